@@ -1,0 +1,1 @@
+"""Assets, creatures and data for underwater games."""

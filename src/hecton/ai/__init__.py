@@ -1,0 +1,1 @@
+"""The Director, cognition, navigation and swarms."""

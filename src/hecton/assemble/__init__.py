@@ -1,0 +1,1 @@
+"""Forging a scenario's kit and baking its level."""

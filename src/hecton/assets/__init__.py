@@ -1,0 +1,1 @@
+"""The asset package model, its readers and its writers."""

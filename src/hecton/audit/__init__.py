@@ -1,0 +1,1 @@
+"""The data law, checked on C# source."""

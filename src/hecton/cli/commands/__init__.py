@@ -1,0 +1,1 @@
+"""One module per command. Each defines `command`, and imports the API only when it runs."""

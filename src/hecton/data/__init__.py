@@ -1,0 +1,1 @@
+"""Records, the vault, signals, saves and black boxes."""

@@ -1,0 +1,1 @@
+"""The AI as a native library."""

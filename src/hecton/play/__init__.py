@@ -1,0 +1,1 @@
+"""The dive in a window."""
