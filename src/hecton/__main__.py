@@ -1,0 +1,6 @@
+"""`python -m hecton`."""
+
+from hecton.cli.main import main
+
+if __name__ == "__main__":
+    main()

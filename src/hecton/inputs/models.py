@@ -1,0 +1,89 @@
+"""TOML files, validated by typed models, with errors that name the file, the key and the fix."""
+
+import tomllib
+import typing
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from hecton.inputs.errors import InputError, nearest
+from hecton.inputs.reading import MIB, read_text
+
+TOML_LIMIT = 8 * MIB
+
+
+class Model(BaseModel):
+    """Base of every settings table: unknown keys and non-finite numbers are errors, and letter case is not."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fold_case(cls, table: Any) -> Any:
+        if not isinstance(table, Mapping):
+            return table
+        fields = {field.alias or name: field for name, field in cls.model_fields.items()}
+        spelling = {key.casefold(): key for key in fields}
+        folded = {}
+        for given, value in table.items():
+            key = spelling.get(str(given).casefold(), given)
+            if key in folded:
+                raise ValueError(f"'{key}' is given twice; keep one")
+            if key in fields:
+                value = _fold_choice(value, fields[key].annotation)
+            elif cls.model_config.get("extra") == "forbid":
+                raise ValueError(f"unknown key '{given}'; {nearest(str(given), fields)}")
+            folded[key] = value
+        return folded
+
+
+def _fold_choice(value: Any, annotation: Any) -> Any:
+    """`value` in the spelling of the `Literal` choice that it matches."""
+    if isinstance(value, str) and typing.get_origin(annotation) is typing.Literal:
+        return {str(choice).casefold(): choice for choice in typing.get_args(annotation)}.get(value.casefold(), value)
+    return value
+
+
+M = TypeVar("M", bound=BaseModel)
+
+
+def load_toml(path: Path, model: type[M]) -> M:
+    """Read and validate a TOML file."""
+    return validate(read_toml(path), model, str(path))
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """A TOML file's tables, not yet validated."""
+    try:
+        return tomllib.loads(read_text(path, TOML_LIMIT))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: is not valid TOML: {error}") from None
+    except RecursionError:
+        raise InputError(f"{path}: is nested too deeply") from None
+
+
+def validate(table: Mapping[str, Any], model: type[M], source: str) -> M:
+    """Validate `table`, which came from `source` (a file, or a description of where it was written)."""
+    try:
+        return model.model_validate(table)
+    except ValidationError as failure:
+        errors = failure.errors(include_url=False)
+        more = f" (and {len(errors) - 1} more)" if len(errors) > 1 else ""
+        where = ": ".join(part for part in (source, _key_path(errors[0]["loc"])) if part)
+        raise InputError(f"{where}: {_explain(errors[0])}{more}") from None
+
+
+def _key_path(location: Sequence[int | str]) -> str:
+    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
+
+
+def _explain(error: Mapping[str, Any]) -> str:
+    if error["type"] == "missing":
+        return "is required; add it"
+    if error["type"] == "value_error":
+        return str(error["ctx"]["error"])
+    given = repr(error["input"])
+    shown = given if len(given) <= 60 else f"{given[:57]}..."
+    return f"{error['msg'].removeprefix('Input ')}, not {shown}"

@@ -1,0 +1,42 @@
+"""A hash of a module's source and of all the source that it stands on."""
+
+import hashlib
+import re
+from functools import cache
+from pathlib import Path
+
+_SOURCE_ROOT = Path(__file__).parents[2]
+_IMPORT = re.compile(r"^[ \t]*(?:from (\.*[\w.]*) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
+
+
+def _module_file(base: Path, parts: list[str]) -> Path | None:
+    stem = base.joinpath(*parts)
+    return next((file for file in (stem / "__init__.py", stem.parent / f"{stem.name}.py") if file.is_file()), None)
+
+
+@cache
+def _scan(file: Path) -> tuple[bytes, frozenset[Path]]:
+    """A file's digest, and the files that it imports from Hecton or from beside itself."""
+    raw = file.read_bytes()
+    imported = set()
+    for source, names, plain in _IMPORT.findall(raw.decode(errors="replace")):
+        module = source or plain
+        dots = len(module) - len(module.lstrip("."))
+        parts = [part for part in module.split(".") if part]
+        base = _SOURCE_ROOT if parts[:1] == ["hecton"] and not dots else file.parents[max(dots - 1, 0)]
+        submodules = [_module_file(base, [*parts, name]) for name in re.findall(r"\w+", names)]
+        imported.update(submodules)
+        if not submodules or None in submodules:
+            imported.add(_module_file(base, parts))
+    return hashlib.sha256(raw).digest(), frozenset(found for found in imported if found)
+
+
+@cache
+def source_hash(file: Path) -> str:
+    """Changes when `file`, or anything that it imports directly or not, changes. It does not depend on the folder."""
+    seen, waiting = {file}, [file]
+    while waiting:
+        fresh = _scan(waiting.pop())[1] - seen
+        seen |= fresh
+        waiting += fresh
+    return hashlib.sha256(b"".join(sorted(_scan(found)[0] for found in seen))).hexdigest()

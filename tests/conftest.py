@@ -1,0 +1,48 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).parents[1]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def missing(reason):
+    """Skip, except in CI, which must have everything."""
+    if os.environ.get("CI") == "true":
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of third-party data beside the checkout."""
+    folder = ROOT.parent / "shared"
+    if not folder.is_dir():
+        missing("needs third-party data in ../shared")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tool():
+    """`tool("gcc")` is that program's path."""
+    return lambda name: shutil.which(name) or missing(f"needs the program {name}")
+
+
+@pytest.fixture(scope="session")
+def run_cli():
+    """Runs `hecton` in a process of its own, and checks that no traceback appears."""
+
+    def run(*args, **options):
+        command = [sys.executable, "-m", "hecton", *map(str, args)]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    return run
