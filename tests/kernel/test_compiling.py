@@ -10,12 +10,12 @@ from hecton.kernel import kernel, maths, offline, parallel_ranges
 
 
 def test_allocation_is_a_compile_error():
-    @kernel
     def wasteful(count):
         return np.zeros(count).sum()
 
-    with pytest.raises((NumbaError, RuntimeError), match="NRT"):
-        wasteful(3)
+    assert offline(wasteful)(3) == 0
+    with pytest.raises(NumbaError):
+        kernel(wasteful)(3)
 
 
 def test_offline_code_allocates_and_calls_kernels():
