@@ -1,0 +1,150 @@
+"""Evaluates the constant expressions that size a fixed buffer, or set `FieldOffset`, `Size` and `Pack`."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from hecton.audit.symbols import Symbol, Symbols
+from hecton.audit.syntax import Expression, Scope, TypeRef
+
+Number = int | float
+
+_INTEGERS = {  # bits, signed
+    "System.SByte": (8, True),
+    "System.Byte": (8, False),
+    "System.Int16": (16, True),
+    "System.UInt16": (16, False),
+    "System.Char": (16, False),
+    "System.Int32": (32, True),
+    "System.UInt32": (32, False),
+    "System.Int64": (64, True),
+    "System.UInt64": (64, False),
+}
+
+
+class NotConstantError(Exception):
+    """The expression has no value that the source alone gives. The message says why."""
+
+
+def _divide(left: Number, right: Number) -> Number:
+    if isinstance(left, float) or isinstance(right, float):
+        return left / right
+    return abs(left) // abs(right) * (-1 if (left < 0) != (right < 0) else 1)  # C# rounds towards zero
+
+
+_UNARY: dict[str, Callable[[Any], Any]] = {"-": operator.neg, "+": operator.pos, "~": operator.inv, "!": operator.not_}
+_BINARY: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": _divide,
+    "%": lambda left, right: left - right * int(_divide(left, right)),
+    "<<": lambda left, right: left << (right & 63),
+    ">>": lambda left, right: left >> (right & 63),
+    ">>>": lambda left, right: (left % 2**32 if left < 0 else left) >> (right & 63),
+    "&": operator.and_,
+    "&&": operator.and_,
+    "|": operator.or_,
+    "||": operator.or_,
+    "^": operator.xor,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
+
+
+class Constants:
+    def __init__(self, symbols: Symbols) -> None:
+        self._symbols = symbols
+        self._values: dict[tuple[Symbol, str], Number] = {}
+        self._pending: set[tuple[Symbol, str]] = set()
+
+    def whole_number(self, expression: Expression, scope: Scope) -> int:
+        """A value from 0 to int.MaxValue, as every size and offset is."""
+        try:
+            value = self._evaluate(expression, scope)
+        except RecursionError:
+            raise NotConstantError("its constants refer to one another too deeply") from None
+        except (ArithmeticError, TypeError, ValueError, KeyError):
+            raise NotConstantError("it is not a valid constant") from None
+        if not isinstance(value, int) or not 0 <= value < 2**31:
+            raise NotConstantError("it is not a whole number from 0 to int.MaxValue")
+        return value
+
+    def _evaluate(self, expression: Expression, scope: Scope) -> Any:
+        match expression:
+            case ("integer_literal", written):
+                digits = written.lower().replace("_", "").rstrip("ul")
+                return int(digits, 0 if digits[:2] in ("0x", "0b") else 10)
+            case ("real_literal", written):
+                return float(written.lower().replace("_", "").rstrip("fdm"))
+            case ("character_literal", written):
+                return ord(written[1:-1].encode("latin-1", "backslashreplace").decode("unicode_escape"))
+            case ("boolean_literal", written):
+                return written == "true"
+            case ("name", name) if name.segments:
+                return self._named(name, scope)
+            case ("sizeof", name):
+                return self._size_of(name, scope)
+            case ("cast", name, operand):
+                return self._cast(name, self._evaluate(operand, scope), operand, scope)
+            case ("unary", symbol, operand):
+                return _UNARY[symbol](self._evaluate(operand, scope))
+            case ("binary", symbol, left, right):
+                return _BINARY[symbol](self._evaluate(left, scope), self._evaluate(right, scope))
+            case ("choice", condition, then, otherwise):
+                return self._evaluate(then if self._evaluate(condition, scope) else otherwise, scope)
+        raise NotConstantError(f"cannot evaluate {expression[1]}")
+
+    def _cast(self, name: TypeRef, value: Number, operand: Expression, scope: Scope) -> Number:
+        target = self._symbols.resolve(name, scope, {})
+        if target.key in _INTEGERS:
+            bits, signed = _INTEGERS[target.key]
+            lowest = -(1 << bits - 1) if signed else 0
+            return (int(value) - lowest) % (1 << bits) + lowest
+        if target.key in ("System.Single", "System.Double", "System.Decimal"):
+            return float(value)
+        if target.symbol is None and operand[0] == "unary" and target.shape and target.shape.unknown:
+            return self._named(name, scope) + value  # the grammar reads `(N) - 1` as a cast of -1
+        return value
+
+    def _size_of(self, name: TypeRef, scope: Scope) -> int:
+        target = self._symbols.resolve(name, scope, {})
+        if target.symbol and target.symbol.first.kind == "enum":
+            enum = target.symbol.first
+            return self._size_of(enum.bases[0], enum.scope) if enum.bases else 4
+        if target.shape is None or target.shape.size is None:
+            raise NotConstantError(f"sizeof({name.text}) is not a constant")
+        return target.shape.size
+
+    def _named(self, name: TypeRef, scope: Scope) -> Number:
+        member = name.segments[-1].name
+        if len(name.segments) == 1:
+            owners = list(self._symbols.constant_owners(scope))
+        else:
+            owner = self._symbols.resolve(name._replace(segments=name.segments[:-1]), scope, {})
+            if owner.key in _INTEGERS and member in ("MinValue", "MaxValue"):
+                bits, signed = _INTEGERS[owner.key]
+                return (-(1 << bits - 1) if signed else 0) + ((1 << bits) - 1 if member == "MaxValue" else 0)
+            owners = self._symbols.lineage(owner.symbol) if owner.symbol else []
+        for symbol in owners:
+            for part in symbol.parts:
+                if member in part.constants:
+                    return self._remembered((symbol, member), part.constants[member], part.scope)
+        raise NotConstantError(f"the constant {name.text} is not declared in the audited files")
+
+    def _remembered(self, key: tuple[Symbol, str], expression: Expression, scope: Scope) -> Number:
+        if key not in self._values:
+            if key in self._pending:
+                raise NotConstantError(f"the constant {key[1]} is defined by itself")
+            self._pending.add(key)
+            try:
+                self._values[key] = self._evaluate(expression, scope)
+            finally:
+                self._pending.discard(key)
+        return self._values[key]

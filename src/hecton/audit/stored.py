@@ -1,0 +1,32 @@
+"""The JSON files that an audit keeps in a repository: reading them, and writing them without harming others."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any
+
+from hecton.inputs import MIB, InputError, read_text, write_atomic
+
+VERSION = 1
+_LIMIT = 256 * MIB
+
+
+def read_stored(path: Path, kind: str, flag: str) -> dict[str, Any]:
+    if not path.exists():
+        raise InputError(f"{path}: no such file; create it with {flag}")
+    try:
+        stored = json.loads(read_text(path, _LIMIT))
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise InputError(f"{path}: is not a {kind} file (not valid JSON: {error})") from None
+    if not isinstance(stored, dict) or stored.get("format") != kind:
+        raise InputError(f"{path}: is not a {kind} file; name another path")
+    if stored.get("version") != VERSION:
+        raise InputError(f"{path}: has version {stored.get('version')}, and this Hecton reads {VERSION}; upgrade it")
+    return stored
+
+
+def write_stored(path: Path, kind: str, content: dict[str, Any]) -> None:
+    if path.exists() and path.stat().st_size:
+        read_stored(path, kind, "")
+    write_atomic(path, json.dumps({"format": kind, "version": VERSION, **content}, indent=1) + "\n")
