@@ -27,10 +27,10 @@ _NO_STORAGE = frozenset({"static", "const", "abstract", "extern"})
 _LOCAL_NAMED_FIELD = re.compile(r"\b(?!return\b)\w+ field\s*(=[^=]|in\b|[;)])|\.field\b")
 
 
-def read_declarations(code: Code, source: SourceFile) -> dict[int, Scope]:
+def read_declarations(code: Code, root: Scope, source: SourceFile) -> dict[int, Scope]:
     """Fills `source.declarations`, and returns the scope that each namespace, type and the root open, by node id."""
-    scopes = {code.root.id: Scope(source.path, "", imports=Imports())}
-    pending = [(code.root, scopes[code.root.id], 0)]
+    scopes = {code.root.id: root}
+    pending = [(code.root, root, 0)]
     while pending:
         body, scope, depth = pending.pop()
         for node in body.named_children:
@@ -56,7 +56,6 @@ def read_declarations(code: Code, source: SourceFile) -> dict[int, Scope]:
                     inner = source.declarations[-1].scope
                 scopes[node.id] = inner
                 pending.append((node.child_by_field_name("body") or node, inner, depth + len(names)))
-    source.declarations.sort(key=lambda declaration: declaration.line)
     return scopes
 
 

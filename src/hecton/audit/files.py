@@ -19,7 +19,8 @@ from hecton.audit.locks import lock_suspects
 from hecton.audit.nodes import Code, line_of
 from hecton.audit.preprocess import preprocess
 from hecton.audit.report import RULES
-from hecton.audit.syntax import SourceFile
+from hecton.audit.salvage import salvage
+from hecton.audit.syntax import Imports, Scope, SourceFile
 from hecton.audit.uses import read_uses
 from hecton.inputs import MIB, InputError, guess_encoding, nearest, read_bytes
 
@@ -55,7 +56,7 @@ def _walk(root: Path, warnings: list[str]) -> Iterator[tuple[Path, str]]:
         assemblies[folder] = name if "asmdef" in suffixes or folder.name == "Assets" else inherited
         # Inside Assets/, a folder called Library is the team's own code.
         generated = {"obj"} if "Assets" in folder.parts else {"obj", "library"}
-        generated |= {"temp"} if "Assets" in folders else set()
+        generated |= {"library", "temp"} if "Assets" in folders else set()
         folders[:] = [each for each in folders if each.lower() not in generated and not each.startswith(".")]
         for file in files:
             if file.lower().endswith(".cs") and not file.startswith("."):
@@ -86,10 +87,14 @@ def _read_source(file: tuple[Path, str], defines: Sequence[str]) -> SourceFile:
         return source
     source.lines = data.count(b"\n") + (not data.endswith(b"\n"))
     data = preprocess(data, defines, source)
-    code = Code(data, Parser(_language()).parse(data).root_node)
+    parser = Parser(_language())
+    code = Code(data, parser.parse(data).root_node)
+    root = Scope(source.path, "", imports=Imports())
+    read_uses(code, read_declarations(code, root, source), source)
     if code.root.has_error:
         source.warnings.append(f"{source.path}:{_first_error(code.root)}: syntax error; read as far as possible")
-    read_uses(code, read_declarations(code, source), source)
+        salvage(parser, data, root, source)
+    source.declarations.sort(key=lambda declaration: declaration.line)
     source.suspects.extend(lock_suspects(code))
     read_lifetimes(code, source)
     if b"ecton:" in data or b"ECTON:" in data:

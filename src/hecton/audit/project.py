@@ -30,6 +30,7 @@ class Project:
         progress: Progress = silent,
     ) -> None:
         self._warnings: list[str] = []
+        self._reported_fields: set[tuple[str, str, int, str]] = set()
         files = find_sources(paths, exclude, self._warnings)
         progress(f"reading C# files ({len(files):,})")
         self._sources: Mapping[str, SourceFile] = {each.path: each for each in read_sources(files, defines, jobs)}
@@ -52,6 +53,7 @@ class Project:
             skipped_conditions=sorted({each for source in sources for each in source.hiding_conditions}),
         )
         ignored = set(ignore)
+        self._reported_fields.clear()
         for struct, roles in self._roles.items():
             layout = self._layouts.of(struct)
             if roles or all_structs or layout.shape.defect:
@@ -76,6 +78,11 @@ class Project:
             file, line, subject, places = described.file, described.line, described.full_name, headers
             if slot is not None:
                 file, line = slot.part.scope.path, slot.member.line
+                # A generic struct's own bool is one mistake, however many ways the struct is used.
+                if rule not in LAYOUT_RULES and slot.type not in struct.arguments:
+                    if (key := (rule, file, line, f"{struct.key}.{slot.member.name}")) in self._reported_fields:
+                        continue
+                    self._reported_fields.add(key)
                 subject += "" if rule == "field-order" else f".{slot.member.name}"
                 places = [*headers, (file, slot.member.first_line, line)]
             found = finding(rule, file, line, subject, f"{struct.name}: {message}", fix)

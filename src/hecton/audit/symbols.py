@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from hecton.audit.syntax import Declaration, Form, Imports, Scope, Segment, SourceFile, TypeRef
+from hecton.audit.syntax import MAX_NESTING, Declaration, Form, Imports, Scope, Segment, SourceFile, TypeRef
 from hecton.audit.unity import KEYWORDS, KNOWN_TYPES, Shape, plain, reference
 
 _MAX_TYPE_DEPTH = 32
+_MAX_BASE_DEPTH = 16  # base classes that must be found in order to find another's
 _POINTER = plain(8, 8)
 
 
@@ -69,6 +70,7 @@ class Symbols:
         self._types: dict[object, Type] = {}
         self._imported: dict[Imports, list[Type | str]] = {}
         self._bases: dict[Symbol, Type | None] = {}
+        self._base_depth = 0
         self._resolving: set[object] = set()
         for source in sources:
             self._global.namespaces += source.global_imports.namespaces
@@ -128,17 +130,19 @@ class Symbols:
     def lineage(self, symbol: Symbol) -> list[Symbol]:
         """A class, then its base classes."""
         chain = [symbol]
-        while (base := self._base(chain[-1])) and base.symbol and base.symbol not in chain:
+        while (base := self._base(chain[-1])) and base.symbol and base.symbol not in chain and len(chain) < MAX_NESTING:
             chain.append(base.symbol)
         return chain
 
     def _base(self, symbol: Symbol) -> Type | None:
-        if symbol.first.kind == "class" and symbol not in self._bases:
+        if symbol.first.kind == "class" and symbol not in self._bases and self._base_depth < _MAX_BASE_DEPTH:
             self._bases[symbol] = None
+            self._base_depth += 1
             for part in symbol.parts:
                 base = self.resolve(part.bases[0], part.scope, {}) if part.bases else None
                 if base and base.symbol and base.symbol.first.kind == "class":
                     self._bases[symbol] = base
+            self._base_depth -= 1
         return self._bases.get(symbol)
 
     def _dotted(self, written: TypeRef, scope: Scope, bindings: Bindings) -> Type | str | None:
