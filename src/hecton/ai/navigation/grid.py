@@ -1,0 +1,116 @@
+"""Voxel space, and the room around each voxel."""
+
+from hecton.ai.navigation.state import INFO, LEAST_ROOM, MAX_ROOM, ROOM
+from hecton.data.arena import Arena
+from hecton.kernel import Vec3, inline_kernel, kernel
+from hecton.kernel.maths import floor_int
+
+Cell = tuple[int, int, int]
+
+TOUCH = 1e-6
+"""In voxels. A body may exactly fill a gap, and even a point is too wide for the crack between two voxels' edges."""
+_FIELD = (1 << 20) - 1
+
+
+@inline_kernel
+def to_voxels(arena: Arena, point: Vec3) -> Vec3:
+    info = INFO.read(arena)[0]
+    return (point - info.origin) * info.voxels_per_m
+
+
+@inline_kernel
+def to_metres(arena: Arena, point: Vec3) -> Vec3:
+    info = INFO.read(arena)[0]
+    return info.origin + point * info.voxel_m
+
+
+@inline_kernel
+def half_width(arena: Arena, radius: float) -> float:
+    """Half the side, in voxels, of the cube around a sphere of `radius` metres."""
+    half = radius * INFO.read(arena)[0].voxels_per_m - TOUCH
+    return half if half > TOUCH else TOUCH
+
+
+@inline_kernel
+def room_needed(half: float) -> int:
+    """The least room of a voxel on whose centre the body fits."""
+    return floor_int(half + 1.5)
+
+
+@inline_kernel
+def cell_of(point: Vec3) -> Cell:
+    return floor_int(point.x), floor_int(point.y), floor_int(point.z)
+
+
+@inline_kernel
+def pack(x: int, y: int, z: int) -> int:
+    return x + (y << 20) + (z << 40)
+
+
+@inline_kernel
+def unpack(cell: int) -> Cell:
+    return cell & _FIELD, (cell >> 20) & _FIELD, cell >> 40
+
+
+@inline_kernel
+def centre(cell: int) -> Vec3:
+    x, y, z = unpack(cell)
+    return Vec3(x + 0.5, y + 0.5, z + 0.5)
+
+
+@inline_kernel
+def chunk_index(arena: Arena, cx: int, cy: int, cz: int) -> int:
+    """The chunk's number, or -1 outside the level."""
+    info = INFO.read(arena)[0]
+    if cx < 0 or cy < 0 or cz < 0 or cx >= info.chunks_x or cy >= info.chunks_y or cz >= info.chunks_z:
+        return -1
+    return (cy * info.chunks_z + cz) * info.chunks_x + cx
+
+
+@inline_kernel
+def chunk_of(arena: Arena, point: Vec3) -> int:
+    x, y, z = cell_of(point)
+    return chunk_index(arena, x >> 3, y >> 3, z >> 3)
+
+
+@inline_kernel
+def room_at(arena: Arena, x: int, y: int, z: int) -> int:
+    chunk = chunk_index(arena, x >> 3, y >> 3, z >> 3)
+    if chunk < 0:
+        return 0
+    digits, at, bit = ROOM.read(arena), chunk * 32 + (y & 7) * 4, (z & 7) * 8 + (x & 7)
+    low = (digits[at] >> bit & 1) | (digits[at + 1] >> bit & 1) << 1
+    return low | (digits[at + 2] >> bit & 1) << 2 | (digits[at + 3] >> bit & 1) << 3
+
+
+@inline_kernel
+def roomy_layer(arena: Arena, chunk: int, layer: int, need: int) -> int:
+    """The voxels of one layer whose room is `need` or more. Chunk -1 has none."""
+    if chunk < 0 or need > MAX_ROOM:
+        return 0
+    if LEAST_ROOM.read(arena)[chunk] >= need:
+        return -1
+    digits, at = ROOM.read(arena), chunk * 32 + layer * 4
+    enough = -1
+    for digit in range(4):
+        enough = enough & digits[at + digit] if need >> digit & 1 else enough | digits[at + digit]
+    return enough
+
+
+@kernel
+def inside(arena: Arena, point: Vec3) -> bool:
+    """Whether the point is within the level's box. NaN is not."""
+    info, at = INFO.read(arena)[0], to_voxels(arena, point)
+    return 0.0 <= at.x < info.size_x and 0.0 <= at.y < info.size_y and 0.0 <= at.z < info.size_z
+
+
+@kernel
+def clearance(arena: Arena, point: Vec3) -> float:
+    """A radius in metres that is sure to fit at the point: 0 in rock, and never more than 14.5 voxels."""
+    at = to_voxels(arena, point)
+    x, y, z = cell_of(at)
+    room = room_at(arena, x, y, z)
+    if room == 0:
+        return 0.0
+    off_centre = max(abs(at.x - x - 0.5), abs(at.y - y - 0.5), abs(at.z - z - 0.5))
+    return (room - 0.5 - off_centre) * INFO.read(arena)[0].voxel_m

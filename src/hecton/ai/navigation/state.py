@@ -1,0 +1,202 @@
+"""What navigation keeps in the arena.
+
+A level is cut into chunks of 8 x 8 x 8 voxels. One horizontal layer of a chunk is one 64-bit word, with the voxel
+(x, z) at bit `8 z + x`. Kernels work in voxel space, where a voxel is one unit wide and the level starts at zero.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from hecton.data.buffers import Buffer, Per, Phase
+from hecton.data.directory import Role
+from hecton.data.records import F32, F64, I16, I32, I64, U8, U16, Double3, Record
+
+CHUNK = 8
+MAX_ROOM = 15
+"""A voxel's room is its chessboard distance to the nearest blocked voxel: 0 if it is blocked, and at most this."""
+MAX_OBSTACLES = 16
+MAX_WAYPOINTS = 16
+QUEUE_LENGTH = 64
+FLOW_FIELDS = 3
+SEARCH_POOL = FLOW_FIELDS
+"""The flow fields own the node pools before this one."""
+
+IDLE, PENDING, FOUND, PARTIAL, SHED, UNREACHABLE, ARRIVED = range(7)
+NEAR, MID, FAR = range(3)
+AT_REST, NEW, WAITING, SEARCHING, FLOWING = range(5)
+
+
+class LevelInfo(Record):
+    origin: Double3
+    voxel_m: F64
+    voxels_per_m: F64
+    fastest_current: F64
+    """No point's current is faster than this, in metres a second."""
+    size_x: I32
+    size_y: I32
+    size_z: I32
+    chunks_x: I32
+    chunks_y: I32
+    chunks_z: I32
+    doors: I32
+    floods: I32
+    pressures: I32
+    currents: I32
+    dens: I32
+    obstacles: I32
+    """One more than the highest obstacle in use."""
+
+
+class Zone(Record):
+    """A door (`value` is 1 if open), flood (fill), pressure zone (pressure), current (`velocity`) or den (`low`)."""
+
+    low: Double3
+    high: Double3
+    velocity: Double3
+    value: F64
+
+
+class Obstacle(Record):
+    """A sphere in voxel space. Radius 0 is none."""
+
+    centre: Double3
+    radius: F64
+
+
+class Chunk(Record):
+    """A patch is a set of water voxels that are joined within one chunk."""
+
+    first_patch: I32
+    patches: I16
+    links: I16
+    """Bit `axis` is set if water passes to the next chunk along that axis."""
+
+
+class Node(Record):
+    cost: F64
+    rank: F64
+    key: I64
+    cell: I64
+    parent: I32
+    place: I32
+    """Where it is in the heap, or -1 once closed."""
+
+
+class Pool(Record):
+    """One search that runs from its goal towards `target`, and can be put down and resumed."""
+
+    low: Double3
+    high: Double3
+    target: Double3
+    goal: I64
+    used_at: I64
+    greed: F64
+    threat: F64
+    light: F64
+    noise: F64
+    current: F64
+    pressure: F64
+    first: I32
+    capacity: I32
+    count: I32
+    open: I32
+    need: I32
+    overflowed: I32
+
+
+class Route(Record):
+    position: Double3
+    goal: Double3
+    end: Double3
+    """The last waypoint, which need not be a voxel's centre."""
+    radius: F64
+    cost: F64
+    check_at: I64
+    threat: F32
+    light: F32
+    noise: F32
+    current: F32
+    pressure: F32
+    priority: I32
+    tier: U8
+    status: U8
+    stage: U8
+    in_ring: U8
+    count: U8
+    next: U8
+    _pad0: U16
+
+
+class Planner(Record):
+    steps: I64
+    debt: I64
+    """Work done beyond the last budget, which the next one pays for."""
+    searcher: I32
+    """One more than the agent whose search is running, or 0."""
+    queued: I32
+    ring_head: I32
+    ring_count: I32
+    warm: I32
+    """Whether the live cost grid holds anything."""
+    stale_snapshots: I32
+
+
+class Counters(Record):
+    requests: I64
+    failures: I64
+    shed: I64
+    invalidated: I64
+    work: I64
+    path_cost: F64
+
+
+class TrailPoint(Record):
+    point: Double3
+    cost: F64
+
+
+_OWNED: dict[str, Any] = {"owner": "navigation", "writer": Phase.NAVIGATION, "readers": (Phase.MOTION, Phase.HOST)}
+_LEVEL: dict[str, Any] = _OWNED | {
+    "writer": Phase.INPUTS,
+    "readers": tuple(Phase(n) for n in range(Phase.DIRECTOR, Phase.SWAP)),
+}
+_SCRATCH: dict[str, Any] = _OWNED | {"readers": (), "role": Role.SCRATCH}
+
+INFO: Buffer[LevelInfo] = Buffer(48, "level.info", LevelInfo, capacity=1, **_LEVEL)
+ROCK: Buffer[int] = Buffer(49, "level.rock", np.int64, capacity=Per("level_chunks", 8), **_LEVEL)
+ROOM: Buffer[int] = Buffer(50, "level.room", np.int64, capacity=Per("level_chunks", 32), **_LEVEL)
+"""Four words to a layer, each holding one binary digit of its 64 voxels' room."""
+LEAST_ROOM: Buffer[int] = Buffer(51, "level.least_room", np.uint8, capacity=Per("level_chunks"), **_LEVEL)
+CHUNKS: Buffer[Chunk] = Buffer(52, "level.chunks", Chunk, capacity=Per("level_chunks"), **_LEVEL)
+REGIONS: Buffer[int] = Buffer(53, "level.regions", np.int32, capacity=Per("level_patches"), **_LEVEL)
+ZONES: Buffer[Zone] = Buffer(54, "level.zones", Zone, capacity=Per("level_zones"), **_LEVEL)
+"""Doors, floods, pressure zones, currents and dens, in that order."""
+LEVEL_BUFFERS = (INFO, ROCK, ROOM, LEAST_ROOM, CHUNKS, REGIONS, ZONES)
+
+OBSTACLES: Buffer[Obstacle] = Buffer(55, "navigation.obstacles", Obstacle, capacity=2 * MAX_OBSTACLES, **_OWNED)
+"""The live obstacles, then the running search's snapshot of them."""
+HAZARDS: Buffer[float] = Buffer(56, "navigation.hazards", np.float32, capacity=Per("level_chunks", 9), **_OWNED)
+"""Threat, light and noise for each chunk: live, then the search's snapshot, then the flow fields'."""
+POOLS: Buffer[Pool] = Buffer(57, "navigation.pools", Pool, capacity=FLOW_FIELDS + 1, **_OWNED)
+NODES: Buffer[Node] = Buffer(58, "navigation.nodes", Node, capacity=Per("route_nodes"), **_OWNED)
+HEAP: Buffer[int] = Buffer(59, "navigation.heap", np.int32, capacity=Per("route_nodes"), **_OWNED)
+SLOTS: Buffer[int] = Buffer(60, "navigation.slots", np.int32, capacity=Per("route_nodes", 2), **_OWNED)
+ROUTES: Buffer[Route] = Buffer(61, "navigation.routes", Route, capacity=Per("agents"), **_OWNED)
+WAYPOINTS: Buffer[int] = Buffer(62, "navigation.waypoints", np.int64, capacity=Per("agents", MAX_WAYPOINTS), **_OWNED)
+QUEUE: Buffer[int] = Buffer(63, "navigation.queue", np.int32, capacity=QUEUE_LENGTH, **_OWNED)
+RING: Buffer[int] = Buffer(64, "navigation.ring", np.int32, capacity=Per("agents"), **_OWNED)
+"""Agents that wait for a flow field, first come first served."""
+PLANNER: Buffer[Planner] = Buffer(65, "navigation.planner", Planner, capacity=1, **_OWNED)
+COUNTERS: Buffer[Counters] = Buffer(66, "navigation.counters", Counters, capacity=1, **_OWNED)
+
+# Scratch: written before it is read within one call, so it never needs saving.
+MASKS: Buffer[int] = Buffer(67, "navigation.masks", np.int64, capacity=8 * 8, **_SCRATCH)
+WALK: Buffer[int] = Buffer(68, "navigation.walk", np.int16, capacity=2 * 512, **_SCRATCH)
+TRAIL: Buffer[TrailPoint] = Buffer(69, "navigation.trail", TrailPoint, capacity=Per("route_trail"), **_SCRATCH)
+
+BUFFERS = (
+    *LEVEL_BUFFERS,
+    *(OBSTACLES, HAZARDS, POOLS, NODES, HEAP, SLOTS, ROUTES, WAYPOINTS, QUEUE, RING, PLANNER, COUNTERS),
+    *(MASKS, WALK, TRAIL),
+)

@@ -1,0 +1,46 @@
+"""Baking a mesh, a heightmap or a voxel map into a level file."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from hecton.ai.navigation import Level, heightmaps, storage
+from hecton.data.container import MAGIC
+from hecton.inputs import InputError, Progress, silent
+
+__all__ = ["bake"]
+
+
+def bake(
+    source: Path | str,
+    out: Path | str = ".",
+    *,
+    voxel_m: float | None = None,
+    margin_m: float | None = None,
+    size_m: Iterable[float] | None = None,
+    origin: Iterable[float] | None = None,
+    progress: Progress = silent,
+) -> tuple[Level, Path]:
+    """Write `out/<name>.hlevel`. A heightmap needs `size_m`, and its margin is the water above its full height."""
+    file = Path(source)
+    target = Path(out) / f"{file.stem}{storage.SUFFIX}"
+    if target.is_file():
+        with target.open("rb") as existing:
+            if existing.read(len(MAGIC)) != MAGIC:
+                raise InputError(f"{target}: was not written by Hecton, so it is left alone; choose another --out")
+    progress(f"baking {file.name} (the first run also compiles)")
+    if file.suffix.lower() in heightmaps.SUFFIXES:
+        if size_m is None:
+            raise InputError(f"{file}: a heightmap does not say how large it is; give --size WIDTH,HEIGHT,LENGTH")
+        level = Level.from_heightmap(
+            file,
+            size_m,
+            1.0 if voxel_m is None else voxel_m,
+            origin=(0.0, 0.0, 0.0) if origin is None else origin,
+            headroom_m=heightmaps.HEADROOM_M if margin_m is None else margin_m,
+        )
+    elif size_m is not None or origin is not None:
+        raise InputError(f"{file}: --size and --origin are for heightmaps only")
+    else:
+        level = Level.load(file, voxel_m, margin_m=margin_m)
+    level.save(target)
+    return level, target
