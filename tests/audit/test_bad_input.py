@@ -21,7 +21,7 @@ def test_encodings_read_alike(tmp_path, encoding):
 
 def test_legacy_binary_and_missing_files_do_not_stop_the_rest(tmp_path):
     (tmp_path / "a.cs").write_bytes("// 深海、\n".encode("shift_jis") + SOURCE.encode())
-    (tmp_path / "b.cs").write_bytes(b"MZ\x90\0\3\0" + bytes(range(256)))
+    (tmp_path / "b.cs").write_bytes(b"MZ\x90\0\3\0\0\0" + bytes(range(256)))
     (tmp_path / "c.cs").symlink_to(tmp_path / "gone.cs")
     (tmp_path / "loop").symlink_to(tmp_path)
     report = audit(tmp_path)
@@ -42,6 +42,10 @@ def test_structs_around_a_syntax_error_are_still_read(check, broken):
     report = check(f"struct Before {{ long a; }}\n{broken}\nstruct After {{ int a; }}", all_structs=True)
     assert {each.name: each.size for each in report.structs} == {"Before": 8, "After": 4}
     assert "0.cs:" in report.warnings[0]
+
+
+def test_stray_nul_is_read_past(check):
+    assert check("struct S {\0 long a; }", all_structs=True).structs[0].size == 8
 
 
 def test_error_inside_a_method_leaves_the_layout_known(check):

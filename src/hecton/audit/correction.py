@@ -57,7 +57,7 @@ class Correction:
         if "unsafe" in declaration.modifiers or any(" fixed " in f" {row}" for row in rows):
             modifiers.insert(len(modifiers) - sum(each in ("ref", "partial") for each in modifiers), "unsafe")
         bases = f" : {', '.join(base.text for base in declaration.bases)}" if declaration.bases else ""
-        head = [" ".join([*modifiers, "struct", name]) + bases, "{"]
+        head = [" ".join([*modifiers, "record struct" if declaration.record else "struct", name]) + bases, "{"]
         if self.layout.explicit:
             head.insert(0, f"[StructLayout(LayoutKind.Explicit, Size = {self.size})]")
         elif "StructLayout" in declaration.attributes:

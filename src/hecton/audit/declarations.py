@@ -95,7 +95,9 @@ def _read_type(code: Code, node: Node, outer: Scope) -> Declaration:
     if kind == "enum":
         _read_enum(body, declaration)
     elif kind == "struct":
-        declaration.attributes = {_attribute_name(each): _attribute_arguments(each) for each in _attributes(node)}
+        for attribute in _attributes(node):
+            declaration.attributes[_unaliased(_attribute_name(attribute), outer)] = _attribute_arguments(attribute)
+        declaration.record = node.type == "record_declaration"
         _read_struct(code, node, body, declaration)
     elif body is not None and code.data.find(b"const", *body.byte_range) >= 0:
         for member in body.named_children:
@@ -125,7 +127,7 @@ def _read_struct(code: Code, node: Node, body: Node | None, declaration: Declara
             declaration.members.append(_property(member))
     declared = {member.name for member in declaration.members} | {name_of(member) for member in stored}
     positional = [part for part in parts(child(node, "parameter_list")) if name_of(part) not in declared]
-    if node.type == "record_declaration":
+    if declaration.record:
         declaration.members[:0] = [_property(parameter) for parameter in positional]
     else:
         for name in map(name_of, positional):
@@ -166,6 +168,15 @@ def _attributes(node: Node, target: str = "") -> list[Node]:
 
 def _attribute_name(attribute: Node) -> str:
     return last_name(attribute.child_by_field_name("name")).removesuffix("Attribute")
+
+
+def _unaliased(attribute: str, scope: Scope | None) -> str:
+    while scope is not None:
+        aliases = scope.imports.aliases if scope.imports else {}
+        if target := aliases.get(attribute) or aliases.get(f"{attribute}Attribute"):
+            return target.text.rpartition(".")[2].removesuffix("Attribute")
+        scope = scope.parent
+    return attribute
 
 
 def _attribute_arguments(attribute: Node) -> dict[str, Expression]:

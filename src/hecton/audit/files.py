@@ -108,11 +108,11 @@ def _as_utf8(path: Path, source: SourceFile) -> bytes:
     raw = read_bytes(path, FILE_LIMIT)
     encoding = guess_encoding(raw)
     text = raw.decode(encoding, errors="replace")
-    if "\0" in text.rstrip("\0"):
+    if text.rstrip("\0").count("\0") > len(text) // 200 + 1:
         raise InputError(f"{source.path}: is a binary file")
     if not encoding.startswith("utf-8"):
         source.warnings.append(f"{source.path}: is not UTF-8; read as {encoding}")
-    return text.rstrip("\0\x1a").replace("\r\n", "\n").replace("\r", "\n").encode()
+    return text.rstrip("\x1a").replace("\0", " ").replace("\r\n", "\n").replace("\r", "\n").encode()
 
 
 def _first_error(node: Node) -> int:

@@ -34,6 +34,7 @@ _PERSISTENT = re.compile(rb"Persistent\b")
 _DISPOSAL = re.compile(rb"(?:Dispose|Release|Free|Dealloc|Destroy)\w*\s*[(<]")
 _ALLOCATES = re.compile(r"(Create)?(Native|Unsafe)\w+|To\w*(Array|List)(Async)?|")
 _KEEPS = re.compile(r"Add|Register|Track|Enqueue|Push|Insert|Own|Attach|Store|Init|Set(?!\w*(Data|Vertices|Indices))")
+_COPY = re.compile(r"\b(\w++)(?: in |\s*+=(?![=>]))\s*+(?!new\b)([^;{\n]*)")
 _QUALIFIED = re.compile(r"\.\s*(\w+)")
 _LIST = re.compile(rb"(?:NativeList|UnsafeList)\s*<")
 _GROWS = ("Add", "AddRange", "AddReplicate", "InsertRange")
@@ -60,6 +61,7 @@ def read_lifetimes(code: Code, source: SourceFile) -> None:
 
 def _disposals(code: Code) -> Iterator[str]:
     """Every name that takes part in a call such as `x.Dispose()` or `Release(ref x)`."""
+    copies: dict[Node, dict[str, str]] = {}
     for word in code.find(_DISPOSAL):
         if (call := call_of(word)) is None:
             continue
@@ -67,17 +69,21 @@ def _disposals(code: Code) -> Iterator[str]:
             call = call.parent
         written = text(call)
         if function := enclosing(call, FUNCTIONS):
-            written += _origins(set(WORD.findall(written)), text(function))
+            if function not in copies:
+                copies[function] = _copies(text(function))
+            written = " ".join([written, *(copies[function].get(name, "") for name in WORD.findall(written))])
         owner = name_of(enclosing(call, TYPE_KINDS))
         for name in WORD.findall(written):
             yield from (f"disposed {owner}.{name}", f"disposed {name}")
         yield from (f"disposed .{name}" for name in _QUALIFIED.findall(written))
 
 
-def _origins(names: set[str], body: str) -> str:
-    """The sources of those `names` that are loop variables or local copies."""
-    copies = re.findall(r"\b(\w+)\s*(?: in |=(?!=))\s*(?!new\b)([^;{\n]*)", body)
-    return " ".join(["", *(origin for name, origin in copies if name in names)])
+def _copies(body: str) -> dict[str, str]:
+    """What each loop variable or local copy was taken from."""
+    origins: dict[str, str] = {}
+    for name, origin in _COPY.findall(body):
+        origins[name] = f"{origins.get(name, '')} {origin}"
+    return origins
 
 
 def _leak(code: Code, allocator: Node) -> Suspect | None:

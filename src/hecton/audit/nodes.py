@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterator
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -96,8 +97,15 @@ class Code:
                 yield node
 
     def mentions(self, name: str, within: Node | None = None) -> Iterator[Node]:
-        pattern = re.compile(re.escape(name.encode()) + rb"\b")
-        return (node for node in self.find(pattern, within) if text(node) == name)
+        """The identifiers spelt `name`."""
+        word = name.encode()
+        position, end = within.byte_range if within else (0, len(self.data))
+        while word and (start := self.data.find(word, position, end)) >= 0:
+            position = start + len(word)
+            if not self.data[position : position + 1].isalnum():
+                node = self.root.named_descendant_for_byte_range(start, position)
+                if node is not None and node.byte_range == (start, position) and node.type == "identifier":
+                    yield node
 
 
 def whole_name(identifier: Node) -> Node:
@@ -132,15 +140,20 @@ def initial_value(declarator: Node) -> Node | None:
     return parts(declarator)[-1] if child(declarator, "=") else None
 
 
+@lru_cache(maxsize=4096)
+def _simple_type(written: str) -> TypeRef:
+    return TypeRef(Form.NAME, written, (Segment(written.lstrip("@")),))
+
+
 def type_ref(node: Node | None, depth: int = 0) -> TypeRef:
+    if node is not None and node.type in ("identifier", "predefined_type") and not node.has_error:
+        return _simple_type(text(node))
     written = " ".join(text(node).split())
     if node is None or node.has_error:
         return TypeRef(Form.UNREADABLE, written)
     if depth > MAX_NESTING:
         return TypeRef(Form.TOO_DEEP, written[:40])
     kind = node.type
-    if kind in ("identifier", "predefined_type"):
-        return TypeRef(Form.NAME, written, (Segment(written.lstrip("@")),))
     if kind == "generic_name":
         name, argument_list = parts(node)
         inner = tuple(type_ref(argument, depth + 1) for argument in parts(argument_list))

@@ -22,7 +22,7 @@ def read_stored(path: Path, kind: str, flag: str) -> dict[str, Any]:
     if not isinstance(stored, dict) or stored.get("format") != kind:
         raise InputError(f"{path}: is not a {kind} file; name another path")
     if stored.get("version") != VERSION:
-        raise InputError(f"{path}: has version {stored.get('version')}, and this Hecton reads {VERSION}; upgrade it")
+        raise InputError(f"{path}: has version {stored.get('version')!r}, and this Hecton reads only {VERSION}")
     return stored
 
 

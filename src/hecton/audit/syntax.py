@@ -92,6 +92,7 @@ class Declaration:
     attributes: dict[str, dict[str, Expression]] = field(default_factory=dict)  # arguments by name or position
     members: list[Member] = field(default_factory=list)
     constants: dict[str, Expression] = field(default_factory=dict)
+    record: bool = False
     unreadable: str = ""  # why `members` cannot be trusted
 
 

@@ -1,5 +1,6 @@
 """`hecton audit`."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -45,6 +46,7 @@ def command(
     from hecton.api.audit import audit
     from hecton.audit.text import format_report
 
+    gc.disable()  # what an audit builds lives until it exits, so collections would only rescan it
     with progress() as step:
         report = audit(
             *paths,
