@@ -1,1 +1,1 @@
-"""The Director, cognition, navigation and swarms."""
+"""The Director, cognition, navigation and swarms. `hecton.World` is the way in."""

@@ -55,7 +55,7 @@ def note(
     owner: Phase,
     subject: int,
     digest: int,
-    faults: Fault,
+    faults: int,
     quality: float,
     shed: int,
 ) -> None:
@@ -64,7 +64,7 @@ def note(
     entry.owner = owner
     entry.subject = subject
     entry.digest = digest
-    entry.faults = faults
+    entry.faults = faults  # type: ignore[assignment]
     entry.quality = quality
     entry.shed = shed
     push(arena, box, entry)

@@ -35,9 +35,11 @@ def swap(arena: Arena, buffer: DoubleBuffer[Any]) -> None:
 
 
 @kernel
-def push(arena: Arena, ring: Ring[T], record: T) -> None:
-    """Add `record`, in place of the oldest once the ring is full."""
+def push(arena: Arena, ring: Ring[T], record: T) -> T:
+    """Add `record`, in place of the oldest once the ring is full, and return the stored copy."""
     entry = ring.entry(arena)
-    ring.write(arena)[entry.total % entry.capacity] = record
+    records, index = ring.write(arena), entry.total % entry.capacity
+    records[index] = record
     entry.total += 1
     entry.count = min(entry.total, entry.capacity)
+    return records[index]

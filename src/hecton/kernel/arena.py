@@ -129,13 +129,14 @@ def _view(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 def raw_view(shape: Shape, readonly: bool = False) -> Callable[[Any, int, int], Any]:
     """Make a kernel function `(base, byte_offset, count)` that views memory as `count` elements of `shape`.
 
-    `base` is an arena, a record or a raw pointer. Nothing is checked: this is for the vault and the native boundary.
+    `base` is an arena, a record or an address. Nothing is checked: this is for the vault and the native boundary.
     """
     kind = view_type(shape, readonly)
 
     def typer(_context: Any, base: Any, _offset: Any, _count: Any) -> Any:
         def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-            return make_view(context, builder, kind, advance(builder, values[0], values[1]), values[2])
+            start = builder.inttoptr(values[0], cgutils.voidptr_t) if isinstance(base, types.Integer) else values[0]
+            return make_view(context, builder, kind, advance(builder, start, values[1]), values[2])
 
         return kind(base, types.int64, types.int64), emit
 

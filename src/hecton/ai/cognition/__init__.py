@@ -1,0 +1,1 @@
+"""What creatures sense, remember, want and decide."""

@@ -1,0 +1,62 @@
+"""The seven drives, each held between 0 and 1, and the other inputs that intents are scored from."""
+
+from hecton.ai.cognition.creatures import Creature
+from hecton.ai.cognition.outlook import Outlook
+from hecton.ai.cognition.species import DRIVES, HOST_INPUTS, Input, Species
+from hecton.ai.vocabulary import Intent, is_creature
+from hecton.kernel import Vec3, kernel
+from hecton.kernel.maths import saturate
+from hecton.kernel.vector import distance
+
+REST_S = 40.0
+HEAL_S = 300.0
+CALM_S = 8.0
+CURIOSITY_S = 45.0
+
+
+@kernel
+def _follow(value: float, wanted: float, rise: float, fall: float) -> float:
+    return min(wanted, value + rise) if wanted > value else max(wanted, value - fall)
+
+
+@kernel
+def update_drives(creature: Creature, species: Species, outlook: Outlook, speed_m_s: float, elapsed_s: float) -> None:
+    drives, quarry = creature.drives, outlook.quarry
+    effort = max(0.0, speed_m_s - species.cruise_m_s) / max(0.01, species.burst_m_s - species.cruise_m_s)
+    intrusion = 0.0
+    if quarry.weight > 0.05 and not is_creature(quarry.party):
+        intrusion = saturate(2.0 - 2.0 * distance(quarry.position, creature.home) / species.territory_m)
+    roused = 1.0 if quarry.weight > 0.1 else 0.0
+    alarm = saturate(1.5 * outlook.menace.weight * (1.0 + drives[Input.INJURY]))
+    spending = -1.5 if creature.intent == Intent.INVESTIGATE else 1.0
+
+    drives[Input.HUNGER] += elapsed_s / species.hunger_s
+    drives[Input.FEAR] = _follow(drives[Input.FEAR], alarm, 2.0 * elapsed_s, elapsed_s / CALM_S)
+    drives[Input.FATIGUE] += elapsed_s * (effort / species.stamina_s if effort > 0.1 else -1.0 / REST_S)
+    drives[Input.THREAT] = _follow(drives[Input.THREAT], roused, elapsed_s / species.patience_s, elapsed_s / CALM_S)
+    drives[Input.TERRITORY] = _follow(drives[Input.TERRITORY], intrusion, elapsed_s, elapsed_s / 3.0)
+    drives[Input.CURIOSITY] += spending * elapsed_s / CURIOSITY_S
+    drives[Input.INJURY] -= elapsed_s / HEAL_S
+    for drive in range(DRIVES):
+        drives[drive] = saturate(drives[drive])
+
+    stuck = creature.intent == Intent.FLEE and speed_m_s < 0.5 * species.cruise_m_s
+    creature.cornered = _follow(creature.cornered, 1.0 if stuck else 0.0, elapsed_s / 2.0, elapsed_s / CALM_S)
+
+
+@kernel
+def fill_inputs(creature: Creature, species: Species, outlook: Outlook, here: Vec3, restrained: bool) -> None:
+    inputs = outlook.inputs
+    for drive in range(DRIVES):
+        inputs[drive] = creature.drives[drive]
+    for extra in range(HOST_INPUTS):
+        inputs[Input.HOST_0 + extra] = creature.host_inputs[extra]
+    inputs[Input.QUARRY] = outlook.quarry.weight
+    if outlook.quarry.weight > 0.0:
+        inputs[Input.CLOSENESS] = saturate(1.0 - distance(here, outlook.quarry.position) / (3.0 * species.standoff_m))
+    inputs[Input.MENACE] = outlook.menace.weight
+    inputs[Input.ODDITY] = outlook.oddity.weight
+    inputs[Input.FOOD] = outlook.food.weight
+    inputs[Input.AWAY] = saturate(distance(here, creature.home) / species.territory_m)
+    inputs[Input.CORNERED] = creature.cornered
+    inputs[Input.RESTRAINT] = 1.0 if restrained else 0.0

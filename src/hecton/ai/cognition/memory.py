@@ -1,0 +1,108 @@
+"""A ring of decaying, imprecise memories: all that a creature knows of anything."""
+
+from hecton.ai.cognition.creatures import CREATURES, id_of, position_of, species_of
+from hecton.ai.state import SAVED, by_quality, chance, now
+from hecton.ai.vocabulary import NOBODY, TICK_S, Sense
+from hecton.data.arena import Arena
+from hecton.data.buffers import Buffer, Per, Phase
+from hecton.data.records import F32, U32, Double3, Record
+from hecton.kernel import Vec3, kernel
+from hecton.kernel.random import direction, mix
+from hecton.kernel.vector import distance
+
+MEMORY_CAPACITY = 16
+FEWEST_MEMORIES = 6
+SAME_PLACE_M = 6.0
+
+
+class Memory(Record, boundaries=SAVED):
+    position: Double3
+    error_m: F32
+    strength: F32
+    appeal: F32
+    dread: F32
+    party: U32
+    cause: U32
+    """A `Sense`, or the `Cause` of a hint or a wound."""
+    tick: U32
+    _pad0: U32
+
+
+MEMORIES: Buffer[Memory] = Buffer(
+    25,
+    "cognition.memories",
+    Memory,
+    capacity=Per("creatures", MEMORY_CAPACITY),
+    owner="cognition",
+    writer=Phase.COGNITION,
+    readers=(Phase.HOST,),
+)
+
+
+@kernel
+def usable_memories(arena: Arena) -> int:
+    return int(by_quality(arena, FEWEST_MEMORIES, MEMORY_CAPACITY) + 0.5)
+
+
+@kernel
+def memory_of(arena: Arena, index: int, entry: int) -> Memory:
+    return MEMORIES.write(arena)[index * MEMORY_CAPACITY + entry]
+
+
+@kernel
+def confidence(memory: Memory, tick: int, memory_s: float) -> float:
+    """Its strength, fading to nothing over `memory_s`."""
+    return max(0.0, memory.strength * (1.0 - (tick - memory.tick) * TICK_S / memory_s))
+
+
+@kernel
+def _blur(cause: int) -> float:
+    """Metres of error for each metre of distance."""
+    if cause in (Sense.VISUAL, Sense.ELECTRICAL, Sense.LIGHT):
+        return 0.04
+    if cause in (Sense.BLOOD, Sense.CHEMICAL, Sense.HULL_VIBRATION):
+        return 0.3
+    return 0.15
+
+
+@kernel
+def _entry_for(arena: Arena, index: int, cause: int, party: int, place: Vec3) -> Memory:
+    """The memory of the same thing by the same sense, or else the oldest."""
+    for entry in range(MEMORY_CAPACITY):
+        memory = memory_of(arena, index, entry)
+        if memory.tick == 0:
+            break
+        same = memory.party == party and memory.cause == cause
+        if same and (party != NOBODY or distance(memory.position, place) < SAME_PLACE_M + 2.0 * memory.error_m):
+            return memory
+    creature = CREATURES.write(arena)[index]
+    entry = creature.memory_head % usable_memories(arena)
+    creature.memory_head = entry + 1
+    return memory_of(arena, index, entry)
+
+
+@kernel
+def remember(arena: Arena, index: int, cause: int, party: int, place: Vec3, strength: float) -> Memory:
+    """Store what was sensed, off by an error that grows with distance. The caller may adjust how it felt."""
+    memory = _entry_for(arena, index, cause, party, place)
+    error_m = _blur(cause) * distance(place, position_of(arena, index))
+    memory.position = place + direction(mix(chance(arena, id_of(arena, index)), cause)) * error_m
+    memory.error_m = error_m
+    memory.strength = strength
+    memory.party = party
+    memory.cause = cause
+    memory.tick = CREATURES.write(arena)[index].memory_tick = now(arena)
+    species = species_of(arena, index)
+    sensed = cause < len(species.appeal)
+    memory.appeal = species.appeal[cause] if sensed else 0.0
+    memory.dread = species.dread[cause] if sensed else 0.0
+    return memory
+
+
+@kernel
+def forget_near(arena: Arena, index: int, place: Vec3) -> None:
+    """It went there, and has seen what there was to see."""
+    for entry in range(MEMORY_CAPACITY):
+        memory = memory_of(arena, index, entry)
+        if distance(memory.position, place) < SAME_PLACE_M:
+            memory.strength = 0.0

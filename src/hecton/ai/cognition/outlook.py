@@ -1,0 +1,111 @@
+"""What a creature makes of its memories at one moment: its quarry, its menace, what puzzles it, and where food is."""
+
+from typing import Annotated
+
+from hecton.ai.cognition.creatures import CREATURES, id_of, species_of
+from hecton.ai.cognition.memory import MEMORY_CAPACITY, Memory, confidence, memory_of
+from hecton.ai.cognition.species import INPUTS, Diet
+from hecton.ai.state import SITES, now
+from hecton.ai.swarm.schools import SCHOOLS, is_present
+from hecton.ai.vocabulary import NOBODY, SCHOOL_PARTY, TICK_HZ, TICK_S, Sense, SiteKind, is_creature
+from hecton.data.arena import Arena
+from hecton.data.records import F32, U32, Double3, Record
+from hecton.kernel import Vec3, kernel
+from hecton.kernel.random import mix, uniform
+from hecton.kernel.references import Span
+from hecton.kernel.vector import distance
+
+STALE_M_S = 2.0
+"""How fast a remembered position is taken to go out of date."""
+GRAZING_TICKS = 100 * TICK_HZ
+"""How long one feeding ground stays the favourite."""
+
+
+class Lead(Record):
+    """The best memory of one sort."""
+
+    position: Double3
+    weight: F32
+    party: U32
+    cause: U32
+    tick: U32
+
+
+class Outlook(Record):
+    quarry: Lead
+    menace: Lead
+    oddity: Lead
+    food: Lead
+    inputs: Annotated[Span[F32], INPUTS]
+    _pad0: U32
+
+
+@kernel
+def _offer(lead: Lead, memory: Memory, weight: float) -> None:
+    if weight > lead.weight:
+        lead.position = memory.position
+        lead.weight = weight
+        lead.party = memory.party
+        lead.cause = memory.cause
+        lead.tick = memory.tick
+
+
+@kernel
+def _sharpen(arena: Arena, index: int, lead: Lead) -> None:
+    """A quarry known by several senses is placed by the freshest and most exact of them."""
+    least_m, weight = 1e9, lead.weight
+    for entry in range(MEMORY_CAPACITY):
+        memory = memory_of(arena, index, entry)
+        doubt_m = memory.error_m + STALE_M_S * (now(arena) - memory.tick) * TICK_S
+        if memory.party == lead.party and memory.strength > 0.0 and doubt_m < least_m:
+            least_m = doubt_m
+            lead.weight = 0.0
+            _offer(lead, memory, weight)
+
+
+@kernel
+def recall(arena: Arena, index: int, outlook: Outlook) -> None:
+    creature, memory_s, tick = CREATURES.read(arena)[index], species_of(arena, index).memory_s, now(arena)
+    if (tick - creature.memory_tick) * TICK_S > memory_s:
+        return
+    for entry in range(MEMORY_CAPACITY):
+        memory = memory_of(arena, index, entry)
+        if memory.tick == 0:
+            break
+        sure = confidence(memory, tick, memory_s)
+        _offer(outlook.menace, memory, sure * memory.dread)
+        if memory.party < SCHOOL_PARTY or memory.party >= 2 * SCHOOL_PARTY:
+            loyalty = 1.2 if memory.party == creature.subject else 1.0
+            # A scent says that something was there; it takes another sense to hunt by.
+            scent = memory.cause == Sense.BLOOD or memory.cause == Sense.CHEMICAL
+            _offer(outlook.quarry, memory, 0.0 if scent else min(1.0, sure * memory.appeal * loyalty))
+        if not is_creature(memory.party) or memory.cause == Sense.LIGHT:
+            _offer(outlook.oddity, memory, sure * (1.0 - memory.dread))
+    if outlook.quarry.party != NOBODY:
+        _sharpen(arena, index, outlook.quarry)
+
+
+@kernel
+def find_food(arena: Arena, index: int, here: Vec3, food: Lead) -> None:
+    """Schools and feeding grounds are part of its home range, which it knows."""
+    species, home = species_of(arena, index), CREATURES.read(arena)[index].home
+    range_m = 3.0 * species.territory_m
+    if species.diet & Diet.SCHOOLS:
+        schools = SCHOOLS.read(arena)
+        for number in range(SCHOOLS.entry(arena).count):
+            school = schools[number]
+            if is_present(arena, school) and distance(school.centre, home) < range_m:
+                weight = 1.0 / (1.0 + max(0.0, distance(school.centre, here) - school.spread_m) / 15.0)
+                if weight > food.weight:
+                    food.position, food.weight, food.party = school.centre, weight, SCHOOL_PARTY + number
+    if food.weight == 0.0 and species.diet & Diet.FORAGE:
+        sites, own = SITES.read(arena), id_of(arena, index)
+        taste = mix(own, (now(arena) + 977 * own) // GRAZING_TICKS)
+        for number in range(SITES.entry(arena).count):
+            site = sites[number]
+            if site.kind == SiteKind.FORAGE and distance(site.position, home) < range_m:
+                weight = (0.5 + 0.5 * uniform(mix(taste, number))) * (
+                    1.0 - 0.7 * distance(site.position, home) / range_m
+                )
+                if weight > food.weight:
+                    food.position, food.weight = site.position, weight

@@ -1,0 +1,129 @@
+"""Turning what reaches a creature into memories. This is its only way to learn anything."""
+
+from hecton.ai.cognition.creatures import CREATURES, id_of, index_of, position_of, species_of
+from hecton.ai.cognition.memory import Memory, remember
+from hecton.ai.cognition.neighbours import NEIGHBOUR_M, REBUILD_TICKS, Nearby, gather
+from hecton.ai.cognition.species import Diet, Species
+from hecton.ai.cognition.stimuli import (
+    PLUME_LIFE_S,
+    PLUMES,
+    PULSES,
+    felt_strength,
+    oldest_pulse,
+    plume_age_s,
+    scent_strength,
+)
+from hecton.ai.director.state import STAGING, is_awake
+from hecton.ai.navigation.costs import LIGHT, NOISE, THREAT, deposit
+from hecton.ai.state import now
+from hecton.ai.vocabulary import NOBODY, Cause, Sense
+from hecton.data.arena import Arena
+from hecton.kernel import Vec3, kernel
+from hecton.kernel.vector import distance
+
+DISTURBANCE_M = 8.0
+
+
+@kernel
+def _hunts(hunter: Species, other: Species) -> bool:
+    return hunter.diet & Diet.CREATURES != 0 and hunter.rank > other.rank
+
+
+@kernel
+def _judge(arena: Arena, index: int, memory: Memory) -> None:
+    """Another creature is prey, a predator or neither, whatever sense it came by. Blood keeps its own meaning."""
+    other = index_of(arena, memory.party)
+    if other >= 0:
+        own, theirs = species_of(arena, index), species_of(arena, other)
+        memory.appeal = 0.6 if _hunts(own, theirs) else 0.0
+        memory.dread = 1.0 if _hunts(theirs, own) and memory.cause != Sense.LIGHT else 0.0
+
+
+@kernel
+def _mark_water(arena: Arena, memory: Memory) -> None:
+    """Path costs come from memories too: the true place of a lamp would tell creatures what they never sensed."""
+    if memory.dread > 0.5:
+        deposit(arena, THREAT, memory.position, DISTURBANCE_M, memory.strength)
+    elif memory.cause == Sense.LIGHT:
+        deposit(arena, LIGHT, memory.position, DISTURBANCE_M, memory.strength)
+    elif memory.cause == Sense.ACOUSTIC:
+        deposit(arena, NOISE, memory.position, DISTURBANCE_M, memory.strength)
+
+
+@kernel
+def _feel_pulses(arena: Arena, index: int, here: Vec3, scanning: bool) -> None:
+    creature, species = CREATURES.write(arena)[index], species_of(arena, index)
+    pulses, total = PULSES.read(arena), PULSES.entry(arena).total
+    for number in range(oldest_pulse(arena, creature.stimulus_cursor), total):
+        pulse = pulses[number & (len(pulses) - 1)]
+        felt = felt_strength(arena, pulse.kind, pulse.position, species.senses_m[pulse.kind] * pulse.strength, here)
+        if felt > 0.0 and pulse.party != id_of(arena, index):
+            memory = remember(arena, index, pulse.kind, pulse.party, pulse.position, felt)
+            memory.tick = pulse.tick
+            _judge(arena, index, memory)
+            if scanning:
+                _mark_water(arena, memory)
+    creature.stimulus_cursor = total
+
+
+@kernel
+def _smell_plumes(arena: Arena, index: int, here: Vec3) -> None:
+    """The strongest scent leads back upstream to where it began, and names nobody."""
+    species, plumes = species_of(arena, index), PLUMES.read(arena)
+    strongest, best = 0.0, -1
+    for entry in range(PLUMES.entry(arena).count):
+        plume = plumes[entry]
+        if plume_age_s(arena, plume) < PLUME_LIFE_S and plume.source.party != id_of(arena, index):
+            felt = scent_strength(arena, plume, species.senses_m[plume.source.kind], here)
+            if felt > strongest:
+                strongest, best = felt, entry
+    if best >= 0:
+        remember(arena, index, plumes[best].source.kind, NOBODY, plumes[best].source.position, strongest)
+
+
+@kernel
+def _notice(arena: Arena, index: int, other: int, here: Vec3, scanning: bool) -> None:
+    """See another creature, or failing that feel its wake."""
+    senses_m, there = species_of(arena, index).senses_m, position_of(arena, other)
+    kind, felt = Sense.VISUAL, felt_strength(arena, Sense.VISUAL, there, senses_m[Sense.VISUAL], here)
+    if felt == 0.0:
+        kind, felt = Sense.PRESSURE, felt_strength(arena, Sense.PRESSURE, there, 0.5 * senses_m[Sense.PRESSURE], here)
+    if felt > 0.0:
+        memory = remember(arena, index, kind, id_of(arena, other), there, felt)
+        _judge(arena, index, memory)
+        if scanning:
+            _mark_water(arena, memory)
+
+
+@kernel
+def _look_around(arena: Arena, index: int, here: Vec3) -> None:
+    """Notice the nearest creature that matters to this one."""
+    nearby, own = Nearby(), species_of(arena, index)
+    gather(arena, here, nearby)
+    nearest, nearest_m = -1, NEIGHBOUR_M
+    for entry in range(nearby.count):
+        other = nearby.indices[entry]
+        apart = distance(here, position_of(arena, other))
+        if apart < nearest_m and is_awake(arena, other):
+            theirs = species_of(arena, other)
+            if _hunts(own, theirs) or _hunts(theirs, own):
+                nearest, nearest_m = other, apart
+    if nearest >= 0:
+        _notice(arena, index, nearest, here, True)
+
+
+@kernel
+def sense(arena: Arena, index: int, here: Vec3) -> None:
+    creature, staging = CREATURES.write(arena)[index], STAGING.read(arena)[index]
+    scanning = now(arena) >= creature.scan_tick + REBUILD_TICKS
+    _feel_pulses(arena, index, here, scanning)
+    if scanning:
+        creature.scan_tick = now(arena)
+        _smell_plumes(arena, index, here)
+        _look_around(arena, index, here)
+    else:
+        watched = index_of(arena, creature.subject)
+        if watched >= 0 and is_awake(arena, watched):
+            _notice(arena, index, watched, here, False)
+    if staging.hint_tick > creature.thought_tick:
+        remember(arena, index, Cause.HINT, NOBODY, staging.hint, 0.6).position = staging.hint

@@ -1,0 +1,136 @@
+"""Stimuli, and how each kind travels.
+
+A stimulus of strength 1 is just felt at the range that a species gives for its kind. Most are pulses, which every
+creature meets once, whatever its cadence. Blood and chemicals linger as plumes that drift with the current.
+"""
+
+from hecton.ai.navigation.motion import move
+from hecton.ai.navigation.sweep import rock_between
+from hecton.ai.navigation.zones import current_at
+from hecton.ai.state import SAVED, WORLD, daylight, now
+from hecton.ai.swarm.schools import school_cover
+from hecton.ai.vocabulary import TICK_HZ, TICK_S, Sense
+from hecton.data.arena import Arena
+from hecton.data.buffers import Phase, Ring
+from hecton.data.layouts import Boundary
+from hecton.data.records import F32, U32, Double3, Record
+from hecton.data.signals import push
+from hecton.kernel import Vec3, kernel
+from hecton.kernel.maths import saturate
+from hecton.kernel.vector import distance
+
+MUFFLING_PER_M = 0.35
+"""Each metre of rock adds this to the divisor of a sound's range."""
+OPAQUE_ROCK_M = 0.25
+PLUME_LIFE_S = 60.0
+PLUME_SPREAD_S = 25.0
+PLUME_TICKS = TICK_HZ // 2
+
+
+class Stimulus(Record, boundaries=SAVED | Boundary.SIGNAL):
+    position: Double3
+    strength: F32
+    kind: Sense
+    party: U32
+    """Who made it."""
+    tick: U32
+
+
+class Plume(Record, boundaries=SAVED):
+    source: Stimulus
+    centre: Double3
+
+
+_READERS = (Phase.COGNITION, Phase.SCHOOLS)
+PULSES: Ring[Stimulus] = Ring(
+    23, "cognition.pulses", Stimulus, capacity=512, owner="cognition", writer=Phase.INPUTS, readers=_READERS
+)
+PLUMES: Ring[Plume] = Ring(
+    24, "cognition.plumes", Plume, capacity=32, owner="cognition", writer=Phase.INPUTS, readers=_READERS
+)
+
+
+@kernel
+def emit(arena: Arena, kind: Sense, position: Vec3, strength: float, party: int) -> None:
+    plume = Plume()
+    stimulus = plume.source
+    stimulus.position = plume.centre = position
+    stimulus.strength = strength
+    stimulus.kind = kind
+    stimulus.party = party
+    stimulus.tick = now(arena)
+    if kind in (Sense.BLOOD, Sense.CHEMICAL):
+        push(arena, PLUMES, plume)
+    else:
+        push(arena, PULSES, stimulus)
+
+
+@kernel
+def oldest_pulse(arena: Arena, cursor: int) -> int:
+    """The number of the first pulse from `cursor` on that the ring still holds."""
+    entry = PULSES.entry(arena)
+    return max(cursor, entry.total - entry.capacity)
+
+
+@kernel
+def muffling(arena: Arena, source: Vec3, listener: Vec3) -> float:
+    """The share of its range that a sound keeps."""
+    return 1.0 / (1.0 + MUFFLING_PER_M * rock_between(arena, source, listener))
+
+
+@kernel
+def line_of_sight(arena: Arena, source: Vec3, eye: Vec3) -> float:
+    """1 on a clear line, less through a school, and 0 through rock or beyond the water's visibility."""
+    if distance(source, eye) > WORLD.read(arena)[0].visibility_m or rock_between(arena, source, eye) > OPAQUE_ROCK_M:
+        return 0.0
+    return 1.0 - school_cover(arena, source, eye)
+
+
+@kernel
+def transmission(arena: Arena, kind: Sense, source: Vec3, listener: Vec3) -> float:
+    """The share of its range that a stimulus keeps on this way."""
+    if kind in (Sense.ELECTRICAL, Sense.HULL_VIBRATION):
+        return 1.0  # both pass through rock
+    if kind == Sense.VISUAL:
+        return line_of_sight(arena, source, listener) * saturate(1.5 * daylight(arena, source))
+    if kind == Sense.LIGHT:
+        return line_of_sight(arena, source, listener) * (1.0 - 0.5 * daylight(arena, source))
+    if kind == Sense.ACOUSTIC:
+        return muffling(arena, source, listener)
+    if kind == Sense.SONAR_PING:
+        return muffling(arena, source, listener) * (1.0 - school_cover(arena, source, listener))
+    return 0.0 if rock_between(arena, source, listener) > OPAQUE_ROCK_M else 1.0
+
+
+@kernel
+def felt_strength(arena: Arena, kind: Sense, source: Vec3, range_m: float, listener: Vec3) -> float:
+    """From 1 at the source to 0 at the edge of what is left of `range_m`."""
+    apart = distance(source, listener)
+    if apart >= range_m:
+        return 0.0
+    reach = range_m * transmission(arena, kind, source, listener)
+    return 1.0 - apart / reach if apart < reach else 0.0
+
+
+@kernel
+def plume_age_s(arena: Arena, plume: Plume) -> float:
+    return (now(arena) - plume.source.tick) * TICK_S
+
+
+@kernel
+def scent_strength(arena: Arena, plume: Plume, range_m: float, listener: Vec3) -> float:
+    """A plume starts small, spreads to `range_m` round its drifting centre, and thins out."""
+    age_s = plume_age_s(arena, plume)
+    spread_m = range_m * plume.source.strength * saturate(0.1 + age_s / PLUME_SPREAD_S)
+    return felt_strength(arena, plume.source.kind, plume.centre, spread_m, listener) * (1.0 - age_s / PLUME_LIFE_S)
+
+
+@kernel
+def drift_plumes(arena: Arena) -> None:
+    if now(arena) % PLUME_TICKS:
+        return
+    plumes = PLUMES.write(arena)
+    for index in range(PLUMES.entry(arena).count):
+        plume = plumes[index]
+        if plume_age_s(arena, plume) < PLUME_LIFE_S:
+            plume.centre = move(arena, plume.centre, current_at(arena, plume.centre) * (PLUME_TICKS * TICK_S), 0.1)

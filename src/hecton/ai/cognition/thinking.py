@@ -1,0 +1,185 @@
+"""The cognition phase: each admitted creature in its turn senses, weighs, decides and plans."""
+
+from typing import Annotated
+
+from hecton.ai.cognition.creatures import (
+    CREATURES,
+    Creature,
+    MindFlags,
+    creature_end,
+    id_of,
+    is_hostile,
+    position_of,
+    species_of,
+)
+from hecton.ai.cognition.drives import fill_inputs, update_drives
+from hecton.ai.cognition.neighbours import REBUILD_TICKS, rebuild_cells
+from hecton.ai.cognition.outlook import Lead, Outlook, find_food, recall
+from hecton.ai.cognition.plans import plan
+from hecton.ai.cognition.scoring import choose_intent
+from hecton.ai.cognition.senses import sense
+from hecton.ai.cognition.species import Input
+from hecton.ai.cognition.stimuli import drift_plumes, emit
+from hecton.ai.director.state import STAGING, StagingFlags, is_permitted
+from hecton.ai.events import EventKind, announce
+from hecton.ai.navigation.zones import current_at
+from hecton.ai.state import SAVED, WORLD, now
+from hecton.ai.vocabulary import INTENTS, NOBODY, TICK_HZ, TICK_S, Action, Cause, Intent, Sense, is_target
+from hecton.data.arena import Arena
+from hecton.data.buffers import Buffer, Lane, Phase
+from hecton.data.entities import HOT_ENTITIES
+from hecton.data.layouts import Boundary
+from hecton.data.records import F32, F64, U32, Double3, Record
+from hecton.data.signals import publish
+from hecton.kernel import Vec3, kernel
+from hecton.kernel.maths import lerp, saturate
+from hecton.kernel.references import Span
+from hecton.kernel.vector import length
+
+CALL_TICKS = 7 * TICK_HZ
+FRESH_TICKS = 8 * TICK_HZ
+"""A call answers something sensed no longer ago than this."""
+FAR_SLOWDOWN = 3
+
+
+class Call(Record, boundaries=SAVED | Boundary.SIGNAL):
+    """A warning sound, made because of a target."""
+
+    position: Double3
+    range_m: F32
+    creature: U32
+    party: U32
+    _pad0: U32
+
+
+class CognitionTotals(Record, boundaries=SAVED):
+    intent_seconds: Annotated[Span[F64], INTENTS]
+    active: U32
+    max_active: U32
+
+
+CALLS: Lane[Call] = Lane(
+    27, "cognition.calls", Call, capacity=64, owner="cognition", writer=Phase.COGNITION, readers=(Phase.DIRECTOR,)
+)
+TOTALS: Buffer[CognitionTotals] = Buffer(
+    28,
+    "cognition.totals",
+    CognitionTotals,
+    capacity=1,
+    owner="cognition",
+    writer=Phase.COGNITION,
+    readers=(Phase.HOST,),
+)
+
+
+@kernel
+def thought_interval(arena: Arena) -> int:
+    """Ticks between thoughts near the focus: 3 from middle quality up, and up to 6 below it."""
+    return int(lerp(6.0, 3.0, saturate(WORLD.read(arena)[0].quality / 0.45)) + 0.5)
+
+
+@kernel
+def _lead_for(intent: int, outlook: Outlook) -> Lead:
+    if intent == Intent.INVESTIGATE:
+        return outlook.oddity
+    if intent == Intent.FLEE:
+        return outlook.menace
+    return outlook.food if intent == Intent.FEED else outlook.quarry
+
+
+@kernel
+def _own_cause(creature: Creature, outlook: Outlook) -> int:
+    """Why it acts, when no memory is the reason."""
+    if creature.flags & MindFlags.FORCED:
+        return Cause.FORCED
+    if creature.intent == Intent.FEED or creature.intent == Intent.LURE:
+        return Cause.HUNGER
+    if outlook.inputs[Input.RESTRAINT] > 0.0:
+        return Cause.RESTRAINT
+    if outlook.inputs[Input.FATIGUE] > 0.6:
+        return Cause.FATIGUE
+    return Cause.HOME if creature.intent == Intent.RETREAT else Cause.CALM
+
+
+@kernel
+def _adopt(arena: Arena, index: int, intent: int, outlook: Outlook, here: Vec3) -> None:
+    """Take up or keep an intent, and publish it with its cause when it or its subject is new."""
+    creature, lead = CREATURES.write(arena)[index], _lead_for(intent, outlook)
+    has_lead = lead.weight > 0.0 and intent != Intent.IGNORE and intent != Intent.RETREAT
+    subject = lead.party if has_lead else NOBODY
+    changed = intent != creature.intent or creature.intent_tick == 0
+    news = changed or subject != creature.subject
+    creature.intent = intent  # type: ignore[assignment]
+    creature.subject = subject
+    if has_lead:
+        creature.regard = lead.position
+    remembered = has_lead and intent != Intent.FEED and not creature.flags & MindFlags.FORCED
+    creature.cause = lead.cause if remembered else _own_cause(creature, outlook)
+    creature.cause_tick = lead.tick if remembered else now(arena)
+    if changed:
+        creature.intent_tick = now(arena)
+    if news:
+        event = announce(arena, EventKind.INTENT, id_of(arena, index), subject, here)
+        event.detail, event.cause, event.cause_tick = intent, creature.cause, creature.cause_tick
+
+
+@kernel
+def _warn(arena: Arena, index: int, quarry: Lead, here: Vec3) -> None:
+    """A creature that has a target in mind says so, now and again. It never calls for no reason."""
+    creature, call = CREATURES.write(arena)[index], Call()
+    call.position, call.range_m = here, species_of(arena, index).call_m
+    call.creature, call.party = id_of(arena, index), creature.subject
+    due = creature.call_tick == 0 or now(arena) >= creature.call_tick + CALL_TICKS
+    if due and call.range_m > 0.0 and now(arena) - quarry.tick <= FRESH_TICKS and publish(arena, CALLS, call):
+        creature.call_tick = now(arena)
+        event = announce(arena, EventKind.CALL, call.creature, call.party, here)
+        event.value, event.cause, event.cause_tick = call.range_m, quarry.cause, quarry.tick
+        emit(arena, Sense.ACOUSTIC, here, 0.7, call.creature)
+
+
+@kernel
+def think(arena: Arena, index: int) -> None:
+    creature, species, tick = CREATURES.write(arena)[index], species_of(arena, index), now(arena)
+    here, speed_m_s = position_of(arena, index), length(HOT_ENTITIES.read(arena)[index].velocity)
+    elapsed_s = min(1.0, (tick - creature.thought_tick) * TICK_S)
+    sense(arena, index, here)
+    outlook = Outlook()
+    recall(arena, index, outlook)
+    find_food(arena, index, here, outlook.food)
+    update_drives(creature, species, outlook, speed_m_s, elapsed_s)
+    fill_inputs(creature, species, outlook, here, STAGING.read(arena)[index].flags & StagingFlags.RESTRAINED != 0)
+    TOTALS.write(arena)[0].intent_seconds[creature.intent] += elapsed_s
+
+    if creature.action == Action.NONE:
+        intent = int(creature.intent)
+        if not creature.flags & MindFlags.FORCED:
+            may_attack = species.damage > 0.0 and is_permitted(arena, index, outlook.quarry.party)
+            intent = choose_intent(creature, species, outlook, may_attack, tick)
+        _adopt(arena, index, intent, outlook, here)
+        plan(arena, index, here, speed_m_s, elapsed_s)
+    elif creature.action == Action.WIND_UP and outlook.quarry.weight > 0.0 and outlook.quarry.party == creature.subject:
+        creature.regard = outlook.quarry.position
+    if is_hostile(creature.intent) and is_target(creature.subject) and outlook.quarry.party == creature.subject:
+        _warn(arena, index, outlook.quarry, here)
+    if creature.scan_tick == tick:
+        creature.current = current_at(arena, here)
+    creature.thought_tick = tick
+
+
+@kernel
+def step_cognition(arena: Arena) -> None:
+    tick, interval, staging = now(arena), thought_interval(arena), STAGING.read(arena)
+    drift_plumes(arena)
+    if tick % REBUILD_TICKS == 1:
+        rebuild_cells(arena, tick // REBUILD_TICKS)
+    active, turn = 0, tick % (interval * FAR_SLOWDOWN)
+    for index in range(creature_end(arena)):
+        flags = staging[index].flags
+        if flags & StagingFlags.ADMITTED:
+            active += 1
+            if turn == 0 or (flags & StagingFlags.NEAR and (turn == interval or turn == 2 * interval)):
+                think(arena, index)
+        turn = turn - 1 if turn else interval * FAR_SLOWDOWN - 1
+    totals = TOTALS.write(arena)[0]
+    totals.active = active
+    totals.max_active = max(totals.max_active, active)

@@ -1,0 +1,228 @@
+"""Everything that a Python host can tell a world. Each call queues one command for the next tick."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hecton.ai.cognition.species import MAX_SPECIES, SPECIES
+from hecton.ai.cognition.species_file import load_species, species_names
+from hecton.ai.commands import SPECIES_PART_BYTES, SPECIES_PARTS, Command, CommandKind, Status, submit
+from hecton.ai.navigation.features import as_point
+from hecton.ai.vocabulary import NOBODY, TARGET_PARTY, Intent, Sense, SiteKind
+from hecton.data.arena import Arena
+from hecton.data.records import rows
+from hecton.inputs import InputError, nearest, parse_quality
+from hecton.kernel import kernel
+from hecton.kernel.arena import raw_view
+from hecton.kernel.enums import Choice
+
+Point = Iterable[float]
+C = TypeVar("C", bound=Choice)
+
+_REFUSALS = {
+    Status.NOT_FINITE: "a number is not finite",
+    Status.UNKNOWN_ENUM: "it names a kind that does not exist",
+    Status.OUT_OF_RANGE: "an index or a value is out of range",
+    Status.STALE_HANDLE: "that creature is gone, or never was",
+    Status.FULL: "too many commands for one tick; step first",
+}
+_commands_at = raw_view(Command.shape, readonly=True)
+
+
+@kernel
+def _submit_all(arena: Arena, address: int, count: int) -> tuple[int, int]:
+    """Stops at the first refusal, and gives its place and status."""
+    commands = _commands_at(address, 0, count)
+    for index in range(count):
+        status = submit(arena, commands[index])
+        if status != Status.OK:
+            return index, status
+    return count, Status.OK
+
+
+def _choice(choices: type[C], value: C | str) -> C:
+    if isinstance(value, choices):
+        return value
+    if str(value).upper() not in choices.__members__:
+        hint = nearest(str(value), map(str.lower, choices.__members__))
+        raise InputError(f"'{value}' is not a kind of {choices.__name__.lower()}; {hint}")
+    return choices[str(value).upper()]
+
+
+class Controls:
+    """Positions are metres from the origin that `move_origin` last set. A refused call raises and changes nothing."""
+
+    _arena: Arena
+    _species: dict[int, str]
+
+    def submit(self, commands: NDArray[Any]) -> None:
+        """Queue raw `Command` records, such as those of a capture."""
+        listed = np.ascontiguousarray(commands, Command.layout.dtype)
+        index, status = _submit_all(self._arena, listed.ctypes.data, len(listed))
+        if status != Status.OK:
+            kind = next((kind.name.lower() for kind in CommandKind if kind == listed[index]["kind"]), "unknown")
+            raise InputError(f"the {kind} command was refused: {_REFUSALS[Status(status)]}")
+
+    def _send(
+        self,
+        kind: CommandKind,
+        subject: int = 0,
+        other: int = 0,
+        at: Point = (0, 0, 0),
+        towards: Point = (0, 0, 0),
+        values: Iterable[float] = (),
+        flag: bool = False,
+    ) -> None:
+        if not (0 <= subject < 2**32 and 0 <= other < 2**32):
+            raise InputError(f"the {kind.name.lower()} command was refused: {_REFUSALS[Status.OUT_OF_RANGE]}")
+        position, direction = as_point(at, "the position"), as_point(towards, "the direction")
+        with np.errstate(over="ignore"):
+            command = rows(
+                Command, kind=kind, subject=subject, other=other, position=position, direction=direction, flag=flag
+            )
+            command["values"] = [*values, *[0.0] * 6][:6]
+        self.submit(command)
+
+    def set_target(
+        self,
+        target: int,
+        position: Point,
+        facing: Point = (0, 0, 1),
+        *,
+        lamp: float = 0.0,
+        radius_m: float = 0.4,
+        view_m: float = 35.0,
+        view_deg: float = 110.0,
+        hearing_m: float = 60.0,
+        sheltered: bool = False,
+    ) -> None:
+        """Place target 0 to 3: a diver or a vehicle."""
+        values = (lamp, radius_m, view_m, hearing_m, view_deg)
+        self._send(CommandKind.TARGET_POSE, target, at=position, towards=facing, values=values, flag=sheltered)
+
+    def set_vitals(
+        self,
+        target: int,
+        *,
+        health: float = 1.0,
+        oxygen: float = 1.0,
+        power: float = 1.0,
+        clarity: float = 1.0,
+        route: float = 1.0,
+        reach_m: float = 1000.0,
+    ) -> None:
+        """Each is from 0 to 1, but for `reach_m`: how far the target can go on the air it has."""
+        self._send(CommandKind.TARGET_VITALS, target, values=(health, oxygen, power, clarity, route, reach_m))
+
+    def remove_target(self, target: int) -> None:
+        self._send(CommandKind.REMOVE_TARGET, target)
+
+    def stimulate(self, kind: Sense | str, position: Point, strength: float = 1.0, target: int | None = None) -> None:
+        """`target` is who made it, if a target did."""
+        party = NOBODY if target is None else TARGET_PARTY + target
+        self._send(CommandKind.STIMULUS, party, _choice(Sense, kind), position, values=(strength,))
+
+    def spawn(self, species: int | str, position: Point, *, from_quality: float = 0.0, tag: int = 0) -> None:
+        """Place a resident, at home. The next step gives a `PLACE` event with its id, and `tag` as the cause."""
+        self._send(CommandKind.SPAWN, self.species_id(species), tag, position, values=(from_quality,))
+
+    def despawn(self, creature: int) -> None:
+        self._send(CommandKind.DESPAWN, creature)
+
+    def wound(self, creature: int, amount: float, source: Point, target: int | None = None) -> None:
+        """Wounds that add up to 1 kill."""
+        self._send(
+            CommandKind.WOUND, creature, NOBODY if target is None else TARGET_PARTY + target, source, values=(amount,)
+        )
+
+    def confirm_hit(self, creature: int, target: int, amount: float) -> None:
+        self._send(CommandKind.CONFIRM_HIT, creature, TARGET_PARTY + target, values=(amount,))
+
+    def own_motion(self, creature: int, owned: bool = True) -> None:
+        """While owned, read its `desired_velocity` and answer with `set_pose`."""
+        self._send(CommandKind.OWN_MOTION, creature, flag=owned)
+
+    def set_pose(self, creature: int, position: Point, heading: Point) -> None:
+        self._send(CommandKind.CREATURE_POSE, creature, at=position, towards=heading)
+
+    def force_intent(self, creature: int, intent: Intent | str | None, about: Point = (0, 0, 0)) -> None:
+        """Hold an intent about a place, for a cutscene. None lets go."""
+        chosen = Intent.IGNORE if intent is None else _choice(Intent, intent)
+        self._send(CommandKind.FORCE_INTENT, creature, chosen, about, flag=intent is not None)
+
+    def set_input(self, creature: int, index: int, value: float) -> None:
+        """Set `host_0` to `host_3`, which scoring curves can read."""
+        self._send(CommandKind.HOST_INPUT, creature, index, values=(value,))
+
+    def set_school(self, index: int, centre: Point, fish: int, spread_m: float, *, from_quality: float = 0.0) -> None:
+        """Place school 0 to 31. No fish removes it."""
+        self._send(CommandKind.SCHOOL, index, at=centre, values=(from_quality, fish, spread_m))
+
+    def set_site(self, index: int, kind: SiteKind | str, position: Point) -> None:
+        self._send(CommandKind.SITE, index, _choice(SiteKind, kind), position)
+
+    def set_door(self, door: int, is_open: bool) -> None:
+        self._send(CommandKind.DOOR, door, flag=is_open)
+
+    def set_flood(self, flood: int, fill: float) -> None:
+        self._send(CommandKind.FLOOD, flood, values=(fill,))
+
+    def set_pressure(self, zone: int, pressure: float) -> None:
+        self._send(CommandKind.PRESSURE, zone, values=(pressure,))
+
+    def set_voxels(self, low: Point, size: Point, solid: bool) -> None:
+        self._send(CommandKind.VOXELS, at=low, towards=size, flag=solid)
+
+    def set_obstacle(self, index: int, centre: Point, radius_m: float) -> None:
+        """Place moving sphere 0 to 15. Radius 0 removes it."""
+        self._send(CommandKind.OBSTACLE, index, at=centre, values=(radius_m,))
+
+    def set_quality(self, quality: float | str) -> None:
+        self._send(CommandKind.QUALITY, values=(parse_quality(quality),))
+
+    def set_water(self, surface_y: float, visibility_m: float, twilight_m: float) -> None:
+        """`twilight_m` is the depth at which half the daylight is left."""
+        self._send(CommandKind.WATER, at=(0, surface_y, 0), values=(visibility_m, twilight_m))
+
+    def move_origin(self, origin: Point) -> None:
+        """`origin` is in the level's own space. Later calls, and what the next step publishes, are relative to it."""
+        exact = np.array(as_point(origin, "the origin"))
+        coarse = exact.astype(np.float32)
+        self._send(CommandKind.ORIGIN, at=coarse.tolist(), towards=(exact - coarse).tolist())
+
+    def hold_director(self, held: bool = True) -> None:
+        """While held, it changes no phase, stages nothing and permits no attack on a target."""
+        self._send(CommandKind.HOLD_DIRECTOR, flag=held)
+
+    def species_id(self, species: int | str) -> int:
+        known = {name.casefold(): number for number, name in self._species.items()}
+        if species in self._species:
+            return int(species)
+        if str(species).casefold() not in known:
+            raise InputError(f"unknown species '{species}'; {nearest(str(species), known)}")
+        return known[str(species).casefold()]
+
+    def reload_species(self, path: Path | str | None = None) -> None:
+        """Retune species by their ids, and add new ones, in mid-run. Those not in the file stay as they are."""
+        self._adopt(load_species(path))
+
+    def _adopt(self, table: NDArray[Any]) -> None:
+        names = self._species | species_names(table)
+        if len(names) > MAX_SPECIES:
+            raise InputError(f"that would make {len(names)} species, over the limit of {MAX_SPECIES}")
+        present = {row.tobytes() for row in self._arena.view(SPECIES)}
+        for row in table:
+            if row.tobytes() not in present:
+                parts = rows(
+                    Command, SPECIES_PARTS + 1, kind=CommandKind.SPECIES_PART, subject=np.arange(SPECIES_PARTS + 1)
+                )
+                payload = np.frombuffer(row.tobytes().ljust(SPECIES_PARTS * SPECIES_PART_BYTES, b"\0"), np.uint8)
+                parts.view(np.uint8).reshape(len(parts), -1)[:-1, :SPECIES_PART_BYTES] = payload.reshape(
+                    SPECIES_PARTS, -1
+                )
+                parts["kind"][-1] = CommandKind.ADOPT_SPECIES
+                self.submit(parts)
+        self._species = names

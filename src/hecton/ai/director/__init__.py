@@ -1,0 +1,1 @@
+"""Pacing: stress, tokens, phases, and permission to spawn and to attack."""

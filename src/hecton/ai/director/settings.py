@@ -1,0 +1,46 @@
+"""The Director's settings, as a scenario gives them. Phase lengths start from Left 4 Dead's (Booth, 2009)."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from hecton.inputs import Model
+
+
+class Pacing(Model):
+    token_budget: float = Field(10, ge=0, le=10000)
+    """The most tokens that the Director can hold."""
+    tokens_per_minute: float = Field(1.5, ge=0, le=10000)
+    peak_stress: float = Field(0.75, gt=0, le=1)
+    """Buildup ends at this stress."""
+    calm_stress: float = Field(0.35, gt=0, le=1)
+    """Decay and relax end only below this stress."""
+    peak_min_s: float = Field(3, ge=1, le=600)
+    peak_max_s: float = Field(5, ge=1, le=600)
+    relax_min_s: float = Field(30, ge=1, le=3600)
+    relax_max_s: float = Field(45, ge=1, le=3600)
+    stress_decay_s: float = Field(30, ge=1, le=3600)
+    """From full stress to none, once nothing is engaged."""
+    longest_encounter_s: float = Field(60, ge=5, le=3600)
+    """An engagement that lasts this long is brought to its peak."""
+    cooldown_s: float = Field(40, ge=0, le=3600)
+    """Nothing is staged this soon after an encounter or another spawn."""
+    provocation: float = Field(10, gt=0, le=10000)
+    """Seconds of full noise, or their worth in lamplight, that draw a hunter."""
+    spawn_near_m: float = Field(30, ge=5, le=1000)
+    spawn_far_m: float = Field(70, ge=5, le=1000)
+    focus_m: float = Field(96, ge=32, le=100000)
+    """Creatures further than this from every focus think less often and share flow fields."""
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        pairs = (
+            "calm_stress peak_stress",
+            "peak_min_s peak_max_s",
+            "relax_min_s relax_max_s",
+            "spawn_near_m spawn_far_m",
+        )
+        for low, high in map(str.split, pairs):
+            if getattr(self, low) > getattr(self, high):
+                raise ValueError(f"{low} is above {high}; lower it")
+        return self

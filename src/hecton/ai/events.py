@@ -1,0 +1,73 @@
+"""The event queue. It is a ring that readers follow with a cursor, so it survives several steps per frame."""
+
+from hecton.ai.state import WORLD
+from hecton.data.arena import Arena
+from hecton.data.buffers import Per, Phase, Ring
+from hecton.data.directory import Role
+from hecton.data.layouts import Boundary
+from hecton.data.records import F32, U32, Float3, Record
+from hecton.data.signals import push
+from hecton.kernel import Vec3, kernel
+from hecton.kernel.enums import Choice
+
+
+class EventKind(Choice):
+    """`docs/world.md` says what each puts in an event's fields."""
+
+    PHASE = 1
+    SPAWN = 2
+    PLACE = 3
+    DESPAWN = 4
+    INTENT = 5
+    CALL = 6
+    CUE = 7
+    WIND_UP = 8
+    STRIKE = 9
+    RECOVER = 10
+    DAMAGE = 11
+    KILL = 12
+    HINT = 13
+    HOLD = 14
+    WAY_OUT = 15
+    CATASTROPHE = 16
+    SCATTER = 17
+
+
+class Event(Record, boundaries=Boundary.SIGNAL | Boundary.FILE):
+    position: Float3
+    """Relative to the host's origin."""
+    value: F32
+    tick: U32
+    kind: EventKind
+    creature: U32
+    party: U32
+    """Who it is aimed at."""
+    detail: U32
+    cause: U32
+    cause_tick: U32
+    _pad0: U32
+
+
+EVENTS: Ring[Event] = Ring(
+    19,
+    "world.events",
+    Event,
+    capacity=Per("creatures", 8, 4096),
+    owner="dispatcher",
+    writer=Phase.TELEMETRY,
+    readers=(Phase.HOST,),
+    role=Role.PRESENTATION,
+)
+
+
+@kernel
+def announce(arena: Arena, kind: EventKind, creature: int, party: int, position: Vec3) -> Event:
+    """Add an event, and return it for the caller to complete."""
+    world = WORLD.read(arena)[0]
+    event = Event()
+    event.position = position - world.origin
+    event.tick = world.tick
+    event.kind = kind
+    event.creature = creature
+    event.party = party
+    return push(arena, EVENTS, event)

@@ -1,0 +1,219 @@
+"""The inputs phase: apply the host's commands, and let each target give off what a body does."""
+
+from hecton.ai.attacks import land_bite
+from hecton.ai.cognition.creatures import CREATURES, MindFlags, creature_end, id_of, index_of, position_of, species_of
+from hecton.ai.cognition.species import INCOMING_SPECIES, Species, adopt_species, species_index
+from hecton.ai.cognition.stimuli import PULSES, emit
+from hecton.ai.commands import COMMAND_LOG, COMMANDS, SPECIES_PART_BYTES, Command, CommandKind, Status, check_command
+from hecton.ai.director.state import DIRECTOR, WATCHES, DirectorFlags
+from hecton.ai.director.witness import echo
+from hecton.ai.events import EventKind, announce
+from hecton.ai.navigation import edits
+from hecton.ai.navigation.motion import snap
+from hecton.ai.population import add_creature, remove_creature, wound
+from hecton.ai.state import SITES, TARGETS, WORLD, TargetFlags, is_exposed, now
+from hecton.ai.swarm.schools import SCHOOLS
+from hecton.ai.vocabulary import MAX_TARGETS, NOBODY, TARGET_PARTY, TICK_HZ, Action, Reason, Sense, is_target
+from hecton.data.arena import Arena
+from hecton.data.entities import HOT_ENTITIES, place
+from hecton.data.signals import push, swap
+from hecton.kernel import Vec3, kernel
+from hecton.kernel.arena import raw_view
+from hecton.kernel.maths import PI, cos
+from hecton.kernel.references import clear
+from hecton.kernel.shapes import ScalarShape
+from hecton.kernel.vector import unit
+
+BODY_PULSE_TICKS = 10
+DIVER_RADIUS_M = 0.4
+"""A target this size gives off stimuli of strength 1."""
+_SPECIES_WORDS = Species.layout.size // 4
+_PART_WORDS = SPECIES_PART_BYTES // 4
+_words_of = raw_view(ScalarShape("u32"))
+
+
+@kernel
+def _apply_to_target(arena: Arena, command: Command, point: Vec3) -> None:
+    target, values = TARGETS.write(arena)[command.subject], command.values
+    if command.kind == CommandKind.REMOVE_TARGET:
+        clear(target)
+    elif command.kind == CommandKind.TARGET_POSE:
+        if target.flags == 0 and target.reach_m == 0.0:  # new, and no vitals have come yet
+            target.health = target.oxygen = target.power = target.clarity = target.route = 1.0
+        target.position, target.facing = point, unit(command.direction)
+        target.lamp, target.radius_m, target.view_m, target.hearing_m = values[0], values[1], values[2], values[3]
+        target.view_cosine = cos(values[4] * (PI / 360.0))
+        target.flags = TargetFlags.PRESENT | TargetFlags.SHELTERED if command.flag else TargetFlags.PRESENT
+    else:
+        target.health, target.oxygen, target.power = values[0], values[1], values[2]
+        target.clarity, target.route, target.reach_m = values[3], values[4], max(values[5], 1e-3)
+
+
+@kernel
+def _stimulate(arena: Arena, kind: Sense, point: Vec3, strength: float, party: int) -> None:
+    emit(arena, kind, point, strength, party)
+    if not is_target(party):
+        return
+    if kind in (Sense.ACOUSTIC, Sense.HULL_VIBRATION, Sense.SONAR_PING):
+        WATCHES.write(arena)[party - TARGET_PARTY].noise += 0.5 * strength * strength
+    if kind == Sense.SONAR_PING:
+        echo(arena, party - TARGET_PARTY, point, strength)
+
+
+@kernel
+def _confirm_hit(arena: Arena, index: int, party: int, amount: float) -> bool:
+    """A strike lands once, and only on whom it was aimed at."""
+    creature = CREATURES.write(arena)[index]
+    if creature.action < Action.STRIKE or creature.subject != party or creature.flags & MindFlags.BITTEN:
+        return False
+    land_bite(creature, 0.1)
+    event = announce(arena, EventKind.DAMAGE, id_of(arena, index), party, position_of(arena, index))
+    event.value, event.cause, event.cause_tick = amount, creature.cause, creature.cause_tick
+    return True
+
+
+@kernel
+def _apply_to_creature(arena: Arena, command: Command, point: Vec3) -> bool:
+    index, kind = index_of(arena, command.subject), command.kind
+    creature, body = CREATURES.write(arena)[index], HOT_ENTITIES.write(arena)[index]
+    if kind == CommandKind.DESPAWN:
+        remove_creature(arena, index, Reason.WITHDRAWN)
+    elif kind == CommandKind.WOUND:
+        wound(arena, index, command.values[0], point, command.other)
+    elif kind == CommandKind.CONFIRM_HIT:
+        return _confirm_hit(arena, index, command.other, command.values[0])
+    elif kind == CommandKind.OWN_MOTION:
+        creature.flags = (
+            creature.flags | MindFlags.HOST_MOVES if command.flag else creature.flags & ~MindFlags.HOST_MOVES
+        )
+    elif kind == CommandKind.CREATURE_POSE:
+        creature.last_step, creature.previous_heading = point - position_of(arena, index), body.heading
+        body.velocity, body.heading = creature.last_step * TICK_HZ, unit(command.direction)
+        place(body.position, point)
+    elif kind == CommandKind.HOST_INPUT:
+        creature.host_inputs[command.other] = command.values[0]
+    elif command.flag:
+        creature.flags |= MindFlags.FORCED
+        creature.intent, creature.regard = command.other, point  # type: ignore[assignment]
+        creature.intent_tick = 0  # its next thought publishes the intent
+    else:
+        creature.flags &= ~MindFlags.FORCED
+    return True
+
+
+@kernel
+def _spawn(arena: Arena, command: Command, point: Vec3) -> bool:
+    index = add_creature(arena, species_index(arena, command.subject), point, command.values[0])
+    if index < 0:
+        return False
+    home = snap(arena, point, species_of(arena, index).radius_m)
+    place(HOT_ENTITIES.write(arena)[index].position, home)
+    CREATURES.write(arena)[index].home = home
+    event = announce(arena, EventKind.PLACE, id_of(arena, index), NOBODY, home)
+    event.detail, event.cause = command.subject, command.other
+    return True
+
+
+@kernel
+def _place_school(arena: Arena, command: Command, point: Vec3) -> None:
+    school, entry = SCHOOLS.write(arena)[command.subject], SCHOOLS.entry(arena)
+    clear(school)
+    school.centre = school.home = school.threat = point
+    school.from_quality = command.values[0]
+    school.fish = school.full_fish = command.values[1]
+    school.spread_m = school.calm_spread_m = command.values[2]
+    school.stimulus_cursor = PULSES.entry(arena).total
+    entry.count = max(entry.count, command.subject + 1)
+
+
+@kernel
+def _take_species(arena: Arena, command: Command) -> bool:
+    incoming = INCOMING_SPECIES.write(arena)[0]
+    if command.kind == CommandKind.SPECIES_PART:
+        whole, part, first = (
+            _words_of(incoming, 0, _SPECIES_WORDS),
+            _words_of(command, 0, _PART_WORDS),
+            command.subject * _PART_WORDS,
+        )
+        for word in range(min(_PART_WORDS, _SPECIES_WORDS - first)):
+            whole[first + word] = part[word]
+        return True
+    adopted = adopt_species(arena, incoming)
+    clear(incoming)
+    for index in range(creature_end(arena)):
+        if id_of(arena, index):
+            HOT_ENTITIES.write(arena)[index].radius_m = species_of(arena, index).radius_m
+    return adopted
+
+
+@kernel
+def _edit_level(arena: Arena, command: Command, point: Vec3) -> bool:
+    if command.kind == CommandKind.DOOR:
+        return edits.set_door(arena, command.subject, command.flag != 0)
+    if command.kind == CommandKind.FLOOD:
+        return edits.set_flood(arena, command.subject, command.values[0])
+    if command.kind == CommandKind.PRESSURE:
+        return edits.set_pressure(arena, command.subject, command.values[0])
+    if command.kind == CommandKind.VOXELS:
+        return edits.set_voxels(arena, point, point + command.direction, command.flag != 0)
+    return edits.set_obstacle(arena, command.subject, point, command.values[0])
+
+
+@kernel
+def _apply(arena: Arena, command: Command) -> bool:
+    world, kind = WORLD.write(arena)[0], command.kind
+    point = world.origin + command.position
+    if kind <= CommandKind.REMOVE_TARGET:
+        _apply_to_target(arena, command, point)
+    elif kind == CommandKind.STIMULUS:
+        _stimulate(arena, command.other, point, command.values[0], command.subject)  # type: ignore[arg-type]
+    elif kind == CommandKind.SPAWN:
+        return _spawn(arena, command, point)
+    elif kind <= CommandKind.HOST_INPUT:
+        return _apply_to_creature(arena, command, point)
+    elif kind == CommandKind.SCHOOL:
+        _place_school(arena, command, point)
+    elif kind == CommandKind.SITE:
+        site, entry = SITES.write(arena)[command.subject], SITES.entry(arena)
+        site.position, site.kind = point, command.other  # type: ignore[assignment]
+        entry.count = max(entry.count, command.subject + 1)
+    elif kind <= CommandKind.OBSTACLE:
+        return _edit_level(arena, command, point)
+    elif kind == CommandKind.QUALITY:
+        world.quality = command.values[0]
+    elif kind == CommandKind.WATER:
+        world.surface_y, world.visibility_m, world.twilight_m = point.y, command.values[0], command.values[1]
+    elif kind == CommandKind.ORIGIN:
+        world.origin = command.position + command.direction
+    elif kind == CommandKind.HOLD_DIRECTOR:
+        director = DIRECTOR.write(arena)[0]
+        director.flags = director.flags | DirectorFlags.HELD if command.flag else director.flags & ~DirectorFlags.HELD
+    else:
+        return _take_species(arena, command)
+    return True
+
+
+@kernel
+def _give_off(arena: Arena, number: int) -> None:
+    """A body can be seen and has a faint electric field, and its lamp shines."""
+    target, party = TARGETS.read(arena)[number], TARGET_PARTY + number
+    size = min(3.0, 0.75 + 0.25 * target.radius_m / DIVER_RADIUS_M)
+    emit(arena, Sense.VISUAL, target.position, size * target.clarity, party)
+    emit(arena, Sense.ELECTRICAL, target.position, size, party)
+    if target.lamp > 0.0:
+        emit(arena, Sense.LIGHT, target.position, target.lamp * target.clarity, party)
+
+
+@kernel
+def take_inputs(arena: Arena) -> None:
+    swap(arena, COMMANDS)
+    commands = COMMANDS.read(arena)
+    for number in range(COMMANDS.entry(arena).count):
+        command = commands[number]
+        push(arena, COMMAND_LOG, command).tick = now(arena)
+        if check_command(arena, command) != Status.OK or not _apply(arena, command):
+            WORLD.write(arena)[0].refused += 1
+    if now(arena) % BODY_PULSE_TICKS == 0:
+        for number in range(MAX_TARGETS):
+            if is_exposed(TARGETS.read(arena)[number]):
+                _give_off(arena, number)

@@ -1,0 +1,113 @@
+"""Kernels do not check bounds, so a world that came from a file is checked once, before it runs."""
+
+from typing import Any
+
+from hecton.ai.cognition.creatures import CREATURES
+from hecton.ai.cognition.memory import MEMORIES, MEMORY_CAPACITY
+from hecton.ai.cognition.neighbours import CELLS
+from hecton.ai.cognition.species import SPECIES, species_is_sound
+from hecton.ai.cognition.stimuli import PLUMES, PULSES
+from hecton.ai.cognition.thinking import CALLS
+from hecton.ai.director.state import DIRECTOR, RULES, STAGING, WATCHES
+from hecton.ai.navigation.integrity import navigation_is_sound
+from hecton.ai.navigation.state import ROUTES
+from hecton.ai.state import SITES, TARGETS, WORLD
+from hecton.ai.swarm.schools import SCHOOLS
+from hecton.ai.vocabulary import INTENTS, SENSES, Action, Cause, Pace
+from hecton.data.arena import Arena
+from hecton.data.buffers import Buffer
+from hecton.data.directory import FIRST_HOST_SLOT, entries_at
+from hecton.data.entities import COLD_ENTITIES, HOT_ENTITIES
+from hecton.kernel import kernel
+from hecton.kernel.references import is_finite_record
+
+LARGEST_COUNT = 1 << 60
+
+
+@kernel
+def all_records_finite(arena: Arena, buffer: Buffer[Any]) -> bool:
+    records = buffer.read(arena)
+    for index in range(len(records)):
+        if not is_finite_record(records[index]):
+            return False
+    return True
+
+
+@kernel
+def _counts_are_sound(arena: Arena) -> bool:
+    entries = entries_at(arena, 0, FIRST_HOST_SLOT)
+    for slot in range(FIRST_HOST_SLOT):
+        entry = entries[slot]
+        if max(entry.count, entry.pending) > entry.capacity or entry.front > 1 or not 0 <= entry.total < LARGEST_COUNT:
+            return False
+    creatures = len(HOT_ENTITIES.read(arena))
+    return creatures > 0 and len(ROUTES.read(arena)) > creatures
+
+
+@kernel
+def _creatures_are_sound(arena: Arena) -> bool:
+    bodies, creatures, pulses = HOT_ENTITIES.read(arena), CREATURES.read(arena), PULSES.entry(arena).total
+    for index in range(len(bodies)):
+        body, creature = bodies[index], creatures[index]
+        if body.id != COLD_ENTITIES.read(arena)[index].id or (body.id == 0) != (body.flags == 0):
+            return False
+        if body.id == 0 and STAGING.read(arena)[index].flags:
+            return False
+        if body.id and ((body.id - 1) % len(bodies) != index or index >= HOT_ENTITIES.entry(arena).count):
+            return False
+        if creature.species >= max(1, SPECIES.entry(arena).count) or not 0 <= creature.stimulus_cursor <= pulses:
+            return False
+        if creature.intent >= INTENTS or creature.action > Action.RECOVERY or creature.cause > Cause.FORCED:
+            return False
+        for entry in range(MEMORY_CAPACITY):
+            if MEMORIES.read(arena)[index * MEMORY_CAPACITY + entry].cause > Cause.FORCED:
+                return False
+    cells = CELLS.read(arena)
+    for entry in range(len(cells)):
+        if cells[entry] > len(bodies):
+            return False
+    return True
+
+
+@kernel
+def _surroundings_are_sound(arena: Arena) -> bool:
+    for index in range(SPECIES.entry(arena).count):
+        if not species_is_sound(SPECIES.read(arena)[index]):
+            return False
+    for index in range(len(PULSES.read(arena))):
+        if PULSES.read(arena)[index].kind >= SENSES:
+            return False
+    for index in range(len(PLUMES.read(arena))):
+        if PLUMES.read(arena)[index].source.kind >= SENSES:
+            return False
+    for index in range(len(SCHOOLS.read(arena))):
+        if not 0 <= SCHOOLS.read(arena)[index].stimulus_cursor <= PULSES.entry(arena).total:
+            return False
+    world, director = WORLD.read(arena)[0], DIRECTOR.read(arena)[0]
+    paced = director.phase <= Pace.RELAX and director.refuge <= SITES.entry(arena).count and director.tokens >= 0.0
+    return paced and 0.0 <= world.quality <= 1.0 and world.twilight_m > 0.0 and 0.0 <= director.stress <= 1.0
+
+
+@kernel
+def world_is_sound(arena: Arena) -> bool:
+    """Whether every index and count is in range and every number finite."""
+    return (
+        _counts_are_sound(arena)
+        and _creatures_are_sound(arena)
+        and _surroundings_are_sound(arena)
+        and navigation_is_sound(arena)
+        and all_records_finite(arena, WORLD)
+        and all_records_finite(arena, TARGETS)
+        and all_records_finite(arena, SITES)
+        and all_records_finite(arena, HOT_ENTITIES)
+        and all_records_finite(arena, CREATURES)
+        and all_records_finite(arena, MEMORIES)
+        and all_records_finite(arena, PULSES)
+        and all_records_finite(arena, PLUMES)
+        and all_records_finite(arena, CALLS)
+        and all_records_finite(arena, SCHOOLS)
+        and all_records_finite(arena, RULES)
+        and all_records_finite(arena, DIRECTOR)
+        and all_records_finite(arena, WATCHES)
+        and all_records_finite(arena, STAGING)
+    )

@@ -1,0 +1,116 @@
+"""The motion phase: creatures turn at a bounded rate, gather speed, and are swept against the level."""
+
+import math
+
+from hecton.ai.attacks import advance_attack
+from hecton.ai.cognition.creatures import CREATURES, Creature, MindFlags, creature_end, species_of
+from hecton.ai.cognition.species import Species
+from hecton.ai.director.state import STAGING, StagingFlags
+from hecton.ai.navigation import routes
+from hecton.ai.navigation.motion import move
+from hecton.ai.population import remove_creature
+from hecton.ai.state import now
+from hecton.ai.vocabulary import TICK_HZ, TICK_S, Action, Intent, Reason
+from hecton.data.arena import Arena
+from hecton.data.entities import HOT_ENTITIES, EntityFlags, HotEntity, move_within_sector, world_position
+from hecton.kernel import Vec3, kernel
+from hecton.kernel.maths import PI
+from hecton.kernel.vector import UP, ZERO, cross, dot, length, unit
+
+CARCASS_TICKS = 45 * TICK_HZ
+SINK_M_S = 0.3
+CURRENT_SHARE = 0.3
+"""How much of the current carries a swimming creature along."""
+
+
+@kernel
+def turned(heading: Vec3, wanted: Vec3, most: float) -> Vec3:
+    """`heading` turned towards `wanted` by at most about `most` radians. Both have length 1."""
+    along = dot(heading, wanted)
+    if along >= 1.0 - 0.5 * most * most:
+        return wanted
+    side = wanted - heading * along
+    if along < -0.9:  # turn about in the level plane, as a fish does, and not by a loop
+        level = cross(UP, heading)
+        side = level if dot(level, level) > 1e-4 else Vec3(1.0, 0.0, 0.0)
+    return unit(heading + side * (most / math.sqrt(dot(side, side))))
+
+
+@kernel
+def _wish(
+    arena: Arena, index: int, creature: Creature, species: Species, here: Vec3, heading: Vec3
+) -> tuple[Vec3, float]:
+    """The way it wants to face, and its speed."""
+    if creature.action == Action.WIND_UP:
+        return unit(creature.regard - here), 0.6 * species.cruise_m_s
+    if creature.action == Action.STRIKE:
+        return unit(creature.goal - here), min(
+            1.5 * species.strike_m / species.strike_s, length(creature.goal - here) * TICK_HZ
+        )
+    if creature.action == Action.RECOVERY:
+        return heading, 0.5 * species.cruise_m_s
+    if creature.wanted_m_s == 0.0:
+        return heading, 0.0
+    routed = creature.flags & MindFlags.ROUTED != 0
+    ahead = (routes.steer(arena, index, here) if routed else creature.goal) - here
+    if routed and dot(ahead, ahead) < 1e-6:
+        routed, ahead = False, creature.goal - here  # no route yet, or none at all
+    apart = length(ahead)
+    if apart < 0.3 and not routed:
+        watching = creature.intent == Intent.DEFEND or creature.intent == Intent.LURE
+        return unit(creature.regard - here) if watching else heading, 0.0
+    return ahead * (1.0 / apart), creature.wanted_m_s if routed else min(creature.wanted_m_s, 1.5 * apart)
+
+
+@kernel
+def _swim(arena: Arena, index: int, body: HotEntity, creature: Creature) -> None:
+    species, here = species_of(arena, index), world_position(body.position)
+    if creature.intent == Intent.ATTACK or creature.action != Action.NONE:
+        advance_attack(arena, index, here)
+    way, speed_m_s = _wish(arena, index, creature, species, here, body.heading)
+    creature.desired_velocity = way * speed_m_s
+    if creature.flags & MindFlags.HOST_MOVES:
+        return
+    creature.previous_heading = body.heading
+    if dot(way, way) > 0.5:
+        body.heading = turned(body.heading, way, species.turn_deg_s * (PI / 180.0 * TICK_S))
+    if creature.action == Action.STRIKE:
+        velocity = creature.desired_velocity
+    else:
+        # It slows into a turn, so that it can follow a route round a corner.
+        wanted = body.heading * (
+            speed_m_s * max(0.15, dot(body.heading, way))
+        ) + creature.current * CURRENT_SHARE * min(1.0, speed_m_s)
+        velocity = body.velocity + (wanted - body.velocity) * 0.15
+    if dot(velocity, velocity) < 1e-6:
+        body.velocity = creature.last_step = ZERO
+        return
+    there = move(arena, here, velocity * TICK_S, species.radius_m)
+    creature.last_step = there - here
+    body.velocity = (there - here) * TICK_HZ
+    move_within_sector(body.position, there)
+
+
+@kernel
+def _sink(arena: Arena, index: int, body: HotEntity, creature: Creature) -> None:
+    if now(arena) > creature.intent_tick + CARCASS_TICKS:
+        remove_creature(arena, index, Reason.WITHDRAWN)
+        return
+    here = world_position(body.position)
+    there = move(arena, here, UP * (-SINK_M_S * TICK_S), species_of(arena, index).radius_m)
+    creature.last_step, creature.previous_heading = there - here, body.heading
+    move_within_sector(body.position, there)
+
+
+@kernel
+def step_motion(arena: Arena) -> None:
+    bodies, creatures, staging = HOT_ENTITIES.write(arena), CREATURES.write(arena), STAGING.read(arena)
+    for index in range(creature_end(arena)):
+        body, creature = bodies[index], creatures[index]
+        if staging[index].flags & StagingFlags.ADMITTED:
+            _swim(arena, index, body, creature)
+        elif body.flags == EntityFlags.USED:
+            _sink(arena, index, body, creature)
+        else:
+            body.velocity = creature.last_step = creature.desired_velocity = ZERO
+            creature.previous_heading, creature.action = body.heading, Action.NONE

@@ -1,0 +1,101 @@
+"""Creatures coming into the world, being hurt, and leaving it."""
+
+from hecton.ai.cognition.creatures import CREATURES, id_of, is_alive, position_of
+from hecton.ai.cognition.memory import MEMORY_CAPACITY, memory_of, remember
+from hecton.ai.cognition.species import SPECIES, Input
+from hecton.ai.cognition.stimuli import PULSES, emit
+from hecton.ai.director.admission import admission_limit
+from hecton.ai.director.state import DIRECTOR, STAGING, StagingFlags, warning_of
+from hecton.ai.events import EventKind, announce
+from hecton.ai.navigation import routes
+from hecton.ai.state import WORLD, chance, now
+from hecton.ai.vocabulary import MAX_TARGETS, NOBODY, SCHOOL_PARTY, Action, Cause, Intent, Sense
+from hecton.data.arena import Arena
+from hecton.data.entities import COLD_ENTITIES, HOT_ENTITIES, EntityFlags, place
+from hecton.kernel import Vec3, kernel
+from hecton.kernel.random import between, direction, mix
+from hecton.kernel.references import clear
+from hecton.kernel.vector import ZERO, unit
+
+
+@kernel
+def _free_index(arena: Arena) -> int:
+    bodies, entry = HOT_ENTITIES.read(arena), HOT_ENTITIES.entry(arena)
+    if entry.count < len(bodies):
+        entry.count += 1
+        return entry.count - 1
+    for index in range(len(bodies)):
+        if bodies[index].flags == 0:
+            return index
+    return -1
+
+
+@kernel
+def add_creature(arena: Arena, species_index: int, home: Vec3, from_quality: float) -> int:
+    """Its index, or -1 when the world is full."""
+    index = _free_index(arena)
+    if index < 0:
+        return -1
+    body, cold, creature = (
+        HOT_ENTITIES.write(arena)[index],
+        COLD_ENTITIES.write(arena)[index],
+        CREATURES.write(arena)[index],
+    )
+    species, capacity = SPECIES.read(arena)[species_index], len(HOT_ENTITIES.read(arena))
+    cold.generation %= (SCHOOL_PARTY - 1) // capacity
+    body.id = cold.id = 1 + index + capacity * cold.generation
+    cold.archetype, cold.born_tick = species.id, now(arena)
+    key = chance(arena, body.id)
+    facing = direction(key)
+    place(body.position, home)
+    body.heading = creature.previous_heading = unit(Vec3(facing.x + 1e-6, 0.0, facing.z))
+    body.radius_m, body.flags = species.radius_m, EntityFlags.USED | EntityFlags.ALIVE
+
+    creature.home = creature.goal = creature.planned_goal = creature.regard = home
+    creature.species, creature.from_quality, creature.cause = species_index, from_quality, Cause.CALM
+    creature.stimulus_cursor = PULSES.entry(arena).total
+    creature.thought_tick = now(arena) - 1
+    creature.drives[Input.HUNGER] = between(mix(key, 2), 0.1, 0.7)
+    creature.drives[Input.CURIOSITY] = between(mix(key, 3), 0.7, 1.0)
+    if from_quality <= WORLD.read(arena)[0].quality:
+        staging, director = STAGING.write(arena)[index], DIRECTOR.write(arena)[0]
+        staging.flags = StagingFlags.AWAKE
+        if director.admitted < admission_limit(arena):
+            director.admitted += 1
+            staging.flags |= StagingFlags.ADMITTED | StagingFlags.NEAR
+    return index
+
+
+@kernel
+def remove_creature(arena: Arena, index: int, reason: int) -> None:
+    announce(arena, EventKind.DESPAWN, id_of(arena, index), NOBODY, position_of(arena, index)).cause = reason
+    routes.cancel(arena, index)
+    clear(HOT_ENTITIES.write(arena)[index])
+    clear(CREATURES.write(arena)[index])
+    clear(STAGING.write(arena)[index])
+    cold = COLD_ENTITIES.write(arena)[index]
+    cold.id, cold.generation = 0, cold.generation + 1
+    for entry in range(MEMORY_CAPACITY):
+        clear(memory_of(arena, index, entry))
+    for number in range(MAX_TARGETS):
+        clear(warning_of(arena, index, number))
+
+
+@kernel
+def wound(arena: Arena, index: int, amount: float, source: Vec3, party: int) -> None:
+    """Injure a creature. It bleeds, dreads what did it and breaks off its attack; at full injury it dies."""
+    if not is_alive(arena, index):
+        return
+    creature, body, here = CREATURES.write(arena)[index], HOT_ENTITIES.write(arena)[index], position_of(arena, index)
+    creature.drives[Input.INJURY] = min(1.0, creature.drives[Input.INJURY] + amount)
+    creature.drives[Input.FEAR] = min(1.0, creature.drives[Input.FEAR] + 0.3 + 2.0 * amount)
+    remember(arena, index, Cause.WOUND, party, source, 1.0).dread = min(1.0, 0.4 + 3.0 * amount)
+    emit(arena, Sense.BLOOD, here, min(1.0, 0.3 + amount), body.id)
+    if creature.action == Action.WIND_UP:
+        creature.action = Action.NONE
+    if creature.drives[Input.INJURY] >= 1.0:
+        announce(arena, EventKind.KILL, body.id, party, here)
+        body.flags, body.velocity = EntityFlags.USED, ZERO
+        creature.intent, creature.intent_tick, creature.subject = Intent.IGNORE, now(arena), NOBODY
+        creature.action = Action.NONE
+        clear(STAGING.write(arena)[index])

@@ -1,0 +1,111 @@
+"""What every lane of the world reads: the clock, the water, the host's targets and its sites."""
+
+from hecton.ai.vocabulary import MAX_TARGETS, SiteKind
+from hecton.data.arena import Arena
+from hecton.data.buffers import Buffer, Phase
+from hecton.data.layouts import Boundary
+from hecton.data.records import F32, F64, I64, U32, Double3, Float3, Record
+from hecton.kernel import Vec3, kernel
+from hecton.kernel.enums import Flags
+from hecton.kernel.maths import lerp
+from hecton.kernel.random import mix
+
+SAVED = Boundary.HOT | Boundary.SAVE
+THINKING = (Phase.DIRECTOR, Phase.COGNITION, Phase.MOTION, Phase.SCHOOLS)
+MAX_SITES = 128
+
+
+class WorldState(Record, boundaries=SAVED):
+    origin: Double3
+    """What the host's positions are relative to."""
+    surface_y: F64
+    seed: I64
+    tick: U32
+    """The tick being run, from 1; 0 stands for never."""
+    quality: F32
+    visibility_m: F32
+    twilight_m: F32
+    """The depth at which half of the daylight is left."""
+    refused: U32
+    """Commands that had gone stale by the time they were applied."""
+    _pad0: U32
+
+
+class TargetFlags(Flags):
+    PRESENT = 1
+    SHELTERED = 2
+    """Inside something that creatures can neither sense through nor bite."""
+
+
+class Target(Record, boundaries=SAVED):
+    """A diver or a vehicle, as the host last described it. Creatures never read this."""
+
+    position: Double3
+    facing: Float3
+    radius_m: F32
+    view_m: F32
+    view_cosine: F32
+    """Of half the field of view."""
+    hearing_m: F32
+    lamp: F32
+    health: F32
+    oxygen: F32
+    power: F32
+    clarity: F32
+    route: F32
+    """1 with an easy way back, 0 when cut off."""
+    reach_m: F32
+    """How far it can travel on the air it has."""
+    flags: TargetFlags
+    _pad0: U32
+
+
+class Site(Record, boundaries=SAVED):
+    position: Double3
+    kind: SiteKind
+    _pad0: U32
+
+
+WORLD: Buffer[WorldState] = Buffer(
+    16, "world.state", WorldState, capacity=1, owner="world", writer=Phase.INPUTS, readers=THINKING
+)
+TARGETS: Buffer[Target] = Buffer(
+    17, "world.targets", Target, capacity=MAX_TARGETS, owner="world", writer=Phase.INPUTS, readers=(Phase.DIRECTOR,)
+)
+SITES: Buffer[Site] = Buffer(
+    18, "world.sites", Site, capacity=MAX_SITES, owner="world", writer=Phase.INPUTS, readers=THINKING
+)
+
+
+@kernel
+def now(arena: Arena) -> int:
+    return WORLD.read(arena)[0].tick
+
+
+@kernel
+def by_quality(arena: Arena, lowest: float, highest: float) -> float:
+    return lerp(lowest, highest, WORLD.read(arena)[0].quality)
+
+
+@kernel
+def chance(arena: Arena, stream: int) -> int:
+    """A random key for this tick. Each user has a stream of its own, so that none disturbs another's draws."""
+    world = WORLD.read(arena)[0]
+    return mix(mix(world.seed, stream), world.tick)
+
+
+@kernel
+def depth_m(arena: Arena, point: Vec3) -> float:
+    return max(0.0, WORLD.read(arena)[0].surface_y - point.y)
+
+
+@kernel
+def daylight(arena: Arena, point: Vec3) -> float:
+    """1 at the surface, falling towards 0."""
+    share = depth_m(arena, point) / WORLD.read(arena)[0].twilight_m
+    return 1.0 / (1.0 + share * share)
+
+
+@kernel
+def is_exposed(target: Target) -> bool:
+    return target.flags == TargetFlags.PRESENT and target.health > 0.0

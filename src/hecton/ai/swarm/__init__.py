@@ -1,0 +1,1 @@
+"""Schools, which are truth, and their single fish, which are presentation."""

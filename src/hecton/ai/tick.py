@@ -1,0 +1,79 @@
+"""The dispatcher: one tick, in its named phases. It is the only loop that truth has."""
+
+from typing import Any
+
+from hecton.ai import commands, events, navigation, state, telemetry, views
+from hecton.ai.cognition import creatures, memory, neighbours, species, stimuli, thinking
+from hecton.ai.director import state as director
+from hecton.ai.director.pacing import step_director
+from hecton.ai.intake import take_inputs
+from hecton.ai.motion import step_motion
+from hecton.ai.navigation import planner
+from hecton.ai.swarm import schools
+from hecton.ai.swarm.schooling import step_schools
+from hecton.data import entities
+from hecton.data.arena import Arena
+from hecton.data.buffers import Buffer, Phase
+from hecton.data.signals import swap
+from hecton.kernel import kernel
+
+_OWNERS = (
+    entities,
+    state,
+    events,
+    commands,
+    species,
+    creatures,
+    stimuli,
+    memory,
+    neighbours,
+    thinking,
+    director,
+    schools,
+    views,
+    telemetry,
+)
+BUFFERS: tuple[Buffer[Any], ...] = tuple(
+    dict.fromkeys(
+        [
+            *(value for module in _OWNERS for value in vars(module).values() if isinstance(value, Buffer)),
+            *navigation.BUFFERS,
+        ]
+    )
+)
+
+
+@kernel
+def run_phase(arena: Arena, phase: int) -> None:
+    if phase == Phase.MAINTENANCE:
+        state.WORLD.write(arena)[0].tick += 1
+    elif phase == Phase.INPUTS:
+        take_inputs(arena)
+    elif phase == Phase.DIRECTOR:
+        step_director(arena)
+    elif phase == Phase.COGNITION:
+        thinking.step_cognition(arena)
+    elif phase == Phase.NAVIGATION:
+        planner.step(arena, int(state.by_quality(arena, 0.5, 1.5) * planner.DEFAULT_BUDGET))
+    elif phase == Phase.MOTION:
+        step_motion(arena)
+    elif phase == Phase.SCHOOLS:
+        step_schools(arena)
+    elif phase == Phase.SWAP:
+        swap(arena, thinking.CALLS)
+        telemetry.HEALTH.write(arena)[0].not_finite = int(not views.publish_views(arena))
+    else:
+        telemetry.record_telemetry(arena)
+
+
+@kernel
+def run_phases(arena: Arena, count: int, first: int, last: int) -> None:
+    """Run phases `first` to `last`, `count` times over. Asking for one phase at a time is how lanes are timed."""
+    for _ in range(count):
+        for phase in range(first, last + 1):
+            run_phase(arena, phase)
+
+
+@kernel
+def step(arena: Arena) -> None:
+    run_phases(arena, 1, Phase.MAINTENANCE, Phase.TELEMETRY)

@@ -1,0 +1,164 @@
+"""The swap phase: what the host and presentation may read, published to front buffers relative to the host's origin."""
+
+from typing import Annotated, Any
+
+from hecton.ai.cognition.creatures import CREATURES, MindFlags, creature_end, species_of
+from hecton.ai.cognition.species import DRIVES
+from hecton.ai.director.admission import admission_limit
+from hecton.ai.director.state import DIRECTOR, RULES, STAGING, DirectorFlags, StagingFlags
+from hecton.ai.state import WORLD
+from hecton.ai.swarm.schools import MAX_SCHOOLS, SCHOOLS, Formation, is_present
+from hecton.ai.vocabulary import TICK_HZ, Action, Intent, Pace, Reason
+from hecton.data.arena import Arena
+from hecton.data.buffers import DoubleBuffer, Per, Phase
+from hecton.data.directory import Role
+from hecton.data.entities import HOT_ENTITIES, EntityFlags, world_position
+from hecton.data.records import F32, U32, Float3, Record
+from hecton.data.signals import swap
+from hecton.kernel import kernel
+from hecton.kernel.enums import Flags
+from hecton.kernel.references import Span
+from hecton.kernel.vector import all_finite, cross, length
+
+
+class CreatureFlags(Flags):
+    DEAD = 1
+    ADMITTED = 2
+    HOST_MOVES = 4
+    CAN_BITE = 8
+    """It is striking and has not yet landed. The host checks for contact and confirms the hit."""
+
+
+class CreatureView(Record):
+    position: Float3
+    previous_position: Float3
+    heading: Float3
+    previous_heading: Float3
+    desired_velocity: Float3
+    drives: Annotated[Span[F32], DRIVES]
+    """Hunger, fear, fatigue, threat, territory, curiosity and injury."""
+    speed_m_s: F32
+    turn_rad_s: F32
+    """Positive to its left."""
+    action_phase: F32
+    """From 0 to 1 through its action."""
+    radius_m: F32
+    damage: F32
+    id: U32
+    species: U32
+    intent: Intent
+    cause: U32
+    subject: U32
+    action: Action
+    flags: CreatureFlags
+
+
+class SchoolView(Record):
+    centre: Float3
+    velocity: Float3
+    spread_m: F32
+    fish: F32
+    density: F32
+    alarm: F32
+    formation: Formation
+    index: U32
+
+
+class DirectorView(Record):
+    tick: U32
+    quality: F32
+    phase: Pace
+    reason: Reason
+    stress: F32
+    tokens: F32
+    token_budget: F32
+    flags: DirectorFlags
+    admitted: U32
+    admission_limit: U32
+
+
+_PUBLISHED: dict[str, Any] = {
+    "owner": "dispatcher",
+    "writer": Phase.SWAP,
+    "readers": (Phase.HOST,),
+    "role": Role.PRESENTATION,
+}
+CREATURE_VIEWS: DoubleBuffer[CreatureView] = DoubleBuffer(
+    37, "views.creatures", CreatureView, capacity=Per("creatures"), **_PUBLISHED
+)
+SCHOOL_VIEWS: DoubleBuffer[SchoolView] = DoubleBuffer(
+    38, "views.schools", SchoolView, capacity=MAX_SCHOOLS, **_PUBLISHED
+)
+DIRECTOR_VIEW: DoubleBuffer[DirectorView] = DoubleBuffer(39, "views.director", DirectorView, capacity=1, **_PUBLISHED)
+
+
+@kernel
+def _describe(arena: Arena, index: int, view: CreatureView) -> None:
+    body, creature, world = HOT_ENTITIES.read(arena)[index], CREATURES.read(arena)[index], WORLD.read(arena)[0]
+    species, position = species_of(arena, index), world_position(body.position) - world.origin
+    view.position, view.previous_position = position, position - creature.last_step
+    view.heading, view.previous_heading = body.heading, creature.previous_heading
+    view.desired_velocity, view.speed_m_s = creature.desired_velocity, length(body.velocity)
+    view.turn_rad_s = cross(creature.previous_heading, body.heading).y * TICK_HZ
+    for drive in range(DRIVES):
+        view.drives[drive] = creature.drives[drive]
+    view.action, view.action_phase = creature.action, 0.0
+    if creature.action != Action.NONE:
+        view.action_phase = (world.tick - creature.action_tick) / max(1, creature.action_end - creature.action_tick)
+    view.radius_m, view.damage, view.id, view.species = body.radius_m, species.damage, body.id, species.id
+    view.intent, view.cause, view.subject = creature.intent, creature.cause, creature.subject
+    view.flags = (
+        (0 if body.flags & EntityFlags.ALIVE else CreatureFlags.DEAD)  # type: ignore[assignment]
+        | (CreatureFlags.ADMITTED if STAGING.read(arena)[index].flags & StagingFlags.ADMITTED else 0)
+        | (CreatureFlags.HOST_MOVES if creature.flags & MindFlags.HOST_MOVES else 0)
+        | (CreatureFlags.CAN_BITE if creature.action == Action.STRIKE and not creature.flags & MindFlags.BITTEN else 0)
+    )
+
+
+@kernel
+def _publish_creatures(arena: Arena) -> bool:
+    views, bodies, staging = CREATURE_VIEWS.write(arena), HOT_ENTITIES.read(arena), STAGING.read(arena)
+    count, finite = 0, True
+    for index in range(creature_end(arena)):
+        if staging[index].flags & StagingFlags.AWAKE or bodies[index].flags == EntityFlags.USED:
+            _describe(arena, index, views[count])
+            sound = all_finite(views[count].position + views[count].heading)
+            count, finite = count + int(sound), finite and sound
+    CREATURE_VIEWS.entry(arena).pending = count
+    swap(arena, CREATURE_VIEWS)
+    return finite
+
+
+@kernel
+def _publish_schools(arena: Arena) -> bool:
+    views, schools, count, finite = SCHOOL_VIEWS.write(arena), SCHOOLS.read(arena), 0, True
+    for number in range(SCHOOLS.entry(arena).count):
+        school, view = schools[number], views[count]
+        if not all_finite(school.centre):
+            finite = False
+        elif is_present(arena, school):
+            view.centre, view.velocity = school.centre - WORLD.read(arena)[0].origin, school.velocity
+            view.spread_m, view.fish, view.density, view.alarm = (
+                school.spread_m,
+                school.fish,
+                school.density,
+                school.alarm,
+            )
+            view.formation, view.index = school.formation, number
+            count += 1
+    SCHOOL_VIEWS.entry(arena).pending = count
+    swap(arena, SCHOOL_VIEWS)
+    return finite
+
+
+@kernel
+def publish_views(arena: Arena) -> bool:
+    """False if something had a non-finite pose, and was left out."""
+    view, director, world = DIRECTOR_VIEW.write(arena)[0], DIRECTOR.read(arena)[0], WORLD.read(arena)[0]
+    view.tick, view.quality = world.tick, world.quality
+    view.phase, view.reason, view.stress, view.flags = director.phase, director.reason, director.stress, director.flags
+    view.tokens, view.token_budget = director.tokens, RULES.read(arena)[0].token_budget
+    view.admitted, view.admission_limit = director.admitted, admission_limit(arena)
+    DIRECTOR_VIEW.entry(arena).pending = 1
+    swap(arena, DIRECTOR_VIEW)
+    return _publish_creatures(arena) & _publish_schools(arena)

@@ -1,0 +1,135 @@
+"""The words that the world and its hosts share. Their numbers are stored in files and cross the C boundary."""
+
+from hecton.kernel import kernel
+from hecton.kernel.enums import Choice
+
+TICK_HZ = 30
+TICK_S = 1.0 / TICK_HZ
+MAX_TARGETS = 4
+
+NOBODY = 0
+TARGET_PARTY = 1 << 30
+SCHOOL_PARTY = 1 << 29
+"""A party is a creature's id, `TARGET_PARTY + index`, `SCHOOL_PARTY + index`, or `NOBODY`."""
+
+
+class Sense(Choice):
+    """The ten kinds of stimulus."""
+
+    ACOUSTIC = 0
+    VISUAL = 1
+    CHEMICAL = 2
+    ELECTRICAL = 3
+    PRESSURE = 4
+    BLOOD = 5
+    LIGHT = 6
+    TOOL_HEAT = 7
+    HULL_VIBRATION = 8
+    SONAR_PING = 9
+
+
+SENSES = len(Sense)
+
+
+class Cause(Choice):
+    """Why a creature chose its intent. Values below 10 are the `Sense` that it remembered."""
+
+    HINT = 10
+    WOUND = 11
+    HUNGER = 12
+    FATIGUE = 13
+    RESTRAINT = 14
+    HOME = 15
+    CALM = 16
+    FORCED = 17
+
+
+CAUSE_NAMES = tuple(member.name.lower() for member in (*Sense, *Cause))
+
+
+class Intent(Choice):
+    IGNORE = 0
+    INVESTIGATE = 1
+    STALK = 2
+    FLEE = 3
+    FEED = 4
+    DEFEND = 5
+    LURE = 6
+    ATTACK = 7
+    RETREAT = 8
+
+
+INTENTS = len(Intent)
+
+
+class Action(Choice):
+    """The part of an attack that a creature is in."""
+
+    NONE = 0
+    WIND_UP = 1
+    STRIKE = 2
+    RECOVERY = 3
+
+
+class Cue(Choice):
+    ACOUSTIC = 0
+    SILHOUETTE = 1
+    SONAR = 2
+
+
+class Pace(Choice):
+    """The Director's phase."""
+
+    BUILDUP = 0
+    PEAK = 1
+    DECAY = 2
+    RELAX = 3
+
+
+class Reason(Choice):
+    """Why the Director did, or did not, act."""
+
+    STRESS_PEAKED = 0
+    PEAK_HELD = 1
+    DISENGAGED = 2
+    RESTED = 3
+    NOISE = 4
+    LIGHT = 5
+    DEPTH = 6
+    QUIET = 7
+    NO_TOKENS = 8
+    UNDER_PRESSURE = 9
+    RECENT_ENCOUNTER = 10
+    STAGE_FULL = 11
+    NO_HIDDEN_PLACE = 12
+    COLLAPSE = 13
+    NO_WAY_OUT = 14
+    WITHDRAWN = 15
+    PACING = 16
+    SHELTERED = 17
+    ENCOUNTER_RAN_LONG = 18
+
+
+class SiteKind(Choice):
+    NONE = 0
+    LAIR = 1
+    """Where the Director prefers to stage a hunter."""
+    FORAGE = 2
+    """Where grazers feed, and hunters look for them."""
+    REFUGE = 3
+    """A way out that the Director may open."""
+
+
+@kernel
+def ticks(seconds: float) -> int:
+    return int(seconds * TICK_HZ + 0.5)
+
+
+@kernel
+def is_target(party: int) -> bool:
+    return TARGET_PARTY <= party < TARGET_PARTY + MAX_TARGETS
+
+
+@kernel
+def is_creature(party: int) -> bool:
+    return NOBODY < party < SCHOOL_PARTY

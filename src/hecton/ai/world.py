@@ -1,0 +1,139 @@
+"""`World`: the Director, the creatures, their paths and the schools, on one fixed block of memory."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hecton.ai import tick
+from hecton.ai.cognition.creatures import index_of
+from hecton.ai.cognition.memory import MEMORIES, MEMORY_CAPACITY
+from hecton.ai.cognition.species import SPECIES
+from hecton.ai.cognition.species_file import load_species, species_names
+from hecton.ai.controls import Controls
+from hecton.ai.director.settings import Pacing
+from hecton.ai.director.state import RULES, PacingRules
+from hecton.ai.events import EVENTS
+from hecton.ai.genesis import begin
+from hecton.ai.navigation import Level, routes
+from hecton.ai.state import WORLD
+from hecton.ai.views import CREATURE_VIEWS, DIRECTOR_VIEW, SCHOOL_VIEWS
+from hecton.data.arena import Arena
+from hecton.data.buffers import Buffer, Phase
+from hecton.data.directory import FIRST_HOST_SLOT
+from hecton.data.hashing import hash_text, truth_hash
+from hecton.data.records import rows
+from hecton.inputs import InputError, parse_quality
+
+MAX_CREATURES = 1_000_000
+LOGGED_COMMANDS = 8192
+
+
+def build_arena(
+    level: Level,
+    species: NDArray[Any],
+    pacing: Pacing,
+    seed: int,
+    quality: float,
+    creatures: int,
+    host_buffers: Iterable[Buffer[Any]] = (),
+    host_dimensions: Mapping[str, int] | None = None,
+) -> Arena:
+    """A new world's memory. A compiled host keeps its own buffers in it too."""
+    if not 1 <= creatures <= MAX_CREATURES:
+        raise InputError(f"room for {creatures:,} creatures was asked for, and the limit is 1 to {MAX_CREATURES:,}")
+    if not 0 <= seed < 2**63:
+        raise InputError(f"the seed is {seed}, and must be from 0 to 2^63 - 1")
+    own = {"creatures": creatures, "logged_commands": LOGGED_COMMANDS + 2 * creatures}
+    # The agent after the last creature is the Director's.
+    arena = Arena([*tick.BUFFERS, *host_buffers], {**level.dimensions(creatures + 1), **own, **(host_dimensions or {})})
+    level.install(arena)
+    arena.view(SPECIES)[: len(species)] = species
+    arena.entry(SPECIES)["count"] = len(species)
+    arena.view(RULES)[:] = rows(PacingRules, **pacing.model_dump())
+    begin(arena, seed, quality)
+    return arena
+
+
+class World(Controls):
+    """Queue commands, `step`, then read. What is read is a copy, as NumPy records. One thread at a time."""
+
+    def __init__(
+        self,
+        level: Level,
+        species: Path | str | None = None,
+        *,
+        seed: int = 0,
+        quality: float | str = "middle",
+        creatures: int = 64,
+        pacing: Pacing | None = None,
+    ) -> None:
+        """`species` is a TOML file, and `creatures` the most that can exist at once."""
+        self._attach(
+            build_arena(level, load_species(species), pacing or Pacing(), seed, parse_quality(quality), creatures)
+        )
+
+    @classmethod
+    def _over(cls, arena: Arena) -> "World":
+        world = cls.__new__(cls)
+        world._attach(arena)
+        return world
+
+    def _attach(self, arena: Arena) -> None:
+        self._arena = arena
+        self._species = species_names(self._front(SPECIES))
+        self._event_cursor = int(arena.entry(EVENTS)["total"])
+
+    def _front(self, buffer: Buffer[Any]) -> NDArray[Any]:
+        return self._arena.view(buffer)[: self._arena.entry(buffer)["count"]].copy()
+
+    def step(self, ticks: int = 1) -> None:
+        """Run that many thirtieths of a second."""
+        tick.run_phases(self._arena, ticks, int(Phase.MAINTENANCE), int(Phase.TELEMETRY))
+
+    @property
+    def tick(self) -> int:
+        """How many ticks have run."""
+        return int(self._arena.view(WORLD)[0]["tick"])
+
+    def creatures(self) -> NDArray[Any]:
+        """A `CreatureView` for each creature."""
+        return self._front(CREATURE_VIEWS)
+
+    def schools(self) -> NDArray[Any]:
+        return self._front(SCHOOL_VIEWS)
+
+    def director(self) -> Any:
+        return self._front(DIRECTOR_VIEW)[0]
+
+    def events(self) -> NDArray[Any]:
+        """The events since the last call. The queue keeps the latest 4,096 or more."""
+        fresh = self._arena.latest(EVENTS, self._event_cursor)
+        self._event_cursor = int(self._arena.entry(EVENTS)["total"])
+        return fresh
+
+    def memories(self, creature: int) -> NDArray[Any]:
+        first = self._index(creature) * MEMORY_CAPACITY
+        ring = self._arena.view(MEMORIES)[first : first + MEMORY_CAPACITY]
+        held: NDArray[Any] = ring[ring["strength"] > 0]
+        held["position"] -= self._arena.view(WORLD)[0]["origin"]
+        return held
+
+    def path(self, creature: int) -> NDArray[np.float64]:
+        """The waypoints ahead of a creature, (n, 3). There are none while it swims straight."""
+        index = self._index(creature)
+        ahead = [[*routes.waypoint(self._arena, index, n)] for n in range(routes.waypoint_count(self._arena, index))]
+        points: NDArray[np.float64] = np.array(ahead).reshape(-1, 3) - self._arena.view(WORLD)[0]["origin"]
+        return points
+
+    def state_hash(self) -> str:
+        """A hash of all the world's truth. It reads every byte, so take it at checkpoints and not on each tick."""
+        return hash_text(truth_hash(self._arena, 0, FIRST_HOST_SLOT))
+
+    def _index(self, creature: int) -> int:
+        index = index_of(self._arena, int(creature))
+        if index < 0:
+            raise InputError(f"creature {creature} is gone, or never was")
+        return index
