@@ -25,14 +25,15 @@ from hecton.ai.navigation.pool import (
     OVERFLOWED,
     REACHED,
     RUNNING,
+    avoid_obstacles,
     begin,
     close_best,
     find,
     offer,
     weights_of,
 )
-from hecton.ai.navigation.state import FLOW_FIELDS, MASKS, NODES, PLANNER, POOLS, TRAIL, WALK
-from hecton.ai.navigation.sweep import CLEAR, sweep
+from hecton.ai.navigation.state import FLOW_FIELDS, MASKS, MAX_OBSTACLES, NODES, PLANNER, POOLS, TRAIL, WALK
+from hecton.ai.navigation.sweep import CLEAR, obstacle_contact, sweep
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, inline_kernel, kernel
 from hecton.kernel.bits import trailing_zeros
@@ -43,6 +44,8 @@ FIELD_LIFE_STEPS = 150
 """How long new users may join a field, before the hazards that it was built on are too old."""
 GREED = 1.2
 _WORK_PER_PATCH = 3
+_OBSTACLE_DETOUR = 500.0
+"""In voxels. It is a cost, not a wall, because a patch may hold a way round that the field cannot see."""
 _LONGEST_CROSSING = 514
 
 
@@ -63,19 +66,24 @@ def patch_key(arena: Arena, cell: int, need: int) -> int:
 
 
 @kernel
-def field_for(arena: Arena, start: int, goal: int, need: int, weights: Weights, keep: bool) -> int:
-    """The field that leads to the goal's patch. If there is none, the oldest is given over to it."""
+def field_for(arena: Arena, start: int, goal: int, need: int, weights: Weights, wary: bool, keep: bool) -> int:
+    """The field that leads to the goal's patch. If there is none, the oldest is given over to it.
+
+    A `wary` field shuns moving obstacles. With `keep`, a field is taken however old it is.
+    """
     pools, now, key = POOLS.write(arena), PLANNER.read(arena)[0].steps, patch_key(arena, goal, need)
     oldest = 0
     for number in range(FLOW_FIELDS):
         field = pools[number]
-        fresh = keep or now - field.used_at < FIELD_LIFE_STEPS
+        fresh = keep or (now - field.used_at < FIELD_LIFE_STEPS and (field.obstacles > 0) == wary)
         if field.count and fresh and field.goal == key and field.need == need and weights_of(arena, number) == weights:
             return number
         if field.count == 0 or (pools[oldest].count and field.used_at < pools[oldest].used_at):
             oldest = number
     take_snapshot(arena, FLOW_SNAPSHOT)
     begin(arena, oldest, key, goal, start, need, weights)
+    if wary:
+        avoid_obstacles(arena, oldest, FLOW_SNAPSHOT, centre(goal), need - 0.5)
     pools[oldest].used_at, pools[oldest].greed = now, GREED
     return oldest
 
@@ -124,6 +132,9 @@ def _expand_patch(arena: Arena, number: int, node: int) -> None:
             stride = here - centre(crossing)
             rate, drift = terrain(arena, FLOW_SNAPSHOT, here - stride * 0.4, weights)
             total = cost + rate * (length(stride) - dot(drift, stride))
+            first = FLOW_SNAPSHOT * MAX_OBSTACLES
+            if obstacle_contact(arena, first, field.obstacles, centre(crossing), stride, 0.0)[1] >= 0:
+                total += _OBSTACLE_DETOUR
             estimate = field.greed * distance(centre(crossing), field.target)
             offer(arena, number, _voxel_in(corner, lowest(arena, NEXT_PATCH)), crossing, node, total, estimate)
 

@@ -9,6 +9,7 @@ Cell = tuple[int, int, int]
 
 TOUCH = 1e-6
 """In voxels. A body may exactly fill a gap, and even a point is too wide for the crack between two voxels' edges."""
+_FITS_NOWHERE = 1e6
 _FIELD = (1 << 20) - 1
 
 
@@ -28,7 +29,7 @@ def to_metres(arena: Arena, point: Vec3) -> Vec3:
 def half_width(arena: Arena, radius: float) -> float:
     """Half the side, in voxels, of the cube around a sphere of `radius` metres."""
     half = radius * INFO.read(arena)[0].voxels_per_m - TOUCH
-    return half if half > TOUCH else TOUCH
+    return TOUCH if half <= TOUCH else half if half < _FITS_NOWHERE else _FITS_NOWHERE
 
 
 @inline_kernel

@@ -79,6 +79,7 @@ def _pool_is_sound(arena: Arena, number: int) -> bool:
     pool, nodes, patches = POOLS.read(arena)[number], NODES.read(arena), len(REGIONS.read(arena))
     capacity = patches if number < FLOW_FIELDS else len(nodes) - FLOW_FIELDS * patches
     sound = is_finite_record(pool) and pool.first == number * patches and pool.capacity == capacity > 0
+    sound &= 0 <= pool.obstacles <= MAX_OBSTACLES
     if not (sound and 0 <= pool.open <= pool.count <= capacity and (pool.count == 0 or 1 <= pool.need <= MAX_ROOM)):
         return False
     first, end, used, still_open = pool.first, pool.first + pool.count, 0, 0

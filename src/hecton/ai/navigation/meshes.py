@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ def voxelise_mesh(path: Path, voxel_m: float | None, margin_m: float | None) -> 
     markers = Markers(path)
     triangles = _read_obj(path) if path.suffix.lower() == ".obj" else _read_scene(path, markers)
     if not len(triangles):
-        raise InputError(f"{path}: has no triangles")
+        raise InputError(f"{path}: has no triangles; is it empty, truncated, or only points?")
     if not np.isfinite(triangles).all():
         raise InputError(
             f"{path}: triangle {np.argwhere(~np.isfinite(triangles))[0, 0]} has a corner that is not finite"
@@ -57,6 +58,8 @@ def _read_scene(path: Path, markers: Markers) -> Triangles:
     raw, kind = read_bytes(path, MESH_LIMIT), path.suffix.lower()[1:]
     if kind == "gltf" or (kind in ("stl", "ply") and _is_text(raw)):
         raw = read_text(path, MESH_LIMIT).lstrip().encode()
+    if kind == "ply" and _is_text(raw):
+        _check_ply_is_whole(path, raw)
     if kind.startswith("gl") and any(name in raw for name in (b'"KHR_draco_mesh_comp', b'"EXT_meshopt_comp')):
         raise InputError(f"{path}: its meshes are compressed; export it again without Draco or meshopt")
     try:
@@ -72,6 +75,15 @@ def _read_scene(path: Path, markers: Markers) -> Triangles:
 def _is_text(raw: bytes) -> bool:
     head = raw[:4096].decode(guess_encoding(raw[:4096]), "replace").lower()
     return "\0" not in head and ("format ascii" in head or (head.lstrip().startswith("solid") and "facet" in head))
+
+
+def _check_ply_is_whole(path: Path, raw: bytes) -> None:
+    """trimesh reads as much of a text PLY as there is, which would leave a hole in the level."""
+    header, _, body = raw.partition(b"end_header")
+    promised = sum(int(count) for count in re.findall(rb"(?m)^element\s+\S+\s+(\d+)", header))
+    found = sum(1 for line in body.split(b"\n") if line.strip())
+    if found < promised:
+        raise InputError(f"{path}: is truncated: its header promises {promised:,} lines of data, and it has {found:,}")
 
 
 def _flatten(scene: Any, markers: Markers) -> Triangles:
@@ -97,6 +109,7 @@ def _read_obj(path: Path) -> Triangles:
     """Read here because trimesh splits a concave face into a fan, which would wall up a doorway cut in it."""
     vertices: list[list[float]] = []
     corners: list[int] = []
+    quads: list[int] = []
     for number, line in enumerate(read_text(path, MESH_LIMIT).replace("\\\n", " ").split("\n"), 1):
         keyword, *words = line.partition("#")[0].split() or [""]
         try:
@@ -109,13 +122,26 @@ def _read_obj(path: Path) -> Triangles:
                 face = [index - 1 if index > 0 else index + len(vertices) for index in face]
                 if len(face) < 3 or not 0 <= min(face) <= max(face) < len(vertices):
                     raise ValueError
-                corners += face if len(face) == 3 else [face[i] for i in _split([vertices[i] for i in face])]
+                if len(face) == 4:
+                    quads += face
+                else:
+                    corners += face if len(face) == 3 else [face[i] for i in _split([vertices[i] for i in face])]
         except (ValueError, IndexError):
             needed = (
                 "three finite numbers" if keyword.lower() == "v" else "three or more vertices that are defined above"
             )
             raise InputError(f"{path}: line {number}: {line.strip()[:60]!r} needs {needed}") from None
-    return np.array(vertices).reshape(-1, 3)[np.array(corners, np.int64)].reshape(-1, 3, 3)
+    points = np.array(vertices).reshape(-1, 3)
+    triangles = points[np.array(corners, np.int64)].reshape(-1, 3, 3)
+    return np.concatenate([triangles, _split_quads(points[np.array(quads, np.int64)].reshape(-1, 4, 3))])
+
+
+def _split_quads(quads: NDArray[np.float64]) -> Triangles:
+    """Along the first corner's diagonal, unless that lies outside the quad."""
+    b, c, d = (quads[:, corner] - quads[:, 0] for corner in (1, 2, 3))
+    folded = (np.cross(b, c) * np.cross(c, d)).sum(axis=1) < 0.0
+    quads[folded] = np.roll(quads[folded], 1, axis=1)
+    return quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3, 3)
 
 
 def _split(polygon: list[list[float]]) -> list[int]:
@@ -126,4 +152,7 @@ def _split(polygon: list[list[float]]) -> list[int]:
     normal = np.cross(points[:-1], points[1:]).sum(axis=0)
     axis = int(np.abs(normal).argmax())
     flat = points[:, [(axis + 1) % 3, (axis + 2) % 3]] * (1.0 if normal[axis] > 0.0 else -1.0, 1.0)
-    return [int(index) for index in manifold3d.triangulate([flat]).ravel()]
+    triangles = manifold3d.triangulate([flat]).tolist()
+    if len(triangles) < len(polygon) - 2:  # it crosses itself; a fan at least leaves no hole
+        triangles = [(0, corner - 1, corner) for corner in range(2, len(polygon))]
+    return [corner for triangle in triangles for corner in triangle]

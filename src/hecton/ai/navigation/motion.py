@@ -4,7 +4,7 @@ from hecton.ai.navigation.grid import (
     TOUCH,
     cell_of,
     centre,
-    chunk_of,
+    chunk_index,
     half_width,
     pack,
     room_at,
@@ -93,8 +93,10 @@ def _slide(arena: Arena, position: Vec3, delta: Vec3, radius: float) -> Vec3:
 @inline_kernel
 def move(arena: Arena, position: Vec3, delta: Vec3, radius: float) -> Vec3:
     """Where a body ends up that tries to move by `delta`. It slides along walls, and is put out of any it is in."""
-    info, chunk = INFO.read(arena)[0], chunk_of(arena, to_voxels(arena, position))
-    reach = (abs(delta.x) + abs(delta.y) + abs(delta.z) + radius) * info.voxels_per_m + 1.001
-    if chunk >= 0 and info.obstacles == 0 and reach < LEAST_ROOM.read(arena)[chunk]:
+    info, (x, y, z) = INFO.read(arena)[0], cell_of(to_voxels(arena, position))
+    chunk = chunk_index(arena, x >> 3, y >> 3, z >> 3)
+    reach = (abs(delta.x) + abs(delta.y) + abs(delta.z) + abs(radius)) * info.voxels_per_m + 1.001
+    roomy = chunk >= 0 and (reach < LEAST_ROOM.read(arena)[chunk] or reach < room_at(arena, x, y, z))
+    if roomy and info.obstacles == 0:
         return position + delta
     return _slide(arena, position, delta, radius)

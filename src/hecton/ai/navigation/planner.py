@@ -6,7 +6,7 @@ from hecton.ai.navigation.grid import cell_of, centre, half_width, pack, room_ne
 from hecton.ai.navigation.motion import anchor
 from hecton.ai.navigation.pool import EXHAUSTED, REACHED, RUNNING
 from hecton.ai.navigation.regions import region_at
-from hecton.ai.navigation.routes import CHECK_STEPS, conclude, route_weights, send_to_flow, withdraw
+from hecton.ai.navigation.routes import CHECK_STEPS, conclude, enqueue, route_weights, send_to_flow, withdraw
 from hecton.ai.navigation.search import begin_search, continue_search, trace_search
 from hecton.ai.navigation.smoothing import pull_string
 from hecton.ai.navigation.state import (
@@ -30,7 +30,7 @@ from hecton.ai.navigation.state import (
     WAITING,
     WAYPOINTS,
 )
-from hecton.ai.navigation.sweep import CLEAR, obstacle_contact, passable, sweep
+from hecton.ai.navigation.sweep import CLEAR, STUCK, obstacle_contact, passable, sweep
 from hecton.data.arena import Arena
 from hecton.kernel import kernel
 from hecton.kernel.maths import floor_int
@@ -69,6 +69,11 @@ def _adopt(arena: Arena, agent: int, copy: int, count: int, whole: bool) -> int:
     exact = whole and sweep(arena, trail[count - 1].point, goal - trail[count - 1].point, half)[1] == CLEAR
     trail[count].point = goal
     count, sweeps = pull_string(arena, copy, count + exact, half, weights)
+    if CLEAR < sweep(arena, trail[0].point, trail[1].point - trail[0].point, half)[1] < STUCK:
+        # The agent swam round a corner during the search. It must stop until it has a route from where it is.
+        route.count, route.next = 0, 0
+        enqueue(arena, agent)
+        return _WORK_PER_SWEEP * sweeps
     whole &= count <= MAX_WAYPOINTS + 1
     cost, kept = 0.0, 0
     for index in range(1, min(count, MAX_WAYPOINTS + 1)):
@@ -157,7 +162,8 @@ def _serve_by_field(arena: Arena, agent: int, budget: int) -> int:
     if start < 0:
         return work
     need = room_needed(half_width(arena, route.radius))
-    field = field_for(arena, start, goal, need, route_weights(arena, agent), route.in_ring == _AT_HEAD)
+    wary = route.tier != FAR and INFO.read(arena)[0].obstacles > 0
+    field = field_for(arena, start, goal, need, route_weights(arena, agent), wary, route.in_ring == _AT_HEAD)
     route.in_ring = _AT_HEAD
     outcome, node, done = extend_field(arena, field, start, budget - work)
     if outcome == REACHED:

@@ -2,10 +2,11 @@
 
 from hecton.ai.navigation.costs import Weights
 from hecton.ai.navigation.grid import centre
-from hecton.ai.navigation.state import HEAP, NODES, POOLS, SLOTS
+from hecton.ai.navigation.state import HEAP, INFO, MAX_OBSTACLES, NODES, OBSTACLES, POOLS, SLOTS
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, inline_kernel, kernel
 from hecton.kernel.bits import shift_right, wrapping_multiply
+from hecton.kernel.vector import distance
 
 CLOSED = -1
 RUNNING, REACHED, EXHAUSTED, OVERFLOWED = range(4)
@@ -108,5 +109,18 @@ def begin(arena: Arena, number: int, key: int, goal: int, start: int, need: int,
     empty(arena, number)
     pool = POOLS.write(arena)[number]
     pool.goal, pool.need, pool.target, pool.low, pool.high = key, need, centre(start), centre(goal), centre(goal)
+    pool.obstacles = 0
     pool.threat, pool.light, pool.noise, pool.current, pool.pressure = weights
     offer(arena, number, key, goal, -1, 0.0, 0.0)
+
+
+@kernel
+def avoid_obstacles(arena: Arena, number: int, copy: int, goal: Vec3, half: float) -> None:
+    """Give a search that has just begun a snapshot of the obstacles, each widened by the body."""
+    obstacles = OBSTACLES.write(arena)
+    for index in range(MAX_OBSTACLES):
+        live, kept = obstacles[index], obstacles[copy * MAX_OBSTACLES + index]
+        # An obstacle that sits on the goal would make the search visit all that it can before failing.
+        in_the_way = live.radius > 0.0 and distance(live.centre, goal) > live.radius + half
+        kept.centre, kept.radius = live.centre, live.radius + half if in_the_way else 0.0
+    POOLS.write(arena)[number].obstacles = INFO.read(arena)[0].obstacles

@@ -20,6 +20,7 @@ from hecton.ai.navigation.smoothing import pull_string
 from hecton.ai.navigation.state import INFO, NODES, POOLS, TRAIL
 from hecton.ai.navigation.sweep import passable
 from hecton.data.arena import Arena
+from hecton.inputs import InputError
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.maths import floor_int
 from hecton.kernel.vector import distance
@@ -104,19 +105,33 @@ def _costed_trail(
 @kernel
 def _reverse_in_pieces(arena: Arena, count: int) -> int:
     """Turn the trail round and cut it into short pieces, so that the next pull can turn anywhere along it."""
-    trail, end = TRAIL.write(arena), count
-    for index in range(count - 1, 0, -1):
-        a, b = trail[index].point, trail[index - 1].point
+    trail, total = TRAIL.write(arena), 1
+    for index in range(count // 2):
+        trail[index].point, trail[count - 1 - index].point = trail[count - 1 - index].point, trail[index].point
+    for index in range(1, count):
+        total += floor_int(distance(trail[index - 1].point, trail[index].point)) + 1
+    if total > len(trail):
+        return count
+    end, b = total, trail[count - 1].point
+    for index in range(count - 2, -1, -1):
+        a = trail[index].point
         pieces = floor_int(distance(a, b)) + 1
-        if end + pieces >= len(trail):
-            return -1
         for piece in range(pieces):
-            trail[end + piece].point = a + (b - a) * (piece / pieces)
-        end += pieces
-    trail[end].point = trail[0].point
-    for index in range(end + 1 - count):
-        trail[index].point = trail[count + index].point
-    return end + 1 - count
+            trail[end - 1 - piece].point = b + (a - b) * (piece / pieces)
+        end, b = end - pieces, a
+    return total
+
+
+@kernel
+def _keep_corners(arena: Arena, count: int) -> int:
+    trail, kept, before = TRAIL.write(arena), 1, TRAIL.read(arena)[0].point
+    for index in range(1, count):
+        at = trail[index].point
+        if index == count - 1 or distance(at - before, trail[index + 1].point - at) > 0.0:
+            trail[kept].point = at
+            kept += 1
+        before = at
+    return kept
 
 
 @kernel
@@ -131,10 +146,10 @@ def _finish(arena: Arena, a: Point, b: Point, count: int, half: float, smooth: b
             trail[index].point = trail[index - 1].point
         trail[0].point = start
         count += 1
-    for turn in range(3 if smooth else 0):
+    if not smooth:
+        return _keep_corners(arena, count)
+    for turn in range(3):
         pieces = _reverse_in_pieces(arena, count) if turn else count
-        if pieces < 0:
-            break
         # Swum backwards, the current pulls the other way.
         flow = -weights.current if turn == 1 else weights.current
         turned = Weights(weights.threat, weights.light, weights.noise, flow, weights.pressure)
@@ -191,6 +206,8 @@ class Pathfinder:
             cells = self._jump.find(first, last, need, weight, math.inf)
         if cells is None:
             return _unreachable(4)
+        if len(cells) + 2 > len(self._points):
+            raise InputError(f"the path is {len(cells):,} voxels long, over the limit of {len(self._points) - 2:,}")
         self._points[: len(cells)] = cells + 0.5
         return self._result(_finish(arena, a, b, len(cells), half, smooth, weights), weights)
 

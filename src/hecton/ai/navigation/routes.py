@@ -40,6 +40,8 @@ CHECK_STEPS = 24
 _LOOK_AHEAD = 16.0  # voxels, as are the next two
 _TURN_WITHIN = 2.0
 _ARRIVE_WITHIN = 0.5
+_REFUSED = -1.0
+"""The radius of a request with a bad argument, which is never retried."""
 
 
 @kernel
@@ -130,6 +132,13 @@ def enqueue(arena: Arena, agent: int) -> None:
 
 
 @kernel
+def _sealed_off(arena: Arena, agent: int) -> bool:
+    route = ROUTES.read(arena)[agent]
+    here, there = region_at(arena, to_voxels(arena, route.position)), region_at(arena, to_voxels(arena, route.goal))
+    return here >= 0 and there >= 0 and here != there
+
+
+@kernel
 def request(
     arena: Arena, agent: int, start: Vec3, goal: Vec3, radius: float, priority: int, tier: int, weights: Weights
 ) -> int:
@@ -138,11 +147,13 @@ def request(
     Asking again for a goal within a voxel of the one in hand changes nothing, and gives that route's status.
     """
     route = ROUTES.write(arena)[agent]
-    in_hand = route.status == PENDING or route.status == FOUND or route.status == SHED
+    just_failed = route.status == UNREACHABLE and PLANNER.read(arena)[0].steps < route.check_at
+    in_hand = just_failed or PENDING <= route.status <= SHED
     if in_hand and route.radius == radius and distance(route.goal, goal) < INFO.read(arena)[0].voxel_m:
         return route.status
     COUNTERS.write(arena)[0].requests += 1
     if not (inside(arena, start) and is_finite(radius + dot(goal, goal)) and radius >= 0.0):
+        route.radius = _REFUSED
         conclude(arena, agent, UNREACHABLE)
         return UNREACHABLE
     route.position, route.goal, route.radius = start, goal, radius
@@ -150,8 +161,7 @@ def request(
     route.threat, route.light = clamp(weights.threat, 0.0, MAX_AMOUNT), clamp(weights.light, 0.0, MAX_AMOUNT)
     route.noise, route.pressure = clamp(weights.noise, 0.0, MAX_AMOUNT), clamp(weights.pressure, 0.0, MAX_AMOUNT)
     route.current = clamp(weights.current, 0.0, 1.0)
-    here, there = region_at(arena, to_voxels(arena, start)), region_at(arena, to_voxels(arena, goal))
-    if here >= 0 and there >= 0 and here != there:
+    if _sealed_off(arena, agent):
         conclude(arena, agent, UNREACHABLE)
     else:
         enqueue(arena, agent)
@@ -191,7 +201,7 @@ def _review(arena: Arena, agent: int, position: Vec3) -> Vec3:
         ahead = limited(waypoint(arena, agent, 0) - position, _LOOK_AHEAD * voxel_m)
         if route.next == route.count:
             if route.status == PARTIAL:
-                route.tier = min(route.tier, MID)  # a flow field cannot see the obstacle that may have cut it short
+                route.tier = min(route.tier, MID)  # FAR does not see the obstacle that may have cut it short
                 enqueue(arena, agent)
         elif not segment_clear(arena, position, position + ahead, route.radius):
             _invalidate(arena, agent)
@@ -229,11 +239,9 @@ def invalidate_crossing(arena: Arena, low: Vec3, high: Vec3) -> None:
 
 @kernel
 def retry_unreachable(arena: Arena) -> None:
-    """After water has opened, replan each failed request whose ends are now joined."""
+    """After water has opened, replan each failed request whose ends may now be joined."""
     routes = ROUTES.read(arena)
     for agent in range(len(routes)):
         route = routes[agent]
-        if route.status == UNREACHABLE:
-            here = region_at(arena, to_voxels(arena, route.position))
-            if here == region_at(arena, to_voxels(arena, route.goal)):
-                _invalidate(arena, agent)
+        if route.status == UNREACHABLE and route.radius != _REFUSED and not _sealed_off(arena, agent):
+            _invalidate(arena, agent)

@@ -6,12 +6,22 @@ import numpy as np
 
 from hecton.ai.navigation.costs import SEARCH_SNAPSHOT, Weights, cheapest_rate, take_snapshot, terrain
 from hecton.ai.navigation.grid import centre, pack, room_at, unpack
-from hecton.ai.navigation.pool import EXHAUSTED, OVERFLOWED, REACHED, RUNNING, begin, close_best, offer, weights_of
-from hecton.ai.navigation.state import INFO, MAX_OBSTACLES, NODES, OBSTACLES, POOLS, SEARCH_POOL, TRAIL
+from hecton.ai.navigation.pool import (
+    EXHAUSTED,
+    OVERFLOWED,
+    REACHED,
+    RUNNING,
+    avoid_obstacles,
+    begin,
+    close_best,
+    offer,
+    weights_of,
+)
+from hecton.ai.navigation.state import MAX_OBSTACLES, NODES, POOLS, SEARCH_POOL, TRAIL
 from hecton.ai.navigation.sweep import obstacle_contact
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, inline_kernel, kernel
-from hecton.kernel.vector import distance, dot
+from hecton.kernel.vector import dot
 
 # A move, and the neighbour that it reaches, is numbered 9 (dz + 1) + 3 (dy + 1) + (dx + 1).
 STILL = 13
@@ -39,13 +49,8 @@ def octile(dx: float, dy: float, dz: float) -> float:
 def begin_search(arena: Arena, start: int, goal: int, half: float, need: int, greed: float, weights: Weights) -> None:
     """Start a search whose result costs at most `greed` times the optimum."""
     take_snapshot(arena, SEARCH_SNAPSHOT)
-    obstacles = OBSTACLES.write(arena)
-    for index in range(MAX_OBSTACLES):
-        live, kept = obstacles[index], obstacles[MAX_OBSTACLES + index]
-        # An obstacle that sits on the goal would make the search visit all that it can before failing.
-        in_the_way = live.radius > 0.0 and distance(live.centre, centre(goal)) > live.radius + half
-        kept.centre, kept.radius = live.centre, live.radius + half if in_the_way else 0.0
     begin(arena, SEARCH_POOL, goal, goal, start, need, weights)
+    avoid_obstacles(arena, SEARCH_POOL, SEARCH_SNAPSHOT, centre(goal), half)
     POOLS.write(arena)[SEARCH_POOL].greed = greed * cheapest_rate(arena, weights) * TIE_BREAK
 
 
@@ -65,7 +70,7 @@ def _free_neighbours(arena: Arena, cell: int, need: int) -> int:
 def continue_search(arena: Arena, budget: int) -> tuple[int, int, int]:
     """Expand up to `budget` nodes. Returns how that ended, the last node, and the work done."""
     pool, nodes, weights = POOLS.read(arena)[SEARCH_POOL], NODES.read(arena), weights_of(arena, SEARCH_POOL)
-    obstacles = INFO.read(arena)[0].obstacles
+    first, obstacles = SEARCH_SNAPSHOT * MAX_OBSTACLES, pool.obstacles
     for work in range(budget):
         if pool.overflowed or pool.open == 0:
             return OVERFLOWED if pool.overflowed else EXHAUSTED, -1, work
@@ -81,7 +86,7 @@ def continue_search(arena: Arena, budget: int) -> tuple[int, int, int]:
             if move == STILL or free & MOVE_BOXES[move] != MOVE_BOXES[move]:
                 continue
             back = Vec3(MOVES[move, 0], MOVES[move, 1], MOVES[move, 2])
-            if obstacles and obstacle_contact(arena, MAX_OBSTACLES, obstacles, here + back, -back, 0.0)[1] >= 0:
+            if obstacles and obstacle_contact(arena, first, obstacles, here + back, -back, 0.0)[1] >= 0:
                 continue
             before = cell + pack(MOVES[move, 0], MOVES[move, 1], MOVES[move, 2])
             estimate = pool.greed * octile(left.x + back.x, left.y + back.y, left.z + back.z)
@@ -94,7 +99,7 @@ def continue_search(arena: Arena, budget: int) -> tuple[int, int, int]:
 def trace_search(arena: Arena, node: int, count: int) -> tuple[int, bool]:
     """Add the voxels from `node` to the goal to a trail of `count` points. Returns its length, and if all fitted."""
     nodes, trail = NODES.read(arena), TRAIL.write(arena)
-    while node >= 0 and count < len(trail) - 1:
+    while node >= 0 and count < len(trail) - 2:
         trail[count].point = centre(nodes[node].cell)
         count += 1
         node = nodes[node].parent

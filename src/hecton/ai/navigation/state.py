@@ -10,7 +10,7 @@ import numpy as np
 
 from hecton.data.buffers import Buffer, Per, Phase
 from hecton.data.directory import Role
-from hecton.data.records import F32, F64, I16, I32, I64, U8, U16, Double3, Record
+from hecton.data.records import F32, F64, I16, I32, I64, U8, U16, U32, Double3, Record
 
 CHUNK = 8
 MAX_ROOM = 15
@@ -103,6 +103,9 @@ class Pool(Record):
     open: I32
     need: I32
     overflowed: I32
+    obstacles: I32
+    """How many of its snapshot's obstacles it goes round."""
+    _pad0: U32
 
 
 class Route(Record):
@@ -174,8 +177,8 @@ ZONES: Buffer[Zone] = Buffer(54, "level.zones", Zone, capacity=Per("level_zones"
 """Doors, floods, pressure zones, currents and dens, in that order."""
 LEVEL_BUFFERS = (INFO, ROCK, ROOM, LEAST_ROOM, CHUNKS, REGIONS, ZONES)
 
-OBSTACLES: Buffer[Obstacle] = Buffer(55, "navigation.obstacles", Obstacle, capacity=2 * MAX_OBSTACLES, **_OWNED)
-"""The live obstacles, then the running search's snapshot of them."""
+OBSTACLES: Buffer[Obstacle] = Buffer(55, "navigation.obstacles", Obstacle, capacity=3 * MAX_OBSTACLES, **_OWNED)
+"""The live obstacles, then the search's snapshot, then the flow fields'."""
 HAZARDS: Buffer[float] = Buffer(56, "navigation.hazards", np.float32, capacity=Per("level_chunks", 9), **_OWNED)
 """Threat, light and noise for each chunk: live, then the search's snapshot, then the flow fields'."""
 POOLS: Buffer[Pool] = Buffer(57, "navigation.pools", Pool, capacity=FLOW_FIELDS + 1, **_OWNED)

@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,7 @@ from hecton.ai.navigation.voxels import Shape, Voxels, check_voxel_size
 from hecton.inputs import MIB, InputError, read_text
 
 MAP_LIMIT = 512 * MIB
+_WHOLE_NUMBER = re.compile(r"[+-]?[0-9]+")
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,10 @@ def _shown(line: str) -> str:
 def _first_bad_voxel(path: Path, body: str, first_line: int, shape: Shape) -> InputError:
     for number, line in enumerate(io.StringIO(body), first_line):
         words = line.split()
-        if words and (len(words) != 3 or not all(word.isascii() and word.lstrip("+-").isdigit() for word in words)):
+        if words and (len(words) != 3 or not all(map(_WHOLE_NUMBER.fullmatch, words))):
             hint = "" if line.endswith("\n") else "; the file looks truncated"
             return InputError(f"{path}: line {number}: {_shown(line)} is not three whole numbers{hint}")
-        if words and not all(len(w) < 19 and 0 <= int(w.lstrip("+")) < s for w, s in zip(words, shape, strict=True)):
+        if words and not all(len(w) < 19 and 0 <= int(w) < s for w, s in zip(words, shape, strict=True)):
             size = " x ".join(map(str, shape))
             return InputError(f"{path}: line {number}: voxel {_shown(line)} is outside the map, which is {size}")
     return InputError(f"{path}: the lines after the header are not each three whole numbers")
@@ -70,7 +72,7 @@ def read_scenarios(path: Path) -> list[Scenario]:
     number, header = lines[0] if lines else (1, "")
     if header.lower().split() not in (["version", "1"], ["version", "1.0"]):
         raise InputError(f"{path}: line {number}: {_shown(header)} is not the header 'version 1'")
-    names_its_map = len(lines) > 1 and not all(word.lstrip("+-").isdigit() for word in lines[1][1].split()[:2])
+    names_its_map = len(lines) > 1 and not all(map(_WHOLE_NUMBER.match, lines[1][1].split()[1:3] or [""]))
     scenarios = []
     for number, line in lines[1 + names_its_map :]:
         try:

@@ -146,8 +146,7 @@ def _overlaps(a: Vec3, b: Vec3, c: Vec3, half: float) -> bool:
     """Whether a triangle meets the cube about zero: Akenine-Möller, "Fast 3D Triangle-Box Overlap Testing" (2001)."""
     if _separates(cross(b - a, c - a), a, b, c, half):
         return False
-    for index in range(3):
-        axis = Vec3(float(index == 0), float(index == 1), float(index == 2))
+    for axis in (Vec3(1.0, 0.0, 0.0), Vec3(0.0, 1.0, 0.0), Vec3(0.0, 0.0, 1.0)):
         for across in (axis, cross(axis, b - a), cross(axis, c - b), cross(axis, a - c)):
             if _separates(across, a, b, c, half):
                 return False
