@@ -35,6 +35,14 @@ def test_baked_mesh_is_swum_round(tmp_path, run_cli):
     assert 2 + 2 * 2**0.5 <= float(done.stdout.split()[1]) < 5.1
 
 
+def test_level_grows_to_points_near_a_mesh_but_not_to_far_ones(tmp_path):
+    (tmp_path / "wall.obj").write_text("v -5 -5 0\nv 5 -5 0\nv 5 5 0\nv -5 5 0\nf 1 2 3 4\n")
+    report = path(tmp_path / "wall.obj", start=(0, 0, -12), goal=(0, 0, 12), voxel_m=0.25, radius_m=1.0, smooth=True)
+    assert 26 < report.queries[0].result.length < 28.5
+    with pytest.raises(InputError, match="outside the level"):
+        path(tmp_path / "wall.obj", start=(0, 0, -12), goal=(0, 0, 999), voxel_m=0.25)
+
+
 def test_bad_point_is_one_line_and_exit_2(pillar, run_cli):
     done = run_cli("path", pillar, "--from", "0,0", "--to", "1,1,1")
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)

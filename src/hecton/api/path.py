@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hecton.ai.navigation import Level, PathResult, PathStatus
+from hecton.ai.navigation import Level, PathResult, PathStatus, meshes
+from hecton.ai.navigation.features import as_point
+from hecton.ai.navigation.level import bake_level
 from hecton.ai.navigation.voxel_maps import read_scenarios
 from hecton.inputs import InputError, Progress, silent
 
@@ -67,14 +69,18 @@ def path(
         raise InputError(f"a limit (--limit {limit}) must be 1 or more, and needs a scenario file (--scen)")
     listed = read_scenarios(Path(scenarios))[:limit] if scenarios is not None else []
     progress(f"loading {Path(level_file).name} (the first run also compiles)")
-    level = Level.load(level_file, voxel_m, margin_m=margin_m)
+    given = [] if start is None or goal is None else [as_point(start, "the start"), as_point(goal, "the goal")]
+    if Path(level_file).suffix.lower() in meshes.SUFFIXES:
+        level = bake_level(*meshes.voxelise_mesh(Path(level_file), voxel_m, margin_m, given, radius_m))
+    else:
+        level = Level.load(level_file, voxel_m, margin_m=margin_m)
     # A voxel map's scenarios name voxels, whatever size those are given.
     scale = level.voxel_m if Path(level_file).suffix.lower() == ".3dmap" else 1.0
     level.prepare_queries()
     progress("searching")
     queries, started = [], time.perf_counter()
-    if start is not None and goal is not None:
-        queries.append(PathQuery(level.find_path(start, goal, radius_m, weight=weight, smooth=smooth), None))
+    if given:
+        queries.append(PathQuery(level.find_path(given[0], given[1], radius_m, weight=weight, smooth=smooth), None))
     for scenario in listed:
         ends = [part * scale for part in scenario.start], [part * scale for part in scenario.goal]
         try:

@@ -1,3 +1,4 @@
+import copy
 import json
 import math
 
@@ -245,6 +246,13 @@ def test_level_file_whose_sections_disagree_is_refused(tmp_path, section):
     (tmp_path / "a.hlevel").write_bytes(pack_container("level", 1, sections.values()))
     with pytest.raises(InputError, match="do not describe one level"):
         Level.load(tmp_path / "a.hlevel")
+
+
+def test_copy_is_edited_apart_from_its_original():
+    level = two_doors()
+    copied = copy.deepcopy(level)
+    copied.set_door("near", False)
+    assert (level.fits((20.5, 5, 5)), copied.fits((20.5, 5, 5))) == (True, False)
 
 
 def test_first_level_format_still_opens(request):

@@ -5,7 +5,7 @@ A*, from Silver, "Cooperative Pathfinding" (2005). A node's cell is the voxel by
 """
 
 from hecton.ai.navigation.costs import FLOW_SNAPSHOT, Weights, take_snapshot, terrain
-from hecton.ai.navigation.grid import cell_of, centre, chunk_index, pack, unpack
+from hecton.ai.navigation.grid import along, cell_of, centre, chunk_index, pack, unpack
 from hecton.ai.navigation.patches import (
     NEXT_PATCH,
     NEXT_WATER,
@@ -121,7 +121,7 @@ def _expand_patch(arena: Arena, number: int, node: int) -> None:
         load_water(arena, NEXT_WATER, chunk_index(arena, cx, cy, cz), field.need)
         # Aim where the line to the target crosses this face, so that a field is straight across open water.
         within = (x if axis == 0 else y if axis == 1 else z) & 7
-        gap, speed = 8 - within if sign > 0 else within + 1, sign * (ahead.x, ahead.y, ahead.z)[axis]
+        gap, speed = 8 - within if sign > 0 else within + 1, sign * along(ahead, axis)
         aim = here + ahead * min(gap / speed, 1.0) if speed > 0.0 else here
         aim = Vec3(here.x if axis == 0 else aim.x, here.y if axis == 1 else aim.y, here.z if axis == 2 else aim.z)
         while find_portal(arena, PATCH, NEXT_WATER, axis, sign):

@@ -39,6 +39,11 @@ def room_needed(half: float) -> int:
 
 
 @inline_kernel
+def along(vector: Vec3, axis: int) -> float:
+    return vector.x if axis == 0 else vector.y if axis == 1 else vector.z
+
+
+@inline_kernel
 def cell_of(point: Vec3) -> Cell:
     return floor_int(point.x), floor_int(point.y), floor_int(point.z)
 

@@ -1,4 +1,4 @@
-"""Paths where all water costs the same: jump point search in three dimensions.
+"""Shortest paths where all water costs the same: jump point search in three dimensions.
 
 After Harabor and Grastien (2011), and Nobes, Harabor, Wybrow and Walsh, "The JPS Pathfinding System in 3D" (2022).
 Of the equally short ways into a voxel, only those whose last move is the least diagonal are followed. A straight jump
@@ -26,7 +26,7 @@ _CLOSED = -1
 _MEMO_BITS = 16
 _GOLDEN_RATIO = 0x61C8864680B583EB
 _TURN = 64
-_SLACK = 12.0
+"""Nodes that one search expands before the other may have a turn."""
 _RUNNING, _EXHAUSTED, _FULL = -1, -2, -3
 _COUNT, _OPEN, _MASK = range(3)
 _NATURAL = MOVE_BOXES & ~(1 << STILL)
@@ -180,13 +180,13 @@ def _pop(side: Side) -> int:
 
 
 @kernel
-def _advance(terrain: Terrain, side: Side, goal: int, need: int, weight: float, longest: float) -> int:
+def _advance(terrain: Terrain, side: Side, goal: int, need: int, longest: float) -> int:
     """Expand a few nodes. Returns the goal's node once it is reached. No path over `longest` is followed."""
     goal_x, goal_y, goal_z = _cell_at(terrain, goal)
     for _ in range(_TURN):
         if side.sizes[_OPEN] == 0:
             return _EXHAUSTED
-        if 2 * (side.sizes[_COUNT] + 27) > side.sizes[_MASK] or side.sizes[_OPEN] + 27 > len(side.heap):
+        if 3 * (side.sizes[_COUNT] + 27) > 2 * side.sizes[_MASK] or side.sizes[_OPEN] + 27 > len(side.heap):
             return _FULL
         node = _pop(side)
         at, cost, moves = side.nodes[node]["at"], side.nodes[node]["cost"], side.nodes[node]["moves"]
@@ -212,7 +212,7 @@ def _advance(terrain: Terrain, side: Side, goal: int, need: int, weight: float, 
                 here = at + steps * offset
                 onward = _moves_on(terrain, move, _free_neighbours(terrain, here, need))
                 if here == goal or (onward != 0 and not (straight and onward == 1 << move)):
-                    _offer(side, here, node, onward, total, total + weight * estimate)
+                    _offer(side, here, node, onward, total, total + TIE_BREAK * estimate)
                     break
                 if onward == 0:
                     break
@@ -234,11 +234,11 @@ def _restart(terrain: Terrain, side: Side, start: int, need: int) -> None:
 def _grow_table(side: Side) -> bool:
     """Use more of the hash table, which starts small to stay in the cache. False if there is no more."""
     nodes, heap, slots, sizes = side
-    if 4 * sizes[_MASK] + 3 >= len(slots) or sizes[_OPEN] + 27 > len(heap):
+    if 2 * sizes[_MASK] + 1 >= len(slots) or sizes[_OPEN] + 27 > len(heap):
         return False
     for node in range(sizes[_COUNT]):
         slots[nodes[node]["slot"]]["at"] = 0
-    sizes[_MASK] = 4 * sizes[_MASK] + 3
+    sizes[_MASK] = 2 * sizes[_MASK] + 1
     for node in range(sizes[_COUNT]):
         slot = shift_right(wrapping_multiply(nodes[node]["at"], _GOLDEN_RATIO), 32) & sizes[_MASK]
         while slots[slot]["at"] != 0:
@@ -248,16 +248,14 @@ def _grow_table(side: Side) -> bool:
 
 
 @kernel
-def _race(
-    terrain: Terrain, out: Side, back: Side, start: int, goal: int, need: int, weight: float, longest: float
-) -> tuple[int, int]:
+def _race(terrain: Terrain, out: Side, back: Side, start: int, goal: int, need: int, longest: float) -> tuple[int, int]:
     """Returns which side finished, and its last node, or why it could not."""
     _restart(terrain, out, start, need)
     _restart(terrain, back, goal, need)
     turn = 0
     while True:
         side = back if turn else out
-        outcome = _advance(terrain, side, start if turn else goal, need, weight, longest)
+        outcome = _advance(terrain, side, start if turn else goal, need, longest)
         if outcome != _RUNNING and not (outcome == _FULL and _grow_table(side)):
             return turn, outcome
         turn = int(back.sizes[_OPEN] < out.sizes[_OPEN])
@@ -281,8 +279,9 @@ def _write_cells(terrain: Terrain, side: Side, node: int, cells: Array) -> int:
 
 
 def _new_side(bits: int) -> Side:
-    half = 1 << bits - 1
-    return Side(np.zeros(half, _NODE), np.zeros(half, _ENTRY), np.zeros(2 * half, _SLOT), np.zeros(3, np.int64))
+    """Its arrays take memory only as far as they are used."""
+    most = (2 << bits) // 3 + 1
+    return Side(np.zeros(most, _NODE), np.zeros(most, _ENTRY), np.zeros(1 << bits, _SLOT), np.zeros(3, np.int64))
 
 
 class JumpSearch:
@@ -294,16 +293,16 @@ class JumpSearch:
         _spread_room(arena, room)
         self._strides = 1, x, x * y
         self._terrain = Terrain(room, MOVES @ self._strides, _detours(), np.zeros(1 << _MEMO_BITS, np.int64))
-        self._bits = 22
+        self._bits = max(len(room).bit_length() - 3, 12)
         self._sides = _new_side(self._bits), _new_side(self._bits)
 
-    def find(self, start: Cell, goal: Cell, need: int, weight: float, longest: float) -> Array | None:
-        """The voxels of a path within `weight` times the shortest, if there is one no longer than `longest`."""
+    def find(self, start: Cell, goal: Cell, need: int, longest: float) -> Array | None:
+        """The voxels of a shortest path, if there is one no longer than `longest`."""
         ends = [
             sum((part + 1) * step for part, step in zip(cell, self._strides, strict=True)) for cell in (start, goal)
         ]
         while True:
-            turn, node = _race(self._terrain, *self._sides, ends[0], ends[1], need, weight * TIE_BREAK, longest)
+            turn, node = _race(self._terrain, *self._sides, ends[0], ends[1], need, longest)
             if node != _FULL:
                 break
             self._bits += 2

@@ -1,7 +1,7 @@
 """`Level`: a baked level, and the questions and edits that Python can put to it."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +17,7 @@ from hecton.ai.navigation.state import BUFFERS, INFO, LEVEL_BUFFERS, MAX_ROOM, R
 from hecton.ai.navigation.voxel_maps import read_voxel_map
 from hecton.ai.navigation.voxels import Shape, Voxels, unpack_words
 from hecton.data.arena import Arena
+from hecton.data.container import unpack_container
 from hecton.inputs import InputError, nearest, write_atomic
 from hecton.kernel import Vec3
 
@@ -52,7 +53,7 @@ class Level:
         suffix = file.suffix.lower()
         if suffix in meshes.SUFFIXES:
             voxels, marked = meshes.voxelise_mesh(file, voxel_m, margin_m)
-            return cls._baked(voxels, features or marked)
+            return bake_level(voxels, features or marked)
         if suffix not in (".3dmap", storage.SUFFIX):
             known = ", ".join((storage.SUFFIX, ".3dmap", *meshes.SUFFIXES))
             hint = "; bake a heightmap first, with `hecton bake --size`" if suffix in (".png", ".raw", ".r16") else ""
@@ -60,7 +61,7 @@ class Level:
         if margin_m is not None:
             raise InputError(f"{file}: a margin can be added only to a mesh")
         if suffix == ".3dmap":
-            return cls._baked(read_voxel_map(file, 1.0 if voxel_m is None else voxel_m), features)
+            return bake_level(read_voxel_map(file, 1.0 if voxel_m is None else voxel_m), features)
         level = cls(*storage.read_level(file))
         if voxel_m not in (None, level.voxel_m):
             raise InputError(f"{file}: is already baked, with voxels of {level.voxel_m:g} m, not {voxel_m:g} m")
@@ -80,7 +81,7 @@ class Level:
             raise InputError(f"the voxels have shape {dense.shape}, and three dimensions are needed")
         voxels = Voxels.water((dense.shape[0], dense.shape[1], dense.shape[2]), origin, voxel_m)
         voxels.add_dense(dense)
-        return cls._baked(voxels, features)
+        return bake_level(voxels, features)
 
     @classmethod
     def from_shapes(
@@ -107,7 +108,7 @@ class Level:
             voxels.add_triangles(triangles)
         for hull in hulls:
             voxels.add_hull(hull)
-        return cls._baked(voxels, features)
+        return bake_level(voxels, features)
 
     @classmethod
     def from_heightmap(
@@ -129,13 +130,17 @@ class Level:
         return cls.from_shapes(low, high, voxel_m, heights=heights, features=features)
 
     @classmethod
-    def _baked(cls, voxels: Voxels, features: Features | None) -> "Level":
-        names = names_of(features or Features())
-        return cls(storage.bake(voxels, features or Features()), names)
+    def from_bytes(cls, raw: bytes) -> "Level":
+        """Open what `to_bytes` gave."""
+        return cls(*storage.unpack_level(unpack_container(raw, "the level", {"level": storage.VERSION})))
+
+    def __reduce__(self) -> tuple[Callable[[bytes], "Level"], tuple[bytes]]:
+        # A copy needs an arena of its own: kernels find one by its address.
+        return Level.from_bytes, (self.to_bytes(),)
 
     def with_features(self, features: Features) -> "Level":
         """A new level with the same rock, and these features in place of its own."""
-        return self._baked(Voxels(self.shape, self.low, self.voxel_m, self._by_chunk(self._arena.view(ROCK))), features)
+        return bake_level(Voxels(self.shape, self.low, self.voxel_m, self._by_chunk(self._arena.view(ROCK))), features)
 
     def to_bytes(self) -> bytes:
         return storage.pack_level(self._arena, self._names)
@@ -259,6 +264,11 @@ class Level:
             shown = [f"({', '.join(f'{part:g}' for part in corner)})" for corner in (found, self.low, self.high)]
             raise InputError(f"{what}, {shown[0]}, is outside the level, which runs from {shown[1]} to {shown[2]}")
         return found
+
+
+def bake_level(voxels: Voxels, features: Features | None) -> Level:
+    names = names_of(features or Features())
+    return Level(storage.bake(voxels, features or Features()), names)
 
 
 def _vector(point: Iterable[float], what: str) -> Vec3:

@@ -3,13 +3,14 @@
 import io
 import math
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hecton.ai.navigation.features import Features, as_amount
+from hecton.ai.navigation.features import Features, Point, as_amount
 from hecton.ai.navigation.markers import Markers, is_marker
 from hecton.ai.navigation.voxels import Voxels, check_voxel_size
 from hecton.inputs import MIB, InputError, guess_encoding, read_bytes, read_text
@@ -18,11 +19,16 @@ SUFFIXES = (".glb", ".gltf", ".obj", ".stl", ".ply")
 MESH_LIMIT = 1024 * MIB
 DEFAULT_VOXELS = 256
 """Along the mesh's longest side, when no voxel size is given."""
-_LEAST_MARGIN_VOXELS = 2
+_LEAST_MARGIN_VOXELS = 3
+_VISIT_REACH = 2.0
+"""In lengths of the mesh. A point further off is more likely a mistake."""
 Triangles = NDArray[np.float64]  # (n, 3, 3)
 
 
-def voxelise_mesh(path: Path, voxel_m: float | None, margin_m: float | None) -> tuple[Voxels, Features]:
+def voxelise_mesh(
+    path: Path, voxel_m: float | None, margin_m: float | None, visits: Iterable[Point] = (), radius_m: float = 0.0
+) -> tuple[Voxels, Features]:
+    """Where neither a margin nor bounds are given, leave room for a body to swim round, and to `visits` near by."""
     markers = Markers(path)
     triangles = _read_obj(path) if path.suffix.lower() == ".obj" else _read_scene(path, markers)
     if not len(triangles):
@@ -38,9 +44,11 @@ def voxelise_mesh(path: Path, voxel_m: float | None, margin_m: float | None) -> 
     if voxel_m is None:
         voxel_m = math.ldexp(1.0, math.frexp(longest / DEFAULT_VOXELS)[1])  # the next power of two
     check_voxel_size(voxel_m)
-    if margin_m is None:
-        margin_m = 0.0 if markers.bounds else max(0.1 * longest, _LEAST_MARGIN_VOXELS * voxel_m)
-    as_amount(margin_m, "the margin")
+    if margin_m is None and not markers.bounds:
+        margin_m = max(0.1 * longest, 2.0 * as_amount(radius_m, "the radius") + _LEAST_MARGIN_VOXELS * voxel_m)
+        near = [at for at in visits if max(*np.subtract(low, at), *np.subtract(at, high)) <= _VISIT_REACH * longest]
+        low, high = np.min([low, *near], axis=0), np.max([high, *near], axis=0)
+    margin_m = as_amount(margin_m or 0.0, "the margin")
     # On whole multiples of the voxel size, so that walls modelled on a grid fall between voxels.
     low = np.floor(np.subtract(low, margin_m) / voxel_m + 1e-4) * voxel_m
     high = np.maximum(np.ceil(np.add(high, margin_m) / voxel_m - 1e-4) * voxel_m, low + voxel_m)

@@ -1,5 +1,7 @@
 """One budgeted step of planning: straight lines first, then the running search and the flow fields."""
 
+import numpy as np
+
 from hecton.ai.navigation.costs import FADE_STEPS, FLOW_SNAPSHOT, LIVE, SEARCH_SNAPSHOT, fade, line_cost
 from hecton.ai.navigation.flow import extend_field, field_for, trace_field
 from hecton.ai.navigation.grid import cell_of, centre, half_width, pack, room_needed, to_metres, to_voxels
@@ -38,7 +40,7 @@ from hecton.kernel.vector import distance
 
 DEFAULT_BUDGET = 400
 MID_GREED = 1.5
-_STRAIGHT_ENOUGH = (1.05, 1.25, 1.5)
+_STRAIGHT_ENOUGH = np.array([1.05, 1.25, 1.5])
 """For each tier, the cost per metre up to which a clear straight line is taken without a search."""
 _WORK_PER_SWEEP = 3
 _AT_HEAD = 2

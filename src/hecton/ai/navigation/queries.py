@@ -2,7 +2,9 @@
 
 import enum
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +12,7 @@ from numpy.typing import NDArray
 from hecton.ai.navigation.costs import SEARCH_SNAPSHOT, Weights, line_cost
 from hecton.ai.navigation.features import Point
 from hecton.ai.navigation.flow import extend_field, patch_key, trace_field
-from hecton.ai.navigation.grid import TOUCH, cell_of, centre, half_width, room_at, room_needed, to_voxels, unpack
+from hecton.ai.navigation.grid import TOUCH, Cell, cell_of, centre, half_width, room_at, room_needed, to_voxels, unpack
 from hecton.ai.navigation.jump import JumpSearch
 from hecton.ai.navigation.motion import anchor
 from hecton.ai.navigation.pool import EXHAUSTED, REACHED, begin
@@ -28,6 +30,7 @@ from hecton.kernel.vector import distance
 _UNLIMITED = 1 << 40
 _FREE_WATER = Weights()
 _COARSE_GREED = 1.5
+_MOVE_LENGTHS = np.sqrt(np.arange(4))
 
 
 class PathStatus(enum.StrEnum):
@@ -56,6 +59,7 @@ _REASONS = (
     "no water joins the start to the goal",
     "every way is too narrow for the body",
 )
+_TOO_NARROW = len(_REASONS) - 1
 
 
 def _unreachable(reason: int) -> PathResult:
@@ -158,12 +162,29 @@ def _finish(arena: Arena, a: Point, b: Point, count: int, half: float, smooth: b
 
 
 @kernel
+def _corner_count(arena: Arena, count: int, need: int) -> int:
+    """Pull the trail tight for the widest body that needs this much room, so that moves on the grid can follow it."""
+    return pull_string(arena, SEARCH_SNAPSHOT, count, need - 0.501, Weights(0.0, 0.0, 0.0, 0.0, 0.0))[0]
+
+
+@kernel
 def _measure(arena: Arena, count: int, weights: Weights) -> tuple[float, float]:
     trail, length, cost = TRAIL.read(arena), 0.0, 0.0
     for index in range(1, count):
         length += distance(trail[index - 1].point, trail[index].point)
         cost += line_cost(arena, SEARCH_SNAPSHOT, trail[index - 1].point, trail[index].point, weights)
     return length, cost
+
+
+class _Query(NamedTuple):
+    a: Point
+    b: Point
+    start: int
+    goal: int
+    half: float
+    need: int
+    weight: float
+    smooth: bool
 
 
 class Pathfinder:
@@ -176,78 +197,75 @@ class Pathfinder:
         """Call after the level's voxels have changed."""
         self._jump = None
 
-    def prepare(self) -> None:
+    def prepare(self) -> JumpSearch:
         self._jump = self._jump or JumpSearch(self._arena)
+        return self._jump
 
     def find(self, a: Point, b: Point, radius_m: float, weight: float, smooth: bool, weights: Weights) -> PathResult:
-        arena = self._arena
-        reason, start, goal, half, need = _locate(arena, a, b, radius_m)
+        reason, start, goal, half, need = _locate(self._arena, a, b, radius_m)
         if reason:
             return _unreachable(reason)
         if a == b:
             return PathResult(PathStatus.FOUND, np.array([a]), 0.0, 0.0)
-        # The path through patches is quick. It settles whether the body fits, and bounds the exact search.
-        count = _coarse_trail(arena, start, goal, need)
+        query = _Query(a, b, start, goal, half, need, weight, smooth)
+        count = _coarse_trail(self._arena, start, goal, need)
         if count == 0:
-            return _unreachable(4)
-        if any(weights):
-            return self._with_costs(a, b, start, goal, half, need, weight, smooth, weights)
-        first, last = _cell(start), _cell(goal)
-        longest = math.inf
-        if count > 0:
-            quick = self._result(_finish(arena, a, b, count, half, True, weights), weights)
-            shortest = octile.py_func(first[0] - last[0], first[1] - last[1], first[2] - last[2])  # type: ignore[attr-defined]
-            if smooth and quick.length <= weight * shortest * self._voxel_m:
-                return quick
-            longest = _grid_length(quick.waypoints / self._voxel_m) + 2.0
-        self._jump = self._jump or JumpSearch(arena)
-        cells = self._jump.find(first, last, need, weight, longest * weight)
-        if cells is None:
-            cells = self._jump.find(first, last, need, weight, math.inf)
-        if cells is None:
-            return _unreachable(4)
+            return _unreachable(_TOO_NARROW)
+        return self._with_costs(query, weights) if any(weights) else self._shortest(query, count)
+
+    def _shortest(self, query: _Query, count: int) -> PathResult:
+        """The trail holds a quick path. It is the answer unless one exists that is `weight` times shorter."""
+        first, last = _cell(query.start), _cell(query.goal)
+        quick, limit = None, math.inf
+        if count > 0 and query.smooth:
+            quick = self._finished(query, count, _FREE_WATER)
+            limit = quick.length / self._voxel_m / query.weight
+        elif count > 0:
+            cells = self._on_grid(_corner_count(self._arena, count, query.need), query.need)
+            quick = self._through(query, cells)
+            limit = float(_MOVE_LENGTHS[np.abs(np.diff(cells, axis=0)).sum(axis=1)].sum()) / query.weight
+        if quick and limit <= _octile(first, last):
+            return quick
+        shorter = self.prepare().find(first, last, query.need, limit - 1e-9)
+        return self._through(query, shorter) if shorter is not None else quick or _unreachable(_TOO_NARROW)
+
+    def _on_grid(self, count: int, need: int) -> NDArray[np.int64]:
+        """The trail, whose corners are voxels in sight of each other, as moves on the grid."""
+        corners = [(x, y, z) for x, y, z in self._points[:count].astype(np.int64).tolist()]
+        # The trail joined them, so no leg can fail.
+        legs = (self.prepare().find(a, b, need, math.inf) for a, b in pairwise(corners))
+        return np.concatenate([corners[:1], *(cast(Any, leg)[1:] for leg in legs)])
+
+    def _through(self, query: _Query, cells: NDArray[np.int64]) -> PathResult:
         if len(cells) + 2 > len(self._points):
             raise InputError(f"the path is {len(cells):,} voxels long, over the limit of {len(self._points) - 2:,}")
         self._points[: len(cells)] = cells + 0.5
-        return self._result(_finish(arena, a, b, len(cells), half, smooth, weights), weights)
+        return self._finished(query, len(cells), _FREE_WATER)
 
-    def _with_costs(
-        self,
-        a: Point,
-        b: Point,
-        start: int,
-        goal: int,
-        half: float,
-        need: int,
-        weight: float,
-        smooth: bool,
-        weights: Weights,
-    ) -> PathResult:
-        count, cost = _costed_trail(self._arena, start, goal, half, weight, weights)
+    def _with_costs(self, query: _Query, weights: Weights) -> PathResult:
+        count, cost = _costed_trail(self._arena, query.start, query.goal, query.half, query.weight, weights)
         if count == 0:
-            return _unreachable(4)
+            return _unreachable(_TOO_NARROW)
         if count < 0:
-            plain = self.find(a, b, half * self._voxel_m, weight, smooth, _FREE_WATER)
+            plain = self._shortest(query, _coarse_trail(self._arena, query.start, query.goal, query.need))
+            self._points[: len(plain.waypoints)] = (plain.waypoints - self._origin) / self._voxel_m
             cost = _measure(self._arena, len(plain.waypoints), weights)[1] * self._voxel_m
             reason = "the search ran out of nodes, so this path ignores costs; try a higher weight"
-            return PathResult(PathStatus.PARTIAL, plain.waypoints, plain.length, cost, reason)
+            return replace(plain, status=PathStatus.PARTIAL, cost=cost, reason=reason)
         on_grid = _measure(self._arena, count, weights)[0]
-        found = self._result(_finish(self._arena, a, b, count, half, smooth, weights), weights)
-        if smooth:
-            return found
-        return PathResult(found.status, found.waypoints, found.length, found.length + (cost - on_grid) * self._voxel_m)
+        found = self._finished(query, count, weights)
+        return found if query.smooth else replace(found, cost=found.length + (cost - on_grid) * self._voxel_m)
 
-    def _result(self, count: int, weights: Weights) -> PathResult:
+    def _finished(self, query: _Query, count: int, weights: Weights) -> PathResult:
+        count = _finish(self._arena, query.a, query.b, count, query.half, query.smooth, weights)
         length, cost = _measure(self._arena, count, weights)
         waypoints = self._origin + self._points[:count] * self._voxel_m
         return PathResult(PathStatus.FOUND, waypoints, length * self._voxel_m, cost * self._voxel_m)
 
 
-def _cell(packed: int) -> tuple[int, int, int]:
-    return unpack.py_func(packed)  # type: ignore[attr-defined, no-any-return]
+def _cell(packed: int) -> Cell:
+    return cast(Cell, cast(Any, unpack).py_func(packed))
 
 
-def _grid_length(points: NDArray[np.float64]) -> float:
-    """About how long a chain of moves along these segments is."""
-    sides = np.sort(np.abs(np.diff(points, axis=0)), axis=1).sum(axis=0)
-    return float(sides[2] + (math.sqrt(2.0) - 1.0) * sides[1] + (math.sqrt(3.0) - math.sqrt(2.0)) * sides[0])
+def _octile(a: Cell, b: Cell) -> float:
+    return float(cast(Any, octile).py_func(a[0] - b[0], a[1] - b[1], a[2] - b[2]))

@@ -102,5 +102,6 @@ def unpack_level(file: Container) -> tuple[Arena, Names]:
         raise damaged from None
     if not (patches and level_is_sound(arena)) or any(len(names[k]) != arena.view(INFO)[0][k] for k in KINDS):
         raise damaged
-    prepare(arena)
+    # Jump point search trusts room to keep it inside its array, so Python does not take that from a file.
+    _derive(arena)
     return arena, names

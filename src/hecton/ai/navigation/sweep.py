@@ -2,7 +2,7 @@
 
 import math
 
-from hecton.ai.navigation.grid import cell_of, chunk_of, half_width, room_at, to_voxels
+from hecton.ai.navigation.grid import along, cell_of, chunk_of, half_width, room_at, to_voxels
 from hecton.ai.navigation.state import INFO, LEAST_ROOM, OBSTACLES
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, inline_kernel, kernel
@@ -64,7 +64,7 @@ def _first_contact(arena: Arena, start: Vec3, delta: Vec3, half: float, lo: floa
                     if enter < leave and leave > 0.0:
                         if enter < 0.0:
                             return 0.0, STUCK
-                        stop = enter - _SKIN / abs(delta.x if axis == 0 else delta.y if axis == 1 else delta.z)
+                        stop = enter - _SKIN / abs(along(delta, axis))
                         if stop < first:
                             first, first_axis = stop, axis
                 x += max(room, 1)

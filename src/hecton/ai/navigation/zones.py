@@ -11,9 +11,10 @@ DOOR, FLOOD, PRESSURE, CURRENT, DEN = range(5)
 def zone_range(arena: Arena, kind: int) -> tuple[int, int]:
     """The first zone of that kind, and one past the last."""
     info = INFO.read(arena)[0]
-    first = info.doors * (kind > DOOR) + info.floods * (kind > FLOOD)
-    first += info.pressures * (kind > PRESSURE) + info.currents * (kind > CURRENT)
-    return first, first + (info.doors, info.floods, info.pressures, info.currents, info.dens)[kind]
+    first = end = 0
+    for other, count in enumerate((info.doors, info.floods, info.pressures, info.currents, info.dens)):
+        first, end = first + count * (other < kind), end + count * (other <= kind)
+    return first, end
 
 
 @kernel
