@@ -1,1 +1,7 @@
-"""Offline asset authoring."""
+"""The forge: recipes in, validated asset packages out. `docs/forge.md` is the manual."""
+
+from hecton.forge.kit.build import AssetResult, BuildResult, build
+from hecton.forge.kit.spec import AssetSpec, Kit, load_kit
+from hecton.forge.previews import Preview, preview
+
+__all__ = ["AssetResult", "AssetSpec", "BuildResult", "Kit", "Preview", "build", "load_kit", "preview"]

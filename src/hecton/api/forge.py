@@ -1,0 +1,115 @@
+"""`hecton forge`: asset packages from recipes, with a gallery of them."""
+
+import inspect
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from hecton.forge import AssetSpec, BuildResult, Kit, build, load_kit
+from hecton.forge.kit.ledger import Ledger
+from hecton.forge.kit.spec import default_id, first_twenty_kit
+from hecton.forge.registry import find_recipe, recipe_names
+from hecton.inputs import InputError, Progress, parse_quality, silent
+from hecton.report.gallery import gallery_page
+
+__all__ = ["forge", "list_recipes"]
+
+DEFAULT_OUT = Path("out/forge")
+GALLERY = "index.html"
+
+
+def _is_kit(targets: Sequence[str | Path]) -> bool:
+    return any(Path(target).suffix.casefold() == ".toml" for target in targets)
+
+
+def choose_kit(
+    targets: Sequence[str | Path],
+    seed: int | None,
+    quality: str | float | None,
+    parameters: Mapping[str, Any],
+    textures: Path | None,
+) -> Kit:
+    """The kit that a command line names: a TOML file, some recipes, or with neither the First-20 kit."""
+    if _is_kit(targets):
+        if len(targets) > 1:
+            raise InputError("give one kit file, or recipes, and not both")
+        kit = load_kit(targets[0])
+    else:
+        kit = (
+            Kit([AssetSpec(default_id(str(name)), str(name)) for name in targets if find_recipe(str(name))])
+            if targets
+            else first_twenty_kit()
+        )
+    if seed is not None and _is_kit(targets):
+        raise InputError(f"{targets[0]}: a kit names its own seeds; change them there, and leave out --seed")
+    assets = [
+        replace(spec, seed=spec.seed if seed is None else seed, parameters={**spec.parameters, **parameters})
+        for spec in kit.assets
+    ]
+    return replace(
+        kit,
+        assets=assets,
+        quality=parse_quality(kit.quality if quality is None else quality),
+        textures=textures or kit.textures,
+    )
+
+
+def parse_settings(settings: Sequence[str]) -> dict[str, Any]:
+    """Parameters from `name=value` texts. A value is TOML, or else plain text."""
+    parameters = {}
+    for setting in settings:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"--set {setting}: write it as name=value")
+        try:
+            parameters[name.strip()] = tomllib.loads(f"value = {value}")["value"]
+        except tomllib.TOMLDecodeError:
+            parameters[name.strip()] = value
+    return parameters
+
+
+def forge(
+    targets: Sequence[str | Path] = (),
+    out: Path | str = DEFAULT_OUT,
+    *,
+    seed: int | None = None,
+    quality: str | float | None = None,
+    parameters: Mapping[str, Any] | None = None,
+    textures: Path | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    dump_dir: Path | None = None,
+    progress: Progress = silent,
+) -> BuildResult:
+    """Forges a kit file, or recipes by name or file, or the First-20 kit, and writes `index.html` beside them.
+
+    A kit file describes its whole folder, so assets that have left it are removed. Recipes are added to what is there.
+    """
+    kit = choose_kit(targets, seed, quality, parameters or {}, textures)
+    result = build(
+        kit, out, jobs=jobs, scheduler=scheduler, prune=_is_kit(targets), dump_dir=dump_dir, progress=progress
+    )
+    ledger = Ledger(result.out)
+    paths = [result.out / path for entry in ledger.entries.values() for path in entry.files if path.endswith(".json")]
+    manifests, reports = (
+        [p for p in paths if p.name.startswith(stem) and p.is_file()] for stem in ("MANIFEST_", "report")
+    )
+    ledger.commit("gallery", "always", {GALLERY: gallery_page(manifests, reports, result.unitypackage).encode()})
+    return result
+
+
+def list_recipes() -> list[dict[str, Any]]:
+    """Each recipe's name, family, version, summary, and its parameters as JSON Schema."""
+    return [
+        {
+            "name": name,
+            "family": recipe.family,
+            "version": recipe.version,
+            "summary": inspect.cleandoc(recipe.__doc__ or "").partition("\n")[0],
+            "parameters": recipe.parameters_type.model_json_schema()["properties"],
+        }
+        for name in recipe_names()
+        if (recipe := find_recipe(name))
+    ]

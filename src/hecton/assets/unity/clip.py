@@ -1,0 +1,91 @@
+"""Animation `.anim` files, for the prefab's Animation component."""
+
+import numpy as np
+
+from hecton.assets.arrays import NO_ROTATION, Array
+from hecton.assets.model import Asset, Clip
+from hecton.assets.unity.text import CLIP_ID, MIRROR, MIRROR_ROTATION, Fields, box, documents, opening, ref, vector
+
+_LOOP, _HOLD_LAST = 2, 8
+
+
+def clip_file_name(asset: Asset, clip: Clip) -> str:
+    """The clip's file name. Its stem is the name that `Animation.Play` takes."""
+    return f"ANIM_{asset.stem}_{clip.name}.anim"
+
+
+def _curve(path: str, values: Array, seconds: float, loop: bool) -> Fields:
+    times = np.linspace(0.0, seconds, len(values))
+    slopes = np.gradient(values, times, axis=0)
+    if loop:
+        slopes[0] = slopes[-1] = (slopes[0] + slopes[-1]) / 2
+    third = vector([1 / 3] * values.shape[1])
+    keys = [
+        {
+            "serializedVersion": 3,
+            "time": float(time),
+            "value": vector(value),
+            "inSlope": vector(slope),
+            "outSlope": vector(slope),
+            "tangentMode": 0,
+            "weightedMode": 0,
+            "inWeight": third,
+            "outWeight": third,
+        }
+        for time, value, slope in zip(times, values, slopes, strict=True)
+    ]
+    curve = {"serializedVersion": 2, "m_Curve": keys, "m_PreInfinity": 2, "m_PostInfinity": 2, "m_RotationOrder": 4}
+    return {"curve": curve, "path": path}
+
+
+def clip_file(asset: Asset, clip: Clip) -> bytes:
+    """One clip. Joints that only other clips move are keyed at rest, so that no pose lingers."""
+    paths: dict[str | None, str] = {}
+    rotations, positions = [], []
+    for joint in asset.joints:
+        path = paths[joint.name] = f"{paths[joint.parent]}/{joint.name}" if joint.parent else joint.name
+        if any(joint.name in other.rotations for other in asset.clips):
+            turns = clip.rotations.get(joint.name, np.array([NO_ROTATION] * 2))
+            rotations.append(_curve(path, turns * MIRROR_ROTATION, clip.seconds, clip.loop))
+        if any(joint.name in other.offsets for other in asset.clips):
+            places = clip.offsets.get(joint.name, np.zeros((2, 3))) + joint.position - asset.origin(joint.parent)
+            positions.append(_curve(path, places * MIRROR, clip.seconds, clip.loop))
+    settings = {
+        "serializedVersion": 2,
+        "m_AdditiveReferencePoseClip": ref(),
+        "m_AdditiveReferencePoseTime": 0,
+        "m_StartTime": 0,
+        "m_StopTime": float(clip.seconds),
+        **dict.fromkeys(("m_OrientationOffsetY", "m_Level", "m_CycleOffset", "m_HasAdditiveReferencePose"), 0),
+        "m_LoopTime": clip.loop,
+        **dict.fromkeys(("m_LoopBlend", "m_LoopBlendOrientation", "m_LoopBlendPositionY", "m_LoopBlendPositionXZ"), 0),
+        "m_KeepOriginalOrientation": 0,
+        "m_KeepOriginalPositionY": 1,
+        **dict.fromkeys(("m_KeepOriginalPositionXZ", "m_HeightFromFeet", "m_Mirror"), 0),
+    }
+    fields = {
+        **opening(),
+        "m_Name": clip_file_name(asset, clip).removesuffix(".anim"),
+        "serializedVersion": 7,
+        "m_Legacy": 1,
+        "m_Compressed": 0,
+        "m_UseHighQualityCurve": 1,
+        "m_RotationCurves": rotations,
+        "m_CompressedRotationCurves": [],
+        "m_EulerCurves": [],
+        "m_PositionCurves": positions,
+        "m_ScaleCurves": [],
+        "m_FloatCurves": [],
+        "m_PPtrCurves": [],
+        "m_SampleRate": 30,
+        "m_WrapMode": _LOOP if clip.loop else _HOLD_LAST,
+        "m_Bounds": box(np.zeros(3), np.zeros(3)),
+        "m_ClipBindingConstant": {"genericBindings": [], "pptrCurveMapping": []},
+        "m_AnimationClipSettings": settings,
+        "m_EditorCurves": [],
+        "m_EulerEditorCurves": [],
+        "m_HasGenericRootTransform": 0,
+        "m_HasMotionFloatCurves": 0,
+        "m_Events": [],
+    }
+    return documents([(74, CLIP_ID, "AnimationClip", fields)])

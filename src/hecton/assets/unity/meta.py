@@ -1,0 +1,130 @@
+"""The `.meta` file beside every asset, which holds its GUID and import settings."""
+
+from pathlib import PurePosixPath
+
+from hecton.assets import rules
+from hecton.assets.unity.text import CLIP_ID, MATERIAL_ID, MESH_ID, Fields, Raw, guid, plain, vector
+
+_MAIN_OBJECTS = {".asset": MESH_ID, ".mat": MATERIAL_ID, ".anim": CLIP_ID}
+_IMPORTERS = {".prefab": "PrefabImporter", ".json": "TextScriptImporter", "": "DefaultImporter"}
+_CLOSING = {"userData": "", "assetBundleName": "", "assetBundleVariant": ""}
+
+
+def path_guid(namespace: str, path: str) -> str:
+    """The GUID of a file or folder under `Assets`. File names are unique, so a file's folder plays no part."""
+    entry = PurePosixPath(path)
+    # Kits with different namespaces share their folders, which must then agree.
+    return guid(namespace, entry.name) if entry.suffix else guid("", path)
+
+
+def meta_file(namespace: str, path: str) -> bytes:
+    """The `.meta` for the file or folder at `path`."""
+    entry = PurePosixPath(path)
+    fields: Fields = {"fileFormatVersion": 2, "guid": Raw(path_guid(namespace, path))}
+    if entry.suffix == ".png":
+        fields["TextureImporter"] = texture_importer(entry.stem.rpartition("_")[2]) | _CLOSING
+    elif entry.suffix in _MAIN_OBJECTS:
+        main = _MAIN_OBJECTS[entry.suffix]
+        fields["NativeFormatImporter"] = {"externalObjects": {}, "mainObjectFileID": main, **_CLOSING}
+    else:
+        if not entry.suffix:
+            fields["folderAsset"] = "yes"
+        fields[_IMPORTERS[entry.suffix]] = {"externalObjects": {}, **_CLOSING}
+    return plain(fields)
+
+
+def _zeros(names: str) -> Fields:
+    return dict.fromkeys(names.split(), 0)
+
+
+def texture_importer(role: str) -> Fields:
+    """Import settings for a texture role."""
+    settings = rules.TEXTURE_IMPORT[role]
+    wrap = 0 if role == "Detail" else 1
+    largest = max(rules.ISLAND_GAP)
+    platform = {
+        "serializedVersion": 4,
+        "buildTarget": "DefaultTexturePlatform",
+        "maxTextureSize": largest,
+        "resizeAlgorithm": 0,
+        "textureFormat": -1,
+        "textureCompression": 2,
+        "compressionQuality": 50,
+        **_zeros("crunchedCompression allowsAlphaSplitting overridden ignorePlatformSupport"),
+        **_zeros("androidETC2FallbackOverride forceMaximumCompressionQuality_BC6H_BC7"),
+    }
+    return {
+        "internalIDToNameTable": [],
+        "externalObjects": {},
+        "serializedVersion": 13,
+        "mipmaps": {
+            "mipMapMode": 0,
+            "enableMipMap": 1,
+            "sRGBTexture": settings["sRGBTexture"],
+            **_zeros("linearTexture fadeOut borderMipMap mipMapsPreserveCoverage"),
+            "alphaTestReferenceValue": 0.5,
+            "mipMapFadeDistanceStart": 1,
+            "mipMapFadeDistanceEnd": 3,
+        },
+        "bumpmap": {
+            **_zeros("convertToNormalMap externalNormalMap"),
+            "heightScale": 0.25,
+            **_zeros("normalMapFilter flipGreenChannel"),
+        },
+        "isReadable": 0,
+        "streamingMipmaps": 1,
+        **_zeros("streamingMipmapsPriority vTOnly ignoreMipmapLimit grayScaleToAlpha"),
+        "generateCubemap": 6,
+        **_zeros("cubemapConvolution seamlessCubemap"),
+        "textureFormat": 1,
+        "maxTextureSize": largest,
+        "textureSettings": {
+            "serializedVersion": 2,
+            "filterMode": 2,
+            "aniso": 4,
+            "mipBias": 0,
+            **dict.fromkeys(("wrapU", "wrapV", "wrapW"), wrap),
+        },
+        "nPOTScale": 1,
+        "lightmap": 0,
+        "compressionQuality": 50,
+        "spriteMode": 0,
+        "spriteExtrude": 1,
+        "spriteMeshType": 1,
+        "alignment": 0,
+        "spritePivot": vector((0.5, 0.5)),
+        "spritePixelsToUnits": 100,
+        "spriteBorder": vector((0, 0, 0, 0)),
+        "spriteGenerateFallbackPhysicsShape": 1,
+        "alphaUsage": 1,
+        "alphaIsTransparency": 0,
+        "spriteTessellationDetail": -1,
+        "textureType": settings["textureType"],
+        "textureShape": 1,
+        "singleChannelComponent": 0,
+        "flipbookRows": 1,
+        "flipbookColumns": 1,
+        **_zeros("maxTextureSizeSet compressionQualitySet textureFormatSet ignorePngGamma applyGammaDecoding"),
+        "swizzle": 50462976,
+        "cookieLightType": 0,
+        "platformSettings": [platform],
+        "spriteSheet": {
+            "serializedVersion": 2,
+            "sprites": [],
+            "outline": [],
+            "customData": "",
+            "physicsShape": [],
+            "bones": [],
+            "spriteID": "",
+            "internalID": 0,
+            "vertices": [],
+            "indices": "",
+            "edges": [],
+            "weights": [],
+            "secondaryTextures": [],
+            "spriteCustomMetadata": {"entries": []},
+            "nameFileIdTable": {},
+        },
+        "mipmapLimitGroupName": "",
+        "pSDRemoveMatte": 0,
+    }

@@ -1,0 +1,143 @@
+"""`hecton forge`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from hecton.cli import options, output
+from hecton.inputs import InputError, write_atomic
+
+if TYPE_CHECKING:
+    from hecton.forge import BuildResult, Kit
+
+_PREVIEW = "Previewing a recipe"
+
+
+def command(
+    targets: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[KIT | RECIPE...]", help="A kit's TOML file, or recipes by name or Python file."),
+    ] = None,
+    show_list: Annotated[bool, typer.Option("--list", help="List the recipes and their parameters.")] = False,
+    settings: Annotated[
+        list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Set a recipe's parameter.")
+    ] = None,
+    textures: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A folder of images for recipes to paint with.")
+    ] = None,
+    seed: options.Seed = None,
+    quality: options.Quality = None,
+    out: options.Out = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    dump_dir: options.DumpDir = None,
+    as_json: options.Json = False,
+    preview: Annotated[
+        Path | None,
+        typer.Option(metavar="PNG", help="Write one large picture and no package.", rich_help_panel=_PREVIEW),
+    ] = None,
+    view: Annotated[
+        str | None, typer.Option(metavar="AZIMUTH,ELEVATION,ZOOM", help="The camera.", rich_help_panel=_PREVIEW)
+    ] = None,
+    pose: Annotated[
+        str | None, typer.Option(metavar="CLIP:TIME", help="A clip or hinge, at 0 to 1.", rich_help_panel=_PREVIEW)
+    ] = None,
+    lod: Annotated[int, typer.Option(min=0, max=2, metavar="N", help="The LOD to show.", rich_help_panel=_PREVIEW)] = 0,
+) -> None:
+    """Forge validated asset packages for Unity and glTF. With no argument, the First-20 kit.
+
+    Example: hecton forge strata_boulder --seed 7 --set size=2.5 --out rocks
+    """
+    from hecton.api import forge as api
+
+    if show_list:
+        _print_recipes(api.list_recipes(), as_json)
+        return
+    parameters = api.parse_settings(settings or ())
+    if preview is not None:
+        _preview(api.choose_kit(targets or (), seed, quality, parameters, textures), preview, view, pose, lod, as_json)
+        return
+    if view or pose or lod:
+        raise InputError("--view, --pose and --lod go with --preview")
+    with output.progress() as progress:
+        result = api.forge(
+            targets or (),
+            out or api.DEFAULT_OUT,
+            seed=seed,
+            quality=quality,
+            parameters=parameters,
+            textures=textures,
+            jobs=jobs,
+            scheduler=scheduler,
+            dump_dir=dump_dir,
+            progress=progress,
+        )
+    _print_result(result, result.out / api.GALLERY, as_json)
+    if result.failed:
+        raise typer.Exit(output.FAILED)
+
+
+def _print_recipes(recipes: list[dict[str, Any]], as_json: bool) -> None:
+    if as_json:
+        output.print_json({"recipes": recipes})
+        return
+    for recipe in recipes:
+        print(f"{recipe['name']} ({recipe['family']}): {recipe['summary']}")
+        for name, schema in recipe["parameters"].items():
+            span = f"{schema['minimum']:g} to {schema['maximum']:g}" if {"minimum", "maximum"} <= schema.keys() else ""
+            allowed = span or ", ".join(map(str, schema.get("enum", ())))
+            print(
+                f"    {name} = {schema.get('default')}{f' [{allowed}]' * bool(allowed)}  {' '.join(schema.get('description', '').split())}"
+            )
+
+
+def _preview(kit: "Kit", path: Path, view: str | None, pose: str | None, lod: int, as_json: bool) -> None:
+    from hecton.forge import preview
+
+    if len(kit.assets) != 1 or path.suffix.casefold() != ".png":
+        raise InputError("--preview takes one recipe, and the name of a .png file to write")
+    try:
+        camera = [float(number) for number in view.split(",")] if view else []
+    except ValueError:
+        raise InputError(f"--view {view}: give up to three numbers, such as 35,20,1.5") from None
+    shown = preview(kit.assets[0], kit.quality, textures=kit.textures, view=camera, pose=pose, lod=lod)
+    write_atomic(path, shown.png)
+    if as_json:
+        output.print_json({"picture": path} | {key: value for key, value in vars(shown).items() if key != "png"})
+    else:
+        print(f"{path}: triangles {shown.triangles}, {shown.texels_per_m:g} texels per metre")
+        print(
+            "  seconds: "
+            + ", ".join(f"{stage} {time:.1f}" for stage, time in shown.stage_seconds.items() if time >= 0.05)
+        )
+        print("\n".join(f"  FAILED {failure}" for failure in shown.failures) or "  every gate passes")
+    if shown.failures:
+        raise typer.Exit(output.FAILED)
+
+
+def _print_result(result: "BuildResult", gallery: Path, as_json: bool) -> None:
+    assets = [
+        {key: value for key, value in vars(asset).items() if key != "package"}
+        | {
+            "manifest": asset.package and asset.package.manifest_path,
+            "triangles": [lod["triangles"] for lod in asset.package.manifest["lods"]] if asset.package else [],
+        }
+        for asset in result.assets
+    ]
+    if as_json:
+        paths = {"out": result.out, "gallery": gallery, "unitypackage": result.unitypackage}
+        output.print_json({**paths, "seconds": round(result.seconds, 3), "assets": assets})
+        return
+    width = max(len(asset["id"]) for asset in assets)
+    for asset in assets:
+        counts = " / ".join(f"{count:,}" for count in asset["triangles"])
+        print(f"{asset['status']:9} {asset['id']:{width}}  {f'{counts} triangles' if counts else asset['report']}")
+        for line in (*asset["failures"], *(f"warning: {warning}" for warning in asset["warnings"])):
+            print(f"    {line}")
+    print(f"{len(result.packages)} of {len(assets)} assets ready in {result.seconds:.1f} s")
+    if result.unitypackage:
+        print(
+            f"Unity:   {result.unitypackage} (import in the Editor is PENDING VERIFICATION)\nglTF:    {result.out / 'gltf'}"
+        )
+    print(f"Gallery: {gallery}")

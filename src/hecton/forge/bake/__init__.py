@@ -1,0 +1,1 @@
+"""Baking the dense source, and its painted surfaces, onto a game mesh."""

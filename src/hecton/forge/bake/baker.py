@@ -1,0 +1,184 @@
+"""Turns a source mesh and its painters into the maps of one atlas cell."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hecton.assets.arrays import Array, length
+from hecton.forge.bake import probes
+from hecton.forge.bake.surfaces import Paint, Surface, Texels, rgb
+from hecton.forge.geometry.bvh import Bvh
+from hecton.forge.geometry.charts import signed_areas
+from hecton.forge.geometry.cores import on_cores
+from hecton.forge.geometry.mesh import Mesh
+from hecton.forge.geometry.portable import cos, sin
+from hecton.forge.geometry.raster import nearest_filled, rasterise
+from hecton.forge.geometry.rays import in_parallel
+
+_BATCH = 1 << 15
+_FRINGE_PX = 0.75
+_EVERY_TEXEL_BELOW = 200_000
+_GOLDEN_ANGLE = 2.399963229728653
+COLUMNS = {
+    "BaseColor": slice(0, 3),
+    "Normal": slice(3, 6),
+    "Mask": slice(6, 10),
+    "Emission": slice(10, 13),
+    "Data": slice(13, 16),
+}
+OCCLUSION, THICKNESS, WEAR, GRIME, _WIDTH = 7, 14, 16, 17, 18
+
+
+class CorruptPaintError(ValueError):
+    """A painter returned a value that is not finite."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """What is baked from."""
+
+    mesh: Mesh
+    """With normals. Each face's `surface` indexes `surfaces`."""
+    tree: Bvh
+    surfaces: Sequence[Surface]
+    edge_width_m: float
+    occlusion_reach_m: float
+    rays: int
+    """Occlusion rays from each probed texel."""
+
+
+def hemisphere(places: int, rays: int) -> Array:
+    """Cosine-weighted directions about +Z, (places, rays, 3), of which any run of places is well spread."""
+    shuffled = np.arange(places) * 7 % places
+    index = shuffled[:, None] + places * ((np.arange(rays) + np.arange(places)[:, None]) % rays)
+    height = (index + 0.5) / (places * rays)
+    radius, angle = np.sqrt(height), index * _GOLDEN_ANGLE
+    return np.stack([radius * cos(angle), radius * sin(angle), np.sqrt(1.0 - height)], axis=-1)
+
+
+def samples_at(filled: Array) -> probes.Samples:
+    """Empty samples for the filled pixels of a square mask."""
+    y, x = (axis.astype(np.int16) for axis in np.nonzero(filled))
+    index = np.full(filled.shape, -1, np.int32)
+    index[filled] = np.arange(len(x), dtype=np.int32)
+    vectors = (np.empty((len(x), width), np.float32) for width in (2, 3, 3))
+    return probes.Samples(index, x, y, np.empty(len(x), np.int32), *vectors)
+
+
+def gathered(samples: probes.Samples, values: Array, stride: int, tile: int, slack_m: float = 0.0) -> Array:
+    """Interleaved samples summed over their tile."""
+    out = np.empty_like(values)
+    on_cores(probes.gather, len(values), samples, values, stride, tile // 2, float(slack_m), out)
+    return out
+
+
+def _bytes(values: Array) -> Array:
+    return np.asarray(np.clip(values, 0.0, 1.0) * 255.0 + 0.5, np.uint8)
+
+
+class Canvas:
+    """A cell's baked texels, to which each LOD with islands of its own adds."""
+
+    def __init__(self, side_px: int) -> None:
+        self.side_px = side_px
+        self.index = np.full((side_px, side_px), -1, np.int32)
+        self.texels = np.zeros((0, _WIDTH), np.uint8)
+
+    def bake(self, source: Source, mesh: Mesh, tangents: Array, groups: Array, reach_m: float) -> None:
+        """Bakes onto a mesh with normals, and UVs in pixels, whose faces lie within `reach_m` of their group's."""
+        assert mesh.uv is not None and mesh.normals is not None and source.mesh.normals is not None
+        owner, _ = rasterise(mesh.uv, self.side_px, _FRINGE_PX)
+        filled = owner >= 0
+        samples, normals = samples_at(filled), np.array(source.mesh.normals, np.float32).reshape(-1, 3)
+        corners = (mesh.positions[mesh.faces], mesh.normals, tangents[..., :3])
+        vectors = (np.array(values, np.float32, order="C").reshape(-1, 3) for values in corners)
+        a, b, c = vectors
+        pixels = np.array(mesh.uv, np.float64, order="C")
+        target = probes.Target(pixels, a, b, c, tangents[:, 0, 3].copy(), groups.astype(np.int32), owner[filled])
+        count, texel_m = len(samples.x), float(np.sqrt(mesh.areas.sum() / np.abs(signed_areas(mesh.uv)).sum()))
+        in_parallel(probes.project, count, source.tree, normals, target, float(reach_m), samples)
+        light, curvature = _light(source, samples), _curvature(source, normals, samples)
+        texels, heights = np.empty((count, _WIDTH), np.uint8), np.empty(count, np.float32)
+
+        def paint_batches(lo: int, hi: int) -> None:
+            for start in range(lo * _BATCH, min(hi * _BATCH, count), _BATCH):
+                faces = source.tree.faces[samples.slots[start : start + _BATCH]]
+                surfaces = source.mesh.surface[faces]
+                for surface in np.unique(surfaces):
+                    picked = np.flatnonzero(surfaces == surface)
+                    at = picked + start
+                    place = samples.positions[at], samples.normals[at]
+                    baked = light[at, 0], curvature[at], light[at, 1]
+                    batch = Texels(*place, *baked, texel_m, source.mesh, faces[picked], samples.weights[at])
+                    paint = source.surfaces[surface].paint(batch)
+                    texels[at], heights[at] = _encode(source, int(surface), batch, paint)
+
+        on_cores(paint_batches, -(-count // _BATCH))
+        encoded = np.empty((count, 3), np.uint8)
+        on_cores(probes.encode_normals, count, samples, target, heights, texel_m, encoded)
+        texels[:, COLUMNS["Normal"]] = encoded
+        self.index[filled] = samples.index[filled] + len(self.texels)
+        self.texels = np.concatenate([self.texels, texels])
+
+    def at(self, pixels: Array) -> Array:
+        """The baked columns, from 0 to 1, under points (..., 2) that lie on an island."""
+        x, y = np.moveaxis(np.clip(pixels.astype(int), 0, self.side_px - 1), -1, 0)
+        return np.asarray(self.texels[self.index[y, x]] / 255.0)
+
+    def maps(self) -> dict[str, Array]:
+        """Each role's image, with every island's edge bled outward. Emission is left out if nothing glows."""
+        index = self.index[nearest_filled(self.index >= 0)]
+        columns = {role: np.ascontiguousarray(self.texels[:, span]) for role, span in COLUMNS.items()}
+        return {
+            role: np.take(values, index, axis=0)
+            for role, values in columns.items()
+            if role != "Emission" or values.any()
+        }
+
+
+def _light(source: Source, samples: probes.Samples) -> Array:
+    """Occlusion and thickness, (n, 2). They change slowly, so large bakes probe every second row and column."""
+    stride = 1 if len(samples.x) < _EVERY_TEXEL_BELOW else 2
+    values, places = np.zeros((len(samples.x), 2), np.float32), probes.LIGHT_TILE**2
+
+    def probe(picks: Array, rays: int, out: Array) -> None:
+        pattern = hemisphere(places, rays)
+        in_parallel(
+            probes.probe_light, len(picks), source.tree, samples, picks, stride, pattern, source.occlusion_reach_m, out
+        )
+
+    probe(np.flatnonzero((samples.x % stride == 0) & (samples.y % stride == 0)), source.rays, values)
+    light = gathered(samples, values, stride, probes.LIGHT_TILE)
+    probe(np.flatnonzero(np.isnan(light[:, 0])), 32, light)
+    return light
+
+
+def _curvature(source: Source, normals: Array, samples: probes.Samples) -> Array:
+    places = probes.EDGE_TILE**2
+    order = np.arange(places)
+    angles, reaches = order * 4 % places * (np.pi / places), 0.4 + 0.6 * (order * 2 % places) / (places - 1)
+    pattern, values = np.column_stack([cos(angles), sin(angles), reaches]), np.empty((len(samples.x), 1), np.float32)
+    in_parallel(probes.probe_edges, len(values), source.tree, normals, samples, pattern, source.edge_width_m, values)
+    return np.clip(1.5 * gathered(samples, values, 1, probes.EDGE_TILE)[:, 0], -1.0, 1.0)
+
+
+def _encode(source: Source, surface: int, texels: Texels, paint: Paint) -> tuple[Array, Array]:
+    values = np.zeros((len(texels), _WIDTH + 1), np.float32)
+    values[:, COLUMNS["BaseColor"]], values[:, COLUMNS["Emission"]] = rgb(paint.colour), rgb(paint.emission)
+    values[:, 6], values[:, OCCLUSION], values[:, 9] = paint.metal, texels.occlusion, 1.0 - np.asarray(paint.roughness)
+    values[:, 13], values[:, THICKNESS] = texels.curvature / 2 + 0.5, texels.thickness / source.occlusion_reach_m
+    values[:, 15] = surface / 255
+    values[:, WEAR] = np.maximum(paint.wear, texels.curvature)
+    values[:, GRIME] = np.maximum(paint.grime, 0.7 * (1.0 - texels.occlusion))
+    values[:, _WIDTH] = paint.height
+    if not np.isfinite(values).all():
+        raise CorruptPaintError(
+            f"the painter of '{source.mesh.surface_names[surface]}' returned a value that is not finite"
+        )
+    return _bytes(values[:, :_WIDTH]), values[:, _WIDTH]
+
+
+def diagonal(mesh: Mesh) -> float:
+    """The length of a mesh's bounding diagonal."""
+    return float(length(np.ptp(mesh.positions, axis=0)))

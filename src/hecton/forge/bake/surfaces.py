@@ -1,0 +1,98 @@
+"""What a recipe's painter is given, and what it returns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields, replace
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hecton.assets.arrays import Array
+from hecton.forge.geometry.mesh import Mesh
+from hecton.inputs import nearest
+
+
+@dataclass(frozen=True)
+class Texels:
+    """Some of one surface's texels. A painter treats each on its own, as it is called on many batches."""
+
+    position: Array  # (n, 3), metres, on the source
+    normal: Array  # (n, 3)
+    occlusion: Array  # (n,), 1 in the open and 0 when enclosed
+    curvature: Array  # (n,), from -1 in a crease to 1 on an edge
+    thickness: Array  # (n,), metres to the far side
+    size_m: float
+    """The side of one texel. Detail finer than two of these only adds noise."""
+    _source: Mesh = field(repr=False)
+    _faces: Array = field(repr=False)
+    _weights: Array = field(repr=False)
+
+    def __len__(self) -> int:
+        return len(self.position)
+
+    def __getitem__(self, attribute: str) -> Array:
+        """One of the source's per-vertex attributes, interpolated."""
+        if attribute not in self._source.attributes:
+            raise KeyError(f"no mesh is tagged '{attribute}'; {nearest(attribute, self._source.attributes)}")
+        a, b, c = self._source.attributes[attribute][self._source.faces[self._faces].T]
+        u, v = self._weights.T.reshape(2, -1, *[1] * (a.ndim - 1))
+        return np.asarray(a + (b - a) * u + (c - a) * v)
+
+
+def rgb(colour: str | ArrayLike) -> Array:
+    """sRGB from 0 to 1, given as that or as `#rrggbb`."""
+    if isinstance(colour, str):
+        return np.array(list(bytes.fromhex(colour.removeprefix("#"))), np.float32) / 255
+    return np.asarray(colour, np.float32)
+
+
+@dataclass(frozen=True)
+class Paint:
+    """A PBR material. Each field is one value, or one for each texel."""
+
+    colour: str | ArrayLike
+    """sRGB, with no light or shadow in it."""
+    roughness: ArrayLike = 0.7
+    metal: ArrayLike = 0.0
+    emission: str | ArrayLike = (0.0, 0.0, 0.0)
+    """sRGB; white is four times as bright as a lit white surface."""
+    height: ArrayLike = 0.0
+    """Fine relief in metres, which goes into the normal map."""
+    wear: ArrayLike = 0.0
+    """With the baked edges, the red vertex channel of rocks and machines."""
+    grime: ArrayLike = 0.0
+    """With the baked cavities, their green vertex channel."""
+
+    def layer(self, mask: ArrayLike, **top: str | ArrayLike) -> "Paint":
+        """With the named fields blended in where `mask` is 1: `paint.layer(rust, colour="#7a3b1c", metal=0)`."""
+        share, blended = np.clip(np.asarray(mask, np.float32), 0.0, 1.0), {}
+        for name, value in top.items():
+            under, over = rgb(getattr(self, name)), rgb(value)
+            blended[name] = under + (over - under) * (share[..., None] if name in ("colour", "emission") else share)
+        return replace(self, **blended)
+
+    def under(self, top: "Paint", mask: ArrayLike) -> "Paint":
+        """With the whole of `top` blended in where `mask` is 1."""
+        return self.layer(mask, **{entry.name: getattr(top, entry.name) for entry in fields(top)})
+
+    def tinted(self, factor: ArrayLike) -> "Paint":
+        """With each texel's colour multiplied by a number (n,) or a colour (n, 3)."""
+        scale = np.asarray(factor, np.float32)
+        return replace(self, colour=rgb(self.colour) * (scale[:, None] if scale.ndim == 1 else scale))
+
+    def raised(self, height_m: ArrayLike) -> "Paint":
+        """With more relief."""
+        return replace(self, height=np.add(self.height, height_m))
+
+
+Painter = Callable[[Texels], Paint]
+
+
+@dataclass(frozen=True)
+class Surface:
+    """A painter with a material slot. Each slot in use is a draw call, so most surfaces stay in `primary`."""
+
+    paint: Painter
+    slot: Literal["primary", "worn", "trim", "emissive"] = "primary"
+    two_sided: bool = False
+    """For open sheets. Their backs are drawn, and they need not be closed."""

@@ -1,0 +1,45 @@
+"""The last steps that the forge took on an asset, kept for when its data turns out corrupt."""
+
+import json
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+STEPS = 300
+FORMAT = 1
+STAGES = (
+    "manifest", "shape", "source", "topology", "uvs", "bake", "materials",
+    "lods", "colliders", "prefab", "gates", "save", "proof",
+)  # fmt: skip
+
+
+class BlackBox:
+    """A ring of steps, and the time spent in each stage."""
+
+    def __init__(self) -> None:
+        self.steps: deque[dict[str, Any]] = deque(maxlen=STEPS)
+        self.seconds: dict[str, float] = {}
+        self.stage = STAGES[0]
+        self._started = time.perf_counter()
+
+    def note(self, step: str, **figures: float | str) -> None:
+        """Records one step of the current stage."""
+        self.steps.append(
+            {"t": round(time.perf_counter() - self._started, 4), "stage": self.stage, "step": step, **figures}
+        )
+
+    @contextmanager
+    def timing(self, stage: str) -> Iterator[None]:
+        """Runs a stage."""
+        self.stage, started = stage, time.perf_counter()
+        self.note("begin")
+        yield
+        self.seconds[stage] = round(self.seconds.get(stage, 0.0) + time.perf_counter() - started, 3)
+        self.note("end")
+
+    def dump(self, asset_id: str, cause: str) -> bytes:
+        """The steps as JSON, oldest first."""
+        record = {"kind": "hecton-forge-blackbox", "format": FORMAT, "asset": asset_id, "cause": cause}
+        return json.dumps({**record, "steps": list(self.steps)}, indent=1).encode()

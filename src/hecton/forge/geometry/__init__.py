@@ -1,0 +1,1 @@
+"""Mesh algorithms: topology, simplification, unwrapping, packing and ray tracing."""

@@ -1,0 +1,30 @@
+"""How many cores one asset's kernels may use."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+from hecton.kernel import parallel_ranges
+
+_CORES: ContextVar[int | None] = ContextVar("forge_cores", default=None)
+
+
+@contextmanager
+def using_cores(count: int | None) -> Iterator[None]:
+    """Limits `on_cores` within the block; None means all of them."""
+    token = _CORES.set(count)
+    try:
+        yield
+    finally:
+        _CORES.reset(token)
+
+
+def on_cores(work: Callable[..., Any], count: int, *arguments: Any) -> None:
+    """Calls `work(*arguments, lo, hi)` on ranges that cover [0, count)."""
+
+    def alone(lo: int, hi: int) -> None:
+        with using_cores(1):  # a range that waited on its own pool could wait for ever
+            work(*arguments, lo, hi)
+
+    parallel_ranges(alone, count, threads=_CORES.get())

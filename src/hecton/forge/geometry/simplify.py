@@ -1,0 +1,126 @@
+"""Mesh simplification, after Garland and Heckbert, "Surface Simplification Using Quadric Error Metrics" (1997)."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from hecton.assets.arrays import Array, area_vectors, length
+from hecton.forge.geometry import collapse, topology
+from hecton.forge.geometry.mesh import BONE, Mesh
+
+PINNED = "pinned"
+"""A vertex with this attribute over 0.5 never moves: a socket's rim, or a tile's edge."""
+_BORDER_WEIGHT, _SEAM_WEIGHT, _RIM_WEIGHT = 4.0, 0.3, 1.0
+_RIM_COSINE = -0.2
+# Powers of two, so that scaling an attribute and scaling it back is exact.
+_BONE_WEIGHT, _ATTRIBUTE_WEIGHT, _NO_WEIGHT = 2.0**-3, 2.0**-6, 2.0**-40
+
+
+def simplify(mesh: Mesh, triangles: int, stretch_limit: float = 0.25) -> tuple[Mesh, float]:
+    """The mesh with at most `triangles` faces, if its seams and topology allow, and its deviation in metres.
+
+    UV seams, hard edges, surface borders, open borders and pinned vertices are kept. No hole opens and no face
+    flips. Where the mesh has UVs, no face stretches beyond `stretch_limit`. The deviation is the quadrics' estimate.
+    """
+    if len(mesh) <= triangles:
+        return mesh, 0.0
+    low, high = mesh.bounds
+    # A power of two, so that vertices which stay put come back exactly.
+    scale = float(np.ldexp(1.0, np.frexp(length(high - low))[1]))
+    uv = mesh.uv if mesh.uv is not None and not np.isnan(mesh.uv).any() else None
+    normals = mesh.normals if mesh.normals is not None and not np.isnan(mesh.normals).any() else None
+    columns, weights = _attribute_columns(mesh)
+    work, wedge_corner = _prepare(mesh, scale, uv, normals, columns * weights)
+    origins = np.arange(len(mesh), dtype=np.int32)
+    edges, costs = np.empty((len(work.corners), 2), np.int32), np.empty(len(work.corners), np.float32)
+    worst, vertices = 0.0, len(mesh.positions)
+    while len(origins) > triangles:
+        count = collapse.price_edges(work, edges, costs)
+        # The top 16 bits of a positive float order it closely enough, and sort in linear time.
+        order = np.argsort((costs[:count].view(np.uint32) >> 15).astype(np.uint16), kind="stable")
+        scratch = np.zeros(vertices, bool), np.zeros(vertices, np.int32)
+        removed, error = collapse.collapse_edges(work, edges, order, len(origins) - triangles, stretch_limit, *scratch)
+        if not removed:
+            break
+        worst = max(worst, error)
+        collapse.drop_dead(work.corners, work.wedges, origins)
+        origins = origins[: len(origins) - removed]
+        corners = work.corners[: 3 * len(origins)]
+        starts, fans = topology.vertex_fans(corners, vertices)
+        work = work._replace(corners=corners, wedges=work.wedges[: len(corners)], starts=starts, fans=fans)
+    sources = wedge_corner[work.wedges].reshape(-1, 3)
+    result = replace(
+        mesh,
+        positions=work.positions * scale,
+        faces=work.corners,
+        attributes=_split_columns(mesh, work.attributes / weights),
+        uv=None if uv is None else uv.reshape(-1, 2)[sources],
+        normals=None if normals is None else normals.reshape(-1, 3)[sources],
+        surface=mesh.surface[origins],
+    )
+    return result.subset(np.arange(len(result))), float(np.sqrt(worst)) * scale
+
+
+def _attribute_columns(mesh: Mesh) -> tuple[Array, Array]:
+    """All attributes side by side, and how much a change in each costs. Only skin weights and masks cost much."""
+    columns, weights = [np.zeros((len(mesh.positions), 0))], []
+    for name, values in mesh.attributes.items():
+        columns.append(values.reshape(len(values), -1))
+        is_mask = values.min() >= 0.0 and values.max() <= 1.0
+        weight = _BONE_WEIGHT if name.startswith(BONE) else _ATTRIBUTE_WEIGHT if is_mask else _NO_WEIGHT
+        weights += [weight] * columns[-1].shape[1]
+    return np.hstack(columns), np.array(weights)
+
+
+def _split_columns(mesh: Mesh, columns: Array) -> dict[str, Array]:
+    attributes, start = {}, 0
+    for name, values in mesh.attributes.items():
+        width = values.size // len(values)
+        attributes[name] = columns[:, start : start + width].reshape(values.shape).astype(np.float32)
+        start += width
+    return attributes
+
+
+def _prepare(
+    mesh: Mesh, scale: float, uv: Array | None, normals: Array | None, attributes: Array
+) -> tuple[collapse.Work, Array]:
+    """The working mesh, and for each wedge one corner that has its UV and normal."""
+    corners, vertices = mesh.faces.ravel().copy(), len(mesh.positions)
+    twins = topology.edge_twins(mesh.faces)
+    joined = (twins >= 0) & (np.repeat(mesh.surface, 3) == mesh.surface[np.maximum(twins, 0) // 3])
+    for values in (uv, normals):
+        if values is not None:
+            joined &= topology.continuous(values, twins)
+    wedges = corners.copy() if joined.all() else topology.corner_wedges(twins, joined)
+    wedge_corner = np.zeros(int(wedges.max()) + 1, np.int64)
+    wedge_corner[wedges] = np.arange(len(corners))
+
+    kinds = np.zeros(vertices, np.int8)
+    for kind, marked in ((collapse.ON_SEAM, ~joined), (collapse.ON_BORDER, twins < 0), (collapse.LOCKED, twins < -1)):
+        edges = np.flatnonzero(marked)
+        kinds[corners[edges]] = kinds[corners[topology.after(edges)]] = kind
+    if PINNED in mesh.attributes:
+        kinds[mesh.attributes[PINNED] > 0.5] = collapse.LOCKED
+
+    wedge_uv = np.zeros((0, 2))
+    if uv is not None:
+        flat = np.concatenate([uv.reshape(-1, 2), np.zeros((len(corners), 1))], axis=1)
+        signed = area_vectors(flat, np.arange(len(corners)).reshape(-1, 3))[:, 2] / 2
+        density = np.sqrt(np.abs(signed).sum() / mesh.areas.sum())
+        mirror = np.where(signed[wedge_corner // 3] < 0, -1.0, 1.0)
+        wedge_uv = np.column_stack([flat[wedge_corner, 0] * mirror, flat[wedge_corner, 1]]) / (density * scale)
+    work = collapse.Work(
+        mesh.positions / scale,
+        np.zeros((vertices, 11)),
+        np.zeros((vertices, 3)),
+        np.ascontiguousarray(attributes),
+        kinds,
+        corners,
+        wedges,
+        wedge_uv,
+        *topology.vertex_fans(corners, vertices),
+    )
+    # The planes of a blade's two sides say nothing about its outline, so its rim is fenced like a border.
+    rim = topology.edge_cosines(mesh.positions, mesh.faces, twins) < _RIM_COSINE
+    collapse.sum_quadrics(work, np.select([twins < 0, rim, ~joined], [_BORDER_WEIGHT, _RIM_WEIGHT, _SEAM_WEIGHT], 0.0))
+    return work, wedge_corner

@@ -1,0 +1,163 @@
+"""One asset's whole job, from a self-contained request to the bytes of its files. It can run on any machine."""
+
+import json
+import tempfile
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import numpy as np
+
+from hecton.assets.gltf import collider_glb, lod_glb
+from hecton.assets.gltf_reader import read_meshes
+from hecton.assets.images import decode_png, encode_png, gltf_mask
+from hecton.assets.model import Asset, texture_name
+from hecton.assets.unity.files import asset_files, asset_folder, with_metas
+from hecton.forge.bake.baker import CorruptPaintError
+from hecton.forge.blackbox import BlackBox
+from hecton.forge.gates import CORRUPTION, GAMEPLAY, Candidate, Finding
+from hecton.forge.geometry.cores import on_cores, using_cores
+from hecton.forge.levels import CorruptMeshError
+from hecton.forge.manifest import cell_path, manifest_file
+from hecton.forge.pipeline import Order, Pipeline
+from hecton.forge.proof.sheet import proof_sheet
+from hecton.forge.recipe import Recipe
+from hecton.forge.registry import describe, find_recipe, recipe_file
+from hecton.inputs import validate, write_atomic
+
+REPORT_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Job:
+    """Everything that decides an asset's bytes."""
+
+    order: Order
+    recipe: str
+    """A recipe's name, or the name of the file whose text is `recipe_source`."""
+    seed: int
+    parameters: Mapping[str, Any]
+    embed_textures: bool
+    recipe_source: bytes | None = None
+    textures: Mapping[str, bytes] = field(default_factory=dict)
+
+
+@dataclass
+class Outcome:
+    """A job's files by path in the output folder: a package, or with `failures` a report."""
+
+    files: dict[str, bytes]
+    seconds: dict[str, float] = field(default_factory=dict)
+    failures: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    blackbox: bytes | None = None
+
+
+def failure(job: Job, stage: str, error: str | None, findings: list[Finding] | None = None) -> Outcome:
+    """The report on a job that raised an error or failed its gates."""
+    failed = [finding for finding in findings or () if not finding.passed and not finding.warning]
+    report = {
+        "format": REPORT_FORMAT,
+        "id": job.order.id,
+        "recipe": job.recipe,
+        "seed": job.seed,
+        "quality": job.order.quality,
+        "parameters": job.parameters,
+        "stage": stage,
+        "error": error,
+        "failed": [finding.summary() for finding in failed],
+    }
+    text = json.dumps(report, indent=1) + "\n"
+    return Outcome(
+        {f"failed/{job.order.id}/report.json": text.encode()}, failures=[error] if error else list(map(str, failed))
+    )
+
+
+def make_recipe(job: Job, scratch: Path) -> Recipe[Any]:
+    """The job's recipe. A user's file is written to `scratch` first, as this may not be their machine."""
+    name = job.recipe
+    if job.recipe_source is not None:
+        write_atomic(scratch / name, job.recipe_source)
+        name = str(scratch / name)
+    kind = find_recipe(name)
+    return kind(validate(job.parameters, kind.parameters_type, job.order.id), job.seed, job.textures)
+
+
+def run_job(job: Job, cores: int | None = None) -> Outcome:
+    """All thirteen stages. Whatever goes wrong in a recipe becomes a report."""
+    box, source = BlackBox(), Path()
+    with tempfile.TemporaryDirectory(prefix="hecton-") as scratch, using_cores(cores), np.errstate(all="ignore"):
+        try:
+            recipe = make_recipe(job, Path(scratch))
+            source = recipe_file(type(recipe))
+            candidate, findings = Pipeline(recipe, job.order, box).run()
+            if all(finding.passed or finding.warning for finding in findings):
+                outcome = Outcome(_package(job, candidate, box, Path(scratch)))
+            else:
+                outcome = _rejection(job, candidate.asset, findings, box)
+            outcome.warnings = [str(finding) for finding in findings if finding.warning and not finding.passed]
+        except Exception as error:
+            outcome = failure(job, box.stage, describe(error, source))
+            if isinstance(error, CorruptMeshError | CorruptPaintError):
+                outcome.blackbox = box.dump(job.order.id, str(error))
+    outcome.seconds = box.seconds
+    return outcome
+
+
+def _title(job: Job) -> str:
+    return f"{job.order.id}     {job.recipe}, seed {job.seed}, quality {job.order.quality:g}"
+
+
+def _rejection(job: Job, asset: Asset, findings: list[Finding], box: BlackBox) -> Outcome:
+    outcome, folder = failure(job, "gates", None, findings), f"failed/{asset.id}"
+    failed = {finding.gate for finding in findings if not finding.passed}
+    if failed & CORRUPTION:
+        outcome.blackbox = box.dump(asset.id, outcome.failures[0])
+    elif "nodes" not in failed:
+        outcome.files[f"{folder}/rejected.png"] = encode_png(
+            np.array(proof_sheet(asset, f"REJECTED  {_title(job)}")[0])
+        )
+        if not failed & GAMEPLAY:
+            nodes = {
+                key: [asdict(node) for node in getattr(asset, key)]
+                for key in ("colliders", "anchors", "sockets", "joints")
+            }
+            outcome.files[f"{folder}/COL_{asset.stem}.glb"] = collider_glb(asset)
+            outcome.files[f"{folder}/layout.json"] = json.dumps({"format": REPORT_FORMAT, **nodes}, indent=1).encode()
+    return outcome
+
+
+def encode_all(images: Mapping[str, Any]) -> dict[str, bytes]:
+    """PNG files for several images, side by side on the cores."""
+    names, encoded = list(images), dict.fromkeys(images, b"")
+    on_cores(lambda lo, hi: encoded.update({name: encode_png(images[name]) for name in names[lo:hi]}), len(names))
+    return encoded
+
+
+def _package(job: Job, candidate: Candidate, box: BlackBox, scratch: Path) -> dict[str, bytes]:
+    asset, manifest, namespace = candidate.asset, candidate.manifest, job.order.namespace
+    paths, glbs = manifest["paths"], [lod["glb"] for lod in manifest["lods"]]
+    with box.timing("save"):
+        manifest["embedded_textures"] = job.embed_textures
+        pngs = encode_all(asset.maps | ({"ORM": gltf_mask(asset.maps["Mask"])} if job.embed_textures else {}))
+        roles = ["BaseColor", "Normal", "ORM", *["Emission"] * ("Emission" in pngs)]
+        pages = {role: f"{texture_name(asset.family, asset.cell.page, role)}.png" for role in roles}
+        images = {role: pngs[role] for role in roles} if job.embed_textures else pages
+        files = with_metas(namespace, asset_files(namespace, asset), [asset_folder(asset.family, asset.id)])
+        files |= {path: lod_glb(asset, level, images) for level, path in enumerate(glbs)}
+        files |= {paths["collider_glb"]: collider_glb(asset)} | {
+            cell_path(asset.stem, role): pngs[role] for role in asset.maps
+        }
+    with box.timing("proof"):
+        # The pictures are made from the saved bytes, so that they show what an engine will load.
+        lods = []
+        for lod, path in zip(asset.lods, glbs, strict=True):
+            write_atomic(scratch / "saved.glb", files[path])
+            lods.append(replace(lod, meshes=read_meshes(scratch / "saved.glb", asset.cell)))
+        maps = {role: decode_png(files[cell_path(asset.stem, role)]) for role in asset.maps if role != "Data"}
+        sheet, portrait = proof_sheet(replace(asset, lods=lods, maps=maps), _title(job))
+        files |= encode_all({paths["proof"]: np.array(sheet), paths["portrait"]: np.array(portrait)})
+        project_path = str(PurePosixPath(*PurePosixPath(paths["manifest"]).parts[1:]))
+        files |= with_metas(namespace, {project_path: manifest_file(manifest, files)})
+    return files

@@ -1,0 +1,122 @@
+"""Atlas pages: which cell each asset gets, and the textures and materials that a page's assets share."""
+
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from hecton.assets import rules
+from hecton.assets.arrays import Array
+from hecton.assets.images import BLANK, decode_png, gltf_mask
+from hecton.assets.model import CELL_UNITS, Cell, Material, pascal_case, texture_name
+from hecton.assets.unity.files import shared_folder, with_metas
+from hecton.assets.unity.material import material_file
+from hecton.forge.job import encode_all
+from hecton.forge.manifest import cell_path, gltf_folder
+from hecton.forge.toolkit.noises import tiling_noise
+
+_USUAL_PAGES = 4
+
+
+@dataclass(frozen=True)
+class Claim:
+    """An asset's request for a cell."""
+
+    id: str
+    family: str
+    recipe: str
+    seed: int
+    cells_across: int
+    hero: bool
+
+    def fits(self, cell: Cell) -> bool:
+        """Whether a cell from an earlier build is still of the right kind."""
+        return cell.page.startswith("Atlas") and not self.hero and cell.side == CELL_UNITS // self.cells_across
+
+
+def _overlap(a: Cell, b: Cell) -> bool:
+    return a.page == b.page and a.x < b.x + b.side and b.x < a.x + a.side and a.y < b.y + b.side and b.y < a.y + a.side
+
+
+def assign_cells(claims: Sequence[Claim], held: Mapping[str, tuple[str, Cell]]) -> dict[str, Cell]:
+    """A cell for each claim. `held` gives the family and cell of every asset already in the folder.
+
+    An asset's place on a page follows from its own recipe and seed, and so do its mesh's UVs; only the page depends on
+    the others. It gives up that place only to keep a family on four pages while those have room.
+    """
+    cells: dict[str, Cell] = {}
+    taken: dict[tuple[str, str], list[Cell]] = {}
+    for family, cell in held.values():
+        taken.setdefault((family, cell.page), []).append(cell)
+    for claim in sorted(claims, key=lambda claim: (claim.seed, claim.id)):
+        if claim.hero:
+            cells[claim.id] = Cell(f"Hero{pascal_case(claim.id)}")
+        elif claim.id in held and held[claim.id][0] == claim.family and claim.fits(held[claim.id][1]):
+            cells[claim.id] = held[claim.id][1]
+        else:
+            free = (
+                c
+                for c in _choices(claim)
+                if not any(_overlap(c, other) for other in taken.get((claim.family, c.page), ()))
+            )
+            cells[claim.id] = next(free)
+            taken.setdefault((claim.family, cells[claim.id].page), []).append(cells[claim.id])
+    return cells
+
+
+def _choices(claim: Claim) -> Iterable[Cell]:
+    across, side = claim.cells_across, CELL_UNITS // claim.cells_across
+    home = zlib.crc32(claim.recipe.encode()) + claim.seed
+
+    def cell(page: int, shift: int = 0) -> Cell:
+        row, column = divmod((home + shift) % across**2, across)
+        return Cell(f"Atlas{page:02}", column * side, row * side, side)
+
+    yield from (cell(page, shift) for shift in range(across**2) for page in range(_USUAL_PAGES))
+    yield from map(cell, range(_USUAL_PAGES, 1 << 30))
+
+
+def _page(root: Path, manifests: Sequence[Mapping[str, Any]], role: str, size: int) -> Array:
+    page = np.tile(np.array(BLANK[role], np.uint8), (size, size, 1))
+    for manifest in manifests:
+        if role in manifest["textures"]:
+            x, y, side = Cell(**manifest["atlas"]["cell"]).pixels(size)
+            stem = f"{manifest['family'].title()}_{pascal_case(manifest['id'])}"
+            pixels = decode_png((root / cell_path(stem, role)).read_bytes())
+            if len(pixels) != side:  # forged at another quality, in an earlier run
+                planes = [Image.fromarray(plane).resize((side, side)) for plane in np.moveaxis(pixels, 2, 0)]
+                pixels = np.dstack([np.array(plane) for plane in planes])
+            page[y : y + side, x : x + side] = pixels
+    return page
+
+
+def page_files(root: Path, namespace: str, manifests: Sequence[Mapping[str, Any]]) -> dict[str, bytes]:
+    """One page's textures and materials, from the saved cells of the assets on it."""
+    family, name = manifests[0]["family"], manifests[0]["atlas"]["cell"]["page"]
+    size = max(manifest["atlas"]["page_size"] for manifest in manifests)
+    pages = {
+        role: _page(root, manifests, role, size) for role in BLANK if any(role in m["textures"] for m in manifests)
+    }
+    for_gltf = not all(manifest["embedded_textures"] for manifest in manifests)
+    pngs = encode_all(pages | ({"ORM": gltf_mask(pages["Mask"])} if for_gltf else {}))
+    project = {f"{texture_name(family, name, role)}.png": pngs[role] for role in pages}
+    for entry in (entry for manifest in manifests for entry in manifest["materials"]):
+        material = Material(family, name, entry["slot"], entry["two_sided"])
+        project[f"{material.name}.mat"] = material_file(namespace, material, size, "Emission" in pages)
+    files = with_metas(namespace, {f"{shared_folder(family)}/{file}": data for file, data in project.items()})
+    shared = [role for role in pngs if role not in ("Mask", "Data") and for_gltf]
+    return files | {f"{gltf_folder(family)}/{texture_name(family, name, role)}.png": pngs[role] for role in shared}
+
+
+def family_files(namespace: str, family: str) -> dict[str, bytes]:
+    """A family's tiling detail map, and the `.meta` of its folders."""
+    seed, strength = zlib.crc32(family.encode()), 0.1 if family == "geology" else 0.04
+    grain = sum(tiling_noise(rules.DETAIL_SIZE, repeats, seed + repeats) for repeats in (8, 16, 32, 64, 128)) / 2
+    detail = np.rint(255 * np.clip(0.5 + strength * grain, 0, 1)).astype(np.uint8)
+    folder = shared_folder(family)
+    image = encode_all({f"{folder}/{texture_name(family, '', 'Detail')}.png": np.dstack([detail] * 3)})
+    return with_metas(namespace, image, [folder, folder.rpartition("/")[0]])

@@ -1,0 +1,114 @@
+"""Kits: which assets to forge, in Python or from a TOML file."""
+
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, StrictInt, StrictStr
+
+from hecton.forge.registry import is_file, recipe_names
+from hecton.inputs import InputError, Model, load_toml, parse_quality
+
+KIT_FORMAT = 1
+MOST_ASSETS = 10_000
+_ID = re.compile(r"[A-Za-z][A-Za-z0-9]*([_-][A-Za-z0-9]+)*")
+_LONGEST_ID = 64
+_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class AssetSpec:
+    """One asset to forge. Its files' names and GUIDs follow from `id` alone."""
+
+    id: str
+    recipe: str
+    """A recipe's name, or the path of a Python file that holds one."""
+    seed: int | str = 1
+    """A number, or a name that stands for one."""
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not _ID.fullmatch(self.id) or len(self.id) > _LONGEST_ID or _DEVICES.fullmatch(self.id):
+            raise InputError(
+                f"asset id {self.id!r} cannot be a file's name; use up to {_LONGEST_ID} ASCII letters, digits, _ and -, "
+                "starting with a letter"
+            )
+        if isinstance(self.seed, int) and not 0 <= self.seed < 2**63:
+            raise InputError(f"{self.id}: seed {self.seed} is not from 0 to 2^63 - 1")
+
+    @property
+    def seed_number(self) -> int:
+        """The seed as a number."""
+        return self.seed if isinstance(self.seed, int) else int(hashlib.sha256(self.seed.encode()).hexdigest()[:8], 16)
+
+
+@dataclass(frozen=True)
+class Kit:
+    """Assets that are forged together and share atlas pages."""
+
+    assets: Sequence[AssetSpec]
+    quality: float = 0.45
+    namespace: str = "hecton"
+    """With an asset's id, this fixes its GUIDs. It also names the `.unitypackage`."""
+    textures: Path | None = None
+    """A folder of images that recipes may paint with."""
+    lightmaps: bool = False
+    """Marks still assets to contribute to baked lighting, through their second UV set."""
+
+
+Seed = Annotated[StrictInt, Field(ge=0, lt=2**63)] | StrictStr
+
+
+class _Entry(Model):
+    recipe: str
+    id: str | None = None
+    seed: Seed | None = None
+    seeds: Annotated[list[Seed] | dict[str, Seed], Field(min_length=1, max_length=MOST_ASSETS)] | None = None
+    parameters: dict[str, Any] = Field(default_factory=dict)
+
+
+class _KitFile(Model):
+    format: int = Field(KIT_FORMAT, ge=1, le=KIT_FORMAT)
+    namespace: str = Field("hecton", min_length=1, max_length=200)
+    quality: float | str = "middle"
+    textures: str | None = None
+    lightmaps: bool = False
+    asset: list[_Entry] = Field(min_length=1, max_length=MOST_ASSETS)
+
+
+def default_id(recipe: str) -> str:
+    """The id of an asset that is given none: its recipe's name."""
+    return re.sub(r"[^A-Za-z0-9]+", "_", Path(recipe).stem).strip("_") if is_file(recipe) else recipe.casefold()
+
+
+def load_kit(path: Path | str) -> Kit:
+    """The kit in a TOML file. Paths in it are relative to the file."""
+    path = Path(path)
+    table, assets = load_toml(path, _KitFile), []
+    try:
+        for number, entry in enumerate(table.asset):
+            if entry.seed is not None and entry.seeds is not None:
+                raise InputError(f"asset[{number}]: has both seed and seeds; keep one")
+            recipe = str(path.parent / entry.recipe) if is_file(entry.recipe) else entry.recipe
+            stem = default_id(recipe) if entry.id is None else entry.id
+            if entry.seeds is None:
+                assets.append(AssetSpec(stem, recipe, 1 if entry.seed is None else entry.seed, entry.parameters))
+            else:
+                named = (
+                    entry.seeds.items() if isinstance(entry.seeds, dict) else zip(entry.seeds, entry.seeds, strict=True)
+                )
+                assets += [AssetSpec(f"{stem}_{name}", recipe, seed, entry.parameters) for name, seed in named]
+        quality = parse_quality(table.quality)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return Kit(
+        assets, quality, table.namespace, path.parent / table.textures if table.textures else None, table.lightmaps
+    )
+
+
+def first_twenty_kit() -> Kit:
+    """The kit for a game's first twenty minutes: one of every built-in recipe."""
+    return Kit([AssetSpec(name, name) for name in recipe_names(built_in_only=True)])

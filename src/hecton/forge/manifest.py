@@ -1,0 +1,134 @@
+"""An asset's manifest, and the paths of its files in the output folder."""
+
+import hashlib
+import json
+from collections import Counter
+from dataclasses import asdict
+from typing import Any
+
+from hecton.assets import rules
+from hecton.assets.model import Asset, texture_name
+from hecton.assets.package import MANIFEST_FORMAT, UNITY_FOLDER
+from hecton.assets.unity.clip import clip_file_name
+from hecton.assets.unity.files import asset_folder, shared_folder
+from hecton.assets.unity.text import guid
+from hecton.forge.gates import Candidate, Finding
+from hecton.forge.gates.candidate import manifest_hash
+from hecton.forge.recipe import Declaration, Layout, Recipe
+from hecton.inputs import QUALITIES
+
+PENDING = "PENDING VERIFICATION"
+FORGE_VERSION = "1.0.0"
+
+
+def gltf_folder(family: str) -> str:
+    """Where a family's GLB files, and the pages that they share, lie."""
+    return f"gltf/{family.title()}"
+
+
+def cell_path(stem: str, role: str) -> str:
+    """Where an asset's own pixels are kept, so that a page can be remade without forging its other assets."""
+    return f".forge/cells/{stem}_{role}.png"
+
+
+def describe_asset(
+    asset: Asset, recipe: Recipe[Any], declaration: Declaration, layout: Layout, quality: float, namespace: str
+) -> dict[str, Any]:
+    """All of the manifest that is known before the gates have run."""
+    own, shared = (
+        f"{UNITY_FOLDER}/{asset_folder(asset.family, asset.id)}",
+        f"{UNITY_FOLDER}/{shared_folder(asset.family)}",
+    )
+    gltf = gltf_folder(asset.family)
+    lods = [
+        {
+            "triangles": lod.triangles,
+            "vertices": sum(len(mesh.positions) for mesh in lod.meshes),
+            "deviation_m": lod.deviation_m,
+            "screen_height": lod.screen_height,
+            "until_m": lod.until_m,
+            "own_islands": lod.own_islands,
+            "glb": f"{gltf}/{asset.stem}_LOD{level}.glb",
+            "meshes": [
+                {
+                    "path": f"{own}/{asset.mesh_name(level, mesh)}.asset",
+                    "materials": [asset.materials[index].name for index, _ in mesh.submeshes()],
+                    "hinge": mesh.hinge,
+                    "skinned": mesh.joints is not None,
+                }
+                for mesh in lod.meshes
+            ],
+        }
+        for level, lod in enumerate(asset.lods)
+    ]
+    budget = rules.CLASSES[asset.asset_class]
+    return {
+        "format": MANIFEST_FORMAT,
+        "id": asset.id,
+        "family": asset.family,
+        "class": asset.asset_class,
+        "generator": {"recipe": recipe.name, "version": recipe.version, "forge": FORGE_VERSION},
+        "seed": recipe.seed,
+        "parameters": recipe.parameters.model_dump(mode="json"),
+        "quality": quality,
+        "lane": min(QUALITIES, key=lambda name: abs(QUALITIES[name] - quality)),
+        "declaration": asdict(declaration),
+        "source_textures": {name: texture.sha256 for name, texture in sorted(recipe.textures_used.items())},
+        "namespace": namespace,
+        "prefab_guid": guid(namespace, f"PF_{asset.stem}.prefab"),
+        "static_flags": asset.static_flags,
+        "bounds": asset.bounds.tolist(),
+        "lod_policy": declaration.lod_policy,
+        "lods": lods,
+        "materials": [{**asdict(m), "name": m.name, "path": f"{shared}/{m.name}.mat"} for m in asset.materials],
+        "textures": {
+            role: f"{shared}/{texture_name(asset.family, asset.cell.page, role)}.png"
+            for role in (*asset.maps, "Detail")
+        },
+        "atlas": {"cell": asdict(asset.cell), "page_size": asset.page_size},
+        "vertex_channels": rules.FAMILIES[asset.family].channels,
+        "sway_m": layout.sway_m,
+        "swim": asdict(layout.swim) if layout.swim else None,
+        "collider_summary": {
+            "kinds": dict(sorted(Counter(collider.kind for collider in asset.colliders).items())),
+            "hull_triangles": sum(len(collider.faces) for collider in asset.colliders),
+            "budget": {"kinds": budget.colliders, "hull_triangles": budget.hull_triangles},
+        },
+        **{
+            key: [asdict(node) for node in getattr(layout, key)]
+            for key in ("colliders", "openings", "anchors", "sockets", "joints")
+        },
+        "clips": [
+            {
+                "name": clip.name,
+                "seconds": clip.seconds,
+                "loop": clip.loop,
+                "path": f"{own}/{clip_file_name(asset, clip)}",
+            }
+            for clip in asset.clips
+        ],
+        "paths": {
+            "manifest": f"{own}/MANIFEST_{asset.stem}.json",
+            "prefab": f"{own}/PF_{asset.stem}.prefab",
+            "collider_glb": f"{gltf}/COL_{asset.stem}.glb",
+            "proof": f"proof/{asset.stem}.png",
+            "portrait": f"proof/{asset.stem}_studio.png",
+        },
+        "unity_import": PENDING,
+    }
+
+
+def seal(candidate: Candidate, findings: list[Finding]) -> None:
+    """Adds what the gates measured, and the hash of that summary."""
+    manifest = candidate.manifest
+    manifest["atlas"] |= {"texels_per_m": round(candidate.density, 1), "utilisation": round(candidate.utilisation, 3)}
+    gates = [finding.summary() for finding in findings]
+    manifest["validation"] = {"passed": True, "gates": gates, "hash": manifest_hash({**manifest, "gates": gates})}
+
+
+def manifest_file(manifest: dict[str, Any], files: dict[str, bytes]) -> bytes:
+    """The manifest's bytes, with the hash of each of the asset's own files."""
+    hashes = {
+        path: hashlib.sha256(data).hexdigest() for path, data in sorted(files.items()) if not path.startswith(".")
+    }
+    return (json.dumps({**manifest, "files": hashes}, indent=1, allow_nan=False) + "\n").encode()

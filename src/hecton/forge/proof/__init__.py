@@ -1,0 +1,1 @@
+"""Pictures of an asset, ray traced on the processor."""

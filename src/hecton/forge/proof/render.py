@@ -1,0 +1,183 @@
+"""Cameras, light rigs and the pictures that they make."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image, ImageChops, ImageFilter
+
+from hecton.assets import rules
+from hecton.assets.arrays import Array, dot, length, unit
+from hecton.assets.images import BLANK
+from hecton.assets.model import RenderMesh
+from hecton.forge.bake.baker import gathered, hemisphere, samples_at
+from hecton.forge.geometry.bvh import build_bvh
+from hecton.forge.geometry.cores import on_cores
+from hecton.forge.geometry.portable import cos, sin
+from hecton.forge.geometry.rays import in_parallel
+from hecton.forge.proof import shading
+
+_SUPERSAMPLING = 2
+_HALF_VIEW = 0.23
+"""The tangent of half the field of view: a long lens, which flatters and does not distort."""
+_BACKDROP = (30, 34, 41)
+
+
+@dataclass(frozen=True)
+class Rig:
+    """Lights as degrees to the right of the camera, degrees up and linear colour; the first casts shadows."""
+
+    lights: tuple[tuple[float, float, tuple[float, float, float]], ...]
+    sky: tuple[float, float, float]
+    ground: tuple[float, float, float]
+    floor: tuple[float, float, float]
+    haze: tuple[float, float, float]
+    haze_per_radius: float = 0.0
+    caustics: float = 0.0
+
+
+STUDIO = Rig(
+    ((-48, 42, (1.4, 1.3, 1.16)), (62, 12, (0.16, 0.2, 0.26)), (152, 28, (0.75, 0.85, 1.0))),
+    sky=(0.44, 0.48, 0.55),
+    ground=(0.13, 0.125, 0.12),
+    floor=(0.068, 0.074, 0.086),
+    haze=(0.01, 0.013, 0.019),
+)
+GRAZING = Rig(
+    ((-84, 16, (2.3, 2.1, 1.8)), (60, 10, (0.03, 0.04, 0.05)), (150, 20, (0.15, 0.18, 0.25))),
+    sky=(0.11, 0.125, 0.16),
+    ground=(0.03, 0.03, 0.03),
+    floor=(0.06, 0.065, 0.075),
+    haze=(0.004, 0.005, 0.008),
+)
+UNDERWATER = Rig(
+    ((-35, 62, (0.95, 1.35, 1.25)), (30, 8, (0.08, 0.16, 0.18)), (160, 35, (0.15, 0.55, 0.7))),
+    sky=(0.14, 0.42, 0.55),
+    ground=(0.09, 0.2, 0.2),
+    floor=(0.4, 0.38, 0.26),
+    haze=(0.004, 0.1, 0.2),
+    haze_per_radius=0.09,
+    caustics=0.75,
+)
+
+
+def _heading(azimuth_deg: float, elevation_deg: float) -> Array:
+    angles = np.radians([azimuth_deg, elevation_deg])
+    (across, rise), (ahead, level) = sin(angles), cos(angles)
+    return np.array([across * level, rise, ahead * level])
+
+
+class Camera:
+    """Frames a set of points. At azimuth 0 it looks at the asset's +Z side."""
+
+    def __init__(
+        self, points: Array, azimuth_deg: float = 35.0, elevation_deg: float = 20.0, zoom: float = 1.0
+    ) -> None:
+        self.azimuth_deg = azimuth_deg
+        self.forward = -_heading(azimuth_deg, min(max(elevation_deg, -89.0), 89.0))
+        self.right = unit(np.cross(self.forward, (0.0, 1.0, 0.0)))
+        self.up = np.cross(self.right, self.forward)
+        self.centre = (points.min(axis=0) + points.max(axis=0)).astype(np.float64) / 2
+        self.radius = float(length(points - self.centre).max())
+        self.eye = self.centre - self.forward * self.radius / _HALF_VIEW
+        self.half_view = _HALF_VIEW
+        for _ in range(2):
+            flat = self.project(points)
+            middle = (flat.min(axis=0) + flat.max(axis=0) - 1.0) * self.radius
+            self.eye = self.eye + self.right * middle[0] - self.up * middle[1]
+        self.half_view *= float(np.abs(self.project(points) - 0.5).max()) / 0.43 / zoom
+
+    def project(self, points: Array) -> Array:
+        """Places in the frame, from 0 to 1, right and down."""
+        offset = points - self.eye
+        scale = 0.5 / (self.half_view * dot(offset, self.forward))
+        return np.stack([0.5 + dot(offset, self.right) * scale, 0.5 - dot(offset, self.up) * scale], axis=-1)
+
+    @property
+    def frame_m(self) -> float:
+        """The frame's width at the asset's centre."""
+        return 2.0 * self.half_view * self.radius / _HALF_VIEW
+
+
+def stack_maps(maps: Mapping[str, Array]) -> Array:
+    """An asset's maps as one image of thirteen channels."""
+    side = len(maps["BaseColor"]) if maps else 2
+    roles = ("BaseColor", "Normal", "Mask", "Emission")
+    return np.dstack(
+        [
+            maps.get(role, np.broadcast_to(np.array(BLANK[role], np.uint8), (side, side, len(BLANK[role]))))
+            for role in roles
+        ]
+    )
+
+
+class Shot:
+    """What a camera sees of some meshes, ready to be lit in several ways."""
+
+    def __init__(
+        self,
+        meshes: Sequence[RenderMesh],
+        maps: Array,
+        two_sided: Sequence[bool],
+        camera: Camera,
+        floor_y: float,
+        size_px: int,
+    ) -> None:
+        offsets = np.cumsum([0] + [len(mesh.positions) for mesh in meshes[:-1]])
+        faces = np.concatenate([mesh.faces + offset for mesh, offset in zip(meshes, offsets, strict=True)]).astype(
+            np.int32
+        )
+        vertices = np.concatenate([np.hstack([m.normals, m.tangents, m.uv, m.colours / 255]) for m in meshes])
+        edges = camera.right * camera.half_view, camera.up * camera.half_view
+        self.camera, self.size_px = camera, size_px
+        self.stage = shading.Stage(
+            build_bvh(np.concatenate([mesh.positions for mesh in meshes]), faces),
+            faces,
+            vertices.astype(np.float32),
+            np.array(two_sided, bool)[np.concatenate([mesh.materials for mesh in meshes])],
+            maps,
+            np.array([camera.eye, camera.forward, *edges, camera.centre]),
+            float(floor_y),
+            camera.radius,
+        )
+        self.samples = samples_at(np.ones((size_px * _SUPERSAMPLING,) * 2, bool))
+        self.seen = np.zeros((len(self.samples.x), shading.SEEN), np.float32)
+        in_parallel(shading.look, len(self.seen), self.stage, self.samples, self.seen)
+        self.covered = self.samples.slots >= 0
+        self._open_to: dict[Rig, Array] = {}
+
+    def _picture(self, pixels: Array) -> Image.Image:
+        side = self.size_px * _SUPERSAMPLING
+        return Image.fromarray(pixels.reshape(side, side, 3)).reduce(_SUPERSAMPLING)
+
+    def lit(self, rig: Rig = STUDIO, clay: bool = False) -> Image.Image:
+        """The asset under a rig, with its materials or in clay."""
+        lamps = [
+            row for turn, rise, colour in rig.lights for row in (_heading(self.camera.azimuth_deg + turn, rise), colour)
+        ]
+        settings = (rig.haze_per_radius, rig.caustics, rules.EMISSION_STRENGTH)
+        table, samples = np.array([*lamps, rig.sky, rig.ground, rig.floor, rig.haze, settings]), self.samples
+        if rig not in self._open_to:
+            picks, probed = np.flatnonzero((samples.x | samples.y) & 1 == 0), np.zeros((len(self.seen), 2), np.float32)
+            pattern = hemisphere(shading.SHADOW_TILE**2, 4)
+            in_parallel(shading.shadows, len(picks), self.stage, samples, picks, pattern, table, probed)
+            spread = gathered(samples, probed, 2, shading.SHADOW_TILE, 8.0 * self.camera.frame_m / self.size_px)
+            self._open_to[rig] = np.nan_to_num(spread, copy=False, nan=0.6)
+        pixels = np.empty((len(self.seen), 3), np.uint8)
+        on_cores(shading.shade, len(pixels), self.stage, samples, self.seen, self._open_to[rig], table, clay, pixels)
+        picture, glow = self._picture(pixels), self.seen[:, shading.EMISSION : shading.EMISSION + 3]
+        if not clay and glow.any():
+            halo = self._picture((glow * 150).astype(np.uint8)).filter(ImageFilter.GaussianBlur(self.size_px / 70))
+            picture = ImageChops.screen(picture, halo)
+        return picture
+
+    def unlit(self, values: Array) -> Image.Image:
+        """One value or colour from 0 to 1 for each sample, shown as it is."""
+        pixels = (np.clip(values.reshape(len(self.seen), -1), 0, 1) * 255).astype(np.uint8)
+        return self._picture(np.where(self.covered[:, None], pixels, np.array(_BACKDROP, np.uint8)))
+
+    def wireframe(self, fill: tuple[float, float, float] = (0.72, 0.75, 0.8)) -> Image.Image:
+        """The triangles' edges over plain shading."""
+        facing = 0.55 + 0.45 * np.abs(dot(self.samples.normals, unit(self.camera.up - self.camera.forward)))
+        line = np.clip(self.seen[:, shading.WIRE] * self.size_px / self.camera.frame_m / 0.4, 0.25, 1.0)
+        return self.unlit((facing * line)[:, None] * fill)

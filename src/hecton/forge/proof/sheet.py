@@ -1,0 +1,155 @@
+"""The proof sheet, and the larger preview that recipe authors work from."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from hecton.assets import rules
+from hecton.assets.arrays import Array, area_vectors, rotate, unit
+from hecton.assets.model import Asset, RenderMesh, posed
+from hecton.forge.finishing import hinge_clips
+from hecton.forge.proof import shading
+from hecton.forge.proof.render import GRAZING, UNDERWATER, Camera, Shot, stack_maps
+from hecton.inputs import InputError, nearest
+
+_LARGE, _SMALL, _HEADER = 490, 210, 34
+_INK, _PAPER, _ANCHOR, _SOCKET = (226, 232, 240), (17, 20, 25), (255, 196, 64), (110, 200, 255)
+
+
+class _Studio:
+    """An asset, a floor and the maps stacked once."""
+
+    def __init__(self, asset: Asset, meshes: Sequence[RenderMesh]) -> None:
+        self.meshes, self.maps = meshes, stack_maps(asset.maps)
+        self.two_sided = [material.two_sided for material in asset.materials]
+        self.points = np.concatenate([mesh.positions for mesh in meshes])
+        low, height = float(self.points[:, 1].min()), float(np.ptp(self.points[:, 1]))
+        swims = asset.family == "fauna"
+        # Roots and footings that reach a little below the pivot are meant to be buried.
+        buried = (
+            -0.15 * height < low < 0
+            and asset.family in ("geology", "flora", "coral")
+            and height > 0.2 * np.ptp(self.points)
+        )
+        self.floor_y = low - 0.12 * float(np.ptp(self.points)) if swims else 0.0 if buried else low
+        self.azimuth_deg = 58.0 if swims else 35.0
+
+    def shot(self, camera: Camera, size_px: int, meshes: Sequence[RenderMesh] | None = None) -> Shot:
+        return Shot(meshes or self.meshes, self.maps, self.two_sided, camera, self.floor_y, size_px)
+
+
+def _write(
+    image: Image.Image, at: tuple[float, float], text: str, size: int = 13, colour: tuple[int, int, int] = _INK
+) -> None:
+    ImageDraw.Draw(image).text(at, text, colour, ImageFont.load_default(size), stroke_width=1, stroke_fill=_PAPER)
+
+
+def _with_scale(image: Image.Image, camera: Camera) -> Image.Image:
+    """A metre in tenths, as large as it would be beside the asset's centre. It may run out of the frame."""
+    tenth, top = 0.1 * image.width / camera.frame_m, image.height - 12
+    for step in range(10):
+        box = (8 + step * tenth, top, 8 + (step + 1) * tenth, top + 4)
+        ImageDraw.Draw(image).rectangle(box, (214, 84, 60) if step % 2 else _INK)
+    _write(image, (8, top - 16), "1 m" if 10 * tenth < image.width - 8 else "1 m, in stripes of 10 cm", 12)
+    return image
+
+
+def _flat_mesh(corners: Array) -> RenderMesh:
+    positions, count = corners.reshape(-1, 3).astype(np.float32), 3 * len(corners)
+    faces = np.arange(count).reshape(-1, 3)
+    normals = np.repeat(unit(area_vectors(positions, faces)), 3, axis=0)
+    zeros = np.zeros((count, 4), np.float32)
+    return RenderMesh(positions, normals, zeros, zeros[:, :2], zeros, faces, np.zeros(len(faces), int))
+
+
+def _colliders(asset: Asset, studio: _Studio, camera: Camera, clay: Image.Image) -> Image.Image:
+    image = clay.copy()
+    for trigger, fill in ((True, (0.95, 0.8, 0.3)), (False, (0.3, 0.95, 0.55))):
+        if corners := [collider.triangles() for collider in asset.colliders if collider.trigger == trigger]:
+            shot = studio.shot(camera, _SMALL, [_flat_mesh(np.concatenate(corners))])
+            cover = Image.fromarray((shot.covered * 150).astype(np.uint8).reshape(2 * _SMALL, -1)).reduce(2)
+            image.paste(shot.wireframe(fill), mask=cover)
+    for markers, colour in ((asset.anchors, _ANCHOR), (asset.sockets, _SOCKET)):
+        for marker in markers:
+            tip = marker.position + rotate((0, 0, 0.18 * camera.radius), marker.rotation)
+            (x, y), end = camera.project(np.array([marker.position, tip])) * _SMALL
+            ImageDraw.Draw(image).line((x, y, *end), colour, 2)
+            ImageDraw.Draw(image).ellipse((x - 3, y - 3, x + 3, y + 3), colour, _PAPER)
+            _write(image, (x + 5, y - 6), marker.name, 11, colour)
+    return _with_scale(image, camera)
+
+
+def proof_sheet(asset: Asset, title: str) -> tuple[Image.Image, Image.Image]:
+    """The sheet, and the studio picture alone."""
+    studio = _Studio(asset, asset.lods[0].meshes)
+    camera = Camera(studio.points, studio.azimuth_deg)
+    large, small = studio.shot(camera, _LARGE), studio.shot(camera, _SMALL)
+    portrait, clay, seen = large.lit(), small.lit(clay=True), small.seen
+    top = {
+        "studio light": _with_scale(portrait.copy(), camera),
+        "grazing light": large.lit(GRAZING),
+        "underwater": large.lit(UNDERWATER),
+    }
+    panels = {
+        "clay": clay,
+        "base colour": small.unlit(seen[:, :3]),
+        "normals": small.unlit(seen[:, shading.NORMAL : shading.NORMAL + 3] / 2 + 0.5),
+        "metal, occlusion, smoothness": small.unlit(seen[:, [shading.METAL, shading.OCCLUSION, shading.SMOOTHNESS]]),
+        "atlas cell": Image.fromarray(asset.maps["BaseColor"]).resize((_SMALL, _SMALL), Image.Resampling.BOX),
+        "wireframe": large.wireframe().resize((_SMALL, _SMALL), Image.Resampling.BOX),
+        "colliders and anchors": _colliders(asset, studio, camera, clay),
+    }
+    for index, name in enumerate(rules.FAMILIES[asset.family].channels):
+        panels[f"vertex {'RGBA'[index]}: {name}"] = small.unlit(seen[:, shading.MASKS + index])
+    for level, lod in enumerate(asset.lods):
+        panels[f"LOD{level}: {lod.triangles:,} triangles"] = (
+            studio.shot(camera, _SMALL, lod.meshes) if level else small
+        ).lit()
+    sheet = Image.new("RGB", (3 * _LARGE, _HEADER + _LARGE + 2 * _SMALL), _PAPER)
+    _write(sheet, (10, 8), title, 16)
+    for row, side, y in ((top, _LARGE, _HEADER), (panels, _SMALL, _HEADER + _LARGE)):
+        for index, (name, image) in enumerate(row.items()):
+            corner = (index % 7 * side, y + index // 7 * side)
+            sheet.paste(image, corner)
+            _write(sheet, (corner[0] + 7, corner[1] + 5), name)
+    return sheet, portrait
+
+
+def _in_pose(asset: Asset, meshes: Sequence[RenderMesh], pose: str) -> list[RenderMesh]:
+    name, _, when = pose.partition(":")
+    clips = {clip.name: clip for clip in (*hinge_clips(asset.joints), *asset.clips)}
+    if name not in clips:
+        raise InputError(f"{asset.id} has no clip or hinge '{name}'; {nearest(name, clips)}")
+    try:
+        key = round(min(max(float(when or 0.5), 0.0), 1.0) * (clips[name].keys - 1))
+    except ValueError:
+        raise InputError(f"pose '{pose}' should be a clip and a time from 0 to 1, such as swim:0.25") from None
+    rotations, places = (values[key] for values in clips[name].poses(asset.joints))
+    result = []
+    for mesh in meshes:
+        at = posed(mesh, asset.joints, rotations, places)
+        normals, tangents = (
+            unit(posed(replace(mesh, positions=mesh.positions + v), asset.joints, rotations, places) - at)
+            for v in (mesh.normals, mesh.tangents[:, :3])
+        )
+        result.append(
+            replace(mesh, positions=at, normals=normals, tangents=np.hstack([tangents, mesh.tangents[:, 3:]]))
+        )
+    return result
+
+
+def preview_picture(
+    asset: Asset, size_px: int = 900, view: Sequence[float] = (), pose: str | None = None, level: int = 0
+) -> Image.Image:
+    """One large studio picture, with the far side and clay beside it. `view` is azimuth, elevation and zoom."""
+    meshes = asset.lods[min(level, len(asset.lods) - 1)].meshes
+    studio = _Studio(asset, _in_pose(asset, meshes, pose) if pose else meshes)
+    azimuth, elevation, zoom = (*view, *(studio.azimuth_deg, 20.0, 1.0)[len(view) :])
+    camera, half = Camera(studio.points, azimuth, elevation, zoom), size_px // 2
+    picture = Image.new("RGB", (size_px + half, size_px))
+    picture.paste(_with_scale(studio.shot(camera, size_px).lit(), camera))
+    picture.paste(studio.shot(Camera(studio.points, azimuth + 165.0, 32.0), half).lit(UNDERWATER), (size_px, 0))
+    picture.paste(studio.shot(Camera(studio.points, azimuth - 65.0, 14.0), half).lit(clay=True), (size_px, half))
+    return picture

@@ -1,0 +1,89 @@
+"""Masks, colour ramps, and material layers that the bakes drive."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hecton.assets.arrays import Array
+from hecton.forge.bake.surfaces import Paint, Texels, rgb
+from hecton.forge.toolkit.noises import noise
+
+
+def smoothstep(low: ArrayLike, high: ArrayLike, value: ArrayLike) -> Array:
+    """0 at `low`, easing to 1 at `high`, which may be the smaller."""
+    t = np.clip(np.subtract(value, low) / np.subtract(high, low), 0, 1)
+    return np.asarray(t * t * (3 - 2 * t))
+
+
+def mix(a: ArrayLike, b: ArrayLike, share: ArrayLike) -> Array:
+    """From `a` at 0 to `b` at 1."""
+    return np.asarray(np.add(a, np.subtract(b, a) * np.asarray(share)))
+
+
+def ramp(value: ArrayLike, colours: Sequence[str | ArrayLike], stops: ArrayLike | None = None) -> Array:
+    """Colours (n, 3) along a gradient, whose stops are evenly spread from 0 to 1 unless given."""
+    table = np.array([rgb(colour) for colour in colours])
+    places = np.linspace(0, 1, len(table)) if stops is None else np.asarray(stops)
+    return np.stack([np.interp(np.asarray(value), places, channel) for channel in table.T], axis=-1).astype(np.float32)
+
+
+def mottled(paint: Paint, texels: Texels, size_m: float, amount: float = 0.1, seed: int = 0) -> Paint:
+    """With brightness, hue and roughness wandering, as they do in anything real."""
+    light, hue = noise(texels.position, size_m, seed, 4, 0.65), noise(texels.position, 1.7 * size_m, seed + 1, 2)
+    tint = 1 + amount * (light[:, None] + hue[:, None] * np.array([0.5, 0.0, -0.6], np.float32))
+    return paint.tinted(tint).layer(1.0, roughness=np.asarray(paint.roughness) + amount * (hue - light))
+
+
+def edge_wear(texels: Texels, amount: ArrayLike, chip_m: float, seed: int = 0) -> Array:
+    """A mask of chips along exposed edges. `amount` is from 0 to 1."""
+    exposure = np.maximum(texels.curvature, 0) * texels.occlusion + 0.3 * noise(texels.position, chip_m, seed, 3, 0.7)
+    exposure += 0.22 * noise(texels.position, 7 * chip_m, seed + 1)
+    return smoothstep(0.0, 0.06, exposure - mix(1.2, 0.3, amount))
+
+
+def streaks(texels: Texels, sources: ArrayLike, width_m: float, length_m: float, seed: int = 0) -> Array:
+    """A mask of stains that run down from points (k, 3), such as bolts."""
+    mask = np.zeros(len(texels), np.float32)
+    x, y, z = np.ascontiguousarray(texels.position.T)
+    for index, (at_x, at_y, at_z) in enumerate(np.asarray(sources, np.float32).reshape(-1, 3)):
+        near = np.flatnonzero(np.abs(x - at_x) < 2 * width_m)
+        near = near[np.abs(z[near] - at_z) < 2 * width_m]
+        run = (at_y - y[near]) / (length_m * (0.35 + 0.65 * (index * 0.618 % 1)))
+        aside = np.sqrt(np.square(x[near] - at_x) + np.square(z[near] - at_z)) / width_m
+        stain = (
+            smoothstep(-width_m / length_m, 0, run)
+            * smoothstep(1, 0, run)
+            * smoothstep(1.6, 0.2, aside + np.maximum(run, 0))
+        )
+        mask[near] = np.maximum(mask[near], stain)
+    return np.asarray(
+        mask * np.clip(0.8 + 0.5 * noise(texels.position, (width_m / 2, length_m, width_m / 2), seed), 0, 1)
+    )
+
+
+def settled(texels: Texels, amount: ArrayLike, drift_m: float, seed: int = 0) -> Array:
+    """A mask of what settles on ledges and in hollows that face up. `amount` is from 0 to 1."""
+    shelter = (
+        0.3 * (1 - texels.occlusion) - 0.35 * texels.curvature + 0.16 * noise(texels.position, drift_m, seed, 4, 0.6)
+    )
+    return smoothstep(0.0, 0.2, texels.normal[:, 1] + shelter - mix(1.3, 0.55, amount)) * smoothstep(
+        0.2, 0.6, texels.normal[:, 1]
+    )
+
+
+def painted_metal(
+    texels: Texels, colour: str | ArrayLike, age: float = 0.4, scale_m: float = 0.1, seed: int = 0
+) -> Paint:
+    """Paint over primer over steel: chipped on edges, and rusty and grimy in corners. `scale_m` sizes the blemishes."""
+    paint = mottled(Paint(colour, roughness=0.4 + 0.2 * age), texels, 3 * scale_m, 0.04 + 0.06 * age, seed)
+    blotches = noise(texels.position, scale_m, seed + 2, 4, 0.7)
+    grime = smoothstep(0.9, 0.35, texels.occlusion + 0.1 * blotches) * (0.25 + 0.6 * age)
+    rust = smoothstep(0.0, 0.25, 1 - texels.occlusion - 0.6 * texels.curvature + 0.3 * blotches - mix(1.4, 0.5, age))
+    primer, steel = (edge_wear(texels, 0.25 + 0.7 * age - depth, scale_m / 4, seed + 3) for depth in (0.0, 0.12))
+    paint = paint.layer(grime, colour="#3a362c", roughness=0.8, grime=1.0)
+    paint = paint.layer(primer, colour="#4a3a32", roughness=0.75, height=-0.002 * scale_m, wear=1.0)
+    paint = paint.layer(steel, colour="#a4a8ab", roughness=0.36, metal=1.0)
+    return paint.layer(
+        rust, colour=ramp(blotches / 2 + 0.5, ["#44220f", "#9a5424"]), roughness=0.9, metal=0.0, grime=1.0
+    )
