@@ -27,7 +27,7 @@ class _Document:
         self.joints: dict[str | None, int] = {None: 0}
         for joint in asset.joints:
             extras = {"extras": {"axis": joint.axis, "range_deg": joint.range_deg}} if joint.axis else {}
-            self.joints[joint.name] = self.node(joint.name, joint.parent, joint.position, **extras)
+            self.joints[joint.name] = self.node(joint.name, joint.parent, joint.position, NO_ROTATION, **extras)
         for prefix, markers in (("ANCHOR", asset.anchors), ("SOCKET", asset.sockets)):
             for marker in markers:
                 self.node(f"{prefix}_{marker.name}", marker.parent, marker.position, marker.rotation)

@@ -89,8 +89,8 @@ TEXTURE_IMPORT = {
 
 
 def page_size(quality: float) -> int:
-    """The side of an atlas page in pixels: the compact lane, the ultra lane, and all between."""
-    return 1024 if quality < 0.2 else 2048 if quality < 0.85 else 4096
+    """The side of an atlas page in pixels: smaller at the very lowest quality, and larger at ultra."""
+    return 1024 if quality < 0.1 else 2048 if quality < 0.85 else 4096
 
 
 def least_density(family: str, asset_class: str, camera: str, area_m2: float, quality: float) -> float:

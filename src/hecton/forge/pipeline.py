@@ -21,7 +21,7 @@ from hecton.forge.levels import Level, Modeller
 from hecton.forge.manifest import describe_asset, seal
 from hecton.forge.recipe import Layout, Recipe
 
-_FAR_CORNERS = (0.26, 0.42, 0.58, 0.72)
+_FAR_CORNERS = (0.24, 0.4, 0.52, 0.64, 0.76)
 """The share of the cell's side held back for far LODs' islands; the next is tried if they do not fit."""
 _FAR_DENSITY = {1: (0.28, 0.55), 2: (0.08, 0.3)}
 """The least and most texel density of a far LOD's own islands, as shares of LOD0's."""

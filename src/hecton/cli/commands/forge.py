@@ -87,9 +87,8 @@ def _print_recipes(recipes: list[dict[str, Any]], as_json: bool) -> None:
         for name, schema in recipe["parameters"].items():
             span = f"{schema['minimum']:g} to {schema['maximum']:g}" if {"minimum", "maximum"} <= schema.keys() else ""
             allowed = span or ", ".join(map(str, schema.get("enum", ())))
-            print(
-                f"    {name} = {schema.get('default')}{f' [{allowed}]' * bool(allowed)}  {' '.join(schema.get('description', '').split())}"
-            )
+            meaning = " ".join(schema.get("description", "").split())
+            print(f"    {name} = {schema.get('default')}{f' [{allowed}]' * bool(allowed)}  {meaning}")
 
 
 def _preview(kit: "Kit", path: Path, view: str | None, pose: str | None, lod: int, as_json: bool) -> None:
@@ -117,7 +116,7 @@ def _preview(kit: "Kit", path: Path, view: str | None, pose: str | None, lod: in
 
 
 def _print_result(result: "BuildResult", gallery: Path, as_json: bool) -> None:
-    assets = [
+    assets: list[dict[str, Any]] = [
         {key: value for key, value in vars(asset).items() if key != "package"}
         | {
             "manifest": asset.package and asset.package.manifest_path,
@@ -137,7 +136,6 @@ def _print_result(result: "BuildResult", gallery: Path, as_json: bool) -> None:
             print(f"    {line}")
     print(f"{len(result.packages)} of {len(assets)} assets ready in {result.seconds:.1f} s")
     if result.unitypackage:
-        print(
-            f"Unity:   {result.unitypackage} (import in the Editor is PENDING VERIFICATION)\nglTF:    {result.out / 'gltf'}"
-        )
+        print(f"Unity:   {result.unitypackage} (import in the Editor is PENDING VERIFICATION)")
+        print(f"glTF:    {result.out / 'gltf'}")
     print(f"Gallery: {gallery}")

@@ -118,7 +118,7 @@ class Canvas:
         encoded = np.empty((count, 3), np.uint8)
         on_cores(probes.encode_normals, count, samples, target, heights, texel_m, encoded)
         texels[:, COLUMNS["Normal"]] = encoded
-        self.index[filled] = samples.index[filled] + len(self.texels)
+        self.index[filled] = samples.grid[filled] + len(self.texels)
         self.texels = np.concatenate([self.texels, texels])
 
     def at(self, pixels: Array) -> Array:

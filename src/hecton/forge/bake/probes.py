@@ -20,7 +20,7 @@ LIGHT_TILE, EDGE_TILE = 5, 3
 class Samples(NamedTuple):
     """The filled pixels of an image, in reading order, and the point on a surface that each one shows."""
 
-    index: Array  # (size, size) int32: a pixel's place in the lists, or -1
+    grid: Array  # (size, size) int32: a pixel's place in the lists, or -1
     x: Array  # (n,) int16
     y: Array
     slots: Array  # (n,) int32: the triangle's place in the tree
@@ -137,14 +137,14 @@ def gather(
 
     With `slack` over 0, neighbours that face elsewhere or lie further than that off the plane are left out.
     """
-    size, last = samples.index.shape[0], values.shape[1] - 1
+    size, last = samples.grid.shape[0], values.shape[1] - 1
     for i in range(lo, hi):
         first = second = count = 0.0
         normal, position = row(samples.normals, i), row(samples.positions, i)
         column, line = samples.x[i] // stride, samples.y[i] // stride
         for y in range(max(line - radius, 0), min(line + radius, (size - 1) // stride) + 1):
             for x in range(max(column - radius, 0), min(column + radius, (size - 1) // stride) + 1):
-                j = samples.index[y * stride, x * stride]
+                j = samples.grid[y * stride, x * stride]
                 if j < 0 or (
                     slack > 0.0
                     and (
@@ -162,12 +162,12 @@ def gather(
 @inline_kernel
 def _step(samples: Samples, heights: Array, i: int, dx: int, dy: int) -> tuple[Vec3, float]:
     """The change in position and height across a texel, one-sided at an island's edge."""
-    size, ends = samples.index.shape[0], (i, i)
+    size, ends = samples.grid.shape[0], (i, i)
     x, y = samples.x[i], samples.y[i]
-    if x >= dx and y >= dy and samples.index[y - dy, x - dx] >= 0:
-        ends = (int(samples.index[y - dy, x - dx]), ends[1])
-    if x + dx < size and y + dy < size and samples.index[y + dy, x + dx] >= 0:
-        ends = (ends[0], int(samples.index[y + dy, x + dx]))
+    if x >= dx and y >= dy and samples.grid[y - dy, x - dx] >= 0:
+        ends = (int(samples.grid[y - dy, x - dx]), ends[1])
+    if x + dx < size and y + dy < size and samples.grid[y + dy, x + dx] >= 0:
+        ends = (ends[0], int(samples.grid[y + dy, x + dx]))
     return row(samples.positions, ends[1]) - row(samples.positions, ends[0]), heights[ends[1]] - heights[ends[0]]
 
 

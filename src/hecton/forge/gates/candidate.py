@@ -44,7 +44,8 @@ class Finding:
         return entry if self.passed else entry | {"fix": self.fix, "warning": self.warning}
 
     def __str__(self) -> str:
-        return f"{self.gate}{f' ({self.where})' * bool(self.where)}: measured {self.measured}, limit {self.limit}; {self.fix}"
+        where = f" ({self.where})" if self.where else ""
+        return f"{self.gate}{where}: measured {self.measured}, limit {self.limit}; {self.fix}"
 
 
 def _figure(value: float) -> float | str:

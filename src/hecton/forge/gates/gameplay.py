@@ -9,7 +9,7 @@ import numpy as np
 from hecton.assets import rules
 from hecton.assets.arrays import area_vectors, dot, length, rotate, unit
 from hecton.assets.model import Asset
-from hecton.assets.nodes import Collider
+from hecton.assets.nodes import Collider, Marker
 from hecton.forge.gates.candidate import Candidate, Finding, at_least, at_most, manifest_hash, none_of
 from hecton.forge.geometry.bvh import build_bvh
 from hecton.forge.geometry.rays import nearest_points
@@ -44,11 +44,8 @@ def structure(candidate: Candidate) -> Iterator[Finding]:
             ("LOD_", "COL_", "ANCHOR_", "SOCKET_")
         )
         known.append(joint.name)
-    faults += [
-        f"'{n.name}' hangs on no joint"
-        for n in (*asset.colliders, *asset.anchors, *asset.sockets)
-        if n.parent not in known
-    ]
+    carried: list[Collider | Marker] = [*asset.colliders, *asset.anchors, *asset.sockets]
+    faults += [f"'{node.name}' hangs on no joint" for node in carried if node.parent not in known]
     for clip in asset.clips:
         tracks = [*clip.rotations.items(), *clip.offsets.items()]
         faults += [f"clip '{clip.name}' moves '{name}', which is no joint" for name, _ in tracks if name not in known]

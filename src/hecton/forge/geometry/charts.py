@@ -5,6 +5,7 @@ import numpy as np
 from hecton.assets.arrays import Array, area_vectors, dot, length, unit
 from hecton.forge.geometry import topology
 from hecton.forge.geometry.collapse import stretch_of
+from hecton.forge.geometry.grafting import graft_small_islands
 from hecton.forge.geometry.mesh import Mesh
 from hecton.forge.geometry.portable import cos, sin
 from hecton.forge.geometry.rows import row
@@ -13,6 +14,8 @@ from hecton.kernel import inline_kernel, kernel
 _ATTEMPTS = ((72.0, 1.0), (58.0, 0.8), (42.0, 0.55), (27.0, 0.35))
 """The widest angle within a chart, and the share of the allowed distortion, tightened for what is still stretched."""
 _STRETCHED_SHARE = 0.012
+_SMALL_ISLAND = 0.08
+"""An island is joined to a neighbour if its share of the area is under this times the stretch limit."""
 _LONGEST_ISLAND = 1.1
 """In sides of a square with the mesh's area. A longer island would set the density of the whole cell."""
 
@@ -151,7 +154,10 @@ def flatten(mesh: Mesh, stretch_limit: float) -> tuple[Array, Array]:
     if rejected.any():
         raw[rejected] = _laid_flat(mesh.subset(rejected)) + np.arange(rejected.sum())[:, None, None]
         uv, islands, _ = judged()
-    uv, lengths = _upright(uv, islands, twins)
+    small = _SMALL_ISLAND * stretch_limit * float(areas.sum())
+    raw = graft_small_islands(mesh.positions[mesh.faces], uv, islands, twins, areas, small, 0.92 * stretch_limit)
+    islands = topology.face_regions(twins, topology.continuous(raw, twins))
+    uv, lengths = _upright(raw, islands, twins)
     cuts = np.ceil(lengths / (_LONGEST_ISLAND * np.sqrt(areas.sum())))
     if cuts.max() > 1:
         section = np.repeat((uv[..., 0].mean(axis=1) * (cuts / lengths)[islands]).astype(int), 3)

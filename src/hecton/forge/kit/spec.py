@@ -33,8 +33,8 @@ class AssetSpec:
     def __post_init__(self) -> None:
         if not _ID.fullmatch(self.id) or len(self.id) > _LONGEST_ID or _DEVICES.fullmatch(self.id):
             raise InputError(
-                f"asset id {self.id!r} cannot be a file's name; use up to {_LONGEST_ID} ASCII letters, digits, _ and -, "
-                "starting with a letter"
+                f"asset id {self.id!r} cannot be a file's name; "
+                f"use up to {_LONGEST_ID} ASCII letters, digits, _ and -, starting with a letter"
             )
         if isinstance(self.seed, int) and not 0 <= self.seed < 2**63:
             raise InputError(f"{self.id}: seed {self.seed} is not from 0 to 2^63 - 1")

@@ -75,7 +75,7 @@ def _read_surface(stage: Stage, face: int, u: float, v: float, seen: Array, i: i
 @kernel
 def look(stage: Stage, samples: Samples, seen: Array, stack: Array, lo: int, hi: int) -> None:
     """One ray for each sample. Back faces are culled, as an engine would cull them."""
-    eye, size, tree = row(stage.camera, 0), samples.index.shape[0], stage.tree
+    eye, size, tree = row(stage.camera, 0), samples.grid.shape[0], stage.tree
     for i in range(lo, hi):
         x, y = (samples.x[i] + 0.5) * 2.0 / size - 1.0, 1.0 - (samples.y[i] + 0.5) * 2.0 / size
         direction = unit(row(stage.camera, 1) + row(stage.camera, 2) * x + row(stage.camera, 3) * y)

@@ -150,7 +150,10 @@ class StrataBoulder(tk.Recipe[BoulderParameters]):
         """Bare rock: beds, the laminae inside them, grain, and the stain that seeps from its cracks."""
         level, bed = self.bedding(p)
         above = np.minimum(bed + 1, len(self.strata.hardness) - 1)
-        for neighbour, gap in ((np.maximum(bed - 1, 0), level - self.strata.planes[bed]), (above, self.strata.planes[above] - level)):
+        for neighbour, gap in (
+            (np.maximum(bed - 1, 0), level - self.strata.planes[bed]),
+            (above, self.strata.planes[above] - level),
+        ):
             harder = self.strata.hardness[neighbour] > self.strata.hardness[bed]
             bed = np.where(harder & (gap < 1.4 * _INTERLOCK), neighbour, bed)
         hardness, wall = self.strata.hardness[bed], tk.smoothstep(0.95, 0.6, np.abs(tk.dot(t.normal, self.strata.up)))

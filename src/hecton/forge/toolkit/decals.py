@@ -59,7 +59,7 @@ def label(
     widest_m: float | None = None,
     depth_m: float = 0.05,
 ) -> Decal:
-    """Bold, centred lettering whose capitals are `height_m` tall, shrunk to fit `widest_m`. Six texels tall is legible."""
+    """Bold, centred lettering with capitals `height_m` tall, shrunk to fit `widest_m`. Six texels is legible."""
     if len(text) > _LONGEST_LABEL:
         raise ValueError(f"a label has at most {_LONGEST_LABEL} characters")
     font, pad = ImageFont.load_default(_LETTER_PX), _LETTER_PX // 4
@@ -89,7 +89,7 @@ class TrimSheet:
 
     @classmethod
     def standard(cls) -> Self:
-        """Relief from 0 to 1: `rivets`, `weld`, `knurl`, `louvres`, `seam`; and the mask `hazard`. Each repeat is square."""
+        """Relief from 0 to 1: `rivets`, `weld`, `knurl`, `louvres`, `seam`; and the mask `hazard`."""
         v, u = (np.indices((64, 64)) + 0.5) / 64 - 0.5
         bead = np.sqrt(np.maximum(1 - 4 * v * v, 0))
         tiles = {

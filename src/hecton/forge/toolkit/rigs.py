@@ -38,7 +38,7 @@ def weighted(mesh: Mesh, joint: str, weight: ArrayLike = 1.0) -> Mesh:
 def skin_along(mesh: Mesh, coordinate: ArrayLike, stations: Mapping[str, float], share: ArrayLike = 1.0) -> Mesh:
     """Weights that pass smoothly from joint to joint as a per-vertex coordinate passes each joint's station.
 
-    A station is the middle of the stretch that its joint carries. With `share`, the mesh's earlier weights keep the rest.
+    A station is the middle of the stretch that its joint carries. Earlier weights keep what `share` leaves.
     """
     names = sorted(stations, key=stations.__getitem__)
     place = np.interp(np.asarray(coordinate), [stations[name] for name in names], np.arange(len(names)))
@@ -56,7 +56,7 @@ def clip(
     offsets: Callable[[Array], Mapping[str, Array]] | None = None,
     loop: bool = True,
 ) -> Clip:
-    """A clip from functions of its time (keys,), 0 to 1, that give joints' quaternions (keys, 4) and offsets (keys, 3)."""
+    """A clip from functions of its time (keys,), 0 to 1, giving joints' quaternions (keys, 4) and offsets."""
     time = np.linspace(0, 1, int(np.clip(seconds * _KEYS_PER_SECOND + 1, 17, _MOST_KEYS)))
     turns = {joint: np.broadcast_to(track, (len(time), 4)) for joint, track in rotations(time).items()}
     shifts = {

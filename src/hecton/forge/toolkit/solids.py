@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -126,7 +127,7 @@ def extrude(
         for inset, z in layers
     ]
     here = np.arange(count)
-    there = np.concatenate([np.roll(here[a:b], -1) for a, b in zip(starts, starts[1:], strict=False)])
+    there = np.concatenate([np.roll(here[a:b], -1) for a, b in pairwise(starts)])
     wall = np.column_stack([here, there, there + count, here, there + count, here + count]).reshape(-1, 3)
     cap = np.array(manifold3d.triangulate([_inset(loop, bevel) for loop in loops], allow_convex=False), int)
     faces = [cap[:, ::-1], *(wall + count * layer for layer in range(len(layers) - 1)), cap + count * (len(layers) - 1)]

@@ -38,7 +38,7 @@ def resample(path: ArrayLike, count: int) -> Array:
 def circle(sides: int, radius: ArrayLike = 1.0) -> Array:
     """Points (sides, 2), anticlockwise from +X."""
     angles = np.arange(sides) * (2 * np.pi / sides)
-    return np.column_stack([cos(angles), sin(angles)]) * np.asarray(radius)[..., None]
+    return np.asarray(np.column_stack([cos(angles), sin(angles)]) * np.asarray(radius)[..., None])
 
 
 def frames(path: ArrayLike, up: ArrayLike = (0.0, 1.0, 0.0)) -> tuple[Array, Array, Array]:
