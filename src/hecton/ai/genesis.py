@@ -7,6 +7,7 @@ from hecton.ai.state import MAX_SITES, SITES, WORLD
 from hecton.ai.views import publish_views
 from hecton.ai.vocabulary import Reason, SiteKind
 from hecton.data.arena import Arena
+from hecton.data.maintenance import prewarm
 from hecton.kernel import kernel
 
 VISIBILITY_M = 45.0
@@ -26,4 +27,5 @@ def begin(arena: Arena, seed: int, quality: float) -> None:
         site = SITES.write(arena)[MAX_SITES - 1 - den]
         site.position, site.kind = den_position(arena, den), SiteKind.LAIR
         SITES.entry(arena).count = MAX_SITES
+    prewarm(arena, quality)
     publish_views(arena)

@@ -18,6 +18,7 @@ from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer
 from hecton.data.directory import FIRST_HOST_SLOT, entries_at
 from hecton.data.entities import COLD_ENTITIES, HOT_ENTITIES
+from hecton.data.maintenance import maintenance_is_sound
 from hecton.kernel import kernel
 from hecton.kernel.references import is_finite_record
 
@@ -96,6 +97,7 @@ def world_is_sound(arena: Arena) -> bool:
         and _creatures_are_sound(arena)
         and _surroundings_are_sound(arena)
         and navigation_is_sound(arena)
+        and maintenance_is_sound(arena)
         and all_records_finite(arena, WORLD)
         and all_records_finite(arena, TARGETS)
         and all_records_finite(arena, SITES)

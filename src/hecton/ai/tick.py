@@ -11,14 +11,16 @@ from hecton.ai.motion import step_motion
 from hecton.ai.navigation import planner
 from hecton.ai.swarm import schools
 from hecton.ai.swarm.schooling import step_schools
-from hecton.data import entities
+from hecton.data import entities, maintenance
 from hecton.data.arena import Arena
+from hecton.data.black_box import Fault
 from hecton.data.buffers import Buffer, Phase
 from hecton.data.signals import swap
 from hecton.kernel import kernel
 
 _OWNERS = (
     entities,
+    maintenance,
     state,
     events,
     commands,
@@ -46,7 +48,10 @@ BUFFERS: tuple[Buffer[Any], ...] = tuple(
 @kernel
 def run_phase(arena: Arena, phase: int) -> None:
     if phase == Phase.MAINTENANCE:
-        state.WORLD.write(arena)[0].tick += 1
+        world = state.WORLD.write(arena)[0]
+        world.tick += 1
+        if not maintenance.maintain(arena, world.tick, world.quality):
+            telemetry.HEALTH.write(arena)[0].faults |= Fault.NOT_FINITE
     elif phase == Phase.INPUTS:
         take_inputs(arena)
     elif phase == Phase.DIRECTOR:

@@ -1,0 +1,189 @@
+"""Saves: an arena's truth in a file, and back into a new arena through a chain of migrations."""
+
+import contextlib
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from hecton.data.arena import Arena
+from hecton.data.buffers import Buffer, Per, Ring
+from hecton.data.container import (
+    FILE_LIMIT,
+    KINDS,
+    MAGIC,
+    Container,
+    Section,
+    pack_container,
+    read_container,
+    unpack_container,
+)
+from hecton.data.descriptions import finite_rows, leaves
+from hecton.data.directory import Role
+from hecton.data.stored import COUNTS, SavedBuffer, SavedState, buffer_sections, read_state, with_extras
+from hecton.inputs import InputError, read_bytes, write_atomic
+
+SAVE_FORMAT = 1
+"""The version of the framing. What the buffers mean is versioned by the migrations."""
+
+Migration = Callable[[SavedState], None]
+"""Entry `n` of a chain turns version `n + 1` into version `n + 2`. A chain only ever grows at its end."""
+
+
+def _truth(buffers: Iterable[Buffer[Any]]) -> list[Buffer[Any]]:
+    return [buffer for buffer in buffers if buffer.role == Role.TRUTH]
+
+
+def state_sections(arena: Arena, migrations: Sequence[Migration] = (), end_slot: int = 256) -> list[Section]:
+    """The truth in the slots below `end_slot`, as sections for a save or a capture."""
+    return buffer_sections(arena, (b for b in _truth(arena.buffers) if b.slot < end_slot), len(migrations) + 1)
+
+
+def pack_save(arena: Arena, extras: Iterable[Section] = (), migrations: Sequence[Migration] = ()) -> bytes:
+    return pack_container("save", SAVE_FORMAT, with_extras(state_sections(arena, migrations), extras))
+
+
+def previous_save(path: Path) -> Path:
+    """Where the save that `path` replaced is kept."""
+    return path.with_name(f"{path.name}.previous")
+
+
+def check_save_path(path: Path) -> None:
+    """Refuse a path where saving would destroy something that is not a save."""
+    if path.is_dir():
+        raise InputError(f"{path}: is a folder, and the name of a save file is needed")
+    for file in (path, previous_save(path)):
+        try:
+            with file.open("rb") as stream:
+                head = stream.read(20)
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            raise InputError(f"{file}: cannot be written: {error.strerror}") from None
+        if not MAGIC.startswith(head[: len(MAGIC)]) or not KINDS["save"].startswith(head[16:]):
+            raise InputError(f"{file}: is not a Hecton save, so it will not be overwritten; choose another name")
+
+
+def replace_save(path: Path, content: bytes) -> None:
+    """At every moment `path` is a whole save, the old or the new. A damaged one never displaces the previous."""
+    check_save_path(path)
+    try:
+        old = read_bytes(path, FILE_LIMIT)
+        unpack_container(old, str(path), {"save": 2**32})
+    except InputError:
+        pass
+    else:
+        write_atomic(previous_save(path), old, durable=True)
+    write_atomic(path, content, durable=True)
+    with contextlib.suppress(OSError):  # Windows cannot open a folder, and journals the rename itself
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def write_save(path: Path, arena: Arena, extras: Iterable[Section] = (), migrations: Sequence[Migration] = ()) -> None:
+    replace_save(path, pack_save(arena, extras, migrations))
+
+
+def read_save(path: Path) -> Container:
+    """The file, with its checksums verified."""
+    try:
+        return read_container(path, {"save": SAVE_FORMAT})
+    except InputError as error:
+        kept = previous_save(path) if path.name else path
+        raise InputError(f"{error}; the save before it is {kept}" if kept.is_file() else str(error)) from None
+
+
+def _copy_fields(saved: SavedBuffer, target: Any) -> None:
+    """Copy by field name. New fields stay zero, and a value that would be lost raises `ValueError`."""
+    if saved.records.dtype == target.dtype and saved.records.shape == target.shape:
+        target.view(np.uint8)[:] = np.ascontiguousarray(saved.records).view(np.uint8)
+        return
+    columns = dict(leaves(target))
+    for name, old in leaves(saved.records):
+        new = columns.get(name)
+        if new is None or new.ndim != old.ndim or any(np.less(new.shape, old.shape)):
+            raise ValueError(f"there is no room for its field '{name}'")
+        part = new[tuple(slice(length) for length in old.shape)]
+        with np.errstate(all="ignore"):
+            part[...] = old
+        if not np.array_equal(part, old, equal_nan=True):
+            raise ValueError(f"its field '{name}' holds values that no longer fit")
+
+
+def _fill(arena: Arena, buffer: Buffer[Any], saved: SavedBuffer) -> None:
+    entry, halves = arena.entry(buffer), 1 + buffer.doubled
+    length = int(entry["capacity"]) * halves
+    may_grow = type(buffer) is Buffer and not isinstance(buffer.capacity, Per)
+    if len(saved.records) != length and not (may_grow and len(saved.records) < length):
+        raise ValueError(f"it has {len(saved.records):,} elements where {length:,} are needed")
+    _copy_fields(saved, np.ndarray(length, buffer.type.dtype, arena.bytes_of(buffer).data))
+    for name in COUNTS:
+        entry[name] = saved.counts.get(name, 0)
+    if max(entry["count"], entry["pending"]) > entry["capacity"] or entry["front"] >= halves:
+        raise ValueError("its counts are impossible")
+
+
+def _all_finite(arena: Arena) -> bool:
+    return all(finite_rows(arena.view(buffer)).all() for buffer in _truth(arena.buffers))
+
+
+def _check_sizes(buffers: Sequence[Buffer[Any]], dimensions: Mapping[str, int], limit: int) -> None:
+    size = 0
+    for buffer in buffers:
+        if isinstance(buffer.capacity, Per) and buffer.capacity.dimension not in dimensions:
+            raise ValueError(f"it does not give the dimension '{buffer.capacity.dimension}'")
+        if buffer.capacity_in(dimensions) < isinstance(buffer, Ring):
+            raise ValueError(f"it leaves no room in '{buffer.label}'")
+        size += buffer.capacity_in(dimensions) * buffer.type.size * (1 + buffer.doubled)
+    if size > limit:
+        raise ValueError(f"it needs {size >> 20:,} MiB, over the limit of {limit >> 20:,} MiB")
+
+
+def load_arena(
+    container: Container,
+    buffers: Iterable[Buffer[Any]],
+    is_sound: Callable[[Arena], bool] | None = None,
+    *,
+    migrations: Sequence[Migration] = (),
+    dimensions: Mapping[str, int] | None = None,
+    limit: int = FILE_LIMIT,
+) -> Arena:
+    """A new arena of `buffers`, with their truth from a save or a capture. Other stored buffers are passed over.
+
+    `is_sound` must check every index that a kernel will trust; without it, only counts and finiteness are checked.
+    `dimensions` replace or add to the stored ones. Buffers that are not truth start as zeros.
+    """
+    state, listed, newest = read_state(container, limit), list(buffers), len(migrations) + 1
+    if state.version > newest:
+        raise InputError(
+            f"{container.source}: holds version {state.version} of the state, and this release reads 1 to {newest}; "
+            "upgrade to open it"
+        )
+    for migration in migrations[state.version - 1 :]:
+        try:
+            migration(state)
+        except (LookupError, ValueError) as error:
+            raise InputError(f"{container.source}: cannot be migrated from version {state.version}: {error}") from None
+        state.version += 1
+    for buffer in _truth(listed):
+        if buffer.label not in state.buffers:
+            raise InputError(f"{container.source}: has no '{buffer.label}'; it was saved by another kind of host")
+    sizes = {**state.dimensions, **(dimensions or {})}
+    try:
+        _check_sizes(listed, sizes, limit)
+        arena = Arena(listed, sizes)
+    except ValueError as error:
+        raise InputError(f"{container.source}: cannot be loaded: {error}") from None
+    for buffer in _truth(listed):
+        try:
+            _fill(arena, buffer, state.buffers[buffer.label])
+        except ValueError as error:
+            raise InputError(f"{container.source}: '{buffer.label}' cannot be loaded: {error}") from None
+    if not (is_sound or _all_finite)(arena):
+        raise InputError(f"{container.source}: is damaged: it holds an impossible index, count or number")
+    return arena

@@ -1,0 +1,34 @@
+import numpy as np
+
+from hecton.data.container import unpack_container
+from hecton.data.entities import HOT_ENTITIES, SECTOR_M
+from hecton.data.maintenance import SWEEP
+from hecton.data.saves import pack_save
+from hecton.data.snapshots import Snapshot
+from tests.data.worlds import small_world, world_from
+
+
+def saved(world):
+    return unpack_container(pack_save(world._arena), "world", {"save": 1})
+
+
+def test_loaded_and_rolled_back_worlds_continue_as_the_unbroken_one():
+    world = small_world()
+    world.step(200)
+    loaded, snapshot = world_from(saved(world)), Snapshot(world._arena)
+    world.step(300)
+    unbroken = world.state_hash()
+    snapshot.restore(world._arena)
+    for other in (world, loaded):
+        assert other.state_hash() != unbroken
+        other.step(300)
+        assert other.state_hash() == unbroken
+
+
+def test_creatures_cross_sectors_10_000_km_out():
+    corner = 39_062 * SECTOR_M
+    world = small_world((corner - 16, -14, corner - 24))
+    world.step(900)
+    local = world._arena.view(HOT_ENTITIES)["position"]["local"]
+    assert world._arena.view(SWEEP)[0]["wrapped"] > 0
+    assert np.all((local > -1) & (local < SECTOR_M + 1))

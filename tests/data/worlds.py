@@ -1,0 +1,27 @@
+"""A small living world, for tests of what stores it."""
+
+import numpy as np
+
+from hecton.ai import tick
+from hecton.ai.integrity import world_is_sound
+from hecton.ai.navigation import Level
+from hecton.ai.views import publish_views
+from hecton.ai.world import World
+from hecton.data.saves import load_arena
+
+
+def small_world(origin=(0.0, 0.0, 0.0), **options):
+    rock = np.zeros((32, 16, 32), bool)
+    rock[:, :2] = rock[15:17, :, :24] = True
+    world = World(Level.from_voxels(rock, 2.0, origin), **{"seed": 5, "creatures": 8, **options})
+    for number, species in enumerate(["stalker", "grazer", "grazer", "den_eel"]):
+        world.spawn(species, np.add(origin, (10 + 4 * number, 14, 10 + 10 * number)))
+    world.set_target(0, np.add(origin, (50, 14, 12)))
+    world.stimulate("acoustic", np.add(origin, (50, 14, 12)))
+    return world
+
+
+def world_from(container):
+    arena = load_arena(container, tick.BUFFERS, world_is_sound)
+    publish_views(arena)
+    return World._over(arena)
