@@ -43,7 +43,7 @@ class _Document:
         entry = {"name": name, **more}
         if any(offset):
             entry["translation"] = offset
-        if rotation != NO_ROTATION:
+        if tuple(rotation) != NO_ROTATION:
             entry["rotation"] = rotation
         index = self.add("nodes", entry)
         self.tree["nodes"][self.joints[parent]].setdefault("children", []).append(index)

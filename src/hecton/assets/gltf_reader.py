@@ -3,7 +3,6 @@
 import json
 import struct
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -30,15 +29,16 @@ def _meshes(data: bytes, cell: Cell) -> list[RenderMesh]:
     nodes = tree["nodes"]
     parents = {child: index for index, node in enumerate(nodes) for child in node.get("children", ())}
 
-    def read(index: int) -> Any:
+    def read(index: int) -> Array:
         accessor = tree["accessors"][index]
         start = 28 + text_size + tree["bufferViews"][accessor["bufferView"]]["byteOffset"]
         width = _COLUMNS[accessor["type"]]
         flat: Array = np.frombuffer(data, _DTYPES[accessor["componentType"]], accessor["count"] * width, start)
-        return flat.reshape((-1, width)).copy()
+        return np.asarray(flat.reshape(-1, width).copy())
 
     def place(index: int) -> Array:
-        return np.array(nodes[index].get("translation", (0, 0, 0))) + (place(parents[index]) if index in parents else 0)
+        above = place(parents[index]) if index in parents else np.zeros(3)
+        return np.asarray(above + nodes[index].get("translation", 0.0))
 
     meshes = []
     for index, node in enumerate(nodes):

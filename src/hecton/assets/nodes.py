@@ -44,13 +44,14 @@ class Collider:
         name: str,
         centre: ArrayLike,
         size: ArrayLike,
-        rotation: Quaternion = NO_ROTATION,
+        rotation: ArrayLike = NO_ROTATION,
         *,
         trigger: bool = False,
         parent: str | None = None,
     ) -> Self:
         """A box of full extents `size`."""
-        return cls(name, "box", point(centre), rotation, point(size), trigger=trigger, parent=parent)
+        x, y, z, w = np.asarray(rotation, np.float64).tolist()
+        return cls(name, "box", point(centre), (x, y, z, w), point(size), trigger=trigger, parent=parent)
 
     @classmethod
     def sphere(

@@ -12,8 +12,8 @@ from hecton.forge.geometry.bvh import build_bvh
 from hecton.forge.geometry.charts import stretches
 from hecton.forge.geometry.measure import outline_overlap
 from hecton.forge.geometry.mesh import BONE, Mesh, join
-from hecton.forge.geometry.rays import nearest_points
-from hecton.forge.geometry.repair import without_slivers
+from hecton.forge.geometry.rays import BODY_SHIFT, nearest_points
+from hecton.forge.geometry.repair import handle_count, with_fewer_handles, without_slivers
 from hecton.forge.geometry.simplify import PINNED, simplify
 from hecton.forge.recipe import Declaration, Design
 from hecton.inputs import nearest
@@ -23,7 +23,7 @@ SIDES = "sides"
 _CHANNELS = {channel for family in rules.FAMILIES.values() for channel in family.channels}
 _LEAST_PIECE = (0.0, 0.006, 0.025)
 """Of the asset's diagonal; a smaller loose piece is left out of that LOD."""
-_TRIANGLES_PER_PIECE = 14
+_TRIANGLES_PER_PIECE, _TRIANGLES_PER_HANDLE = 14, 60
 _SHARE_OF_LAST = 0.6
 
 
@@ -75,7 +75,9 @@ class Modeller:
         mesh = join(part.source.shaded(split) for part, split in zip(self.parts, self.splits, strict=True))
         mesh = replace(mesh, surface=self._surface_indices(mesh), surface_names=tuple(self.surfaces))
         self.diagonal = diagonal(mesh)
-        groups = np.repeat(np.arange(len(self.parts)), [len(part.source) for part in self.parts])
+        hinges = list(dict.fromkeys(part.hinge for part in self.parts))
+        self.groups = np.array([hinges.index(part.hinge) << BODY_SHIFT | n for n, part in enumerate(self.parts)])
+        groups = np.repeat(self.groups, [len(part.source) for part in self.parts])
         self.source = Source(
             mesh,
             build_bvh(mesh.positions, mesh.faces, groups),
@@ -106,7 +108,7 @@ class Modeller:
         attributes = {name: values for name, values in mesh.attributes.items() if _is_carried(name)}
         missing = [n for n in self.parts[number].source.attributes if _is_carried(n) and n not in {*attributes, PINNED}]
         if missing:
-            faces, _, weights = nearest_points(self.source.tree, mesh.positions, number)
+            faces, _, weights = nearest_points(self.source.tree, mesh.positions, self.groups[number])
             for name in missing:
                 attributes[name] = (self.source.mesh.attributes[name][self.source.mesh.faces[faces]] * weights).sum(
                     axis=1
@@ -130,12 +132,19 @@ class Modeller:
         return int(self.ceilings[level] * (least + (1.0 - least) * self.quality))
 
     def _reduced(self, mesh: Mesh, triangles: int) -> Mesh:
-        bare = replace(mesh, uv=None, normals=None)
-        return (
-            self._shaded(without_slivers(simplify(bare, triangles)[0], 4 * rules.LEAST_AREA * self.diagonal**2))
-            if len(mesh)
-            else mesh
-        )
+        if not len(mesh):
+            return mesh
+        mesh = replace(mesh, uv=None, normals=None)
+        # Kept to the end, small holes would take the triangles that the shape needs, so they close on the way down.
+        for step in (8, 6, 4, 3, 2, 1.5, 1.25, 1, 1, 1):
+            surplus = handle_count(mesh) - triangles // _TRIANGLES_PER_HANDLE
+            if surplus <= 0 or len(mesh) <= triangles:
+                break
+            mesh = with_fewer_handles(simplify(mesh, int(step * triangles))[0], surplus)
+        mesh = simplify(mesh, triangles)[0]
+        if len(mesh) > triangles:
+            mesh = simplify(with_fewer_handles(mesh, len(mesh)), triangles)[0]
+        return self._shaded(without_slivers(mesh, 4 * rules.LEAST_AREA * self.diagonal**2))
 
     def nearest_level(self) -> Level:
         """LOD0: the parts' own meshes, and the other parts simplified together into what is left of the budget."""

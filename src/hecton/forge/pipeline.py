@@ -176,7 +176,9 @@ class Pipeline:
 
     def _baked(self, level: Level, modeller: Modeller, canvas: Canvas, deviation_m: float) -> Level:
         reach = min(2.0 * deviation_m, 0.08 * modeller.diagonal) + 1e-4 * modeller.diagonal
-        canvas.bake(modeller.source, level.mesh, corner_tangents(level.mesh), level.labels()[:, 0], reach)
+        canvas.bake(
+            modeller.source, level.mesh, corner_tangents(level.mesh), modeller.groups[level.labels()[:, 0]], reach
+        )
         self.box.note("baked", texels=len(canvas.texels), reach_m=round(reach, 5))
         return replace(level, mesh=finishing.with_channels(level.mesh, self.recipe.family, canvas))
 

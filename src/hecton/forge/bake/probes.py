@@ -94,7 +94,7 @@ def probe_light(
         for ray in range(pattern.shape[1]):
             direction = side * pattern[place, ray, 0] + up * pattern[place, ray, 1] + normal * pattern[place, ray, 2]
             direction = direction - flat * (2.0 * min(dot(direction, flat), 0.0))  # never into its own face
-            open_sky += trace(tree, position + lift, direction, reach, ANY, 0, stack)[0] < 0
+            open_sky += trace(tree, position + lift, direction, reach, ANY, tree.groups[samples.slots[i]], stack)[0] < 0
         out[i, 0] = open_sky / pattern.shape[1]
         inward = unit((side * pattern[place, 0, 0] + up * pattern[place, 0, 1]) * 0.3 - normal)
         out[i, 1] = trace(tree, position - lift, inward, reach, NEAREST, 0, stack)[1]

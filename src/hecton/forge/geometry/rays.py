@@ -18,6 +18,8 @@ Hit = tuple[int, float, float, float]
 NEAREST, ANY, BOTH_WAYS = range(3)
 """BOTH_WAYS finds the hit nearest the origin, before or behind it, among one group's faces that look along the ray."""
 ALL_GROUPS = -1
+BODY_SHIFT = 16
+"""A group's high bits name its rigid body. ANY sees only one body, so that a door leaves no shadow when it opens."""
 _SLACK = 1e-6
 
 
@@ -79,6 +81,8 @@ def trace(tree: Bvh, origin: Vec3, direction: Vec3, reach: float, mode: int, gro
                 u, v, t = dot(offset, across) * scale, dot(direction, lifted) * scale, dot(b, lifted) * scale
                 if (u >= -_SLACK) & (v >= -_SLACK) & (u + v <= 1.0 + _SLACK) & (t > near) & (t < reach):
                     if mode == ANY:
+                        if tree.groups[slot] >> BODY_SHIFT != group >> BODY_SHIFT:
+                            continue
                         return slot, t, u, v
                     if mode == BOTH_WAYS:
                         if scale > 0.0 or tree.groups[slot] != group:

@@ -183,7 +183,7 @@ def shade(
         else:
             view, occlusion = unit(eye - position), float(seen[i, OCCLUSION])
             normal = row(samples.normals, i) if clay else _at(seen, i, NORMAL)
-            colour = Vec3(0.42, 0.38, 0.34) if clay else _linear(_at(seen, i, COLOUR))
+            colour = Vec3(0.36, 0.32, 0.28) if clay else _linear(_at(seen, i, COLOUR))
             metal, rough = (0.0, 0.6) if clay else (float(seen[i, METAL]), 1.0 - seen[i, SMOOTHNESS])
             diffuse, mirror = colour * (1.0 - metal), colour * metal + _grey(0.04 * (1.0 - metal))
             light = ZERO if clay else _linear(_at(seen, i, EMISSION)) * rig[SETTINGS, 2]

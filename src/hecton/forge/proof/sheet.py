@@ -151,5 +151,8 @@ def preview_picture(
     picture = Image.new("RGB", (size_px + half, size_px))
     picture.paste(_with_scale(studio.shot(camera, size_px).lit(), camera))
     picture.paste(studio.shot(Camera(studio.points, azimuth + 165.0, 32.0), half).lit(UNDERWATER), (size_px, 0))
-    picture.paste(studio.shot(Camera(studio.points, azimuth - 65.0, 14.0), half).lit(clay=True), (size_px, half))
+    picture.paste(
+        studio.shot(Camera(studio.points, -25.0 if asset.family != "fauna" else -70.0, 14.0), half).lit(clay=True),
+        (size_px, half),
+    )
     return picture
