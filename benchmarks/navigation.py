@@ -97,13 +97,13 @@ def finders(level):
     except ImportError:
         print("dijkstra3d is not installed, and is left out")
         return found
-    image = np.asfortranarray(level.water())
+    image = np.asfortranarray(np.where(level.water(), np.float32(1), np.float32(1e6)))
 
-    def binary_dijkstra(a, b):
-        points = dijkstra3d.binary_dijkstra(image, np.int64(a), np.int64(b), 26, euclidean_metric=True)
+    def with_compass(a, b):
+        points = dijkstra3d.dijkstra(image, np.int64(a), np.int64(b), connectivity=26, compass=True, compass_norm=1)
         return float(np.linalg.norm(np.diff(points.astype(float), axis=0), axis=1).sum())
 
-    return found | {"dijkstra3d (may cut corners)": binary_dijkstra}
+    return found | {"dijkstra3d, compass": with_compass}
 
 
 def compare_queries(file, limit):
@@ -121,7 +121,7 @@ def compare_queries(file, limit):
     print(f"{'':30}{'mean ms':>10}{'median':>10}{'worst':>10}{'speed-up':>10}{'length / optimum':>18}")
     for name, times in seconds.items():
         figures = "".join(f"{1e3 * figure(times):10.3f}" for figure in (np.mean, np.median, np.max))
-        print(f"{name:30}{figures}{np.sum(seconds['plain A*']) / np.sum(times):10.1f}{np.mean(ratios[name]):18.4f}")
+        print(f"{name:30}{figures}{np.sum(seconds['plain A*']) / np.sum(times):10.2f}{np.mean(ratios[name]):18.4f}")
 
 
 def measure_alone(file, limit):

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from hecton.ai.navigation import Current, Features, Level, PathStatus, PressureZone, Weights
+from hecton.ai.navigation import Current, Features, Level, PathStatus, PressureZone, Weights, storage
 from hecton.ai.navigation.voxel_maps import read_scenarios
 from hecton.inputs import InputError
 from tests.ai.navigation import reference
@@ -79,6 +79,23 @@ def test_costs_match_dijkstra(seed):
         assert level.find_path(start + 0.5, goal + 0.5, weight=1.5, costs=weights).cost <= 1.5 * best[tuple(goal)]
         smooth = level.find_path(start + 0.5, goal + 0.5, smooth=True, costs=weights)
         assert reference.is_swimmable(water, smooth.waypoints, 0.0)
+
+
+def test_costed_search_that_runs_out_of_nodes_says_so_and_still_arrives(monkeypatch):
+    monkeypatch.setattr(storage, "_QUERY_NODES", 200)
+    level = two_doors()
+    path = level.find_path((3.5, 5.5, 20.5), (38.5, 5.5, 20.5), costs=Weights(threat=1))
+    assert (path.status, path.waypoints[-1].tolist()) == (PathStatus.PARTIAL, [38.5, 5.5, 20.5])
+    assert reference.is_swimmable(level.water(), path.waypoints, 0.0)
+
+
+def test_maze_that_outgrows_the_first_tables_is_still_optimal():
+    water = np.random.default_rng(7).random((40, 40, 40)) > 0.3
+    water[20, 1:] = False
+    start, goal = (18, 39, 20), (22, 39, 20)
+    water[17:20, 38:, 19:22] = water[21:24, 38:, 19:22] = True
+    length = Level.from_voxels(~water).find_path(np.add(start, 0.5), np.add(goal, 0.5)).length
+    assert 78 < length == pytest.approx(reference.dijkstra(water, start)[goal])
 
 
 def test_downstream_is_cheaper_and_a_torrent_is_never_free():

@@ -162,9 +162,17 @@ def _finish(arena: Arena, a: Point, b: Point, count: int, half: float, smooth: b
 
 
 @kernel
-def _corner_count(arena: Arena, count: int, need: int) -> int:
-    """Pull the trail tight for the widest body that needs this much room, so that moves on the grid can follow it."""
-    return pull_string(arena, SEARCH_SNAPSHOT, count, need - 0.501, Weights(0.0, 0.0, 0.0, 0.0, 0.0))[0]
+def _pull_for_grid(arena: Arena, count: int, need: int) -> tuple[int, float]:
+    """Pull the trail tight for the widest body that needs this much room, so that moves on the grid can follow it.
+
+    Returns its points, and the least length of moves through them all.
+    """
+    count = pull_string(arena, SEARCH_SNAPSHOT, count, need - 0.501, Weights(0.0, 0.0, 0.0, 0.0, 0.0))[0]
+    trail, least = TRAIL.read(arena), 0.0
+    for index in range(1, count):
+        leg = trail[index].point - trail[index - 1].point
+        least += octile(leg.x, leg.y, leg.z)
+    return count, least
 
 
 @kernel
@@ -221,7 +229,11 @@ class Pathfinder:
             quick = self._finished(query, count, _FREE_WATER)
             limit = quick.length / self._voxel_m / query.weight
         elif count > 0:
-            cells = self._on_grid(_corner_count(self._arena, count, query.need), query.need)
+            count, about = _pull_for_grid(self._arena, count, query.need)
+            # A path is nearly always found within this guess, which spares laying the quick one on the grid.
+            if query.weight == 1.0 and (best := self.prepare().find(first, last, query.need, about + 1.0)) is not None:
+                return self._through(query, best)
+            cells = self._on_grid(count, query.need)
             quick = self._through(query, cells)
             limit = float(_MOVE_LENGTHS[np.abs(np.diff(cells, axis=0)).sum(axis=1)].sum()) / query.weight
         if quick and limit <= _octile(first, last):
