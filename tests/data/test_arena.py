@@ -135,3 +135,11 @@ def test_hash_sees_every_truth_byte_and_no_presentation(arena):
         seen.add(truth_hash(arena, 0, 256))
         raw[index] = 0
     assert len(seen) == len(raw) + 1
+
+
+def test_copy_is_equal_and_independent(arena):
+    send(arena, 1.0)
+    twin = arena.copy()
+    assert twin.memory.tobytes() == arena.memory.tobytes()
+    send(twin, 2.0)
+    assert (arena.entry(PINGS)["pending"], twin.entry(PINGS)["pending"]) == (1, 2)

@@ -14,10 +14,11 @@ def small_world(origin=(0.0, 0.0, 0.0), **options):
     rock = np.zeros((32, 16, 32), bool)
     rock[:, :2] = rock[15:17, :, :24] = True
     world = World(Level.from_voxels(rock, 2.0, origin), **{"seed": 5, "creatures": 8, **options})
+    world.move_origin(origin)
     for number, species in enumerate(["stalker", "grazer", "grazer", "den_eel"]):
-        world.spawn(species, np.add(origin, (10 + 4 * number, 14, 10 + 10 * number)))
-    world.set_target(0, np.add(origin, (50, 14, 12)))
-    world.stimulate("acoustic", np.add(origin, (50, 14, 12)))
+        world.spawn(species, (10 + 4 * number, 14, 10 + 10 * number))
+    world.set_target(0, (50, 14, 12))
+    world.stimulate("acoustic", (50, 14, 12))
     return world
 
 

@@ -11,7 +11,7 @@ from hecton.ai.motion import step_motion
 from hecton.ai.navigation import planner
 from hecton.ai.swarm import schools
 from hecton.ai.swarm.schooling import step_schools
-from hecton.data import entities, maintenance
+from hecton.data import contract, maintenance
 from hecton.data.arena import Arena
 from hecton.data.black_box import Fault
 from hecton.data.buffers import Buffer, Phase
@@ -19,8 +19,6 @@ from hecton.data.signals import swap
 from hecton.kernel import kernel
 
 _OWNERS = (
-    entities,
-    maintenance,
     state,
     events,
     commands,
@@ -40,6 +38,8 @@ BUFFERS: tuple[Buffer[Any], ...] = tuple(
         [
             *(value for module in _OWNERS for value in vars(module).values() if isinstance(value, Buffer)),
             *navigation.BUFFERS,
+            *contract.VAULT_BUFFERS,
+            *contract.ENTITY_BUFFERS,
         ]
     )
 )

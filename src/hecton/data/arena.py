@@ -3,6 +3,7 @@
 Its views are raw, so it is for kernels and for the code that owns the memory. Everyone else goes through the vault.
 """
 
+import copy
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -51,6 +52,15 @@ class Arena(ArenaPointer):
         self.address = self.memory.ctypes.data
         self.directory: NDArray[Any] = self.memory[:DIRECTORY_SIZE].view(directory.dtype)
         self.directory[:] = directory
+
+    def copy(self) -> "Arena":
+        """An independent arena with the same bytes."""
+        twin = copy.copy(self)
+        twin.dimensions, twin.memory = dict(self.dimensions), aligned_bytes(len(self.memory))
+        twin.memory[:] = self.memory
+        twin.address = twin.memory.ctypes.data
+        twin.directory = twin.memory[:DIRECTORY_SIZE].view(self.directory.dtype)
+        return twin
 
     def entry(self, buffer: Buffer[Any]) -> Any:
         return self.directory[buffer.slot]

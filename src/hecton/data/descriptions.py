@@ -82,6 +82,23 @@ def finite_rows(records: NDArray[Any]) -> NDArray[np.bool_]:
     return finite
 
 
+def copy_fields(source: NDArray[Any], target: NDArray[Any]) -> None:
+    """Copy by field name. New fields stay zero, and a value that would be lost raises `ValueError`."""
+    if source.dtype == target.dtype and source.shape == target.shape:
+        target.view(np.uint8)[:] = np.ascontiguousarray(source).view(np.uint8)
+        return
+    columns = dict(leaves(target))
+    for name, old in leaves(source):
+        new = columns.get(name)
+        if new is None or new.ndim != old.ndim or any(np.less(new.shape, old.shape)):
+            raise ValueError(f"there is no room for its field '{name}'")
+        part = new[tuple(slice(length) for length in old.shape)]
+        with np.errstate(all="ignore"):
+            part[...] = old
+        if not np.array_equal(part, old, equal_nan=True):
+            raise ValueError(f"its field '{name}' holds values that no longer fit")
+
+
 def member_names(members: type[enum.Flag], value: enum.Flag) -> list[str]:
     return [str(member.name).lower() for member in members if member in value]
 

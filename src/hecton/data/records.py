@@ -34,6 +34,13 @@ Float2 = Annotated[Span[float], "float2"]
 Float3 = Annotated[Vec3, "float3"]
 Float4 = Annotated[Span[float], "float4"]
 Int3 = Annotated[Span[int], "int3"]
+Double2 = Annotated[Span[float], "double2"]
+Double4 = Annotated[Span[float], "double4"]
+Int2 = Annotated[Span[int], "int2"]
+Int4 = Annotated[Span[int], "int4"]
+Uint2 = Annotated[Span[int], "uint2"]
+Uint3 = Annotated[Span[int], "uint3"]
+Uint4 = Annotated[Span[int], "uint4"]
 Long3 = Annotated[Span[int], "long3"]
 
 
@@ -49,6 +56,13 @@ def field_type(annotation: Any) -> FieldType | None:
         item = field_type(typing.get_args(inner)[0])
         return FieldType(item.base, tag, item.names) if item and item.count is None else None
     return FieldType(tag) if tag in (*SCALARS, *VECTORS) else None
+
+
+def _holds(kind: FieldType, names: Names) -> bool:
+    if kind.base not in SCALARS or kind.dtype.base.kind == "f":
+        return False
+    limits = np.iinfo(kind.dtype.base)
+    return all(limits.min <= value <= limits.max for _, value in names.members)
 
 
 class Record(metaclass=RecordClass):
@@ -69,6 +83,9 @@ class Record(metaclass=RecordClass):
             elif kind is None:
                 broken.append(Finding("managed-reference", f"'{name}' is not plain data; store an index or an id"))
                 kind = FieldType("u32")
+            elif kind.names and not _holds(kind, kind.names):
+                broken.append(Finding("enum-width", f"'{name}' is {kind.name}, which cannot hold {kind.names.name}"))
+                kind = FieldType("i64", kind.count, kind.names)
             members.append((name, kind))
         cls.layout = enforce(
             lay_out(cls.__name__, members, version=version, boundaries=boundaries, packed=packed), broken

@@ -20,7 +20,7 @@ from hecton.data.container import (
     read_container,
     unpack_container,
 )
-from hecton.data.descriptions import finite_rows, leaves
+from hecton.data.descriptions import copy_fields, finite_rows
 from hecton.data.directory import Role
 from hecton.data.stored import COUNTS, SavedBuffer, SavedState, buffer_sections, read_state, with_extras
 from hecton.inputs import InputError, read_bytes, write_atomic
@@ -98,30 +98,13 @@ def read_save(path: Path) -> Container:
         raise InputError(f"{error}; the save before it is {kept}" if kept.is_file() else str(error)) from None
 
 
-def _copy_fields(saved: SavedBuffer, target: Any) -> None:
-    """Copy by field name. New fields stay zero, and a value that would be lost raises `ValueError`."""
-    if saved.records.dtype == target.dtype and saved.records.shape == target.shape:
-        target.view(np.uint8)[:] = np.ascontiguousarray(saved.records).view(np.uint8)
-        return
-    columns = dict(leaves(target))
-    for name, old in leaves(saved.records):
-        new = columns.get(name)
-        if new is None or new.ndim != old.ndim or any(np.less(new.shape, old.shape)):
-            raise ValueError(f"there is no room for its field '{name}'")
-        part = new[tuple(slice(length) for length in old.shape)]
-        with np.errstate(all="ignore"):
-            part[...] = old
-        if not np.array_equal(part, old, equal_nan=True):
-            raise ValueError(f"its field '{name}' holds values that no longer fit")
-
-
 def _fill(arena: Arena, buffer: Buffer[Any], saved: SavedBuffer) -> None:
     entry, halves = arena.entry(buffer), 1 + buffer.doubled
     length = int(entry["capacity"]) * halves
     may_grow = type(buffer) is Buffer and not isinstance(buffer.capacity, Per)
     if len(saved.records) != length and not (may_grow and len(saved.records) < length):
         raise ValueError(f"it has {len(saved.records):,} elements where {length:,} are needed")
-    _copy_fields(saved, np.ndarray(length, buffer.type.dtype, arena.bytes_of(buffer).data))
+    copy_fields(saved.records, np.ndarray(length, buffer.type.dtype, arena.bytes_of(buffer).data))
     for name in COUNTS:
         entry[name] = saved.counts.get(name, 0)
     if max(entry["count"], entry["pending"]) > entry["capacity"] or entry["front"] >= halves:
