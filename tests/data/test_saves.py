@@ -11,7 +11,7 @@ import pytest
 from hecton.data.arena import Arena
 from hecton.data.black_box import BlackBoxEntry, Fault, black_box
 from hecton.data.buffers import Buffer, Lane, Per, Phase, Ring
-from hecton.data.container import Section, pack_container, read_container, unpack_container
+from hecton.data.container import pack_container, read_container
 from hecton.data.directory import Role
 from hecton.data.dumps import explain_dump, explain_save, pack_dump, write_dump
 from hecton.data.hashing import truth_hash
@@ -21,6 +21,7 @@ from hecton.data.snapshots import Snapshot
 from hecton.data.stored import SavedBuffer, json_in, json_section
 from hecton.inputs import InputError
 from hecton.kernel.references import Span
+from tests.data.fuzzing import mutated, opened
 
 
 class Crate(Record):
@@ -53,10 +54,6 @@ def arena():
     arena.bytes_of(BUMPS).view(np.float32)[:] = np.arange(16)
     arena.view(TRAIL)[:], arena.view(GLOW)[:] = np.eye(3), 4
     return arena
-
-
-def opened(raw):
-    return unpack_container(raw, "hold.hsave", {"save": 1, "black box": 1})
 
 
 def test_truth_survives_and_presentation_does_not(arena, tmp_path):
@@ -172,18 +169,6 @@ def test_kill_in_mid_save_leaves_a_loadable_save(tmp_path):
         for file in (path, previous_save(path)):
             (value,) = np.unique(load_arena(read_save(file), [marks]).view(marks))
             assert value > 0
-
-
-def mutated(container, random):
-    """The same file with a few bytes of one section changed, and its checksums made good."""
-    sections = list(container.sections.values())
-    index = random.choice([number for number, section in enumerate(sections) if len(section.data)])
-    data = bytearray(sections[index].data)
-    for _ in range(random.integers(1, 4)):
-        data[random.integers(len(data))] = random.choice([0, 1, 48, 57, 127, 255, random.integers(256)])
-    cut = random.integers(len(data)) if random.random() < 0.1 else len(data)
-    sections[index] = Section(sections[index].name, bytes(data[:cut]), sections[index].tag)
-    return opened(pack_container(container.kind, 1, sections))
 
 
 def test_fuzzed_files_load_or_are_refused(arena):

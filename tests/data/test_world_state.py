@@ -5,6 +5,8 @@ from hecton.data.entities import HOT_ENTITIES, SECTOR_M
 from hecton.data.maintenance import SWEEP
 from hecton.data.saves import pack_save
 from hecton.data.snapshots import Snapshot
+from hecton.inputs import InputError
+from tests.data.fuzzing import mutated
 from tests.data.worlds import small_world, world_from
 
 
@@ -32,3 +34,18 @@ def test_creatures_cross_sectors_10_000_km_out():
     local = world._arena.view(HOT_ENTITIES)["position"]["local"]
     assert world._arena.view(SWEEP)[0]["wrapped"] > 0
     assert np.all((local > -1) & (local < SECTOR_M + 1))
+
+
+def test_world_with_a_good_checksum_and_wild_contents_is_refused_or_runs():
+    """Under NUMBA_BOUNDSCHECK=1, an index that the checks let through raises IndexError."""
+    world, random, outcomes = small_world(), np.random.default_rng(3), set()
+    world.step(100)
+    world.spawn("grazer", (20, 14, 20))
+    container = saved(world)
+    for _ in range(300):
+        try:
+            world_from(mutated(container, random)).step(20)
+            outcomes.add("ran")
+        except InputError:
+            outcomes.add("refused")
+    assert outcomes == {"ran", "refused"}

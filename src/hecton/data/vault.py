@@ -165,7 +165,7 @@ class Vault:
         keeper, total = self._keeper, int(self._keeper.arena.entry(lane)["shed"])
         shed, self._shed[lane.slot] = (total - self._shed[lane.slot]) % 2**32, total
         self._shedding[lane.slot] = self._shedding[lane.slot] + 1 if shed else 0
-        if shed or self._recorder.samples_now:
+        if shed or (self._recorder.samples_now and keeper.arena.entry(lane)["count"]):
             self._recorder.note(keeper.arena, lane.owner, lane.slot, digest_of(lane, keeper.used(lane, False)), 0, shed)
         if self._shedding[lane.slot] == OVERFLOW_FRAMES:
             keeper.fault(Fault.OVERFLOW, lane, f"it shed signals on {OVERFLOW_FRAMES} frames in a row")
