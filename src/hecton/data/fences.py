@@ -32,7 +32,7 @@ def back_of(buffer: Buffer[Any]) -> int:
     return 2 * buffer.slot + buffer.doubled
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Access:
     name: str
     reads: frozenset[int]
@@ -42,6 +42,10 @@ class Access:
     after: list["Access"] = field(default_factory=list)
     done: bool = False
     error: BaseException | None = None
+
+    @property
+    def has_turn(self) -> bool:
+        return all(earlier.done for earlier in self.after)
 
     def conflicts(self, other: "Access") -> bool:
         return not (
@@ -55,7 +59,8 @@ class Fences:
     """A job stays listed until it has been waited for, so that what is refused never depends on timing."""
 
     def __init__(self) -> None:
-        self.changed = threading.Condition()
+        self._lock = threading.RLock()
+        self.changed = threading.Condition(self._lock)
         self.live: list[Access] = []
         self.workers: set[int] = set()
 
@@ -64,13 +69,14 @@ class Fences:
         if thread in self.workers:
             raise VaultError(f"{name} was asked for inside a job; a job uses only the views that it declared")
         access = Access(name, frozenset(reads), frozenset(writes), is_job, None if is_job else thread)
-        with self.changed:
-            access.after = [earlier for earlier in self.live if access.conflicts(earlier)]
+        with self._lock:
+            if self.live:
+                access.after = [earlier for earlier in self.live if access.conflicts(earlier)]
             self.live.append(access)
         return access
 
     def close(self, access: Access) -> None:
-        with self.changed:
+        with self._lock:
             access.done, access.after = True, []
             if not access.is_job or not (access.writes or access.error):
                 self._forget(access)

@@ -18,6 +18,10 @@ from hecton.data.writers import Writer
 Targets = Sequence[Handle | Buffer[Any]]
 
 
+def is_compiled(function: object) -> bool:
+    return isinstance(function, Dispatcher)
+
+
 class Job:
     """A scheduled function. It is its own fence."""
 
@@ -51,13 +55,13 @@ class Job:
         keeper, access = self._keeper, self._access
         try:
             with keeper.mutex:
-                keeper.mutex.wait_for(lambda: all(earlier.done for earlier in access.after))
+                keeper.mutex.wait_for(lambda: access.has_turn)
             for earlier in access.after:
                 if earlier.is_job and earlier.writes and earlier.error:
                     raise earlier.error
             for handle, _ in uses:
                 keeper.handle(handle)
-            if isinstance(function, Dispatcher):
+            if is_compiled(function):
                 result = function(*(keeper.used(handle.buffer, writing) for handle, writing in uses), *arguments)
                 self._result = _detached(result)
             else:

@@ -102,7 +102,7 @@ class Owner:
                         np.nan_to_num(column, copy=False, posinf=clamp, neginf=-(clamp or 0.0))
             finite = given[finite_rows(given)]
             entry["rejected"] = (int(entry["rejected"]) + len(given) - len(finite)) % 2**32
-            if any(back_of(buffer) in other.writes and not other.after for other in keeper.fences.live):
+            if any(back_of(buffer) in other.writes and other.has_turn for other in keeper.fences.live):
                 entry["shed"] = (int(entry["shed"]) + len(finite)) % 2**32  # a lock, a job or a guard has the lane
                 return 0
             return keeper.append_signals(buffer, finite)

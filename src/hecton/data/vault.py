@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from numba.core.dispatcher import Dispatcher
 from numpy.typing import NDArray
 
 from hecton.data import maintenance, relocation
@@ -17,7 +16,7 @@ from hecton.data.descriptions import finite_rows
 from hecton.data.dumps import write_dump
 from hecton.data.fences import EVERYTHING, VaultError, back_of, front_of
 from hecton.data.hashing import hash_text, truth_hash
-from hecton.data.jobs import Job, Pool, Targets
+from hecton.data.jobs import Job, Pool, Targets, is_compiled
 from hecton.data.keeper import Handle, Keeper
 from hecton.data.owners import Owner
 from hecton.data.ownership import owner_record
@@ -177,7 +176,7 @@ class Vault:
 
     def run(self, kernel: Callable[..., Any], *arguments: Any) -> Any:
         """Call `kernel(arena, *arguments)` under a guard of the whole vault. This is the dispatcher's privilege."""
-        if not isinstance(kernel, Dispatcher):
+        if not is_compiled(kernel):
             raise VaultError("only a kernel may see the arena; Python uses read() and write()")
         fences = self._keeper.fences
         access = fences.acquire("a kernel", EVERYTHING)
