@@ -49,3 +49,12 @@ def test_world_with_a_good_checksum_and_wild_contents_is_refused_or_runs():
         except InputError:
             outcomes.add("refused")
     assert outcomes == {"ran", "refused"}
+
+
+def test_matrices_agree_with_the_published_poses():
+    world = small_world((5e6, 0.0, 0.0))
+    world.step(50)
+    (ids, matrices), creatures = world.transforms(), world.creatures()
+    assert ids.tolist() == creatures["id"].tolist() != []
+    assert np.allclose(matrices[:, 3, :3], creatures["position"], atol=1e-4)
+    assert np.allclose(matrices[:, 2, :3], creatures["heading"], atol=1e-4)

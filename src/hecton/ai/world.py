@@ -20,12 +20,14 @@ from hecton.ai.genesis import begin
 from hecton.ai.navigation import Level, routes
 from hecton.ai.state import WORLD
 from hecton.ai.views import CREATURE_VIEWS, DIRECTOR_VIEW, SCHOOL_VIEWS
+from hecton.data import transforms, vault
 from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer, Phase
 from hecton.data.directory import FIRST_HOST_SLOT
 from hecton.data.hashing import hash_text, truth_hash
 from hecton.data.records import rows
 from hecton.inputs import InputError, parse_quality
+from hecton.kernel import Vec3
 
 MAX_CREATURES = 1_000_000
 LOGGED_COMMANDS = 8192
@@ -83,15 +85,16 @@ class World(Controls):
 
     def _attach(self, arena: Arena) -> None:
         self._arena = arena
+        self._vault = vault.Vault._over(arena)
         self._species = species_names(self._front(SPECIES))
         self._event_cursor = int(arena.entry(EVENTS)["total"])
 
     def _front(self, buffer: Buffer[Any]) -> NDArray[Any]:
-        return self._arena.view(buffer)[: self._arena.entry(buffer)["count"]].copy()
+        return self._vault.read(buffer).copy()
 
     def step(self, ticks: int = 1) -> None:
         """Run that many thirtieths of a second."""
-        tick.run_phases(self._arena, ticks, int(Phase.MAINTENANCE), int(Phase.TELEMETRY))
+        self._vault.run(tick.run_phases, ticks, int(Phase.MAINTENANCE), int(Phase.TELEMETRY))
 
     @property
     def tick(self) -> int:
@@ -101,6 +104,11 @@ class World(Controls):
     def creatures(self) -> NDArray[Any]:
         """A `CreatureView` for each creature."""
         return self._front(CREATURE_VIEWS)
+
+    def transforms(self) -> tuple[NDArray[np.uint32], NDArray[np.float32]]:
+        """Every creature's id, and its matrix for instanced drawing: (n, 4, 4), by column, with +z forward."""
+        self._vault.run(transforms.write_transforms, Vec3(*self._arena.view(WORLD)[0]["origin"]))
+        return self._front(transforms.ALIASES)["entity"], self._front(transforms.TRANSFORMS)["columns"]
 
     def schools(self) -> NDArray[Any]:
         return self._front(SCHOOL_VIEWS)
