@@ -1,9 +1,12 @@
+from pathlib import Path
+
 import numpy as np
+import pytest
 
 from hecton.data.container import unpack_container
 from hecton.data.entities import HOT_ENTITIES, SECTOR_M
 from hecton.data.maintenance import SWEEP
-from hecton.data.saves import pack_save
+from hecton.data.saves import pack_save, read_save
 from hecton.data.snapshots import Snapshot
 from hecton.inputs import InputError
 from tests.data.fuzzing import mutated
@@ -58,3 +61,18 @@ def test_matrices_agree_with_the_published_poses():
     assert ids.tolist() == creatures["id"].tolist() != []
     assert np.allclose(matrices[:, 3, :3], creatures["position"], atol=1e-4)
     assert np.allclose(matrices[:, 2, :3], creatures["heading"], atol=1e-4)
+
+
+def test_save_that_starves_a_scratch_buffer_is_refused():
+    world = small_world()
+    world._arena.dimensions["route_trail"] = 1
+    with pytest.raises(InputError, match="impossible"):
+        world_from(saved(world))
+
+
+def test_world_save_of_version_1_still_opens_and_runs():
+    world = world_from(read_save(Path(__file__).parent / "stored" / "world-1.hsave"))
+    assert (world.tick, world.creatures()["id"].tolist()) == (90, [1, 2, 3, 4])
+    before = world.creatures()["position"]
+    world.step(60)
+    assert 0 < np.abs(world.creatures()["position"] - before).max() < 20

@@ -10,7 +10,8 @@ from hecton.ai.cognition.stimuli import PLUMES, PULSES
 from hecton.ai.cognition.thinking import CALLS
 from hecton.ai.director.state import DIRECTOR, RULES, STAGING, WATCHES
 from hecton.ai.navigation.integrity import navigation_is_sound
-from hecton.ai.navigation.state import ROUTES
+from hecton.ai.navigation.state import ROUTES, TRAIL
+from hecton.ai.navigation.storage import dimensions_for
 from hecton.ai.state import SITES, TARGETS, WORLD
 from hecton.ai.swarm.schools import SCHOOLS
 from hecton.ai.vocabulary import INTENTS, SENSES, Action, Cause, Pace
@@ -23,6 +24,7 @@ from hecton.kernel import kernel
 from hecton.kernel.references import is_finite_record
 
 LARGEST_COUNT = 1 << 60
+TRAIL_POINTS = dimensions_for(1, 1, 0, 1)["route_trail"]
 
 
 @kernel
@@ -42,7 +44,7 @@ def _counts_are_sound(arena: Arena) -> bool:
         if max(entry.count, entry.pending) > entry.capacity or entry.front > 1 or not 0 <= entry.total < LARGEST_COUNT:
             return False
     creatures = len(HOT_ENTITIES.read(arena))
-    return creatures > 0 and len(ROUTES.read(arena)) > creatures
+    return creatures > 0 and len(ROUTES.read(arena)) > creatures and len(TRAIL.read(arena)) >= TRAIL_POINTS
 
 
 @kernel

@@ -38,6 +38,14 @@ def _label(name: str) -> str:
     return name
 
 
+def _capacity(given: Any) -> int | str:
+    if isinstance(given, str):
+        return _identifier(given)
+    if type(given) is not int or not 1 <= given < 2**32:
+        raise ValueError(f"should be a whole number from 1, or the name of a dimension, not {given!r}")
+    return given
+
+
 def _one_of(members: Any) -> BeforeValidator:
     def find(name: Any) -> Any:
         if str(name).upper() not in members.__members__ or str(name).upper() == "UNUSED":
@@ -68,7 +76,7 @@ class _RecordTable(Model):
 
 class _BufferTable(Model):
     record: str
-    capacity: Count | Name
+    capacity: Annotated[int | str, BeforeValidator(_capacity)]
     owner: Label
     writer: Annotated[Phase, _one_of(Phase)]
     readers: list[Annotated[Phase, _one_of(Phase)]] = []
