@@ -1,1 +1,45 @@
-"""Assets, creatures and data for underwater games."""
+"""Assets, creatures and data for underwater games. `docs/python-api.md` lists what is public."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from hecton.ai.director.settings import Pacing
+    from hecton.ai.events import EventKind
+    from hecton.ai.navigation import Level
+    from hecton.ai.views import CreatureFlags
+    from hecton.ai.vocabulary import TARGET_PARTY, Action, Cue, Intent, Pace, Sense
+    from hecton.ai.world import World
+    from hecton.inputs import InputError
+
+__all__ = [
+    "TARGET_PARTY",
+    "Action",
+    "CreatureFlags",
+    "Cue",
+    "EventKind",
+    "InputError",
+    "Intent",
+    "Level",
+    "Pace",
+    "Pacing",
+    "Sense",
+    "World",
+]
+
+# Imported on first use, so that `hecton --help` does not wait for the compiler.
+_HOMES = {
+    "CreatureFlags": "ai.views",
+    "EventKind": "ai.events",
+    "InputError": "inputs",
+    "Level": "ai.navigation",
+    "Pacing": "ai.director.settings",
+    "World": "ai.world",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in __all__:
+            raise AttributeError(f"module 'hecton' has no attribute '{name}'")
+        return getattr(importlib.import_module(f"hecton.{_HOMES.get(name, 'ai.vocabulary')}"), name)

@@ -13,7 +13,7 @@ from hecton.data.arena import Arena
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.vector import distance, unit
 
-BITE_M = 0.5
+BITE_M = 0.35
 """How far a bite reaches beyond both bodies."""
 LONGEST_WIND_UP = 1.4
 """At quality 0 a wind-up lasts this many times as long."""

@@ -33,7 +33,7 @@ _commands_at = raw_view(Command.shape, readonly=True)
 
 
 @kernel
-def _submit_all(arena: Arena, address: int, count: int) -> tuple[int, int]:
+def _submit_run(arena: Arena, address: int, count: int) -> tuple[int, int]:
     """Stops at the first refusal, and gives its place and status."""
     commands = _commands_at(address, 0, count)
     for index in range(count):
@@ -41,6 +41,14 @@ def _submit_all(arena: Arena, address: int, count: int) -> tuple[int, int]:
         if status != Status.OK:
             return index, status
     return count, Status.OK
+
+
+def submit_all(arena: Arena, commands: NDArray[Any]) -> None:
+    listed = np.ascontiguousarray(commands, Command.layout.dtype)
+    index, status = _submit_run(arena, listed.ctypes.data, len(listed))
+    if status != Status.OK:
+        kind = next((kind.name.lower() for kind in CommandKind if kind == listed[index]["kind"]), "unknown")
+        raise InputError(f"the {kind} command was refused: {_REFUSALS[Status(status)]}")
 
 
 def _choice(choices: type[C], value: C | str) -> C:
@@ -60,11 +68,7 @@ class Controls:
 
     def submit(self, commands: NDArray[Any]) -> None:
         """Queue raw `Command` records, such as those of a capture."""
-        listed = np.ascontiguousarray(commands, Command.layout.dtype)
-        index, status = _submit_all(self._arena, listed.ctypes.data, len(listed))
-        if status != Status.OK:
-            kind = next((kind.name.lower() for kind in CommandKind if kind == listed[index]["kind"]), "unknown")
-            raise InputError(f"the {kind} command was refused: {_REFUSALS[Status(status)]}")
+        submit_all(self._arena, commands)
 
     def _send(
         self,

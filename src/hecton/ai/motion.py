@@ -42,7 +42,7 @@ def _wish(
 ) -> tuple[Vec3, float]:
     """The way it wants to face, and its speed."""
     if creature.action == Action.WIND_UP:
-        return unit(creature.regard - here), 0.6 * species.cruise_m_s
+        return unit(creature.regard - here), 0.2 * species.cruise_m_s
     if creature.action == Action.STRIKE:
         return unit(creature.goal - here), min(
             1.5 * species.strike_m / species.strike_s, length(creature.goal - here) * TICK_HZ

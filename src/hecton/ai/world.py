@@ -18,6 +18,7 @@ from hecton.ai.director.state import RULES, PacingRules
 from hecton.ai.events import EVENTS
 from hecton.ai.genesis import begin
 from hecton.ai.navigation import Level, routes
+from hecton.ai.persistence import MIGRATIONS, dump_faults, restore_world
 from hecton.ai.state import WORLD
 from hecton.ai.views import CREATURE_VIEWS, DIRECTOR_VIEW, SCHOOL_VIEWS
 from hecton.data import transforms, vault
@@ -26,6 +27,7 @@ from hecton.data.buffers import Buffer, Phase
 from hecton.data.directory import FIRST_HOST_SLOT
 from hecton.data.hashing import hash_text, truth_hash
 from hecton.data.records import rows
+from hecton.data.saves import read_save, write_save
 from hecton.inputs import InputError, parse_quality
 from hecton.kernel import Vec3
 
@@ -82,6 +84,19 @@ class World(Controls):
         world = cls.__new__(cls)
         world._attach(arena)
         return world
+
+    @classmethod
+    def load(cls, path: Path | str) -> "World":
+        """The world in a save, from any host. A damaged file raises `InputError`."""
+        return cls._over(restore_world(read_save(Path(path))))
+
+    def save(self, path: Path | str) -> None:
+        """Replace `path` atomically, and keep the save that was there as `path.previous`."""
+        write_save(Path(path), self._arena, migrations=MIGRATIONS)
+
+    def dump_faults(self, folder: Path | str) -> Path | None:
+        """If a value went non-finite or work was shed for long, write the black boxes and return the file."""
+        return dump_faults(self._arena, Path(folder))
 
     def _attach(self, arena: Arena) -> None:
         self._arena = arena

@@ -93,7 +93,9 @@ def _find_way(arena: Arena, index: int, creature: Creature, species: Species, he
         creature.flags &= ~MindFlags.ROUTED
         return
     tier = NEAR if apart < by_quality(arena, 0.5, 1.0) * OPTIMAL_M else MID
-    if not STAGING.read(arena)[index].flags & StagingFlags.NEAR:
+    if (apart >= STRAIGHT_M and not is_target(creature.subject)) or not STAGING.read(arena)[
+        index
+    ].flags & StagingFlags.NEAR:
         tier = FAR
     weights = Weights(species.avoids_threat, species.avoids_light, species.avoids_noise, 0.5, 1.0)
     goal = snap(arena, creature.goal, species.radius_m)

@@ -158,7 +158,10 @@ def think(arena: Arena, index: int) -> None:
         _adopt(arena, index, intent, outlook, here)
         plan(arena, index, here, speed_m_s, elapsed_s)
     elif creature.action == Action.WIND_UP and outlook.quarry.weight > 0.0 and outlook.quarry.party == creature.subject:
-        creature.regard = outlook.quarry.position
+        if 3 * (tick - creature.action_tick) < creature.action_end - creature.action_tick:
+            creature.regard = (
+                outlook.quarry.position
+            )  # after a third of the wind-up its aim is fixed, and can be dodged
     if is_hostile(creature.intent) and is_target(creature.subject) and outlook.quarry.party == creature.subject:
         _warn(arena, index, outlook.quarry, here)
     if creature.scan_tick == tick:

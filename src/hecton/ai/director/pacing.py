@@ -46,7 +46,7 @@ def _advance(arena: Arena) -> None:
         if held:
             _enter(arena, Pace.DECAY, Reason.PEAK_HELD, 0.0, 0.0)
     elif director.phase == Pace.DECAY:
-        if not engaged:
+        if calm and not engaged:
             _enter(arena, Pace.RELAX, Reason.DISENGAGED, rules.relax_min_s, rules.relax_max_s)
     elif held and calm:
         _enter(arena, Pace.BUILDUP, Reason.RESTED, 0.0, 0.0)

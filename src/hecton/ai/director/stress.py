@@ -13,7 +13,7 @@ from hecton.kernel.vector import distance
 ENGAGED_M = 30.0
 STRESS_PER_WOUND = 1.3
 """For losing all health."""
-STRESS_PER_S = 0.025
+STRESS_PER_S = 0.045
 """With an enemy right beside it."""
 ATTENTION_KEPT = 0.99
 """Of noise, light and depth, from one second to the next."""

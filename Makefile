@@ -1,0 +1,37 @@
+# Each target makes the virtual environment that it needs, with the versions in constraints.txt.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+
+.PHONY: dive test test-slow lint bench
+
+dive: .venv/core
+	$(BIN)/hecton dive $(ARGS)
+
+test: .venv/dev
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadgroup $(ARGS)
+
+test-slow: .venv/dev
+	$(BIN)/python -m pytest -m slow $(ARGS)
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/dev
+	for script in benchmarks/[a-z]*.py; do echo "== $$script"; $(BIN)/python $$script || exit 1; done
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/core: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing Hecton into .venv"
+	$(INSTALL) .
+	@touch $@
+
+.venv/dev: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing Hecton and its development tools into .venv"
+	$(INSTALL) ".[dev]"
+	@touch $@ .venv/core

@@ -1,0 +1,135 @@
+"""`hecton dive`: build what is stale, run the dive, and write its report."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hecton.ai.navigation import Level
+from hecton.ai.state import WORLD
+from hecton.ai.vocabulary import TICK_HZ
+from hecton.assemble.stages import assemble
+from hecton.data.saves import check_save_path
+from hecton.dive.scenario import load_scenario
+from hecton.dive.session import Dive
+from hecton.dive.state import OBJECTIVES, STATIONS, VENTS, Outcome, Task
+from hecton.dive.story import event_lines
+from hecton.dive.styles import require_bot
+from hecton.dive.summary import dive_summary
+from hecton.inputs import InputError, Progress, parse_quality, silent
+from hecton.inputs.outputs import prepare_folder, write_own
+from hecton.report.dive_report import write_dive_report
+
+__all__ = ["DiveResult", "dive"]
+
+DEFAULT_OUT = Path("out/dive")
+CAPTURE = "capture.hcap"
+LONGEST_MINUTES = 24 * 60
+DEFAULT_MINUTES = 60
+PROGRESS_TICKS = 5 * 60 * TICK_HZ
+COMPILING = "loading the compiled tick (the first run compiles it, in about a minute)"
+
+
+@dataclass(frozen=True)
+class DiveResult:
+    summary: dict[str, Any]
+    """What `summary.json` holds."""
+    report: Path
+
+    @property
+    def fair(self) -> bool:
+        return not self.summary["fairness"]["violations"]
+
+
+def last_tick(minutes: float | None) -> int:
+    if minutes is not None and not 0 < minutes <= LONGEST_MINUTES:
+        raise InputError(f"--minutes is {minutes:g}, and must be above 0 and at most {LONGEST_MINUTES}")
+    return max(1, round((minutes or DEFAULT_MINUTES) * 60 * TICK_HZ))
+
+
+def _resume(path: Path, scenario: Path | str | None, bot: str | None, seed: int | None, quality: float | None) -> Dive:
+    """A save holds its own level. A scenario that is given with it supplies retuned species."""
+    run = Dive.load(path)
+    world = run.arena.view(WORLD)[0]
+    if seed is not None and seed != world["seed"]:
+        raise InputError(f"{path}: was saved with seed {world['seed']}; leave out --seed")
+    if bot:
+        run.hand_to(bot)
+    if quality is not None and abs(quality - world["quality"]) > 1e-6:
+        run.world.set_quality(quality)
+    if scenario is not None:
+        loaded = load_scenario(scenario)
+        run.world.reload_species(loaded.beside(loaded.settings.species))
+    return run
+
+
+def _marks(run: Dive) -> list[dict[str, Any]]:
+    stations, objectives, vents = (
+        run.arena.view(b)[: run.arena.entry(b)["count"]] for b in (STATIONS, OBJECTIVES, VENTS)
+    )
+    named = [
+        ("air" if number else "pod", station["position"])
+        for number, station in enumerate(stations)
+        if not station["sealed"]
+    ]
+    named += [
+        (name, task["position"])
+        for name, task in zip(run.title.objectives, objectives, strict=False)
+        if task["task"] != Task.DOOR
+    ]
+    return [{"name": name, "position": place.tolist()} for name, place in [*named, *(("vent", vent) for vent in vents)]]
+
+
+def report_dive(run: Dive, out: Path) -> DiveResult:
+    """Check a dive's fairness, and write its capture, events, summary and report."""
+    summary = dive_summary(run) | {
+        "swarm": {"backend": "off", "count": 0, "dropped": 0},
+        "dumps": list(map(str, run.dumps)),
+    }
+    lines = event_lines(run.recording(), run.happenings(), run.title.objectives)
+    write_own(out / CAPTURE, run.capture())
+    return DiveResult(
+        summary, write_dive_report(out, summary, lines, run.recording(), Level(run.arena, {}), _marks(run))
+    )
+
+
+def dive(
+    scenario: Path | str | None = None,
+    out: Path | str = DEFAULT_OUT,
+    *,
+    bot: str | None = None,
+    seed: int | None = None,
+    quality: float | str | None = None,
+    minutes: float | None = None,
+    level: Path | str | None = None,
+    voxel_m: float | None = None,
+    save: Path | str | None = None,
+    load: Path | str | None = None,
+    jobs: int | None = None,
+    dump_dir: Path | str | None = None,
+    progress: Progress = silent,
+) -> DiveResult:
+    """Run a scenario, or the built-in First-20, until the diver returns or dies or the dive clock reads `minutes`."""
+    out, end = Path(out), last_tick(minutes)
+    chosen_quality = None if quality is None else parse_quality(quality)
+    require_bot(bot or "cautious")
+    loaded = load_scenario(scenario)
+    if save is not None:
+        check_save_path(Path(save))
+    prepare_folder(out, ("report.html", "summary.json", "events.jsonl", CAPTURE))
+    if load is not None:
+        progress(f"loading {Path(load).name}")
+        run = _resume(Path(load), scenario, bot, seed, chosen_quality)
+    else:
+        stage = assemble(loaded, None if level is None else Path(level), voxel_m, jobs=jobs, progress=progress)
+        progress("charting the route")
+        start_quality = parse_quality("middle") if chosen_quality is None else chosen_quality
+        run = Dive.start(stage, bot or "cautious", loaded.settings.seed if seed is None else seed, start_quality)
+    run.dump_dir = Path(dump_dir or out / "blackbox")
+    progress(COMPILING)
+    while run.tick < end and run.outcome == Outcome.STOPPED:
+        run.run(min(end, run.tick + PROGRESS_TICKS))
+        progress(f"dived for {run.tick / TICK_HZ / 60:.1f} minutes")
+    if save is not None:
+        run.save(Path(save))
+    progress("checking fairness and writing the report")
+    return report_dive(run, out)

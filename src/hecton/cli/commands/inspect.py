@@ -1,0 +1,60 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from hecton.cli import dives, options, output
+
+_ROWS_SHOWN = 5
+
+
+def _inline(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {_inline(item)}" for key, item in value.items() if not key.startswith("_"))
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_inline, value))}]"
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def _outline(details: dict[str, Any], indent: str = "") -> Iterator[str]:
+    for key, value in details.items():
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            rows = value[-_ROWS_SHOWN:] if key == "records" else value
+            yield f"{indent}{key}:" + (f" the last {len(rows)} of {len(value)}" if len(rows) < len(value) else "")
+            for row in rows:
+                if "records" in row and isinstance(row["records"], list):
+                    yield from _outline(row, indent + "  ")
+                else:
+                    yield f"{indent}  {_inline(row)}"
+        else:
+            yield f"{indent}{key}: {_inline(value)}"
+
+
+def command(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A save, level, capture or black-box dump.")],
+    out: options.Out = None,
+    as_json: options.Json = False,
+) -> None:
+    """Explain a Hecton file. A capture is replayed and checked for fairness.
+
+    Example: hecton inspect out/dive/capture.hcap
+    """
+    with output.progress() as progress:
+        from hecton.api.inspect import DEFAULT_OUT, inspect
+
+        details = inspect(file, out or DEFAULT_OUT, progress=progress)
+    if as_json:
+        output.print_json(details)
+    elif details["kind"] == "capture":
+        print(f"{file}: a capture of {details['commands']:,} commands, to {dives.clock(details['sim_seconds'])}")
+        if details["diverged_s"] is None:
+            print(f"  the replay matches all {details['checkpoints']} checkpoints")
+        else:
+            print(f"  the replay differs by {dives.clock(details['diverged_s'])}; was it made by another version?")
+        dives.print_fairness(details)
+        print(f"Report: {details['report']}")
+    else:
+        print(*_outline(details), sep="\n")
+    if not details.get("passed", True):
+        raise typer.Exit(output.FAILED)

@@ -1,0 +1,30 @@
+"""Arguments and printing that the commands about dives share."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+Scenario = Annotated[
+    Path | None,
+    typer.Argument(metavar="[SCENARIO]", help="A scenario file or its folder. By default, the built-in First-20."),
+]
+Minutes = Annotated[
+    float | None, typer.Option("--minutes", metavar="M", help="The dive clock at which to stop; 60 by default.")
+]
+OtherLevel = Annotated[
+    Path | None, typer.Option("--level", metavar="FILE", help="Fit the scenario into this level, voxel map or mesh.")
+]
+_VIOLATIONS_SHOWN = 10
+
+
+def clock(seconds: float) -> str:
+    return f"{int(seconds // 60)}:{int(seconds % 60):02d}"
+
+
+def print_fairness(summary: Mapping[str, Any]) -> None:
+    attacks, violations = summary["fairness"]["attacks"], summary["fairness"]["violations"]
+    print(f"  encounters {len(summary['encounters'])}, strikes {attacks}, fairness violations {len(violations)}")
+    for found in violations[:_VIOLATIONS_SHOWN]:
+        print(f"    {clock(found['t'])} {found['rule']}: creature {found['creature']}: {found['message']}")

@@ -1,0 +1,163 @@
+"""A scenario as designers write it in TOML. `docs/scenarios.md` explains each key."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from hecton.ai.director.settings import Pacing
+from hecton.ai.swarm.schools import MAX_SCHOOLS
+from hecton.inputs import Model, load_toml
+
+BUILT_IN = Path(__file__).with_name("first_20.toml")
+MAX_RESOURCES = 14
+MAX_AIR = 15
+MAX_VENTS = 16
+
+Metres = Annotated[float, Field(ge=-1e5, le=1e5)]
+Triple = tuple[Metres, Metres, Metres]
+Size = Annotated[float, Field(gt=0, le=1e4)]
+Name = Annotated[str, Field(min_length=1, max_length=80)]
+
+
+class Place(Model):
+    at: Annotated[list[Metres], Field(min_length=2, max_length=3)]
+    """[x, z] on the seabed, or [x, y, z]."""
+    above_m: float = Field(2.0, ge=-20, le=1000)
+    """Height over the seabed, when `at` has no y."""
+
+
+class Terrain(Model):
+    size_m: float = Field(256, ge=64, le=2048)
+    shallow_m: float = Field(11, ge=4, le=500)
+    deep_m: float = Field(50, ge=4, le=500)
+    relief_m: float = Field(5, ge=0, le=50)
+    seed: int = Field(8, ge=0, lt=2**63)
+
+
+class LevelSettings(Model):
+    file: str | None = None
+    """A level, voxel map or mesh, in place of the terrain."""
+    voxel_m: float | None = Field(None, ge=0.1, le=8)
+
+
+class Water(Model):
+    visibility_m: float = Field(45, ge=2, le=500)
+    twilight_m: float = Field(35, ge=1, le=5000)
+
+
+class Gear(Model):
+    air_s: float = Field(480, ge=10, le=86400)
+    swim_m_s: float = Field(1.5, ge=0.2, le=20)
+    sprint_m_s: float = Field(2.7, ge=0.2, le=20)
+    lamp_s: float = Field(700, ge=1, le=86400)
+    cutter_s: float = Field(220, ge=1, le=86400)
+    pings: float = Field(60, ge=1, le=10000)
+    decoys: int = Field(2, ge=0, le=100)
+    cargo: int = Field(2, ge=1, le=16)
+
+
+class Resource(Place):
+    name: Name
+    cut_s: float = Field(35, ge=0.5, le=3600)
+
+
+class Wreck(Place):
+    above_m: float = Field(0, ge=-20, le=1000)
+    size_m: tuple[Annotated[float, Field(ge=8, le=100)], ...] = Field((8, 8, 16), min_length=3, max_length=3)
+    cut_s: float = Field(50, ge=0.5, le=3600)
+    flood_s: float = Field(12, ge=1, le=600)
+
+
+class Air(Place):
+    sealed: bool = False
+    """A sealed cache gives air only once the Director opens it as a way out."""
+
+
+class Resident(Place):
+    species: Name
+    count: int = Field(1, ge=1, le=100_000)
+    from_quality: float = Field(0, ge=0, le=1)
+
+
+class School(Place):
+    above_m: float = Field(5, ge=-20, le=1000)
+    fish: int = Field(400, ge=1, le=1_000_000)
+    spread_m: float = Field(4, ge=0.5, le=200)
+    from_quality: float = Field(0, ge=0, le=1)
+
+
+class Current(Model):
+    low: Triple
+    high: Triple
+    velocity_m_s: tuple[Annotated[float, Field(ge=-10, le=10)], ...] = Field(min_length=3, max_length=3)
+
+
+class Prop(Place):
+    asset: Name
+    above_m: float = Field(0, ge=-20, le=1000)
+    yaw_deg: float = Field(0, ge=-360, le=360)
+    scale: float = Field(1, ge=0.05, le=50)
+
+
+class Scatter(Model):
+    assets: list[Name] = Field(min_length=1)
+    count: int = Field(ge=0, le=20_000)
+    scale: tuple[Size, Size] = (1, 1)
+    depth_m: tuple[float, float] = (0, 1000)
+
+
+class ScenarioFile(Model):
+    name: Name = "Dive"
+    seed: int = Field(1, ge=0, lt=2**63)
+    kit: str | None = None
+    species: str | None = None
+    level: LevelSettings = LevelSettings()
+    terrain: Terrain = Terrain()
+    water: Water = Water()
+    diver: Gear = Gear()
+    director: Pacing = Pacing()
+    pod: Place
+    wreck: Wreck | None = None
+    resources: list[Resource] = Field(min_length=1, max_length=MAX_RESOURCES)
+    air: list[Air] = Field([], max_length=MAX_AIR)
+    vents: list[Place] = Field([], max_length=MAX_VENTS)
+    forage: list[Place] = Field([], max_length=32)
+    creatures: list[Resident] = Field([], max_length=10_000)
+    schools: list[School] = Field([], max_length=MAX_SCHOOLS)
+    currents: list[Current] = Field([], max_length=256)
+    props: list[Prop] = Field([], max_length=10_000)
+    scatter: list[Scatter] = Field([], max_length=256)
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.level.file and (self.wreck or self.props or self.scatter):
+            raise ValueError("wreck, props and scatter stand on the terrain; remove them, or remove level.file")
+        if self.diver.sprint_m_s < self.diver.swim_m_s:
+            raise ValueError("diver.sprint_m_s is below diver.swim_m_s; raise it")
+        return self
+
+
+@dataclass(frozen=True)
+class Scenario:
+    path: Path
+    settings: ScenarioFile
+
+    def beside(self, name: str | None) -> Path | None:
+        """A file that the scenario names, which is relative to the scenario's own folder."""
+        return self.path.parent / name.replace("\\", "/") if name else None
+
+    @property
+    def assets(self) -> list[str]:
+        """The ids of the kit's assets whose colliders are part of the level."""
+        scattered = (asset for scatter in self.settings.scatter for asset in scatter.assets)
+        return sorted({*(prop.asset for prop in self.settings.props), *scattered})
+
+
+def load_scenario(path: Path | str | None = None) -> Scenario:
+    """A scenario file, a folder that holds `scenario.toml`, or the built-in First-20."""
+    file = Path(path or BUILT_IN)
+    if file.is_dir():
+        file /= "scenario.toml"
+    return Scenario(file, load_toml(file, ScenarioFile))

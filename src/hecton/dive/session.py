@@ -1,0 +1,159 @@
+"""`Dive`: one run of the sample game, recorded as it goes."""
+
+import time
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+from hecton.ai.commands import COMMANDS
+from hecton.ai.persistence import MIGRATIONS, dump_faults, restore_world
+from hecton.ai.state import WORLD
+from hecton.ai.world import World
+from hecton.data.arena import Arena
+from hecton.data.container import Container, unpack_container
+from hecton.data.hashing import hash_text, truth_hash
+from hecton.data.saves import SAVE_FORMAT, pack_save, read_save, replace_save
+from hecton.data.stored import json_in, json_section
+from hecton.dive.bots import STYLE
+from hecton.dive.capture import CHECKPOINT_TICKS, checkpoint, pack_capture
+from hecton.dive.recording import DRAIN_TICKS, Recorder, Recording, tick_of
+from hecton.dive.setup import new_arena, objective_names
+from hecton.dive.stage import Stage
+from hecton.dive.state import CONTROLS, DIVER, HAPPENINGS, Outcome
+from hecton.dive.styles import style_of
+from hecton.dive.tick import BUFFERS, dive_is_sound, run_dive
+from hecton.inputs import InputError
+from hecton.kernel.allocations import allocation_count
+from hecton.kernel.arena import SLOTS
+
+
+@dataclass(frozen=True)
+class Title:
+    """The names that go with a dive's state."""
+
+    scenario: str
+    bot: str
+    objectives: list[str]
+
+
+class Dive:
+    def __init__(self, arena: Arena, title: Title, *, checkpoints: bool = True) -> None:
+        self.arena, self.title = arena, title
+        self.world = World._over(arena)
+        self.step_seconds, self.allocations = 0.0, 0
+        self.dump_dir: Path | None = None
+        self.dumps: list[Path] = []
+        self.inputs: list[tuple[NDArray[Any] | None, int]] = []
+        """The controls, or None for a bot's, and the ticks that they were held for."""
+        self._checkpoints: list[tuple[int, int]] | None = [] if checkpoints else None
+        self._first: Arena | None = None
+        self._recorder: Recorder | None = None
+
+    @classmethod
+    def start(cls, stage: Stage, bot: str, seed: int, quality: float) -> "Dive":
+        dive = cls(new_arena(stage, seed, quality), Title(stage.settings.name, bot, objective_names(stage)))
+        dive.hand_to(bot)
+        return dive
+
+    @classmethod
+    def load(cls, path: Path) -> "Dive":
+        return cls._opened(read_save(path))
+
+    @classmethod
+    def from_bytes(cls, saved: bytes, source: str) -> "Dive":
+        return cls._opened(unpack_container(saved, source, {"save": SAVE_FORMAT}))
+
+    @classmethod
+    def _opened(cls, file: Container) -> "Dive":
+        arena, named = restore_world(file, BUFFERS, dive_is_sound), json_in(file, "title")
+        try:
+            return cls(
+                arena, Title(str(named["scenario"]), str(named["bot"]), [str(name) for name in named["objectives"]])
+            )
+        except (KeyError, TypeError):
+            raise InputError(f"{file.source}: is damaged: its title is incomplete") from None
+
+    def variant(self, bot: str, seed: int) -> "Dive":
+        """A copy of a dive that has not begun, with another bot and seed, and no checkpoints."""
+        dive = Dive(self.arena.copy(), self.title, checkpoints=False)
+        dive.arena.view(WORLD)["seed"] = seed
+        dive.hand_to(bot)
+        return dive
+
+    def hand_to(self, bot: str) -> None:
+        """Choose who plays, before the first step."""
+        self.arena.view(STYLE)[:] = style_of(bot)
+        self.title = replace(self.title, bot=bot.casefold())
+
+    def to_bytes(self) -> bytes:
+        return pack_save(self.arena, [json_section("title", asdict(self.title))], MIGRATIONS)
+
+    def save(self, path: Path) -> None:
+        replace_save(path, self.to_bytes())
+
+    @property
+    def tick(self) -> int:
+        return tick_of(self.arena)
+
+    @property
+    def diver(self) -> Any:
+        return self.arena.view(DIVER)[0].copy()
+
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome(self.arena.view(DIVER)[0]["outcome"])
+
+    def state_hash(self) -> str:
+        return hash_text(truth_hash(self.arena, 0, SLOTS))
+
+    def _recording_from_here(self) -> Recorder:
+        """The recording begins at the first step, so that all set-up before it is part of the first state."""
+        if self._recorder is None:
+            self._first, start = self.arena.copy(), self.arena.copy()
+            start.entry(COMMANDS)["pending"] = 0  # they are logged when they are applied
+            self._recorder = Recorder(self.arena, start, (HAPPENINGS,))
+            run_dive(self.arena, 0)  # loads the compiled code, outside the timing and the count
+        return self._recorder
+
+    def run(self, last_tick: int, controls: NDArray[Any] | None = None) -> None:
+        """Step to `last_tick`, or to the end of the dive. A person's `controls` are held all the while."""
+        recorder = self._recording_from_here()
+        self.inputs.append((None if controls is None else controls.copy(), last_tick - self.tick))
+        if controls is not None:
+            self.arena.view(CONTROLS)[:] = controls
+        while self.tick < last_tick and self.outcome == Outcome.STOPPED:
+            count = min(last_tick - self.tick, DRAIN_TICKS - self.tick % DRAIN_TICKS)
+            allocated, began = allocation_count(), time.perf_counter()
+            run_dive(self.arena, count)
+            self.step_seconds += time.perf_counter() - began
+            self.allocations += allocation_count() - allocated
+            if self.tick % DRAIN_TICKS == 0:
+                recorder.drain()
+            if self._checkpoints is not None and self.tick % CHECKPOINT_TICKS == 0:
+                self._checkpoints.append(checkpoint(self.arena))
+            if self.dump_dir and (dump := dump_faults(self.arena, self.dump_dir)):
+                self.dumps.append(dump)
+
+    def rewound(self, tick: int) -> Arena:
+        """A new arena, as this dive stood on an earlier tick."""
+        self._recording_from_here()
+        assert self._first
+        arena = self._first.copy()
+        for controls, count in self.inputs:
+            if controls is not None:
+                arena.view(CONTROLS)[:] = controls
+            run_dive(arena, min(count, tick - tick_of(arena)))
+        return arena
+
+    def recording(self) -> Recording:
+        return self._recording_from_here().recording()
+
+    def happenings(self) -> NDArray[Any]:
+        return self._recording_from_here().records(HAPPENINGS)
+
+    def capture(self) -> bytes:
+        """The world's side of the dive, as a file that any build of the world can replay."""
+        earlier = [mark for mark in self._checkpoints or () if mark[0] < self.tick]
+        return pack_capture(self.recording(), [*earlier, checkpoint(self.arena)])

@@ -1,0 +1,103 @@
+"""Filling a new arena from a stage: the diver in the pod, the work to do, and the residents queued to appear."""
+
+from typing import Any
+
+import numpy as np
+
+from hecton.ai.cognition.species_file import load_species
+from hecton.ai.navigation.features import Point
+from hecton.ai.vocabulary import SiteKind
+from hecton.ai.world import World, build_arena
+from hecton.data.arena import Arena
+from hecton.data.buffers import Buffer
+from hecton.data.records import rows
+from hecton.dive import state
+from hecton.dive.bots import PLAN, Plan
+from hecton.dive.chart import draw_chart
+from hecton.dive.stage import DRY_FILL, Stage
+from hecton.dive.state import MAX_STATIONS, Breach, Diver, Kit, Objective, Progress, Station, Task
+from hecton.dive.tick import BUFFERS
+from hecton.inputs import InputError
+from hecton.kernel import random
+
+STAGING_ROOM = 24
+"""Creature entries beyond the residents, for what the Director stages."""
+
+
+def _put(arena: Arena, buffer: Buffer[Any], records: Any) -> None:
+    if len(records):
+        arena.view(buffer)[: len(records)] = records
+    arena.entry(buffer)["count"] = len(records)
+
+
+def _objectives(stage: Stage) -> Any:
+    settings = stage.settings
+    listed = [rows(Objective, position=stage.locate(ore), cut_s=ore.cut_s) for ore in settings.resources]
+    if stage.wreck and settings.wreck:
+        listed.append(rows(Objective, position=stage.wreck.threshold, cut_s=settings.wreck.cut_s, task=Task.DOOR))
+        listed.append(rows(Objective, position=stage.wreck.salvage, task=Task.SALVAGE, progress=Progress.FREE))
+    return np.concatenate(listed)
+
+
+def objective_names(stage: Stage) -> list[str]:
+    return [ore.name for ore in stage.settings.resources] + (["wreck door", "wreck's data core"] if stage.wreck else [])
+
+
+def _populate(world: World, stage: Stage, stations: list[Point]) -> None:
+    settings = stage.settings
+    world.set_water(
+        stage.level.high[1] if stage.seabed is None else 0.0, settings.water.visibility_m, settings.water.twilight_m
+    )
+    # A station's site has the station's number, which is how a way out is matched to its cache.
+    sites = [(SiteKind.REFUGE, point) for point in stations] + [
+        (SiteKind.FORAGE, stage.locate(p)) for p in settings.forage
+    ]
+    for index, (kind, point) in enumerate(sites):
+        world.set_site(index, kind, point)
+    for index, school in enumerate(settings.schools):
+        world.set_school(index, stage.locate(school), school.fish, school.spread_m, from_quality=school.from_quality)
+    for number, resident in enumerate(settings.creatures):
+        try:
+            species = world.species_id(resident.species)
+        except InputError as error:
+            raise InputError(f"{stage.scenario.path}: creatures[{number}].species: {error}") from None
+        centre = stage.locate(resident)
+        for member in range(resident.count):
+            way = random.direction(random.mix(number, member))
+            home = np.add(centre, np.multiply((way.x, 0.2 * abs(way.y), way.z), 4.0 * np.sqrt(member)))
+            open_water = stage.level.contains(home) and stage.level.same_region(centre, home)
+            world.spawn(species, home if open_water else centre, from_quality=resident.from_quality)
+
+
+def new_arena(stage: Stage, seed: int, quality: float) -> Arena:
+    settings, objectives = stage.settings, _objectives(stage)
+    stations = [stage.locate(place) for place in (settings.pod, *settings.air)]
+    vents = [stage.locate(vent) for vent in settings.vents]
+    goals = {MAX_STATIONS + number: tuple(point.tolist()) for number, point in enumerate(objectives["position"])}
+    nodes, costs = draw_chart(stage.opened(), dict(enumerate(stations)) | goals, vents)
+    species = load_species(stage.scenario.beside(settings.species))
+    # Compact admits two fifths of the capacity, and that should still be every resident of an ordinary scenario.
+    capacity = 2 * sum(resident.count for resident in settings.creatures) + STAGING_ROOM
+    arena = build_arena(
+        stage.level, species, settings.director, seed, quality, capacity, BUFFERS, {"chart_nodes": len(nodes)}
+    )
+
+    gear = settings.diver
+    start = {"position": stations[0], "facing": (0, 0, 1), "health": 1, "power": 1, "clarity": 1, "sheltered": 1}
+    _put(arena, state.KIT, rows(Kit, **gear.model_dump()))
+    _put(arena, state.DIVER, rows(Diver, 1, air_s=gear.air_s, decoys=gear.decoys, **start))
+    _put(arena, PLAN, rows(Plan, waypoint=stations[0]))
+    _put(arena, state.OBJECTIVES, objectives)
+    _put(
+        arena,
+        state.STATIONS,
+        rows(Station, len(stations), position=stations, sealed=[0, *(air.sealed for air in settings.air)]),
+    )
+    _put(arena, state.VENTS, vents)
+    _put(arena, state.CHART_NODES, nodes)
+    _put(arena, state.CHART_COSTS, costs.ravel())
+    if stage.wreck and settings.wreck:
+        low, high = stage.wreck.inside
+        _put(arena, state.BREACH, rows(Breach, low=low, high=high, fill=DRY_FILL, flood_s=settings.wreck.flood_s))
+    _populate(World._over(arena), stage, stations)
+    return arena

@@ -1,0 +1,198 @@
+"""A recording told in words: `events.jsonl`, and each encounter as cue, cause and outcome."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hecton.ai.cognition.species import SPECIES
+from hecton.ai.cognition.species_file import species_names
+from hecton.ai.events import EventKind
+from hecton.ai.vocabulary import CAUSE_NAMES, SCHOOL_PARTY, TARGET_PARTY, TICK_HZ, Cue, Intent, Pace, Reason
+from hecton.data.entities import COLD_ENTITIES
+from hecton.dive.fairness import HOSTILE
+from hecton.dive.recording import Recording
+from hecton.dive.state import Happening, Harm
+
+APART_TICKS = 30 * TICK_HZ
+"""A creature that has left a target alone for this long begins a new encounter."""
+SENSED = {
+    "acoustic": "heard the diver",
+    "visual": "saw the diver",
+    "electrical": "sensed the diver's body at close range",
+    "pressure": "felt the diver's wake",
+    "light": "saw the diver's light",
+    "tool_heat": "felt the cutter's heat",
+    "hull_vibration": "felt the hull ring under the cutter",
+    "sonar_ping": "heard the sonar ping",
+    "wound": "was hurt by the diver",
+}
+
+
+def seconds(tick: int) -> float:
+    return round(int(tick) / TICK_HZ, 3)
+
+
+def party_name(party: int) -> str | None:
+    if party >= TARGET_PARTY:
+        return "diver" if party == TARGET_PARTY else f"target {party - TARGET_PARTY}"
+    if party >= SCHOOL_PARTY:
+        return f"school {party - SCHOOL_PARTY}"
+    return f"creature {party}" if party else None
+
+
+def species_by_creature(recording: Recording) -> dict[int, str]:
+    names, cold, events = (
+        species_names(recording.start.view(SPECIES)),
+        recording.start.view(COLD_ENTITIES),
+        recording.events,
+    )
+    born = events[np.isin(events["kind"], (EventKind.SPAWN, EventKind.PLACE))]
+    pairs = [*zip(cold["id"], cold["archetype"], strict=True), *zip(born["creature"], born["detail"], strict=True)]
+    return {int(creature): names.get(int(species), f"species {species}") for creature, species in pairs if creature}
+
+
+def _world_fields(event: Any, species: dict[int, str]) -> dict[str, Any]:
+    kind, detail, cause, value = (
+        event["kind"],
+        int(event["detail"]),
+        int(event["cause"]),
+        round(float(event["value"]), 3),
+    )
+    creature, target = int(event["creature"]), party_name(int(event["party"])) or "other"
+    fields: dict[str, Any] = {"creature": creature, "species": species.get(creature)} if creature else {}
+    if kind in (
+        EventKind.PHASE,
+        EventKind.SPAWN,
+        EventKind.DESPAWN,
+        EventKind.HOLD,
+        EventKind.WAY_OUT,
+        EventKind.CATASTROPHE,
+    ):
+        fields["reason"] = Reason(cause).name.lower()
+    if EventKind.INTENT <= kind <= EventKind.DAMAGE and kind != EventKind.CUE:
+        fields |= {"target": target, "cause": CAUSE_NAMES[cause]}
+    match kind:
+        case EventKind.PHASE:
+            return fields | {"phase": Pace(detail).name.lower(), "stress": value}
+        case EventKind.SPAWN:
+            return fields | {"tokens_left": value}
+        case EventKind.INTENT:
+            return fields | {"intent": Intent(detail).name.lower()}
+        case EventKind.CUE:
+            return fields | {"cue": Cue(detail).name.lower(), "target": target, "distance_m": value}
+        case EventKind.DAMAGE:
+            return fields | {"amount": value}
+        case EventKind.KILL:
+            return fields | {"by": target}
+        case EventKind.SCATTER:
+            return fields | {"school": int(event["party"]) - SCHOOL_PARTY}
+    return fields
+
+
+def _game_fields(event: Any, objectives: Sequence[str]) -> dict[str, Any]:
+    kind, detail, value = event["kind"], int(event["detail"]), round(float(event["value"]), 3)
+    if Happening.CUT <= kind <= Happening.DOOR:
+        return {"objective": objectives[detail] if detail < len(objectives) else f"objective {detail}"}
+    if kind in (Happening.INJURY, Happening.DEATH):
+        return {"cause": Harm(detail).name.lower()} | ({"amount": value} if value else {})
+    key = {
+        Happening.FLOOD: "fill",
+        Happening.PRESSURE: "pressure",
+        Happening.AIR_WARNING: "air_s",
+        Happening.REFILL: "air_s",
+    }
+    return {key[kind]: value} if kind in key else {}
+
+
+def event_lines(
+    recording: Recording, happenings: Sequence[Any] | NDArray[Any] = (), objectives: Sequence[str] = ()
+) -> list[dict[str, Any]]:
+    """The world's events and the game's, in order of time."""
+    species = species_by_creature(recording)
+
+    def line(event: Any, name: str, fields: dict[str, Any]) -> dict[str, Any]:
+        return {
+            "t": seconds(event["tick"]),
+            "event": name.lower(),
+            **fields,
+            "position": event["position"].astype(float).round(2).tolist(),
+        }
+
+    lines = [line(event, EventKind(event["kind"]).name, _world_fields(event, species)) for event in recording.events]
+    lines += [line(event, Happening(event["kind"]).name, _game_fields(event, objectives)) for event in happenings]
+    return sorted(lines, key=lambda found: found["t"])
+
+
+@dataclass(frozen=True)
+class Encounter:
+    creature: int
+    species: str
+    start_s: float
+    end_s: float
+    cause: str
+    """What the creature first sensed of the diver."""
+    heard_s: float | None
+    seen_s: float | None
+    sonar_s: float | None
+    attack_s: float | None
+    strikes: int
+    bites: int
+    damage: float
+    outcome: str
+    """What the creature did next."""
+
+    @property
+    def first_cue_s(self) -> float:
+        return min(cue for cue in (self.heard_s, self.start_s) if cue is not None)
+
+    @property
+    def why(self) -> str:
+        return SENSED.get(self.cause, f"was moved by {self.cause}")
+
+
+def _encounter(own: NDArray[Any], first: int, last: int, species: str) -> Encounter:
+    aimed = own[(own["party"] >= TARGET_PARTY) & (own["tick"] >= first) & (own["tick"] <= last + TICK_HZ)]
+    near = own[(own["kind"] == EventKind.CUE) & (own["tick"] >= first - APART_TICKS) & (own["tick"] <= last + TICK_HZ)]
+    after = own[np.isin(own["kind"], (EventKind.INTENT, EventKind.KILL)) & (own["tick"] > last)]
+    bites = aimed[aimed["kind"] == EventKind.DAMAGE]
+
+    def earliest(events: NDArray[Any]) -> float | None:
+        return seconds(events["tick"][0]) if len(events) else None
+
+    outcome = "engaged"
+    if len(after):
+        outcome = "killed" if after[0]["kind"] == EventKind.KILL else Intent(after[0]["detail"]).name.lower()
+    return Encounter(
+        creature=int(own[0]["creature"]),
+        species=species,
+        start_s=seconds(first),
+        end_s=seconds(after[0]["tick"] if len(after) else last),
+        cause=CAUSE_NAMES[aimed[aimed["kind"] != EventKind.CUE][0]["cause"]],
+        heard_s=earliest(aimed[(aimed["kind"] == EventKind.CUE) & (aimed["detail"] == Cue.ACOUSTIC)]),
+        seen_s=earliest(near[near["detail"] == Cue.SILHOUETTE]),
+        sonar_s=earliest(near[near["detail"] == Cue.SONAR]),
+        attack_s=earliest(aimed[(aimed["kind"] == EventKind.INTENT) & (aimed["detail"] == Intent.ATTACK)]),
+        strikes=int((aimed["kind"] == EventKind.STRIKE).sum()),
+        bites=len(bites),
+        damage=round(float(bites["value"].sum()), 3),
+        outcome=outcome,
+    )
+
+
+def _encounters(recording: Recording) -> Iterator[Encounter]:
+    events, species = recording.events, species_by_creature(recording)
+    kinds, aimed = events["kind"], events["party"] >= TARGET_PARTY
+    acts = (EventKind.CALL, EventKind.WIND_UP, EventKind.STRIKE, EventKind.DAMAGE)
+    hostile = aimed & (np.isin(kinds, acts) | ((kinds == EventKind.INTENT) & np.isin(events["detail"], HOSTILE)))
+    for creature in np.unique(events["creature"][hostile]).tolist():
+        own = events["creature"] == creature
+        ticks = events["tick"][own & hostile].astype(int)
+        for run in np.split(ticks, np.flatnonzero(np.diff(ticks) > APART_TICKS) + 1):
+            yield _encounter(events[own], int(run[0]), int(run[-1]), species.get(creature, "creature"))
+
+
+def encounters(recording: Recording) -> list[Encounter]:
+    return sorted(_encounters(recording), key=lambda encounter: encounter.start_s)

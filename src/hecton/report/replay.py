@@ -1,0 +1,81 @@
+"""The data behind a report's 3D replay and timeline."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+from skimage import measure
+
+from hecton.ai.commands import CommandKind
+from hecton.ai.navigation import Level
+from hecton.ai.vocabulary import SCHOOL_PARTY, TICK_HZ, Intent, Pace
+from hecton.dive.recording import Recording
+from hecton.dive.story import species_by_creature
+
+MOST_CELLS = 700_000
+MOST_FRAMES = 2400
+
+
+def _rounded(values: Any, digits: int = 1) -> Any:
+    return np.asarray(values, float).round(digits).tolist()
+
+
+def rock_surface(level: Level) -> dict[str, Any]:
+    """A light mesh of the rock: the level is coarsened until it is small enough for a browser."""
+    solid = level.solid()
+    step = max(1, int(np.ceil((solid.size / MOST_CELLS) ** (1 / 3))))
+    padded = np.pad(solid, [(0, -size % step) for size in solid.shape], mode="edge")
+    blocks = padded.reshape([part for size in padded.shape for part in (size // step, step)])
+    # Thin walls would average away, so a block with any rock counts as nearly half full.
+    density = np.maximum(blocks.mean(axis=(1, 3, 5), dtype=np.float32), 0.42 * blocks.any(axis=(1, 3, 5)))
+    density = ndimage.gaussian_filter(density, 0.45)
+    if min(density.shape) < 2 or not density.min() < 0.3 < density.max():
+        return {"points": [], "faces": []}
+    points, faces, _, _ = measure.marching_cubes(density, 0.3)
+    return {"points": _rounded((points + 0.5) * step * level.voxel_m + level.low), "faces": faces.tolist()}
+
+
+def _at_frames(commands: NDArray[Any], kind: CommandKind, ticks: NDArray[Any]) -> NDArray[np.intp]:
+    """For each frame, the number of target 0's latest command of that kind."""
+    numbers = np.flatnonzero((commands["kind"] == kind) & (commands["subject"] == 0))
+    return (
+        numbers[np.maximum(np.searchsorted(commands["tick"][numbers], ticks, "right") - 1, 0)]
+        if len(numbers)
+        else numbers
+    )
+
+
+def replay_data(recording: Recording, level: Level, marks: list[dict[str, Any]]) -> dict[str, Any]:
+    samples = recording.pressure[:: len(recording.pressure) // MOST_FRAMES + 1]
+    ticks, commands, species = samples["tick"], recording.commands, species_by_creature(recording)
+    tracks = recording.tracks[np.isin(recording.tracks["tick"], ticks)]
+    vitals = commands["values"][_at_frames(commands, CommandKind.TARGET_VITALS, ticks)]
+    bodies = []
+    for party in np.unique(tracks["party"]).tolist():
+        track = tracks[tracks["party"] == party]
+        bodies.append(
+            {
+                "name": "school"
+                if party >= SCHOOL_PARTY
+                else f"{species.get(party, 'creature').replace('_', ' ')} {party}",
+                "school": party >= SCHOOL_PARTY,
+                "frames": np.searchsorted(ticks, track["tick"]).tolist(),
+                "points": _rounded(track["position"]),
+                "states": track["state"].tolist(),
+            }
+        )
+    return {
+        "rock": rock_surface(level),
+        "seabed": bool(level.solid()[:, 0].mean() > 0.9),
+        "seconds": _rounded(ticks / TICK_HZ),
+        "diver": _rounded(recording.command_positions()[_at_frames(commands, CommandKind.TARGET_POSE, ticks)]),
+        "bodies": bodies,
+        "marks": marks,
+        "intents": [intent.name.lower() for intent in Intent],
+        "paces": [pace.name.lower() for pace in Pace],
+        "phase": samples["phase"].tolist(),
+        "stress": _rounded(samples["stress"], 3),
+        "tokens": _rounded(samples["tokens"] / np.maximum(samples["token_budget"], 1e-6), 3),
+        **{name: _rounded(vitals[:, column], 3) for column, name in enumerate(("health", "air", "power"))},
+    }

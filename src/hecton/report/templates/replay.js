@@ -1,0 +1,107 @@
+// The 3D replay and the timeline, both driven by one slider. Plotly's z is up, so the level's (x, y, z) is (x, -z, y).
+const INTENT_COLOURS = ['#9fb4c2', '#7fd1ff', '#ff9f43', '#d6a2ff', '#7ee787', '#ffb3c7', '#f9f871', '#ff4d4d', '#b8c0ff'];
+const PHASE_COLOURS = ['rgba(255,209,102,.07)', 'rgba(255,77,77,.55)', 'rgba(255,159,67,.25)', 'rgba(98,223,165,.15)'];
+const EVENT_MARKS = {
+  spawn: ['hunter staged', 'diamond', '#d6a2ff'], call: ['warning call', 'circle-open', '#ff9f43'],
+  strike: ['strike', 'triangle-down', '#ffb3c7'], damage: ['bite', 'x', '#ff4d4d'],
+  way_out: ['way out', 'star', '#62dfa5'], catastrophe: ['catastrophe', 'star', '#ff4d4d'],
+};
+const TRAIL_FRAMES = 24;
+const element = id => document.getElementById(id);
+const axes = points => ({x: points.map(p => p[0]), y: points.map(p => -p[2]), z: points.map(p => p[1])});
+const clock = s => `${Math.floor(s / 60)}:${String(Math.floor(s % 60)).padStart(2, '0')}`;
+const plain = text => text.replace(/&/g, '&amp;').replace(/</g, '&lt;');
+const lastFrame = Math.max(0, DATA.seconds.length - 1);
+
+function drawReplay() {
+  const rock = axes(DATA.rock.points), corner = n => DATA.rock.faces.map(face => face[n]);
+  const flat = {type: 'scatter3d', hoverinfo: 'skip', x: [], y: [], z: []};
+  const bare = {visible: false, showspikes: false};
+  return Plotly.newPlot('replay', [
+    {type: 'mesh3d', ...rock, i: corner(0), j: corner(1), k: corner(2), intensity: rock.z, showscale: false, hoverinfo: 'skip',
+     opacity: DATA.seabed ? 1 : 0.35, colorscale: [[0, '#0c2f55'], [0.45, '#176b87'], [0.8, '#3fa9a5'], [1, '#b5d6b2']],
+     lighting: {ambient: 0.5, diffuse: 0.75, specular: 0.05, roughness: 1}, lightposition: {x: -1e5, y: 4e4, z: 8e4}},
+    {...flat, mode: 'lines', ...axes(DATA.diver), line: {color: 'rgba(255,255,255,.55)', width: 2}},
+    {...flat, mode: 'markers+text', ...axes(DATA.marks.map(mark => mark.position)), text: DATA.marks.map(mark => plain(mark.name)),
+     textposition: 'top center', textfont: {color: '#fff', size: 12}, marker: {symbol: 'diamond', size: 4, color: '#fff'}},
+    {...flat, mode: 'markers', marker: {size: 15, color: '#bfefff', opacity: 0.35}},
+    {...flat, mode: 'lines', line: {color: '#ffd166', width: 6}},
+    {...flat, mode: 'markers+text', textposition: 'bottom center', textfont: {size: 12}, marker: {size: 6}},
+  ], {...THEME, showlegend: false, margin: {l: 0, r: 0, t: 0, b: 0}, uirevision: 'kept',
+      scene: {xaxis: bare, yaxis: bare, zaxis: bare, aspectmode: 'data', camera: {eye: {x: 1.3, y: 0.35, z: 1.05}, center: {x: 0.12, y: 0, z: -0.2}}}}, OPTIONS);
+}
+
+function phaseBands() {
+  const bands = [];
+  DATA.phase.forEach((phase, frame) => {
+    const at = DATA.seconds[frame] / 60;
+    if (frame) bands[bands.length - 1].x1 = at;
+    if (phase !== DATA.phase[frame - 1]) {
+      bands.push({type: 'rect', layer: 'below', x0: at, x1: at, y0: 0, y1: 1, line: {width: 0}, fillcolor: PHASE_COLOURS[phase]});
+    }
+  });
+  return bands;
+}
+
+function drawTimeline() {
+  const x = DATA.seconds.map(s => s / 60);
+  const curve = (name, color, width, dash) => ({x, y: DATA[name], name, mode: 'lines', line: {color, width, dash}});
+  const marks = Object.entries(EVENT_MARKS).map(([kind, [name, symbol, color]], row) => {
+    const at = DATA.events.filter(line => line.event === kind).map(line => line.t / 60);
+    return {x: at, y: at.map(() => 1.24 - 0.06 * (row % 4)), name, mode: 'markers', hoverinfo: 'name', marker: {symbol, color, size: 8}};
+  });
+  const keys = DATA.paces.map((name, phase) => (
+    {x: [null], y: [null], name, mode: 'markers', marker: {symbol: 'square', size: 13, color: PHASE_COLOURS[phase], line: {width: 1, color: '#456'}}}));
+  const cursor = {type: 'line', x0: 0, x1: 0, y0: 0, y1: 1, yref: 'paper', line: {color: '#ffd166', width: 2}};
+  return Plotly.newPlot('timeline', [
+    curve('stress', '#ff7b54', 3), curve('air', '#7fd1ff', 1.5), curve('health', '#62dfa5', 1.5),
+    curve('power', '#f9f871', 1, 'dot'), curve('tokens', '#d6a2ff', 1, 'dot'), ...marks, ...keys,
+  ], {...THEME, margin: {l: 44, r: 10, t: 10, b: 40}, shapes: [cursor, ...phaseBands()], legend: {orientation: 'h', y: 1.02, yanchor: 'bottom'},
+      xaxis: {...GRID, title: {text: 'minutes'}, range: [0, x[lastFrame] || 1]},
+      yaxis: {...GRID, range: [0, 1.3], tickvals: [0, 0.5, 1], tickformat: '.0%', fixedrange: true}}, OPTIONS);
+}
+
+function show(frame) {
+  element('slider').value = frame;
+  const present = DATA.bodies.map(body => ({body, at: body.frames.indexOf(frame)})).filter(({at}) => at >= 0);
+  const place = ({body, at}) => body.points[at], intent = ({body, at}) => body.states[at];
+  const creatures = present.filter(({body}) => !body.school), diver = DATA.diver.slice(frame, frame + 1);
+  const moving = [
+    axes(present.filter(({body}) => body.school).map(place)),
+    axes(DATA.diver.slice(Math.max(0, frame - TRAIL_FRAMES), frame + 1)),
+    axes([...creatures.map(place), ...diver]),
+  ];
+  const colours = [...creatures.map(one => INTENT_COLOURS[intent(one)]), '#ffd166'];
+  const labels = [...creatures.map(one => intent(one) ? `${plain(one.body.name)}: ${DATA.intents[intent(one)]}` : ''), 'diver'];
+  Plotly.restyle('replay', {
+    x: moving.map(t => t.x), y: moving.map(t => t.y), z: moving.map(t => t.z), text: [[], [], labels],
+    'marker.color': ['#bfefff', '#ffd166', colours], 'textfont.color': ['#fff', '#fff', colours],
+  }, [3, 4, 5]);
+  const seconds = DATA.seconds[frame] || 0, share = name => DATA[name].length ? ` · ${name} ${Math.round(100 * DATA[name][frame])}%` : '';
+  Plotly.relayout('timeline', {'shapes[0].x0': seconds / 60, 'shapes[0].x1': seconds / 60});
+  element('now').textContent = `${clock(seconds)} · ${DATA.paces[DATA.phase[frame] || 0]}${share('stress')}${share('air')}`;
+}
+
+function showSeconds(seconds) {
+  const frame = DATA.seconds.findIndex(at => at >= seconds);
+  show(frame < 0 ? lastFrame : frame);
+}
+
+let playing = null;
+function togglePlay() {
+  playing = playing ? clearInterval(playing) : setInterval(() => show((Number(element('slider').value) + 1) % (lastFrame + 1)), 60);
+  element('play').textContent = playing ? 'Pause' : 'Play';
+}
+
+element('slider').max = lastFrame;
+// Without WebGL there is no 3D view, and the timeline still works.
+Promise.allSettled([drawReplay(), drawTimeline()]).then(() => {
+  element('slider').oninput = event => show(Number(event.target.value));
+  element('play').onclick = togglePlay;
+  element('timeline').on('plotly_click', click => showSeconds(click.points[0].x * 60));
+  for (const button of document.querySelectorAll('[data-seconds]')) {
+    button.onclick = () => { showSeconds(Number(button.dataset.seconds)); element('replay').scrollIntoView({behavior: 'smooth'}); };
+  }
+  show(Math.max(0, DATA.stress.indexOf(Math.max(...DATA.stress))));
+  document.body.dataset.ready = 'true';
+});
