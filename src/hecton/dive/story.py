@@ -156,7 +156,7 @@ class Encounter:
 def _encounter(own: NDArray[Any], first: int, last: int, species: str) -> Encounter:
     aimed = own[(own["party"] >= TARGET_PARTY) & (own["tick"] >= first) & (own["tick"] <= last + TICK_HZ)]
     near = own[(own["kind"] == EventKind.CUE) & (own["tick"] >= first - APART_TICKS) & (own["tick"] <= last + TICK_HZ)]
-    after = own[np.isin(own["kind"], (EventKind.INTENT, EventKind.KILL)) & (own["tick"] > last)]
+    after = own[((own["kind"] == EventKind.INTENT) & (own["tick"] > last)) | (own["kind"] == EventKind.KILL)]
     bites = aimed[aimed["kind"] == EventKind.DAMAGE]
 
     def earliest(events: NDArray[Any]) -> float | None:

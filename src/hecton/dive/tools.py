@@ -28,7 +28,7 @@ NOISE_TICKS = TICK_HZ // 2
 PING_TICKS = 2 * TICK_HZ
 DECOY_TICKS = 25 * TICK_HZ
 THROW_M_S = 9.0
-BURN = 0.08
+BURN = 0.03
 """What half a second of the cutter does to a creature."""
 
 

@@ -27,13 +27,17 @@ def rock_surface(level: Level) -> dict[str, Any]:
     step = max(1, int(np.ceil((solid.size / MOST_CELLS) ** (1 / 3))))
     padded = np.pad(solid, [(0, -size % step) for size in solid.shape], mode="edge")
     blocks = padded.reshape([part for size in padded.shape for part in (size // step, step)])
-    # Thin walls would average away, so a block with any rock counts as nearly half full.
-    density = np.maximum(blocks.mean(axis=(1, 3, 5), dtype=np.float32), 0.42 * blocks.any(axis=(1, 3, 5)))
-    density = ndimage.gaussian_filter(density, 0.45)
-    if min(density.shape) < 2 or not density.min() < 0.3 < density.max():
-        return {"points": [], "faces": []}
-    points, faces, _, _ = measure.marching_cubes(density, 0.3)
-    return {"points": _rounded((points + 0.5) * step * level.voxel_m + level.low), "faces": faces.tolist()}
+    density, seabed = blocks.mean(axis=(1, 3, 5), dtype=np.float32), bool(solid[:, 0].mean() > 0.9)
+    # A seabed is drawn a little low, so that the route shows. Elsewhere thin walls must not average away.
+    density, surface = (ndimage.gaussian_filter(density, 0.5), 0.62) if seabed else (density, 0.1)
+    if min(density.shape) < 2 or not density.min() < surface < density.max():
+        return {"points": [], "faces": [], "seabed": seabed}
+    points, faces, _, _ = measure.marching_cubes(density, surface)
+    return {
+        "seabed": seabed,
+        "points": _rounded((points + 0.5) * step * level.voxel_m + level.low),
+        "faces": faces.tolist(),
+    }
 
 
 def _at_frames(commands: NDArray[Any], kind: CommandKind, ticks: NDArray[Any]) -> NDArray[np.intp]:
@@ -67,7 +71,6 @@ def replay_data(recording: Recording, level: Level, marks: list[dict[str, Any]])
         )
     return {
         "rock": rock_surface(level),
-        "seabed": bool(level.solid()[:, 0].mean() > 0.9),
         "seconds": _rounded(ticks / TICK_HZ),
         "diver": _rounded(recording.command_positions()[_at_frames(commands, CommandKind.TARGET_POSE, ticks)]),
         "bodies": bodies,

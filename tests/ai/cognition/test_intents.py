@@ -48,8 +48,8 @@ def test_an_eel_warns_off_an_intruder_and_bites_one_who_stays():
     world = tank.world()
     eel = tank.place(world, "den_eel", (80, 16, 55))
     events = tank.bait(world, 20)
-    assert tank.intents(events, eel)[:2] == [Intent.DEFEND, Intent.ATTACK]
-    assert CAUSE_NAMES[tank.of(events, EventKind.INTENT)["cause"][0]] in ("visual", "electrical")
+    assert tank.intents(events, eel)[:3] == [Intent.IGNORE, Intent.DEFEND, Intent.ATTACK]
+    assert CAUSE_NAMES[tank.of(events, EventKind.INTENT)["cause"][1]] in ("visual", "electrical")
 
 
 def test_a_stalker_circles_before_it_charges():
@@ -75,7 +75,7 @@ def test_a_cornered_creature_does_not_flicker():
     eel = tank.place(world, "den_eel", (3, 6, 6))
     events = []
     for _ in range(240):
-        world.stimulate("tool_heat", (5.5, 6, 6), 1.4, target=0)
+        world.stimulate("tool_heat", (5.5, 6, 6), 4, target=0)
         events.append(tank.bait(world, 1, (5.5, 6, 6)))
     chosen = tank.of(np.concatenate(events), EventKind.INTENT)
     chosen = chosen[np.diff(chosen["detail"].astype(int), prepend=-1) != 0]

@@ -21,7 +21,7 @@ from hecton.kernel.vector import UP, cross, distance, limited, unit
 ARRIVED_M = 3.0
 BOLT_M = 14.0
 MEAL_S = 20.0
-FISH_PER_S = 0.5
+FISH_PER_S = 3.0
 LURE_TICKS = TICK_HZ
 STRAIGHT_M = 24.0
 OPTIMAL_M = 12.0

@@ -4,7 +4,7 @@ from hecton.ai.director.state import DIRECTOR, WATCHES, DirectorFlags, Watch
 from hecton.ai.events import EventKind, announce
 from hecton.ai.navigation import routes
 from hecton.ai.navigation.costs import Weights
-from hecton.ai.navigation.state import FOUND, MID, PENDING
+from hecton.ai.navigation.state import FOUND, MID, PENDING, SHED
 from hecton.ai.navigation.sweep import segment_clear
 from hecton.ai.state import SITES, TARGETS, Target, is_exposed
 from hecton.ai.vocabulary import MAX_TARGETS, NOBODY, TARGET_PARTY, Reason, SiteKind
@@ -72,7 +72,7 @@ def _seek_way_out(arena: Arena, target: Target, number: int) -> None:
         status = routes.status(arena, agent)
         if status == PENDING:
             return
-        if status == FOUND and _route_length_m(arena, agent, target) <= target.reach_m:
+        if status in (FOUND, SHED) and _route_length_m(arena, agent, target) <= target.reach_m:
             _open(arena, number, director.refuge - 1, _route_length_m(arena, agent, target))
             return
     director.refuge = _next_refuge(arena, target, director.refuge) + 1

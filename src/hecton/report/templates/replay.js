@@ -19,16 +19,16 @@ function drawReplay() {
   const bare = {visible: false, showspikes: false};
   return Plotly.newPlot('replay', [
     {type: 'mesh3d', ...rock, i: corner(0), j: corner(1), k: corner(2), intensity: rock.z, showscale: false, hoverinfo: 'skip',
-     opacity: DATA.seabed ? 1 : 0.35, colorscale: [[0, '#0c2f55'], [0.45, '#176b87'], [0.8, '#3fa9a5'], [1, '#b5d6b2']],
+     opacity: DATA.rock.seabed ? 1 : 0.35, colorscale: [[0, '#0c2f55'], [0.45, '#176b87'], [0.8, '#3fa9a5'], [1, '#b5d6b2']],
      lighting: {ambient: 0.5, diffuse: 0.75, specular: 0.05, roughness: 1}, lightposition: {x: -1e5, y: 4e4, z: 8e4}},
-    {...flat, mode: 'lines', ...axes(DATA.diver), line: {color: 'rgba(255,255,255,.55)', width: 2}},
+    {...flat, mode: 'lines', ...axes(DATA.diver), line: {color: '#fff', width: 3}},
     {...flat, mode: 'markers+text', ...axes(DATA.marks.map(mark => mark.position)), text: DATA.marks.map(mark => plain(mark.name)),
      textposition: 'top center', textfont: {color: '#fff', size: 12}, marker: {symbol: 'diamond', size: 4, color: '#fff'}},
     {...flat, mode: 'markers', marker: {size: 15, color: '#bfefff', opacity: 0.35}},
     {...flat, mode: 'lines', line: {color: '#ffd166', width: 6}},
     {...flat, mode: 'markers+text', textposition: 'bottom center', textfont: {size: 12}, marker: {size: 6}},
   ], {...THEME, showlegend: false, margin: {l: 0, r: 0, t: 0, b: 0}, uirevision: 'kept',
-      scene: {xaxis: bare, yaxis: bare, zaxis: bare, aspectmode: 'data', camera: {eye: {x: 1.3, y: 0.35, z: 1.05}, center: {x: 0.12, y: 0, z: -0.2}}}}, OPTIONS);
+      scene: {xaxis: bare, yaxis: bare, zaxis: bare, aspectmode: 'data', camera: {eye: {x: 1.45, y: 0.1, z: 1.25}, center: {x: 0.2, y: 0, z: -0.15}}}}, OPTIONS);
 }
 
 function phaseBands() {
