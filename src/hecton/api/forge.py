@@ -16,7 +16,7 @@ from hecton.report.gallery import gallery_page
 
 __all__ = ["forge", "list_recipes"]
 
-DEFAULT_OUT = Path("out/forge")
+DEFAULT_OUT = Path("hecton-out/forge")
 GALLERY = "index.html"
 
 

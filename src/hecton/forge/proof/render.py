@@ -37,7 +37,7 @@ class Rig:
 
 
 STUDIO = Rig(
-    ((-48, 42, (1.28, 1.2, 1.08)), (62, 12, (0.13, 0.16, 0.21)), (152, 28, (0.75, 0.85, 1.0))),
+    ((-48, 42, (1.18, 1.12, 1.02)), (62, 12, (0.13, 0.16, 0.21)), (152, 28, (0.75, 0.85, 1.0))),
     sky=(0.31, 0.345, 0.41),
     ground=(0.09, 0.087, 0.085),
     floor=(0.068, 0.074, 0.086),
@@ -162,7 +162,7 @@ class Shot:
             pattern = hemisphere(shading.SHADOW_TILE**2, 4)
             in_parallel(shading.shadows, len(picks), self.stage, samples, picks, pattern, table, probed)
             spread = gathered(samples, probed, 2, shading.SHADOW_TILE, 8.0 * self.camera.frame_m / self.size_px)
-            self._open_to[rig] = np.nan_to_num(spread, copy=False, nan=0.6)
+            self._open_to[rig] = np.where(np.isnan(spread), np.float32(0.6), spread)
         pixels = np.empty((len(self.seen), 3), np.uint8)
         on_cores(shading.shade, len(pixels), self.stage, samples, self.seen, self._open_to[rig], table, clay, pixels)
         picture, glow = self._picture(pixels), self.seen[:, shading.EMISSION : shading.EMISSION + 3]

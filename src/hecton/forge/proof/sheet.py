@@ -14,7 +14,9 @@ from hecton.forge.proof import shading
 from hecton.forge.proof.render import GRAZING, UNDERWATER, Camera, Shot, stack_maps
 from hecton.inputs import InputError, nearest
 
-_LARGE, _SMALL, _HEADER = 490, 210, 34
+_HEADER = 34
+_PANELS_PX = {1024: (322, 138), 2048: (490, 210), 4096: (700, 300)}
+"""The sides of the three large panels and the seven small ones below them, by page size."""
 _INK, _PAPER, _ANCHOR, _SOCKET = (226, 232, 240), (17, 20, 25), (255, 196, 64), (110, 200, 255)
 
 
@@ -68,13 +70,13 @@ def _colliders(asset: Asset, studio: _Studio, camera: Camera, clay: Image.Image)
     image = clay.copy()
     for trigger, fill in ((True, (0.95, 0.8, 0.3)), (False, (0.3, 0.95, 0.55))):
         if corners := [collider.triangles() for collider in asset.colliders if collider.trigger == trigger]:
-            shot = studio.shot(camera, _SMALL, [_flat_mesh(np.concatenate(corners))])
-            cover = Image.fromarray((shot.covered * 150).astype(np.uint8).reshape(2 * _SMALL, -1)).reduce(2)
+            shot = studio.shot(camera, clay.width, [_flat_mesh(np.concatenate(corners))])
+            cover = Image.fromarray((shot.covered * 150).astype(np.uint8).reshape(2 * clay.width, -1)).reduce(2)
             image.paste(shot.wireframe(fill), mask=cover)
     for markers, colour in ((asset.anchors, _ANCHOR), (asset.sockets, _SOCKET)):
         for marker in markers:
             tip = marker.position + rotate((0, 0, 0.18 * camera.radius), marker.rotation)
-            (x, y), end = camera.project(np.array([marker.position, tip])) * _SMALL
+            (x, y), end = camera.project(np.array([marker.position, tip])) * clay.width
             ImageDraw.Draw(image).line((x, y, *end), colour, 2)
             ImageDraw.Draw(image).ellipse((x - 3, y - 3, x + 3, y + 3), colour, _PAPER)
             _write(image, (x + 5, y - 6), marker.name, 11, colour)
@@ -84,8 +86,9 @@ def _colliders(asset: Asset, studio: _Studio, camera: Camera, clay: Image.Image)
 def proof_sheet(asset: Asset, title: str) -> tuple[Image.Image, Image.Image]:
     """The sheet, and the studio picture alone."""
     studio = _Studio(asset, asset.lods[0].meshes)
+    large_px, small_px = _PANELS_PX[asset.page_size]
     camera = Camera(studio.points, studio.azimuth_deg)
-    large, small = studio.shot(camera, _LARGE), studio.shot(camera, _SMALL)
+    large, small = studio.shot(camera, large_px), studio.shot(camera, small_px)
     portrait, clay, seen = large.lit(), small.lit(clay=True), small.seen
     top = {
         "studio light": _with_scale(portrait.copy(), camera),
@@ -96,20 +99,20 @@ def proof_sheet(asset: Asset, title: str) -> tuple[Image.Image, Image.Image]:
         "clay": clay,
         "base colour": small.unlit(seen[:, :3]),
         "normals": small.unlit(seen[:, shading.NORMAL : shading.NORMAL + 3] / 2 + 0.5),
-        "metal, occlusion, smoothness": small.unlit(seen[:, [shading.METAL, shading.OCCLUSION, shading.SMOOTHNESS]]),
-        "atlas cell": Image.fromarray(asset.maps["BaseColor"]).resize((_SMALL, _SMALL), Image.Resampling.BOX),
-        "wireframe": large.wireframe().resize((_SMALL, _SMALL), Image.Resampling.BOX),
+        "masks": small.unlit(seen[:, [shading.METAL, shading.OCCLUSION, shading.SMOOTHNESS]]),
+        "atlas cell": Image.fromarray(asset.maps["BaseColor"]).resize((small_px, small_px), Image.Resampling.BOX),
+        "wireframe": large.wireframe().resize((small_px, small_px), Image.Resampling.BOX),
         "colliders and anchors": _colliders(asset, studio, camera, clay),
     }
     for index, name in enumerate(rules.FAMILIES[asset.family].channels):
         panels[f"vertex {'RGBA'[index]}: {name}"] = small.unlit(seen[:, shading.MASKS + index])
     for level, lod in enumerate(asset.lods):
         panels[f"LOD{level}: {lod.triangles:,} triangles"] = (
-            studio.shot(camera, _SMALL, lod.meshes) if level else small
+            studio.shot(camera, small_px, lod.meshes) if level else small
         ).lit()
-    sheet = Image.new("RGB", (3 * _LARGE, _HEADER + _LARGE + 2 * _SMALL), _PAPER)
+    sheet = Image.new("RGB", (3 * large_px, _HEADER + large_px + 2 * small_px), _PAPER)
     _write(sheet, (10, 8), title, 16)
-    for row, side, y in ((top, _LARGE, _HEADER), (panels, _SMALL, _HEADER + _LARGE)):
+    for row, side, y in ((top, large_px, _HEADER), (panels, small_px, _HEADER + large_px)):
         for index, (name, image) in enumerate(row.items()):
             corner = (index % 7 * side, y + index // 7 * side)
             sheet.paste(image, corner)

@@ -1,0 +1,41 @@
+"""What every built-in recipe must do."""
+
+import re
+import zlib
+
+import pytest
+
+from hecton.forge import AssetSpec
+from hecton.forge.registry import find_recipe, recipe_names
+from tests.forge.samples import ROOT, checked
+
+NAMES = recipe_names(built_in_only=True)
+
+
+def failures(recipe, seed, quality):
+    return [str(finding) for finding in checked(AssetSpec("subject", recipe, seed), quality)[1] if not finding.passed]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_recipe_is_named_for_its_file_and_documents_its_parameters(name):
+    recipe = find_recipe(name)
+    assert recipe.name == name and recipe.__doc__
+    assert all(field.description for field in recipe.parameters_type.model_fields.values())
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_recipe_passes_every_gate(name):
+    assert not failures(name, zlib.crc32(name.encode()), 0.0)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("name", NAMES)
+def test_recipe_passes_every_gate_at_any_seed_and_quality(name, seed):
+    assert not failures(name, seed, seed / 24)
+
+
+def test_manuals_first_recipe_passes_every_gate(tmp_path):
+    manual = (ROOT / "docs" / "forge-recipes.md").read_text(encoding="utf-8")
+    (tmp_path / "cobble.py").write_text(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1])
+    assert not failures(str(tmp_path / "cobble.py"), 1, 0.0)
