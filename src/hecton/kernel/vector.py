@@ -156,6 +156,12 @@ def distance(a: Vec3, b: Vec3) -> float:
 
 
 @kernel
+def is_within(a: Vec3, b: Vec3, range_m: float) -> bool:
+    """A distance test with no square root."""
+    return dot(a - b, a - b) < range_m * range_m
+
+
+@kernel
 def unit(vector: Vec3) -> Vec3:
     """The vector at length 1, or zero where it has no direction."""
     size = length(vector)

@@ -32,6 +32,8 @@ class Creature(Record, boundaries=SAVED):
     regard: Double3
     """Where it believes its subject to be."""
     home: Double3
+    meal: Double3
+    """The feeding ground that it favoured at its last survey."""
     stimulus_cursor: I64
     drives: Annotated[Span[F32], DRIVES]
     host_inputs: Annotated[Span[F32], HOST_INPUTS]
@@ -41,6 +43,8 @@ class Creature(Record, boundaries=SAVED):
     previous_heading: Float3
     wanted_m_s: F32
     cornered: F32
+    meal_weight: F32
+    meal_party: U32
     from_quality: F32
     """Below this quality it lies dormant."""
     species: U32
@@ -57,11 +61,15 @@ class Creature(Record, boundaries=SAVED):
     action_end: U32
     thought_tick: U32
     scan_tick: U32
+    """When it last looked round for other creatures and scents."""
+    survey_tick: U32
+    """When it last chose where to feed, read the current and marked the water."""
     plan_tick: U32
     call_tick: U32
     memory_head: U32
     memory_tick: U32
     """When it last stored a memory."""
+    _pad0: U32
 
 
 CREATURES: Buffer[Creature] = Buffer(

@@ -13,7 +13,7 @@ from hecton.data.records import F32, U32, Double3, Record
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.random import mix, uniform
 from hecton.kernel.references import Span
-from hecton.kernel.vector import distance
+from hecton.kernel.vector import distance, is_within
 
 STALE_M_S = 2.0
 """How fast a remembered position is taken to go out of date."""
@@ -86,7 +86,7 @@ def recall(arena: Arena, index: int, outlook: Outlook) -> None:
 
 
 @kernel
-def find_food(arena: Arena, index: int, here: Vec3, food: Lead) -> None:
+def _best_food(arena: Arena, index: int, here: Vec3, food: Lead) -> None:
     """Schools and feeding grounds are part of its home range, which it knows."""
     species, home = species_of(arena, index), CREATURES.read(arena)[index].home
     range_m = 3.0 * species.territory_m
@@ -103,9 +103,19 @@ def find_food(arena: Arena, index: int, here: Vec3, food: Lead) -> None:
         taste = mix(own, (now(arena) + 977 * own) // GRAZING_TICKS)
         for number in range(SITES.entry(arena).count):
             site = sites[number]
-            if site.kind == SiteKind.FORAGE and distance(site.position, home) < range_m:
+            if is_within(site.position, home, range_m) and site.kind == SiteKind.FORAGE:
                 weight = (0.5 + 0.5 * uniform(mix(taste, number))) * (
                     1.0 - 0.7 * distance(site.position, home) / range_m
                 )
                 if weight > food.weight:
                     food.position, food.weight = site.position, weight
+
+
+@kernel
+def find_food(arena: Arena, index: int, here: Vec3, food: Lead) -> None:
+    """It chooses at each survey, and keeps to its choice in between."""
+    creature = CREATURES.write(arena)[index]
+    if creature.survey_tick == now(arena):
+        _best_food(arena, index, here, food)
+        creature.meal, creature.meal_weight, creature.meal_party = food.position, food.weight, food.party
+    food.position, food.weight, food.party = creature.meal, creature.meal_weight, creature.meal_party

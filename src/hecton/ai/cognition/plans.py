@@ -3,7 +3,6 @@
 from hecton.ai.cognition.creatures import CREATURES, Creature, MindFlags, id_of, species_of
 from hecton.ai.cognition.memory import forget_near
 from hecton.ai.cognition.species import Input, Species
-from hecton.ai.cognition.stimuli import emit
 from hecton.ai.director.state import STAGING, StagingFlags
 from hecton.ai.navigation import routes
 from hecton.ai.navigation.costs import Weights
@@ -12,7 +11,7 @@ from hecton.ai.navigation.state import FAR, MID, NEAR
 from hecton.ai.navigation.sweep import segment_clear
 from hecton.ai.state import by_quality, now
 from hecton.ai.swarm.schools import take_fish
-from hecton.ai.vocabulary import SCHOOL_PARTY, TICK_HZ, TICK_S, Intent, Sense, is_target
+from hecton.ai.vocabulary import SCHOOL_PARTY, TICK_HZ, TICK_S, Intent, is_target
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.maths import cos, sin
@@ -22,7 +21,6 @@ ARRIVED_M = 3.0
 BOLT_M = 14.0
 MEAL_S = 20.0
 FISH_PER_S = 3.0
-LURE_TICKS = TICK_HZ
 STRAIGHT_M = 24.0
 OPTIMAL_M = 12.0
 REPLAN_TICKS = TICK_HZ
@@ -73,8 +71,6 @@ def _course(arena: Arena, index: int, here: Vec3, elapsed_s: float) -> tuple[Vec
         between_m = min(0.5 * distance(regard, creature.home), 0.5 * species.territory_m)
         return creature.home + limited(regard - creature.home, between_m), cruise
     if intent == Intent.LURE:
-        if now(arena) // LURE_TICKS != creature.thought_tick // LURE_TICKS:
-            emit(arena, Sense.LIGHT, here, 0.8, own)
         return creature.home + UP * (0.5 * cos(0.5 * beat)), 0.3 * cruise
     if intent == Intent.RETREAT:
         return creature.home, cruise

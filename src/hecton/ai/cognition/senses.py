@@ -2,7 +2,7 @@
 
 from hecton.ai.cognition.creatures import CREATURES, id_of, index_of, position_of, species_of
 from hecton.ai.cognition.memory import Memory, remember
-from hecton.ai.cognition.neighbours import NEIGHBOUR_M, REBUILD_TICKS, Nearby, gather
+from hecton.ai.cognition.neighbours import NEIGHBOUR_M, Nearby, gather
 from hecton.ai.cognition.species import Diet, Species
 from hecton.ai.cognition.stimuli import (
     PLUME_LIFE_S,
@@ -16,12 +16,14 @@ from hecton.ai.cognition.stimuli import (
 from hecton.ai.director.state import STAGING, is_awake
 from hecton.ai.navigation.costs import LIGHT, NOISE, THREAT, deposit
 from hecton.ai.state import now
-from hecton.ai.vocabulary import NOBODY, Cause, Sense
+from hecton.ai.vocabulary import NOBODY, Cause, Intent, Sense
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, kernel
-from hecton.kernel.vector import distance
+from hecton.kernel.vector import distance, is_within
 
-DISTURBANCE_M = 8.0
+DISTURBANCE_M = 6.0
+SCAN_TICKS = 15
+SURVEY_TICKS = 60
 
 
 @kernel
@@ -40,8 +42,10 @@ def _judge(arena: Arena, index: int, memory: Memory) -> None:
 
 
 @kernel
-def _mark_water(arena: Arena, memory: Memory) -> None:
+def _mark_water(arena: Arena, index: int, memory: Memory) -> None:
     """Path costs come from memories too: the true place of a lamp would tell creatures what they never sensed."""
+    if CREATURES.read(arena)[index].survey_tick != now(arena):
+        return
     if memory.dread > 0.5:
         deposit(arena, THREAT, memory.position, DISTURBANCE_M, memory.strength)
     elif memory.cause == Sense.LIGHT:
@@ -51,7 +55,7 @@ def _mark_water(arena: Arena, memory: Memory) -> None:
 
 
 @kernel
-def _feel_pulses(arena: Arena, index: int, here: Vec3, scanning: bool) -> None:
+def _feel_pulses(arena: Arena, index: int, here: Vec3) -> None:
     creature, species = CREATURES.write(arena)[index], species_of(arena, index)
     pulses, total = PULSES.read(arena), PULSES.entry(arena).total
     for number in range(oldest_pulse(arena, creature.stimulus_cursor), total):
@@ -61,8 +65,7 @@ def _feel_pulses(arena: Arena, index: int, here: Vec3, scanning: bool) -> None:
             memory = remember(arena, index, pulse.kind, pulse.party, pulse.position, felt)
             memory.tick = pulse.tick
             _judge(arena, index, memory)
-            if scanning:
-                _mark_water(arena, memory)
+            _mark_water(arena, index, memory)
     creature.stimulus_cursor = total
 
 
@@ -73,7 +76,8 @@ def _smell_plumes(arena: Arena, index: int, here: Vec3) -> None:
     strongest, best = 0.0, -1
     for entry in range(PLUMES.entry(arena).count):
         plume = plumes[entry]
-        if plume_age_s(arena, plume) < PLUME_LIFE_S and plume.source.party != id_of(arena, index):
+        near = is_within(plume.centre, here, species.senses_m[plume.source.kind] * plume.source.strength)
+        if near and plume_age_s(arena, plume) < PLUME_LIFE_S and plume.source.party != id_of(arena, index):
             felt = scent_strength(arena, plume, species.senses_m[plume.source.kind], here)
             if felt > strongest:
                 strongest, best = felt, entry
@@ -82,17 +86,17 @@ def _smell_plumes(arena: Arena, index: int, here: Vec3) -> None:
 
 
 @kernel
-def _notice(arena: Arena, index: int, other: int, here: Vec3, scanning: bool) -> None:
-    """See another creature, or failing that feel its wake."""
+def _notice(arena: Arena, index: int, other: int, here: Vec3) -> None:
+    """See another creature, or failing that feel its wake. Of one that is luring, only the light shows."""
     senses_m, there = species_of(arena, index).senses_m, position_of(arena, other)
-    kind, felt = Sense.VISUAL, felt_strength(arena, Sense.VISUAL, there, senses_m[Sense.VISUAL], here)
+    kind = Sense.LIGHT if CREATURES.read(arena)[other].intent == Intent.LURE else Sense.VISUAL
+    felt = felt_strength(arena, kind, there, senses_m[kind], here)
     if felt == 0.0:
         kind, felt = Sense.PRESSURE, felt_strength(arena, Sense.PRESSURE, there, 0.5 * senses_m[Sense.PRESSURE], here)
     if felt > 0.0:
         memory = remember(arena, index, kind, id_of(arena, other), there, felt)
         _judge(arena, index, memory)
-        if scanning:
-            _mark_water(arena, memory)
+        _mark_water(arena, index, memory)
 
 
 @kernel
@@ -109,21 +113,22 @@ def _look_around(arena: Arena, index: int, here: Vec3) -> None:
             if _hunts(own, theirs) or _hunts(theirs, own):
                 nearest, nearest_m = other, apart
     if nearest >= 0:
-        _notice(arena, index, nearest, here, True)
+        _notice(arena, index, nearest, here)
 
 
 @kernel
 def sense(arena: Arena, index: int, here: Vec3) -> None:
     creature, staging = CREATURES.write(arena)[index], STAGING.read(arena)[index]
-    scanning = now(arena) >= creature.scan_tick + REBUILD_TICKS
-    _feel_pulses(arena, index, here, scanning)
-    if scanning:
+    if now(arena) >= creature.survey_tick + SURVEY_TICKS or creature.survey_tick == 0:
+        creature.survey_tick = now(arena)
+    _feel_pulses(arena, index, here)
+    if now(arena) >= creature.scan_tick + SCAN_TICKS:
         creature.scan_tick = now(arena)
         _smell_plumes(arena, index, here)
         _look_around(arena, index, here)
     else:
         watched = index_of(arena, creature.subject)
         if watched >= 0 and is_awake(arena, watched):
-            _notice(arena, index, watched, here, False)
+            _notice(arena, index, watched, here)
     if staging.hint_tick > creature.thought_tick:
         remember(arena, index, Cause.HINT, NOBODY, staging.hint, 0.6).position = staging.hint

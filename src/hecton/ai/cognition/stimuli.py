@@ -15,9 +15,9 @@ from hecton.data.buffers import Phase, Ring
 from hecton.data.layouts import Boundary
 from hecton.data.records import F32, U32, Double3, Record
 from hecton.data.signals import push
-from hecton.kernel import Vec3, kernel
+from hecton.kernel import Vec3, inline_kernel, kernel
 from hecton.kernel.maths import saturate
-from hecton.kernel.vector import distance
+from hecton.kernel.vector import distance, is_within
 
 MUFFLING_PER_M = 0.35
 """Each metre of rock adds this to the divisor of a sound's range."""
@@ -102,13 +102,12 @@ def transmission(arena: Arena, kind: Sense, source: Vec3, listener: Vec3) -> flo
     return 0.0 if rock_between(arena, source, listener) > OPAQUE_ROCK_M else 1.0
 
 
-@kernel
+@inline_kernel
 def felt_strength(arena: Arena, kind: Sense, source: Vec3, range_m: float, listener: Vec3) -> float:
     """From 1 at the source to 0 at the edge of what is left of `range_m`."""
-    apart = distance(source, listener)
-    if apart >= range_m:
+    if not is_within(source, listener, range_m):
         return 0.0
-    reach = range_m * transmission(arena, kind, source, listener)
+    apart, reach = distance(source, listener), range_m * transmission(arena, kind, source, listener)
     return 1.0 - apart / reach if apart < reach else 0.0
 
 

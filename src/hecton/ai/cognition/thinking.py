@@ -164,7 +164,7 @@ def think(arena: Arena, index: int) -> None:
             )  # after a third of the wind-up its aim is fixed, and can be dodged
     if is_hostile(creature.intent) and is_target(creature.subject) and outlook.quarry.party == creature.subject:
         _warn(arena, index, outlook.quarry, here)
-    if creature.scan_tick == tick:
+    if creature.survey_tick == tick:
         creature.current = current_at(arena, here)
     creature.thought_tick = tick
 
