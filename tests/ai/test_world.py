@@ -107,6 +107,18 @@ def test_a_creature_swims_round_a_wall_and_waits_for_a_door():
     assert tank.view(world, grazer)["position"][0] > 40
 
 
+def test_the_host_can_ask_for_a_path():
+    world = tank.world()
+    world.request_path(3, (54, 16, 125), (70, 16, 125), 0.5)
+    assert world.requested_path(3)[0] is None
+    world.step(30)
+    status, waypoints = world.requested_path(3)
+    assert status.name in ("FOUND", "SHED")
+    assert waypoints[-1].tolist() == [70, 16, 125]
+    corners = [(54, 16, 125), *waypoints]
+    assert all(tank.level().segment_clear(a, b, 0.5) for a, b in zip(corners, waypoints, strict=False))
+
+
 def test_positions_stay_exact_far_from_the_origin():
     far = 1e7
     solid = np.zeros((64, 16, 64), bool)
@@ -165,7 +177,7 @@ def test_a_refused_command_changes_nothing(call, message):
 def test_random_commands_leave_the_world_sound(seed):
     random, world, accepted = np.random.default_rng(seed), busy(creatures=8), 0
     for _ in range(2500):
-        command = rows(Command, kind=random.integers(1, 26), subject=random.integers(10), flag=random.integers(2))
+        command = rows(Command, kind=random.integers(1, 27), subject=random.integers(10), flag=random.integers(2))
         command["other"] = random.choice([0, 1, 3, 7, 9, TARGET_PARTY])
         command["position"] = random.uniform(-20, 180, 3) * random.choice([1, 1, 1, 0, 3000])
         command["direction"] = random.uniform(0, 3, 3) * random.integers(2)

@@ -5,10 +5,10 @@ from typing import Annotated
 from hecton.ai.cognition.creatures import index_of
 from hecton.ai.cognition.species import HOST_INPUTS, Species, species_index
 from hecton.ai.navigation import zones
-from hecton.ai.navigation.state import OBSTACLES
+from hecton.ai.navigation.state import ARRIVED, FOUND, IDLE, OBSTACLES, PARTIAL, PENDING, ROUTES, SHED, UNREACHABLE
 from hecton.ai.state import MAX_SITES, SAVED
 from hecton.ai.swarm.schools import MAX_SCHOOLS
-from hecton.ai.vocabulary import INTENTS, MAX_TARGETS, NOBODY, SENSES, SiteKind, is_target
+from hecton.ai.vocabulary import HOST_PATHS, INTENTS, MAX_TARGETS, NOBODY, SENSES, SiteKind, is_target
 from hecton.data.arena import Arena
 from hecton.data.buffers import Lane, Per, Phase, Ring
 from hecton.data.directory import Role
@@ -56,6 +56,7 @@ class CommandKind(Choice):
     HOLD_DIRECTOR = 23
     SPECIES_PART = 24
     ADOPT_SPECIES = 25
+    REQUEST_PATH = 26
 
 
 class Status(Choice):
@@ -65,6 +66,28 @@ class Status(Choice):
     OUT_OF_RANGE = 3
     STALE_HANDLE = 4
     FULL = 5
+    # The rest come only from the native library.
+    NULL_POINTER = 6
+    MISALIGNED = 7
+    SHORT_BUFFER = 8
+    NOT_A_WORLD = 9
+    CORRUPT_FILE = 10
+    MISMATCHED_FILE = 11
+    COMMANDS_QUEUED = 12
+    LOG_TOO_SHORT = 13
+    INTERNAL = 14
+
+
+class PathState(Choice):
+    """Navigation's statuses, as a host sees them."""
+
+    IDLE = IDLE
+    PENDING = PENDING
+    FOUND = FOUND
+    PARTIAL = PARTIAL
+    SHED = SHED
+    UNREACHABLE = UNREACHABLE
+    ARRIVED = ARRIVED
 
 
 class Command(Record, boundaries=SAVED | Boundary.SIGNAL | Boundary.FILE):
@@ -99,6 +122,11 @@ COMMAND_LOG: Ring[Command] = Ring(
     readers=(Phase.HOST,),
     role=Role.PRESENTATION,
 )
+
+
+@kernel
+def host_agent(arena: Arena, slot: int) -> int:
+    return len(ROUTES.read(arena)) - HOST_PATHS + slot
 
 
 @kernel
@@ -160,13 +188,15 @@ def _is_in_range(arena: Arena, command: Command) -> bool:
         return _within(command, 1, 0.0, 1.0)
     if kind == CommandKind.WATER:
         return _within(command, 2, 0.1, 1e5)
+    if kind == CommandKind.REQUEST_PATH:
+        return subject < HOST_PATHS and _within(command, 1, 0.0, 1e3)
     return kind != CommandKind.SPECIES_PART or subject < SPECIES_PARTS
 
 
 @kernel
 def check_command(arena: Arena, command: Command) -> Status:
     kind = command.kind
-    if not CommandKind.TARGET_POSE <= kind <= CommandKind.ADOPT_SPECIES:
+    if not CommandKind.TARGET_POSE <= kind <= CommandKind.REQUEST_PATH:
         return Status.UNKNOWN_ENUM
     if not is_finite_record(command):
         return Status.NOT_FINITE

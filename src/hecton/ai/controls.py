@@ -184,6 +184,10 @@ class Controls:
         """Place moving sphere 0 to 15. Radius 0 removes it."""
         self._send(CommandKind.OBSTACLE, index, at=centre, values=(radius_m,))
 
+    def request_path(self, slot: int, start: Point, goal: Point, radius_m: float = 0.0) -> None:
+        """Plan a path in slot 0 to 7, within the ticks' budget. `requested_path` has it a few steps later."""
+        self._send(CommandKind.REQUEST_PATH, slot, at=start, towards=goal, values=(radius_m,))
+
     def set_quality(self, quality: float | str) -> None:
         self._send(CommandKind.QUALITY, values=(parse_quality(quality),))
 

@@ -4,12 +4,24 @@ from hecton.ai.attacks import land_bite
 from hecton.ai.cognition.creatures import CREATURES, MindFlags, creature_end, id_of, index_of, position_of, species_of
 from hecton.ai.cognition.species import INCOMING_SPECIES, Species, adopt_species, species_index
 from hecton.ai.cognition.stimuli import PULSES, emit
-from hecton.ai.commands import COMMAND_LOG, COMMANDS, SPECIES_PART_BYTES, Command, CommandKind, Status, check_command
+from hecton.ai.commands import (
+    COMMAND_LOG,
+    COMMANDS,
+    SPECIES_PART_BYTES,
+    Command,
+    CommandKind,
+    Status,
+    check_command,
+    host_agent,
+)
 from hecton.ai.director.state import DIRECTOR, WATCHES, DirectorFlags
 from hecton.ai.director.witness import echo
 from hecton.ai.events import EventKind, announce
-from hecton.ai.navigation import edits
+from hecton.ai.motion import forget_clearances
+from hecton.ai.navigation import edits, routes
+from hecton.ai.navigation.costs import Weights
 from hecton.ai.navigation.motion import snap
+from hecton.ai.navigation.state import MID
 from hecton.ai.population import add_creature, remove_creature, wound
 from hecton.ai.state import SITES, TARGETS, WORLD, TargetFlags, is_exposed, now
 from hecton.ai.swarm.schools import SCHOOLS
@@ -90,6 +102,7 @@ def _apply_to_creature(arena: Arena, command: Command, point: Vec3) -> bool:
         creature.last_step, creature.previous_heading = point - position_of(arena, index), body.heading
         body.velocity, body.heading = creature.last_step * TICK_HZ, unit(command.direction)
         place(body.position, point)
+        creature.free_m = 0.0
     elif kind == CommandKind.HOST_INPUT:
         creature.host_inputs[command.other] = command.values[0]
     elif command.flag:
@@ -140,6 +153,7 @@ def _take_species(arena: Arena, command: Command) -> bool:
         return True
     adopted = adopt_species(arena, incoming)
     clear(incoming)
+    forget_clearances(arena)
     for index in range(creature_end(arena)):
         if id_of(arena, index):
             HOT_ENTITIES.write(arena)[index].radius_m = species_of(arena, index).radius_m
@@ -148,6 +162,7 @@ def _take_species(arena: Arena, command: Command) -> bool:
 
 @kernel
 def _edit_level(arena: Arena, command: Command, point: Vec3) -> bool:
+    forget_clearances(arena)
     if command.kind == CommandKind.DOOR:
         return edits.set_door(arena, command.subject, command.flag != 0)
     if command.kind == CommandKind.FLOOD:
@@ -188,6 +203,10 @@ def _apply(arena: Arena, command: Command) -> bool:
     elif kind == CommandKind.HOLD_DIRECTOR:
         director = DIRECTOR.write(arena)[0]
         director.flags = director.flags | DirectorFlags.HELD if command.flag else director.flags & ~DirectorFlags.HELD
+    elif kind == CommandKind.REQUEST_PATH:
+        agent, goal = host_agent(arena, command.subject), world.origin + command.direction
+        routes.cancel(arena, agent)
+        routes.request(arena, agent, point, goal, command.values[0], 3, MID, Weights(0.0, 0.0, 0.0, 0.0, 0.0))
     else:
         return _take_species(arena, command)
     return True

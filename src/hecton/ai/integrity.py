@@ -14,7 +14,7 @@ from hecton.ai.navigation.state import ROUTES, TRAIL
 from hecton.ai.navigation.storage import dimensions_for
 from hecton.ai.state import SITES, TARGETS, WORLD
 from hecton.ai.swarm.schools import SCHOOLS
-from hecton.ai.vocabulary import INTENTS, SENSES, Action, Cause, Pace
+from hecton.ai.vocabulary import EXTRA_AGENTS, INTENTS, SENSES, Action, Cause, Pace
 from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer
 from hecton.data.directory import FIRST_HOST_SLOT, entries_at
@@ -44,7 +44,9 @@ def _counts_are_sound(arena: Arena) -> bool:
         if max(entry.count, entry.pending) > entry.capacity or entry.front > 1 or not 0 <= entry.total < LARGEST_COUNT:
             return False
     creatures = len(HOT_ENTITIES.read(arena))
-    return creatures > 0 and len(ROUTES.read(arena)) > creatures and len(TRAIL.read(arena)) >= TRAIL_POINTS
+    return (
+        creatures > 0 and len(ROUTES.read(arena)) == creatures + EXTRA_AGENTS and len(TRAIL.read(arena)) >= TRAIL_POINTS
+    )
 
 
 @kernel

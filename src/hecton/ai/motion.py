@@ -7,7 +7,9 @@ from hecton.ai.cognition.creatures import CREATURES, Creature, MindFlags, creatu
 from hecton.ai.cognition.species import Species
 from hecton.ai.director.state import STAGING, StagingFlags
 from hecton.ai.navigation import routes
+from hecton.ai.navigation.grid import clearance
 from hecton.ai.navigation.motion import move
+from hecton.ai.navigation.state import INFO
 from hecton.ai.population import remove_creature
 from hecton.ai.state import now
 from hecton.ai.vocabulary import TICK_HZ, TICK_S, Action, Intent, Reason
@@ -18,6 +20,8 @@ from hecton.kernel.maths import PI
 from hecton.kernel.vector import UP, ZERO, cross, dot, length, unit
 
 CARCASS_TICKS = 45 * TICK_HZ
+STEERING_TICKS = 3
+ROUNDING_M = 1e-3
 SINK_M_S = 0.3
 CURRENT_SHARE = 0.3
 """How much of the current carries a swimming creature along."""
@@ -63,19 +67,39 @@ def _wish(
 
 
 @kernel
+def _advance(arena: Arena, creature: Creature, here: Vec3, step: Vec3, radius_m: float) -> Vec3:
+    """In open water this spends clearance that it measured earlier, since a look at the level is a cache miss."""
+    creature.free_m -= max(abs(step.x), abs(step.y), abs(step.z)) + ROUNDING_M
+    if creature.free_m > 0.0:
+        return here + step
+    there = move(arena, here, step, radius_m)
+    creature.free_m = 0.0 if INFO.read(arena)[0].obstacles else clearance(arena, there) - radius_m - ROUNDING_M
+    return there
+
+
+@kernel
+def forget_clearances(arena: Arena) -> None:
+    """After the level, or a species' size, has changed."""
+    creatures = CREATURES.write(arena)
+    for index in range(creature_end(arena)):
+        creatures[index].free_m = 0.0
+
+
+@kernel
 def _swim(arena: Arena, index: int, body: HotEntity, creature: Creature) -> None:
     species, here = species_of(arena, index), world_position(body.position)
     if creature.intent == Intent.ATTACK or creature.action != Action.NONE:
         advance_attack(arena, index, here)
-    way, speed_m_s = _wish(arena, index, creature, species, here, body.heading)
-    creature.desired_velocity = way * speed_m_s
+    if creature.action != Action.NONE or (now(arena) - creature.thought_tick) % STEERING_TICKS == 0:
+        creature.way, creature.way_m_s = _wish(arena, index, creature, species, here, body.heading)
+    way, speed_m_s = creature.way, creature.way_m_s
     if creature.flags & MindFlags.HOST_MOVES:
         return
     creature.previous_heading = body.heading
     if dot(way, way) > 0.5:
         body.heading = turned(body.heading, way, species.turn_deg_s * (PI / 180.0 * TICK_S))
     if creature.action == Action.STRIKE:
-        velocity = creature.desired_velocity
+        velocity = way * speed_m_s
     else:
         # It slows into a turn, so that it can follow a route round a corner.
         wanted = body.heading * (
@@ -85,7 +109,7 @@ def _swim(arena: Arena, index: int, body: HotEntity, creature: Creature) -> None
     if dot(velocity, velocity) < 1e-6:
         body.velocity = creature.last_step = ZERO
         return
-    there = move(arena, here, velocity * TICK_S, species.radius_m)
+    there = _advance(arena, creature, here, velocity * TICK_S, species.radius_m)
     creature.last_step = there - here
     body.velocity = (there - here) * TICK_HZ
     move_within_sector(body.position, there)
@@ -112,5 +136,5 @@ def step_motion(arena: Arena) -> None:
         elif body.flags == EntityFlags.USED:
             _sink(arena, index, body, creature)
         else:
-            body.velocity = creature.last_step = creature.desired_velocity = ZERO
+            body.velocity = creature.last_step = creature.way = ZERO
             creature.previous_heading, creature.action = body.heading, Action.NONE

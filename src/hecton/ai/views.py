@@ -98,7 +98,7 @@ def _describe(arena: Arena, index: int, view: CreatureView) -> None:
     species, position = species_of(arena, index), world_position(body.position) - world.origin
     view.position, view.previous_position = position, position - creature.last_step
     view.heading, view.previous_heading = body.heading, creature.previous_heading
-    view.desired_velocity, view.speed_m_s = creature.desired_velocity, length(body.velocity)
+    view.desired_velocity, view.speed_m_s = creature.way * creature.way_m_s, length(body.velocity)
     view.turn_rad_s = cross(creature.previous_heading, body.heading).y * TICK_HZ
     for drive in range(DRIVES):
         view.drives[drive] = creature.drives[drive]

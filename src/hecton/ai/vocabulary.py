@@ -6,6 +6,9 @@ from hecton.kernel.enums import Choice
 TICK_HZ = 30
 TICK_S = 1.0 / TICK_HZ
 MAX_TARGETS = 4
+HOST_PATHS = 8
+EXTRA_AGENTS = 1 + HOST_PATHS
+"""The navigation agents after the creatures': the Director's, and then the host's."""
 
 NOBODY = 0
 TARGET_PARTY = 1 << 30

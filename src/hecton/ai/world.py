@@ -12,15 +12,17 @@ from hecton.ai.cognition.creatures import index_of
 from hecton.ai.cognition.memory import MEMORIES, MEMORY_CAPACITY
 from hecton.ai.cognition.species import SPECIES
 from hecton.ai.cognition.species_file import load_species, species_names
+from hecton.ai.commands import PathState, host_agent
 from hecton.ai.controls import Controls
 from hecton.ai.director.settings import Pacing
 from hecton.ai.director.state import RULES, PacingRules
 from hecton.ai.events import EVENTS
 from hecton.ai.genesis import begin
-from hecton.ai.navigation import Level, routes
+from hecton.ai.navigation import Level, PathStatus, routes
 from hecton.ai.persistence import MIGRATIONS, dump_faults, restore_world
 from hecton.ai.state import WORLD
 from hecton.ai.views import CREATURE_VIEWS, DIRECTOR_VIEW, SCHOOL_VIEWS
+from hecton.ai.vocabulary import EXTRA_AGENTS, HOST_PATHS
 from hecton.data import transforms, vault
 from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer, Phase
@@ -51,8 +53,9 @@ def build_arena(
     if not 0 <= seed < 2**63:
         raise InputError(f"the seed is {seed}, and must be from 0 to 2^63 - 1")
     own = {"creatures": creatures, "logged_commands": LOGGED_COMMANDS + 2 * creatures}
-    # The agent after the last creature is the Director's.
-    arena = Arena([*tick.BUFFERS, *host_buffers], {**level.dimensions(creatures + 1), **own, **(host_dimensions or {})})
+    arena = Arena(
+        [*tick.BUFFERS, *host_buffers], {**level.dimensions(creatures + EXTRA_AGENTS), **own, **(host_dimensions or {})}
+    )
     level.install(arena)
     arena.view(SPECIES)[: len(species)] = species
     arena.entry(SPECIES)["count"] = len(species)
@@ -146,7 +149,17 @@ class World(Controls):
 
     def path(self, creature: int) -> NDArray[np.float64]:
         """The waypoints ahead of a creature, (n, 3). There are none while it swims straight."""
-        index = self._index(creature)
+        return self._waypoints(self._index(creature))
+
+    def requested_path(self, slot: int) -> tuple[PathStatus | None, NDArray[np.float64]]:
+        """The answer to `request_path`: its status, which is None until there is one, and its waypoints."""
+        if not 0 <= slot < HOST_PATHS:
+            raise InputError(f"path slot {slot} is not from 0 to {HOST_PATHS - 1}")
+        agent = host_agent(self._arena, slot)
+        status = PathState(routes.status(self._arena, agent)).name
+        return PathStatus.__members__.get(status), self._waypoints(agent)
+
+    def _waypoints(self, index: int) -> NDArray[np.float64]:
         ahead = [[*routes.waypoint(self._arena, index, n)] for n in range(routes.waypoint_count(self._arena, index))]
         points: NDArray[np.float64] = np.array(ahead).reshape(-1, 3) - self._arena.view(WORLD)[0]["origin"]
         return points

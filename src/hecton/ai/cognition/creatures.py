@@ -35,31 +35,17 @@ class Creature(Record, boundaries=SAVED):
     meal: Double3
     """The feeding ground that it favoured at its last survey."""
     stimulus_cursor: I64
-    drives: Annotated[Span[F32], DRIVES]
     host_inputs: Annotated[Span[F32], HOST_INPUTS]
-    current: Float3
-    desired_velocity: Float3
-    last_step: Float3
-    previous_heading: Float3
     wanted_m_s: F32
     cornered: F32
     meal_weight: F32
     meal_party: U32
     from_quality: F32
     """Below this quality it lies dormant."""
-    species: U32
-    """An index into the species table."""
-    flags: MindFlags
-    intent: Intent
     intent_tick: U32
-    subject: U32
-    """The party that its intent is about."""
-    cause: U32
     cause_tick: U32
-    action: Action
     action_tick: U32
     action_end: U32
-    thought_tick: U32
     scan_tick: U32
     """When it last looked round for other creatures and scents."""
     survey_tick: U32
@@ -69,6 +55,25 @@ class Creature(Record, boundaries=SAVED):
     memory_head: U32
     memory_tick: U32
     """When it last stored a memory."""
+    # What every tick touches is kept together from here on, in two cache lines.
+    drives: Annotated[Span[F32], DRIVES]
+    current: Float3
+    way: Float3
+    """Where it wants to face: of length 1, or zero."""
+    last_step: Float3
+    previous_heading: Float3
+    way_m_s: F32
+    free_m: F32
+    """How far it can go, any way, before the level must be looked at again."""
+    species: U32
+    """An index into the species table."""
+    flags: MindFlags
+    intent: Intent
+    subject: U32
+    """The party that its intent is about."""
+    cause: U32
+    action: Action
+    thought_tick: U32
     _pad0: U32
 
 

@@ -67,7 +67,8 @@ def _blur(cause: int) -> float:
 
 @kernel
 def _entry_for(arena: Arena, index: int, cause: int, party: int, place: Vec3) -> Memory:
-    """The memory of the same thing by the same sense, or else the oldest."""
+    """The memory of the same thing by the same sense, or else one that has faded, or else the next in the ring."""
+    faded, memory_s = -1, species_of(arena, index).memory_s
     for entry in range(MEMORY_CAPACITY):
         memory = memory_of(arena, index, entry)
         if memory.tick == 0:
@@ -75,6 +76,10 @@ def _entry_for(arena: Arena, index: int, cause: int, party: int, place: Vec3) ->
         same = memory.party == party and memory.cause == cause
         if same and (party != NOBODY or distance(memory.position, place) < SAME_PLACE_M + 2.0 * memory.error_m):
             return memory
+        if faded < 0 and confidence(memory, now(arena), memory_s) == 0.0:
+            faded = entry
+    if 0 <= faded < usable_memories(arena):
+        return memory_of(arena, index, faded)
     creature = CREATURES.write(arena)[index]
     entry = creature.memory_head % usable_memories(arena)
     creature.memory_head = entry + 1

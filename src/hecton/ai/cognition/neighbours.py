@@ -16,7 +16,7 @@ from hecton.kernel.references import Span
 CELL_M = 40.0
 NEIGHBOUR_M = CELL_M / 2
 PER_CELL = 3
-REBUILD_TICKS = 12
+REBUILD_TICKS = 15
 
 
 class Nearby(Record):

@@ -13,6 +13,7 @@ from hecton.ai.cognition.creatures import (
     species_of,
 )
 from hecton.ai.cognition.drives import fill_inputs, update_drives
+from hecton.ai.cognition.memory import memory_of
 from hecton.ai.cognition.neighbours import REBUILD_TICKS, rebuild_cells
 from hecton.ai.cognition.outlook import Lead, Outlook, find_food, recall
 from hecton.ai.cognition.plans import plan
@@ -33,6 +34,7 @@ from hecton.data.records import F32, F64, U32, Double3, Record
 from hecton.data.signals import publish
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.maths import lerp, saturate
+from hecton.kernel.prefetch import prefetch
 from hecton.kernel.references import Span
 from hecton.kernel.vector import length
 
@@ -170,6 +172,14 @@ def think(arena: Arena, index: int) -> None:
 
 
 @kernel
+def _fetch_ahead(arena: Arena, index: int) -> None:
+    prefetch(CREATURES.read(arena)[index])
+    prefetch(HOT_ENTITIES.read(arena)[index])
+    for entry in range(6):
+        prefetch(memory_of(arena, index, entry))
+
+
+@kernel
 def step_cognition(arena: Arena) -> None:
     tick, interval, staging = now(arena), thought_interval(arena), STAGING.read(arena)
     drift_plumes(arena)
@@ -181,6 +191,7 @@ def step_cognition(arena: Arena) -> None:
         if flags & StagingFlags.ADMITTED:
             active += 1
             if turn == 0 or (flags & StagingFlags.NEAR and (turn == interval or turn == 2 * interval)):
+                _fetch_ahead(arena, min(index + 2 * interval, len(staging) - 1))
                 think(arena, index)
         turn = turn - 1 if turn else interval * FAR_SLOWDOWN - 1
     totals = TOTALS.write(arena)[0]
