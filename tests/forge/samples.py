@@ -39,7 +39,7 @@ def sample_kit():
 
 def checked(spec, quality=0.0, textures=None):
     """An asset in memory, and its findings."""
-    job, _ = plan(Kit([spec], quality, textures=textures))[spec.id]
+    job = plan(Kit([spec], quality, textures=textures))[spec.id].job
     with np.errstate(all="ignore"):
         return Pipeline(make_recipe(job, scratch()), job.order, BlackBox()).run()
 

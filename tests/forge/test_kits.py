@@ -16,7 +16,8 @@ from hecton.assets.images import decode_png
 from hecton.assets.model import Cell
 from hecton.forge import AssetSpec, Kit, build, load_kit
 from hecton.forge.blackbox import STAGES, STEPS, BlackBox
-from hecton.forge.kit.atlas import Claim, assign_cells
+from hecton.forge.kit.atlas import Claim, Holding, assign_cells
+from hecton.forge.kit.ledger import locked_ledger
 from hecton.forge.registry import find_recipe, recipe_names
 from hecton.inputs import InputError
 from tests.forge.samples import PEBBLE, checked, scratch, tree_of
@@ -109,8 +110,28 @@ def test_any_twenty_seeds_share_four_pages_and_never_move(seeds):
     assert len({cell.page for cell in cells.values()}) <= 4 and len(set(cells.values())) == 20
     assert cells_for(seeds[19::-1]) == cells
     claims = [Claim(f"rock_{seed}", "geology", "rock", seed, 3, False) for seed in seeds]
-    grown = assign_cells(claims, {name: ("geology", cell) for name, cell in cells.items()})
+    grown = assign_cells(claims, {claim.id: Holding(claim.home, cells[claim.id]) for claim in claims[:20]})
     assert cells.items() <= grown.items() and len(set(grown.values())) == 21
+
+
+def test_reseeded_asset_takes_the_cell_that_a_fresh_folder_would_give():
+    old, new = (Claim("rock", "geology", "rock", seed, 3, False) for seed in (1, 2))
+    held = {"rock": Holding(old.home, assign_cells([old], {})["rock"])}
+    assert assign_cells([new], held) == assign_cells([new], {}) != assign_cells([old], held)
+
+
+def test_second_forge_waits_for_the_first(folder):
+    def give_up(line):
+        raise TimeoutError(line)
+
+    with locked_ledger(folder), pytest.raises(TimeoutError, match="waiting for another forge"):
+        build(KIT, folder, progress=give_up)
+
+
+def test_output_that_is_a_file_is_refused(tmp_path):
+    (tmp_path / "out").write_text("mine")
+    with pytest.raises(InputError, match="cannot be the output folder"):
+        build(KIT, tmp_path / "out")
 
 
 def test_bytes_do_not_depend_on_folder_jobs_or_hash_seed(tmp_path):

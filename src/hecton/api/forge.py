@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from hecton.forge import AssetSpec, BuildResult, Kit, build, load_kit
-from hecton.forge.kit.ledger import Ledger
+from hecton.forge.kit.ledger import locked_ledger
 from hecton.forge.kit.spec import default_id, first_twenty_kit
 from hecton.forge.registry import find_recipe, recipe_names
 from hecton.inputs import InputError, Progress, parse_quality, silent
@@ -91,12 +91,11 @@ def forge(
     result = build(
         kit, out, jobs=jobs, scheduler=scheduler, prune=_is_kit(targets), dump_dir=dump_dir, progress=progress
     )
-    ledger = Ledger(result.out)
-    paths = [result.out / path for entry in ledger.entries.values() for path in entry.files if path.endswith(".json")]
-    manifests, reports = (
-        [p for p in paths if p.name.startswith(stem) and p.is_file()] for stem in ("MANIFEST_", "report")
-    )
-    ledger.commit("gallery", "always", {GALLERY: gallery_page(manifests, reports, result.unitypackage).encode()})
+    with locked_ledger(result.out) as ledger:
+        paths = [result.out / path for entry in ledger.entries.values() for path in entry.files]
+        manifests = [path for path in paths if path.match("MANIFEST_*.json") and path.is_file()]
+        reports = [path for path in paths if path.name == "report.json" and path.is_file()]
+        ledger.commit("gallery", "always", {GALLERY: gallery_page(manifests, reports, result.unitypackage).encode()})
     return result
 
 

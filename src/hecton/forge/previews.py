@@ -44,7 +44,7 @@ def preview(
     `view` is the camera's azimuth and elevation in degrees, and its zoom. `pose` is a clip or hinge and a time from
     0 to 1, such as `swim:0.25`.
     """
-    job, box = plan(Kit([spec], quality, textures=textures))[spec.id][0], BlackBox()
+    job, box = plan(Kit([spec], quality, textures=textures))[spec.id].job, BlackBox()
     with tempfile.TemporaryDirectory(prefix="hecton-") as scratch, np.errstate(all="ignore"):
         candidate, findings = Pipeline(make_recipe(job, Path(scratch)), job.order, box).run()
         failed = [finding for finding in findings if not finding.passed]

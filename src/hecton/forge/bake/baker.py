@@ -19,6 +19,8 @@ from hecton.forge.geometry.rays import in_parallel
 _BATCH = 1 << 15
 _FRINGE_PX = 0.75
 _EVERY_TEXEL_BELOW = 200_000
+_WIDE_EDGE_PX = 6
+"""Edges wider than this are probed on every second row and column."""
 _GOLDEN_ANGLE = 2.399963229728653
 COLUMNS = {
     "BaseColor": slice(0, 3),
@@ -98,7 +100,7 @@ class Canvas:
         target = probes.Target(pixels, a, b, c, tangents[:, 0, 3].copy(), groups.astype(np.int32), owner[filled])
         count, texel_m = len(samples.x), float(np.sqrt(mesh.areas.sum() / np.abs(signed_areas(mesh.uv)).sum()))
         in_parallel(probes.project, count, source.tree, normals, target, float(reach_m), samples)
-        light, curvature = _light(source, samples), _curvature(source, normals, samples)
+        light, curvature = _light(source, samples), _curvature(source, normals, samples, texel_m)
         texels, heights = np.empty((count, _WIDTH), np.uint8), np.empty(count, np.float32)
 
         def paint_batches(lo: int, hi: int) -> None:
@@ -137,6 +139,10 @@ class Canvas:
         }
 
 
+def _lattice(samples: probes.Samples, stride: int) -> Array:
+    return np.flatnonzero((samples.x % stride == 0) & (samples.y % stride == 0))
+
+
 def _light(source: Source, samples: probes.Samples) -> Array:
     """Occlusion and thickness, (n, 2). They change slowly, so large bakes probe every second row and column."""
     stride = 1 if len(samples.x) < _EVERY_TEXEL_BELOW else 2
@@ -148,19 +154,26 @@ def _light(source: Source, samples: probes.Samples) -> Array:
             probes.probe_light, len(picks), source.tree, samples, picks, stride, pattern, source.occlusion_reach_m, out
         )
 
-    probe(np.flatnonzero((samples.x % stride == 0) & (samples.y % stride == 0)), source.rays, values)
+    probe(_lattice(samples, stride), source.rays, values)
     light = gathered(samples, values, stride, probes.LIGHT_TILE)
     probe(np.flatnonzero(np.isnan(light[:, 0])), 32, light)
     return light
 
 
-def _curvature(source: Source, normals: Array, samples: probes.Samples) -> Array:
-    places = probes.EDGE_TILE**2
+def _curvature(source: Source, normals: Array, samples: probes.Samples, texel_m: float) -> Array:
+    stride, places = 2 if source.edge_width_m > _WIDE_EDGE_PX * texel_m else 1, probes.EDGE_TILE**2
     order = np.arange(places)
     angles, reaches = order * 4 % places * (np.pi / places), 0.4 + 0.6 * (order * 2 % places) / (places - 1)
-    pattern, values = np.column_stack([cos(angles), sin(angles), reaches]), np.empty((len(samples.x), 1), np.float32)
-    in_parallel(probes.probe_edges, len(values), source.tree, normals, samples, pattern, source.edge_width_m, values)
-    return np.clip(1.5 * gathered(samples, values, 1, probes.EDGE_TILE)[:, 0], -1.0, 1.0)
+    pattern, values = np.column_stack([cos(angles), sin(angles), reaches]), np.zeros((len(samples.x), 1), np.float32)
+
+    def probe(picks: Array, out: Array) -> None:
+        arguments = source.tree, normals, samples, picks, stride, pattern, source.edge_width_m, out
+        in_parallel(probes.probe_edges, len(picks), *arguments)
+
+    probe(_lattice(samples, stride), values)
+    turns = gathered(samples, values, stride, probes.EDGE_TILE)
+    probe(np.flatnonzero(np.isnan(turns)), turns)
+    return np.clip(1.5 * turns[:, 0], -1.0, 1.0)
 
 
 def _encode(source: Source, surface: int, texels: Texels, paint: Paint) -> tuple[Array, Array]:

@@ -105,6 +105,8 @@ def probe_edges(
     tree: Bvh,
     normals: Array,
     samples: Samples,
+    picks: Array,
+    stride: int,
     pattern: Array,
     width: float,
     out: Array,
@@ -113,8 +115,9 @@ def probe_edges(
     hi: int,
 ) -> None:
     """How much the surface has turned away, `width` to the side. Probing in space, it sees across UV seams."""
-    for i in range(lo, hi):
-        place = samples.x[i] % EDGE_TILE + samples.y[i] % EDGE_TILE * EDGE_TILE
+    for pick in range(lo, hi):
+        i = picks[pick]
+        place = samples.x[i] // stride % EDGE_TILE + samples.y[i] // stride % EDGE_TILE * EDGE_TILE
         normal = row(samples.normals, i)
         side, up = basis(normal)
         turn = 0.0

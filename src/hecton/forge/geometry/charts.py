@@ -13,6 +13,8 @@ from hecton.kernel import inline_kernel, kernel
 
 _ATTEMPTS = ((72.0, 1.0), (58.0, 0.8), (42.0, 0.55), (27.0, 0.35))
 """The widest angle within a chart, and the share of the allowed distortion, tightened for what is still stretched."""
+_SEGMENT_TEXELS = 256.0
+"""Across the diagonal. The library's own packing is thrown away, and takes longer the finer it is."""
 _STRETCHED_SHARE = 0.012
 _SMALL_ISLAND = 0.08
 """An island is joined to a neighbour if its share of the area is under this times the stretch limit."""
@@ -82,7 +84,8 @@ def _segment(mesh: Mesh, angle_deg: float, distortion: float) -> Array:
     try:
         atlas = uvunwrap.generate(
             [source],
-            page_size=4096,
+            page_size=None,
+            texels_per_unit=_SEGMENT_TEXELS,
             padding=0,
             packing="fast",
             max_chart_angle=angle_deg,
@@ -90,7 +93,7 @@ def _segment(mesh: Mesh, angle_deg: float, distortion: float) -> Array:
         )
     except uvunwrap.UnwrapError:
         return np.full((len(mesh), 3, 2), np.nan)
-    return np.array(atlas.meshes[0].corner_uvs, np.float64).reshape(-1, 3, 2)
+    return np.asarray(np.array(atlas.meshes[0].corner_uvs).reshape(-1, 3, 2) * (atlas.width, atlas.height), np.float64)
 
 
 def _laid_flat(mesh: Mesh) -> Array:

@@ -51,7 +51,7 @@ def _add_plane(quadrics: Array, vertex: int, normal: Vec3, through: Vec3, weight
 
 
 @kernel
-def sum_quadrics(work: Work, edge_weights: Array) -> None:
+def sum_quadrics(work: Work, edge_weights: Array, tip_weight: float) -> None:
     """Each face's plane, and a plane standing on each edge that must keep its line."""
     for corner in range(len(work.corners)):
         here, there = work.corners[corner], work.corners[following(corner)]
@@ -65,6 +65,26 @@ def sum_quadrics(work: Work, edge_weights: Array) -> None:
             for vertex in (here, there):
                 fence = unit(cross(edge, area / size))
                 _add_plane(work.quadrics, vertex, fence, origin, edge_weights[corner] * dot(edge, edge))
+    # The planes around a spike all run along it, and would let its tip sink. A plane across the tip holds it.
+    for vertex in range(len(work.positions)):
+        area, outward = work.quadrics[vertex, 10], row(work.outward, vertex)
+        spread = max(area - length(outward), 0.0)
+        _add_plane(
+            work.quadrics,
+            vertex,
+            outward / max(length(outward), 1e-30),
+            row(work.positions, vertex),
+            tip_weight * spread,
+        )
+
+
+@inline_kernel
+def _mean_error(q: Array, vertex: int, p: Vec3) -> float:
+    """The mean squared distance from a point to the planes that a vertex stands for."""
+    x = q[vertex, 0] * p.x + 2.0 * (q[vertex, 1] * p.y + q[vertex, 2] * p.z + q[vertex, 6])
+    y = q[vertex, 3] * p.y + 2.0 * (q[vertex, 4] * p.z + q[vertex, 7])
+    z = q[vertex, 5] * p.z + 2.0 * q[vertex, 8]
+    return float(abs(x * p.x + y * p.y + z * p.z + q[vertex, 9]) / q[vertex, 10])
 
 
 @inline_kernel
@@ -83,8 +103,8 @@ def _priced(work: Work, gone: int, kept: int) -> tuple[float, Vec3]:
         a, b, c = Vec3(xx + spring, xy, xz), Vec3(xy, yy + spring, yz), Vec3(xz, yz, zz + spring)
         pull, bc = (place - edge * 0.5) * spring - linear, cross(b, c)
         place = (bc * pull.x + cross(c, a) * pull.y + cross(a, b) * pull.z) * (1.0 / dot(a, bc))
-    pressed = Vec3(dot(Vec3(xx, xy, xz), place), dot(Vec3(xy, yy, yz), place), dot(Vec3(xz, yz, zz), place))
-    error = abs(dot(place, pressed + linear * 2.0) + q[gone, 9] + q[kept, 9]) / weight
+    # The worse end counts, not the mean of both, or a wide flat neighbour would swallow a small sharp feature.
+    error = max(_mean_error(q, gone, place), _mean_error(q, kept, place))
     for column in range(work.attributes.shape[1]):
         change = work.attributes[gone, column] - work.attributes[kept, column]
         error += change * change * dot(edge, edge)

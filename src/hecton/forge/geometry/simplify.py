@@ -11,6 +11,7 @@ from hecton.forge.geometry.mesh import BONE, Mesh
 PINNED = "pinned"
 """A vertex with this attribute over 0.5 never moves: a socket's rim, or a tile's edge."""
 _BORDER_WEIGHT, _SEAM_WEIGHT, _RIM_WEIGHT = 4.0, 0.3, 1.0
+_TIP_WEIGHT = 4.0
 _RIM_COSINE = -0.2
 # Powers of two, so that scaling an attribute and scaling it back is exact.
 _BONE_WEIGHT, _ATTRIBUTE_WEIGHT, _NO_WEIGHT = 2.0**-3, 2.0**-6, 2.0**-40
@@ -122,5 +123,7 @@ def _prepare(
     )
     # The planes of a blade's two sides say nothing about its outline, so its rim is fenced like a border.
     rim = topology.edge_cosines(mesh.positions, mesh.faces, twins) < _RIM_COSINE
-    collapse.sum_quadrics(work, np.select([twins < 0, rim, ~joined], [_BORDER_WEIGHT, _RIM_WEIGHT, _SEAM_WEIGHT], 0.0))
+    collapse.sum_quadrics(
+        work, np.select([twins < 0, rim, ~joined], [_BORDER_WEIGHT, _RIM_WEIGHT, _SEAM_WEIGHT], 0.0), _TIP_WEIGHT
+    )
     return work, wedge_corner

@@ -1,1 +1,1 @@
-"""Building many assets into one folder: kits, atlas pages, the ledger of written files, and workers."""
+"""Building many assets into one folder: kits, atlas pages and the ledger of written files."""

@@ -1,6 +1,7 @@
 """Atlas pages: which cell each asset gets, and the textures and materials that a page's assets share."""
 
 import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,44 +34,53 @@ class Claim:
     cells_across: int
     hero: bool
 
-    def fits(self, cell: Cell) -> bool:
-        """Whether a cell from an earlier build is still of the right kind."""
-        return cell.page.startswith("Atlas") and not self.hero and cell.side == CELL_UNITS // self.cells_across
+    @property
+    def home(self) -> tuple[str, int, int]:
+        """The family, grid and place that it asks for. While this stays the same, it keeps the cell that it has."""
+        place = (zlib.crc32(self.recipe.encode()) + self.seed) % self.cells_across**2
+        return self.family, 0 if self.hero else self.cells_across, place
+
+
+@dataclass(frozen=True)
+class Holding:
+    """The cell of an asset that is already in the folder."""
+
+    home: tuple[str, int, int]
+    cell: Cell
 
 
 def _overlap(a: Cell, b: Cell) -> bool:
     return a.page == b.page and a.x < b.x + b.side and b.x < a.x + a.side and a.y < b.y + b.side and b.y < a.y + a.side
 
 
-def assign_cells(claims: Sequence[Claim], held: Mapping[str, tuple[str, Cell]]) -> dict[str, Cell]:
-    """A cell for each claim. `held` gives the family and cell of every asset already in the folder.
+def assign_cells(claims: Sequence[Claim], held: Mapping[str, Holding]) -> dict[str, Cell]:
+    """A cell for each claim, clear of those that other assets in the folder hold.
 
     An asset's place on a page follows from its own recipe and seed, and so do its mesh's UVs; only the page depends on
     the others. It gives up that place only to keep a family on four pages while those have room.
     """
     cells: dict[str, Cell] = {}
-    taken: dict[tuple[str, str], list[Cell]] = {}
-    for family, cell in held.values():
-        taken.setdefault((family, cell.page), []).append(cell)
+    taken: dict[tuple[str, str], list[tuple[str, Cell]]] = defaultdict(list)
+    for name, holding in held.items():
+        taken[holding.home[0], holding.cell.page].append((name, holding.cell))
+
+    def is_free(claim: Claim, cell: Cell) -> bool:
+        return not any(name != claim.id and _overlap(cell, other) for name, other in taken[claim.family, cell.page])
+
     for claim in sorted(claims, key=lambda claim: (claim.seed, claim.id)):
         if claim.hero:
             cells[claim.id] = Cell(f"Hero{pascal_case(claim.id)}")
-        elif claim.id in held and held[claim.id][0] == claim.family and claim.fits(held[claim.id][1]):
-            cells[claim.id] = held[claim.id][1]
+        elif claim.id in held and held[claim.id].home == claim.home:
+            cells[claim.id] = held[claim.id].cell
         else:
-            free = (
-                c
-                for c in _choices(claim)
-                if not any(_overlap(c, other) for other in taken.get((claim.family, c.page), ()))
-            )
-            cells[claim.id] = next(free)
-            taken.setdefault((claim.family, cells[claim.id].page), []).append(cells[claim.id])
+            cell = cells[claim.id] = next(cell for cell in _choices(claim) if is_free(claim, cell))
+            taken[claim.family, cell.page].append((claim.id, cell))
     return cells
 
 
 def _choices(claim: Claim) -> Iterable[Cell]:
     across, side = claim.cells_across, CELL_UNITS // claim.cells_across
-    home = zlib.crc32(claim.recipe.encode()) + claim.seed
+    home = claim.home[2]
 
     def cell(page: int, shift: int = 0) -> Cell:
         row, column = divmod((home + shift) % across**2, across)

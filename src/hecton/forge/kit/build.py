@@ -9,22 +9,22 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from hecton.assets import Package, load_package, rules
 from hecton.assets.model import Cell, pascal_case
 from hecton.assets.package import ASSET_ROOT
 from hecton.assets.unity.files import with_metas, write_unitypackage
 from hecton.forge.geometry.cores import using_cores
-from hecton.forge.job import Job, Outcome
+from hecton.forge.job import Job, Outcome, failure, run_job
 from hecton.forge.kit import atlas
-from hecton.forge.kit.ledger import Ledger, digest
+from hecton.forge.kit.ledger import Ledger, digest, locked_ledger
 from hecton.forge.kit.spec import MOST_ASSETS, AssetSpec, Kit
-from hecton.forge.kit.workers import run_jobs
 from hecton.forge.pipeline import Order
 from hecton.forge.registry import describe, find_recipe, is_file, recipe_file
 from hecton.inputs import InputError, Progress, nearest, parse_quality, read_bytes, silent, validate, write_atomic
 from hecton.kernel.sources import source_hash
+from hecton.workers import Lost, run_jobs
 
 _BYTE_MAKERS = ("manifold3d", "uvunwrap", "pillow", "scikit-image", "scipy", "numpy")
 _MOST_TEXTURES = 256
@@ -64,6 +64,14 @@ class BuildResult:
         return [asset for asset in self.assets if asset.status == "failed"]
 
 
+class Planned(NamedTuple):
+    """One asset's job, the hash of all that goes into it, and the cell that it asked for."""
+
+    job: Job
+    fingerprint: str
+    home: tuple[str, int, int]
+
+
 def build(
     kit: Kit,
     out: Path | str,
@@ -78,22 +86,36 @@ def build(
 
     Assets forged there before and not in this kit are kept, unless `prune` is set.
     """
-    started, ledger = time.perf_counter(), Ledger(Path(out).absolute())
-    planned = plan(kit, ledger, prune)
-    stale = [job for job, fingerprint in planned.values() if not ledger.is_current(_entry(job.order.id), fingerprint)]
+    if not Path(out, ".forge").is_dir():
+        plan(kit)  # bad input should leave no folder behind
+    with locked_ledger(Path(out).absolute(), progress) as ledger:
+        return _update(kit, ledger, jobs, scheduler, prune, dump_dir, progress)
+
+
+def _update(
+    kit: Kit,
+    ledger: Ledger,
+    jobs: int | None,
+    scheduler: str | None,
+    prune: bool,
+    dump_dir: Path | None,
+    progress: Progress,
+) -> BuildResult:
+    started, planned = time.perf_counter(), plan(kit, ledger, prune)
+    stale = [
+        job for job, fingerprint, _ in planned.values() if not ledger.is_current(_entry(job.order.id), fingerprint)
+    ]
     if stale:
-        write_atomic(
-            ledger.root / ".forge" / "README", "What Hecton wrote in this folder, and each asset's own pixels.\n"
-        )
-        progress(f"forging {len(stale)} of {len(planned)} assets (the first run also compiles the forge)")
+        progress(f"forging {len(stale)} of {len(planned)} assets (the first ever takes half a minute more, to compile)")
     if prune:
         wanted = {_entry(name, kind) for name in planned for kind in ("asset", "failed")}
         for name in [name for name in ledger.entries if name.startswith(("asset.", "failed.")) and name not in wanted]:
             ledger.remove(name)
     results: dict[str, AssetResult] = {}
-    with contextlib.closing(run_jobs(stale, jobs, scheduler)) as outcomes:
-        for job, outcome in outcomes:
-            result = results[job.order.id] = _store(ledger, job, planned[job.order.id][1], outcome, dump_dir)
+    with contextlib.closing(run_jobs(run_job, stale, jobs, scheduler)) as outcomes:
+        for job, reply in outcomes:
+            outcome = failure(job, "worker", reply.reason) if isinstance(reply, Lost) else reply
+            result = results[job.order.id] = _store(ledger, planned[job.order.id], outcome, dump_dir)
             progress(f"{result.status} {result.id} ({len(results)} of {len(stale)})")
     for name in planned.keys() - results.keys():
         ledger.remove(_entry(name, "failed"))
@@ -140,7 +162,7 @@ def _claim(spec: AssetSpec) -> tuple[atlas.Claim, dict[str, Any], Path]:
     return claim, parameters.model_dump(mode="json"), recipe_file(kind)
 
 
-def plan(kit: Kit, ledger: Ledger | None = None, prune: bool = False) -> dict[str, tuple[Job, str]]:
+def plan(kit: Kit, ledger: Ledger | None = None, prune: bool = False) -> dict[str, Planned]:
     """Each asset's job and its fingerprint, by id. All bad input is refused here, before anything is written."""
     if not 1 <= len(kit.assets) <= MOST_ASSETS:
         raise InputError(f"a kit holds from 1 to {MOST_ASSETS:,} assets, not {len(kit.assets):,}")
@@ -153,8 +175,8 @@ def plan(kit: Kit, ledger: Ledger | None = None, prune: bool = False) -> dict[st
         names[_entry(spec.id)] = spec.id
     held = {}
     for name, entry in ledger.entries.items() if ledger else ():
-        if name.startswith("asset.") and (name in names or not prune):
-            held[names.get(name, name)] = (entry.notes["family"], Cell(**entry.notes["cell"]))
+        if name.startswith("asset.") and (name in names or not prune) and "home" in entry.notes:
+            held[names.get(name, name)] = atlas.Holding(tuple(entry.notes["home"]), Cell(**entry.notes["cell"]))
             if name not in names and entry.notes["namespace"] != kit.namespace:
                 raise InputError(
                     f"the output folder holds a kit with the namespace '{entry.notes['namespace']}'; use another"
@@ -171,7 +193,7 @@ def plan(kit: Kit, ledger: Ledger | None = None, prune: bool = False) -> dict[st
         {name: digest(data) for name, data in textures.items()},
     ]
     planned = {}
-    for spec, (_, parameters, file) in zip(kit.assets, claims, strict=True):
+    for spec, (claim, parameters, file) in zip(kit.assets, claims, strict=True):
         order = Order(spec.id, quality, cells[spec.id], kit.namespace, kit.lightmaps)
         text, own_file = file.read_bytes(), is_file(spec.recipe)
         recipe = file.name if own_file else spec.recipe.casefold()
@@ -188,11 +210,12 @@ def plan(kit: Kit, ledger: Ledger | None = None, prune: bool = False) -> dict[st
             source_hash(file),
             common,
         ]
-        planned[spec.id] = job, digest(json.dumps(inputs, sort_keys=True).encode())
+        planned[spec.id] = Planned(job, digest(json.dumps(inputs, sort_keys=True).encode()), claim.home)
     return planned
 
 
-def _store(ledger: Ledger, job: Job, fingerprint: str, outcome: Outcome, dump_dir: Path | None) -> AssetResult:
+def _store(ledger: Ledger, planned: Planned, outcome: Outcome, dump_dir: Path | None) -> AssetResult:
+    job, fingerprint, home = planned
     name, root = job.order.id, ledger.root
     if outcome.failures:
         dump = None
@@ -203,7 +226,7 @@ def _store(ledger: Ledger, job: Job, fingerprint: str, outcome: Outcome, dump_di
         report = root / "failed" / name / "report.json"
         return AssetResult(name, "failed", None, outcome.failures, outcome.warnings, report, dump, outcome.seconds)
     path = next(path for path in outcome.files if "/MANIFEST_" in path and path.endswith(".json"))
-    notes = {"manifest": path, "family": json.loads(outcome.files[path])["family"], "cell": asdict(job.order.cell)}
+    notes = {"manifest": path, "family": home[0], "home": home, "cell": asdict(job.order.cell)}
     ledger.commit(
         _entry(name), fingerprint, outcome.files, **notes, namespace=job.order.namespace, warnings=outcome.warnings
     )

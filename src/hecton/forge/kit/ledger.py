@@ -3,12 +3,14 @@
 import contextlib
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+import sys
+import time
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, BinaryIO
 
-from hecton.inputs import InputError, write_atomic
+from hecton.inputs import InputError, Progress, silent, write_atomic
 
 LEDGER_FORMAT = 1
 
@@ -33,8 +35,6 @@ class Ledger:
 
     def __init__(self, root: Path) -> None:
         self.root, self._folder = root, root / ".forge" / "ledger"
-        if root.exists() and not root.is_dir():
-            raise InputError(f"{root}: is a file, and the output needs a folder")
         self.entries = {path.stem: self._read(path) for path in sorted(self._folder.glob("*.json"))}
 
     @staticmethod
@@ -120,3 +120,38 @@ class Ledger:
             with contextlib.suppress(OSError):  # a folder that still holds anything stays
                 for parent in PurePosixPath(path).parents[:-1]:
                     (self.root / parent).rmdir()
+
+
+def _try_lock(stream: BinaryIO) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(stream.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    except OSError:
+        pass  # a file system with no locks must not stop the forge
+    return True
+
+
+@contextlib.contextmanager
+def locked_ledger(root: Path, progress: Progress = silent) -> Iterator[Ledger]:
+    """A folder's ledger, once no other forge is at work there. The lock ends with its process, however that ends."""
+    lock = root / ".forge" / "lock"
+    if not lock.is_file():
+        try:
+            lock.parent.mkdir(parents=True, exist_ok=True)
+            lock.touch()
+        except OSError as error:
+            raise InputError(f"{root}: cannot be the output folder: {error.strerror}") from None
+    with lock.open("rb") as stream:
+        if not _try_lock(stream):
+            progress(f"waiting for another forge to finish in {root}")
+            while not _try_lock(stream):
+                time.sleep(0.2)
+        yield Ledger(root)
