@@ -23,6 +23,8 @@ COLOURS = "colours"
 _SCREEN_PX, _VIEW_HEIGHT_AT_1_M = 1080, 1.1547
 """Switch distances are for 1080 lines and a vertical field of view of 60°."""
 _CULL_HEIGHT = 0.008
+_TALLEST = (0.4, 0.1)
+"""However small its deviation, a LOD never fills more of the screen than this: it has lost pieces and texels too."""
 
 
 def with_channels(mesh: Mesh, family: str, canvas: baker.Canvas) -> Mesh:
@@ -144,7 +146,7 @@ def set_switches(lods: Sequence[Lod], size_m: float, quality: float) -> None:
     for level, lod in enumerate(lods):
         if level + 1 < len(lods):
             wanted = size_m * pixels / (max(lods[level + 1].deviation_m, 1e-9) * _SCREEN_PX)
-            height = min(max(wanted, _CULL_HEIGHT * 2 ** (len(lods) - 1 - level)), 0.6 * height)
+            height = min(max(wanted, _CULL_HEIGHT * 2 ** (len(lods) - 1 - level)), 0.6 * height, _TALLEST[level])
         else:
             height = _CULL_HEIGHT
         lod.screen_height, lod.until_m = round(height, 5), round(size_m / (height * _VIEW_HEIGHT_AT_1_M), 2)

@@ -106,7 +106,7 @@ def run_job(job: Job, cores: int | None = None) -> Outcome:
 
 
 def _title(job: Job) -> str:
-    return f"{job.order.id}     {job.recipe}, seed {job.seed}, quality {job.order.quality:g}"
+    return f"{job.order.id}:  recipe {job.recipe}, seed {job.seed}, quality {job.order.quality:g}"
 
 
 def _rejection(job: Job, asset: Asset, findings: list[Finding], box: BlackBox) -> Outcome:

@@ -8,6 +8,7 @@ import numpy as np
 from hecton.assets.arrays import Array, length
 from hecton.forge.bake import probes
 from hecton.forge.bake.surfaces import Paint, Surface, Texels, rgb
+from hecton.forge.geometry import topology
 from hecton.forge.geometry.bvh import Bvh
 from hecton.forge.geometry.charts import signed_areas
 from hecton.forge.geometry.cores import on_cores
@@ -29,7 +30,7 @@ COLUMNS = {
     "Emission": slice(10, 13),
     "Data": slice(13, 16),
 }
-OCCLUSION, THICKNESS, WEAR, GRIME, _WIDTH = 7, 14, 16, 17, 18
+OCCLUSION, THICKNESS, _SURFACE, WEAR, GRIME, _WIDTH = 7, 14, 15, 16, 17, 18
 
 
 class CorruptPaintError(ValueError):
@@ -86,40 +87,29 @@ class Canvas:
         self.side_px = side_px
         self.index = np.full((side_px, side_px), -1, np.int32)
         self.texels = np.zeros((0, _WIDTH), np.uint8)
+        self._first_texel_m = 0.0
 
     def bake(self, source: Source, mesh: Mesh, tangents: Array, groups: Array, reach_m: float) -> None:
         """Bakes onto a mesh with normals, and UVs in pixels, whose faces lie within `reach_m` of their group's."""
-        assert mesh.uv is not None and mesh.normals is not None and source.mesh.normals is not None
+        assert mesh.uv is not None and mesh.normals is not None
         owner, _ = rasterise(mesh.uv, self.side_px, _FRINGE_PX)
         filled = owner >= 0
-        samples, normals = samples_at(filled), np.array(source.mesh.normals, np.float32).reshape(-1, 3)
+        samples, pixels = samples_at(filled), np.array(mesh.uv, np.float64, order="C")
         corners = (mesh.positions[mesh.faces], mesh.normals, tangents[..., :3])
-        vectors = (np.array(values, np.float32, order="C").reshape(-1, 3) for values in corners)
-        a, b, c = vectors
-        pixels = np.array(mesh.uv, np.float64, order="C")
-        target = probes.Target(pixels, a, b, c, tangents[:, 0, 3].copy(), groups.astype(np.int32), owner[filled])
-        count, texel_m = len(samples.x), float(np.sqrt(mesh.areas.sum() / np.abs(signed_areas(mesh.uv)).sum()))
-        in_parallel(probes.project, count, source.tree, normals, target, float(reach_m), samples)
-        light, curvature = _light(source, samples), _curvature(source, normals, samples, texel_m)
-        texels, heights = np.empty((count, _WIDTH), np.uint8), np.empty(count, np.float32)
-
-        def paint_batches(lo: int, hi: int) -> None:
-            for start in range(lo * _BATCH, min(hi * _BATCH, count), _BATCH):
-                faces = source.tree.faces[samples.slots[start : start + _BATCH]]
-                surfaces = source.mesh.surface[faces]
-                for surface in np.unique(surfaces):
-                    picked = np.flatnonzero(surfaces == surface)
-                    at = picked + start
-                    place = samples.positions[at], samples.normals[at]
-                    baked = light[at, 0], curvature[at], light[at, 1]
-                    batch = Texels(*place, *baked, texel_m, source.mesh, faces[picked], samples.weights[at])
-                    paint = source.surfaces[surface].paint(batch)
-                    texels[at], heights[at] = _encode(source, int(surface), batch, paint)
-
-        on_cores(paint_batches, -(-count // _BATCH))
-        encoded = np.empty((count, 3), np.uint8)
-        on_cores(probes.encode_normals, count, samples, target, heights, texel_m, encoded)
-        texels[:, COLUMNS["Normal"]] = encoded
+        a, b, c = (np.array(values, np.float32, order="C").reshape(-1, 3) for values in corners)
+        signs, labels = tangents[:, 0, 3].copy(), groups.astype(np.int32)
+        target = probes.Target(pixels, a, b, c, signs, labels, _creases(mesh, pixels), owner[filled])
+        texel_m = float(np.sqrt(mesh.areas.sum() / np.abs(signed_areas(pixels)).sum()))
+        # A far LOD is painted just as the first was, several times over each of its larger texels.
+        self._first_texel_m = self._first_texel_m or texel_m
+        steps = int(np.clip(texel_m / self._first_texel_m / 2, 1, 4))
+        offsets = (np.indices((steps, steps)).reshape(2, -1).T + 0.5) / steps - 0.5
+        shifted = (target._replace(pixels=pixels + offset) for offset in offsets)
+        passes = [_bake_once(source, samples, each, float(reach_m), texel_m, self._first_texel_m) for each in shifted]
+        texels = passes[0]
+        if steps > 1:
+            texels = np.rint(np.mean(passes, axis=0)).astype(np.uint8)
+            texels[:, _SURFACE] = passes[len(passes) // 2][:, _SURFACE]
         self.index[filled] = samples.grid[filled] + len(self.texels)
         self.texels = np.concatenate([self.texels, texels])
 
@@ -137,6 +127,44 @@ class Canvas:
             for role, values in columns.items()
             if role != "Emission" or values.any()
         }
+
+
+def _creases(mesh: Mesh, pixels: Array) -> Array:
+    twins, normals = topology.edge_twins(mesh.faces), np.asarray(mesh.normals)
+    hard = topology.continuous(pixels, twins) & ~topology.continuous(normals, twins)
+    sides = np.roll(pixels, -1, axis=1) - pixels
+    altitudes = 2 * np.abs(signed_areas(pixels))[:, None] / np.sqrt((sides * sides).sum(axis=2))
+    return np.roll(np.where(hard.reshape(-1, 3), altitudes, np.inf), -1, axis=1)
+
+
+def _bake_once(
+    source: Source, samples: probes.Samples, target: probes.Target, reach_m: float, texel_m: float, detail_m: float
+) -> Array:
+    """Every column of every texel, from one point in each."""
+    count, normals = len(samples.x), np.ascontiguousarray(source.mesh.normals, np.float32).reshape(-1, 3)
+    in_parallel(probes.project, count, source.tree, normals, target, reach_m, samples)
+    light, curvature = _light(source, samples), _curvature(source, normals, samples, texel_m)
+    texels, heights = np.empty((count, _WIDTH), np.uint8), np.empty(count, np.float32)
+
+    def paint_batches(lo: int, hi: int) -> None:
+        for start in range(lo * _BATCH, min(hi * _BATCH, count), _BATCH):
+            faces = source.tree.faces[samples.slots[start : start + _BATCH]]
+            surfaces = source.mesh.surface[faces]
+            for surface in np.unique(surfaces):
+                picked = np.flatnonzero(surfaces == surface)
+                at = picked + start
+                baked = samples.positions[at], samples.normals[at], light[at, 0], curvature[at], light[at, 1]
+                batch = Texels(*baked, detail_m, source.mesh, faces[picked], samples.weights[at])
+                with np.errstate(all="ignore"):
+                    texels[at], heights[at] = _encode(
+                        source, int(surface), batch, source.surfaces[surface].paint(batch)
+                    )
+
+    on_cores(paint_batches, -(-count // _BATCH))
+    encoded = np.empty((count, 3), np.uint8)
+    on_cores(probes.encode_normals, count, samples, target, heights, texel_m, encoded)
+    texels[:, COLUMNS["Normal"]] = encoded
+    return texels
 
 
 def _lattice(samples: probes.Samples, stride: int) -> Array:
@@ -181,7 +209,7 @@ def _encode(source: Source, surface: int, texels: Texels, paint: Paint) -> tuple
     values[:, COLUMNS["BaseColor"]], values[:, COLUMNS["Emission"]] = rgb(paint.colour), rgb(paint.emission)
     values[:, 6], values[:, OCCLUSION], values[:, 9] = paint.metal, texels.occlusion, 1.0 - np.asarray(paint.roughness)
     values[:, 13], values[:, THICKNESS] = texels.curvature / 2 + 0.5, texels.thickness / source.occlusion_reach_m
-    values[:, 15] = surface / 255
+    values[:, _SURFACE] = surface / 255
     values[:, WEAR] = np.maximum(paint.wear, texels.curvature)
     values[:, GRIME] = np.maximum(paint.grime, 0.7 * (1.0 - texels.occlusion))
     values[:, _WIDTH] = paint.height

@@ -11,7 +11,7 @@ from hecton.assets.arrays import Array
 from hecton.forge.geometry.bvh import Bvh
 from hecton.forge.geometry.rays import ALL_GROUPS, ANY, BOTH_WAYS, NEAREST, face_normal, hit_point, nearest, trace
 from hecton.forge.geometry.rows import basis, blend, put, row
-from hecton.kernel import Vec3, inline_kernel, kernel
+from hecton.kernel import Vec3, inline_kernel, kernel, maths
 from hecton.kernel.vector import ZERO, cross, dot, unit
 
 LIGHT_TILE, EDGE_TILE = 5, 3
@@ -38,6 +38,7 @@ class Target(NamedTuple):
     tangents: Array  # (3m, 3)
     signs: Array  # (m,)
     groups: Array  # (m,)
+    creases: Array  # (m, 3): pixels from each corner to the edge opposite, if that is hard and no seam; else infinity
     faces: Array  # (n,) the face under each sample
 
 
@@ -193,6 +194,9 @@ def encode_normals(
         local = unit(
             Vec3(dot(normal, cross(b, n)), dot(normal, cross(n, t)), dot(normal, cross(t, b))) * target.signs[face]
         )
-        local = unit(Vec3(local.x, local.y, max(local.z, 0.1)))
+        # Filtering mixes texels across a hard edge, where the basis jumps. Fading to flat there leaves no stitches.
+        gap = min((1.0 - u - v) * target.creases[face, 0], u * target.creases[face, 1], v * target.creases[face, 2])
+        kept = maths.smoothstep(0.5, 2.0, gap)
+        local = unit(Vec3(kept * local.x, kept * local.y, max(local.z, 0.1)))
         out[i, 0], out[i, 1] = math.floor(local.x * 127.5 + 128.0), math.floor(local.y * 127.5 + 128.0)
         out[i, 2] = math.floor(local.z * 127.5 + 128.0)

@@ -22,7 +22,7 @@ class Texels:
     curvature: Array  # (n,), from -1 in a crease to 1 on an edge
     thickness: Array  # (n,), metres to the far side
     size_m: float
-    """The side of one texel. Detail finer than two of these only adds noise."""
+    """The side of one of LOD0's texels. Detail finer than two of these only adds noise."""
     _source: Mesh = field(repr=False)
     _faces: Array = field(repr=False)
     _weights: Array = field(repr=False)

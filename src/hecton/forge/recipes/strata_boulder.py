@@ -25,7 +25,7 @@ class BoulderParameters(tk.Parameters):
     """Length in metres. Up to 1.25 it is a small rock, and above 3 a large one."""
     beds: int = Field(9, ge=4, le=14)
     """How many beds it shows."""
-    tilt_deg: float = Field(18.0, ge=0.0, le=35.0)
+    tilt_deg: float = Field(15.0, ge=0.0, le=35.0)
     """The dip of the beds."""
     age: float = Field(0.5, ge=0.0, le=1.0)
     """How far soft beds have receded, and how much has grown on it."""
@@ -64,7 +64,8 @@ class StrataBoulder(tk.Recipe[BoulderParameters]):
     def strata(self) -> Strata:
         random, beds = self.random("strata"), self.parameters.beds
         tilt = tk.turn(
-            (random.uniform(-0.6, 0.6), 0, random.choice([-1, 1])), self.parameters.tilt_deg * random.uniform(0.7, 1.3)
+            (random.uniform(-0.45, 0.15), 0, random.choice([-1, 1])),
+            self.parameters.tilt_deg * random.uniform(0.7, 1.3),
         )
         soft = (beds - 1 - np.arange(beds)) % 2 == 1  # a hard bed caps it, or it would have worn away
         hardness = np.where(soft, random.uniform(0.0, 0.4, beds), random.uniform(0.6, 1.0, beds))
@@ -98,7 +99,7 @@ class StrataBoulder(tk.Recipe[BoulderParameters]):
         cracks = tk.unit(np.column_stack([tk.cos(strikes), random.normal(0, 0.22, 3), tk.sin(strikes)]))
         joints = np.column_stack([cracks, np.array([-0.16, 0.2, 0.0]) + random.uniform(-0.07, 0.07, 3)])
         bearings = random.uniform(0, 2 * np.pi) + np.array([0.0, 2.2, 4.0]) + random.uniform(-0.4, 0.4, 3)
-        outward = tk.unit(np.column_stack([tk.cos(bearings), random.uniform(0.15, 0.9, 3), tk.sin(bearings)]))
+        outward = tk.unit(np.column_stack([tk.cos(bearings), random.uniform(0.1, 0.6, 3), tk.sin(bearings)]))
         corner = np.sqrt(np.square(outward * (0.5, 0.5 * height, width)).sum(axis=1)) + outward[:, 1] * height / 2
         breaks = np.column_stack([outward, corner * random.uniform(0.8, 0.92, 3)])
         planes[0] = -0.5
@@ -144,7 +145,7 @@ class StrataBoulder(tk.Recipe[BoulderParameters]):
             low, high = strata.planes[index : index + 2]
             near = np.flatnonzero((np.abs(bed - index) <= 1) | (np.abs(level - (low + high) / 2) < 0.12))
             outline = np.max(tk.dot(p[near], strata.faces[index, :, None]) - strata.reach[index, :, None], axis=0)
-            outline = np.maximum(outline, broken[near] + 0.016 * (1 - hardness))
+            outline = np.maximum(outline, broken[near] + 0.03 * (1 - hardness))
             slab = np.maximum(low - level[near], level[near] - high + flaked[near]) - _INTERLOCK * (0.2 + hardness)
             rounding = 0.01 + 0.02 * (1 - hardness) + 2.5 * np.maximum(spall[near], 0)
             worn = tk.smooth_max(outline + ragged[near], slab, rounding)
@@ -213,7 +214,7 @@ class StrataBoulder(tk.Recipe[BoulderParameters]):
         p, age = t.position / self.parameters.size, self.parameters.age
         paint, speck = self.stone(t, p), max(0.022, 6 * t.size_m)
         fine = tk.noise(t.position, speck, self.key("fine"), 3, 0.7)
-        silt = tk.settled(t, 0.85 * self.parameters.silt, 0.2 * self.parameters.size, self.key("silt"))
+        silt = tk.settled(t, 1.15 * self.parameters.silt, 0.2 * self.parameters.size, self.key("silt"))
         paint = paint.layer(
             0.9 * silt, colour=tk.ramp(0.5 + 0.3 * fine, ["#998c70", "#c9bd9e"]), roughness=0.95, height=0.0
         )
