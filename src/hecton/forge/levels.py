@@ -164,8 +164,9 @@ class Modeller:
         if not len(derived) + len(given):
             raise ValueError(f"no part reaches LOD{level}; raise one part's last_lod")
         if level == 1 and not len(given):
-            for triangles in (room, min(self.ceilings[1], int(0.8 * len(previous.mesh)))):
-                kept, _ = simplify(derived, triangles, 0.85 * rules.STRETCH[1])
+            most = min(self.ceilings[1], int(0.8 * len(previous.mesh)))
+            for triangles, share in ((room, 0.85), (most, 0.85), (most, 0.97), (most, 1.1)):
+                kept, _ = simplify(derived, triangles, share * rules.STRETCH[1])
                 if len(kept) <= triangles and self._can_share(kept, first.mesh):
                     return Level(kept, False)
         return Level(given + self._reduced(derived, room), True)

@@ -21,7 +21,7 @@ from hecton.forge.levels import Level, Modeller
 from hecton.forge.manifest import describe_asset, seal
 from hecton.forge.recipe import Layout, Recipe
 
-_FAR_CORNERS = (0.24, 0.4, 0.52, 0.64, 0.76)
+_FAR_CORNERS = (0.24, 0.36, 0.47, 0.58, 0.68, 0.77)
 """The share of the cell's side held back for far LODs' islands; the next is tried if they do not fit."""
 _FAR_DENSITY = {1: (0.28, 0.55), 2: (0.08, 0.3)}
 """The least and most texel density of a far LOD's own islands, as shares of LOD0's."""
@@ -123,8 +123,11 @@ class Pipeline:
             islands = flatten(first.mesh, rules.STRETCH[0])
             box.note("unwrapped", islands=int(islands[1].max()) + 1)
         own_lod1 = any(len(part.lods) > 1 for part in modeller.parts)
-        first_deviation = None
-        for corner in _FAR_CORNERS[own_lod1:] if count > 1 else (0.0,):
+        first_deviation, declared, area = None, self.declaration, float(first.mesh.areas.sum())
+        least_density = rules.least_density(
+            self.recipe.family, declared.asset_class, declared.camera, area, self.order.quality
+        )
+        for corner in _FAR_CORNERS[1 if own_lod1 else 0 :] if count > 1 else (0.0,):
             with box.timing("uvs"):
                 sheet, canvas = Sheet(self.side_px, rules.ISLAND_GAP[self.page_size]), Canvas(self.side_px)
                 sheet.hold_corner(corner)
@@ -143,7 +146,9 @@ class Pipeline:
                 for number in range(1, count):
                     levels.append(modeller.farther_level(number, levels[-1], levels[0]))
                     box.note(f"LOD{number}", triangles=len(levels[-1].mesh), own_islands=levels[-1].own_islands)
-                if not self._place_far_islands(levels, sheet, last_try=corner == _FAR_CORNERS[-1]):
+                # A larger corner would cost LOD0 about a tenth of its density, which it may not have to spare.
+                last_try = corner == _FAR_CORNERS[-1] or 0.88 * _density(packed.mesh) < least_density
+                if not self._place_far_islands(levels, sheet, last_try):
                     continue
                 lods = []
                 for number, level in enumerate(levels):

@@ -11,12 +11,12 @@ from hecton.forge.geometry.portable import cos, sin
 from hecton.forge.geometry.rows import row
 from hecton.kernel import inline_kernel, kernel
 
-_ATTEMPTS = ((72.0, 1.0), (58.0, 0.8), (42.0, 0.55), (27.0, 0.35))
+_ATTEMPTS = ((64.0, 1.3), (56.0, 0.8), (42.0, 0.55), (27.0, 0.35))
 """The widest angle within a chart, and the share of the allowed distortion, tightened for what is still stretched."""
 _SEGMENT_TEXELS = 256.0
 """Across the diagonal. The library's own packing is thrown away, and takes longer the finer it is."""
 _STRETCHED_SHARE = 0.012
-_SMALL_ISLAND = 0.08
+_SMALL_ISLAND = 0.3
 """An island is joined to a neighbour if its share of the area is under this times the stretch limit."""
 _LONGEST_ISLAND = 1.1
 """In sides of a square with the mesh's area. A longer island would set the density of the whole cell."""

@@ -21,8 +21,8 @@ _INTERLOCK = 0.008
 
 
 class BoulderParameters(tk.Parameters):
-    size: float = Field(1.2, ge=0.3, le=8.0)
-    """Length in metres. Up to 1.25 it is a small rock, and above 3 a large one."""
+    size: float = Field(0.9, ge=0.3, le=8.0)
+    """Length in metres. Up to 0.95 it is a small rock, and above 3 a large one."""
     beds: int = Field(9, ge=4, le=14)
     """How many beds it shows."""
     tilt_deg: float = Field(15.0, ge=0.0, le=35.0)
@@ -58,7 +58,9 @@ class StrataBoulder(tk.Recipe[BoulderParameters]):
 
     def declare(self) -> tk.Declaration:
         size = self.parameters.size
-        return tk.Declaration("rock_small" if size <= 1.25 else "rock_medium" if size <= 3 else "rock_large", size)
+        asset_class = "rock_small" if size <= 0.95 else "rock_medium" if size <= 3 else "rock_large"
+        # Past this size, a quarter of a page has too few texels for the deeply creased surface.
+        return tk.Declaration(asset_class, size, cells_across=1 if size > 1.45 else None)
 
     @cached_property
     def strata(self) -> Strata:
@@ -130,11 +132,8 @@ class StrataBoulder(tk.Recipe[BoulderParameters]):
         spall = (0.5 + damage) * 0.035 * (np.minimum(chips.border, 0.5) * (chips.value - 0.3))
         blocks = tk.cells(flattened + 0.02 * chips.value[:, None], 0.3, self.key("blocks"))
         ragged = 0.008 * tk.noise(flattened, 0.16, self.key("ragged"), 3, 0.5) + spall
-        ragged += (
-            0.012
-            - 0.03 * blocks.value * tk.smoothstep(0.0, 0.14, blocks.border)
-            + 0.0035 * self.laminae(p, level, 0.05)
-        )
+        ragged += 0.008 - 0.022 * blocks.value * tk.smoothstep(0.0, 0.14, blocks.border)
+        ragged += 0.0035 * self.laminae(p, level, 0.05)
         # Joints only notch each bed's outline. Carved from the whole solid, they would leave tunnels inside it.
         ragged += (0.008 + 0.02 * damage) * tk.smoothstep(0.026, 0.0, self.cracks(p, bed))
         broken = np.max([tk.dot(p, plane[:3]) - plane[3] for plane in strata.breaks], axis=0)
