@@ -23,6 +23,6 @@ def small_world(origin=(0.0, 0.0, 0.0), **options):
 
 
 def world_from(container):
-    arena = load_arena(container, tick.BUFFERS, world_is_sound)
+    arena = load_arena(container, tick.BUFFERS, world_is_sound, dimensions={"fish": 0})
     publish_views(arena)
     return World._over(arena)

@@ -20,14 +20,17 @@ MIGRATIONS: tuple[Migration, ...] = ()
 
 
 def restore_world(
-    file: Container, host_buffers: Iterable[Buffer[Any]] = (), host_is_sound: Callable[[Arena], bool] | None = None
+    file: Container,
+    host_buffers: Iterable[Buffer[Any]] = (),
+    host_is_sound: Callable[[Arena], bool] | None = None,
+    fish: int = 0,
 ) -> Arena:
-    """A checked arena from a save, or from the start of a capture."""
+    """A checked arena from a save, or from the start of a capture. Its room for `fish` is chosen afresh."""
 
     def is_sound(arena: Arena) -> bool:
         return world_is_sound(arena) and (host_is_sound is None or host_is_sound(arena))
 
-    arena = load_arena(file, [*tick.BUFFERS, *host_buffers], is_sound, migrations=MIGRATIONS)
+    arena = load_arena(file, [*tick.BUFFERS, *host_buffers], is_sound, migrations=MIGRATIONS, dimensions={"fish": fish})
     publish_views(arena)
     return arena
 

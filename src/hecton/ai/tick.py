@@ -9,7 +9,7 @@ from hecton.ai.director.pacing import step_director
 from hecton.ai.intake import take_inputs
 from hecton.ai.motion import step_motion
 from hecton.ai.navigation import planner
-from hecton.ai.swarm import schools
+from hecton.ai.swarm import fish, schools
 from hecton.ai.swarm.schooling import step_schools
 from hecton.data import contract, maintenance
 from hecton.data.arena import Arena
@@ -30,6 +30,7 @@ _OWNERS = (
     thinking,
     director,
     schools,
+    fish,
     views,
     telemetry,
 )

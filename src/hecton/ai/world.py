@@ -21,8 +21,9 @@ from hecton.ai.genesis import begin
 from hecton.ai.navigation import Level, PathStatus, routes
 from hecton.ai.persistence import MIGRATIONS, dump_faults, restore_world
 from hecton.ai.state import WORLD
+from hecton.ai.swarm.stepping import read_fish, require_capacity, step_fish
 from hecton.ai.views import CREATURE_VIEWS, DIRECTOR_VIEW, SCHOOL_VIEWS
-from hecton.ai.vocabulary import EXTRA_AGENTS, HOST_PATHS
+from hecton.ai.vocabulary import EXTRA_AGENTS, HOST_PATHS, TICK_S
 from hecton.data import transforms, vault
 from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer, Phase
@@ -46,13 +47,14 @@ def build_arena(
     creatures: int,
     host_buffers: Iterable[Buffer[Any]] = (),
     host_dimensions: Mapping[str, int] | None = None,
+    fish: int = 0,
 ) -> Arena:
     """A new world's memory. A compiled host keeps its own buffers in it too."""
     if not 1 <= creatures <= MAX_CREATURES:
         raise InputError(f"room for {creatures:,} creatures was asked for, and the limit is 1 to {MAX_CREATURES:,}")
     if not 0 <= seed < 2**63:
         raise InputError(f"the seed is {seed}, and must be from 0 to 2^63 - 1")
-    own = {"creatures": creatures, "logged_commands": LOGGED_COMMANDS + 2 * creatures}
+    own = {"creatures": creatures, "logged_commands": LOGGED_COMMANDS + 2 * creatures, "fish": require_capacity(fish)}
     arena = Arena(
         [*tick.BUFFERS, *host_buffers], {**level.dimensions(creatures + EXTRA_AGENTS), **own, **(host_dimensions or {})}
     )
@@ -76,10 +78,13 @@ class World(Controls):
         quality: float | str = "middle",
         creatures: int = 64,
         pacing: Pacing | None = None,
+        fish: int = 0,
     ) -> None:
-        """`species` is a TOML file, and `creatures` the most that can exist at once."""
+        """`species` is a TOML file, and `creatures` the most that can exist at once. `fish` is room for single fish."""
         self._attach(
-            build_arena(level, load_species(species), pacing or Pacing(), seed, parse_quality(quality), creatures)
+            build_arena(
+                level, load_species(species), pacing or Pacing(), seed, parse_quality(quality), creatures, fish=fish
+            )
         )
 
     @classmethod
@@ -89,9 +94,9 @@ class World(Controls):
         return world
 
     @classmethod
-    def load(cls, path: Path | str) -> "World":
+    def load(cls, path: Path | str, *, fish: int = 0) -> "World":
         """The world in a save, from any host. A damaged file raises `InputError`."""
-        return cls._over(restore_world(read_save(Path(path))))
+        return cls._over(restore_world(read_save(Path(path)), fish=require_capacity(fish)))
 
     def save(self, path: Path | str) -> None:
         """Replace `path` atomically, and keep the save that was there as `path.previous`."""
@@ -112,7 +117,12 @@ class World(Controls):
 
     def step(self, ticks: int = 1) -> None:
         """Run that many thirtieths of a second."""
-        self._vault.run(tick.run_phases, ticks, int(Phase.MAINTENANCE), int(Phase.TELEMETRY))
+        if not self._arena.dimensions["fish"]:
+            self._vault.run(tick.run_phases, ticks, int(Phase.MAINTENANCE), int(Phase.TELEMETRY))
+            return
+        for _ in range(ticks):
+            self._vault.run(tick.run_phases, 1, int(Phase.MAINTENANCE), int(Phase.TELEMETRY))
+            step_fish(self._arena, TICK_S)
 
     @property
     def tick(self) -> int:
@@ -130,6 +140,10 @@ class World(Controls):
 
     def schools(self) -> NDArray[Any]:
         return self._front(SCHOOL_VIEWS)
+
+    def fish(self) -> NDArray[Any]:
+        """A `Fish` for each single fish, in order of school and then id."""
+        return read_fish(self._arena)
 
     def director(self) -> Any:
         return self._front(DIRECTOR_VIEW)[0]

@@ -11,6 +11,7 @@ from hecton.assemble.stages import assemble
 from hecton.data.saves import check_save_path
 from hecton.dive.scenario import load_scenario
 from hecton.dive.session import Dive
+from hecton.dive.shoals import fish_backend
 from hecton.dive.state import OBJECTIVES, STATIONS, VENTS, Outcome, Task
 from hecton.dive.story import event_lines
 from hecton.dive.styles import require_bot
@@ -82,7 +83,7 @@ def _marks(run: Dive) -> list[dict[str, Any]]:
 def report_dive(run: Dive, out: Path) -> DiveResult:
     """Check a dive's fairness, and write its capture, events, summary and report."""
     summary = dive_summary(run) | {
-        "swarm": {"backend": "off", "count": 0, "dropped": 0},
+        "swarm": run.fish.summary(),
         "dumps": list(map(str, run.dumps)),
     }
     lines = event_lines(run.recording(), run.happenings(), run.title.objectives)
@@ -102,6 +103,7 @@ def dive(
     minutes: float | None = None,
     level: Path | str | None = None,
     voxel_m: float | None = None,
+    swarm: str = "cpu",
     save: Path | str | None = None,
     load: Path | str | None = None,
     jobs: int | None = None,
@@ -112,6 +114,7 @@ def dive(
     out, end = Path(out), last_tick(minutes)
     chosen_quality = None if quality is None else parse_quality(quality)
     require_bot(bot or "cautious")
+    fish = fish_backend(swarm)
     loaded = load_scenario(scenario)
     if save is not None:
         check_save_path(Path(save))
@@ -124,6 +127,7 @@ def dive(
         progress("charting the route")
         start_quality = parse_quality("middle") if chosen_quality is None else chosen_quality
         run = Dive.start(stage, bot or "cautious", loaded.settings.seed if seed is None else seed, start_quality)
+    run.show_fish(fish)
     run.dump_dir = Path(dump_dir or out / "blackbox")
     progress(COMPILING)
     while run.tick < end and run.outcome == Outcome.STOPPED:

@@ -20,6 +20,7 @@ from hecton.dive.bots import STYLE
 from hecton.dive.capture import CHECKPOINT_TICKS, checkpoint, pack_capture
 from hecton.dive.recording import DRAIN_TICKS, Recorder, Recording, tick_of
 from hecton.dive.setup import new_arena, objective_names
+from hecton.dive.shoals import NoFish
 from hecton.dive.stage import Stage
 from hecton.dive.state import CONTROLS, DIVER, HAPPENINGS, Outcome
 from hecton.dive.styles import style_of
@@ -42,6 +43,7 @@ class Dive:
     def __init__(self, arena: Arena, title: Title, *, checkpoints: bool = True) -> None:
         self.arena, self.title = arena, title
         self.world = World._over(arena)
+        self.fish = NoFish(arena)
         self.step_seconds, self.allocations = 0.0, 0
         self.dump_dir: Path | None = None
         self.dumps: list[Path] = []
@@ -87,6 +89,11 @@ class Dive:
         self.arena.view(STYLE)[:] = style_of(bot)
         self.title = replace(self.title, bot=bot.casefold())
 
+    def show_fish(self, backend: type[NoFish]) -> None:
+        """Give the schools single fish, before the first step. `arena` and `world` are replaced."""
+        self.fish = backend(self.arena)
+        self.arena, self.world = self.fish.arena, World._over(self.fish.arena)
+
     def to_bytes(self) -> bytes:
         return pack_save(self.arena, [json_section("title", asdict(self.title))], MIGRATIONS)
 
@@ -115,7 +122,14 @@ class Dive:
             start.entry(COMMANDS)["pending"] = 0  # they are logged when they are applied
             self._recorder = Recorder(self.arena, start, (HAPPENINGS,))
             run_dive(self.arena, 0)  # loads the compiled code, outside the timing and the count
+            self.fish.warm_up()
         return self._recorder
+
+    def _advance(self, count: int) -> None:
+        for done in range(0, count, self.fish.frame_ticks):
+            ticks = min(self.fish.frame_ticks, count - done)
+            run_dive(self.arena, ticks)
+            self.fish.step(ticks)
 
     def run(self, last_tick: int, controls: NDArray[Any] | None = None) -> None:
         """Step to `last_tick`, or to the end of the dive. A person's `controls` are held all the while."""
@@ -126,7 +140,7 @@ class Dive:
         while self.tick < last_tick and self.outcome == Outcome.STOPPED:
             count = min(last_tick - self.tick, DRAIN_TICKS - self.tick % DRAIN_TICKS)
             allocated, began = allocation_count(), time.perf_counter()
-            run_dive(self.arena, count)
+            self._advance(count)
             self.step_seconds += time.perf_counter() - began
             self.allocations += allocation_count() - allocated
             if self.tick % DRAIN_TICKS == 0:

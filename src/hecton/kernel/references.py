@@ -136,7 +136,7 @@ def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: st
     store(builder, advance(builder, values[0], offset), shape, value)
 
 
-def _element(context: Any, builder: Any, span: SpanType, value: Any, index: Any) -> Any:
+def element_pointer(context: Any, builder: Any, span: SpanType, value: Any, index: Any) -> Any:
     if config.BOUNDSCHECK:
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, builder.extract_value(value, 1))):
             context.call_conv.return_user_exc(builder, IndexError, (f"index is outside {span}",))
@@ -161,7 +161,7 @@ def _length(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
 @_span_operator(operator.getitem, lambda span, _: loaded_type(span.item, span.readonly)(span, types.int64), types.int64)
 def _get_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     span = signature.args[0]
-    return load(builder, _element(context, builder, span, *values), span.item)
+    return load(builder, element_pointer(context, builder, span, *values), span.item)
 
 
 @_span_operator(
@@ -172,7 +172,7 @@ def _get_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 )
 def _set_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     span = signature.args[0]
-    store(builder, _element(context, builder, span, values[0], values[1]), span.item, values[2])
+    store(builder, element_pointer(context, builder, span, values[0], values[1]), span.item, values[2])
     return context.get_dummy_value()
 
 

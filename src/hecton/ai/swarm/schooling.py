@@ -29,7 +29,7 @@ CLEARANCE_M = 1.2
 
 
 @kernel
-def _startle_range_m(kind: Sense) -> float:
+def startle_range_m(kind: Sense) -> float:
     if kind == Sense.SONAR_PING:
         return 45.0
     if kind in (Sense.ACOUSTIC, Sense.HULL_VIBRATION):
@@ -44,7 +44,7 @@ def _startle(arena: Arena, school: School) -> float:
     for number in range(oldest_pulse(arena, school.stimulus_cursor), total):
         pulse = pulses[number & (len(pulses) - 1)]
         if pulse.party < SCHOOL_PARTY or pulse.party >= 2 * SCHOOL_PARTY:
-            range_m = _startle_range_m(pulse.kind) * pulse.strength
+            range_m = startle_range_m(pulse.kind) * pulse.strength
             felt = felt_strength(arena, pulse.kind, pulse.position, range_m, school.centre)
             if felt > worst:
                 worst, school.threat = felt, pulse.position

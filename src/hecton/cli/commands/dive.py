@@ -15,6 +15,10 @@ def command(
     minutes: dives.Minutes = None,
     level: dives.OtherLevel = None,
     voxel: Voxel = None,
+    swarm: Annotated[
+        str,
+        typer.Option("--swarm", metavar="cpu|gpu|off", help="Where single fish are simulated. The dive is the same."),
+    ] = "cpu",
     save: Annotated[Path | None, typer.Option("--save", metavar="F", help="Save the dive where it stops.")] = None,
     load: Annotated[Path | None, typer.Option("--load", metavar="F", help="Go on from a save.")] = None,
     seed: options.Seed = None,
@@ -40,6 +44,7 @@ def command(
             minutes=minutes,
             level=level,
             voxel_m=voxel,
+            swarm=swarm,
             save=save,
             load=load,
             jobs=jobs,

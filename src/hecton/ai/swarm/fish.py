@@ -1,0 +1,162 @@
+"""Single fish, and the orders that each school's fish are given for a step. None of this is truth.
+
+A shoal is the single fish that show one school. Positions are relative to the host's origin.
+"""
+
+from typing import Annotated, Any
+
+import numpy as np
+
+from hecton.ai.swarm.schools import MAX_SCHOOLS
+from hecton.data.black_box import black_box
+from hecton.data.buffers import Buffer, Per, Phase
+from hecton.data.directory import Role
+from hecton.data.layouts import Boundary
+from hecton.data.records import F32, F64, I64, U32, Double3, Float3, Record
+from hecton.kernel.enums import Flags
+from hecton.kernel.references import Span
+from hecton.kernel.simd import LANES
+
+MAX_FISH = 4_000_000
+MAX_THREATS = 4
+MAX_PREDATORS = 16
+CELL_CAPACITY = 32
+"""The fish that one cell of the hash can hold. The rest still swim, but no other fish sees them."""
+LEAST_CELLS = 256
+CELLS_APART = LEAST_CELLS + LANES
+"""Each shoal's table starts this much further on than twice its first fish."""
+
+SCHOOL_MASK = 31
+NEIGHBOURS_SHIFT, MOST_NEIGHBOURS = 8, 255
+ALARM_SHIFT, FULL_ALARM = 16, 4095
+"""Alarm is the highest field, so that the greatest state is that of the most alarmed fish."""
+
+
+class FishFlags(Flags):
+    FLEEING = 32
+    """It senses a threat itself."""
+    AVOIDING = 64
+    """It is turning away from rock."""
+
+
+_SHARED = Boundary.HOT | Boundary.GPU
+
+
+class Fish(Record, boundaries=_SHARED):
+    position: Float3
+    state: U32
+    """Bits 0-4 are its school, 5-6 `FishFlags`, 8-15 the neighbours that it saw, and 16-27 its alarm."""
+    velocity: Float3
+    """Through the water, so it is also the way that the fish points."""
+    id: U32
+    """Within its school, from 0."""
+
+
+class Threat(Record, boundaries=_SHARED):
+    position: Float3
+    range_m: F32
+    strength: F32
+    _pad0: U32
+    _pad1: U32
+    _pad2: U32
+
+
+class Shoal(Record, boundaries=_SHARED):
+    threats: Annotated[Span[Threat], MAX_THREATS]
+    centre: Float3
+    spread_m: F32
+    velocity: Float3
+    """The school's, through the water."""
+    radius_m: F32
+    """How far a fish looks for neighbours."""
+    carry: Float3
+    """Metres that every fish is moved by the current, and by the school's travel in time that is not simulated."""
+    step_s: F32
+    """0 if it rests in this frame."""
+    shift: Float3
+    """How far the host's origin has moved its fish."""
+    growth: F32
+    """The share by which it widens in a second."""
+    swirl_m_s: F32
+    top_m_s: F32
+    follow: F32
+    """How fast its fish take up the school's motion, per second."""
+    squash: F32
+    """Its width over its height."""
+    alarm: F32
+    threat_count: U32
+    first: U32
+    room: U32
+    count: U32
+    held: U32
+    """The count before this step. Fish from this id on are placed afresh."""
+    samples: U32
+    """The most candidate neighbours that a fish considers."""
+    key: U32
+    """Random, and new with each step."""
+    whim: U32
+    """Random, and new each second."""
+    cells: U32
+    """A power of two."""
+    row: U32
+    """Cells from one row of the hash to the next."""
+    layer: U32
+
+
+class Water(Record, boundaries=_SHARED):
+    corner: Float3
+    """The level's low corner."""
+    voxels_per_m: F32
+    """0 in open water."""
+    chunks_x: U32
+    chunks_y: U32
+    chunks_z: U32
+    surface_y: F32
+
+
+class ShoalLog(Record):
+    """What planning keeps of a shoal from one step to the next."""
+
+    centre: Double3
+    home: Double3
+    origin: Double3
+    waited_s: F64
+    stimulus_cursor: I64
+    dropped: I64
+    """Fish left out of the hash, summed over all steps."""
+    updates: I64
+    """Fish moved, summed over all steps."""
+
+
+class SwarmState(Record):
+    eye: Double3
+    """The camera, in the level's space."""
+    gaze: Double3
+    clock_s: F64
+    frame: I64
+    has_eye: U32
+    """With none, the targets' eyes decide what is near and seen."""
+    samples: U32
+    """Overrides quality's number, unless it is 0."""
+
+
+def _kept(role: Role = Role.PRESENTATION) -> dict[str, Any]:
+    readers = (Phase.HOST,) if role == Role.PRESENTATION else ()
+    return {"owner": "swarm", "writer": Phase.HOST, "readers": readers, "role": role}
+
+
+FISH_SLACK = LANES * MAX_SCHOOLS
+_EACH = Per("fish", 1, FISH_SLACK)
+_TABLES = Per("fish", 2, 2 * FISH_SLACK + CELLS_APART * MAX_SCHOOLS)
+SWARM: Buffer[SwarmState] = Buffer(80, "swarm.state", SwarmState, capacity=1, **_kept())
+WATER: Buffer[Water] = Buffer(81, "swarm.water", Water, capacity=1, **_kept())
+SHOALS: Buffer[Shoal] = Buffer(82, "swarm.shoals", Shoal, capacity=MAX_SCHOOLS, **_kept())
+SHOAL_LOGS: Buffer[ShoalLog] = Buffer(83, "swarm.logs", ShoalLog, capacity=MAX_SCHOOLS, **_kept())
+PREDATORS: Buffer[Threat] = Buffer(84, "swarm.predators", Threat, capacity=MAX_PREDATORS, **_kept())
+"""Those of a swarm that has no creatures."""
+FISH: Buffer[Fish] = Buffer(85, "swarm.fish", Fish, capacity=_EACH, **_kept())
+"""Each shoal's `count` from its `first`, in no lasting order. The entry's count is their sum."""
+SORTED: Buffer[Fish] = Buffer(86, "swarm.sorted", Fish, capacity=_EACH, **_kept(Role.SCRATCH))
+PLACES: Buffer[Any] = Buffer(87, "swarm.places", np.uint32, capacity=_EACH, **_kept(Role.SCRATCH))
+STARTS: Buffer[Any] = Buffer(88, "swarm.starts", np.uint32, capacity=_TABLES, **_kept(Role.SCRATCH))
+SWARM_BOX = black_box(89, "swarm", Phase.HOST)

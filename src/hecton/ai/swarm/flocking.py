@@ -1,0 +1,201 @@
+"""Flocking (Reynolds, 1987), eight fish at a time. `flock.wgsl` is the same law for the GPU.
+
+The lanes are eight fish that lie side by side in the hash, and each candidate neighbour is put to all of them at once.
+"""
+
+from hecton.ai.swarm.cells import cells_of, table_of
+from hecton.ai.swarm.fish import (
+    ALARM_SHIFT,
+    FISH,
+    FULL_ALARM,
+    MOST_NEIGHBOURS,
+    NEIGHBOURS_SHIFT,
+    SHOALS,
+    SORTED,
+    STARTS,
+    WATER,
+    FishFlags,
+    Shoal,
+)
+from hecton.ai.swarm.terrain import LOOK_AHEAD_S, SURFACE_GAP_M, avoid_rock, is_in_the_open, place_fish
+from hecton.data.arena import Arena
+from hecton.kernel import inline_kernel, kernel
+from hecton.kernel.simd import (
+    LANES,
+    Floats,
+    Ints,
+    Vectors,
+    dot_lanes,
+    lane_numbers,
+    load_columns,
+    maximum,
+    minimum,
+    select,
+    square_root,
+    store_columns,
+)
+from hecton.kernel.vector import ZERO, is_within, length
+
+SEPARATION = 0.6
+"""Fish repel each other inside this share of the squared radius, and attract beyond it."""
+SOFTNESS = 0.01
+SOCIAL_M_S2 = 5.0
+ALIGNMENT = 2.5
+"""Per second."""
+HOLD_M_S2 = 3.0
+WHIM_M_S2 = 0.5
+FLEE_M_S2 = 22.0
+DART_M_S = 3.5
+SLOWEST_M_S = 0.2
+CALM_S = 2.0
+ALARM_PASSED = 0.92
+"""The share of a neighbour's alarm that a fish takes on, so that a wave dies out."""
+ALARM_UPTAKE = 25.0
+"""Per second."""
+LOST_M = 12.0
+"""A fish this far beyond three times its school's spread is put back."""
+
+_WIDEST_RUN = 10
+_FAR = 1e15
+_ONE = 1 << 16
+
+
+@inline_kernel
+def _row(arena: Arena, shoal: Shoal, table: int, cell: int, width: int, row: int) -> tuple[int, int]:
+    """The fish in one of the nine rows round a cell. They may run past the last hashed fish and on from the first."""
+    starts, cells = STARTS.read(arena), shoal.cells
+    low = (cell - 2 + (row % 3 - 1) * shoal.row + (row // 3 - 1) * shoal.layer) & (cells - 1)
+    high = low + width
+    if high <= cells:
+        return starts[table + low] + 0, starts[table + high] + 0
+    return starts[table + low] + 0, starts[table + high - cells] + (starts[table + cells] - shoal.first)
+
+
+@inline_kernel
+def _sense(
+    arena: Arena, shoal: Shoal, number: int, first: int, lanes: int, position: Vectors
+) -> tuple[Vectors, Vectors, Floats, Ints, Ints]:
+    """Sums over the neighbours: pull, velocity and weight; then their number and their greatest state."""
+    fish, cells, table = SORTED.read(arena), cells_of(shoal, position), table_of(shoal, number)
+    hashed_end, reach = STARTS.read(arena)[table + shoal.cells] + 0, Floats(shoal.radius_m * shoal.radius_m)
+    apart, soft = reach * SEPARATION, reach * SOFTNESS
+    pull, heading, weights, seen, loudest = Vectors(ZERO), Vectors(ZERO), Floats(0.0), Ints(0), Ints(0)
+    start = 0
+    while start < lanes:
+        # Lanes that are close in the hash share one pass. The others are moved out of its reach.
+        cell, end, width = cells[start], start + 1, 0
+        while end < lanes and 0 <= cells[end] - cell <= _WIDEST_RUN:
+            width, end = max(width, cells[end] - cell), end + 1
+        in_run = (lane_numbers() > start - 1) & (lane_numbers() < end)
+        here, candidates = Vectors(select(in_run, position.x, _FAR), position.y, position.z), 0
+        for row in range(9):
+            low, high = _row(arena, shoal, table, cell, width + 5, row)
+            candidates += high - low
+        stride = max(_ONE, candidates * _ONE // shoal.samples)
+        at = (((shoal.key + first * 40503) & (_ONE - 1)) * stride) >> 16
+        for row in range(9):
+            low, high = _row(arena, shoal, table, cell, width + 5, row)
+            at += low * _ONE
+            while at < high * _ONE:
+                index = at >> 16
+                other = fish[index if index < hashed_end else index - hashed_end + shoal.first]
+                offset = Vectors(other.position) - here
+                square = dot_lanes(offset, offset)
+                weight, near = maximum(reach - square, 0.0), square < reach
+                pull += offset * (weight * (1.0 - apart / (square + soft)))
+                heading += Vectors(other.velocity) * weight
+                weights += weight
+                seen = select(near, seen + 1, seen)
+                loudest = select(near, maximum(loudest, other.state), loudest)
+                at += stride
+            at -= high * _ONE
+        start = end
+    return pull, heading, weights, seen, loudest
+
+
+@inline_kernel
+def _whim(shoal: Shoal, ids: Ints) -> Vectors:
+    bits = (ids + shoal.whim) * 0x2C1B3C6D
+    bits = (bits ^ (bits >> 15)) * 0x297A2D39
+    bits = bits ^ (bits >> 15)
+    thirds = Vectors(Floats(bits & 1023), Floats((bits >> 10) & 1023), Floats((bits >> 20) & 1023))
+    return Vectors(thirds.x - 511.5, (thirds.y - 511.5) * 0.4, thirds.z - 511.5) * (1.0 / 511.5)
+
+
+@inline_kernel
+def _keep_formation(shoal: Shoal, position: Vectors, velocity: Vectors) -> Vectors:
+    """Travel, mill and widen with the school, and turn back at its edge."""
+    offset, spread = position - shoal.centre, shoal.spread_m
+    milling = shoal.swirl_m_s / square_root(offset.x * offset.x + offset.z * offset.z + 0.04 * spread * spread)
+    flow = Vectors(offset.z, Floats(0.0), 0.0 - offset.x) * milling + offset * shoal.growth + shoal.velocity
+    inward = Vectors(offset.x, Floats(0.0), offset.z) * (milling * milling)
+    shaped = Vectors(offset.x, offset.y * shoal.squash, offset.z)
+    out_m = square_root(dot_lanes(shaped, shaped) + 1e-6)
+    hold = minimum(maximum(out_m * (3.0 / spread) - 2.6, 0.0), 1.0) * HOLD_M_S2
+    return (flow - velocity) * shoal.follow - inward - shaped * (hold / out_m)
+
+
+@inline_kernel
+def _flee(shoal: Shoal, position: Vectors) -> tuple[Vectors, Floats]:
+    push, fright = Vectors(ZERO), Floats(0.0)
+    for index in range(shoal.threat_count):
+        threat = shoal.threats[index]
+        away = position - threat.position
+        apart = square_root(dot_lanes(away, away) + 1e-6)
+        felt = maximum(1.0 - apart * (1.0 / threat.range_m), 0.0) * threat.strength
+        push += away * (felt * FLEE_M_S2 / apart)
+        fright = maximum(fright, minimum(felt * 3.0, threat.strength))
+    return push, fright
+
+
+@inline_kernel
+def _swim(arena: Arena, shoal: Shoal, number: int, first: int, lanes: int) -> None:
+    position, state, velocity, ids = load_columns(SORTED.read(arena), first)
+    pull, heading, weights, seen, loudest = _sense(arena, shoal, number, first, lanes, position)
+    step_s, top_y = shoal.step_s, WATER.read(arena)[0].surface_y - SURFACE_GAP_M
+    push, fright = _flee(shoal, position)
+
+    alarm = Floats(state >> ALARM_SHIFT) * (1.0 / FULL_ALARM)
+    heard = Floats(loudest >> ALARM_SHIFT) * (ALARM_PASSED / FULL_ALARM)
+    alarm = alarm + maximum(heard - alarm, 0.0) * min(1.0, ALARM_UPTAKE * step_s) - step_s / CALM_S
+    alarm = minimum(maximum(maximum(alarm, fright), 0.3 * shoal.alarm), 1.0)
+
+    share = 1.0 / maximum(weights, shoal.radius_m * shoal.radius_m)
+    push += pull * (share * (SOCIAL_M_S2 / shoal.radius_m)) + (heading - velocity * weights) * (share * ALIGNMENT)
+    push += _keep_formation(shoal, position, velocity) + _whim(shoal, ids) * (WHIM_M_S2 * (1.0 + 5.0 * alarm))
+    dive = minimum(maximum(position.y - (top_y - 1.0), 0.0), 1.0) * (2.0 * HOLD_M_S2)
+    velocity += Vectors(push.x, push.y - dive, push.z) * step_s
+    speed = square_root(dot_lanes(velocity, velocity) + 1e-12)
+    velocity *= minimum(maximum(speed, SLOWEST_M_S), shoal.top_m_s + DART_M_S * alarm) / speed
+    position += velocity * step_s + shoal.carry
+
+    state = Ints(alarm * FULL_ALARM + 0.5) << ALARM_SHIFT | select(fright > 0.0, Ints(FishFlags.FLEEING), 0) | number
+    state |= minimum(maximum(seen - 1, 0), MOST_NEIGHBOURS) << NEIGHBOURS_SHIFT  # it has met itself too
+    below = Vectors(position.x, minimum(position.y, top_y), position.z)
+    store_columns(FISH.write(arena), first, below, state, velocity, ids)
+
+
+@kernel
+def _flock_shoal(arena: Arena, number: int, lo: int, hi: int) -> None:
+    shoal, fish, has_rock = SHOALS.read(arena)[number], FISH.write(arena), WATER.read(arena)[0].voxels_per_m > 0.0
+    centre, lost_m, look_m = shoal.centre, 3.0 * shoal.spread_m + LOST_M, length(shoal.carry)
+    for group in range(lo, hi):
+        first, lanes = shoal.first + group * LANES, min(LANES, shoal.count - group * LANES)
+        _swim(arena, shoal, number, first, lanes)
+        for index in range(first, first + lanes):
+            one = fish[index]
+            if not is_within(one.position, centre, lost_m):
+                place_fish(arena, shoal, one)
+            elif has_rock and not is_in_the_open(arena, one.position, length(one.velocity) * LOOK_AHEAD_S + look_m):
+                avoid_rock(arena, shoal, one, SORTED.read(arena)[index].position)
+
+
+@kernel
+def flock_fish(arena: Arena, lo: int, hi: int) -> None:
+    """The third phase, for groups `lo` to `hi` of those that `plan_fish` counted."""
+    shoals, before = SHOALS.read(arena), 0
+    for number in range(len(shoals)):
+        if shoals[number].step_s > 0.0:
+            groups = (shoals[number].count + LANES - 1) // LANES
+            _flock_shoal(arena, number, max(0, lo - before), min(groups, hi - before))
+            before += groups
