@@ -116,3 +116,14 @@ def test_damaged_manifest_is_refused(tmp_path, old, new, message):
     path.write_text(package.manifest_path.read_text().replace(old, new))
     with pytest.raises(InputError, match=message):
         load_package(path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_manifest_of_the_first_release_still_opens(tmp_path, encoding):
+    stored = (Path(__file__).parent / "stored" / "manifest_format_1.json").read_text()
+    path = tmp_path / "unity/Assets/Hecton/Module/Hatch/MANIFEST_Module_Hatch.json"
+    path.parent.mkdir(parents=True)
+    path.write_text(stored, encoding, newline="\r\n")
+    hatch = load_packages(tmp_path)["hatch"]
+    assert hatch.anchor("ANCHOR_Open").parent == "Door" and hatch.joints[0].range_deg == (0, 100)
+    assert hatch.collision_triangles().shape == (108, 3, 3) and hatch.sockets[0].name == "Hull"
