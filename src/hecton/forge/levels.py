@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from hecton.assets import rules
-from hecton.assets.arrays import Array, length
+from hecton.assets.arrays import Array, area_vectors, dot, length
 from hecton.forge.bake.baker import Source, diagonal
 from hecton.forge.bake.surfaces import Surface
 from hecton.forge.geometry.bvh import build_bvh
@@ -13,7 +13,7 @@ from hecton.forge.geometry.charts import stretches
 from hecton.forge.geometry.measure import outline_overlap
 from hecton.forge.geometry.mesh import BONE, Mesh, join
 from hecton.forge.geometry.rays import BODY_SHIFT, nearest_points
-from hecton.forge.geometry.repair import handle_count, with_fewer_handles, without_slivers
+from hecton.forge.geometry.repair import handle_count, right_side_out, with_fewer_handles, without_slivers
 from hecton.forge.geometry.simplify import PINNED, simplify
 from hecton.forge.recipe import Declaration, Design
 from hecton.inputs import nearest
@@ -169,15 +169,19 @@ class Modeller:
                 kept, _ = simplify(derived, triangles, share * rules.STRETCH[1])
                 if len(kept) <= triangles and self._can_share(kept, first.mesh):
                     return Level(kept, False)
-        return Level(given + self._reduced(derived, room), True)
+        reduced = self._reduced(derived, room)
+        return Level(given + (self._shaded(right_side_out(reduced)) if len(reduced) else reduced), True)
 
     def _can_share(self, mesh: Mesh, first: Mesh) -> bool:
         assert mesh.uv is not None
         corners, areas = mesh.positions[mesh.faces], mesh.areas
         errors = stretches(corners, mesh.uv * (1, -1))
         outline = (rules.THIN_SILHOUETTE if self.declaration.thin else rules.SILHOUETTE)[1]
+        backwards = dot(np.asarray(mesh.normals).sum(axis=1), area_vectors(mesh.positions, mesh.faces)) < 0
         return bool(
             np.isfinite(errors).all()
+            and areas[backwards].sum() < 0.0015 * areas.sum()
+            and right_side_out(mesh) is mesh
             and areas[errors <= rules.STRETCH[1]].sum() > (rules.STRETCH_SHARE + 0.002) * areas.sum()
             and outline_overlap(corners, first.positions[first.faces]) > outline + 0.01
         )

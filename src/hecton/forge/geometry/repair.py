@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from hecton.assets.arrays import Array, area_vectors, length
+from hecton.assets.arrays import Array, area_vectors, dot, length
 from hecton.forge.geometry import topology
 from hecton.forge.geometry.mesh import Mesh
 from hecton.forge.geometry.simplify import PINNED
@@ -29,6 +29,17 @@ def without_slivers(mesh: Mesh, least_area: float) -> Mesh:
                 faces[face], faces[twin // 3] = (a, d, c), (d, b, c)
                 touched.update((a, b, c, d))
     return replace(mesh, faces=faces)
+
+
+def right_side_out(mesh: Mesh) -> Mesh:
+    """Turns each closed piece right side out. A thin blade's sides cross as it simplifies."""
+    twins = topology.edge_twins(mesh.faces)
+    pieces = topology.face_regions(twins)
+    volumes = np.bincount(pieces, dot(area_vectors(mesh.positions, mesh.faces), mesh.centres))
+    inverted = ((volumes < 0) & (np.bincount(np.repeat(pieces, 3), twins < 0) == 0))[pieces]
+    if not inverted.any():
+        return mesh
+    return replace(mesh, faces=np.where(inverted[:, None], mesh.faces[:, ::-1], mesh.faces), uv=None, normals=None)
 
 
 def _cut_loop(mesh: Mesh, twins: Array, loop: tuple[int, int, int]) -> Mesh | None:
