@@ -1,0 +1,1 @@
+"""The body, organs, skin and skeleton that every built-in creature is made of."""

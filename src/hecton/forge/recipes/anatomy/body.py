@@ -1,0 +1,156 @@
+"""A swimmer's body: one closed skin whose edge loops run from the throat, round the lips and down to the tail.
+
+It is one unit long. Places on it are given by `axial`, from 0 at the snout to 1 at the tail, and by `rise`, from -1
+under the belly through 0 on the flank, where the mouth lies, to 1 on the back.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hecton.forge import toolkit as tk
+from hecton.forge.toolkit import Array
+
+SNOUT_Z = 0.4
+_QUARTER = np.pi / 2
+
+
+def place(axial: ArrayLike, y: ArrayLike, x: ArrayLike = 0.0) -> Array:
+    """Points from their distance behind the snout, their height and their distance to the side."""
+    return np.stack(np.broadcast_arrays(x, y, SNOUT_Z - np.asarray(axial, np.float64)), axis=-1)
+
+
+class Skin(NamedTuple):
+    """Places on the body with its mouth shut, so that patterns do not stretch as it opens."""
+
+    point: Array
+    axial: Array
+    rise: Array
+
+    @classmethod
+    def of(cls, source: tk.Texels | Mapping[str, Array]) -> Self:
+        """From the attributes that `Body.mesh` leaves."""
+        return cls(source["rest"], source["axial"], source["rise"])
+
+    @property
+    def mirrored(self) -> Array:
+        """The points folded onto the left side, for features that come in pairs."""
+        return np.concatenate([np.abs(self.point[..., :1]), self.point[..., 1:]], axis=-1)
+
+
+Sculpt = Callable[[Skin], Array]
+
+
+@dataclass(frozen=True)
+class Body:
+    """A body's proportions."""
+
+    stations: Array
+    """Rows of axial, then the heights of the back, flank and belly, then half the width. The first has no size."""
+    mouth: float
+    """How far back the corner of the mouth is."""
+    gape_deg: float
+    """How far the jaw hangs open at rest."""
+    keel: tuple[float, float] = (0.0, 0.0)
+    """How sharp the back and the belly are; below 0 they are boxy."""
+    underbite: float = 0.0
+    shape: Callable[[Array, Array], Array] | None = None
+    """Moves points, given their flank's height, for a body that is no spindle."""
+
+    @cached_property
+    def _curves(self) -> tuple[Any, Any]:
+        from scipy.interpolate import PchipInterpolator
+
+        axial, back, flank, belly, width = self.stations.T
+        # Girth grows as the root of the distance, which rounds the snout.
+        girth = PchipInterpolator(np.sqrt(axial), np.column_stack([back - flank, flank - belly, width]))
+        return PchipInterpolator(axial, flank), girth
+
+    def _surface(self, across: Array, up: Array) -> Array:
+        """The skin over a disc whose centre is the snout and whose rim is the tail."""
+        root = np.sqrt(across * across + up * up) + 1e-9
+        cosine, sine, flank = across / root, up / root, self._curves[0](root * root)
+        above, below, width = np.moveaxis(self._curves[1](root), -1, 0)
+        x = width * cosine * (1 - np.where(sine > 0, *self.keel) * sine * sine)
+        height = tk.mix(below, above, tk.smoothstep(-0.5, 0.5, sine))
+        points = place(root * root, flank + height * sine, x)
+        return points if self.shape is None else self.shape(points, flank)
+
+    def _normals(self, across: Array, up: Array) -> Array:
+        step = 2e-3
+        sideways = self._surface(across + step, up) - self._surface(across - step, up)
+        return tk.unit(np.cross(sideways, self._surface(across, up + step) - self._surface(across, up - step)))
+
+    def _disc(self, axial: ArrayLike, rise: ArrayLike) -> tuple[Array, Array]:
+        angle = _QUARTER * np.asarray(rise)
+        return np.sqrt(axial) * tk.cos(angle), np.sqrt(axial) * tk.sin(angle)
+
+    def at(self, axial: ArrayLike, rise: ArrayLike, lift: ArrayLike = 0.0) -> Array:
+        """Points on the left side, or `lift` above it."""
+        return np.asarray(
+            self._surface(*self._disc(axial, rise)) + self.normal(axial, rise) * np.asarray(lift)[..., None]
+        )
+
+    def normal(self, axial: ArrayLike, rise: ArrayLike) -> Array:
+        """Outward directions on the left side."""
+        return self._normals(*self._disc(axial, rise))
+
+    def core(self, axial: ArrayLike) -> Array:
+        """Points midway between the back and the belly."""
+        return place(axial, (self.at(axial, 1.0)[..., 1] + self.at(axial, -1.0)[..., 1]) / 2)
+
+    @cached_property
+    def hinge(self) -> Array:
+        """The jaw's joint."""
+        return place(1.08 * self.mouth, self.at(self.mouth, 0.0)[1])
+
+    def opened(self, points: Array, jaw: ArrayLike) -> Array:
+        """Points carried to the jaw's resting gape, each by its weight on the jaw."""
+        weight = np.broadcast_to(jaw, points.shape[:-1])
+        thrust = np.maximum(points[..., 2] - self.hinge[2], 0) / self.mouth * self.underbite * weight
+        arm = points - self.hinge + thrust[..., None] * (0, 0, 1)
+        return np.asarray(self.hinge + tk.rotate(arm, tk.turn((1, 0, 0), self.gape_deg * weight)))
+
+    def lip(self, angle: Array) -> tuple[Array, Array, Array]:
+        """Points round the shut mouth from its left corner, the outward direction there, and the jaw's weight."""
+        across = np.sqrt(self.mouth) * tk.cos(angle)
+        outward = tk.unit(self._normals(across, 0 * across) * (1, 0, 1))
+        return self._surface(across, 0 * across), outward, tk.smoothstep(0.4, -0.4, tk.sin(angle))
+
+    def mesh(self, rows: int, sides: int, sculpt: Sculpt) -> tk.Mesh:
+        """The skin, raised by `sculpt`. The attribute `gullet` runs from 0 at the lips to 1 in the throat."""
+        even = np.arange(sides) * (2 * np.pi / sides)
+        cosine, sine = tk.cos(even), tk.sin(even)
+        root = np.linspace(0.004, 1, rows)[:, None]
+        # Confocal ellipses: the first is the slit of the mouth, and they round into rings behind the head.
+        slit = self.mouth * tk.smoothstep(2.6 * self.mouth, 0, root * root)
+        across, up = np.sqrt(root * root + slit) * cosine, root * sine
+        axial, rise = across * across + up * up, tk.atan2(up, np.abs(across)) / _QUARTER
+        rest = self._surface(across, up)
+        relief = sculpt(Skin(rest.reshape(-1, 3), axial.ravel(), rise.ravel())).reshape(rows, sides, 1)
+        outer = rest + self._normals(across, up) * relief
+        jaw = tk.smoothstep(0.4, -0.4, sine) * tk.smoothstep(1.9 * self.mouth, 0.85 * self.mouth, axial)
+
+        depth = tk.spline([1.0, 0.7, 0.4, 0.16, 0.06], max(rows // 9, 5))[:, None]
+        inner = tk.mix(outer[0], self.core(1.7 * self.mouth), depth[..., None])
+        vault = 0.3 * np.minimum(*self._curves[1](np.sqrt(0.6 * self.mouth))[:2])
+        inner[..., 1] += vault * sine * tk.spline([0.0, 1.0, 1.1, 0.8, 0.0], depth)
+
+        def lined(outside: Array, inside: ArrayLike = 1.0) -> Array:
+            return np.concatenate([np.repeat(outside[:1], len(depth), axis=0) * inside, outside])
+
+        jaw = lined(jaw, 1 - depth * depth)
+        gullet = np.concatenate([np.repeat(depth, sides, axis=1), 0 * axial])
+        mesh = tk.loft(
+            self.opened(np.concatenate([inner, outer]), jaw),
+            rest=lined(rest),
+            axial=lined(axial),
+            rise=lined(rise),
+            gullet=gullet,
+            jaw=jaw,
+        )
+        return tk.weighted(mesh, "jaw", mesh.attributes["jaw"]).painted("skin")

@@ -1,0 +1,107 @@
+"""Fins, eyes, teeth and spines, for a body one unit long."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hecton.forge import toolkit as tk
+from hecton.forge.recipes.anatomy.body import Body
+from hecton.forge.toolkit import Array
+
+MIRROR = (-1.0, 1.0, 1.0)
+
+
+@dataclass(frozen=True)
+class Fin:
+    """A membrane stretched over rays, each of which runs from the curve `root` to the curve `edge`."""
+
+    root: ArrayLike
+    edge: ArrayLike
+    rays: int
+    thickness: float = 0.008
+    scallop: float = 0.06
+    """How far the membrane falls back between rays."""
+    bow: ArrayLike = (0.0, 0.0, 0.0)
+    """How far the middle of each ray is bent."""
+    ripples: tuple[float, float] = (1.5, 0.008)
+    """How many waves run along the edge, and their height."""
+    joint: str | None = None
+    """Names a pair of fins, left and right, with a joint each."""
+    surface: str = "fin"
+
+    def mesh(self, quality: float, damage: float, random: np.random.Generator) -> tk.Mesh:
+        """The fin, split between some of its rays by `damage`."""
+        steps = 2 if self.rays > 24 or quality < 0.3 else 4
+        ray = np.arange(self.rays * steps + 1) / steps
+        across = ray / self.rays
+        torn = (random.random(self.rays + 1) < 0.16 * damage) * random.uniform(0.12, 0.35, self.rays + 1)
+        reach = 1 - np.abs(tk.sin(np.pi * ray)) * (self.scallop + torn[ray.astype(int)])
+        share = np.concatenate([[-0.08], np.linspace(0, 1, 5 + round(3 * quality))])[:, None]
+        along = share * tk.mix(1.0, reach, share * share)
+        grid = tk.mix(tk.spline(self.root, across), tk.spline(self.edge, across), along[..., None])
+        grid = grid + (4 * along * (1 - along))[..., None] * np.asarray(self.bow)
+        flat = tk.unit(np.cross(grid[-1] - grid[0], np.gradient(grid[len(grid) // 2], axis=0)).sum(axis=0))
+        wave = tk.sin(2 * np.pi * (self.ripples[0] * across + random.random()))
+        grid = grid + (self.ripples[1] * wave * along * along)[..., None] * flat
+        lens = self.thickness * (1 - 0.75 * along) * np.sqrt(np.minimum(6 * across * (1 - across), 1.0))
+        return tk.sheet(grid, lens, ray=ray[None], span=along, flutter=along * along).painted(self.surface)
+
+
+@dataclass(frozen=True)
+class Eye:
+    """Where the left eye sits, and how it looks."""
+
+    axial: float
+    rise: float
+    radius: float
+    iris: tuple[str, str]
+    pupil: tuple[float, float] = (0.55, 0.55)
+    """Half its width and height, in radii."""
+    glow: float = 0.0
+
+    def mesh(self, body: Body, sides: int) -> tk.Mesh:
+        """The eyeball. Its attribute `gaze` is the place on its face, in radii."""
+        latitude = np.array([0.0, 0.25, 0.5, 0.75, 1.0, 1.3, 1.7, np.pi])
+        ball = tk.revolve(np.column_stack([tk.sin(latitude).round(9), 0.7 * tk.cos(latitude)]), sides)
+        outward = tk.unit(body.normal(self.axial, self.rise) * (1, 0.6, 1) + (0.1, 0, 0.12))
+        ball = ball.tagged(gaze=ball.positions[:, :2]).scaled(self.radius).painted("eye")
+        return ball.placed(body.at(self.axial, self.rise, -0.05 * self.radius), outward)
+
+    def paint(self, t: tk.Texels) -> tk.Paint:
+        """A wet eye with a fibrous iris."""
+        x, y = t["gaze"].T
+        out = np.sqrt(x * x + y * y)
+        fibres = tk.noise(np.column_stack([x, y, 0.15 * out]) / (out[:, None] + 0.01), 0.2)
+        iris = tk.ramp(out + 0.07 * fibres, [*self.iris, "#101014"], (0.45, 0.8, 0.95))
+        pupil = tk.smoothstep(1.1, 0.9, np.square(x / self.pupil[0]) + np.square(y / self.pupil[1]))
+        paint = tk.Paint(iris, 0.12, emission=iris * self.glow)
+        return paint.layer(pupil, colour="#040508", emission="#000000")
+
+
+def spike(base: ArrayLike, reach: ArrayLike, radius: float, hook: ArrayLike = (0, 0, 0), flat: float = 1.0) -> tk.Mesh:
+    """A tooth or spine, whose tip `hook` bends aside. `flat` above 1 makes a blade that cuts along the body."""
+    t = np.array([-0.2, 0.15, 0.45, 0.75, 1.0])[:, None]
+    path = np.asarray(base) + t * np.asarray(reach) + t * t * np.asarray(hook)
+    girth = radius * np.array([1.1, 0.95, 0.7, 0.38, 0.0])
+    return tk.sweep(path, girth, profile=tk.circle(6) * (1.0, flat), up=(0, 0.01, 1), span=t[:, 0]).painted("bone")
+
+
+def teeth(body: Body, lengths: Array, stoutness: float, splay: float, inset: float) -> tk.Mesh:
+    """Teeth from the front of the jaws to the corner, `lengths` (side, jaw, tooth), set so that they interlock."""
+    made, count = [], lengths.shape[2]
+    for (side, lower, index), size in np.ndenumerate(lengths):
+        share = (index + 0.35 + 0.5 * lower) / count
+        angle = np.pi / 2 - 1.15 * share * (1.25 - 0.25 * share)
+        root, outward, jaw = body.lip(np.array(-angle if lower else angle))
+        bite = np.array([0.0, 1.0 if lower else -1.0, 0.0])
+        reach, hook = size * (bite + splay * outward), -size * (0.3 * outward + (0, 0, 0.12))
+        tooth = spike(root - inset * outward - 0.08 * size * bite, reach, stoutness * np.sqrt(size), hook)
+        tooth = tk.weighted(tooth.warped(lambda p, jaw=jaw: body.opened(p, jaw)), "jaw", jaw)  # type: ignore[misc]
+        made.append(tooth.scaled(MIRROR) if side else tooth)
+    return tk.join(made)
+
+
+def pair(mesh: tk.Mesh) -> tk.Mesh:
+    """A left organ and its mirror image."""
+    return mesh + mesh.scaled(MIRROR)

@@ -1,0 +1,186 @@
+"""Columnar basalt: a lava flow that cracked into prisms as it cooled, and has broken back in steps."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from hecton.forge import toolkit as tk
+from hecton.forge.recipes.stone.crusts import barnacled, grained, overgrown
+from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
+from hecton.forge.toolkit import Array
+
+_PALETTES = {  # dark, middle, light, stain
+    "slate": ("#2a2e36", "#4a525c", "#767c80", "#8c5c30"),
+    "rust": ("#38282a", "#64463c", "#977458", "#b8641e"),
+    "ash": ("#4c4e50", "#7c7c78", "#aaa89c", "#7c7440"),
+}
+_PITCH = 0.135
+
+
+class BasaltColumnsParameters(tk.Parameters):
+    size: float = Field(4.0, ge=1.5, le=10.0)
+    """Width in metres."""
+    palette: Literal["slate", "rust", "ash"] = "slate"
+    """The colour of the rock."""
+    height: float = Field(0.85, ge=0.4, le=1.2)
+    """The tallest column's height, as a share of the width."""
+    tilt_deg: float = Field(7.0, ge=0.0, le=20.0)
+    """How far the columns lean."""
+    age: float = Field(0.5, ge=0.0, le=1.0)
+    """How rounded its edges are, and how much has grown on it."""
+    damage: float = Field(0.5, ge=0.0, le=1.0)
+    """How chipped it is, and how much rubble lies round it."""
+
+
+@dataclass(frozen=True)
+class Column:
+    """One prism, upright."""
+
+    site: Array
+    faces: Array  # (6, 3)
+    reach: Array  # (6,)
+    top: float
+    fracture: Array  # the normal of its broken top
+    joints: Array  # the heights of its cross joints
+    shifts: Array  # (joints + 1, 3) how far each drum has slipped
+
+
+class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
+    """A stepped stand of jointed prisms, with fallen drums at its foot."""
+
+    name = "basalt_columns"
+    family = "geology"
+
+    def declare(self) -> tk.Declaration:
+        size = self.parameters.size
+        return tk.Declaration("rock_large", size, cells_across=1 if 1.5 < size < 2.2 or size > 5 else 2)
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        random, columns = self.random("columns"), []
+        i, j = np.indices((11, 11)).reshape(2, -1) - 5
+        sites = _PITCH * (
+            np.column_stack([i + j / 2, 0 * i, 0.866 * j]) + random.normal(0, 0.085, (len(i), 3)) * (1, 0, 1)
+        )
+        peak, second = np.array([random.uniform(-0.17, 0.17), 0, -0.1]), around(random.choice([10, 170]), 0.27)
+        for site in sites:
+            if tk.length(site / (0.42, 1, 0.33)) > 1 + 0.2 * tk.noise(site, 0.3, self.key("outline")):
+                continue
+            neighbours = sites[np.argsort(tk.length(sites - site), kind="stable")[1:7]] - site
+            rise = np.maximum(1 - tk.length(site - peak) / 0.47, 0.55 - tk.length(site - second) / 0.4)
+            top = (
+                0.06
+                + self.parameters.height * float(tk.smoothstep(0, 0.95, rise)) * random.uniform(0.72, 1.0)
+                + random.uniform(0, 0.06)
+            )
+            joints = np.cumsum(random.uniform(0.08, 0.24, 16)) - 0.05
+            joints = np.concatenate([[-1.0], joints[joints < top - 0.04]])
+            fracture = tk.unit(random.normal(0, 0.3 if random.random() < 0.35 else 0.08, 3) * (1, 0, 1) + (0, 1, 0))
+            shifts = random.normal(0, 0.002, (len(joints) + 1, 3))
+            columns.append(Column(site, tk.unit(neighbours), tk.length(neighbours) / 2, top, fracture, joints, shifts))
+        return columns
+
+    @cached_property
+    def rubble(self) -> list[Block]:
+        """Drums that have toppled, and their splinters."""
+        random, blocks = self.random("rubble"), []
+        for number in range(7 + round(8 * self.parameters.damage)):
+            at = around(random.uniform(-10, 10) + 137.5 * number + 60) * (0.49, 0, 0.41) + (0, 0.025, 0)
+            if number < 5:
+                faces = np.concatenate(
+                    [around(np.arange(6) * 60 + random.normal(0, 5, 6)), [(0.1, 1, 0), (0, -1, 0.15)]]
+                )
+                lying = tk.compose(
+                    tk.turn((0, 1, 0), random.uniform(0, 360)), tk.turn((1, 0, 0), random.uniform(65, 95))
+                )
+                blocks.append(
+                    Block(at, tk.rotate(tk.unit(faces), lying), np.array([0.047] * 6 + [random.uniform(0.06, 0.1)] * 2))
+                )
+            else:
+                blocks.append(Block.broken(at - (0, 0.015, 0), random.uniform(0.025, 0.055, 3), random, 9))
+        return blocks
+
+    def upright(self, p: Array) -> Array:
+        """Points with the lean of the columns taken out."""
+        lean = around(self.random("lean").uniform(0, 360), np.radians(self.parameters.tilt_deg))
+        return np.asarray(p - lean * p[:, 1:2])
+
+    def prisms(self, p: Array) -> tuple[Array, Array]:
+        """The field of the standing columns, and a number for the nearest drum."""
+        q, rounding = self.upright(p), 0.005 + 0.008 * self.parameters.age
+        rock, drums = np.full(len(p), 0.06), np.zeros(len(p))
+        x, z = q[:, 0].copy(), q[:, 2].copy()
+        for number, column in enumerate(self.columns):
+            near = np.flatnonzero((np.abs(x - column.site[0]) < 0.14) & (np.abs(z - column.site[2]) < 0.14))
+            local = q[near] - column.site
+            level = local[:, 1] + 0.3 * tk.dot(local, column.fracture * (1, 0, 1))
+            drum = np.searchsorted(column.joints, level)
+            walls = np.sort(tk.dot((local + column.shifts[drum])[:, None], column.faces) - column.reach, axis=1)
+            wall = tk.smooth_max(walls[:, -1], walls[:, -2], rounding) - 0.006
+            wall += 0.007 * tk.smoothstep(0.009, 0.0, np.abs(level[:, None] - column.joints).min(axis=1))
+            dish = 0.012 * tk.smoothstep(0.0, -0.06, wall)
+            solid = tk.smooth_max(wall, tk.dot(local - (0, column.top, 0), column.fracture) + dish, rounding)
+            drums[near] = np.where(solid < rock[near], (number * 0.618 + drum * 0.11) % 1, drums[near])
+            rock[near] = np.minimum(rock[near], solid)
+        return rock, drums
+
+    def rock(self, p: Array) -> Array:
+        rock = self.prisms(p)[0]
+        for block in self.rubble:
+            rock = np.minimum(rock, block.distance(p, 0.008))
+        chips = tk.cells(p, 0.06, self.key("chips"))
+        rock += 0.03 * self.parameters.damage * np.minimum(chips.border, 0.35) * np.maximum(chips.value - 0.55, 0)
+        return tk.smooth_max(rock + 0.0012 * tk.noise(p, 0.04, self.key("rough"), 2), -0.015 - p[:, 1], 0.01)
+
+    def surface(self, voxels: float) -> tk.Mesh:
+        return tk.isosurface(
+            self.rock, (-0.8, -0.02, -0.7), (0.8, self.parameters.height + 0.2, 0.7), 1 / voxels, 0.002
+        )
+
+    def layout(self) -> tk.Layout:
+        size = self.parameters.size
+        form = self.surface(48).scaled(size)
+        x, y, _ = form.positions.T / size
+        tall = y.max()
+        zones = {
+            "Foot": y < 0.2 * tall,
+            "Left": (y > 0.15 * tall) & (y < 0.6 * tall) & (x < 0.03),
+            "Right": (y > 0.15 * tall) & (y < 0.6 * tall) & (x > -0.03),
+            "Crown": y > 0.55 * tall,
+        }
+        return tk.Layout([tk.hull(name, form.positions[zone], 48) for name, zone in zones.items()], [scan_anchor(form)])
+
+    def design(self, quality: float) -> tk.Design:
+        size = self.parameters.size
+        return tk.Design(
+            [tk.Part(self.surface(150 + 60 * quality).scaled(size))], {"rock": self.paint}, 0.008 * size, 0.15 * size
+        )
+
+    def paint(self, t: tk.Texels) -> tk.Paint:
+        *rock, stain = _PALETTES[self.parameters.palette]
+        size, age = self.parameters.size, self.parameters.age
+        p, wall = t.position / size, tk.smoothstep(0.7, 0.4, np.abs(t.normal[:, 1]))
+        drum, broad = self.prisms(p)[1], tk.noise(p, 0.15, self.key("tone"), 3)
+        # A cooling crack advances in steps, and each leaves a band across the face.
+        striae = wall * tk.noise(p + drum[:, None] * (0, 1, 0), (0.25, 0.012, 0.25), self.key("striae"))
+        colour = tk.ramp(0.25 + 0.45 * drum + 0.12 * broad + 0.07 * striae, rock)
+        paint = grained(tk.Paint(colour, 0.66, height=0.001 * size * striae), t, 0.08 * size, self.key("grain"))
+        runs = tk.noise(self.upright(p), (0.02, 0.25, 0.02), self.key("runs"), 2)
+        paint = paint.layer(
+            0.55 * wall * tk.smoothstep(0.1, 0.9, 0.6 * runs - broad), colour=stain, roughness=0.85, grime=1.0
+        )
+        paint = paint.layer(0.75 * tk.smoothstep(-0.2, -0.7, t.curvature), colour="#14161a", grime=1.0)
+        paint = overgrown(
+            paint,
+            t,
+            (0.35 + 0.6 * age) * (1 - 0.5 * wall * tk.smoothstep(0.05, 0.4, p[:, 1])),
+            0.3,
+            0.16 * size,
+            self.key("crust"),
+        )
+        return barnacled(
+            paint, t, broad + age - 2.5 * p[:, 1] - 0.45, max(0.014 * size, 7 * t.size_m), self.key("barnacles")
+        )

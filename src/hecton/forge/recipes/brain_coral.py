@@ -1,0 +1,95 @@
+"""Brain coral, whose meanders are grown by reaction and diffusion."""
+
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from hecton.forge import toolkit as tk
+from hecton.forge.recipes.garden.rooted import STONY, Rooted, RootedParameters
+from hecton.forge.recipes.stone.forms import around, globe, scan_anchor
+from hecton.forge.toolkit import Array
+
+_PALETTES = {  # the valley's floor, its side, the ridge, its crest
+    "honey": ("#1fb89a", "#2a5a3c", "#d89a2c", "#ffe29a"),
+    "coral": ("#40d8c8", "#5a1c48", "#e8546a", "#ffc4a8"),
+    "lime": ("#b060d8", "#33245c", "#7cbc34", "#e6f59a"),
+}
+_WAIST = 0.17
+
+
+class BrainCoralParameters(RootedParameters):
+    size: float = Field(0.9, ge=0.2, le=2.5)
+    """Width in metres."""
+    palette: Literal["honey", "coral", "lime"] = "honey"
+    """Its colours."""
+    meander: float = Field(0.5, ge=0.0, le=1.0)
+    """From fine ridges to coarse ones."""
+
+
+class BrainCoral(Rooted[BrainCoralParameters]):
+    """A lobed dome of meandering ridges."""
+
+    name = "brain_coral"
+    family = "coral"
+
+    def declare(self) -> tk.Declaration:
+        size = self.parameters.size
+        return tk.Declaration("flora_cluster", size, stony=True, cells_across=1 if size > 1.4 else 2)
+
+    def dome(self, directions: Array) -> Array:
+        """Lobes that have grown together, tucked under at the skirt."""
+        random = self.random("lobes")
+        bearings = random.uniform(0, 360) + 137.5 * np.arange(5)
+        centres = around(bearings, np.array([0.06, 0.2, 0.22, 0.2, 0.21]), np.array([0.16, 0.07, 0.0, 0.02, 0.0]))
+        centres *= random.uniform(0.7, 1.15, (5, 1)) * (0.8 + 0.3 * self.parameters.age)
+        radius = np.zeros(len(directions))
+        for centre, girth in zip(centres, random.uniform(0.27, 0.32, 5), strict=True):
+            toward = tk.dot(directions, centre)
+            lobe = toward + np.sqrt(np.maximum(toward * toward - tk.dot(centre, centre) + girth * girth, 0.0))
+            radius = tk.smooth_max(radius, lobe, 0.035)
+        points = directions * radius[:, None]
+        points[:, 1] = tk.smooth_max(points[:, 1], -0.11 + 0.1 * points[:, 1], 0.1) + _WAIST
+        return np.asarray(points + 0.22 * self.flow * points[:, 1:2])
+
+    def dead(self, p: Array) -> Array:
+        """Scars where grazers have scraped the tissue away."""
+        grazing = tk.noise(p, 0.3, self.key("grazed"), 3, 0.45) - 0.9 * p[:, 1]
+        return tk.smoothstep(0.0, 0.1, grazing - 0.75 + 0.65 * self.parameters.damage)
+
+    def colony(self) -> tk.Mesh:
+        ball = globe(6)
+        seeds = tk.noise(ball.positions, 0.09, self.key("polyps")) > 0.35
+        pattern = tk.reaction_diffusion(ball, seeds, 1800, 0.037, 0.0595, 0.24 + 0.25 * self.parameters.meander)
+        mesh = ball.warped(self.dome).tagged(ridge=1 - pattern)
+        mesh = tk.subdivided(mesh, 1, smooth=False)
+        p = mesh.positions
+        dead, alive = self.dead(p), tk.smoothstep(0.055, 0.1, p[:, 1])
+        relief = tk.smoothstep(-0.1, 0.85, mesh.attributes["ridge"]) - 0.7
+        mesh = mesh.displaced(0.02 * relief * alive * (1 - 0.6 * dead) - 0.008 * dead)
+        return mesh.tagged(
+            dead=np.maximum(dead, 1 - alive),
+            sway=0.3 * STONY * tk.sway(p[:, 1] - 0.1, 0.5),
+            phase=mesh.attributes["ridge"],
+        )
+
+    def layout(self) -> tk.Layout:
+        size = self.parameters.size
+        form = globe(2).warped(self.dome).scaled(size)
+        body = tk.hull("Colony", np.concatenate([form.positions, around(np.arange(6) * 60, 0.36 * size)]), 80)
+        return tk.Layout([self.root(0.45), body], [scan_anchor(form), scan_anchor(form, "Cut", (1, 0, 0.3))])
+
+    def design(self, quality: float) -> tk.Design:
+        size = self.parameters.size
+        parts = [tk.Part(mesh.scaled(size)) for mesh in (self.colony(), self.footing(0.4, 0.12))]
+        return tk.Design(parts, {"coral": self.paint, "footing": self.paint_footing}, occlusion_reach_m=0.12 * size)
+
+    def paint(self, t: tk.Texels) -> tk.Paint:
+        size = self.parameters.size
+        p, ridge = t.position / size, t["ridge"]
+        broad, septa = tk.noise(p, 0.25, self.key("tone"), 2), tk.noise(p, 0.007, self.key("septa"))
+        colour = tk.ramp(ridge + 0.04 * septa, _PALETTES[self.parameters.palette], (0.08, 0.3, 0.55, 0.95))
+        paint = tk.Paint(colour, 0.35 + 0.35 * ridge, height=0.0009 * size * septa * ridge)
+        paint = paint.tinted(1 + broad[:, None] * np.array([0.08, 0.02, -0.1]) + 0.05 * septa[:, None])
+        bone = tk.ramp(ridge + 0.2 * broad + 0.15 * septa, ["#4c5a30", "#a8a484", "#e6e0cc"])
+        return paint.layer(t["dead"], colour=bone, roughness=0.92)

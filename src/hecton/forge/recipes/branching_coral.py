@@ -1,0 +1,138 @@
+"""Staghorn coral, whose branches compete for room and light."""
+
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from hecton.forge import toolkit as tk
+from hecton.forge.recipes.garden.rooted import STONY, Rooted, RootedParameters
+from hecton.forge.recipes.stone.forms import around, scan_anchor
+from hecton.forge.toolkit import Array
+
+_PALETTES = {  # old growth, branch, young growth, tip, polyp
+    "rose": ("#6a2448", "#d8386e", "#ff7a8c", "#fff0dc", "#ffd0b0"),
+    "amber": ("#74381a", "#e0801e", "#ffbe46", "#fffbe0", "#fff0a8"),
+    "violet": ("#38306e", "#6a48d0", "#58a6f5", "#e0fcff", "#9cf0e0"),
+}
+_STEP = 0.045
+
+
+class BranchingCoralParameters(RootedParameters):
+    size: float = Field(1.2, ge=0.3, le=3.0)
+    """Width in metres."""
+    palette: Literal["rose", "amber", "violet"] = "rose"
+    """Its colours."""
+    stoutness: float = Field(0.5, ge=0.0, le=1.0)
+    """From slender antlers to thick fingers."""
+
+
+class BranchingCoral(Rooted[BranchingCoralParameters]):
+    """A bush of knuckled antlers, covered in polyp cups and pale at the tips."""
+
+    name = "branching_coral"
+    family = "coral"
+
+    def declare(self) -> tk.Declaration:
+        size = self.parameters.size
+        return tk.Declaration("flora_cluster", size, thin=True, stony=True, cells_across=1 if size > 1.5 else 2)
+
+    @cached_property
+    def skeleton(self) -> tk.Growth:
+        """Shoots that fork sideways as they rise, and stop where they would touch another."""
+        random, height = self.random("branches"), self.random("habit").uniform(0.0, 1.0)
+        points, parents = [np.array([0.0, 0.07, 0.0])], [-1]
+        bearings = random.uniform(0, 360) + 137.5 * np.arange(7)
+        rises = np.array([3.0, 1.4, 1.0, 0.6, 0.42, 0.3, 0.22]) + 0.3 * height
+        shoots = [(0, tk.unit(out), int(random.integers(11, 15)), 0) for out in around(bearings, 1.0, rises)]
+        forks, lean = 50 + round(24 * self.parameters.age), 0.1 * self.flow + (0, 0.09 + 0.07 * height, 0)
+        while shoots:
+            node, heading, steps, order = shoots.pop(0)
+            spin = random.uniform(0, 360)
+            for step in range(steps):
+                heading = tk.unit(heading + lean * (1 + order) + random.normal(0, 0.09, 3))
+                ahead = points[node] + _STEP * heading
+                if step and len(points) > 1 and tk.length(ahead - points[0]) > 0.13:
+                    if tk.length(np.array(points) - (ahead + 0.4 * _STEP * heading)).min() < 0.05:
+                        break
+                points.append(ahead)
+                parents.append(node)
+                node = len(points) - 1
+                if 2 - order <= step < steps - 2 and order < 2 and forks > 0 and random.random() < 0.62 - 0.1 * order:
+                    spin, forks = spin + 137.5, forks - 1
+                    aside = tk.rotate(tk.unit(np.cross(heading, (1, 0.1, 0))), tk.turn(heading, spin))
+                    left = int(np.clip((steps - step) * random.uniform(0.45, 0.8), 2, 7))
+                    shoots.append((node, tk.unit(0.75 * heading + aside), left, order + 1))
+        return tk.Growth(np.array(points), np.array(parents))
+
+    @cached_property
+    def youth(self) -> tuple[Array, Array]:
+        """Each node's distance from the farthest tip that it feeds, and whether it is a snapped end."""
+        skeleton, behind = self.skeleton, np.zeros(len(self.skeleton.parents))
+        snapped = np.zeros(len(behind), bool)
+        snapped[skeleton.tips] = self.random("storm").random(len(skeleton.tips)) < 0.35 * self.parameters.damage
+        behind[snapped] = 0.13
+        for node in range(len(behind) - 1, 0, -1):
+            behind[skeleton.parents[node]] = max(behind[skeleton.parents[node]], behind[node] + _STEP)
+        return behind, snapped
+
+    def colony(self, voxel: float) -> tk.Mesh:
+        skeleton, (behind, snapped), runs = self.skeleton, self.youth, self.skeleton.branches()
+        starts, ends = np.concatenate([run[:-1] for run in runs]), np.concatenate([run[1:] for run in runs])
+        radii = (0.85 + 0.4 * self.parameters.stoutness) * (
+            0.0105 + 0.024 * np.sqrt(behind + 0.004) + 0.012 * behind * behind
+        )
+        a, b = skeleton.positions[starts], skeleton.positions[ends]
+        limbs = a, b, np.minimum(radii[starts], radii[ends] + 0.005), radii[ends], 0.014
+        branches = np.repeat(np.arange(len(runs)), [len(run) - 1 for run in runs])
+
+        def past_break(p: Array, limb: Array) -> Array:
+            return np.where(snapped[ends[limb]], tk.dot(p - b[limb], tk.unit(b - a)[limb]) + 0.004, -1.0)
+
+        def field(p: Array) -> Array:
+            distance, limb = tk.sd_limbs(p, *limbs, branches)
+            knuckles = 0.0022 * tk.noise(p, 0.035, self.key("knuckles"))
+            crust = tk.sd_ellipsoid(p, (0, 0.065, 0), (0.105, 0.05, 0.105)) + 5 * knuckles
+            return tk.smooth_min(np.maximum(distance, past_break(p, limb)) + knuckles, crust, 0.03)
+
+        low, high = skeleton.positions.min(axis=0) - 0.13, skeleton.positions.max(axis=0) + 0.13
+        mesh = tk.isosurface(field, low, high, voxel, 0.02)
+        p = mesh.positions
+        limb = tk.sd_limbs(p, *limbs, branches)[1]
+        short = tk.dot(b[limb] - p, tk.unit(b - a)[limb])
+        reach = skeleton.distances[ends[limb]] - short
+        return mesh.tagged(
+            behind=behind[ends[limb]] + short,
+            snapped=tk.smoothstep(-0.012, -0.002, past_break(p, limb)),
+            sway=STONY * tk.sway(reach - 0.1, 0.6),
+            phase=np.clip(reach / 0.7, 0, 1),
+            heading=tk.unit(b - a)[limb],
+        )
+
+    def layout(self) -> tk.Layout:
+        size, points = self.parameters.size, self.skeleton.positions * self.parameters.size
+        body = tk.hull("Colony", np.concatenate([points, around(np.arange(5) * 72, 0.18 * size)]), 60)
+        anchors = [scan_anchor(tk.convex(points)), tk.Marker.at("Cut", points[3])]
+        return tk.Layout([self.root(0.22), body], anchors, sway_m=0.02 * size)
+
+    def design(self, quality: float) -> tk.Design:
+        size = self.parameters.size
+        parts = [
+            tk.Part(mesh.scaled(size)) for mesh in (self.colony(0.0062 - 0.0014 * quality), self.footing(0.19, 0.09))
+        ]
+        return tk.Design(parts, {"coral": self.paint, "footing": self.paint_footing}, occlusion_reach_m=0.12 * size)
+
+    def paint(self, t: tk.Texels) -> tk.Paint:
+        old, branch, young, tip, polyp = _PALETTES[self.parameters.palette]
+        size = self.parameters.size
+        p, behind = t.position / size, t["behind"]
+        broad, cups = tk.noise(p, 0.12, self.key("tone"), 3), tk.cells(p, 0.0165, self.key("cups"))
+        wall, pit = tk.smoothstep(0.62, 0.3, cups.distance), tk.smoothstep(0.3, 0.12, cups.distance)
+        ageing = behind * (1 + 0.25 * broad) - 0.012 * wall
+        colour = tk.ramp(ageing, [tip, young, branch, branch, old], (0.0, 0.06, 0.17, 0.33, 0.62))
+        paint = tk.Paint(colour, 0.62 - 0.15 * wall + 0.06 * broad, height=size * 0.0034 * (wall - 0.9 * pit))
+        paint = (
+            paint.tinted(0.9 + 0.1 * wall).layer(0.42 * wall * cups.value, colour=polyp).layer(0.6 * pit, colour=old)
+        )
+        return paint.layer(t["snapped"], colour=tk.ramp(cups.distance, ["#8a8468", "#e9e3d0"]), roughness=0.95)

@@ -1,0 +1,167 @@
+"""A sea anemone that draws its prey in with glowing tentacles."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from hecton.forge import toolkit as tk
+from hecton.forge.recipes.garden.rooted import Rooted, RootedParameters
+from hecton.forge.recipes.stone.forms import around
+from hecton.forge.toolkit import Array
+
+_PALETTES = {  # foot, column, disc, tentacle, light
+    "aurora": ("#4a1a52", "#c42a78", "#f2a03c", "#7a48d8", "#48f5e0"),
+    "ember": ("#4c1418", "#d8401c", "#ffd86a", "#f2703a", "#ffe05a"),
+    "venom": ("#23245a", "#6a3cc0", "#e85aa8", "#1ea088", "#b4ff48"),
+}
+_WHORLS = ((24, 0.185, 8.0, 0.36), (20, 0.16, 34.0, 0.35), (15, 0.13, 56.0, 0.29), (9, 0.1, 68.0, 0.18))
+"""Each whorl's count, radius, elevation in degrees and length."""
+_PROFILE = (  # radius and height, from under the foot to the bottom of the mouth
+    (0.0, -0.01), (0.2, -0.01), (0.205, 0.012), (0.145, 0.05), (0.115, 0.13), (0.118, 0.21), (0.15, 0.28), (0.2, 0.325),
+    (0.195, 0.355), (0.14, 0.362), (0.08, 0.352), (0.045, 0.375), (0.022, 0.372), (0.0, 0.33),
+)  # fmt: skip
+
+
+class GlowAnemoneParameters(RootedParameters):
+    size: float = Field(0.8, ge=0.2, le=2.5)
+    """Width across the tentacles, in metres."""
+    palette: Literal["aurora", "ember", "venom"] = "aurora"
+    """Its colours, and that of its light."""
+    glow: float = Field(0.8, ge=0.0, le=1.0)
+    """How brightly its tips shine."""
+
+
+class GlowAnemone(Rooted[GlowAnemoneParameters]):
+    """A warty column, a striped oral disc and four whorls of bulb-tipped tentacles."""
+
+    name = "glow_anemone"
+    family = "flora"
+
+    def declare(self) -> tk.Declaration:
+        size = self.parameters.size
+        return tk.Declaration("flora_cluster", size, thin=True, cells_across=1 if size > 1.5 else 2)
+
+    def posture(self, p: Array) -> Array:
+        """Stretches the column, and bows it downstream."""
+        random = self.random("posture")
+        tall, lean = (
+            random.uniform(0.75, 1.2) + 0.3 * self.parameters.age,
+            self.flow + random.normal(0, 0.22, 3) * (1, 0, 1),
+        )
+        up = np.clip(p[..., 1] / 0.34, 0, 1)
+        bowed = tk.rotate(
+            p - up[..., None] * (0, 0.34, 0), tk.turn(np.cross((0, 1, 0), lean) + 1e-9, 26 * tk.length(lean) * up)
+        )
+        return np.asarray(bowed + up[..., None] * ((0, 0.34 * tall, 0) + 0.1 * lean * up[..., None]))
+
+    def column(self, rows: int, sides: int) -> tk.Mesh:
+        t, bearings = np.linspace(0, 1, rows), np.arange(sides) * 360 / sides
+        radius, y = np.maximum(tk.spline(_PROFILE, t), (0, -0.01)).T[..., None]
+        ring = around(bearings)
+        foot = 0.2 * tk.smoothstep(0.07, 0.0, y) * tk.noise(ring, 0.45, self.key("foot"))
+        pleats = 0.035 * tk.cos(np.radians(12 * bearings)) * tk.smoothstep(0.62, 0.5, t)[:, None]
+        slit = 0.3 * tk.smoothstep(0.78, 0.9, t)[:, None] * tk.cos(np.radians(2 * bearings))
+        rings = around(bearings, radius.round(9) * (1 + foot + pleats + slit), y)
+        return tk.loft(self.posture(rings), span=t, sway=0.2 * tk.sway(y[:, 0] - 0.03, 0.32), phase=0).painted("column")
+
+    @cached_property
+    def tentacles(self) -> list[Array]:
+        random, paths, s = self.random("tentacles"), [], np.linspace(0, 1, 16)[:, None]
+        for count, radius, elevation, reach in _WHORLS:
+            for bearing in (np.arange(count) + random.uniform(-0.25, 0.25, count) + random.random()) * 360 / count:
+                rise = np.radians(elevation + random.normal(0, 7))
+                start, aim = self.posture(around(bearing, radius + np.array([0, 0.05]), 0.34))
+                heading = tk.unit(aim - start) * tk.cos(rise) + np.array([0, 1, 0]) * tk.sin(rise)
+                curl = tk.spline(random.normal(0, 0.33, (4, 3)), s[:, 0]) + (0, 0.5 * tk.cos(rise), 0) * tk.cos(5 * s)
+                nipped = 0.55 if random.random() < 0.2 * self.parameters.damage else 1.0
+                steps = (
+                    tk.unit(heading + s * (1.3 * curl + 1.3 * self.flow))
+                    * nipped
+                    * reach
+                    * random.uniform(0.85, 1.15)
+                    / 15
+                )
+                paths.append(start + np.cumsum(steps, axis=0) - steps[0])
+        return paths
+
+    def tentacle(self, number: int, t: Array, sides: int, swell: float = 1.0) -> tk.Mesh:
+        girth = (
+            np.interp(t, (0, 0.2, 0.5, 0.74, 0.84, 0.91, 0.96, 0.99, 1), (21, 18, 13, 10, 14.5, 16, 12, 6, 0)) / 1000
+        )
+        if sides == 3:
+            girth[0] = 0
+        path = tk.spline(self.tentacles[number], t)
+        mesh = tk.sweep(path, swell * girth, sides, span=t, sway=0.2 + 0.8 * tk.sway(t, 1.0), phase=number * 0.618 % 1)
+        return mesh.painted("tentacle")
+
+    def layout(self) -> tk.Layout:
+        size = self.parameters.size
+        mouth = self.posture(np.array([0, 0.37, 0])) * size
+        sting = tk.Collider.sphere("Sting", mouth, 0.42 * size, trigger=True)
+        anchors = [
+            tk.Marker.at("Scan", mouth, (0, 1, 0), (0, 0, 1)),
+            tk.Marker.at("Cut", self.posture(np.array([0, 0.1, 0.12])) * size),
+        ]
+        return tk.Layout(
+            [self.root(0.22), sting],
+            anchors,
+            [tk.Marker.at("Light", mouth + np.array([0, 0.2 * size, 0]))],
+            sway_m=0.08 * size,
+        )
+
+    def design(self, quality: float) -> tk.Design:
+        size, numbers = self.parameters.size, range(len(self.tentacles))
+        near = np.array([0, 0.16, 0.32, 0.47, 0.61, 0.74, 0.84, 0.92, 0.975, 1])
+        crowns = [
+            [self.tentacle(n, np.sqrt(np.linspace(0, 1, 28)), 14) for n in numbers],
+            [self.tentacle(n, near, 7 + round(2 * quality)) for n in numbers],
+            [self.tentacle(n, np.array([0, 0.27, 0.52, 0.75, 0.92, 1]), 5, 1.08) for n in numbers],
+            [self.tentacle(n, np.array([0, 0.35, 0.8, 1] if n < 36 else [0, 0.55, 1]), 3, 1.65) for n in numbers],
+        ]
+        near_column = self.column(27, 48)
+        columns = [
+            self.column(90, 120),
+            near_column,
+            *(tk.simplify(replace(near_column, uv=None), count)[0] for count in (500, 72)),
+        ]
+        levels = ([tk.join(crown).scaled(size) for crown in crowns], [column.scaled(size) for column in columns])
+        parts = [tk.Part(source, tuple(lods)) for source, *lods in levels]
+        return tk.Design(
+            parts, {"column": self.paint_column, "tentacle": self.paint_tentacle}, occlusion_reach_m=0.1 * size
+        )
+
+    def paint_column(self, t: tk.Texels) -> tk.Paint:
+        foot, column, disc, tentacle, light = _PALETTES[self.parameters.palette]
+        size, span = self.parameters.size, t["span"]
+        bearing, broad = (
+            tk.atan2(t["around"][:, 1], t["around"][:, 0]),
+            tk.noise(t.position / size, 0.06, self.key("tone"), 3),
+        )
+        row = np.rint(bearing * 12 / np.pi)
+        beads = np.sqrt(np.square(bearing * 12 / np.pi - row) + np.square((span * 34 + row % 2 / 2) % 1 - 0.5))
+        wart = tk.smoothstep(0.34 + 0.08 * broad, 0.1, beads) * tk.smoothstep(0.2, 0.3, span) * (span < 0.58)
+        wrinkles = tk.sin(190 * span + 4 * broad) * (span < 0.55)
+        paint = tk.Paint(tk.ramp(span + 0.04 * broad, [foot, column, tentacle], (0.14, 0.4, 0.62)), 0.42 + 0.08 * broad)
+        paint = paint.layer(0.9 * wart, colour=disc, roughness=0.3).raised(size * (0.005 * wart + 0.0006 * wrinkles))
+        rays = tk.sin(24 * bearing)
+        face = tk.ramp(
+            span + 0.025 * rays,
+            [tentacle, column, disc, disc, "#ffe8dc", "#30081c"],
+            (0.64, 0.7, 0.76, 0.84, 0.9, 0.96),
+        )
+        paint = paint.under(tk.Paint(face, 0.3, height=0.0012 * size * rays), tk.smoothstep(0.6, 0.66, span))
+        lit = tk.smoothstep(0.7, 1, rays) * tk.smoothstep(0.05, 0.0, np.abs(span - 0.78))
+        return paint.layer(lit, colour=light, emission=0.4 * self.parameters.glow * tk.rgb(light))
+
+    def paint_tentacle(self, t: tk.Texels) -> tk.Paint:
+        _, column, _, tentacle, light = _PALETTES[self.parameters.palette]
+        span, specks = t["span"], tk.noise(t.position / self.parameters.size, 0.012, self.key("specks"))
+        bands = tk.smoothstep(0.3, 0.9, tk.sin(52 * span + 6 * t["phase"])) * tk.smoothstep(0.15, 0.6, span)
+        colour = tk.ramp(span + 0.15 * (t["phase"] - 0.5), [column, tentacle, tentacle, light], (0.0, 0.35, 0.6, 1.05))
+        paint = tk.Paint(colour, 0.32, height=0.0007 * self.parameters.size * bands).tinted(1 + 0.06 * specks)
+        lit = tk.smoothstep(0.74, 0.95, span)
+        paint = paint.layer(0.25 * bands + lit, colour=light)
+        return paint.layer(lit + 0.12 * bands, emission=0.7 * self.parameters.glow * tk.rgb(light))

@@ -1,0 +1,203 @@
+"""An ambusher of the deep, mostly mouth, that fishes with a light."""
+
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from hecton.forge import toolkit as tk
+from hecton.forge.recipes.anatomy import motion
+from hecton.forge.recipes.anatomy.body import Body, Skin, place
+from hecton.forge.recipes.anatomy.organs import Eye, Fin, pair, spike, teeth
+from hecton.forge.recipes.anatomy.skin import gill_cover, rayed, ridge
+from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
+from hecton.forge.toolkit import Array
+
+_PALETTES = {  # belly, flank, back, fin, light
+    "ink": ("#a48c94", "#4d3a66", "#1b1a36", "#b04a72", "#52f5e4"),
+    "rust": ("#d0a67c", "#93432a", "#3a1a18", "#e0762c", "#c4ff5c"),
+    "ghost": ("#ecdcd6", "#b09cab", "#5c6482", "#d97d8c", "#6ab4ff"),
+}
+_ROD_JOINTS = (0.0, 0.35, 0.7)
+_GILL = 0.5
+
+
+class LureAnglerParameters(CreatureParameters):
+    size: float = Field(1.5, ge=0.3, le=4.0)
+    """Length in metres, from the lure to the tail."""
+    palette: Literal["ink", "rust", "ghost"] = "ink"
+    """Its colours, and those of its light."""
+    glow: float = Field(0.8, ge=0.0, le=1.0)
+    """How brightly its lure and the organs along its flanks shine."""
+
+
+class LureAngler(Swimmer[LureAnglerParameters]):
+    """A warty anglerfish with needle teeth and a glowing lure on a jointed rod."""
+
+    name = "lure_angler"
+    extent = 1.5
+    vertebrae = (0.52, 0.68, 0.82, 0.95)
+    gait = motion.Gait(1.4, (3, 17), 0.6, bite_deg=20)
+    loops = (96, 80)
+    lip_width = 0.022
+    scar_width = 0.004
+    mouth_colours = ("#a8707c", "#6e2a44", "#2c0e22", "#08040a")
+
+    def declare(self) -> tk.Declaration:
+        return tk.Declaration("fauna", self.parameters.size, cells_across=1 if self.parameters.size > 2 else 2)
+
+    def build(self) -> Body:
+        stations = self.individual(
+            [
+                (0.0, 0.13, 0.13, 0.13, 0.0),
+                (0.03, 0.175, 0.115, 0.02, 0.115),
+                (0.12, 0.245, 0.055, -0.12, 0.195),
+                (0.27, 0.305, -0.03, -0.235, 0.235),
+                (0.46, 0.275, -0.03, -0.265, 0.205),
+                (0.68, 0.145, 0.0, -0.14, 0.1),
+                (0.87, 0.058, 0.0, -0.055, 0.036),
+                (1.0, 0.056, 0.0, -0.056, 0.008),
+            ]
+        )
+        return Body(stations, 0.25, 40 * self.vary("gape", 0.12), keel=(0.22, -0.05), underbite=0.035)
+
+    def eye(self) -> Eye:
+        return Eye(0.17, 0.4, 0.036 * self.vary("eye", 0.12, -0.1), ("#d8f4ee", "#5f97a6"), (0.42, 0.42), 0.12)
+
+    def fins(self) -> list[Fin]:
+        at, grown = self.body.at, self.vary("fins", 0.2, 0.15)
+        back, belly = (at(np.linspace(first, 0.85, 4), rise, -0.012) for first, rise in ((0.62, 1.0), (0.7, -1.0)))
+        fan = grown * np.array([(0, 0.12, -0.05), (0, 0.17, -0.11), (0, 0.14, -0.14), (0, 0.04, -0.1)])
+        tail = place([1.17, 1.27, 1.3, 1.27, 1.17], grown * np.array([0.17, 0.11, 0, -0.11, -0.17]))
+        wrist = at(np.array([0.54, 0.55]), np.array([-0.02, -0.24]), -0.008)
+        oar = grown * np.array([(0.1, 0.12, -0.13), (0.17, 0.04, -0.19), (0.17, -0.07, -0.17), (0.08, -0.14, -0.08)])
+        return [
+            Fin(back, back + fan, 7, 0.014, 0.24),
+            Fin(belly, belly + fan * (1, -0.8, 1), 5, 0.014, 0.22),
+            Fin(place(0.96, [0.045, 0, -0.045]), tail, 9, 0.016, 0.17, ripples=(1.5, 0.016)),
+            Fin(wrist, wrist.mean(axis=0) + oar, 8, 0.012, 0.18, joint="pectoral"),
+        ]
+
+    def rod(self, share: Array) -> Array:
+        """Points along the rod, from the brow to the lure."""
+        high, far = self.vary("rod", 0.25), self.vary("reach", 0.18)
+        arc = np.array([(0, -0.02, 0), (0, 0.17, 0.03), (0, 0.27, 0.17), (0, 0.23, 0.32), (0, 0.13, 0.37)])
+        return np.asarray(self.body.at(0.15, 1.0) + tk.spline(arc * (1, high, far), share))
+
+    def organs(self, quality: float) -> list[tuple[tk.Mesh, int]]:
+        body, random, t = self.body, self.random("teeth"), np.linspace(0, 1, 30)
+        lengths = tk.spline([0.1, 0.125, 0.1, 0.075, 0.04], 10) * np.tile([1.0, 0.55], 5) * self.vary("fangs", 0.1, 0.2)
+        lengths = lengths * random.uniform(0.75, 1.15, (2, 2, 10)) * np.array([0.8, 1.15])[:, None]
+        girth = tk.spline([0.024, 0.011, 0.009, 0.007, 0.006, 0.009], t) * (1 + 0.15 * tk.cos(38 * t))
+        rod = tk.sweep(self.rod(t), girth, 10, up=(1, 0, 0), span=t, flutter=3 * t).painted("rod")
+        stations = {f"lure{i}": at + 0.17 for i, at in enumerate(_ROD_JOINTS)}
+        rod = tk.skin_along(rod, rod.attributes["span"], stations, tk.smoothstep(0.03, 0.15, rod.attributes["span"]))
+        t, tip = np.linspace(0, 1, 12), self.rod(np.array(1.0))
+        drop = tk.spline([0.008, 0.022, 0.04, 0.044, 0.032, 0.0], t)
+        lure = [
+            tk.sweep(
+                tip + tk.spline([0.012, -0.018, -0.045, -0.07, -0.093, -0.106], t)[:, None] * (0, 1, 0),
+                drop,
+                16,
+                span=t,
+            )
+        ]
+        for x, z in tk.circle(4):
+            lure.append(
+                spike(
+                    tip + np.array([0.018 * x, -0.09, 0.018 * z]),
+                    (0.035 * x, -0.07, 0.035 * z),
+                    0.005,
+                    (-0.02 * x, -0.02, -0.03),
+                )
+            )
+        light = tk.weighted(tk.join(lure), "lure2").tagged(flutter=3).painted("lure")
+        thorns = []
+        for axial, rise, size in (
+            (0.2, 0.62, 0.06),
+            (0.29, 0.58, 0.05),
+            (0.4, 0.25, 0.05),
+            (0.43, 0.0, 0.06),
+            (0.38, 0.62, 0.04),
+        ):
+            thorns.append(
+                spike(body.at(axial, rise), size * body.normal(axial, rise), 0.22 * size, (0, 0, -0.6 * size))
+            )
+        crest = [
+            spike(body.at(a, 1.0), (0, h, -0.3 * h), 0.011, (0, 0, -0.5 * h))
+            for a, h in ((0.33, 0.13), (0.42, 0.11), (0.51, 0.08))
+        ]
+        spines = (pair(tk.join(thorns)) + tk.join(crest)).painted("rod")
+        return [(teeth(body, lengths, 0.028, 0.3, 0.006), 2), (rod, 2), (light, 2), (spines, 2)]
+
+    def limb_joints(self) -> list[tuple[str, Array, str]]:
+        rod = enumerate(self.rod(np.array(_ROD_JOINTS)))
+        return super().limb_joints() + [(f"lure{i}", at, f"lure{i - 1}" if i else "head") for i, at in rod]
+
+    def limb_turns(self, beats: Array, effort: Array) -> motion.Turns:
+        turns = super().limb_turns(beats, effort)
+        for index in range(len(_ROD_JOINTS)):
+            swing, dance = 2 * np.pi * (beats - 0.15 * index), 8 * np.sqrt(np.abs(effort))
+            turns[f"lure{index}"] = tk.compose(
+                tk.turn(motion.PITCH, dance * tk.sin(swing)), tk.turn(motion.ROLL, dance * tk.cos(swing))
+            )
+        return turns
+
+    def sockets(self) -> list[tk.Marker]:
+        light = (self.rod(np.array(1.0)) - (0, 0.055, 0)) * self.scale
+        return [*super().sockets(), tk.Marker.at("Lure", light, parent="lure2")]
+
+    def sculpt(self, skin: Skin) -> Array:
+        cover, rise = gill_cover(skin, _GILL, 0.25), skin.rise
+        gill = 0.018 * tk.smoothstep(-0.12, 0, cover) * tk.smoothstep(0.02, -0.004, cover) * ridge(rise + 0.1, 0.8)
+        brow = 0.026 * ridge(rise - 0.58, 0.16) * ridge(skin.axial - 0.22, 0.2)
+        cheek = 0.016 * ridge(rise - 0.2 + 0.9 * (skin.axial - 0.25), 0.13) * ridge(skin.axial - 0.3, 0.16)
+        hollow = 0.014 * ridge(tk.length(skin.mirrored - self.body.at(0.29, 0.38)), 0.09)
+        throat = 0.005 * tk.sin(48 * rise) * tk.smoothstep(-0.25, -0.45, rise) * ridge(skin.axial - 0.3, 0.28)
+        ribs = 0.003 * tk.sin(95 * (skin.axial + 0.12 * np.abs(rise))) * ridge(skin.axial - 0.72, 0.2)
+        return np.asarray(
+            gill + brow + cheek - hollow + throat + ribs + 0.004 * tk.noise(skin.mirrored, 0.08, self.key("lumps"))
+        )
+
+    def paint_skin(self, t: tk.Texels, skin: Skin) -> tk.Paint:
+        belly, flank, back, fin, light = _PALETTES[self.parameters.palette]
+        broad, fine = (tk.noise(skin.point, size, self.key("hide"), 3, 0.6) for size in (0.11, 0.02))
+        colour = tk.ramp(skin.rise + 0.25 * broad + 0.08 * fine, [belly, flank, back], (-0.95, -0.2, 0.7))
+        warts = tk.cells(skin.point, 0.028, self.key("warts"))
+        wart = tk.smoothstep(0.2 + 0.3 * warts.value, 0.05, warts.distance) * tk.smoothstep(-0.6, 0.0, skin.rise)
+        creases = tk.smoothstep(0.12, 0.0, warts.border)
+        paint = tk.Paint(
+            colour, 0.4 + 0.08 * broad + 0.15 * creases, height=self.scale * (0.004 * wart - 0.0006 * creases)
+        )
+        paint = paint.layer(0.5 * wart + 0.45 * t.curvature, colour=belly).tinted(1 - 0.14 * creases)
+        paint = paint.layer(0.7 * self.lips(skin) * (1 + 0.4 * fine), colour=fin, roughness=0.3)
+        slit = ridge(gill_cover(skin, _GILL, 0.25) - 0.016, 0.016) * ridge(skin.rise + 0.1, 0.7)
+        paint = paint.layer(1.4 * slit, colour="#2a0812")
+        for rise, first, last in ((0.22, 0.52, 0.92), (-0.42, 0.06, 0.8)):
+            beads = self.body.at(np.clip(np.rint(skin.axial / 0.045) * 0.045, first, last), rise)
+            away = tk.length(skin.mirrored - beads)
+            organ, shine = tk.smoothstep(0.009, 0.005, away), tk.rgb(light) * 0.7 * self.parameters.glow
+            paint = paint.layer(tk.smoothstep(0.017, 0.011, away), colour=back).raised(
+                0.003 * self.scale * ridge(away, 0.016)
+            )
+            paint = paint.layer(organ, colour=light, emission=shine, roughness=0.2)
+        return paint
+
+    def paint_fin(self, t: tk.Texels) -> tk.Paint:
+        belly, flank, back, fin, _ = _PALETTES[self.parameters.palette]
+        return rayed(t, tk.ramp(t["span"], [back, flank, fin], (0, 0.35, 0.9)), belly, 0.003 * self.scale)
+
+    def paint_rod(self, t: tk.Texels) -> tk.Paint:
+        belly, flank, back, fin, _ = _PALETTES[self.parameters.palette]
+        return tk.Paint(tk.ramp(t["span"] + 0.1 * tk.cos(38 * t["span"]), [back, flank, fin, belly]), 0.4)
+
+    def paint_lure(self, t: tk.Texels) -> tk.Paint:
+        _, _, _, fin, light = _PALETTES[self.parameters.palette]
+        veins = tk.smoothstep(
+            0.14, 0.0, tk.cells(t.position / self.scale, (0.025, 0.06, 0.025), self.key("veins")).border
+        )
+        lit = tk.smoothstep(0.12, 0.45, t["span"]) * (1 - 0.55 * veins)
+        return tk.Paint(fin, 0.2).layer(lit, colour=light, emission=tk.rgb(light) * self.parameters.glow)
+
+    def surfaces(self) -> dict[str, tk.Surface]:
+        return super().surfaces() | {"rod": tk.Surface(self.paint_rod), "lure": tk.Surface(self.paint_lure)}

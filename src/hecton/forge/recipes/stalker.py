@@ -1,0 +1,181 @@
+"""The apex hunter of the shallows: long toothed jaws, a plated skull, a spined back and a scythe of a tail."""
+
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from hecton.forge import toolkit as tk
+from hecton.forge.recipes.anatomy.body import Body, Skin, place
+from hecton.forge.recipes.anatomy.motion import Gait
+from hecton.forge.recipes.anatomy.organs import Eye, Fin, pair, spike, teeth
+from hecton.forge.recipes.anatomy.skin import gill_slits, rayed, ridge, shingles
+from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
+from hecton.forge.toolkit import Array
+
+_PALETTES = {  # belly, flank, back, stripe, plate, warning
+    "tiger": ("#ebe6d4", "#3f93a3", "#173c5c", "#0b1a30", "#77858a", "#f2641e"),
+    "kelp": ("#ece4bc", "#8a9440", "#34482a", "#161f12", "#8c7c56", "#f0b422"),
+    "abyss": ("#a79fb8", "#55407e", "#1d1638", "#0a0816", "#5c566c", "#2ee0d0"),
+}
+
+
+class StalkerParameters(CreatureParameters):
+    size: float = Field(3.2, ge=1.2, le=8.0)
+    """Length in metres, tail included."""
+    palette: Literal["tiger", "kelp", "abyss"] = "tiger"
+    """Its colours."""
+    armour: float = Field(0.6, ge=0.0, le=1.0)
+    """How far back its plates reach, and how tall their spines are."""
+    teeth: int = Field(10, ge=6, le=14)
+    """How many teeth line each side of each jaw."""
+
+
+class Stalker(Swimmer[StalkerParameters]):
+    """An armoured predator with interlocking fangs."""
+
+    name = "stalker"
+    extent = 1.2
+    vertebrae = (0.3, 0.42, 0.54, 0.66, 0.77, 0.87, 0.96)
+    gait = Gait(1.5, (3, 12), 0.8, bite_deg=24)
+    loops = (130, 72)
+    lip_width = 0.005
+    scar_width = 0.002
+
+    def declare(self) -> tk.Declaration:
+        return tk.Declaration("fauna", self.parameters.size, cells_across=1 if self.parameters.size > 3.6 else 2)
+
+    def build(self) -> Body:
+        stations = self.individual(
+            [
+                (0.0, -0.012, -0.012, -0.012, 0.0),
+                (0.018, 0.014, -0.009, -0.026, 0.019),
+                (0.06, 0.025, -0.001, -0.021, 0.02),
+                (0.12, 0.046, -0.008, -0.038, 0.033),
+                (0.19, 0.076, -0.008, -0.064, 0.054),
+                (0.33, 0.104, 0.0, -0.084, 0.066),
+                (0.5, 0.085, 0.0, -0.068, 0.054),
+                (0.7, 0.048, 0.0, -0.036, 0.031),
+                (0.9, 0.023, 0.003, -0.016, 0.016),
+                (1.0, 0.028, 0.01, -0.01, 0.004),
+            ]
+        )
+        return Body(stations, 0.175 * self.vary("jaw", 0.08), 17, keel=(0.18, -0.1), underbite=0.004)
+
+    def eye(self) -> Eye:
+        iris = ("#ffe45c", "#f0660f")
+        return Eye(0.158, 0.36, 0.0105 * self.vary("eye", 0.05, -0.1), iris, (0.2, 0.72), glow=0.35)
+
+    def fins(self) -> list[Fin]:
+        at, tall, long = self.body.at, self.vary("sail", 0.25, 0.15), self.vary("wings", 0.2, 0.1)
+
+        def sickle(root: Array, tip: tuple[float, float, float], rays: int, joint: str | None = None) -> Fin:
+            reach = np.array(tip)
+            out = reach * (1, 1, 0)
+            edge = [root[0] + reach, root[1] + 0.62 * out + (0, 0, 0.38 * tip[2]), root[2] + 0.3 * out + (0, 0, -0.02)]
+            edge.append(root[2] + 0.08 * out + (0, 0, -0.03))
+            return Fin(root, edge, rays, 0.011, 0.07, (0, 0, -0.12 * tip[2]), (1.0, 0.002), joint)
+
+        def base(first: float, last: float, rise: float) -> Array:
+            return at(np.linspace(first, last, 3), rise, -0.005)
+
+        upper = self.vary("tail", 0.18)
+        tail = place([1.2, 1.115, 1.06, 1.045, 1.07, 1.115], [0.19 * upper, 0.1 * upper, 0.04, 0.0, -0.055, -0.125])
+        return [
+            sickle(base(0.41, 0.55, 1.0), (0, 0.15 * tall, -0.16), 8),
+            sickle(base(0.74, 0.8, 1.0), (0, 0.055 * tall, -0.08), 4),
+            sickle(base(0.76, 0.82, -1.0), (0, -0.055, -0.08), 4),
+            Fin(place([0.92, 0.98, 0.93], [0.018, 0.006, -0.01]), tail, 13, 0.011, 0.06, (0, 0, 0.008), (1.0, 0.003)),
+            sickle(base(0.315, 0.39, -0.36), (0.17 * long, -0.085, -0.15), 7, "pectoral"),
+            sickle(base(0.6, 0.65, -0.6), (0.06, -0.05, -0.08), 4, "pelvic"),
+        ]
+
+    def organs(self, quality: float) -> list[tuple[tk.Mesh, int]]:
+        body, count, grown = self.body, self.parameters.teeth, self.vary("fangs", 0.1, 0.2)
+        lengths = tk.spline([0.016, 0.03, 0.014, 0.024, 0.015, 0.009], count) * grown
+        lengths = lengths * self.random("teeth").uniform(0.7, 1.2, (2, 2, count))
+        height, spines = (0.55 + 0.75 * self.parameters.armour) * self.vary("spines", 0.2, 0.15), []
+
+        def horn(axial: float, rise: float, size: float) -> tk.Mesh:
+            out = body.normal(axial, rise)
+            reach, hook = size * (0.85 * out - (0, 0, 0.45)), (0, 0, -0.55 * size)
+            return spike(body.at(axial, rise), reach, 0.13 * size, hook, 2.2).painted("horn")
+
+        for axial, size in ((0.215, 0.03), (0.26, 0.044), (0.305, 0.052), (0.35, 0.046), (0.62, 0.028), (0.67, 0.022)):
+            spines.append(horn(axial, 1.0, size * height))
+        flanks = [horn(0.182, 0.56, 0.042 * height), horn(0.215, -0.12, 0.034 * height), horn(0.035, 0.7, 0.012)]
+        flanks += [horn(axial, 0.58, 0.02 * height) for axial in (0.26, 0.305, 0.35, 0.395)]
+        return [(teeth(body, lengths, 0.021, 0.36, 0.002), 2), (tk.join(spines) + pair(tk.join(flanks)), 2)]
+
+    def armour(self, skin: Skin) -> Array:
+        back = 0.45 + 0.4 * self.parameters.armour
+        lowest = np.interp(skin.axial, (0.0, 0.19, 0.235, 0.4, back), (0.1, 0.08, 0.42, 0.5, 1.05))
+        lowest = lowest + 0.08 * (1 - self.bands(skin)) * (skin.axial > 0.2)
+        mandible = tk.smoothstep(-0.1, -0.16, skin.rise) * tk.smoothstep(
+            0.0, 0.012, 0.235 - skin.axial - 0.5 * np.square(skin.rise + 0.25)
+        )
+        mandible *= tk.smoothstep(-0.72, -0.62, skin.rise)
+        return np.asarray(np.maximum(tk.smoothstep(0.0, 0.05, skin.rise - lowest), mandible))
+
+    def bands(self, skin: Skin) -> Array:
+        """From 0 to 1 across each of the overlapping plates."""
+        return np.asarray((skin.axial - 0.012 - 0.05 * skin.rise * skin.rise) / 0.045 % 1)
+
+    def sutures(self, skin: Skin) -> tk.Cells:
+        return tk.cells(skin.mirrored, (0.03, 0.03, 0.055), self.key("skull"))
+
+    def gills(self, skin: Skin) -> tuple[Array, Array]:
+        return gill_slits(skin, 0.258, 0.016, 4, (-0.42, 0.4))
+
+    def sculpt(self, skin: Skin) -> Array:
+        band, skull = self.bands(skin), tk.smoothstep(0.215, 0.19, skin.axial)
+        laps = 0.0045 * band * tk.smoothstep(1.0, 0.85, band)
+        plates = tk.mix(laps, 0.002 * tk.smoothstep(0.0, 0.25, self.sutures(skin).border), skull)
+        brow = 0.009 * ridge(skin.rise - 0.43 - 1.9 * (skin.axial - 0.125), 0.14) * ridge(skin.axial - 0.16, 0.075)
+        nostril = ridge(tk.length(skin.mirrored - self.body.at(0.022, 0.5)), 0.006)
+        muscle = 0.005 * ridge(skin.axial - 0.21, 0.045) * ridge(skin.rise + 0.15, 0.5)
+        keel = 0.005 * ridge(skin.rise, 0.25) * ridge(skin.axial - 0.88, 0.12)
+        slit, flap = self.gills(skin)
+        return np.asarray(
+            self.armour(skin) * (0.0015 + plates) + brow + muscle + keel + 0.003 * (flap - slit - nostril)
+        )
+
+    def paint_skin(self, t: tk.Texels, skin: Skin) -> tk.Paint:
+        belly, flank, back, stripe, plate, warning = _PALETTES[self.parameters.palette]
+        broad, fine = (tk.noise(skin.point, size, self.key("hide"), 3) for size in (0.06, 0.008))
+        edge, value = shingles(skin.axial * 120, skin.rise * 13)
+        shade = skin.rise + 0.07 * broad + 0.07 * (value - 0.5)
+        colour = tk.ramp(shade, [belly, belly, flank, back], (-1, -0.36, -0.2, 0.55))
+        paint = tk.Paint(colour, 0.4 + 0.1 * value, height=0.0004 * self.scale * edge).tinted(1.04 - 0.14 * edge * edge)
+        bars = tk.cos(105 * self.vary("bars", 0.2) * (skin.axial + 0.035 * skin.rise + 0.011 * broad)) + 1.5 * skin.rise
+        paint = paint.layer(0.9 * tk.smoothstep(0.55, 0.8, bars + 0.15 * fine) * (skin.axial > 0.32), colour=stripe)
+        throat = ridge(skin.axial - 0.22, 0.2) * tk.smoothstep(-0.45, -0.6, skin.rise) * tk.sin(75 * skin.rise)
+        paint = paint.tinted(1 + 0.1 * throat).raised(0.0006 * self.scale * throat)
+        paint = paint.layer(0.85 * self.lips(skin), colour="#8c3a44", roughness=0.3)
+        slit, flap = self.gills(skin)
+        paint = paint.layer(0.8 * flap * flap, colour=warning).layer(1.5 * slit, colour="#30080e")
+
+        skull, cells = tk.smoothstep(0.215, 0.19, skin.axial), self.sutures(skin)
+        rim = tk.mix(self.bands(skin), tk.smoothstep(0.0, 0.45, cells.border) * (0.55 + 0.3 * cells.value), skull)
+        pits = tk.smoothstep(0.35, 0.1, tk.cells(skin.point, 0.005, self.key("pits")).distance)
+        bone = tk.ramp(
+            rim + 0.1 * broad + 0.06 * fine + 0.35 * t.curvature, [stripe, back, plate, "#e2d8bc"], (0, 0.3, 0.75, 1.2)
+        )
+        shell = tk.Paint(bone, 0.42 + 0.1 * fine, height=-0.0004 * self.scale * pits).tinted(1 - 0.25 * pits)
+        return paint.under(shell, self.armour(skin))
+
+    def paint_fin(self, t: tk.Texels) -> tk.Paint:
+        _, flank, back, stripe, _, warning = _PALETTES[self.parameters.palette]
+        span = t["span"] + 0.06 * tk.noise(t.position, 0.02 * self.scale, self.key("fins"), 2)
+        colour = tk.ramp(span, [back, flank, back, warning, "#ffd9a0"], (0.0, 0.35, 0.62, 0.8, 1.1))
+        paint = rayed(t, colour, stripe, 0.0012 * self.scale)
+        return paint.layer(tk.smoothstep(0.9, 0.4, t["ray"]) * tk.smoothstep(0.95, 0.75, span), colour=back)
+
+    def paint_horn(self, t: tk.Texels) -> tk.Paint:
+        _, _, back, _, plate, _ = _PALETTES[self.parameters.palette]
+        rings = tk.sin(45 * t["span"])
+        colour = tk.ramp(t["span"] + 0.03 * rings, [back, plate, "#efe4c6"], (0.0, 0.4, 0.9))
+        return tk.Paint(colour, 0.4, height=0.0002 * self.scale * rings)
+
+    def surfaces(self) -> dict[str, tk.Surface]:
+        return super().surfaces() | {"horn": tk.Surface(self.paint_horn)}

@@ -1,0 +1,1 @@
+"""The blocks, rubble and crusts that the built-in rocks share."""

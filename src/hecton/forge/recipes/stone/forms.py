@@ -1,0 +1,91 @@
+"""Broken blocks, cobbles and the small life that grows on rock."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hecton.forge import toolkit as tk
+from hecton.forge.toolkit import Array
+
+
+def spread(count: int, random: np.random.Generator, jitter: float = 0.25) -> Array:
+    """Directions (count, 3) all round a sphere, none of them close to another."""
+    y = 1 - (2 * np.arange(count) + 1) / count
+    angle, radius = np.arange(count) * 2.399963 + random.uniform(0, 6.3), np.sqrt(1 - y * y)
+    return tk.unit(
+        np.column_stack([radius * tk.cos(angle), y, radius * tk.sin(angle)]) + random.normal(0, jitter, (count, 3))
+    )
+
+
+def around(degrees: ArrayLike, radius: ArrayLike = 1.0, y: ArrayLike = 0.0) -> Array:
+    """Points at bearings from +X toward +Z."""
+    angle = np.radians(degrees)
+    return np.stack(np.broadcast_arrays(radius * tk.cos(angle), y, radius * tk.sin(angle)), axis=-1)
+
+
+@dataclass(frozen=True)
+class Block:
+    """A stone bounded by fracture planes."""
+
+    centre: Array
+    faces: Array
+    reach: Array
+
+    @classmethod
+    def broken(cls, centre: ArrayLike, radii: ArrayLike, random: np.random.Generator, faces: int = 14) -> Self:
+        """An angular stone that roughly fills an ellipsoid."""
+        normals = tk.unit(spread(faces, random, 0.2) / np.sqrt(radii))
+        return cls(np.asarray(centre), normals, tk.length(normals * radii) * random.uniform(0.72, 0.95, faces))
+
+    def distance(self, p: Array, rounding: float) -> Array:
+        """Its field, with worn edges."""
+        offset = p - self.centre
+        distance = tk.length(offset) - 1.25 * self.reach.max()
+        near = np.flatnonzero(distance < 0.8 * self.reach.max())
+        inside, worn = offset[near], distance[near]
+        for face, reach in zip(self.faces, self.reach, strict=True):
+            worn = tk.smooth_max(worn, tk.dot(inside, face) - reach, rounding)
+        distance[near] = worn
+        return np.asarray(distance)
+
+
+def globe(times: int) -> tk.Mesh:
+    """An evenly meshed unit sphere of 20 * 4^times triangles."""
+    golden = (1 + np.sqrt(5)) / 2
+    corners = [np.roll((0, a, b), k) for a in (-1, 1) for b in (-golden, golden) for k in range(3)]
+    solid = tk.convex(corners)
+    mesh = tk.Mesh(tk.unit(solid.positions), solid.faces)
+    for _ in range(times):
+        mesh = tk.subdivided(mesh, 1, smooth=False).warped(tk.unit)
+    return mesh
+
+
+def cobbles(places: Array, radii: Array, random: np.random.Generator) -> tk.Mesh:
+    """Waterworn stones, lying flat and half sunk. The attribute `stone` is a number for each."""
+    ball, stones = globe(2), []
+    for at, radius in zip(places, radii, strict=True):
+        lumps = 1 + 0.2 * tk.noise(ball.positions, 1.3, int(random.integers(1 << 30)))
+        stone = ball.moved(ball.positions * (lumps[:, None] - 1)).scaled(
+            radius * random.uniform((0.9, 0.45, 0.65), (1.3, 0.7, 1.0))
+        )
+        stones.append(stone.turned((0.15, 1, 0), random.uniform(0, 360)).moved(at).tagged(stone=random.random()))
+    return tk.join(stones)
+
+
+def tube(path: Array, girth: Array, sides: int = 10) -> tk.Mesh:
+    """A vase with a lip and a hollow. `span` runs from 0 at its foot to 1 at the lip and on to 2 inside."""
+    down = tk.unit(path[-2] - path[-1]) * girth[-1]
+    lip = path[-1] + np.array([-0.3, 0.1, 1.8])[:, None] * down
+    side, up, _ = (np.concatenate([axes, axes[[-1] * 3]]) for axes in tk.frames(path, (1, 0, 0)))
+    radii, ring = np.concatenate([girth, girth[-1] * np.array([0.82, 0.62, 0.0])]), tk.circle(sides)
+    spokes = side[:, None] * ring[:, :1] + up[:, None] * ring[:, 1:]
+    span = np.concatenate([np.linspace(0, 0.92, len(path)), [1.0, 1.15, 2.0]])
+    return tk.loft(np.concatenate([path, lip])[:, None] + spokes * radii[:, None, None], span=span)
+
+
+def scan_anchor(form: tk.Mesh, name: str = "Scan", heading: ArrayLike = (0.0, 0.45, 1.0)) -> tk.Marker:
+    """An anchor on the place that stands out farthest toward `heading`."""
+    vertex = int(np.argmax(tk.dot(form.positions, tk.unit(heading))))
+    return tk.Marker.at(name, form.positions[vertex], form.vertex_normals()[vertex])
