@@ -245,6 +245,10 @@ def test_recipe_is_found_by_entry_point(tmp_path, monkeypatch):
     assert "pebble" in recipe_names() and find_recipe("Pebble").family == "geology"
 
 
+def test_seed_in_quotes_is_the_same_number():
+    assert AssetSpec("a", PEBBLE, "3").seed_number == 3 != AssetSpec("a", PEBBLE, "three").seed_number
+
+
 KIT_TEXT = """quality = "High"
 [[asset]]
 recipe = "strata_boulder"

@@ -39,3 +39,12 @@ def test_manuals_first_recipe_passes_every_gate(tmp_path):
     manual = (ROOT / "docs" / "forge-recipes.md").read_text(encoding="utf-8")
     (tmp_path / "cobble.py").write_text(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1])
     assert not failures(str(tmp_path / "cobble.py"), 1, 0.0)
+
+
+def test_open_tile_keeps_its_border_and_its_own_meshes_at_every_lod():
+    tile, findings = checked(AssetSpec("tile", str(ROOT / "tests" / "forge" / "tile.py")))
+    assert not [str(finding) for finding in findings if not finding.passed]
+    meshes = [lod.meshes[0] for lod in tile.asset.lods]
+    borders = [{tuple(point) for point in mesh.positions if max(abs(point[[0, 2]])) == 2} for mesh in meshes]
+    assert len(borders[0]) == 320 and borders[0] == borders[1] == borders[2]
+    assert tile.asset.materials[1].two_sided and [(mesh.materials == 1).sum() for mesh in meshes] == [16, 8, 4]

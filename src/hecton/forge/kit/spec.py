@@ -42,7 +42,9 @@ class AssetSpec:
     @property
     def seed_number(self) -> int:
         """The seed as a number."""
-        return self.seed if isinstance(self.seed, int) else int(hashlib.sha256(self.seed.encode()).hexdigest()[:8], 16)
+        text = str(self.seed)
+        is_number = text.isascii() and text.isdigit() and len(text) <= 19 and int(text) < 2**63
+        return int(text) if is_number else int(hashlib.sha256(text.encode()).hexdigest()[:8], 16)
 
 
 @dataclass(frozen=True)
