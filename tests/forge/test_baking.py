@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import trimesh
+import uvunwrap
 from scipy.spatial import KDTree
 
 from hecton.forge import toolkit as tk
@@ -50,6 +51,20 @@ def test_packed_islands_keep_their_gap_and_leave_the_held_corner(gap):
     assert mesh.areas[stretches(mesh.positions[mesh.faces], pixels * (1, -1)) <= 0.15].sum() > 0.98 * mesh.areas.sum()
     for label in np.unique(labels):
         assert KDTree(filled[labels == label]).query(filled[labels != label], distance_upper_bound=gap)[0].min() >= gap
+
+
+def test_unwrap_survives_a_panic_in_its_library(monkeypatch):
+    generate, failures = uvunwrap.generate, [type("PanicException", (BaseException,), {})()]
+
+    def panics_once(*arguments, **options):
+        if failures:
+            raise failures.pop()
+        return generate(*arguments, **options)
+
+    monkeypatch.setattr(uvunwrap, "generate", panics_once)
+    mesh = tk.simplify(replace(lump(), normals=None), 800)[0]
+    uv, islands = flatten(mesh, 0.15)
+    assert not failures and np.isfinite(uv).all() and islands.max() < 60
 
 
 def baked(low, source, painter, reach=0.1, occlusion_m=50.0):

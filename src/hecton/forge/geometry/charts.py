@@ -91,8 +91,16 @@ def _segment(mesh: Mesh, angle_deg: float, distortion: float) -> Array:
             max_chart_angle=angle_deg,
             max_area_distortion=distortion,
         )
-    except uvunwrap.UnwrapError:
-        return np.full((len(mesh), 3, 2), np.nan)
+    except BaseException as error:
+        # A panic in the library's Rust is no Exception, and its class cannot be imported.
+        if not isinstance(error, uvunwrap.UnwrapError) and type(error).__name__ != "PanicException":
+            raise
+        uv = np.full((len(mesh), 3, 2), np.nan)
+        if len(mesh) > 1:  # halving confines the trouble to a few faces
+            order = np.argsort(mesh.centres[:, np.argmax(high - low)], kind="stable")
+            for half in np.array_split(order, 2):
+                uv[half] = _segment(mesh.subset(half), angle_deg, distortion)
+        return uv
     return np.asarray(np.array(atlas.meshes[0].corner_uvs).reshape(-1, 3, 2) * (atlas.width, atlas.height), np.float64)
 
 
