@@ -53,18 +53,20 @@ def test_packed_islands_keep_their_gap_and_leave_the_held_corner(gap):
         assert KDTree(filled[labels == label]).query(filled[labels != label], distance_upper_bound=gap)[0].min() >= gap
 
 
-def test_unwrap_survives_a_panic_in_its_library(monkeypatch):
-    generate, failures = uvunwrap.generate, [type("PanicException", (BaseException,), {})()]
+@pytest.mark.parametrize("panics", [1, 9])
+def test_unwrap_survives_a_panic_in_its_library(monkeypatch, panics):
+    generate, failures = uvunwrap.generate, [type("PanicException", (BaseException,), {})()] * panics
 
-    def panics_once(*arguments, **options):
+    def panicking(*arguments, **options):
         if failures:
             raise failures.pop()
         return generate(*arguments, **options)
 
-    monkeypatch.setattr(uvunwrap, "generate", panics_once)
+    monkeypatch.setattr(uvunwrap, "generate", panicking)
     mesh = tk.simplify(replace(lump(), normals=None), 800)[0]
     uv, islands = flatten(mesh, 0.15)
     assert not failures and np.isfinite(uv).all() and islands.max() < 60
+    assert np.array_equal(uv, flatten(mesh, 0.15)[0]) == (panics == 1)
 
 
 def baked(low, source, painter, reach=0.1, occlusion_m=50.0):

@@ -15,6 +15,8 @@ _ATTEMPTS = ((64.0, 1.3), (56.0, 0.8), (42.0, 0.55), (27.0, 0.35))
 """The widest angle within a chart, and the share of the allowed distortion, tightened for what is still stretched."""
 _SEGMENT_TEXELS = 256.0
 """Across the diagonal. The library's own packing is thrown away, and takes longer the finer it is."""
+_RETRIES = 8
+"""The library's solver can panic on one run and not the next. Asking again keeps the bytes of a run that did not."""
 _STRETCHED_SHARE = 0.012
 _SMALL_ISLAND = 0.3
 """An island is joined to a neighbour if its share of the area is under this times the stretch limit."""
@@ -74,7 +76,7 @@ def _find_crossings(edges: Array, starts: Array, crossed: Array) -> None:
                     crossed[island] = True
 
 
-def _segment(mesh: Mesh, angle_deg: float, distortion: float) -> Array:
+def _segment(mesh: Mesh, angle_deg: float, distortion: float, retries: int = _RETRIES) -> Array:
     import uvunwrap
 
     low, high = mesh.bounds
@@ -95,6 +97,8 @@ def _segment(mesh: Mesh, angle_deg: float, distortion: float) -> Array:
         # A panic in the library's Rust is no Exception, and its class cannot be imported.
         if not isinstance(error, uvunwrap.UnwrapError) and type(error).__name__ != "PanicException":
             raise
+        if retries and not isinstance(error, uvunwrap.UnwrapError):
+            return _segment(mesh, angle_deg, distortion, retries - 1)
         uv = np.full((len(mesh), 3, 2), np.nan)
         if len(mesh) > 1:  # halving confines the trouble to a few faces
             order = np.argsort(mesh.centres[:, np.argmax(high - low)], kind="stable")
