@@ -27,6 +27,8 @@ __all__ = [
     "World",
 ]
 
+__version__ = "0.1.0"
+
 # Imported on first use, so that `hecton --help` does not wait for the compiler.
 _HOMES = {
     "CreatureFlags": "ai.views",

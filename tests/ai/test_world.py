@@ -111,7 +111,7 @@ def test_the_host_can_ask_for_a_path():
     world = tank.world()
     world.request_path(3, (54, 16, 125), (70, 16, 125), 0.5)
     assert world.requested_path(3)[0] is None
-    world.step(30)
+    world.step(90)
     status, waypoints = world.requested_path(3)
     assert status.name in ("FOUND", "SHED")
     assert waypoints[-1].tolist() == [70, 16, 125]

@@ -8,7 +8,7 @@ from hecton.ai.cognition.neighbours import CELLS
 from hecton.ai.cognition.species import SPECIES, species_is_sound
 from hecton.ai.cognition.stimuli import PLUMES, PULSES
 from hecton.ai.cognition.thinking import CALLS
-from hecton.ai.director.state import DIRECTOR, RULES, STAGING, WATCHES
+from hecton.ai.director.state import DIRECTOR, RULES, STAGING, WATCHES, PacingRules
 from hecton.ai.navigation.integrity import navigation_is_sound
 from hecton.ai.navigation.state import ROUTES, TRAIL
 from hecton.ai.navigation.storage import dimensions_for
@@ -34,6 +34,15 @@ def all_records_finite(arena: Arena, buffer: Buffer[Any]) -> bool:
         if not is_finite_record(records[index]):
             return False
     return True
+
+
+@kernel
+def rules_are_sound(rules: PacingRules) -> bool:
+    longest_s = max(rules.peak_max_s, rules.relax_max_s, rules.cooldown_s)
+    positive = rules.stress_decay_s > 0.0 and min(rules.token_budget, rules.tokens_per_minute, rules.cooldown_s) >= 0.0
+    return (
+        is_finite_record(rules) and positive and longest_s <= 1e6 and max(rules.spawn_far_m, rules.token_budget) <= 1e6
+    )
 
 
 @kernel
@@ -112,7 +121,7 @@ def world_is_sound(arena: Arena) -> bool:
         and all_records_finite(arena, PLUMES)
         and all_records_finite(arena, CALLS)
         and all_records_finite(arena, SCHOOLS)
-        and all_records_finite(arena, RULES)
+        and rules_are_sound(RULES.read(arena)[0])
         and all_records_finite(arena, DIRECTOR)
         and all_records_finite(arena, WATCHES)
         and all_records_finite(arena, STAGING)

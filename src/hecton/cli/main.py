@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from hecton import __version__
 from hecton.cli import commands
 from hecton.cli.output import BAD_INPUT
 from hecton.inputs import InputError
@@ -15,9 +16,7 @@ from hecton.inputs import InputError
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(f"hecton {version('hecton')}")
+        print(f"hecton {__version__}")
         raise typer.Exit
 
 

@@ -71,11 +71,19 @@ class KernelDispatcher(CPUDispatcher):
         python_signature, args = self._compiler.fold_argument_types(args, kws)
         # Without this, `f(1)` and `f(2)` would each get a copy of `f`.
         args = tuple(types.unliteral(argument) for argument in args)
+        self.fragment(args)
+        name = self.py_func.__name__
+        template = typing.make_concrete_template(
+            f"CallTemplate({name})", key=name, signatures=[self._fragments[args][0]]
+        )
+        return template, python_signature, args, {}
+
+    def fragment(self, args: tuple[Any, ...]) -> tuple[Any, Any]:
+        """Numba's description of the function for these argument types, and the library with its bitcode."""
         if args not in self._fragments:
             self._fragments[args] = self._link_fragment(args)
-        name = self.py_func.__name__
-        template = typing.make_concrete_template(f"CallTemplate({name})", key=name, signatures=[self._fragments[args]])
-        return template, python_signature, args, {}
+        _, description, library = self._fragments[args]
+        return description, library
 
     def get_overload(self, args: Any) -> Any:
         """The key under which `_link_fragment` registered the code for a call."""
@@ -96,4 +104,4 @@ class KernelDispatcher(CPUDispatcher):
             bitcode = library._get_module_for_linking().as_bitcode()
             self._fragment_cache.save_payload(args, codegen, (signature, description, bitcode))
         self.targetctx.insert_user_function((self, args), description, [library])
-        return signature
+        return signature, description, library

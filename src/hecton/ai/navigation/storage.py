@@ -25,7 +25,7 @@ VERSION = 1
 SUFFIX = ".hlevel"
 SEARCH_NODES = 8192
 """A creature's search that outgrows this is handed to a flow field."""
-_TRAIL_POINTS = 4096
+TRAIL_POINTS = 4096
 _QUERY_NODES = 1 << 22
 _QUERY_TRAIL_POINTS = 1 << 21
 _SPARE_PATCHES = 512
@@ -38,7 +38,7 @@ def dimensions_for(chunks: int, patches: int, zones: int, agents: int) -> dict[s
         "level_patches": patches,
         "level_zones": zones,
         "route_nodes": FLOW_FIELDS * patches + SEARCH_NODES,
-        "route_trail": _TRAIL_POINTS,
+        "route_trail": TRAIL_POINTS,
         "agents": agents,
     }
 
@@ -46,7 +46,7 @@ def dimensions_for(chunks: int, patches: int, zones: int, agents: int) -> dict[s
 def _query_arena(chunks: int, patches: int, zones: int) -> Arena:
     """An arena for queries from Python. Its large pools take no memory until they are used."""
     nodes = FLOW_FIELDS * patches + min(512 * chunks, _QUERY_NODES)
-    sizes = {"route_nodes": nodes, "route_trail": min(_TRAIL_POINTS + 1024 * chunks, _QUERY_TRAIL_POINTS)}
+    sizes = {"route_nodes": nodes, "route_trail": min(TRAIL_POINTS + 1024 * chunks, _QUERY_TRAIL_POINTS)}
     return Arena(BUFFERS, dimensions_for(chunks, patches, zones, 1) | sizes)
 
 

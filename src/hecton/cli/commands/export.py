@@ -1,0 +1,48 @@
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hecton.cli import dives, options, output
+from hecton.cli.points import Voxel
+
+_TARGETS = "linux-x64, linux-arm64, windows-x64 or macos-arm64; may be repeated. By default, this machine."
+
+
+def command(
+    scenario: dives.Scenario = None,
+    targets: Annotated[list[str] | None, typer.Option("--target", metavar="T", help=_TARGETS)] = None,
+    level: Annotated[
+        Path | None, typer.Option("--level", metavar="FILE", help="Export this level, voxel map or mesh.")
+    ] = None,
+    voxel: Voxel = None,
+    avx2: Annotated[bool, typer.Option("--avx2", help="Faster fish on x64, for processors since 2013 only.")] = False,
+    out: options.Out = None,
+    jobs: options.Jobs = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write the AI as a native library, with C and C# bindings.
+
+    Example: hecton export --target windows-x64 --target linux-x64
+    """
+    with output.progress() as progress:
+        from hecton.api.export import DEFAULT_OUT, export
+
+        result = export(
+            scenario,
+            out or DEFAULT_OUT,
+            targets=targets or (),
+            level=level,
+            voxel_m=voxel,
+            avx2=avx2,
+            jobs=jobs,
+            progress=progress,
+        )
+    if as_json:
+        output.print_json(asdict(result))
+        return
+    for name, library in result.libraries.items():
+        print(f"{name}: {library} ({library.stat().st_size // 1024} KiB)")
+    print(f"Header: {result.header}\nData: {result.level}, {result.species}")
+    print(f"Unity package: {result.unity_package} (import in the Editor is PENDING VERIFICATION)")
