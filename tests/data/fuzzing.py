@@ -14,4 +14,4 @@ def mutated(container, random):
         data[random.integers(len(data))] = random.choice([0, 1, 48, 57, 127, 255, random.integers(256)])
     cut = random.integers(len(data)) if random.random() < 0.1 else len(data)
     sections[index] = Section(sections[index].name, bytes(data[:cut]), sections[index].tag)
-    return opened(pack_container(container.kind, 1, sections))
+    return unpack_container(pack_container(container.kind, 1, sections), container.source, {container.kind: 1})

@@ -11,8 +11,11 @@ from hecton.ai.cognition.species_file import load_species
 from hecton.ai.commands import Command, CommandKind, PathState, Status
 from hecton.ai.navigation import Door, Features
 from hecton.ai.swarm.fish import Fish
+from hecton.ai.swarm.stepping import step_fish
+from hecton.ai.tick import run_phases
 from hecton.data.arena import aligned_bytes
-from hecton.data.container import unpack_container
+from hecton.data.buffers import Phase
+from hecton.data.container import pack_container, unpack_container
 from hecton.data.records import rows
 from hecton.export.library import ENTRIES
 from hecton.export.records import Config
@@ -207,7 +210,8 @@ def test_fish_split_over_threads_match_the_jit_bit_for_bit(host):
     groups, fish = cell("u4"), rows(Fish, 600)
     with ThreadPoolExecutor(3) as pool:
         for _ in range(20):
-            python.step(3)
+            run_phases(python._arena, 3, int(Phase.MAINTENANCE), int(Phase.TELEMETRY))
+            step_fish(python._arena, 0.1)
             host("step", native, 3)
             assert host("prepare_fish", native, 100_000, groups) == Status.OK
             edges = np.linspace(0, groups[0], 4).astype(int)
@@ -234,7 +238,7 @@ def test_fuzzed_files_are_refused_or_run(host, kind):
     for place in random.integers(len(raw), size=40):
         assert attempt(raw[:place])[0] != Status.OK
     for _ in range(400):
-        status, world = attempt(mutated(opened, random))
+        status, world = attempt(pack_container(kind, 1, mutated(opened, random).sections.values()))
         statuses.add(status)
         if status == Status.OK:
             assert host("submit_commands", world, SPAWNS, 3) in (Status.OK, Status.OUT_OF_RANGE, Status.FULL)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from hecton.ai import events, views
 from hecton.ai.cognition.memory import Memory
 from hecton.ai.commands import Command, CommandKind, PathState, Status
+from hecton.ai.swarm.fish import Fish
 from hecton.ai.vocabulary import Cause, Cue, Sense, SiteKind
 from hecton.export.records import Config, Telemetry
 
@@ -149,6 +150,16 @@ CALLS = (
 )
 
 
-RECORDS = (Config, Command, events.Event, views.CreatureView, views.SchoolView, views.DirectorView, Memory, Telemetry)
+RECORDS = (
+    Config,
+    Command,
+    events.Event,
+    views.CreatureView,
+    views.SchoolView,
+    views.DirectorView,
+    Memory,
+    Telemetry,
+    Fish,
+)
 ENUMERATIONS = (Status, PathState, Sense, Cause, Cue, SiteKind)
 """Those that the API uses and no record's field has."""
