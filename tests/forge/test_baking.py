@@ -53,7 +53,7 @@ def test_packed_islands_keep_their_gap_and_leave_the_held_corner(gap):
         assert KDTree(filled[labels == label]).query(filled[labels != label], distance_upper_bound=gap)[0].min() >= gap
 
 
-@pytest.mark.parametrize("panics", [1, 9])
+@pytest.mark.parametrize("panics", [1, 41])
 def test_unwrap_survives_a_panic_in_its_library(monkeypatch, panics):
     generate, failures = uvunwrap.generate, [type("PanicException", (BaseException,), {})()] * panics
 

@@ -15,7 +15,7 @@ _ATTEMPTS = ((64.0, 1.3), (56.0, 0.8), (42.0, 0.55), (27.0, 0.35))
 """The widest angle within a chart, and the share of the allowed distortion, tightened for what is still stretched."""
 _SEGMENT_TEXELS = 256.0
 """Across the diagonal. The library's own packing is thrown away, and takes longer the finer it is."""
-_RETRIES = 8
+_RETRIES = 40
 """The library's solver can panic on one run and not the next. Asking again keeps the bytes of a run that did not."""
 _STRETCHED_SHARE = 0.012
 _SMALL_ISLAND = 0.3
