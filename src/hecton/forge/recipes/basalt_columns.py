@@ -13,11 +13,11 @@ from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # dark, middle, light, stain
-    "slate": ("#2a2e36", "#4a525c", "#767c80", "#8c5c30"),
+    "slate": ("#2a2c32", "#4c5056", "#7c7c78", "#8c5c30"),
     "rust": ("#38282a", "#64463c", "#977458", "#b8641e"),
     "ash": ("#4c4e50", "#7c7c78", "#aaa89c", "#7c7440"),
 }
-_PITCH = 0.135
+_PITCH = 0.108
 
 
 class BasaltColumnsParameters(tk.Parameters):
@@ -56,12 +56,13 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
 
     def declare(self) -> tk.Declaration:
         size = self.parameters.size
-        return tk.Declaration("rock_large", size, cells_across=1 if 1.5 < size < 2.2 or size > 5 else 2)
+        # Below 10 m² of surface the texel density asked for is four times as high.
+        return tk.Declaration("rock_large", size, cells_across=2 if 2.2 < size < 5 else 1)
 
     @cached_property
     def columns(self) -> list[Column]:
         random, columns = self.random("columns"), []
-        i, j = np.indices((11, 11)).reshape(2, -1) - 5
+        i, j = np.indices((15, 15)).reshape(2, -1) - 7
         sites = _PITCH * (
             np.column_stack([i + j / 2, 0 * i, 0.866 * j]) + random.normal(0, 0.085, (len(i), 3)) * (1, 0, 1)
         )
@@ -76,7 +77,7 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
                 + self.parameters.height * float(tk.smoothstep(0, 0.95, rise)) * random.uniform(0.72, 1.0)
                 + random.uniform(0, 0.06)
             )
-            joints = np.cumsum(random.uniform(0.08, 0.24, 16)) - 0.05
+            joints = np.cumsum(random.uniform(0.07, 0.3, 16)) - 0.05
             joints = np.concatenate([[-1.0], joints[joints < top - 0.04]])
             fracture = tk.unit(random.normal(0, 0.3 if random.random() < 0.35 else 0.08, 3) * (1, 0, 1) + (0, 1, 0))
             shifts = random.normal(0, 0.002, (len(joints) + 1, 3))
@@ -97,7 +98,7 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
                     tk.turn((0, 1, 0), random.uniform(0, 360)), tk.turn((1, 0, 0), random.uniform(65, 95))
                 )
                 blocks.append(
-                    Block(at, tk.rotate(tk.unit(faces), lying), np.array([0.047] * 6 + [random.uniform(0.06, 0.1)] * 2))
+                    Block(at, tk.rotate(tk.unit(faces), lying), np.array([0.042] * 6 + [random.uniform(0.06, 0.1)] * 2))
                 )
             else:
                 blocks.append(Block.broken(at - (0, 0.015, 0), random.uniform(0.025, 0.055, 3), random, 9))
@@ -110,17 +111,19 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
 
     def prisms(self, p: Array) -> tuple[Array, Array]:
         """The field of the standing columns, and a number for the nearest drum."""
-        q, rounding = self.upright(p), 0.005 + 0.008 * self.parameters.age
-        rock, drums = np.full(len(p), 0.06), np.zeros(len(p))
+        q, rounding = self.upright(p), 0.003 + 0.006 * self.parameters.age
+        rock, drums = np.full(len(p), 0.05), np.zeros(len(p))
         x, z = q[:, 0].copy(), q[:, 2].copy()
         for number, column in enumerate(self.columns):
-            near = np.flatnonzero((np.abs(x - column.site[0]) < 0.14) & (np.abs(z - column.site[2]) < 0.14))
+            near = np.flatnonzero(
+                (np.square(x - column.site[0]) + np.square(z - column.site[2]) < 0.011) & (q[:, 1] < column.top + 0.07)
+            )
             local = q[near] - column.site
             level = local[:, 1] + 0.3 * tk.dot(local, column.fracture * (1, 0, 1))
             drum = np.searchsorted(column.joints, level)
             walls = np.sort(tk.dot((local + column.shifts[drum])[:, None], column.faces) - column.reach, axis=1)
-            wall = tk.smooth_max(walls[:, -1], walls[:, -2], rounding) - 0.006
-            wall += 0.007 * tk.smoothstep(0.009, 0.0, np.abs(level[:, None] - column.joints).min(axis=1))
+            wall = tk.smooth_max(walls[:, -1], walls[:, -2], rounding) - 0.004
+            wall += 0.005 * tk.smoothstep(0.008, 0.0, np.abs(level[:, None] - column.joints).min(axis=1))
             dish = 0.012 * tk.smoothstep(0.0, -0.06, wall)
             solid = tk.smooth_max(wall, tk.dot(local - (0, column.top, 0), column.fracture) + dish, rounding)
             drums[near] = np.where(solid < rock[near], (number * 0.618 + drum * 0.11) % 1, drums[near])
@@ -132,7 +135,7 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         for block in self.rubble:
             rock = np.minimum(rock, block.distance(p, 0.008))
         chips = tk.cells(p, 0.06, self.key("chips"))
-        rock += 0.03 * self.parameters.damage * np.minimum(chips.border, 0.35) * np.maximum(chips.value - 0.55, 0)
+        rock += 0.03 * self.parameters.damage * np.minimum(chips.border, 0.35) * np.maximum(chips.value - 0.45, 0) * 2
         return tk.smooth_max(rock + 0.0012 * tk.noise(p, 0.04, self.key("rough"), 2), -0.015 - p[:, 1], 0.01)
 
     def surface(self, voxels: float) -> tk.Mesh:
@@ -155,17 +158,17 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size = self.parameters.size
-        return tk.Design(
-            [tk.Part(self.surface(150 + 60 * quality).scaled(size))], {"rock": self.paint}, 0.008 * size, 0.15 * size
-        )
+        rock = self.surface(140 + 50 * quality)
+        rock = rock.tagged(drum=self.prisms(rock.positions)[1])
+        return tk.Design([tk.Part(rock.scaled(size))], {"rock": self.paint}, 0.008 * size, 0.15 * size)
 
     def paint(self, t: tk.Texels) -> tk.Paint:
         *rock, stain = _PALETTES[self.parameters.palette]
         size, age = self.parameters.size, self.parameters.age
         p, wall = t.position / size, tk.smoothstep(0.7, 0.4, np.abs(t.normal[:, 1]))
-        drum, broad = self.prisms(p)[1], tk.noise(p, 0.15, self.key("tone"), 3)
+        drum, broad = t["drum"], tk.noise(p, 0.15, self.key("tone"), 3)
         # A cooling crack advances in steps, and each leaves a band across the face.
-        striae = wall * tk.noise(p + drum[:, None] * (0, 1, 0), (0.25, 0.012, 0.25), self.key("striae"))
+        striae = wall * tk.noise(p, (0.1, 0.011, 0.1), self.key("striae"))
         colour = tk.ramp(0.25 + 0.45 * drum + 0.12 * broad + 0.07 * striae, rock)
         paint = grained(tk.Paint(colour, 0.66, height=0.001 * size * striae), t, 0.08 * size, self.key("grain"))
         runs = tk.noise(self.upright(p), (0.02, 0.25, 0.02), self.key("runs"), 2)

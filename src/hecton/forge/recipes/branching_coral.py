@@ -12,7 +12,7 @@ from hecton.forge.recipes.stone.forms import around, scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # old growth, branch, young growth, tip, polyp
-    "rose": ("#6a2448", "#d8386e", "#ff7a8c", "#fff0dc", "#ffd0b0"),
+    "rose": ("#6a2448", "#d8386e", "#ff8a78", "#fff0dc", "#ffd0b0"),
     "amber": ("#74381a", "#e0801e", "#ffbe46", "#fffbe0", "#fff0a8"),
     "violet": ("#38306e", "#6a48d0", "#58a6f5", "#e0fcff", "#9cf0e0"),
 }
@@ -36,30 +36,35 @@ class BranchingCoral(Rooted[BranchingCoralParameters]):
 
     def declare(self) -> tk.Declaration:
         size = self.parameters.size
-        return tk.Declaration("flora_cluster", size, thin=True, stony=True, cells_across=1 if size > 1.5 else 2)
+        return tk.Declaration("flora_cluster", size, thin=True, stony=True, cells_across=1 if size > 1.3 else 2)
 
     @cached_property
     def skeleton(self) -> tk.Growth:
         """Shoots that fork sideways as they rise, and stop where they would touch another."""
         random, height = self.random("branches"), self.random("habit").uniform(0.0, 1.0)
         points, parents = [np.array([0.0, 0.07, 0.0])], [-1]
-        bearings = random.uniform(0, 360) + 137.5 * np.arange(7)
-        rises = np.array([3.0, 1.4, 1.0, 0.6, 0.42, 0.3, 0.22]) + 0.3 * height
+        bearings = random.uniform(0, 360) + 137.5 * np.arange(9)
+        rises = np.array([3.5, 1.7, 1.2, 0.85, 0.6, 0.42, 0.3, 0.2, 0.12]) + 0.2 * height
         shoots = [(0, tk.unit(out), int(random.integers(11, 15)), 0) for out in around(bearings, 1.0, rises)]
-        forks, lean = 50 + round(24 * self.parameters.age), 0.1 * self.flow + (0, 0.09 + 0.07 * height, 0)
+        forks, lean = 66 + round(24 * self.parameters.age), 0.08 * self.flow + (0, 0.03 + 0.06 * height, 0)
         while shoots:
             node, heading, steps, order = shoots.pop(0)
             spin = random.uniform(0, 360)
             for step in range(steps):
-                heading = tk.unit(heading + lean * (1 + order) + random.normal(0, 0.09, 3))
+                heading = tk.unit(heading + lean * (1 + 2.2 * order) + random.normal(0, 0.09, 3))
                 ahead = points[node] + _STEP * heading
-                if step and len(points) > 1 and tk.length(ahead - points[0]) > 0.13:
-                    if tk.length(np.array(points) - (ahead + 0.4 * _STEP * heading)).min() < 0.05:
-                        break
+                crowded = tk.length(np.array(points) - (ahead + 0.4 * _STEP * heading)).min() < 0.043
+                if crowded and step and tk.length(ahead - points[0]) > 0.2:
+                    break
                 points.append(ahead)
                 parents.append(node)
                 node = len(points) - 1
-                if 2 - order <= step < steps - 2 and order < 2 and forks > 0 and random.random() < 0.62 - 0.1 * order:
+                if (
+                    3 - 2 * order <= step < steps - 2
+                    and order < 2
+                    and forks > 0
+                    and random.random() < 0.62 - 0.1 * order
+                ):
                     spin, forks = spin + 137.5, forks - 1
                     aside = tk.rotate(tk.unit(np.cross(heading, (1, 0.1, 0))), tk.turn(heading, spin))
                     left = int(np.clip((steps - step) * random.uniform(0.45, 0.8), 2, 7))
@@ -81,7 +86,7 @@ class BranchingCoral(Rooted[BranchingCoralParameters]):
         skeleton, (behind, snapped), runs = self.skeleton, self.youth, self.skeleton.branches()
         starts, ends = np.concatenate([run[:-1] for run in runs]), np.concatenate([run[1:] for run in runs])
         radii = (0.85 + 0.4 * self.parameters.stoutness) * (
-            0.0105 + 0.024 * np.sqrt(behind + 0.004) + 0.012 * behind * behind
+            0.008 + 0.022 * np.sqrt(behind + 0.004) + 0.014 * behind * behind
         )
         a, b = skeleton.positions[starts], skeleton.positions[ends]
         limbs = a, b, np.minimum(radii[starts], radii[ends] + 0.005), radii[ends], 0.014
@@ -127,11 +132,11 @@ class BranchingCoral(Rooted[BranchingCoralParameters]):
         old, branch, young, tip, polyp = _PALETTES[self.parameters.palette]
         size = self.parameters.size
         p, behind = t.position / size, t["behind"]
-        broad, cups = tk.noise(p, 0.12, self.key("tone"), 3), tk.cells(p, 0.0165, self.key("cups"))
+        broad, cups = tk.noise(p, 0.12, self.key("tone"), 3), tk.cells(p, 0.0135, self.key("cups"))
         wall, pit = tk.smoothstep(0.62, 0.3, cups.distance), tk.smoothstep(0.3, 0.12, cups.distance)
         ageing = behind * (1 + 0.25 * broad) - 0.012 * wall
-        colour = tk.ramp(ageing, [tip, young, branch, branch, old], (0.0, 0.06, 0.17, 0.33, 0.62))
-        paint = tk.Paint(colour, 0.62 - 0.15 * wall + 0.06 * broad, height=size * 0.0034 * (wall - 0.9 * pit))
+        colour = tk.ramp(ageing, [tip, young, branch, branch, old], (-0.012, 0.04, 0.15, 0.3, 0.6))
+        paint = tk.Paint(colour, 0.62 - 0.15 * wall + 0.06 * broad, height=size * 0.003 * (wall - 0.9 * pit))
         paint = (
             paint.tinted(0.9 + 0.1 * wall).layer(0.42 * wall * cups.value, colour=polyp).layer(0.6 * pit, colour=old)
         )

@@ -33,9 +33,9 @@ class DenEel(Swimmer[DenEelParameters]):
     """A long blotched eel with hooked jaws, nasal horns and rippling ribbon fins."""
 
     name = "den_eel"
-    extent = 1.04
+    extent = 1.03
     vertebrae = tuple(np.linspace(0.15, 0.95, 14).tolist())
-    gait = Gait(1.9, (11, 27), 1.75, bite_deg=26)
+    gait = Gait(1.9, (17, 30), 1.6, bite_deg=26)
     loops = (150, 48)
     lip_width = 0.0028
     scar_width = 0.0014
@@ -64,7 +64,7 @@ class DenEel(Swimmer[DenEelParameters]):
         return Body(stations, 0.07 * self.vary("jaw", 0.1), 27, keel=(0.2, 0.05), underbite=0.002)
 
     def eye(self) -> Eye:
-        return Eye(0.036, 0.42, 0.0052 * self.vary("eye", 0.06, -0.1), ("#fff6c8", "#d89a20"), (0.48, 0.48))
+        return Eye(0.036, 0.42, 0.006 * self.vary("eye", 0.06, -0.1), ("#fff6c8", "#d89a20"), (0.48, 0.48))
 
     def fins(self) -> list[Fin]:
         tall = (0.02 + 0.03 * self.parameters.frill) * self.vary("frill", 0.2, 0.15)
@@ -72,14 +72,15 @@ class DenEel(Swimmer[DenEelParameters]):
         def ribbon(first: float, rise: float, heights: list[float], rays: int) -> Fin:
             axial = np.linspace(first, 0.995, 24)
             root, height = self.body.at(axial, rise, -0.002), tall * tk.spline(heights, 24)
-            edge = root + np.column_stack([0 * axial, rise * height, -0.012 - 0.035 * tk.smoothstep(0.85, 1, axial)])
+            edge = root + np.column_stack([0 * axial, rise * height, -0.012 - 0.02 * tk.smoothstep(0.85, 1, axial)])
+            edge[-1, 1] = 0.0005 * rise  # the two ribbons meet behind the tail
             return Fin(root, edge, rays, 0.004, 0.06, ripples=(rays / 6, 0.007))
 
         gill = self.body.at(np.array([0.166, 0.168]), np.array([0.12, -0.2]), -0.001)
         fan = np.array([(0.016, 0.022, -0.032), (0.028, 0.006, -0.044), (0.026, -0.012, -0.038), (0.012, -0.02, -0.02)])
         return [
-            ribbon(0.105, 1.0, [0.1, 1.25, 1.0, 1.0, 1.05, 1.0, 0.9, 0.05], 72),
-            ribbon(0.42, -1.0, [0.1, 0.7, 0.8, 0.8, 0.7, 0.05], 46),
+            ribbon(0.105, 1.0, [0.1, 1.25, 1.0, 1.0, 1.05, 1.0, 1.0, 0.45], 72),
+            ribbon(0.42, -1.0, [0.1, 0.7, 0.8, 0.8, 0.8, 0.4], 46),
             Fin(gill, gill.mean(axis=0) + fan, 7, 0.002, 0.12, ripples=(1.0, 0.001), joint="pectoral"),
         ]
 

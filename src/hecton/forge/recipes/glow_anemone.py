@@ -20,7 +20,7 @@ _PALETTES = {  # foot, column, disc, tentacle, light
 _WHORLS = ((24, 0.185, 8.0, 0.36), (20, 0.16, 34.0, 0.35), (15, 0.13, 56.0, 0.29), (9, 0.1, 68.0, 0.18))
 """Each whorl's count, radius, elevation in degrees and length."""
 _PROFILE = (  # radius and height, from under the foot to the bottom of the mouth
-    (0.0, -0.01), (0.2, -0.01), (0.205, 0.012), (0.145, 0.05), (0.115, 0.13), (0.118, 0.21), (0.15, 0.28), (0.2, 0.325),
+    (0.0, -0.01), (0.2, -0.01), (0.205, 0.012), (0.16, 0.05), (0.14, 0.13), (0.128, 0.21), (0.155, 0.28), (0.2, 0.325),
     (0.195, 0.355), (0.14, 0.362), (0.08, 0.352), (0.045, 0.375), (0.022, 0.372), (0.0, 0.33),
 )  # fmt: skip
 
@@ -42,7 +42,7 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
 
     def declare(self) -> tk.Declaration:
         size = self.parameters.size
-        return tk.Declaration("flora_cluster", size, thin=True, cells_across=1 if size > 1.5 else 2)
+        return tk.Declaration("flora_cluster", size, thin=True, cells_across=1 if size > 1.1 else 2)
 
     def posture(self, p: Array) -> Array:
         """Stretches the column, and bows it downstream."""
@@ -61,7 +61,7 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
         t, bearings = np.linspace(0, 1, rows), np.arange(sides) * 360 / sides
         radius, y = np.maximum(tk.spline(_PROFILE, t), (0, -0.01)).T[..., None]
         ring = around(bearings)
-        foot = 0.2 * tk.smoothstep(0.07, 0.0, y) * tk.noise(ring, 0.45, self.key("foot"))
+        foot = 0.2 * tk.smoothstep(0.07, 0.0, y) * tk.noise(ring, 0.8, self.key("foot"))
         pleats = 0.035 * tk.cos(np.radians(12 * bearings)) * tk.smoothstep(0.62, 0.5, t)[:, None]
         slit = 0.3 * tk.smoothstep(0.78, 0.9, t)[:, None] * tk.cos(np.radians(2 * bearings))
         rings = around(bearings, radius.round(9) * (1 + foot + pleats + slit), y)
@@ -75,7 +75,9 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
                 rise = np.radians(elevation + random.normal(0, 7))
                 start, aim = self.posture(around(bearing, radius + np.array([0, 0.05]), 0.34))
                 heading = tk.unit(aim - start) * tk.cos(rise) + np.array([0, 1, 0]) * tk.sin(rise)
-                curl = tk.spline(random.normal(0, 0.33, (4, 3)), s[:, 0]) + (0, 0.5 * tk.cos(rise), 0) * tk.cos(5 * s)
+                curl = tk.spline(random.normal(0, 0.33, (4, 3)), s[:, 0]) + np.array([0, 0.8, 0]) * tk.cos(
+                    rise
+                ) * tk.sin(5.5 * s + random.uniform(0, 1.5))
                 nipped = 0.55 if random.random() < 0.2 * self.parameters.damage else 1.0
                 steps = (
                     tk.unit(heading + s * (1.3 * curl + 1.3 * self.flow))
@@ -89,7 +91,8 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
 
     def tentacle(self, number: int, t: Array, sides: int, swell: float = 1.0) -> tk.Mesh:
         girth = (
-            np.interp(t, (0, 0.2, 0.5, 0.74, 0.84, 0.91, 0.96, 0.99, 1), (21, 18, 13, 10, 14.5, 16, 12, 6, 0)) / 1000
+            np.interp(t, (0, 0.2, 0.5, 0.74, 0.84, 0.91, 0.96, 0.99, 1), (23, 21, 16, 12.5, 14.5, 15.5, 12.5, 7, 0))
+            / 1000
         )
         if sides == 3:
             girth[0] = 0
@@ -114,7 +117,7 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size, numbers = self.parameters.size, range(len(self.tentacles))
-        near = np.array([0, 0.16, 0.32, 0.47, 0.61, 0.74, 0.84, 0.92, 0.975, 1])
+        near = np.array([0, 0.16, 0.32, 0.47, 0.61, 0.75, 0.87, 0.95, 0.99, 1])
         crowns = [
             [self.tentacle(n, np.sqrt(np.linspace(0, 1, 28)), 14) for n in numbers],
             [self.tentacle(n, near, 7 + round(2 * quality)) for n in numbers],
@@ -144,7 +147,7 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
         beads = np.sqrt(np.square(bearing * 12 / np.pi - row) + np.square((span * 34 + row % 2 / 2) % 1 - 0.5))
         wart = tk.smoothstep(0.34 + 0.08 * broad, 0.1, beads) * tk.smoothstep(0.2, 0.3, span) * (span < 0.58)
         wrinkles = tk.sin(190 * span + 4 * broad) * (span < 0.55)
-        paint = tk.Paint(tk.ramp(span + 0.04 * broad, [foot, column, tentacle], (0.14, 0.4, 0.62)), 0.42 + 0.08 * broad)
+        paint = tk.Paint(tk.ramp(span + 0.04 * broad, [foot, column, tentacle], (0.14, 0.4, 0.62)), 0.52 + 0.08 * broad)
         paint = paint.layer(0.9 * wart, colour=disc, roughness=0.3).raised(size * (0.005 * wart + 0.0006 * wrinkles))
         rays = tk.sin(24 * bearing)
         face = tk.ramp(
@@ -160,8 +163,8 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
         _, column, _, tentacle, light = _PALETTES[self.parameters.palette]
         span, specks = t["span"], tk.noise(t.position / self.parameters.size, 0.012, self.key("specks"))
         bands = tk.smoothstep(0.3, 0.9, tk.sin(52 * span + 6 * t["phase"])) * tk.smoothstep(0.15, 0.6, span)
-        colour = tk.ramp(span + 0.15 * (t["phase"] - 0.5), [column, tentacle, tentacle, light], (0.0, 0.35, 0.6, 1.05))
+        colour = tk.ramp(span + 0.15 * (t["phase"] - 0.5), [column, tentacle, tentacle, light], (0.0, 0.35, 0.6, 1.3))
         paint = tk.Paint(colour, 0.32, height=0.0007 * self.parameters.size * bands).tinted(1 + 0.06 * specks)
-        lit = tk.smoothstep(0.74, 0.95, span)
-        paint = paint.layer(0.25 * bands + lit, colour=light)
-        return paint.layer(lit + 0.12 * bands, emission=0.7 * self.parameters.glow * tk.rgb(light))
+        lit = tk.smoothstep(0.7, 1.0, span)
+        paint = paint.layer(0.25 * bands + 0.7 * lit, colour=light)
+        return paint.layer(lit + 0.12 * bands, emission=0.58 * self.parameters.glow * tk.rgb(light))

@@ -9,7 +9,7 @@ from hecton.forge import toolkit as tk
 from hecton.forge.recipes.anatomy import motion
 from hecton.forge.recipes.anatomy.body import Body, Skin, place
 from hecton.forge.recipes.anatomy.organs import Eye, Fin, pair, spike
-from hecton.forge.recipes.anatomy.skin import rayed, ridge
+from hecton.forge.recipes.anatomy.skin import dots, rayed, ridge
 from hecton.forge.recipes.anatomy.swimmer import SIDES, CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
 
@@ -76,7 +76,7 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
             ],
             0.08,
         )
-        return Body(stations, 0.036, 42, shape=self.winged)
+        return Body(stations, 0.04, 55, shape=self.winged)
 
     def eye(self) -> Eye:
         return Eye(0.085, 0.2, 0.019 * self.vary("eye", 0.05, -0.1), ("#e9e2a6", "#6f8f86"), (0.66, 0.45))
@@ -96,10 +96,10 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         whip = tk.skin_along(whip, axial, stations, tk.smoothstep(0.97, 1.1, axial)).painted("whip")
         t, curl = np.linspace(0, 1, 14), self.vary("lobes", 0.5)
         horn = tk.spline(
-            place([0.09, 0.01, -0.07, -0.125], [0, -0.004, -0.02, -0.045], [0.105, 0.128, 0.125, 0.11 - 0.03 * curl]), t
+            place([0.1, 0.02, -0.055, -0.11], [0, -0.002, -0.016, -0.04], [0.095, 0.108, 0.118, 0.11 - 0.03 * curl]), t
         )
         girth = tk.spline([0.02, 0.032, 0.036, 0.035, 0.027, 0.0], np.sqrt(t * (2 - t)) * 0.3 + 0.7 * t)
-        lobe = tk.sweep(horn, girth, profile=tk.circle(12) * (0.36, 1.0), up=(-0.35, 1, 0), span=t).painted("lobe")
+        lobe = tk.sweep(horn, girth, profile=tk.circle(16) * (0.42, 0.9), up=(-0.35, 1, 0), span=t).painted("lobe")
         barb = spike(place(0.99, 0.008), (0, 0.04, -0.11), 0.006)
         return [(whip, 2), (pair(lobe), 2), (barb, 1)]
 
@@ -171,17 +171,23 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         margin = tk.smoothstep(0.42, 0.0, np.abs(skin.rise)) * tk.smoothstep(0.1, 0.3, out)
         rays = tk.sin(110 * tk.atan2(skin.axial - 0.4, out + 0.25)) * tk.smoothstep(0.22, 0.5, out)
         shade = 0.55 * tk.smoothstep(0.02, 0.5, out) + 0.5 * margin + 0.08 * broad + 0.03 * rays
-        back = tk.Paint(tk.ramp(shade, [spine, wing, rim], (0, 0.55, 1.05)), 0.42 + 0.06 * broad + 0.05 * fine)
-        chevron = ridge(skin.axial - 0.2 - 0.45 * out + 0.02 * broad, 0.06) * ridge(out - 0.2, 0.2)
-        back = back.layer(tk.smoothstep(0.2, 0.6, chevron + 0.12 * fine), colour=tk.mix(tk.rgb(rim), tk.rgb(spot), 0.6))
-        spots = tk.cells(flat, 0.055 * self.vary("spots", 0.25), self.key("spots"))
-        ring = spots.distance - (0.24 + 0.16 * spots.value) * (1 - margin) * tk.smoothstep(0.08, 0.25, skin.axial)
-        back = back.layer(0.6 * tk.smoothstep(0.14, 0.04, ring) * (1 - margin), colour=spine)
-        back = back.layer(tk.smoothstep(0.02, -0.03, ring), colour=spot)
+        back = tk.Paint(tk.ramp(shade, [spine, wing, rim], (0, 0.55, 1.05)), 0.5 + 0.06 * broad + 0.07 * fine)
+        chevron = ridge(skin.axial - 0.2 - 0.45 * out + 0.02 * broad, 0.05) * ridge(out - 0.22, 0.32)
+        back = back.layer(
+            0.85 * tk.smoothstep(0.05, 0.9, chevron * (1 + 0.25 * fine)), colour=tk.mix(tk.rgb(rim), tk.rgb(spot), 0.5)
+        )
+        spacing = 0.052 * self.vary("spots", 0.25)
+        wander = tk.warp(skin.point * (1, 0, 1), 0.14, 0.012, self.key("spots")) / spacing
+        away, value = dots(wander[:, 2] + 0.45 * out * out / spacing, wander[:, 0])
+        room = tk.smoothstep(0.05, 0.3, skin.axial) * tk.smoothstep(0.01, 0.12, out) * (1 - margin) * (1 - chevron)
+        ring = away - (0.14 + 0.17 * value + 0.03 * fine) * room + 0.03
+        back = back.layer(0.7 * tk.smoothstep(0.16, 0.06, ring) * room, colour=spine)
+        back = back.layer(0.9 * tk.smoothstep(0.03, -0.03, ring), colour=spot)
+        back = back.layer(0.5 * tk.smoothstep(0.08, -0.02, ring + 0.17), colour=wing).tinted(1 + 0.05 * rays)
         under = tk.Paint(belly, 0.5).layer(0.8 * margin * margin + 0.08 * broad, colour=wing)
         paint = under.under(back, tk.smoothstep(-0.1, 0.02, skin.rise + 0.03 * fine)).tinted(1 + 0.04 * fine)
         paint = paint.layer(1.2 * (self.gills(skin) + self.spiracles(skin)), colour="#241828")
-        return paint.raised(self.scale * (0.0004 * rays + 0.0002 * fine))
+        return paint.raised(self.scale * (0.0006 * rays + 0.0004 * fine))
 
     def paint_fin(self, t: tk.Texels) -> tk.Paint:
         _, spine, wing, rim, _ = _PALETTES[self.parameters.palette]
@@ -194,7 +200,7 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
     def paint_lobe(self, t: tk.Texels) -> tk.Paint:
         belly, spine, wing, rim, _ = _PALETTES[self.parameters.palette]
         inward = -t.normal[:, 0] * np.sign(t.position[:, 0]) - 0.7 * t.normal[:, 1]
-        paint = tk.Paint(tk.ramp(t["span"], [spine, wing, rim], (0.2, 0.7, 1.0)), 0.42)
+        paint = tk.Paint(tk.ramp(t["span"], [spine, wing, rim], (0.4, 0.85, 1.1)), 0.42)
         return paint.layer(tk.smoothstep(0.1, 0.6, inward), colour=belly)
 
     def surfaces(self) -> dict[str, tk.Surface]:

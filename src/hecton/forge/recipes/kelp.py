@@ -53,7 +53,7 @@ class Kelp(Rooted[KelpParameters]):
     def declare(self) -> tk.Declaration:
         size = self.parameters.size
         # Below 10 m² of surface the texel density asked for is four times as high.
-        return tk.Declaration("flora_cluster", size, thin=True, cells_across=1 if 3 < size < 5.9 or size > 11 else 2)
+        return tk.Declaration("flora_cluster", size, thin=True, cells_across=2 if 5.5 < size < 7 else 1)
 
     @cached_property
     def stipes(self) -> list[Array]:
@@ -204,7 +204,7 @@ class Kelp(Rooted[KelpParameters]):
         rim, rib = np.square(t["across"]), tk.smoothstep(0.14, 0.03, aside) * (1 - 0.7 * along)
         shade = 0.3 * along + 0.3 * rim + 0.22 * own + 0.2 * t.position[:, 1] / size + 0.08 * broad + 0.04 * wrinkles
         paint = tk.Paint(
-            tk.ramp(shade, [base, middle, edge]), 0.4 + 0.08 * broad, height=size * (0.0005 * wrinkles + 0.0008 * rib)
+            tk.ramp(shade, [base, middle, edge]), 0.5 + 0.08 * broad, height=size * (0.0005 * wrinkles + 0.0008 * rib)
         )
         paint = paint.layer(0.6 * rib, colour=edge)
         decay = tk.smoothstep(0.78, 1.05, along + 0.12 * broad) * (0.3 + 0.7 * t["torn"])

@@ -41,7 +41,7 @@ class LureAngler(Swimmer[LureAnglerParameters]):
     loops = (96, 80)
     lip_width = 0.022
     scar_width = 0.004
-    mouth_colours = ("#a8707c", "#6e2a44", "#2c0e22", "#08040a")
+    mouth_colours = ("#8c5464", "#481a30", "#200a1a", "#08040a")
 
     def declare(self) -> tk.Declaration:
         return tk.Declaration("fauna", self.parameters.size, cells_across=1 if self.parameters.size > 2 else 2)
@@ -51,10 +51,10 @@ class LureAngler(Swimmer[LureAnglerParameters]):
             [
                 (0.0, 0.13, 0.13, 0.13, 0.0),
                 (0.03, 0.175, 0.115, 0.02, 0.115),
-                (0.12, 0.245, 0.055, -0.12, 0.195),
-                (0.27, 0.305, -0.03, -0.235, 0.235),
-                (0.46, 0.275, -0.03, -0.265, 0.205),
-                (0.68, 0.145, 0.0, -0.14, 0.1),
+                (0.12, 0.265, 0.055, -0.14, 0.21),
+                (0.27, 0.345, -0.03, -0.275, 0.26),
+                (0.46, 0.32, -0.03, -0.32, 0.235),
+                (0.68, 0.165, 0.0, -0.175, 0.115),
                 (0.87, 0.058, 0.0, -0.055, 0.036),
                 (1.0, 0.056, 0.0, -0.056, 0.008),
             ]
@@ -62,7 +62,7 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         return Body(stations, 0.25, 40 * self.vary("gape", 0.12), keel=(0.22, -0.05), underbite=0.035)
 
     def eye(self) -> Eye:
-        return Eye(0.17, 0.4, 0.036 * self.vary("eye", 0.12, -0.1), ("#d8f4ee", "#5f97a6"), (0.42, 0.42), 0.12)
+        return Eye(0.17, 0.4, 0.036 * self.vary("eye", 0.12, -0.1), ("#7fd6c8", "#16303c"), (0.55, 0.6), 0.15)
 
     def fins(self) -> list[Fin]:
         at, grown = self.body.at, self.vary("fins", 0.2, 0.15)
@@ -167,7 +167,9 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         wart = tk.smoothstep(0.2 + 0.3 * warts.value, 0.05, warts.distance) * tk.smoothstep(-0.6, 0.0, skin.rise)
         creases = tk.smoothstep(0.12, 0.0, warts.border)
         paint = tk.Paint(
-            colour, 0.4 + 0.08 * broad + 0.15 * creases, height=self.scale * (0.004 * wart - 0.0006 * creases)
+            colour * (1 + 0.22 * tk.smoothstep(0.1, 0.3, broad + 0.4 * fine))[:, None],
+            0.46 + 0.08 * broad + 0.15 * creases,
+            height=self.scale * (0.004 * wart - 0.0006 * creases),
         )
         paint = paint.layer(0.5 * wart + 0.45 * t.curvature, colour=belly).tinted(1 - 0.14 * creases)
         paint = paint.layer(0.7 * self.lips(skin) * (1 + 0.4 * fine), colour=fin, roughness=0.3)

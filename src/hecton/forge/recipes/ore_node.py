@@ -12,7 +12,7 @@ from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # host rock dark and light, the metal dark and bright, and what it weathers to
-    "copper": ("#38363c", "#7a7068", "#d9682e", "#ffb27a", "#2cb89c"),
+    "copper": ("#38363c", "#7a7068", "#e06a24", "#ffc48c", "#2cb89c"),
     "gold": ("#34363a", "#6c6a66", "#e0a01e", "#ffe680", "#9c5420"),
     "silver": ("#40302c", "#86644e", "#a8b4c4", "#f4f8ff", "#3c4468"),
     "cobalt": ("#463e34", "#948668", "#2c62e0", "#8cc8ff", "#d0589c"),
@@ -40,7 +40,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
 
     def declare(self) -> tk.Declaration:
         size = self.parameters.size
-        return tk.Declaration("rock_medium", size, cells_across=1 if size > 1.6 else 2)
+        return tk.Declaration("rock_medium", size, cells_across=1 if size > 1.4 else 2)
 
     @cached_property
     def blocks(self) -> list[Block]:
@@ -57,22 +57,27 @@ class OreNode(tk.Recipe[OreNodeParameters]):
     def strike(self) -> Array:
         """Across the vein, which runs over the top and down the front."""
         random = self.random("vein")
-        return tk.unit((random.choice([-1, 1]), random.uniform(0.3, 0.7), random.uniform(-0.3, 0.3)))
+        return tk.unit((1, random.choice([-1, 1]) * random.uniform(0.2, 0.6), random.uniform(-0.6, 0.0)))
 
     def vein(self, p: Array) -> Array:
         """Distance outside the vein, which swells and pinches, or the stringer that leaves it."""
-        across = tk.dot(p - (0, 0.27, 0.1), self.strike) + 0.035 * tk.noise(p, 0.25, self.key("vein"), 3)
-        width = (0.04 + 0.04 * self.parameters.richness) * (1 + 0.35 * tk.noise(p, 0.2, self.key("swell")))
+        across = tk.dot(p - (0.02, 0.27, 0.05), self.strike) + 0.035 * tk.noise(p, 0.25, self.key("vein"), 3)
+        width = (0.045 + 0.05 * self.parameters.richness) * (1 + 0.35 * tk.noise(p, 0.2, self.key("swell")))
         return np.asarray(np.minimum(np.abs(across) - width, np.abs(across - 0.7 * p[:, 1] + 0.36) + 0.008))
 
     def rock(self, p: Array) -> Array:
         rock = np.min([block.distance(p, 0.02) for block in self.blocks], axis=0)
         chips = tk.cells(tk.warp(p, 0.2, 0.02, self.key("spall")), (0.13, 0.2, 0.13), self.key("chips"))
         rock += (0.03 + 0.06 * self.parameters.damage) * np.minimum(chips.border, 0.45) * (chips.value - 0.3)
-        rock += 0.004 * tk.noise(p, 0.07, self.key("rough"), 2)
+        # The rock breaks into steps along the vein.
+        leaves = tk.cells(p + 1.6 * self.strike * tk.dot(p, self.strike)[:, None], 0.26, self.key("leaves"))
+        rock += 0.05 * (leaves.value - 0.5) * tk.smoothstep(0, 0.1, leaves.border) + 0.008 * tk.smoothstep(
+            0.1, 0, leaves.border
+        )
+        rock += 0.003 * tk.noise(p, 0.05, self.key("rough"), 2)
         nuggets, vein = tk.cells(p, 0.05, self.key("nuggets")).distance, self.vein(p)
         rock += 0.035 * tk.smoothstep(0.02, -0.015, vein) - 0.04 * tk.smoothstep(0.0, -0.03, vein) * (
-            0.75 - nuggets * nuggets
+            0.75 - 0.8 * nuggets
         )
         return tk.smooth_max(rock, -0.03 - p[:, 1], 0.02)
 
@@ -121,14 +126,14 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         return tk.Layout(hulls, anchors)
 
     def design(self, quality: float) -> tk.Design:
-        size, rock = self.parameters.size, self.surface(110 + 50 * quality)
+        size, rock = self.parameters.size, self.surface(100 + 40 * quality)
         rock = rock.tagged(glow=tk.smoothstep(0.0, -0.015, self.vein(rock.positions)))
         parts = [tk.Part(rock.scaled(size)), tk.Part(tk.join(self.crystals).scaled(size), split_deg=25)]
         return tk.Design(parts, {"rock": self.paint_rock, "crystal": self.paint_crystal}, edge_width_m=0.012 * size)
 
     def metal(self, t: tk.Texels, polish: Array) -> tk.Paint:
         _, _, dull, bright, _ = _PALETTES[self.parameters.palette]
-        return tk.Paint(tk.ramp(polish + 0.6 * t.curvature, [dull, bright]), 0.4 - 0.14 * polish, 0.75, wear=1.0)
+        return tk.Paint(tk.ramp(polish + 0.6 * t.curvature, [dull, bright]), 0.42 - 0.14 * polish, 0.65, wear=1.0)
 
     def paint_crystal(self, t: tk.Texels) -> tk.Paint:
         size, span = self.parameters.size, t["span"]
@@ -145,9 +150,9 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         vein, broad, fine = self.vein(p), tk.noise(p, 0.2, self.key("tone"), 3), tk.noise(p, 0.02, self.key("fine"), 2)
         foliation = tk.noise(p + 7 * self.strike * tk.dot(p, self.strike)[:, None], 0.25, self.key("foliation"), 2)
         paint = grained(
-            tk.Paint(tk.ramp(0.5 + 0.2 * broad + 0.2 * foliation, [dark, light]), 0.78),
+            tk.Paint(tk.ramp(0.42 + 0.2 * broad + 0.1 * foliation + 0.12 * fine, [dark, light]), 0.78),
             t,
-            0.13 * size,
+            0.09 * size,
             self.key("grain"),
         )
         paint = overgrown(
@@ -160,7 +165,9 @@ class OreNode(tk.Recipe[OreNodeParameters]):
             0.01,
             np.minimum(vein, self.vein(p + np.array([0, 0.06, 0]))) + 0.035 * runs + 0.01 * fine,
         )
-        paint = paint.layer(0.8 * seep, colour=tk.rgb(stain) * (0.85 + 0.15 * fine[:, None]), roughness=0.85, grime=1.0)
+        paint = paint.layer(
+            0.72 * seep, colour=tk.rgb(stain) * (0.75 + 0.25 * fine[:, None]), roughness=0.85, grime=1.0
+        )
         quartz = tk.smoothstep(0.016, 0.01, vein + 0.004 * fine)
         paint = paint.layer(quartz, colour=tk.ramp(0.6 + 0.4 * fine, ["#b4ac9c", "#f4f0e6"]), roughness=0.3, wear=0.7)
         nuggets = tk.cells(p, 0.05, self.key("nuggets"))

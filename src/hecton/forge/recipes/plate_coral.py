@@ -13,14 +13,14 @@ from hecton.forge.recipes.stone.forms import around, scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # heart, plate, young growth, rim, underside, polyp
-    "flame": ("#7a1e24", "#e0481e", "#ff9a36", "#fff0c4", "#c98f78", "#ffe27a"),
+    "flame": ("#5c1428", "#c8381c", "#f59428", "#f5e0a8", "#c98f78", "#ffe27a"),
     "jade": ("#14484a", "#1ea078", "#9ad84a", "#e6a8f0", "#9aa48c", "#e8ffb0"),
     "indigo": ("#281e66", "#5a44c4", "#3cb4e8", "#e8fff0", "#a094b4", "#a8ffe0"),
 }
 
 
 class PlateCoralParameters(RootedParameters):
-    size: float = Field(1.4, ge=0.3, le=3.0)
+    size: float = Field(1.3, ge=0.3, le=3.0)
     """Width in metres."""
     palette: Literal["flame", "jade", "indigo"] = "flame"
     """Its colours."""
@@ -48,16 +48,22 @@ class PlateCoral(Rooted[PlateCoralParameters]):
 
     def declare(self) -> tk.Declaration:
         size = self.parameters.size
-        return tk.Declaration("flora_cluster", size, thin=True, stony=True, cells_across=1 if size > 1.45 else 2)
+        return tk.Declaration(
+            "flora_cluster",
+            size,
+            thin=True,
+            stony=True,
+            cells_across=1 if size * size * self.parameters.tiers > 12 else 2,
+        )
 
     @cached_property
     def plates(self) -> list[Plate]:
         random, count, plates = self.random("tiers"), self.parameters.tiers, []
-        bearing, height = random.uniform(0, 360), random.uniform(0.052, 0.07) * (count + 0.5)
+        bearing, height = random.uniform(0, 360), random.uniform(0.058, 0.085) * (count + 0.5)
         for number, share in enumerate(np.linspace(0, 1, count)):
             bearing += 137.5 + random.normal(0, 14)
             out = around(bearing) * (1 - 0.65 * share * share) + 0.3 * self.flow
-            radius = tk.mix(0.29, 0.17, share * share) * random.uniform(0.85, 1.12) * (0.9 + 0.2 * self.parameters.age)
+            radius = tk.mix(0.27, 0.15, share * share) * random.uniform(0.85, 1.12) * (0.9 + 0.2 * self.parameters.age)
             stem = np.array([0, 0.06 + 0.85 * height * share, 0]) + 0.02 * out + 0.16 * self.flow * share * height
             plates.append(Plate(stem, out, float(radius), number))
         return plates
@@ -69,7 +75,7 @@ class PlateCoral(Rooted[PlateCoralParameters]):
         outward = outward * (1.3 - 0.3 * outward)
         reach = np.concatenate([0.985 * outward, [1.008, 1.008], 0.985 * outward[::-1]])[:, None]
         face = np.concatenate([-np.ones(rows), [-0.45, 0.45], np.ones(rows)])[:, None]
-        lobes = 0.2 * np.abs(tk.noise(ring, 0.7, key)) + 0.1 * np.abs(tk.noise(ring, 0.3, key + 1)) - 0.08
+        lobes = 0.24 * np.abs(tk.noise(ring, 0.9, key)) + 0.04 * tk.noise(ring, 0.35, key + 1) - 0.06
         bite = tk.smoothstep(
             0.34, 0.2, tk.length(ring - around(random.uniform(0, 360))) + 0.08 * tk.noise(ring, 0.12, key)
         )
@@ -77,8 +83,9 @@ class PlateCoral(Rooted[PlateCoralParameters]):
         grown = reach * (1 - 0.2 * bite * reach)
         radius = plate.radius * grown * (1 + lobes * grown * 1.3)
         flat = ring * radius[..., None] + plate.out * (0.72 * plate.radius * grown)[..., None]
-        folds = tk.noise(ring, 0.75, key + 2) + 0.6 * grown * grown * tk.noise(ring, 0.27, key + 3)
-        y = 0.3 * plate.radius * grown * (1.25 - 0.55 * grown) + 0.1 * tk.dot(flat, plate.out)
+        folds = tk.noise(ring, 0.75, key + 2) + 0.5 * grown * grown * tk.noise(ring, 0.36, key + 3)
+        y = random.uniform(0.3, 0.5) * plate.radius * grown * (1.25 - 0.5 * grown)
+        y = y + tk.dot(flat, random.normal(0, 0.05, 3) - 0.06 * plate.out)
         y += plate.radius * (0.04 + 0.15 * self.parameters.ruffle) * folds * grown * grown * grown
         half = (
             0.0065
@@ -105,7 +112,13 @@ class PlateCoral(Rooted[PlateCoralParameters]):
         path = path * (0.5, 1, 0.5) + 0.5 * t[:, None] * path[-1] * (1, 0, 1)
         mesh = tk.sweep(path, tk.spline([0.12, 0.075, 0.06, 0.05, 0.04, 0.015], t), 24, up=(1, 0, 0))
         mesh = mesh.displaced(0.008 * tk.noise(mesh.positions, 0.06, self.key("pillar"), 2))
-        return mesh.tagged(reach=0.05, face=-1, spoke=tk.unit(mesh.positions * (1, 0, 1) + 1e-6), sway=0, phase=0)
+        return mesh.tagged(
+            reach=0.1 + 0.3 * mesh.attributes["along"],
+            face=-0.1,
+            spoke=tk.unit(mesh.positions * (1, 0, 1) + 1e-6),
+            sway=0,
+            phase=0,
+        )
 
     def layout(self) -> tk.Layout:
         size = self.parameters.size
@@ -136,9 +149,11 @@ class PlateCoral(Rooted[PlateCoralParameters]):
         ribs = tk.noise(t["spoke"] + (0.06 * reach + tier)[:, None] * (0, 1, 0), 0.045, self.key("ribs")) * reach
         cups = tk.cells(p, 0.017, self.key("cups"))
         wall = tk.smoothstep(0.45, 0.2, cups.distance) * tk.smoothstep(0.97, 0.85, reach)
-        colour = tk.ramp(reach + 0.1 * years + 0.06 * broad, [heart, plate, plate, young], (0.05, 0.45, 0.62, 0.95))
-        relief = 0.0022 * years + 0.0012 * ribs + 0.0022 * wall
-        top = tk.Paint(colour, 0.6 + 0.08 * years - 0.2 * wall, height=size * relief).tinted(1 + 0.06 * ribs)
+        colour = tk.ramp(reach + 0.17 * years + 0.06 * broad, [heart, plate, plate, young], (0.05, 0.45, 0.62, 0.95))
+        relief = 0.0035 * years + 0.0012 * ribs + 0.0022 * wall
+        top = tk.Paint(colour, 0.78 + 0.08 * years - 0.2 * wall, height=size * relief).tinted(
+            1 + 0.07 * ribs + 0.09 * years
+        )
         top = top.layer(0.75 * tk.smoothstep(0.26, 0.12, cups.distance) * wall, colour=polyp)
         below = tk.Paint(
             tk.ramp(reach + 0.15 * years + 0.15 * broad, [heart, underside, young], (-0.2, 0.6, 1.3)),
@@ -146,5 +161,5 @@ class PlateCoral(Rooted[PlateCoralParameters]):
             height=size * 0.002 * (ribs + 0.5 * broad),
         )
         paint = below.tinted(1 + 0.1 * ribs).under(top, tk.smoothstep(-0.5, 0.3, t["face"]))
-        paint = paint.layer(tk.smoothstep(0.93, 0.985, reach + 0.012 * ribs), colour=rim, roughness=0.45)
+        paint = paint.layer(tk.smoothstep(0.945, 0.99, reach + 0.012 * ribs), colour=rim, roughness=0.45)
         return paint.layer(t["bite"], colour=tk.ramp(cups.distance, ["#8a8468", "#e9e3d0"]), roughness=0.95)

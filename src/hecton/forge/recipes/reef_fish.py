@@ -57,8 +57,8 @@ class ReefFish(Swimmer[ReefFishParameters]):
         stations = self.individual(
             [
                 (0.0, -0.03, -0.03, -0.03, 0.0),
-                (0.025, 0.004, -0.032, -0.062, 0.022),
-                (0.09, 0.062, -0.04, -0.105, 0.044),
+                (0.02, 0.008, -0.032, -0.068, 0.024),
+                (0.09, 0.085, -0.04, -0.12, 0.047),
                 (0.2, 0.19, -0.025, -0.185, 0.072),
                 (0.4, 0.28, 0.0, -0.255, 0.088),
                 (0.62, 0.245, 0.0, -0.23, 0.068),
@@ -74,14 +74,14 @@ class ReefFish(Swimmer[ReefFishParameters]):
         return Eye(0.17, 0.3, 0.038 * self.vary("eye", 0.06, -0.12), ("#fff0a8", "#e08a1c"), (0.6, 0.6))
 
     def fins(self) -> list[Fin]:
-        at, sail, fork = self.body.at, self.vary("sail", 0.3, 0.2), self.vary("fork", 0.55)
+        at, sail, fork = self.body.at, self.vary("sail", 0.3, 0.2), self.vary("fork", 1.0)
         back, belly = at(np.linspace(0.25, 0.87, 6), 1.0, -0.012), at(np.linspace(0.54, 0.87, 4), -1.0, -0.012)
         trail = 0.17 * self.vary("trail", 0.45, 0.2)
         dorsal = np.array([(0.03, 0.04), (0.12, 0.06), (0.12, 0.09), (0.15, 0.14), (0.16, trail), (0.03, 0.06)])
         anal = np.array([(-0.05, 0.05), (-0.13, 0.13), (-0.14, trail), (-0.03, 0.06)])
         dorsal, anal = (np.column_stack([0 * a[:, 0], sail * a[:, 0], -a[:, 1]]) for a in (dorsal, anal))
-        lobe, notch = 1.25 + 0.06 * fork, 1.25 - 0.08 * fork
-        tail = place([lobe, 1.25, notch, 1.25, lobe], np.array([0.2, 0.115, 0, -0.115, -0.2]) * self.vary("tail", 0.15))
+        lobe, notch = 1.24 + 0.06 * fork, 1.28 - 0.07 * fork
+        tail = place([lobe, 1.26, notch, 1.26, lobe], np.array([0.2, 0.115, 0, -0.115, -0.2]) * self.vary("tail", 0.15))
         shoulder, hip = (
             at(np.array([0.335, 0.35]), np.array([-0.05, -0.24]), -0.004),
             at(np.array([0.33, 0.41]), -0.8, -0.006),

@@ -13,7 +13,7 @@ from hecton.forge.recipes.stone.forms import around, cobbles, scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # trough, sand, crest, soft rock, hard rock
-    "coral_sand": ("#b39c70", "#dcc898", "#f0e4c0", "#6e5c48", "#aa9c80"),
+    "coral_sand": ("#8c7852", "#b8a274", "#d4c49c", "#4c4034", "#847866"),
     "red_sand": ("#8c5634", "#c4884e", "#e0b47c", "#5c3428", "#a06c4a"),
     "black_sand": ("#2c2c30", "#4c4c50", "#747270", "#2a2c32", "#62666c"),
 }
@@ -53,7 +53,8 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
     family = "geology"
 
     def declare(self) -> tk.Declaration:
-        return tk.Declaration("rock_large", self.parameters.size, open=True)
+        size = self.parameters.size
+        return tk.Declaration("rock_large", size, open=True, cells_across=1 if size > 8 else 2)
 
     @cached_property
     def outcrops(self) -> list[tuple[Array, Array, Array, int]]:
@@ -61,24 +62,27 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
         random = self.random("outcrops")
         bearing = random.uniform(0, 360)
         scarp = around(bearing + 150 + random.uniform(-30, 30))
-        main = around(bearing, 0.1), scarp, random.uniform((0.17, 0.24), (0.21, 0.29)), self.parameters.ledges
+        main = around(bearing, 0.07), scarp, random.uniform((0.16, 0.26), (0.21, 0.31)), self.parameters.ledges
         return [main, (around(bearing + 180 + random.uniform(-50, 50), 0.29), scarp, random.uniform(0.06, 0.1, 2), 1)]
 
     def plan(self, p: Array, outcrop: int, bed: int = 0) -> Array:
         """Distance outside a bed's outline, seen from above."""
         centre, scarp, radii, _ = self.outcrops[outcrop]
-        flat = (p - centre + 0.022 * bed * scarp) * (1, 0, 1)
+        aside = self.random(f"bed {bed}").uniform(-0.05, 0.05) * np.cross(scarp, (0, 1, 0))
+        flat = (p - centre + min(bed, 1) * aside + 0.028 * bed * scarp) * (1, 0, 1)
         local = np.column_stack([tk.dot(flat, scarp), 0 * flat[:, 0], tk.dot(flat, np.cross(scarp, (0, 1, 0)))])
-        oval = tk.sd_ellipsoid(local, (0, 0, 0), np.array([radii[0], 1, radii[1]]) * (1 - 0.17 * bed))
-        return np.asarray(oval + 0.024 * tk.noise(flat, 0.13, self.key(f"outline {outcrop} {bed}"), 2))
+        oval = tk.sd_ellipsoid(
+            local, (0, 0, 0), np.array([radii[0], 1, radii[1]]) * (1 - np.array([0.16, 0, 0.2]) * bed)
+        )
+        return np.asarray(oval + 0.3 * radii[0] * tk.noise(flat, 0.17, self.key(f"outline {outcrop} {bed}"), 2, 0.35))
 
     def ground(self, p: Array) -> Array:
         """The height of the sand, which banks up behind the rock and is scoured out under the scarp."""
         p = p * (1, 0, 1)
-        own = 0.006 * tk.noise(p, 0.25, self.key("dunes"), 2)
+        own = 0.008 * tk.noise(p, 0.25, self.key("dunes"), 2)
         for number, (centre, scarp, radii, _) in enumerate(self.outcrops):
             lee = tk.smoothstep(0.5, -0.9, tk.dot(p - centre, scarp) / radii[0])
-            own += tk.smoothstep(0.1, -0.02, self.plan(p, number)) * (0.026 * lee - 0.005)
+            own += tk.smoothstep(0.1, -0.02, self.plan(p, number)) * (0.034 * lee - 0.004)
         return np.asarray(0.003 * _wave(p, 2, 1, _wave(p, 0, 1)) + 0.002 * _wave(p, 1, -2) + _inland(p) * own)
 
     def sand(self) -> tk.Mesh:
@@ -101,27 +105,27 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
     def rock(self, p: Array) -> Array:
         rock, rough = np.full(len(p), 1.0), tk.noise(p, 0.04, self.key("rough"), 2)
         for number, (centre, scarp, _, beds) in enumerate(self.outcrops):
-            level = p[:, 1] - 0.075 * tk.dot(p - centre, scarp) + 0.004 * tk.noise(p, 0.15, self.key("folds"))
+            level = p[:, 1] - 0.13 * tk.dot(p - centre, scarp) + 0.004 * tk.noise(p, 0.15, self.key("folds"))
             for bed in range(beds):
-                top = 0.022 + 0.026 * bed
+                top = 0.024 + 0.03 * bed
                 near = np.flatnonzero(
                     (level < top + 0.03) & (tk.length((p - centre) * (1, 0, 1)) < (0.4 if number == 0 else 0.18))
                 )
-                slabs = tk.cells(p[near] * (1, 0, 1), 0.085, self.key(f"slabs {bed}"))
+                slabs = tk.cells(p[near] * (1, 0, 1), 0.115, self.key(f"slabs {bed}"))
                 joint = tk.smoothstep(0.13, 0.0, slabs.border)
                 undercut = 0.02 * tk.smoothstep(top - 0.01, top - 0.02, level[near])
                 outline = (
                     self.plan(p[near], number, bed)
                     + undercut
-                    + (0.022 * (slabs.value - 0.5)) * (1 - joint)
+                    + (0.05 * (slabs.value - 0.5)) * (1 - joint)
                     + 0.01 * joint
                 )
-                upper = level[near] - top + 0.004 * joint + 0.004 * slabs.value * (1 - joint)
-                rock[near] = np.minimum(rock[near], tk.smooth_max(0.7 * outline, upper, 0.005))
+                upper = level[near] - top + 0.004 * joint + 0.008 * slabs.value * (1 - joint)
+                rock[near] = np.minimum(rock[near], tk.smooth_max(0.55 * outline, upper, 0.005))
         return tk.smooth_max(np.minimum(rock, 0.03) + 0.0012 * rough, -0.02 - p[:, 1], 0.003)
 
     def ledges(self, voxels: float) -> tk.Mesh:
-        return tk.isosurface(self.rock, (-0.46, -0.025, -0.46), (0.46, 0.14, 0.46), 1 / voxels, 0.01).painted("rock")
+        return tk.isosurface(self.rock, (-0.46, -0.025, -0.46), (0.46, 0.16, 0.46), 1 / voxels, 0.01).painted("rock")
 
     def pebbles(self) -> tk.Mesh:
         random = self.random("pebbles")
@@ -129,7 +133,7 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
         away = np.min([self.plan(places, number) for number in range(len(self.outcrops))], axis=0)
         order = np.argsort(np.where(away > 0.01, away * random.uniform(0.05, 1, len(away)) ** 2, 9), kind="stable")
         places = places[order[: 25 + round(40 * self.parameters.damage)]]
-        radii = 0.006 + 0.016 * tk.power(random.random(len(places)), 3)
+        radii = 0.007 + 0.02 * tk.power(random.random(len(places)), 3)
         return cobbles(places + (self.ground(places) + 0.2 * radii)[:, None] * (0, 1, 0), radii, random).painted(
             "pebble"
         )
@@ -151,7 +155,7 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
         size = self.parameters.size
         parts = [
             tk.Part(self.sand().scaled(size)),
-            tk.Part(self.ledges(230 + 60 * quality).scaled(size)),
+            tk.Part(self.ledges(200 + 60 * quality).scaled(size)),
             tk.Part(self.pebbles().scaled(size), split_deg=80),
         ]
         return tk.Design(
@@ -182,7 +186,7 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
             inland * tk.noise(p, 0.2, self.key("tone"), 3),
         )
         colour = tk.ramp(0.3 + 0.55 * crest + 0.07 * grain + 0.1 * broad, _PALETTES[self.parameters.palette][:3])
-        paint = tk.Paint(colour, 0.9 + 0.04 * grain, height=0.042 * crest + 0.0006 * grain)
+        paint = tk.Paint(colour, 0.9 + 0.04 * grain, height=0.06 * crest + 0.0006 * grain)
         hash_ = tk.cells(t.position * (1, 0, 1), max(0.06, 7 * t.size_m), self.key("shells"))
         drift = 0.05 * (crest < 0.25) + 0.9 * (1 - t.occlusion) + 0.3 * np.maximum(broad - 0.3, 0)
         shell = tk.smoothstep(0.4, 0.25, hash_.distance) * (hash_.value < drift) * tk.smoothstep(0, 0.1, inland)
@@ -196,10 +200,10 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
         laminae = tk.noise(p, (0.2, 0.007, 0.2), self.key("laminae")) * tk.smoothstep(0.9, 0.5, np.abs(t.normal[:, 1]))
         colour = tk.ramp(t.occlusion - 0.2 + 0.2 * laminae, [soft, hard])
         paint = grained(tk.Paint(colour, 0.8, height=0.001 * size * laminae), t, 0.05 * size, self.key("grain"))
-        paint = overgrown(paint, t, 0.15 + 0.6 * self.parameters.age, 0.0, 0.09 * size, self.key("crust"))
+        paint = overgrown(paint, t, 0.1 + 0.55 * self.parameters.age, 0.0, 0.09 * size, self.key("crust"))
         return paint.layer(tk.settled(t, 0.45, 0.08 * size, self.key("silt")), colour=sand, roughness=0.92, height=0.0)
 
     def paint_pebble(self, t: tk.Texels) -> tk.Paint:
         _, _, crest, soft, hard = _PALETTES[self.parameters.palette]
-        colour = tk.ramp(t["stone"], ["#4c5058", soft, hard, "#a8705c", hard, crest])
+        colour = tk.ramp(t["stone"], ["#4c5058", soft, hard, "#84604c", hard, crest])
         return grained(tk.Paint(colour, 0.6), t, 0.03 * self.parameters.size, self.key("grain"))

@@ -14,7 +14,7 @@ from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # belly, flank, back, stripe, plate, warning
-    "tiger": ("#ebe6d4", "#3f93a3", "#173c5c", "#0b1a30", "#77858a", "#f2641e"),
+    "tiger": ("#ebe6d4", "#3f93a3", "#173c5c", "#0b1a30", "#7f8c88", "#f2641e"),
     "kelp": ("#ece4bc", "#8a9440", "#34482a", "#161f12", "#8c7c56", "#f0b422"),
     "abyss": ("#a79fb8", "#55407e", "#1d1638", "#0a0816", "#5c566c", "#2ee0d0"),
 }
@@ -49,10 +49,10 @@ class Stalker(Swimmer[StalkerParameters]):
         stations = self.individual(
             [
                 (0.0, -0.012, -0.012, -0.012, 0.0),
-                (0.018, 0.014, -0.009, -0.026, 0.019),
-                (0.06, 0.025, -0.001, -0.021, 0.02),
-                (0.12, 0.046, -0.008, -0.038, 0.033),
-                (0.19, 0.076, -0.008, -0.064, 0.054),
+                (0.018, 0.017, -0.009, -0.032, 0.021),
+                (0.06, 0.031, 0.0, -0.029, 0.024),
+                (0.12, 0.056, -0.008, -0.048, 0.038),
+                (0.19, 0.086, -0.008, -0.074, 0.058),
                 (0.33, 0.104, 0.0, -0.084, 0.066),
                 (0.5, 0.085, 0.0, -0.068, 0.054),
                 (0.7, 0.048, 0.0, -0.036, 0.031),
@@ -67,7 +67,7 @@ class Stalker(Swimmer[StalkerParameters]):
         return Eye(0.158, 0.36, 0.0105 * self.vary("eye", 0.05, -0.1), iris, (0.2, 0.72), glow=0.35)
 
     def fins(self) -> list[Fin]:
-        at, tall, long = self.body.at, self.vary("sail", 0.25, 0.15), self.vary("wings", 0.2, 0.1)
+        at, tall, long = self.body.at, self.vary("sail", 0.35, 0.15), self.vary("wings", 0.2, 0.1)
 
         def sickle(root: Array, tip: tuple[float, float, float], rays: int, joint: str | None = None) -> Fin:
             reach = np.array(tip)
@@ -86,13 +86,13 @@ class Stalker(Swimmer[StalkerParameters]):
             sickle(base(0.74, 0.8, 1.0), (0, 0.055 * tall, -0.08), 4),
             sickle(base(0.76, 0.82, -1.0), (0, -0.055, -0.08), 4),
             Fin(place([0.92, 0.98, 0.93], [0.018, 0.006, -0.01]), tail, 13, 0.011, 0.06, (0, 0, 0.008), (1.0, 0.003)),
-            sickle(base(0.315, 0.39, -0.36), (0.17 * long, -0.085, -0.15), 7, "pectoral"),
+            sickle(base(0.315, 0.41, -0.36), (0.19 * long, -0.12, -0.16), 7, "pectoral"),
             sickle(base(0.6, 0.65, -0.6), (0.06, -0.05, -0.08), 4, "pelvic"),
         ]
 
     def organs(self, quality: float) -> list[tuple[tk.Mesh, int]]:
         body, count, grown = self.body, self.parameters.teeth, self.vary("fangs", 0.1, 0.2)
-        lengths = tk.spline([0.016, 0.03, 0.014, 0.024, 0.015, 0.009], count) * grown
+        lengths = tk.spline([0.018, 0.034, 0.017, 0.027, 0.017, 0.01], count) * grown
         lengths = lengths * self.random("teeth").uniform(0.7, 1.2, (2, 2, count))
         height, spines = (0.55 + 0.75 * self.parameters.armour) * self.vary("spines", 0.2, 0.15), []
 
@@ -105,7 +105,7 @@ class Stalker(Swimmer[StalkerParameters]):
             spines.append(horn(axial, 1.0, size * height))
         flanks = [horn(0.182, 0.56, 0.042 * height), horn(0.215, -0.12, 0.034 * height), horn(0.035, 0.7, 0.012)]
         flanks += [horn(axial, 0.58, 0.02 * height) for axial in (0.26, 0.305, 0.35, 0.395)]
-        return [(teeth(body, lengths, 0.021, 0.36, 0.002), 2), (tk.join(spines) + pair(tk.join(flanks)), 2)]
+        return [(teeth(body, lengths, 0.024, 0.36, 0.002), 2), (tk.join(spines) + pair(tk.join(flanks)), 2)]
 
     def armour(self, skin: Skin) -> Array:
         back = 0.45 + 0.4 * self.parameters.armour
@@ -122,7 +122,7 @@ class Stalker(Swimmer[StalkerParameters]):
         return np.asarray((skin.axial - 0.012 - 0.05 * skin.rise * skin.rise) / 0.045 % 1)
 
     def sutures(self, skin: Skin) -> tk.Cells:
-        return tk.cells(skin.mirrored, (0.03, 0.03, 0.055), self.key("skull"))
+        return tk.cells(skin.mirrored, (0.034, 0.034, 0.05), self.key("skull"))
 
     def gills(self, skin: Skin) -> tuple[Array, Array]:
         return gill_slits(skin, 0.258, 0.016, 4, (-0.42, 0.4))
@@ -130,7 +130,7 @@ class Stalker(Swimmer[StalkerParameters]):
     def sculpt(self, skin: Skin) -> Array:
         band, skull = self.bands(skin), tk.smoothstep(0.215, 0.19, skin.axial)
         laps = 0.0045 * band * tk.smoothstep(1.0, 0.85, band)
-        plates = tk.mix(laps, 0.002 * tk.smoothstep(0.0, 0.25, self.sutures(skin).border), skull)
+        plates = tk.mix(laps, 0.0015 * tk.smoothstep(0.0, 0.2, self.sutures(skin).border), skull)
         brow = 0.009 * ridge(skin.rise - 0.43 - 1.9 * (skin.axial - 0.125), 0.14) * ridge(skin.axial - 0.16, 0.075)
         nostril = ridge(tk.length(skin.mirrored - self.body.at(0.022, 0.5)), 0.006)
         muscle = 0.005 * ridge(skin.axial - 0.21, 0.045) * ridge(skin.rise + 0.15, 0.5)
@@ -156,12 +156,20 @@ class Stalker(Swimmer[StalkerParameters]):
         paint = paint.layer(0.8 * flap * flap, colour=warning).layer(1.5 * slit, colour="#30080e")
 
         skull, cells = tk.smoothstep(0.215, 0.19, skin.axial), self.sutures(skin)
-        rim = tk.mix(self.bands(skin), tk.smoothstep(0.0, 0.45, cells.border) * (0.55 + 0.3 * cells.value), skull)
+        rim = tk.mix(self.bands(skin), tk.smoothstep(0.01, 0.07, cells.border) * (0.95 - 0.55 * cells.distance), skull)
         pits = tk.smoothstep(0.35, 0.1, tk.cells(skin.point, 0.005, self.key("pits")).distance)
         bone = tk.ramp(
-            rim + 0.1 * broad + 0.06 * fine + 0.35 * t.curvature, [stripe, back, plate, "#e2d8bc"], (0, 0.3, 0.75, 1.2)
+            rim + 0.08 * broad + 0.05 * fine + 0.15 * t.curvature,
+            [stripe, back, plate, "#e2d8bc"],
+            (0, 0.25, 0.6, 1.05),
         )
-        shell = tk.Paint(bone, 0.42 + 0.1 * fine, height=-0.0004 * self.scale * pits).tinted(1 - 0.25 * pits)
+        rings = skull * tk.sin(45 * cells.border) * tk.smoothstep(0.5, 0.1, cells.border)
+        shell = tk.Paint(
+            bone, 0.5 + 0.1 * fine, height=self.scale * (0.0001 * rings - 0.0004 * pits + 0.001 * skull * rim)
+        ).tinted(1 - 0.25 * pits)
+        # A dark streak through the eye, slanting like a frown.
+        frown = ridge(skin.rise - 0.35 - 1.6 * (skin.axial - 0.158), 0.17) * ridge(skin.axial - 0.165, 0.06)
+        shell = shell.layer(1.5 * frown, colour=stripe).layer(0.6 * tk.smoothstep(0.09, 0.0, skin.axial), colour=back)
         return paint.under(shell, self.armour(skin))
 
     def paint_fin(self, t: tk.Texels) -> tk.Paint:

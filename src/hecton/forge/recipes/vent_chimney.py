@@ -13,7 +13,7 @@ from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # fresh crust, old crust, oxide, bloom, mat
-    "sulphide": ("#1c1a1e", "#4a403c", "#a84c1c", "#e8b82c", "#e6e0cc"),
+    "sulphide": ("#222024", "#5a4e48", "#9c4e22", "#d4a83c", "#e6e0cc"),
     "carbonate": ("#6c7074", "#b4b0a0", "#c89c64", "#8cc8bc", "#f6f2e6"),
     "copper": ("#1a1e22", "#44403c", "#8c4424", "#2cb49c", "#cce6dc"),
 }
@@ -57,7 +57,8 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
 
     def declare(self) -> tk.Declaration:
         size = self.parameters.size
-        return tk.Declaration("rock_large", size, cells_across=1 if 2.2 < size < 3.8 or size > 6 else 2)
+        # Below 10 m² of surface the texel density asked for is four times as high.
+        return tk.Declaration("rock_large", size, cells_across=2 if 3.2 < size < 6 else 1)
 
     @cached_property
     def spires(self) -> list[Spire]:
@@ -139,7 +140,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         random, made = self.random("worms"), []
         t = np.array([0, 0.3, 0.55, 0.72, 0.76, 0.88, 1.0])
         for bearing in random.uniform(0, 360) + 100 * np.arange(4):
-            count = 6 + round(7 * self.parameters.age)
+            count = 8 + round(8 * self.parameters.age)
             centre, scatter = around(bearing, 0.215, 0.14), random.normal(0, 0.015, (count, 3)) * (1, 0, 1)
             for seat in tk.surface_points(self.form, centre + scatter, (0, -1, 0))[0]:
                 splay = (16 * (seat - centre) + 1.5 * centre + random.normal(0, 0.12, 3)) * (1, 0, 1)
@@ -148,7 +149,9 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
                     - (0, 0.01, 0)
                     + random.uniform(0.06, 0.11) * (t[:, None] * (0, 1, 0) + splay * (t * t)[:, None])
                 )
-                made.append(tk.sweep(path, 0.001 * np.array([3, 3.2, 3.4, 4.2, 3.6, 5.2, 0]), 5, up=(1, 0, 0), span=t))
+                made.append(
+                    tk.sweep(path, 0.001 * np.array([3.4, 3.6, 3.8, 4.8, 4.0, 6.0, 0]), 5, up=(1, 0, 0), span=t)
+                )
         return tk.join(made).painted("worm")
 
     def layout(self) -> tk.Layout:
@@ -166,7 +169,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
     def design(self, quality: float) -> tk.Design:
         size = self.parameters.size
         parts = [
-            tk.Part(self.surface(220 + 80 * quality).scaled(size), split_deg=60),
+            tk.Part(self.surface(190 + 70 * quality).scaled(size), split_deg=60),
             tk.Part.clean(self.worms().scaled(size), last_lod=1, split_deg=100),
         ]
         return tk.Design(parts, {"rock": self.paint, "worm": self.paint_worm}, 0.007 * size, 0.1 * size)
@@ -184,12 +187,12 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         bands = tk.noise(p, (0.4, 0.045, 0.4), self.key("bands"), 3, 0.6) + 0.25 * runs + 0.12 * fine
         cooled = tk.smoothstep(0.0, 0.16, throat + 0.03 * broad)
         colour = tk.ramp(
-            0.15 + cooled * (0.3 + 0.36 * bands), [fresh, fresh, old, oxide, bloom], (0, 0.2, 0.45, 0.66, 0.92)
+            0.15 + cooled * (0.38 + 0.4 * bands), [fresh, fresh, old, oxide, bloom], (0, 0.2, 0.45, 0.66, 0.92)
         )
         paint = grained(tk.Paint(colour, 0.6 + 0.25 * cooled), t, 0.05 * size, self.key("grain"))
         beads = tk.cells(p, 0.011, self.key("beads"))
         paint = paint.raised(-0.002 * size * np.square(beads.distance)).tinted(1.1 - 0.3 * beads.distance)
-        sulphur = tk.smoothstep(0.55, 0.8, t.curvature + 0.3 * up + 0.3 * broad + 0.15 * fine) * cooled
+        sulphur = tk.smoothstep(0.5, 1.1, 0.6 * t.curvature + 0.3 * up + 0.6 * broad + 0.25 * fine) * cooled
         paint = paint.layer(0.85 * sulphur, colour=bloom, roughness=0.8, wear=1.0)
         matted = tk.smoothstep(0.85, 1.05, np.abs(up) - 0.5 * broad + 0.2 * fine - 0.5 * beads.distance + 0.1) * cooled
         paint = paint.layer(0.8 * matted, colour=mat, roughness=0.95, grime=0.6)
@@ -197,12 +200,17 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
 
         plates = tk.cells(tk.warp(p, 0.03, 0.005, self.key("wander")), (0.045, 0.08, 0.045), self.key("cracks"))
         strain = tk.smoothstep(
-            0.0, 0.6, tk.noise(p, 0.2, self.key("strain")) + self.parameters.damage - 0.3 - 0.5 * cooled + 0.5 * p[:, 1]
+            0.0, 0.6, tk.noise(p, 0.2, self.key("strain")) + self.parameters.damage - 0.4 - 0.5 * cooled + 0.5 * p[:, 1]
         )
         crack = tk.smoothstep(0.1, 0.0, plates.border / (strain + 1e-3)) * tk.smoothstep(0.7, 0.4, up)
         paint = paint.layer(0.8 * strain * tk.smoothstep(0.35, 0.05, plates.border), colour=fresh).raised(
             -0.003 * size * crack
         )
-        hot = np.maximum(crack * strain * 0.85, tk.smoothstep(0.005, -0.001, throat)) * self.parameters.heat
-        fire = tk.ramp(hot, ["#000000", "#7a1200", "#f05008", "#ffb830"], (0.05, 0.25, 0.55, 1.0))
-        return paint.layer(2 * hot, colour="#8c2408").layer(1.0, emission=fire)
+        hot = (
+            np.maximum(
+                crack * strain * 0.85, tk.smoothstep(0.006, 0.002, throat) * tk.smoothstep(0.6, 0.15, t.occlusion)
+            )
+            * self.parameters.heat
+        )
+        fire = tk.ramp(hot, ["#000000", "#4c1400", "#8c4400", "#d89c20"], (0.05, 0.22, 0.5, 0.9))
+        return paint.layer(2 * hot, colour="#2c1004").layer(1.0, emission=fire)

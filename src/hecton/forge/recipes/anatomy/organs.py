@@ -32,7 +32,7 @@ class Fin:
 
     def mesh(self, quality: float, damage: float, random: np.random.Generator) -> tk.Mesh:
         """The fin, split between some of its rays by `damage`."""
-        steps = 2 if self.rays > 24 or quality < 0.3 else 4
+        steps = 2 if self.rays > 16 or self.scallop < 0.055 or quality < 0.3 else 4
         ray = np.arange(self.rays * steps + 1) / steps
         across = ray / self.rays
         torn = (random.random(self.rays + 1) < 0.16 * damage) * random.uniform(0.12, 0.35, self.rays + 1)

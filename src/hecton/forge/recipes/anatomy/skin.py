@@ -24,6 +24,17 @@ def shingles(along: Array, around: Array) -> tuple[Array, Array]:
     return edge, value
 
 
+def dots(along: Array, across: Array) -> tuple[Array, Array]:
+    """Evenly spaced dots, one to each unit: the distance to the nearest, and a number for it."""
+    row = np.rint(along / 0.866)
+    column = np.rint(across - row % 2 / 2) + row % 2 / 2
+    shift = [
+        (row * row * a + column * column * b + row * column * 0.31) % 1 - 0.5 for a, b in ((0.37, 0.71), (0.83, 0.29))
+    ]
+    away = np.square(along - 0.866 * row + 0.25 * shift[0]) + np.square(across - column + 0.3 * shift[1])
+    return np.sqrt(away), (7 * shift[0] + 3 * shift[1]) % 1
+
+
 def gill_cover(skin: Skin, axial: float, curve: float) -> Array:
     """How far behind the gill cover's free edge each place is. The edge sweeps forward above and below."""
     return np.asarray(skin.axial - axial + curve * np.square(skin.rise + 0.08))

@@ -42,7 +42,7 @@ class Swimmer(tk.Recipe[P]):
     """Edge loops along the body at the highest quality, and vertices in each."""
     lip_width: ClassVar[float] = 0.012
     scar_width: ClassVar[float] = 0.003
-    mouth_colours: ClassVar[tuple[str, ...]] = ("#c98a86", "#9c3a48", "#4a1220", "#14060a")
+    mouth_colours: ClassVar[tuple[str, ...]] = ("#c08a84", "#842e3c", "#40101c", "#14060a")
 
     @abstractmethod
     def build(self) -> Body:
@@ -223,7 +223,11 @@ class Swimmer(tk.Recipe[P]):
         gullet = t["gullet"]
         folds = tk.sin(70 * gullet) * tk.smoothstep(0.1, 0.25, gullet)
         flesh = tk.ramp(gullet + 0.03 * folds, self.mouth_colours, (0.03, 0.16, 0.5, 0.85))
-        return paint.under(tk.Paint(flesh, 0.3, height=0.0005 * self.scale * folds), tk.smoothstep(0.0, 0.04, gullet))
+        lumps = tk.noise(t.position, 0.07 * self.body.mouth * self.scale, self.key("flesh"), 2)
+        lining = tk.Paint(flesh, 0.3, height=0.004 * self.body.mouth * self.scale * (folds + lumps)).tinted(
+            1 + 0.1 * lumps
+        )
+        return paint.under(lining, tk.smoothstep(0.0, 0.04, gullet))
 
     def paint_bone(self, t: tk.Texels) -> tk.Paint:
         """Teeth and spines: stained at the root, and polished at the tip."""

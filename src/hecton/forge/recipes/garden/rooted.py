@@ -61,7 +61,7 @@ class Rooted(tk.Recipe[P]):
 
     def paint_footing(self, t: tk.Texels) -> tk.Paint:
         size = self.parameters.size
-        paint = grained(tk.Paint("#8f8672", 0.85), t, 0.08 * size, self.key("grain"))
-        paint = overgrown(paint, t, 0.8, 0.15, 0.14 * size, self.key("crust"))
+        paint = grained(tk.Paint("#7a7262", 0.85), t, 0.08 * size, self.key("grain"))
+        paint = overgrown(paint, t, 0.8, 0.15, 0.1 * size, self.key("crust"))
         colony = tk.noise(t.position, 0.12 * size, self.key("colony")) - 0.15
         return barnacled(paint, t, colony, max(0.016 * size, 7 * t.size_m), self.key("barnacles"))

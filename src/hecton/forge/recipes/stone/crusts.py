@@ -31,17 +31,26 @@ def overgrown(paint: tk.Paint, t: tk.Texels, age: float | Array, silt: float, pa
     """Turf where light falls, pink crusts on the walls, sponge in the shade and silt on the ledges."""
     up, speck = t.normal[:, 1], max(patch_m / 12, 5 * t.size_m)
     patches, fine = tk.noise(t.position, patch_m, seed, 2, 0.6), tk.noise(t.position, speck, seed + 1, 2, 0.8)
-    discs = tk.cells(t.position + 0.2 * speck * fine[:, None], 2.6 * speck, seed + 2)
-    crust = tk.smoothstep(0.0, 0.07, 0.62 * age - 0.12 - 0.6 * patches - 0.3 * np.abs(up) - discs.distance)
-    pink = tk.ramp(0.7 * discs.distance + 0.5 * discs.value + 0.12 * fine, ["#8a3c62", "#c0688a", "#e3b0b0"])
-    paint = paint.layer(0.92 * crust, colour=pink, roughness=0.6, metal=0.0)
-    shade = tk.smoothstep(0.0, 0.1, 0.5 * age + 0.5 * patches - 0.45 * up - 0.5 * t.occlusion - 0.3 * discs.distance)
-    sponge = tk.ramp(0.5 + 0.5 * fine + 0.6 * (discs.value - 0.5), ["#b8431a", "#e8862a", "#f2b844"])
-    paint = paint.layer(0.9 * shade, colour=sponge, roughness=0.8, metal=0.0)
-    turf = tk.smoothstep(0.0, 0.4, 0.55 * patches + 0.22 * fine + 0.75 * up + 0.8 * age - 1.0)
-    green = tk.ramp(0.45 + 0.35 * fine + 0.25 * patches, ["#2f5222", "#62862c", "#a3b048"])
+    # Crusts spread from many spots and merge, which scallops their edges.
+    discs = tk.cells(t.position + 0.25 * speck * fine[:, None], 1.7 * speck, seed + 2)
+    spread = 0.8 * age - 0.18 - 0.6 * patches - 0.35 * np.abs(up) - 0.6 * discs.distance - 0.3 * discs.value
+    crust = tk.smoothstep(0.0, 0.06, spread)
+    pink = tk.ramp(
+        0.8 * discs.distance + 0.5 * discs.value - 0.5 * spread + 0.15 * fine, ["#5c3446", "#8e5662", "#bc9490"]
+    )
+    paint = paint.layer(crust * (0.72 + 0.15 * fine), colour=pink, roughness=0.6, metal=0.0)
+    shade = tk.smoothstep(
+        0.0, 0.07, 0.5 * age + 0.45 * patches - 0.45 * up - 0.55 * t.occlusion - 0.35 * discs.distance
+    )
+    sponge = tk.ramp(0.4 + 0.3 * fine + 0.6 * (discs.value - 0.5), ["#8c3a1c", "#c46c28", "#dca040"])
+    paint = paint.layer(0.85 * shade, colour=sponge, roughness=0.8, metal=0.0)
+    turf = tk.smoothstep(0.0, 0.55, 0.45 * patches + 0.2 * fine + 0.7 * up + 0.8 * age - 0.85)
+    green = tk.ramp(
+        0.4 + 0.3 * fine + 0.5 * (discs.value - 0.5) * (1 - discs.distance) + 0.2 * patches,
+        ["#2c4422", "#566c2a", "#8c9440"],
+    )
     paint = paint.layer(0.92 * turf, colour=green, roughness=0.9, metal=0.0, grime=0.7)
-    paint = paint.raised(speck * (0.05 * crust + 0.08 * shade + 0.05 * turf * (1 + fine)))
+    paint = paint.raised(speck * (0.1 * crust * (1.2 - discs.distance) + 0.08 * shade + 0.05 * turf * (1 + fine)))
     drift = tk.smoothstep(
         0.0, 0.25, up + 0.5 * (1 - t.occlusion) - 0.5 * t.curvature - 0.25 * patches + 0.05 * fine + 0.6 * silt - 1.3
     )
