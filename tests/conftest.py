@@ -46,3 +46,15 @@ def run_cli():
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def device():
+    """A wgpu device. Mesa's software adapter will do."""
+    from hecton import InputError
+    from hecton.ai.swarm.gpu import default_device
+
+    try:
+        return default_device()
+    except InputError as error:
+        missing(str(error))

@@ -7,6 +7,10 @@ if TYPE_CHECKING:
     from hecton.ai.director.settings import Pacing
     from hecton.ai.events import EventKind
     from hecton.ai.navigation import Level
+    from hecton.ai.swarm.alone import Swarm
+    from hecton.ai.swarm.fish import Fish, FishFlags
+    from hecton.ai.swarm.gpu import GpuSwarm
+    from hecton.ai.swarm.schools import Formation
     from hecton.ai.views import CreatureFlags
     from hecton.ai.vocabulary import TARGET_PARTY, Action, Cue, Intent, Pace, Sense
     from hecton.ai.world import World
@@ -18,12 +22,17 @@ __all__ = [
     "CreatureFlags",
     "Cue",
     "EventKind",
+    "Fish",
+    "FishFlags",
+    "Formation",
+    "GpuSwarm",
     "InputError",
     "Intent",
     "Level",
     "Pace",
     "Pacing",
     "Sense",
+    "Swarm",
     "World",
 ]
 
@@ -33,9 +42,14 @@ __version__ = "0.1.0"
 _HOMES = {
     "CreatureFlags": "ai.views",
     "EventKind": "ai.events",
+    "Fish": "ai.swarm.fish",
+    "FishFlags": "ai.swarm.fish",
+    "Formation": "ai.swarm.schools",
+    "GpuSwarm": "ai.swarm.gpu",
     "InputError": "inputs",
     "Level": "ai.navigation",
     "Pacing": "ai.director.settings",
+    "Swarm": "ai.swarm.alone",
     "World": "ai.world",
 }
 

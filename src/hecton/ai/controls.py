@@ -51,7 +51,7 @@ def submit_all(arena: Arena, commands: NDArray[Any]) -> None:
         raise InputError(f"the {kind} command was refused: {_REFUSALS[Status(status)]}")
 
 
-def _choice(choices: type[C], value: C | str) -> C:
+def parse_choice(choices: type[C], value: C | str) -> C:
     if isinstance(value, choices):
         return value
     if str(value).upper() not in choices.__members__:
@@ -127,7 +127,7 @@ class Controls:
     def stimulate(self, kind: Sense | str, position: Point, strength: float = 1.0, target: int | None = None) -> None:
         """`target` is who made it, if a target did."""
         party = NOBODY if target is None else TARGET_PARTY + target
-        self._send(CommandKind.STIMULUS, party, _choice(Sense, kind), position, values=(strength,))
+        self._send(CommandKind.STIMULUS, party, parse_choice(Sense, kind), position, values=(strength,))
 
     def spawn(self, species: int | str, position: Point, *, from_quality: float = 0.0, tag: int = 0) -> None:
         """Place a resident, at home. The next step gives a `PLACE` event with its id, and `tag` as the cause."""
@@ -154,7 +154,7 @@ class Controls:
 
     def force_intent(self, creature: int, intent: Intent | str | None, about: Point = (0, 0, 0)) -> None:
         """Hold an intent about a place, for a cutscene. None lets go."""
-        chosen = Intent.IGNORE if intent is None else _choice(Intent, intent)
+        chosen = Intent.IGNORE if intent is None else parse_choice(Intent, intent)
         self._send(CommandKind.FORCE_INTENT, creature, chosen, about, flag=intent is not None)
 
     def set_input(self, creature: int, index: int, value: float) -> None:
@@ -166,7 +166,7 @@ class Controls:
         self._send(CommandKind.SCHOOL, index, at=centre, values=(from_quality, fish, spread_m))
 
     def set_site(self, index: int, kind: SiteKind | str, position: Point) -> None:
-        self._send(CommandKind.SITE, index, _choice(SiteKind, kind), position)
+        self._send(CommandKind.SITE, index, parse_choice(SiteKind, kind), position)
 
     def set_door(self, door: int, is_open: bool) -> None:
         self._send(CommandKind.DOOR, door, flag=is_open)

@@ -130,7 +130,7 @@ def _publish_creatures(arena: Arena) -> bool:
 
 
 @kernel
-def _publish_schools(arena: Arena) -> bool:
+def publish_schools(arena: Arena) -> bool:
     views, schools, count, finite = SCHOOL_VIEWS.write(arena), SCHOOLS.read(arena), 0, True
     for number in range(SCHOOLS.entry(arena).count):
         school, view = schools[number], views[count]
@@ -161,4 +161,4 @@ def publish_views(arena: Arena) -> bool:
     view.admitted, view.admission_limit = director.admitted, admission_limit(arena)
     DIRECTOR_VIEW.entry(arena).pending = 1
     swap(arena, DIRECTOR_VIEW)
-    return _publish_creatures(arena) & _publish_schools(arena)
+    return _publish_creatures(arena) & publish_schools(arena)

@@ -21,7 +21,7 @@ from hecton.ai.genesis import begin
 from hecton.ai.navigation import Level, PathStatus, routes
 from hecton.ai.persistence import MIGRATIONS, dump_faults, restore_world
 from hecton.ai.state import WORLD
-from hecton.ai.swarm.stepping import read_fish, require_capacity, step_fish
+from hecton.ai.swarm.stepping import point_camera, read_fish, require_capacity, step_fish
 from hecton.ai.views import CREATURE_VIEWS, DIRECTOR_VIEW, SCHOOL_VIEWS
 from hecton.ai.vocabulary import EXTRA_AGENTS, HOST_PATHS, TICK_S
 from hecton.data import transforms, vault
@@ -144,6 +144,10 @@ class World(Controls):
     def fish(self) -> NDArray[Any]:
         """A `Fish` for each single fish, in order of school and then id."""
         return read_fish(self._arena)
+
+    def set_camera(self, position: Iterable[float] | None, facing: Iterable[float] = (0.0, 0.0, 1.0)) -> None:
+        """Single fish that are far from it, or behind it, are moved less often. None leaves that to the targets."""
+        point_camera(self._arena, position, facing)
 
     def director(self) -> Any:
         return self._front(DIRECTOR_VIEW)[0]

@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from hecton.ai.swarm.fish import FISH
+from hecton.ai.swarm.fish import FISH, SHOALS
 from hecton.ai.swarm.flocking import flock_fish
+from hecton.ai.swarm.gpu import GpuSwarm, default_device
 from hecton.ai.swarm.stepping import dropped_fish, prepare_fish, step_fish, with_fish
 from hecton.ai.vocabulary import TICK_S
+from hecton.ai.world import World
 from hecton.data.arena import Arena
 from hecton.dive.recording import DRAIN_TICKS
 from hecton.inputs import InputError, nearest
@@ -54,9 +56,30 @@ class CpuFish(NoFish):
         return int(self.arena.entry(FISH)["count"]), dropped_fish(self.arena)
 
 
+class GpuFish(NoFish):
+    backend = "gpu"
+    frame_ticks = 15
+    """Submitting a frame costs far more than a tick does."""
+
+    def __init__(self, arena: Arena) -> None:
+        super().__init__(arena)
+        self._swarm = GpuSwarm(World._over(arena), FISH_ROOM)
+
+    def warm_up(self) -> None:
+        self._swarm.step(0.0)
+
+    def step(self, ticks: int) -> None:
+        self._swarm.step(ticks * TICK_S)
+
+    def counts(self) -> tuple[int, int]:
+        return int(self.arena.view(SHOALS)["count"].sum()), self._swarm.dropped
+
+
 def fish_backend(name: str) -> type[NoFish]:
     """The back end of that name, if it can run here."""
-    backends = {kind.backend: kind for kind in (CpuFish, NoFish)}
+    backends = {kind.backend: kind for kind in (CpuFish, GpuFish, NoFish)}
     if name.casefold() not in backends:
         raise InputError(f"--swarm is '{name}'; {nearest(name, backends)}")
+    if backends[name.casefold()] is GpuFish:
+        default_device()
     return backends[name.casefold()]

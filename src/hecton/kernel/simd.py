@@ -30,6 +30,7 @@ class Mask:
 
         def __and__(self, other: "Mask") -> "Mask": ...
         def __or__(self, other: "Mask") -> "Mask": ...
+        def __xor__(self, other: "Mask") -> "Mask": ...
 
 
 class _Numbers:
@@ -108,6 +109,16 @@ def square_root(value: Floats) -> Floats:
 
 
 def dot_lanes(a: Vectors, b: Vectors) -> Floats:
+    raise TypeError("lanes exist in kernels only")
+
+
+def lowest(value: Floats) -> float:
+    """The least of the lanes."""
+    raise TypeError("lanes exist in kernels only")
+
+
+def lane_bits(mask: Mask) -> int:
+    """Bit `n` is set where lane `n` is true."""
     raise TypeError("lanes exist in kernels only")
 
 
@@ -223,6 +234,16 @@ def _shift(emit: Callable[..., Any]) -> Callable[..., Any]:
     return lambda builder, value, count: emit(builder, value, builder.and_(count, ir.Constant(_I8, [31] * LANES)))
 
 
+def _lowest(builder: Any, value: Any) -> Any:
+    for apart in (4, 2, 1):
+        value = _extreme("<")(builder, value, _shuffle(builder, value, value, (lane ^ apart for lane in range(LANES))))
+    return _lane(builder, value, I64(0))
+
+
+def _bits(builder: Any, mask: Any) -> Any:
+    return builder.zext(builder.bitcast(mask, ir.IntType(LANES)), I64)
+
+
 def _lane(builder: Any, lanes: Any, number: Any) -> Any:
     value = builder.extract_element(lanes, builder.and_(number, I64(LANES - 1)))
     return builder.fpext(value, ir.DoubleType()) if lanes.type == _F8 else builder.sext(value, I64)
@@ -253,6 +274,8 @@ _define(Ints, _ints, (_floats,), _round_down)
 _define(Vectors, _vectors, (_floats,) * 3, lambda builder, *parts: pack(builder, list(parts)))
 _define(square_root, _floats, (_floats,), _square_root)
 _define(dot_lanes, _floats, (_vectors, _vectors), _dot)
+_define(lowest, types.float64, (_floats,), _lowest)
+_define(lane_bits, types.int64, (_mask,), _bits)
 _define(lane_numbers, _ints, (), lambda _builder: ir.Constant(_I8, list(range(LANES))))
 
 
@@ -297,6 +320,25 @@ def _store_columns(_context: Any, span: Any, first: Any, a: Any, b: Any, c: Any,
     return (types.none(span, types.int64, *_COLUMNS), emit) if fits else None
 
 
+def _append_lanes(_context: Any, span: Any, count: Any, first: Any, mask: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        held, used, base, chosen = values
+        eight = ir.VectorType(ir.IntType(8), LANES)
+        listed = (bytes(n for n in range(LANES) if bits >> n & 1).ljust(LANES, b"\0") for bits in range(1 << LANES))
+        table = context.insert_const_bytes(builder.module, b"".join(listed), "lane_lists")
+        row = builder.gep(builder.bitcast(table, eight.as_pointer()), [_bits(builder, chosen)])
+        numbers = builder.add(builder.zext(builder.load(row, align=1), _I8), _fill(builder, _ints, base))
+        element_pointer(context, builder, signature.args[0], held, builder.add(used, I64(LANES - 1)))  # checks bounds
+        end = element_pointer(context, builder, signature.args[0], held, used)
+        builder.store(numbers, builder.bitcast(end, _I8.as_pointer()), align=4)
+        return builder.add(used, builder.ctpop(_bits(builder, chosen)))
+
+    fits = isinstance(span, SpanType) and span.item.size == 4 and not span.readonly
+    return (types.int64(span, types.int64, types.int64, _mask), emit) if fits else None
+
+
+append_lanes: Callable[[Span[int], int, int, Mask], int] = intrinsic(_append_lanes)
+"""Add `first + lane` for each true lane to a list of `count` words, and return its length. It needs room for 8 more."""
 load_columns: Callable[[Span[Any], int], tuple[Vectors, Ints, Vectors, Ints]] = intrinsic(_load_columns)
 """Eight records from `span[first]` on, a field to each result. A record is a `Float3` and a word, twice over."""
 store_columns: Callable[[Span[Any], int, Vectors, Ints, Vectors, Ints], None] = intrinsic(_store_columns)

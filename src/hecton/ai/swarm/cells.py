@@ -32,7 +32,7 @@ def cells_of(shoal: Shoal, position: Vectors) -> Ints:
 
 @inline_kernel
 def table_of(shoal: Shoal, number: int) -> int:
-    return 2 * shoal.first + CELLS_APART * number
+    return (2 * shoal.first + CELLS_APART * number) & 0xFFFFFFFF  # the mask spares each lookup a test for sign
 
 
 @kernel

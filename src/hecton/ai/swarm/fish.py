@@ -12,7 +12,7 @@ from hecton.data.black_box import black_box
 from hecton.data.buffers import Buffer, Per, Phase
 from hecton.data.directory import Role
 from hecton.data.layouts import Boundary
-from hecton.data.records import F32, F64, I64, U32, Double3, Float3, Record
+from hecton.data.records import F32, F64, I64, U32, Double3, Float3, Float4, Record
 from hecton.kernel.enums import Flags
 from hecton.kernel.references import Span
 from hecton.kernel.simd import LANES
@@ -63,6 +63,8 @@ class Threat(Record, boundaries=_SHARED):
 
 class Shoal(Record, boundaries=_SHARED):
     threats: Annotated[Span[Threat], MAX_THREATS]
+    warp: Float4
+    """How its outline is stretched and bent out of a ball."""
     centre: Float3
     spread_m: F32
     velocity: Float3
@@ -138,6 +140,9 @@ class SwarmState(Record):
     """With none, the targets' eyes decide what is near and seen."""
     samples: U32
     """Overrides quality's number, unless it is 0."""
+    open_water: U32
+    """1 where there is no rock to look for."""
+    _pad0: U32
 
 
 def _kept(role: Role = Role.PRESENTATION) -> dict[str, Any]:
@@ -158,5 +163,5 @@ FISH: Buffer[Fish] = Buffer(85, "swarm.fish", Fish, capacity=_EACH, **_kept())
 """Each shoal's `count` from its `first`, in no lasting order. The entry's count is their sum."""
 SORTED: Buffer[Fish] = Buffer(86, "swarm.sorted", Fish, capacity=_EACH, **_kept(Role.SCRATCH))
 PLACES: Buffer[Any] = Buffer(87, "swarm.places", np.uint32, capacity=_EACH, **_kept(Role.SCRATCH))
-STARTS: Buffer[Any] = Buffer(88, "swarm.starts", np.uint32, capacity=_TABLES, **_kept(Role.SCRATCH))
+STARTS: Buffer[Any] = Buffer(88, "swarm.starts", np.int32, capacity=_TABLES, **_kept(Role.SCRATCH))
 SWARM_BOX = black_box(89, "swarm", Phase.HOST)

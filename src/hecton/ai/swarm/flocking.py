@@ -3,9 +3,12 @@
 The lanes are eight fish that lie side by side in the hash, and each candidate neighbour is put to all of them at once.
 """
 
+from typing import Annotated
+
 from hecton.ai.swarm.cells import cells_of, table_of
 from hecton.ai.swarm.fish import (
     ALARM_SHIFT,
+    CELL_CAPACITY,
     FISH,
     FULL_ALARM,
     MOST_NEIGHBOURS,
@@ -19,22 +22,29 @@ from hecton.ai.swarm.fish import (
 )
 from hecton.ai.swarm.terrain import LOOK_AHEAD_S, SURFACE_GAP_M, avoid_rock, is_in_the_open, place_fish
 from hecton.data.arena import Arena
-from hecton.kernel import inline_kernel, kernel
+from hecton.data.records import U32, Record
+from hecton.kernel import Vec3, inline_kernel, kernel
+from hecton.kernel.bits import trailing_zeros
+from hecton.kernel.references import Span
 from hecton.kernel.simd import (
     LANES,
     Floats,
     Ints,
+    Mask,
     Vectors,
+    append_lanes,
     dot_lanes,
+    lane_bits,
     lane_numbers,
     load_columns,
+    lowest,
     maximum,
     minimum,
     select,
     square_root,
     store_columns,
 )
-from hecton.kernel.vector import ZERO, is_within, length
+from hecton.kernel.vector import ZERO, length
 
 SEPARATION = 0.6
 """Fish repel each other inside this share of the squared radius, and attract beyond it."""
@@ -60,56 +70,70 @@ _FAR = 1e15
 _ONE = 1 << 16
 
 
+class _Candidates(Record):
+    indices: Annotated[Span[U32], 9 * (_WIDEST_RUN + 5) * CELL_CAPACITY + LANES]
+
+
 @inline_kernel
-def _row(arena: Arena, shoal: Shoal, table: int, cell: int, width: int, row: int) -> tuple[int, int]:
-    """The fish in one of the nine rows round a cell. They may run past the last hashed fish and on from the first."""
-    starts, cells = STARTS.read(arena), shoal.cells
-    low = (cell - 2 + (row % 3 - 1) * shoal.row + (row // 3 - 1) * shoal.layer) & (cells - 1)
-    high = low + width
-    if high <= cells:
-        return starts[table + low] + 0, starts[table + high] + 0
-    return starts[table + low] + 0, starts[table + high - cells] + (starts[table + cells] - shoal.first)
+def _corner(in_run: Mask, position: Vectors) -> Vec3:
+    x, y, z = select(in_run, position.x, _FAR), select(in_run, position.y, _FAR), select(in_run, position.z, _FAR)
+    return Vec3(lowest(x), lowest(y), lowest(z))
+
+
+@inline_kernel
+def _list_candidates(
+    arena: Arena, shoal: Shoal, table: int, cell: int, width: int, low: Vectors, high: Vectors, listed: Span[int]
+) -> int:
+    """The fish in the nine rows round a run of cells that are within reach of the box from `low` to `high`."""
+    fish, starts, cells, count = SORTED.read(arena), STARTS.read(arena), shoal.cells, 0
+    reach, row_step, layer_step = Floats(shoal.radius_m * shoal.radius_m), shoal.row, shoal.layer
+    for layer in range(-1, 2):
+        for row in range(-1, 2):
+            first_cell = (cell - 2 + row * row_step + layer * layer_step) & (cells - 1)
+            end_cell = first_cell + width + 5
+            while end_cell > 0:  # twice, where the row wraps round the table
+                index, end = int(starts[table + first_cell]), int(starts[table + min(end_cell, cells)])
+                while index < end:
+                    other = load_columns(fish, index)[0]
+                    below, above = low - other, other - high
+                    x, y = maximum(maximum(below.x, above.x), 0.0), maximum(maximum(below.y, above.y), 0.0)
+                    gap = Vectors(x, y, maximum(maximum(below.z, above.z), 0.0))
+                    near = (dot_lanes(gap, gap) < reach) & (lane_numbers() < end - index)
+                    count, index = append_lanes(listed, count, index, near), index + LANES
+                first_cell, end_cell = 0, end_cell - cells
+    return count
 
 
 @inline_kernel
 def _sense(
-    arena: Arena, shoal: Shoal, number: int, first: int, lanes: int, position: Vectors
+    arena: Arena, shoal: Shoal, number: int, first: int, lanes: int, position: Vectors, listed: Span[int]
 ) -> tuple[Vectors, Vectors, Floats, Ints, Ints]:
     """Sums over the neighbours: pull, velocity and weight; then their number and their greatest state."""
-    fish, cells, table = SORTED.read(arena), cells_of(shoal, position), table_of(shoal, number)
-    hashed_end, reach = STARTS.read(arena)[table + shoal.cells] + 0, Floats(shoal.radius_m * shoal.radius_m)
+    fish, cells, reach = SORTED.read(arena), cells_of(shoal, position), Floats(shoal.radius_m * shoal.radius_m)
     apart, soft = reach * SEPARATION, reach * SOFTNESS
     pull, heading, weights, seen, loudest = Vectors(ZERO), Vectors(ZERO), Floats(0.0), Ints(0), Ints(0)
-    start = 0
-    while start < lanes:
+    waiting = lane_numbers() < lanes
+    while lane_bits(waiting):
         # Lanes that are close in the hash share one pass. The others are moved out of its reach.
-        cell, end, width = cells[start], start + 1, 0
-        while end < lanes and 0 <= cells[end] - cell <= _WIDEST_RUN:
-            width, end = max(width, cells[end] - cell), end + 1
-        in_run = (lane_numbers() > start - 1) & (lane_numbers() < end)
-        here, candidates = Vectors(select(in_run, position.x, _FAR), position.y, position.z), 0
-        for row in range(9):
-            low, high = _row(arena, shoal, table, cell, width + 5, row)
-            candidates += high - low
+        cell = cells[trailing_zeros(lane_bits(waiting))]
+        in_run = waiting & (cells > cell - 1) & (cells < cell + _WIDEST_RUN + 1)
+        waiting, width = waiting ^ in_run, -int(lowest(Floats(select(in_run, cell - cells, 0))))
+        low, high = Vectors(_corner(in_run, position)), Vectors(-_corner(in_run, position * -1.0))
+        candidates = _list_candidates(arena, shoal, table_of(shoal, number), cell, width, low, high, listed)
+        here = Vectors(select(in_run, position.x, _FAR), position.y, position.z)
         stride = max(_ONE, candidates * _ONE // shoal.samples)
         at = (((shoal.key + first * 40503) & (_ONE - 1)) * stride) >> 16
-        for row in range(9):
-            low, high = _row(arena, shoal, table, cell, width + 5, row)
-            at += low * _ONE
-            while at < high * _ONE:
-                index = at >> 16
-                other = fish[index if index < hashed_end else index - hashed_end + shoal.first]
-                offset = Vectors(other.position) - here
-                square = dot_lanes(offset, offset)
-                weight, near = maximum(reach - square, 0.0), square < reach
-                pull += offset * (weight * (1.0 - apart / (square + soft)))
-                heading += Vectors(other.velocity) * weight
-                weights += weight
-                seen = select(near, seen + 1, seen)
-                loudest = select(near, maximum(loudest, other.state), loudest)
-                at += stride
-            at -= high * _ONE
-        start = end
+        while at < candidates * _ONE:
+            other = fish[listed[at >> 16]]
+            offset = Vectors(other.position) - here
+            square = dot_lanes(offset, offset)
+            weight, near = maximum(reach - square, 0.0), square < reach
+            pull += offset * (weight * (1.0 - apart / (square + soft)))
+            heading += Vectors(other.velocity) * weight
+            weights += weight
+            seen = select(near, seen + 1, seen)
+            loudest = select(near, maximum(loudest, other.state), loudest)
+            at += stride
     return pull, heading, weights, seen, loudest
 
 
@@ -129,7 +153,9 @@ def _keep_formation(shoal: Shoal, position: Vectors, velocity: Vectors) -> Vecto
     milling = shoal.swirl_m_s / square_root(offset.x * offset.x + offset.z * offset.z + 0.04 * spread * spread)
     flow = Vectors(offset.z, Floats(0.0), 0.0 - offset.x) * milling + offset * shoal.growth + shoal.velocity
     inward = Vectors(offset.x, Floats(0.0), offset.z) * (milling * milling)
-    shaped = Vectors(offset.x, offset.y * shoal.squash, offset.z)
+    x, z, warp = offset.x, offset.z, shoal.warp
+    bend = (2.0 * x * z * warp[2] + (x * x - z * z) * warp[3]) * (0.5 / spread)
+    shaped = Vectors(x + x * warp[0] + z * warp[1], offset.y * shoal.squash + bend, z - z * warp[0] + x * warp[1])
     out_m = square_root(dot_lanes(shaped, shaped) + 1e-6)
     hold = minimum(maximum(out_m * (3.0 / spread) - 2.6, 0.0), 1.0) * HOLD_M_S2
     return (flow - velocity) * shoal.follow - inward - shaped * (hold / out_m)
@@ -149,9 +175,10 @@ def _flee(shoal: Shoal, position: Vectors) -> tuple[Vectors, Floats]:
 
 
 @inline_kernel
-def _swim(arena: Arena, shoal: Shoal, number: int, first: int, lanes: int) -> None:
+def _swim(arena: Arena, shoal: Shoal, number: int, first: int, lanes: int, listed: Span[int]) -> int:
+    """Returns a bit for each lane whose fish has not lost its school."""
     position, state, velocity, ids = load_columns(SORTED.read(arena), first)
-    pull, heading, weights, seen, loudest = _sense(arena, shoal, number, first, lanes, position)
+    pull, heading, weights, seen, loudest = _sense(arena, shoal, number, first, lanes, position, listed)
     step_s, top_y = shoal.step_s, WATER.read(arena)[0].surface_y - SURFACE_GAP_M
     push, fright = _flee(shoal, position)
 
@@ -173,18 +200,20 @@ def _swim(arena: Arena, shoal: Shoal, number: int, first: int, lanes: int) -> No
     state |= minimum(maximum(seen - 1, 0), MOST_NEIGHBOURS) << NEIGHBOURS_SHIFT  # it has met itself too
     below = Vectors(position.x, minimum(position.y, top_y), position.z)
     store_columns(FISH.write(arena), first, below, state, velocity, ids)
+    offset, lost_m = below - shoal.centre, 3.0 * shoal.spread_m + LOST_M
+    return lane_bits(dot_lanes(offset, offset) < lost_m * lost_m)
 
 
 @kernel
 def _flock_shoal(arena: Arena, number: int, lo: int, hi: int) -> None:
     shoal, fish, has_rock = SHOALS.read(arena)[number], FISH.write(arena), WATER.read(arena)[0].voxels_per_m > 0.0
-    centre, lost_m, look_m = shoal.centre, 3.0 * shoal.spread_m + LOST_M, length(shoal.carry)
+    listed, look_m = _Candidates().indices, length(shoal.carry)
     for group in range(lo, hi):
         first, lanes = shoal.first + group * LANES, min(LANES, shoal.count - group * LANES)
-        _swim(arena, shoal, number, first, lanes)
-        for index in range(first, first + lanes):
+        kept = _swim(arena, shoal, number, first, lanes, listed)
+        for index in range(first, first + lanes if has_rock or kept != 255 else first):
             one = fish[index]
-            if not is_within(one.position, centre, lost_m):
+            if not kept >> (index - first) & 1:
                 place_fish(arena, shoal, one)
             elif has_rock and not is_in_the_open(arena, one.position, length(one.velocity) * LOOK_AHEAD_S + look_m):
                 avoid_rock(arena, shoal, one, SORTED.read(arena)[index].position)

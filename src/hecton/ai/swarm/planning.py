@@ -26,12 +26,12 @@ from hecton.data.black_box import note
 from hecton.data.buffers import Phase
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.bits import leading_zeros
-from hecton.kernel.maths import clamp, lerp, power, saturate
+from hecton.kernel.maths import clamp, lerp, power, saturate, sin
 from hecton.kernel.random import mix
 from hecton.kernel.simd import LANES
 from hecton.kernel.vector import ZERO, all_finite, distance, dot, length
 
-NEIGHBOURS = 22.0
+NEIGHBOURS = 20.0
 """A fish looks far enough to see this many in an evenly filled school, so a tight ball costs no more."""
 LONGEST_STEP_S = 0.15
 """Of a longer wait, the rest is spent riding along with the school."""
@@ -47,7 +47,7 @@ def _interval_from_s(arena: Arena, school: School, eye: Vec3, gaze: Vec3, view_c
     in_front = dot(offset, gaze) + 2.0 * school.spread_m >= view_cosine * length(offset)
     if gap_m > range_m or (gap_m > 0.0 and not in_front):
         return by_quality(arena, 1.0, 0.4)
-    return by_quality(arena, 0.05, 0.0) + by_quality(arena, 0.15, 0.08) * saturate((gap_m - NEAR_M) / range_m)
+    return by_quality(arena, 0.05, 0.0) + by_quality(arena, 0.2, 0.12) * saturate((gap_m - NEAR_M) / range_m)
 
 
 @kernel
@@ -137,8 +137,13 @@ def _give_orders(arena: Arena, school: School, shoal: Shoal, log: ShoalLog) -> N
     shoal.swirl_m_s = lerp(shoal.swirl_m_s, min(swirl, 0.7 * shoal.spread_m), 3.0 * step_s)
     shoal.top_m_s = 1.0 + length(shoal.velocity) + abs(widening) + shoal.swirl_m_s
     shoal.follow = min(0.5 + 4.0 * school.alarm, 0.5 / step_s)
-    shoal.squash = lerp(1.3, 1.0, saturate(3.0 * school.alarm))
-    shoal.samples = SWARM.read(arena)[0].samples or int(by_quality(arena, 48.0, 256.0))
+    calm, clock_s = 1.0 - saturate(3.0 * school.alarm), SWARM.read(arena)[0].clock_s
+    shoal.squash = 1.0 + 0.3 * calm
+    for mode in range(4):  # at rates that never line up, so that no outline repeats
+        shoal.warp[mode] = (
+            calm * (0.25 if mode < 2 else 0.6) * sin((0.11 + 0.047 * mode) * clock_s + school.home.x + mode)
+        )
+    shoal.samples = SWARM.read(arena)[0].samples or int(by_quality(arena, 32.0, 160.0))
     size_hash(shoal)
     _find_threats(arena, shoal, log)
 
@@ -164,7 +169,7 @@ def plan_fish(arena: Arena, seconds: float, capacity: int) -> int:
     """Give orders for a frame of `seconds`, with room for `capacity` fish. Returns the groups of eight that move."""
     swarm, world, water, info = SWARM.write(arena)[0], WORLD.read(arena)[0], WATER.write(arena)[0], INFO.read(arena)[0]
     swarm.frame, swarm.clock_s = swarm.frame + 1, swarm.clock_s + seconds
-    water.corner, water.voxels_per_m = info.origin - world.origin, info.voxels_per_m
+    water.corner, water.voxels_per_m = info.origin - world.origin, 0.0 if swarm.open_water else info.voxels_per_m
     water.chunks_x, water.chunks_y, water.chunks_z = info.chunks_x, info.chunks_y, info.chunks_z
     water.surface_y = world.surface_y - world.origin.y
     share, groups, total, dropped = _share_out(arena, capacity) * by_quality(arena, 0.25, 1.0), 0, 0, 0

@@ -38,7 +38,7 @@ def startle_range_m(kind: Sense) -> float:
 
 
 @kernel
-def _startle(arena: Arena, school: School) -> float:
+def startle(arena: Arena, school: School) -> float:
     """The worst fright from light, sound and pings since it last listened."""
     pulses, total, worst = PULSES.read(arena), PULSES.entry(arena).total, 0.0
     for number in range(oldest_pulse(arena, school.stimulus_cursor), total):
@@ -68,10 +68,20 @@ def _nearest_hunter(arena: Arena, school: School) -> int:
 
 @kernel
 def _react(arena: Arena, school: School, number: int) -> None:
-    fright, hunter, culprit = _startle(arena, school), _nearest_hunter(arena, school), NOBODY
+    fright, hunter, culprit = startle(arena, school), _nearest_hunter(arena, school), NOBODY
     if hunter >= 0:
         school.threat, culprit = position_of(arena, hunter), id_of(arena, hunter)
-        fright = max(fright, saturate(1.0 - (distance(school.threat, school.centre) - school.spread_m) / WARY_M))
+        fright = max(fright, fear_of(school, school.threat))
+    take_fright(arena, school, number, fright, culprit)
+
+
+@kernel
+def fear_of(school: School, hunter: Vec3) -> float:
+    return saturate(1.0 - (distance(hunter, school.centre) - school.spread_m) / WARY_M)
+
+
+@kernel
+def take_fright(arena: Arena, school: School, number: int, fright: float, culprit: int) -> None:
     school.alarm = max(fright, school.alarm - STEP_S / CALM_S)
     since = now(arena) - school.formation_tick
     if fright > 0.7 and since >= FLASH_AGAIN_TICKS:
@@ -83,7 +93,7 @@ def _react(arena: Arena, school: School, number: int) -> None:
 
 
 @kernel
-def _steer(arena: Arena, school: School, number: int) -> None:
+def steer(arena: Arena, school: School, number: int) -> None:
     turn = 0.04 * now(arena) * TICK_S + 2.4 * number
     wander = school.home + Vec3(cos(turn), 0.1 * sin(2.0 * turn), sin(turn)) * (2.0 * school.calm_spread_m)
     wanted = limited((wander - school.centre) * 0.2, CRUISE_M_S) + current_at(arena, school.centre) * 0.5
@@ -109,5 +119,5 @@ def step_schools(arena: Arena) -> None:
         if is_present(arena, school):
             if (now(arena) + number) % STEP_TICKS == 0:
                 _react(arena, school, number)
-                _steer(arena, school, number)
+                steer(arena, school, number)
             school.centre += school.velocity * TICK_S

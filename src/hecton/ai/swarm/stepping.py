@@ -1,12 +1,15 @@
 """A frame of fish on the CPU: plan, sort and flock. It runs between ticks, and only reads truth."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from hecton.ai.navigation.features import as_amount, as_point
+from hecton.ai.state import WORLD
 from hecton.ai.swarm.cells import sort_fish
-from hecton.ai.swarm.fish import FISH, FISH_SLACK, MAX_FISH, SHOAL_LOGS, SHOALS, Fish
+from hecton.ai.swarm.fish import FISH, FISH_SLACK, MAX_FISH, SHOAL_LOGS, SHOALS, SWARM, Fish
 from hecton.ai.swarm.flocking import flock_fish
 from hecton.ai.swarm.planning import plan_fish
 from hecton.ai.swarm.schools import MAX_SCHOOLS
@@ -50,6 +53,20 @@ def require_capacity(fish: int, least: int = 0) -> int:
     if not isinstance(fish, int | np.integer) or not least <= fish <= MAX_FISH:
         raise InputError(f"room for {fish!r} fish was asked for; give a whole number from {least} to {MAX_FISH:,}")
     return int(fish)
+
+
+def require_seconds(seconds: float) -> float:
+    return as_amount(seconds, "the frame's length in seconds", 60.0)
+
+
+def point_camera(arena: Arena, position: Iterable[float] | None, facing: Iterable[float]) -> None:
+    swarm = arena.view(SWARM)[0]
+    if position is not None:
+        eye, gaze = as_point(position, "the camera"), np.array(as_point(facing, "the camera's facing"))
+        if not np.linalg.norm(gaze) > 1e-9:
+            raise InputError("the camera's facing is zero, and needs a direction")
+        swarm["eye"], swarm["gaze"] = arena.view(WORLD)[0]["origin"] + eye, gaze / np.linalg.norm(gaze)
+    swarm["has_eye"] = position is not None
 
 
 def step_fish(arena: Arena, seconds: float, threads: int | None = None) -> None:

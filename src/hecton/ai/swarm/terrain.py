@@ -11,7 +11,7 @@ from hecton.kernel.vector import ZERO, dot, length, unit
 
 LOOK_AHEAD_S = 0.8
 WARY_ROOM = 2
-"""A fish turns when it will soon have less room than this, in voxels."""
+"""A fish turns when it has, or soon will have, less room than this, in voxels."""
 TURN = 6.0
 """How fast it sheds its speed towards rock, per second."""
 SHY_M_S2 = 1.5
@@ -76,10 +76,12 @@ def avoid_rock(arena: Arena, shoal: Shoal, fish: Fish, before: Vec3) -> None:
         after = fish.position
         fish.position = Vec3(after.x, before.y, after.z)
         if _room(arena, fish.position) == 0:
-            fish.position = Vec3(before.x, after.y, before.z)
+            fish.position = Vec3(before.x, after.y, after.z)
+        if _room(arena, fish.position) == 0:
+            fish.position = Vec3(after.x, after.y, before.z)
         if _room(arena, fish.position) == 0:
             fish.position = before
-    if _room(arena, fish.position + fish.velocity * LOOK_AHEAD_S) < WARY_ROOM:
+    if min(_room(arena, fish.position), _room(arena, fish.position + fish.velocity * LOOK_AHEAD_S)) < WARY_ROOM:
         x, y, z = cell_of((fish.position - water.corner) * water.voxels_per_m)
         away = unit(
             Vec3(

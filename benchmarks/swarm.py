@@ -1,0 +1,130 @@
+"""The cost of a frame of fish, beside the same algorithm in plain C. Needs gcc.
+
+The peer is built twice, with and without a branch round distant fish, and the faster build counts. One thread is
+timed in processor time, and two by the clock, so they need two idle cores.
+"""
+
+import ctypes
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+import hecton
+from hecton.ai.swarm import fish, flocking
+from hecton.ai.swarm.fish import FISH, SHOALS, SWARM
+from hecton.data import emit
+from hecton.kernel.allocations import allocation_count
+
+FRAME_S = 1 / 60
+EXACT = 1 << 20
+SAMPLED = 40
+ROUNDS = 40
+
+
+def school(count, samples):
+    swarm = hecton.Swarm(count, threads=1)
+    swarm.set_school(0, (0, 0, 0), count, 0.4 * count ** (1 / 3))
+    swarm._arena.view(SWARM)["samples"] = samples
+    for _ in range(5):
+        swarm.step(FRAME_S)
+    return swarm
+
+
+def stepper(swarm, threads):
+    def step():
+        swarm._threads = threads
+        swarm.step(FRAME_S)
+
+    return step
+
+
+def neighbours(swarm):
+    return (swarm.fish()["state"] >> 8 & 255).mean()
+
+
+def best_ms(*works, rounds=ROUNDS):
+    """The best processor time of each work, and the best time on the clock."""
+    times = np.empty((rounds, len(works), 2))
+    for row in times:
+        for column, work in enumerate(works):
+            began = time.process_time(), time.perf_counter()
+            work()
+            row[column] = np.subtract((time.process_time(), time.perf_counter()), began)
+    return 1000 * times.min(axis=0).T
+
+
+def build_peer(folder, branch):
+    (folder / "records.h").write_text(emit([fish.Fish, fish.Shoal], "c"))
+    values = {n: v for n, v in (vars(fish) | vars(flocking)).items() if type(v) in (int, float) and n[0] != "_"}
+    defines = [f"-D{name}={value!r}{'f' * (type(value) is float)}" for name, value in values.items()]
+    library, source = folder / f"peer{branch}.so", Path(__file__).with_name("swarm_peer.c")
+    flags = ["-O3", "-march=native", "-ffast-math", f"-DBRANCH={branch}", f"-I{folder}", "-fPIC"]
+    # Linked apart, so that loading it leaves the process's floating-point mode alone.
+    subprocess.run(["gcc", *flags, *defines, "-c", source, "-o", folder / "peer.o"], check=True)
+    subprocess.run(["gcc", "-shared", folder / "peer.o", "-o", library, "-lm"], check=True)
+    return ctypes.CDLL(str(library))
+
+
+def peer_stepper(swarm, library):
+    """A step of the peer, on a copy of the swarm's fish, once it has been seen to agree with Hecton's."""
+    own = swarm._arena.view(FISH)[: len(swarm.fish())].copy()
+    swarm.step(FRAME_S)
+    shoal = swarm._arena.view(SHOALS)[:1].copy()
+
+    def step():
+        library.step(shoal.ctypes.data_as(ctypes.c_void_p), own.ctypes.data_as(ctypes.c_void_p))
+
+    step()
+    np.testing.assert_allclose(own[np.argsort(own["id"])]["velocity"], swarm.fish()["velocity"], atol=1e-4)
+    return step
+
+
+def against_c():
+    swarm = school(100_000, EXACT)
+    with tempfile.TemporaryDirectory() as folder:
+        peers = [peer_stepper(swarm, build_peer(Path(folder), branch)) for branch in (0, 1)]
+    seen, allocated = neighbours(swarm), allocation_count()
+    (one, _, *plain), (_, two, *_) = best_ms(stepper(swarm, 1), stepper(swarm, 2), *peers)
+    print(f"100,000 fish, {seen:.1f} exact neighbours each at first and {neighbours(swarm):.1f} at last")
+    print(f"  plain C      {min(plain):6.2f} ms (the other build: {max(plain):.2f})")
+    print(f"  one thread   {one:6.2f} ms, {min(plain) / one:.2f}x plain C (target 2.5x)")
+    print(f"  two threads  {two:6.2f} ms, {one / two:.2f}x one thread (target 1.7x)")
+    print(f"  allocations  {allocation_count() - allocated} (target 0)")
+
+
+def one_frame():
+    swarm = school(250_000, SAMPLED)
+    (one, _), (_, two) = best_ms(stepper(swarm, 1), stepper(swarm, 2))
+    print(f"250,000 fish, {neighbours(swarm):.1f} sampled neighbours each")
+    print(f"  one thread   {one:6.2f} ms\n  two threads  {two:6.2f} ms (target 16.67)")
+
+
+def growth():
+    counts = np.array([10_000, 100_000, 1_000_000])
+    each = 1e6 * best_ms(*(stepper(school(int(count), EXACT), 1) for count in counts), rounds=12)[0] / counts
+    listed = ", ".join(f"{cost:.0f} ns at {count:,}" for cost, count in zip(each, counts, strict=True))
+    print(f"For each fish, on one thread: {listed}; {each.max() / each.min():.2f}x (target 1.5x)")
+
+
+def on_the_gpu():
+    swarm = hecton.Swarm(0)
+    swarm.set_school(0, (0, 0, 0), 100_000, 18.6)
+    try:
+        gpu = hecton.GpuSwarm(swarm, 100_000)
+    except hecton.InputError as error:
+        print(f"GPU: {error}")
+        return
+    _, (whole,) = best_ms(lambda: (swarm.step(FRAME_S), gpu.step(FRAME_S), gpu.black_box()), rounds=4)
+    info = gpu.device.adapter.info
+    kind = "a SOFTWARE adapter, which says nothing of a real GPU" if info["adapter_type"] == "CPU" else "hardware"
+    print(f"GPU, 100,000 fish: {whole:.1f} ms a frame, waiting for it to finish, on {info['device']} ({kind})")
+
+
+if __name__ == "__main__":
+    against_c()
+    one_frame()
+    growth()
+    on_the_gpu()
