@@ -15,6 +15,7 @@ import numpy as np
 import hecton
 from hecton.ai.swarm import fish, flocking
 from hecton.ai.swarm.fish import FISH, SHOALS, SWARM
+from hecton.ai.swarm.stepping import prepare_fish
 from hecton.data import emit
 from hecton.kernel.allocations import allocation_count
 
@@ -109,6 +110,18 @@ def growth():
     print(f"For each fish, on one thread: {listed}; {each.max() / each.min():.2f}x (target 1.5x)")
 
 
+def one_cell():
+    swarm = school(100_000, EXACT)
+
+    def crushed():
+        swarm._arena.view(FISH)["position"] = 0.01
+        swarm.step(FRAME_S)
+
+    (usual, serial), _ = best_ms(stepper(swarm, 1), lambda: prepare_fish(swarm._arena, FRAME_S), rounds=10)
+    (worst,), _ = best_ms(crushed, rounds=5)
+    print(f"100,000 fish in one cell: {worst:.1f} ms, against {usual:.1f} as usual, of which {serial:.2f} are serial")
+
+
 def on_the_gpu():
     swarm = hecton.Swarm(0)
     swarm.set_school(0, (0, 0, 0), 100_000, 18.6)
@@ -127,4 +140,5 @@ if __name__ == "__main__":
     against_c()
     one_frame()
     growth()
+    one_cell()
     on_the_gpu()

@@ -50,12 +50,13 @@ def step(fish, shoal):
 
     alarm, heard = alarm_of(fish), law.ALARM_PASSED * ((squares < 1) * alarm_of(fish)).max(1)
     alarm = alarm + np.maximum(heard - alarm, 0) * min(1, law.ALARM_UPTAKE * dt) - dt / law.CALM_S
+    fright = np.zeros((len(p), 1))
     for threat in shoal["threats"][: shoal["threat_count"]]:
         away = p - threat["position"]
         felt = np.maximum(1 - norm(away) / threat["range_m"], 0) * threat["strength"]
         push += law.FLEE_M_S2 * felt * away / norm(away)
-        alarm = np.maximum(alarm, np.minimum(3 * felt[:, 0], threat["strength"]))
-    alarm = np.clip(alarm, 0.3 * shoal["alarm"], 1)[:, None]
+        fright = np.maximum(fright, np.minimum(3 * felt, threat["strength"]))
+    alarm = np.clip(np.maximum(alarm, fright[:, 0]), 0.3 * shoal["alarm"], 1)[:, None]
 
     offset, (a, b, c, d) = p - shoal["centre"], shoal["warp"]
     flat, (x, y, z) = offset * (1, 0, 1), offset.T
@@ -63,9 +64,9 @@ def step(fish, shoal):
     flow = np.cross((0, 1, 0), offset) * milling + offset * shoal["growth"] + shoal["velocity"]
     bend = (c * x * z + d * (x * x - z * z) / 2) / spread
     shaped = np.stack([(1 + a) * x + b * z, y * shoal["squash"] + bend, (1 - a) * z + b * x], 1)
-    push += (flow - v) * shoal["follow"] - flat * milling**2
-    push -= law.HOLD_M_S2 * np.clip(3 * norm(shaped) / spread - 2.6, 0, 1) * shaped / norm(shaped)
-    v = v + dt * (push + law.WHIM_M_S2 * (1 + 5 * alarm) * _whims(fish["id"], shoal["whim"]))
+    formation = (flow - v) * shoal["follow"] - flat * milling**2
+    formation -= law.HOLD_M_S2 * np.clip(3 * norm(shaped) / spread - 2.6, 0, 1) * shaped / norm(shaped)
+    v = v + dt * (push + formation * (1 - fright) + law.WHIM_M_S2 * (1 + 5 * alarm) * _whims(fish["id"], shoal["whim"]))
     v *= np.clip(norm(v), law.SLOWEST_M_S, shoal["top_m_s"] + law.DART_M_S * alarm) / norm(v)
     fewest, most = ((squares < 1 + doubt).sum(1) - 1 for doubt in (-1e-5, 1e-5))
     return p + v * dt + shoal["carry"], v, alarm[:, 0], fewest, most

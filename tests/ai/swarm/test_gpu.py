@@ -80,7 +80,8 @@ def test_the_manual_draws_fish_from_the_buffers(device):
     rows, columns = np.nonzero(picture.reshape(256, 256, 4)[..., 0])
     clip = np.c_[gpu.fish()["position"], np.ones(40)] @ CAMERA.T
     places = 128 + 128 * clip[:, :2] / clip[:, 3:] * (1, -1)
-    assert len(rows) > 20 and np.linalg.norm(np.c_[columns, rows][:, None] - places, axis=2).min(1).max() < 16
+    apart_m = (np.linalg.norm(np.c_[columns, rows][:, None] - places, axis=2) - 1) * clip[:, 3] / 128
+    assert len(rows) > 20 and apart_m[:, clip[:, 3] > 0.7].min(1).max() < 0.5  # a fish is 0.3 m long
 
 
 def test_a_frame_reads_nothing_back_and_sends_only_what_changed(device, monkeypatch):

@@ -167,7 +167,7 @@ fn swim(number: u32, one: Fish) -> Fish {
     alarm = min(max(max(alarm, threats.w), 0.3 * shoals[number].alarm), 1.0);
 
     let social = sums.pull * (SOCIAL_M_S2 / radius) + (sums.heading - one.velocity * sums.weights) * ALIGNMENT;
-    var push = threats.xyz + social / max(sums.weights, radius * radius) + keep_formation(number, one);
+    var push = threats.xyz + social / max(sums.weights, radius * radius) + keep_formation(number, one) * (1.0 - threats.w);
     push += whim(number, one.id) * (WHIM_M_S2 * (1.0 + 5.0 * alarm));
     push.y -= saturate(one.position.y - (top_y - 1.0)) * (2.0 * HOLD_M_S2);
     var velocity = one.velocity + push * step_s;

@@ -189,7 +189,8 @@ def _swim(arena: Arena, shoal: Shoal, number: int, first: int, lanes: int, liste
 
     share = 1.0 / maximum(weights, shoal.radius_m * shoal.radius_m)
     push += pull * (share * (SOCIAL_M_S2 / shoal.radius_m)) + (heading - velocity * weights) * (share * ALIGNMENT)
-    push += _keep_formation(shoal, position, velocity) + _whim(shoal, ids) * (WHIM_M_S2 * (1.0 + 5.0 * alarm))
+    push += _keep_formation(shoal, position, velocity) * (1.0 - fright)  # or the ball would close on the threat
+    push += _whim(shoal, ids) * (WHIM_M_S2 * (1.0 + 5.0 * alarm))
     dive = minimum(maximum(position.y - (top_y - 1.0), 0.0), 1.0) * (2.0 * HOLD_M_S2)
     velocity += Vectors(push.x, push.y - dive, push.z) * step_s
     speed = square_root(dot_lanes(velocity, velocity) + 1e-12)

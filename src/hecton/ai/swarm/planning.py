@@ -1,6 +1,6 @@
 """The first phase of a frame of fish, on either back end: turning each school's truth into orders for its shoal."""
 
-from hecton.ai.cognition.stimuli import PULSES, felt_strength, oldest_pulse
+from hecton.ai.cognition.stimuli import PULSES, Stimulus, felt_strength, oldest_pulse
 from hecton.ai.navigation.state import INFO
 from hecton.ai.navigation.zones import current_at
 from hecton.ai.state import TARGETS, WORLD, TargetFlags, by_quality, is_exposed
@@ -29,7 +29,7 @@ from hecton.kernel.bits import leading_zeros
 from hecton.kernel.maths import clamp, lerp, power, saturate, sin
 from hecton.kernel.random import mix
 from hecton.kernel.simd import LANES
-from hecton.kernel.vector import ZERO, all_finite, distance, dot, length
+from hecton.kernel.vector import ZERO, all_finite, distance, dot, length, limited
 
 NEIGHBOURS = 20.0
 """A fish looks far enough to see this many in an evenly filled school, so a tight ball costs no more."""
@@ -82,6 +82,13 @@ def _threaten(shoal: Shoal, position: Vec3, range_m: float, strength: float) -> 
 
 
 @kernel
+def felt_at_edge(arena: Arena, pulse: Stimulus, centre: Vec3, spread_m: float) -> float:
+    """How strongly a pulse startles the nearest part of a school."""
+    nearest = centre + limited(pulse.position - centre, spread_m)
+    return felt_strength(arena, pulse.kind, pulse.position, startle_range_m(pulse.kind) * pulse.strength, nearest)
+
+
+@kernel
 def _find_threats(arena: Arena, shoal: Shoal, log: ShoalLog) -> None:
     shoal.threat_count = 0
     for index in range(PREDATORS.entry(arena).count):
@@ -100,9 +107,8 @@ def _find_threats(arena: Arena, shoal: Shoal, log: ShoalLog) -> None:
     for number in range(oldest_pulse(arena, min(log.stimulus_cursor, total)), total):
         pulse = pulses[number & (len(pulses) - 1)]
         if pulse.party < SCHOOL_PARTY or pulse.party >= 2 * SCHOOL_PARTY:
-            range_m, apart = startle_range_m(pulse.kind) * pulse.strength, pulse.position - log.centre
-            nearest = log.centre + apart * min(1.0, shoal.spread_m / max(length(apart), 1e-6))
-            if felt_strength(arena, pulse.kind, pulse.position, range_m, nearest) > 0.0:
+            if felt_at_edge(arena, pulse, log.centre, shoal.spread_m) > 0.0:
+                range_m = startle_range_m(pulse.kind) * pulse.strength
                 _threaten(shoal, pulse.position - log.origin, range_m, min(1.0, pulse.strength))
     log.stimulus_cursor = total
 

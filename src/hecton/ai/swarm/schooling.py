@@ -38,7 +38,7 @@ def startle_range_m(kind: Sense) -> float:
 
 
 @kernel
-def startle(arena: Arena, school: School) -> float:
+def _startle(arena: Arena, school: School) -> float:
     """The worst fright from light, sound and pings since it last listened."""
     pulses, total, worst = PULSES.read(arena), PULSES.entry(arena).total, 0.0
     for number in range(oldest_pulse(arena, school.stimulus_cursor), total):
@@ -68,7 +68,7 @@ def _nearest_hunter(arena: Arena, school: School) -> int:
 
 @kernel
 def _react(arena: Arena, school: School, number: int) -> None:
-    fright, hunter, culprit = startle(arena, school), _nearest_hunter(arena, school), NOBODY
+    fright, hunter, culprit = _startle(arena, school), _nearest_hunter(arena, school), NOBODY
     if hunter >= 0:
         school.threat, culprit = position_of(arena, hunter), id_of(arena, hunter)
         fright = max(fright, fear_of(school, school.threat))

@@ -12,9 +12,9 @@ from hecton.kernel.vector import ZERO, dot, length, unit
 LOOK_AHEAD_S = 0.8
 WARY_ROOM = 2
 """A fish turns when it has, or soon will have, less room than this, in voxels."""
-TURN = 6.0
+TURN = 10.0
 """How fast it sheds its speed towards rock, per second."""
-SHY_M_S2 = 1.5
+SHY_M_S2 = 2.5
 SURFACE_GAP_M = 0.1
 PLACING_TRIES = 8
 
