@@ -81,13 +81,12 @@ class BrainCoral(Rooted[BrainCoralParameters]):
     def colony(self) -> tk.Mesh:
         ball = self.even_dome()
         seeds = tk.noise(ball.positions, 0.03, self.key("polyps")) > 0.35
-        pattern = tk.reaction_diffusion(ball, seeds, 1300, 0.037, 0.0595, 0.16 + 0.2 * self.parameters.meander)
-        mesh = ball.tagged(ridge=1 - pattern)
-        mesh = tk.subdivided(mesh, 1, smooth=False).warped(self.dome).warped(self.seated)
+        pattern = tk.reaction_diffusion(ball, seeds, 1300, 0.037, 0.0595, 0.19 + 0.2 * self.parameters.meander)
+        mesh = ball.tagged(ridge=1 - pattern).warped(self.seated)
         p = mesh.positions
         dead, alive = self.dead(p), tk.smoothstep(0.055, 0.1, p[:, 1])
-        relief = tk.smoothstep(-0.1, 0.85, mesh.attributes["ridge"]) - 0.7
-        mesh = mesh.displaced(0.015 * relief * alive * (1 - 0.6 * dead) - 0.008 * dead)
+        relief = tk.smoothstep(-0.3, 1.0, mesh.attributes["ridge"]) - 0.7
+        mesh = mesh.displaced(0.019 * relief * alive * (1 - 0.6 * dead) - 0.008 * dead)
         return mesh.tagged(
             dead=np.maximum(dead, 1 - alive),
             sway=0.3 * STONY * tk.sway(p[:, 1] - 0.1, 0.5),

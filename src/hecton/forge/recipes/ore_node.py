@@ -12,7 +12,7 @@ from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # host rock dark and light, the metal dark and bright, and what it weathers to
-    "copper": ("#38363c", "#7a7068", "#e06a24", "#ffc48c", "#2cb89c"),
+    "copper": ("#3a3836", "#84786a", "#e06a24", "#ffc48c", "#2cb89c"),
     "gold": ("#34363a", "#6c6a66", "#e0a01e", "#ffe680", "#9c5420"),
     "silver": ("#40302c", "#86644e", "#a8b4c4", "#f4f8ff", "#3c4468"),
     "cobalt": ("#463e34", "#948668", "#2c62e0", "#8cc8ff", "#d0589c"),
@@ -65,19 +65,24 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         width = (0.045 + 0.05 * self.parameters.richness) * (1 + 0.35 * tk.noise(p, 0.2, self.key("swell")))
         return np.asarray(np.minimum(np.abs(across) - width, np.abs(across - 0.7 * p[:, 1] + 0.36) + 0.008))
 
+    def nuggets(self, p: Array) -> Array:
+        """Above 0 where metal stands proud of the quartz, in lumps that run together."""
+        lumps = 0.75 - tk.cells(p, 0.035, self.key("nuggets")).distance
+        return np.asarray(lumps + 0.45 * tk.noise(p, 0.085, self.key("lode")))
+
     def rock(self, p: Array) -> Array:
         rock = np.min([block.distance(p, 0.02) for block in self.blocks], axis=0)
         chips = tk.cells(tk.warp(p, 0.2, 0.02, self.key("spall")), (0.13, 0.2, 0.13), self.key("chips"))
         rock += (0.03 + 0.06 * self.parameters.damage) * np.minimum(chips.border, 0.45) * (chips.value - 0.3)
         # The rock breaks into steps along the vein.
-        leaves = tk.cells(p + 1.6 * self.strike * tk.dot(p, self.strike)[:, None], 0.26, self.key("leaves"))
-        rock += 0.05 * (leaves.value - 0.5) * tk.smoothstep(0, 0.1, leaves.border) + 0.008 * tk.smoothstep(
-            0.1, 0, leaves.border
+        leaves = tk.cells(p + 1.0 * self.strike * tk.dot(p, self.strike)[:, None], 0.22, self.key("leaves"))
+        rock += 0.032 * (leaves.value - 0.5) * tk.smoothstep(0, 0.2, leaves.border) + 0.004 * tk.smoothstep(
+            0.15, 0, leaves.border
         )
         rock += 0.003 * tk.noise(p, 0.05, self.key("rough"), 2)
-        nuggets, vein = tk.cells(p, 0.05, self.key("nuggets")).distance, self.vein(p)
+        nuggets, vein = self.nuggets(p), self.vein(p)
         rock += 0.035 * tk.smoothstep(0.02, -0.015, vein) - 0.04 * tk.smoothstep(0.0, -0.03, vein) * (
-            0.75 - 0.8 * nuggets
+            0.15 + 0.55 * nuggets
         )
         return tk.smooth_max(rock, -0.03 - p[:, 1], 0.02)
 
@@ -133,7 +138,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
 
     def metal(self, t: tk.Texels, polish: Array) -> tk.Paint:
         _, _, dull, bright, _ = _PALETTES[self.parameters.palette]
-        return tk.Paint(tk.ramp(polish + 0.6 * t.curvature, [dull, bright]), 0.42 - 0.14 * polish, 0.65, wear=1.0)
+        return tk.Paint(tk.ramp(polish + 0.6 * t.curvature, [dull, bright]), 0.38 - 0.14 * polish, 0.75, wear=1.0)
 
     def paint_crystal(self, t: tk.Texels) -> tk.Paint:
         size, span = self.parameters.size, t["span"]
@@ -170,7 +175,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         )
         quartz = tk.smoothstep(0.016, 0.01, vein + 0.004 * fine)
         paint = paint.layer(quartz, colour=tk.ramp(0.6 + 0.4 * fine, ["#b4ac9c", "#f4f0e6"]), roughness=0.3, wear=0.7)
-        nuggets = tk.cells(p, 0.05, self.key("nuggets"))
-        ore = tk.smoothstep(-0.004, -0.01, vein + 0.004 * fine) * tk.smoothstep(0.02, 0.1, nuggets.border)
-        paint = paint.layer(tk.smoothstep(-0.002, -0.012, vein), colour=dark)
-        return paint.under(self.metal(t, 0.7 - 0.8 * nuggets.distance + 0.1 * fine).raised(0.0006 * size * fine), ore)
+        nuggets = self.nuggets(p) + 0.06 * fine
+        ore = tk.smoothstep(-0.004, -0.01, vein + 0.004 * fine) * tk.smoothstep(-0.04, 0.02, nuggets)
+        paint = paint.layer(tk.smoothstep(0.0, -0.012, vein) * tk.smoothstep(-0.16, -0.04, nuggets), colour=stain)
+        return paint.under(self.metal(t, 0.1 + nuggets).raised(0.0012 * size * fine), ore)

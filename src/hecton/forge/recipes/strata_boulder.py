@@ -60,7 +60,7 @@ class StrataBoulder(tk.Recipe[BoulderParameters]):
         size = self.parameters.size
         asset_class = "rock_small" if size <= 0.95 else "rock_medium" if size <= 3 else "rock_large"
         # Past this size, a quarter of a page has too few texels for the deeply creased surface.
-        return tk.Declaration(asset_class, size, cells_across=1 if size > 1.45 else None)
+        return tk.Declaration(asset_class, size, cells_across=1 if size > 1.45 else 2 if size > 0.7 else None)
 
     @cached_property
     def strata(self) -> Strata:
@@ -227,11 +227,13 @@ class StrataBoulder(tk.Recipe[BoulderParameters]):
         )
         low = tk.smoothstep(0.42, 0.05, p[:, 1]) * (1 - silt)
         rosettes = tk.cells(p + 0.006 * fine[:, None], 0.04, self.key("crust"))
-        spread = (0.6 * low + 0.5 * age - 0.35 - 0.7 * patches + 0.12 * fine - rosettes.distance) * (1 - silt)
+        spread = (
+            0.5 * low + 0.5 * age - 0.3 - 0.8 * patches + 0.12 * fine - 0.6 * rosettes.distance - 0.3 * rosettes.value
+        ) * (1 - silt)
         crust = tk.smoothstep(0.0, 0.1, spread)
         # A coralline crust is palest at its growing edge.
         pink = tk.ramp(1.8 * spread + 0.3 * rosettes.value + 0.25 * fine, ["#9c8880", "#7d5c5e", "#61424c", "#4f3843"])
-        paint = paint.layer(0.8 * crust, colour=pink, roughness=0.6)
+        paint = paint.layer(0.65 * crust, colour=pink, roughness=0.6)
         paint = paint.raised(0.0014 * crust * (1.5 - rosettes.distance) + 0.0012 * weed * (1 + fine))
         shells = tk.cells(t.position, speck, self.key("barnacles"))
         colony = tk.smoothstep(

@@ -1,0 +1,94 @@
+"""Promises that the built-in rocks, plants and corals make beyond the gates."""
+
+import itertools
+
+import numpy as np
+import pytest
+from scipy.spatial import ConvexHull
+
+from hecton.forge import AssetSpec
+from hecton.forge.registry import find_recipe
+from hecton.inputs import InputError
+from tests.forge.samples import checked
+
+
+def recipe(name, seed=1, **parameters):
+    kind = find_recipe(name)
+    return kind(kind.parameters_type(**parameters), seed)
+
+
+def border(mesh, axis, side):
+    """The open edges on one side of a tile, as sorted pairs of (along, height) ends, and the normals there."""
+    points, index = np.unique(mesh.positions, axis=0, return_inverse=True)
+    faces = index.ravel()[mesh.faces]
+    edges, uses = np.unique(
+        np.sort([faces.ravel(), np.roll(faces, 1, axis=1).ravel()], axis=0).T, axis=0, return_counts=True
+    )
+    ends = points[edges[uses == 1]]
+    ends = ends[(ends[..., axis] == side).all(axis=1)][..., [2 - axis, 1]]
+    on_side = mesh.positions[:, axis] == side
+    normals = dict(zip(mesh.positions[on_side, 2 - axis].tolist(), mesh.normals[on_side], strict=True))
+    return sorted(ends.reshape(-1, 4).tolist()), np.array([normals[along] for along in sorted(normals)])
+
+
+def test_seabed_tiles_meet_without_cracks_at_any_mix_of_seeds_qualities_and_lods():
+    meshes = []
+    for seed, quality in ((1, 0.0), (2, 0.09)):
+        candidate, findings = checked(AssetSpec("tile", "seabed_shelf", seed), quality)
+        assert all(finding.passed for finding in findings)
+        meshes += [lod.meshes[0] for lod in candidate.asset.lods]
+    for axis in (0, 2):
+        highs, lows = ([border(mesh, axis, side) for mesh in meshes] for side in (4.0, -4.0))
+        for (high, high_normals), (low, low_normals) in itertools.product(highs, lows):
+            assert high == low
+            assert sum(abs(edge[2] - edge[0]) for edge in high) == pytest.approx(8.0)
+            assert (high_normals * low_normals).sum(axis=1).min() > np.cos(np.radians(8))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_arch_lets_a_six_metre_circle_through_its_colliders(seed):
+    layout = recipe("reef_arch", seed).layout()
+    middle = np.array(layout.sockets[0].position[:2])
+    angles = np.linspace(0, 2 * np.pi, 180)
+    disc = (middle + np.linspace(0, 3, 7)[:, None, None] * np.column_stack([np.cos(angles), np.sin(angles)])).reshape(
+        -1, 2
+    )
+    shadows = [ConvexHull(np.array(hull.vertices)[:, :2]).equations for hull in layout.colliders]
+
+    def blocked(points):
+        return np.any([(points @ planes[:, :2].T + planes[:, 2] < 0).all(axis=1) for planes in shadows], axis=0)
+
+    assert disc[:, 1].min() > 0 and not blocked(disc).any()
+    span = middle + 4.0 * np.column_stack([np.cos(angles[:90]), np.sin(angles[:90])])
+    assert blocked(span).mean() > 0.9
+
+
+def test_ore_node_is_cut_and_looted_at_its_vein():
+    node = recipe("ore_node")
+    anchors = {anchor.name: np.array([anchor.position]) / node.parameters.size for anchor in node.layout().anchors}
+    assert set(anchors) == {"Scan", "Cut", "Loot"}
+    assert node.vein(anchors["Cut"]) < 0.03 and node.vein(anchors["Loot"]) < 0.03
+
+
+CROWNS = {
+    "kelp": lambda plant: np.concatenate([blade.path for blade in plant.blades]),
+    "branching_coral": lambda plant: plant.skeleton.positions[plant.skeleton.tips],
+    "plate_coral": lambda plant: np.concatenate([plant.plate(plate, 4, 12).positions for plate in plant.plates]),
+    "brain_coral": lambda plant: plant.seated(plant.dome(np.concatenate([np.eye(3), -np.eye(3)]))),
+    "glow_anemone": lambda plant: np.concatenate(plant.tentacles),
+}
+
+
+@pytest.mark.parametrize("name", CROWNS)
+def test_growth_leans_the_way_the_current_flows(name):
+    north, south = (CROWNS[name](recipe(name, current=1.0, current_deg=way)).mean(axis=0) for way in (90.0, -90.0))
+    shift = north - south
+    assert shift[2] > 0.05 and shift[2] > 2 * abs(shift[0])
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "value"), [("kelp", "size", 40), ("stalker", "teeth", 2), ("ore_node", "palette", "tin")]
+)
+def test_value_out_of_range_is_named(name, key, value):
+    with pytest.raises(InputError, match=key):
+        checked(AssetSpec("subject", name, 1, {key: value}))
