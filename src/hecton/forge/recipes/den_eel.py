@@ -67,7 +67,7 @@ class DenEel(Swimmer[DenEelParameters]):
         return Eye(0.036, 0.42, 0.006 * self.vary("eye", 0.06, -0.1), ("#fff6c8", "#d89a20"), (0.48, 0.48))
 
     def fins(self) -> list[Fin]:
-        tall = (0.02 + 0.03 * self.parameters.frill) * self.vary("frill", 0.2, 0.15)
+        tall = (0.02 + 0.03 * self.parameters.frill) * self.vary("frill", 0.4, 0.15)
 
         def ribbon(first: float, rise: float, heights: list[float], rays: int) -> Fin:
             axial = np.linspace(first, 0.995, 24)

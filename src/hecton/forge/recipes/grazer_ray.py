@@ -53,12 +53,12 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         x, y, z = np.moveaxis(points, -1, 0)
         out = np.abs(x) / _HALF_SPAN
         thin = 0.36 * (1 - 0.75 * out) + 0.64 * tk.smoothstep(0.36, 0.04, out)
-        back = (0.12 + 0.26 * self.parameters.sweep) * self.vary("sweep", 0.3) * out * out * (0.4 + 0.6 * out)
+        back = (0.12 + 0.26 * self.parameters.sweep) * self.vary("sweep", 0.55) * out * out * (0.4 + 0.6 * out)
         arch = 0.05 * tk.sin(4.2 * out * out) * out + 0.13 * self.vary("curl", 0.4) * out * out * out * out
         return np.stack([x, flank + (y - flank) * thin + arch, z - back], axis=-1)
 
     def build(self) -> Body:
-        chord = self.vary("chord", 0.2)
+        chord = self.vary("chord", 0.25)
         stations = self.individual(
             [
                 (0.0, 0.0, 0.0, 0.0, 0.0),
@@ -90,7 +90,7 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
 
     def organs(self, quality: float) -> list[tuple[tk.Mesh, int]]:
         t = np.linspace(0, 1, 26)
-        path = place(0.95 + 0.95 * self.vary("whip", 0.12) * t, 0.03 * tk.sin(5 * t) * t)
+        path = place(0.95 + 0.95 * self.vary("whip", 0.2) * t, 0.03 * tk.sin(5 * t) * t)
         whip = tk.sweep(path, tk.spline([0.019, 0.01, 0.007, 0.005, 0.0035, 0.0], t), 8, span=t, flutter=t)
         axial, stations = 0.4 - whip.positions[:, 2], {f"whip{i}": at + 0.12 for i, at in enumerate(_WHIP)}
         whip = tk.skin_along(whip, axial, stations, tk.smoothstep(0.97, 1.1, axial)).painted("whip")

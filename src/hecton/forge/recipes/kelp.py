@@ -125,8 +125,8 @@ class Kelp(Rooted[KelpParameters]):
         )
         bites = tk.smoothstep(0.09, 0.0, np.abs(t - random.uniform(0.4, 0.9))) * (across * random.choice([-1, 1]) > 0)
         offset = width * across * (1 - 0.6 * torn * bites)
-        waves = tk.sin(random.uniform(33, 42) * t + 1.2 * np.sign(across) + random.uniform(0, 6.3)) * (rows > 12)
-        lift = width * np.abs(across) * (0.2 + 0.6 * self.parameters.ruffle * waves)
+        waves = tk.sin(random.uniform(25, 32) * t + 1.2 * np.sign(across) + random.uniform(0, 6.3)) * (rows > 12)
+        lift = width * np.abs(across) * (0.2 + 0.66 * self.parameters.ruffle * waves)
         # A torn blade ends in a ragged fork.
         ragged = torn * tk.smoothstep(0.7, 1, t) * (rows > 4) * (0.1 * (1 - np.abs(across)) + 0.03 * (1 + across))
         grid = tk.spline(blade.path, share[:, None] - ragged) + side * offset[..., None] + up * lift[..., None]
@@ -200,9 +200,9 @@ class Kelp(Rooted[KelpParameters]):
         along, aside, size = t["along"], np.abs(t["aside"]), self.parameters.size
         flat, own = np.column_stack([along, t["aside"], np.rint(t["blade"])]), np.rint(t["blade"]) * 0.618 % 1
         broad = tk.noise(flat, (0.25, 1.2, 0.7), self.key("blades"), 3)
-        wrinkles = tk.sin(105 * along - 7 * aside + 3.5 * broad) * tk.smoothstep(0.08, 0.4, aside)
+        wrinkles = tk.sin(130 * along - 12 * aside + 2.5 * broad) * tk.smoothstep(0.08, 0.4, aside)
         rim, rib = np.square(t["across"]), tk.smoothstep(0.14, 0.03, aside) * (1 - 0.7 * along)
-        shade = 0.3 * along + 0.3 * rim + 0.22 * own + 0.2 * t.position[:, 1] / size + 0.08 * broad + 0.04 * wrinkles
+        shade = 0.3 * along + 0.3 * rim + 0.22 * own + 0.2 * t.position[:, 1] / size + 0.08 * broad + 0.07 * wrinkles
         paint = tk.Paint(
             tk.ramp(shade, [base, middle, edge]), 0.5 + 0.08 * broad, height=size * (0.0005 * wrinkles + 0.0008 * rib)
         )

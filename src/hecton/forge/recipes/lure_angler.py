@@ -59,13 +59,13 @@ class LureAngler(Swimmer[LureAnglerParameters]):
                 (1.0, 0.056, 0.0, -0.056, 0.008),
             ]
         )
-        return Body(stations, 0.25, 40 * self.vary("gape", 0.12), keel=(0.22, -0.05), underbite=0.035)
+        return Body(stations, 0.25, 40 * self.vary("gape", 0.2), keel=(0.22, -0.05), underbite=0.035)
 
     def eye(self) -> Eye:
         return Eye(0.17, 0.4, 0.036 * self.vary("eye", 0.12, -0.1), ("#7fd6c8", "#16303c"), (0.55, 0.6), 0.15)
 
     def fins(self) -> list[Fin]:
-        at, grown = self.body.at, self.vary("fins", 0.2, 0.15)
+        at, grown = self.body.at, self.vary("fins", 0.3, 0.15)
         back, belly = (at(np.linspace(first, 0.85, 4), rise, -0.012) for first, rise in ((0.62, 1.0), (0.7, -1.0)))
         fan = grown * np.array([(0, 0.12, -0.05), (0, 0.17, -0.11), (0, 0.14, -0.14), (0, 0.04, -0.1)])
         tail = place([1.17, 1.27, 1.3, 1.27, 1.17], grown * np.array([0.17, 0.11, 0, -0.11, -0.17]))
@@ -80,13 +80,15 @@ class LureAngler(Swimmer[LureAnglerParameters]):
 
     def rod(self, share: Array) -> Array:
         """Points along the rod, from the brow to the lure."""
-        high, far = self.vary("rod", 0.25), self.vary("reach", 0.18)
+        high, far = self.vary("rod", 0.45), self.vary("reach", 0.3)
         arc = np.array([(0, -0.02, 0), (0, 0.17, 0.03), (0, 0.27, 0.17), (0, 0.23, 0.32), (0, 0.13, 0.37)])
         return np.asarray(self.body.at(0.15, 1.0) + tk.spline(arc * (1, high, far), share))
 
     def organs(self, quality: float) -> list[tuple[tk.Mesh, int]]:
         body, random, t = self.body, self.random("teeth"), np.linspace(0, 1, 30)
-        lengths = tk.spline([0.1, 0.125, 0.1, 0.075, 0.04], 10) * np.tile([1.0, 0.55], 5) * self.vary("fangs", 0.1, 0.2)
+        lengths = (
+            tk.spline([0.1, 0.125, 0.1, 0.075, 0.04], 10) * np.tile([1.0, 0.55], 5) * self.vary("fangs", 0.25, 0.2)
+        )
         lengths = lengths * random.uniform(0.75, 1.15, (2, 2, 10)) * np.array([0.8, 1.15])[:, None]
         girth = tk.spline([0.024, 0.011, 0.009, 0.007, 0.006, 0.009], t) * (1 + 0.15 * tk.cos(38 * t))
         rod = tk.sweep(self.rod(t), girth, 10, up=(1, 0, 0), span=t, flutter=3 * t).painted("rod")
@@ -124,7 +126,7 @@ class LureAngler(Swimmer[LureAnglerParameters]):
                 spike(body.at(axial, rise), size * body.normal(axial, rise), 0.22 * size, (0, 0, -0.6 * size))
             )
         crest = [
-            spike(body.at(a, 1.0), (0, h, -0.3 * h), 0.011, (0, 0, -0.5 * h))
+            spike(body.at(a, 1.0), (0, h * self.vary("crest", 0.6), -0.3 * h), 0.011, (0, 0, -0.5 * h))
             for a, h in ((0.33, 0.13), (0.42, 0.11), (0.51, 0.08))
         ]
         spines = (pair(tk.join(thorns)) + tk.join(crest)).painted("rod")

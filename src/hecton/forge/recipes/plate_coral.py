@@ -1,6 +1,6 @@
 """Plate coral, which spreads in tiers to catch the light."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -59,12 +59,14 @@ class PlateCoral(Rooted[PlateCoralParameters]):
     @cached_property
     def plates(self) -> list[Plate]:
         random, count, plates = self.random("tiers"), self.parameters.tiers, []
-        bearing, height = random.uniform(0, 360), random.uniform(0.058, 0.085) * (count + 0.5)
+        bearing, height = random.uniform(0, 360), random.uniform(0.04, 0.058) * (count + 0.5)
         for number, share in enumerate(np.linspace(0, 1, count)):
-            bearing += 137.5 + random.normal(0, 14)
-            out = around(bearing) * (1 - 0.65 * share * share) + 0.3 * self.flow
-            radius = tk.mix(0.27, 0.15, share * share) * random.uniform(0.85, 1.12) * (0.9 + 0.2 * self.parameters.age)
-            stem = np.array([0, 0.06 + 0.85 * height * share, 0]) + 0.02 * out + 0.16 * self.flow * share * height
+            bearing += 137.5 + random.normal(0, 12)
+            out = around(bearing) * (0.3 if share == 1 else 1.05 - 0.2 * share) + 0.15 * self.flow
+            radius = tk.mix(0.265, 0.175, share) * random.uniform(0.85, 1.12) * (0.9 + 0.2 * self.parameters.age)
+            stem = (
+                np.array([0, 0.07 + height * share, 0]) + (0.09 - 0.05 * share) * out + 0.2 * self.flow * share * height
+            )
             plates.append(Plate(stem, out, float(radius), number))
         return plates
 
@@ -82,15 +84,15 @@ class PlateCoral(Rooted[PlateCoralParameters]):
         bite = bite * (random.random() < 1.2 * self.parameters.damage)
         grown = reach * (1 - 0.2 * bite * reach)
         radius = plate.radius * grown * (1 + lobes * grown * 1.3)
-        flat = ring * radius[..., None] + plate.out * (0.72 * plate.radius * grown)[..., None]
+        flat = ring * radius[..., None] + plate.out * (0.66 * plate.radius * grown)[..., None]
         folds = tk.noise(ring, 0.75, key + 2) + 0.5 * grown * grown * tk.noise(ring, 0.36, key + 3)
-        y = random.uniform(0.3, 0.5) * plate.radius * grown * (1.25 - 0.5 * grown)
-        y = y + tk.dot(flat, random.normal(0, 0.05, 3) - 0.06 * plate.out)
-        y += plate.radius * (0.04 + 0.15 * self.parameters.ruffle) * folds * grown * grown * grown
+        y = random.uniform(0.28, 0.45) * plate.radius * grown * (1.25 - 0.5 * grown)
+        y = y + tk.dot(flat, random.normal(0, 0.05, 3) - 0.02 * plate.out)
+        y += plate.radius * (0.05 + 0.19 * self.parameters.ruffle) * folds * grown * grown * grown
         half = (
             0.0065
             + 0.003 * tk.smoothstep(0.8, 0.97, reach)
-            + np.where(face < 0, 0.06, 0.012) * np.square(1 - reach) * (1 - reach)
+            + np.where(face < 0, 0.05, 0.004) * np.square(1 - reach) * (1 - reach)
         )
         rings = plate.stem + flat + (y + face * half)[..., None] * (0, 1, 0)
         sway = STONY * tk.sway(grown, 1.0)
@@ -107,18 +109,19 @@ class PlateCoral(Rooted[PlateCoralParameters]):
         )
 
     def pillar(self) -> tk.Mesh:
-        t = np.linspace(0, 1, 30)
-        path = tk.spline([np.zeros(3), *(plate.stem for plate in self.plates)], t)
-        path = path * (0.5, 1, 0.5) + 0.5 * t[:, None] * path[-1] * (1, 0, 1)
-        mesh = tk.sweep(path, tk.spline([0.12, 0.075, 0.06, 0.05, 0.04, 0.015], t), 24, up=(1, 0, 0))
-        mesh = mesh.displaced(0.008 * tk.noise(mesh.positions, 0.06, self.key("pillar"), 2))
-        return mesh.tagged(
-            reach=0.1 + 0.3 * mesh.attributes["along"],
-            face=-0.1,
-            spoke=tk.unit(mesh.positions * (1, 0, 1) + 1e-6),
-            sway=0,
-            phase=0,
-        )
+        """The dead skeleton of earlier tiers, which the living ones stand on."""
+
+        def field(p: Array) -> Array:
+            rock = tk.sd_ellipsoid(p, (0, 0, 0), (0.21, 0.08, 0.21))
+            for plate in self.plates:
+                limb = tk.sd_capsule(p, plate.stem * (0.6, 0.2, 0.6), plate.stem - (0, 0.035, 0), 0.065, 0.04)
+                rock = tk.smooth_min(rock, limb, 0.015)
+            pores = tk.smoothstep(0.5, 0.1, tk.cells(p, 0.045, self.key("pores")).distance)
+            rock += 0.008 * pores + 0.012 * tk.noise(p, 0.08, self.key("pillar"), 2)
+            return tk.smooth_max(rock, -0.015 - p[:, 1], 0.01)
+
+        rock = tk.isosurface(field, (-0.3, -0.03, -0.3), (0.3, 0.7, 0.3), 0.007, 0.05)
+        return rock.tagged(sway=0, phase=0).painted("footing")
 
     def layout(self) -> tk.Layout:
         size = self.parameters.size
@@ -133,7 +136,7 @@ class PlateCoral(Rooted[PlateCoralParameters]):
         dense, low = (
             tk.join(self.plate(plate, *grid) for plate in self.plates) for grid in ((20, 200), (5, min(sides, 96)))
         )
-        base = self.footing(0.17, 0.08) + self.pillar()
+        base = replace(self.pillar(), normals=None)
         parts = [
             tk.Part(dense.scaled(size), (low.scaled(size),)),
             tk.Part(base.scaled(size), (tk.simplify(base, 1400)[0].scaled(size),)),

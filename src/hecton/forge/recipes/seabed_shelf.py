@@ -113,7 +113,10 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
                 )
                 slabs = tk.cells(p[near] * (1, 0, 1), 0.115, self.key(f"slabs {bed}"))
                 joint = tk.smoothstep(0.13, 0.0, slabs.border)
-                undercut = 0.02 * tk.smoothstep(top - 0.01, top - 0.02, level[near])
+                undercut = (
+                    0.016 * tk.smoothstep(top - 0.016, top - 0.027, level[near] + 0.004 * rough[near])
+                    + 0.006 * rough[near]
+                )
                 outline = (
                     self.plan(p[near], number, bed)
                     + undercut
@@ -121,8 +124,8 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
                     + 0.01 * joint
                 )
                 upper = level[near] - top + 0.004 * joint + 0.008 * slabs.value * (1 - joint)
-                rock[near] = np.minimum(rock[near], tk.smooth_max(0.55 * outline, upper, 0.005))
-        return tk.smooth_max(np.minimum(rock, 0.03) + 0.0012 * rough, -0.02 - p[:, 1], 0.003)
+                rock[near] = np.minimum(rock[near], tk.smooth_max(0.55 * outline, upper, 0.007))
+        return tk.smooth_max(np.minimum(rock, 0.03) + 0.0017 * rough, -0.02 - p[:, 1], 0.003)
 
     def ledges(self, voxels: float) -> tk.Mesh:
         return tk.isosurface(self.rock, (-0.46, -0.025, -0.46), (0.46, 0.16, 0.46), 1 / voxels, 0.01).painted("rock")
@@ -198,7 +201,7 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
         size = self.parameters.size
         p = t.position / size
         laminae = tk.noise(p, (0.2, 0.007, 0.2), self.key("laminae")) * tk.smoothstep(0.9, 0.5, np.abs(t.normal[:, 1]))
-        colour = tk.ramp(t.occlusion - 0.2 + 0.2 * laminae, [soft, hard])
+        colour = tk.ramp(0.3 + 0.55 * t.occlusion + 0.25 * laminae, [soft, hard])
         paint = grained(tk.Paint(colour, 0.8, height=0.001 * size * laminae), t, 0.05 * size, self.key("grain"))
         paint = overgrown(paint, t, 0.1 + 0.55 * self.parameters.age, 0.0, 0.09 * size, self.key("crust"))
         return paint.layer(tk.settled(t, 0.45, 0.08 * size, self.key("silt")), colour=sand, roughness=0.92, height=0.0)

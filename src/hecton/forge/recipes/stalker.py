@@ -67,7 +67,7 @@ class Stalker(Swimmer[StalkerParameters]):
         return Eye(0.158, 0.36, 0.0105 * self.vary("eye", 0.05, -0.1), iris, (0.2, 0.72), glow=0.35)
 
     def fins(self) -> list[Fin]:
-        at, tall, long = self.body.at, self.vary("sail", 0.35, 0.15), self.vary("wings", 0.2, 0.1)
+        at, tall, long = self.body.at, self.vary("sail", 0.35, 0.15), self.vary("wings", 0.3, 0.1)
 
         def sickle(root: Array, tip: tuple[float, float, float], rays: int, joint: str | None = None) -> Fin:
             reach = np.array(tip)
@@ -79,8 +79,10 @@ class Stalker(Swimmer[StalkerParameters]):
         def base(first: float, last: float, rise: float) -> Array:
             return at(np.linspace(first, last, 3), rise, -0.005)
 
-        upper = self.vary("tail", 0.18)
-        tail = place([1.2, 1.115, 1.06, 1.045, 1.07, 1.115], [0.19 * upper, 0.1 * upper, 0.04, 0.0, -0.055, -0.125])
+        upper = self.vary("tail", 0.3)
+        tail = place(
+            [1.2, 1.115, 1.06, 1.045, 1.07, 1.115], [0.19 * upper, 0.1 * upper, 0.04, 0.0, -0.055, -0.125 / upper]
+        )
         return [
             sickle(base(0.41, 0.55, 1.0), (0, 0.15 * tall, -0.16), 8),
             sickle(base(0.74, 0.8, 1.0), (0, 0.055 * tall, -0.08), 4),
@@ -94,7 +96,7 @@ class Stalker(Swimmer[StalkerParameters]):
         body, count, grown = self.body, self.parameters.teeth, self.vary("fangs", 0.1, 0.2)
         lengths = tk.spline([0.018, 0.034, 0.017, 0.027, 0.017, 0.01], count) * grown
         lengths = lengths * self.random("teeth").uniform(0.7, 1.2, (2, 2, count))
-        height, spines = (0.55 + 0.75 * self.parameters.armour) * self.vary("spines", 0.2, 0.15), []
+        height, spines = (0.55 + 0.75 * self.parameters.armour) * self.vary("spines", 0.45, 0.15), []
 
         def horn(axial: float, rise: float, size: float) -> tk.Mesh:
             out = body.normal(axial, rise)

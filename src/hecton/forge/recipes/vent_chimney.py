@@ -13,7 +13,7 @@ from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # fresh crust, old crust, oxide, bloom, mat
-    "sulphide": ("#222024", "#5a4e48", "#9c4e22", "#d4a83c", "#e6e0cc"),
+    "sulphide": ("#222024", "#544c46", "#84502c", "#d4a83c", "#e6e0cc"),
     "carbonate": ("#6c7074", "#b4b0a0", "#c89c64", "#8cc8bc", "#f6f2e6"),
     "copper": ("#1a1e22", "#44403c", "#8c4424", "#2cb49c", "#cce6dc"),
 }
@@ -189,9 +189,9 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         colour = tk.ramp(
             0.15 + cooled * (0.38 + 0.4 * bands), [fresh, fresh, old, oxide, bloom], (0, 0.2, 0.45, 0.66, 0.92)
         )
-        paint = grained(tk.Paint(colour, 0.6 + 0.25 * cooled), t, 0.05 * size, self.key("grain"))
-        beads = tk.cells(p, 0.011, self.key("beads"))
-        paint = paint.raised(-0.002 * size * np.square(beads.distance)).tinted(1.1 - 0.3 * beads.distance)
+        paint = grained(tk.Paint(colour, 0.7 + 0.2 * cooled), t, 0.05 * size, self.key("grain"))
+        beads = tk.cells(p, 0.0125, self.key("beads"))
+        paint = paint.raised(-0.0035 * size * np.square(beads.distance)).tinted(1.2 - 0.5 * beads.distance)
         sulphur = tk.smoothstep(0.5, 1.1, 0.6 * t.curvature + 0.3 * up + 0.6 * broad + 0.25 * fine) * cooled
         paint = paint.layer(0.85 * sulphur, colour=bloom, roughness=0.8, wear=1.0)
         matted = tk.smoothstep(0.85, 1.05, np.abs(up) - 0.5 * broad + 0.2 * fine - 0.5 * beads.distance + 0.1) * cooled

@@ -89,12 +89,12 @@ class Swimmer(tk.Recipe[P]):
         """A factor near 1 for one of this individual's traits."""
         return 1 + spread * self.random(trait).uniform(-1, 1) + with_age * (2 * self.parameters.age - 1)
 
-    def individual(self, stations: list[tuple[float, ...]], spread: float = 0.12) -> Array:
+    def individual(self, stations: list[tuple[float, ...]], spread: float = 0.18) -> Array:
         """The species' stations, deeper or slimmer here and there."""
         table = np.array(stations)
-        depth = tk.spline(1 + spread * self.random("build").uniform(-0.7, 0.7, 4), table[:, 0])
+        depth = tk.spline(1 + spread * self.random("build").uniform(-0.9, 0.9, 4), table[:, 0])
         table[:, 1:4] *= depth[:, None] * self.vary("depth", spread, 0.08)
-        table[:, 4] *= self.vary("width", spread / 2, 0.06)
+        table[:, 4] *= self.vary("width", 0.7 * spread, 0.06)
         return table
 
     def vertebra_at(self, z: float) -> str:
