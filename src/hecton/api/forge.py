@@ -91,12 +91,16 @@ def forge(
     result = build(
         kit, out, jobs=jobs, scheduler=scheduler, prune=_is_kit(targets), dump_dir=dump_dir, progress=progress
     )
+    write_gallery(result)
+    return result
+
+
+def write_gallery(result: BuildResult) -> None:
     with locked_ledger(result.out) as ledger:
         paths = [result.out / path for entry in ledger.entries.values() for path in entry.files]
         manifests = [path for path in paths if path.match("MANIFEST_*.json") and path.is_file()]
         reports = [path for path in paths if path.name == "report.json" and path.is_file()]
         ledger.commit("gallery", "always", {GALLERY: gallery_page(manifests, reports, result.unitypackage).encode()})
-    return result
 
 
 def list_recipes() -> list[dict[str, Any]]:

@@ -31,6 +31,8 @@ from hecton.kernel.vector import UP, ZERO, cross, distance, dot, limited, unit
 
 ALERT_TICKS = 9 * TICK_HZ
 DODGE_TICKS = TICK_HZ * 3 // 2
+PATIENCE_TICKS = 60 * TICK_HZ
+"""After this it gets on with the job, though the thing is still there."""
 CLOSE_M = 14.0
 TURN_SHARE = 0.2
 LONGEST_DIVE_TICKS = 40 * 60 * TICK_HZ
@@ -41,6 +43,9 @@ class Plan(Record, boundaries=SAVED):
     waypoint: Double3
     destination: U32
     plan_tick: U32
+    hushed: U32
+    """Ticks for which warnings have kept it from this destination."""
+    _pad0: U32
 
 
 STYLE: Buffer[Style] = Buffer(139, "dive.style", Style, capacity=1, **OWNED)
@@ -101,6 +106,7 @@ def _travel(arena: Arena, diver: Diver, style: Style, controls: Controls) -> Non
         destination = _choose_destination(arena, diver, style, plan.destination)
         reached = distance(diver.position, plan.waypoint) < 1.0
         if destination != plan.destination or reached or now(arena) >= plan.plan_tick + 3 * TICK_HZ:
+            plan.hushed = plan.hushed if destination == plan.destination else 0
             plan.destination, plan.plan_tick = destination, now(arena)
             plan.waypoint = next_node(arena, diver.position, destination)
     ahead, left_m = plan.waypoint - diver.position, distance(diver.position, _place_of(arena, plan.destination))
@@ -118,14 +124,15 @@ def _travel(arena: Arena, diver: Diver, style: Style, controls: Controls) -> Non
 
 @kernel
 def _react(arena: Arena, diver: Diver, style: Style, controls: Controls) -> None:
-    impressions, habits = IMPRESSIONS.read(arena)[0], style.habits
+    impressions, habits, plan = IMPRESSIONS.read(arena)[0], style.habits, PLAN.write(arena)[0]
     towards = impressions.threat - diver.position
     close = dot(towards, towards) < CLOSE_M * CLOSE_M
     if habits & (Habit.HUSHES | Habit.DODGES) and dot(towards, towards) < WATCH_M * WATCH_M * 4.0:
         controls.look = towards
     if habits & Habit.BOLTS:
         controls.buttons |= Button.SPRINT
-    if habits & Habit.HUSHES and close:
+    if habits & Habit.HUSHES and close and plan.hushed < PATIENCE_TICKS:
+        plan.hushed += 1
         controls.buttons &= ~(Button.LAMP | Button.CUT | Button.PING)
         if dot(controls.swim, controls.swim) < 0.04 or dot(controls.swim, towards) > 0.0:
             controls.swim = (controls.swim - unit(towards) * 0.7) * 0.5

@@ -41,6 +41,7 @@ class Job:
     embed_textures: bool
     recipe_source: bytes | None = None
     textures: Mapping[str, bytes] = field(default_factory=dict)
+    made: Recipe[Any] | None = None
 
 
 @dataclass
@@ -76,6 +77,8 @@ def failure(job: Job, stage: str, error: str | None, findings: list[Finding] | N
 
 def make_recipe(job: Job, scratch: Path) -> Recipe[Any]:
     """The job's recipe. A user's file is written to `scratch` first, as this may not be their machine."""
+    if job.made is not None:
+        return job.made
     name = job.recipe
     if job.recipe_source is not None:
         write_atomic(scratch / name, job.recipe_source)

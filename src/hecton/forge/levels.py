@@ -134,17 +134,7 @@ class Modeller:
     def _reduced(self, mesh: Mesh, triangles: int) -> Mesh:
         if not len(mesh):
             return mesh
-        mesh = replace(mesh, uv=None, normals=None)
-        # Kept to the end, small holes would take the triangles that the shape needs, so they close on the way down.
-        for step in (8, 6, 4, 3, 2, 1.5, 1.25, 1, 1, 1):
-            surplus = handle_count(mesh) - triangles // _TRIANGLES_PER_HANDLE
-            if surplus <= 0 or len(mesh) <= triangles:
-                break
-            mesh = with_fewer_handles(simplify(mesh, int(step * triangles))[0], surplus)
-        mesh = simplify(mesh, triangles)[0]
-        if len(mesh) > triangles:
-            mesh = simplify(with_fewer_handles(mesh, len(mesh)), triangles)[0]
-        return self._shaded(without_slivers(mesh, 4 * rules.LEAST_AREA * self.diagonal**2))
+        return self._shaded(reduced(mesh, triangles, self.diagonal))
 
     def nearest_level(self) -> Level:
         """LOD0: the parts' own meshes, and the other parts simplified together into what is left of the budget."""
@@ -160,7 +150,7 @@ class Modeller:
         target = min(self._target(level), max(int(_SHARE_OF_LAST * len(previous.mesh)), 60))
         room = max(target - len(given), (self.ceilings[level] - len(given)) // 3, 4)
         if len(derived):
-            derived = _without_small_pieces(derived, _LEAST_PIECE[level] * self.diagonal, room // _TRIANGLES_PER_PIECE)
+            derived = without_small_pieces(derived, _LEAST_PIECE[level] * self.diagonal, room // _TRIANGLES_PER_PIECE)
         if not len(derived) + len(given):
             raise ValueError(f"no part reaches LOD{level}; raise one part's last_lod")
         if level == 1 and not len(given):
@@ -169,8 +159,8 @@ class Modeller:
                 kept, _ = simplify(derived, triangles, share * rules.STRETCH[1])
                 if len(kept) <= triangles and self._can_share(kept, first.mesh):
                     return Level(kept, False)
-        reduced = self._reduced(derived, room)
-        return Level(given + (self._shaded(right_side_out(reduced)) if len(reduced) else reduced), True)
+        afresh = self._reduced(derived, room)
+        return Level(given + (self._shaded(right_side_out(afresh)) if len(afresh) else afresh), True)
 
     def _can_share(self, mesh: Mesh, first: Mesh) -> bool:
         assert mesh.uv is not None
@@ -187,7 +177,22 @@ class Modeller:
         )
 
 
-def _without_small_pieces(mesh: Mesh, least_m: float, most: int) -> Mesh:
+def reduced(mesh: Mesh, triangles: int, diagonal_m: float) -> Mesh:
+    """Simplified to `triangles`, with no seams to keep."""
+    mesh = replace(mesh, uv=None, normals=None)
+    # Kept to the end, small holes would take the triangles that the shape needs, so they close on the way down.
+    for step in (8, 6, 4, 3, 2, 1.5, 1.25, 1, 1, 1):
+        surplus = handle_count(mesh) - triangles // _TRIANGLES_PER_HANDLE
+        if surplus <= 0 or len(mesh) <= triangles:
+            break
+        mesh = with_fewer_handles(simplify(mesh, int(step * triangles))[0], surplus)
+    mesh = simplify(mesh, triangles)[0]
+    if len(mesh) > triangles:
+        mesh = simplify(with_fewer_handles(mesh, len(mesh)), triangles)[0]
+    return without_slivers(mesh, 4 * rules.LEAST_AREA * diagonal_m**2)
+
+
+def without_small_pieces(mesh: Mesh, least_m: float, most: int) -> Mesh:
     """Drops loose pieces that are too small to see, then the smallest of any more than `most`."""
     pieces, corners = mesh.pieces(), mesh.positions[mesh.faces]
     lows, highs = np.full((pieces.max() + 1, 3), np.inf), np.full((pieces.max() + 1, 3), -np.inf)

@@ -3,10 +3,12 @@
 import hashlib
 import json
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
 from hecton.assets import rules
+from hecton.assets.arrays import Array
 from hecton.assets.model import Asset, texture_name
 from hecton.assets.package import MANIFEST_FORMAT, UNITY_FOLDER
 from hecton.assets.unity.clip import clip_file_name
@@ -118,10 +120,16 @@ def describe_asset(
     }
 
 
+def pixel_hashes(maps: Mapping[str, Array]) -> dict[str, str]:
+    """The pages are shared, so a manifest vouches for its own cell's pixels and not for their files."""
+    return {role: hashlib.sha256(pixels.tobytes()).hexdigest() for role, pixels in maps.items()}
+
+
 def seal(candidate: Candidate, findings: list[Finding]) -> None:
     """Adds what the gates measured, and the hash of that summary."""
     manifest = candidate.manifest
     manifest["atlas"] |= {"texels_per_m": round(candidate.density, 1), "utilisation": round(candidate.utilisation, 3)}
+    manifest["atlas"]["pixels"] = pixel_hashes(candidate.asset.maps)
     gates = [finding.summary() for finding in findings]
     manifest["validation"] = {"passed": True, "gates": gates, "hash": manifest_hash({**manifest, "gates": gates})}
 

@@ -105,6 +105,7 @@ class Pipeline:
                 openings=tuple(layout.openings),
                 cylinder_sides=modeller.cylinder_sides(),
                 baked_light={name: texture.baked_light() for name, texture in recipe.textures_used.items()},
+                from_recipe=recipe.authored,
             )
             candidate.manifest["surfaces"] = list(modeller.surfaces)
             findings = run_gates(candidate)

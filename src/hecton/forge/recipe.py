@@ -121,6 +121,8 @@ class Recipe(ABC, Generic[P]):
     family: ClassVar[str]
     version: ClassVar[str] = "1.0.0"
     parameters_type: ClassVar[type[Parameters]] = Parameters
+    authored: ClassVar[bool] = True
+    """False for a user's own mesh, on which the rules of craft only warn."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from hecton.ai.navigation.features import Features, Point, as_amount
 from hecton.ai.navigation.markers import Markers, is_marker
 from hecton.ai.navigation.voxels import Voxels, check_voxel_size
+from hecton.assets.polygons import triangulate
 from hecton.inputs import MIB, InputError, guess_encoding, read_bytes, read_text
 
 SUFFIXES = (".glb", ".gltf", ".obj", ".stl", ".ply")
@@ -117,7 +118,7 @@ def _read_obj(path: Path) -> Triangles:
     """Read here because trimesh splits a concave face into a fan, which would wall up a doorway cut in it."""
     vertices: list[list[float]] = []
     corners: list[int] = []
-    quads: list[int] = []
+    counts: list[int] = []
     for number, line in enumerate(read_text(path, MESH_LIMIT).replace("\\\n", " ").split("\n"), 1):
         keyword, *words = line.partition("#")[0].split() or [""]
         try:
@@ -130,37 +131,12 @@ def _read_obj(path: Path) -> Triangles:
                 face = [index - 1 if index > 0 else index + len(vertices) for index in face]
                 if len(face) < 3 or not 0 <= min(face) <= max(face) < len(vertices):
                     raise ValueError
-                if len(face) == 4:
-                    quads += face
-                else:
-                    corners += face if len(face) == 3 else [face[i] for i in _split([vertices[i] for i in face])]
+                corners += face
+                counts.append(len(face))
         except (ValueError, IndexError):
             needed = (
                 "three finite numbers" if keyword.lower() == "v" else "three or more vertices that are defined above"
             )
             raise InputError(f"{path}: line {number}: {line.strip()[:60]!r} needs {needed}") from None
-    points = np.array(vertices).reshape(-1, 3)
-    triangles = points[np.array(corners, np.int64)].reshape(-1, 3, 3)
-    return np.concatenate([triangles, _split_quads(points[np.array(quads, np.int64)].reshape(-1, 4, 3))])
-
-
-def _split_quads(quads: NDArray[np.float64]) -> Triangles:
-    """Along the first corner's diagonal, unless that lies outside the quad."""
-    b, c, d = (quads[:, corner] - quads[:, 0] for corner in (1, 2, 3))
-    folded = (np.cross(b, c) * np.cross(c, d)).sum(axis=1) < 0.0
-    quads[folded] = np.roll(quads[folded], 1, axis=1)
-    return quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3, 3)
-
-
-def _split(polygon: list[list[float]]) -> list[int]:
-    """Triangles that cover a polygon, as three indices each."""
-    import manifold3d
-
-    points = np.subtract(polygon, polygon[0])
-    normal = np.cross(points[:-1], points[1:]).sum(axis=0)
-    axis = int(np.abs(normal).argmax())
-    flat = points[:, [(axis + 1) % 3, (axis + 2) % 3]] * (1.0 if normal[axis] > 0.0 else -1.0, 1.0)
-    triangles = manifold3d.triangulate([flat]).tolist()
-    if len(triangles) < len(polygon) - 2:  # it crosses itself; a fan at least leaves no hole
-        triangles = [(0, corner - 1, corner) for corner in range(2, len(polygon))]
-    return [corner for triangle in triangles for corner in triangle]
+    points, indices = np.array(vertices).reshape(-1, 3), np.array(corners, np.int64)
+    return np.asarray(points[indices[triangulate(points, np.array(counts), indices)[0]]])

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from hecton.cli import options, output
+from hecton.cli import builds, options, output
 from hecton.inputs import InputError, write_atomic
 
 if TYPE_CHECKING:
-    from hecton.forge import BuildResult, Kit
+    from hecton.forge import Kit
 
 _PREVIEW = "Previewing a recipe"
 
@@ -73,7 +73,7 @@ def command(
             dump_dir=dump_dir,
             progress=progress,
         )
-    _print_result(result, result.out / api.GALLERY, as_json)
+    (output.print_json if as_json else builds.print_build)(builds.describe_build(result, result.out / api.GALLERY))
     if result.failed:
         raise typer.Exit(output.FAILED)
 
@@ -113,29 +113,3 @@ def _preview(kit: "Kit", path: Path, view: str | None, pose: str | None, lod: in
         print("\n".join(f"  FAILED {failure}" for failure in shown.failures) or "  every gate passes")
     if shown.failures:
         raise typer.Exit(output.FAILED)
-
-
-def _print_result(result: "BuildResult", gallery: Path, as_json: bool) -> None:
-    assets: list[dict[str, Any]] = [
-        {key: value for key, value in vars(asset).items() if key != "package"}
-        | {
-            "manifest": asset.package and asset.package.manifest_path,
-            "triangles": [lod["triangles"] for lod in asset.package.manifest["lods"]] if asset.package else [],
-        }
-        for asset in result.assets
-    ]
-    if as_json:
-        paths = {"out": result.out, "gallery": gallery, "unitypackage": result.unitypackage}
-        output.print_json({**paths, "seconds": round(result.seconds, 3), "assets": assets})
-        return
-    width = max(len(asset["id"]) for asset in assets)
-    for asset in assets:
-        counts = " / ".join(f"{count:,}" for count in asset["triangles"])
-        print(f"{asset['status']:9} {asset['id']:{width}}  {f'{counts} triangles' if counts else asset['report']}")
-        for line in (*asset["failures"], *(f"warning: {warning}" for warning in asset["warnings"])):
-            print(f"    {line}")
-    print(f"{len(result.packages)} of {len(assets)} assets ready in {result.seconds:.1f} s")
-    if result.unitypackage:
-        print(f"Unity:   {result.unitypackage} (import in the Editor is PENDING VERIFICATION)")
-        print(f"glTF:    {result.out / 'gltf'}")
-    print(f"Gallery: {gallery}")

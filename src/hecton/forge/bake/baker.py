@@ -159,6 +159,8 @@ def _bake_once(
                     texels[at], heights[at] = _encode(
                         source, int(surface), batch, source.surfaces[surface].paint(batch)
                     )
+                    if bend := source.surfaces[surface].bend:
+                        samples.normals[at] = bend(batch)
 
     on_cores(paint_batches, -(-count // _BATCH))
     encoded = np.empty((count, 3), np.uint8)

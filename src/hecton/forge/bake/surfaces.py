@@ -34,7 +34,17 @@ class Texels:
         """One of the source's per-vertex attributes, interpolated."""
         if attribute not in self._source.attributes:
             raise KeyError(f"no mesh is tagged '{attribute}'; {nearest(attribute, self._source.attributes)}")
-        a, b, c = self._source.attributes[attribute][self._source.faces[self._faces].T]
+        return self._blend(*self._source.attributes[attribute][self._source.faces[self._faces].T])
+
+    def of_faces(self, values: Array) -> Array:
+        """Each texel's row of an array that has one for each of the source's faces."""
+        return np.asarray(values[self._faces])
+
+    def of_corners(self, values: Array) -> Array:
+        """Values (m, 3, ...) at the corners of the source's faces, interpolated."""
+        return self._blend(*np.moveaxis(values[self._faces], 1, 0))
+
+    def _blend(self, a: Array, b: Array, c: Array) -> Array:
         u, v = self._weights.T.reshape(2, -1, *[1] * (a.ndim - 1))
         return np.asarray(a + (b - a) * u + (c - a) * v)
 
@@ -96,3 +106,5 @@ class Surface:
     slot: Literal["primary", "worn", "trim", "emissive"] = "primary"
     two_sided: bool = False
     """For open sheets. Their backs are drawn, and they need not be closed."""
+    bend: Callable[[Texels], Array] | None = None
+    """Gives the normals to bake in place of the source's, as from a normal map."""

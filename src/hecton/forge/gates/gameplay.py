@@ -108,6 +108,7 @@ def colliders(candidate: Candidate) -> Iterator[Finding]:
 def prefab(candidate: Candidate) -> Iterator[Finding]:
     asset = candidate.asset
     faults = [f"'{a.name}' is no verb" for a in asset.anchors if a.name.partition("_")[0] not in rules.VERBS]
+    faults *= candidate.from_recipe  # a team names its own anchors
     for anchor in asset.anchors:
         gap = length(anchor.position - np.clip(anchor.position, *asset.bounds))
         faults += [f"'{anchor.name}' is far from the asset"] * bool(gap > 0.25 * candidate.diagonal_m)

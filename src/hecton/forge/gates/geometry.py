@@ -1,6 +1,7 @@
 """Gates on the meshes: sound data, budgets, solids, shading vectors, LODs and bounds."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from hecton.forge.geometry.measure import outline_overlap
 from hecton.forge.geometry.mesh import Mesh
 
 _SMALL_PROP_M = 0.5
+TRIANGLES_PER_PIECE = 12
 
 
 def sound_data(candidate: Candidate) -> Iterator[Finding]:
@@ -109,7 +111,13 @@ def silhouettes(candidate: Candidate) -> Iterator[Finding]:
     first, *farther = (mesh.positions[mesh.faces] for mesh in candidate.levels)
     for level, corners in enumerate(farther, 1):
         fix = "keep the parts that make the outline, or give this LOD a mesh of its own"
-        yield at_least("silhouette", outline_overlap(corners, first), limits[level], fix, f"LOD{level}")
+        finding = at_least("silhouette", outline_overlap(corners, first), limits[level], fix, f"LOD{level}")
+        ceiling = rules.CLASSES[candidate.asset.asset_class].ceilings[level]
+        # No mesh within the ceiling can trace more loose pieces than it has triangles for.
+        hopeless = (
+            not candidate.from_recipe and (candidate.levels[0].pieces().max() + 1) * TRIANGLES_PER_PIECE > ceiling
+        )
+        yield replace(finding, warning=bool(hopeless))
 
 
 def bounds(candidate: Candidate) -> Iterator[Finding]:

@@ -29,7 +29,10 @@ def stretch(candidate: Candidate) -> Iterator[Finding]:
     yield at_most("uv_flipped", flipped, 0, "no face may be mirrored in a baked map")
     asset, area = candidate.asset, float(candidate.levels[0].areas.sum())
     least = rules.least_density(asset.family, asset.asset_class, candidate.declaration.camera, area, candidate.quality)
-    yield at_least("texel_density", candidate.density, least, "declare a lower cells_across, or use fewer small pieces")
+    fix = "declare a lower cells_across, or use fewer small pieces" if candidate.from_recipe else "scale or split it"
+    # A user's mesh keeps its size, and one that overflows a whole page can be given no more texels.
+    beyond_a_page = not candidate.from_recipe and candidate.side_px == asset.page_size and area > rules.LARGE_SURFACE_M2
+    yield replace(at_least("texel_density", candidate.density, least, fix), warning=beyond_a_page)
 
 
 def _narrowest_gap(islands: Array) -> float:

@@ -6,7 +6,7 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -19,7 +19,7 @@ from hecton.forge.geometry.cores import using_cores
 from hecton.forge.job import Job, Outcome, failure, run_job
 from hecton.forge.kit import atlas
 from hecton.forge.kit.ledger import Ledger, digest, locked_ledger
-from hecton.forge.kit.spec import MOST_ASSETS, AssetSpec, Kit
+from hecton.forge.kit.spec import MOST_ASSETS, AssetSpec, Kit, ReadySpec
 from hecton.forge.pipeline import Order
 from hecton.forge.registry import describe, find_recipe, is_file, recipe_file
 from hecton.inputs import InputError, Progress, nearest, parse_quality, read_bytes, silent, validate, write_atomic
@@ -148,17 +148,19 @@ def read_textures(folder: Path | None) -> dict[str, bytes]:
 
 def _claim(spec: AssetSpec) -> tuple[atlas.Claim, dict[str, Any], Path]:
     """An asset's claim to a cell, all its parameters, and its recipe's file."""
-    kind = find_recipe(spec.recipe)
-    parameters = validate(spec.parameters, kind.parameters_type, f"{spec.id}: parameters")
+    made = spec.made if isinstance(spec, ReadySpec) else None
+    kind = type(made) if made else find_recipe(spec.recipe)
+    parameters = made.parameters if made else validate(spec.parameters, kind.parameters_type, f"{spec.id}: parameters")
     try:
-        declared = kind(parameters, spec.seed_number).declare()
+        recipe = made or kind(parameters, spec.seed_number)
+        declared = recipe.declare()
         asset_class = declared.asset_class
     except Exception as error:
         raise InputError(f"{spec.id}: the recipe cannot declare it: {describe(error, recipe_file(kind))}") from error
     if asset_class not in rules.CLASSES:
         raise InputError(f"{spec.id}: there is no class '{asset_class}'; {nearest(asset_class, rules.CLASSES)}")
     across = declared.cells_across or rules.CLASSES[asset_class].cells_across
-    claim = atlas.Claim(spec.id, kind.family, kind.name, spec.seed_number, across, declared.hero)
+    claim = atlas.Claim(spec.id, recipe.family, kind.name, spec.seed_number, across, declared.hero)
     return claim, parameters.model_dump(mode="json"), recipe_file(kind)
 
 
@@ -210,6 +212,8 @@ def plan(kit: Kit, ledger: Ledger | None = None, prune: bool = False) -> dict[st
             source_hash(file),
             common,
         ]
+        if isinstance(spec, ReadySpec):
+            job, inputs = replace(job, made=spec.made), [*inputs, spec.fingerprint]
         planned[spec.id] = Planned(job, digest(json.dumps(inputs, sort_keys=True).encode()), claim.home)
     return planned
 

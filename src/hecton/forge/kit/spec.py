@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, StrictInt, StrictStr
 
+from hecton.forge.recipe import Recipe
 from hecton.forge.registry import is_file, recipe_names
 from hecton.inputs import InputError, Model, load_toml, parse_quality
 
@@ -45,6 +46,14 @@ class AssetSpec:
         text = str(self.seed)
         is_number = text.isascii() and text.isdigit() and len(text) <= 19 and int(text) < 2**63
         return int(text) if is_number else int(hashlib.sha256(text.encode()).hexdigest()[:8], 16)
+
+
+@dataclass(frozen=True)
+class ReadySpec(AssetSpec):
+    """An asset whose recipe is already made, as a packed mesh's is."""
+
+    made: Recipe[Any] = field(kw_only=True)
+    fingerprint: str = field(kw_only=True)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,44 @@
+"""Options and printing that the commands about asset packages share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from hecton.forge import BuildResult
+
+_CLASSES = "prop, module, wreck, flora, flora_cluster, fauna, rock_small, rock_medium or rock_large"
+AssetClass = Annotated[str | None, typer.Option("--class", metavar="C", help=f"{_CLASSES}. By default, from its size.")]
+Scale = Annotated[float, typer.Option("--scale", metavar="S", help="Multiply its size: 0.01 for centimetres.")]
+Up = Annotated[str, typer.Option("--up", metavar="y|z", help="The file's up axis.")]
+
+
+def describe_build(result: "BuildResult", gallery: Path) -> dict[str, Any]:
+    assets = [
+        {key: value for key, value in vars(asset).items() if key != "package"}
+        | {
+            "manifest": asset.package and asset.package.manifest_path,
+            "triangles": [lod["triangles"] for lod in asset.package.manifest["lods"]] if asset.package else [],
+        }
+        for asset in result.assets
+    ]
+    paths = {"out": result.out, "gallery": gallery, "unitypackage": result.unitypackage}
+    return {**paths, "seconds": round(result.seconds, 3), "assets": assets}
+
+
+def print_build(build: dict[str, Any]) -> None:
+    assets = build["assets"]
+    width = max(len(asset["id"]) for asset in assets)
+    for asset in assets:
+        counts = " / ".join(f"{count:,}" for count in asset["triangles"])
+        print(f"{asset['status']:9} {asset['id']:{width}}  {f'{counts} triangles' if counts else asset['report']}")
+        for line in (*asset.get("notes", ()), *asset["failures"], *(f"warning: {text}" for text in asset["warnings"])):
+            print(f"    {line}")
+    print(
+        f"{sum(bool(asset['manifest']) for asset in assets)} of {len(assets)} assets ready in {build['seconds']:.1f} s"
+    )
+    if build["unitypackage"]:
+        print(f"Unity:   {build['unitypackage']} (import in the Editor is PENDING VERIFICATION)")
+        print(f"glTF:    {build['out'] / 'gltf'}")
+    print(f"Gallery: {build['gallery']}")

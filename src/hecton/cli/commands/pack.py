@@ -1,0 +1,72 @@
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from hecton.cli import builds, options, output
+
+
+def _add_provenance(asset: dict[str, Any], manifest: dict[str, Any]) -> None:
+    source = manifest["parameters"]
+    asset |= {"class": manifest["class"], **{key: source[key] for key in ("source", "repairs", "open_edges")}}
+    asset["warnings"] = [*source["warnings"], *asset["warnings"]]
+    asset["notes"] = [f"class {manifest['class']}, because {source['class_reason']}; material: {source['material']}"]
+    asset["notes"] += [f"repaired: {count:,} {what}" for what, count in source["repairs"].items()]
+    asset["notes"] += [f"open, with {source['open_edges']:,} border edges"] * bool(source["open_edges"])
+
+
+def command(
+    meshes: Annotated[
+        list[Path], typer.Argument(metavar="MESH...", help="GLB, glTF, FBX, OBJ, STL or PLY files, or folders.")
+    ],
+    asset_class: builds.AssetClass = None,
+    scale: builds.Scale = 1.0,
+    up: builds.Up = "y",
+    material: Annotated[
+        str | None, typer.Option(metavar="M", help="For faces with none: rock, metal, plant or skin.")
+    ] = None,
+    outside_textures: Annotated[
+        bool, typer.Option("--outside-textures", help="Read files beyond the model's folder.")
+    ] = False,
+    quality: options.Quality = None,
+    out: options.Out = None,
+    jobs: options.Jobs = None,
+    dump_dir: options.DumpDir = None,
+    as_json: options.Json = False,
+) -> None:
+    """Make a complete asset package from each of your own meshes.
+
+    Example: hecton pack scans/boulder.ply --class rock_medium --up z
+    """
+    with output.progress() as progress:
+        from hecton.api.forge import GALLERY
+        from hecton.api.pack import DEFAULT_OUT, pack
+
+        result = pack(
+            meshes,
+            out or DEFAULT_OUT,
+            asset_class=asset_class,
+            scale=scale,
+            up=up,
+            material=material,
+            outside_textures=outside_textures,
+            quality=quality,
+            jobs=jobs,
+            dump_dir=dump_dir,
+            progress=progress,
+        )
+    build = builds.describe_build(result.built, result.built.out / GALLERY)
+    for asset, made in zip(build["assets"], result.built.assets, strict=True):
+        if made.package:
+            _add_provenance(asset, made.package.manifest)
+    if build["assets"] and as_json:
+        output.print_json(
+            build | {"refused": [{"file": file, "error": error} for file, error in result.refused.items()]}
+        )
+    elif build["assets"]:
+        builds.print_build(build)
+    for error in result.refused.values():
+        print(f"error: {error}", file=sys.stderr)
+    if result.refused or result.built.failed:
+        raise typer.Exit(output.BAD_INPUT if result.refused else output.FAILED)

@@ -1,0 +1,1 @@
+"""A user's own mesh, read, repaired and turned into a recipe for the same pipeline."""

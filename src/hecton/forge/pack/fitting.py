@@ -1,0 +1,201 @@
+"""Colliders for a user's mesh: its own `COL_*` nodes, or a few shapes that fit it and leave its holes open."""
+
+import heapq
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy import ndimage
+
+from hecton.assets import rules
+from hecton.assets.arrays import NO_ROTATION, Array, Quaternion, area_vectors, dot, length, rotate, unit
+from hecton.assets.nodes import Collider, Joint
+from hecton.forge.geometry.mesh import BONE, Mesh
+from hecton.forge.pack.flattening import Marked
+from hecton.forge.pack.rigging import plain_names, quaternions
+from hecton.forge.pack.scene import apply
+from hecton.forge.pack.voxels import Grid
+from hecton.forge.toolkit.proxies import hull
+from hecton.forge.toolkit.solids import convex
+
+_ACROSS = 44
+_MOST_BOXES = {"prop": 24, "module": 48, "wreck": 64, "rock_large": 48}
+_MOST_HULLS = 12
+_MOST_CAPSULES = 16
+_SLACK = 0.1
+"""Fitting stops once the shapes hold no more empty space than this share of the solid."""
+_CONVEX_ENOUGH = 0.9
+
+
+def _volume(points: Array) -> float:
+    solid = convex(points)
+    return float(dot(area_vectors(solid.positions, solid.faces), solid.centres).sum() / 6) if len(solid) else 0.0
+
+
+def _waste(cells: Array) -> int:
+    return int(np.prod(np.ptp(cells, axis=0) + 1)) - len(cells)
+
+
+def _halves(cells: Array) -> tuple[Array, Array]:
+    """The cut that leaves the least empty space in the two boxes, or where none helps, the most central."""
+    best = (np.inf, 0, 0)
+    for axis in range(3):
+        ordered = cells[np.argsort(cells[:, axis], kind="stable")]
+        before, after = (
+            np.prod(np.maximum.accumulate(run) - np.minimum.accumulate(run) + 1, axis=1)
+            for run in (ordered, ordered[::-1])
+        )
+        ends = np.flatnonzero(np.diff(ordered[:, axis]))
+        if len(ends):
+            volumes = before[ends] + after[::-1][ends + 1]
+            costs = volumes * (1 + 0.1 * np.abs((ends + 1) / len(cells) - 0.5) - 1e-3 * np.ptp(ordered[:, axis]))
+            best = min(best, (float(costs.min()), axis, int(ordered[ends[costs.argmin()], axis])))
+    below = cells[:, best[1]] <= best[2]
+    return cells[below], cells[~below]
+
+
+class _Solid:
+    def __init__(self, mesh: Mesh) -> None:
+        self.grid = Grid.round(mesh, _ACROSS)
+        self.cells = np.argwhere(self.grid.solid(0.6))
+        self.convex = self.is_convex(self.cells)
+
+    def points(self, cells: Array) -> Array:
+        """On the true surface where the voxel touches it."""
+        at = tuple(cells.T)
+        return np.where(
+            self.grid.distances[at][:, None] <= 0.9, self.grid.nearest[at], self.grid.low + cells * self.grid.voxel_m
+        )
+
+    def hull_waste(self, cells: Array) -> int:
+        """The empty voxels inside their hull."""
+        solid = convex(cells)
+        if not len(solid):
+            return 0
+        box = np.indices(np.ptp(cells, axis=0) + 1).reshape(3, -1).T + cells.min(axis=0)
+        for corner, normal in zip(
+            solid.positions[solid.faces[:, 0]], unit(area_vectors(solid.positions, solid.faces)), strict=True
+        ):
+            box = box[dot(box - corner, normal) < 1e-6]
+        return len(box) - len(cells)
+
+    def is_convex(self, cells: Array) -> bool:
+        """Nearly so, and with no tunnel through it."""
+        mask = np.zeros(self.grid.distances.shape, bool)
+        mask[tuple(cells.T)] = True
+        views = [mask.any(axis=axis) for axis in range(3)]
+        pierced = any((ndimage.binary_fill_holes(view) & ~view).sum() > 4 for view in views)
+        return not pierced and len(cells) >= _CONVEX_ENOUGH * (len(cells) + self.hull_waste(cells))
+
+    def divided(self, most: int, hulls: bool = False) -> list[Array]:
+        """The points of up to `most` parts, always cutting the part that wastes most."""
+        waste = self.hull_waste if hulls else _waste
+        parts = [(-waste(self.cells), 0, self.cells)]
+        enough = _SLACK * len(self.cells) * (1 if self.convex else 0.25)
+        while len(parts) < most and -sum(part[0] for part in parts) > enough:
+            serial, cells = max(part[1] for part in parts), heapq.heappop(parts)[2]
+            for number, half in enumerate(_halves(cells), serial + 1):
+                heapq.heappush(parts, (-waste(half), number, half))
+        return [self.points(cells) for _, _, cells in sorted(parts, key=lambda part: part[1])]
+
+
+def _box(
+    name: str, points: Array, least_m: float, rotation: Quaternion = NO_ROTATION, parent: str | None = None
+) -> Collider:
+    local = rotate(points, np.multiply(rotation, (-1, -1, -1, 1)))
+    centre = rotate((local.min(axis=0) + local.max(axis=0)) / 2, rotation)
+    return Collider.box(name, centre, np.maximum(np.ptp(local, axis=0), least_m), rotation, parent=parent)
+
+
+def _capsule(name: str, points: Array, least_m: float, parent: str | None) -> Collider:
+    centre = (points.min(axis=0) + points.max(axis=0)) / 2
+    offsets = points - centre
+    axis = np.eye(3)[np.ptp(points, axis=0).argmax()] + 1e-3
+    for _ in range(12):  # the direction of greatest spread, by power iteration
+        axis = unit((offsets * dot(offsets, axis)[:, None]).sum(axis=0) + 1e-12 * axis)
+    along = dot(offsets, axis)
+    radius = max(float(np.percentile(length(offsets - along[:, None] * axis), 85)), least_m)
+    if np.ptp(along) <= 2.2 * radius:
+        return Collider.sphere(name, centre, radius, parent=parent)
+    return Collider.capsule(
+        name, centre + axis * (along.min() + radius), centre + axis * (along.max() - radius), radius, parent=parent
+    )
+
+
+def _thick_hull(name: str, points: Array, triangles: int, least_m: float, parent: str | None = None) -> Collider:
+    if _volume(points) < least_m**3:
+        points = np.concatenate([points + step * least_m for step in (*np.eye(3), *-np.eye(3))])
+    return hull(name, points, triangles, parent=parent)
+
+
+def _hitboxes(mesh: Mesh, joints: Sequence[Joint], least_m: float) -> list[Collider]:
+    """A capsule on each of the bones that carry most of the surface."""
+    names = [joint.name for joint in joints if BONE + joint.name in mesh.attributes]
+    if not names:
+        parts = _Solid(mesh).divided(_MOST_CAPSULES // 2)
+        return [_capsule(f"Body{number}", points, least_m, joints[0].name) for number, points in enumerate(parts)]
+    owners = np.column_stack([mesh.attributes[BONE + name][mesh.faces].sum(axis=1) for name in names]).argmax(axis=1)
+    areas = np.bincount(owners, mesh.areas)
+    chosen = sorted(
+        bone for bone in np.argsort(-areas, kind="stable")[:_MOST_CAPSULES] if areas[bone] > 0.01 * areas.max()
+    )
+    return [
+        _capsule(names[bone], mesh.positions[np.unique(mesh.faces[owners == bone])], least_m, names[bone])
+        for bone in chosen
+    ]
+
+
+def root_trigger(mesh: Mesh) -> Collider:
+    low, high = mesh.bounds
+    foot = mesh.positions[mesh.positions[:, 1] <= low[1] + 0.1 * (high - low)[1]]
+    return Collider.sphere(
+        "RootTrigger", (foot.min(axis=0) + foot.max(axis=0)) / 2, 0.15 * (high - low).max(), trigger=True
+    )
+
+
+def fit_colliders(mesh: Mesh, asset_class: str, joints: Sequence[Joint], triangles: int) -> list[Collider]:
+    """`triangles` is LOD0's count, which a hull must stay under."""
+    budget, least_m = rules.CLASSES[asset_class], 0.01 * float(np.ptp(mesh.positions, axis=0).max())
+    if asset_class == "fauna":
+        return _hitboxes(mesh, joints, least_m)
+    if asset_class.startswith("flora"):
+        return []
+    solid, most = _Solid(mesh), min(budget.hull_triangles, triangles - 1)
+    boxlike = _waste(solid.cells) <= _SLACK * len(solid.cells)
+    if "box" not in budget.colliders or (solid.convex and not boxlike and most >= 20):
+        parts = [mesh.positions] if solid.convex else solid.divided(_MOST_HULLS, hulls=True)
+        each = max(4, min(most, budget.hull_triangles // len(parts)))
+        return [_thick_hull(f"Hull{number}", points, each, least_m) for number, points in enumerate(parts)]
+    parts = [mesh.positions] if solid.convex and boxlike else solid.divided(_MOST_BOXES[asset_class])
+    # Neighbours overlap by a voxel, so that nothing slips between two boxes.
+    grown = [
+        np.clip(np.concatenate([points - solid.grid.voxel_m / 2, points + solid.grid.voxel_m / 2]), *mesh.bounds)
+        for points in parts
+    ]
+    return [_box(f"Box{number}", points, least_m) for number, points in enumerate(grown)]
+
+
+def own_colliders(
+    marked: Sequence[Marked], asset_class: str, joints: Sequence[Joint], triangles: int, size_m: float
+) -> list[Collider]:
+    """Each `COL_*` node as the nearest shape that the class allows. One with no mesh is a cube two units across."""
+    budget, colliders, least_m = rules.CLASSES[asset_class], [], 1e-3 * size_m
+    each = max(4, min(triangles - 1, budget.hull_triangles // max(1, len(marked))))
+    hulls_left = min(budget.hulls, budget.hull_triangles // each)
+    cube = np.indices((2, 2, 2)).reshape(3, -1).T * 2.0 - 1.0
+    for name, node in zip(plain_names((node.name for node in marked), "Shape"), marked, strict=True):
+        points = np.concatenate(node.points) if node.points else apply(node.world, cube)
+        x, y, z, w = quaternions(node.world).round(7).tolist()
+        parent = node.joint or (joints[0].name if asset_class == "fauna" else None)
+        box = _box(name, points, least_m, (x, y, z, w), parent)
+        is_box = _volume(points) >= 0.95 * np.prod(box.size)
+        if asset_class == "fauna" or (
+            node.extras.get("kind") in ("sphere", "capsule") and "sphere" in budget.colliders
+        ):
+            collider = _capsule(name, points, least_m, parent)
+        elif "box" in budget.colliders and (is_box or not hulls_left):
+            collider = box
+        else:
+            collider, hulls_left = _thick_hull(name, points, each, least_m, parent), hulls_left - 1
+        colliders.append(replace(collider, trigger=node.extras.get("trigger") is True))
+    return colliders

@@ -1,0 +1,113 @@
+"""Making a user's triangles into a surface that can be simplified and unwrapped."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hecton.assets import rules
+from hecton.assets.arrays import Array, area_vectors, dot, length, unit
+from hecton.forge.geometry import topology
+from hecton.forge.geometry.mesh import Mesh
+
+WELD = 1e-6
+"""Of the bounding diagonal."""
+_PARTING = 1e-4
+
+
+@dataclass
+class Mended:
+    mesh: Mesh
+    corners: Array  # (m, 3), each corner's place among the corners that were given
+    repairs: dict[str, int]
+    open_edges: int
+
+
+def _edge_pairs(faces: Array) -> tuple[Array, Array, int]:
+    """The two sides of each edge that has exactly two, and how many edges have more."""
+    starts, ends = faces.ravel().astype(np.int64), np.roll(faces, -1, axis=1).ravel()
+    keys = np.minimum(starts, ends) << 32 | np.maximum(starts, ends)
+    order = np.argsort(keys, kind="stable")
+    firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+    sizes = np.diff(firsts, append=len(keys))
+    return order[firsts[sizes == 2]], order[firsts[sizes == 2] + 1], int((sizes > 2).sum())
+
+
+def _flips(positions: Array, faces: Array) -> Array:
+    """The faces to turn so that neighbours agree, closed pieces face outward and open ones mostly stay as they were."""
+    count, (first, second, _) = len(faces), _edge_pairs(faces)
+    clash = faces.ravel()[first] == faces.ravel()[second]
+    # Each face is two items, as it is and turned over. Those that must go together are joined.
+    a, b = first // 3, second // 3 + count * clash
+    sides = topology.components(
+        2 * count, np.concatenate([a, a + count]), np.concatenate([b, (b + count) % (2 * count)])
+    )
+    pieces, flips = np.minimum(sides[:count], sides[count:]), sides[:count] > sides[count:]
+    normals, signs = area_vectors(positions, faces), np.where(flips, -1.0, 1.0)
+    volumes = np.bincount(pieces, signs * dot(normals, positions[faces[:, 0]] - positions.mean(axis=0)))
+    paired = np.bincount(pieces[first // 3], minlength=len(volumes))
+    closed = 2 * paired == 3 * np.bincount(pieces)
+    return np.asarray(flips ^ (np.where(closed, volumes, np.bincount(pieces, signs * length(normals))) < 0)[pieces])
+
+
+def _part(mesh: Mesh, diagonal: float) -> tuple[Mesh, int]:
+    """Give each fan round a vertex a vertex of its own, a hair apart so that no reader welds them again."""
+    twins = topology.edge_twins(mesh.faces)
+    wedges = topology.corner_wedges(twins, twins >= 0)
+    for _ in range(8):
+        tangled = (topology.edge_twins(wedges.reshape(-1, 3)) == topology.TANGLED).reshape(-1, 3).any(axis=1)
+        if not tangled.any():
+            break
+        alone = np.repeat(tangled, 3)
+        wedges = topology.corner_wedges(twins, ~alone & ~alone[twins])
+    _, first, wedges = np.unique(wedges, return_index=True, return_inverse=True)
+    vertices = mesh.faces.ravel()[first]
+    shared = np.bincount(vertices)[vertices] > 1
+    if not shared.any():
+        return mesh, 0
+    centres = np.repeat(mesh.centres, 3, axis=0)
+    inward = (
+        np.column_stack([np.bincount(wedges, axis) for axis in centres.T]) / np.bincount(wedges)[:, None]
+        - mesh.positions[vertices]
+    )
+    # Fans that lie alike, such as the layers of a doubled sheet, must still not land on one point.
+    reach = _PARTING * diagonal * (1 + np.arange(len(vertices)) * 0.618034 % 1)
+    step = unit(inward) * np.minimum(reach, 0.2 * length(inward))[:, None]
+    positions = (mesh.positions[vertices] + step * shared[:, None]).astype(np.float32)
+    return Mesh(positions, wedges, {name: values[vertices] for name, values in mesh.attributes.items()}), int(
+        shared.sum()
+    )
+
+
+def mend(positions: Array, faces: Array, attributes: dict[str, Array]) -> Mended:
+    """Faces with no area stay unless two corners meet, so that a closed surface stays closed."""
+    mesh = Mesh(positions, faces, attributes).subset(np.arange(len(faces)))
+    diagonal, count = float(length(np.ptp(mesh.positions, axis=0))), len(mesh.positions)
+    first, index = topology.unique_rows(
+        np.rint((mesh.positions - mesh.positions.min(axis=0)) / (WELD * diagonal)).astype(np.int64)
+    )
+    rounded = mesh.positions[first].astype(np.float32)
+    exact, same = topology.unique_rows(rounded + 0.0)
+    faces, corners = exact[same][index][mesh.faces], np.arange(faces.size).reshape(-1, 3)
+    whole = (faces != np.roll(faces, 1, axis=1)).all(axis=1)
+    faces, corners = faces[whole], corners[whole]
+    single = topology.unique_rows(np.sort(faces, axis=1))[0] if len(faces) else np.zeros(0, int)
+    repairs = {
+        "vertices welded": count - len(exact),
+        "degenerate faces removed": int((~whole).sum()),
+        "duplicate faces removed": len(faces) - len(single),
+    }
+    faces, corners = faces[single], corners[single]
+    if not len(faces):
+        return Mended(Mesh(rounded, faces), corners, repairs, 0)
+    flips, repairs["non-manifold edges cut"] = _flips(rounded.astype(float), faces), _edge_pairs(faces)[2]
+    faces[flips], corners[flips] = faces[flips, ::-1], corners[flips, ::-1]
+    mesh = Mesh(rounded, faces, {name: values[first] for name, values in mesh.attributes.items()}).subset(
+        np.arange(len(faces))
+    )
+    mesh, repairs["pinched vertices parted"] = _part(mesh, diagonal)
+    repairs |= {
+        "faces rewound": int(flips.sum()),
+        "faces with no area mended": int((mesh.areas < rules.LEAST_AREA * diagonal**2).sum()),
+    }
+    open_edges = int((topology.edge_twins(mesh.faces) == topology.BORDER).sum())
+    return Mended(mesh, corners, {name: number for name, number in repairs.items() if number}, open_edges)
