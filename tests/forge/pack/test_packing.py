@@ -136,7 +136,7 @@ def test_thousands_of_non_manifold_and_flat_faces(tmp_path):
     assert package.manifest["parameters"]["repairs"]["non-manifold edges cut"] == 2500
 
 
-@pytest.mark.parametrize("pitch", [0.11, 0.3], ids=["a heap", "a scatter"])
+@pytest.mark.parametrize("pitch", [0.11, pytest.param(0.3, marks=pytest.mark.slow)], ids=["a heap", "a scatter"])
 def test_many_small_loose_parts_reach_the_last_ceiling(tmp_path, pitch):
     places = np.indices((7, 6, 7)).reshape(3, -1).T * pitch + np.random.default_rng(1).uniform(0, 0.02, (294, 3))
     pebbles = trimesh.util.concatenate(
@@ -235,7 +235,11 @@ def test_fbx_bones_and_mirrored_pivots(shared):
     )
     assert (rigged.asset_class, bool(rigged.clips), len(rigged.joints) > 5) == ("fauna", True, True)
     assert sum(rigged.mesh.attributes.values()) == pytest.approx(1, abs=1e-4)
-    assert "faces rewound" not in cubes.parameters.repairs
+    assert np.ptp(rigged.mesh.positions, axis=0) == pytest.approx(
+        [71.2115, 6.3858, 1.8334], abs=1e-3
+    )  # as ufbx skins it
+    assert cubes.closed
+    assert 0.003 < raw(cubes.mesh.positions, cubes.mesh.faces).volume < 0.005
 
 
 @pytest.mark.slow

@@ -48,7 +48,7 @@ def _cut_loop(mesh: Mesh, twins: Array, loop: tuple[int, int, int]) -> Mesh | No
     cut, added = corners.copy(), []
     for index, vertex in enumerate(loop):
         leaving = np.flatnonzero(corners == vertex)
-        corner = int(leaving[corners[topology.after(leaving)] == loop[(index + 1) % 3]][0])
+        corner = int(next(iter(leaving[corners[topology.after(leaving)] == loop[(index + 1) % 3]]), -1))
         neighbours: list[int] = []
         while not neighbours or neighbours[-1] != loop[index - 1]:
             if corner < 0 or len(neighbours) > len(leaving):

@@ -22,19 +22,26 @@ class Mended:
     open_edges: int
 
 
-def _edge_pairs(faces: Array) -> tuple[Array, Array, int]:
-    """The two sides of each edge that has exactly two, and how many edges have more."""
+def _edge_pairs(positions: Array, faces: Array) -> tuple[Array, Array, int]:
+    """The two sides of each edge, and how many edges have more. Of three, a fin's is the odd one out."""
     starts, ends = faces.ravel().astype(np.int64), np.roll(faces, -1, axis=1).ravel()
     keys = np.minimum(starts, ends) << 32 | np.maximum(starts, ends)
     order = np.argsort(keys, kind="stable")
     firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
     sizes = np.diff(firsts, append=len(keys))
-    return order[firsts[sizes == 2]], order[firsts[sizes == 2] + 1], int((sizes > 2).sum())
+    threes = order[firsts[sizes == 3, None] + np.arange(3)]
+    normals = unit(area_vectors(positions, faces[threes.ravel() // 3])).reshape(-1, 3, 3)
+    smoothest = np.abs(dot(normals, np.roll(normals, -1, axis=1))).argmax(axis=1)
+    first, second = (
+        np.concatenate([order[firsts[sizes == 2] + side], threes[np.arange(len(threes)), (smoothest + side) % 3]])
+        for side in (0, 1)
+    )
+    return first, second, int((sizes > 2).sum())
 
 
 def _flips(positions: Array, faces: Array) -> Array:
     """The faces to turn so that neighbours agree, closed pieces face outward and open ones mostly stay as they were."""
-    count, (first, second, _) = len(faces), _edge_pairs(faces)
+    count, (first, second, _) = len(faces), _edge_pairs(positions, faces)
     clash = faces.ravel()[first] == faces.ravel()[second]
     # Each face is two items, as it is and turned over. Those that must go together are joined.
     a, b = first // 3, second // 3 + count * clash
@@ -51,7 +58,9 @@ def _flips(positions: Array, faces: Array) -> Array:
 
 def _part(mesh: Mesh, diagonal: float) -> tuple[Mesh, int]:
     """Give each fan round a vertex a vertex of its own, a hair apart so that no reader welds them again."""
-    twins = topology.edge_twins(mesh.faces)
+    (first, second, _), corners = _edge_pairs(mesh.positions, mesh.faces), mesh.faces.ravel()
+    twins, opposed = np.full(len(corners), topology.BORDER), corners[first] != corners[second]
+    twins[first[opposed]], twins[second[opposed]] = second[opposed], first[opposed]
     wedges = topology.corner_wedges(twins, twins >= 0)
     for _ in range(8):
         tangled = (topology.edge_twins(wedges.reshape(-1, 3)) == topology.TANGLED).reshape(-1, 3).any(axis=1)
@@ -99,7 +108,7 @@ def mend(positions: Array, faces: Array, attributes: dict[str, Array]) -> Mended
     faces, corners = faces[single], corners[single]
     if not len(faces):
         return Mended(Mesh(rounded, faces), corners, repairs, 0)
-    flips, repairs["non-manifold edges cut"] = _flips(rounded.astype(float), faces), _edge_pairs(faces)[2]
+    flips, repairs["non-manifold edges cut"] = _flips(rounded.astype(float), faces), _edge_pairs(rounded, faces)[2]
     faces[flips], corners[flips] = faces[flips, ::-1], corners[flips, ::-1]
     mesh = Mesh(rounded, faces, {name: values[first] for name, values in mesh.attributes.items()}).subset(
         np.arange(len(faces))

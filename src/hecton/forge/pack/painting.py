@@ -67,7 +67,7 @@ def drop_unreadable(scene: Scene) -> None:
         for role, data in list(look.images.items()):
             try:
                 mean = _decode(data, 32).mean
-                if role == "normal" and mean[2] < max(mean[0], mean[1]) + 0.15:
+                if role == "normal" and np.ptp(mean) < 0.05:
                     raise ValueError("it is a height map, and only normal maps are read")
             except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
                 cause = "it is not a whole PNG, JPEG, TGA, BMP, WebP or TIFF" if isinstance(error, OSError) else error
