@@ -126,7 +126,8 @@ class Kelp(Rooted[KelpParameters]):
         bites = tk.smoothstep(0.09, 0.0, np.abs(t - random.uniform(0.4, 0.9))) * (across * random.choice([-1, 1]) > 0)
         offset = width * across * (1 - 0.6 * torn * bites)
         waves = tk.sin(random.uniform(25, 32) * t + 1.2 * np.sign(across) + random.uniform(0, 6.3)) * (rows > 12)
-        lift = width * np.abs(across) * (0.2 + 0.66 * self.parameters.ruffle * waves)
+        ruffle = self.parameters.ruffle * (0.96 - 0.5 * self.parameters.ruffle)
+        lift = width * np.abs(across) * (0.2 + ruffle * waves)
         # A torn blade ends in a ragged fork.
         ragged = torn * tk.smoothstep(0.7, 1, t) * (rows > 4) * (0.1 * (1 - np.abs(across)) + 0.03 * (1 + across))
         grid = tk.spline(blade.path, share[:, None] - ragged) + side * offset[..., None] + up * lift[..., None]

@@ -12,10 +12,10 @@ from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # host rock dark and light, the metal dark and bright, and what it weathers to
-    "copper": ("#3a3836", "#84786a", "#e06a24", "#ffc48c", "#2cb89c"),
+    "copper": ("#2e2c2e", "#746a60", "#e06a24", "#ffc48c", "#2c9c88"),
     "gold": ("#34363a", "#6c6a66", "#e0a01e", "#ffe680", "#9c5420"),
     "silver": ("#40302c", "#86644e", "#a8b4c4", "#f4f8ff", "#3c4468"),
-    "cobalt": ("#463e34", "#948668", "#2c62e0", "#8cc8ff", "#d0589c"),
+    "cobalt": ("#463e34", "#948668", "#2c62e0", "#8cc8ff", "#9c5480"),
 }
 
 
@@ -45,7 +45,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
     @cached_property
     def blocks(self) -> list[Block]:
         random = self.random("blocks")
-        blocks = [Block.broken((0, 0.17, 0), random.uniform((0.36, 0.36, 0.3), (0.46, 0.5, 0.38)), random, 16)]
+        blocks = [Block.broken((0, 0.09, 0), random.uniform((0.38, 0.44, 0.32), (0.48, 0.56, 0.4)), random, 16)]
         for bearing, size in zip(
             np.array([175, 350, 265, 120]) + random.normal(0, 18, 4), (0.23, 0.17, 0.2, 0.09), strict=True
         ):
@@ -71,15 +71,13 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         return np.asarray(lumps + 0.45 * tk.noise(p, 0.085, self.key("lode")))
 
     def rock(self, p: Array) -> Array:
-        rock = np.min([block.distance(p, 0.02) for block in self.blocks], axis=0)
+        rock = np.min([block.distance(p, 0.006) for block in self.blocks], axis=0)
         chips = tk.cells(tk.warp(p, 0.2, 0.02, self.key("spall")), (0.13, 0.2, 0.13), self.key("chips"))
         rock += (0.03 + 0.06 * self.parameters.damage) * np.minimum(chips.border, 0.45) * (chips.value - 0.3)
         # The rock breaks into steps along the vein.
         leaves = tk.cells(p + 1.0 * self.strike * tk.dot(p, self.strike)[:, None], 0.22, self.key("leaves"))
-        rock += 0.032 * (leaves.value - 0.5) * tk.smoothstep(0, 0.2, leaves.border) + 0.004 * tk.smoothstep(
-            0.15, 0, leaves.border
-        )
-        rock += 0.003 * tk.noise(p, 0.05, self.key("rough"), 2)
+        rock += 0.04 * (leaves.value - 0.35) * np.minimum(leaves.border / 0.14, 1)
+        rock += 0.0015 * tk.noise(p, 0.05, self.key("rough"), 2)
         nuggets, vein = self.nuggets(p), self.vein(p)
         rock += 0.035 * tk.smoothstep(0.02, -0.015, vein) - 0.04 * tk.smoothstep(0.0, -0.03, vein) * (
             0.15 + 0.55 * nuggets
@@ -101,7 +99,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         points, normals = tk.scatter(form, 4 + round(4 * self.parameters.richness), random, 0.11, exposed)
         pocket = points[np.argmax(points[:, 1] + 0.7 * points[:, 2])]
         for point, normal in zip(points, normals, strict=True):
-            tall = 0.1 + 0.16 * tk.smoothstep(0.35, 0.0, tk.length(point - pocket))
+            tall = 0.12 + 0.15 * tk.smoothstep(0.35, 0.0, tk.length(point - pocket))
             out = tk.unit(tk.unit(point - (0, 0.1, 0)) + 0.3 * normal)
             for share, splay in ((1.0, 0.12), (0.68, 0.5), (0.5, 0.65)):
                 reach, ring = tall * share * random.uniform(0.85, 1.15), tk.circle(6, random.uniform(0.85, 1.1, 6))
@@ -160,20 +158,19 @@ class OreNode(tk.Recipe[OreNodeParameters]):
             0.09 * size,
             self.key("grain"),
         )
+        grains = tk.cells(p, 0.012, self.key("grains"))
+        paint = paint.tinted(0.85 + 0.3 * grains.value + 0.35 * t.curvature).raised(0.0012 * size * grains.value)
         paint = overgrown(
             paint, t, (0.25 + 0.7 * age) * tk.smoothstep(0.02, 0.16, vein), 0.2, 0.25 * size, self.key("crust")
         )
         paint = barnacled(paint, t, age - broad - 3 * p[:, 1] - 0.2, 0.03 * size, self.key("barnacles"))
         runs = tk.noise(p, (0.025, 0.25, 0.025), self.key("runs"), 2)
-        seep = tk.smoothstep(
-            0.05 + 0.09 * age,
-            0.01,
-            np.minimum(vein, self.vein(p + np.array([0, 0.06, 0]))) + 0.035 * runs + 0.01 * fine,
-        )
-        paint = paint.layer(
-            0.72 * seep, colour=tk.rgb(stain) * (0.75 + 0.25 * fine[:, None]), roughness=0.85, grime=1.0
-        )
-        quartz = tk.smoothstep(0.016, 0.01, vein + 0.004 * fine)
+        # The stain follows pores and hollows, and runs down from the vein.
+        source = np.minimum(vein, self.vein(p + np.array([0, 0.07, 0])) + 0.02)
+        soak = 0.025 + 0.07 * age - source + 0.03 * runs + 0.022 * fine + 0.025 * broad - 0.05 * t.curvature
+        verdigris = tk.ramp(soak * 9 + 0.2 * fine, [dark, stain, stain, "#d8e4d4"], (-0.35, 0.55, 0.8, 1.7))
+        paint = paint.layer(0.85 * tk.smoothstep(0.0, 0.035, soak), colour=verdigris, roughness=0.9, grime=1.0)
+        quartz = tk.smoothstep(0.014, 0.009, vein + 0.007 * fine + 0.005 * broad)
         paint = paint.layer(quartz, colour=tk.ramp(0.6 + 0.4 * fine, ["#b4ac9c", "#f4f0e6"]), roughness=0.3, wear=0.7)
         nuggets = self.nuggets(p) + 0.06 * fine
         ore = tk.smoothstep(-0.004, -0.01, vein + 0.004 * fine) * tk.smoothstep(-0.04, 0.02, nuggets)

@@ -14,7 +14,7 @@ from hecton.forge.toolkit import Array
 
 _PALETTES = {  # heart, plate, young growth, rim, underside, polyp
     "flame": ("#5c1428", "#c8381c", "#f59428", "#f5e0a8", "#c98f78", "#ffe27a"),
-    "jade": ("#14484a", "#1ea078", "#9ad84a", "#e6a8f0", "#9aa48c", "#e8ffb0"),
+    "jade": ("#14484a", "#1c8468", "#7cb440", "#dcb0dc", "#9aa48c", "#e8ffb0"),
     "indigo": ("#281e66", "#5a44c4", "#3cb4e8", "#e8fff0", "#a094b4", "#a8ffe0"),
 }
 

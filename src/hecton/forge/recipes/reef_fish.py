@@ -10,7 +10,7 @@ from hecton.forge import toolkit as tk
 from hecton.forge.recipes.anatomy.body import Body, Skin, place
 from hecton.forge.recipes.anatomy.motion import Gait
 from hecton.forge.recipes.anatomy.organs import Eye, Fin
-from hecton.forge.recipes.anatomy.skin import gill_cover, rayed, ridge, shingles
+from hecton.forge.recipes.anatomy.skin import dots, gill_cover, rayed, ridge, shingles
 from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
 
@@ -107,7 +107,9 @@ class ReefFish(Swimmer[ReefFishParameters]):
         _, y, z = point.T
         wander = tk.noise(point * (0, 1, 1), 0.22, self.key("marks"))
         if self.parameters.pattern == "spots":
-            return np.asarray(2.2 * (0.27 - tk.cells(point * (0, 1, 1), 0.085, self.key("spots")).distance))
+            spacing = 0.095 * self.vary("marks", 0.2)
+            away, value = dots((z + 0.015 * wander) / spacing, y / spacing)
+            return np.asarray(4.5 * (0.16 + 0.08 * value - away))
         if self.parameters.pattern == "stripes":
             return tk.cos(75 * self.vary("marks", 0.2) * (y * (1 + 0.6 * z) + 0.22 * z + 0.012 * wander)) - 0.6
         return tk.cos(37 * self.vary("marks", 0.22) * (z - 0.04 - 0.75 * y * y + 0.016 * wander)) - 0.72
