@@ -9,7 +9,7 @@ dive: .venv/core
 	$(BIN)/hecton dive $(ARGS)
 
 test: .venv/dev
-	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadgroup $(ARGS)
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 test-slow: .venv/dev
 	$(BIN)/python -m pytest -m slow $(ARGS)

@@ -22,7 +22,6 @@ from hecton.export.records import Config
 from hecton.export.species_file import pack_species
 from tests.data.fuzzing import mutated
 
-pytestmark = pytest.mark.xdist_group("runtime")
 TYPES = {entry.name: list(entry.parameters.values()) for entry in ENTRIES}
 CONFIG = rows(Config, seed=3, version=1, quality=0.5, creatures=8, logged_commands=64, fish=600)
 SPAWNS = rows(Command, 3, kind=CommandKind.SPAWN, subject=[1, 4, 4], position=[(4, 8, 4), (9, 8, 9), (20, 8, 20)])

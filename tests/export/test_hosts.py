@@ -16,7 +16,6 @@ from hecton.api.inspect import inspect
 from hecton.export.library import ENTRIES
 from hecton.export.targets import TARGETS, zig
 
-pytestmark = pytest.mark.xdist_group("runtime")
 HERE = Path(__file__).parent
 GAME = HERE.parents[1] / "examples" / "game"
 STRICT = ("-std=c11", "-Wall", "-Wextra", "-Werror", "-pedantic", "-g")

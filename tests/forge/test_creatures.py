@@ -12,7 +12,6 @@ from tests.forge.samples import as_trimesh, checked
 
 HUNTERS = ("stalker", "lure_angler", "den_eel")
 CREATURES = ("reef_fish", "grazer_ray", *HUNTERS)
-pytestmark = pytest.mark.xdist_group("creatures")
 
 
 @cache
