@@ -1,3 +1,4 @@
+import os
 from dataclasses import replace
 
 import numpy as np
@@ -54,11 +55,12 @@ def test_packed_islands_keep_their_gap_and_leave_the_held_corner(gap):
 
 
 @pytest.mark.parametrize("panics", [1, 41])
-def test_unwrap_survives_a_panic_in_its_library(monkeypatch, panics):
+def test_unwrap_survives_a_panic_in_its_library(monkeypatch, capfd, panics):
     generate, failures = uvunwrap.generate, [type("PanicException", (BaseException,), {})()] * panics
 
     def panicking(*arguments, **options):
         if failures:
+            os.write(2, b"thread panicked")
             raise failures.pop()
         return generate(*arguments, **options)
 
@@ -67,6 +69,8 @@ def test_unwrap_survives_a_panic_in_its_library(monkeypatch, panics):
     uv, islands = flatten(mesh, 0.15)
     assert not failures and np.isfinite(uv).all() and islands.max() < 60
     assert np.array_equal(uv, flatten(mesh, 0.15)[0]) == (panics == 1)
+    os.write(2, b"heard")
+    assert capfd.readouterr().err == "heard"
 
 
 def baked(low, source, painter, reach=0.1, occlusion_m=50.0):

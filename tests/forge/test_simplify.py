@@ -6,7 +6,7 @@ import pytest
 from hecton.forge import toolkit as tk
 from hecton.forge.geometry import charts, topology
 from hecton.forge.geometry.measure import deviation
-from hecton.forge.geometry.repair import handle_count, with_fewer_handles
+from hecton.forge.geometry.repair import handle_count, right_side_out, with_fewer_handles
 from tests.forge.samples import as_trimesh, lump
 
 
@@ -87,3 +87,10 @@ def test_tunnels_that_stall_collapses_are_closed():
 def test_edge_shared_by_three_faces_is_tangled():
     twins = topology.edge_twins(np.array([(0, 1, 2), (1, 0, 3), (1, 0, 4)]))
     assert (twins[[0, 3, 6]] == topology.TANGLED).all() and (twins[[1, 2]] == topology.BORDER).all()
+
+
+def test_piece_that_has_turned_inside_out_is_turned_back():
+    sound = lump(0.15)
+    mended = right_side_out(sound + sound.moved((3, 0, 0)).flipped())
+    volumes = [piece.volume for piece in as_trimesh(mended).split()]
+    assert volumes == pytest.approx([as_trimesh(sound).volume] * 2)

@@ -8,6 +8,7 @@ from hecton.forge.geometry.collapse import stretch_of
 from hecton.forge.geometry.grafting import graft_small_islands
 from hecton.forge.geometry.mesh import Mesh
 from hecton.forge.geometry.portable import cos, sin
+from hecton.forge.geometry.quiet import without_stderr
 from hecton.forge.geometry.rows import row
 from hecton.kernel import inline_kernel, kernel
 
@@ -84,15 +85,16 @@ def _segment(mesh: Mesh, angle_deg: float, distortion: float, retries: int = _RE
         ((mesh.positions - low) / length(high - low)).astype(np.float32), mesh.faces.astype(np.uint32)
     )
     try:
-        atlas = uvunwrap.generate(
-            [source],
-            page_size=None,
-            texels_per_unit=_SEGMENT_TEXELS,
-            padding=0,
-            packing="fast",
-            max_chart_angle=angle_deg,
-            max_area_distortion=distortion,
-        )
+        with without_stderr():  # a panic prints itself, though it is caught
+            atlas = uvunwrap.generate(
+                [source],
+                page_size=None,
+                texels_per_unit=_SEGMENT_TEXELS,
+                padding=0,
+                packing="fast",
+                max_chart_angle=angle_deg,
+                max_area_distortion=distortion,
+            )
     except BaseException as error:
         # A panic in the library's Rust is no Exception, and its class cannot be imported.
         if not isinstance(error, uvunwrap.UnwrapError) and type(error).__name__ != "PanicException":
