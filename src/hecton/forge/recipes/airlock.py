@@ -1,0 +1,146 @@
+"""The way out of a habitat."""
+
+from pydantic import Field
+
+from hecton.forge import toolkit as tk
+from hecton.forge.recipes.workshop import fittings, hulls
+from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
+from hecton.forge.recipes.workshop.finishes import Finish, hazard
+from hecton.forge.recipes.workshop.hulls import SKIN_M, on_flat
+from hecton.forge.recipes.workshop.tooling import Tooling, Z, mirrored, oblong
+
+ACCENT, WIDE_M, HIGH_M, SET_BACK_M, PIN_X = "#e0a21c", 1.06, 1.5, 0.4, -0.7
+
+
+class AirlockParameters(tk.Parameters):
+    size: float = Field(2.6, ge=2.4, le=3.6)
+    """Metres from socket to socket."""
+    paint: Colour = "#cfd0c6"
+    """The plating's colour."""
+    age: Share = 0.55
+    """How chipped, rusty and overgrown it is."""
+    label: Text = "LOCK 1"
+    """The stencil on the door and on each side."""
+
+
+class Airlock(tk.Recipe[AirlockParameters]):
+    """A chamber with a dogged door just inside its second socket. It runs along +Z from its first."""
+
+    name = "airlock"
+    family = "module"
+
+    @property
+    def face_z(self) -> float:
+        return self.parameters.size - SET_BACK_M
+
+    def declare(self) -> tk.Declaration:
+        return tk.Declaration("module", 3.2, bevel="structure")
+
+    def layout(self) -> tk.Layout:
+        length, z, box = self.parameters.size, self.face_z, tk.Collider.box
+        colliders = [*hulls.walls("Wall", (0, 0, 0), (0, 0, length)), hulls.deck_collider(length)]
+        for name, side in (("A", -1), ("B", 1)):
+            colliders.append(box(f"Jamb{name}", (side * (WIDE_M / 2 + 0.3), 0, z - 0.06), (0.6, 2.0, 0.2)))
+            colliders.append(box(f"Sill{name}", (0, side * (HIGH_M / 2 + 0.2), z - 0.06), (1.4, 0.4, 0.2)))
+        colliders.append(box("Door", (0, 0, z + 0.1), (WIDE_M + 0.1, HIGH_M + 0.1, 0.14), parent="Door"))
+        return tk.Layout(
+            colliders,
+            anchors=[
+                tk.Marker.at("Open", (0, -0.12, z + 0.33), parent="Door"),
+                tk.Marker.at("Pry", (WIDE_M / 2 + 0.05, 0, z + 0.1)),
+                tk.Marker.at("Cut", (PIN_X, 0.3, z + 0.17)),
+                tk.Marker.at("Repair", (0.87, 0, z + 0.12)),
+            ],
+            sockets=hulls.end_sockets(length),
+            joints=[tk.hinge("Door", (PIN_X, 0, z + 0.12), (0, -1, 0), (0, 88))],
+            openings=[hulls.passage(length)],
+        )
+
+    def design(self, quality: float) -> tk.Design:
+        given = self.parameters
+        finish = Finish(given.paint, ACCENT, given.age, 0.09, self.key("finish"), fouling=0.6 * given.age)
+        finish.liveries = {"paint": hulls.livery(ACCENT, given.size), "hazard": hazard(0.22)}
+        works = Assembly(hulls.tooling(quality), finish)
+        hulls.fit_straight(works, given.size)
+        for fit in (self.bulkhead, self.door, self.outside):
+            fit(works)
+        return works.design(0.018, 0.5)
+
+    def bulkhead(self, works: Assembly) -> None:
+        tool, z, way = works.tool, self.face_z, oblong(WIDE_M, HIGH_M, 0.4, 4)
+
+        def wall(each: Tooling) -> tk.Mesh:
+            hole = oblong(WIDE_M + 0.1, HIGH_M + 0.1, 0.42, (4, 2, 1)[each.level])
+            return (
+                tk.extrude(hulls.section(SKIN_M - 0.05), 0.12, holes=[hole]).moved((0, 0, z - 0.12)).painted("primer")
+            )
+
+        works.add_levels(wall)
+        coaming = tool.frame(way, [(0, -0.18), (0.2, -0.18), (0.2, 0.04), (0, 0.04)], "hazard", 0.02)
+        works.add(
+            (
+                coaming
+                + fittings.gasket_lip(tool, oblong(WIDE_M + 0.06, HIGH_M + 0.06, 0.43, 4), 0.04).moved((0, 0, 0.04))
+            ).moved((0, 0, z)),
+            last_lod=1,
+        )
+        works.add(*(fittings.hinge(tool, 0.26, 0.06).moved((PIN_X, y, z + 0.1)) for y in (-0.3, 0.3)), last_lod=1)
+        panel = tool.block((0, 0, 0), (0.2, 0.42, 0.16), "frame") + fittings.gauge(tool, 0.075).moved((0, 0.09, 0.08))
+        for x, surface in ((-0.04, "charge"), (0.04, "signal")):
+            panel += tool.block((x, -0.09, 0.08), (0.055, 0.09, 0.03), surface)
+        works.add(panel.moved((0.87, 0, z + 0.03)), last_lod=0)
+
+    def door(self, works: Assembly) -> None:
+        tool, z = works.tool, self.face_z + 0.05
+        profile = [(0.06, 0), (0.06, 0.07), (-0.06, 0.07), (-0.12, 0.13)]
+        leaf = tool.pressing(oblong(WIDE_M, HIGH_M, 0.4, 5), profile, "accent", 0.018)
+        pieces = [fittings.viewport(tool, 0.15, 8, 0.1).moved((0, 0.42, 0.13))]
+        pieces += [fittings.handwheel(tool, 0.2, 5).moved((0, -0.14, 0.15))]
+        pieces += [fittings.handwheel(tool, 0.2, 5).placed((0, -0.14, 0), (0, 0, -1))]
+        pieces += [tool.block((-0.53, y, 0.12), (0.4, 0.1, 0.08), "frame") for y in (-0.3, 0.3)]
+        hub = (0.0, -0.14, 0.15)
+        for x, y, degrees in (
+            (0.5, 0.1, 0),
+            (0.48, -0.42, -20),
+            (-0.5, 0.0, 180),
+            (0.3, -0.66, -60),
+            (-0.3, -0.66, -120),
+        ):
+            pieces.append(fittings.dog(tool, 0.19).turned(Z, degrees).moved((x, y, 0.07)))
+            if abs(y) > 0.3:
+                pieces.append(tool.bent([hub, (0.8 * x, 0.85 * y, 0.15), (x, y, 0.09)], 0.014, 0.03, "steel", 1))
+        pieces += [fittings.dog(tool, 0.19).turned(Z, 90 - 100 * x).moved((x, 0.66, 0.07)) for x in (-0.3, 0.3)]
+        works.add(leaf.moved((0, 0, z)), hinge="Door")
+        works.add(tk.join(pieces).moved((0, 0, z)), hinge="Door", last_lod=0)
+        works.stencil(self.parameters.label, (0, 0.165, z + 0.13), Z, (0.62, 0.1))
+        works.stencil("EQUALISE\nFIRST", (0, -0.5, z + 0.13), Z, (0.3, 0.05), "#9c1f12")
+
+    def outside(self, works: Assembly) -> None:
+        tool, length, random = works.tool, self.parameters.size, self.random("outside")
+        middle = length / 2
+        for z in (0.5, length - 0.5):
+            works.add(fittings.rib(tool, hulls.section(), 0.09, 0.22, "hazard").moved((0, 0, z)), last_lod=1)
+        hulls.fit_legs(works, middle)
+        for degrees in (45, 135):
+            for offset in (-0.2, 0.2) if random.uniform() < 0.6 else (0.0,):
+                bottle = fittings.flask(tool, 0.18 if offset else 0.26, length - 1.4, "red")
+                works.add(bottle.moved((SKIN_M + 0.17, offset, middle)).turned(Z, degrees))
+        works.add(on_flat(fittings.beacon(tool, 0.11), 90, length - 0.85, SKIN_M + 0.05), last_lod=1)
+        works.add(on_flat(fittings.vent(tool, 0.6, 0.55), 90, 1.0), last_lod=0)
+        works.add(mirrored(fittings.lamp(tool, 0.13).placed((0.6, 1.46, length - 0.2), (0, -0.3, 1))), last_lod=1)
+        for degrees, side in ((0, 1), (180, -1)):
+            works.stencil(
+                self.parameters.label, (side * SKIN_M, 0.25, middle), (side, 0, 0), (1.05, 0.22), depth_m=0.05
+            )
+            works.add(
+                on_flat(fittings.valve(tool, 0.06).turned(Z, 90), degrees, middle - 0.2, SKIN_M + 0.1).moved(
+                    (0, -0.2, 0)
+                ),
+                last_lod=0,
+            )
+            works.add(
+                on_flat(fittings.gauge(tool, 0.11), degrees, middle + 0.25, SKIN_M + 0.14).moved((0, -0.2, 0)),
+                last_lod=0,
+            )
+        line = [(1.15, -0.2, 0.72), (1.3, -0.2, 0.72), (1.3, -0.2, length - 0.72), (1.15, -0.2, length - 0.72)]
+        works.add(mirrored(tool.bent(line, 0.055, 0.07, "steel")), last_lod=0)

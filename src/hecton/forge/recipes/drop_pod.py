@@ -1,0 +1,235 @@
+"""The capsule that brings the diver down, and is home afterwards."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+from pydantic import Field
+
+from hecton.forge import toolkit as tk
+from hecton.forge.recipes.workshop import fittings, hulls
+from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
+from hecton.forge.recipes.workshop.finishes import CHALK, Finish, band, from_nearest, hazard, seamed
+from hecton.forge.recipes.workshop.tooling import Tooling, Y, Z, mirrored, upright
+
+WELL_Y, HATCH_Y, HATCH_M, FLOAT_M = -1.05, 1.12, 0.58, 0.4
+
+
+class DropPodParameters(tk.Parameters):
+    size: float = Field(5.0, ge=4.8, le=6.0)
+    """Metres across the floats. The hatch and the socket keep their sizes."""
+    paint: Colour = "#dcdad0"
+    """The hull's colour."""
+    age: Share = 0.4
+    """How chipped and rusty it is."""
+    damage: Share = 0.6
+    """How far up the hull the scorching reaches."""
+    label: Text = "POD 04"
+    """The stencil on each side."""
+
+
+class DropPod(tk.Recipe[DropPodParameters]):
+    """A scorched capsule on floats, with a hatch toward +Z and an open well below. The origin is at the waterline."""
+
+    name = "drop_pod"
+    family = "module"
+
+    @cached_property
+    def shape(self) -> tuple[float, float, float]:
+        """The widest radius, and the shoulder's radius and height."""
+        random, radius = self.random("shape"), self.parameters.size / 2 - 0.68
+        return radius, radius * float(random.uniform(0.58, 0.76)), float(random.uniform(2.4, 2.9))
+
+    def radius_at(self, y: float) -> float:
+        radius, shoulder, top = self.shape
+        return float(np.interp(y, (0.35, 1.3, top), (radius, 0.93 * radius, shoulder)))
+
+    def spot(self, degrees: float, y: float) -> tuple[tk.Array, tk.Array]:
+        """A point on the hull, round from +Z toward +X, and the way out there."""
+        turn, lean = tk.turn(Y, degrees), (self.radius_at(y - 0.1) - self.radius_at(y + 0.1)) / 0.2
+        return tk.rotate((0, y, self.radius_at(y)), turn), tk.rotate(tk.unit((0, lean, 1)), turn)
+
+    @property
+    def sill(self) -> tk.Array:
+        return np.array([0, HATCH_Y, self.shape[0] + 0.06])
+
+    @property
+    def well(self) -> tk.Marker:
+        return tk.Marker.at("Well", (0, WELL_Y, 0), (0, -1, 0), Z)
+
+    def declare(self) -> tk.Declaration:
+        return tk.Declaration("module", self.parameters.size, bevel="structure")
+
+    def layout(self) -> tk.Layout:
+        (radius, shoulder, top), box, sill = self.shape, tk.Collider.box, self.sill
+        colliders = hulls.walls("Well", (0, WELL_Y, 0), (0, -0.3, 0))
+        for side in range(8):
+            turn = tk.turn(Y, 45 * side)
+            colliders.append(box(f"Bilge{side}", tk.rotate((0, 0.05, radius - 0.25), turn), (1.5, 0.9, 0.5), turn))
+            low = 0.45 if side else HATCH_Y + HATCH_M + 0.05
+            a, b = self.spot(45 * side, low)[0], self.spot(45 * side, top)[0]
+            size = (0.8 * radius, 0.16, float(tk.length(b - a)))
+            colliders.append(box(f"Wall{side}", (a + b) / 2, size, tk.facing(b - a, a * (1, 0, 1))))
+            if side:
+                ends = [tk.rotate((x, 0, radius + 0.2), turn) for x in (-0.5, 0.5)]
+                colliders.append(tk.Collider.capsule(f"Float{side}", ends[0], ends[1], FLOAT_M))
+        colliders.append(box("Roof", (0, top + 0.15, 0), (1.7 * shoulder, 0.3, 1.7 * shoulder)))
+        colliders.append(box("Door", sill + np.array([0, 0, 0.06]), (1.25, 1.25, 0.14), parent="Door"))
+        return tk.Layout(
+            colliders,
+            anchors=[
+                tk.Marker.at("Open", sill + np.array([0, 0, 0.25]), parent="Door"),
+                tk.Marker.at("Repair", *self.spot(180, 1.0)),
+                tk.Marker.at("Weld", *self.spot(135, 0.9)),
+                tk.Marker.at("Scan", *self.spot(90, 1.0)),
+                tk.Marker.at("Loot", (0, 0.9, 0.55 - radius)),
+            ],
+            sockets=[self.well],
+            joints=[tk.hinge("Door", sill + np.array([-0.76, 0, 0.07]), (0, -1, 0), (0, 110))],
+            openings=[
+                tk.Collider.capsule("Well", (0, WELL_Y - 0.5, 0), (0, HATCH_Y, 0), hulls.DIVER_M),
+                tk.Collider.capsule("Hatch", (0, HATCH_Y, 0), sill + Z, hulls.DIVER_M),
+            ],
+        )
+
+    def design(self, quality: float) -> tk.Design:
+        given = self.parameters
+        finish = Finish(given.paint, "#e8641a", given.age, 0.11, self.key("finish"))
+        finish.liveries = {"paint": self.livery, "hazard": hazard(0.3), "frame": self.scorched}
+        works = Assembly(hulls.tooling(quality), finish)
+        works.add_levels(self.capsule)
+        hulls.fit_socket(works, self.well)
+        for fit in (self.hatch, self.floats, self.sides, self.crown):
+            fit(works)
+        return works.design(0.025, 0.6, fabric=tk.Surface(self.paint_float))
+
+    def capsule(self, tool: Tooling) -> tk.Mesh:
+        radius, shoulder, top = self.shape
+        outer = [(1.3, WELL_Y + 0.1), (radius, -0.35), (radius, 0.35), (0.93 * radius, 1.3), (shoulder, top)]
+        inner = [(shoulder - 0.12, top - 0.05), (0.93 * radius - 0.14, 1.3), (radius - 0.14, -0.1), (1.14, -0.3)]
+        profile = [(0, top + 0.3), *outer[::-1], (1.14, WELL_Y + 0.1), *inner[::-1], (0, top + 0.1)]
+        if tool.level == 2:
+            profile = [profile[n] for n in (0, 1, 3, 4, 5, 6, 8, 11)]
+        shell = upright(tool.lathe(profile, "paint", 32, 0.07))
+        if tool.level == 2:
+            return shell
+        return tk.difference(shell, tool.lathe([(0, -1), (0.62, -1), (0.62, 1), (0, 1)], "paint", 24).moved(self.sill))
+
+    def hatch(self, works: Assembly) -> None:
+        tool, sill = works.tool, self.sill
+        trunk = [(HATCH_M, 0), (0.8, 0), (0.8, -0.12), (0.72, -0.16), (0.72, -0.72), (HATCH_M, -0.72)]
+        ring = tool.lathe(trunk, "frame", 28, 0.025, ring=True)
+        ring = ring.painted("hazard", ring.centres[:, 2] > -0.11)
+        works.add(ring.moved(sill), fittings.gasket_lip(tool, tk.circle(28, 0.62), 0.04).moved(sill))
+        leaf = [(0, 0.01), (0.65, 0.01), (0.65, 0.09), (0.55, 0.1), (0.48, 0.16), (0, 0.21)]
+        pieces = [
+            tool.lathe(leaf, "accent", 28, 0.02),
+            fittings.handwheel(tool, 0.19, 4, "steel").moved((0, -0.2, 0.18)),
+        ]
+        pieces += [fittings.viewport(tool, 0.16, 6).moved((0, 0.24, 0.19))]
+        pieces += [tk.ring_of(fittings.dog(tool, 0.2).moved((0, 0, 0.08)), 4, 0.58, 45)]
+        pieces += [tool.block((-0.55, y, 0.12), (0.46, 0.09, 0.09), "frame") for y in (-0.14, 0.14)]
+        works.add(tk.join(pieces).moved(sill), hinge="Door")
+        works.add(fittings.hinge(tool, 0.5, 0.07).moved(sill + np.array([-0.76, 0, 0.07])), last_lod=1)
+        step = self.shape[0] + 0.28
+        works.add(tool.block((0, 0.22, step - 0.05), (1.2, 0.09, 0.62), "deck"))
+        rail = [(0.3, 0.2, step + 0.1), (0.3, 0.42, step + 0.16), (0.3, 0.3, step + 0.36), (0.3, -0.95, step + 0.3)]
+        rungs = [tool.rod((-0.3, y, step + 0.33), (0.3, y, step + 0.33), 0.025, "steel") for y in (-0.1, -0.42, -0.74)]
+        works.add(mirrored(tool.bent(rail, 0.032, 0.1, "accent", 2)), *rungs, last_lod=1)
+
+    def floats(self, works: Assembly) -> None:
+        tool, reach, random = works.tool, self.shape[0] + 0.28, self.random("floats")
+        shares = np.array([0, 0.02, 0.08, 0.17, 0.25, 0.33, 0.5, 0.67, 0.75, 0.83, 0.92, 0.98, 1])
+        girths = np.array([0, 0.45, 0.82, 1.0, 0.93, 1.01, 1.04, 1.01, 0.93, 1.0, 0.82, 0.45, 0])
+        for start in (19, 100, 181, 262):
+            angles, girth = np.radians(start + 79 * shares), FLOAT_M * random.uniform(0.9, 1.02)
+            path = np.column_stack([tk.sin(angles), 0 * angles, tk.cos(angles)]) * reach
+            works.add(tk.sweep(path, girth * girths, 14).painted("fabric"))
+            strap = tool.frame(
+                tk.circle(14, 0.93 * girth), [(0, -0.08), (0.03, -0.06), (0.03, 0.06), (0, 0.08)], "strap"
+            )
+            for at in (4, 8):
+                works.add(strap.placed(path[at], np.cross(Y, path[at])), last_lod=0)
+                lug = tool.block((0, 0, -0.24), (0.2, 0.16, 0.3), "frame")
+                works.add(lug.placed(path[at] + (0, 0.33, 0), path[at]), last_lod=0)
+
+    def sides(self, works: Assembly) -> None:
+        tool, (radius, shoulder, top) = works.tool, self.shape
+        spine = [(radius, 0.3), (0.93 * radius, 1.3), (shoulder, top), (0.55 * shoulder, top + 0.14)]
+        outline = np.concatenate(
+            [np.add(spine, [(0.1, 0), (0.1, 0.02), (0.09, 0.09), (0, 0.1)]), np.add(spine, -0.04)[::-1]]
+        )
+        rib = replace(tool, bevel_m=0.018).cheek(outline, 0.13, "frame", 0.05)
+        works.add(*(rib.turned(Y, degrees) for degrees in (34, 116, 154, 206, 244, 326)), last_lod=1)
+        strake = tool.frame(tk.circle(32, radius), [(-0.02, -0.1), (0.07, -0.05), (0.07, 0.05), (-0.02, 0.1)], "frame")
+        works.add(upright(strake).moved((0, 0.36, 0)), last_lod=0)
+        for side in (-1, 1):
+            works.add(fittings.viewport(tool, 0.27, 6).placed(*self.spot(side * 54, 1.72)), last_lod=1)
+            works.add(fittings.vent(tool, 0.5, 0.36).placed(*self.spot(side * 94, 0.9)), last_lod=0)
+            at, outward = self.spot(side * 22, top - 0.2)
+            works.add(fittings.lamp(tool, 0.16).placed(at + 0.12 * outward, (0.3 * side, -0.15, 1)))
+            at, outward = self.spot(side * 92, 1.72)
+            works.stencil(self.parameters.label, at, outward, (0.95, 0.3), depth_m=0.25)
+            at, outward = self.spot(side * 135, 1.8)
+            works.add(fittings.grab_rail(tool, 0.4, 0.022, "accent").placed(at, outward), last_lod=0)
+        at, outward = self.spot(0, top - 0.28)
+        works.stencil("RESCUE", at, outward, (0.55, 0.12), CHALK, depth_m=0.15)
+        works.add(fittings.patch(tool, 0.42, 0.5).turned(Z, 6).placed(*self.spot(135, 0.9)), last_lod=0)
+        for degrees in (171, 189):
+            at, outward = self.spot(degrees, 0.98)
+            works.add(fittings.flask(tool, 0.2, 1.15).placed(at + 0.16 * outward, Y))
+            inlet = self.spot(degrees, 2.1)[0]
+            works.add(
+                fittings.cable(tool, [*np.add(at, [(0, 0.55, -0.16), (0, 0.9, -0.08)]), inlet], 0.03, 6), last_lod=0
+            )
+        works.add(tool.block((0, 0.4, 0.42 - radius), (1.0, 1.0, 0.4), "accent"), last_lod=0)
+
+    def crown(self, works: Assembly) -> None:
+        tool, (_, shoulder, top), random = works.tool, self.shape, self.random("crown")
+        can = [(0, 0), (0.62, 0), (0.62, 0.36), (0.68, 0.38), (0.68, 0.48), (0.4, 0.56), (0, 0.58)]
+        lid = tool.lathe(can, "frame", 24, 0.025)
+        lid = lid.painted("accent", lid.centres[:, 2] > 0.37) + fittings.bolt_ring(8, 0.58, 0.04, 0.5)
+        works.add(upright(lid + fittings.beacon(tool, 0.11).moved((0, 0, 0.6))).moved((0, top + 0.08, 0)))
+        turn, height = tk.turn(Y, random.uniform(110, 250)), random.uniform(1.0, 1.5)
+        whip = [(0, 0), (0.07, 0), (0.06, 0.3), (0.022, 0.36), (0.014, height), (0, height)]
+        works.add(upright(tool.lathe(whip, "steel")).moved(tk.rotate((0, top, 0.75 * shoulder), turn)), last_lod=1)
+        eye = tool.lathe(tk.circle(6, 0.03) + np.array([0.1, 0]), "steel", ring=True)
+        works.add(mirrored(eye.moved((0.78 * shoulder, top + 0.15, 0))), last_lod=0)
+
+    def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
+        (x, y, z), top = t.position.T, self.shape[2]
+        around = tk.atan2(x, z) * (6 / np.pi)
+        paint = paint.layer(band(y, top - 0.42, top - 0.1, t) + band(y, 0.5, 0.58, t), colour="#e8641a")
+        paint = paint.tinted(0.9 + 0.1 * ((np.floor(around + 0.5) * 0.618 + (y > 1.3) * 0.4) % 1))
+        paint = seamed(t, paint, y - 1.3, around, 0.11)
+        joints = band(from_nearest(around + 0.5, 1), -0.006, 0.006, t) * (y > 1.3)
+        paint = paint.layer(0.6 * joints, colour="#30302c", height=-0.005)
+        courses = np.floor(y / 0.16)
+        grout = band(from_nearest(y, 0.16), -0.008, 0.008, t) + band(
+            from_nearest(around + courses / 6, 1 / 3), -0.01, 0.01, t
+        )
+        shield = tk.Paint("#4a423c", 0.85).layer(grout, colour="#151312", height=-0.008)
+        return self.scorched(t, paint.under(shield, band(y, -9, 0.3, t)))
+
+    def scorched(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
+        """Flames licked up from the shield, furthest on the side that led."""
+        seed, windward = self.key("scorch"), 1.0 if self.key("lead") % 2 else -1.0
+        tongues = tk.noise(t.position, (0.3, 3.5, 0.3), seed, 3, 0.6) + 0.6 * windward * t.normal[:, 0]
+        heat = self.parameters.damage * (1.5 + 1.2 * tongues) - t.position[:, 1] + 0.2
+        paint = paint.layer(0.6 * tk.smoothstep(-0.5, 0.4, heat), colour="#7a5a38")
+        return paint.layer(0.9 * tk.smoothstep(0.1, 1.0, heat), colour="#191614", roughness=0.9)
+
+    def paint_float(self, t: tk.Texels) -> tk.Paint:
+        """Coated fabric: taped seams, puckers beside the straps, and slime up to the waterline."""
+        along, y, age = t["along"], t.position[:, 1], self.parameters.age
+        paint = tk.mottled(tk.Paint("#ec6a18", 0.5), t, 0.35, 0.09, self.key("floats"))
+        tape = band(y, 0.08, 0.17, t) * (np.abs(along - 0.5) < 0.1)
+        pinched = tk.smoothstep(0.12, 0, np.abs(np.abs(along - 0.5) - 0.2)) + tk.smoothstep(
+            0.33, 0.5, np.abs(along - 0.5)
+        )
+        folds = tk.noise(np.column_stack([t["around"], along + t.position[:, 0] / 9]), (0.16, 0.16, 0.5), self.seed, 2)
+        paint = paint.raised(0.014 * folds * pinched).layer(tape, colour=CHALK, roughness=0.3)
+        paint = paint.layer(band(np.abs(y - 0.26), 0, 0.014, t), colour="#a8420e", height=0.004)
+        slime = tk.smoothstep(0.04, -0.12, y + 0.04 * folds) * (0.3 + 0.7 * age)
+        paint = paint.layer(slime, colour="#4a4d24", roughness=0.8, grime=1.0)
+        return paint.layer(0.6 * tk.smoothstep(0.8, 0.3, t.occlusion), colour="#4a2a14")

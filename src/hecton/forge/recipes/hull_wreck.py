@@ -1,0 +1,322 @@
+"""The after half of a cargo submarine, broken at a bulkhead."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import Field
+
+from hecton.forge import toolkit as tk
+from hecton.forge.recipes.workshop import fittings, hulls
+from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
+from hecton.forge.recipes.workshop.finishes import CHALK, Finish, band, from_nearest, hazard, seamed
+from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, mirrored, oblong, slab, upright
+
+# It is modelled 16 m long, and scaled. Angles run from the top of the hull toward +X.
+FULL_M, AXIS_Y, WAY_M, BULKHEAD_Z = 16.0, 3.0, 2.0, -7.4
+FRAMES_Z = np.array([-7.4, -5.3, -3.2, -1.1, 1.0, 3.1, 5.4, 7.7])
+STRAKES, STRAKE_DEG = 10, 30.0
+BEAM = 0.8
+"""The hull's width as a share of its height."""
+
+
+class HullWreckParameters(tk.Parameters):
+    size: float = Field(16.0, ge=10.0, le=16.0)
+    """Length in metres. It is half as wide and as high, and the way in is a quarter as wide."""
+    paint: Colour = "#b99a48"
+    """The colour that the plating had."""
+    age: Share = 0.85
+    """How rusty and overgrown it is."""
+    damage: Share = 0.6
+    """How much plating is torn away."""
+    label: Text = "TETHYS"
+    """The name on the sail."""
+
+
+class HullWreck(tk.Recipe[HullWreckParameters]):
+    """Torn plating on bared ribs, with a panel to cut toward -Z and a socket toward +Z. It lies on the origin."""
+
+    name = "hull_wreck"
+    family = "wreckage"
+
+    @property
+    def scale(self) -> float:
+        return self.parameters.size / FULL_M
+
+    @cached_property
+    def wounds(self) -> tk.Array:
+        """Each breach's angle, z and radius."""
+        random, radius = self.random("wounds"), 2.5 + 0.6 * self.parameters.damage
+        side = random.choice([-1, 1])
+        first = (side * random.uniform(64, 76), random.uniform(-4.0, -2.4), radius)
+        return np.array([first, (-side * random.uniform(66, 82), random.uniform(-2.0, 0.0), 0.92 * radius)])
+
+    @property
+    def socket(self) -> tk.Marker:
+        return tk.Marker.at("Stern", (0, AXIS_Y * self.scale, 8 * self.scale))
+
+    def radius_at(self, z: ArrayLike) -> tk.Array:
+        neck = 1.3 / self.scale
+        return np.asarray(
+            np.interp(np.asarray(z, float), FRAMES_Z[3:], (3.2, 3.0, 2.0 + 0.4 * neck, 0.85 + 0.8 * neck, neck))
+        )
+
+    def skin(self, degrees: ArrayLike, z: ArrayLike, lift_m: ArrayLike = 0.0) -> tk.Array:
+        angle, radius = np.radians(degrees), self.radius_at(z) + np.asarray(lift_m)
+        beam = np.interp(np.asarray(z, float), (0.0, 7.7), (BEAM, 1.0))
+        return np.stack(np.broadcast_arrays(beam * radius * tk.sin(angle), AXIS_Y + radius * tk.cos(angle), z), axis=-1)
+
+    def from_wound(self, degrees: ArrayLike, z: ArrayLike) -> tk.Array:
+        """Metres outside the nearest breach."""
+        a, b = (np.asarray(degrees)[..., None] - self.wounds[:, 0]) * 0.07, np.asarray(z)[..., None] - self.wounds[:, 1]
+        return np.asarray((np.sqrt(a * a + b * b) - self.wounds[:, 2]).min(axis=-1))
+
+    def declare(self) -> tk.Declaration:
+        return tk.Declaration("wreck", self.parameters.size, bevel="structure")
+
+    def layout(self) -> tk.Layout:
+        k, colliders = self.scale, []
+
+        def box(name: str, at: ArrayLike, size: ArrayLike, turn: ArrayLike = (0, 0, 0, 1)) -> tk.Collider:
+            return tk.Collider.box(name, np.multiply(at, k), np.multiply(size, k), turn)
+
+        for side in range(12):
+            for name, ends in (("Hull", (BULKHEAD_Z, 0.5)), ("Tail", (0.5, 7.7))):
+                a, b = self.skin(30 * side, ends)
+                size = (0.54 * float(self.radius_at(ends[0])), 0.2, float(tk.length(b - a)))
+                colliders.append(
+                    box(
+                        f"{name}{side}",
+                        (a + b) / 2,
+                        size,
+                        tk.facing(b - a, (a - (0, AXIS_Y, 0)) * (1 / BEAM / BEAM, 1, 0)),
+                    )
+                )
+            turn = tk.turn(Z, 30 * side)
+            at = tk.rotate((2.4, 0, BULKHEAD_Z), turn) + np.array([0, AXIS_Y, 0])
+            colliders.append(box(f"Bulkhead{side}", at, (0.8, 1.5, 0.3), turn))
+        colliders += [box("Sail", (0, 6.9, -1.2), (1.3, 1.6, 4.0)), box("Deck", (0, 0.9, -4.6), (1.1, 0.08, 5.3))]
+        colliders += [box(f"Plane{n}", (x, AXIS_Y, 5.5), (1.8, 0.25, 1.8)) for n, x in enumerate((-3.1, 3.1))]
+        door = np.array([0, AXIS_Y, BULKHEAD_Z]) * k
+        colliders.append(tk.Collider.box("Panel", door, (4 * k, 4 * k, 0.3 * k), parent="Panel"))
+        front, back = door - (0, 0, 0.3 * k), (0, 0, -1)
+        return tk.Layout(
+            colliders,
+            anchors=[
+                tk.Marker.at("Cut", front, back, parent="Panel"),
+                tk.Marker.at("Pry", front + np.array([0, 1.9 * k, 0]), back, parent="Panel"),
+                tk.Marker.at("Loot", (0, 1.0 * k, -2.8 * k), Y, Z),
+                tk.Marker.at("Scan", (0.65 * k, 6.9 * k, -1.2 * k), X),
+            ],
+            sockets=[self.socket],
+            joints=[tk.hinge("Panel", front - (0, WAY_M * k, 0), (-1, 0, 0), (0, 95))],
+            openings=[
+                tk.Collider.capsule("WayIn", door - Z, np.add(door, (0, 0, 4 * k)), 0.97 * WAY_M * k),
+                tk.Collider.capsule("Stern", door, np.add(self.socket.position, Z), hulls.DIVER_M),
+            ],
+        )
+
+    def design(self, quality: float) -> tk.Design:
+        given = self.parameters
+        finish = Finish(given.paint, "#b4491f", given.age, 0.3, self.key("finish"), fouling=0.2 + 0.65 * given.age)
+        finish.liveries = {"paint": self.livery, "hazard": hazard(0.9), "primer": self.cutting_line}
+        works = Assembly(hulls.tooling(quality), finish, self.scale)
+        works.add_levels(self.plating)
+        for fit in (self.frames, self.bulkhead, self.sail, self.stern, self.innards, self.growth):
+            fit(works)
+        works.scale = 1.0
+        hulls.fit_socket(works, self.socket)
+        return works.design(0.06, 1.6, sponge=tk.Surface(self.paint_sponge))
+
+    def plating(self, tool: Tooling) -> tk.Mesh:
+        plates = (self.plate(tool, strake, bay) for strake in range(STRAKES + 1) for bay in range(len(FRAMES_Z) - 1))
+        return tk.join(plate for plate in plates if plate is not None)
+
+    def plate(self, tool: Tooling, strake: int, bay: int) -> tk.Mesh | None:
+        """One plate, which may be gone, or torn and peeled outward. The last strake is the belly of the tail."""
+        low, width = (strake - STRAKES / 2) * STRAKE_DEG, STRAKE_DEG * (1 + (strake == STRAKES))
+        start, end, random = FRAMES_Z[bay], FRAMES_Z[bay + 1], self.random(f"plate {strake} {bay}")
+        gap = float(self.from_wound(low + width / 2, (start + end) / 2))
+        if gap < -0.6 or (strake == STRAKES and bay < 4):
+            return None
+        torn, step = gap < 1.1 or bay == 0, (1, 2, 8)[tool.level]
+        rows, columns = (9, 9) if torn else (2, 5)
+        z, degrees = np.meshgrid(np.linspace(start, end, rows), np.linspace(low, low + width, columns), indexing="ij")
+        lift = np.full(z.shape, random.uniform(0.0, 0.035))
+        if torn:
+            teeth = random.uniform(0, 1, z.shape)
+            depth = np.maximum(0.35 - self.from_wound(degrees, z), 0)
+            lift += (
+                0.42 * np.minimum(depth, 1.3) * np.minimum(depth, 1.3) * random.uniform(0.5, 1.5) + 0.07 * depth * teeth
+            )
+            rim = np.ones(z.shape, bool)
+            rim[1:-1, 1:-1] = False
+            shrink = np.minimum(depth, 1) * (0.12 + 0.12 * rim * teeth)
+            z, degrees = tk.mix(z, (start + end) / 2, shrink), tk.mix(degrees, low + width / 2, shrink)
+            if bay == 0:
+                z[0] -= 0.1 + 0.55 * teeth[0] * random.uniform(0.3, 1)
+                lift[0] += random.uniform(0, 0.3)
+        lift += 0.05 * tk.noise(self.skin(degrees, z), 1.3, self.key("dents"))
+        grid = self.skin(degrees + 0.3 * np.sign(degrees - low - width / 2), z + 0.02 * np.sign(z - z.mean()), lift)
+        grid = grid[:: min(step, rows - 1), :: min(step, columns - 1)]
+        return slab(grid[:, ::-1], 0.07).painted("paint").tagged(tone=random.uniform())
+
+    def frames(self, works: Assembly) -> None:
+        """Ribs and stringers, which show through the breaches."""
+
+        def ribs(tool: Tooling) -> tk.Mesh:
+            degrees, made = np.linspace(-148, 148, (25, 11)[tool.level]), []
+            for z in np.arange(-6.35, 3.2, 1.05):
+                bared = self.from_wound(degrees, z) < 1.3
+                if bared.sum() > 2:
+                    runs = [run for run in np.split(degrees, np.flatnonzero(np.diff(bared)) + 1) if len(run) > 1]
+                    for run in (run for run in runs if self.from_wound(run[0], z) < 1.3):
+                        bulge = 0.1 * np.maximum(-self.from_wound(run, z), 0)
+                        made.append(tk.sweep(self.skin(run, z, bulge - 0.14), 1.0, profile=oblong(0.17, 0.15), up=Z))
+            return tk.join(made).painted("primer")
+
+        works.add_levels(ribs, last_lod=1)
+        for degrees, z, radius in self.wounds:
+            for offset in (-15, 15):
+                a, b = self.skin(degrees + offset, (max(z - radius - 1, BULKHEAD_Z), min(z + radius + 1, 3)), -0.27)
+                works.add(
+                    works.tool.block((0, 0, 0), (0.13, 0.13, float(tk.length(b - a))), "frame").placed(
+                        (a + b) / 2, b - a
+                    )
+                )
+
+    def bulkhead(self, works: Assembly) -> None:
+        tool, at = works.tool, (0, AXIS_Y, BULKHEAD_Z)
+
+        def wall(each: Tooling) -> tk.Mesh:
+            profile = [(WAY_M, -0.28), (2.32, -0.28), (2.36, -0.08), (3.17, 0.03), (3.17, 0.1), (WAY_M, 0.16)]
+            ring = each.lathe(
+                profile[:1] + profile[3:4] + profile[5:] if each.level == 2 else profile, "frame", 36, 0.04, True
+            )
+            return ring.painted("hazard", ring.centres[:, 2] < -0.2).warped(self.grounded).moved(at)
+
+        works.add_levels(wall)
+        leaf = [(0, -0.34), (1.0, -0.27), (1.98, -0.1), (1.98, 0.0), (0, -0.1)]
+        works.add_levels(lambda each: each.lathe(leaf, "primer", 36, 0.04).moved(at), hinge="Panel")
+        spoke = tool.cheek([(-0.16, 0.0), (-0.16, 0.7), (-0.02, 0.66), (0.12, 0.0)], 0.14, "frame", 0.03)
+        brace = spoke.moved((0, 2.28, 0)).scaled((1, 1, -1)).moved((0, 0, -0.12))
+        braces = tk.join(brace.turned(Z, degrees) for degrees in (-24, 0, 24, 156, 180, 204))
+        works.add(braces.moved(at), last_lod=0)
+        outside = ((0, AXIS_Y, BULKHEAD_Z - 0.28), (0, 0, -1))
+        works.add(fittings.bolt_ring(14, 2.17, 0.075).placed(*outside))
+        fitted = fittings.handwheel(tool, 0.45, 5).moved((0, -0.1, 0.05))
+        fitted += tk.ring_of(fittings.dog(tool, 0.55).moved((0, 0, -0.12)), 6, 1.6)
+        works.add(fitted.placed(*outside), hinge="Panel", last_lod=1)
+        works.stencil("CUT HERE", (0, AXIS_Y + 0.85, BULKHEAD_Z - 0.25), (0, 0, -1), (1.9, 0.34), CHALK)
+        works.stencil("HOLD 2", (0, AXIS_Y - 0.95, BULKHEAD_Z - 0.25), (0, 0, -1), (1.4, 0.28), CHALK)
+
+    def grounded(self, points: tk.Array) -> tk.Array:
+        """The bulkhead's outer rings, drawn in to the hull's section."""
+        beyond = tk.length(points * (1, 1, 0)) > 3
+        return np.asarray(np.maximum(points * np.where(beyond[:, None], (BEAM, 1, 1), 1), (-9, -AXIS_Y, -9)))
+
+    def sail(self, works: Assembly) -> None:
+        tool, random = works.tool, self.random("sail")
+        plan = [(0, -1.7), (0.4, -1.3), (0.55, -0.4), (0.52, 1.2), (0.33, 1.85), (0, 2.0)]
+        plan += [(-x, y) for x, y in plan[-2:0:-1]]
+
+        profile = [(0.1, 0), (0.2, 0.1), (0, 0.5), (-0.02, 1.5), (-0.15, 1.65)]
+        works.add(upright(tool.pressing(tool.rounded(plan, 0.2, 2), profile, "accent", 0.06)).moved((0, 5.9, -1.2)))
+        for z, height in ((-2.2, 0.5), (-1.3, 0.35), (-0.5, 0.45)):
+            bent = np.array([random.uniform(-0.7, 0.7), height, random.uniform(-0.5, 0.5)])
+            mast = [(0, 7.4, z), (0, 7.85, z), bent + np.array([0, 7.6, z])]
+            works.add(tool.bent(mast, 0.08, 0.15, "steel"), last_lod=1)
+        works.add(fittings.viewport(tool, 0.3, 0).placed((0, 7.1, -3.16), (0, 0, -1)), last_lod=0)
+        for side in (-1, 1):
+            works.stencil(
+                self.parameters.label, (0.52 * side, 6.9, -1.5), (side, 0, 0), (2.2, 0.46), CHALK, depth_m=0.3
+            )
+        for z in (-5.9,):
+            cap = tool.lathe(
+                [(0, -0.2), (0.6, -0.2), (0.6, 0.2), (0.5, 0.22), (0.4, 0.33), (0, 0.38)], "frame", 16, 0.04
+            )
+            works.add((cap + fittings.handwheel(tool, 0.22).moved((0, 0, 0.36))).placed(self.skin(0, z), Y), last_lod=1)
+
+    def stern(self, works: Assembly) -> None:
+        """Dive planes, a rudder, and a ducted thruster on each side."""
+        tool = works.tool
+        fin = tool.cheek([(3.9, 2.0), (5.3, 3.9), (5.85, 3.9), (5.85, 1.55)], 0.2, "accent", 0.12)
+        flap = tool.cheek([(5.9, 2.2), (5.9, 3.85), (6.55, 3.8), (6.7, 2.0)], 0.12, "frame", 0.1)
+        plane = fin + flap.turned(Y, self.random("flaps").uniform(-25, 25), (0, 0, 5.82))
+        works.add(*(plane.turned(Z, degrees).moved((0, AXIS_Y, 0)) for degrees in (-90, 0, 90)))
+        duct = tool.lathe([(0.62, -0.45), (0.78, -0.35), (0.68, 0.45), (0.6, 0.45)], "frame", 20, 0.04, True)
+        hub = tool.lathe([(0, -1.5), (0.26, -1.2), (0.3, -0.2), (0.12, 0.4), (0, 0.45)], "frame")
+        blade = tool.block((0, 0, 0), (0.52, 0.34, 0.04), "brass").turned(X, 35)
+        works.add(mirrored((duct + hub + tk.ring_of(blade, 3, 0.38, 20)).scaled(0.72).moved((3.55, AXIS_Y, 6.9))))
+
+    def innards(self, works: Assembly) -> None:
+        tool, random = works.tool, self.random("innards")
+        works.add(*(tool.block((0, 0.9, z), (1.1, 0.08, 2.6), "deck") for z in (-5.95, -3.3)), last_lod=1)
+        works.add(*(tool.block((0, 0.45, z), (0.9, 0.9, 0.12), "frame") for z in (-4.6, -2.3)), last_lod=0)
+        for degrees, z, radius in self.wounds:
+            side = np.sign(degrees)
+            a, b = self.skin(degrees + 24 * side, (BULKHEAD_Z, z), -0.6)
+            burst = self.skin(degrees + 12 * side, z + 0.5 * radius, 0.5)
+            works.add(
+                tool.bent([a, b, burst], 0.13, 0.4, "steel"),
+                fittings.flange(tool, 0.13).placed(burst, burst - b),
+                last_lod=1,
+            )
+            for along in (-0.35, 0.1, 0.4):
+                top = self.skin(degrees - 26 * side, z + along * radius, -0.2)
+                drop = np.array([0.2 * side, -random.uniform(1.2, 2.6), random.uniform(-0.5, 0.5)])
+                out = np.array([0.9 * side, 0, 0])
+                works.add(
+                    fittings.cable(tool, [top, top + out + 0.25 * drop, top + 1.5 * out + drop], 0.05, 7), last_lod=0
+                )
+        for side in (-1, 1):
+            for z in (-6.3, -4.2, -2.1, 0.0, 2.0, 4.2):
+                if self.from_wound(side * 75, z) > 1.2:
+                    at = self.skin(side * 75, z, 0.03)
+                    works.add(
+                        fittings.viewport(tool, 0.36, 0).placed(
+                            at, self.skin(side * 78, z, 1) - self.skin(side * 78, z)
+                        ),
+                        last_lod=0,
+                    )
+
+    def growth(self, works: Assembly) -> None:
+        """Tube sponges on the upper plates, leaning one way with the current."""
+        random = self.random("growth")
+        tube = np.array([(0, -0.2), (0.12, -0.15), (0.22, 0.45), (0.2, 0.8), (0.14, 0.78), (0, 0.4)])
+        for _ in range(round(2 + 6 * self.parameters.age)):
+            degrees, z, hue = random.choice([-1, 1]) * random.uniform(18, 52), random.uniform(-7, 5), random.uniform()
+            for _ in range(3):
+                at, lean = (
+                    (degrees + random.uniform(-3, 3), z + random.uniform(-0.2, 0.2)),
+                    random.uniform(-0.35, 0.35, 3),
+                )
+                sponge = works.tool.lathe(tube * random.uniform(0.35, 0.85), "sponge").tagged(tone=hue)
+                if self.from_wound(*at) > 0.9:
+                    works.add(sponge.placed(self.skin(*at), lean + np.array([degrees / 120, 1, 0.25])), last_lod=0)
+
+    def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
+        x, y, z = t.position.T / self.scale
+        degrees, inner = np.degrees(tk.atan2(x, y - AXIS_Y)), t["inner"] > 0.5
+        paint = paint.layer(band(y, -9, 2.2, t), colour="#39505c").layer(band(y, 2.2, 2.45, t), colour=CHALK)
+        paint = paint.layer(inner, colour="#5d6a62").tinted(0.8 + 0.3 * t["tone"])
+        paint = seamed(t, paint, from_nearest(degrees, STRAKE_DEG) * 0.056, z, 0.26)
+        paint = seamed(t, paint, np.abs(z[:, None] - FRAMES_Z).min(axis=1), degrees * 0.056, 0.26)
+        ragged = tk.noise(t.position, 0.7, self.key("burn"), 3, 0.6)
+        burn = np.minimum(self.from_wound(degrees, z), 2 * (z - BULKHEAD_Z)) + 0.6 * ragged
+        paint = paint.layer(tk.smoothstep(1.5, 0.3, burn), colour="#6b3a1c").layer(
+            tk.smoothstep(0.5, -0.3, burn), colour="#241a15"
+        )
+        crust = tk.smoothstep(0.2, 0.6, ragged + self.parameters.age * (1.3 - 0.55 * y)) * ~inner
+        shells = np.zeros(len(t), np.float32)
+        shells[crust > 0] = tk.smoothstep(0.48, 0.25, tk.cells(t.position[crust > 0], 0.17, self.seed).distance)
+        return paint.layer(crust * shells, colour="#c9c2ac", roughness=0.9, height=0.035)
+
+    def cutting_line(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
+        x, y, z = t.position.T / self.scale - np.array([[0], [AXIS_Y], [0]])
+        dashes = band(np.sqrt(x * x + y * y), 1.32, 1.42, t) * tk.stripes(tk.atan2(x, y), np.pi / 12, 0.02, 0.6)
+        return paint.layer(dashes * (z < BULKHEAD_Z), colour="#f0c020")
+
+    def paint_sponge(self, t: tk.Texels) -> tk.Paint:
+        colour = tk.ramp(t["tone"], ["#d8742a", "#d9b83a", "#b0487c", "#6c4fa8"])
+        return tk.mottled(tk.Paint(colour, 0.9), t, 0.12, 0.2).tinted(0.5 + 0.6 * t.occlusion)

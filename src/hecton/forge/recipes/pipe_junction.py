@@ -1,0 +1,155 @@
+"""A fork in the habitat, where its pipes are shut off and metered."""
+
+import numpy as np
+from pydantic import Field
+
+from hecton.forge import toolkit as tk
+from hecton.forge.recipes.workshop import fittings, hulls
+from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
+from hecton.forge.recipes.workshop.finishes import Finish
+from hecton.forge.recipes.workshop.hulls import COLLAR_M, SKIN_M, WALL_M
+from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z
+
+ACCENT = "#2c7f8c"
+
+
+class PipeJunctionParameters(tk.Parameters):
+    size: float = Field(4.0, ge=3.6, le=5.0)
+    """Metres between the two sockets in line. The third is half as far from the middle."""
+    paint: Colour = "#cfd0c6"
+    """The plating's colour."""
+    age: Share = 0.6
+    """How chipped, rusty and overgrown it is."""
+    label: Text = "BALLAST"
+    """The stencil on the manifold's plate."""
+
+
+class PipeJunction(tk.Recipe[PipeJunctionParameters]):
+    """A T of hull that carries flanged mains, valves and gauges. It runs along +Z, and branches toward -X."""
+
+    name = "pipe_junction"
+    family = "module"
+
+    @property
+    def middle(self) -> float:
+        return self.parameters.size / 2
+
+    @property
+    def branch(self) -> tk.Marker:
+        return tk.Marker.at("C", (-self.middle, 0, self.middle), (-1, 0, 0))
+
+    def declare(self) -> tk.Declaration:
+        return tk.Declaration("module", self.parameters.size, bevel="structure")
+
+    def layout(self) -> tk.Layout:
+        length, middle = self.parameters.size, self.middle
+        near, far, centre = (0, 0, middle - 1), (0, 0, middle + 1), (0, 0, middle)
+        colliders = hulls.walls("A", (0, 0, 0), near) + hulls.walls("B", far, (0, 0, length))
+        colliders += [wall for wall in hulls.walls("Hub", near, far) if wall.centre[0] > -0.1]
+        colliders += hulls.walls("C", (-1, 0, middle), self.branch.position)
+        colliders += [
+            tk.Collider.box("Roof", (-0.75, 1.22, middle), (0.6, 0.4, 2.0)),
+            tk.Collider.box("Floor", (-middle / 2, -1.06, middle), (middle, 0.4, 1.3)),
+            tk.Collider.box("Manifold", (1.6, 0.3, middle), (0.5, 2.0, length - 0.8)),
+            tk.Collider.capsule("Main", (0, 1.8, 0.8), (0, 1.8, length - 0.8), 0.35),
+            hulls.deck_collider(length),
+        ]
+        return tk.Layout(
+            colliders,
+            anchors=[
+                tk.Marker.at("Open", (0, 2.7, middle), Y, Z),
+                tk.Marker.at("Repair", (1.75, -0.3, middle), X),
+                tk.Marker.at("Weld", (1.7, -0.3, 0.9), X),
+                tk.Marker.at("Scan", (1.6, 0.9, middle), X),
+            ],
+            sockets=[*hulls.end_sockets(length), self.branch],
+            openings=[
+                hulls.passage(length),
+                tk.Collider.capsule("Branch", centre, (-middle - 0.5, 0, middle), hulls.DIVER_M),
+            ],
+        )
+
+    def design(self, quality: float) -> tk.Design:
+        given, length = self.parameters, self.parameters.size
+        finish = Finish(given.paint, ACCENT, given.age, 0.1, self.key("finish"), fouling=0.5 * given.age)
+        finish.liveries = {"paint": hulls.livery("#d9661e", length)}
+        works = Assembly(hulls.tooling(quality), finish)
+        works.add_levels(self.tee)
+        for socket in (*hulls.end_sockets(length), self.branch):
+            hulls.fit_socket(works, socket)
+        hulls.fit_interior(works, 0.02, length - 0.02)
+        works.add(
+            works.tool.block(
+                (-self.middle / 2 - 0.31, hulls.DECK_Y - 0.045, self.middle), (self.middle - 0.66, 0.08, 1.3), "deck"
+            ),
+            last_lod=1,
+        )
+        for z in (0.55, length - 0.55):
+            hulls.fit_legs(works, z)
+        for fit in (self.mitres, self.main, self.manifold):
+            fit(works)
+        return works.design(0.02, 0.6)
+
+    def tee(self, tool: Tooling) -> tk.Mesh:
+        def solid(across_m: float, short_m: float) -> tk.Mesh:
+            outline = (
+                hulls.section(across_m) if tool.level < 2 else hulls.section(across_m).reshape(8, 2, 2).mean(axis=1)
+            )
+            run = tk.extrude(outline, self.parameters.size - 2 * short_m).moved((0, 0, short_m))
+            return tk.union(
+                run, tk.extrude(0.99 * outline, self.middle - short_m).placed((0, 0, self.middle), (-1, 0, 0))
+            )
+
+        return tk.difference(solid(SKIN_M, COLLAR_M / 2), solid(SKIN_M - WALL_M, 0.0)).painted("paint")
+
+    def mitres(self, works: Assembly) -> None:
+        """Heavy bar welded over the two joints, through the wall."""
+        a, b = SKIN_M - WALL_M / 2, 0.414 * (SKIN_M - WALL_M / 2)
+        for side in (-1, 1):
+            path = [(-x, y, self.middle + side * x) for x, y in ((0, -a), (b, -a), (a, -b), (a, b), (b, a), (0, a))]
+            works.add(works.tool.bent(path, 0.115, 0.14, "frame", 2), last_lod=1)
+
+    def main(self, works: Assembly) -> None:
+        """The big pipe that arches over the roof."""
+        tool, length, middle = works.tool, self.parameters.size, self.middle
+        y, bore = float(self.random("main").uniform(1.85, 2.05)), 0.2
+        works.add(
+            tool.bent(
+                [(0, 1.15, 0.65), (0, y, 0.65), (0, y, length - 0.65), (0, 1.15, length - 0.65)],
+                bore,
+                0.36,
+                "accent",
+                4,
+            )
+        )
+        works.add(fittings.valve(tool, bore).placed((0, y, middle), Y, Z))
+        works.add(*(fittings.flange(tool, bore).placed((0, 1.36, z), Y) for z in (0.65, length - 0.65)), last_lod=1)
+        saddle = tool.plate([(-0.36, 1.15), (0.36, 1.15), (0.15, y), (-0.15, y)], 0.08, "frame", 0.04)
+        works.add(*(saddle.moved((0, 0, middle + dz - 0.04)) for dz in (-0.7, 0.7)), last_lod=1)
+
+    def manifold(self, works: Assembly) -> None:
+        """A header on brackets, with a valved, gauged riser for each line."""
+        tool, length, middle, random = works.tool, self.parameters.size, self.middle, self.random("manifold")
+        x, y, bore = 1.5, -0.42, 0.14
+        works.add(
+            tool.bent([(1.1, y, 0.5), (x, y, 0.5), (x, y, length - 0.5), (1.1, y, length - 0.5)], bore, 0.17, "steel")
+        )
+        count = int(random.integers(2, 4))
+        for z in middle + np.linspace(-1, 1, count) * (middle - 1.15):
+            top = random.uniform(0.78, 1.05)
+            works.add(
+                tool.bent(
+                    [(x, y, z), (x, top, z), (0.55, top, z)], 0.09, 0.22, random.choice(["red", "hazard", "accent"])
+                )
+            )
+            works.add(fittings.valve(tool, 0.09).placed((x, 0.08, z), X), last_lod=1)
+            works.add(fittings.gauge(tool, 0.15).placed((x + 0.07, 0.56, z), X), last_lod=0)
+        bracket = tool.plate(
+            [(1.15, y - 0.08), (1.68, y - 0.08), (1.68, y - 0.2), (0.8, y - 0.55)], 0.08, "frame", 0.04
+        )
+        for side in (-1, 1):
+            works.add(fittings.flange(tool, bore).moved((x, y, middle + side * (middle - 0.85))), last_lod=0)
+            works.add(bracket.moved((0, 0, middle + side * 0.4)), last_lod=0)
+        at = (0.87, 0.87, middle + (count - 2) * (middle - 1.15) / 2)
+        works.add(fittings.label_plate(tool, 0.6, 0.24).placed(np.add(at, (-0.02, -0.02, 0)), (1, 1, 0)), last_lod=0)
+        works.stencil(self.parameters.label, at, (1, 1, 0), (0.45, 0.12))

@@ -1,0 +1,1 @@
+"""The parts, hull sections and finishes that manufactured recipes are assembled from."""

@@ -1,0 +1,134 @@
+"""The pressure hull's section, and the one socket that every module shares."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hecton.forge import toolkit as tk
+from hecton.forge.recipes.workshop import fittings
+from hecton.forge.recipes.workshop.assembly import Assembly
+from hecton.forge.recipes.workshop.finishes import Livery, band, from_nearest, seamed
+from hecton.forge.recipes.workshop.tooling import Tooling, X, Z
+
+SKIN_M, WALL_M = 1.2, 0.1
+"""From the axis to the outside of a flat, and the plating's thickness."""
+BORE_M, RIM_M, COLLAR_M = 1.02, 1.42, 0.2
+"""The socket: from the axis to its inner and outer flats, and its depth."""
+DIVER_M = 0.5
+"""The radius that stays clear through every module."""
+DECK_Y, GROUND_Y = -0.86, -1.75
+_HALF_FLAT = 0.41421356237309503
+
+
+def section(across_m: float = SKIN_M) -> tk.Array:
+    """An octagon with eased corners, whose flats are this far from the axis."""
+    a, b = 1.0, _HALF_FLAT
+    corners = [(a, -b), (a, b), (b, a), (-b, a), (-a, b), (-a, -b), (-b, -a), (b, -a)]
+    return tk.fillet(corners, 0.09, 1) * across_m
+
+
+def tooling(quality: float) -> Tooling:
+    """The set-up for anything the size of a room."""
+    return Tooling(0.035, 12, tk.bevel_segments(quality, 2))
+
+
+def collar(tool: Tooling) -> tk.Mesh:
+    """The socket's flange, behind z = 0. Its mating face is sharp, and the same at every level."""
+    inner, outer = BORE_M - SKIN_M, RIM_M - SKIN_M
+    profile = [(inner, 0), (outer, 0), (outer, -COLLAR_M), (inner, -COLLAR_M)]
+    eased = tk.fillet(profile, np.array([0, 0, 1, 1]) * (0 if tool.level else tool.bevel_m), tool.segments)
+    ring = tool.frame(section(), eased, "collar")
+    return ring.tagged(face=ring.positions[:, :2], mating=1 + ring.positions[:, 2])
+
+
+def fit_socket(works: Assembly, socket: tk.Marker) -> None:
+    """The collar and its bolts."""
+    works.add_levels(lambda tool: collar(tool).rotated(socket.rotation).moved(socket.position))
+    pair = fittings.bolts([(1.3, y, -COLLAR_M) for y in (-0.3, 0.3)], (0, 0, -1), 0.05)
+    works.add(tk.ring_of(pair, 8).rotated(socket.rotation).moved(socket.position))
+
+
+def plating(tool: Tooling, start_z: float, end_z: float) -> tk.Mesh:
+    """A length of hull, whose ends are to be buried in collars."""
+    return tool.frame(section(), [(0, start_z), (0, end_z), (-WALL_M, end_z), (-WALL_M, start_z)], "paint")
+
+
+def walls(name: str, start: ArrayLike, end: ArrayLike, inner_m: float = BORE_M) -> list[tk.Collider]:
+    """Eight boxes round the line between two points, anticlockwise from its own +X."""
+    span, middle = np.subtract(end, start), np.add(start, end) / 2
+    size = (RIM_M - inner_m, 2 * _HALF_FLAT * RIM_M, float(tk.length(span)))
+    turns = [tk.compose(tk.facing(span), tk.turn(Z, 45 * side)) for side in range(8)]
+    return [
+        tk.Collider.box(f"{name}{side}", middle + tk.rotate(((RIM_M + inner_m) / 2, 0, 0), turn), size, turn)
+        for side, turn in enumerate(turns)
+    ]
+
+
+def on_flat(mesh: tk.Mesh, degrees: float, z: float, across_m: float = SKIN_M) -> tk.Mesh:
+    """A fitting stood on the flat that is this far anticlockwise from +X; on the inside if `across_m` is less."""
+    outward = np.array([tk.cos(np.radians(degrees)), tk.sin(np.radians(degrees)), 0.0])
+    return mesh.placed(across_m * outward + (0, 0, z), outward if across_m >= SKIN_M else -outward)
+
+
+def fit_legs(works: Assembly, z: float) -> None:
+    """A cradle on two padded feet."""
+    tool, low = works.tool, GROUND_Y + 0.08
+    leg = tool.plate([(0.45, -1.17), (1.0, low), (1.3, low), (1.17, -0.5)], 0.16, "frame", 0.06).moved((0, 0, z - 0.08))
+    foot = tool.block((1.15, GROUND_Y + 0.06, z), (0.6, 0.12, 0.5), "accent")
+    side = leg + foot + fittings.bolts([(1.36, GROUND_Y + 0.12, z + dz) for dz in (-0.15, 0.15)], (0, 1, 0), 0.04)
+    works.add(side, side.scaled((-1, 1, 1)))
+
+
+def fit_interior(works: Assembly, start_z: float, end_z: float) -> None:
+    """Deck plates, a strip light and a pipe run."""
+    tool, middle, span = works.tool, (start_z + end_z) / 2, end_z - start_z
+    works.add(tool.block((0, DECK_Y - 0.04, middle), (1.3, 0.08, span), "deck"), last_lod=1)
+    lens = tool.block((0, 0, 0), (0.14, 0.6 * span, 0.16), "lamp")
+    lens = lens.tagged(face=lens.positions[:, :2] / (0.1, 0.6 * span))
+    light = lens + tool.block((0, 0, -0.04), (0.26, 0.6 * span + 0.15, 0.14), "frame")
+    works.add(light.turned(X, 90).moved((0, 1.03, middle)), last_lod=1)
+    for x, y, surface in ((0.66, 0.76, "red"), (0.77, 0.65, "steel"), (-0.72, 0.7, "accent")):
+        works.add(tool.rod((x, y, start_z), (x, y, end_z), 0.045, surface), last_lod=0)
+
+
+def livery(accent: str, bay_m: float) -> Livery:
+    """Riveted plates that differ a little, a stripe along the shoulder, and a dark belly."""
+
+    def paint_hull(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
+        x, y, z = t.position.T
+        paint = paint.layer(band(y, 0.56, 0.74, t) + band(y, 0.79, 0.83, t), colour=accent)
+        paint = paint.layer(band(y, -9, -0.62, t), colour="#4a5a62")
+        plate = np.floor(z / bay_m) * 0.618 + np.floor((y + 0.47) / 0.94) * 0.37 + (x > 0) * 0.21
+        paint = seamed(t, paint.tinted(0.9 + 0.12 * (plate % 1)), np.abs(y) - 0.47, z, 0.11)
+        return seamed(t, paint, np.abs(from_nearest(z, bay_m)) - 0.17, y + np.abs(x) * (np.abs(y) > 1.09), 0.11)
+
+    return paint_hull
+
+
+def end_sockets(length_m: float) -> list[tk.Marker]:
+    """The two sockets of a module that runs along +Z from the origin."""
+    return [tk.Marker.at("A", (0, 0, 0), (0, 0, -1)), tk.Marker.at("B", (0, 0, length_m))]
+
+
+def passage(length_m: float) -> tk.Collider:
+    """The diver's way from one of those sockets to the other."""
+    return tk.Collider.capsule("Way", (0, 0, -0.5), (0, 0, length_m + 0.5), DIVER_M)
+
+
+def deck_collider(length_m: float) -> tk.Collider:
+    """What is walked on."""
+    return tk.Collider.box("Deck", (0, DECK_Y - 0.04, length_m / 2), (1.3, 0.08, length_m))
+
+
+def fit_straight(works: Assembly, length_m: float) -> None:
+    """Plating between two sockets, and its interior."""
+    works.add_levels(lambda tool: plating(tool, COLLAR_M / 2, length_m - COLLAR_M / 2))
+    for socket in end_sockets(length_m):
+        fit_socket(works, socket)
+    fit_interior(works, 0.02, length_m - 0.02)
+
+
+def fit_rib(works: Assembly, z: float) -> None:
+    """A frame that stands proud of the plating on both sides."""
+    works.add(fittings.rib(works.tool, section(), 0.14, 0.22).moved((0, 0, z)), last_lod=1)
+    works.add(fittings.rib(works.tool, section(SKIN_M - WALL_M), -0.07, 0.16).moved((0, 0, z)), last_lod=0)
+    works.add(tk.ring_of(fittings.bolts([(0, y, z) for y in (-0.3, 0.3)], X, 0.04), 8, SKIN_M + 0.14))

@@ -1,0 +1,112 @@
+"""The machines that parts are made on, set up for one asset at one level of detail."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hecton.forge import toolkit as tk
+
+X, Y, Z = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
+
+
+@dataclass(frozen=True)
+class Tooling:
+    """Far levels lose their bevels and some of their sides."""
+
+    bevel_m: float
+    least_sides: int
+    segments: int = 1
+    """Of the bevels on main castings. Fittings always have one."""
+    level: int = 0
+
+    def sides(self, wanted: int = 0) -> int:
+        """The sides of a round part at this level."""
+        return max(max(wanted, self.least_sides) // (1, 2, 3)[self.level], 4)
+
+    def rounded(self, outline: ArrayLike, width_m: float, segments: int = 1, closed: bool = True) -> tk.Array:
+        """The outline with its corners eased, at the nearest level only."""
+        return tk.fillet(outline, 0.0 if self.level else width_m, segments, closed)
+
+    def lathe(
+        self, profile: ArrayLike, surface: str, sides: int = 0, bevel_m: float = 0.0, ring: bool = False
+    ) -> tk.Mesh:
+        """A turned part about Z from (radius, z) points; a `ring` is a closed profile."""
+        return tk.revolve(self.rounded(profile, bevel_m, 1, ring), self.sides(sides), ring).painted(surface)
+
+    def rod(self, start: ArrayLike, end: ArrayLike, radius_m: float, surface: str, chamfer: bool = False) -> tk.Mesh:
+        """Round bar between two points."""
+        span = np.subtract(end, start)
+        reach = float(tk.length(span))
+        profile = [(0, 0), (radius_m, 0), (radius_m, reach), (0, reach)]
+        return self.lathe(profile, surface, 0, chamfer * min(self.bevel_m, 0.25 * radius_m)).placed(start, span)
+
+    def bent(self, corners: ArrayLike, radius_m: float, bend_m: float, surface: str, steps: int = 3) -> tk.Mesh:
+        """Tube bent through these corners."""
+        path = tk.fillet(corners, bend_m, max(steps - self.level, 1), closed=False)
+        return tk.sweep(path, radius_m, self.sides()).painted(surface)
+
+    def block(self, at: ArrayLike, size: ArrayLike, surface: str, bevel_m: float = 0.0, main: bool = False) -> tk.Mesh:
+        """A bevelled block."""
+        bevel = 0.0 if self.level else bevel_m or min(self.bevel_m, 0.25 * float(np.min(size)))
+        return tk.box(size, bevel, self.segments if main else 1).moved(at).painted(surface)
+
+    def plate(self, outline: ArrayLike, depth_m: float, surface: str, corner_m: float, main: bool = False) -> tk.Mesh:
+        """Plate cut to an outline, from z = 0 to `depth_m`."""
+        segments = self.segments if main else 1
+        bevel = 0.0 if self.level else min(self.bevel_m, 0.3 * depth_m, 0.6 * corner_m)
+        return tk.extrude(self.rounded(outline, corner_m, segments + main), depth_m, bevel, segments).painted(surface)
+
+    def cheek(
+        self, outline: ArrayLike, width_m: float, surface: str, corner_m: float, x: float = 0.0, main: bool = False
+    ) -> tk.Mesh:
+        """Plate cut to a side view of (z, y) points, centred on `x`."""
+        return self.plate(outline, width_m, surface, corner_m, main).placed((x + width_m / 2, 0, 0), (-1, 0, 0))
+
+    def frame(self, outline: ArrayLike, profile: ArrayLike, surface: str, bevel_m: float = 0.0) -> tk.Mesh:
+        """A closed profile of (outward, z) points, run round an anticlockwise outline."""
+        return tk.loft(_rings(outline, self.rounded(profile, bevel_m)), closed=True).painted(surface)
+
+    def pressing(self, outline: ArrayLike, profile: ArrayLike, surface: str, bevel_m: float = 0.0) -> tk.Mesh:
+        """As `frame`, but an open profile whose two ends are capped: a tub, a lid or a door."""
+        return tk.loft(_rings(outline, self.rounded(profile, bevel_m, closed=False))).painted(surface)
+
+
+def _rings(outline: ArrayLike, profile: tk.Array) -> tk.Array:
+    loop = flat(outline)
+    outward = np.cross(tk.unit(np.roll(loop, -1, axis=0) - loop), Z)
+    before = np.roll(outward, 1, axis=0)
+    mitres = (outward + before) / (1 + tk.dot(outward, before))[:, None]
+    return np.asarray(loop + mitres * profile[:, :1, None] + np.multiply(Z, profile[:, 1:, None]))
+
+
+def flat(points: ArrayLike, z: float = 0.0) -> tk.Array:
+    """Points (n, 2) at a depth."""
+    return np.column_stack([np.asarray(points, np.float64), np.full(len(np.asarray(points)), z)])
+
+
+def oblong(width_m: float, height_m: float, corner_m: float = 0.0, segments: int = 3) -> tk.Array:
+    """An anticlockwise rectangle with round corners."""
+    return tk.fillet(np.array([(1, -1), (1, 1), (-1, 1), (-1, -1)]) * (width_m / 2, height_m / 2), corner_m, segments)
+
+
+def mirrored(mesh: tk.Mesh) -> tk.Mesh:
+    """The mesh and its twin on the other side of x = 0."""
+    return mesh + mesh.scaled((-1, 1, 1))
+
+
+def upright(mesh: tk.Mesh) -> tk.Mesh:
+    """Stood on end, so that its +Z points up and its -Y forward."""
+    return mesh.turned(X, -90)
+
+
+def slab(grid: tk.Array, thickness_m: float) -> tk.Mesh:
+    """Curved plating with square edges, behind a grid (rows, columns, 3) whose front is as `tk.sheet` has it."""
+    front = tk.sheet(grid)
+    both = front + front.displaced(np.full(len(front.positions), -thickness_m)).flipped()
+    index = np.arange(len(front.positions)).reshape(grid.shape[:2])
+    rim = np.concatenate([index[0, :-1], index[:-1, -1], index[-1, :0:-1], index[:0:-1, 0]])
+    onward, back = np.roll(rim, -1), index.size
+    edges = np.column_stack([onward, rim, rim + back, onward, rim + back, onward + back]).reshape(-1, 3)
+    mesh = tk.Mesh(both.positions, np.concatenate([both.faces, edges]), both.attributes)
+    return mesh.tagged(inner=np.arange(2 * back) >= back)
