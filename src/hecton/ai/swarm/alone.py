@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from hecton.ai import tick
-from hecton.ai.cognition.stimuli import PULSES, emit, oldest_pulse
+from hecton.ai.cognition.stimuli import PULSES, emit
 from hecton.ai.commands import LARGEST_SCHOOL
 from hecton.ai.controls import parse_choice
 from hecton.ai.navigation import Level
@@ -16,8 +16,7 @@ from hecton.ai.navigation.state import CHUNK, INFO, LEAST_ROOM, MAX_ROOM, ROOM, 
 from hecton.ai.navigation.storage import dimensions_for
 from hecton.ai.state import WORLD, WorldState
 from hecton.ai.swarm.fish import MAX_PREDATORS, PREDATORS, SWARM, Threat
-from hecton.ai.swarm.planning import felt_at_edge
-from hecton.ai.swarm.schooling import FLASH_AGAIN_TICKS, STEP_TICKS, WARY_M, fear_of, steer, take_fright
+from hecton.ai.swarm.schooling import FLASH_AGAIN_TICKS, STEP_TICKS, WARY_M, fear_of, startle, steer, take_fright
 from hecton.ai.swarm.schools import MAX_SCHOOLS, SCHOOLS, School, is_present
 from hecton.ai.swarm.stepping import (
     dropped_fish,
@@ -41,21 +40,8 @@ VISIBILITY_M = 45.0
 
 
 @kernel
-def _startle(arena: Arena, school: School) -> float:
-    """The worst fright from light, sound and pings. It is felt at the edge, as a vast school hides its middle."""
-    pulses, total, worst = PULSES.read(arena), PULSES.entry(arena).total, 0.0
-    for number in range(oldest_pulse(arena, school.stimulus_cursor), total):
-        pulse = pulses[number & (len(pulses) - 1)]
-        felt = felt_at_edge(arena, pulse, school.centre, school.spread_m)
-        if felt > worst:
-            worst, school.threat = felt, pulse.position
-    school.stimulus_cursor = total
-    return worst
-
-
-@kernel
 def _react(arena: Arena, school: School, number: int) -> None:
-    fright, nearest_m = _startle(arena, school), school.calm_spread_m + WARY_M
+    fright, nearest_m = startle(arena, school), school.calm_spread_m + WARY_M
     for index in range(PREDATORS.entry(arena).count):
         position = PREDATORS.read(arena)[index].position
         if distance(position, school.centre) < nearest_m:

@@ -1,6 +1,6 @@
 """The first phase of a frame of fish, on either back end: turning each school's truth into orders for its shoal."""
 
-from hecton.ai.cognition.stimuli import PULSES, Stimulus, felt_strength, oldest_pulse
+from hecton.ai.cognition.stimuli import PULSES, oldest_pulse
 from hecton.ai.navigation.state import INFO
 from hecton.ai.navigation.zones import current_at
 from hecton.ai.state import TARGETS, WORLD, TargetFlags, by_quality, is_exposed
@@ -17,7 +17,7 @@ from hecton.ai.swarm.fish import (
     Shoal,
     ShoalLog,
 )
-from hecton.ai.swarm.schooling import startle_range_m
+from hecton.ai.swarm.schooling import felt_at_edge, startle_range_m
 from hecton.ai.swarm.schools import MAX_SCHOOLS, SCHOOLS, Formation, School, is_present
 from hecton.ai.views import CREATURE_VIEWS, CreatureFlags
 from hecton.ai.vocabulary import SCHOOL_PARTY, Intent
@@ -29,7 +29,7 @@ from hecton.kernel.bits import leading_zeros
 from hecton.kernel.maths import clamp, lerp, power, saturate, sin
 from hecton.kernel.random import mix
 from hecton.kernel.simd import LANES
-from hecton.kernel.vector import ZERO, all_finite, distance, dot, length, limited
+from hecton.kernel.vector import ZERO, all_finite, distance, dot, length
 
 NEIGHBOURS = 20.0
 """A fish looks far enough to see this many in an evenly filled school, so a tight ball costs no more."""
@@ -79,13 +79,6 @@ def _threaten(shoal: Shoal, position: Vec3, range_m: float, strength: float) -> 
         threat = shoal.threats[place]
         threat.position, threat.range_m, threat.strength = position, range_m, strength
         shoal.threat_count = max(shoal.threat_count, place + 1)
-
-
-@kernel
-def felt_at_edge(arena: Arena, pulse: Stimulus, centre: Vec3, spread_m: float) -> float:
-    """How strongly a pulse startles the nearest part of a school."""
-    nearest = centre + limited(pulse.position - centre, spread_m)
-    return felt_strength(arena, pulse.kind, pulse.position, startle_range_m(pulse.kind) * pulse.strength, nearest)
 
 
 @kernel

@@ -3,7 +3,7 @@
 from hecton.ai.cognition.creatures import CREATURES, id_of, position_of, species_of
 from hecton.ai.cognition.neighbours import Nearby, gather
 from hecton.ai.cognition.species import Diet
-from hecton.ai.cognition.stimuli import PULSES, emit, felt_strength, oldest_pulse
+from hecton.ai.cognition.stimuli import PULSES, Stimulus, emit, felt_strength, oldest_pulse
 from hecton.ai.director.state import is_awake
 from hecton.ai.events import EventKind, announce
 from hecton.ai.navigation.motion import move
@@ -38,14 +38,20 @@ def startle_range_m(kind: Sense) -> float:
 
 
 @kernel
-def _startle(arena: Arena, school: School) -> float:
+def felt_at_edge(arena: Arena, pulse: Stimulus, centre: Vec3, spread_m: float) -> float:
+    """How strongly a pulse startles the nearest part of a school. A vast one would hide its own middle."""
+    nearest = centre + limited(pulse.position - centre, spread_m)
+    return felt_strength(arena, pulse.kind, pulse.position, startle_range_m(pulse.kind) * pulse.strength, nearest)
+
+
+@kernel
+def startle(arena: Arena, school: School) -> float:
     """The worst fright from light, sound and pings since it last listened."""
     pulses, total, worst = PULSES.read(arena), PULSES.entry(arena).total, 0.0
     for number in range(oldest_pulse(arena, school.stimulus_cursor), total):
         pulse = pulses[number & (len(pulses) - 1)]
         if pulse.party < SCHOOL_PARTY or pulse.party >= 2 * SCHOOL_PARTY:
-            range_m = startle_range_m(pulse.kind) * pulse.strength
-            felt = felt_strength(arena, pulse.kind, pulse.position, range_m, school.centre)
+            felt = felt_at_edge(arena, pulse, school.centre, school.spread_m)
             if felt > worst:
                 worst, school.threat = felt, pulse.position
     school.stimulus_cursor = total
@@ -68,7 +74,7 @@ def _nearest_hunter(arena: Arena, school: School) -> int:
 
 @kernel
 def _react(arena: Arena, school: School, number: int) -> None:
-    fright, hunter, culprit = _startle(arena, school), _nearest_hunter(arena, school), NOBODY
+    fright, hunter, culprit = startle(arena, school), _nearest_hunter(arena, school), NOBODY
     if hunter >= 0:
         school.threat, culprit = position_of(arena, hunter), id_of(arena, hunter)
         fright = max(fright, fear_of(school, school.threat))
