@@ -2,11 +2,11 @@
 
 import json
 import sys
-import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from hecton.cli.ticker import Ticker
 from hecton.inputs import Progress
 
 FAILED = 1
@@ -21,16 +21,13 @@ def print_json(result: Mapping[str, Any]) -> None:
 @contextmanager
 def progress() -> Iterator[Progress]:
     """A spinner on a terminal, and timed lines anywhere else."""
-    started = time.monotonic()
+    with ExitStack() as stack:
+        if sys.stderr.isatty():
+            from rich.console import Console
+            from rich.text import Text
 
-    def stamped(line: str) -> str:
-        return f"[{time.monotonic() - started:5.1f} s] {line}"
-
-    if not sys.stderr.isatty():
-        yield lambda line: print(stamped(line), file=sys.stderr, flush=True)
-        return
-    from rich.console import Console
-    from rich.text import Text
-
-    with Console(stderr=True).status("") as status:
-        yield lambda line: status.update(Text(stamped(line)))
+            status = stack.enter_context(Console(stderr=True).status(""))
+            ticker = Ticker(lambda line: status.update(Text(line)), every_s=0.1, repeat_s=0.1)
+        else:
+            ticker = Ticker(lambda line: print(line, file=sys.stderr, flush=True), every_s=1.0, repeat_s=20.0)
+        yield stack.enter_context(ticker)
