@@ -20,8 +20,9 @@ lint: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# benchmarks/navigation.py needs a map, so it is run by hand.
 bench: .venv/dev
-	for script in benchmarks/[a-z]*.py; do echo "== $$script"; $(BIN)/python $$script || exit 1; done
+	for name in audit data world swarm export forge recipes pack; do echo "== $$name"; $(BIN)/python benchmarks/$$name.py || exit 1; done
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -54,6 +54,7 @@ def test_new_files_saved_and_resumed_give_the_same_dive(first, run_cli, tmp_path
         summary_of(run_cli("dive", "reef", "--load", "a.hsave", "--json", cwd=tmp_path))["state_hash"]
         == first[1]["state_hash"]
     )
+    assert "saved at minute 2" in run_cli("dive", "--load", "a.hsave", "--minutes", 1, cwd=tmp_path).stderr
     assert "dive.diver" in run_cli("inspect", tmp_path / "a.hsave").stdout
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from hecton.ai.navigation import Level, storage
 from hecton.ai.navigation.features import names_of
-from hecton.data.container import Container, read_container
+from hecton.data.container import FILE_LIMIT, Container, unpack_container
 from hecton.data.dumps import DUMP_FORMAT, explain_dump, explain_save
 from hecton.data.saves import SAVE_FORMAT
 from hecton.dive.capture import CAPTURE_FORMAT, replay
@@ -13,6 +13,7 @@ from hecton.dive.story import event_lines, seconds
 from hecton.dive.summary import world_summary
 from hecton.inputs import Progress, silent
 from hecton.inputs.outputs import prepare_folder
+from hecton.inputs.reading import read_bytes
 from hecton.report.dive_report import write_dive_report
 
 __all__ = ["inspect"]
@@ -48,7 +49,12 @@ def _explain_capture(file: Container, out: Path, progress: Progress) -> dict[str
 
 def inspect(file: Path | str, out: Path | str = DEFAULT_OUT, *, progress: Progress = silent) -> dict[str, Any]:
     """What a Hecton file holds. A capture is also replayed and checked for fairness, with a report in `out`."""
-    opened = read_container(Path(file), FORMATS)
+    raw = read_bytes(Path(file), FILE_LIMIT)
+    if b'"hecton-forge-blackbox"' in raw[:64]:
+        from hecton.forge import blackbox  # The forge takes a second to import.
+
+        return {"file": str(file), **blackbox.explain(raw, str(file))}
+    opened = unpack_container(raw, str(file), FORMATS)
     if opened.kind == "capture":
         details = _explain_capture(opened, Path(out), progress)
     else:

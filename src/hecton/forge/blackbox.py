@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from hecton.inputs import InputError
+
 STEPS = 300
 FORMAT = 1
 STAGES = (
@@ -43,3 +45,17 @@ class BlackBox:
         """The steps as JSON, oldest first."""
         record = {"kind": "hecton-forge-blackbox", "format": FORMAT, "asset": asset_id, "cause": cause}
         return json.dumps({**record, "steps": list(self.steps)}, indent=1).encode()
+
+
+def explain(dump: bytes, source: str) -> dict[str, Any]:
+    """What `BlackBox.dump` wrote, in the shape of any other black box."""
+    try:
+        saved = json.loads(dump)
+        if saved["format"] > FORMAT:
+            raise InputError(f"{source}: format {saved['format']} needs a newer Hecton; this one reads up to {FORMAT}")
+        facts = {key: saved[key] for key in ("format", "asset", "cause")}
+        return {"kind": "forge black box", **facts, "records": [dict(step) for step in saved["steps"]]}
+    except InputError:
+        raise
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{source}: the forge's black box is damaged ({error})") from error
