@@ -1,5 +1,6 @@
 """Masks, colour ramps, and material layers that the bakes drive."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike
 from hecton.assets.arrays import Array
 from hecton.forge.bake.surfaces import Paint, Texels, rgb
 from hecton.forge.toolkit.noises import noise
+from hecton.kernel import inline_kernel, kernel
 
 
 def smoothstep(low: ArrayLike, high: ArrayLike, value: ArrayLike) -> Array:
@@ -42,24 +44,33 @@ def edge_wear(texels: Texels, amount: ArrayLike, chip_m: float, seed: int = 0) -
     return smoothstep(0.0, 0.06, exposure - mix(1.2, 0.3, amount))
 
 
+@inline_kernel
+def _eased(value: float) -> float:
+    t = min(max(value, 0.0), 1.0)
+    return t * t * (3 - 2 * t)
+
+
+@kernel
+def _stain(positions: Array, sources: Array, width_m: float, length_m: float, mask: Array) -> None:
+    for index in range(len(sources)):
+        at_x, at_y, at_z = sources[index, 0], sources[index, 1], sources[index, 2]
+        reach = length_m * (0.35 + 0.65 * (index * 0.618 % 1))
+        for texel in range(len(mask)):
+            dx, dz = positions[texel, 0] - at_x, positions[texel, 2] - at_z
+            if dx * dx + dz * dz < 4 * width_m * width_m:
+                run, aside = (at_y - positions[texel, 1]) / reach, math.sqrt(dx * dx + dz * dz) / width_m
+                along = _eased(1 + run * length_m / width_m) * _eased(1 - run)
+                mask[texel] = max(mask[texel], along * _eased((1.6 - aside - max(run, 0.0)) / 1.4))
+
+
 def streaks(texels: Texels, sources: ArrayLike, width_m: float, length_m: float, seed: int = 0) -> Array:
     """A mask of stains that run down from points (k, 3), such as bolts."""
     mask = np.zeros(len(texels), np.float32)
-    x, y, z = np.ascontiguousarray(texels.position.T)
-    for index, (at_x, at_y, at_z) in enumerate(np.asarray(sources, np.float32).reshape(-1, 3)):
-        near = np.flatnonzero(np.abs(x - at_x) < 2 * width_m)
-        near = near[np.abs(z[near] - at_z) < 2 * width_m]
-        run = (at_y - y[near]) / (length_m * (0.35 + 0.65 * (index * 0.618 % 1)))
-        aside = np.sqrt(np.square(x[near] - at_x) + np.square(z[near] - at_z)) / width_m
-        stain = (
-            smoothstep(-width_m / length_m, 0, run)
-            * smoothstep(1, 0, run)
-            * smoothstep(1.6, 0.2, aside + np.maximum(run, 0))
-        )
-        mask[near] = np.maximum(mask[near], stain)
-    return np.asarray(
-        mask * np.clip(0.8 + 0.5 * noise(texels.position, (width_m / 2, length_m, width_m / 2), seed), 0, 1)
-    )
+    positions, points = (np.array(each, np.float32, order="C").reshape(-1, 3) for each in (texels.position, sources))
+    _stain(positions, points, float(width_m), float(length_m), mask)
+    if mask.any():
+        mask[mask > 0] *= np.clip(0.8 + 0.5 * noise(positions[mask > 0], (width_m / 2, length_m, width_m / 2), seed), 0, 1)
+    return mask
 
 
 def settled(texels: Texels, amount: ArrayLike, drift_m: float, seed: int = 0) -> Array:
