@@ -130,14 +130,19 @@ class Pipeline:
         )
         for corner in _FAR_CORNERS[1 if own_lod1 else 0 :] if count > 1 else (0.0,):
             with box.timing("uvs"):
-                sheet, canvas = Sheet(self.side_px, rules.ISLAND_GAP[self.page_size]), Canvas(self.side_px)
-                sheet.hold_corner(corner)
-                pixels = sheet.place(first.mesh.faces, *islands)
+                canvas = Canvas(self.side_px)
+                # LOD0 comes first: short of texels, it takes some of what an own LOD1 is usually left.
+                for share in (corner, _FAR_CORNERS[0]) if own_lod1 and corner == _FAR_CORNERS[1] else (corner,):
+                    sheet = Sheet(self.side_px, rules.ISLAND_GAP[self.page_size])
+                    sheet.hold_corner(share)
+                    pixels = sheet.place(first.mesh.faces, *islands)
+                    if pixels is None or _density(replace(first.mesh, uv=pixels)) >= least_density:
+                        break
                 if pixels is None:
                     break
                 sheet.release_corner()
                 packed = replace(first, mesh=replace(first.mesh, uv=pixels))
-                box.note("packed", texels_per_m=round(_density(packed.mesh), 1), far_corner=corner)
+                box.note("packed", texels_per_m=round(_density(packed.mesh), 1), far_corner=share)
             with box.timing("bake"):
                 first_deviation = first_deviation or deviation(first.mesh, modeller.source.mesh, modeller.source.tree)
                 levels = [self._baked(packed, modeller, canvas, first_deviation)]
