@@ -98,6 +98,8 @@ class Airlock(tk.Recipe[AirlockParameters]):
         pieces += [fittings.handwheel(tool, 0.2, 5).moved((0, -0.14, 0.15))]
         pieces += [fittings.handwheel(tool, 0.2, 5).placed((0, -0.14, 0), (0, 0, -1))]
         pieces += [tool.block((-0.53, y, 0.12), (0.4, 0.1, 0.08), "frame") for y in (-0.3, 0.3)]
+        pieces += [fittings.viewport(tool, 0.15, 0, 0.1).placed((0, 0.42, 0), (0, 0, -1))]
+        pieces += [tool.block((x, 0, -0.01), (0.06, 1.0, 0.07), "frame") for x in (-0.33, 0.33)]
         hub = (0.0, -0.14, 0.15)
         for x, y, degrees in (
             (0.5, 0.1, 0),
@@ -113,7 +115,8 @@ class Airlock(tk.Recipe[AirlockParameters]):
         works.add(leaf.moved((0, 0, z)), hinge="Door")
         works.add(tk.join(pieces).moved((0, 0, z)), hinge="Door", last_lod=0)
         works.stencil(self.parameters.label, (0, 0.165, z + 0.13), Z, (0.62, 0.1))
-        works.stencil("EQUALISE\nFIRST", (0, -0.5, z + 0.13), Z, (0.3, 0.05), "#9c1f12")
+        works.stencil("EXIT", (0, 0.16, z), (0, 0, -1), (0.4, 0.1))
+        works.stencil("EQUALISE\nFIRST", (0, -0.545, z + 0.13), Z, (0.27, 0.05), "#9c1f12")
 
     def outside(self, works: Assembly) -> None:
         tool, length, random = works.tool, self.parameters.size, self.random("outside")

@@ -14,11 +14,11 @@ ACCENT = "#d9661e"
 
 
 class CorridorParameters(tk.Parameters):
-    size: float = Field(6.0, ge=3.0, le=9.0)
+    size: float = Field(6.0, ge=3.0, le=8.0)
     """Metres from socket to socket."""
     paint: Colour = "#cfd0c6"
     """The plating's colour."""
-    age: Share = 0.5
+    age: Share = 0.6
     """How chipped, rusty and overgrown it is."""
     damage: Share = 0.4
     """How many patches have been welded on."""

@@ -17,7 +17,7 @@ class CutterParameters(tk.Parameters):
     """Stretches the barrel. The grip always fits a gloved hand."""
     paint: Colour = "#e2a018"
     """The housing's colour."""
-    age: Share = 0.5
+    age: Share = 0.6
     """How chipped, stained and heat-tinted it is."""
     label: Text = "ARC-7"
     """The stencil on the housing."""

@@ -9,7 +9,7 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings, hulls
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
-from hecton.forge.recipes.workshop.finishes import CHALK, Finish, band, from_nearest, hazard, seamed
+from hecton.forge.recipes.workshop.finishes import CHALK, INK, Finish, band, from_nearest, seamed
 from hecton.forge.recipes.workshop.tooling import Tooling, Y, Z, mirrored, upright
 
 WELL_Y, HATCH_Y, HATCH_M, FLOAT_M = -1.05, 1.12, 0.58, 0.4
@@ -20,7 +20,7 @@ class DropPodParameters(tk.Parameters):
     """Metres across the floats. The hatch and the socket keep their sizes."""
     paint: Colour = "#dcdad0"
     """The hull's colour."""
-    age: Share = 0.4
+    age: Share = 0.55
     """How chipped and rusty it is."""
     damage: Share = 0.6
     """How far up the hull the scorching reaches."""
@@ -94,8 +94,8 @@ class DropPod(tk.Recipe[DropPodParameters]):
 
     def design(self, quality: float) -> tk.Design:
         given = self.parameters
-        finish = Finish(given.paint, "#e8641a", given.age, 0.11, self.key("finish"))
-        finish.liveries = {"paint": self.livery, "hazard": hazard(0.3), "frame": self.scorched}
+        finish = Finish(given.paint, "#dd6016", given.age, 0.11, self.key("finish"))
+        finish.liveries = {"paint": self.livery, "hazard": self.warning_ring, "frame": self.scorched}
         works = Assembly(hulls.tooling(quality), finish)
         works.add_levels(self.capsule)
         hulls.fit_socket(works, self.well)
@@ -211,6 +211,11 @@ class DropPod(tk.Recipe[DropPodParameters]):
         shield = tk.Paint("#4a423c", 0.85).layer(grout, colour="#151312", height=-0.008)
         return self.scorched(t, paint.under(shield, band(y, -9, 0.3, t)))
 
+    def warning_ring(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
+        x, y, _ = (t.position - self.sill).T
+        slant = tk.atan2(x, y) + 1.2 * np.sqrt(x * x + y * y)
+        return paint.layer(tk.stripes(slant, np.pi / 7, 2 * t.size_m), colour=INK)
+
     def scorched(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         """Flames licked up from the shield, furthest on the side that led."""
         seed, windward = self.key("scorch"), 1.0 if self.key("lead") % 2 else -1.0
@@ -222,7 +227,7 @@ class DropPod(tk.Recipe[DropPodParameters]):
     def paint_float(self, t: tk.Texels) -> tk.Paint:
         """Coated fabric: taped seams, puckers beside the straps, and slime up to the waterline."""
         along, y, age = t["along"], t.position[:, 1], self.parameters.age
-        paint = tk.mottled(tk.Paint("#ec6a18", 0.5), t, 0.35, 0.09, self.key("floats"))
+        paint = tk.mottled(tk.Paint("#dd6016", 0.5), t, 0.35, 0.09, self.key("floats"))
         tape = band(y, 0.08, 0.17, t) * (np.abs(along - 0.5) < 0.1)
         pinched = tk.smoothstep(0.12, 0, np.abs(np.abs(along - 0.5) - 0.2)) + tk.smoothstep(
             0.33, 0.5, np.abs(along - 0.5)
@@ -230,6 +235,8 @@ class DropPod(tk.Recipe[DropPodParameters]):
         folds = tk.noise(np.column_stack([t["around"], along + t.position[:, 0] / 9]), (0.16, 0.16, 0.5), self.seed, 2)
         paint = paint.raised(0.014 * folds * pinched).layer(tape, colour=CHALK, roughness=0.3)
         paint = paint.layer(band(np.abs(y - 0.26), 0, 0.014, t), colour="#a8420e", height=0.004)
-        slime = tk.smoothstep(0.04, -0.12, y + 0.04 * folds) * (0.3 + 0.7 * age)
+        slime = tk.smoothstep(0.1, -0.08, y + 0.04 * folds) * (0.5 + 0.5 * age)
+        scuffs = tk.smoothstep(0.9 - age, 1.5 - age, tk.noise(t.position, (0.35, 0.06, 0.35), self.seed + 1, 4, 0.7))
+        paint = paint.layer(0.5 * scuffs + 0.25 * age * np.maximum(t.normal[:, 1], 0), colour="#d9b58c", roughness=0.8)
         paint = paint.layer(slime, colour="#4a4d24", roughness=0.8, grime=1.0)
         return paint.layer(0.6 * tk.smoothstep(0.8, 0.3, t.occlusion), colour="#4a2a14")

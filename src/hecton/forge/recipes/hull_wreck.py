@@ -14,10 +14,13 @@ from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, mirrored, ob
 
 # It is modelled 16 m long, and scaled. Angles run from the top of the hull toward +X.
 FULL_M, AXIS_Y, WAY_M, BULKHEAD_Z = 16.0, 3.0, 2.0, -7.4
-FRAMES_Z = np.array([-7.4, -5.3, -3.2, -1.1, 1.0, 3.1, 5.4, 7.7])
-STRAKES, STRAKE_DEG = 10, 30.0
+BAY_M, STRAKE_DEG = 2.1, 30.0
 BEAM = 0.8
 """The hull's width as a share of its height."""
+
+
+def _beam(z: ArrayLike) -> tk.Array:
+    return np.asarray(np.interp(np.asarray(z, float), (0.0, 7.7), (BEAM, 1.0)))
 
 
 class HullWreckParameters(tk.Parameters):
@@ -48,8 +51,8 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         """Each breach's angle, z and radius."""
         random, radius = self.random("wounds"), 2.5 + 0.6 * self.parameters.damage
         side = random.choice([-1, 1])
-        first = (side * random.uniform(64, 76), random.uniform(-4.0, -2.4), radius)
-        return np.array([first, (-side * random.uniform(66, 82), random.uniform(-2.0, 0.0), 0.92 * radius)])
+        first = (side * random.uniform(64, 76), random.uniform(-3.4, -2.2), radius)
+        return np.array([first, (-side * random.uniform(66, 82), random.uniform(-2.6, -0.6), 0.92 * radius)])
 
     @property
     def socket(self) -> tk.Marker:
@@ -58,18 +61,22 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
     def radius_at(self, z: ArrayLike) -> tk.Array:
         neck = 1.3 / self.scale
         return np.asarray(
-            np.interp(np.asarray(z, float), FRAMES_Z[3:], (3.2, 3.0, 2.0 + 0.4 * neck, 0.85 + 0.8 * neck, neck))
+            np.interp(
+                np.asarray(z, float), (-1.1, 1.0, 3.1, 5.4, 7.7), (3.2, 3.0, 2.0 + 0.4 * neck, 0.85 + 0.8 * neck, neck)
+            )
         )
 
     def skin(self, degrees: ArrayLike, z: ArrayLike, lift_m: ArrayLike = 0.0) -> tk.Array:
         angle, radius = np.radians(degrees), self.radius_at(z) + np.asarray(lift_m)
-        beam = np.interp(np.asarray(z, float), (0.0, 7.7), (BEAM, 1.0))
-        return np.stack(np.broadcast_arrays(beam * radius * tk.sin(angle), AXIS_Y + radius * tk.cos(angle), z), axis=-1)
+        return np.stack(
+            np.broadcast_arrays(_beam(z) * radius * tk.sin(angle), AXIS_Y + radius * tk.cos(angle), z), axis=-1
+        )
 
     def from_wound(self, degrees: ArrayLike, z: ArrayLike) -> tk.Array:
         """Metres outside the nearest breach."""
         a, b = (np.asarray(degrees)[..., None] - self.wounds[:, 0]) * 0.07, np.asarray(z)[..., None] - self.wounds[:, 1]
-        return np.asarray((np.sqrt(a * a + b * b) - self.wounds[:, 2]).min(axis=-1))
+        a, b = a + 0.3 * b * np.sign(self.wounds[:, 0]), 0.78 * b
+        return np.asarray((np.sqrt(1.15 * a * a + b * b) - self.wounds[:, 2]).min(axis=-1))
 
     def declare(self) -> tk.Declaration:
         return tk.Declaration("wreck", self.parameters.size, bevel="structure")
@@ -118,8 +125,13 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
 
     def design(self, quality: float) -> tk.Design:
         given = self.parameters
-        finish = Finish(given.paint, "#b4491f", given.age, 0.3, self.key("finish"), fouling=0.2 + 0.65 * given.age)
-        finish.liveries = {"paint": self.livery, "hazard": hazard(0.9), "primer": self.cutting_line}
+        finish = Finish(given.paint, "#a34a26", given.age, 0.3, self.key("finish"), fouling=0.2 + 0.65 * given.age)
+        finish.liveries = {
+            "paint": self.livery,
+            "hazard": hazard(0.9),
+            "primer": self.cutting_line,
+            "accent": self.flaking,
+        }
         works = Assembly(hulls.tooling(quality), finish, self.scale)
         works.add_levels(self.plating)
         for fit in (self.frames, self.bulkhead, self.sail, self.stern, self.innards, self.growth):
@@ -129,37 +141,28 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         return works.design(0.06, 1.6, sponge=tk.Surface(self.paint_sponge))
 
     def plating(self, tool: Tooling) -> tk.Mesh:
-        plates = (self.plate(tool, strake, bay) for strake in range(STRAKES + 1) for bay in range(len(FRAMES_Z) - 1))
-        return tk.join(plate for plate in plates if plate is not None)
-
-    def plate(self, tool: Tooling, strake: int, bay: int) -> tk.Mesh | None:
-        """One plate, which may be gone, or torn and peeled outward. The last strake is the belly of the tail."""
-        low, width = (strake - STRAKES / 2) * STRAKE_DEG, STRAKE_DEG * (1 + (strake == STRAKES))
-        start, end, random = FRAMES_Z[bay], FRAMES_Z[bay + 1], self.random(f"plate {strake} {bay}")
-        gap = float(self.from_wound(low + width / 2, (start + end) / 2))
-        if gap < -0.6 or (strake == STRAKES and bay < 4):
-            return None
-        torn, step = gap < 1.1 or bay == 0, (1, 2, 8)[tool.level]
-        rows, columns = (9, 9) if torn else (2, 5)
-        z, degrees = np.meshgrid(np.linspace(start, end, rows), np.linspace(low, low + width, columns), indexing="ij")
-        lift = np.full(z.shape, random.uniform(0.0, 0.035))
-        if torn:
-            teeth = random.uniform(0, 1, z.shape)
-            depth = np.maximum(0.35 - self.from_wound(degrees, z), 0)
-            lift += (
-                0.42 * np.minimum(depth, 1.3) * np.minimum(depth, 1.3) * random.uniform(0.5, 1.5) + 0.07 * depth * teeth
+        """One dented shell, open where it lies in the silt, and burst outward in petals round each breach."""
+        rows, columns = ((47, 61), (24, 31), (9, 13))[tool.level]
+        z, degrees = np.meshgrid(
+            np.linspace(BULKHEAD_Z - 0.1, 7.85, rows), np.linspace(179.9, -179.9, columns), indexing="ij"
+        )
+        middle_z, middle_deg = (z[1:, 1:] + z[:-1, :-1]) / 2, (degrees[1:, 1:] + degrees[:-1, :-1]) / 2
+        petals = tk.noise(self.skin(middle_deg, middle_z), 0.95, self.key("petals"))
+        keep = (self.from_wound(middle_deg, middle_z) > 0.9 * petals - 0.45) & (
+            (np.abs(middle_deg) < 150) | (middle_z > 1)
+        )
+        depth = np.clip(0.55 - self.from_wound(degrees, z), 0, 1.5)
+        lift = depth * depth * (0.5 + 0.3 * tk.noise(self.skin(degrees, z), 1.4, self.key("curl")))
+        lift += 0.075 * tk.noise(self.skin(degrees, z), 1.5, self.key("dents"), 2) * tk.smoothstep(7.7, 6, z)
+        if tool.level == 0:
+            random, rag = self.random("teeth"), 0.36 * tk.smoothstep(0.3, 0.7, depth)
+            z, degrees = (
+                z + 0.33 * rag * random.uniform(-1, 1, z.shape),
+                degrees + 6 * rag * random.uniform(-1, 1, z.shape),
             )
-            rim = np.ones(z.shape, bool)
-            rim[1:-1, 1:-1] = False
-            shrink = np.minimum(depth, 1) * (0.12 + 0.12 * rim * teeth)
-            z, degrees = tk.mix(z, (start + end) / 2, shrink), tk.mix(degrees, low + width / 2, shrink)
-            if bay == 0:
-                z[0] -= 0.1 + 0.55 * teeth[0] * random.uniform(0.3, 1)
-                lift[0] += random.uniform(0, 0.3)
-        lift += 0.05 * tk.noise(self.skin(degrees, z), 1.3, self.key("dents"))
-        grid = self.skin(degrees + 0.3 * np.sign(degrees - low - width / 2), z + 0.02 * np.sign(z - z.mean()), lift)
-        grid = grid[:: min(step, rows - 1), :: min(step, columns - 1)]
-        return slab(grid[:, ::-1], 0.07).painted("paint").tagged(tone=random.uniform())
+        teeth = np.abs(tk.noise(self.skin(degrees[0], z[0]), 0.5, self.key("break"), 2))
+        z[0], lift[0] = z[0] - 0.7 * np.minimum(teeth, 0.7), lift[0] + 0.2 * teeth
+        return slab(self.skin(degrees, z, lift), keep, 0.07).painted("paint")
 
     def frames(self, works: Assembly) -> None:
         """Ribs and stringers, which show through the breaches."""
@@ -243,11 +246,12 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         fin = tool.cheek([(3.9, 2.0), (5.3, 3.9), (5.85, 3.9), (5.85, 1.55)], 0.2, "accent", 0.12)
         flap = tool.cheek([(5.9, 2.2), (5.9, 3.85), (6.55, 3.8), (6.7, 2.0)], 0.12, "frame", 0.1)
         plane = fin + flap.turned(Y, self.random("flaps").uniform(-25, 25), (0, 0, 5.82))
-        works.add(*(plane.turned(Z, degrees).moved((0, AXIS_Y, 0)) for degrees in (-90, 0, 90)))
+        lost = self.random("lost").choice([-90, 0, 90])
+        works.add(*((fin if at == lost else plane).turned(Z, at).moved((0, AXIS_Y, 0)) for at in (-90, 0, 90)))
         duct = tool.lathe([(0.62, -0.45), (0.78, -0.35), (0.68, 0.45), (0.6, 0.45)], "frame", 20, 0.04, True)
         hub = tool.lathe([(0, -1.5), (0.26, -1.2), (0.3, -0.2), (0.12, 0.4), (0, 0.45)], "frame")
         blade = tool.block((0, 0, 0), (0.52, 0.34, 0.04), "brass").turned(X, 35)
-        works.add(mirrored((duct + hub + tk.ring_of(blade, 3, 0.38, 20)).scaled(0.72).moved((3.55, AXIS_Y, 6.9))))
+        works.add(mirrored((duct + hub + tk.ring_of(blade, 3, 0.38, 20)).scaled(0.75).moved((2.9, AXIS_Y - 0.62, 5.4))))
 
     def innards(self, works: Assembly) -> None:
         tool, random = works.tool, self.random("innards")
@@ -285,32 +289,47 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         random = self.random("growth")
         tube = np.array([(0, -0.2), (0.12, -0.15), (0.22, 0.45), (0.2, 0.8), (0.14, 0.78), (0, 0.4)])
         for _ in range(round(2 + 6 * self.parameters.age)):
-            degrees, z, hue = random.choice([-1, 1]) * random.uniform(18, 52), random.uniform(-7, 5), random.uniform()
+            degrees, z, hue = random.choice([-1, 1]) * random.uniform(12, 40), random.uniform(-7, 5), random.uniform()
             for _ in range(3):
                 at, lean = (
                     (degrees + random.uniform(-3, 3), z + random.uniform(-0.2, 0.2)),
                     random.uniform(-0.35, 0.35, 3),
                 )
-                sponge = works.tool.lathe(tube * random.uniform(0.35, 0.85), "sponge").tagged(tone=hue)
+                sponge = works.tool.lathe(tube * random.uniform(0.45, 1.0), "sponge").tagged(tone=hue)
                 if self.from_wound(*at) > 0.9:
                     works.add(sponge.placed(self.skin(*at), lean + np.array([degrees / 120, 1, 0.25])), last_lod=0)
 
     def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         x, y, z = t.position.T / self.scale
-        degrees, inner = np.degrees(tk.atan2(x, y - AXIS_Y)), t["inner"] > 0.5
+        degrees, inner = np.degrees(tk.atan2(x / _beam(z), y - AXIS_Y)), t["inner"] > 0.5
+        plate = np.floor(degrees / STRAKE_DEG) * 0.618 + np.floor((z - BULKHEAD_Z) / BAY_M) * 0.27
         paint = paint.layer(band(y, -9, 2.2, t), colour="#39505c").layer(band(y, 2.2, 2.45, t), colour=CHALK)
-        paint = paint.layer(inner, colour="#5d6a62").tinted(0.8 + 0.3 * t["tone"])
+        paint = paint.layer(inner, colour="#5d6a62").tinted(0.8 + 0.3 * (plate % 1))
         paint = seamed(t, paint, from_nearest(degrees, STRAKE_DEG) * 0.056, z, 0.26)
-        paint = seamed(t, paint, np.abs(z[:, None] - FRAMES_Z).min(axis=1), degrees * 0.056, 0.26)
+        paint = seamed(t, paint, from_nearest(z - BULKHEAD_Z, BAY_M), degrees * 0.056, 0.26)
         ragged = tk.noise(t.position, 0.7, self.key("burn"), 3, 0.6)
         burn = np.minimum(self.from_wound(degrees, z), 2 * (z - BULKHEAD_Z)) + 0.6 * ragged
+        seams = np.minimum(
+            np.abs(from_nearest(z - BULKHEAD_Z, BAY_M)), np.abs(from_nearest(degrees, STRAKE_DEG)) * 0.056
+        )
+        creep = tk.smoothstep(0.0, 0.12, self.parameters.age * (0.1 + 0.6 * ragged) - seams)
+        paint = paint.layer(0.85 * creep, colour="#5f351d", roughness=0.9)
         paint = paint.layer(tk.smoothstep(1.5, 0.3, burn), colour="#6b3a1c").layer(
             tk.smoothstep(0.5, -0.3, burn), colour="#241a15"
         )
-        crust = tk.smoothstep(0.2, 0.6, ragged + self.parameters.age * (1.3 - 0.55 * y)) * ~inner
+        crust = tk.smoothstep(0.3, 0.6, ragged + self.parameters.age * (0.85 - 0.4 * y)) * ~inner
         shells = np.zeros(len(t), np.float32)
         shells[crust > 0] = tk.smoothstep(0.48, 0.25, tk.cells(t.position[crust > 0], 0.17, self.seed).distance)
-        return paint.layer(crust * shells, colour="#c9c2ac", roughness=0.9, height=0.035)
+        paint = paint.layer(0.75 * crust, colour=tk.ramp(ragged, ["#5b5a44", "#8a6470"]), roughness=0.9)
+        return paint.layer(crust * shells, colour="#a9a48e", height=0.045)
+
+    def flaking(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
+        """The sail and the fins are thin plate, and lose their paint first, in sheets."""
+        _, y, z = t.position.T / self.scale
+        paint = seamed(t, seamed(t, paint, from_nearest(z - 0.3, 1.5), y, 0.2), y - 6.45, z, 0.2)
+        sheets = tk.noise(t.position, (0.6, 1.1, 0.6), self.key("flakes"), 4, 0.65) + self.parameters.age - 0.75
+        rust = tk.ramp(sheets, ["#7a4422", "#33211a"])
+        return paint.layer(tk.smoothstep(0.1, 0.2, sheets), colour=rust, roughness=0.9, height=-0.008)
 
     def cutting_line(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         x, y, z = t.position.T / self.scale - np.array([[0], [AXIS_Y], [0]])

@@ -77,14 +77,14 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
         works.add_levels(self.tee)
         for socket in (*hulls.end_sockets(length), self.branch):
             hulls.fit_socket(works, socket)
-        hulls.fit_interior(works, 0.02, length - 0.02)
+        hulls.fit_interior(works, 0.003, length - 0.003)
         works.add(
             works.tool.block(
                 (-self.middle / 2 - 0.31, hulls.DECK_Y - 0.045, self.middle), (self.middle - 0.66, 0.08, 1.3), "deck"
             ),
             last_lod=1,
         )
-        for z in (0.55, length - 0.55):
+        for z in (0.4, length - 0.4):
             hulls.fit_legs(works, z)
         for fit in (self.mitres, self.main, self.manifold):
             fit(works)

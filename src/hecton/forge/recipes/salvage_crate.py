@@ -17,9 +17,9 @@ LID_M = 0.13
 class SalvageCrateParameters(tk.Parameters):
     size: float = Field(0.95, ge=0.7, le=1.1)
     """Length in metres."""
-    paint: Colour = "#2f7480"
+    paint: Colour = "#2b6670"
     """The shell's colour."""
-    age: Share = 0.6
+    age: Share = 0.7
     """How chipped and rusty it is."""
     label: Text = "SALVAGE"
     """The stencil on the front and the lid."""
@@ -65,7 +65,7 @@ class SalvageCrate(tk.Recipe[SalvageCrateParameters]):
 
     def design(self, quality: float) -> tk.Design:
         given = self.parameters
-        finish = Finish(given.paint, "#d9761e", given.age, 0.035, self.key("finish"))
+        finish = Finish(given.paint, "#c9691c", given.age, 0.035, self.key("finish"))
         finish.liveries = {"paint": self.livery, "hazard": hazard(0.07)}
         works = Assembly(Tooling(0.012, 24, tk.bevel_segments(quality, 2)), finish)
         self.tub(works)
@@ -138,7 +138,10 @@ class SalvageCrate(tk.Recipe[SalvageCrateParameters]):
         plate = fittings.label_plate(tool, 0.42 * length, 0.11)
         works.add(plate.moved((0, 0.58 * seal, front - 0.002)), last_lod=1)
         works.add(tool.block((0, 0.58 * seal, 0.004 - front), (0.42 * length, 0.1, 0.02), "hazard"), last_lod=0)
-        works.add(tool.block((0, seal - 0.022, front + 0.022), (0.07, 0.014, 0.01), "charge"), last_lod=0)
+        lock = tool.block((0, 0, 0), (0.11, 0.05, 0.03), "steel") + tool.block(
+            (0, 0, 0.014), (0.06, 0.012, 0.008), "charge"
+        )
+        works.add(lock.moved((0, seal - 0.032, front + 0.016)), last_lod=0)
         works.add(mirrored(fittings.bolts([(0.29 * length, y * seal, front + 0.017) for y in (0.22, 0.45)], Z, 0.012)))
         serial = f"LOT {self.random('serial').integers(100, 999)}  600 M"
         works.stencil(self.parameters.label, (0, 0.58 * seal + 0.016, front), Z, (0.32 * length, 0.044))

@@ -18,7 +18,7 @@ class ScannerParameters(tk.Parameters):
     """Scales the sensor head. The grip always fits a gloved hand."""
     paint: Colour = "#d8d9d0"
     """The housing's colour."""
-    age: Share = 0.45
+    age: Share = 0.55
     """How chipped and stained it is."""
     label: Text = "SURVEY"
     """The stencil on each side."""

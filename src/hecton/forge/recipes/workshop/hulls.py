@@ -124,7 +124,7 @@ def fit_straight(works: Assembly, length_m: float) -> None:
     works.add_levels(lambda tool: plating(tool, COLLAR_M / 2, length_m - COLLAR_M / 2))
     for socket in end_sockets(length_m):
         fit_socket(works, socket)
-    fit_interior(works, 0.02, length_m - 0.02)
+    fit_interior(works, 0.003, length_m - 0.003)
 
 
 def fit_rib(works: Assembly, z: float) -> None:

@@ -100,13 +100,26 @@ def upright(mesh: tk.Mesh) -> tk.Mesh:
     return mesh.turned(X, -90)
 
 
-def slab(grid: tk.Array, thickness_m: float) -> tk.Mesh:
-    """Curved plating with square edges, behind a grid (rows, columns, 3) whose front is as `tk.sheet` has it."""
-    front = tk.sheet(grid)
-    both = front + front.displaced(np.full(len(front.positions), -thickness_m)).flipped()
-    index = np.arange(len(front.positions)).reshape(grid.shape[:2])
-    rim = np.concatenate([index[0, :-1], index[:-1, -1], index[-1, :0:-1], index[:0:-1, 0]])
-    onward, back = np.roll(rim, -1), index.size
-    edges = np.column_stack([onward, rim, rim + back, onward, rim + back, onward + back]).reshape(-1, 3)
-    mesh = tk.Mesh(both.positions, np.concatenate([both.faces, edges]), both.attributes)
-    return mesh.tagged(inner=np.arange(2 * back) >= back)
+def slab(grid: tk.Array, keep: tk.Array, thickness_m: float) -> tk.Mesh:
+    """Plating with square edges behind a grid (rows, columns, 3): the largest piece that the quads in `keep` make.
+
+    It is tagged `inner`, which is 0 on the front, where `tk.sheet` has it, and 1 on the back.
+    """
+    keep = keep.copy()
+    # Quads that touch only at a corner would share one edge of the rim.
+    while (
+        pinched := (keep[:-1, :-1] == keep[1:, 1:])
+        & (keep[1:, :-1] == keep[:-1, 1:])
+        & (keep[:-1, :-1] != keep[1:, :-1])
+    ).any():
+        keep[:-1, :-1] |= pinched
+        keep[1:, :-1] |= pinched
+    front = tk.sheet(grid).subset(np.repeat(keep.ravel(), 2))
+    front = front.subset(front.pieces() == np.bincount(front.pieces()).argmax())
+    back = len(front.positions)
+    both = front + front.displaced(np.full(back, -thickness_m)).flipped()
+    starts, ends = front.faces.ravel().astype(np.int64), np.roll(front.faces, -1, axis=1).ravel().astype(np.int64)
+    border = ~np.isin(starts * back + ends, ends * back + starts)
+    a, b = starts[border], ends[border]
+    rim = np.column_stack([b, a, a + back, b, a + back, b + back]).reshape(-1, 3)
+    return tk.Mesh(both.positions, np.concatenate([both.faces, rim])).tagged(inner=np.arange(2 * back) >= back)

@@ -1,0 +1,149 @@
+"""Modules snap together and can be swum through; machinery has its verbs and checks its parameters."""
+
+import zlib
+from functools import cache
+from itertools import combinations_with_replacement
+
+import numpy as np
+import pytest
+from scipy.spatial import KDTree
+from scipy.spatial.transform import Rotation
+
+from hecton.assets import rules
+from hecton.forge import AssetSpec
+from hecton.forge.geometry.topology import edge_twins
+from hecton.forge.registry import find_recipe
+from hecton.inputs import InputError
+from tests.forge.samples import checked
+
+MODULES = ("corridor", "airlock", "pipe_junction", "drop_pod", "hull_wreck")
+EQUIPMENT = ("cutter", "scanner", "oxygen_tank", "salvage_crate")
+DIVER_RADIUS_M = 0.45
+ABOUT_FACE = np.array([-1, 1, -1])
+
+
+def made(name, seed=1, **given):
+    recipe = find_recipe(name)
+    return recipe(recipe.parameters_type(**given), seed)
+
+
+@cache
+def smallest(name):
+    return checked(AssetSpec("subject", name, zlib.crc32(name.encode())), 0.0)
+
+
+@pytest.mark.parametrize("name", MODULES + EQUIPMENT)
+def test_recipe_passes_every_gate(name):
+    assert not [str(finding) for finding in smallest(name)[1] if not finding.passed]
+
+
+def size_range(name):
+    limits = find_recipe(name).parameters_type.model_json_schema()["properties"]["size"]
+    return limits["minimum"], limits["maximum"]
+
+
+def seen_from(socket, points):
+    return Rotation.from_quat(socket.rotation).inv().apply(np.asarray(points, float) - socket.position)
+
+
+def mating_face(socket, meshes):
+    """The corners of the triangles that lie in the socket's plane, in its own space."""
+    corners = np.concatenate([seen_from(socket, mesh.positions)[mesh.faces] for mesh in meshes])
+    near = corners[(np.abs(corners[..., :2]).max(axis=2) < 1.5).any(axis=1)]
+    assert near[..., 2].max() < 1e-5, "something stands out past the socket"
+    return near[(np.abs(near[..., 2]) < 1e-5).all(axis=1)]
+
+
+def area(corners):
+    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])[:, 2].sum() / 2
+
+
+@cache
+def mating_faces(name):
+    asset = smallest(name)[0].asset
+    assert asset.sockets and len(asset.lods) == 3
+    return [mating_face(socket, lod.meshes) for socket in asset.sockets for lod in asset.lods]
+
+
+@pytest.mark.parametrize(("first", "second"), list(combinations_with_replacement(MODULES, 2)))
+def test_any_two_modules_meet_without_a_crack_at_every_lod(first, second):
+    for ours in mating_faces(first):
+        for theirs in mating_faces(second):
+            a, b = ours.reshape(-1, 3), theirs.reshape(-1, 3) * ABOUT_FACE
+            assert max(KDTree(a).query(b)[0].max(), KDTree(b).query(a)[0].max()) < 1e-5
+            assert area(ours) == pytest.approx(area(theirs), abs=1e-4) and area(ours) > 3
+
+
+def clearance(collider, points):
+    local = Rotation.from_quat(collider.rotation).inv().apply(points - collider.centre)
+    if collider.kind == "box":
+        return np.linalg.norm(np.maximum(np.abs(local) - np.array(collider.size) / 2, 0), axis=1).min()
+    local[:, 2] = np.maximum(np.abs(local[:, 2]) - max(collider.height / 2 - collider.radius, 0), 0)
+    return np.linalg.norm(local, axis=1).min() - collider.radius
+
+
+def routes(name, layout):
+    """From outside each socket and door, straight to the middle of the module."""
+    middle = np.array([0.0, 0.0, 0.0])
+    starts = [Rotation.from_quat(s.rotation).apply([0, 0, 1.0]) + s.position for s in layout.sockets]
+    if name == "drop_pod":
+        middle[1] = layout.joints[0].position[1]
+        starts.append(middle + np.array([0, 0, 4.0]))
+    elif name == "hull_wreck":
+        middle[1] = starts[0][1]
+        starts.append(starts[0] * (1, 1, -1))
+    else:
+        middle = (starts[0] + starts[1]) / 2
+    return np.concatenate([np.linspace(start, middle, 200) for start in starts])
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_diver_passes_through_at_any_size_once_doors_are_open(name):
+    for seed, size in enumerate(np.linspace(*size_range(name), 6)):
+        layout = made(name, seed, size=size).layout()
+        way = routes(name, layout)
+        assert min(clearance(c, way) for c in layout.colliders if c.parent is None) > DIVER_RADIUS_M
+        for door in (c for c in layout.colliders if c.parent):
+            joint = layout.joints[0]
+            swing = Rotation.from_rotvec(np.radians(joint.range_deg[1]) * np.array(joint.axis))
+            assert clearance(door, way) == 0
+            assert clearance(door, swing.inv().apply(way - joint.position) + joint.position) > DIVER_RADIUS_M
+
+
+def test_wreck_fits_the_room_that_a_dive_gives_it():
+    low, high = smallest("hull_wreck")[0].levels[0].bounds
+    assert low == pytest.approx((-4, 0, -8), abs=0.4) and high == pytest.approx((4, 8, 8), abs=0.4)
+
+
+def test_every_verb_has_an_anchor_somewhere():
+    verbs = {anchor.name for name in MODULES + EQUIPMENT for anchor in made(name).layout().anchors}
+    assert verbs == set(rules.VERBS)
+
+
+@pytest.mark.parametrize("name", MODULES + EQUIPMENT)
+def test_seeds_change_the_shape_and_keep_it_solid(name):
+    meshes = [[part.source for part in made(name, seed, label="").design(0.0).parts] for seed in (1, 2)]
+    assert all((edge_twins(mesh.faces) >= 0).all() for each in meshes for mesh in each)
+    first, second = (np.concatenate([mesh.positions for mesh in each]) for each in meshes)
+    assert max(KDTree(first).query(second)[0].max(), KDTree(second).query(first)[0].max()) > 0.005 * np.ptp(first)
+
+
+@pytest.mark.parametrize("name", MODULES + EQUIPMENT)
+@pytest.mark.parametrize(
+    "given", [{"size": 99.0}, {"age": -0.1}, {"paint": "red"}, {"label": "X" * 40}, {"label": "Ü"}]
+)
+def test_bad_parameter_is_refused_by_name(name, given):
+    with pytest.raises(InputError, match=next(iter(given))):
+        checked(AssetSpec("subject", name, 1, given))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("end", [0, 1])
+@pytest.mark.parametrize("name", MODULES + EQUIPMENT)
+def test_gates_hold_at_the_ends_of_every_range(name, end):
+    shares = {key: float(end) for key in ("age", "damage") if key in find_recipe(name).parameters_type.model_fields}
+    given = {"size": size_range(name)[end], "label": "W" * 14 * end, **shares}
+    # Just under the step to larger pages, texels are scarcest and bevels finest.
+    assert not [
+        str(finding) for finding in checked(AssetSpec("subject", name, 1, given), 0.84)[1] if not finding.passed
+    ]
