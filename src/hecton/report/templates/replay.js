@@ -2,16 +2,22 @@
 const INTENT_COLOURS = ['#9fb4c2', '#7fd1ff', '#ff9f43', '#d6a2ff', '#7ee787', '#ffb3c7', '#f9f871', '#ff4d4d', '#b8c0ff'];
 const PHASE_COLOURS = ['rgba(255,209,102,.07)', 'rgba(255,77,77,.55)', 'rgba(255,159,67,.25)', 'rgba(98,223,165,.15)'];
 const EVENT_MARKS = {
-  spawn: ['hunter staged', 'diamond', '#d6a2ff'], call: ['warning call', 'circle-open', '#ff9f43'],
+  spawn: ['hunter sent in', 'diamond', '#d6a2ff'], call: ['warning call', 'circle-open', '#ff9f43'],
   strike: ['strike', 'triangle-down', '#ffb3c7'], damage: ['bite', 'x', '#ff4d4d'],
   way_out: ['way out', 'star', '#62dfa5'], catastrophe: ['catastrophe', 'star', '#ff4d4d'],
 };
-const TRAIL_FRAMES = 24;
+const TRAIL_FRAMES = 60, LABELLED_M = 50;
 const element = id => document.getElementById(id);
 const axes = points => ({x: points.map(p => p[0]), y: points.map(p => -p[2]), z: points.map(p => p[1])});
 const clock = s => `${Math.floor(s / 60)}:${String(Math.floor(s % 60)).padStart(2, '0')}`;
 const plain = text => text.replace(/&/g, '&amp;').replace(/</g, '&lt;');
 const lastFrame = Math.max(0, DATA.seconds.length - 1);
+
+// Annotations lie over the picture, where the rock cannot hide them as it would a trace's text.
+const label = (text, [x, y, z], color, ax, ay) => ({
+  x, y: -z, z: y, text: plain(text), ax, ay, font: {color, size: 12}, bgcolor: 'rgba(6,20,32,.78)', borderpad: 2,
+  arrowcolor: color, arrowwidth: 1, arrowhead: 0, standoff: 4,
+});
 
 function drawReplay() {
   const rock = axes(DATA.rock.points), corner = n => DATA.rock.faces.map(face => face[n]);
@@ -21,14 +27,13 @@ function drawReplay() {
     {type: 'mesh3d', ...rock, i: corner(0), j: corner(1), k: corner(2), intensity: rock.z, showscale: false, hoverinfo: 'skip',
      opacity: DATA.rock.seabed ? 1 : 0.35, colorscale: [[0, '#0c2f55'], [0.45, '#176b87'], [0.8, '#3fa9a5'], [1, '#b5d6b2']],
      lighting: {ambient: 0.5, diffuse: 0.75, specular: 0.05, roughness: 1}, lightposition: {x: -1e5, y: 4e4, z: 8e4}},
-    {...flat, mode: 'lines', ...axes(DATA.diver), line: {color: '#fff', width: 3}},
-    {...flat, mode: 'markers+text', ...axes(DATA.marks.map(mark => mark.position)), text: DATA.marks.map(mark => plain(mark.name)),
-     textposition: 'top center', textfont: {color: '#fff', size: 12}, marker: {symbol: 'diamond', size: 4, color: '#fff'}},
+    {...flat, mode: 'lines', ...axes(DATA.diver), line: {color: '#b9d9e2', width: 2}},
+    {...flat, mode: 'markers', ...axes(DATA.marks.map(mark => mark.position)), marker: {symbol: 'diamond', size: 4, color: '#fff'}},
     {...flat, mode: 'markers', marker: {size: 15, color: '#bfefff', opacity: 0.35}},
     {...flat, mode: 'lines', line: {color: '#ffd166', width: 6}},
-    {...flat, mode: 'markers+text', textposition: 'bottom center', textfont: {size: 12}, marker: {size: 6}},
+    {...flat, mode: 'markers', hoverinfo: 'text', marker: {size: 6}},
   ], {...THEME, showlegend: false, margin: {l: 0, r: 0, t: 0, b: 0}, uirevision: 'kept',
-      scene: {xaxis: bare, yaxis: bare, zaxis: bare, aspectmode: 'data', camera: {eye: {x: 1.45, y: 0.1, z: 1.25}, center: {x: 0.2, y: 0, z: -0.15}}}}, OPTIONS);
+      scene: {xaxis: bare, yaxis: bare, zaxis: bare, aspectmode: 'data', camera: {eye: {x: 1.2, y: 0.05, z: 1.0}, center: {x: 0.1, y: 0, z: -0.15}}}}, OPTIONS);
 }
 
 function phaseBands() {
@@ -55,7 +60,7 @@ function drawTimeline() {
   const cursor = {type: 'line', x0: 0, x1: 0, y0: 0, y1: 1, yref: 'paper', line: {color: '#ffd166', width: 2}};
   return Plotly.newPlot('timeline', [
     curve('stress', '#ff7b54', 3), curve('air', '#7fd1ff', 1.5), curve('health', '#62dfa5', 1.5),
-    curve('power', '#f9f871', 1, 'dot'), curve('tokens', '#d6a2ff', 1, 'dot'), ...marks, ...keys,
+    {...curve('power', '#f9f871', 1, 'dot'), visible: 'legendonly'}, {...curve('tokens', '#d6a2ff', 1, 'dot'), visible: 'legendonly'}, ...marks, ...keys,
   ], {...THEME, margin: {l: 44, r: 10, t: 10, b: 40}, shapes: [cursor, ...phaseBands()], legend: {orientation: 'h', y: 1.02, yanchor: 'bottom'},
       xaxis: {...GRID, title: {text: 'minutes'}, range: [0, x[lastFrame] || 1]},
       yaxis: {...GRID, range: [0, 1.3], tickvals: [0, 0.5, 1], tickformat: '.0%', fixedrange: true}}, OPTIONS);
@@ -72,11 +77,17 @@ function show(frame) {
     axes([...creatures.map(place), ...diver]),
   ];
   const colours = [...creatures.map(one => INTENT_COLOURS[intent(one)]), '#ffd166'];
-  const labels = [...creatures.map(one => intent(one) ? `${plain(one.body.name)}: ${DATA.intents[intent(one)]}` : ''), 'diver'];
-  Plotly.restyle('replay', {
-    x: moving.map(t => t.x), y: moving.map(t => t.y), z: moving.map(t => t.z), text: [[], [], labels],
-    'marker.color': ['#bfefff', '#ffd166', colours], 'textfont.color': ['#fff', '#fff', colours],
-  }, [3, 4, 5]);
+  const doing = one => `${one.body.name}: ${DATA.intents[intent(one)]}`;
+  const near = one => diver.some(at => Math.hypot(...at.map((value, axis) => value - place(one)[axis])) < LABELLED_M);
+  const labels = [
+    ...DATA.marks.map(mark => label(mark.name, mark.position, '#fff', 0, -20)),
+    ...creatures.filter(near).slice(0, 6).map((one, row) => label(doing(one), place(one), INTENT_COLOURS[intent(one)], -120, -10 - 22 * row)),
+    ...diver.map(at => label('diver', at, '#ffd166', 44, 0)),
+  ];
+  Plotly.update('replay', {
+    x: moving.map(t => t.x), y: moving.map(t => t.y), z: moving.map(t => t.z), 'marker.color': ['#bfefff', '#ffd166', colours],
+    text: [[], [], [...creatures.map(one => plain(doing(one))), 'diver']],
+  }, {'scene.annotations': labels}, [3, 4, 5]);
   const seconds = DATA.seconds[frame] || 0, share = name => DATA[name].length ? ` · ${name} ${Math.round(100 * DATA[name][frame])}%` : '';
   Plotly.relayout('timeline', {'shapes[0].x0': seconds / 60, 'shapes[0].x1': seconds / 60});
   element('now').textContent = `${clock(seconds)} · ${DATA.paces[DATA.phase[frame] || 0]}${share('stress')}${share('air')}`;
