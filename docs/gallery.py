@@ -14,7 +14,7 @@ from hecton.forge import AssetSpec, preview
 from hecton.forge.registry import find_recipe, recipe_names
 
 DOCS = Path(__file__).parent
-SIZE_PX = 720
+SIZE_PX = 640
 HEADINGS = {
     "fauna": "Fauna",
     "flora": "Flora",
