@@ -1,0 +1,153 @@
+"""`hecton play`: forge and dress what is stale, then show the dive in a window or draw it off screen."""
+
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from hecton.ai.state import WORLD
+from hecton.ai.vocabulary import TICK_HZ
+from hecton.api.dive import COMPILING, last_tick, report_dive
+from hecton.assemble.scenery import cached_scenery
+from hecton.assemble.stages import assemble, forge_assets
+from hecton.dive.scenario import Scenario, load_scenario
+from hecton.dive.session import Dive
+from hecton.dive.styles import PERSON, require_bot
+from hecton.inputs import InputError, Progress, parse_quality, silent
+from hecton.inputs.outputs import prepare_folder
+from hecton.play.ending import ending
+from hecton.play.game import Game
+from hecton.play.gpu import open_device
+from hecton.play.presenter import Presenter
+from hecton.play.renderer import Renderer, Sea
+from hecton.play.replays import Playback, Replay
+from hecton.play.shots import require_own_animation, shoot
+from hecton.play.view import Detail
+from hecton.play.window import Window, display
+
+__all__ = ["PlayResult", "play"]
+
+DEFAULT_OUT = Path("out/play")
+DEFAULT_SIZE = (1280, 720)
+QUICK_SAVE = "quick.hsave"
+SIDES = range(64, 4097)
+
+
+@dataclass
+class PlayResult:
+    state_hash: str = ""
+    outcome: str = ""
+    sim_seconds: float = 0.0
+    ending: list[str] = field(default_factory=list)
+    """How it ended, in words. After a death, this is the black box."""
+    reproduced: bool | None = None
+    """Whether a replay ended on its recorded hash."""
+    recordings: list[Path] = field(default_factory=list)
+    shots: list[Path] = field(default_factory=list)
+    frames_per_s: float | None = None
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    if not (found := re.fullmatch(r"(\d{1,5})[x×](\d{1,5})", text.strip().casefold())):
+        raise InputError(f"--size is '{text}'; write it as 1280x720")
+    return int(found[1]), int(found[2])
+
+
+def build_presenter(scenario: Scenario, quality: float, jobs: int | None, progress: Progress) -> Presenter:
+    device = open_device()
+    packages = forge_assets(scenario, None, quality, jobs, progress)
+    stage, water = assemble(scenario, quality=quality, jobs=jobs, progress=progress), scenario.settings.water
+    scenery = cached_scenery(stage, packages, progress)
+    progress("loading the scene")
+    sea = Sea(0.0 if stage.seabed else stage.level.high[1], water.visibility_m, water.twilight_m)
+    return Presenter(Renderer(device, packages, scenery, sea, Detail(quality)), stage)
+
+
+def _new_folders(out: Path) -> Iterator[Path]:
+    taken = (int(path.name[5:]) for path in out.glob("dive-*") if path.name[5:].isdecimal())
+    return (out / f"dive-{number:04d}" for number in count(max(taken, default=0) + 1))
+
+
+def _check_options(given: dict[str, Any], size: tuple[int, int]) -> None:
+    if not all(side in SIDES for side in size):
+        raise InputError(f"--size is {size[0]}x{size[1]}, and each side must be from {SIDES[0]} to {SIDES[-1]}")
+    for name in ("bot", "seed", "minutes"):
+        if given["replay"] is not None and given[name] is not None:
+            raise InputError(f"a replay is the dive as it was played; leave out --{name}")
+    if given["check"] and (given["replay"] is None or given["shots"] is not None):
+        raise InputError("--check goes with --replay, and without --shots")
+    if given["minutes"] is not None and given["shots"] is None:
+        raise InputError("--minutes goes with --shots")
+
+
+def _concluded(result: PlayResult, dive: Dive, replay: Replay | None) -> PlayResult:
+    result.state_hash, result.outcome, result.ending = dive.state_hash(), dive.outcome.name.lower(), ending(dive)
+    result.sim_seconds = round(dive.tick / TICK_HZ, 3)
+    result.reproduced = result.state_hash == replay.state_hash if replay else None
+    return result
+
+
+def play(
+    scenario: Path | str | None = None,
+    out: Path | str = DEFAULT_OUT,
+    *,
+    bot: str | None = None,
+    replay: Path | str | None = None,
+    shots: Path | str | None = None,
+    check: bool = False,
+    seed: int | None = None,
+    quality: float | str | None = None,
+    minutes: float | None = None,
+    size: tuple[int, int] = DEFAULT_SIZE,
+    jobs: int | None = None,
+    progress: Progress = silent,
+) -> PlayResult:
+    """Play a scenario, or watch a `bot` or a `replay`. `shots` is a folder to draw into, in place of a window."""
+    _check_options({"bot": bot, "seed": seed, "minutes": minutes, "replay": replay, "shots": shots, "check": check}, size)
+    out, result, end = Path(out), PlayResult(), last_tick(minutes)
+    player = require_bot(bot or "cautious") if bot or shots is not None else PERSON
+    recorded = None if replay is None else Replay.read(Path(replay))
+    playback = Playback(recorded) if recorded else None
+    if playback and check:
+        progress(COMPILING)
+        return _concluded(result, playback.finish(), recorded)
+    own_quality = round(float(playback.dive.arena.view(WORLD)[0]["quality"]), 4) if playback else "middle"
+    detail, source = parse_quality(own_quality if quality is None else quality), scenario or (recorded and recorded.scenario)
+    loaded = load_scenario(source)
+
+    def record(start: bytes, dive: Dive) -> Replay:
+        made = Replay(start, dive.inputs, dive.state_hash(), str(loaded.path.resolve()) if source else None)
+        result.recordings.append(folder := next(_new_folders(out)))
+        made.write(folder)
+        report_dive(dive, folder)
+        return made
+
+    with ExitStack() as stack:
+        device, glfw = open_device(), stack.enter_context(display()) if shots is None else None
+        if not playback:
+            prepare_folder(out, [QUICK_SAVE])
+        if shots is not None:
+            prepare_folder(Path(shots), ["end.png"])
+            require_own_animation(Path(shots))
+        presenter = build_presenter(loaded, detail, jobs, progress)
+        progress(COMPILING)
+        chosen_seed = loaded.settings.seed if seed is None else seed
+        dive = playback.dive if playback else Dive.start(presenter.stage, player, chosen_seed, detail)
+        dive.dump_dir = out / "blackbox"
+        dive.run(dive.tick)
+        if shots is not None:
+            if not (watched := recorded):
+                start = dive.to_bytes()
+                dive.run(end)
+                watched = record(start, dive)
+            result.shots, dive = shoot(presenter, watched, Path(shots), size, progress)
+            return _concluded(result, dive, recorded)
+        game = Game(presenter, playback or dive, out / QUICK_SAVE, record)
+        window = Window(glfw, device, size, f"Hecton: {loaded.settings.name}")
+        progress("diving")
+        frames, seconds = window.run(game, presenter)
+    result.frames_per_s = round(frames / seconds, 1) if seconds else None
+    return _concluded(result, playback.finish() if playback else game.dive, recorded)

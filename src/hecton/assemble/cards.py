@@ -1,0 +1,45 @@
+"""Cards: an asset's portraits from four sides, which stand in for it once it is a few pixels high."""
+
+import numpy as np
+from scipy import ndimage
+
+from hecton.assets import Package
+from hecton.assets.arrays import Array
+from hecton.assets.looks import Pages, bounding_ball
+from hecton.assets.scenery import CARD_PIXELS, CARD_VIEWS
+
+POINTS = 150_000
+LOOK_DOWN_RAD = 0.25
+
+
+def surface_points(corners: Array, count: int, random: np.random.Generator) -> tuple[Array, Array]:
+    """Points spread evenly over triangles (m, 3, 3): each one's triangle, and its corners' weights (count, 3, 1)."""
+    areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
+    which = np.searchsorted(np.cumsum(areas, dtype=float), random.random(count) * areas.sum(dtype=float))
+    return np.minimum(which, len(areas) - 1), random.dirichlet((1, 1, 1), count)[..., None].astype(np.float32)
+
+
+def portraits(package: Package, pages: Pages) -> Array:
+    """A row of CARD_VIEWS squares that each span the bounding ball, with soft daylight in their colours."""
+    mesh, (centre, radius) = package.meshes(1)[0], bounding_ball(package)
+    which, weights = surface_points(mesh.positions[mesh.faces], POINTS, np.random.default_rng(0))
+    positions, normals, uv = (
+        (column[mesh.faces[which]] * weights).sum(axis=1) for column in (mesh.positions, mesh.normals, mesh.uv)
+    )
+    base, mask = pages.cell(package, "BaseColor"), pages.cell(package, "Mask")
+    across, down = np.clip(uv * len(base), 0, len(base) - 1).astype(int).T
+    lit = np.sqrt((0.62 + 0.38 * normals[:, 1:2]) * (0.3 + 0.7 * mask[down, across, 1:2] / 255))
+    colours, cards = np.c_[base[down, across, :3] * lit, np.full(POINTS, 255)], []
+    for turn in 2 * np.pi * np.arange(CARD_VIEWS) / CARD_VIEWS:
+        toward = np.array([np.sin(turn), np.tan(LOOK_DOWN_RAD), np.cos(turn)]) * np.cos(LOOK_DOWN_RAD)
+        right = np.array([np.cos(turn), 0, -np.sin(turn)])
+        seen = (positions - centre) @ np.stack([np.cross(right, toward), right, toward], axis=1) / radius
+        order = np.argsort(seen[:, 2])
+        row, column = np.clip((seen[order, :2] + 1) * CARD_PIXELS / 2, 1, CARD_PIXELS - 2).astype(int).T
+        card = np.zeros((CARD_PIXELS, CARD_PIXELS, 4), np.uint8)
+        card[row, column] = colours[order]
+        # Empty texels take the nearest colour, so that filtering draws no dark fringe.
+        nearest = ndimage.distance_transform_edt(card[..., 3] == 0, return_distances=False, return_indices=True)
+        card[..., :3] = card[nearest[0], nearest[1], :3]
+        cards.append(card)
+    return np.hstack(cards)

@@ -1,0 +1,208 @@
+"""The things that move or change: creatures, the pod, the wreck, the work, and the tool in the diver's hand."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from hecton.ai.views import CreatureFlags
+from hecton.ai.vocabulary import TICK_HZ, Action, Intent
+from hecton.assets.arrays import NO_ROTATION, Array
+from hecton.assets.looks import made_by
+from hecton.dive.stage import Stage
+from hecton.dive.state import Button, Progress, Task
+from hecton.inputs import InputError
+from hecton.play.culling import GLOW, settle
+from hecton.play.renderer import Renderer, Shot
+from hecton.play.sight import Sight
+from hecton.play.view import angles
+
+BUBBLES, SMOKE, SPARKS, HALO = 0.0, 1.0, 2.0, 3.0
+BLEND_S = 0.25
+POD_ABOVE_M = 2.6
+HAND = np.array([0.2, -0.235, 0.33])
+"""Right of the eye, above it and ahead of it."""
+BITE_SHARES = {Action.WIND_UP: (0.0, 0.4), Action.STRIKE: (0.4, 0.6), Action.RECOVERY: (0.6, 1.0)}
+
+
+def orientation(yaw: float, pitch: float = 0.0, roll: float = 0.0) -> tuple[float, float, float, float]:
+    """The quaternion that points +Z along that heading."""
+    (sy, cy), (sx, cx), (sz, cz) = ((math.sin(angle / 2), math.cos(angle / 2)) for angle in (yaw, -pitch, roll))
+    x, y, z, w = cy * sx, sy * cx, -sy * sx, cy * cx
+    return x * cz + y * sz, y * cz - x * sz, z * cz + w * sz, w * cz - z * sz
+
+
+def clip_for(creature: Any) -> tuple[str, float | None]:
+    """The clip that shows what a creature means to do, and how far through it, where its action decides that."""
+    if creature["flags"] & CreatureFlags.DEAD:
+        return "death", None
+    if creature["action"] != Action.NONE:
+        first, last = BITE_SHARES[creature["action"]]
+        return "bite", first + (last - first) * float(creature["action_phase"])
+    if creature["intent"] in (Intent.FLEE, Intent.ATTACK):
+        return "flee", None
+    if creature["intent"] in (Intent.DEFEND, Intent.STALK):
+        return "threat", None
+    return "idle" if creature["intent"] == Intent.LURE or creature["speed_m_s"] < 0.3 else "swim", None
+
+
+@dataclass
+class _Puppet:
+    pose: Array
+    level: Array
+    clip: str = ""
+    share: float = 0.0
+    blend_s: float = 0.0
+    roll: float = 0.0
+
+
+class Cast:
+    def __init__(self, renderer: Renderer, stage: Stage) -> None:
+        self._renderer, self._stage, self._models = renderer, stage, renderer.models
+        self._packages = {model.package.id: model.package for model in renderer.models}
+        self._parts = {
+            recipe: [renderer.ids.index(name) for name in made_by(self._packages, [recipe])]
+            for recipe in ("drop_pod", "hull_wreck", "cutter", "salvage_crate", "ore_node", "vent_chimney")
+        }
+        self._bodies: dict[str, int] = {}
+        self._puppets: dict[int, _Puppet] = {}
+        self._levels: dict[tuple[str, int], Array] = {}
+
+    def body_of(self, species: str) -> int:
+        """The asset with the species' name, or else one whose recipe begins with it, or else any hunter."""
+        if species not in self._bodies:
+            swimmers = [number for number, model in enumerate(self._models) if "swim" in model.motions]
+            if not swimmers:
+                raise InputError(f"the kit has no creature to show a {species} with; add one, such as a stalker")
+
+            def fit(number: int) -> tuple[bool, ...]:
+                package = self._models[number].package
+                recipe = package.manifest["generator"]["recipe"]
+                return package.id == species, recipe.startswith(species), "bite" in self._models[number].motions
+
+            self._bodies[species] = max(swimmers, key=fit)
+        return self._bodies[species]
+
+    def _put(
+        self, shot: Shot, number: int, last: Array, at: Array, turn: Sequence[float], scale: float, pose: Array | None
+    ) -> None:
+        model, apart = self._models[number], math.dist(at, shot.camera.eye)
+        size = max(1.0, model.radius_m * scale) * 2.5
+        last[:] = settle(last, np.array([apart / size]), self._renderer.detail.lod_radii[:2])
+        shot.actors.append((number, int(last[0]), (*at, scale, *turn, 0.0, 1.0, GLOW * model.glows), pose))
+
+    def _prop(
+        self, shot: Shot, recipe: str, which: int, at: Array, turn: Sequence[float], scale: float, ajar: float = 0.0
+    ) -> None:
+        if self._parts[recipe] and math.dist(at, shot.camera.eye) < shot.camera.far_m + 8 * scale:
+            number = self._parts[recipe][which % len(self._parts[recipe])]
+            opening = self._models[number].motions.get("opening")
+            last = self._levels.setdefault((recipe, which), np.zeros(1, np.int8))
+            self._put(shot, number, last, at, turn, scale, opening.at(ajar) if opening and ajar else None)
+
+    def _floor(self, point: Array) -> Array:
+        seabed = self._stage.seabed
+        ground = seabed.height_at(point[0], point[2]) if seabed else -math.inf
+        return np.array([point[0], ground if point[1] - ground < 4 else point[1] - 1.5, point[2]])
+
+    def _animate(self, puppet: _Puppet, number: int, creature: Any, seconds: float) -> None:
+        motions, (clip, share) = self._models[number].motions, clip_for(creature)
+        if clip != puppet.clip:
+            puppet.clip, puppet.blend_s = clip, BLEND_S
+            puppet.share = 0.0 if clip == "death" else puppet.share
+        motion = motions.get(clip, motions["swim"])
+        pace = min(1.8, 0.5 + 0.4 * float(creature["speed_m_s"])) if motion is motions["swim"] else 1.0
+        puppet.share += seconds * pace / motion.seconds
+        pose = motion.at(puppet.share if share is None else share)
+        if clip == "threat" and "bite" in motions:  # it swims with its jaws parted
+            pose = pose + 0.45 * (motions["bite"].at(0.3) - pose)
+        puppet.pose = puppet.pose + (pose - puppet.pose) * min(1.0, seconds / max(puppet.blend_s, seconds, 1e-6))
+        puppet.blend_s -= seconds
+        puppet.roll += (max(-0.6, min(0.6, -0.35 * creature["turn_rad_s"])) - puppet.roll) * min(1.0, 3 * seconds)
+
+    def _creatures(self, shot: Shot, sight: Sight, between: float, seconds: float) -> None:
+        creatures, puppets = sight.creatures, {}
+        places = creatures["previous_position"] + (creatures["position"] - creatures["previous_position"]) * between
+        for index in np.flatnonzero(np.linalg.norm(places - shot.camera.eye, axis=1) < shot.camera.far_m):
+            creature, place = creatures[index], places[index]
+            number, key = self.body_of(sight.species[int(creature["species"])]), int(creature["id"])
+            model = self._models[number]
+            fresh = key not in self._puppets
+            puppets[key] = puppet = self._puppets.get(key) or _Puppet(
+                model.motions["swim"].at(0), np.zeros(1, np.int8), share=0.37 * key
+            )
+            self._animate(puppet, number, creature, BLEND_S if fresh else seconds)
+            way = creature["previous_heading"] + (creature["heading"] - creature["previous_heading"]) * between
+            self._put(shot, number, puppet.level, place, orientation(*angles(way), puppet.roll), 1.0, puppet.pose)
+            if (lure := model.socket("Lure")) is not None:
+                light = place + way * lure[2] + (0, lure[1], 0)
+                shot.lights.append((light, 6.0, (1.0, 3.4, 3.8)))
+                shot.emitters.append((*light, HALO))
+        self._puppets = puppets
+
+    def _places(self, shot: Shot, sight: Sight) -> None:
+        eye, far_m = shot.camera.eye, shot.camera.far_m
+        pod = sight.stations[0]["position"] + (0, POD_ABOVE_M + 0.08 * math.sin(0.7 * shot.time_s), 0)
+        self._prop(shot, "drop_pod", 0, pod, orientation(0.5, 0.0, 0.02 * math.sin(0.5 * shot.time_s)), 1.0)
+        for number, station in enumerate(sight.stations[1:]):
+            if math.dist(station["position"], eye) < far_m:
+                floor, is_open = self._floor(station["position"]), not station["sealed"]
+                self._prop(shot, "salvage_crate", 1 + number, floor, orientation(number), 1.5, 0.7 * is_open)
+                if is_open:
+                    shot.emitters.append((*(floor + np.array([0, 0.5, 0])), BUBBLES))
+                    shot.lights.append((station["position"], 7.0, (0.6, 2.0, 1.8)))
+        for number, vent in enumerate(sight.vents):
+            if math.dist(vent, eye) < far_m:
+                floor = self._floor(vent)
+                self._prop(shot, "vent_chimney", number, floor, NO_ROTATION, 1.2)
+                for chimney in self._parts["vent_chimney"][:1]:
+                    mouths = self._models[chimney].package.sockets[:3]
+                    shot.emitters += [(*(floor + np.multiply(mouth.position, 1.2)), SMOKE) for mouth in mouths]
+                shot.lights.append((floor + np.array([0, 5.5, -1]), 12.0, (5.0, 1.5, 0.3)))
+        if room := self._stage.wreck:
+            middle, size = np.add(room.low, room.high) / 2, np.subtract(room.high, room.low)
+            cut_s = (sight.tick - sight.door_tick) / TICK_HZ if sight.door_tick else 0.0
+            keel = np.array([middle[0], room.low[1], middle[2]])
+            for wreck in self._parts["hull_wreck"][:1]:
+                scale = size[2] / self._models[wreck].package.manifest["parameters"]["size"]
+                self._prop(shot, "hull_wreck", 0, keel, NO_ROTATION, scale, min(1.0, cut_s / 2.5) ** 2)
+            beacon = 0.6 + 0.4 * math.sin(2.2 * shot.time_s)
+            shot.lights.append((np.add(room.threshold, (0, 3, -1.5)), 11.0, (3.0 * beacon, 1.1 * beacon, 0.3)))
+
+    def _work(self, shot: Shot, sight: Sight) -> None:
+        for number, task in enumerate(sight.objectives):
+            place, waiting = task["position"], task["progress"] < Progress.CARRIED
+            if math.dist(place, shot.camera.eye) > shot.camera.far_m or not waiting:
+                continue
+            if task["task"] == Task.SALVAGE:
+                self._prop(shot, "salvage_crate", 0, place - (0, 1.2, 0), orientation(2.8), 1.2)
+                shot.lights.append((place + np.array([0, 0.6, -1]), 6.0, (0.8, 2.6, 2.8)))
+            elif task["task"] == Task.RESOURCE and task["progress"] == Progress.WAITING:
+                self._prop(shot, "ore_node", number, self._floor(place) - (0, 0.15, 0), orientation(number), 2.4)
+            elif task["task"] == Task.RESOURCE:
+                self._prop(shot, "ore_node", number, place - (0, 0.8, 0), orientation(0.5 * shot.time_s, 0.3), 0.7)
+
+    def _tools(self, shot: Shot, sight: Sight, in_hand: bool) -> None:
+        camera, diver = shot.camera, sight.diver
+        if sight.tick < diver["decoy_end"]:
+            shot.emitters += [(*diver["decoy"], HALO), (*diver["decoy"], BUBBLES)]
+            shot.lights.append((diver["decoy"], 9.0, (1.5, 4.0, 4.0)))
+        if not in_hand:
+            return
+        cutting = bool(diver["held"] & Button.CUT)
+        bob = 0.004 * math.sin(1.6 * shot.time_s) + 0.0015 * cutting * math.sin(90 * shot.time_s)
+        hand = camera.eye + (HAND + np.array([0, bob, 0.03 * cutting])) @ camera.axes
+        self._prop(shot, "cutter", 0, hand, orientation(camera.yaw + 0.14, camera.pitch + 0.08), 0.85)
+        if cutting:
+            arc, flicker = camera.eye + np.array([0.17, -0.13, 0.95]) @ camera.axes, 1 + 0.3 * math.sin(47 * shot.time_s)
+            shot.emitters.append((*arc, SPARKS))
+            shot.lights.append((arc, 4.5, (3.0 * flicker, 1.7 * flicker, 0.7)))
+
+    def stage(self, shot: Shot, sight: Sight, between: float, seconds: float, in_hand: bool) -> None:
+        """Add the cast to a shot, `between` of the way from the last tick but one to the last."""
+        self._tools(shot, sight, in_hand)
+        self._creatures(shot, sight, between, seconds)
+        self._places(shot, sight)
+        self._work(shot, sight)

@@ -1,0 +1,89 @@
+"""Choosing what to photograph: a dive's key moments, and views of its level's landmarks."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from hecton.ai.events import EventKind
+from hecton.ai.vocabulary import TICK_HZ
+from hecton.assets.arrays import Array
+from hecton.dive.stage import Stage
+from hecton.dive.state import DIVER_PARTY, OBJECTIVES, Happening
+from hecton.play.renderer import Renderer
+from hecton.play.replays import Playback, Replay
+
+
+@dataclass(frozen=True)
+class Moment:
+    name: str
+    tick: int
+    subject: Array | int | None = None
+    """A place to look at, or a creature's id; with neither, the way that the diver faces."""
+    eye: Array | None = None
+    """With none it is the diver's, behind the HUD."""
+
+
+def key_moments(replay: Replay, stage: Stage) -> list[Moment]:
+    playback, pod = Playback(replay), np.array(stage.locate(stage.settings.pod))
+    dive, best = playback.dive, dict[str, tuple[float, Moment]]()
+
+    def offer(name: str, subject: Array | int, place: Array, wanted_m: float) -> None:
+        miss = abs(math.dist(dive.diver["position"], place) - wanted_m)
+        if miss < best.get(name, (wanted_m,))[0] - 0.5:
+            best[name] = miss, Moment(name, dive.tick, subject)
+
+    while not playback.over:
+        playback.run_to(dive.tick + TICK_HZ // 2)
+        offer("pod", pod, pod, 9.0)
+        for school in dive.world.schools():
+            offer("school", school["centre"], school["centre"], 9.0)
+        for creature in dive.world.creatures():
+            offer("encounter" if creature["damage"] else "grazer", int(creature["id"]), creature["position"], 4.5)
+        if stage.wreck:
+            offer("wreck", np.array(stage.wreck.salvage), np.array(stage.wreck.threshold), 9.0)
+    moments, happened, events = {name: found[1] for name, found in best.items()}, dive.happenings(), dive.recording().events
+    for name, kind in (("cutting", Happening.CUT), ("door", Happening.DOOR)):
+        for event in happened[happened["kind"] == kind][:1]:
+            place = dive.arena.view(OBJECTIVES)["position"][event["detail"]]
+            aim = place + ((0, -1.2, 0) if name == "cutting" else (0, 0, 3))
+            moments[name] = Moment(name, int(event["tick"]) - 2, aim)
+    aimed = events[events["party"] == DIVER_PARTY]
+    for event in aimed[aimed["kind"] == EventKind.STRIKE][:1]:
+        moments["encounter"] = Moment("encounter", int(event["tick"]) + 2, int(event["creature"]))
+    return sorted([*moments.values(), Moment("end", dive.tick)], key=lambda moment: moment.tick)
+
+
+def _viewpoint(renderer: Renderer, stage: Stage, subject: Array, away_m: float, facing: float) -> Array | None:
+    """Of the places round about, the one with the most life in the foreground and the least in the way."""
+    stands = renderer.scenery.stands
+    heights = np.array([model.package.bounds[1][1] for model in renderer.models])[stands["asset"]] * stands["scale"]
+    tops, scores = stands["position"][:, 1] + heights, {}
+    for turn in facing + np.linspace(-0.7, 0.7, 15):
+        way = np.array([math.sin(turn), 0, math.cos(turn)])
+        eye = subject - way * away_m
+        if stage.seabed:
+            eye[1] = max(stage.seabed.highest_near(eye[0], eye[2]) + 2.8, subject[1] - 2.5)
+        if not (stage.level.contains(eye) and stage.level.fits(eye, 0.8)):
+            continue
+        offsets = stands["position"] - eye
+        ahead, aside = offsets @ way, np.abs(offsets @ (way[2], 0, -way[0]))
+        tall = (tops > eye[1] - 0.3) & (ahead > -1) & (ahead < 0.75 * away_m) & (aside < 1.5 + 0.35 * ahead)
+        low = (tops <= eye[1]) & (ahead > 2) & (ahead < 11) & (aside < ahead)
+        scores[low.sum() - 30 * tall.sum()] = eye
+    return scores[max(scores)] if scores else None
+
+
+def vistas(renderer: Renderer, stage: Stage, tick: int) -> Iterator[Moment]:
+    settings, subjects = stage.settings, []
+    for prop in {prop.asset: prop for prop in reversed(settings.props)}.values():
+        model = renderer.models[renderer.ids.index(prop.asset)]
+        subjects.append((prop.asset, stage.locate(prop) + 0.8 * model.centre * prop.scale, 1.7 * model.radius_m * prop.scale, 0.0))
+    subjects += [("vent", np.array(stage.locate(vent)), 9.0, 0.0) for vent in settings.vents[:1]]
+    subjects += [("pod", np.array(stage.locate(settings.pod)), 11.0, math.pi)]
+    if stage.wreck:
+        subjects.append(("wreck", np.add(stage.wreck.low, stage.wreck.high) / 2, 16.0, 0.9))
+    for name, subject, away_m, facing in subjects:
+        if (eye := _viewpoint(renderer, stage, subject, away_m, facing)) is not None:
+            yield Moment(f"view-{name}", tick, subject, eye)

@@ -1,0 +1,70 @@
+"""From a dive and a camera to a frame."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hecton.ai.vocabulary import TICK_HZ
+from hecton.dive.session import Dive
+from hecton.dive.stage import Stage
+from hecton.dive.state import Button
+from hecton.play.audio import Mixer
+from hecton.play.cast import Cast
+from hecton.play.cues import Cues
+from hecton.play.debug import Debug
+from hecton.play.hud import draw_hud, draw_panel, ping_m
+from hecton.play.overlay import Overlay
+from hecton.play.renderer import Plan, Renderer, Shot
+from hecton.play.sight import Watcher
+from hecton.play.view import Camera
+
+
+@dataclass
+class Shown:
+    """What lies over the picture."""
+
+    hud: bool = True
+    keys: bool = True
+    debug: bool = False
+    panel: Sequence[str] = ()
+
+
+class Presenter:
+    def __init__(self, renderer: Renderer, stage: Stage) -> None:
+        self.renderer, self.stage = renderer, stage
+        self.mixer, self._ui = Mixer(renderer.scenery.sounds()), Overlay(renderer.scenery.advances)
+        self._frame_ms = 0.0
+
+    def follow(self, dive: Dive) -> None:
+        self._watcher, self._debug, self.cues = Watcher(dive), Debug(dive), Cues()
+        self._cast = Cast(self.renderer, self.stage)
+        self.renderer.follow(dive.world)
+
+    def frame(self, camera: Camera, seconds: float, shown: Shown, between: float = 1.0) -> Plan:
+        """`seconds` of the dive have passed since the last frame, and `between` of the latest tick."""
+        began, sight = time.perf_counter(), self._watcher.look()
+        for notice in self.cues.take(sight):
+            self.mixer.play(notice)
+        held = sight.diver["held"]
+        self.mixer.listener = camera
+        self.mixer.looping = ("sea", "cutter") if held & Button.CUT and not shown.panel else ("sea",)
+        shot = Shot(camera, (sight.tick + between) / TICK_HZ, fade=0.6 if shown.panel else 1.0)
+        if shown.hud:
+            shot.lamp, shot.ping_m = float(bool(held & Button.LAMP)), ping_m(sight)
+            shot.hurt = max(0.0, 1 - (sight.tick - self.cues.hurt_tick) / TICK_HZ)
+        self._cast.stage(shot, sight, between, seconds, in_hand=shown.hud)
+        self._ui.begin(camera.aspect)
+        if shown.hud:
+            draw_hud(self._ui, sight, self.cues, camera, self.renderer.sea.surface_y, shown.keys)
+        if shown.debug:
+            self._debug.draw(self._ui, sight, camera, self._frame_ms)
+        if shown.panel:
+            draw_panel(self._ui, shown.panel)
+        shot.marks = self._ui.marks()
+        plan = self.renderer.plan(shot)
+        self._frame_ms += 0.1 * (1e3 * (time.perf_counter() - began) - self._frame_ms)
+        return plan
+
+    def step_fish(self, camera: Camera, seconds: float) -> None:
+        self._watcher.dive.world.set_camera(camera.eye, camera.axes[2])
+        self.renderer.step_fish(seconds, camera)

@@ -1,0 +1,104 @@
+"""A played dive as its first state and its inputs, which give the same `state_hash` again."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field, ValidationError
+
+from hecton.ai.vocabulary import TICK_HZ
+from hecton.assets.arrays import Array
+from hecton.data.records import rows
+from hecton.dive.session import Dive
+from hecton.dive.state import Controls, Outcome
+from hecton.inputs import MIB, InputError, Model, read_bytes, read_text
+from hecton.inputs.outputs import write_own
+
+FORMAT = 1
+START, INPUTS = "start.hsave", "inputs.json"
+LONGEST_TICKS = 24 * 3600 * TICK_HZ
+_Part = Annotated[float, Field(ge=-1e6, le=1e6)]
+_Vector = tuple[_Part, _Part, _Part]
+_Ticks = Annotated[int, Field(ge=0, le=LONGEST_TICKS)]
+Held = tuple[Array | None, int]
+
+
+class _InputsFile(Model):
+    generator: str
+    format: int = Field(ge=1, le=FORMAT)
+    scenario: str | None
+    state_hash: str
+    inputs: list[tuple[_Ticks] | tuple[_Ticks, _Vector, _Vector, Annotated[int, Field(ge=0, lt=2**32)]]]
+
+
+def hold(dive: Dive, ticks: int, controls: Array | None) -> None:
+    """Run the dive on. Controls that have not changed lengthen its last input, which keeps the log short."""
+    dive.run(dive.tick + ticks, controls)
+    if len(dive.inputs) > 1:
+        before, count = dive.inputs[-2]
+        if before is controls or (before is not None and controls is not None and before.tobytes() == controls.tobytes()):
+            dive.inputs[-2:] = [(before, count + ticks)]
+
+
+@dataclass(frozen=True)
+class Replay:
+    start: bytes
+    inputs: list[Held]
+    state_hash: str
+    scenario: str | None
+    """The scenario's file, for its scenery; None is the built-in one."""
+    source: str = "the dive"
+
+    def write(self, folder: Path) -> None:
+        inputs = [
+            [ticks] if held is None else [ticks, *(held[0][name].tolist() for name in ("swim", "look", "buttons"))]
+            for held, ticks in self.inputs
+        ]
+        tree = {"generator": "hecton", "format": FORMAT, "scenario": self.scenario, "state_hash": self.state_hash}
+        write_own(folder / START, self.start)
+        write_own(folder / INPUTS, json.dumps(tree | {"inputs": inputs}) + "\n")
+
+    @classmethod
+    def read(cls, folder: Path) -> "Replay":
+        """The dive in `folder`, or the latest of those under it."""
+        found = [folder / INPUTS] if (folder / INPUTS).is_file() else sorted(folder.glob(f"dive-*/{INPUTS}"))
+        if not found:
+            raise InputError(f"{folder}: holds no recorded dive; give a folder that `hecton play` wrote")
+        path = found[-1]
+        try:
+            file = _InputsFile.model_validate_json(read_text(path, limit=512 * MIB))
+        except ValidationError as error:
+            first = error.errors()[0]
+            where = ".".join(map(str, first["loc"][:2])) or "its JSON"
+            raise InputError(f"{path}: is damaged, or from a newer Hecton: {where}: {first['msg']}") from None
+        inputs = [
+            (rows(Controls, 1, swim=held[1], look=held[2], buttons=held[3]) if len(held) == 4 else None, held[0])
+            for held in file.inputs
+        ]
+        if sum(ticks for _, ticks in inputs) > LONGEST_TICKS:
+            raise InputError(f"{path}: is damaged: it runs for over a day")
+        start = path.with_name(START)
+        return cls(read_bytes(start, 4096 * MIB), inputs, file.state_hash, file.scenario, str(start))
+
+
+class Playback:
+    """A replay's dive, which can be run on by any number of ticks."""
+
+    def __init__(self, replay: Replay) -> None:
+        self.dive, self._inputs = Dive.from_bytes(replay.start, replay.source), replay.inputs
+        self._ends = self.dive.tick + np.cumsum([0, *(ticks for _, ticks in replay.inputs)])
+
+    @property
+    def over(self) -> bool:
+        return bool(self.dive.tick >= self._ends[-1] or self.dive.outcome != Outcome.STOPPED)
+
+    def run_to(self, tick: int) -> None:
+        while self.dive.tick < tick and not self.over:
+            index = int(np.searchsorted(self._ends, self.dive.tick, "right"))
+            hold(self.dive, min(tick, int(self._ends[index])) - self.dive.tick, self._inputs[index - 1][0])
+
+    def finish(self) -> Dive:
+        self.run_to(int(self._ends[-1]))
+        return self.dive

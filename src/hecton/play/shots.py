@@ -1,0 +1,106 @@
+"""Drawing off screen: stills of a dive, and a short animation of its encounter."""
+
+import io
+from pathlib import Path
+
+from PIL import Image, PngImagePlugin
+
+from hecton.ai.vocabulary import TICK_HZ
+from hecton.assets.arrays import Array
+from hecton.dive.session import Dive
+from hecton.inputs import InputError, Progress, write_atomic
+from hecton.inputs.outputs import write_own
+from hecton.play.ending import ending
+from hecton.play.moments import Moment, key_moments, vistas
+from hecton.play.presenter import Presenter, Shown
+from hecton.play.renderer import PLAIN
+from hecton.play.replays import Playback, Replay
+from hecton.play.view import Camera, angles
+
+MARK = "HECTON\r\n"
+ANIMATION = "encounter.gif"
+FRAME_TICKS, LEAD_FRAMES = 3, 20
+ANIMATION_FRAMES, ANIMATION_WIDTH = 24, 480
+
+
+def require_own_animation(folder: Path) -> None:
+    path = folder / ANIMATION
+    if path.exists() and not (path.is_file() and MARK.encode() in path.read_bytes()[:1024]):
+        raise InputError(f"{path}: was not written by Hecton, so it is left alone; move it, or choose another folder")
+
+
+class Photographer:
+    def __init__(self, presenter: Presenter, replay: Replay) -> None:
+        self._presenter, self._playback = presenter, Playback(replay)
+        presenter.follow(self.dive)
+
+    @property
+    def dive(self) -> Dive:
+        return self._playback.dive
+
+    def _camera(self, moment: Moment, size: tuple[int, int]) -> Camera:
+        diver, creatures = self.dive.diver, self.dive.world.creatures()
+        eye, subject = diver["position"] if moment.eye is None else moment.eye, moment.subject
+        if isinstance(subject, int):
+            subject = next(iter(creatures["position"][creatures["id"] == subject]), None)
+        way = diver["facing"] if subject is None else subject - eye
+        return Camera(eye, *angles(way), size[0] / size[1], self._presenter.renderer.far_m)
+
+    def run_to(self, moment: Moment, tick: int) -> None:
+        """Only the last two seconds are presented, which is enough for fish and captions to settle."""
+        self._playback.run_to(tick - LEAD_FRAMES * FRAME_TICKS)
+        while self.dive.tick < tick and not self._playback.over:
+            self._playback.run_to(min(tick, self.dive.tick + FRAME_TICKS))
+            camera = self._camera(moment, (16, 9))
+            self._presenter.step_fish(camera, FRAME_TICKS / TICK_HZ)
+            self._presenter.frame(camera, FRAME_TICKS / TICK_HZ, Shown(hud=False))
+
+    def picture(self, moment: Moment, size: tuple[int, int], shown: Shown) -> Array:
+        renderer, camera = self._presenter.renderer, self._camera(moment, size)
+        view = renderer.gpu.target(size, PLAIN)
+        self._presenter.step_fish(camera, 0.0)
+        renderer.draw(self._presenter.frame(camera, 0.0, shown), view)
+        return renderer.gpu.read(view)
+
+
+def _write_still(path: Path, pixels: Array) -> Path:
+    stream, notes = io.BytesIO(), PngImagePlugin.PngInfo()
+    notes.add_text("Software", MARK)
+    Image.fromarray(pixels).save(stream, "PNG", pnginfo=notes, compress_level=3)
+    write_own(path, stream.getvalue())
+    return path
+
+
+def _film(photographer: Photographer, moment: Moment, size: tuple[int, int], path: Path) -> Path:
+    width, frames = min(size[0], ANIMATION_WIDTH), []
+    first = max(photographer.dive.tick, moment.tick - ANIMATION_FRAMES * FRAME_TICKS * 2 // 3)
+    for frame in range(ANIMATION_FRAMES):
+        photographer.run_to(moment, first + (frame + 1) * FRAME_TICKS)
+        pixels = photographer.picture(moment, (width, size[1] * width // size[0]), Shown(keys=False))
+        frames.append(Image.fromarray(pixels).quantize(method=Image.Quantize.MAXCOVERAGE))
+    stream, milliseconds = io.BytesIO(), 1000 * FRAME_TICKS // TICK_HZ
+    frames[0].save(stream, "GIF", save_all=True, append_images=frames[1:], duration=milliseconds, loop=0, comment=MARK)
+    write_atomic(path, stream.getvalue())
+    return path
+
+
+def shoot(
+    presenter: Presenter, replay: Replay, folder: Path, size: tuple[int, int], progress: Progress
+) -> tuple[list[Path], Dive]:
+    """The files written, and the dive that was watched for them."""
+    moments, photographer = key_moments(replay, presenter.stage), Photographer(presenter, replay)
+    early = min(moments[0].tick, photographer.dive.tick + LEAD_FRAMES * FRAME_TICKS)
+    written = []
+    for moment in [*vistas(presenter.renderer, presenter.stage, early), *moments]:
+        progress(f"drawing {moment.name}")
+        photographer.run_to(moment, moment.tick)
+        panel = ending(photographer.dive) if moment.name == "end" else []
+        stills = {moment.name: Shown(hud=moment.eye is None, keys=moment.name == "pod", panel=panel)}
+        if moment.name == "encounter":
+            stills["encounter-debug"] = Shown(keys=False, debug=True)
+        for name, shown in stills.items():
+            written.append(_write_still(folder / f"{name}.png", photographer.picture(moment, size, shown)))
+    progress("drawing the animation")
+    filmed = next((moment for moment in moments if moment.name == "encounter"), moments[0])
+    written.append(_film(Photographer(presenter, replay), filmed, size, folder / ANIMATION))
+    return written, photographer.dive

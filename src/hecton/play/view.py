@@ -1,0 +1,116 @@
+"""A camera, and what one quality setting means for the picture."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from hecton.assets.arrays import Array
+
+NEAR_M = 0.06
+HALF_HEIGHT = math.tan(math.radians(62) / 2)
+SUN = np.array([-0.34, 0.86, 0.38]) / math.hypot(0.34, 0.86, 0.38)
+
+
+@dataclass(frozen=True)
+class Detail:
+    quality: float
+
+    def _between(self, least: float, most: float) -> float:
+        return least + (most - least) * self.quality
+
+    @property
+    def resolution(self) -> float:
+        """The share of the window's width at which the scene is drawn."""
+        return min(1.0, self._between(0.45, 1.7))
+
+    @property
+    def reach(self) -> float:
+        """How far one sees, over the water's visibility."""
+        return self._between(1.05, 1.9)
+
+    @property
+    def density(self) -> float:
+        return min(1.0, self._between(0.45, 1.3))
+
+    @property
+    def lod_radii(self) -> tuple[float, float, float]:
+        """How many of its own radii away a thing takes LOD1, LOD2 and its card."""
+        return self._between(0.5, 7), self._between(1.5, 17), self._between(3.5, 32)
+
+    @property
+    def samples(self) -> int:
+        return 4 if self.quality >= 0.4 else 1
+
+    @property
+    def shadow_pixels(self) -> int:
+        return 0 if self.quality < 0.3 else 2048 if self.quality < 0.85 else 4096
+
+    @property
+    def shaft_steps(self) -> int:
+        return round(self._between(4, 28))
+
+    @property
+    def lights(self) -> int:
+        return 1 if self.quality < 0.3 else 4
+
+    @property
+    def particles(self) -> int:
+        return round(self._between(300, 3500))
+
+    @property
+    def fish(self) -> int:
+        return round(200 + 9000 * self.quality**1.7)
+
+
+def heading(yaw: float, pitch: float) -> Array:
+    """Yaw turns from +Z toward +X, which is to the left."""
+    return np.array([math.sin(yaw) * math.cos(pitch), math.sin(pitch), math.cos(yaw) * math.cos(pitch)])
+
+
+def angles(way: Array) -> tuple[float, float]:
+    x, y, z = map(float, way)
+    return math.atan2(x, z), math.atan2(y, math.hypot(x, z))
+
+
+@dataclass(frozen=True)
+class Camera:
+    eye: Array
+    yaw: float
+    pitch: float
+    aspect: float
+    far_m: float
+
+    @cached_property
+    def axes(self) -> Array:
+        """Rows: right, up and forward."""
+        right = (-math.cos(self.yaw), 0.0, math.sin(self.yaw))
+        return np.array([right, heading(self.yaw, self.pitch + math.pi / 2), heading(self.yaw, self.pitch)])
+
+    @cached_property
+    def matrix(self) -> Array:
+        """To clip space. Depth is 1 at the near plane and 0 at infinity, which keeps it precise."""
+        right, up, forward = np.column_stack([self.axes, -self.axes @ self.eye])
+        return np.array([right / (HALF_HEIGHT * self.aspect), up / HALF_HEIGHT, (0, 0, 0, NEAR_M), forward])
+
+    def bounded_matrix(self, far_m: float) -> Array:
+        """The same view with a far plane, for culling."""
+        matrix = self.matrix.copy()
+        matrix[2] = matrix[3] / far_m * (far_m + NEAR_M) - (0, 0, 0, NEAR_M)
+        return matrix
+
+    def sees(self, offsets: Array, radii: Array) -> Array:
+        """Which balls, at these offsets from the eye, touch the four sides' pyramid."""
+        x, y, z = self.axes.astype(np.float32) @ offsets.T
+        wide = HALF_HEIGHT * self.aspect
+        across = np.abs(x) - z * wide < radii * math.hypot(1, wide)
+        return np.asarray(across & (np.abs(y) - z * HALF_HEIGHT < radii * math.hypot(1, HALF_HEIGHT)))
+
+    def sun_matrix(self, half_m: float, pixels: int) -> Array:
+        """The sun's view of what lies ahead, moved by whole texels so that shadows do not crawl."""
+        axes = Camera(self.eye, *angles(-SUN), 1.0, 1.0).axes
+        centre, texel_m = axes @ (self.eye + self.axes[2] * 0.6 * half_m), 2 * half_m / max(1, pixels)
+        rows = np.column_stack([axes, -np.round(centre / texel_m) * texel_m]) / [[half_m], [half_m], [120.0]]
+        rows[2, 3] += 0.5
+        return np.vstack([rows, (0, 0, 0, 1)])
