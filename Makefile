@@ -3,10 +3,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: dive test test-slow lint bench
+.PHONY: dive play test test-slow lint bench
 
 dive: .venv/core
 	$(BIN)/hecton dive $(ARGS)
+
+play: .venv/play
+	$(BIN)/hecton play $(ARGS)
 
 test: .venv/dev
 	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
@@ -31,6 +34,11 @@ $(BIN)/python:
 	@echo "Installing Hecton into .venv"
 	$(INSTALL) .
 	@touch $@
+
+.venv/play: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing Hecton and its window into .venv"
+	$(INSTALL) ".[play]"
+	@touch $@ .venv/core
 
 .venv/dev: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing Hecton and its development tools into .venv"

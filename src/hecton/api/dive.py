@@ -124,7 +124,9 @@ def dive(
         run = _resume(Path(load), scenario, bot, seed, chosen_quality)
         if run.tick > end:
             saved = run.tick / TICK_HZ / 60
-            raise InputError(f"{load}: was saved at minute {saved:g} of the dive; give --minutes a later one to stop at")
+            raise InputError(
+                f"{load}: was saved at minute {saved:g} of the dive; give --minutes a later one to stop at"
+            )
     else:
         stage = assemble(loaded, None if level is None else Path(level), voxel_m, jobs=jobs, progress=progress)
         progress("charting the route")

@@ -7,9 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from hecton.assemble.stages import BUILT_IN_KIT
 from hecton.forge import AssetSpec, BuildResult, Kit, build, load_kit
 from hecton.forge.kit.ledger import locked_ledger
-from hecton.forge.kit.spec import default_id, first_twenty_kit
+from hecton.forge.kit.spec import default_id
 from hecton.forge.registry import find_recipe, recipe_names
 from hecton.inputs import InputError, Progress, parse_quality, silent
 from hecton.report.gallery import gallery_page
@@ -40,7 +41,7 @@ def choose_kit(
         kit = (
             Kit([AssetSpec(default_id(str(name)), str(name)) for name in targets if find_recipe(str(name))])
             if targets
-            else first_twenty_kit()
+            else load_kit(BUILT_IN_KIT)
         )
     if seed is not None and _is_kit(targets):
         raise InputError(f"{targets[0]}: a kit names its own seeds; change them there, and leave out --seed")

@@ -106,7 +106,9 @@ def play(
     progress: Progress = silent,
 ) -> PlayResult:
     """Play a scenario, or watch a `bot` or a `replay`. `shots` is a folder to draw into, in place of a window."""
-    _check_options({"bot": bot, "seed": seed, "minutes": minutes, "replay": replay, "shots": shots, "check": check}, size)
+    _check_options(
+        {"bot": bot, "seed": seed, "minutes": minutes, "replay": replay, "shots": shots, "check": check}, size
+    )
     out, result, end = Path(out), PlayResult(), last_tick(minutes)
     player = require_bot(bot or "cautious") if bot or shots is not None else PERSON
     recorded = None if replay is None else Replay.read(Path(replay))
@@ -115,7 +117,10 @@ def play(
         progress(COMPILING)
         return _concluded(result, playback.finish(), recorded)
     own_quality = round(float(playback.dive.arena.view(WORLD)[0]["quality"]), 4) if playback else "middle"
-    detail, source = parse_quality(own_quality if quality is None else quality), scenario or (recorded and recorded.scenario)
+    detail, source = (
+        parse_quality(own_quality if quality is None else quality),
+        scenario or (recorded.scenario if recorded else None),
+    )
     loaded = load_scenario(source)
 
     def record(start: bytes, dive: Dive) -> Replay:

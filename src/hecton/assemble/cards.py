@@ -12,9 +12,14 @@ POINTS = 150_000
 LOOK_DOWN_RAD = 0.25
 
 
+def triangle_areas(corners: Array) -> Array:
+    sides = corners[:, 1:] - corners[:, :1]
+    return np.asarray(np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1) / 2)
+
+
 def surface_points(corners: Array, count: int, random: np.random.Generator) -> tuple[Array, Array]:
     """Points spread evenly over triangles (m, 3, 3): each one's triangle, and its corners' weights (count, 3, 1)."""
-    areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
+    areas = triangle_areas(corners)
     which = np.searchsorted(np.cumsum(areas, dtype=float), random.random(count) * areas.sum(dtype=float))
     return np.minimum(which, len(areas) - 1), random.dirichlet((1, 1, 1), count)[..., None].astype(np.float32)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from hecton.assemble.cards import surface_points
+from hecton.assemble.cards import surface_points, triangle_areas
 from hecton.assemble.tiles import as_pixels, noise, ramp
 from hecton.assets import Package
 from hecton.assets.arrays import Array, compose, rotate
@@ -46,6 +46,7 @@ HABITATS = (
     Habitat("seabed_shelf", 0.0012, (0, 30), (0.5, 0.7), "flat", 1.0, 0.3),
 )
 ON_ROCKS = ("branching_coral", "plate_coral", "brain_coral", "glow_anemone")
+DEBRIS = ("corridor", "airlock", "pipe_junction")
 
 
 class Dresser:
@@ -78,7 +79,9 @@ class Dresser:
         for octave in np.unique(octaves):
             marks, spread = np.zeros_like(blots), 2 ** (octave / 2)
             marks[self._texel(points[octaves == octave])] = 2 * np.pi * spread**2
-            blots += ndimage.gaussian_filter(marks, spread, truncate=2.8)
+            for _ in range(2):
+                marks = ndimage.uniform_filter(marks, 2 * round(1.2 * spread) + 1)
+            blots += marks
         return np.minimum(blots, 1.5)
 
     def _beds(self, points: Array, normals: Array) -> dict[str, Array]:
@@ -125,7 +128,7 @@ class Dresser:
 
     def _on_ground(self) -> list[Array]:
         corners = self._ground[self._faces]
-        area_m2 = np.linalg.norm(np.cross(*(corners[:, n, :3] - corners[:, 0, :3] for n in (1, 2))), axis=1).sum() / 2
+        area_m2 = triangle_areas(corners[..., :3]).sum()
         count = int(min(MOST_SPOTS, SPOTS_PER_M2 * area_m2))
         which, weights = surface_points(corners[..., :3], count, self._random)
         points, normals = np.split((corners[which] * weights).sum(axis=1), 2, axis=1)
@@ -170,9 +173,22 @@ class Dresser:
             planted.append(self._plant(names, points, normals[up], self._random.uniform(0.5, 1.3, len(points)), 0.4))
         return planted
 
+    def _debris(self) -> list[Array]:
+        """Lengths of hull that lie half buried beside and behind the wreck."""
+        room, seabed, planted = self._stage.wreck, self._stage.seabed, []
+        if not (room and seabed):
+            return []
+        middle, away_m = np.add(room.low, room.high) / 2, 0.5 * (room.high[2] - room.low[2]) + 7
+        for number, name in enumerate(made_by(self._packages, DEBRIS)):
+            x, z = middle[::2] + away_m * np.array([np.cos(0.1 + 1.4 * number), np.sin(0.1 + 1.4 * number)])
+            lying = np.array([[x, seabed.height_at(x, z) + 0.6, z]]), np.array([[0.3, 0.93, 0.2]])
+            planted.append(self._plant([name], *lying, np.ones(1), 1.0))
+            planted[-1]["rank"] = 0
+        return planted
+
     def stands(self) -> Array:
         rocks = self._rocks()
-        return np.concatenate([rocks, *self._on_ground(), *self._on_rocks(rocks)])
+        return np.concatenate([rocks, *self._on_ground(), *self._on_rocks(rocks), *self._debris()])
 
     def cover(self, stands: Array) -> Array:
         """`Scenery.cover`, with shade under the stands that every quality shows."""

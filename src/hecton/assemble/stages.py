@@ -16,14 +16,19 @@ BUILT_IN_KIT = Path(__file__).with_name("first_20_kit.toml")
 
 
 def forge_assets(
-    scenario: Scenario, wanted: Collection[str], quality: float, jobs: int | None = None, progress: Progress = silent
+    scenario: Scenario,
+    wanted: Collection[str] | None,
+    quality: float,
+    jobs: int | None = None,
+    progress: Progress = silent,
 ) -> dict[str, Package]:
-    """Those assets of the scenario's kit, forged into the user's cache where they are stale."""
+    """Those assets of the scenario's kit (None is all), forged into the user's cache where they are stale."""
     from hecton.forge import build, load_kit  # slow to import, and a dive in a ready level needs none of it
 
     file = scenario.beside(scenario.settings.kit) or BUILT_IN_KIT
     kit = load_kit(file)
     known = {spec.id.casefold(): spec for spec in kit.assets}
+    wanted = [spec.id for spec in kit.assets] if wanted is None else wanted
     for asset in wanted:
         if asset.casefold() not in known:
             raise InputError(f"{scenario.path}: asset '{asset}' is not in {file.name}; {nearest(asset, known)}")

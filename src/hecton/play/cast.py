@@ -20,6 +20,7 @@ from hecton.play.sight import Sight
 from hecton.play.view import angles
 
 BUBBLES, SMOKE, SPARKS, HALO = 0.0, 1.0, 2.0, 3.0
+PARTS = ("drop_pod", "hull_wreck", "cutter", "salvage_crate", "oxygen_tank", "scanner", "ore_node", "vent_chimney")
 BLEND_S = 0.25
 POD_ABOVE_M = 2.6
 HAND = np.array([0.2, -0.235, 0.33])
@@ -63,8 +64,7 @@ class Cast:
         self._renderer, self._stage, self._models = renderer, stage, renderer.models
         self._packages = {model.package.id: model.package for model in renderer.models}
         self._parts = {
-            recipe: [renderer.ids.index(name) for name in made_by(self._packages, [recipe])]
-            for recipe in ("drop_pod", "hull_wreck", "cutter", "salvage_crate", "ore_node", "vent_chimney")
+            recipe: [renderer.ids.index(name) for name in made_by(self._packages, [recipe])] for recipe in PARTS
         }
         self._bodies: dict[str, int] = {}
         self._puppets: dict[int, _Puppet] = {}
@@ -151,6 +151,7 @@ class Cast:
                 floor, is_open = self._floor(station["position"]), not station["sealed"]
                 self._prop(shot, "salvage_crate", 1 + number, floor, orientation(number), 1.5, 0.7 * is_open)
                 if is_open:
+                    self._prop(shot, "oxygen_tank", number, floor + np.array([1.2, 0, 0.5]), orientation(3, 0.2), 1.5)
                     shot.emitters.append((*(floor + np.array([0, 0.5, 0])), BUBBLES))
                     shot.lights.append((station["position"], 7.0, (0.6, 2.0, 1.8)))
         for number, vent in enumerate(sight.vents):
@@ -178,6 +179,7 @@ class Cast:
                 continue
             if task["task"] == Task.SALVAGE:
                 self._prop(shot, "salvage_crate", 0, place - (0, 1.2, 0), orientation(2.8), 1.2)
+                self._prop(shot, "scanner", 0, place - (0.2, 0.55, 0), orientation(1.0, 0.0, 1.5), 1.5)
                 shot.lights.append((place + np.array([0, 0.6, -1]), 6.0, (0.8, 2.6, 2.8)))
             elif task["task"] == Task.RESOURCE and task["progress"] == Progress.WAITING:
                 self._prop(shot, "ore_node", number, self._floor(place) - (0, 0.15, 0), orientation(number), 2.4)
@@ -196,7 +198,10 @@ class Cast:
         hand = camera.eye + (HAND + np.array([0, bob, 0.03 * cutting])) @ camera.axes
         self._prop(shot, "cutter", 0, hand, orientation(camera.yaw + 0.14, camera.pitch + 0.08), 0.85)
         if cutting:
-            arc, flicker = camera.eye + np.array([0.17, -0.13, 0.95]) @ camera.axes, 1 + 0.3 * math.sin(47 * shot.time_s)
+            arc, flicker = (
+                camera.eye + np.array([0.17, -0.13, 0.95]) @ camera.axes,
+                1 + 0.3 * math.sin(47 * shot.time_s),
+            )
             shot.emitters.append((*arc, SPARKS))
             shot.lights.append((arc, 4.5, (3.0 * flicker, 1.7 * flicker, 0.7)))
 

@@ -80,7 +80,9 @@ class Gpu:
 
     def target(self, size: tuple[int, int], format: str, samples: int = 1) -> Any:
         usage = "RENDER_ATTACHMENT" + "|TEXTURE_BINDING|COPY_SRC" * (samples == 1)
-        return self.device.create_texture(size=(*size, 1), format=format, sample_count=samples, usage=usage).create_view()
+        return self.device.create_texture(
+            size=(*size, 1), format=format, sample_count=samples, usage=usage
+        ).create_view()
 
     def layout(self, *kinds: str) -> Any:
         entries = [{"binding": n, "visibility": "VERTEX|FRAGMENT", **_KINDS[kind]} for n, kind in enumerate(kinds)]
@@ -117,7 +119,9 @@ class Gpu:
     def read(self, view: Any) -> Array:
         """The RGB of an `rgba8unorm` target."""
         width, height, _ = view.texture.size
-        data = self.device.queue.read_texture({"texture": view.texture}, {"bytes_per_row": 4 * width}, view.texture.size)
+        data = self.device.queue.read_texture(
+            {"texture": view.texture}, {"bytes_per_row": 4 * width}, view.texture.size
+        )
         return np.frombuffer(data, np.uint8).reshape(height, width, 4)[..., :3].copy()
 
 

@@ -129,7 +129,10 @@ def _captions(ui: Overlay, cues: Cues, camera: Camera) -> None:
         ui.text(text, ui.width / 2, y, 16, colour, 0.5)
         if caption.danger and caption.position is not None:
             turn = bearing(camera, caption.position)
-            ends = [(math.sin(turn + side) * r, -math.cos(turn + side) * r) for side, r in ((0, 132), (-0.08, 122), (0.08, 122))]
+            ends = [
+                (math.sin(turn + side) * r, -math.cos(turn + side) * r)
+                for side, r in ((0, 132), (-0.08, 122), (0.08, 122))
+            ]
             (tip_x, tip_y), *wings = ((ui.width / 2 + across, HEIGHT / 2 + down) for across, down in ends)
             for wing in wings:
                 ui.stroke(tip_x, tip_y, *wing, RED, 1.6)

@@ -43,7 +43,11 @@ def key_moments(replay: Replay, stage: Stage) -> list[Moment]:
             offer("encounter" if creature["damage"] else "grazer", int(creature["id"]), creature["position"], 4.5)
         if stage.wreck:
             offer("wreck", np.array(stage.wreck.salvage), np.array(stage.wreck.threshold), 9.0)
-    moments, happened, events = {name: found[1] for name, found in best.items()}, dive.happenings(), dive.recording().events
+    moments, happened, events = (
+        {name: found[1] for name, found in best.items()},
+        dive.happenings(),
+        dive.recording().events,
+    )
     for name, kind in (("cutting", Happening.CUT), ("door", Happening.DOOR)):
         for event in happened[happened["kind"] == kind][:1]:
             place = dive.arena.view(OBJECTIVES)["position"][event["detail"]]
@@ -79,7 +83,9 @@ def vistas(renderer: Renderer, stage: Stage, tick: int) -> Iterator[Moment]:
     settings, subjects = stage.settings, []
     for prop in {prop.asset: prop for prop in reversed(settings.props)}.values():
         model = renderer.models[renderer.ids.index(prop.asset)]
-        subjects.append((prop.asset, stage.locate(prop) + 0.8 * model.centre * prop.scale, 1.7 * model.radius_m * prop.scale, 0.0))
+        subjects.append(
+            (prop.asset, stage.locate(prop) + 0.8 * model.centre * prop.scale, 1.7 * model.radius_m * prop.scale, 0.0)
+        )
     subjects += [("vent", np.array(stage.locate(vent)), 9.0, 0.0) for vent in settings.vents[:1]]
     subjects += [("pod", np.array(stage.locate(settings.pod)), 11.0, math.pi)]
     if stage.wreck:

@@ -65,7 +65,9 @@ class Plan:
 
 
 class Renderer:
-    def __init__(self, device: Any, packages: Mapping[str, Package], scenery: Scenery, sea: Sea, detail: Detail) -> None:
+    def __init__(
+        self, device: Any, packages: Mapping[str, Package], scenery: Scenery, sea: Sea, detail: Detail
+    ) -> None:
         self.gpu, self.scenery, self.sea, self.detail = Gpu(device), scenery, sea, detail
         self.far_m = sea.visibility_m * detail.reach
         self.ids: list[str] = scenery.assets.tolist()
@@ -222,7 +224,7 @@ class Renderer:
             row[:7] = *position, range_m, *colour
         # The eye adapts to depth, though never wholly.
         exposure = float(np.interp((sea.surface_y - camera.eye[1]) * dusk, (14, 30, 50), (0.72, 1.0, 1.5)))
-        parts = [
+        parts: list[Any] = [
             camera.matrix.T.ravel(),
             camera.sun_matrix(SHADOW_M, self.detail.shadow_pixels).T.ravel(),
             (*camera.eye, shot.time_s, *(right * HALF_HEIGHT * camera.aspect), camera.far_m),
@@ -258,7 +260,9 @@ class Renderer:
             "emitters": np.array(shot.emitters[:MOST_EMITTERS], np.float32),
             "marks": shot.marks[:MOST_MARKS],
         }
-        return Plan(uploads, batches, casters, cards, chunks[["first", "count"]][seen[np.argsort(apart[seen])]].tolist())
+        return Plan(
+            uploads, batches, casters, cards, chunks[["first", "count"]][seen[np.argsort(apart[seen])]].tolist()
+        )
 
     def _draw_models(self, drawing: Any, batches: list[Batch], shadows: bool) -> None:
         drawing.set_vertex_buffer(0, self._vertices)

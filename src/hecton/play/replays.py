@@ -38,7 +38,9 @@ def hold(dive: Dive, ticks: int, controls: Array | None) -> None:
     dive.run(dive.tick + ticks, controls)
     if len(dive.inputs) > 1:
         before, count = dive.inputs[-2]
-        if before is controls or (before is not None and controls is not None and before.tobytes() == controls.tobytes()):
+        if before is controls or (
+            before is not None and controls is not None and before.tobytes() == controls.tobytes()
+        ):
             dive.inputs[-2:] = [(before, count + ticks)]
 
 

@@ -61,7 +61,7 @@ class Detail:
 
     @property
     def fish(self) -> int:
-        return round(200 + 9000 * self.quality**1.7)
+        return round(200 + 9000 * math.pow(self.quality, 1.7))
 
 
 def heading(yaw: float, pitch: float) -> Array:

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import Field, StrictInt, StrictStr
 
 from hecton.forge.recipe import Recipe
-from hecton.forge.registry import is_file, recipe_names
+from hecton.forge.registry import is_file
 from hecton.inputs import InputError, Model, load_toml, parse_quality
 
 KIT_FORMAT = 1
@@ -118,8 +118,3 @@ def load_kit(path: Path | str) -> Kit:
     return Kit(
         assets, quality, table.namespace, path.parent / table.textures if table.textures else None, table.lightmaps
     )
-
-
-def first_twenty_kit() -> Kit:
-    """The kit for a game's first twenty minutes: one of every built-in recipe."""
-    return Kit([AssetSpec(name, name) for name in recipe_names(built_in_only=True)])

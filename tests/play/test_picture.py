@@ -1,0 +1,121 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from hecton import InputError
+from hecton.ai.navigation import Level
+from hecton.api.play import play
+from hecton.assemble.ground import ground_mesh
+from hecton.assemble.stages import BUILT_IN_KIT
+from hecton.assets.looks import read_clips
+from hecton.assets.model import posed
+from hecton.forge import load_kit
+from hecton.forge.registry import recipe_names
+from hecton.inputs import silent
+from hecton.play.audio import Mixer, speakers
+from hecton.play.cues import Notice, direction
+from hecton.play.culling import settle
+from hecton.play.renderer import PLAIN, Shot
+from hecton.play.replays import Replay
+from hecton.play.shots import shoot
+from hecton.play.view import Camera
+
+pytestmark = pytest.mark.xdist_group("play")
+NORTH = Camera(np.array([0.0, -5, -20]), 0.0, 0.0, 16 / 9, 50.0)
+
+
+def drawn(renderer, shot):
+    view = renderer.gpu.target((160, 90), PLAIN)
+    renderer.draw(renderer.plan(shot), view)
+    return renderer.gpu.read(view).astype(int)
+
+
+def test_the_kit_uses_every_recipe():
+    assert {spec.recipe for spec in load_kit(BUILT_IN_KIT).assets} == set(recipe_names(built_in_only=True))
+
+
+def test_a_lod_does_not_flicker_at_its_distance():
+    level, seen = np.zeros(1, np.int8), []
+    for away in (9, 10.5, 9.5, 10.5, 11.5, 9.5, 10.5, 8.5, 50):
+        level = settle(level, np.array([away]), (10, 20))
+        seen.append(int(level[0]))
+    assert seen == [0, 0, 0, 0, 1, 1, 1, 0, 2]
+
+
+def test_culling_keeps_whatever_projects_into_the_picture():
+    camera, offsets = replace(NORTH, yaw=0.7, pitch=-0.4), np.random.default_rng(1).normal(0, 9, (2000, 3))
+    x, y, _, w = camera.matrix @ np.c_[offsets + camera.eye, np.ones(2000)].T
+    assert (camera.sees(offsets, np.zeros(2000)) == (np.maximum(abs(x), abs(y)) < w)).all()
+
+
+def test_sound_caption_and_picture_agree_on_the_side():
+    place, mixer = NORTH.eye + np.array([-6, 0, 7]), Mixer({"sea": np.zeros(9), "call": np.ones(64)})
+    mixer.listener = NORTH
+    mixer.play(Notice(0, "call", "", place))
+    left, right = mixer.mix(64).mean(axis=0)
+    assert (NORTH.matrix @ (*place, 1))[0] > 0 and right > 2 * left > 0
+    assert direction(NORTH, place) == "ahead right"
+    assert direction(NORTH, NORTH.eye + np.array([0, 9, -5])) == "behind, above"
+    assert not mixer.mix(64).any()
+    with speakers(mixer) as opened:
+        assert opened in (True, False)  # with no device, nothing is raised
+
+
+def test_bones_pose_a_mesh_as_the_forge_does(presenter):
+    model = presenter.renderer.models[presenter.renderer.ids.index("reef_fish")]
+    clip = next(clip for clip in read_clips(model.package) if clip.name == "death")
+    rotations, places = clip.poses(model.package.joints)
+    wanted, vertices = (
+        posed(model.package.meshes()[0], model.package.joints, rotations[-1], places[-1]),
+        model.level(0)[0],
+    )
+    bones = np.einsum("vjrc,vj->vrc", model.motions["death"].at(1.0)[vertices["joints"]], vertices["weights"])
+    moved = np.einsum("vrc,vc->vr", bones[..., :3], vertices["position"]) + bones[..., 3]
+    assert np.abs(moved - wanted).max() < 1e-5 < 0.05 < np.abs(moved - vertices["position"]).max()
+
+
+def test_water_takes_the_red_first_and_the_lamp_lights_the_deep(presenter, dive, monkeypatch):
+    renderer, floor = presenter.renderer, presenter.stage.seabed.height_at(0, -20)
+    presenter.follow(dive)
+    near, far = (replace(NORTH, eye=np.array([0, floor + up, -20]), pitch=-1.5) for up in (2.5, 11))
+    (red, _, blue), (far_red, _, far_blue) = (drawn(renderer, Shot(c, 0.0)).mean(axis=(0, 1)) for c in (near, far))
+    assert far_red / far_blue < 0.95 * red / blue
+    assert np.abs(drawn(renderer, Shot(near, 0.0)) - drawn(renderer, Shot(near, 1.0))).mean() > 2  # the caustics move
+    monkeypatch.setattr(renderer, "sea", replace(renderer.sea, surface_y=60.0))
+    dark, lit = (drawn(renderer, Shot(near, 0.0, lamp=lamp)).mean() for lamp in (0.0, 1.0))
+    assert dark < 0.4 * blue and lit > 2 * dark
+
+
+def test_a_school_is_drawn_from_the_swarm(presenter, dive):
+    dive.run(2)
+    presenter.follow(dive)
+    empty = drawn(presenter.renderer, Shot(NORTH, 0.0))
+    presenter.step_fish(NORTH, 0.1)
+    assert (np.abs(drawn(presenter.renderer, Shot(NORTH, 0.0)) - empty).max(axis=2) > 25).sum() > 30
+
+
+def test_a_level_of_voxels_gets_ground_that_faces_the_water(presenter):
+    level = Level.from_shapes((-8, -12, -8), (8, 0, 8), 1.0, heights=np.full((17, 17), -9.0))
+    vertices, faces, chunks = ground_mesh(replace(presenter.stage, level=level, seabed=None))
+    corners = vertices[faces[np.abs(vertices[faces[:, 0]][:, [0, 2]]).max(axis=1) < 4]]
+    facing = np.cross(corners[:, 1, :3] - corners[:, 0, :3], corners[:, 2, :3] - corners[:, 0, :3])
+    assert len(corners) and (facing[:, 1] > 0).all() and (corners[..., 4] > 0.9).all()
+    assert np.abs(corners[..., 1] + 9).max() < 1.1 and chunks["count"].sum() == len(faces)
+
+
+def test_shots_show_the_dive_that_was_recorded_and_replace_only_their_own(presenter, dive, lagoon, tmp_path):
+    dive.hand_to("reckless")
+    start = dive.to_bytes()
+    dive.run(30 * 30)
+    paths, watched = shoot(presenter, Replay(start, dive.inputs, "", None), tmp_path, (128, 72), silent)
+    assert watched.state_hash() == dive.state_hash()
+    assert {"pod.png", "cutting.png", "end.png", "encounter.gif"} <= {path.name for path in paths}
+    for path in paths:
+        with Image.open(path) as image:
+            assert np.array(image.convert("L")).std() > 5
+            assert getattr(image, "n_frames", 1) > 10 or path.suffix == ".png"
+    (tmp_path / "encounter.gif").write_bytes(b"GIF89a mine")
+    with pytest.raises(InputError, match="not written by Hecton"):
+        play(lagoon, tmp_path / "out", shots=tmp_path)
