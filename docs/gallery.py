@@ -8,6 +8,7 @@ import io
 import sys
 from pathlib import Path
 
+from gallery_base import base_picture
 from PIL import Image
 
 from hecton.forge import AssetSpec, preview
@@ -25,16 +26,27 @@ HEADINGS = {
     "equipment": "Equipment",
 }
 VIEWS = {"grazer_ray": (30, 35), "seabed_shelf": (35, 32, 1.1), "reef_arch": (20, 12), "stalker": (48, 14)}
+VIEWS |= {"corridor": (55, 18, 1.1), "airlock": (24, 12), "pipe_junction": (62, 18), "hull_wreck": (128, 15, 1.12)}
+VIEWS |= {"drop_pod": (32, 12, 1.05), "cutter": (68, 14, 1.1), "scanner": (138, 20), "oxygen_tank": (22, 12, 1.05)}
+BASE = """## A base
+
+Junctions, corridors and airlocks, placed by their sockets alone.
+
+![An assembled base](images/base.jpg)
+"""
 POSES = {"den_eel": "swim:0.2", "stalker": "swim:0.6"}
 INTRODUCTION = """# Gallery
 
 Every built-in recipe, with seed 1 and its default parameters, at middle quality. Each picture shows studio light, the
 far side under water, and clay. `python docs/gallery.py` makes this page, and `hecton forge NAME --preview out.png`
-makes one such picture. [Nature recipes](recipes-nature.md) lists the parameters of the living things and the rocks.
+makes one such picture. [Nature recipes](recipes-nature.md) and [manufactured recipes](recipes-manufactured.md) list the
+parameters.
 """
 
 
 def picture(name: str) -> Image.Image:
+    if name == "base":
+        return base_picture()
     made = preview(AssetSpec(name, name), view=VIEWS.get(name, ()), pose=POSES.get(name), size_px=SIZE_PX)
     if made.failures:
         raise SystemExit(f"{name}: {made.failures[0]}")
@@ -50,12 +62,12 @@ def page() -> str:
             if recipe.family == family
         ]
         sections += [f"## {heading}\n", *entries] if entries else []
-    return "\n".join(sections)
+    return "\n".join([*sections, BASE])
 
 
 if __name__ == "__main__":
     (DOCS / "images").mkdir(exist_ok=True)
     (DOCS / "gallery.md").write_text(page(), encoding="utf-8")
-    for recipe in sys.argv[1:] or recipe_names(built_in_only=True):
+    for recipe in sys.argv[1:] or [*recipe_names(built_in_only=True), "base"]:
         picture(recipe).save(DOCS / "images" / f"{recipe}.jpg", quality=86, optimize=True, subsampling=0)
         print(recipe, flush=True)
