@@ -51,6 +51,7 @@ def test_spawns_are_paid_for_hidden_and_only_hinted(loud):
         ({}, {}, 0.0, Reason.QUIET),
         ({"pacing": Pacing(token_budget=3)}, {}, 1.0, Reason.NO_TOKENS),
         ({}, {"oxygen": 0.05}, 1.0, Reason.UNDER_PRESSURE),
+        ({}, {"health": 0.1}, 1.0, Reason.UNDER_PRESSURE),
         ({"pacing": Pacing(spawn_near_m=10, spawn_far_m=25)}, {}, 1.0, Reason.NO_HIDDEN_PLACE),
     ],
 )

@@ -117,6 +117,8 @@ def _stage(arena: Arena, number: int) -> Reason:
     if kind < 0:
         return Reason.NO_TOKENS
     species = SPECIES.read(arena)[kind]
+    if species.damage >= TARGETS.read(arena)[number].health:
+        return Reason.UNDER_PRESSURE  # if it is cornered, it has no way past a hunter that kills with one bite
     found, place = _hiding_place(arena, TARGETS.read(arena)[number].position, species.radius_m)
     if not found:
         return Reason.NO_HIDDEN_PLACE
