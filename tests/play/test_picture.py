@@ -11,6 +11,7 @@ from hecton.assemble.ground import ground_mesh
 from hecton.assemble.stages import BUILT_IN_KIT
 from hecton.assets.looks import read_clips
 from hecton.assets.model import posed
+from hecton.dive.session import Dive
 from hecton.forge import load_kit
 from hecton.forge.registry import recipe_names
 from hecton.inputs import silent
@@ -88,11 +89,14 @@ def test_water_takes_the_red_first_and_the_lamp_lights_the_deep(presenter, dive,
     assert dark < 0.4 * blue and lit > 2 * dark
 
 
-def test_a_school_is_drawn_from_the_swarm(presenter, dive):
-    dive.run(2)
+@pytest.mark.parametrize(("loaded", "steps"), [(False, [0.1]), (False, [0.1] * 20 + [0.0]), (True, [0.1])])
+def test_a_school_is_drawn_from_the_swarm(presenter, dive, loaded, steps):
+    dive = Dive.from_bytes(dive.to_bytes(), "a save") if loaded else dive
     presenter.follow(dive)
+    dive.run(2)
     empty = drawn(presenter.renderer, Shot(NORTH, 0.0))
-    presenter.step_fish(NORTH, 0.1)
+    for seconds in steps:
+        presenter.step_fish(NORTH, seconds)
     assert (np.abs(drawn(presenter.renderer, Shot(NORTH, 0.0)) - empty).max(axis=2) > 25).sum() > 30
 
 

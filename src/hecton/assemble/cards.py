@@ -8,7 +8,7 @@ from hecton.assets.arrays import Array
 from hecton.assets.looks import Pages, bounding_ball
 from hecton.assets.scenery import CARD_PIXELS, CARD_VIEWS
 
-POINTS = 150_000
+POINTS = 100_000
 LOOK_DOWN_RAD = 0.25
 
 
@@ -31,7 +31,7 @@ def portraits(package: Package, pages: Pages) -> Array:
     positions, normals, uv = (
         (column[mesh.faces[which]] * weights).sum(axis=1) for column in (mesh.positions, mesh.normals, mesh.uv)
     )
-    base, mask = pages.cell(package, "BaseColor"), pages.cell(package, "Mask")
+    base, mask = pages.cell(package, "BaseColor", 512), pages.cell(package, "Mask", 512)
     across, down = np.clip(uv * len(base), 0, len(base) - 1).astype(int).T
     lit = np.sqrt((0.62 + 0.38 * normals[:, 1:2]) * (0.3 + 0.7 * mask[down, across, 1:2] / 255))
     colours, cards = np.c_[base[down, across, :3] * lit, np.full(POINTS, 255)], []

@@ -34,9 +34,9 @@ class Habitat:
 
 
 HABITATS = (
-    Habitat("branching_coral", 0.36, (0, 30), (0.6, 2.3), "reef"),
-    Habitat("plate_coral", 0.17, (0, 38), (0.6, 2.2), "reef"),
-    Habitat("brain_coral", 0.13, (0, 28), (0.5, 1.9), "reef", 0.9, 0.08),
+    Habitat("branching_coral", 0.45, (0, 30), (0.6, 2.5), "reef"),
+    Habitat("plate_coral", 0.2, (0, 38), (0.6, 2.2), "reef"),
+    Habitat("brain_coral", 0.22, (0, 28), (0.5, 2.2), "reef", 0.9, 0.08),
     Habitat("glow_anemone", 0.07, (0, 30), (0.6, 1.5), "reef", 0.8),
     Habitat("glow_anemone", 0.16, (30, 500), (0.7, 2.4), "reef", 0.8),
     Habitat("kelp", 0.2, (8, 42), (0.65, 1.6), "grove", 0.0),
@@ -105,7 +105,7 @@ class Dresser:
         for place in (*settings.resources, *settings.air, *settings.vents, *([settings.pod] * (room_m > 3))):
             clear &= np.linalg.norm((points - stage.locate(place))[:, ::2], axis=1) > room_m
         for prop in settings.props:
-            clear &= (room_m < 3) | (np.linalg.norm((points - stage.locate(prop))[:, ::2], axis=1) > 2.5 * room_m)
+            clear &= (room_m < 3) | (np.linalg.norm((points - stage.locate(prop))[:, ::2], axis=1) > 3.6 * room_m)
         if stage.wreck:
             low, high = np.subtract(stage.wreck.low, (0, 9, 3)), np.add(stage.wreck.high, (0, 9, 0))
             clear &= np.maximum(low - points, points - high).max(axis=1) > room_m - 2

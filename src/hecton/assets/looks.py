@@ -3,36 +3,43 @@
 import json
 import struct
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from hecton.assets.arrays import Array
-from hecton.assets.images import BLANK, decode_png
+from hecton.assets.images import BLANK
 from hecton.assets.model import Cell, Clip
 from hecton.assets.package import Package
 from hecton.inputs import InputError
 
 
+def _read_page(path: Path) -> Image.Image:
+    try:
+        with Image.open(path) as page:
+            page.load()
+            return page
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: not a whole PNG ({error}); forge the asset again") from None
+
+
 class Pages:
-    """Reads each shared atlas page once."""
+    """Keeps the last few atlas pages that it read, so ask for packages in order of page."""
 
     def __init__(self) -> None:
-        self._pages: dict[Path, Array] = {}
+        self._read = lru_cache(4)(_read_page)
 
-    def cell(self, package: Package, role: str) -> Array:
-        """The package's own square of a page, uint8."""
+    def cell(self, package: Package, role: str, most_pixels: int) -> Array:
+        """The package's own square of a page, uint8, shrunk by a whole factor if it is larger."""
         atlas = package.manifest["atlas"]
         left, top, side = Cell(**atlas["cell"]).pixels(atlas["page_size"])
         if role not in package.manifest["textures"]:
-            return np.full((side, side, len(BLANK[role])), BLANK[role], np.uint8)
-        path = package.root / package.manifest["textures"][role]
-        if path not in self._pages:
-            try:
-                self._pages[path] = decode_png(path.read_bytes())
-            except (OSError, ValueError) as error:
-                raise InputError(f"{path}: not a whole PNG ({error}); forge the asset again") from None
-        return self._pages[path][top : top + side, left : left + side]
+            return np.array([[BLANK[role]]], np.uint8)
+        planes = self._read(package.root / package.manifest["textures"][role]).split()
+        box, factor = (left, top, left + side, top + side), max(1, side // most_pixels)
+        return np.dstack([np.asarray(plane.reduce(factor, box)) for plane in planes])
 
 
 def read_clips(package: Package) -> list[Clip]:

@@ -23,7 +23,7 @@ BUBBLES, SMOKE, SPARKS, HALO = 0.0, 1.0, 2.0, 3.0
 PARTS = ("drop_pod", "hull_wreck", "cutter", "salvage_crate", "oxygen_tank", "scanner", "ore_node", "vent_chimney")
 BLEND_S = 0.25
 POD_ABOVE_M = 2.6
-HAND = np.array([0.2, -0.235, 0.33])
+HAND = np.array([0.17, -0.235, 0.36])
 """Right of the eye, above it and ahead of it."""
 BITE_SHARES = {Action.WIND_UP: (0.0, 0.4), Action.STRIKE: (0.4, 0.6), Action.RECOVERY: (0.6, 1.0)}
 
@@ -135,6 +135,8 @@ class Cast:
             )
             self._animate(puppet, number, creature, BLEND_S if fresh else seconds)
             way = creature["previous_heading"] + (creature["heading"] - creature["previous_heading"]) * between
+            # The world knows it as a ball that bites, so the ball is its head.
+            place = place - way * max(0.0, model.package.bounds[1][2] - float(creature["radius_m"]))
             self._put(shot, number, puppet.level, place, orientation(*angles(way), puppet.roll), 1.0, puppet.pose)
             if (lure := model.socket("Lure")) is not None:
                 light = place + way * lure[2] + (0, lure[1], 0)
@@ -182,7 +184,7 @@ class Cast:
                 self._prop(shot, "scanner", 0, place - (0.2, 0.55, 0), orientation(1.0, 0.0, 1.5), 1.5)
                 shot.lights.append((place + np.array([0, 0.6, -1]), 6.0, (0.8, 2.6, 2.8)))
             elif task["task"] == Task.RESOURCE and task["progress"] == Progress.WAITING:
-                self._prop(shot, "ore_node", number, self._floor(place) - (0, 0.15, 0), orientation(number), 2.4)
+                self._prop(shot, "ore_node", number, self._floor(place) - (0, 0.15, 0), orientation(number), 2.0)
             elif task["task"] == Task.RESOURCE:
                 self._prop(shot, "ore_node", number, place - (0, 0.8, 0), orientation(0.5 * shot.time_s, 0.3), 0.7)
 
@@ -196,14 +198,14 @@ class Cast:
         cutting = bool(diver["held"] & Button.CUT)
         bob = 0.004 * math.sin(1.6 * shot.time_s) + 0.0015 * cutting * math.sin(90 * shot.time_s)
         hand = camera.eye + (HAND + np.array([0, bob, 0.03 * cutting])) @ camera.axes
-        self._prop(shot, "cutter", 0, hand, orientation(camera.yaw + 0.14, camera.pitch + 0.08), 0.85)
+        self._prop(shot, "cutter", 0, hand, orientation(camera.yaw + 0.14, camera.pitch + 0.12), 0.68)
         if cutting:
             arc, flicker = (
-                camera.eye + np.array([0.17, -0.13, 0.95]) @ camera.axes,
+                camera.eye + np.array([0.11, -0.11, 0.8]) @ camera.axes,
                 1 + 0.3 * math.sin(47 * shot.time_s),
             )
             shot.emitters.append((*arc, SPARKS))
-            shot.lights.append((arc, 4.5, (3.0 * flicker, 1.7 * flicker, 0.7)))
+            shot.lights.append((arc, 4.5, (1.6 * flicker, 0.9 * flicker, 0.4)))
 
     def stage(self, shot: Shot, sight: Sight, between: float, seconds: float, in_hand: bool) -> None:
         """Add the cast to a shot, `between` of the way from the last tick but one to the last."""

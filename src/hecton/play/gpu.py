@@ -39,10 +39,12 @@ def open_device() -> Any:
         ) from None
 
 
-def _halved(pixels: Array) -> Array:
-    size = (max(1, pixels.shape[1] // 2), max(1, pixels.shape[0] // 2))
-    planes = np.moveaxis(pixels, -1, 0)
-    return np.dstack([np.asarray(Image.fromarray(plane).resize(size, Image.Resampling.BOX)) for plane in planes])
+def halved(pixels: Array) -> Array:
+    pixels = pixels[: pixels.shape[0] & -2, : pixels.shape[1] & -2]
+    height, width, channels = pixels.shape
+    if channels == 4:  # as CMYK, so that the fourth channel is not taken for opacity
+        return np.asarray(Image.frombytes("CMYK", (width, height), pixels.tobytes()).reduce(2))
+    return np.dstack([np.asarray(Image.fromarray(pixels[..., n]).reduce(2)) for n in range(channels)])
 
 
 class Gpu:
@@ -72,7 +74,7 @@ class Gpu:
         )
         for number, layer in enumerate(layers):
             for mip in range(mips):
-                layer = np.ascontiguousarray(_halved(layer) if mip else layer)
+                layer = np.ascontiguousarray(halved(layer) if mip else layer)
                 place = {"texture": texture, "mip_level": mip, "origin": (0, 0, number)}
                 rows = {"bytes_per_row": layer.shape[1] * channels}
                 self.device.queue.write_texture(place, layer, rows, (layer.shape[1], layer.shape[0], 1))

@@ -56,7 +56,7 @@ def _gauges(ui: Overlay, sight: Sight, depth_m: float) -> None:
     _gauge(ui, 248, 30, health, GREEN if health > 0.4 else RED, f"{100 * health:.0f}", "HEALTH")
     lamp = "    LAMP" * bool(diver["held"] & Button.LAMP)
     ui.text(f"CARGO {diver['cargo']}/{sight.kit['cargo']}    DECOYS {diver['decoys']}{lamp}", 28, HEIGHT - 22, 12, PALE)
-    ui.text(f"{depth_m:.0f} m deep", ui.width / 2, 72, 19, WHITE, 0.5)
+    ui.text(f"{depth_m:.0f} m deep", ui.width / 2, 76, 19, WHITE, 0.5)
 
 
 def _way(ui: Overlay, camera: Camera, point: Array, name: str, colour: Colour, y: float) -> None:
@@ -72,6 +72,8 @@ def _way(ui: Overlay, camera: Camera, point: Array, name: str, colour: Colour, y
 
 def _compass(ui: Overlay, sight: Sight, camera: Camera) -> None:
     middle, (words, number), stations = ui.width / 2, goal(sight), sight.stations
+    ui.box(middle - COMPASS_HALF - 36, 7, 2 * COMPASS_HALF + 72, 53, faded(SHADE, 0.6), 12)
+    ui.box(16, 14, max(170, ui.measure(words, 18)) + 24, 52, faded(SHADE, 0.6), 10)
     ui.stroke(middle - COMPASS_HALF, 34, middle + COMPASS_HALF, 34, faded(PALE, 0.5), 0.6)
     ui.stroke(middle, 28, middle, 40, PALE, 0.7)
     _way(ui, camera, stations["position"][0], "POD", CYAN, 18)
@@ -87,9 +89,10 @@ def _compass(ui: Overlay, sight: Sight, camera: Camera) -> None:
     if number is not None and math.dist((task := sight.objectives[number])["position"], camera.eye) <= REACH_M:
         free = task["progress"] == Progress.FREE
         prompt = "Press E to pick up" if free else f"Hold X or left click to cut: {task['cut_s']:.0f} s"
-        ui.text(prompt, middle, HEIGHT / 2 + 44, 16, AMBER, 0.5)
+        ui.box(middle - 135, HEIGHT / 2 + 116, 270, 28, SHADE, 14)
+        ui.text(prompt, middle, HEIGHT / 2 + 130, 16, AMBER, 0.5)
     elif sight.diver["sheltered"]:
-        ui.text("Safe under the pod. Enter ends the dive.", middle, HEIGHT / 2 + 150, 14, PALE, 0.5)
+        ui.text("Safe under the pod. Enter ends the dive.", middle, 104, 14, WHITE, 0.5)
 
 
 def _sonar(ui: Overlay, sight: Sight, cues: Cues, camera: Camera) -> None:

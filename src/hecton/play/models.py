@@ -16,6 +16,7 @@ VERTEX = np.dtype(
     ]
 )
 FORMATS = ("float32x3", "snorm8x4", "snorm8x4", "float32x2", "unorm8x4", "uint8x4", "float32x4")
+ROLES = ("BaseColor", "Normal", "Mask", "Emission")
 LEVELS = 3
 HINGE_KEYS = 16
 
@@ -82,11 +83,9 @@ class Model:
             np.concatenate([mesh.faces.ravel() + start for mesh, start in zip(meshes, starts, strict=False)]),
         )
 
-    def maps(self, pages: Pages) -> list[Array]:
+    def maps(self, pages: Pages, most_pixels: int) -> list[Array]:
         """Colour and occlusion; normal, smoothness and metal; emission."""
-        base, normal, mask, glow = (
-            pages.cell(self.package, role) for role in ("BaseColor", "Normal", "Mask", "Emission")
-        )
+        base, normal, mask, glow = (pages.cell(self.package, role, most_pixels) for role in ROLES)
         glow = glow if self.glows and glow.any() else glow[:1, :1]
         self.glows = len(glow) > 1
         return [
@@ -94,6 +93,10 @@ class Model:
             np.dstack([normal[..., :2], mask[..., 3], mask[..., 0]]),
             np.dstack([glow[..., :3], glow[..., 0]]),
         ]
+
+    @property
+    def page(self) -> str:
+        return str(self.package.manifest["textures"]["BaseColor"])
 
     def socket(self, name: str) -> Array | None:
         return next((np.array(socket.position) for socket in self.package.sockets if socket.name == name), None)

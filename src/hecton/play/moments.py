@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -25,9 +25,21 @@ class Moment:
     """With none it is the diver's, behind the HUD."""
 
 
-def key_moments(replay: Replay, stage: Stage) -> list[Moment]:
+def _liveliness(view: Moment, schools: Array, creatures: Array) -> float:
+    """How near to the middle distance of a view the animals are."""
+    assert view.eye is not None and view.subject is not None
+    middle = view.eye + 0.65 * (view.subject - view.eye)
+    school_m, creature_m = (
+        max(4.0, float(np.linalg.norm(places - middle, axis=1).min(initial=1e3)))
+        for places in (schools["centre"], creatures["position"])
+    )
+    return 2 / (4 + school_m) + 1 / (4 + creature_m)
+
+
+def key_moments(replay: Replay, renderer: Renderer, stage: Stage) -> list[Moment]:
     playback, pod = Playback(replay), np.array(stage.locate(stage.settings.pod))
     dive, best = playback.dive, dict[str, tuple[float, Moment]]()
+    views = list(_vistas(renderer, stage, dive.tick))
 
     def offer(name: str, subject: Array | int, place: Array, wanted_m: float) -> None:
         miss = abs(math.dist(dive.diver["position"], place) - wanted_m)
@@ -37,25 +49,27 @@ def key_moments(replay: Replay, stage: Stage) -> list[Moment]:
     while not playback.over:
         playback.run_to(dive.tick + TICK_HZ // 2)
         offer("pod", pod, pod, 9.0)
-        for school in dive.world.schools():
+        schools, creatures = dive.world.schools(), dive.world.creatures()
+        for view in views:
+            if (dullness := -_liveliness(view, schools, creatures)) < best.get(view.name, (0.0,))[0]:
+                best[view.name] = dullness, replace(view, tick=dive.tick)
+        for school in schools[schools["alarm"] < 0.2]:
             offer("school", school["centre"], school["centre"], 9.0)
-        for creature in dive.world.creatures():
+        for creature in creatures:
             offer("encounter" if creature["damage"] else "grazer", int(creature["id"]), creature["position"], 4.5)
         if stage.wreck:
             offer("wreck", np.array(stage.wreck.salvage), np.array(stage.wreck.threshold), 9.0)
-    moments, happened, events = (
-        {name: found[1] for name, found in best.items()},
-        dive.happenings(),
-        dive.recording().events,
-    )
+    moments = {view.name: view for view in views} | {name: found[1] for name, found in best.items()}
+    happened, events = dive.happenings(), dive.recording().events
     for name, kind in (("cutting", Happening.CUT), ("door", Happening.DOOR)):
         for event in happened[happened["kind"] == kind][:1]:
             place = dive.arena.view(OBJECTIVES)["position"][event["detail"]]
             aim = place + ((0, -1.2, 0) if name == "cutting" else (0, 0, 3))
             moments[name] = Moment(name, int(event["tick"]) - 2, aim)
     aimed = events[events["party"] == DIVER_PARTY]
-    for event in aimed[aimed["kind"] == EventKind.STRIKE][:1]:
-        moments["encounter"] = Moment("encounter", int(event["tick"]) + 2, int(event["creature"]))
+    for event in aimed[aimed["kind"] == EventKind.WIND_UP][:1]:
+        gaping = int(event["tick"] + 0.75 * event["value"] * TICK_HZ)
+        moments["encounter"] = Moment("encounter", gaping, int(event["creature"]))
     return sorted([*moments.values(), Moment("end", dive.tick)], key=lambda moment: moment.tick)
 
 
@@ -68,18 +82,24 @@ def _viewpoint(renderer: Renderer, stage: Stage, subject: Array, away_m: float, 
         way = np.array([math.sin(turn), 0, math.cos(turn)])
         eye = subject - way * away_m
         if stage.seabed:
-            eye[1] = max(stage.seabed.highest_near(eye[0], eye[2]) + 2.8, subject[1] - 2.5)
+            eye[1] = max(stage.seabed.highest_near(eye[0], eye[2]) + 2.4, subject[1] - 3.0)
         if not (stage.level.contains(eye) and stage.level.fits(eye, 0.8)):
             continue
         offsets = stands["position"] - eye
         ahead, aside = offsets @ way, np.abs(offsets @ (way[2], 0, -way[0]))
-        tall = (tops > eye[1] - 0.3) & (ahead > -1) & (ahead < 0.75 * away_m) & (aside < 1.5 + 0.35 * ahead)
+        tall = (
+            (tops > eye[1] - 0.3)
+            & (heights > 2.5)
+            & (ahead > -1)
+            & (ahead < 0.75 * away_m)
+            & (aside < 2.0 + 0.7 * ahead)
+        )
         low = (tops <= eye[1]) & (ahead > 2) & (ahead < 11) & (aside < ahead)
         scores[low.sum() - 30 * tall.sum()] = eye
     return scores[max(scores)] if scores else None
 
 
-def vistas(renderer: Renderer, stage: Stage, tick: int) -> Iterator[Moment]:
+def _vistas(renderer: Renderer, stage: Stage, tick: int) -> Iterator[Moment]:
     settings, subjects = stage.settings, []
     for prop in {prop.asset: prop for prop in reversed(settings.props)}.values():
         model = renderer.models[renderer.ids.index(prop.asset)]

@@ -24,13 +24,13 @@ fn dither(pixel: vec2f) -> f32 { return fract(52.9829189 * fract(dot(pixel, vec2
         let along = (f32(n) + dither(s.clip.xy)) * stride;
         let point = frame.eye + ray * along;
         let gap = textureSampleLevel(waves, tiling, entry(point) / 34.0 + frame.time * vec2f(0.004, 0.0025), 0.0);
-        let bright = smoothstep(0.3, 0.56, gap.a * (0.25 + gap.b * 0.7));
-        shafts += bright * exp(-0.05 * along - 0.075 * max(frame.surface - point.y, 0.0) * frame.dusk);
+        let bright = smoothstep(0.37, 0.56, gap.a * (0.2 + gap.b * 0.75));
+        shafts += bright * smoothstep(2.0, 12.0, along) * exp(-0.05 * along - 0.075 * max(frame.surface - point.y, 0.0) * frame.dusk);
         beam += lamp_on(point);
     }
     let sunward = 0.5 + 0.5 * dot(ray, frame.sun);
     let glow = min(max(seen.rgb * frame.exposure - 0.9, vec3f(0.0)), vec3f(6.0)) * 0.3 / frame.exposure;
-    let light = vec3f(0.05, 0.085, 0.075) * shafts * (0.3 + sunward * sunward) + vec3f(0.0016, 0.0026, 0.0028) * beam;
+    let light = vec3f(0.11, 0.17, 0.15) * shafts * (0.3 + sunward * sunward) + vec3f(0.0005, 0.001, 0.0012) * beam;
     return vec4f(light * stride + glow, 1.0);
 }
 
@@ -50,7 +50,7 @@ fn blurred(uv: vec2f, way: vec2f) -> vec4f {
 @fragment fn develop(s: Screen) -> @location(0) vec4f {
     let seen = textureSampleLevel(picture, clamped, s.uv, 0.0).rgb + textureSampleLevel(haze, clamped, s.uv, 0.0).rgb;
     let edge = dot(s.uv - 0.5, s.uv - 0.5);
-    let x = mix(seen * frame.exposure * (1.0 - 0.75 * edge), vec3f(0.5, 0.01, 0.0), saturate(frame.hurt * edge * 2.5));
+    let x = mix(seen * frame.exposure * (1.0 - 0.75 * edge), vec3f(0.5, 0.01, 0.0), saturate(frame.hurt * edge * edge * 3.0));
     // Narkowicz's fit of the ACES curve, and a square root for the display's.
     let toned = saturate(x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14));
     return vec4f(sqrt(toned) * frame.fade + (dither(s.clip.xy) - 0.5) / 255.0, 1.0);

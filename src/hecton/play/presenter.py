@@ -24,6 +24,7 @@ class Shown:
     """What lies over the picture."""
 
     hud: bool = True
+    """Without it the camera is not the diver's, and carries its own lamp."""
     keys: bool = True
     debug: bool = False
     panel: Sequence[str] = ()
@@ -49,12 +50,13 @@ class Presenter:
         self.mixer.listener = camera
         self.mixer.looping = ("sea", "cutter") if held & Button.CUT and not shown.panel else ("sea",)
         shot = Shot(camera, (sight.tick + between) / TICK_HZ, fade=0.6 if shown.panel else 1.0)
+        shot.lamp = float(bool(held & Button.LAMP) or not shown.hud)
         if shown.hud:
-            shot.lamp, shot.ping_m = float(bool(held & Button.LAMP)), ping_m(sight)
+            shot.ping_m = ping_m(sight)
             shot.hurt = max(0.0, 1 - (sight.tick - self.cues.hurt_tick) / TICK_HZ)
         self._cast.stage(shot, sight, between, seconds, in_hand=shown.hud)
         self._ui.begin(camera.aspect)
-        if shown.hud:
+        if shown.hud and not shown.panel:
             draw_hud(self._ui, sight, self.cues, camera, self.renderer.sea.surface_y, shown.keys)
         if shown.debug:
             self._debug.draw(self._ui, sight, camera, self._frame_ms)

@@ -93,7 +93,10 @@ class Renderer:
 
     def _upload_models(self) -> None:
         gpu, pages = self.gpu, Pages()
-        self._model_maps = [self._maps(*map(gpu.image, model.maps(pages))) for model in self.models]
+        self._model_maps = {
+            number: self._maps(*map(gpu.image, model.maps(pages, self.detail.map_pixels)))
+            for number, model in sorted(enumerate(self.models), key=lambda listed: listed[1].page)
+        }
         levels = [model.level(level) for model in self.models for level in range(LEVELS)]
         vertices, indices = ([level[part] for level in levels] for part in (0, 1))
         starts = [np.cumsum([0, *map(len, parts)]).tolist() for parts in (indices, vertices)]
@@ -223,12 +226,14 @@ class Renderer:
         for row, (position, range_m, colour) in zip(lights, nearest, strict=False):
             row[:7] = *position, range_m, *colour
         # The eye adapts to depth, though never wholly.
-        exposure = float(np.interp((sea.surface_y - camera.eye[1]) * dusk, (14, 30, 50), (0.72, 1.0, 1.5)))
+        gloom = (sea.surface_y - camera.eye[1]) * dusk
+        exposure = float(np.interp(gloom, (14, 30, 50), (0.7, 1.05, 1.9)))
+        lamp = shot.lamp * float(np.interp(gloom, (12, 32), (0.15, 0.9)))
         parts: list[Any] = [
             camera.matrix.T.ravel(),
             camera.sun_matrix(SHADOW_M, self.detail.shadow_pixels).T.ravel(),
             (*camera.eye, shot.time_s, *(right * HALF_HEIGHT * camera.aspect), camera.far_m),
-            (*(up * HALF_HEIGHT), shot.lamp, *forward, sea.surface_y),
+            (*(up * HALF_HEIGHT), lamp, *forward, sea.surface_y),
             (*self.scenery.cover_box, 45.0 / sea.visibility_m, *SUN, dusk, exposure, shot.hurt, shot.ping_m, shot.fade),
             lights.ravel(),
         ]

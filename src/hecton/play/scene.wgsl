@@ -36,10 +36,10 @@ fn sunlight(point: vec3f, normal: vec3f) -> vec3f {
         }
         light *= mix(open / 4.0, 0.85, smoothstep(0.8, 1.0, max(abs(seen.x), abs(seen.y))));
     }
-    return vec3f(1.75, 1.6, 1.3) * light;
+    return vec3f(1.95, 1.72, 1.35) * light;
 }
 
-fn skylight(rise: f32) -> vec3f { return mix(vec3f(0.24, 0.3, 0.3), vec3f(0.4, 0.62, 0.8), rise * 0.5 + 0.5); }
+fn skylight(rise: f32) -> vec3f { return mix(vec3f(0.2, 0.22, 0.2), vec3f(0.3, 0.48, 0.66), rise * 0.5 + 0.5); }
 
 fn through_water(colour: vec3f, point: vec3f) -> vec4f {
     let apart = distance(point, frame.eye);
@@ -50,13 +50,13 @@ fn through_water(colour: vec3f, point: vec3f) -> vec4f {
 fn lit(point: vec3f, normal: vec3f, albedo: vec3f, open: f32, gloss: f32, thin: f32) -> vec3f {
     let view = normalize(frame.eye - point);
     let facing = dot(normal, frame.sun);
-    let sun = sunlight(point, normal) * (0.45 + 0.55 * open);
+    let sun = sunlight(point, normal) * (0.35 + 0.65 * open);
     let square = saturate(dot(normal, view));
     let sharp = 6.0 + 90.0 * gloss * gloss;
     let shine = pow(saturate(dot(normal, normalize(view + frame.sun))), sharp) * gloss * gloss * 0.5;
     let rim = (1.0 - square) * (1.0 - square) * (1.0 - square) * (0.04 + 0.25 * gloss) * open;
     let diffuse = sun * (saturate(facing * 0.85 + 0.15) + thin * saturate(0.5 - facing)) + skylight(normal.y) * open;
-    var colour = (albedo * (diffuse + 0.2 * square * open) + sun * shine + skylight(1.0) * rim) * daylight(point.y);
+    var colour = (albedo * (diffuse + 0.3 * square * open) + sun * shine + skylight(1.0) * rim) * daylight(point.y);
     let lamp = vec3f(1.0, 0.9, 0.72) * lamp_on(point) * (0.4 + 0.6 * open);
     colour += lamp * (albedo * (0.15 + 0.85 * square) + pow(square, sharp) * gloss * gloss * 0.25);
     for (var n = 0; n < LIGHTS; n++) {
@@ -140,11 +140,11 @@ override SWIM_HZ: f32 = 1.0;
     let basis = mat3x3f(side, cross(ahead, side), ahead);
     let wag = SWIM_M * v.channels.r * sin(TAU * (v.position.z / SWIM_WAVE_M + SWIM_HZ * frame.time + chance.x));
     let own = f32((one.state & 31u) % SCHOOL_KINDS == SCHOOL_KIND);
-    let size = (1.05 + 0.7 * chance.y) * own * smoothstep(0.5, 1.5, distance(one.position, frame.eye));
+    let size = (1.2 + 0.8 * chance.y) * own * smoothstep(0.5, 1.5, distance(one.position, frame.eye));
     let point = one.position + basis * (v.position + vec3f(wag, 0.0, 0.0)) * size;
     return Surface(
         frame.camera * vec4f(point, 1.0), point, basis * v.normal.xyz, vec4f(basis * v.tangent.xyz, v.tangent.w), v.uv,
-        vec3f(1.15 + 0.4 * chance.z, 0.0, 0.5));
+        vec3f(0.8 + 0.4 * chance.z, 0.0, 0.65));
 }
 
 // The maps: colour and occlusion; normal, smoothness and metal; emission.
@@ -211,15 +211,15 @@ struct Ground { @builtin(position) clip: vec4f, @location(0) point: vec3f, @loca
 @fragment fn ground_face(g: Ground) -> @location(0) vec4f {
     let cover = textureSampleLevel(first_map, clamped, (g.point.xz - frame.cover_box.xy) / frame.cover_box.z, 0.0);
     let wall = select(g.point.xy, g.point.zy, abs(g.normal.x) > abs(g.normal.z));
-    let sand = textureSample(second_map, tiling, (g.point.xz + g.point.zx * vec2f(0.3, -0.3)) / 5.5);
-    let rock = textureSample(third_map, tiling, select(g.point.xz, wall, abs(g.normal.y) < 0.6) / 6.5);
-    let stony = smoothstep(0.98, 1.14, max(cover.g * 0.85, smoothstep(0.9, 0.7, g.normal.y)) + rock.b);
+    let sand = textureSample(second_map, tiling, (g.point.zx + g.point.xz * vec2f(0.4, -0.4)) / 6.5);
+    let rock = textureSample(third_map, tiling, select(g.point.xz, wall, abs(g.normal.y) < 0.6) / 4.6);
+    let stony = smoothstep(0.88, 1.2, max(cover.g * 0.85, smoothstep(0.9, 0.7, g.normal.y)) + rock.b);
     let silt = max(cover.a * 0.5, smoothstep(24.0, 44.0, (frame.surface - g.point.y) * frame.dusk));
-    var grains = mix(vec3f(0.66, 0.56, 0.38), vec3f(0.3, 0.3, 0.23), silt) * (0.45 + 1.1 * sand.b);
+    var grains = mix(vec3f(0.56, 0.44, 0.27), vec3f(0.3, 0.29, 0.21), silt) * (0.45 + 1.1 * sand.b);
     grains = mix(grains, vec3f(0.3, 0.24, 0.2), sand.a) * (1.0 - 0.25 * cover.g);
-    let turf = mix(vec3f(0.13, 0.19, 0.05), vec3f(0.34, 0.12, 0.17), smoothstep(0.35, 0.65, cover.b));
-    let stone = mix(vec3f(0.34, 0.29, 0.22), turf, smoothstep(0.42, 0.6, rock.a)) * (0.25 + 1.2 * rock.b);
-    let slope = (mix(sand.rg, rock.rg, stony) - 0.5) * 2.6;
+    let turf = mix(vec3f(0.1, 0.13, 0.035), vec3f(0.2, 0.085, 0.09), smoothstep(0.5, 0.85, cover.b));
+    let stone = mix(vec3f(0.26, 0.2, 0.13), turf, smoothstep(0.25, 0.7, rock.a)) * rock.b * (0.3 + 2.2 * sand.b);
+    let slope = (mix(sand.gr, rock.rg, stony) - 0.5) * 3.6;
     let normal = normalize(g.normal + vec3f(slope.x, 0.0, slope.y));
     let open = cover.r * mix(1.0, saturate(0.2 + 1.2 * rock.b), stony);
     let albedo = mix(grains, stone, stony) * select(0.35 + 0.65 * cover.r, 0.7 + 0.3 * cover.r, SHADOWS);
@@ -243,17 +243,18 @@ struct Backdrop { @builtin(position) clip: vec4f, @location(0) ray: vec3f }
     let ray = normalize(b.ray);
     let apart = min((frame.surface - frame.eye.y) / max(ray.y, 1e-4), frame.far * 1.5);
     let at = frame.eye.xz + ray.xz * apart;
-    let broad = textureSample(waves, tiling, at / 27.0 + frame.time * vec2f(0.014, 0.006)).rg;
-    let fine = textureSample(waves, tiling, at.yx / 11.0 - frame.time * vec2f(0.02, 0.031)).gr;
+    let broad = textureSample(waves, tiling, at / 19.0 + frame.time * vec2f(0.014, 0.006)).rg;
+    let fine = textureSample(waves, tiling, at.yx / 6.5 - frame.time * vec2f(0.02, 0.031)).gr;
     let slope = (broad - 0.5) * 0.75 + (fine - 0.5) * 0.42;
     let normal = normalize(vec3f(slope.x, 1.0, slope.y));
     // Inside Snell's window the sky shows; outside it, the surface mirrors the deep.
     let square = dot(ray, normal);
-    let window = smoothstep(0.52, 0.74, square);
+    let window = smoothstep(0.6, 0.68, square) * 0.55 + smoothstep(0.4, 0.95, square) * 0.45;
     let glint = saturate(dot(normalize(ray + vec3f(slope.x, 0.0, slope.y) * 0.6), frame.sun));
     let sky = vec3f(0.5, 1.15, 1.45) + vec3f(1.0, 0.95, 0.75) * (pow(glint, 14.0) * 1.6 + pow(glint, 160.0) * 14.0);
     let water = water_colour(ray);
-    let mirror = water * (0.8 + 2.3 * (square - ray.y)) + vec3f(0.2, 0.5, 0.5) * smoothstep(0.1, 0.3, square - ray.y);
+    let tilt = square - ray.y;
+    let mirror = water * max(0.95 + 1.3 * tilt, 0.72) + vec3f(0.3, 0.6, 0.6) * smoothstep(0.13, 0.24, tilt);
     let clear = clarity(apart * 0.8) * daylight(frame.eye.y);
     return vec4f(mix(water, mix(mirror, sky, window), clear), apart);
 }
@@ -298,12 +299,12 @@ fn particle(vertex: u32, point: vec3f, radius: f32, colour: vec4f, hollow: f32) 
         let age = fract(chance.x + frame.time * 0.07);
         let point = source.position + way * 1.3 * age + vec3f(2.0 * age * age, 9.0 * age, 0.0);
         let ember = vec3f(1.2, 0.3, 0.04) * smoothstep(0.12, 0.0, age);
-        return particle(vertex, point, 0.25 + 1.3 * age, vec4f(light * 0.03 + ember, 1.0) * 0.4 * (1.0 - age), 0.0);
+        return particle(vertex, point, 0.25 + 1.3 * age, vec4f(light * 0.08 + ember, 1.0) * 0.3 * (1.0 - age), 0.0);
     }
     if source.kind < 2.5 {
         let age = fract(chance.x + frame.time * (1.5 + chance.y));
-        let point = source.position + way * 0.6 * sqrt(age) * chance.z + vec3f(0.0, 0.2 * age * age, 0.0);
-        return particle(vertex, point, 0.012 * (1.2 - age), vec4f(9.0, 4.5, 1.3, 0.0) * (1.0 - age), 0.0);
+        let point = source.position + way * 0.3 * sqrt(age) * chance.z + vec3f(0.0, 0.2 * age * age, 0.0);
+        return particle(vertex, point, 0.004 * (1.2 - age), vec4f(5.0, 2.0, 0.45, 0.0) * (1.0 - age), 0.0);
     }
     let radius = 0.5 * f32(number % PER_EMITTER == 0u) * (1.0 + 0.15 * sin(frame.time * 5.0));
     return particle(vertex, source.position, radius, vec4f(0.35, 1.1, 1.2, 0.0), 0.0);

@@ -11,7 +11,7 @@ from hecton.dive.session import Dive
 from hecton.inputs import InputError, Progress, write_atomic
 from hecton.inputs.outputs import write_own
 from hecton.play.ending import ending
-from hecton.play.moments import Moment, key_moments, vistas
+from hecton.play.moments import Moment, key_moments
 from hecton.play.presenter import Presenter, Shown
 from hecton.play.renderer import PLAIN
 from hecton.play.replays import Playback, Replay
@@ -77,7 +77,7 @@ def _film(photographer: Photographer, moment: Moment, size: tuple[int, int], pat
     for frame in range(ANIMATION_FRAMES):
         photographer.run_to(moment, first + (frame + 1) * FRAME_TICKS)
         pixels = photographer.picture(moment, (width, size[1] * width // size[0]), Shown(keys=False))
-        frames.append(Image.fromarray(pixels).quantize(method=Image.Quantize.MAXCOVERAGE))
+        frames.append(Image.fromarray(pixels).quantize(method=Image.Quantize.FASTOCTREE))
     stream, milliseconds = io.BytesIO(), 1000 * FRAME_TICKS // TICK_HZ
     frames[0].save(stream, "GIF", save_all=True, append_images=frames[1:], duration=milliseconds, loop=0, comment=MARK)
     write_atomic(path, stream.getvalue())
@@ -88,10 +88,9 @@ def shoot(
     presenter: Presenter, replay: Replay, folder: Path, size: tuple[int, int], progress: Progress
 ) -> tuple[list[Path], Dive]:
     """The files written, and the dive that was watched for them."""
-    moments, photographer = key_moments(replay, presenter.stage), Photographer(presenter, replay)
-    early = min(moments[0].tick, photographer.dive.tick + LEAD_FRAMES * FRAME_TICKS)
+    moments, photographer = key_moments(replay, presenter.renderer, presenter.stage), Photographer(presenter, replay)
     written = []
-    for moment in [*vistas(presenter.renderer, presenter.stage, early), *moments]:
+    for moment in moments:
         progress(f"drawing {moment.name}")
         photographer.run_to(moment, moment.tick)
         panel = ending(photographer.dive) if moment.name == "end" else []

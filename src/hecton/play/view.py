@@ -10,7 +10,7 @@ from hecton.assets.arrays import Array
 
 NEAR_M = 0.06
 HALF_HEIGHT = math.tan(math.radians(62) / 2)
-SUN = np.array([-0.34, 0.86, 0.38]) / math.hypot(0.34, 0.86, 0.38)
+SUN = np.array([-0.5, 0.85, 0.1]) / math.hypot(0.5, 0.85, 0.1)
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Detail:
     @property
     def lod_radii(self) -> tuple[float, float, float]:
         """How many of its own radii away a thing takes LOD1, LOD2 and its card."""
-        return self._between(0.5, 7), self._between(1.5, 17), self._between(3.5, 32)
+        return self._between(0.5, 7), self._between(2.2, 17), self._between(4.5, 32)
 
     @property
     def samples(self) -> int:
@@ -46,6 +46,10 @@ class Detail:
     @property
     def shadow_pixels(self) -> int:
         return 0 if self.quality < 0.3 else 2048 if self.quality < 0.85 else 4096
+
+    @property
+    def map_pixels(self) -> int:
+        return 1024 if self.quality < 0.3 else 2048
 
     @property
     def shaft_steps(self) -> int:
@@ -61,7 +65,8 @@ class Detail:
 
     @property
     def fish(self) -> int:
-        return round(200 + 9000 * math.pow(self.quality, 1.7))
+        """Room for single fish. The swarm itself shows fewer at a lower quality."""
+        return round(self._between(1000, 11_000))
 
 
 def heading(yaw: float, pitch: float) -> Array:

@@ -19,7 +19,7 @@ struct Frame {
 @group(0) @binding(3) var waves: texture_2d<f32>;
 
 const TAU = 6.2831853;
-const CLEAR = vec3f(0.056, 0.027, 0.023);  // light lost in each metre of view
+const CLEAR = vec3f(0.04, 0.022, 0.02);  // light lost in each metre of view
 
 fn linear(c: vec3f) -> vec3f { return c * c * (0.7 + 0.3 * c); }
 
@@ -33,7 +33,7 @@ fn hash3(n: u32) -> vec3f {
 fn daylight(y: f32) -> vec3f {
     let depth = max(frame.surface - y, 0.0) * frame.dusk;
     let deep = max(depth - 15.0, 0.0);
-    return exp(-depth * vec3f(0.012, 0.006, 0.006) - deep * vec3f(0.115, 0.068, 0.05));
+    return exp(-depth * vec3f(0.012, 0.006, 0.006) - deep * vec3f(0.1, 0.06, 0.046));
 }
 
 // The colour of endless water along a ray.
@@ -47,14 +47,14 @@ fn water_colour(ray: vec3f) -> vec3f {
 }
 
 fn clarity(metres: f32) -> vec3f {
-    return exp(-CLEAR * frame.murk * max(metres - 2.0, 0.0)) * smoothstep(frame.far, frame.far * 0.55, metres);
+    return exp(-CLEAR * frame.murk * max(metres - 4.0, 0.0)) * smoothstep(frame.far, frame.far * 0.55, metres);
 }
 
 fn lamp_on(point: vec3f) -> f32 {
     let ray = point - frame.eye;
     let apart = dot(ray, ray);
     let aim = dot(ray, frame.forward) * inverseSqrt(apart);
-    return frame.lamp * (smoothstep(0.8, 0.96, aim) + 0.1 * smoothstep(0.4, 0.8, aim)) * 34.0 / (26.0 + apart);
+    return frame.lamp * (smoothstep(0.8, 0.96, aim) + 0.1 * smoothstep(0.4, 0.8, aim)) * 90.0 / (70.0 + apart);
 }
 
 // Where the sunlight that reaches a point came through the surface.
