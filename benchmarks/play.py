@@ -1,4 +1,4 @@
-"""The cost of a frame of `hecton play`, and its memory over a long dive, with the reckless bot at the controls.
+"""The cost of a frame of `hecton play`, and its memory over a long dive, with the cautious bot at the controls.
 
 The peer for the frame rate is the same adapter clearing and reading back a picture of the same size.
 """
@@ -6,6 +6,7 @@ The peer for the frame rate is the same adapter clearing and reading back a pict
 import resource
 import tempfile
 import time
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -20,12 +21,17 @@ from hecton.play.renderer import PLAIN
 from hecton.play.replays import hold
 
 SIZE = (960, 540)
-STOPS, STOP_TICKS = 12, 600
+STOPS, STOP_TICKS = 12, 1500
 
 
-def new_game(name, bot="reckless"):
-    presenter = build_presenter(load_scenario(), QUALITIES[name], None, silent)
-    dive = Dive.start(presenter.stage, bot, 1, QUALITIES[name])
+@lru_cache(1)
+def presenter_at(name):
+    return build_presenter(load_scenario(), QUALITIES[name], None, silent)
+
+
+def new_game(name):
+    presenter = presenter_at(name)
+    dive = Dive.start(presenter.stage, "cautious", 1, QUALITIES[name])
     return presenter, Game(presenter, dive, Path(tempfile.gettempdir()) / "unused.hsave", lambda *_: None)
 
 

@@ -144,7 +144,7 @@ override SWIM_HZ: f32 = 1.0;
     let point = one.position + basis * (v.position + vec3f(wag, 0.0, 0.0)) * size;
     return Surface(
         frame.camera * vec4f(point, 1.0), point, basis * v.normal.xyz, vec4f(basis * v.tangent.xyz, v.tangent.w), v.uv,
-        vec3f(0.8 + 0.4 * chance.z, 0.0, 0.65));
+        vec3f(0.55 + 0.45 * chance.z, 0.0, 0.65));
 }
 
 // The maps: colour and occlusion; normal, smoothness and metal; emission.
