@@ -173,6 +173,23 @@ class Dresser:
             planted.append(self._plant(names, points, normals[up], self._random.uniform(0.5, 1.3, len(points)), 0.4))
         return planted
 
+    def _footings(self) -> list[Array]:
+        """Boulders under each part of a prop's base that the ground falls away from."""
+        seabed, names, planted = self._stage.seabed, made_by(self._packages, ["strata_boulder"]), []
+        for prop in self._stage.placements[: len(self._stage.settings.props)] if seabed and names else ():
+            assert seabed
+            points = self._packages[prop.asset].meshes(1)[0].positions
+            base = prop.transform(points[points[:, 1] < points[:, 1].min() + 0.3])
+            base = base[np.unique(base[:, ::2] // 1.5, axis=0, return_index=True)[1]]
+            gaps = base[:, 1] - [seabed.height_at(x, z) for x, _, z in base]
+            loose = (gaps > -0.1) & (gaps < 4.0)
+            feet, gaps = base[loose], gaps[loose]
+            feet[:, 1] -= gaps + 0.3
+            height_m = np.mean([self._packages[name].bounds[1][1] for name in names])
+            planted.append(self._plant(names, feet, np.tile((0, 1, 0), (len(feet), 1)), (gaps + 0.9) / height_m, 1.0))
+            planted[-1]["rank"] = 0
+        return planted
+
     def _debris(self) -> list[Array]:
         """Lengths of hull that lie half buried beside and behind the wreck."""
         room, seabed, planted = self._stage.wreck, self._stage.seabed, []
@@ -188,7 +205,7 @@ class Dresser:
 
     def stands(self) -> Array:
         rocks = self._rocks()
-        return np.concatenate([rocks, *self._on_ground(), *self._on_rocks(rocks), *self._debris()])
+        return np.concatenate([rocks, *self._on_ground(), *self._on_rocks(rocks), *self._footings(), *self._debris()])
 
     def cover(self, stands: Array) -> Array:
         """`Scenery.cover`, with shade under the stands that every quality shows."""

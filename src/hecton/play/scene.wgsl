@@ -215,7 +215,7 @@ struct Ground { @builtin(position) clip: vec4f, @location(0) point: vec3f, @loca
     let rock = textureSample(third_map, tiling, select(g.point.xz, wall, abs(g.normal.y) < 0.6) / 4.6);
     let stony = smoothstep(0.88, 1.2, max(cover.g * 0.85, smoothstep(0.9, 0.7, g.normal.y)) + rock.b);
     let silt = max(cover.a * 0.5, smoothstep(24.0, 44.0, (frame.surface - g.point.y) * frame.dusk));
-    var grains = mix(vec3f(0.56, 0.44, 0.27), vec3f(0.3, 0.29, 0.21), silt) * (0.45 + 1.1 * sand.b);
+    var grains = mix(vec3f(0.68, 0.52, 0.29), vec3f(0.3, 0.29, 0.21), silt) * (0.45 + 1.1 * sand.b);
     grains = mix(grains, vec3f(0.3, 0.24, 0.2), sand.a) * (1.0 - 0.25 * cover.g);
     let turf = mix(vec3f(0.1, 0.13, 0.035), vec3f(0.2, 0.085, 0.09), smoothstep(0.5, 0.85, cover.b));
     let stone = mix(vec3f(0.26, 0.2, 0.13), turf, smoothstep(0.25, 0.7, rock.a)) * rock.b * (0.3 + 2.2 * sand.b);
