@@ -60,8 +60,8 @@ def test_sound_caption_and_picture_agree_on_the_side():
     assert direction(NORTH, place) == "ahead right"
     assert direction(NORTH, NORTH.eye + np.array([0, 9, -5])) == "behind, above"
     assert not mixer.mix(64).any()
-    with speakers(mixer) as opened:
-        assert opened in (True, False)  # with no device, nothing is raised
+    with speakers(mixer):  # raises nothing where there is no device
+        pass
 
 
 def test_bones_pose_a_mesh_as_the_forge_does(presenter):
