@@ -69,7 +69,9 @@ def streaks(texels: Texels, sources: ArrayLike, width_m: float, length_m: float,
     positions, points = (np.array(each, np.float32, order="C").reshape(-1, 3) for each in (texels.position, sources))
     _stain(positions, points, float(width_m), float(length_m), mask)
     if mask.any():
-        mask[mask > 0] *= np.clip(0.8 + 0.5 * noise(positions[mask > 0], (width_m / 2, length_m, width_m / 2), seed), 0, 1)
+        mask[mask > 0] *= np.clip(
+            0.8 + 0.5 * noise(positions[mask > 0], (width_m / 2, length_m, width_m / 2), seed), 0, 1
+        )
     return mask
 
 
