@@ -167,7 +167,7 @@ def mirrored_uvs(c):
 
 @breaks("texel_density")
 def shrunken_uvs(c):
-    mesh(c).uv *= 0.4
+    mesh(c).uv *= 0.1
 
 
 @breaks("uv_overlap")
