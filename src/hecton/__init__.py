@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from hecton.ai.commands import PathState
     from hecton.ai.director.settings import Pacing
     from hecton.ai.events import EventKind
     from hecton.ai.navigation import Level
@@ -31,6 +32,7 @@ __all__ = [
     "Level",
     "Pace",
     "Pacing",
+    "PathState",
     "Sense",
     "Swarm",
     "World",
@@ -49,6 +51,7 @@ _HOMES = {
     "InputError": "inputs",
     "Level": "ai.navigation",
     "Pacing": "ai.director.settings",
+    "PathState": "ai.commands",
     "Swarm": "ai.swarm.alone",
     "World": "ai.world",
 }

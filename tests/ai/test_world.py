@@ -110,10 +110,10 @@ def test_a_creature_swims_round_a_wall_and_waits_for_a_door():
 def test_the_host_can_ask_for_a_path():
     world = tank.world()
     world.request_path(3, (54, 16, 125), (70, 16, 125), 0.5)
-    assert world.requested_path(3)[0] is None
+    assert not len(world.requested_path(3)[1])
     world.step(90)
     status, waypoints = world.requested_path(3)
-    assert status.name in ("FOUND", "SHED")
+    assert status in (hecton.PathState.FOUND, hecton.PathState.SHED)
     assert waypoints[-1].tolist() == [70, 16, 125]
     corners = [(54, 16, 125), *waypoints]
     assert all(tank.level().segment_clear(a, b, 0.5) for a, b in zip(corners, waypoints, strict=False))

@@ -18,7 +18,7 @@ from hecton.ai.director.settings import Pacing
 from hecton.ai.director.state import RULES, PacingRules
 from hecton.ai.events import EVENTS
 from hecton.ai.genesis import begin
-from hecton.ai.navigation import Level, PathStatus, routes
+from hecton.ai.navigation import Level, routes
 from hecton.ai.persistence import MIGRATIONS, dump_faults, restore_world
 from hecton.ai.state import WORLD
 from hecton.ai.swarm.stepping import point_camera, read_fish, require_capacity, step_fish
@@ -169,13 +169,12 @@ class World(Controls):
         """The waypoints ahead of a creature, (n, 3). There are none while it swims straight."""
         return self._waypoints(self._index(creature))
 
-    def requested_path(self, slot: int) -> tuple[PathStatus | None, NDArray[np.float64]]:
-        """The answer to `request_path`: its status, which is None until there is one, and its waypoints."""
+    def requested_path(self, slot: int) -> tuple[PathState, NDArray[np.float64]]:
+        """The answer to `request_path`: its state, which is `PENDING` while it is planned, and its waypoints."""
         if not 0 <= slot < HOST_PATHS:
             raise InputError(f"path slot {slot} is not from 0 to {HOST_PATHS - 1}")
         agent = host_agent(self._arena, slot)
-        status = PathState(routes.status(self._arena, agent)).name
-        return PathStatus.__members__.get(status), self._waypoints(agent)
+        return PathState(routes.status(self._arena, agent)), self._waypoints(agent)
 
     def _waypoints(self, index: int) -> NDArray[np.float64]:
         ahead = [[*routes.waypoint(self._arena, index, n)] for n in range(routes.waypoint_count(self._arena, index))]
