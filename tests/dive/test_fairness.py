@@ -70,8 +70,8 @@ def test_a_call_muffled_by_rock(recording):
     start = recording.start.copy()
     level = Level(start, {})
     level.set_voxels(level.low, level.high, True)
-    recording.events["value"][kind(recording, EventKind.CALL)] = 12
-    assert len(check_fairness(replace(recording, start=start)).violations) > len(check_fairness(recording).violations)
+    assert "no-warning" not in rules(recording)
+    assert "no-warning" in rules(replace(recording, start=start))
 
 
 def test_constant_growling_is_no_cue(recording):
