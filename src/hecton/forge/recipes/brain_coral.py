@@ -7,7 +7,8 @@ import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.garden.rooted import STONY, Rooted, RootedParameters
+from hecton.forge.recipes.garden.rooted import RootedParameters
+from hecton.forge.recipes.garden.stony import STONY, Stony
 from hecton.forge.recipes.stone.forms import around, globe, scan_anchor
 from hecton.forge.toolkit import Array
 
@@ -28,7 +29,7 @@ class BrainCoralParameters(RootedParameters):
     """From fine ridges to coarse ones."""
 
 
-class BrainCoral(Rooted[BrainCoralParameters]):
+class BrainCoral(Stony[BrainCoralParameters]):
     """A lobed dome of meandering ridges."""
 
     name = "brain_coral"

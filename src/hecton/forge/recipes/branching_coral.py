@@ -7,7 +7,8 @@ import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.garden.rooted import STONY, Rooted, RootedParameters
+from hecton.forge.recipes.garden.rooted import RootedParameters
+from hecton.forge.recipes.garden.stony import STONY, Stony
 from hecton.forge.recipes.stone.forms import around, scan_anchor
 from hecton.forge.toolkit import Array
 
@@ -28,7 +29,7 @@ class BranchingCoralParameters(RootedParameters):
     """From slender antlers to thick fingers."""
 
 
-class BranchingCoral(Rooted[BranchingCoralParameters]):
+class BranchingCoral(Stony[BranchingCoralParameters]):
     """A bush of knuckled antlers, covered in polyp cups and pale at the tips."""
 
     name = "branching_coral"

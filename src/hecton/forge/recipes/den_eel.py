@@ -14,10 +14,11 @@ from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # belly, ground, back, blotch, fin, hem
-    "leopard": ("#fbf0c0", "#e8c63c", "#a8a02a", "#2a2412", "#f08a1c", "#fff3c8"),
-    "ribbon": ("#a8dcf5", "#2a8cf0", "#1a44c0", "#101c66", "#ffd21e", "#fff8d8"),
-    "dragon": ("#ffe9d0", "#f2782a", "#b8301c", "#30100e", "#e8401e", "#fff0e0"),
+    "leopard": ("#fbf0c0", "#e6c436", "#7c8a22", "#1e2412", "#f0701a", "#fff3c8"),
+    "ribbon": ("#c4ecf8", "#2a8cf0", "#1a3cb0", "#0c1450", "#ffd21e", "#fff8d8"),
+    "dragon": ("#ffe9d0", "#f2782a", "#a02818", "#2a0e0e", "#e8301e", "#fff0e0"),
 }
+_EYE, _GILL = (0.05, 0.4), 0.165
 
 
 class DenEelParameters(CreatureParameters):
@@ -30,14 +31,14 @@ class DenEelParameters(CreatureParameters):
 
 
 class DenEel(Swimmer[DenEelParameters]):
-    """A long blotched eel with hooked jaws, nasal horns and rippling ribbon fins."""
+    """A long blotched eel with hooked jaws, horns, a spined crest and rippling ribbon fins."""
 
     name = "den_eel"
     extent = 1.03
-    vertebrae = tuple(np.linspace(0.15, 0.95, 14).tolist())
+    vertebrae = tuple(np.linspace(0.17, 0.95, 14).tolist())
     gait = Gait(1.9, (17, 30), 1.6, bite_deg=26)
-    loops = (150, 48)
-    lip_width = 0.0028
+    loops = (170, 60)
+    lip_width = 0.004
     scar_width = 0.0014
 
     def declare(self) -> tk.Declaration:
@@ -48,91 +49,130 @@ class DenEel(Swimmer[DenEelParameters]):
     def build(self) -> Body:
         stations = self.individual(
             [
-                (0.0, -0.005, -0.005, -0.005, 0.0),
-                (0.008, 0.005, -0.004, -0.011, 0.0075),
-                (0.03, 0.014, 0.0, -0.011, 0.0115),
-                (0.06, 0.03, -0.003, -0.022, 0.019),
-                (0.1, 0.048, -0.002, -0.038, 0.027),
-                (0.16, 0.045, 0.0, -0.04, 0.026),
-                (0.26, 0.038, 0.0, -0.035, 0.023),
-                (0.55, 0.034, 0.0, -0.031, 0.019),
-                (0.82, 0.021, 0.0, -0.019, 0.01),
+                (0.0, -0.008, -0.008, -0.008, 0.0),
+                (0.01, 0.009, -0.006, -0.016, 0.011),
+                (0.036, 0.021, 0.002, -0.012, 0.0165),
+                (0.07, 0.04, -0.002, -0.025, 0.026),
+                (0.118, 0.061, -0.004, -0.048, 0.036),
+                (0.165, 0.056, 0.0, -0.053, 0.034),
+                (0.25, 0.043, 0.0, -0.038, 0.027),
+                (0.4, 0.044, 0.0, -0.041, 0.027),
+                (0.6, 0.036, 0.0, -0.034, 0.021),
+                (0.82, 0.023, 0.0, -0.021, 0.012),
                 (1.0, 0.004, 0.0, -0.004, 0.002),
             ],
-            0.16,
+            0.14,
         )
-        return Body(stations, 0.07 * self.vary("jaw", 0.1), 27, keel=(0.2, 0.05), underbite=0.002)
+        # It carries its head high, on an arched neck.
+        arch = np.array([0, 0, 0, 0, 0, -0.003, -0.022, -0.062, -0.07, -0.04, -0.03])
+        stations[:, 1:4] += self.vary("arch", 0.45) * arch[:, None] + 0.03
+        return Body(stations, 0.092 * self.vary("jaw", 0.1), 30, keel=(0.22, 0.05), underbite=0.004)
 
     def eye(self) -> Eye:
-        return Eye(0.036, 0.42, 0.006 * self.vary("eye", 0.06, -0.1), ("#fff6c8", "#d89a20"), (0.48, 0.48))
+        radius = 0.0085 * self.vary("eye", 0.06, -0.1)
+        return Eye(*_EYE, radius, ("#fffbe0", "#f0a818"), (0.42, 0.42), 0.12, hood=0.36)
 
     def fins(self) -> list[Fin]:
-        tall = (0.02 + 0.03 * self.parameters.frill) * self.vary("frill", 0.4, 0.15)
+        tall = (0.024 + 0.03 * self.parameters.frill) * self.vary("frill", 0.3, 0.15)
 
         def ribbon(first: float, rise: float, heights: list[float], rays: int) -> Fin:
             axial = np.linspace(first, 0.995, 24)
             root, height = self.body.at(axial, rise, -0.002), tall * tk.spline(heights, 24)
-            edge = root + np.column_stack([0 * axial, rise * height, -0.012 - 0.02 * tk.smoothstep(0.85, 1, axial)])
-            edge[-1, 1] = 0.0005 * rise  # the two ribbons meet behind the tail
-            return Fin(root, edge, rays, 0.004, 0.06, ripples=(rays / 6, 0.007))
+            edge = root + np.column_stack([0 * axial, rise * height, -0.016 - 0.016 * tk.smoothstep(0.85, 1, axial)])
+            edge[-1, 1] = self.body.core(1.0)[1] + 0.0005 * rise  # the two ribbons meet behind the tail
+            return Fin(root, edge, rays, 0.004, 0.16, ripples=(rays / 6, 0.009))
 
-        gill = self.body.at(np.array([0.166, 0.168]), np.array([0.12, -0.2]), -0.001)
-        fan = np.array([(0.016, 0.022, -0.032), (0.028, 0.006, -0.044), (0.026, -0.012, -0.038), (0.012, -0.02, -0.02)])
+        nape = self.body.at(np.linspace(0.11, 0.3, 5), 1.0, -0.003)
+        spines = np.array([(0, 0.6, -0.35), (0, 1.0, -0.55), (0, 0.92, -0.7), (0, 0.7, -0.65), (0, 0.4, -0.4)])
+        crest = nape + (0.03 + tall) * self.vary("crest", 0.25) * spines
+        gill = self.body.at(_GILL + np.array([0.024, 0.03, 0.024]), np.array([0.2, -0.1, -0.4]), -0.002)
+        fan = np.array([(0.026, 0.05, -0.045), (0.052, 0.016, -0.066), (0.048, -0.026, -0.058), (0.02, -0.046, -0.03)])
         return [
-            ribbon(0.105, 1.0, [0.1, 1.25, 1.0, 1.0, 1.05, 1.0, 1.0, 0.45], 72),
-            ribbon(0.42, -1.0, [0.1, 0.7, 0.8, 0.8, 0.8, 0.4], 46),
-            Fin(gill, gill.mean(axis=0) + fan, 7, 0.002, 0.12, ripples=(1.0, 0.001), joint="pectoral"),
+            Fin(nape, crest, 9, 0.005, 0.3, (0, 0.004, 0.005), (1.0, 0.002)),
+            ribbon(0.29, 1.0, [0.55, 1.0, 1.0, 1.05, 1.1, 1.15, 0.5], 46),
+            ribbon(0.45, -1.0, [0.1, 0.7, 0.8, 0.85, 0.9, 0.45], 36),
+            Fin(gill, gill[1] + fan * self.vary("fans", 0.15), 8, 0.003, 0.22, ripples=(1.0, 0.002), joint="pectoral"),
         ]
 
     def organs(self, quality: float) -> list[tuple[tk.Mesh, int]]:
-        lengths = tk.spline([0.009, 0.012, 0.007, 0.008, 0.004], 9) * self.vary("fangs", 0.1, 0.2)
+        at, long = self.body.at, self.vary("horns", 0.35, 0.15)
+        lengths = tk.spline([0.014, 0.02, 0.01, 0.013, 0.006], 9) * self.vary("fangs", 0.1, 0.2)
         lengths = lengths * self.random("teeth").uniform(0.7, 1.2, (2, 2, 9))
         horns = [
-            spike(self.body.at(0.007, 0.55), (0.003, 0.006, 0.005), 0.0016, (0, 0.002, 0)),
-            spike(self.body.at(0.034, 0.72), (0.004, 0.014 * self.vary("horns", 0.3), 0), 0.0022, (0.001, 0, -0.007)),
+            spike(at(0.01, 0.55), (0.005, 0.009, 0.008), 0.0024, (0, 0.004, -0.001)),
+            spike(at(0.054, 0.7), (0.007, 0.026 * long, -0.002), 0.004, (0.002, -0.003, -0.018 * long)),
+            spike(at(0.073, 0.6), (0.007, 0.012 * long, -0.006), 0.003, (0.001, 0, -0.009)),
         ]
-        return [(teeth(self.body, lengths, 0.012, 0.15, 0.0012), 1), (pair(tk.join(horns)).painted("horn"), 1)]
+        return [(teeth(self.body, lengths, 0.016, 0.18, 0.0016), 1), (pair(tk.join(horns)).painted("horn"), 1)]
 
     def gills(self, skin: Skin) -> tuple[Array, Array]:
-        return gill_slits(skin, 0.142, 0.008, 3, (-0.4, 0.25))
+        return gill_slits(skin, _GILL - 0.012, 0.012, 3, (-0.42, 0.36))
 
-    def folds(self, skin: Skin) -> Array:
-        """The pleats of the throat, which let it swell."""
-        pleats = tk.sin(36 * skin.rise + 1.5 * tk.noise(skin.point, 0.03, self.key("folds")))
-        return np.asarray(pleats * ridge(skin.axial - 0.105, 0.05) * tk.smoothstep(0.1, -0.2, skin.rise))
+    def pleats(self, skin: Skin) -> Array:
+        """The folds of the throat, which let it swell."""
+        pleats = 2 * np.abs(tk.sin(15 * skin.rise + 0.5 * tk.noise(skin.point, 0.04, self.key("folds")))) - 1
+        return np.asarray(pleats * ridge(skin.axial - 0.135, 0.085) * tk.smoothstep(-0.2, -0.4, skin.rise))
+
+    def muscles(self, skin: Skin) -> Array:
+        """The chevrons of muscle down the flanks, with a groove between the upper and the lower."""
+        chevrons = np.abs(tk.sin(105 * (skin.axial + 0.03 * np.abs(np.abs(skin.rise) - 0.35)))) - 0.6
+        return np.asarray((chevrons - 1.6 * ridge(skin.rise, 0.12)) * tk.smoothstep(0.2, 0.27, skin.axial))
+
+    def pores(self, skin: Skin) -> Array:
+        """Sense pores, in a row along each jaw."""
+        along = (skin.axial / 0.013 % 1 - 0.5) * 0.013
+        above = np.abs(skin.point[:, 1] - self.body.at(skin.axial, 0.0)[:, 1]) - 0.008
+        within = (skin.axial > 0.013) & (skin.axial < 0.091)
+        return np.asarray(ridge(np.sqrt(along * along + above * above), 0.0022) * within)
 
     def sculpt(self, skin: Skin) -> Array:
         slit, flap = self.gills(skin)
-        temple = 0.004 * ridge(skin.axial - 0.085, 0.04) * ridge(skin.rise - 0.55, 0.4)
-        brow = 0.002 * ridge(skin.axial - 0.036, 0.016) * ridge(skin.rise - 0.68, 0.2)
-        return np.asarray(temple + brow + 0.0009 * self.folds(skin) + 0.0014 * (flap - slit))
+        temple = 0.007 * ridge(skin.axial - 0.11, 0.05) * ridge(skin.rise - 0.58, 0.36)
+        cheek = 0.005 * ridge(skin.axial - 0.118, 0.03) * ridge(skin.rise + 0.02, 0.3)
+        brow = 0.005 * ridge(skin.axial - 0.054, 0.028) * ridge(skin.rise - 0.66, 0.2)
+        snarl = 0.0007 * tk.sin(700 * skin.axial - 4 * skin.rise) * ridge(skin.axial - 0.026, 0.02) * (skin.rise > 0.3)
+        flanks = 0.0013 * self.muscles(skin) * (1.1 - skin.axial)
+        return np.asarray(temple + cheek + brow + snarl + flanks + 0.0016 * self.pleats(skin) + 0.0026 * (flap - slit))
 
     def paint_skin(self, t: tk.Texels, skin: Skin) -> tk.Paint:
-        belly, ground, back, blotch, fin, _ = _PALETTES[self.parameters.palette]
+        belly, ground, back, blotch, fin, hem = _PALETTES[self.parameters.palette]
         broad, fine = (tk.noise(skin.point, size, self.key("hide"), 2) for size in (0.05, 0.005))
-        colour = tk.ramp(skin.rise + 0.2 * broad, [belly, ground, back], (-0.8, -0.15, 0.9))
-        muscles = tk.sin(520 * (skin.axial + 0.012 * np.abs(np.abs(skin.rise) - 0.3))) * tk.smoothstep(
-            0.16, 0.25, skin.axial
-        )
-        paint = tk.Paint(colour, 0.3 + 0.06 * fine, height=self.scale * (0.00015 * muscles + 0.0001 * fine))
-        wandering, head = tk.warp(skin.point, 0.014, 0.003, self.key("wander")), tk.smoothstep(0.15, 0.11, skin.axial)
-        for size, where in ((0.021 * self.vary("blotches", 0.25), 1 - head), (0.008, head)):
-            cells = tk.cells(wandering, size, self.key("blotches"))
-            inside = np.minimum(cells.border - 0.1, 0.72 - cells.distance) + 0.03 * fine
-            inside -= 0.5 * tk.smoothstep(-0.25, -0.85, skin.rise) + 0.5 * (1 - where)
-            paint = paint.layer(tk.smoothstep(0.0, 0.07, inside), colour=blotch)
-            paint = paint.layer(0.4 * tk.smoothstep(0.3, 0.55, inside), colour=fin)
-        paint = paint.layer(0.7 * self.lips(skin), colour=belly).tinted(1 + 0.12 * self.folds(skin))
-        return paint.layer(1.5 * self.gills(skin)[0], colour="#1c080a")
+        face = tk.smoothstep(0.2, 0.12, skin.axial)
+        shade = skin.rise + 0.14 * broad * (1 - 0.7 * face)
+        colour = tk.ramp(shade, [belly, ground, back, blotch], (-0.55, -0.05, 0.65, 1.35))
+        paint = tk.Paint(colour, 0.33 + 0.06 * fine + 0.05 * broad, height=0.00012 * self.scale * fine)
+
+        # Rosettes gather into saddles down the back, and shrink to freckles before they reach the face.
+        wandering = tk.warp(skin.point, 0.014, 0.003, self.key("wander"))
+        saddles = tk.cos(52 * self.vary("saddles", 0.2) * (skin.axial + 0.012 * broad))
+        cells = tk.cells(wandering, 0.02 * self.vary("blotches", 0.25), self.key("blotches"))
+        inside = np.minimum(cells.border - 0.09 + 0.07 * saddles, 0.6 + 0.16 * saddles - cells.distance) + 0.03 * fine
+        inside -= 0.55 * tk.smoothstep(-0.15, -0.75, skin.rise) + 0.7 * tk.smoothstep(0.25, 0.15, skin.axial)
+        paint = paint.layer(tk.smoothstep(0.0, 0.06, inside), colour=blotch)
+        paint = paint.layer(0.6 * tk.smoothstep(0.3, 0.45, inside), colour=fin)
+
+        # The face is in plain blocks: a dark hood through the eye, over a pale jaw.
+        hem_line = 0.16 + 2.6 * np.maximum(skin.axial - 0.06, 0) + 30 * np.square(np.maximum(skin.axial - 0.13, 0))
+        hood = tk.smoothstep(0.0, 0.06, skin.rise - hem_line + 0.025 * fine)
+        paint = paint.layer(0.92 * hood, colour=tk.ramp(skin.rise + 0.1 * broad, [blotch, back], (0.45, 1.3)))
+        freckles = tk.cells(skin.mirrored, 0.008, self.key("freckles")).distance
+        freckles = tk.smoothstep(0.3, 0.2, freckles + 0.3 * tk.smoothstep(0.13, 0.06, skin.axial))
+        paint = paint.layer(0.85 * freckles * hood, colour=ground)
+        paint = paint.layer(face * tk.smoothstep(0.0, -0.14, skin.rise) * (0.85 - 3 * skin.axial), colour=hem)
+        paint = paint.layer(0.9 * self.lips(skin), colour=fin, roughness=0.22)
+        pleats, (slit, flap), pores = self.pleats(skin), self.gills(skin), self.pores(skin)
+        paint = paint.layer(-0.7 * pleats, colour=fin).tinted(1 + 0.07 * self.muscles(skin) + 0.04 * fine)
+        paint = paint.layer(0.8 * flap * flap, colour=fin).raised(-0.0006 * self.scale * pores)
+        return paint.layer(1.5 * slit + 0.9 * pores, colour="#1c080a")
 
     def paint_fin(self, t: tk.Texels) -> tk.Paint:
         _, _, back, blotch, fin, hem = _PALETTES[self.parameters.palette]
-        colour = tk.ramp(t["span"], [back, fin, fin, blotch, hem], (0.05, 0.35, 0.68, 0.8, 0.9))
-        return rayed(t, colour, back, 0.0005 * self.scale)
+        colour = tk.ramp(t["span"], [back, fin, fin, blotch, hem], (0.05, 0.35, 0.62, 0.76, 0.9))
+        return rayed(t, colour, blotch, 0.0008 * self.scale)
 
     def paint_horn(self, t: tk.Texels) -> tk.Paint:
-        _, ground, _, _, fin, hem = _PALETTES[self.parameters.palette]
-        return tk.Paint(tk.ramp(t["span"], [ground, fin, hem]), 0.35)
+        _, _, _, blotch, fin, hem = _PALETTES[self.parameters.palette]
+        return tk.Paint(tk.ramp(t["span"], [blotch, fin, hem]), 0.35)
 
     def surfaces(self) -> dict[str, tk.Surface]:
         return super().surfaces() | {"horn": tk.Surface(self.paint_horn)}

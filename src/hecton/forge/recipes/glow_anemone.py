@@ -91,7 +91,7 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
 
     def tentacle(self, number: int, t: Array, sides: int, swell: float = 1.0) -> tk.Mesh:
         girth = (
-            np.interp(t, (0, 0.2, 0.5, 0.74, 0.84, 0.91, 0.96, 0.99, 1), (23, 21, 16, 12.5, 14.5, 15.5, 12.5, 7, 0))
+            np.interp(t, (0, 0.2, 0.5, 0.74, 0.84, 0.91, 0.96, 0.99, 1), (24, 21, 15.5, 11, 13.5, 16.5, 13.5, 7, 0))
             / 1000
         )
         if sides == 3:
@@ -117,10 +117,10 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size, numbers = self.parameters.size, range(len(self.tentacles))
-        near = np.array([0, 0.16, 0.32, 0.47, 0.61, 0.75, 0.87, 0.95, 0.99, 1])
+        near = np.array([0, 0.17, 0.31, 0.43, 0.54, 0.65, 0.76, 0.85, 0.93, 0.985, 1])
         crowns = [
             [self.tentacle(n, np.sqrt(np.linspace(0, 1, 28)), 14) for n in numbers],
-            [self.tentacle(n, near, 7 + round(2 * quality)) for n in numbers],
+            [self.tentacle(n, near, 7 + round(quality)) for n in numbers],
             [self.tentacle(n, np.array([0, 0.27, 0.52, 0.75, 0.92, 1]), 5, 1.08) for n in numbers],
             [self.tentacle(n, np.array([0, 0.35, 0.8, 1] if n < 36 else [0, 0.55, 1]), 3, 1.65) for n in numbers],
         ]
@@ -131,7 +131,7 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
             *(tk.simplify(replace(near_column, uv=None), count)[0] for count in (500, 72)),
         ]
         levels = ([tk.join(crown).scaled(size) for crown in crowns], [column.scaled(size) for column in columns])
-        parts = [tk.Part(source, tuple(lods)) for source, *lods in levels]
+        parts = [tk.Part(source, tuple(lods), split_deg=130) for source, *lods in levels]
         return tk.Design(
             parts, {"column": self.paint_column, "tentacle": self.paint_tentacle}, occlusion_reach_m=0.1 * size
         )
@@ -148,7 +148,11 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
         wart = tk.smoothstep(0.34 + 0.08 * broad, 0.1, beads) * tk.smoothstep(0.2, 0.3, span) * (span < 0.58)
         wrinkles = tk.sin(190 * span + 4 * broad) * (span < 0.55)
         paint = tk.Paint(tk.ramp(span + 0.04 * broad, [foot, column, tentacle], (0.14, 0.4, 0.62)), 0.52 + 0.08 * broad)
-        paint = paint.layer(0.9 * wart, colour=disc, roughness=0.3).raised(size * (0.005 * wart + 0.0006 * wrinkles))
+        veins = tk.noise(np.column_stack([t["around"], span]), (0.07, 0.07, 0.35), self.key("veins"), 2)
+        paint = paint.tinted(1 + 0.16 * veins).raised(0.0016 * size * veins)
+        paint = paint.layer(0.9 * wart, colour=disc, roughness=0.3).raised(
+            size * (0.005 * wart + 0.0004 * wrinkles * tk.smoothstep(0.12, 0.25, span))
+        )
         rays = tk.sin(24 * bearing)
         face = tk.ramp(
             span + 0.025 * rays,

@@ -79,7 +79,7 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         return Body(stations, 0.04, 55, shape=self.winged)
 
     def eye(self) -> Eye:
-        return Eye(0.085, 0.2, 0.019 * self.vary("eye", 0.05, -0.1), ("#e9e2a6", "#6f8f86"), (0.66, 0.45))
+        return Eye(0.085, 0.3, 0.025 * self.vary("eye", 0.05, -0.1), ("#f4e69a", "#b0862c"), (0.62, 0.4), hood=0.22)
 
     def fins(self) -> list[Fin]:
         back, hip = self.body.at(np.array([0.83, 0.88, 0.94]), 1.0, -0.004), place([0.8, 0.92], 0.0, [0.09, 0.02])
@@ -101,7 +101,19 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         girth = tk.spline([0.02, 0.032, 0.036, 0.035, 0.027, 0.0], np.sqrt(t * (2 - t)) * 0.3 + 0.7 * t)
         lobe = tk.sweep(horn, girth, profile=tk.circle(16) * (0.42, 0.9), up=(-0.35, 1, 0), span=t).painted("lobe")
         barb = spike(place(0.99, 0.008), (0, 0.04, -0.11), 0.006)
-        return [(whip, 2), (pair(lobe), 2), (barb, 1)]
+        return [(whip, 2), (pair(lobe), 2), (barb + self.thorns(), 1)]
+
+    def thorns(self) -> tk.Mesh:
+        """A row down the spine, and a few on each shoulder."""
+
+        def thorn(axial: float, rise: float, size: float) -> tk.Mesh:
+            seat = self.body.at(axial, rise, 0.006)
+            return spike(seat, (0, size, -0.3 * size), 0.3 * size, (0, -0.1 * size, -0.7 * size), 1.8)
+
+        sizes = tk.spline([0.016, 0.03, 0.03, 0.02], 11) * self.vary("thorns", 0.25, 0.2)
+        spine = [thorn(axial, 1.0, size) for axial, size in zip(np.linspace(0.24, 0.78, 11), sizes, strict=True)]
+        shoulder = [thorn(*at, 0.75 * sizes[2]) for at in ((0.19, 0.74), (0.235, 0.82), (0.28, 0.87))]
+        return tk.join(spine) + pair(tk.join(shoulder))
 
     def limb_joints(self) -> list[tuple[str, Array, str]]:
         joints = super().limb_joints()
@@ -154,15 +166,22 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         slits = ridge(number - np.clip(np.rint(number), 0, 4), 0.2)
         return np.asarray(slits * tk.smoothstep(1.0, 0.7, np.abs(aside)) * (skin.rise < 0))
 
-    def spiracles(self, skin: Skin) -> Array:
-        return ridge(tk.length((skin.mirrored - self.body.at(0.135, 0.42)) * (1, 1, 0.6)), 0.018)
+    def spiracles(self, skin: Skin, width: float = 0.02) -> Array:
+        return ridge(tk.length((skin.mirrored - self.body.at(0.145, 0.42)) * (1, 1, 0.6)), width)
 
     def sculpt(self, skin: Skin) -> Array:
         x, top = np.abs(skin.point[:, 0]), skin.rise > 0
         spine = 0.008 * ridge(x, 0.03) * ridge(skin.axial - 0.6, 0.45) * (1 + 0.35 * tk.sin(150 * skin.axial))
         girdle = 0.012 * ridge(x - 0.085, 0.07) * ridge(skin.axial - 0.36, 0.25)
         brow = 0.012 * ridge(tk.length(skin.mirrored - self.body.at(0.095, 0.4)), 0.05)
-        return np.asarray(top * (spine + girdle) + brow - 0.006 * self.gills(skin) - 0.01 * self.spiracles(skin))
+        spiracle = 0.012 * self.spiracles(skin, 0.042) - 0.024 * self.spiracles(skin)
+        ribs = 0.004 * self.ribs(skin) * tk.smoothstep(0.05, 0.3, skin.rise)
+        return np.asarray(top * (spine + girdle) + brow + spiracle + ribs - 0.006 * self.gills(skin))
+
+    def ribs(self, skin: Skin) -> Array:
+        """The struts of cartilage that fan out through each wing, from 0 to 1."""
+        out = np.abs(skin.point[:, 0]) / _HALF_SPAN
+        return np.asarray(np.abs(tk.sin(17 * tk.atan2(skin.axial - 0.4, out + 0.25))) * tk.smoothstep(0.16, 0.36, out))
 
     def paint_skin(self, t: tk.Texels, skin: Skin) -> tk.Paint:
         belly, spine, wing, rim, spot = _PALETTES[self.parameters.palette]
@@ -170,7 +189,14 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         broad, fine = tk.noise(flat, 0.16, self.key("hide"), 3), tk.noise(skin.point, 0.012, self.key("grain"), 2)
         margin = tk.smoothstep(0.42, 0.0, np.abs(skin.rise)) * tk.smoothstep(0.1, 0.3, out)
         rays = tk.sin(110 * tk.atan2(skin.axial - 0.4, out + 0.25)) * tk.smoothstep(0.22, 0.5, out)
-        shade = 0.55 * tk.smoothstep(0.02, 0.5, out) + 0.5 * margin + 0.08 * broad + 0.03 * rays
+        shade = (
+            0.55 * tk.smoothstep(0.02, 0.5, out)
+            + 0.5 * margin
+            + 0.08 * broad
+            + 0.03 * rays
+            + 0.12 * self.ribs(skin)
+            - 0.08
+        )
         back = tk.Paint(tk.ramp(shade, [spine, wing, rim], (0, 0.55, 1.05)), 0.5 + 0.06 * broad + 0.07 * fine)
         chevron = ridge(skin.axial - 0.2 - 0.45 * out + 0.02 * broad, 0.05) * ridge(out - 0.22, 0.32)
         back = back.layer(
@@ -201,7 +227,9 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         belly, spine, wing, rim, _ = _PALETTES[self.parameters.palette]
         inward = -t.normal[:, 0] * np.sign(t.position[:, 0]) - 0.7 * t.normal[:, 1]
         paint = tk.Paint(tk.ramp(t["span"], [spine, wing, rim], (0.4, 0.85, 1.1)), 0.42)
-        return paint.layer(tk.smoothstep(0.1, 0.6, inward), colour=belly)
+        grooves = tk.sin(9 * tk.atan2(t["around"][:, 1], t["around"][:, 0])) * tk.smoothstep(0.2, 0.5, t["span"])
+        paint = paint.layer(tk.smoothstep(0.1, 0.6, inward), colour=belly)
+        return paint.tinted(1 + 0.1 * grooves).raised(0.0012 * self.scale * grooves)
 
     def surfaces(self) -> dict[str, tk.Surface]:
         return super().surfaces() | {"whip": tk.Surface(self.paint_whip), "lobe": tk.Surface(self.paint_lobe)}

@@ -125,9 +125,11 @@ class Kelp(Rooted[KelpParameters]):
         )
         bites = tk.smoothstep(0.09, 0.0, np.abs(t - random.uniform(0.4, 0.9))) * (across * random.choice([-1, 1]) > 0)
         offset = width * across * (1 - 0.6 * torn * bites)
-        waves = tk.sin(random.uniform(25, 32) * t + 1.2 * np.sign(across) + random.uniform(0, 6.3)) * (rows > 12)
+        waves = tk.sin(random.uniform(19, 25) * t + 1.2 * np.sign(across) + random.uniform(0, 6.3)) * (rows > 12)
         ruffle = self.parameters.ruffle * (0.96 - 0.5 * self.parameters.ruffle)
         lift = width * np.abs(across) * (0.2 + ruffle * waves)
+        if columns > 3:  # finer crimps along the margins, for the normal map
+            lift = lift + 0.22 * ruffle * width * across * across * tk.sin(85 * t + 2 * across)
         # A torn blade ends in a ragged fork.
         ragged = torn * tk.smoothstep(0.7, 1, t) * (rows > 4) * (0.1 * (1 - np.abs(across)) + 0.03 * (1 + across))
         grid = tk.spline(blade.path, share[:, None] - ragged) + side * offset[..., None] + up * lift[..., None]
@@ -177,11 +179,11 @@ class Kelp(Rooted[KelpParameters]):
     def design(self, quality: float) -> tk.Design:
         def part(*levels: list[tk.Mesh], last_lod: int = 2) -> tk.Part:
             source, *lods = (tk.join(meshes).scaled(self.parameters.size) for meshes in levels)
-            return tk.Part(source, tuple(lods), last_lod)
+            return tk.Part(source, tuple(lods), last_lod, split_deg=110)
 
         rows, holdfast = 25 + round(4 * quality), self.holdfast()
         parts = [
-            part(*([self.blade(b, *grid) for b in self.blades] for grid in ((72, 5), (rows, 3), (9, 3), (4, 2)))),
+            part(*([self.blade(b, *grid) for b in self.blades] for grid in ((72, 7), (rows, 3), (9, 3), (4, 2)))),
             part(*([self.bladder(b, *grid) for b in self.blades] for grid in ((14, 12), (5, 6), (3, 3))), last_lod=1),
             part(*([self.stipe(p, *grid) for p in self.stipes] for grid in ((60, 12), (18, 5), (10, 3), (5, 3)))),
             part(
@@ -227,4 +229,6 @@ class Kelp(Rooted[KelpParameters]):
         roots = tk.Paint(
             tk.ramp(t.position[:, 1] / (_CROWN * self.parameters.size), [bladder, stipe], (-0.4, 0.9)), 0.5
         )
-        return self.paint_footing(t).under(tk.mottled(roots, t, 0.02 * self.parameters.size), t["root"])
+        crusts = tk.cells(t.position, 0.02 * self.parameters.size, self.key("crust"))
+        stone = tk.ramp(0.7 * crusts.value + 0.4 * crusts.distance, ["#38362e", "#6a6454", "#8c5c6c", "#b8949a"])
+        return tk.Paint(stone, 0.8).under(tk.mottled(roots, t, 0.02 * self.parameters.size), t["root"])

@@ -62,7 +62,7 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         return Body(stations, 0.25, 40 * self.vary("gape", 0.2), keel=(0.22, -0.05), underbite=0.035)
 
     def eye(self) -> Eye:
-        return Eye(0.17, 0.4, 0.036 * self.vary("eye", 0.12, -0.1), ("#7fd6c8", "#16303c"), (0.55, 0.6), 0.15)
+        return Eye(0.17, 0.4, 0.036 * self.vary("eye", 0.12, -0.1), ("#7fd6c8", "#16303c"), (0.5, 0.55), 0.3, 0.36)
 
     def fins(self) -> list[Fin]:
         at, grown = self.body.at, self.vary("fins", 0.3, 0.15)

@@ -8,7 +8,8 @@ import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.garden.rooted import STONY, Rooted, RootedParameters
+from hecton.forge.recipes.garden.rooted import RootedParameters
+from hecton.forge.recipes.garden.stony import STONY, Stony
 from hecton.forge.recipes.stone.forms import around, scan_anchor
 from hecton.forge.toolkit import Array
 
@@ -40,7 +41,7 @@ class Plate:
     number: int
 
 
-class PlateCoral(Rooted[PlateCoralParameters]):
+class PlateCoral(Stony[PlateCoralParameters]):
     """A whorl of ringed plates with thick, wavy rims."""
 
     name = "plate_coral"

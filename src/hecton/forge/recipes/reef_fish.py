@@ -135,7 +135,7 @@ class ReefFish(Swimmer[ReefFishParameters]):
         )
         # A dark bar hides the eye from predators.
         bar = np.abs(skin.axial - 0.17 - 0.3 * np.square(skin.rise - 0.15) * np.sign(skin.rise + 0.4) * 0.4)
-        mask = tk.smoothstep(-0.55, -0.1, skin.rise) * 0.034 - bar
+        mask = tk.smoothstep(-0.55, -0.1, skin.rise) * 0.046 - 0.012 - bar
         paint = paint.layer(tk.smoothstep(-0.012, -0.007, mask) * tk.smoothstep(-0.5, -0.3, skin.rise), colour=mark)
         paint = paint.layer(tk.smoothstep(0.0, 0.005, mask), colour=border)
         paint = paint.layer(0.7 * self.lips(skin), colour=belly)

@@ -64,7 +64,7 @@ class Stalker(Swimmer[StalkerParameters]):
 
     def eye(self) -> Eye:
         iris = ("#ffe45c", "#f0660f")
-        return Eye(0.158, 0.36, 0.0105 * self.vary("eye", 0.05, -0.1), iris, (0.2, 0.72), glow=0.35)
+        return Eye(0.158, 0.36, 0.0125 * self.vary("eye", 0.05, -0.1), iris, (0.2, 0.72), glow=0.35, hood=0.4)
 
     def fins(self) -> list[Fin]:
         at, tall, long = self.body.at, self.vary("sail", 0.35, 0.15), self.vary("wings", 0.3, 0.1)

@@ -1,6 +1,6 @@
 """Fins, eyes, teeth and spines, for a body one unit long."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +10,20 @@ from hecton.forge.recipes.anatomy.body import Body
 from hecton.forge.toolkit import Array
 
 MIRROR = (-1.0, 1.0, 1.0)
+
+
+def nearest_vertices(trunk: tk.Mesh, points: Array) -> Array:
+    """The trunk's nearest vertex to each point, outside the mouth."""
+    from scipy.spatial import KDTree
+
+    outside = np.flatnonzero(trunk.attributes["gullet"] == 0)
+    return np.asarray(outside[KDTree(trunk.positions[outside]).query(points)[1]])
+
+
+def grafted(organ: tk.Mesh, trunk: tk.Mesh) -> tk.Mesh:
+    """Tagged with the places on the trunk that it grows from, so that the skin's pattern can run on over it."""
+    under = nearest_vertices(trunk, organ.positions)
+    return organ.tagged({name: trunk.attributes[name][under] for name in ("rest", "axial", "rise")})
 
 
 @dataclass(frozen=True)
@@ -44,7 +58,8 @@ class Fin:
         flat = tk.unit(np.cross(grid[-1] - grid[0], np.gradient(grid[len(grid) // 2], axis=0)).sum(axis=0))
         wave = tk.sin(2 * np.pi * (self.ripples[0] * across + random.random()))
         grid = grid + (self.ripples[1] * wave * along * along)[..., None] * flat
-        lens = self.thickness * (1 - 0.75 * along) * np.sqrt(np.minimum(6 * across * (1 - across), 1.0))
+        flesh = 1 - 0.75 * along + (1.8 if self.joint else 0.7) * tk.smoothstep(0.35, 0.0, along)
+        lens = self.thickness * flesh * np.sqrt(np.minimum(6 * across * (1 - across), 1.0))
         return tk.sheet(grid, lens, ray=ray[None], span=along, flutter=along * along).painted(self.surface)
 
 
@@ -59,14 +74,40 @@ class Eye:
     pupil: tuple[float, float] = (0.55, 0.55)
     """Half its width and height, in radii."""
     glow: float = 0.0
+    hood: float = 0.15
+    """How far the upper lid comes down, in radii. It comes lowest in front, like a frown."""
+
+    def _seated(self, mesh: tk.Mesh, body: Body) -> tk.Mesh:
+        outward = tk.unit(body.normal(self.axial, self.rise) * (1, 0.6, 1) + (0.1, 0, 0.12))
+        return mesh.scaled(self.radius).placed(body.at(self.axial, self.rise, -0.05 * self.radius), outward)
+
+    def lids(self, body: Body, trunk: tk.Mesh) -> tk.Mesh:
+        """A fold of the trunk's skin that rises round the left eyeball and laps over it."""
+        x, y = tk.circle(20).T
+        brow = tk.smoothstep(-0.2, 0.9, y - 0.45 * x)
+        opening = 0.93 - 0.08 * y * y - self.hood * brow
+        lap = 0.7 * np.sqrt(1 - opening * opening)
+        profile = [
+            (0.9 * opening, lap - 0.1),
+            (opening, lap + 0.09),
+            (opening + 0.16, lap + 0.1 + 0.3 * self.hood * brow),
+            (1.32 + 0 * x, 0.22 + 0.9 * self.hood * brow),
+            (1.9 + 0 * x, 0 * x),
+            (1.2 + 0 * x, 0 * x - 0.5),
+        ]
+        rings = np.array([np.column_stack([x * out, y * out, height]) for out, height in profile])
+        lids = self._seated(tk.loft(rings, closed=True, lid=1, skirt=np.array([0, 0, 0, 0, 1, 0])), body)
+        under = nearest_vertices(trunk, lids.positions)
+        normals = trunk.vertex_normals()[under]
+        gap = tk.dot(trunk.positions[under] - lids.positions, normals) - 0.1 * self.radius
+        lids = lids.moved(normals * (gap * lids.attributes["skirt"])[:, None])
+        return grafted(replace(lids, uv=None), trunk).painted("skin")
 
     def mesh(self, body: Body, sides: int) -> tk.Mesh:
         """The eyeball. Its attribute `gaze` is the place on its face, in radii."""
         latitude = np.array([0.0, 0.25, 0.5, 0.75, 1.0, 1.3, 1.7, np.pi])
         ball = tk.revolve(np.column_stack([tk.sin(latitude).round(9), 0.7 * tk.cos(latitude)]), sides)
-        outward = tk.unit(body.normal(self.axial, self.rise) * (1, 0.6, 1) + (0.1, 0, 0.12))
-        ball = ball.tagged(gaze=ball.positions[:, :2]).scaled(self.radius).painted("eye")
-        return ball.placed(body.at(self.axial, self.rise, -0.05 * self.radius), outward)
+        return self._seated(ball.tagged(gaze=ball.positions[:, :2]).painted("eye"), body)
 
     def paint(self, t: tk.Texels) -> tk.Paint:
         """A wet eye with a fibrous iris."""

@@ -12,11 +12,13 @@ from hecton.forge import toolkit as tk
 from hecton.forge.geometry.mesh import BONE
 from hecton.forge.recipes.anatomy import motion
 from hecton.forge.recipes.anatomy.body import SNOUT_Z, Body, Skin
-from hecton.forge.recipes.anatomy.organs import MIRROR, Eye, Fin, pair
+from hecton.forge.recipes.anatomy.organs import MIRROR, Eye, Fin, grafted, pair
 from hecton.forge.recipes.anatomy.skin import ridge, scars
 from hecton.forge.toolkit import Array
 
 SIDES = {"L": 1.0, "R": -1.0}
+_FIN_ROOT = 0.26
+"""How much of a fin the skin runs out over."""
 
 
 class CreatureParameters(tk.Parameters):
@@ -179,36 +181,43 @@ class Swimmer(tk.Recipe[P]):
         return ridge(np.sqrt(above * above + behind * behind), 2 * self.lip_width)
 
     def _relief(self, skin: Skin) -> Array:
-        orbit = self.eye().radius * 0.3 * ridge(self._to_eye(skin) - 1.15, 0.7)
+        orbit = self.eye().radius * 0.16 * ridge(self._to_eye(skin) - 1.3, 0.9)
         return np.asarray(self.sculpt(skin) + orbit + 0.4 * self.lip_width * self.lips(skin))
 
     def trunk(self, rows: int, sides: int) -> tk.Mesh:
         """The body's mesh, not yet rigged."""
         return self.body.mesh(rows, sides, self._relief)
 
-    def _fin_meshes(self, quality: float) -> list[tk.Mesh]:
+    def _fin_meshes(self, quality: float, trunk: tk.Mesh) -> list[tk.Mesh]:
         meshes = []
         for number, fin in enumerate(self.fins()):
             for side, sign in SIDES.items() if fin.joint else [("", 1.0)]:
                 mesh = fin.mesh(quality, self.parameters.damage, self.random(f"fin {number}{side}"))
                 if fin.joint:
                     mesh = tk.weighted(mesh, f"{fin.joint}_{side}", tk.smoothstep(0, 0.45, mesh.attributes["span"]))
-                meshes.append((mesh if sign > 0 else mesh.scaled(MIRROR)).tagged(fin=number))
+                mesh = grafted(mesh if sign > 0 else mesh.scaled(MIRROR), trunk).tagged(fin=number)
+                meshes.append(mesh.painted("fin root", mesh.attributes["span"][mesh.faces].min(axis=1) < _FIN_ROOT))
         return meshes
 
     def surfaces(self) -> dict[str, tk.Surface]:
         """Painters by name."""
         painters = {"skin": self._skin, "fin": self.paint_fin, "eye": self.eye().paint, "bone": self.paint_bone}
-        return {name: tk.Surface(painter) for name, painter in painters.items()}
+        return {name: tk.Surface(painter) for name, painter in (painters | {"fin root": self._fin_root}).items()}
 
     def design(self, quality: float) -> tk.Design:
         rows, sides = (count * (0.6 + 0.4 * quality) for count in self.loops)
         trunk = self.rigged(self.trunk(round(rows), 4 * round(sides / 4)))
-        parts = [tk.Part(self.rigged(self.trunk(220, 160)), (trunk,))]
-        parts += [tk.Part.clean(self.rigged(mesh)) for mesh in self._fin_meshes(quality)]
-        organs = [(pair(self.eye().mesh(self.body, 16)), 1), *self.organs(quality)]
+        dense, eye = self.trunk(220, 160), self.eye()
+        parts = [tk.Part(self.rigged(dense), (trunk,))]
+        parts += [tk.Part.clean(self.rigged(mesh)) for mesh in self._fin_meshes(quality, dense)]
+        organs = [(pair(eye.mesh(self.body, 16)), 1), (pair(eye.lids(self.body, dense)), 0), *self.organs(quality)]
         parts += [tk.Part.clean(self.rigged(mesh), last_lod=last) for mesh, last in organs]
         return tk.Design(parts, self.surfaces(), occlusion_reach_m=0.12 * self.scale)
+
+    def _fin_root(self, t: tk.Texels) -> tk.Paint:
+        # The skin reaches farthest along the rays.
+        covered = tk.smoothstep(_FIN_ROOT, 0.06, t["span"] + 0.06 * np.abs(tk.sin(np.pi * t["ray"])))
+        return self.paint_fin(t).layer(covered, colour=self.paint_skin(t, Skin.of(t)).colour)
 
     def _skin(self, t: tk.Texels) -> tk.Paint:
         skin, eye = Skin.of(t), self.eye()
@@ -217,7 +226,7 @@ class Swimmer(tk.Recipe[P]):
         paint = paint.layer(0.75 * scar, colour="#e6c2b6", roughness=0.6, emission="#000000")
         paint = paint.raised(-0.4 * self.scar_width * self.scale * scar)
         # The farthest LOD has no eyeballs, and shows what is painted under them.
-        socket = self._to_eye(skin)
+        socket = np.maximum(self._to_eye(skin), 1.15 * t["lid"])
         paint = paint.tinted(1 - 0.45 * tk.smoothstep(1.35, 1.0, socket))
         paint = paint.layer(socket < 0.85, colour=eye.iris[0]).layer(socket < 0.6, colour="#040508")
         gullet = t["gullet"]
