@@ -337,6 +337,21 @@ def _append_lanes(_context: Any, span: Any, count: Any, first: Any, mask: Any) -
     return (types.int64(span, types.int64, types.int64, _mask), emit) if fits else None
 
 
+def _load_lanes(_context: Any, array: Any, row: Any, column: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind = signature.args[0]
+        held, last = context.make_array(kind)(context, builder, values[0]), builder.add(values[2], I64(LANES - 1))
+        if context.enable_boundscheck:
+            cgutils.get_item_pointer(context, builder, kind, held, [values[1], last], boundscheck=True)
+        first = cgutils.get_item_pointer(context, builder, kind, held, list(values[1:]))
+        return builder.load(builder.bitcast(first, _F8.as_pointer()), align=4)
+
+    fits = isinstance(array, types.Array) and (array.dtype, array.ndim, array.layout) == (types.float32, 2, "C")
+    return (_floats(array, types.int64, types.int64), emit) if fits else None
+
+
+load_lanes: Callable[[Any, int, int], Floats] = intrinsic(_load_lanes)
+"""`array[row, column : column + 8]` of a contiguous float32 array."""
 append_lanes: Callable[[Span[int], int, int, Mask], int] = intrinsic(_append_lanes)
 """Add `first + lane` for each true lane to a list of `count` words, and return its length. It needs room for 8 more."""
 load_columns: Callable[[Span[Any], int], tuple[Vectors, Ints, Vectors, Ints]] = intrinsic(_load_columns)

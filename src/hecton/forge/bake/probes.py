@@ -9,7 +9,17 @@ from typing import NamedTuple
 
 from hecton.assets.arrays import Array
 from hecton.forge.geometry.bvh import Bvh
-from hecton.forge.geometry.rays import ALL_GROUPS, ANY, BOTH_WAYS, NEAREST, face_normal, hit_point, nearest, trace
+from hecton.forge.geometry.rays import (
+    ALL_GROUPS,
+    ANY,
+    BOTH_WAYS,
+    NEAREST,
+    face_normal,
+    hit_point,
+    nearest,
+    on_triangle,
+    trace,
+)
 from hecton.forge.geometry.rows import basis, blend, put, row
 from hecton.kernel import Vec3, inline_kernel, kernel, maths
 from hecton.kernel.vector import ZERO, cross, dot, unit
@@ -126,10 +136,14 @@ def probe_edges(
         for sign in (-1.0, 1.0):
             heading = (side * pattern[place, 0] + up * pattern[place, 1]) * sign
             probe = row(samples.positions, i) + heading * (width * pattern[place, 2])
-            slot, _, u, v = nearest(tree, probe, width, tree.groups[samples.slots[i]], ZERO, stack)
-            if slot >= 0:
-                there = unit(blend(normals, tree.faces[slot], u, v))
-                turn += dot(there, heading)
+            # The texel's own triangle bounds the search, and on a flat panel ends it.
+            slot = samples.slots[i]
+            gap, u, v = on_triangle(tree, slot, probe)
+            if gap > 1e-8 * width * width:
+                hit = nearest(tree, probe, math.sqrt(gap), tree.groups[slot], ZERO, stack)
+                if hit[0] >= 0:
+                    slot, _, u, v = hit
+            turn += dot(unit(blend(normals, tree.faces[slot], u, v)), heading)
         out[i, 0] = turn
 
 
@@ -143,9 +157,13 @@ def gather(
     """
     size, last = samples.grid.shape[0], values.shape[1] - 1
     for i in range(lo, hi):
+        column, line = samples.x[i] // stride, samples.y[i] // stride
+        twin = samples.grid[line * stride, column * stride]
+        if slack == 0.0 and lo <= twin < i:  # it has the same tile
+            out[i, 0], out[i, last] = out[twin, 0], out[twin, last]
+            continue
         first = second = count = 0.0
         normal, position = row(samples.normals, i), row(samples.positions, i)
-        column, line = samples.x[i] // stride, samples.y[i] // stride
         for y in range(max(line - radius, 0), min(line + radius, (size - 1) // stride) + 1):
             for x in range(max(column - radius, 0), min(column + radius, (size - 1) // stride) + 1):
                 j = samples.grid[y * stride, x * stride]

@@ -7,10 +7,23 @@ from typing import Any
 import numpy as np
 
 from hecton.assets.arrays import Array
-from hecton.forge.geometry.bvh import STACK, Bvh
+from hecton.forge.geometry.bvh import LEAF_BITS, STACK, Bvh
 from hecton.forge.geometry.cores import on_cores
 from hecton.forge.geometry.rows import row
 from hecton.kernel import Vec3, inline_kernel, kernel
+from hecton.kernel.bits import trailing_zeros
+from hecton.kernel.simd import (
+    LANES,
+    Floats,
+    Vectors,
+    dot_lanes,
+    lane_bits,
+    load_lanes,
+    lowest,
+    maximum,
+    minimum,
+    select,
+)
 from hecton.kernel.vector import ZERO, cross, dot
 
 Hit = tuple[int, float, float, float]
@@ -21,17 +34,74 @@ ALL_GROUPS = -1
 BODY_SHIFT = 16
 """A group's high bits name its rigid body. ANY sees only one body, so that a door leaves no shadow when it opens."""
 _SLACK = 1e-6
+_ROUGH_SLACK = 0.03
+"""Eight triangles are sifted at once in single precision, and those left are tested in double."""
 
 
 @inline_kernel
-def _entry(boxes: Array, node: int, at: int, origin: Vec3, inverse: Vec3, near: float, far: float) -> float:
-    """The least distance at which the ray is inside a box, or infinity."""
-    x0, x1 = (boxes[node, at] - origin.x) * inverse.x, (boxes[node, at + 3] - origin.x) * inverse.x
-    y0, y1 = (boxes[node, at + 1] - origin.y) * inverse.y, (boxes[node, at + 4] - origin.y) * inverse.y
-    z0, z1 = (boxes[node, at + 2] - origin.z) * inverse.z, (boxes[node, at + 5] - origin.z) * inverse.z
-    enter = _greater(_greater(_lesser(x0, x1), _lesser(y0, y1)), _greater(_lesser(z0, z1), near))
-    leave = _lesser(_lesser(_greater(x0, x1), _greater(y0, y1)), _lesser(_greater(z0, z1), far))
-    return _greater(enter, -leave) if enter <= leave else math.inf
+def _vectors(array: Array, row: int, column: int, down: int, across: int) -> Vectors:
+    x, y = load_lanes(array, row, column), load_lanes(array, row + down, column + across)
+    return Vectors(x, y, load_lanes(array, row + 2 * down, column + 2 * across))
+
+
+@inline_kernel
+def _boxes(boxes: Array, node: int) -> tuple[Vectors, Vectors]:
+    return _vectors(boxes, node, 0, 0, LANES), _vectors(boxes, node, 3 * LANES, 0, LANES)
+
+
+@inline_kernel
+def _triangles(columns: Array, start: int) -> tuple[Vectors, Vectors, Vectors]:
+    return _vectors(columns, 0, start, 1, 0), _vectors(columns, 3, start, 1, 0), _vectors(columns, 6, start, 1, 0)
+
+
+@inline_kernel
+def _leaf(node: int) -> tuple[int, int]:
+    """Its first triangle, and a bit for each that it holds."""
+    return ~node >> LEAF_BITS, (1 << (~node & (1 << LEAF_BITS) - 1)) - 1
+
+
+@inline_kernel
+def _cross(a: Vectors, b: Vectors) -> Vectors:
+    return Vectors(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x)
+
+
+@inline_kernel
+def _entries(boxes: Array, node: int, origin: Vec3, inverse: Vec3, near: float, far: float) -> Floats:
+    """The least distance at which the ray is inside each child's box, or infinity."""
+    low, high = _boxes(boxes, node)
+    low, high = low - origin, high - origin
+    x0, y0, z0 = low.x * inverse.x, low.y * inverse.y, low.z * inverse.z
+    x1, y1, z1 = high.x * inverse.x, high.y * inverse.y, high.z * inverse.z
+    enter = maximum(maximum(minimum(x0, x1), minimum(y0, y1)), maximum(minimum(z0, z1), near))
+    leave = minimum(minimum(maximum(x0, x1), maximum(y0, y1)), minimum(maximum(z0, z1), far))
+    return select(enter > leave, Floats(math.inf), maximum(enter, 0.0 - leave))
+
+
+@inline_kernel
+def _maybe_crossed(columns: Array, start: int, origin: Vec3, direction: Vec3) -> int:
+    """A bit for each triangle that the line passes through or close by."""
+    corner, a, b = _triangles(columns, start)
+    heading, offset = Vectors(direction), Vectors(origin) - corner
+    across = _cross(heading, b)
+    scale = 1.0 / dot_lanes(a, across)
+    u, v = dot_lanes(offset, across) * scale, dot_lanes(heading, _cross(offset, a)) * scale
+    return lane_bits((u > -_ROUGH_SLACK) & (v > -_ROUGH_SLACK) & (u + v < 1.0 + _ROUGH_SLACK))
+
+
+@inline_kernel
+def _first_lane(distances: Floats) -> int:
+    return trailing_zeros(~lane_bits(distances > lowest(distances)))
+
+
+@inline_kernel
+def _descend(children: Array, node: int, distances: Floats, chosen: int, stack: Array, waiting: int) -> tuple[int, int]:
+    """The nearest of the chosen children, and the stack's height once the others wait on it."""
+    first = _first_lane(distances)
+    chosen &= ~(1 << first)
+    while chosen:
+        stack[waiting] = children[node, trailing_zeros(chosen)]
+        waiting, chosen = waiting + 1, chosen & chosen - 1
+    return children[node, first], waiting
 
 
 @inline_kernel
@@ -64,17 +134,16 @@ def trace(tree: Bvh, origin: Vec3, direction: Vec3, reach: float, mode: int, gro
     node = waiting = 0
     while True:
         if node >= 0:
-            left = _entry(tree.boxes, node, 0, origin, inverse, near, reach)
-            right = _entry(tree.boxes, node, 6, origin, inverse, near, reach)
-            if _lesser(left, right) < math.inf:
-                first = int(right < left)
-                stack[waiting] = tree.children[node, 1 - first]
-                waiting += _greater(left, right) < math.inf
-                node = tree.children[node, first]
+            distances = _entries(tree.boxes, node, origin, inverse, near, reach)
+            chosen = lane_bits(distances < math.inf)
+            if chosen:
+                node, waiting = _descend(tree.children, node, distances, chosen, stack, waiting)
                 continue
         else:
-            start = ~node >> 3
-            for slot in range(start, start + (~node & 7)):
+            start, chosen = _leaf(node)
+            chosen &= _maybe_crossed(tree.columns, start, origin, direction)
+            while chosen:
+                slot, chosen = start + trailing_zeros(chosen), chosen & chosen - 1
                 a, b = row(tree.triangles, 3 * slot + 1), row(tree.triangles, 3 * slot + 2)
                 across, offset = cross(direction, b), origin - row(tree.triangles, 3 * slot)
                 scale, lifted = 1.0 / dot(a, across), cross(offset, a)
@@ -96,11 +165,30 @@ def trace(tree: Bvh, origin: Vec3, direction: Vec3, reach: float, mode: int, gro
 
 
 @inline_kernel
-def _box_distance(boxes: Array, node: int, at: int, p: Vec3) -> float:
-    x = _greater(_greater(boxes[node, at] - p.x, p.x - boxes[node, at + 3]), 0.0)
-    y = _greater(_greater(boxes[node, at + 1] - p.y, p.y - boxes[node, at + 4]), 0.0)
-    z = _greater(_greater(boxes[node, at + 2] - p.z, p.z - boxes[node, at + 5]), 0.0)
+def _box_gaps(boxes: Array, node: int, p: Vec3) -> Floats:
+    """The squared distance to each child's box."""
+    low, high = _boxes(boxes, node)
+    below, above = low - p, Vectors(p) - high
+    x, y = maximum(maximum(below.x, above.x), 0.0), maximum(maximum(below.y, above.y), 0.0)
+    z = maximum(maximum(below.z, above.z), 0.0)
     return x * x + y * y + z * z
+
+
+@inline_kernel
+def _side_gaps(side: Vectors, offset: Vectors) -> Floats:
+    gap = offset - side * minimum(maximum(dot_lanes(offset, side) / dot_lanes(side, side), 0.0), 1.0)
+    return dot_lanes(gap, gap)
+
+
+@inline_kernel
+def _triangle_gaps(columns: Array, start: int, p: Vec3) -> Floats:
+    """The squared distance to each of eight triangles."""
+    corner, a, b = _triangles(columns, start)
+    offset, normal = Vectors(p) - corner, _cross(a, b)
+    sides = minimum(minimum(_side_gaps(a, offset), _side_gaps(b, offset)), _side_gaps(b - a, offset - a))
+    u, v = dot_lanes(_cross(offset, b), normal), dot_lanes(_cross(a, offset), normal)
+    height, whole = dot_lanes(offset, normal), dot_lanes(normal, normal)
+    return select((u > 0.0) & (v > 0.0) & (u + v < whole), height / whole * height, sides)
 
 
 @inline_kernel
@@ -120,32 +208,40 @@ def _nearest_weights(a: Vec3, b: Vec3, offset: Vec3) -> tuple[float, float]:
 
 
 @kernel
+def on_triangle(tree: Bvh, slot: int, p: Vec3) -> tuple[float, float, float]:
+    """The squared distance to one triangle, and the weights of its nearest point."""
+    a, b = row(tree.triangles, 3 * slot + 1), row(tree.triangles, 3 * slot + 2)
+    offset = p - row(tree.triangles, 3 * slot)
+    u, v = _nearest_weights(a, b, offset)
+    gap = offset - a * u - b * v
+    return dot(gap, gap), u, v
+
+
+@kernel
 def nearest(tree: Bvh, p: Vec3, reach: float, group: int, outward: Vec3, stack: Array) -> Hit:
     """The nearest point within `reach`, on a face of `group` that does not look against `outward`."""
-    found, best, found_u, found_v = -1, reach * reach, 0.0, 0.0
+    found, best = -1, reach * reach
     node = waiting = 0
     while True:
         if node >= 0:
-            left, right = _box_distance(tree.boxes, node, 0, p), _box_distance(tree.boxes, node, 6, p)
-            if _lesser(left, right) < best:
-                first = int(right < left)
-                stack[waiting] = tree.children[node, 1 - first]
-                waiting += _greater(left, right) < best
-                node = tree.children[node, first]
+            gaps = _box_gaps(tree.boxes, node, p)
+            chosen = lane_bits(gaps < best)
+            if chosen:
+                node, waiting = _descend(tree.children, node, gaps, chosen, stack, waiting)
                 continue
         else:
-            start = ~node >> 3
-            for slot in range(start, start + (~node & 7)):
-                if group != ALL_GROUPS and group != tree.groups[slot]:
-                    continue
-                a, b = row(tree.triangles, 3 * slot + 1), row(tree.triangles, 3 * slot + 2)
-                offset = p - row(tree.triangles, 3 * slot)
-                u, v = _nearest_weights(a, b, offset)
-                gap = offset - a * u - b * v
-                if dot(gap, gap) < best and dot(cross(a, b), outward) >= 0.0:
-                    found, best, found_u, found_v = slot, dot(gap, gap), u, v
+            start, chosen = _leaf(node)
+            gaps = _triangle_gaps(tree.columns, start, p)
+            chosen &= lane_bits(gaps < best)
+            while chosen:
+                lane, chosen = trailing_zeros(chosen), chosen & chosen - 1
+                slot = start + lane
+                if gaps[lane] < best and (group == ALL_GROUPS or group == tree.groups[slot]):
+                    if dot(face_normal(tree, slot), outward) >= 0.0:
+                        found, best = slot, gaps[lane]
         if waiting == 0:
-            return found, math.sqrt(best), found_u, found_v
+            best, u, v = on_triangle(tree, found, p) if found >= 0 else (best, 0.0, 0.0)
+            return found, math.sqrt(best), u, v
         waiting -= 1
         node = stack[waiting]
 
