@@ -18,7 +18,7 @@ def forge(recipe, quality=0.45):
     """Wall and CPU seconds."""
     with tempfile.TemporaryDirectory() as folder:
         wall, cpu = time.perf_counter(), time.process_time()
-        result = build(Kit([AssetSpec(recipe, recipe)], quality), folder, jobs=1)
+        result = build(Kit([AssetSpec(recipe, recipe)], quality), folder)
         seconds = time.perf_counter() - wall, time.process_time() - cpu
     if result.failed:
         raise SystemExit(f"{recipe}: {result.failed[0].failures[0]}")

@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import math
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -61,17 +63,22 @@ def opening(hide_flags: int = 0) -> Fields:
     }
 
 
+@lru_cache(4096)
+def _number(value: float) -> str:
+    if math.isinf(value):
+        return "Infinity" if value > 0 else "-Infinity"
+    return np.format_float_positional(np.float32(value + 0.0), trim="-")
+
+
 def _scalar(value: Any) -> str:
+    if isinstance(value, float):
+        return _number(value)
     if isinstance(value, Raw):
         return value
     if isinstance(value, str):
         return value if not value or _PLAIN.fullmatch(value) else json.dumps(value)
     if isinstance(value, bytes):
         return value.hex()
-    if isinstance(value, float):
-        if np.isinf(value):
-            return "Infinity" if value > 0 else "-Infinity"
-        return np.format_float_positional(np.float32(value + 0.0), trim="-")
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key}: {_scalar(item)}" for key, item in value.items()) + "}"
     return "[]" if isinstance(value, list) else str(int(value))

@@ -104,8 +104,14 @@ class Canvas:
         self._first_texel_m = self._first_texel_m or texel_m
         steps = int(np.clip(texel_m / self._first_texel_m / 2, 1, 4))
         offsets = (np.indices((steps, steps)).reshape(2, -1).T + 0.5) / steps - 0.5
-        shifted = (target._replace(pixels=pixels + offset) for offset in offsets)
-        passes = [_bake_once(source, samples, each, float(reach_m), texel_m, self._first_texel_m) for each in shifted]
+        normals = np.ascontiguousarray(source.mesh.normals, np.float32).reshape(-1, 3)
+        passes: list[Array] = []
+        for offset in offsets:
+            shifted = target._replace(pixels=pixels + offset)
+            in_parallel(probes.project, len(samples.x), source.tree, normals, shifted, float(reach_m), samples)
+            if not passes:  # both are blurred over several texels, so one pass's serve them all
+                light, curvature = _light(source, samples), _curvature(source, normals, samples, texel_m)
+            passes.append(_paint(source, samples, shifted, light, curvature, texel_m, self._first_texel_m))
         texels = passes[0]
         if steps > 1:
             texels = np.rint(np.mean(passes, axis=0)).astype(np.uint8)
@@ -137,13 +143,17 @@ def _creases(mesh: Mesh, pixels: Array) -> Array:
     return np.roll(np.where(hard.reshape(-1, 3), altitudes, np.inf), -1, axis=1)
 
 
-def _bake_once(
-    source: Source, samples: probes.Samples, target: probes.Target, reach_m: float, texel_m: float, detail_m: float
+def _paint(
+    source: Source,
+    samples: probes.Samples,
+    target: probes.Target,
+    light: Array,
+    curvature: Array,
+    texel_m: float,
+    detail_m: float,
 ) -> Array:
     """Every column of every texel, from one point in each."""
-    count, normals = len(samples.x), np.ascontiguousarray(source.mesh.normals, np.float32).reshape(-1, 3)
-    in_parallel(probes.project, count, source.tree, normals, target, reach_m, samples)
-    light, curvature = _light(source, samples), _curvature(source, normals, samples, texel_m)
+    count = len(samples.x)
     texels, heights = np.empty((count, _WIDTH), np.uint8), np.empty(count, np.float32)
 
     def paint_batches(lo: int, hi: int) -> None:
@@ -153,8 +163,12 @@ def _bake_once(
             for surface in np.unique(surfaces):
                 picked = np.flatnonzero(surfaces == surface)
                 at = picked + start
-                baked = samples.positions[at], samples.normals[at], light[at, 0], curvature[at], light[at, 1]
-                batch = Texels(*baked, detail_m, source.mesh, faces[picked], samples.weights[at])
+                position, normal, lit, weights = (
+                    np.asfortranarray(rows.take(at, axis=0))
+                    for rows in (samples.positions, samples.normals, light, samples.weights)
+                )
+                baked = position, normal, lit[:, 0], curvature[at], lit[:, 1]
+                batch = Texels(*baked, detail_m, source.mesh, faces[picked], weights)
                 with np.errstate(all="ignore"):
                     texels[at], heights[at] = _encode(
                         source, int(surface), batch, source.surfaces[surface].paint(batch)
@@ -207,7 +221,7 @@ def _curvature(source: Source, normals: Array, samples: probes.Samples, texel_m:
 
 
 def _encode(source: Source, surface: int, texels: Texels, paint: Paint) -> tuple[Array, Array]:
-    values = np.zeros((len(texels), _WIDTH + 1), np.float32)
+    values = np.zeros((len(texels), _WIDTH + 1), np.float32, order="F")
     values[:, COLUMNS["BaseColor"]], values[:, COLUMNS["Emission"]] = rgb(paint.colour), rgb(paint.emission)
     values[:, 6], values[:, OCCLUSION], values[:, 9] = paint.metal, texels.occlusion, 1.0 - np.asarray(paint.roughness)
     values[:, 13], values[:, THICKNESS] = texels.curvature / 2 + 0.5, texels.thickness / source.occlusion_reach_m

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -34,7 +35,11 @@ class Texels:
         """One of the source's per-vertex attributes, interpolated."""
         if attribute not in self._source.attributes:
             raise KeyError(f"no mesh is tagged '{attribute}'; {nearest(attribute, self._source.attributes)}")
-        return self._blend(*self._source.attributes[attribute][self._source.faces[self._faces].T])
+        return self._blend(*self._source.attributes[attribute].take(self._vertices, axis=0))
+
+    @cached_property
+    def _vertices(self) -> Array:
+        return np.ascontiguousarray(self._source.faces.take(self._faces, axis=0).T)
 
     def of_faces(self, values: Array) -> Array:
         """Each texel's row of an array that has one for each of the source's faces."""
@@ -78,7 +83,11 @@ class Paint:
         share, blended = np.clip(np.asarray(mask, np.float32), 0.0, 1.0), {}
         for name, value in top.items():
             under, over = rgb(getattr(self, name)), rgb(value)
-            blended[name] = under + (over - under) * (share[..., None] if name in ("colour", "emission") else share)
+            weight = share[..., None] if name in ("colour", "emission") else share
+            # Stored by column, as NumPy is slow over rows of three.
+            blended[name] = np.add(
+                under, np.multiply(np.subtract(over, under, order="F"), weight, order="F"), order="F"
+            )
         return replace(self, **blended)
 
     def under(self, top: "Paint", mask: ArrayLike) -> "Paint":
@@ -88,7 +97,9 @@ class Paint:
     def tinted(self, factor: ArrayLike) -> "Paint":
         """With each texel's colour multiplied by a number (n,) or a colour (n, 3)."""
         scale = np.asarray(factor, np.float32)
-        return replace(self, colour=rgb(self.colour) * (scale[:, None] if scale.ndim == 1 else scale))
+        return replace(
+            self, colour=np.multiply(rgb(self.colour), scale[:, None] if scale.ndim == 1 else scale, order="F")
+        )
 
     def raised(self, height_m: ArrayLike) -> "Paint":
         """With more relief."""

@@ -12,11 +12,11 @@ from PIL import Image
 
 from hecton.assets import rules
 from hecton.assets.arrays import Array
-from hecton.assets.images import BLANK, decode_png, gltf_mask
+from hecton.assets.images import BLANK, decode_png, encode_png, gltf_mask
 from hecton.assets.model import CELL_UNITS, Cell, Material, pascal_case, texture_name
 from hecton.assets.unity.files import shared_folder, with_metas
 from hecton.assets.unity.material import material_file
-from hecton.forge.job import encode_all
+from hecton.forge.geometry.cores import on_cores
 from hecton.forge.manifest import cell_path, gltf_folder
 from hecton.forge.toolkit.noises import tiling_noise
 
@@ -90,13 +90,16 @@ def _choices(claim: Claim) -> Iterable[Cell]:
     yield from map(cell, range(_USUAL_PAGES, 1 << 30))
 
 
+def _cell_png(root: Path, manifest: Mapping[str, Any], role: str) -> bytes:
+    return (root / cell_path(f"{manifest['family'].title()}_{pascal_case(manifest['id'])}", role)).read_bytes()
+
+
 def _page(root: Path, manifests: Sequence[Mapping[str, Any]], role: str, size: int) -> Array:
-    page = np.tile(np.array(BLANK[role], np.uint8), (size, size, 1))
+    page = np.tile(np.tile(np.array(BLANK[role], np.uint8), (size, 1)), (size, 1, 1))
     for manifest in manifests:
         if role in manifest["textures"]:
             x, y, side = Cell(**manifest["atlas"]["cell"]).pixels(size)
-            stem = f"{manifest['family'].title()}_{pascal_case(manifest['id'])}"
-            pixels = decode_png((root / cell_path(stem, role)).read_bytes())
+            pixels = decode_png(_cell_png(root, manifest, role))
             if len(pixels) != side:  # forged at another quality, in an earlier run
                 planes = [Image.fromarray(plane).resize((side, side)) for plane in np.moveaxis(pixels, 2, 0)]
                 pixels = np.dstack([np.array(plane) for plane in planes])
@@ -104,19 +107,31 @@ def _page(root: Path, manifests: Sequence[Mapping[str, Any]], role: str, size: i
     return page
 
 
+def _page_png(root: Path, manifests: Sequence[Mapping[str, Any]], role: str, size: int) -> bytes:
+    if role == "ORM":
+        return encode_png(gltf_mask(_page(root, manifests, "Mask", size)))
+    if manifests[0]["atlas"]["cell"]["side"] == CELL_UNITS:  # the cell is the page
+        return _cell_png(root, manifests[0], role)
+    return encode_png(_page(root, manifests, role, size))
+
+
 def page_files(root: Path, namespace: str, manifests: Sequence[Mapping[str, Any]]) -> dict[str, bytes]:
     """One page's textures and materials, from the saved cells of the assets on it."""
     family, name = manifests[0]["family"], manifests[0]["atlas"]["cell"]["page"]
     size = max(manifest["atlas"]["page_size"] for manifest in manifests)
-    pages = {
-        role: _page(root, manifests, role, size) for role in BLANK if any(role in m["textures"] for m in manifests)
-    }
+    roles = [role for role in BLANK if any(role in manifest["textures"] for manifest in manifests)]
     for_gltf = not all(manifest["embedded_textures"] for manifest in manifests)
-    pngs = encode_all(pages | ({"ORM": gltf_mask(pages["Mask"])} if for_gltf else {}))
-    project = {f"{texture_name(family, name, role)}.png": pngs[role] for role in pages}
+    pngs = dict.fromkeys([*roles, *["ORM"] * for_gltf], b"")
+
+    def compose(lo: int, hi: int) -> None:
+        for role in list(pngs)[lo:hi]:
+            pngs[role] = _page_png(root, manifests, role, size)
+
+    on_cores(compose, len(pngs))
+    project = {f"{texture_name(family, name, role)}.png": pngs[role] for role in roles}
     for entry in (entry for manifest in manifests for entry in manifest["materials"]):
         material = Material(family, name, entry["slot"], entry["two_sided"])
-        project[f"{material.name}.mat"] = material_file(namespace, material, size, "Emission" in pages)
+        project[f"{material.name}.mat"] = material_file(namespace, material, size, "Emission" in roles)
     files = with_metas(namespace, {f"{shared_folder(family)}/{file}": data for file, data in project.items()})
     shared = [role for role in pngs if role not in ("Mask", "Data") and for_gltf]
     return files | {f"{gltf_folder(family)}/{texture_name(family, name, role)}.png": pngs[role] for role in shared}
@@ -128,5 +143,5 @@ def family_files(namespace: str, family: str) -> dict[str, bytes]:
     grain = sum(tiling_noise(rules.DETAIL_SIZE, repeats, seed + repeats) for repeats in (8, 16, 32, 64, 128)) / 2
     detail = np.rint(255 * np.clip(0.5 + strength * grain, 0, 1)).astype(np.uint8)
     folder = shared_folder(family)
-    image = encode_all({f"{folder}/{texture_name(family, '', 'Detail')}.png": np.dstack([detail] * 3)})
+    image = {f"{folder}/{texture_name(family, '', 'Detail')}.png": encode_png(np.dstack([detail] * 3))}
     return with_metas(namespace, image, [folder, folder.rpartition("/")[0]])

@@ -26,7 +26,7 @@ from hecton.inputs import InputError, Progress, nearest, parse_quality, read_byt
 from hecton.kernel.sources import source_hash
 from hecton.workers import Lost, run_jobs
 
-_BYTE_MAKERS = ("manifold3d", "uvunwrap", "pillow", "scikit-image", "scipy", "numpy")
+_BYTE_MAKERS = ("deflate", "manifold3d", "uvunwrap", "pillow", "scikit-image", "scipy", "numpy")
 _MOST_TEXTURES = 256
 
 

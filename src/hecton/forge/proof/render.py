@@ -103,12 +103,12 @@ def stack_maps(maps: Mapping[str, Array]) -> Array:
     """An asset's maps as one image of thirteen channels."""
     side = len(maps["BaseColor"]) if maps else 2
     roles = ("BaseColor", "Normal", "Mask", "Emission")
-    return np.dstack(
-        [
-            maps.get(role, np.broadcast_to(np.array(BLANK[role], np.uint8), (side, side, len(BLANK[role]))))
-            for role in roles
-        ]
-    )
+    # Copied as whole pixels, which is several times faster than by channel.
+    stacked = np.empty((side, side), [(role, f"V{len(BLANK[role])}") for role in roles])
+    for role in roles:
+        pixels = np.ascontiguousarray(maps.get(role, BLANK[role]), np.uint8)
+        stacked[role] = pixels.view(stacked.dtype[role])[..., 0]
+    return stacked.view(np.uint8).reshape(side, side, -1)
 
 
 class Shot:

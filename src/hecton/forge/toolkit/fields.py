@@ -124,9 +124,10 @@ def evaluate(field: Field, points: Array) -> Array:
     """A field at many points, in batches over the cores."""
     out = np.empty(len(points))
 
+    # Stored by column, points less a centre are three long loops, and not thousands of loops of three.
     def batches(lo: int, hi: int) -> None:
         for start in range(lo * _BATCH, min(hi * _BATCH, len(points)), _BATCH):
-            out[start : start + _BATCH] = field(points[start : start + _BATCH])
+            out[start : start + _BATCH] = field(np.asfortranarray(points[start : start + _BATCH]))
 
     on_cores(batches, -(-len(points) // _BATCH))
     return out

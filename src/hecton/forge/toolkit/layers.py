@@ -14,20 +14,23 @@ from hecton.kernel import inline_kernel, kernel
 
 def smoothstep(low: ArrayLike, high: ArrayLike, value: ArrayLike) -> Array:
     """0 at `low`, easing to 1 at `high`, which may be the smaller."""
-    t = np.clip(np.subtract(value, low) / np.subtract(high, low), 0, 1)
+    span = np.subtract(high, low)
+    # A NumPy scalar would widen single precision to double.
+    t = np.clip(np.subtract(value, low) / (span if np.ndim(span) else float(span)), 0, 1)
     return np.asarray(t * t * (3 - 2 * t))
 
 
 def mix(a: ArrayLike, b: ArrayLike, share: ArrayLike) -> Array:
     """From `a` at 0 to `b` at 1."""
-    return np.asarray(np.add(a, np.subtract(b, a) * np.asarray(share)))
+    span = np.subtract(b, a)
+    return np.asarray(np.add(a, np.multiply(span if np.ndim(span) else float(span), share)))
 
 
 def ramp(value: ArrayLike, colours: Sequence[str | ArrayLike], stops: ArrayLike | None = None) -> Array:
     """Colours (n, 3) along a gradient, whose stops are evenly spread from 0 to 1 unless given."""
     table = np.array([rgb(colour) for colour in colours])
     places = np.linspace(0, 1, len(table)) if stops is None else np.asarray(stops)
-    return np.stack([np.interp(np.asarray(value), places, channel) for channel in table.T], axis=-1).astype(np.float32)
+    return np.moveaxis(np.array([np.interp(np.asarray(value), places, row) for row in table.T], np.float32), 0, -1)
 
 
 def mottled(paint: Paint, texels: Texels, size_m: float, amount: float = 0.1, seed: int = 0) -> Paint:
