@@ -90,10 +90,8 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
         return paths
 
     def tentacle(self, number: int, t: Array, sides: int, swell: float = 1.0) -> tk.Mesh:
-        girth = (
-            np.interp(t, (0, 0.2, 0.5, 0.74, 0.84, 0.91, 0.96, 0.99, 1), (24, 21, 15.5, 11, 13.5, 16.5, 13.5, 7, 0))
-            / 1000
-        )
+        stations = (0, 0.2, 0.5, 0.76, 0.87, 0.945, 0.975, 0.993, 1)
+        girth = np.interp(t, stations, (24, 21, 15.5, 12, 14, 15.5, 13, 7.5, 0)) / 1000
         if sides == 3:
             girth[0] = 0
         path = tk.spline(self.tentacles[number], t)
@@ -117,7 +115,7 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size, numbers = self.parameters.size, range(len(self.tentacles))
-        near = np.array([0, 0.17, 0.31, 0.43, 0.54, 0.65, 0.76, 0.85, 0.93, 0.985, 1])
+        near = np.array([0, 0.2, 0.36, 0.5, 0.63, 0.76, 0.87, 0.945, 0.975, 0.993, 1])
         crowns = [
             [self.tentacle(n, np.sqrt(np.linspace(0, 1, 28)), 14) for n in numbers],
             [self.tentacle(n, near, 7 + round(quality)) for n in numbers],
@@ -131,7 +129,7 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
             *(tk.simplify(replace(near_column, uv=None), count)[0] for count in (500, 72)),
         ]
         levels = ([tk.join(crown).scaled(size) for crown in crowns], [column.scaled(size) for column in columns])
-        parts = [tk.Part(source, tuple(lods), split_deg=130) for source, *lods in levels]
+        parts = [tk.Part(source, tuple(lods)) for source, *lods in levels]
         return tk.Design(
             parts, {"column": self.paint_column, "tentacle": self.paint_tentacle}, occlusion_reach_m=0.1 * size
         )

@@ -179,7 +179,7 @@ class Kelp(Rooted[KelpParameters]):
     def design(self, quality: float) -> tk.Design:
         def part(*levels: list[tk.Mesh], last_lod: int = 2) -> tk.Part:
             source, *lods = (tk.join(meshes).scaled(self.parameters.size) for meshes in levels)
-            return tk.Part(source, tuple(lods), last_lod, split_deg=110)
+            return tk.Part(source, tuple(lods), last_lod)
 
         rows, holdfast = 25 + round(4 * quality), self.holdfast()
         parts = [
