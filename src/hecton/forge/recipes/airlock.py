@@ -1,5 +1,7 @@
 """The way out of a habitat."""
 
+from functools import cached_property
+
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
@@ -7,7 +9,7 @@ from hecton.forge.recipes.workshop import fittings, hulls
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import Finish, hazard
 from hecton.forge.recipes.workshop.hulls import SKIN_M, on_flat
-from hecton.forge.recipes.workshop.tooling import Tooling, Z, mirrored, oblong
+from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, mirrored, oblong
 
 ACCENT, WIDE_M, HIGH_M, SET_BACK_M, PIN_X = "#e0a21c", 1.06, 1.5, 0.4, -0.7
 
@@ -33,6 +35,13 @@ class Airlock(tk.Recipe[AirlockParameters]):
     def face_z(self) -> float:
         return self.parameters.size - SET_BACK_M
 
+    @cached_property
+    def outfit(self) -> tuple[str, float, str]:
+        """What is on the roof and how tall it is, and how the air is stored."""
+        random = self.random("outfit")
+        roof, air = random.choice(["manway", "receiver", "pump"]), random.choice(["pairs", "single", "upright"])
+        return str(roof), float(random.uniform(0.7, 1.05)), str(air)
+
     def declare(self) -> tk.Declaration:
         return tk.Declaration("module", 3.2, bevel="structure")
 
@@ -43,6 +52,10 @@ class Airlock(tk.Recipe[AirlockParameters]):
             colliders.append(box(f"Jamb{name}", (side * (WIDE_M / 2 + 0.3), 0, z - 0.06), (0.6, 2.0, 0.2)))
             colliders.append(box(f"Sill{name}", (0, side * (HIGH_M / 2 + 0.2), z - 0.06), (1.4, 0.4, 0.2)))
         colliders.append(box("Door", (0, 0, z + 0.1), (WIDE_M + 0.1, HIGH_M + 0.1, 0.14), parent="Door"))
+        roof, height, air = self.outfit
+        colliders.append(box("Roof", (0, SKIN_M + height / 2, length / 2), (2 if roof == "receiver" else 1, height, 1)))
+        if air == "upright":
+            colliders.append(box("Bottles", (-SKIN_M - 0.27, 0, length / 2), (0.54, 2.1, 1.1)))
         return tk.Layout(
             colliders,
             anchors=[
@@ -58,11 +71,11 @@ class Airlock(tk.Recipe[AirlockParameters]):
 
     def design(self, quality: float) -> tk.Design:
         given = self.parameters
-        finish = Finish(given.paint, ACCENT, given.age, 0.09, self.key("finish"), fouling=0.6 * given.age)
+        finish = Finish(given.paint, ACCENT, given.age, 0.09, self.key("finish"), 0.6 * given.age, hulls.LEDGES)
         finish.liveries = {"paint": hulls.livery(ACCENT, given.size), "hazard": hazard(0.22)}
         works = Assembly(hulls.tooling(quality), finish)
         hulls.fit_straight(works, given.size)
-        for fit in (self.bulkhead, self.door, self.outside):
+        for fit in (self.bulkhead, self.door, self.outside, self.roof, self.air):
             fit(works)
         return works.design(0.018, 0.5)
 
@@ -98,7 +111,7 @@ class Airlock(tk.Recipe[AirlockParameters]):
         pieces += [fittings.handwheel(tool, 0.2, 5).moved((0, -0.14, 0.15))]
         pieces += [fittings.handwheel(tool, 0.2, 5).placed((0, -0.14, 0), (0, 0, -1))]
         pieces += [tool.block((-0.53, y, 0.12), (0.4, 0.1, 0.08), "frame") for y in (-0.3, 0.3)]
-        pieces += [fittings.viewport(tool, 0.15, 0, 0.1).placed((0, 0.42, 0), (0, 0, -1))]
+        pieces += [fittings.glazing(tool, 0.15).placed((0, 0.42, 0), (0, 0, -1))]
         pieces += [tool.block((x, 0, -0.01), (0.06, 1.0, 0.07), "frame") for x in (-0.33, 0.33)]
         hub = (0.0, -0.14, 0.15)
         for x, y, degrees in (
@@ -121,29 +134,52 @@ class Airlock(tk.Recipe[AirlockParameters]):
     def outside(self, works: Assembly) -> None:
         tool, length, random = works.tool, self.parameters.size, self.random("outside")
         middle = length / 2
-        for z in (0.5, length - 0.5):
-            works.add(fittings.rib(tool, hulls.section(), 0.09, 0.22, "hazard").moved((0, 0, z)), last_lod=1)
-        hulls.fit_legs(works, middle)
-        for degrees in (45, 135):
-            for offset in (-0.2, 0.2) if random.uniform() < 0.6 else (0.0,):
-                bottle = fittings.flask(tool, 0.18 if offset else 0.26, length - 1.4, "red")
-                works.add(bottle.moved((SKIN_M + 0.17, offset, middle)).turned(Z, degrees))
-        works.add(on_flat(fittings.beacon(tool, 0.11), 90, length - 0.85, SKIN_M + 0.05), last_lod=1)
-        works.add(on_flat(fittings.vent(tool, 0.6, 0.55), 90, 1.0), last_lod=0)
-        works.add(mirrored(fittings.lamp(tool, 0.13).placed((0.6, 1.46, length - 0.2), (0, -0.3, 1))), last_lod=1)
-        for degrees, side in ((0, 1), (180, -1)):
-            works.stencil(
-                self.parameters.label, (side * SKIN_M, 0.25, middle), (side, 0, 0), (1.05, 0.22), depth_m=0.05
-            )
-            works.add(
-                on_flat(fittings.valve(tool, 0.06).turned(Z, 90), degrees, middle - 0.2, SKIN_M + 0.1).moved(
-                    (0, -0.2, 0)
-                ),
-                last_lod=0,
-            )
-            works.add(
-                on_flat(fittings.gauge(tool, 0.11), degrees, middle + 0.25, SKIN_M + 0.14).moved((0, -0.2, 0)),
-                last_lod=0,
-            )
-        line = [(1.15, -0.2, 0.72), (1.3, -0.2, 0.72), (1.3, -0.2, length - 0.72), (1.15, -0.2, length - 0.72)]
-        works.add(mirrored(tool.bent(line, 0.055, 0.07, "steel")), last_lod=0)
+        for z in (0.56, length - 0.56):
+            works.add(fittings.rib(tool, hulls.section(), 0.09, 0.2, "hazard").moved((0, 0, z)), last_lod=1)
+        spread = random.uniform(1.05, 1.65)
+        for z in (middle,) if random.uniform() < 0.5 else (0.56, length - 0.56):
+            hulls.fit_legs(works, z, spread)
+        if random.uniform() < 0.5:
+            works.add(mirrored(fittings.lamp(tool, 0.13).placed((1.09, 1.09, length - 0.2), (0, -0.3, 1))), last_lod=1)
+        else:
+            top = random.uniform(1.75, 2.0)
+            hoop = [(x, y, length - 0.2) for x, y in ((-1.0, 1.0), (-0.7, top), (0.7, top), (1.0, 1.0))]
+            floods = (fittings.lamp(tool, 0.14).placed((x, top, length - 0.14), (0, -0.3, 1)) for x in (-0.36, 0.36))
+            works.add(tool.bent(hoop, 0.05, 0.2, "accent"), *floods, last_lod=1)
+        hulls.fit_patch(works, random, random.choice([-45, 225]), middle + random.uniform(-0.2, 0.2))
+        line = [(1.15, -0.2, 0.76), (1.3, -0.2, 0.76), (1.3, -0.2, length - 0.76), (1.15, -0.2, length - 0.76)]
+        for side in (1,) if self.outfit[2] == "upright" else (1, -1):
+            at, outward = (side * SKIN_M, 0.25, middle), (side, 0, 0)
+            works.stencil(self.parameters.label, at, outward, (0.95, 0.22), depth_m=0.05)
+            valve = fittings.valve(tool, 0.06).turned(Z, 90).placed((side * 1.3, -0.2, middle - 0.2), outward)
+            gauge = fittings.gauge(tool, 0.11).placed((side * 1.34, -0.2, middle + 0.25), outward)
+            works.add(valve, gauge, tool.bent(line, 0.055, 0.07, "steel").scaled((side, 1, 1)), last_lod=0)
+
+    def roof(self, works: Assembly) -> None:
+        """An escape trunk, an air receiver on saddles, or a pump with its vent stack."""
+        tool, (kind, height, _), middle = works.tool, self.outfit, self.parameters.size / 2
+        if kind == "manway":
+            works.add(on_flat(fittings.manway(tool, 0.45, height - 0.25), 90, middle))
+        elif kind == "receiver":
+            radius = 0.42 * height
+            works.add(fittings.flask(tool, radius, 2.1).placed((0, SKIN_M + 0.14 + radius, middle), X))
+            works.add(mirrored(tool.block((0.42, SKIN_M + 0.1, middle), (0.2, 0.36, 0.6), "frame")))
+        else:
+            works.add(tool.block((0, SKIN_M + 0.22, middle), (0.8, 0.55, 0.9), "accent", 0.07, True))
+            works.add(mirrored(fittings.vent(tool, 0.6, 0.26, 3).placed((0.4, SKIN_M + 0.27, middle), X)), last_lod=0)
+            works.add(fittings.stack(tool, 0.13, height, "frame").placed((-0.12, SKIN_M + 0.48, middle - 0.15), Y))
+        works.add(on_flat(fittings.beacon(tool, 0.08), 90, self.parameters.size - 0.12, hulls.RIM_M), last_lod=1)
+
+    def air(self, works: Assembly) -> None:
+        """Bottles along the shoulders, or stood in a rack on one side."""
+        tool, kind, length = works.tool, self.outfit[2], self.parameters.size
+        if kind == "upright":
+            for z in (length / 2 - 0.27, length / 2 + 0.27):
+                works.add(fittings.flask(tool, 0.25, 2.0, "red").placed((-SKIN_M - 0.24, 0, z), Y))
+                feed = [(-1.44, 0.98, z), (-1.4, 1.22, z), (-1.08, 1.2, z), (-0.8, 0.9, z)]
+                works.add(fittings.cable(tool, feed, 0.035, 8), last_lod=1)
+            return
+        radius, offsets = (0.18, (-0.2, 0.2)) if kind == "pairs" else (0.28, (0.0,))
+        for offset in offsets:
+            bottle = fittings.flask(tool, radius, length - 1.4, "red").moved((SKIN_M + radius, offset, length / 2))
+            works.add(mirrored(bottle.turned(Z, 42)))

@@ -1,5 +1,7 @@
 """A straight length of habitat."""
 
+from functools import cached_property
+
 import numpy as np
 from pydantic import Field
 
@@ -8,9 +10,12 @@ from hecton.forge.recipes.workshop import fittings, hulls
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import Finish, hazard
 from hecton.forge.recipes.workshop.hulls import SKIN_M, WALL_M, on_flat
-from hecton.forge.recipes.workshop.tooling import X, Z
+from hecton.forge.recipes.workshop.tooling import X, Y, mirrored
 
 ACCENT = "#d9661e"
+TALL = {"dome": (1.2, 0.72, 1.2), "tank": (0.9, 0.95, 1.3), "manway": (0.95, 0.8, 0.95), "mast": (0.3, 1.5, 0.3)}
+"""Roof fittings that a diver would bump into, and the box round each."""
+LOW = ("flask", "box", "vent")
 
 
 class CorridorParameters(tk.Parameters):
@@ -36,16 +41,38 @@ class Corridor(tk.Recipe[CorridorParameters]):
     def bays(self) -> int:
         return max(round(self.parameters.size / 1.9), 2)
 
+    @cached_property
+    def roofs(self) -> list[str]:
+        """What stands on each bay. One or two are tall, and no two are alike."""
+        random = self.random("roofs")
+        tall = random.permutation(list(TALL))[: random.integers(1, 3)]
+        return list(map(str, random.permutation([*tall, *random.permutation(LOW)][: self.bays])))
+
+    @cached_property
+    def pannier_z(self) -> float | None:
+        """Where a ballast tank hangs on each lower flat, if it has them. They need the room between the legs."""
+        return (
+            self.parameters.size / 2 if self.parameters.size > 4 and self.random("panniers").uniform() < 0.5 else None
+        )
+
     def declare(self) -> tk.Declaration:
         return tk.Declaration("module", self.parameters.size, bevel="structure")
 
     def layout(self) -> tk.Layout:
         length, middle = self.parameters.size, self.parameters.size / self.bays / 2
+        colliders = [*hulls.walls("Wall", (0, 0, 0), (0, 0, length)), hulls.deck_collider(length)]
+        for number, kind in enumerate(self.roofs):
+            if size := TALL.get(kind):
+                at = (0, SKIN_M + size[1] / 2, (2 * number + 1) * middle)
+                colliders.append(tk.Collider.box(kind.title(), at, size))
+        if z := self.pannier_z:
+            for name, x in (("PannierA", -1.2), ("PannierB", 1.2)):
+                colliders.append(tk.Collider.capsule(name, (x, -1.1, 0.55 * z), (x, -1.1, 1.45 * z), 0.34))
         return tk.Layout(
-            [*hulls.walls("Wall", (0, 0, 0), (0, 0, length)), hulls.deck_collider(length)],
+            colliders,
             anchors=[
                 tk.Marker.at("Weld", (SKIN_M, 0, 2 * middle), X),
-                tk.Marker.at("Repair", (0, SKIN_M, middle), (0, 1, 0), Z),
+                tk.Marker.at("Repair", (0.85, 0.85, middle), (1, 1, 0)),
                 tk.Marker.at("Scan", (-SKIN_M, 0, middle), (-1, 0, 0)),
             ],
             sockets=hulls.end_sockets(length),
@@ -55,28 +82,31 @@ class Corridor(tk.Recipe[CorridorParameters]):
     def design(self, quality: float) -> tk.Design:
         given, length = self.parameters, self.parameters.size
         bay, random = length / self.bays, self.random("bays")
-        finish = Finish(given.paint, ACCENT, given.age, 0.11, self.key("finish"), fouling=0.6 * given.age)
+        finish = Finish(given.paint, ACCENT, given.age, 0.11, self.key("finish"), 0.6 * given.age, hulls.LEDGES)
         finish.liveries = {"paint": hulls.livery(ACCENT, bay), "hazard": hazard(0.3)}
         works = Assembly(hulls.tooling(quality), finish)
         hulls.fit_straight(works, length)
         for z in bay * np.arange(1, self.bays):
             hulls.fit_rib(works, z)
+        spread = random.uniform(1.05, 1.6)
         for z in (0.7, length - 0.7):
-            hulls.fit_legs(works, z)
-        named, first = int(random.integers(self.bays)), int(random.integers(3))
-        for number in range(self.bays):
+            hulls.fit_legs(works, z, spread)
+        named, blisters = int(random.integers(self.bays)), random.uniform() < 0.5
+        for number, kind in enumerate(self.roofs):
             middle = (number + 0.5) * bay
-            self.side(works, middle, bay, number == named)
-            self.roof(works, middle, (first + number) % 3)
-        for _ in range(round(4 * given.damage)):
-            z = (random.integers(self.bays) + 0.5) * bay + random.uniform(-0.15, 0.15) * bay
-            patch = fittings.patch(works.tool, random.uniform(0.4, 0.6), random.uniform(0.3, 0.42))
-            works.add(on_flat(patch.turned(Z, random.uniform(-9, 9)), random.choice([45, 135]), z), last_lod=0)
+            self.side(works, middle, bay, number == named, blisters)
+            (self.tall_fitting if kind in TALL else self.low_fitting)(works, middle, kind)
+            rail = fittings.grab_rail(works.tool, 0.6, 0.022, "accent").moved((0, 0.3, 0))
+            works.add(on_flat(rail, 45 + 90 * (number % 2), middle), last_lod=0)
+        for place in random.permutation(2 * self.bays)[: round(4 * given.damage)]:
+            hulls.fit_patch(works, random, 45 + 90 * (place % 2), (place // 2 + random.uniform(0.4, 0.6)) * bay)
+        if z := self.pannier_z:
+            works.add(mirrored(fittings.flask(works.tool, 0.34, 1.05 * z).moved((1.14, -1.05, z))))
         for x in (-0.36, 0.38):
             works.add(works.tool.rod((x, 1.29, 0.1), (x, 1.29, length - 0.1), 0.05, "steel"), last_lod=1)
         return works.design(0.025, 0.6)
 
-    def side(self, works: Assembly, middle: float, bay: float, named: bool) -> None:
+    def side(self, works: Assembly, middle: float, bay: float, named: bool, blisters: bool) -> None:
         tool = works.tool
         for degrees, sign in ((0, 1), (180, -1)):
             if named:
@@ -91,24 +121,32 @@ class Corridor(tk.Recipe[CorridorParameters]):
                     self.parameters.label, (sign * SKIN_M, 0.14, middle), (sign, 0, 0), (0.42 * bay, 0.26), depth_m=0.1
                 )
             else:
-                works.add(on_flat(fittings.viewport(tool, 0.36, 8, 0.1), degrees, middle), last_lod=1)
-                works.add(on_flat(fittings.viewport(tool, 0.36, 0, 0.1), degrees, middle, SKIN_M - WALL_M), last_lod=0)
+                works.add(on_flat(fittings.viewport(tool, 0.36, 8, 0.1, blisters), degrees, middle), last_lod=1)
+                works.add(on_flat(fittings.glazing(tool, 0.36), degrees, middle, SKIN_M - WALL_M), last_lod=0)
 
-    def roof(self, works: Assembly, middle: float, kind: int) -> None:
+    def tall_fitting(self, works: Assembly, middle: float, kind: str) -> None:
         tool = works.tool
-        if kind == 0:
+        if kind == "dome":
+            works.add(on_flat(fittings.viewport(tool, 0.52, 8, 0.7, True), 90, middle, SKIN_M + 0.26))
+        elif kind == "tank":
+            works.add(fittings.flask(tool, 0.42, 1.3, "plate").moved((0, SKIN_M + 0.5, middle)))
+            works.add(*(tool.block((0, SKIN_M + 0.1, middle + z), (0.6, 0.3, 0.16), "frame") for z in (-0.31, 0.31)))
+        elif kind == "manway":
+            works.add(on_flat(fittings.manway(tool, 0.42, 0.55), 90, middle))
+        else:
+            pole = [(0, -0.05), (0.17, -0.05), (0.17, 0.12), (0.07, 0.3), (0.05, 1.4), (0, 1.4)]
+            works.add(on_flat(tool.lathe(pole, "accent"), 90, middle))
+            flood = fittings.lamp(tool, 0.17).placed((0.17, SKIN_M + 1.36, middle), (1, -0.45, 0), Y)
+            works.add(mirrored(flood), last_lod=1)
+
+    def low_fitting(self, works: Assembly, middle: float, kind: str) -> None:
+        tool = works.tool
+        if kind == "flask":
             works.add(fittings.flask(tool, 0.2, 1.1).moved((0, SKIN_M + 0.19, middle)))
-        elif kind == 1:
+        elif kind == "box":
             works.add(tool.block((0, SKIN_M + 0.1, middle), (0.52, 0.3, 0.7), "frame"))
             works.add(on_flat(fittings.beacon(tool, 0.08), 90, middle, SKIN_M + 0.26), last_lod=1)
-            for side in (-1, 1):
-                route = [(0.24, 1.36, 0), (0.5, 1.4, 0.05), (0.82, 1.06, 0.3), (0.92, 0.76, 0.4)]
-                works.add(
-                    fittings.cable(tool, np.add(np.multiply(route, (side, 1, side)), (0, 0, middle)), 0.03, 8),
-                    last_lod=0,
-                )
+            route = [(0.24, 1.36, 0), (0.5, 1.42, 0.05), (0.86, 1.08, 0.4), (0.92, 0.76, 0.5)]
+            works.add(fittings.cable(tool, np.add(route, (0, 0, middle)), 0.03, 8), last_lod=0)
         else:
             works.add(on_flat(fittings.vent(tool, 0.5, 0.9, 6), 90, middle), last_lod=1)
-        for side in (-1, 1):
-            rail = fittings.grab_rail(tool, 0.6, 0.022, "accent").moved((0, 0.36, 0))
-            works.add(on_flat(rail, 90 + 45 * side, middle), last_lod=0)

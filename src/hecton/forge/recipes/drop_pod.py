@@ -10,7 +10,7 @@ from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings, hulls
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import CHALK, INK, Finish, band, from_nearest, seamed
-from hecton.forge.recipes.workshop.tooling import Tooling, Y, Z, mirrored, upright
+from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, mirrored, upright
 
 WELL_Y, HATCH_Y, HATCH_M, FLOAT_M = -1.05, 1.12, 0.58, 0.4
 
@@ -94,14 +94,14 @@ class DropPod(tk.Recipe[DropPodParameters]):
 
     def design(self, quality: float) -> tk.Design:
         given = self.parameters
-        finish = Finish(given.paint, "#dd6016", given.age, 0.11, self.key("finish"))
+        finish = Finish(given.paint, "#dd6016", given.age, 0.11, self.key("finish"), ledges=(1.3, self.shape[2]))
         finish.liveries = {"paint": self.livery, "hazard": self.warning_ring, "frame": self.scorched}
         works = Assembly(hulls.tooling(quality), finish)
         works.add_levels(self.capsule)
-        hulls.fit_socket(works, self.well)
-        for fit in (self.hatch, self.floats, self.sides, self.crown):
+        hulls.fit_socket(works, self.well, bolted=False)
+        for fit in (self.hatch, self.floats, self.sides, self.crown, self.rigging):
             fit(works)
-        return works.design(0.025, 0.6, fabric=tk.Surface(self.paint_float))
+        return works.design(0.025, 0.6, fabric=tk.Surface(self.paint_float), solar=tk.Surface(self.paint_cells))
 
     def capsule(self, tool: Tooling) -> tk.Mesh:
         radius, shoulder, top = self.shape
@@ -109,10 +109,9 @@ class DropPod(tk.Recipe[DropPodParameters]):
         inner = [(shoulder - 0.12, top - 0.05), (0.93 * radius - 0.14, 1.3), (radius - 0.14, -0.1), (1.14, -0.3)]
         profile = [(0, top + 0.3), *outer[::-1], (1.14, WELL_Y + 0.1), *inner[::-1], (0, top + 0.1)]
         if tool.level == 2:
-            profile = [profile[n] for n in (0, 1, 3, 4, 5, 6, 8, 11)]
-        shell = upright(tool.lathe(profile, "paint", 32, 0.07))
-        if tool.level == 2:
-            return shell
+            return upright(tool.lathe([profile[n] for n in (0, 1, 3, 4, 5, 6, 8, 11)], "paint", 32))
+        eased = np.array([0, 0.2, 0, 0, 0.1, 0, 0.05, 0.05, 0, 0, 0, 0]) * (tool.level == 0)
+        shell = upright(tool.lathe(tk.fillet(profile, eased, 3, False), "paint", (48, 32)[tool.level]))
         return tk.difference(shell, tool.lathe([(0, -1), (0.62, -1), (0.62, 1), (0, 1)], "paint", 24).moved(self.sill))
 
     def hatch(self, works: Assembly) -> None:
@@ -141,17 +140,18 @@ class DropPod(tk.Recipe[DropPodParameters]):
         tool, reach, random = works.tool, self.shape[0] + 0.28, self.random("floats")
         shares = np.array([0, 0.02, 0.08, 0.17, 0.25, 0.33, 0.5, 0.67, 0.75, 0.83, 0.92, 0.98, 1])
         girths = np.array([0, 0.45, 0.82, 1.0, 0.93, 1.01, 1.04, 1.01, 0.93, 1.0, 0.82, 0.45, 0])
-        for start in (19, 100, 181, 262):
-            angles, girth = np.radians(start + 79 * shares), FLOAT_M * random.uniform(0.9, 1.02)
+        count = int(random.integers(3, 7))
+        arc, soft = 324 / count, random.integers(2 * count)
+        along = np.interp(np.linspace(0, 12, 25 if count == 3 else 13), np.arange(13), shares)
+        for number in range(count):
+            angles = np.radians(19 + arc * number + (arc - 2) * along)
             path = np.column_stack([tk.sin(angles), 0 * angles, tk.cos(angles)]) * reach
-            works.add(tk.sweep(path, girth * girths, 14).painted("fabric"))
-            strap = tool.frame(
-                tk.circle(14, 0.93 * girth), [(0, -0.08), (0.03, -0.06), (0.03, 0.06), (0, 0.08)], "strap"
-            )
-            for at in (4, 8):
-                works.add(strap.placed(path[at], np.cross(Y, path[at])), last_lod=0)
-                lug = tool.block((0, 0, -0.24), (0.2, 0.16, 0.3), "frame")
-                works.add(lug.placed(path[at] + (0, 0.33, 0), path[at]), last_lod=0)
+            girth = FLOAT_M * random.uniform(0.92, 1.05) * tk.spline(girths, len(along))
+            bag = tk.sweep(path, girth, 16).painted("fabric")
+            works.add(bag.scaled((1, 0.62, 1)).moved((0, -0.04, 0)) if number == soft else bag)
+            for share in shares[[4, 8]]:
+                turn = tk.turn(Y, 19 + arc * number + (arc - 2) * share)
+                works.add(tool.block((0, 0.27, reach - 0.22), (0.2, 0.22, 0.34), "frame").rotated(turn), last_lod=0)
 
     def sides(self, works: Assembly) -> None:
         tool, (radius, shoulder, top) = works.tool, self.shape
@@ -161,7 +161,7 @@ class DropPod(tk.Recipe[DropPodParameters]):
         )
         rib = replace(tool, bevel_m=0.018).cheek(outline, 0.13, "frame", 0.05)
         works.add(*(rib.turned(Y, degrees) for degrees in (34, 116, 154, 206, 244, 326)), last_lod=1)
-        strake = tool.frame(tk.circle(32, radius), [(-0.02, -0.1), (0.07, -0.05), (0.07, 0.05), (-0.02, 0.1)], "frame")
+        strake = tool.frame(tk.circle(48, radius), [(-0.02, -0.1), (0.07, -0.05), (0.07, 0.05), (-0.02, 0.1)], "frame")
         works.add(upright(strake).moved((0, 0.36, 0)), last_lod=0)
         for side in (-1, 1):
             works.add(fittings.viewport(tool, 0.27, 6).placed(*self.spot(side * 54, 1.72)), last_lod=1)
@@ -186,15 +186,39 @@ class DropPod(tk.Recipe[DropPodParameters]):
 
     def crown(self, works: Assembly) -> None:
         tool, (_, shoulder, top), random = works.tool, self.shape, self.random("crown")
-        can = [(0, 0), (0.62, 0), (0.62, 0.36), (0.68, 0.38), (0.68, 0.48), (0.4, 0.56), (0, 0.58)]
-        lid = tool.lathe(can, "frame", 24, 0.025)
-        lid = lid.painted("accent", lid.centres[:, 2] > 0.37) + fittings.bolt_ring(8, 0.58, 0.04, 0.5)
-        works.add(upright(lid + fittings.beacon(tool, 0.11).moved((0, 0, 0.6))).moved((0, top + 0.08, 0)))
+        wide, tall = random.uniform(0.5, 0.72), random.uniform(0.2, 0.75)
+        can = [(0, 0), (wide, 0), (wide, tall), (wide + 0.06, tall + 0.02), (wide + 0.06, tall + 0.12)]
+        lid = tool.lathe([*can, (0.6 * wide, tall + 0.2), (0, tall + 0.22)], "frame", 28, 0.025)
+        lid = lid.painted("accent", lid.centres[:, 2] > tall + 0.01)
+        lid += fittings.bolt_ring(8, wide - 0.04, 0.04, tall + 0.14) + fittings.beacon(tool, 0.11).moved(
+            (0, 0, tall + 0.24)
+        )
+        works.add(upright(lid).moved((0, top + 0.08, 0)))
         turn, height = tk.turn(Y, random.uniform(110, 250)), random.uniform(1.0, 1.5)
         whip = [(0, 0), (0.07, 0), (0.06, 0.3), (0.022, 0.36), (0.014, height), (0, height)]
         works.add(upright(tool.lathe(whip, "steel")).moved(tk.rotate((0, top, 0.75 * shoulder), turn)), last_lod=1)
         eye = tool.lathe(tk.circle(6, 0.03) + np.array([0.1, 0]), "steel", ring=True)
         works.add(mirrored(eye.moved((0.78 * shoulder, top + 0.15, 0))), last_lod=0)
+
+    def rigging(self, works: Assembly) -> None:
+        """What it put out after it landed: solar wings, a dish, or the air brakes that slowed it."""
+        tool, (_, shoulder, top), random = works.tool, self.shape, self.random("rigging")
+        kind, root = random.choice(["wings", "dish", "brakes"]), np.array([0.85 * shoulder, top + 0.04, 0])
+        if kind == "wings":
+            cells = tool.block((0.85, 0.03, 0), (1.2, 0.05, 0.85), "solar")
+            wing = cells.tagged(face=cells.positions[:, ::2]) + tool.block((0.6, -0.03, 0), (1.4, 0.09, 0.12), "frame")
+            works.add(*(wing.turned(Z, random.uniform(12, 42)).moved(root).scaled((x, 1, 1)) for x in (-1, 1)))
+        elif kind == "dish":
+            bowl = [(0, -0.06), (0.3, -0.01), (0.56, 0.15), (0.55, 0.19), (0.3, 0.05), (0.04, 0), (0.02, 0.4)]
+            head, side = root + np.array([0.45, 0.75, 0]), random.choice([-1, 1])
+            dish = tool.lathe([*bowl, (0.06, 0.42), (0, 0.5)], "plate", 24).placed(head, (0.6, 0.6, 0.6))
+            arm = tool.bent([root - Y * np.array(0.1), head - Y * np.array(0.45), head], 0.05, 0.15, "frame")
+            works.add((dish + arm).scaled((side, 1, 1)))
+        else:
+            outline = [(-0.2, -0.1), (0.2, -0.1), (0.4, 0.7), (0.26, 0.95), (-0.26, 0.95), (-0.4, 0.7)]
+            petal = tool.plate(outline, 0.06, "accent", 0.06) + tool.block((0, 0.32, 0), (0.1, 0.9, 0.16), "frame")
+            for degrees in (70, 180, 290):
+                works.add(petal.turned(X, random.uniform(35, 65)).moved(root[::-1]).turned(Y, degrees))
 
     def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         (x, y, z), top = t.position.T, self.shape[2]
@@ -219,24 +243,33 @@ class DropPod(tk.Recipe[DropPodParameters]):
     def scorched(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         """Flames licked up from the shield, furthest on the side that led."""
         seed, windward = self.key("scorch"), 1.0 if self.key("lead") % 2 else -1.0
-        tongues = tk.noise(t.position, (0.3, 3.5, 0.3), seed, 3, 0.6) + 0.6 * windward * t.normal[:, 0]
+        tongues = tk.noise(t.position, (0.3, 2.2, 0.3), seed, 4, 0.62) + 0.6 * windward * t.normal[:, 0]
         heat = self.parameters.damage * (1.5 + 1.2 * tongues) - t.position[:, 1] + 0.2
         paint = paint.layer(0.6 * tk.smoothstep(-0.5, 0.4, heat), colour="#7a5a38")
         return paint.layer(0.9 * tk.smoothstep(0.1, 1.0, heat), colour="#191614", roughness=0.9)
 
+    def paint_cells(self, t: tk.Texels) -> tk.Paint:
+        """Solar cells between bus bars, dulled by dried spray."""
+        x, z = t["face"].T
+        bars = band(from_nearest(x - 0.25, 0.2), -0.008, 0.008, t) + band(from_nearest(z, 0.21), -0.008, 0.008, t)
+        paint = tk.mottled(tk.Paint("#1b3566", 0.25, 0.4), t, 0.2, 0.12, self.seed)
+        return paint.layer(bars + 2 * t.curvature, colour="#a3a9ad", roughness=0.45, height=0.003)
+
     def paint_float(self, t: tk.Texels) -> tk.Paint:
-        """Coated fabric: taped seams, puckers beside the straps, and slime up to the waterline."""
+        """Coated fabric: taped seams, straps with puckers beside them, and slime up to the waterline."""
         along, y, age = t["along"], t.position[:, 1], self.parameters.age
         paint = tk.mottled(tk.Paint("#dd6016", 0.5), t, 0.35, 0.09, self.key("floats"))
         tape = band(y, 0.08, 0.17, t) * (np.abs(along - 0.5) < 0.1)
         pinched = tk.smoothstep(0.12, 0, np.abs(np.abs(along - 0.5) - 0.2)) + tk.smoothstep(
             0.33, 0.5, np.abs(along - 0.5)
         )
-        folds = tk.noise(np.column_stack([t["around"], along + t.position[:, 0] / 9]), (0.16, 0.16, 0.5), self.seed, 2)
+        folds = tk.noise(np.column_stack([t["around"], along + t.position[:, 0] / 9]), (0.3, 0.3, 0.25), self.seed, 2)
         paint = paint.raised(0.014 * folds * pinched).layer(tape, colour=CHALK, roughness=0.3)
         paint = paint.layer(band(np.abs(y - 0.26), 0, 0.014, t), colour="#a8420e", height=0.004)
+        strap = tk.smoothstep(0.03, 0.024, np.abs(np.abs(along - 0.5) - 0.215))
         slime = tk.smoothstep(0.1, -0.08, y + 0.04 * folds) * (0.5 + 0.5 * age)
-        scuffs = tk.smoothstep(0.9 - age, 1.5 - age, tk.noise(t.position, (0.35, 0.06, 0.35), self.seed + 1, 4, 0.7))
+        scuffs = tk.smoothstep(0.9 - age, 1.5 - age, tk.noise(t.position, (0.3, 0.12, 0.3), self.seed + 1, 3, 0.8))
         paint = paint.layer(0.5 * scuffs + 0.25 * age * np.maximum(t.normal[:, 1], 0), colour="#d9b58c", roughness=0.8)
+        paint = paint.layer(strap, colour="#2c3438", roughness=0.8, height=0.02)
         paint = paint.layer(slime, colour="#4a4d24", roughness=0.8, grime=1.0)
         return paint.layer(0.6 * tk.smoothstep(0.8, 0.3, t.occlusion), colour="#4a2a14")

@@ -9,8 +9,8 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings, hulls
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
-from hecton.forge.recipes.workshop.finishes import CHALK, Finish, band, from_nearest, hazard, seamed
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, mirrored, oblong, slab, upright
+from hecton.forge.recipes.workshop.finishes import CHALK, Finish, band, from_nearest, grown, hazard, seamed
+from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, oblong, slab, upright
 
 # It is modelled 16 m long, and scaled. Angles run from the top of the hull toward +X.
 FULL_M, AXIS_Y, WAY_M, BULKHEAD_Z = 16.0, 3.0, 2.0, -7.4
@@ -49,7 +49,7 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
     @cached_property
     def wounds(self) -> tk.Array:
         """Each breach's angle, z and radius."""
-        random, radius = self.random("wounds"), 2.5 + 0.6 * self.parameters.damage
+        random, radius = self.random("wounds"), 2.72 + 0.4 * self.parameters.damage
         side = random.choice([-1, 1])
         first = (side * random.uniform(64, 76), random.uniform(-3.4, -2.2), radius)
         return np.array([first, (-side * random.uniform(66, 82), random.uniform(-2.6, -0.6), 0.92 * radius)])
@@ -77,6 +77,13 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         a, b = (np.asarray(degrees)[..., None] - self.wounds[:, 0]) * 0.07, np.asarray(z)[..., None] - self.wounds[:, 1]
         a, b = a + 0.3 * b * np.sign(self.wounds[:, 0]), 0.78 * b
         return np.asarray((np.sqrt(1.15 * a * a + b * b) - self.wounds[:, 2]).min(axis=-1))
+
+    def stripped(self, degrees: ArrayLike, z: ArrayLike) -> tk.Array:
+        """Whether a whole plate has come away there, along its rivets."""
+        strake, bay = np.floor(np.divide(degrees, STRAKE_DEG)), np.floor(np.subtract(z, BULKHEAD_Z) / BAY_M)
+        random = self.random("stripped")
+        lost = [(random.choice([1, 2, 3]), 5), (random.choice([-2, -3, -4]), 5), (-5, 4), (4, 4)]
+        return np.asarray(np.any([(strake == a) & (bay == b) for a, b in lost], axis=0))
 
     def declare(self) -> tk.Declaration:
         return tk.Declaration("wreck", self.parameters.size, bevel="structure")
@@ -126,6 +133,7 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
     def design(self, quality: float) -> tk.Design:
         given = self.parameters
         finish = Finish(given.paint, "#a34a26", given.age, 0.3, self.key("finish"), fouling=0.2 + 0.65 * given.age)
+        finish.ledges = tuple(self.scale * y for y in (7.5, 5.75, 4.6, AXIS_Y))
         finish.liveries = {
             "paint": self.livery,
             "hazard": hazard(0.9),
@@ -137,12 +145,12 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         for fit in (self.frames, self.bulkhead, self.sail, self.stern, self.innards, self.growth):
             fit(works)
         works.scale = 1.0
-        hulls.fit_socket(works, self.socket)
+        hulls.fit_socket(works, self.socket, bolted=False)
         return works.design(0.06, 1.6, sponge=tk.Surface(self.paint_sponge))
 
     def plating(self, tool: Tooling) -> tk.Mesh:
         """One dented shell, open where it lies in the silt, and burst outward in petals round each breach."""
-        rows, columns = ((47, 61), (24, 31), (9, 13))[tool.level]
+        rows, columns = ((47, 61), (24, 37), (9, 13))[tool.level]
         z, degrees = np.meshgrid(
             np.linspace(BULKHEAD_Z - 0.1, 7.85, rows), np.linspace(179.9, -179.9, columns), indexing="ij"
         )
@@ -151,6 +159,7 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         keep = (self.from_wound(middle_deg, middle_z) > 0.9 * petals - 0.45) & (
             (np.abs(middle_deg) < 150) | (middle_z > 1)
         )
+        keep &= ~self.stripped(middle_deg, middle_z)
         depth = np.clip(0.55 - self.from_wound(degrees, z), 0, 1.5)
         lift = depth * depth * (0.5 + 0.3 * tk.noise(self.skin(degrees, z), 1.4, self.key("curl")))
         lift += 0.075 * tk.noise(self.skin(degrees, z), 1.5, self.key("dents"), 2) * tk.smoothstep(7.7, 6, z)
@@ -165,28 +174,40 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         return slab(self.skin(degrees, z, lift), keep, 0.07).painted("paint")
 
     def frames(self, works: Assembly) -> None:
-        """Ribs and stringers, which show through the breaches."""
+        """Ribs and stringers, which show through the breaches. The blast snapped the ribs nearest to it."""
 
         def ribs(tool: Tooling) -> tk.Mesh:
-            degrees, made = np.linspace(-148, 148, (25, 11)[tool.level]), []
-            for z in np.arange(-6.35, 3.2, 1.05):
-                bared = self.from_wound(degrees, z) < 1.3
-                if bared.sum() > 2:
-                    runs = [run for run in np.split(degrees, np.flatnonzero(np.diff(bared)) + 1) if len(run) > 1]
-                    for run in (run for run in runs if self.from_wound(run[0], z) < 1.3):
-                        bulge = 0.1 * np.maximum(-self.from_wound(run, z), 0)
-                        made.append(tk.sweep(self.skin(run, z, bulge - 0.14), 1.0, profile=oblong(0.17, 0.15), up=Z))
+            made, random = [], self.random("ribs")
+            for z in (*np.arange(-6.35, 2.2, 1.05), 3.8, 4.5):
+                for side in (-1, 1):
+                    degrees = side * np.linspace(4, 148, 49)
+                    unplated = self.stripped(degrees - 5, z) | self.stripped(degrees + 5, z)
+                    bared = degrees[(self.from_wound(degrees, z) < 0.5) | unplated]
+                    if len(bared) < 6:
+                        continue
+                    snap, gap = random.uniform(0.4, 0.6), random.uniform(0.1, 0.2)
+                    snapped = self.from_wound(bared, z).min() < -1.5 and random.uniform() < 0.6
+                    for start, end in ((0, snap - gap), (1, snap + gap)) if snapped else ((0, 1),):
+                        share = np.linspace(0, 1, (11, 5)[tool.level] // (1 + snapped) + 1)
+                        run = bared[0] + (bared[-1] - bared[0]) * (start + (end - start) * share)
+                        curl = snapped * random.uniform(-0.4, 0.8) * share * share
+                        lift = 0.1 * np.maximum(-self.from_wound(run, z), 0) + np.abs(curl) - 0.14
+                        made.append(
+                            tk.sweep(self.skin(run, z + 0.5 * curl, lift), 1.0, profile=oblong(0.16, 0.11), up=Z)
+                        )
             return tk.join(made).painted("primer")
 
         works.add_levels(ribs, last_lod=1)
-        for degrees, z, radius in self.wounds:
-            for offset in (-15, 15):
-                a, b = self.skin(degrees + offset, (max(z - radius - 1, BULKHEAD_Z), min(z + radius + 1, 3)), -0.27)
-                works.add(
-                    works.tool.block((0, 0, 0), (0.13, 0.13, float(tk.length(b - a))), "frame").placed(
-                        (a + b) / 2, b - a
-                    )
-                )
+        for wound in self.wounds:
+            for a, b in (self.stringer(wound, offset) for offset in (-22, 18)):
+                bar = tk.box((0.09, 0.09, float(tk.length(b - a)))).painted("frame")
+                works.add(bar.placed((a + b) / 2, b - a))
+
+    def stringer(self, wound: tk.Array, below_deg: float) -> tk.Array:
+        """The two ends of a bar that crosses a breach, this far below its middle."""
+        degrees, z, radius = wound
+        ends = max(z - radius - 0.6, BULKHEAD_Z), min(z + radius + 0.6, 3)
+        return self.skin(degrees + below_deg * np.sign(degrees), ends, -0.2)
 
     def bulkhead(self, works: Assembly) -> None:
         tool, at = works.tool, (0, AXIS_Y, BULKHEAD_Z)
@@ -206,7 +227,7 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         braces = tk.join(brace.turned(Z, degrees) for degrees in (-24, 0, 24, 156, 180, 204))
         works.add(braces.moved(at), last_lod=0)
         outside = ((0, AXIS_Y, BULKHEAD_Z - 0.28), (0, 0, -1))
-        works.add(fittings.bolt_ring(14, 2.17, 0.075).placed(*outside))
+        works.add(fittings.bolt_ring(10, 2.17, 0.085).placed(*outside))
         fitted = fittings.handwheel(tool, 0.45, 5).moved((0, -0.1, 0.05))
         fitted += tk.ring_of(fittings.dog(tool, 0.55).moved((0, 0, -0.12)), 6, 1.6)
         works.add(fitted.placed(*outside), hinge="Panel", last_lod=1)
@@ -241,41 +262,46 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
             works.add((cap + fittings.handwheel(tool, 0.22).moved((0, 0, 0.36))).placed(self.skin(0, z), Y), last_lod=1)
 
     def stern(self, works: Assembly) -> None:
-        """Dive planes, a rudder, and a ducted thruster on each side."""
+        """Dive planes, a rudder, and the one ducted thruster that is left."""
         tool = works.tool
         fin = tool.cheek([(3.9, 2.0), (5.3, 3.9), (5.85, 3.9), (5.85, 1.55)], 0.2, "accent", 0.12)
         flap = tool.cheek([(5.9, 2.2), (5.9, 3.85), (6.55, 3.8), (6.7, 2.0)], 0.12, "frame", 0.1)
         plane = fin + flap.turned(Y, self.random("flaps").uniform(-25, 25), (0, 0, 5.82))
-        lost = self.random("lost").choice([-90, 0, 90])
-        works.add(*((fin if at == lost else plane).turned(Z, at).moved((0, AXIS_Y, 0)) for at in (-90, 0, 90)))
+        stump = tool.cheek(
+            [(3.9, 2.0), (4.6, 2.95), (5.0, 2.6), (5.4, 2.8), (5.85, 2.3), (5.85, 1.55)], 0.2, "accent", 0.1
+        )
+        random = self.random("lost")
+        lost, rudder = random.choice([-90, 90]), (plane, fin, stump)[random.integers(3)]
+        planes = [rudder, *((fin if at == lost else plane).turned(Z, at) for at in (-90, 90))]
+        works.add(tk.join(planes).moved((0, AXIS_Y, 0)))
         duct = tool.lathe([(0.62, -0.45), (0.78, -0.35), (0.68, 0.45), (0.6, 0.45)], "frame", 20, 0.04, True)
         hub = tool.lathe([(0, -1.5), (0.26, -1.2), (0.3, -0.2), (0.12, 0.4), (0, 0.45)], "frame")
         blade = tool.block((0, 0, 0), (0.52, 0.34, 0.04), "brass").turned(X, 35)
-        works.add(mirrored((duct + hub + tk.ring_of(blade, 3, 0.38, 20)).scaled(0.75).moved((2.9, AXIS_Y - 0.62, 5.4))))
+        thruster = (duct + hub + tk.ring_of(blade, 3, 0.38, 20)).scaled(0.75).moved((2.9, AXIS_Y - 0.62, 5.4))
+        works.add(thruster.scaled((lost / 90, 1, 1)))
 
     def innards(self, works: Assembly) -> None:
         tool, random = works.tool, self.random("innards")
-        works.add(*(tool.block((0, 0.9, z), (1.1, 0.08, 2.6), "deck") for z in (-5.95, -3.3)), last_lod=1)
-        works.add(*(tool.block((0, 0.45, z), (0.9, 0.9, 0.12), "frame") for z in (-4.6, -2.3)), last_lod=0)
-        for degrees, z, radius in self.wounds:
-            side = np.sign(degrees)
-            a, b = self.skin(degrees + 24 * side, (BULKHEAD_Z, z), -0.6)
+        works.add(*(tool.block((0, 0.9, z), (1.1, 0.05, 2.6), "deck") for z in (-5.95, -3.3)), last_lod=1)
+        works.add(*(tool.block((0, 0.45, z), (0.5, 0.9, 0.1), "frame") for z in (-4.6, -2.3)), last_lod=0)
+        for wound in self.wounds:
+            (degrees, z, radius), side, (fore, aft) = wound, np.sign(wound[0]), self.stringer(wound, -22)
+            a, b = self.skin(degrees + 24 * side, (max(z - radius - 0.6, BULKHEAD_Z), z), -0.18)
             burst = self.skin(degrees + 12 * side, z + 0.5 * radius, 0.5)
             works.add(
                 tool.bent([a, b, burst], 0.13, 0.4, "steel"),
                 fittings.flange(tool, 0.13).placed(burst, burst - b),
                 last_lod=1,
             )
-            for along in (-0.35, 0.1, 0.4):
-                top = self.skin(degrees - 26 * side, z + along * radius, -0.2)
-                drop = np.array([0.2 * side, -random.uniform(1.2, 2.6), random.uniform(-0.5, 0.5)])
-                out = np.array([0.9 * side, 0, 0])
-                works.add(
-                    fittings.cable(tool, [top, top + out + 0.25 * drop, top + 1.5 * out + drop], 0.05, 7), last_lod=0
-                )
+            for along in (0.37, 0.6):
+                top = tk.mix(fore, aft, along)
+                drop = np.array([0.2 * side, -random.uniform(1.6, 3.0), random.uniform(-0.5, 0.5)])
+                out = np.array([0.7 * side, 0, 0])
+                path = tk.spline([top, top + out + 0.25 * drop, top + 1.4 * out + drop], 7)
+                works.add(tk.sweep(path, 0.04, 12, run=tk.arc_lengths(path) / 0.08).painted("hose"), last_lod=0)
         for side in (-1, 1):
             for z in (-6.3, -4.2, -2.1, 0.0, 2.0, 4.2):
-                if self.from_wound(side * 75, z) > 1.2:
+                if self.from_wound(side * 75, z) > 1.2 and not self.stripped(side * 75, z):
                     at = self.skin(side * 75, z, 0.03)
                     works.add(
                         fittings.viewport(tool, 0.36, 0).placed(
@@ -288,7 +314,7 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         """Tube sponges on the upper plates, leaning one way with the current."""
         random = self.random("growth")
         tube = np.array([(0, -0.2), (0.12, -0.15), (0.22, 0.45), (0.2, 0.8), (0.14, 0.78), (0, 0.4)])
-        for _ in range(round(2 + 6 * self.parameters.age)):
+        for _ in range(round(2 + 4 * self.parameters.age)):
             degrees, z, hue = random.choice([-1, 1]) * random.uniform(12, 40), random.uniform(-7, 5), random.uniform()
             for _ in range(3):
                 at, lean = (
@@ -296,7 +322,7 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
                     random.uniform(-0.35, 0.35, 3),
                 )
                 sponge = works.tool.lathe(tube * random.uniform(0.45, 1.0), "sponge").tagged(tone=hue)
-                if self.from_wound(*at) > 0.9:
+                if self.from_wound(*at) > 0.9 and not self.stripped(*at):
                     works.add(sponge.placed(self.skin(*at), lean + np.array([degrees / 120, 1, 0.25])), last_lod=0)
 
     def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
@@ -307,21 +333,25 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         paint = paint.layer(inner, colour="#5d6a62").tinted(0.8 + 0.3 * (plate % 1))
         paint = seamed(t, paint, from_nearest(degrees, STRAKE_DEG) * 0.056, z, 0.26)
         paint = seamed(t, paint, from_nearest(z - BULKHEAD_Z, BAY_M), degrees * 0.056, 0.26)
-        ragged = tk.noise(t.position, 0.7, self.key("burn"), 3, 0.6)
-        burn = np.minimum(self.from_wound(degrees, z), 2 * (z - BULKHEAD_Z)) + 0.6 * ragged
-        seams = np.minimum(
-            np.abs(from_nearest(z - BULKHEAD_Z, BAY_M)), np.abs(from_nearest(degrees, STRAKE_DEG)) * 0.056
+        from_strake, from_frame = (
+            np.abs(from_nearest(degrees, STRAKE_DEG)) * 0.056,
+            np.abs(from_nearest(z - BULKHEAD_Z, BAY_M)),
         )
-        creep = tk.smoothstep(0.0, 0.12, self.parameters.age * (0.1 + 0.6 * ragged) - seams)
-        paint = paint.layer(0.85 * creep, colour="#5f351d", roughness=0.9)
-        paint = paint.layer(tk.smoothstep(1.5, 0.3, burn), colour="#6b3a1c").layer(
-            tk.smoothstep(0.5, -0.3, burn), colour="#241a15"
-        )
-        crust = tk.smoothstep(0.3, 0.6, ragged + self.parameters.age * (0.85 - 0.4 * y)) * ~inner
-        shells = np.zeros(len(t), np.float32)
-        shells[crust > 0] = tk.smoothstep(0.48, 0.25, tk.cells(t.position[crust > 0], 0.17, self.seed).distance)
-        paint = paint.layer(0.75 * crust, colour=tk.ramp(ragged, ["#5b5a44", "#8a6470"]), roughness=0.9)
-        return paint.layer(crust * shells, colour="#a9a48e", height=0.045)
+        # The sea has pressed each plate in between its frames.
+        paint = paint.raised(-0.09 * from_strake * (1.68 - from_strake) * from_frame * (BAY_M - from_frame))
+        age, ragged = self.parameters.age, tk.noise(t.position, 0.8, self.key("burn"), 5, 0.68)
+        burn = np.minimum(self.from_wound(degrees, z), 2 * (z - BULKHEAD_Z)) + 0.7 * ragged
+        decay = np.maximum(age * (0.08 + 0.5 * ragged) - np.minimum(from_strake, from_frame), 0.3 * (0.75 - burn))
+        paint = paint.layer(0.45 * tk.smoothstep(-0.22, 0, decay), colour="#8a5526")
+        tone = 0.75 - 2.2 * decay + 0.9 * ragged * ragged
+        paint = grown(paint, np.clip(45 * decay, 0, 1), ("#231a16", "#7d4320"), tone, 0.02 * ragged - 0.012)
+        crust = np.clip(12 * (ragged + age * (0.85 - 0.4 * y) - 0.4), 0, 1) * ~inner
+        paint = grown(paint, 0.85 * crust, ("#4f5440", "#96697a"), 0.2 + ragged, 0.015 * crust)
+        at, shells = np.flatnonzero(crust > 0), np.zeros(len(t), np.float32)
+        cells = tk.cells(t.position[at], 0.2, self.seed)
+        cone = cells.distance / (0.25 + 0.3 * cells.value)
+        shells[at] = crust[at] * tk.smoothstep(1.0, 0.7, cone) * tk.smoothstep(0.15, 0.45, cone)
+        return paint.layer(shells, colour="#a9a48e").raised(0.03 * shells)
 
     def flaking(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         """The sail and the fins are thin plate, and lose their paint first, in sheets."""
@@ -329,7 +359,7 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         paint = seamed(t, seamed(t, paint, from_nearest(z - 0.3, 1.5), y, 0.2), y - 6.45, z, 0.2)
         sheets = tk.noise(t.position, (0.6, 1.1, 0.6), self.key("flakes"), 4, 0.65) + self.parameters.age - 0.75
         rust = tk.ramp(sheets, ["#7a4422", "#33211a"])
-        return paint.layer(tk.smoothstep(0.1, 0.2, sheets), colour=rust, roughness=0.9, height=-0.008)
+        return paint.layer(tk.smoothstep(0.12, 0.16, sheets), colour=rust, roughness=0.9, height=-0.008)
 
     def cutting_line(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         x, y, z = t.position.T / self.scale - np.array([[0], [AXIS_Y], [0]])

@@ -1,5 +1,7 @@
 """A fork in the habitat, where its pipes are shut off and metered."""
 
+from functools import cached_property
+
 import numpy as np
 from pydantic import Field
 
@@ -21,7 +23,7 @@ class PipeJunctionParameters(tk.Parameters):
     age: Share = 0.6
     """How chipped, rusty and overgrown it is."""
     label: Text = "BALLAST"
-    """The stencil on the manifold's plate."""
+    """The stencil on the plate under the main."""
 
 
 class PipeJunction(tk.Recipe[PipeJunctionParameters]):
@@ -38,11 +40,18 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
     def branch(self) -> tk.Marker:
         return tk.Marker.at("C", (-self.middle, 0, self.middle), (-1, 0, 0))
 
+    @cached_property
+    def plant(self) -> tuple[float, str]:
+        """The main's height, and what stands on the branch."""
+        random = self.random("main")
+        return float(random.uniform(1.9, 2.35)), str(random.choice(["spur", "accumulator", "stacks"]))
+
     def declare(self) -> tk.Declaration:
         return tk.Declaration("module", self.parameters.size, bevel="structure")
 
     def layout(self) -> tk.Layout:
         length, middle = self.parameters.size, self.middle
+        main_y, branch_x = self.plant[0], 0.72 - middle
         near, far, centre = (0, 0, middle - 1), (0, 0, middle + 1), (0, 0, middle)
         colliders = hulls.walls("A", (0, 0, 0), near) + hulls.walls("B", far, (0, 0, length))
         colliders += [wall for wall in hulls.walls("Hub", near, far) if wall.centre[0] > -0.1]
@@ -51,13 +60,14 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
             tk.Collider.box("Roof", (-0.75, 1.22, middle), (0.6, 0.4, 2.0)),
             tk.Collider.box("Floor", (-middle / 2, -1.06, middle), (middle, 0.4, 1.3)),
             tk.Collider.box("Manifold", (1.6, 0.3, middle), (0.5, 2.0, length - 0.8)),
-            tk.Collider.capsule("Main", (0, 1.8, 0.8), (0, 1.8, length - 0.8), 0.35),
+            tk.Collider.capsule("Main", (0, main_y, 0.8), (0, main_y, length - 0.8), 0.35),
+            tk.Collider.capsule("Plant", (branch_x, 1.6, middle), (branch_x, 2.1, middle), 0.35),
             hulls.deck_collider(length),
         ]
         return tk.Layout(
             colliders,
             anchors=[
-                tk.Marker.at("Open", (0, 2.7, middle), Y, Z),
+                tk.Marker.at("Open", (0, main_y + 0.8, middle), Y, Z),
                 tk.Marker.at("Repair", (1.75, -0.3, middle), X),
                 tk.Marker.at("Weld", (1.7, -0.3, 0.9), X),
                 tk.Marker.at("Scan", (1.6, 0.9, middle), X),
@@ -71,7 +81,7 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
 
     def design(self, quality: float) -> tk.Design:
         given, length = self.parameters, self.parameters.size
-        finish = Finish(given.paint, ACCENT, given.age, 0.1, self.key("finish"), fouling=0.5 * given.age)
+        finish = Finish(given.paint, ACCENT, given.age, 0.1, self.key("finish"), 0.5 * given.age, hulls.LEDGES)
         finish.liveries = {"paint": hulls.livery("#d9661e", length)}
         works = Assembly(hulls.tooling(quality), finish)
         works.add_levels(self.tee)
@@ -85,8 +95,8 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
             last_lod=1,
         )
         for z in (0.4, length - 0.4):
-            hulls.fit_legs(works, z)
-        for fit in (self.mitres, self.main, self.manifold):
+            hulls.fit_legs(works, z, self.random("legs").uniform(1.05, 1.2))
+        for fit in (self.mitres, self.main, self.branch_plant, self.manifold):
             fit(works)
         return works.design(0.02, 0.6)
 
@@ -97,22 +107,40 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
             )
             run = tk.extrude(outline, self.parameters.size - 2 * short_m).moved((0, 0, short_m))
             return tk.union(
-                run, tk.extrude(0.99 * outline, self.middle - short_m).placed((0, 0, self.middle), (-1, 0, 0))
+                run, tk.extrude(0.997 * outline, self.middle - short_m).placed((0, 0, self.middle), (-1, 0, 0))
             )
 
         return tk.difference(solid(SKIN_M, COLLAR_M / 2), solid(SKIN_M - WALL_M, 0.0)).painted("paint")
 
     def mitres(self, works: Assembly) -> None:
-        """Heavy bar welded over the two joints, through the wall."""
-        a, b = SKIN_M - WALL_M / 2, 0.414 * (SKIN_M - WALL_M / 2)
-        for side in (-1, 1):
-            path = [(-x, y, self.middle + side * x) for x, y in ((0, -a), (b, -a), (a, -b), (a, b), (b, a), (0, a))]
-            works.add(works.tool.bent(path, 0.115, 0.14, "frame", 2), last_lod=1)
+        """A frame through the wall on each joint. The two meet in a forged boss, above and below."""
+        tool, halves = works.tool, []
+        for across in (SKIN_M + 0.14, SKIN_M - WALL_M - 0.04):
+            a, b = across, 0.414 * across
+            halves.append(np.array([(0.1, -a), (b, -a), (a, -b), (a, b), (b, a), (0.1, a)]) * (np.sqrt(2), 1))
+        frame = tool.plate(np.concatenate([halves[0], halves[1][::-1]]), 0.2, "frame", 0.06).moved((0, 0, -0.1))
+        works.add(*(frame.turned(Y, turn).moved((0, 0, self.middle)) for turn in (135, 225)), last_lod=1)
+        boss = tool.lathe([(0, -0.18), (0.44, -0.18), (0.44, 0.18), (0, 0.2)], "frame", 16, 0.03)
+        works.add(hulls.on_flat(boss + fittings.bolt_ring(8, 0.33, 0.04, 0.185), 90, self.middle), last_lod=1)
+        works.add(hulls.on_flat(boss, 270, self.middle), last_lod=0)
+
+    def branch_plant(self, works: Assembly) -> None:
+        """A spur off the main, an accumulator that steadies its pressure, or a pair of vents."""
+        tool, (y, kind), x, z = works.tool, self.plant, 0.72 - self.middle, self.middle
+        if kind == "spur":
+            works.add(tool.bent([(0, y, z), (x, y, z), (x, 1.15, z)], 0.16, 0.3, "accent", 4))
+            works.add(fittings.flange(tool, 0.16).placed((x, 1.36, z), Y), last_lod=1)
+        elif kind == "accumulator":
+            works.add(fittings.flask(tool, 0.36, 1.5, "hazard").placed((x, 1.85, z), Y))
+            works.add(tool.rod((x, y, z), (0, y, z), 0.08, "steel"), last_lod=1)
+        else:
+            for offset, height in ((-0.22, 1.3), (0.22, 0.85)):
+                works.add(fittings.stack(tool, 0.12, height, "red").placed((x, SKIN_M, z + offset), Y))
 
     def main(self, works: Assembly) -> None:
         """The big pipe that arches over the roof."""
         tool, length, middle = works.tool, self.parameters.size, self.middle
-        y, bore = float(self.random("main").uniform(1.85, 2.05)), 0.2
+        y, bore = self.plant[0], 0.2
         works.add(
             tool.bent(
                 [(0, 1.15, 0.65), (0, y, 0.65), (0, y, length - 0.65), (0, 1.15, length - 0.65)],
@@ -125,7 +153,7 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
         works.add(fittings.valve(tool, bore).placed((0, y, middle), Y, Z))
         works.add(*(fittings.flange(tool, bore).placed((0, 1.36, z), Y) for z in (0.65, length - 0.65)), last_lod=1)
         saddle = tool.plate([(-0.36, 1.15), (0.36, 1.15), (0.15, y), (-0.15, y)], 0.08, "frame", 0.04)
-        works.add(*(saddle.moved((0, 0, middle + dz - 0.04)) for dz in (-0.7, 0.7)), last_lod=1)
+        works.add(*(saddle.moved((0, 0, middle + dz - 0.04)) for dz in (-0.66, 0.66)), last_lod=1)
 
     def manifold(self, works: Assembly) -> None:
         """A header on brackets, with a valved, gauged riser for each line."""
@@ -150,6 +178,6 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
         for side in (-1, 1):
             works.add(fittings.flange(tool, bore).moved((x, y, middle + side * (middle - 0.85))), last_lod=0)
             works.add(bracket.moved((0, 0, middle + side * 0.4)), last_lod=0)
-        at = (0.87, 0.87, middle + (count - 2) * (middle - 1.15) / 2)
-        works.add(fittings.label_plate(tool, 0.6, 0.24).placed(np.add(at, (-0.02, -0.02, 0)), (1, 1, 0)), last_lod=0)
-        works.stencil(self.parameters.label, at, (1, 1, 0), (0.45, 0.12))
+        at = (0.33, 1.55, middle)
+        works.add(fittings.label_plate(tool, 1.56, 0.3).placed(np.add(at, (-0.04, 0, 0)), (1, 0.25, 0)), last_lod=1)
+        works.stencil(self.parameters.label, at, (1, 0.25, 0), (1.2, 0.18), depth_m=0.05)

@@ -1,6 +1,6 @@
 """Paint, bare metal, rubber and glass, and what use and the sea do to them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -18,7 +18,6 @@ class Blemishes(NamedTuple):
 
     broad: tk.Array
     fine: tk.Array
-    runs: tk.Array
 
 
 @dataclass
@@ -32,6 +31,8 @@ class Finish:
     """The size of a blemish."""
     seed: int
     fouling: float = 0.0
+    ledges: tuple[float, ...] = ()
+    """The heights of seams and rims that hold water, and let rust run down from them."""
     stencils: list[tuple[tk.Decal, str]] = field(default_factory=list)
     fasteners: tk.Array = field(default_factory=lambda: np.zeros((0, 3)))
     liveries: dict[str, Livery] = field(default_factory=dict)
@@ -42,6 +43,7 @@ class Finish:
         coats |= {"primer": "#8a4a36", "plate": "#d9d5c5", "hazard": WARNING, "deck": "#4b5154", "collar": "#465158"}
         metals = {"steel": "#a9aeb2", "bolt": "#8b8d8c", "brass": "#c59a4e", "weld": "#77706a"}
         rubbers = {"rubber": "#1f2123", "hose": "#26292c", "grip": "#2a2c2e", "strap": "#2c3438"}
+        rubbers |= {"tape": "#7f8a90"}
         kinds = ((self.coat, coats), (self.metal, metals), (self.rubber, rubbers))
         made = {name: tk.Surface(_bound(how, name, colour)) for how, table in kinds for name, colour in table.items()}
         lit = {"lamp": _lamp, "signal": _glowing("#ff5a1e"), "charge": _glowing("#27d8e8"), "screen": self.screen}
@@ -49,63 +51,73 @@ class Finish:
         return made | {"dial": tk.Surface(self.dial), "glass": tk.Surface(self.glass)}
 
     def blemishes(self, t: tk.Texels) -> Blemishes:
-        """Patches, speckle, and streaks that run downward."""
-        size, p = self.scale_m, t.position
+        """Patches, and speckle down to the size of a texel."""
+        speck = max(0.6 * self.scale_m, 6 * t.size_m)
         return Blemishes(
-            tk.noise(p, 5 * size, self.seed, 2, 0.6),
-            tk.noise(p, max(0.6 * size, 7 * t.size_m), self.seed + 1, 3, 0.75),
-            tk.noise(p, (0.55 * size, 9 * size, 0.55 * size), self.seed + 2, 2, 0.7),
+            tk.noise(t.position, 5 * self.scale_m, self.seed, 2, 0.6),
+            tk.noise(t.position, speck, self.seed + 1, 2 + (speck > 9 * t.size_m), 0.85),
         )
 
     def marked(self, t: tk.Texels, name: str, paint: tk.Paint, fine: tk.Array) -> tk.Paint:
         """With the surface's pattern, livery and stencils."""
         for livery in (_PATTERNS.get(name), self.liveries.get(name)):
             paint = livery(t, paint) if livery else paint
-        colour, axes = np.array(np.broadcast_to(tk.rgb(paint.colour), (len(t), 3))), t.position.T
+        colour, axes = _colours(paint, len(t)), t.position.T
         for decal, ink in self.stencils:
-            near, reach = np.arange(len(t)), max(*decal.size_m) / 2 + decal.depth_m
-            for along, centre in zip(axes, np.asarray(decal.centre).tolist(), strict=True):
-                near = near[np.abs(along[near] - centre) < reach]
+            reach, (x, y, z) = max(*decal.size_m) / 2 + decal.depth_m, np.asarray(decal.centre).tolist()
+            near = np.flatnonzero(np.abs(axes[1] - y) < reach)
+            near = near[(np.abs(axes[0][near] - x) < reach) & (np.abs(axes[2][near] - z) < reach)]
+            near = near[tk.dot(t.normal[near], decal.outward) > 0] if len(near) else near
             if len(near):
-                mask = decal.mask(replace(t, position=t.position[near], normal=t.normal[near]))
-                mask *= 1 - 0.7 * self.age * tk.smoothstep(0.2, 0.8, fine[near])
+                mask = decal.mask(_some(t, near)) * (1 - 0.7 * self.age * tk.smoothstep(0.2, 0.8, fine[near]))
                 colour[near] += (tk.rgb(ink) - colour[near]) * mask[:, None]
         return replace(paint, colour=colour)
 
     def coat(self, t: tk.Texels, name: str, colour: str) -> tk.Paint:
-        """Paint over primer over steel, bleached from above, and chipped where things knock it."""
-        age, marks = self.age, self.blemishes(t)
-        broad, fine, _ = marks
-        paint = self.marked(t, name, tk.Paint(colour, 0.42 + 0.2 * age + 0.1 * broad + 0.05 * fine), fine)
-        paint = paint.tinted(1 + (0.04 + 0.1 * age) * (broad + 0.45 * fine))
-        paint = paint.layer(0.16 * age * np.maximum(t.normal[:, 1] + 0.6 * broad, 0), colour="#cfd0c4")
-        knocks = np.clip(1.3 * t.curvature, 0, 0.75) * t.occlusion + 0.4 * fine + 0.36 * broad - (0.96 - 0.58 * age)
-        bare = tk.smoothstep(0.1, 0.16, knocks)
-        paint = paint.layer(
-            tk.smoothstep(0, 0.05, knocks), colour="#46322a", roughness=0.8, wear=1.0, height=-0.004 * self.scale_m
-        )
-        paint = paint.layer(bare * (1 - 0.8 * self.fouling), colour="#9a9c9b", roughness=0.42, metal=0.9)
-        scratches = self.scratches(t) * tk.smoothstep(0.5 - age, 1.0 - age, broad) * t.occlusion
-        paint = paint.layer(0.55 * scratches, colour="#b4b2a8", roughness=0.35, wear=1.0)
-        return self.weathered(t, paint, marks, 1.0)
+        """Paint over primer over steel: bleached from above, rubbed on edges, and flaking where things knock it."""
+        age, marks, size = self.age, self.blemishes(t), self.scale_m
+        (broad, fine), edge = marks, np.clip(1.4 * t.curvature, 0, 0.85) * t.occlusion
+        dents = size * (0.02 * age * broad + 0.0012 * fine)
+        paint = tk.Paint(colour, 0.42 + 0.2 * age + 0.1 * broad + 0.05 * fine, height=dents)
+        paint = self.marked(t, name, paint, fine).tinted(1 + (0.04 + 0.1 * age) * (broad + 0.35 * fine))
+        scratches = self.scratches(t, broad) * t.occlusion
+        pale = 0.16 * age * np.maximum(t.normal[:, 1] + 0.6 * broad, 0) + 0.14 * edge + 0.5 * scratches
+        paint = replace(paint.layer(pale, colour="#cfd0c4"), wear=scratches)
+        depth = self.chipping(t, marks, edge)
+        primer, bare = np.clip(40 * depth, 0, 1), np.clip(20 * (depth - 0.1), 0, 1) * (1 - 0.8 * self.fouling)
+        paint = paint.layer(primer, colour="#4d3528", roughness=0.8, wear=1.0).raised(-0.005 * size * primer)
+        paint = paint.layer(bare, colour="#7f8385", roughness=0.5, metal=0.8)
+        return self.weathered(t, paint, marks, self.ledges)
 
-    def scratches(self, t: tk.Texels) -> tk.Array:
-        """Short, straight scrapes, which run two ways."""
-        x, y, z = t.position.T
-        thin, long = 3.5 * t.size_m, 4 * self.scale_m
-        ways = (np.column_stack([x, y + lean * (x + z), z]) for lean in (0.45, -0.2))
-        first, second = (tk.noise(way, (long, thin, long), self.seed + 3 + n) for n, way in enumerate(ways))
-        return tk.smoothstep(0.68, 0.85, np.maximum(first, second))
+    def chipping(self, t: tk.Texels, marks: Blemishes, edge: tk.Array) -> tk.Array:
+        """Over 0 where paint is gone. It wears in runs along edges, and breaks away from there in angular flakes."""
+        depth = edge * (0.85 + 0.45 * marks.broad) + 0.12 * marks.broad + 0.05 * marks.fine - (0.92 - 0.55 * self.age)
+        at = np.flatnonzero((depth > -0.16) | (marks.broad > 1.05 - 0.6 * self.age))
+        flake_m = max(0.4 * self.scale_m, 5 * t.size_m)
+        flakes = tk.cells(t.position[at], flake_m, self.seed + 5)
+        inside = np.minimum(flakes.border * (0.8 * flake_m / t.size_m), 1)
+        struck = (flakes.value > 1 - 0.035 * self.age) * (1 + 0.1 * inside - 0.2 * flakes.distance) - 1
+        depth[at] = np.maximum(depth[at] + 0.24 * np.maximum(flakes.value - 0.35, 0) * inside, struck)
+        return np.asarray(depth)
+
+    def scratches(self, t: tk.Texels, broad: tk.Array) -> tk.Array:
+        """Short, straight scrapes in patches, which run one of two ways."""
+        patches = np.clip(3 * (np.abs(broad) - 0.6 + 0.45 * self.age), 0, 1)
+        at = np.flatnonzero(patches > 0)
+        (x, y, z), long = t.position[at].T, 4 * self.scale_m
+        slanted = np.column_stack([x, y + np.where(broad[at] > 0, 0.45, -0.2) * (x + z), z])
+        patches[at] *= tk.smoothstep(0.62, 0.8, tk.noise(slanted, (long, 3.5 * t.size_m, long), self.seed + 3))
+        return np.asarray(patches)
 
     def metal(self, t: tk.Texels, name: str, colour: str) -> tk.Paint:
         """Bare metal, tarnished in patches and polished on its edges."""
         marks = self.blemishes(t)
-        paint = tk.Paint(colour, 0.38 + 0.1 * marks.fine, 0.85).tinted(1 + 0.08 * marks.fine + 0.15 * t.curvature)
-        tarnish = self.age * tk.smoothstep(-0.2, 0.8, marks.broad + 0.5 * marks.fine - t.curvature)
+        paint = tk.Paint(colour, 0.38 + 0.1 * marks.fine, 0.85).tinted(1 + 0.06 * marks.fine + 0.15 * t.curvature)
+        tarnish = self.age * tk.smoothstep(-0.2, 0.8, marks.broad + 0.5 * marks.fine - t.curvature + self.fouling)
         paint = paint.layer(0.7 * tarnish, colour="#46695a" if name == "brass" else "#5a4535", roughness=0.7, metal=0.3)
         if name == "weld":
             paint = paint.raised(0.4 * t.size_m * tk.sin(t.position.sum(axis=1) * (1.3 / t.size_m)))
-        return self.weathered(t, self.marked(t, name, paint, marks.fine), marks, 0.8)
+        return self.weathered(t, self.marked(t, name, paint, marks.fine), marks)
 
     def rubber(self, t: tk.Texels, name: str, colour: str) -> tk.Paint:
         """Rubber and webbing, scuffed pale where it is handled."""
@@ -114,28 +126,34 @@ class Finish:
         scuffs = self.age * tk.smoothstep(0.1, 1.0, t.curvature + 0.5 * marks.fine + 0.3 * marks.broad)
         return paint.layer(0.5 * scuffs, colour="#62645f", roughness=0.55, wear=1.0).tinted(1 + 0.12 * marks.broad)
 
-    def weathered(self, t: tk.Texels, paint: tk.Paint, marks: Blemishes, rusts: float) -> tk.Paint:
+    def runs(self, t: tk.Texels, broad: tk.Array, ledges: Sequence[float]) -> tk.Array:
+        """Stains that start at a ledge or a fastener, and taper as they go down."""
+        size, steep = self.scale_m, np.clip(2.2 - 2.4 * np.abs(t.normal[:, 1]), 0, 1)
+        stains, fall = np.zeros(len(t), np.float32), np.full(len(t), np.inf, np.float32)
+        for ledge in sorted(ledges, reverse=True):
+            fall = np.where(t.position[:, 1] < ledge, (ledge - t.position[:, 1]) / (6 * size), fall)
+        wet = 0.5 * broad - 0.8 * fall + 0.3 * self.age + 0.04
+        at = np.flatnonzero((wet > -0.7) & (steep > 0))
+        drips = tk.noise(t.position[at], (0.6 * size, 30 * size, 0.6 * size), self.seed + 2, 2, 0.7)
+        stains[at] = tk.smoothstep(0.0, 0.85, wet[at] + 0.7 * drips)
+        at = np.flatnonzero(steep > 0)
+        stains[at] += 1.6 * tk.streaks(_some(t, at), self.fasteners, 0.4 * size, 7 * size, self.seed)
+        return np.asarray(np.minimum(stains, 1) * steep)
+
+    def weathered(self, t: tk.Texels, paint: tk.Paint, marks: Blemishes, ledges: Sequence[float] = ()) -> tk.Paint:
         """Dirt in corners, rust that starts there and at fasteners and runs down, and growth on what faces up."""
-        (broad, fine, runs), age, shelter, up = marks, self.age, 1 - t.occlusion, t.normal[:, 1]
-        steep = 1 - up * up
-        dirt = tk.smoothstep(0.1, 0.9, shelter + 0.12 * fine + 0.3 * steep * runs + 0.12 * broad)
+        (broad, fine), age, shelter = marks, self.age, 1 - t.occlusion
+        dirt = tk.smoothstep(0.1, 0.9, shelter + 0.1 * fine + 0.16 * broad)
         paint = paint.layer(dirt * (0.2 + 0.5 * age), colour="#353026", roughness=0.8, grime=1.0)
-        stains = (
-            tk.smoothstep(0.2, 0.8, 0.75 * runs + 0.45 * broad + 0.6 * np.minimum(shelter, 0.4))
-            * steep
-            * (0.3 + 0.7 * age)
-        )
-        stains += 1.6 * tk.streaks(t, self.fasteners, 0.4 * self.scale_m, 7 * self.scale_m, self.seed)
-        paint = paint.layer(rusts * age * np.minimum(stains, 1), colour="#7c441f", roughness=0.8, grime=1.0)
+        paint = paint.layer(age * self.runs(t, broad, ledges), colour="#7c441f", roughness=0.8, grime=1.0)
         damp = 0.7 * np.minimum(shelter, 0.5) - 0.5 * np.minimum(t.curvature, 0) + 0.26 * fine + 0.36 * broad
-        rust = rusts * tk.smoothstep(0, 0.18, damp + 0.15 * runs - (1.05 - 0.85 * age))
-        scale = tk.mix(tk.rgb("#3d2114"), tk.rgb("#9b5526"), np.clip(0.45 + 0.5 * fine + 0.3 * runs, 0, 1)[:, None])
-        paint = paint.layer(rust, colour=scale, roughness=0.9, metal=0.0, grime=1.0, height=0.015 * self.scale_m * fine)
+        rust = np.clip(8 * (damp - (1.05 - 0.85 * age)), 0, 1)
+        paint = grown(paint, rust, ("#3d2114", "#9b5526"), 0.45 + 0.5 * fine, 0.015 * self.scale_m * fine)
         if not self.fouling:
             return paint
-        growth = tk.smoothstep(0, 0.35, 0.7 * up - 0.45 * broad + 0.25 * fine - (1.2 - self.fouling))
-        weed = tk.mix(tk.rgb("#33502c"), tk.rgb("#8f9552"), np.clip(0.45 + 0.6 * fine, 0, 1)[:, None])
-        return paint.layer(0.9 * growth, colour=weed, roughness=0.95, metal=0.0, height=0.05 * self.scale_m * fine)
+        growth = 0.7 * t.normal[:, 1] * t.occlusion - 0.55 * broad + 0.2 * fine - (1.22 - self.fouling)
+        turf = np.clip(4 * growth + 0.5, 0, 0.35) + np.clip(14 * growth, 0, 0.6)
+        return grown(paint, turf, ("#2f4a2c", "#8f9552"), 0.65 + 0.45 * fine - growth, 0.04 * self.scale_m * fine)
 
     def glass(self, t: tk.Texels) -> tk.Paint:
         """Thick glass with a light somewhere behind it, and a film round its rim."""
@@ -175,6 +193,27 @@ class Finish:
         return tk.Paint("#06141a", 0.15, emission=0.75 * tk.rgb(picture))
 
 
+def _some(t: tk.Texels, at: tk.Array) -> tk.Texels:
+    """These texels' places and normals, for a mask that needs no more."""
+    return replace(t, position=t.position[at], normal=t.normal[at])
+
+
+def _colours(paint: tk.Paint, count: int) -> tk.Array:
+    """A copy with a row for each texel, laid out by column as the forge's layers are."""
+    return np.array(np.broadcast_to(tk.rgb(paint.colour), (count, 3)), order="F")
+
+
+def grown(paint: tk.Paint, mask: tk.Array, colours: tuple[str, str], tone: tk.Array, height_m: tk.Array) -> tk.Paint:
+    """With a rough crust, whose colour goes from the first to the second as `tone` goes from 0 to 1."""
+    at = np.flatnonzero(mask > 0)
+    if not len(at):
+        return paint
+    colour = _colours(paint, len(mask))
+    crust = tk.mix(tk.rgb(colours[0]), tk.rgb(colours[1]), np.clip(tone[at], 0, 1)[:, None])
+    colour[at] = tk.mix(colour[at], crust, mask[at, None])
+    return replace(paint, colour=colour).layer(mask, roughness=0.92, metal=0.0, grime=1.0).raised(mask * height_m)
+
+
 def _bound(how: Callable[[tk.Texels, str, str], tk.Paint], name: str, colour: str) -> Callable[[tk.Texels], tk.Paint]:
     return lambda t: how(t, name, colour)
 
@@ -204,16 +243,24 @@ def _treaded(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
 
 
 def _machined(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
-    """A socket's mating face: a ground seat, a seal let into it, and the holes that its bolts go through."""
+    """A socket's mating face: a raised seat with a seal let into it, counterbored holes, and pockets between them."""
     x, y = np.abs(t["face"].T)
     far, near, mating = np.maximum(x, y), np.minimum(x, y), t["mating"] > 0.999
     diagonal = (x + y) * np.sqrt(0.5)
     across, along = np.maximum(far, diagonal), np.where(far > diagonal, near, (far - near) * np.sqrt(0.5))
-    hole = mating * band(np.sqrt(np.square(across - 1.3) + np.square(along - 0.3)), -1, 0.042, t)
-    paint = paint.layer(mating * band(across, 1.05, 1.22, t), colour="#9fa3a2", metal=0.7, roughness=0.4)
-    paint = paint.layer(mating * band(across, 1.235, 1.365, t) * band(along, -1, 0.17, t), colour=WARNING)
-    seal = mating * band(across, 1.11, 1.165, t)
-    return paint.layer(seal + hole, colour="#131415", metal=0.0, roughness=0.8).raised(0.008 * (seal - hole))
+    bore, slope = np.sqrt(np.square(across - 1.3) + np.square(along - 0.3)), max(0.022, 2 * t.size_m)
+
+    def sunk(inside_m: tk.Array) -> tk.Array:
+        return np.asarray(mating * np.clip(inside_m / slope, 0, 1))
+
+    seat, groove = sunk(np.minimum(across - 1.02, 1.215 - across)), sunk(0.042 - np.abs(across - 1.115))
+    pocket, seal = sunk(np.minimum(0.07 - np.abs(across - 1.305), 0.19 - along)), sunk(0.03 - np.abs(across - 1.115))
+    counterbore, hole, chamfer = sunk(0.074 - bore), sunk(0.046 - bore), sunk(across - 1.385)
+    stripes = tk.stripes(across + along, 0.11, t.size_m)
+    paint = paint.layer(seat + counterbore, colour="#8d9293", metal=0.7, roughness=0.38)
+    paint = paint.layer(tk.smoothstep(0.7, 1, pocket), colour=tk.mix(tk.rgb(WARNING), tk.rgb(INK), stripes[:, None]))
+    paint = paint.layer(groove + hole + 2 * pocket * (1 - pocket), colour="#131415", metal=0.0, roughness=0.8)
+    return paint.raised(slope * (0.8 * (seat - groove - pocket - chamfer) + 0.6 * (seal - counterbore - hole)))
 
 
 def _corrugated(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
@@ -224,6 +271,12 @@ def _corrugated(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
 def _woven(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
     threads = _lattice(t, max(0.008, 4 * t.size_m))
     return paint.raised(0.0003 * threads).tinted(0.85 + 0.3 * threads)
+
+
+def _wound(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
+    x, y, z = t.position.T
+    lap = (0.3 * x + y + z) / (14 * t.size_m) % 1
+    return paint.raised(0.8 * t.size_m * lap * (1 - lap) * (1 + lap)).tinted(0.8 + 0.3 * lap)
 
 
 def hazard(period_m: float) -> Livery:
@@ -238,10 +291,13 @@ def band(coordinate: tk.Array, low: float, high: float, t: tk.Texels) -> tk.Arra
 
 def seamed(t: tk.Texels, paint: tk.Paint, from_seam: tk.Array, along: tk.Array, pitch_m: float) -> tk.Paint:
     """With a plate joint where `from_seam` is 0, and a row of rivets on each side of it."""
-    gap = tk.smoothstep(0.05 * pitch_m + t.size_m, 0, np.abs(from_seam))
-    a, b = np.abs(from_seam) / pitch_m - 0.45, along / pitch_m % 1 - 0.5
+    at, (relief, shade) = np.flatnonzero(np.abs(from_seam) < 0.7 * pitch_m), np.zeros((2, len(t)), np.float32)
+    aside = np.abs(from_seam[at])
+    gap = tk.smoothstep(0.04 * pitch_m + t.size_m, 0, aside)
+    a, b = aside / pitch_m - 0.45, along[at] / pitch_m % 1 - 0.5
     heads = tk.smoothstep(0.04, 0.005, a * a + b * b)
-    return paint.raised(pitch_m * (0.07 * heads - 0.05 * gap)).tinted(1 - 0.6 * gap - 0.25 * heads)
+    relief[at], shade[at] = pitch_m * (0.07 * heads - 0.05 * gap), 0.6 * gap + 0.25 * heads
+    return paint.raised(relief).tinted(1 - shade)
 
 
 def from_nearest(coordinate: tk.Array, period: float) -> tk.Array:
@@ -254,5 +310,6 @@ _PATTERNS: dict[str, Livery] = {
     "deck": _treaded,
     "hose": _corrugated,
     "strap": _woven,
+    "tape": _wound,
     "collar": _machined,
 }

@@ -13,8 +13,9 @@ def _faced(mesh: tk.Mesh, half_size: ArrayLike) -> tk.Mesh:
 
 
 def bolt(radius_m: float) -> tk.Mesh:
-    """A hexagon head with a chamfered crown."""
-    rings = [flat(tk.circle(6, r * radius_m), z * radius_m) for r, z in ((1, -0.15), (1, 0.6), (0.78, 0.82))]
+    """A hexagon head. One small enough for a hand tool is seen closely, and has a chamfered crown."""
+    steps = ((1, -0.15), (1, 0.6), (0.78, 0.82)) if radius_m < 0.02 else ((1.05, -0.15), (0.9, 0.75))
+    rings = [flat(tk.circle(6, r * radius_m), z * radius_m) for r, z in steps]
     return tk.convex(np.concatenate(rings)).painted("bolt")
 
 
@@ -33,7 +34,9 @@ def flange(tool: Tooling, pipe_m: float, count: int = 6) -> tk.Mesh:
     """A bolted pair of flanges about z = 0, with the gasket showing between them."""
     half = [(0, 0.36), (1.6, 0.36), (1.6, 0.05), (1.5, 0.0)]
     profile = np.array([(r, -z) for r, z in half] + half[-2::-1]) * pipe_m
-    discs = tool.lathe(tk.fillet(profile, np.array([0, 1, 0, 0, 0, 1, 0]) * 0.1 * pipe_m, 1, False), "frame", 16)
+    large = pipe_m > 0.15
+    eased = tk.fillet(profile, np.array([0, 1, 0, 0, 0, 1, 0]) * 0.1 * pipe_m * large, 1, False)
+    discs = tool.lathe(eased, "frame", 16 * large)
     stud = tk.extrude(tk.circle(6, 0.17 * pipe_m), 1.1 * pipe_m).moved((0, 0, -0.55 * pipe_m))
     return discs + tk.ring_of(stud.painted("bolt"), count, 1.29 * pipe_m, 30)
 
@@ -84,7 +87,7 @@ def valve(tool: Tooling, pipe_m: float) -> tk.Mesh:
     bonnet = np.array([(0, 0), (0.85, 0), (0.85, 1.7), (1.2, 1.7), (1.2, 2.1), (0.55, 2.2), (0.3, 3.1), (0, 3.1)])
     pieces = [
         tool.lathe(body, "accent", 16).placed((0, 0, 0), Y),
-        tool.lathe(bonnet * pipe_m, "accent", 0, 0.08 * pipe_m),
+        tool.lathe(bonnet * pipe_m, "accent", 0, 0.08 * pipe_m * (pipe_m > 0.15)),
         handwheel(tool, 1.75 * pipe_m, 5).moved((0, 0, 3.0 * pipe_m)),
     ]
     return tk.join([*pieces, *(flange(tool, pipe_m).placed((0, y * pipe_m, 0), Y) for y in (-1.9, 1.9))])
@@ -104,11 +107,17 @@ def gauge(tool: Tooling, radius_m: float) -> tk.Mesh:
     return _cupped(tool, case, radius_m, "brass", "dial", 16)
 
 
-def viewport(tool: Tooling, radius_m: float, count: int = 8, sunk: float = 0.3) -> tk.Mesh:
-    """Thick domed glass in a bolted seat, which reaches `sunk` radii into the wall."""
-    seat = [(0, -sunk), (1.2, -sunk), (1.2, 0.13), (1.13, 0.2), (0.88, 0.2), (0.8, 0.08), (0.45, 0.19), (0, 0.23)]
+def viewport(tool: Tooling, radius_m: float, count: int = 8, sunk: float = 0.3, blister: bool = False) -> tk.Mesh:
+    """Thick domed glass in a bolted seat, which reaches `sunk` radii into the wall. A `blister` is half a sphere."""
+    glass = [(0.72, 0.42), (0.53, 0.68), (0.28, 0.84), (0, 0.89)] if blister else [(0.45, 0.19), (0, 0.23)]
+    seat = [(0, -sunk), (1.2, -sunk), (1.2, 0.13), (1.13, 0.2), (0.88, 0.2), (0.8, 0.08), *glass]
     mesh = _cupped(tool, seat, radius_m, "frame", "glass", 24)
     return mesh + bolt_ring(count, radius_m, 0.085 * radius_m, 0.2 * radius_m) if count else mesh
+
+
+def glazing(tool: Tooling, radius_m: float) -> tk.Mesh:
+    """The inside of a viewport: flat glass in a plain ring."""
+    return _cupped(tool, [(0, -0.1), (1.1, -0.1), (1.0, 0.17), (0.8, 0.06), (0, 0.06)], radius_m, "frame", "glass", 20)
 
 
 def lamp(tool: Tooling, radius_m: float) -> tk.Mesh:
@@ -192,9 +201,12 @@ def display(tool: Tooling, width_m: float, height_m: float) -> tk.Mesh:
 def flask(tool: Tooling, radius_m: float, length_m: float, surface: str = "accent") -> tk.Mesh:
     """A strapped gas bottle along Z, about the origin."""
     half = length_m / 2 / radius_m
-    end = [(0, half), (0.45, half - 0.08), (0.85, half - 0.4), (1, half - 0.85)]
-    bottle = tool.lathe(np.array([(r, -z) for r, z in end] + end[::-1]) * radius_m, surface, 16)
-    band = rib(tool, tk.circle(tool.sides(16), radius_m), 0.1 * radius_m, 0.4 * radius_m)
+    dome = tk.circle(20 if radius_m > 0.24 else 12)
+    end = [(z, half - 0.85 + 0.85 * r) for r, z in dome[: len(dome) // 4 + 1]]
+    sides = 24 if radius_m > 0.3 else 16
+    bottle = tool.lathe(np.array([(r, -z) for r, z in end] + end[::-1]) * radius_m, surface, sides)
+    profile = np.array([(-0.02, -0.22), (0.07, -0.18), (0.07, 0.18), (-0.02, 0.22)]) * radius_m
+    band = tool.frame(tk.circle(tool.sides(sides), radius_m), profile, "frame")
     return tk.join([bottle, *(band.moved((0, 0, z * length_m)) for z in (-0.24, 0.24))])
 
 
@@ -203,3 +215,25 @@ def dog(tool: Tooling, length_m: float) -> tk.Mesh:
     outline = np.array([(-0.25, -0.2), (0.2, -0.2), (0.8, -0.1), (0.8, 0.1), (0.2, 0.2), (-0.25, 0.2)]) * length_m
     wedge = tool.plate(outline, 0.2 * length_m, "steel", 0.08 * length_m)
     return wedge + bolt(0.13 * length_m).moved((0, 0, 0.2 * length_m))
+
+
+def binding(tool: Tooling, outline: ArrayLike, length_m: float, thickness_m: float) -> tk.Mesh:
+    """A field repair: tape wound round an outline."""
+    profile = np.array([(-1, -0.5), (0.7, -0.5), (1.1, -0.1), (0.8, 0.5), (-1, 0.5)]) * (thickness_m, length_m)
+    return tool.frame(outline, profile, "tape")
+
+
+def stack(tool: Tooling, radius_m: float, height_m: float, surface: str = "accent") -> tk.Mesh:
+    """A vent pipe on a foot, under a mushroom cap."""
+    top = height_m / radius_m
+    pipe = [(0, -0.3), (1.5, -0.3), (1.5, 0.4), (1, 0.7), (1, top - 1.3), (1.8, top - 1.3), (1.8, top - 0.7)]
+    return tool.lathe(np.array([*pipe, (1.1, top - 0.15), (0, top)]) * radius_m, surface, 16)
+
+
+def manway(tool: Tooling, radius_m: float, height_m: float) -> tk.Mesh:
+    """A trunk that a diver could climb through, under a domed lid with a wheel."""
+    top = height_m / radius_m
+    trunk = [(0, -0.4), (1, -0.4), (1, top - 0.25), (1.18, top - 0.25), (1.18, top), (0.92, top + 0.02)]
+    mesh = tool.lathe(np.array([*trunk, (0.6, top + 0.24), (0, top + 0.34)]) * radius_m, "frame", 20, 0.04 * radius_m)
+    mesh = mesh.painted("accent", mesh.centres[:, 2] > height_m + 0.005 * radius_m)
+    return mesh + handwheel(tool, 0.45 * radius_m).moved((0, 0, height_m + 0.34 * radius_m))

@@ -7,7 +7,7 @@ from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly
 from hecton.forge.recipes.workshop.finishes import Livery, band, from_nearest, seamed
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Z
+from hecton.forge.recipes.workshop.tooling import Tooling, X, Z, mirrored
 
 SKIN_M, WALL_M = 1.2, 0.1
 """From the axis to the outside of a flat, and the plating's thickness."""
@@ -16,6 +16,8 @@ BORE_M, RIM_M, COLLAR_M = 1.02, 1.42, 0.2
 DIVER_M = 0.5
 """The radius that stays clear through every module."""
 DECK_Y, GROUND_Y = -0.86, -1.75
+LEDGES = (1.14, 0.47, -0.47)
+"""The heights of the roof's edge and the riveted seams."""
 _HALF_FLAT = 0.41421356237309503
 
 
@@ -40,11 +42,15 @@ def collar(tool: Tooling) -> tk.Mesh:
     return ring.tagged(face=ring.positions[:, :2], mating=1 + ring.positions[:, 2])
 
 
-def fit_socket(works: Assembly, socket: tk.Marker) -> None:
-    """The collar and its bolts."""
+def fit_socket(works: Assembly, socket: tk.Marker, bolted: bool = True) -> None:
+    """The collar and, if it is `bolted`, its bolts, and a clamp on each corner that a gusset ties back to the hull."""
     works.add_levels(lambda tool: collar(tool).rotated(socket.rotation).moved(socket.position))
-    pair = fittings.bolts([(1.3, y, -COLLAR_M) for y in (-0.3, 0.3)], (0, 0, -1), 0.05)
-    works.add(tk.ring_of(pair, 8).rotated(socket.rotation).moved(socket.position))
+    if bolted:
+        pair = fittings.bolts([(1.3, y, -COLLAR_M) for y in (-0.3, 0.3)], (0, 0, -1), 0.05)
+        clamp = works.tool.block((1.52, 0, -0.135), (0.15, 0.26, 0.25), "accent", 0.03)
+        web = [(x, y, z) for x, z in ((1.24, -0.18), (1.54, -0.18), (1.24, -0.46)) for y in (-0.035, 0.035)]
+        corner = (clamp + tk.convex(web).painted("frame")).turned(Z, 22.5)
+        works.add(tk.ring_of(pair + corner, 8).rotated(socket.rotation).moved(socket.position), last_lod=1)
 
 
 def plating(tool: Tooling, start_z: float, end_z: float) -> tk.Mesh:
@@ -69,13 +75,20 @@ def on_flat(mesh: tk.Mesh, degrees: float, z: float, across_m: float = SKIN_M) -
     return mesh.placed(across_m * outward + (0, 0, z), outward if across_m >= SKIN_M else -outward)
 
 
-def fit_legs(works: Assembly, z: float) -> None:
-    """A cradle on two padded feet."""
+def fit_legs(works: Assembly, z: float, spread_m: float = 1.15) -> None:
+    """A cradle on two padded feet, each this far from the middle."""
     tool, low = works.tool, GROUND_Y + 0.08
-    leg = tool.plate([(0.45, -1.17), (1.0, low), (1.3, low), (1.17, -0.5)], 0.16, "frame", 0.06).moved((0, 0, z - 0.08))
-    foot = tool.block((1.15, GROUND_Y + 0.06, z), (0.6, 0.12, 0.5), "accent")
-    side = leg + foot + fittings.bolts([(1.36, GROUND_Y + 0.12, z + dz) for dz in (-0.15, 0.15)], (0, 1, 0), 0.04)
-    works.add(side, side.scaled((-1, 1, 1)))
+    outline = [(0.45, -1.17), (spread_m - 0.15, low), (spread_m + 0.15, low), (1.17, -0.5)]
+    leg = tool.plate(outline, 0.16, "frame", 0.06).moved((0, 0, z - 0.08))
+    foot = tool.block((spread_m, GROUND_Y + 0.06, z), (0.6, 0.12, 0.5), "accent")
+    heads = fittings.bolts([(spread_m + 0.21, GROUND_Y + 0.12, z + dz) for dz in (-0.15, 0.15)], (0, 1, 0), 0.04)
+    works.add(mirrored(leg + foot + heads))
+
+
+def fit_patch(works: Assembly, random: np.random.Generator, degrees: float, z: float) -> None:
+    """A plate welded on askew, over a leak in one flat."""
+    patch = fittings.patch(works.tool, random.uniform(0.4, 0.6), random.uniform(0.3, 0.42))
+    works.add(on_flat(patch.turned(Z, random.uniform(-9, 9)), degrees, z), last_lod=0)
 
 
 def fit_interior(works: Assembly, start_z: float, end_z: float) -> None:
@@ -131,4 +144,4 @@ def fit_rib(works: Assembly, z: float) -> None:
     """A frame that stands proud of the plating on both sides."""
     works.add(fittings.rib(works.tool, section(), 0.14, 0.22).moved((0, 0, z)), last_lod=1)
     works.add(fittings.rib(works.tool, section(SKIN_M - WALL_M), -0.07, 0.16).moved((0, 0, z)), last_lod=0)
-    works.add(tk.ring_of(fittings.bolts([(0, y, z) for y in (-0.3, 0.3)], X, 0.04), 8, SKIN_M + 0.14))
+    works.add(tk.ring_of(fittings.bolts([(0, 0, z)], X, 0.05), 8, SKIN_M + 0.14))
