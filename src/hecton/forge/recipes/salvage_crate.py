@@ -11,8 +11,6 @@ from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import CHALK, Finish, band, hazard
 from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, mirrored, oblong, upright
 
-LID_M = 0.13
-
 
 class SalvageCrateParameters(tk.Parameters):
     size: float = Field(0.95, ge=0.7, le=1.1)
@@ -33,9 +31,18 @@ class SalvageCrate(tk.Recipe[SalvageCrateParameters]):
 
     @cached_property
     def shape(self) -> tuple[float, float, float]:
-        """Length, the seal's height, and depth."""
-        random, size = self.random("shape"), self.parameters.size
-        return size, size * float(random.uniform(0.36, 0.46)), size * float(random.uniform(0.5, 0.6))
+        """Length, the seal's height, and depth: anything from a flat, broad case to a tall, narrow locker."""
+        size, tall = self.parameters.size, float(self.random("shape").uniform())
+        return size, max(size * (0.24 + 0.26 * tall), 0.27), max(size * (0.6 - 0.26 * tall), 0.36)
+
+    @cached_property
+    def lid_m(self) -> float:
+        return float(self.random("lid").uniform(0.11, 0.15))
+
+    @cached_property
+    def gear(self) -> str:
+        """What is on the lid, to get the case back: a lifting `bail`, a `pinger`, or a `float`."""
+        return str(self.random("gear").choice(["bail", "pinger", "float"]))
 
     @property
     def pin(self) -> tuple[float, float, float]:
@@ -51,7 +58,9 @@ class SalvageCrate(tk.Recipe[SalvageCrateParameters]):
         for name, side in (("A", -1), ("B", 1)):
             colliders.append(box(f"Side{name}", (0, seal / 2, side * depth / 2), (length, seal, 0.05)))
             colliders.append(box(f"End{name}", (side * length / 2, seal / 2, 0), (0.05, seal, depth)))
-        colliders.append(box("Lid", (0, seal + LID_M / 2, 0), (length + 0.05, LID_M, depth + 0.05), parent="Lid"))
+        colliders.append(
+            box("Lid", (0, seal + self.lid_m / 2, 0), (length + 0.05, self.lid_m, depth + 0.05), parent="Lid")
+        )
         return tk.Layout(
             colliders,
             anchors=[
@@ -65,12 +74,13 @@ class SalvageCrate(tk.Recipe[SalvageCrateParameters]):
 
     def design(self, quality: float) -> tk.Design:
         given = self.parameters
-        finish = Finish(given.paint, "#c9691c", given.age, 0.035, self.key("finish"))
+        finish = Finish(given.paint, "#c9691c", given.age, 0.035, self.key("finish"), ledges=(self.shape[1] - 0.045,))
         finish.liveries = {"paint": self.livery, "hazard": hazard(0.07)}
         works = Assembly(Tooling(0.012, 24, tk.bevel_segments(quality, 2)), finish)
         self.tub(works)
         self.lid(works)
         self.hardware(works)
+        self.recovery_gear(works)
         return works.design(0.008, 0.15)
 
     def outline(self, tool: Tooling) -> tk.Array:
@@ -106,21 +116,29 @@ class SalvageCrate(tk.Recipe[SalvageCrateParameters]):
         bumper = self.corner_guard(tool, 0.0, 0.13)
         works.add(stiffener, stiffener.scaled((1, 1, -1)), last_lod=1)
         works.add(mirrored(bumper + bumper.scaled((1, 1, -1))))
+        if seal > 0.42:
+            x = self.random("patch").uniform(-0.12, 0.12) * length
+            patch = fittings.patch(tool, 0.16, 0.07).turned(Z, 40 * x)
+            works.add(patch.moved((x, 0.02 + 0.29 * seal, front - 0.007)), last_lod=0)
         floor = tool.block((0, 0.06, 0), (0.03, 0.025, depth - 0.1), "frame")
         works.add(*(floor.moved((x * length, 0, 0)) for x in (-0.14, 0.14)), last_lod=0)
 
     def lid(self, works: Assembly) -> None:
         tool, (length, seal, depth) = works.tool, self.shape
-        works.add_levels(lambda each: self.shell(each, LID_M).turned(X, 90).moved((0, seal, 0)), hinge="Lid")
-        front, low, top = depth / 2, seal + 0.04, seal + LID_M
+        works.add_levels(lambda each: self.shell(each, self.lid_m).turned(X, 90).moved((0, seal, 0)), hinge="Lid")
+        front, low, top = depth / 2, seal + 0.04, seal + self.lid_m
         strap = [(front + 0.02, low), (front + 0.008, top - 0.02), (front - 0.04, top + 0.02)]
         strap += [(-z, y) for z, y in reversed(strap)] + [(0.01 - front, low), (0.04 - front, top - 0.015)]
         strap += [(front - 0.04, top - 0.015), (front - 0.01, low)]
         bumper = self.corner_guard(tool, top - 0.075, 0.09)
         heads = fittings.bolts([(0.29 * length, top + 0.02, z * depth) for z in (-0.32, 0, 0.32)], Y, 0.012)
         bars = [tool.block((0, top, z * depth), (0.5 * length, 0.026, 0.04), "paint") for z in (-0.26, 0.26)]
-        fitted = tool.cheek(strap, 0.075, "frame", 0.012, 0.29 * length) + bumper + bumper.scaled((1, 1, -1)) + heads
-        works.add(mirrored(fitted), hinge="Lid")
+        fitted = tool.cheek(strap, 0.075, "frame", 0.012, 0.29 * length) + heads
+        corners = [bumper.scaled((x, 1, z)) for x in (-1, 1) for z in (-1, 1)]
+        random = self.random("knocked off")
+        if random.uniform() < 0.7 * self.parameters.age:
+            del corners[random.integers(4)]
+        works.add(mirrored(fitted), *corners, hinge="Lid")
         inner = [tool.block((x * length, top - 0.036, 0), (0.03, 0.02, depth - 0.1), "frame") for x in (-0.14, 0.14)]
         works.add(*bars, *inner, hinge="Lid", last_lod=0)
         works.stencil(self.parameters.label, (0, top, -0.025), Y, (0.44 * length, 0.07), CHALK, (0, 0, -1), 0.01)
@@ -130,11 +148,11 @@ class SalvageCrate(tk.Recipe[SalvageCrateParameters]):
         tool, (length, seal, depth) = works.tool, self.shape
         front, end = depth / 2, length / 2 - 0.005
         works.add(mirrored(fittings.latch(tool, 0.13).moved((0.29 * length, seal - 0.035, front + 0.02))), last_lod=1)
-        knuckle = fittings.hinge(tool, 0.13, 0.019).turned(Z, 90).moved(np.add(self.pin, (0.29 * length, 0, 0)))
+        works.add(fittings.hinge(tool, 0.66 * length, 0.017).turned(Z, 90).moved(self.pin), last_lod=1)
         handle = fittings.grab_rail(tool, 0.2, 0.011).turned(X, 35).placed((end + 0.012, 0.66 * seal, 0), X)
         mount = tool.block((end, 0.66 * seal, 0), (0.03, 0.07, 0.27), "frame")
         skid = tool.block((end - 0.004, 0.3 * seal, 0), (0.03, 0.035, depth - 0.22), "hazard")
-        works.add(mirrored(knuckle + handle + mount + skid), last_lod=1)
+        works.add(mirrored(handle + mount + skid), last_lod=1)
         plate = fittings.label_plate(tool, 0.42 * length, 0.11)
         works.add(plate.moved((0, 0.58 * seal, front - 0.002)), last_lod=1)
         works.add(tool.block((0, 0.58 * seal, 0.004 - front), (0.42 * length, 0.1, 0.02), "hazard"), last_lod=0)
@@ -146,6 +164,24 @@ class SalvageCrate(tk.Recipe[SalvageCrateParameters]):
         serial = f"LOT {self.random('serial').integers(100, 999)}  600 M"
         works.stencil(self.parameters.label, (0, 0.58 * seal + 0.016, front), Z, (0.32 * length, 0.044))
         works.stencil(serial, (0, 0.58 * seal - 0.03, front), Z, (0.3 * length, 0.02))
+
+    def recovery_gear(self, works: Assembly) -> None:
+        tool, (length, seal, depth), random = works.tool, self.shape, self.random("stowage")
+        top, x = seal + self.lid_m + 0.02, 0.29 * length
+        seat = np.array([random.choice([-x, x]), top, 0])
+        if self.gear == "bail":
+            rise = random.uniform(0.16, 0.24)
+            bail = tool.bent([(-x, 0, 0), (-0.7 * x, rise, 0), (0.7 * x, rise, 0), (x, 0, 0)], 0.012, 0.06, "steel")
+            lugs = mirrored(tool.block((x, 0.012, 0), (0.05, 0.05, 0.05), "accent"))
+            gear = (bail.turned(X, -random.uniform(10, 40)) + lugs).moved((0, top, 0))
+        elif self.gear == "pinger":
+            whip = [(0, 0), (0.011, 0), (0.009, 0.06), (0.004, 0.07), (0.004, 0.27), (0, 0.275)]
+            gear = tool.block((0, 0.035, 0), (0.1, 0.08, 0.17), "hazard")
+            gear += upright(fittings.beacon(tool, 0.024)).moved((0, 0.085, 0.04))
+            gear = (gear + tool.lathe(whip, "rubber").placed((0, 0.07, -0.05), (0, 1, -0.15))).moved(seat)
+        else:
+            gear = fittings.flask(tool, 0.075, min(0.95 * depth, 0.42), "red").moved(np.add(seat, (0, 0.072, 0)))
+        works.add(gear, hinge="Lid")
 
     def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         x = np.abs(t.position[:, 0]) - 0.29 * self.shape[0]

@@ -1,5 +1,7 @@
 """A hand-held survey scanner."""
 
+from functools import cached_property
+
 import numpy as np
 from pydantic import Field
 
@@ -7,7 +9,7 @@ from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import CHALK, INK, Finish, band
-from hecton.forge.recipes.workshop.tooling import Tooling, X, mirrored, oblong
+from hecton.forge.recipes.workshop.tooling import Tooling, X, mirrored, oblong, upright
 
 AXIS_Y, PANEL, TILT = 0.092, np.array([0.0, 0.125, -0.034]), tk.unit((0.0, 0.5, -1.0))
 """The sensor's height; the middle of the display's case, and the way it faces."""
@@ -34,17 +36,29 @@ class Scanner(tk.Recipe[ScannerParameters]):
     def head(self) -> tuple[float, float]:
         """The sensor's radius, and where its face is."""
         random = self.random("head")
-        return self.parameters.size * float(random.uniform(0.04, 0.048)), float(random.uniform(0.135, 0.165))
+        return self.parameters.size * float(random.uniform(0.04, 0.052)), float(random.uniform(0.14, 0.19))
+
+    @cached_property
+    def kind(self) -> str:
+        """The sensor: one `horn`, a `stereo` pair of lenses, or a wide sonar `array`."""
+        return str(self.random("kind").choice(["horn", "stereo", "array"]))
+
+    @cached_property
+    def case(self) -> tuple[float, float]:
+        """Half the width and half the height of the display's case."""
+        random = self.random("case")
+        return float(random.uniform(0.06, 0.086)), float(random.uniform(0.056, 0.066))
 
     def declare(self) -> tk.Declaration:
         return tk.Declaration("prop", 0.28, camera="hand", movable=True, bevel="hand")
 
     def layout(self) -> tk.Layout:
-        radius, front = self.head
+        (radius, front), (x, y) = self.head, self.case
+        across = {"horn": (2, 2), "stereo": (2.6, 1.3), "array": (3.6, 1.3)}[self.kind]
         return tk.Layout(
             [
-                tk.Collider.box("Case", PANEL, (0.14, 0.125, 0.04), tk.facing(TILT)),
-                tk.Collider.box("Head", (0, AXIS_Y, front / 2), (2 * radius, 2 * radius, front)),
+                tk.Collider.box("Case", PANEL, (2 * x, 2 * y, 0.04), tk.facing(TILT)),
+                tk.Collider.box("Head", (0, AXIS_Y, front / 2), (across[0] * radius, across[1] * radius, front)),
                 tk.Collider.capsule("Grip", (0, -0.05, -0.01), (0, 0.05, 0.01), 0.026),
             ],
             anchors=[
@@ -58,7 +72,8 @@ class Scanner(tk.Recipe[ScannerParameters]):
         given = self.parameters
         finish = Finish(given.paint, "#e2651c", given.age, 0.014, self.key("finish"), liveries={"paint": self.livery})
         works = Assembly(Tooling(0.006, 24, tk.bevel_segments(quality, 2)), finish)
-        for fit in (self.body, self.console, self.battery, self.sensor):
+        sensor = {"horn": self.horn, "stereo": self.stereo, "array": self.array}[self.kind]
+        for fit in (self.body, self.aerial, self.console, self.battery, sensor, self.lead):
             fit(works)
         return works.design(0.003, 0.04)
 
@@ -77,59 +92,61 @@ class Scanner(tk.Recipe[ScannerParameters]):
         works.add(tool.cheek(shell, 0.062, "paint", 0.011, main=True), fittings.grip(tool, 0.12).turned(X, 12))
         works.add(tool.cheek(trigger, 0.012, "accent", 0.003), last_lod=1)
         works.add(
-            mirrored(fittings.label_plate(tool, 0.078, 0.022, "frame").placed((0.031, 0.101, 0.036), X)), last_lod=0
+            mirrored(fittings.label_plate(tool, 0.078, 0.022, "frame").placed((0.031, 0.101, 0.04), X)), last_lod=0
         )
         works.add(mirrored(fittings.vent(tool, 0.04, 0.018, 3).placed((0.031, 0.075, 0.04), X)), last_lod=0)
         for side in (-1, 1):
-            works.stencil(self.parameters.label, (0.032 * side, 0.101, 0.036), (side, 0, 0), (0.058, 0.012), CHALK)
-        height = self.random("aerial").uniform(0.06, 0.1)
-        whip = [
-            (0, 0),
-            (0.007, 0),
-            (0.006, 0.022),
-            (0.0025, 0.026),
-            (0.0025, height),
-            (0.0045, height + 0.002),
-            (0.004, height + 0.007),
-            (0, height + 0.008),
-        ]
-        works.add(tool.lathe(whip, "rubber").placed((-0.018, 0.125, 0.03), (0, 1, 0.2)), last_lod=1)
+            works.stencil(self.parameters.label, (0.032 * side, 0.101, 0.04), (side, 0, 0), (0.058, 0.012), CHALK)
+        if self.random("tape").uniform() < self.parameters.age:
+            tape = fittings.binding(tool, tk.circle(16) * (0.018, 0.0235), 0.04, 0.002)
+            works.add(upright(tape).moved((0, -0.012, -0.001)).turned(X, 12), last_lod=0)
+
+    def aerial(self, works: Assembly) -> None:
+        """One whip, two in a V, or a direction-finding loop."""
+        tool, random = works.tool, self.random("aerial")
+        kind, height = random.integers(3), random.uniform(0.09, 0.14)
+        stem = [(0, -0.004), (0.007, -0.004), (0.006, 0.022), (0.0025, 0.026)]
+        if kind == 2:
+            loop = tool.lathe(tk.circle(5, 0.003) + np.array([0.024, 0]), "steel", ring=True).moved((0, 0.219, 0.03))
+            works.add(
+                loop, tool.lathe([*stem, (0.0025, 0.07), (0, 0.07)], "rubber").placed((0, 0.127, 0.03), (0, 1, 0))
+            )
+            return
+        whip = tool.lathe([*stem, (0.0025, height), (0.0048, height + 0.004), (0, height + 0.009)], "rubber")
+        whip = whip.placed((-0.018, 0.125, 0.03), (-0.45 * kind, 1, 0.2))
+        works.add(mirrored(whip) if kind else whip, last_lod=1)
 
     def console(self, works: Assembly) -> None:
-        tool, outline = works.tool, oblong(0.136, 0.122, 0.016, 4)
-        case = tool.pressing(outline, [(-0.012, -0.02), (0, -0.008), (0, 0.008), (-0.005, 0.013)], "paint", 0.003)
-        corner = [
-            (0.04, 0.05),
-            (0.057, 0.05),
-            (0.057, 0.033),
-            (0.071, 0.036),
-            (0.071, 0.055),
-            (0.062, 0.064),
-            (0.043, 0.064),
-        ]
-        guard = tk.extrude(corner, 0.029, 0.0025).moved((0, 0, -0.012)).painted("accent")
+        tool, (x, y) = works.tool, self.case
+        profile = [(-0.012, -0.02), (0, -0.008), (0, 0.008), (-0.005, 0.013)]
+        case = tool.pressing(oblong(2 * x, 2 * y, 0.016, 4), profile, "paint", 0.003)
+        corner = [(-28, -11), (-11, -11), (-11, -28), (3, -25), (3, -6), (-6, 3), (-25, 3)]
+        guard = tk.extrude(np.divide(corner, 1000), 0.029, 0.0025).moved((x, y, -0.012)).painted("accent")
         works.add((case + mirrored(guard + guard.scaled((1, -1, 1)))).placed(PANEL, TILT))
-        works.add(fittings.display(tool, 0.092, 0.066).moved((0, 0.013, 0.013)).placed(PANEL, TILT), last_lod=1)
-        keys = [
-            tool.block((x, -0.043, 0.014), (0.016, 0.013, 0.008), s)
-            for x, s in ((-0.03, "rubber"), (-0.01, "rubber"), (0.01, "charge"), (0.03, "red"))
-        ]
-        knob = tool.lathe([(0, 0), (0.011, 0), (0.011, 0.008), (0.009, 0.01), (0, 0.01)], "grip").placed(
-            (0.067, 0, 0), X
-        )
-        works.add(tk.join([*keys, knob]).placed(PANEL, TILT), last_lod=0)
-        top = PANEL + tk.rotate((0, 0.039, 0.014), tk.facing(TILT))
-        works.stencil("SCAN  READY", top, TILT, (0.075, 0.007), "#7ff5ea")
+        screen = fittings.display(tool, 2 * x - 0.044, 2 * y - 0.056).moved((0, 0.013, 0.013))
+        works.add(screen.placed(PANEL, TILT), last_lod=1)
+        caps = {-1.5: "rubber", -0.5: "rubber", 0.5: "charge", 1.5: "red"}
+        keys = [tool.block((0.29 * x * n, 0.018 - y, 0.014), (0.23 * x, 0.013, 0.008), cap) for n, cap in caps.items()]
+        knob = tool.lathe([(0, 0), (0.011, 0), (0.011, 0.008), (0.009, 0.01), (0, 0.01)], "grip")
+        works.add(tk.join([*keys, knob.placed((x - 0.001, 0, 0), X)]).placed(PANEL, TILT), last_lod=0)
+        if self.random("hood").uniform() < 0.5:
+            wing = tool.cheek(
+                [(0.01, -0.012), (0.04, y - 0.022), (0.04, y - 0.004), (0.01, y - 0.004)], 0.004, "rubber", 0.004
+            )
+            peak = tool.block((0, y - 0.005, 0.025), (2 * x - 0.02, 0.004, 0.032), "rubber")
+            works.add((peak + mirrored(wing.moved((x - 0.0125, 0, 0)))).placed(PANEL, TILT))
+        top = PANEL + tk.rotate((0, y - 0.022, 0.014), tk.facing(TILT))
+        works.stencil("SCAN  READY", top, TILT, (2 * x - 0.06, 0.007), "#7ff5ea")
 
     def battery(self, works: Assembly) -> None:
         """It clips to the back of the display, and the lanyard ring to the butt."""
-        tool = works.tool
-        screws = fittings.bolts([(x, y, -0.02) for x in (-0.046, 0.046) for y in (-0.04, 0.04)], (0, 0, -1), 0.0035)
-        packs = mirrored(tool.block((0.046, 0, -0.022), (0.022, 0.062, 0.016), "frame"))
+        tool, x, y = works.tool, self.case[0] - 0.02, self.case[1] - 0.021
+        screws = fittings.bolts([(x, y, -0.02), (x, -y, -0.02)], (0, 0, -1), 0.0035)
+        pack = tool.block((x, 0, -0.022), (0.018, 1.5 * y, 0.016), "frame")
         ring = tool.lathe(tk.circle(5, 0.0018) + np.array([0.011, 0]), "steel", ring=True)
-        works.add((screws + packs).placed(PANEL, TILT), ring.placed((0, -0.076, -0.036), X), last_lod=0)
+        works.add(mirrored(screws + pack).placed(PANEL, TILT), ring.placed((0, -0.076, -0.036), X), last_lod=0)
 
-    def sensor(self, works: Assembly) -> None:
+    def horn(self, works: Assembly) -> None:
         tool, (radius, front) = works.tool, self.head
         horn = [(0, 0.09), (0.027, 0.09), (0.027, 0.104), (0.9 * radius, front - 0.024), (radius, front - 0.022)]
         horn += [(radius, front - 0.002), (0.9 * radius, front), (0.8 * radius, front - 0.008), (0, front - 0.016)]
@@ -141,22 +158,37 @@ class Scanner(tk.Recipe[ScannerParameters]):
         eye = fittings.viewport(tool, 0.4 * radius, 0)
         works.add(cone.painted("accent", rim).moved((0, AXIS_Y, 0)))
         works.add((emitter + eye).moved((0, AXIS_Y, front - 0.01)), last_lod=1)
-        tine = [
-            (0.095, 0.026),
-            (front - 0.025, radius - 0.003),
-            (front + 0.03, radius - 0.004),
-            (front + 0.026, radius + 0.004),
-            (front - 0.028, radius + 0.009),
-            (0.095, 0.036),
-        ]
+        tine = [(0.095, 0.026), (front - 0.025, radius - 0.003), (front + 0.03, radius - 0.004)]
+        tine += [(front + 0.026, radius + 0.004), (front - 0.028, radius + 0.009), (0.095, 0.036)]
         works.add(tk.ring_of(tool.cheek(tine, 0.009, "steel", 0.002), 2, 0.0, 90).moved((0, AXIS_Y, 0)), last_lod=1)
-        route = [
-            (0.012, 0.15, 0.002),
-            (0.012, 0.162, 0.04),
-            (0.008, 0.15, 0.085),
-            (0, AXIS_Y + 0.7 * radius, front - 0.036),
-        ]
-        works.add(fittings.cable(tool, route, 0.004, 8), last_lod=1)
+
+    def stereo(self, works: Assembly) -> None:
+        tool, radius, front = works.tool, 0.6 * self.head[0], self.head[1]
+        tube = [(0, 0.1), (0.8 * radius, 0.1), (0.8 * radius, front - 0.024), (radius, front - 0.02), (radius, front)]
+        barrel = tool.lathe([*tube, (0.85 * radius, front), (0.8 * radius, front - 0.008), (0, front - 0.008)], "frame")
+        barrel = barrel.painted("accent", barrel.centres[:, 2] > front - 0.02)
+        eye = fittings.viewport(tool, 0.64 * radius, 0).moved((0, 0, front - 0.007))
+        works.add(mirrored((barrel + eye).moved((1.12 * radius, AXIS_Y, 0))))
+        works.add(tool.block((0, AXIS_Y, 0.101), (4.2 * radius, 2.1 * radius, 0.026), "paint", main=True))
+        works.add(tool.block((0, AXIS_Y + 0.75 * radius, 0.114), (0.012, 0.007, 0.006), "charge"), last_lod=0)
+
+    def array(self, works: Assembly) -> None:
+        tool, (radius, front) = works.tool, self.head
+        wide, high = 1.8 * radius, 1.15 * radius
+        half = [(0.026, 0.088), (0.03, front - 0.046), (wide, front - 0.036), (wide, front - 0.004)]
+        wing = tool.plate(half + [(-x, z) for x, z in half[::-1]], high, "paint", 0.008, main=True)
+        works.add(wing.turned(X, 90).moved((0, AXIS_Y + high / 2, 0)))
+        works.add(mirrored(tool.block((wide, AXIS_Y, front - 0.018), (0.014, high + 0.008, 0.046), "accent")))
+        works.add(tool.block((0, AXIS_Y, front - 0.005), (1.75 * wide, 0.72 * high, 0.008), "rubber"), last_lod=1)
+        cell = tool.block((0, AXIS_Y, front - 0.002), (0.17 * wide, 0.5 * high, 0.006), "charge")
+        works.add(*(cell.moved((x * wide, 0, 0)) for x in np.linspace(-0.7, 0.7, 6)), last_lod=1)
+
+    def lead(self, works: Assembly) -> None:
+        """The cable from the display to the sensor."""
+        radius, front = self.head
+        y, z = {"horn": (0.7, front - 0.036), "stereo": (0.6, 0.103), "array": (0.55, front - 0.026)}[self.kind]
+        route = [(0.014, 0.15, 0.002), (0.016, 0.166, 0.04), (0.008, 0.155, z - 0.022), (0, AXIS_Y + y * radius, z)]
+        works.add(fittings.cable(works.tool, route, 0.004, 8), last_lod=1)
 
     def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         _, y, z = t.position.T
