@@ -90,13 +90,14 @@ class Cutter(tk.Recipe[CutterParameters]):
         shell += [(0.036, hump), (-0.042, hump), (-0.06, 0.126)]
         cover = [(-0.046, 0.08), (0.03, 0.08), (0.046, 0.098), (0.046, 0.122), (-0.046, 0.122)]
         screws = [(0.0335, y, z) for y, z in ((0.087, -0.039), (0.115, -0.039), (0.115, 0.039))]
-        works.add(tool.cheek(shell, 0.058, "paint", 0.011, main=True), tool.cheek(cover, 0.067, "frame", 0.004))
+        works.add(tool.cheek(shell, 0.058, "paint", 0.011, main=True))
+        works.add(tool.cheek(cover, 0.067, "frame", 0.004), last_lod=1)
         works.add(mirrored(fittings.bolts(screws, X, 0.0036)))
         works.add(mirrored(fittings.vent(tool, 0.04, 0.032, 3).placed((0.028, 0.101, 0.082), X)), last_lod=1)
         seat = (
             ((0, 0.1, -0.058), (0, 0.1, -1)) if self.model.cell_on_top else ((0, hump - 0.003, -0.016), (0, 1, -0.25))
         )
-        works.add(fittings.gauge(tool, 0.019).placed(*seat))
+        works.add(fittings.gauge(tool, 0.019).placed(*seat), last_lod=1)
         for side in (-1, 1):
             outward = (side, 0, 0)
             works.stencil(self.parameters.label, (0.0335 * side, 0.105, 0), outward, (0.062, 0.015), CHALK)
@@ -151,7 +152,8 @@ class Cutter(tk.Recipe[CutterParameters]):
                 (0.0, y, 0.085),
                 [(0.0, y, back + 0.085), (0.012, y - 0.02, -0.095), (0.024, 0.07, -0.11 - sag)],
             )
-        works.add((body + tk.ring_of(bar, 4, 0.025, 45)).moved(seat))
+        works.add(body.moved(seat))
+        works.add(tk.ring_of(bar, 4, 0.025, 45).moved(seat), last_lod=1)
         works.add(fittings.cable(tool, [*route, (0, -0.04 - sag, -0.085), (0, -0.066, -0.04)], 0.0052, 12))
 
     def attachments(self, works: Assembly) -> None:
@@ -160,7 +162,10 @@ class Cutter(tk.Recipe[CutterParameters]):
         if under != "none":
             works.add(tool.block((0, 0.062, 0.132), (0.022, 0.022, 0.05), "frame"))
         if under == "bottle":
-            works.add(fittings.flask(tool, 0.021, 0.11, "red").moved((0, 0.034, 0.158)))
+            half = [(0, 0.055), (0.012, 0.052), (0.019, 0.045), (0.021, 0.036)]
+            bottle = tool.lathe([(r, -z) for r, z in half] + half[::-1], "red").moved((0, 0.034, 0.158))
+            works.add(bottle)
+            works.add(fittings.rib(tool, tk.circle(24, 0.021), 0.002, 0.02).moved((0, 0.034, 0.142)), last_lod=0)
         elif under == "foregrip":
             works.add(fittings.grip(tool, 0.1).scaled(0.8).turned(X, -16).moved((0, 0.02, 0.15)))
         if over == "lamp":

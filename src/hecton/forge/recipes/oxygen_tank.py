@@ -140,7 +140,7 @@ class OxygenTank(tk.Recipe[OxygenTankParameters]):
             bow,
             *np.add(end, [(0.04, 0.13, -0.015), (0, 0.025, 0)]),
         ]
-        works.add(fittings.cable(tool, route, 0.0095, 15))
+        works.add(fittings.cable(tool, route, 0.0095, 21))
         if random.uniform() < self.parameters.age:
             path = tk.spline(route, 15)
             works.add(
@@ -160,7 +160,7 @@ class OxygenTank(tk.Recipe[OxygenTankParameters]):
             works.add(fittings.flask(tool, 0.044, length, "accent").placed(at, Y))
             works.add(fittings.gland(0.009).placed(at + np.multiply(Y, length / 2), Y), last_lod=1)
         elif self.rig == "single":
-            foot, top = neck - 0.45 * radius, neck + self.random("hoop").uniform(0.115, 0.14)
+            foot, top = neck - 0.025 - 0.5 * radius, neck + self.random("hoop").uniform(0.115, 0.14)
             half = [(0.75 * radius, foot, -0.3 * radius), (0.065, top, -0.045)]
             works.add(tool.bent(half + [(-x, y, z) for x, y, z in half[::-1]], 0.008, 0.04, "steel"))
 
@@ -175,6 +175,6 @@ class OxygenTank(tk.Recipe[OxygenTankParameters]):
         paint = paint.layer(band(diamond, 0.2, 0.225, t) + band(diamond, -1, 0.08, t), colour=INK)
         exposed = np.maximum(1 - np.abs(y - shoulder - 0.015) / 0.07, 1 - np.abs(y - 0.09) / 0.16)
         scrapes = tk.noise(t.position + y[:, None] * np.float32(0.5), (0.05, 0.014, 0.05), self.key("scrapes"), 4, 0.7)
-        depth = scrapes + 0.55 * np.maximum(exposed, 0) * t.occlusion - (1.5 - 0.85 * self.parameters.age)
+        depth = scrapes + 0.55 * np.maximum(exposed, 0) * t.occlusion - (1.42 - 0.85 * self.parameters.age)
         paint = paint.layer(40 * depth, colour="#4d3528", roughness=0.8, height=-0.0002, wear=1.0)
         return paint.layer(20 * (depth - 0.1), colour="#8b9092", roughness=0.45, metal=0.7)
