@@ -2,7 +2,7 @@
 
 import zlib
 from functools import cache
-from itertools import combinations_with_replacement
+from itertools import combinations, combinations_with_replacement
 
 import numpy as np
 import pytest
@@ -11,6 +11,7 @@ from scipy.spatial.transform import Rotation
 
 from hecton.assets import rules
 from hecton.forge import AssetSpec
+from hecton.forge.geometry.measure import outline_overlap
 from hecton.forge.geometry.topology import edge_twins
 from hecton.forge.registry import find_recipe
 from hecton.inputs import InputError
@@ -120,12 +121,26 @@ def test_every_verb_has_an_anchor_somewhere():
     assert verbs == set(rules.VERBS)
 
 
+@cache
+def seeded(name):
+    """The nearest level's parts, for each of a few seeds."""
+    return {seed: [part.source for part in made(name, seed, label="").design(0.0).parts] for seed in range(5)}
+
+
 @pytest.mark.parametrize("name", MODULES + EQUIPMENT)
-def test_seeds_change_the_shape_and_keep_it_solid(name):
-    meshes = [[part.source for part in made(name, seed, label="").design(0.0).parts] for seed in (1, 2)]
-    assert all((edge_twins(mesh.faces) >= 0).all() for each in meshes for mesh in each)
-    first, second = (np.concatenate([mesh.positions for mesh in each]) for each in meshes)
-    assert max(KDTree(first).query(second)[0].max(), KDTree(second).query(first)[0].max()) > 0.005 * np.ptp(first)
+def test_seeds_change_the_outline_and_keep_it_solid(name):
+    assert all((edge_twins(mesh.faces) >= 0).all() for parts in seeded(name).values() for mesh in parts)
+    shapes = [np.concatenate([mesh.positions[mesh.faces] for mesh in parts]) for parts in seeded(name).values()]
+    overlaps = [outline_overlap(a, b) for a, b in combinations(shapes, 2)]
+    # Two seeds must typically differ by more than LOD1 may differ from LOD0.
+    assert 0.5 < np.median(overlaps) < rules.SILHOUETTE[1]
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_no_seeded_fitting_reaches_past_a_socket(name):
+    for seed, parts in seeded(name).items():
+        for socket in made(name, seed).layout().sockets:
+            assert area(mating_face(socket, parts)) > 3
 
 
 @pytest.mark.parametrize("name", MODULES + EQUIPMENT)

@@ -10,10 +10,10 @@ from hecton.forge.recipes.workshop import fittings, hulls
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import Finish, hazard
 from hecton.forge.recipes.workshop.hulls import SKIN_M, WALL_M, on_flat
-from hecton.forge.recipes.workshop.tooling import X, Y, mirrored
+from hecton.forge.recipes.workshop.tooling import X, Y, Z, mirrored
 
 ACCENT = "#d9661e"
-TALL = {"dome": (1.2, 0.72, 1.2), "tank": (0.9, 0.95, 1.3), "manway": (0.95, 0.8, 0.95), "mast": (0.3, 1.5, 0.3)}
+TALL = {"dome": (1.2, 0.72, 1.2), "tank": (0.9, 1.1, 1.4), "manway": (1.05, 1.15, 1.05), "mast": (0.3, 1.5, 0.3)}
 """Roof fittings that a diver would bump into, and the box round each."""
 LOW = ("flask", "box", "vent")
 
@@ -49,11 +49,20 @@ class Corridor(tk.Recipe[CorridorParameters]):
         return list(map(str, random.permutation([*tall, *random.permutation(LOW)][: self.bays])))
 
     @cached_property
-    def pannier_z(self) -> float | None:
-        """Where a ballast tank hangs on each lower flat, if it has them. They need the room between the legs."""
-        return (
-            self.parameters.size / 2 if self.parameters.size > 4 and self.random("panniers").uniform() < 0.5 else None
-        )
+    def ballast(self) -> list[tuple[tk.Array, float, float]]:
+        """Each tank's middle, radius and length: none, one large on a shoulder, or a pair slung between the legs."""
+        random, length = self.random("ballast"), self.parameters.size
+        kind, share = random.integers(3), float(random.uniform(0.5, 0.7))
+        if kind == 1:
+            radius = min(float(random.uniform(0.45, 0.6)), share * length / 4)
+            out = 0.707 * (SKIN_M + 0.13 + radius)
+            return [(np.array([-out, out, length / 2]), radius, share * length)]
+        if kind == 2:
+            span = min(share * length, length - 1.8)
+            radius = min(0.42, span / 4)
+            out = 0.707 * (SKIN_M + radius)
+            return [(np.array([x, -out, length / 2]), radius, span) for x in (-out, out)]
+        return []
 
     def declare(self) -> tk.Declaration:
         return tk.Declaration("module", self.parameters.size, bevel="structure")
@@ -65,9 +74,11 @@ class Corridor(tk.Recipe[CorridorParameters]):
             if size := TALL.get(kind):
                 at = (0, SKIN_M + size[1] / 2, (2 * number + 1) * middle)
                 colliders.append(tk.Collider.box(kind.title(), at, size))
-        if z := self.pannier_z:
-            for name, x in (("PannierA", -1.2), ("PannierB", 1.2)):
-                colliders.append(tk.Collider.capsule(name, (x, -1.1, 0.55 * z), (x, -1.1, 1.45 * z), 0.34))
+        for number, (middle_of_tank, radius, span) in enumerate(self.ballast):
+            reach = np.multiply(Z, span / 2 - radius)
+            colliders.append(
+                tk.Collider.capsule(f"Ballast{number}", middle_of_tank - reach, middle_of_tank + reach, radius)
+            )
         return tk.Layout(
             colliders,
             anchors=[
@@ -100,8 +111,11 @@ class Corridor(tk.Recipe[CorridorParameters]):
             works.add(on_flat(rail, 45 + 90 * (number % 2), middle), last_lod=0)
         for place in random.permutation(2 * self.bays)[: round(4 * given.damage)]:
             hulls.fit_patch(works, random, 45 + 90 * (place % 2), (place // 2 + random.uniform(0.4, 0.6)) * bay)
-        if z := self.pannier_z:
-            works.add(mirrored(fittings.flask(works.tool, 0.34, 1.05 * z).moved((1.14, -1.05, z))))
+        for at, radius, span in self.ballast:
+            works.add(fittings.flask(works.tool, radius, span).moved(at))
+            if at[1] > 0:
+                chock = works.tool.block((0, 0, 0.1), (0.16, 0.6, 0.3), "frame")
+                works.add(*(on_flat(chock, 135, at[2] + z * span) for z in (-0.24, 0.24)), last_lod=1)
         for x in (-0.36, 0.38):
             works.add(works.tool.rod((x, 1.29, 0.1), (x, 1.29, length - 0.1), 0.05, "steel"), last_lod=1)
         return works.design(0.025, 0.6)
@@ -129,10 +143,12 @@ class Corridor(tk.Recipe[CorridorParameters]):
         if kind == "dome":
             works.add(on_flat(fittings.viewport(tool, 0.52, 8, 0.7, True), 90, middle, SKIN_M + 0.26))
         elif kind == "tank":
-            works.add(fittings.flask(tool, 0.42, 1.3, "plate").moved((0, SKIN_M + 0.5, middle)))
-            works.add(*(tool.block((0, SKIN_M + 0.1, middle + z), (0.6, 0.3, 0.16), "frame") for z in (-0.31, 0.31)))
+            span = min(self.parameters.size / self.bays - 0.15, 1.9)
+            works.add(fittings.flask(tool, span / 4, span, "plate").moved((0, SKIN_M + 0.16 + span / 4, middle)))
+            chock = tool.block((0, SKIN_M + 0.12, middle), (0.5, 0.34, 0.16), "frame")
+            works.add(*(chock.moved((0, 0, z * span)) for z in (-0.24, 0.24)))
         elif kind == "manway":
-            works.add(on_flat(fittings.manway(tool, 0.42, 0.55), 90, middle))
+            works.add(on_flat(fittings.manway(tool, 0.46, 0.95), 90, middle))
         else:
             pole = [(0, -0.05), (0.17, -0.05), (0.17, 0.12), (0.07, 0.3), (0.05, 1.4), (0, 1.4)]
             works.add(on_flat(tool.lathe(pole, "accent"), 90, middle))

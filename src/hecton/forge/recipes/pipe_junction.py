@@ -41,10 +41,11 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
         return tk.Marker.at("C", (-self.middle, 0, self.middle), (-1, 0, 0))
 
     @cached_property
-    def plant(self) -> tuple[float, str]:
-        """The main's height, and what stands on the branch."""
+    def plant(self) -> tuple[float, str, bool]:
+        """The main's height, what stands on the branch, and whether a filter drum hangs under the manifold."""
         random = self.random("main")
-        return float(random.uniform(1.9, 2.35)), str(random.choice(["spur", "accumulator", "stacks"]))
+        height, kind = random.uniform(1.9, 2.8), random.choice(["spur", "accumulator", "stacks"])
+        return float(height), str(kind), bool(random.integers(2))
 
     def declare(self) -> tk.Declaration:
         return tk.Declaration("module", self.parameters.size, bevel="structure")
@@ -61,9 +62,11 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
             tk.Collider.box("Floor", (-middle / 2, -1.06, middle), (middle, 0.4, 1.3)),
             tk.Collider.box("Manifold", (1.6, 0.3, middle), (0.5, 2.0, length - 0.8)),
             tk.Collider.capsule("Main", (0, main_y, 0.8), (0, main_y, length - 0.8), 0.35),
-            tk.Collider.capsule("Plant", (branch_x, 1.6, middle), (branch_x, 2.1, middle), 0.35),
+            tk.Collider.capsule("Plant", (branch_x, 1.6, middle), (branch_x, main_y + 0.1, middle), 0.4),
             hulls.deck_collider(length),
         ]
+        if self.plant[2]:
+            colliders.append(tk.Collider.capsule("Drum", (1.42, -1.15, 1.2), (1.42, -1.15, length - 1.2), 0.5))
         return tk.Layout(
             colliders,
             anchors=[
@@ -126,16 +129,16 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
 
     def branch_plant(self, works: Assembly) -> None:
         """A spur off the main, an accumulator that steadies its pressure, or a pair of vents."""
-        tool, (y, kind), x, z = works.tool, self.plant, 0.72 - self.middle, self.middle
+        tool, (y, kind, _), x, z = works.tool, self.plant, 0.72 - self.middle, self.middle
         if kind == "spur":
             works.add(tool.bent([(0, y, z), (x, y, z), (x, 1.15, z)], 0.16, 0.3, "accent", 4))
             works.add(fittings.flange(tool, 0.16).placed((x, 1.36, z), Y), last_lod=1)
         elif kind == "accumulator":
-            works.add(fittings.flask(tool, 0.36, 1.5, "hazard").placed((x, 1.85, z), Y))
+            works.add(fittings.flask(tool, min(0.48, y / 4 - 0.1), y - 0.4, "hazard").placed((x, 0.92 + y / 2, z), Y))
             works.add(tool.rod((x, y, z), (0, y, z), 0.08, "steel"), last_lod=1)
         else:
-            for offset, height in ((-0.22, 1.3), (0.22, 0.85)):
-                works.add(fittings.stack(tool, 0.12, height, "red").placed((x, SKIN_M, z + offset), Y))
+            for offset, height in ((-0.27, y - 0.4), (0.27, y - 1.0)):
+                works.add(fittings.stack(tool, 0.15, height, "red").placed((x, SKIN_M, z + offset), Y))
 
     def main(self, works: Assembly) -> None:
         """The big pipe that arches over the roof."""
@@ -178,6 +181,8 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
         for side in (-1, 1):
             works.add(fittings.flange(tool, bore).moved((x, y, middle + side * (middle - 0.85))), last_lod=0)
             works.add(bracket.moved((0, 0, middle + side * 0.4)), last_lod=0)
+        if self.plant[2]:
+            works.add(fittings.flask(tool, 0.5, length - 1.3).moved((1.42, -1.15, middle)))
         at = (0.33, 1.55, middle)
         works.add(fittings.label_plate(tool, 1.56, 0.3).placed(np.add(at, (-0.04, 0, 0)), (1, 0.25, 0)), last_lod=1)
         works.stencil(self.parameters.label, at, (1, 0.25, 0), (1.2, 0.18), depth_m=0.05)
