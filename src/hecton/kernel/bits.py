@@ -47,10 +47,6 @@ def _leading_zeros(builder: Any, word: Any) -> Any:
     return builder.ctlz(word, ir.Constant(ir.IntType(1), 0))
 
 
-def _count_ones(builder: Any, word: Any) -> Any:
-    return builder.ctpop(word)
-
-
 def _shift_right(builder: Any, word: Any, count: Any) -> Any:
     return builder.lshr(word, count)
 
@@ -70,7 +66,6 @@ float_bits: Callable[[float], int] = instruction(types.int64(types.float64))(_fl
 bits_float: Callable[[int], float] = instruction(types.float64(types.int64))(_bits_float)
 trailing_zeros: Callable[[int], int] = instruction(_UNARY)(_trailing_zeros)
 leading_zeros: Callable[[int], int] = instruction(_UNARY)(_leading_zeros)
-count_ones: Callable[[int], int] = instruction(_UNARY)(_count_ones)
 shift_right: Callable[[int, int], int] = instruction(_BINARY)(_shift_right)
 """Shifts zeros in, where `>>` repeats the sign."""
 # Numba marks signed `+` and `*` as never overflowing, so hashes need these.

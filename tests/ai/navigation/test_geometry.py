@@ -124,7 +124,6 @@ def test_zones_answer_for_points_inside_them():
     ).arena
     assert [tuple(zones.current_at(arena, vec((x, 1, 1)))) for x in (1, 6, 30)] == [(1, 0, 0), (1, 0, 2), (0, 0, 0)]
     assert [zones.pressure_at(arena, vec((1, y, 1))) for y in (1, 5)] == [3, 0]
-    assert [zones.flood_at(arena, vec((x, 1, 1))) for x in (35, 5)] == [0.25, 1]
     assert tuple(zones.den_position(arena, 0)) == (1, 2, 3)
 
 

@@ -6,10 +6,9 @@ from hecton.data.arena import Arena
 from hecton.kernel import inline_kernel, kernel
 from hecton.kernel.bits import shift_right, trailing_zeros
 
-WATER, PATCH, NEXT_WATER, NEXT_PATCH, PORTAL, PART = 0, 8, 16, 24, 32, 40
+WATER, PATCH, NEXT_WATER, NEXT_PATCH, PORTAL = 0, 8, 16, 24, 32
 LOW_X = 0x0101010101010101
 HIGH_X = ~0x7F7F7F7F7F7F7F7F
-LOW_Z = 0xFF
 
 
 @inline_kernel

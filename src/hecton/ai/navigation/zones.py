@@ -53,23 +53,6 @@ def pressure_at(arena: Arena, point: Vec3) -> float:
 
 
 @kernel
-def flood_at(arena: Arena, point: Vec3) -> float:
-    """How full the point's flood zone is, from 0 to 1. Outside every zone, 1."""
-    first, end = zone_range(arena, FLOOD)
-    fill = 1.0
-    for number in range(first, end):
-        if _contains(arena, number, point):
-            fill = min(fill, ZONES.read(arena)[number].value)
-    return fill
-
-
-@kernel
-def door_is_open(arena: Arena, door: int) -> bool:
-    number = zone_number(arena, DOOR, door)
-    return number >= 0 and ZONES.read(arena)[number].value > 0.0
-
-
-@kernel
 def den_count(arena: Arena) -> int:
     return INFO.read(arena)[0].dens
 
