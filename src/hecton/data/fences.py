@@ -59,8 +59,8 @@ class Fences:
     """A job stays listed until it has been waited for, so that what is refused never depends on timing."""
 
     def __init__(self) -> None:
-        self._lock = threading.RLock()
-        self.changed = threading.Condition(self._lock)
+        self.lock = threading.RLock()
+        self.changed = threading.Condition(self.lock)
         self.live: list[Access] = []
         self.workers: set[int] = set()
 
@@ -69,14 +69,14 @@ class Fences:
         if thread in self.workers:
             raise VaultError(f"{name} was asked for inside a job; a job uses only the views that it declared")
         access = Access(name, frozenset(reads), frozenset(writes), is_job, None if is_job else thread)
-        with self._lock:
+        with self.lock:
             if self.live:
                 access.after = [earlier for earlier in self.live if access.conflicts(earlier)]
             self.live.append(access)
         return access
 
     def close(self, access: Access) -> None:
-        with self._lock:
+        with self.lock:
             access.done, access.after = True, []
             if not access.is_job or not (access.writes or access.error):
                 self._forget(access)

@@ -14,7 +14,7 @@ from hecton.data.buffers import Buffer, Lane, Per, Phase, Ring
 from hecton.data.contract import ENTITY_BUFFERS, VAULT_BUFFERS, check_contract
 from hecton.data.descriptions import finite_rows
 from hecton.data.dumps import write_dump
-from hecton.data.fences import EVERYTHING, VaultError, back_of, front_of
+from hecton.data.fences import VaultError, back_of, front_of
 from hecton.data.hashing import hash_text, truth_hash
 from hecton.data.jobs import Job, Pool, Targets, is_compiled
 from hecton.data.keeper import Handle, Keeper
@@ -178,13 +178,14 @@ class Vault:
         """Call `kernel(arena, *arguments)` under a guard of the whole vault. This is the dispatcher's privilege."""
         if not is_compiled(kernel):
             raise VaultError("only a kernel may see the arena; Python uses read() and write()")
-        fences = self._keeper.fences
-        access = fences.acquire("a kernel", EVERYTHING)
-        try:
-            self._keeper.moves[None] += 1
-            return kernel(self._keeper.arena, *arguments)
-        finally:
-            fences.close(access)
+        keeper = self._keeper
+        with keeper.fences.lock:
+            if not keeper.fences.live:  # with nobody to wait for, the lock alone is the guard
+                keeper.moves[None] += 1
+                return kernel(keeper.arena, *arguments)
+        with keeper.guard("a kernel"):
+            keeper.moves[None] += 1
+            return kernel(keeper.arena, *arguments)
 
     def _require(self, action: str, *phases: Phase) -> None:
         if self.phase not in phases:

@@ -35,7 +35,7 @@ class _ArenaType(types.Type):
 
 arena_type = _ArenaType()
 register_model(_ArenaType)(PointerModel)
-typeof_impl.register(ArenaPointer)(lambda _value, _context: arena_type)
+ArenaPointer._numba_type_ = arena_type  # type: ignore[attr-defined]  # read in C, where `typeof` would call Python
 
 
 @unbox(_ArenaType)
