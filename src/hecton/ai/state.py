@@ -67,7 +67,13 @@ class Site(Record, boundaries=SAVED):
 
 
 WORLD: Buffer[WorldState] = Buffer(
-    16, "world.state", WorldState, capacity=1, owner="world", writer=Phase.INPUTS, readers=THINKING
+    16,
+    "world.state",
+    WorldState,
+    capacity=1,
+    owner="world",
+    writer=Phase.INPUTS,
+    readers=(*THINKING, Phase.SWAP, Phase.TELEMETRY),
 )
 TARGETS: Buffer[Target] = Buffer(
     17, "world.targets", Target, capacity=MAX_TARGETS, owner="world", writer=Phase.INPUTS, readers=(Phase.DIRECTOR,)

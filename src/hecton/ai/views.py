@@ -80,7 +80,7 @@ class DirectorView(Record):
 _PUBLISHED: dict[str, Any] = {
     "owner": "dispatcher",
     "writer": Phase.SWAP,
-    "readers": (Phase.HOST,),
+    "readers": (Phase.TELEMETRY, Phase.HOST),
     "role": Role.PRESENTATION,
 }
 CREATURE_VIEWS: DoubleBuffer[CreatureView] = DoubleBuffer(

@@ -56,6 +56,8 @@ class Buffer(SlotConstant, Generic[T]):
     capacity: int | Per
     owner: str
     writer: Phase
+    lent_to: tuple[Phase, ...] = ()
+    """Other phases of a compiled tick that write it, as when one spawns a creature. Phases never overlap."""
     readers: tuple[Phase, ...] = ()
     role: Role = Role.TRUTH
     black_box: tuple[str, ...] = ()

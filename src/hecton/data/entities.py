@@ -51,6 +51,7 @@ HOT_ENTITIES: Buffer[HotEntity] = Buffer(
     capacity=Per("creatures"),
     owner="entities",
     writer=Phase.MOTION,
+    lent_to=(Phase.MAINTENANCE, Phase.INPUTS, Phase.DIRECTOR),
     readers=(Phase.DIRECTOR, Phase.COGNITION, Phase.SCHOOLS, Phase.SWAP),
 )
 COLD_ENTITIES: Buffer[ColdEntity] = Buffer(
@@ -60,6 +61,7 @@ COLD_ENTITIES: Buffer[ColdEntity] = Buffer(
     capacity=Per("creatures"),
     owner="entities",
     writer=Phase.INPUTS,
+    lent_to=(Phase.MAINTENANCE, Phase.DIRECTOR, Phase.MOTION),
     readers=(Phase.SWAP,),
 )
 

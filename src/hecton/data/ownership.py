@@ -51,6 +51,7 @@ def owner_record(buffer: Buffer[Any], capacity: int | None = None, count: int = 
         "count": count,
         "lifetime": _LIFETIMES[buffer.role],
         "writer_phase": buffer.writer.name.lower(),
+        "lent_to_phases": [phase.name.lower() for phase in buffer.lent_to],
         "reader_phases": [phase.name.lower() for phase in buffer.readers] or ["any"],
         "disposal": "owner or close",
         "black_box_fields": list(buffer.black_box),

@@ -93,7 +93,7 @@ def _format_struct(struct: Mapping[str, Any]) -> list[str]:
 
 def _format_buffers(buffers: Sequence[Mapping[str, Any]]) -> list[str]:
     keys = ["label", "kind", "record", "owner", "allocator", "capacity", "count", "lifetime"]
-    keys += ["writer_phase", "reader_phases", "disposal", "black_box_fields"]
+    keys += ["writer_phase", "lent_to_phases", "reader_phases", "disposal", "black_box_fields"]
     lines = ["Buffers", *_table([key.replace("_", " ") for key in keys], ([b[key] for key in keys] for b in buffers))]
     cards: dict[tuple[tuple[str, str], ...], list[str]] = {}
     for buffer in buffers:

@@ -84,6 +84,7 @@ CREATURES: Buffer[Creature] = Buffer(
     capacity=Per("creatures"),
     owner="cognition",
     writer=Phase.COGNITION,
+    lent_to=(Phase.INPUTS, Phase.DIRECTOR, Phase.MOTION),
     readers=(*THINKING, Phase.SWAP),
     black_box=("intent", "drives"),
 )

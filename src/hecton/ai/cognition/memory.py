@@ -35,6 +35,7 @@ MEMORIES: Buffer[Memory] = Buffer(
     capacity=Per("creatures", MEMORY_CAPACITY),
     owner="cognition",
     writer=Phase.COGNITION,
+    lent_to=(Phase.INPUTS, Phase.DIRECTOR, Phase.MOTION),
     readers=(Phase.HOST,),
 )
 

@@ -106,7 +106,13 @@ class Species(Record, boundaries=SAVED | Boundary.FILE):
 
 
 SPECIES: Buffer[Species] = Buffer(
-    20, "cognition.species", Species, capacity=MAX_SPECIES, owner="cognition", writer=Phase.INPUTS, readers=THINKING
+    20,
+    "cognition.species",
+    Species,
+    capacity=MAX_SPECIES,
+    owner="cognition",
+    writer=Phase.INPUTS,
+    readers=(*THINKING, Phase.SWAP),
 )
 INCOMING_SPECIES: Buffer[Species] = Buffer(
     21, "cognition.incoming_species", Species, capacity=1, owner="cognition", writer=Phase.INPUTS

@@ -46,7 +46,14 @@ PULSES: Ring[Stimulus] = Ring(
     23, "cognition.pulses", Stimulus, capacity=512, owner="cognition", writer=Phase.INPUTS, readers=_READERS
 )
 PLUMES: Ring[Plume] = Ring(
-    24, "cognition.plumes", Plume, capacity=32, owner="cognition", writer=Phase.INPUTS, readers=_READERS
+    24,
+    "cognition.plumes",
+    Plume,
+    capacity=32,
+    owner="cognition",
+    writer=Phase.INPUTS,
+    lent_to=(Phase.COGNITION,),
+    readers=_READERS,
 )
 
 

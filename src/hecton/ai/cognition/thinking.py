@@ -70,7 +70,7 @@ TOTALS: Buffer[CognitionTotals] = Buffer(
     capacity=1,
     owner="cognition",
     writer=Phase.COGNITION,
-    readers=(Phase.HOST,),
+    readers=(Phase.TELEMETRY, Phase.HOST),
 )
 
 

@@ -111,7 +111,13 @@ class Forewarning(Record, boundaries=SAVED):
 
 
 RULES: Buffer[PacingRules] = Buffer(
-    30, "director.rules", PacingRules, capacity=1, owner="director", writer=Phase.SETUP, readers=(Phase.DIRECTOR,)
+    30,
+    "director.rules",
+    PacingRules,
+    capacity=1,
+    owner="director",
+    writer=Phase.SETUP,
+    readers=(Phase.DIRECTOR, Phase.SWAP),
 )
 DIRECTOR: Buffer[Director] = Buffer(
     31,
@@ -120,11 +126,18 @@ DIRECTOR: Buffer[Director] = Buffer(
     capacity=1,
     owner="director",
     writer=Phase.DIRECTOR,
-    readers=(Phase.SWAP,),
+    lent_to=(Phase.INPUTS,),
+    readers=(Phase.SWAP, Phase.TELEMETRY),
     black_box=("phase", "stress", "tokens"),
 )
 WATCHES: Buffer[Watch] = Buffer(
-    32, "director.watches", Watch, capacity=MAX_TARGETS, owner="director", writer=Phase.DIRECTOR
+    32,
+    "director.watches",
+    Watch,
+    capacity=MAX_TARGETS,
+    owner="director",
+    writer=Phase.DIRECTOR,
+    lent_to=(Phase.INPUTS,),
 )
 STAGING: Buffer[Staging] = Buffer(
     33,
@@ -133,7 +146,8 @@ STAGING: Buffer[Staging] = Buffer(
     capacity=Per("creatures"),
     owner="director",
     writer=Phase.DIRECTOR,
-    readers=THINKING,
+    lent_to=(Phase.INPUTS, Phase.MOTION),
+    readers=(*THINKING, Phase.SWAP),
 )
 WARNINGS: Buffer[Forewarning] = Buffer(
     34,
@@ -142,6 +156,7 @@ WARNINGS: Buffer[Forewarning] = Buffer(
     capacity=Per("creatures", MAX_TARGETS),
     owner="director",
     writer=Phase.DIRECTOR,
+    lent_to=(Phase.INPUTS, Phase.MOTION),
 )
 
 

@@ -159,7 +159,14 @@ class TrailPoint(Record):
     cost: F64
 
 
-_OWNED: dict[str, Any] = {"owner": "navigation", "writer": Phase.NAVIGATION, "readers": (Phase.MOTION, Phase.HOST)}
+_ASKING = (Phase.INPUTS, Phase.DIRECTOR, Phase.COGNITION, Phase.MOTION)
+"""The phases that ask for routes, follow them and cancel them."""
+_OWNED: dict[str, Any] = {
+    "owner": "navigation",
+    "writer": Phase.NAVIGATION,
+    "readers": (*_ASKING, Phase.SCHOOLS, Phase.TELEMETRY, Phase.HOST),
+}
+_REQUESTED: dict[str, Any] = _OWNED | {"lent_to": _ASKING}
 _LEVEL: dict[str, Any] = _OWNED | {
     "writer": Phase.INPUTS,
     "readers": tuple(Phase(n) for n in range(Phase.DIRECTOR, Phase.SWAP)),
@@ -177,24 +184,37 @@ ZONES: Buffer[Zone] = Buffer(54, "level.zones", Zone, capacity=Per("level_zones"
 """Doors, floods, pressure zones, currents and dens, in that order."""
 LEVEL_BUFFERS = (INFO, ROCK, ROOM, LEAST_ROOM, CHUNKS, REGIONS, ZONES)
 
-OBSTACLES: Buffer[Obstacle] = Buffer(55, "navigation.obstacles", Obstacle, capacity=3 * MAX_OBSTACLES, **_OWNED)
+OBSTACLES: Buffer[Obstacle] = Buffer(
+    55, "navigation.obstacles", Obstacle, capacity=3 * MAX_OBSTACLES, lent_to=(Phase.INPUTS,), **_OWNED
+)
 """The live obstacles, then the search's snapshot, then the flow fields'."""
-HAZARDS: Buffer[float] = Buffer(56, "navigation.hazards", np.float32, capacity=Per("level_chunks", 9), **_OWNED)
+HAZARDS: Buffer[float] = Buffer(
+    56, "navigation.hazards", np.float32, capacity=Per("level_chunks", 9), lent_to=(Phase.COGNITION,), **_OWNED
+)
 """Threat, light and noise for each chunk: live, then the search's snapshot, then the flow fields'."""
-POOLS: Buffer[Pool] = Buffer(57, "navigation.pools", Pool, capacity=FLOW_FIELDS + 1, **_OWNED)
+POOLS: Buffer[Pool] = Buffer(57, "navigation.pools", Pool, capacity=FLOW_FIELDS + 1, lent_to=(Phase.INPUTS,), **_OWNED)
 NODES: Buffer[Node] = Buffer(58, "navigation.nodes", Node, capacity=Per("route_nodes"), **_OWNED)
 HEAP: Buffer[int] = Buffer(59, "navigation.heap", np.int32, capacity=Per("route_nodes"), **_OWNED)
-SLOTS: Buffer[int] = Buffer(60, "navigation.slots", np.int32, capacity=Per("route_nodes", 2), **_OWNED)
-ROUTES: Buffer[Route] = Buffer(61, "navigation.routes", Route, capacity=Per("agents"), **_OWNED)
+SLOTS: Buffer[int] = Buffer(
+    60, "navigation.slots", np.int32, capacity=Per("route_nodes", 2), lent_to=(Phase.INPUTS,), **_OWNED
+)
+ROUTES: Buffer[Route] = Buffer(61, "navigation.routes", Route, capacity=Per("agents"), **_REQUESTED)
 WAYPOINTS: Buffer[int] = Buffer(62, "navigation.waypoints", np.int64, capacity=Per("agents", MAX_WAYPOINTS), **_OWNED)
-QUEUE: Buffer[int] = Buffer(63, "navigation.queue", np.int32, capacity=QUEUE_LENGTH, **_OWNED)
-RING: Buffer[int] = Buffer(64, "navigation.ring", np.int32, capacity=Per("agents"), **_OWNED)
+QUEUE: Buffer[int] = Buffer(63, "navigation.queue", np.int32, capacity=QUEUE_LENGTH, **_REQUESTED)
+RING: Buffer[int] = Buffer(64, "navigation.ring", np.int32, capacity=Per("agents"), **_REQUESTED)
 """Agents that wait for a flow field, first come first served."""
-PLANNER: Buffer[Planner] = Buffer(65, "navigation.planner", Planner, capacity=1, **_OWNED)
-COUNTERS: Buffer[Counters] = Buffer(66, "navigation.counters", Counters, capacity=1, **_OWNED)
+PLANNER: Buffer[Planner] = Buffer(65, "navigation.planner", Planner, capacity=1, **_REQUESTED)
+COUNTERS: Buffer[Counters] = Buffer(66, "navigation.counters", Counters, capacity=1, **_REQUESTED)
 
 # Scratch: written before it is read within one call, so it never needs saving.
-MASKS: Buffer[int] = Buffer(67, "navigation.masks", np.int64, capacity=8 * 8, **_SCRATCH)
+MASKS: Buffer[int] = Buffer(
+    67,
+    "navigation.masks",
+    np.int64,
+    capacity=8 * 8,
+    lent_to=(Phase.INPUTS, Phase.DIRECTOR, Phase.COGNITION),
+    **_SCRATCH,
+)
 WALK: Buffer[int] = Buffer(68, "navigation.walk", np.int16, capacity=2 * 512, **_SCRATCH)
 TRAIL: Buffer[TrailPoint] = Buffer(69, "navigation.trail", TrailPoint, capacity=Per("route_trail"), **_SCRATCH)
 

@@ -50,6 +50,7 @@ SCHOOLS: Buffer[School] = Buffer(
     capacity=MAX_SCHOOLS,
     owner="schools",
     writer=Phase.SCHOOLS,
+    lent_to=(Phase.INPUTS, Phase.COGNITION),
     readers=(*THINKING, Phase.SWAP),
     black_box=("centre", "alarm"),
 )
