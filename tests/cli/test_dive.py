@@ -44,10 +44,10 @@ def test_the_main_job_gives_the_documented_keys_and_events(first):
 
 def test_new_files_saved_and_resumed_give_the_same_dive(first, run_cli, tmp_path):
     assert run_cli("new", "reef", cwd=tmp_path).returncode == 0
-    assert "already exists" in run_cli("new", "reef", cwd=tmp_path).stderr
     (tmp_path / "reef" / "scenario.toml").write_text(
         (tmp_path / "reef" / "scenario.toml").read_text().replace('kit = "kit.toml"', "")
     )
+    assert "already exists" in run_cli("new", "reef", cwd=tmp_path).stderr
     stopped = summary_of(run_cli("dive", "reef", "--minutes", 2, "--save", "a.hsave", "--json", cwd=tmp_path))
     assert (stopped["outcome"], stopped["sim_seconds"]) == ("stopped", 120)
     assert (

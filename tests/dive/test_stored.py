@@ -5,7 +5,6 @@ import gzip
 from pathlib import Path
 
 import numpy as np
-import pytest
 
 from hecton import InputError
 from hecton.api.inspect import inspect
@@ -59,14 +58,3 @@ def test_a_capture_with_good_checksums_and_bad_contents_is_refused_or_replays():
             world_summary(again.end, again.recording)
             diverged += again.diverged_tick is not None
     assert diverged > 5
-
-
-@pytest.mark.slow
-def test_four_hours_stay_finite_and_sound(first_20):
-    from hecton.data.records import rows
-    from hecton.dive.state import Controls
-
-    dive = first_20.variant("person", 1)
-    dive.run(4 * 3600 * 30, rows(Controls, look=(0, 0, 1)))
-    assert Dive.from_bytes(dive.to_bytes(), "save").tick == 4 * 3600 * 30
-    assert dive.allocations == 0

@@ -17,13 +17,12 @@ from hecton.dive.story import event_lines
 from hecton.dive.styles import require_bot
 from hecton.dive.summary import dive_summary
 from hecton.inputs import InputError, Progress, parse_quality, silent
-from hecton.inputs.outputs import prepare_folder, write_own
-from hecton.report.dive_report import write_dive_report
+from hecton.inputs.outputs import prepare_folder
+from hecton.report.dive_report import CAPTURE, write_dive_report
 
 __all__ = ["DiveResult", "dive"]
 
 DEFAULT_OUT = Path("out/dive")
-CAPTURE = "capture.hcap"
 LONGEST_MINUTES = 24 * 60
 DEFAULT_MINUTES = 60
 PROGRESS_TICKS = 5 * 60 * TICK_HZ
@@ -87,10 +86,8 @@ def report_dive(run: Dive, out: Path) -> DiveResult:
         "dumps": list(map(str, run.dumps)),
     }
     lines = event_lines(run.recording(), run.happenings(), run.title.objectives)
-    write_own(out / CAPTURE, run.capture())
-    return DiveResult(
-        summary, write_dive_report(out, summary, lines, run.recording(), Level(run.arena, {}), _marks(run))
-    )
+    report = write_dive_report(out, summary, lines, run.recording(), Level(run.arena, {}), _marks(run), run.capture())
+    return DiveResult(summary, report)
 
 
 def dive(

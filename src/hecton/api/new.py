@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from hecton.inputs import InputError, read_text, write_atomic
+from hecton.inputs import InputError, read_bytes, read_text
+from hecton.inputs.writing import write_together
 
 __all__ = ["new"]
 
@@ -16,12 +17,13 @@ _LINKS = 'kit = "kit.toml"\nspecies = "species.toml"\n'
 
 
 def new(folder: Path | str) -> list[Path]:
-    """Write the First-20 scenario's three files into `folder`, unless any of them is there."""
-    paths = [Path(folder) / name for name in _TEMPLATES]
-    for path in paths:
-        if path.exists():
+    """Write the First-20 scenario's three files into `folder`, unless it has a different file of such a name."""
+    texts = {
+        Path(folder) / name: read_text(template).replace("\n\n[terrain]", f"\n{_LINKS}\n[terrain]", 1)
+        for name, template in _TEMPLATES.items()
+    }
+    for path, text in texts.items():
+        if path.exists() and read_bytes(path) != text.encode():
             raise InputError(f"{path}: already exists, and is left alone; choose another folder")
-    for path in paths:
-        text = read_text(_TEMPLATES[path.name])
-        write_atomic(path, text.replace("\n\n[terrain]", f"\n{_LINKS}\n[terrain]", 1))
-    return paths
+    write_together(texts)
+    return list(texts)

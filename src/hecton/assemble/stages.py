@@ -35,7 +35,14 @@ def forge_assets(
     specs = {asset: known[asset.casefold()] for asset in wanted}
     owner = "first-20" if file == BUILT_IN_KIT else hashlib.sha256(bytes(file.resolve())).hexdigest()[:16]
     chosen = replace(kit, assets=list({spec.id: spec for spec in specs.values()}.values()), quality=quality)
-    result = build(chosen, cache_dir() / "kits" / f"{owner}-{quality:.2f}", jobs=jobs, progress=progress)
+    folder = cache_dir() / "kits" / f"{owner}-{quality:.2f}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"{cache_dir()}: cannot hold the cache: {error.strerror}; set HECTON_CACHE to a folder that can"
+        ) from None
+    result = build(chosen, folder, jobs=jobs, progress=progress)
     for failed in result.failed:
         raise InputError(f"{file}: asset '{failed.id}' failed its gates: {failed.failures[0]}; see {failed.report}")
     return {asset: result.packages[spec.id] for asset, spec in specs.items()}

@@ -1,5 +1,7 @@
 """A recording of a world, from any host: where it began, every command it was given, and what came of them."""
 
+import tempfile
+import weakref
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +18,8 @@ from hecton.data.buffers import Buffer
 
 DRAIN_TICKS = 10 * TICK_HZ
 """The rings hold at least this many ticks' worth."""
+SPOOL_BYTES = 4 << 20
+"""A ring's records beyond this wait in a temporary file, so that a long dive's memory stays flat."""
 RINGS: tuple[Buffer[Any], ...] = (COMMAND_LOG, EVENTS, TRACKS, PRESSURE_CURVE)
 
 
@@ -61,24 +65,27 @@ class Recorder:
     def __init__(self, arena: Arena, start: Arena, extra: tuple[Buffer[Any], ...] = ()) -> None:
         self._arena, self._start = arena, start
         self._cursors = {ring: int(arena.entry(ring)["total"]) for ring in (*RINGS, *extra)}
-        self._pieces = {ring: [arena.view(ring)[:0].copy()] for ring in self._cursors}
+        self._spools = {ring: tempfile.SpooledTemporaryFile(SPOOL_BYTES) for ring in self._cursors}  # noqa: SIM115
+        for spool in self._spools.values():
+            weakref.finalize(self, spool.close)
 
     def drain(self) -> None:
         for ring, cursor in self._cursors.items():
             total = int(self._arena.entry(ring)["total"])
             if total > cursor:
-                self._pieces[ring].append(self._arena.latest(ring, cursor))
+                fresh = self._arena.latest(ring, cursor)
+                self._spools[ring].write(fresh.view(np.uint8).data)
                 self._cursors[ring] = total
-                if len(self._pieces[ring][-1]) < total - cursor:
+                if len(fresh) < total - cursor:
                     raise OverflowError(f"{ring.label} wrapped before it was read, so the recording has a gap")
 
     def records(self, ring: Buffer[Any]) -> NDArray[Any]:
         self.drain()
-        if len(self._pieces[ring]) > 1:  # joined as bytes, which NumPy does far faster than records
-            self._pieces[ring] = [
-                np.concatenate([piece.view(np.uint8) for piece in self._pieces[ring]]).view(ring.type.dtype)
-            ]
-        return self._pieces[ring][0]
+        spool = self._spools[ring]
+        stored = np.empty(spool.tell(), np.uint8)
+        spool.seek(0)
+        spool.readinto(stored.data)
+        return stored.view(ring.type.dtype)
 
     def recording(self) -> Recording:
         commands = self.records(COMMAND_LOG)

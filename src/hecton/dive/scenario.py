@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -109,6 +109,7 @@ class Scatter(Model):
 
 
 class ScenarioFile(Model):
+    format: Literal[1] = 1
     name: Name = "Dive"
     seed: int = Field(1, ge=0, lt=2**63)
     kit: str | None = None

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hecton.inputs.errors import InputError
-from hecton.inputs.writing import write_atomic
+from hecton.inputs.writing import write_together
 
 MARK = '<meta name="generator" content="hecton">'
 _SIGNS = {
@@ -42,9 +42,14 @@ def prepare_folder(out: Path, names: Iterable[str]) -> None:
 
 
 def write_own(path: Path, content: bytes | str) -> None:
-    require_own(path)
-    write_atomic(path, content)
+    write_all_own({path: content})
 
 
-def write_own_json(path: Path, result: Mapping[str, Any]) -> None:
-    write_own(path, json.dumps({"generator": "hecton", **result}, indent=2, allow_nan=False) + "\n")
+def write_all_own(files: Mapping[Path, bytes | str]) -> None:
+    for path in files:
+        require_own(path)
+    write_together(files)
+
+
+def own_json(result: Mapping[str, Any]) -> str:
+    return json.dumps({"generator": "hecton", **result}, indent=2, allow_nan=False) + "\n"

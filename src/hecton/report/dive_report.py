@@ -6,10 +6,11 @@ from typing import Any
 
 from hecton.ai.navigation import Level
 from hecton.dive.recording import Recording
-from hecton.inputs.outputs import write_own, write_own_json
-from hecton.report.pages import write_page
+from hecton.inputs.outputs import own_json, write_all_own
+from hecton.report.pages import page
 from hecton.report.replay import replay_data
 
+CAPTURE = "capture.hcap"
 _PLOTTED = ("spawn", "damage", "strike", "call", "way_out", "catastrophe")
 
 
@@ -20,18 +21,22 @@ def write_dive_report(
     recording: Recording,
     level: Level,
     marks: list[dict[str, Any]],
+    capture: bytes | None = None,
 ) -> Path:
     """`marks` are named places to show on the map."""
-    write_own(out / "events.jsonl", "".join(f"{json.dumps(line)}\n" for line in lines))
-    write_own_json(out / "summary.json", summary)
     plotted = [line for line in lines if line["event"] in _PLOTTED and line.get("target", "diver") == "diver"]
     decisions = [line for line in lines if "reason" in line]
     data = replay_data(recording, level, marks) | {"events": plotted}
-    write_page(out / "report.html", "dive.html", summary=summary, data=data, decisions=decisions)
+    files = {
+        "events.jsonl": "".join(f"{json.dumps(line)}\n" for line in lines),
+        "summary.json": own_json(summary),
+        "report.html": page("dive.html", summary=summary, data=data, decisions=decisions),
+        CAPTURE: capture,
+    }
+    write_all_own({out / name: content for name, content in files.items() if isinstance(content, str | bytes)})
     return out / "report.html"
 
 
 def write_sweep_report(out: Path, sweep: dict[str, Any]) -> Path:
-    write_own_json(out / "sweep.json", sweep)
-    write_page(out / "sweep.html", "sweep.html", sweep=sweep)
+    write_all_own({out / "sweep.json": own_json(sweep), out / "sweep.html": page("sweep.html", sweep=sweep)})
     return out / "sweep.html"

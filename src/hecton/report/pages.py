@@ -1,19 +1,18 @@
 """Filling a template into one file that works offline."""
 
 from importlib import resources
-from pathlib import Path
 from typing import Any
 
 import jinja2
 
-from hecton.inputs.outputs import MARK, write_own
+from hecton.inputs.outputs import MARK
 
 
 def _clock(seconds: float) -> str:
     return f"{int(seconds // 60)}:{int(seconds % 60):02d}"
 
 
-def write_page(path: Path, template: str, **values: Any) -> None:
+def page(template: str, **values: Any) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("hecton.report"),
         autoescape=True,
@@ -23,4 +22,4 @@ def write_page(path: Path, template: str, **values: Any) -> None:
     environment.filters["clock"] = _clock
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     plotly = resources.files("plotly").joinpath("package_data", "plotly.min.js").read_text(encoding="utf-8")
-    write_own(path, environment.get_template(template).render(plotly=plotly, mark=MARK, **values))
+    return environment.get_template(template).render(plotly=plotly, mark=MARK, **values)

@@ -97,6 +97,7 @@ class SpeciesSettings(Model):
 
 
 class SpeciesFile(Model):
+    format: Literal[1] = 1
     species: list[SpeciesSettings] = Field(min_length=1, max_length=MAX_SPECIES)
 
     @model_validator(mode="after")
