@@ -23,9 +23,25 @@ lint: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# benchmarks/navigation.py needs a map, so it is run by hand.
-bench: .venv/dev
-	for name in audit data world swarm export forge recipes pack; do echo "== $$name"; $(BIN)/python benchmarks/$$name.py || exit 1; done
+# `make bench ONLY="world swarm"` runs some. MAP is a Moving AI voxel map, with its scenarios beside it.
+ONLY ?= startup world export audit navigation data forge recipes pack swarm play
+MAP ?= ../shared/data/voxel/DB1.3dmap
+ARGS_navigation = $(wildcard $(MAP))
+ARGS_forge = .venv-peers/bin/python
+
+.NOTPARALLEL:
+bench: $(ONLY:%=bench-%)
+
+bench-%: .venv/dev .venv-peers/ready
+	@echo "== $*"
+	@PYTHONPATH=.venv-peers/beside $(BIN)/python benchmarks/$*.py $(ARGS_$*)
+
+# Blender 5.0.1 needs Python 3.11 and a NumPy of its own. dijkstra3d runs in Hecton's process.
+.venv-peers/ready: | $(BIN)/python
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/python -m pip install --quiet --disable-pip-version-check bpy==5.0.1 meshoptimizer
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --target .venv-peers/beside dijkstra3d
+	@touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

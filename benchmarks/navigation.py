@@ -184,4 +184,6 @@ if __name__ == "__main__":
         if arguments.map:
             subprocess.run([sys.executable, *sys.argv, "--alone"], check=True)
             compare_queries(arguments.map, arguments.limit)
+        else:
+            print("No map was given, so path queries are left out.")
         measure_ticks()
