@@ -12,6 +12,10 @@ class PebbleParameters(tk.Parameters):
     fault: Literal["none", "flat", "nan", "nan_paint", "raise", "exit", "sphere"] = "none"
     hero: bool = False
     policy: Literal["lods", "merged"] = "lods"
+    anchor: str = "Loot"
+    across: Literal[2, 3] | None = None
+    layer: int = 0
+    tag: str = "Untagged"
 
 
 class Pebble(tk.Recipe[PebbleParameters]):
@@ -20,7 +24,8 @@ class Pebble(tk.Recipe[PebbleParameters]):
 
     def declare(self):
         p = self.parameters
-        return tk.Declaration("rock_small", 0.3, ceilings=(600, 300, 100), hero=p.hero, lod_policy=p.policy)
+        flags = {"hero": p.hero, "lod_policy": p.policy, "cells_across": p.across, "layer": p.layer, "tag": p.tag}
+        return tk.Declaration("rock_small", 0.3, ceilings=(600, 300, 100), **flags)
 
     def stone(self, voxel):
         def field(p):
@@ -33,7 +38,9 @@ class Pebble(tk.Recipe[PebbleParameters]):
         body = tk.hull("Body", self.stone(0.03).positions, 30)
         if self.parameters.fault == "sphere":
             body = tk.Collider.sphere("Body", (0, 0, 0), 0.1)
-        return tk.Layout([body], [tk.Marker.at("Loot", (0, 0.1, 0))], [tk.Marker.at("Seat", (0, 0, 0), (0, -1, 0))])
+        return tk.Layout(
+            [body], [tk.Marker.at(self.parameters.anchor, (0, 0.1, 0))], [tk.Marker.at("Seat", (0, 0, 0), (0, -1, 0))]
+        )
 
     def design(self, quality):
         stone, fault = self.stone(0.012 - 0.004 * quality), self.parameters.fault

@@ -1,6 +1,6 @@
 """`hecton export`: the AI as a native library, with C and C# bindings, and a scenario's level and species."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,15 +10,27 @@ from hecton.assemble.stages import assemble
 from hecton.dive.scenario import load_scenario
 from hecton.export.c_header import c_header
 from hecton.export.species_file import pack_species
-from hecton.export.targets import find_target, library_files, require_zig
-from hecton.export.unity import PACKAGE, unity_package
+from hecton.export.targets import TARGETS, Target, find_target, library_files, require_zig
+from hecton.export.unity import (
+    PACKAGE,
+    common_files,
+    folders_of,
+    library_path,
+    package_guid,
+    package_meta,
+    unity_package,
+    written_files,
+)
 from hecton.forge.kit.ledger import Ledger
 from hecton.inputs import Progress, silent
 from hecton.inputs.outputs import prepare_folder
+from hecton.project.changes import File
+from hecton.project.updating import OpenProject, ProjectUpdate, open_project
 
 __all__ = ["ExportResult", "export"]
 
 DEFAULT_OUT = Path("out/export")
+_FOLDER = "World"
 
 
 @dataclass(frozen=True)
@@ -29,12 +41,34 @@ class ExportResult:
     libraries: dict[str, Path]
     """The shared library of each target. Its static archive and LLVM IR lie beside it."""
     unity_package: Path
+    project: ProjectUpdate | None = None
+
+
+def _project_files(engine: str, files: Mapping[str, bytes]) -> list[File]:
+    if engine == "godot":
+        plain = {
+            path: data for path, data in {**files, **written_files("Godot")}.items() if not path.endswith(".asmdef")
+        }
+        return [File(f"{_FOLDER}/{path}", package_guid(path), data) for path, data in plain.items()]
+    files = {**files, **written_files("Unity")}
+    return [
+        File(f"{_FOLDER}/{path}".rstrip("/"), package_guid(path), files.get(path), package_meta(path))
+        for path in (*files, *folders_of(files), "")
+    ]
+
+
+def _present(project: OpenProject) -> list[Target]:
+    """The targets that a project has. All are exported again, so that no library falls behind the bindings."""
+    folder = project.project.root / project.project.folder / _FOLDER
+    return [target for target in TARGETS.values() if (folder / library_path(target)).exists()]
 
 
 def export(
     scenario: Path | str | None = None,
-    out: Path | str = DEFAULT_OUT,
+    out: Path | str | None = None,
     *,
+    into: Path | str | None = None,
+    dry_run: bool = False,
     targets: Sequence[str] = (),
     level: Path | str | None = None,
     voxel_m: float | None = None,
@@ -42,25 +76,35 @@ def export(
     jobs: int | None = None,
     progress: Progress = silent,
 ) -> ExportResult:
-    """Export for `targets`, or for this machine. `level` is baked in place of the scenario's own."""
-    out, chosen = Path(out), list(dict.fromkeys(map(find_target, targets))) or [find_target(None)]
+    """Export for `targets`, or for this machine. `level` is baked in place of the scenario's own.
+
+    With `into`, it then goes into that Unity or Godot project, and `out` is by default a folder in the cache.
+    """
+    chosen = [*map(find_target, targets)] or [find_target(None)]
     require_zig()
     loaded = load_scenario(scenario)
     species = pack_species(load_species(loaded.beside(loaded.settings.species)), loaded.settings.director)
-    prepare_folder(out, ())
-    ledger = Ledger(out.absolute())
-    baked = Level.load(level, voxel_m) if level else assemble(loaded, None, voxel_m, jobs=jobs, progress=progress).level
-    data = {"level.hlevel": baked.to_bytes(), "species.hspecies": species}
-    built = {target: library_files(target, avx2, progress) for target in chosen}
-    package = unity_package({target: files[target.library] for target, files in built.items()}, data)
-    files = {
-        "hecton.h": c_header().encode(),
-        **data,
-        **{f"unity/{PACKAGE}/{path}": content for path, content in package.items()},
-    }
-    files |= {f"{target.name}/{name}": content for target, own in built.items() for name, content in own.items()}
-    ledger.commit("export", "always", files)
+    with open_project(into, dry_run, progress) as project:
+        out = project.workshop(out, "export") if project else Path(out or DEFAULT_OUT)
+        chosen = list(dict.fromkeys([*chosen, *(_present(project) if project else ())]))
+        prepare_folder(out, ())
+        ledger = Ledger(out.absolute())
+        baked = (
+            Level.load(level, voxel_m) if level else assemble(loaded, None, voxel_m, jobs=jobs, progress=progress).level
+        )
+        data = {"level.hlevel": baked.to_bytes(), "species.hspecies": species}
+        built = {target: library_files(target, avx2, progress) for target in chosen}
+        shared = {target: files[target.library] for target, files in built.items()}
+        files = {"hecton.h": c_header().encode(), **data}
+        files |= {f"unity/{PACKAGE}/{path}": content for path, content in unity_package(shared, data).items()}
+        files |= {f"{target.name}/{name}": content for target, own in built.items() for name, content in own.items()}
+        ledger.commit("export", "always", files)
+        update = None
+        if project:
+            update = project.commit(
+                project.compare({"world": _project_files(project.project.engine, common_files(shared, data))})
+            )
     libraries = {target.name: out / target.name / target.library for target in chosen}
     return ExportResult(
-        out / "hecton.h", out / "level.hlevel", out / "species.hspecies", libraries, out / "unity" / PACKAGE
+        out / "hecton.h", out / "level.hlevel", out / "species.hspecies", libraries, out / "unity" / PACKAGE, update
     )

@@ -3,22 +3,36 @@
 import inspect
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from hecton.assemble.stages import BUILT_IN_KIT
 from hecton.forge import AssetSpec, BuildResult, Kit, build, load_kit
-from hecton.forge.kit.ledger import locked_ledger
+from hecton.forge.kit.ledger import digest, locked_ledger
 from hecton.forge.kit.spec import default_id
 from hecton.forge.registry import find_recipe, recipe_names
 from hecton.inputs import InputError, Progress, parse_quality, silent
+from hecton.project.changes import Conflict
+from hecton.project.delivery import Delivery
+from hecton.project.updating import ProjectUpdate, RemovedNode, open_project
 from hecton.report.gallery import gallery_page
 
-__all__ = ["forge", "list_recipes"]
+__all__ = ["Conflict", "ForgeResult", "ProjectUpdate", "RemovedNode", "forge", "list_recipes"]
 
 DEFAULT_OUT = Path("hecton-out/forge")
 GALLERY = "index.html"
+
+
+@dataclass(frozen=True)
+class ForgeResult(BuildResult):
+    project: ProjectUpdate | None = None
+    """What changed in the project, if one was given."""
+
+
+def require_project(into: Path | str | None, renames: Mapping[str, str] | None) -> None:
+    if renames and into is None:
+        raise InputError("--rename goes with --into PROJECT")
 
 
 def _is_kit(targets: Sequence[str | Path]) -> bool:
@@ -73,8 +87,11 @@ def parse_settings(settings: Sequence[str]) -> dict[str, Any]:
 
 def forge(
     targets: Sequence[str | Path] = (),
-    out: Path | str = DEFAULT_OUT,
+    out: Path | str | None = None,
     *,
+    into: Path | str | None = None,
+    dry_run: bool = False,
+    renames: Mapping[str, str] | None = None,
     seed: int | None = None,
     quality: str | float | None = None,
     parameters: Mapping[str, Any] | None = None,
@@ -83,17 +100,31 @@ def forge(
     scheduler: str | None = None,
     dump_dir: Path | None = None,
     progress: Progress = silent,
-) -> BuildResult:
+) -> ForgeResult:
     """Forges a kit file, or recipes by name or file, or the First-20 kit, and writes `index.html` beside them.
 
     A kit file describes its whole folder, so assets that have left it are removed. Recipes are added to what is there.
+    With `into`, they then go into that Unity or Godot project, and `out` is by default a folder in the cache.
     """
+    require_project(into, renames)
     kit = choose_kit(targets, seed, quality, parameters or {}, textures)
-    result = build(
-        kit, out, jobs=jobs, scheduler=scheduler, prune=_is_kit(targets), dump_dir=dump_dir, progress=progress
-    )
-    write_gallery(result)
-    return result
+    kit_file, delivery = Path(targets[0]).name if _is_kit(targets) else "", None
+    with open_project(into, dry_run, progress) as project:
+        if project:
+            delivery = Delivery(project, [spec.id for spec in kit.assets], renames or {}, kit, kit_file)
+            own = digest(f"{kit.namespace}/{kit_file}".encode())[:8]
+            out, kit = project.workshop(out, f"forge-{own}"), delivery.pin(kit)
+        result = build(
+            kit,
+            out or DEFAULT_OUT,
+            jobs=jobs,
+            scheduler=scheduler,
+            prune=bool(kit_file),
+            dump_dir=dump_dir,
+            progress=progress,
+        )
+        write_gallery(result)
+        return ForgeResult(**vars(result), project=delivery.finish(result.packages, progress) if delivery else None)
 
 
 def write_gallery(result: BuildResult) -> None:

@@ -3,17 +3,20 @@
 import re
 import time
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hecton.api.forge import write_gallery
+from hecton.api.forge import require_project, write_gallery
 from hecton.assets.model import pascal_case
 from hecton.forge import AssetSpec, BuildResult, Kit, build
 from hecton.forge.kit.spec import ReadySpec
 from hecton.forge.pack.packed import Options, PackedMesh
 from hecton.forge.pack.reading import READERS
 from hecton.inputs import InputError, Progress, parse_quality, silent
+from hecton.project.delivery import Delivery
+from hecton.project.lock import Pin
+from hecton.project.updating import ProjectUpdate, open_project
 
 __all__ = ["PackResult", "pack"]
 
@@ -28,6 +31,7 @@ class PackResult:
     """Each package's manifest has, under `parameters`, its source, the reason for its class and every repair."""
     refused: dict[Path, str]
     """Files that could not be read, each with the cause."""
+    project: ProjectUpdate | None = None
 
 
 def find_meshes(paths: Sequence[Path | str]) -> list[Path]:
@@ -68,10 +72,32 @@ def _ids(files: Sequence[Path]) -> Iterator[str]:
         yield chosen
 
 
+def _batches(
+    files: Mapping[str, Path], options: Options, refused: dict[Path, str], progress: Progress
+) -> Iterator[list[ReadySpec]]:
+    batch, triangles = [], 0
+    for name, file in files.items():
+        progress(f"reading {file.name}")
+        try:
+            recipe = PackedMesh(file, options)
+            batch.append(ReadySpec(name, recipe.name, recipe.seed, made=recipe, fingerprint=recipe.fingerprint()))
+            triangles += len(recipe.mesh)
+        except InputError as error:
+            refused[file] = str(error)
+        if triangles >= _BATCH_TRIANGLES:
+            yield batch
+            batch, triangles = [], 0
+    if batch:
+        yield batch
+
+
 def pack(
     meshes: Sequence[Path | str],
-    out: Path | str = DEFAULT_OUT,
+    out: Path | str | None = None,
     *,
+    into: Path | str | None = None,
+    dry_run: bool = False,
+    renames: Mapping[str, str] | None = None,
     asset_class: str | None = None,
     scale: float = 1.0,
     up: str = "y",
@@ -83,26 +109,25 @@ def pack(
     progress: Progress = silent,
 ) -> PackResult:
     """Pack files, or folders of them. One that is refused or fails its gates does not stop the others."""
+    require_project(into, renames)
     options = Options(
         asset_class and asset_class.casefold(), scale, up.casefold(), material and material.casefold(), outside_textures
     )
-    files, level, started = (
-        find_meshes(meshes),
-        parse_quality("middle" if quality is None else quality),
-        time.perf_counter(),
-    )
-    result, refused, batch, triangles = BuildResult(Path(out).absolute(), [], None, 0.0), {}, [], 0
-    for file, name in zip(files, _ids(files), strict=True):
-        progress(f"reading {file.name}")
-        try:
-            recipe = PackedMesh(file, options)
-            batch.append(ReadySpec(name, recipe.name, recipe.seed, made=recipe, fingerprint=recipe.fingerprint()))
-            triangles += len(recipe.mesh)
-        except InputError as error:
-            refused[file] = str(error)
-        if batch and (triangles >= _BATCH_TRIANGLES or file == files[-1]):
-            built = build(Kit(batch, level), out, jobs=jobs, dump_dir=dump_dir, progress=progress)
-            result, batch, triangles = replace(built, assets=[*result.assets, *built.assets]), [], 0
-    if result.assets:
-        write_gallery(result)
-    return PackResult(replace(result, seconds=time.perf_counter() - started), refused)
+    files, level = find_meshes(meshes), parse_quality("middle" if quality is None else quality)
+    ids, folders, started = list(_ids(files)), {file.parent for file in files}, time.perf_counter()
+
+    def is_gone(pin: Pin) -> bool:
+        return bool(pin.source) and not any((folder / pin.source).exists() for folder in folders)
+
+    with open_project(into, dry_run, progress) as project:
+        delivery = project and Delivery(project, ids, renames or {}, Kit([]))
+        out = project.workshop(out, "pack") if project else out or DEFAULT_OUT
+        result, refused = BuildResult(Path(out).absolute(), [], None, 0.0), dict[Path, str]()
+        for batch in _batches(dict(zip(ids, files, strict=True)), options, refused, progress):
+            kit = delivery.pin(Kit(batch, level), is_gone) if delivery else Kit(batch, level)
+            built = build(kit, out, jobs=jobs, dump_dir=dump_dir, progress=progress)
+            result = replace(built, assets=[*result.assets, *built.assets])
+        if result.assets:
+            write_gallery(result)
+        update = delivery.finish(result.packages, progress) if delivery and result.packages else None
+    return PackResult(replace(result, seconds=time.perf_counter() - started), refused, update)

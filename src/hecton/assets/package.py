@@ -67,6 +67,8 @@ def load_package(manifest_path: Path | str) -> Package:
         manifest = json.loads(text)
         if manifest["format"] > MANIFEST_FORMAT:
             raise InputError(f"{path}: manifest format {manifest['format']} is newer than this Hecton; upgrade it")
+        if "engine" in manifest:
+            raise InputError(f"{path}: is a project's copy; use the --out folder, or check the project with --dry-run")
         return _package(path, manifest)
     except InputError:
         raise

@@ -38,7 +38,7 @@ def print_build(build: dict[str, Any]) -> None:
     print(
         f"{sum(bool(asset['manifest']) for asset in assets)} of {len(assets)} assets ready in {build['seconds']:.1f} s"
     )
-    if build["unitypackage"]:
+    if build["unitypackage"] and "project" not in build:
         print(f"Unity:   {build['unitypackage']} (import in the Editor is PENDING VERIFICATION)")
         print(f"glTF:    {build['out'] / 'gltf'}")
     print(f"Gallery: {build['gallery']}")

@@ -1,25 +1,17 @@
 """The C# bindings and the libraries, laid out as a Unity package."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
 from hecton import __version__
-from hecton.assets.unity.text import Fields, Raw, guid, plain
+from hecton.assets.unity.meta import meta_file
+from hecton.assets.unity.text import Fields, Raw, guid
 from hecton.export.csharp import csharp_bindings
-from hecton.export.targets import Target
+from hecton.export.targets import TARGETS, Target
 
 PACKAGE = "com.hecton.world"
 _WRITTEN = Path(__file__).with_name("package")
-_CLOSING = {"userData": "", "assetBundleName": "", "assetBundleVariant": ""}
-_SCRIPT = {"serializedVersion": 2, "defaultReferences": [], "executionOrder": 0, "icon": Raw("{instanceID: 0}")}
-_IMPORTERS = {
-    "": "DefaultImporter",
-    ".cs": "MonoImporter",
-    ".asmdef": "AssemblyDefinitionImporter",
-    ".json": "PackageManifestImporter",
-    ".bytes": "TextScriptImporter",
-}
 
 
 def _platform(group: str, name: str, enabled: bool, settings: Fields) -> Fields:
@@ -47,14 +39,39 @@ def _plugin(target: Target) -> Fields:
     }
 
 
-def _meta(path: str, target: Target | None) -> bytes:
-    suffix = "" if path.endswith("/") else PurePosixPath(path).suffix
-    fields: Fields = {"fileFormatVersion": 2, "guid": Raw(guid(PACKAGE, path))}
-    if not suffix:
-        fields["folderAsset"] = "yes"
-    settings = _plugin(target) if target else _SCRIPT if suffix == ".cs" else {}
-    fields["PluginImporter" if target else _IMPORTERS[suffix]] = {"externalObjects": {}, **settings, **_CLOSING}
-    return plain(fields)
+def package_guid(path: str) -> str:
+    """Of a file, or of a folder whose path ends in a slash."""
+    return guid(PACKAGE, path)
+
+
+def package_meta(path: str) -> bytes:
+    target = next((target for target in TARGETS.values() if path == library_path(target)), None)
+    special = ("PackageManifestImporter", dict[str, object]()) if path == "package.json" else None
+    return meta_file(package_guid(path), path, ("PluginImporter", _plugin(target)) if target else special)
+
+
+def library_path(target: Target) -> str:
+    return f"Plugins/{target.name}/{target.library}"
+
+
+def folders_of(files: Iterable[str]) -> list[str]:
+    return sorted({f"{parent}/" for path in files for parent in PurePosixPath(path).parents[:-1]})
+
+
+def written_files(folder: str) -> dict[str, bytes]:
+    """The C# that is not generated: `Runtime` for every engine, and `Unity` or `Godot` for one."""
+    files = sorted((_WRITTEN / folder).iterdir())
+    return {f"{folder}/{file.name}": file.read_text("utf-8").encode() for file in files}
+
+
+def common_files(libraries: Mapping[Target, bytes], data: Mapping[str, bytes]) -> dict[str, bytes]:
+    """What any C# host needs."""
+    return {
+        "Runtime/Bindings.cs": csharp_bindings().encode(),
+        **written_files("Runtime"),
+        **{library_path(target): content for target, content in libraries.items()},
+        **{f"Data/{name}.bytes": content for name, content in data.items()},
+    }
 
 
 def unity_package(libraries: Mapping[Target, bytes], data: Mapping[str, bytes]) -> dict[str, bytes]:
@@ -66,13 +83,6 @@ def unity_package(libraries: Mapping[Target, bytes], data: Mapping[str, bytes]) 
         "description": "Hecton's Director, creatures, navigation and schools, as a native library with C# bindings.",
         "unity": "2022.3",
     }
-    plugins = {f"Plugins/{target.name}/{target.library}": target for target in libraries}
-    files = {
-        "package.json": json.dumps(manifest, indent=2).encode() + b"\n",
-        "Runtime/Bindings.cs": csharp_bindings().encode(),
-        **{file.relative_to(_WRITTEN).as_posix(): file.read_bytes() for file in sorted(_WRITTEN.rglob("*.*"))},
-        **{path: libraries[target] for path, target in plugins.items()},
-        **{f"Data/{name}.bytes": content for name, content in data.items()},
-    }
-    folders = {f"{parent}/" for path in files for parent in PurePosixPath(path).parents[:-1]}
-    return files | {f"{path.rstrip('/')}.meta": _meta(path, plugins.get(path)) for path in sorted({*files, *folders})}
+    files = {"package.json": json.dumps(manifest, indent=2).encode() + b"\n"}
+    files |= common_files(libraries, data) | written_files("Unity")
+    return files | {f"{path.rstrip('/')}.meta": package_meta(path) for path in (*files, *folders_of(files))}

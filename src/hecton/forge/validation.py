@@ -11,8 +11,9 @@ import numpy as np
 from hecton.assets import Package, load_package, rules
 from hecton.assets.arrays import Array, length
 from hecton.assets.images import decode_png
-from hecton.assets.model import Asset, Cell, Lod, Material
+from hecton.assets.model import Cell
 from hecton.assets.nodes import Collider
+from hecton.assets.restoring import restore_asset
 from hecton.assets.unity.meta import texture_importer
 from hecton.forge.gates import Candidate, Finding, run_gates
 from hecton.forge.gates.candidate import at_least, at_most, manifest_hash, none_of
@@ -77,32 +78,7 @@ def _file_findings(package: Package, ledger: Ledger) -> Iterator[Finding]:
 
 def _candidate(package: Package, maps: dict[str, Array]) -> Candidate:
     manifest, declared = package.manifest, Declaration(**package.manifest["declaration"])
-    lods = [
-        Lod(package.meshes(level), entry["deviation_m"], entry["screen_height"], entry["until_m"], entry["own_islands"])
-        for level, entry in enumerate(manifest["lods"])
-    ]
-    asset = Asset(
-        package.id,
-        package.family,
-        package.asset_class,
-        Cell(**manifest["atlas"]["cell"]),
-        manifest["atlas"]["page_size"],
-        lods,
-        tuple(
-            Material(entry["family"], entry["page"], entry["slot"], entry["two_sided"])
-            for entry in manifest["materials"]
-        ),
-        maps,
-        np.array(package.bounds),
-        package.colliders,
-        package.anchors,
-        package.sockets,
-        package.joints,
-        layer=declared.layer,
-        tag=declared.tag,
-        static_flags=manifest["static_flags"],
-        sway_m=manifest["sway_m"],
-    )
+    asset = restore_asset(package, maps)
     imports = {role: texture_importer(role) for role in manifest["textures"]}
     openings = tuple(Collider(**entry) for entry in manifest["openings"])
     authored = manifest["generator"]["recipe"] != PackedMesh.name

@@ -2,11 +2,11 @@
 
 import tomllib
 import typing
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
 
 from hecton.inputs.errors import InputError, nearest
 from hecton.inputs.reading import MIB, read_text
@@ -44,6 +44,19 @@ def _fold_choice(value: Any, annotation: Any) -> Any:
     if isinstance(value, str) and typing.get_origin(annotation) is typing.Literal:
         return {str(choice).casefold(): choice for choice in typing.get_args(annotation)}.get(value.casefold(), value)
     return value
+
+
+def keyed_by(choices: Iterable[str], what: str) -> AfterValidator:
+    """For a table whose keys are `choices`, in any letter case."""
+    spelling = {choice.casefold(): choice for choice in choices}
+
+    def check(table: Mapping[str, Any]) -> dict[str, Any]:
+        for key in table:
+            if key.casefold() not in spelling:
+                raise ValueError(f"unknown {what} '{key}'; {nearest(key, spelling.values())}")
+        return {spelling[key.casefold()]: value for key, value in table.items()}
+
+    return AfterValidator(check)
 
 
 M = TypeVar("M", bound=BaseModel)

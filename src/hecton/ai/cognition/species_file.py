@@ -1,6 +1,5 @@
 """Species as designers write them in TOML."""
 
-from collections.abc import Mapping
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -20,22 +19,15 @@ from hecton.ai.cognition.species import (
 )
 from hecton.ai.vocabulary import Intent, Sense
 from hecton.data.records import rows
-from hecton.inputs import Model, load_toml, nearest
+from hecton.inputs import Model, load_toml
+from hecton.inputs.models import keyed_by
 from hecton.kernel.enums import Choice
 
 BUILT_IN = Path(__file__).with_name("species.toml")
 
 
 def _keyed_by(choices: type[Choice], what: str) -> AfterValidator:
-    names = [name.lower() for name in choices.__members__]
-
-    def check(table: Mapping[str, Any]) -> dict[str, Any]:
-        for key in table:
-            if key.casefold() not in names:
-                raise ValueError(f"unknown {what} '{key}'; {nearest(key, names)}")
-        return {key.casefold(): value for key, value in table.items()}
-
-    return AfterValidator(check)
+    return keyed_by(map(str.lower, choices.__members__), what)
 
 
 def _rising(points: list[tuple[float, float]]) -> list[tuple[float, float]]:

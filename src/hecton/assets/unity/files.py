@@ -11,7 +11,7 @@ from hecton.assets.model import Asset, pascal_case
 from hecton.assets.package import ASSET_ROOT, UNITY_FOLDER
 from hecton.assets.unity.clip import clip_file, clip_file_name
 from hecton.assets.unity.mesh import hull_mesh, render_mesh
-from hecton.assets.unity.meta import meta_file
+from hecton.assets.unity.meta import meta_file, path_guid
 from hecton.assets.unity.prefab import hull_file_name, prefab_file
 
 SHARED_FOLDER = "_Shared"
@@ -42,9 +42,15 @@ def asset_files(namespace: str, asset: Asset) -> dict[str, bytes]:
     return {f"{asset_folder(asset.family, asset.id)}/{name}": data for name, data in files.items()}
 
 
+def shipped_files() -> dict[str, bytes]:
+    """The motion shader and the Editor's proof script, by path under Hecton's folder."""
+    root = Path(__file__).with_name("shipped")
+    return {file.relative_to(root).as_posix(): file.read_text("utf-8").encode() for file in sorted(root.glob("*/*"))}
+
+
 def with_metas(namespace: str, files: Mapping[str, bytes], folders: Iterable[str] = ()) -> dict[str, bytes]:
     """Project files with a `.meta` for each of them and for `folders`, by path in the output folder."""
-    metas = {f"{path}.meta": meta_file(namespace, path) for path in (*files, *folders)}
+    metas = {f"{path}.meta": meta_file(path_guid(namespace, path), path) for path in (*files, *folders)}
     return {f"{UNITY_FOLDER}/{path}": data for path, data in {**files, **metas}.items()}
 
 

@@ -6,31 +6,38 @@ from hecton.assets import rules
 from hecton.assets.unity.text import CLIP_ID, MATERIAL_ID, MESH_ID, Fields, Raw, guid, plain, vector
 
 _MAIN_OBJECTS = {".asset": MESH_ID, ".mat": MATERIAL_ID, ".anim": CLIP_ID}
-_IMPORTERS = {".prefab": "PrefabImporter", ".json": "TextScriptImporter", "": "DefaultImporter"}
+_SCRIPT = {"serializedVersion": 2, "defaultReferences": [], "executionOrder": 0, "icon": Raw("{instanceID: 0}")}
+_IMPORTERS: dict[str, tuple[str, Fields]] = {
+    "": ("DefaultImporter", {}),
+    ".asmdef": ("AssemblyDefinitionImporter", {}),
+    ".bytes": ("TextScriptImporter", {}),
+    ".cs": ("MonoImporter", _SCRIPT),
+    ".hlsl": ("ShaderIncludeImporter", {}),
+    ".json": ("TextScriptImporter", {}),
+    ".prefab": ("PrefabImporter", {}),
+    ".shader": ("ShaderImporter", {"defaultTextures": [], "nonModifiableTextures": []}),
+}
+_SHIPPED = (".asmdef", ".cs", ".hlsl", ".shader")
 _CLOSING = {"userData": "", "assetBundleName": "", "assetBundleVariant": ""}
 
 
 def path_guid(namespace: str, path: str) -> str:
     """The GUID of a file or folder under `Assets`. File names are unique, so a file's folder plays no part."""
     entry = PurePosixPath(path)
-    # Kits with different namespaces share their folders, which must then agree.
-    return guid(namespace, entry.name) if entry.suffix else guid("", path)
+    # Kits with different namespaces share their folders, shaders and scripts, which must then agree.
+    return guid("" if entry.suffix in _SHIPPED else namespace, entry.name) if entry.suffix else guid("", path)
 
 
-def meta_file(namespace: str, path: str) -> bytes:
-    """The `.meta` for the file or folder at `path`."""
+def meta_file(identity: str, path: str, importer: tuple[str, Fields] | None = None) -> bytes:
+    """The `.meta` for the file or folder at `path`. Its importer follows from its suffix, unless one is given."""
     entry = PurePosixPath(path)
-    fields: Fields = {"fileFormatVersion": 2, "guid": Raw(path_guid(namespace, path))}
+    fields: Fields = {"fileFormatVersion": 2, "guid": Raw(identity)} | ({} if entry.suffix else {"folderAsset": "yes"})
     if entry.suffix == ".png":
-        fields["TextureImporter"] = texture_importer(entry.stem.rpartition("_")[2]) | _CLOSING
-    elif entry.suffix in _MAIN_OBJECTS:
-        main = _MAIN_OBJECTS[entry.suffix]
-        fields["NativeFormatImporter"] = {"externalObjects": {}, "mainObjectFileID": main, **_CLOSING}
-    else:
-        if not entry.suffix:
-            fields["folderAsset"] = "yes"
-        fields[_IMPORTERS[entry.suffix]] = {"externalObjects": {}, **_CLOSING}
-    return plain(fields)
+        return plain(fields | {"TextureImporter": texture_importer(entry.stem.rpartition("_")[2]) | _CLOSING})
+    if entry.suffix in _MAIN_OBJECTS:
+        importer = "NativeFormatImporter", {"mainObjectFileID": _MAIN_OBJECTS[entry.suffix]}
+    name, settings = importer or _IMPORTERS[entry.suffix]
+    return plain(fields | {name: {"externalObjects": {}, **settings, **_CLOSING}})
 
 
 def _zeros(names: str) -> Fields:

@@ -1,11 +1,13 @@
 """The `.prefab` that joins an asset's meshes, materials, colliders, anchors and joints."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from hecton.assets.arrays import NO_ROTATION, Array, Point, Quaternion
 from hecton.assets.model import Asset, RenderMesh, lod_node_name
+from hecton.assets.motion import Motion, material_name
 from hecton.assets.nodes import Collider
 from hecton.assets.unity import text
 from hecton.assets.unity.clip import clip_file_name
@@ -39,8 +41,8 @@ def hull_file_name(asset: Asset, collider: Collider) -> str:
     return f"COL_{asset.stem}_{collider.name}.asset"
 
 
-def prefab_file(namespace: str, asset: Asset) -> bytes:
-    """The prefab, with every node under one root."""
+def prefab_file(namespace: str, asset: Asset, moving: Mapping[str, Motion] | None = None) -> bytes:
+    """The prefab, with every node under one root. It takes the `moving` materials in place of Lit ones."""
     root = _Node(None, (0.0, 0.0, 0.0))
     nodes = {_ROOT: root} | {joint.name: _Node(joint.parent, joint.position) for joint in asset.joints}
     levels = []
@@ -48,7 +50,7 @@ def prefab_file(namespace: str, asset: Asset) -> bytes:
         renderers = []
         for mesh in lod.meshes:
             name = lod_node_name(level, mesh)
-            components = _renderer(namespace, asset, level, mesh)
+            components = _renderer(namespace, asset, level, mesh, moving or {})
             nodes[name] = _Node(mesh.hinge, asset.origin(mesh.hinge), components=components)
             renderers.append({"renderer": ref(file_id(name, list(components)[-1]))})
         levels.append({"screenRelativeHeight": lod.screen_height, "fadeTransitionWidth": 0, "renderers": renderers})
@@ -107,8 +109,11 @@ def _objects(asset: Asset, name: str, nodes: dict[str, _Node]) -> list[tuple[int
     ]
 
 
-def _renderer(namespace: str, asset: Asset, level: int, mesh: RenderMesh) -> dict[str, Fields]:
-    materials = [guid(namespace, f"{asset.materials[index].name}.mat") for index, _ in mesh.submeshes()]
+def _renderer(
+    namespace: str, asset: Asset, level: int, mesh: RenderMesh, moving: Mapping[str, Motion]
+) -> dict[str, Fields]:
+    names = [material_name(asset.stem, moving, mesh, asset.materials[index]) for index, _ in mesh.submeshes()]
+    materials = [guid(namespace, f"{name}.mat") for name in names]
     source = ref(text.MESH_ID, guid(namespace, f"{asset.mesh_name(level, mesh)}.asset"))
     fields = {
         **dict.fromkeys(("m_Enabled", "m_CastShadows", "m_ReceiveShadows", "m_DynamicOccludee"), 1),

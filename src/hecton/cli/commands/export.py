@@ -1,10 +1,9 @@
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from hecton.cli import dives, options, output
+from hecton.cli import dives, options, output, projects
 from hecton.cli.points import Voxel
 
 _TARGETS = "linux-x64, linux-arm64, windows-x64 or macos-arm64; may be repeated. By default, this machine."
@@ -21,17 +20,21 @@ def command(
     out: options.Out = None,
     jobs: options.Jobs = None,
     as_json: options.Json = False,
+    into: projects.Into = None,
+    dry_run: projects.DryRun = False,
 ) -> None:
     """Write the AI as a native library, with C and C# bindings.
 
     Example: hecton export --target windows-x64 --target linux-x64
     """
     with output.progress() as progress:
-        from hecton.api.export import DEFAULT_OUT, export
+        from hecton.api.export import export
 
         result = export(
             scenario,
-            out or DEFAULT_OUT,
+            out,
+            into=into,
+            dry_run=dry_run,
             targets=targets or (),
             level=level,
             voxel_m=voxel,
@@ -40,9 +43,14 @@ def command(
             progress=progress,
         )
     if as_json:
-        output.print_json(asdict(result))
-        return
-    for name, library in result.libraries.items():
-        print(f"{name}: {library} ({library.stat().st_size // 1024} KiB)")
-    print(f"Header: {result.header}\nData: {result.level}, {result.species}")
-    print(f"Unity package: {result.unity_package} (import in the Editor is PENDING VERIFICATION)")
+        paths = {key: value for key, value in vars(result).items() if key != "project"}
+        output.print_json(paths | projects.describe_update(result.project))
+    else:
+        for name, library in result.libraries.items():
+            print(f"{name}: {library} ({library.stat().st_size // 1024} KiB)")
+        print(f"Header: {result.header}\nData: {result.level}, {result.species}")
+        if result.project is None:
+            print(f"Unity package: {result.unity_package} (import in the Editor is PENDING VERIFICATION)")
+        projects.print_update(result.project)
+    if result.project and result.project.blocked:
+        raise typer.Exit(output.FAILED)

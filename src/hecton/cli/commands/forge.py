@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from hecton.cli import builds, options, output
+from hecton.cli import builds, options, output, projects
 from hecton.inputs import InputError, write_atomic
 
 if TYPE_CHECKING:
@@ -33,6 +33,9 @@ def command(
     scheduler: options.Scheduler = None,
     dump_dir: options.DumpDir = None,
     as_json: options.Json = False,
+    into: projects.Into = None,
+    dry_run: projects.DryRun = False,
+    renames: projects.Renames = None,
     preview: Annotated[
         Path | None,
         typer.Option(metavar="PNG", help="Write one large picture and no package.", rich_help_panel=_PREVIEW),
@@ -45,7 +48,7 @@ def command(
     ] = None,
     lod: Annotated[int, typer.Option(min=0, max=2, metavar="N", help="The LOD to show.", rich_help_panel=_PREVIEW)] = 0,
 ) -> None:
-    """Forge validated asset packages for Unity and glTF. With no argument, the First-20 kit.
+    """Forge validated asset packages for Unity, Godot and glTF. With no argument, the First-20 kit.
 
     Example: hecton forge strata_boulder --seed 7 --set size=2.5 --out rocks
     """
@@ -56,6 +59,8 @@ def command(
         return
     parameters = api.parse_settings(settings or ())
     if preview is not None:
+        if into or dry_run or renames:
+            raise InputError("--preview writes no package, so leave out --into, --dry-run and --rename")
         _preview(api.choose_kit(targets or (), seed, quality, parameters, textures), preview, view, pose, lod, as_json)
         return
     if view or pose or lod:
@@ -63,7 +68,10 @@ def command(
     with output.progress() as progress:
         result = api.forge(
             targets or (),
-            out or api.DEFAULT_OUT,
+            out,
+            into=into,
+            dry_run=dry_run,
+            renames=projects.parse_renames(renames),
             seed=seed,
             quality=quality,
             parameters=parameters,
@@ -73,8 +81,13 @@ def command(
             dump_dir=dump_dir,
             progress=progress,
         )
-    (output.print_json if as_json else builds.print_build)(builds.describe_build(result, result.out / api.GALLERY))
-    if result.failed:
+    build = builds.describe_build(result, result.out / api.GALLERY) | projects.describe_update(result.project)
+    if as_json:
+        output.print_json(build)
+    else:
+        builds.print_build(build)
+        projects.print_update(result.project)
+    if result.failed or (result.project and result.project.blocked):
         raise typer.Exit(output.FAILED)
 
 

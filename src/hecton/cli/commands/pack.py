@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from hecton.cli import builds, options, output
+from hecton.cli import builds, options, output, projects
 
 
 def _add_provenance(asset: dict[str, Any], manifest: dict[str, Any]) -> None:
@@ -34,6 +34,9 @@ def command(
     jobs: options.Jobs = None,
     dump_dir: options.DumpDir = None,
     as_json: options.Json = False,
+    into: projects.Into = None,
+    dry_run: projects.DryRun = False,
+    renames: projects.Renames = None,
 ) -> None:
     """Make a complete asset package from each of your own meshes.
 
@@ -41,11 +44,14 @@ def command(
     """
     with output.progress() as progress:
         from hecton.api.forge import GALLERY
-        from hecton.api.pack import DEFAULT_OUT, pack
+        from hecton.api.pack import pack
 
         result = pack(
             meshes,
-            out or DEFAULT_OUT,
+            out,
+            into=into,
+            dry_run=dry_run,
+            renames=projects.parse_renames(renames),
             asset_class=asset_class,
             scale=scale,
             up=up,
@@ -56,7 +62,7 @@ def command(
             dump_dir=dump_dir,
             progress=progress,
         )
-    build = builds.describe_build(result.built, result.built.out / GALLERY)
+    build = builds.describe_build(result.built, result.built.out / GALLERY) | projects.describe_update(result.project)
     for asset, made in zip(build["assets"], result.built.assets, strict=True):
         if made.package:
             _add_provenance(asset, made.package.manifest)
@@ -66,7 +72,8 @@ def command(
         )
     elif build["assets"]:
         builds.print_build(build)
+        projects.print_update(result.project)
     for error in result.refused.values():
         print(f"error: {error}", file=sys.stderr)
-    if result.refused or result.built.failed:
+    if result.refused or result.built.failed or (result.project and result.project.blocked):
         raise typer.Exit(output.BAD_INPUT if result.refused else output.FAILED)

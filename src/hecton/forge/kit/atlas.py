@@ -3,7 +3,7 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +13,11 @@ from PIL import Image
 from hecton.assets import rules
 from hecton.assets.arrays import Array
 from hecton.assets.images import BLANK, decode_png, encode_png, gltf_mask
-from hecton.assets.model import CELL_UNITS, Cell, Material, pascal_case, texture_name
-from hecton.assets.unity.files import shared_folder, with_metas
-from hecton.assets.unity.material import material_file
+from hecton.assets.model import CELL_UNITS, Cell, pascal_case, texture_name
+from hecton.assets.package import ASSET_ROOT
+from hecton.assets.restoring import materials_of, stem_of
+from hecton.assets.unity.files import asset_folder, shared_folder, shipped_files, with_metas
+from hecton.assets.unity.material import material_file, moving_materials
 from hecton.forge.geometry.cores import on_cores
 from hecton.forge.manifest import cell_path, gltf_folder
 from hecton.forge.toolkit.noises import tiling_noise
@@ -33,6 +35,9 @@ class Claim:
     seed: int
     cells_across: int
     hero: bool
+    asset_class: str = ""
+    layer: int = 0
+    tag: str = "Untagged"
 
     @property
     def home(self) -> tuple[str, int, int]:
@@ -49,15 +54,17 @@ class Holding:
     cell: Cell
 
 
-def _overlap(a: Cell, b: Cell) -> bool:
+def overlap(a: Cell, b: Cell) -> bool:
     return a.page == b.page and a.x < b.x + b.side and b.x < a.x + a.side and a.y < b.y + b.side and b.y < a.y + a.side
 
 
-def assign_cells(claims: Sequence[Claim], held: Mapping[str, Holding]) -> dict[str, Cell]:
+def assign_cells(claims: Sequence[Claim], held: Mapping[str, Holding], pinned: bool = False) -> dict[str, Cell]:
     """A cell for each claim, clear of those that other assets in the folder hold.
 
     An asset's place on a page follows from its own recipe and seed, and so do its mesh's UVs; only the page depends on
     the others. It gives up that place only to keep a family on four pages while those have room.
+
+    A `pinned` asset keeps its cell under any recipe and seed, and its page if it can when its cell changes size.
     """
     cells: dict[str, Cell] = {}
     taken: dict[tuple[str, str], list[tuple[str, Cell]]] = defaultdict(list)
@@ -65,20 +72,22 @@ def assign_cells(claims: Sequence[Claim], held: Mapping[str, Holding]) -> dict[s
         taken[holding.home[0], holding.cell.page].append((name, holding.cell))
 
     def is_free(claim: Claim, cell: Cell) -> bool:
-        return not any(name != claim.id and _overlap(cell, other) for name, other in taken[claim.family, cell.page])
+        return not any(name != claim.id and overlap(cell, other) for name, other in taken[claim.family, cell.page])
 
     for claim in sorted(claims, key=lambda claim: (claim.seed, claim.id)):
+        own = held.get(claim.id)
         if claim.hero:
             cells[claim.id] = Cell(f"Hero{pascal_case(claim.id)}")
-        elif claim.id in held and held[claim.id].home == claim.home:
-            cells[claim.id] = held[claim.id].cell
+        elif own and (own.home[:2] == claim.home[:2] if pinned else own.home == claim.home):
+            cells[claim.id] = own.cell
         else:
-            cell = cells[claim.id] = next(cell for cell in _choices(claim) if is_free(claim, cell))
+            choices = _choices(claim, own.cell.page if own and pinned and own.home[1] else None)
+            cell = cells[claim.id] = next(cell for cell in choices if is_free(claim, cell))
             taken[claim.family, cell.page].append((claim.id, cell))
     return cells
 
 
-def _choices(claim: Claim) -> Iterable[Cell]:
+def _choices(claim: Claim, first_page: str | None) -> Iterable[Cell]:
     across, side = claim.cells_across, CELL_UNITS // claim.cells_across
     home = claim.home[2]
 
@@ -86,25 +95,36 @@ def _choices(claim: Claim) -> Iterable[Cell]:
         row, column = divmod((home + shift) % across**2, across)
         return Cell(f"Atlas{page:02}", column * side, row * side, side)
 
+    if first_page:
+        yield from (replace(cell(0, shift), page=first_page) for shift in range(across**2))
     yield from (cell(page, shift) for shift in range(across**2) for page in range(_USUAL_PAGES))
     yield from map(cell, range(_USUAL_PAGES, 1 << 30))
 
 
+def compose_page(tiles: Iterable[tuple[Cell, Array]], role: str, size: int) -> Array:
+    """A page from the pixels of its cells."""
+    page = np.tile(np.tile(np.array(BLANK[role], np.uint8), (size, 1)), (size, 1, 1))
+    for cell, pixels in tiles:
+        x, y, side = cell.pixels(size)
+        if len(pixels) != side:  # forged at another quality, in an earlier run
+            planes = [Image.fromarray(plane).resize((side, side)) for plane in np.moveaxis(pixels, 2, 0)]
+            pixels = np.dstack([np.array(plane) for plane in planes])
+        page[y : y + side, x : x + side] = pixels
+    return page
+
+
 def _cell_png(root: Path, manifest: Mapping[str, Any], role: str) -> bytes:
-    return (root / cell_path(f"{manifest['family'].title()}_{pascal_case(manifest['id'])}", role)).read_bytes()
+    return (root / cell_path(stem_of(manifest), role)).read_bytes()
+
+
+def saved_pixels(root: Path, manifest: Mapping[str, Any], role: str) -> Array:
+    """An asset's own pixels, from the output folder."""
+    return decode_png(_cell_png(root, manifest, role))
 
 
 def _page(root: Path, manifests: Sequence[Mapping[str, Any]], role: str, size: int) -> Array:
-    page = np.tile(np.tile(np.array(BLANK[role], np.uint8), (size, 1)), (size, 1, 1))
-    for manifest in manifests:
-        if role in manifest["textures"]:
-            x, y, side = Cell(**manifest["atlas"]["cell"]).pixels(size)
-            pixels = decode_png(_cell_png(root, manifest, role))
-            if len(pixels) != side:  # forged at another quality, in an earlier run
-                planes = [Image.fromarray(plane).resize((side, side)) for plane in np.moveaxis(pixels, 2, 0)]
-                pixels = np.dstack([np.array(plane) for plane in planes])
-            page[y : y + side, x : x + side] = pixels
-    return page
+    tiles = ((Cell(**m["atlas"]["cell"]), saved_pixels(root, m, role)) for m in manifests if role in m["textures"])
+    return compose_page(tiles, role, size)
 
 
 def _page_png(root: Path, manifests: Sequence[Mapping[str, Any]], role: str, size: int) -> bytes:
@@ -129,19 +149,33 @@ def page_files(root: Path, namespace: str, manifests: Sequence[Mapping[str, Any]
 
     on_cores(compose, len(pngs))
     project = {f"{texture_name(family, name, role)}.png": pngs[role] for role in roles}
-    for entry in (entry for manifest in manifests for entry in manifest["materials"]):
-        material = Material(family, name, entry["slot"], entry["two_sided"])
+    for material in (material for manifest in manifests for material in materials_of(manifest)):
         project[f"{material.name}.mat"] = material_file(namespace, material, size, "Emission" in roles)
     files = with_metas(namespace, {f"{shared_folder(family)}/{file}": data for file, data in project.items()})
+    for manifest in manifests:
+        own = asset_folder(family, manifest["id"])
+        files |= with_metas(
+            namespace, {f"{own}/{f}": data for f, data in moving_materials(namespace, manifest).items()}
+        )
     shared = [role for role in pngs if role not in ("Mask", "Data") and for_gltf]
     return files | {f"{gltf_folder(family)}/{texture_name(family, name, role)}.png": pngs[role] for role in shared}
 
 
-def family_files(namespace: str, family: str) -> dict[str, bytes]:
-    """A family's tiling detail map, and the `.meta` of its folders."""
+def detail_map(family: str) -> bytes:
+    """The PNG of a family's tiling grain."""
     seed, strength = zlib.crc32(family.encode()), 0.1 if family == "geology" else 0.04
     grain = sum(tiling_noise(rules.DETAIL_SIZE, repeats, seed + repeats) for repeats in (8, 16, 32, 64, 128)) / 2
-    detail = np.rint(255 * np.clip(0.5 + strength * grain, 0, 1)).astype(np.uint8)
+    return encode_png(np.dstack([np.rint(255 * np.clip(0.5 + strength * grain, 0, 1)).astype(np.uint8)] * 3))
+
+
+def family_files(namespace: str, family: str) -> dict[str, bytes]:
+    """A family's tiling detail map, and the `.meta` of its folders."""
     folder = shared_folder(family)
-    image = {f"{folder}/{texture_name(family, '', 'Detail')}.png": encode_png(np.dstack([detail] * 3))}
+    image = {f"{folder}/{texture_name(family, '', 'Detail')}.png": detail_map(family)}
     return with_metas(namespace, image, [folder, folder.rpartition("/")[0]])
+
+
+def root_files() -> dict[str, bytes]:
+    """What all families share: the motion shader and the proof script."""
+    files = {f"{ASSET_ROOT}/{path}": data for path, data in shipped_files().items()}
+    return with_metas("", files, [ASSET_ROOT, *sorted({path.rpartition("/")[0] for path in files})])

@@ -13,13 +13,12 @@ from typing import Any, Literal, NamedTuple
 
 from hecton.assets import Package, load_package, rules
 from hecton.assets.model import Cell, pascal_case
-from hecton.assets.package import ASSET_ROOT
-from hecton.assets.unity.files import with_metas, write_unitypackage
+from hecton.assets.unity.files import shipped_files, write_unitypackage
 from hecton.forge.geometry.cores import using_cores
 from hecton.forge.job import Job, Outcome, failure, run_job
 from hecton.forge.kit import atlas
 from hecton.forge.kit.ledger import Ledger, digest, locked_ledger
-from hecton.forge.kit.spec import MOST_ASSETS, AssetSpec, Kit, ReadySpec
+from hecton.forge.kit.spec import MOST_ASSETS, AssetSpec, Kit, PinnedKit, ReadySpec
 from hecton.forge.pipeline import Order
 from hecton.forge.registry import describe, find_recipe, is_file, recipe_file
 from hecton.inputs import InputError, Progress, nearest, parse_quality, read_bytes, silent, validate, write_atomic
@@ -111,6 +110,8 @@ def _update(
         wanted = {_entry(name, kind) for name in planned for kind in ("asset", "failed")}
         for name in [name for name in ledger.entries if name.startswith(("asset.", "failed.")) and name not in wanted]:
             ledger.remove(name)
+    if isinstance(kit, PinnedKit):
+        _evict(ledger, planned)
     results: dict[str, AssetResult] = {}
     with contextlib.closing(run_jobs(run_job, stale, jobs, scheduler)) as outcomes:
         for job, reply in outcomes:
@@ -134,6 +135,16 @@ def _entry(asset_id: str, kind: str = "asset") -> str:
     return f"{kind}.{pascal_case(asset_id).casefold()}"
 
 
+def _evict(ledger: Ledger, planned: Mapping[str, Planned]) -> None:
+    """Removes assets of earlier runs that lie where a project's lock has put others."""
+    own = set(map(_entry, planned))
+    for name, entry in list(ledger.entries.items()):
+        if name.startswith("asset.") and name not in own:
+            family, cell = entry.notes["family"], Cell(**entry.notes["cell"])
+            if any(home[0] == family and atlas.overlap(cell, job.order.cell) for job, _, home in planned.values()):
+                ledger.remove(name)
+
+
 def read_textures(folder: Path | None) -> dict[str, bytes]:
     """A user's images, by the stem of their names."""
     if folder is None:
@@ -146,7 +157,7 @@ def read_textures(folder: Path | None) -> dict[str, bytes]:
     return {path.stem.casefold(): read_bytes(path) for path in paths}
 
 
-def _claim(spec: AssetSpec) -> tuple[atlas.Claim, dict[str, Any], Path]:
+def claim_of(spec: AssetSpec) -> tuple[atlas.Claim, dict[str, Any], Path]:
     """An asset's claim to a cell, all its parameters, and its recipe's file."""
     made = spec.made if isinstance(spec, ReadySpec) else None
     kind = type(made) if made else find_recipe(spec.recipe)
@@ -160,12 +171,22 @@ def _claim(spec: AssetSpec) -> tuple[atlas.Claim, dict[str, Any], Path]:
     if asset_class not in rules.CLASSES:
         raise InputError(f"{spec.id}: there is no class '{asset_class}'; {nearest(asset_class, rules.CLASSES)}")
     across = declared.cells_across or rules.CLASSES[asset_class].cells_across
-    claim = atlas.Claim(spec.id, recipe.family, kind.name, spec.seed_number, across, declared.hero)
+    claim = atlas.Claim(
+        spec.id,
+        recipe.family,
+        kind.name,
+        spec.seed_number,
+        across,
+        declared.hero,
+        asset_class,
+        declared.layer,
+        declared.tag,
+    )
     return claim, parameters.model_dump(mode="json"), recipe_file(kind)
 
 
-def plan(kit: Kit, ledger: Ledger | None = None, prune: bool = False) -> dict[str, Planned]:
-    """Each asset's job and its fingerprint, by id. All bad input is refused here, before anything is written."""
+def require_distinct(kit: Kit) -> dict[str, str]:
+    """Each asset's id, by the name of its entry in the ledger."""
     if not 1 <= len(kit.assets) <= MOST_ASSETS:
         raise InputError(f"a kit holds from 1 to {MOST_ASSETS:,} assets, not {len(kit.assets):,}")
     names: dict[str, str] = {}
@@ -175,7 +196,12 @@ def plan(kit: Kit, ledger: Ledger | None = None, prune: bool = False) -> dict[st
                 f"assets '{names[_entry(spec.id)]}' and '{spec.id}' would share their files; give each its own id"
             )
         names[_entry(spec.id)] = spec.id
-    held = {}
+    return names
+
+
+def plan(kit: Kit, ledger: Ledger | None = None, prune: bool = False) -> dict[str, Planned]:
+    """Each asset's job and its fingerprint, by id. All bad input is refused here, before anything is written."""
+    names, held = require_distinct(kit), {}
     for name, entry in ledger.entries.items() if ledger else ():
         if name.startswith("asset.") and (name in names or not prune) and "home" in entry.notes:
             held[names.get(name, name)] = atlas.Holding(tuple(entry.notes["home"]), Cell(**entry.notes["cell"]))
@@ -184,11 +210,11 @@ def plan(kit: Kit, ledger: Ledger | None = None, prune: bool = False) -> dict[st
                     f"the output folder holds a kit with the namespace '{entry.notes['namespace']}'; use another"
                 )
     claims, textures, quality = (
-        [_claim(spec) for spec in kit.assets],
+        [claim_of(spec) for spec in kit.assets],
         read_textures(kit.textures),
         parse_quality(kit.quality),
     )
-    cells = atlas.assign_cells([claim for claim, _, _ in claims], held)
+    cells = kit.cells if isinstance(kit, PinnedKit) else atlas.assign_cells([claim for claim, _, _ in claims], held)
     common = [
         source_hash(Path(__file__)),
         *map(version, _BYTE_MAKERS),
@@ -254,10 +280,10 @@ def _share(ledger: Ledger, namespace: str, checked: set[str], progress: Progress
     ]:
         ledger.remove(name)
 
+    common = [namespace, source_hash(Path(__file__)), digest(b"".join(shipped_files().values()))]
+
     def fingerprint(names: list[str]) -> str:
-        return digest(
-            json.dumps([namespace, source_hash(Path(__file__)), [ledger.entries[n].files for n in names]]).encode()
-        )
+        return digest(json.dumps([*common, [ledger.entries[n].files for n in names]]).encode())
 
     for name in wanted:
         kind, _, rest = name.partition(".")
@@ -270,7 +296,7 @@ def _share(ledger: Ledger, namespace: str, checked: set[str], progress: Progress
             ]
             files = atlas.page_files(ledger.root, namespace, manifests)
         else:
-            files = atlas.family_files(namespace, rest) if kind == "family" else with_metas(namespace, {}, [ASSET_ROOT])
+            files = atlas.family_files(namespace, rest) if kind == "family" else atlas.root_files()
         ledger.commit(name, current, files)
     if not pages:
         ledger.remove("unitypackage")

@@ -19,6 +19,11 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
+def leaves_folder(path: str) -> bool:
+    """Whether a recorded path could lead out of its folder, on any system."""
+    return PurePosixPath(path).is_absolute() or ".." in path or ":" in path or "\\" in path
+
+
 @dataclass
 class Entry:
     """A group of files that are made together, such as one asset or one atlas page."""
@@ -44,9 +49,7 @@ class Ledger:
             if record.pop("format") > LEDGER_FORMAT:
                 raise InputError(f"{path}: was written by a newer Hecton; upgrade, or forge into another folder")
             entry = Entry(**record)
-            if any(
-                PurePosixPath(name).is_absolute() or ".." in name or ":" in name or "\\" in name for name in entry.files
-            ):
+            if any(map(leaves_folder, entry.files)):
                 raise ValueError("a path leaves the folder")
         except InputError:
             raise
@@ -140,18 +143,24 @@ def _try_lock(stream: BinaryIO) -> bool:
 
 
 @contextlib.contextmanager
-def locked_ledger(root: Path, progress: Progress = silent) -> Iterator[Ledger]:
-    """A folder's ledger, once no other forge is at work there. The lock ends with its process, however that ends."""
-    lock = root / ".forge" / "lock"
+def exclusively(lock: Path, root: Path, progress: Progress = silent) -> Iterator[None]:
+    """Waits until no other forge is at work in `root`. The lock ends with its process, however that ends."""
     if not lock.is_file():
         try:
             lock.parent.mkdir(parents=True, exist_ok=True)
             lock.touch()
         except OSError as error:
-            raise InputError(f"{root}: cannot be the output folder: {error.strerror}") from None
+            raise InputError(f"{lock.parents[1]}: cannot be the output folder: {error.strerror}") from None
     with lock.open("rb") as stream:
         if not _try_lock(stream):
             progress(f"waiting for another forge to finish in {root}")
             while not _try_lock(stream):
                 time.sleep(0.2)
+        yield
+
+
+@contextlib.contextmanager
+def locked_ledger(root: Path, progress: Progress = silent) -> Iterator[Ledger]:
+    """A folder's ledger, once no other forge is at work there."""
+    with exclusively(root / ".forge" / "lock", root, progress):
         yield Ledger(root)

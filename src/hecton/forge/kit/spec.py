@@ -9,6 +9,8 @@ from typing import Annotated, Any
 
 from pydantic import Field, StrictInt, StrictStr
 
+from hecton.assets.model import Cell
+from hecton.forge.kit.mapping import UnitySettings
 from hecton.forge.recipe import Recipe
 from hecton.forge.registry import is_file
 from hecton.inputs import InputError, Model, load_toml, parse_quality
@@ -68,6 +70,15 @@ class Kit:
     """A folder of images that recipes may paint with."""
     lightmaps: bool = False
     """Marks still assets to contribute to baked lighting, through their second UV set."""
+    unity: UnitySettings | None = None
+    """The kit file's `[unity]` table, which applies when it is forged into a project."""
+
+
+@dataclass(frozen=True)
+class PinnedKit(Kit):
+    """A kit whose cells a project's lock has chosen."""
+
+    cells: Mapping[str, Cell] = field(kw_only=True)
 
 
 Seed = Annotated[StrictInt, Field(ge=0, lt=2**63)] | StrictStr
@@ -87,6 +98,7 @@ class _KitFile(Model):
     quality: float | str = "middle"
     textures: str | None = None
     lightmaps: bool = False
+    unity: UnitySettings | None = None
     asset: list[_Entry] = Field(min_length=1, max_length=MOST_ASSETS)
 
 
@@ -115,6 +127,5 @@ def load_kit(path: Path | str) -> Kit:
         quality = parse_quality(table.quality)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    return Kit(
-        assets, quality, table.namespace, path.parent / table.textures if table.textures else None, table.lightmaps
-    )
+    textures = path.parent / table.textures if table.textures else None
+    return Kit(assets, quality, table.namespace, textures, table.lightmaps, table.unity)

@@ -1,0 +1,1 @@
+"""Writers for Godot 4's text formats."""

@@ -1,0 +1,75 @@
+"""ArrayMesh `.tres` files. They need no importer, so node paths, LODs and vertex colours arrive as written."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from hecton.assets.arrays import Array
+from hecton.assets.godot.text import Document, Link, aabb, numbers
+from hecton.assets.model import Asset, RenderMesh
+from hecton.assets.unity.text import Fields
+
+_STILL_FORMAT = 1 << 35 | 1 << 12 | 0b111111
+"""Layout version 2; indices; position, normal, tangent, colour and two UV sets."""
+_SKIN_FORMAT = 1 << 10 | 1 << 11
+_TRIANGLES = 3
+
+
+def _folded(directions: Array) -> Array:
+    """Directions as points of the unit square, by way of an octahedron."""
+    flat = directions.astype(float) / np.abs(directions).sum(axis=1, keepdims=True)
+    under = (1 - np.abs(flat[:, 1::-1])) * np.where(flat[:, :2] >= 0, 1, -1)
+    return np.asarray(np.where(flat[:, 2:] >= 0, flat[:, :2], under) / 2 + 0.5)
+
+
+def _shorts(shares: Array) -> Array:
+    return np.asarray(np.clip(shares * 65535, 0, 65535).astype("<u2"))
+
+
+def _tangents(tangents: Array) -> Array:
+    """The half of the square that each lies in gives its sign."""
+    square = _folded(tangents[:, :3])
+    upper = np.maximum(square[:, 1], 1 / 32767) / 2 + 0.5
+    packed = _shorts(np.column_stack([square[:, 0], np.where(tangents[:, 3] >= 0, upper, 1 - upper)]))
+    packed[(packed == (0, 65535)).all(axis=1), 0] = 65535  # Godot reads that pair as the mark of a compressed mesh
+    return packed
+
+
+def _interleaved(*columns: Array) -> bytes:
+    return np.hstack([np.ascontiguousarray(column).view(np.uint8) for column in columns]).tobytes()
+
+
+def _surface(asset: Asset, mesh: RenderMesh, faces: Array) -> Fields:
+    used, indices = np.unique(faces[:, [0, 2, 1]].ravel(), return_inverse=True)  # Godot's front faces run clockwise
+    positions = (mesh.positions[used] - asset.origin(mesh.hinge)).astype("<f4")
+    frames = _interleaved(_shorts(_folded(mesh.normals[used])), _tangents(mesh.tangents[used]))
+    uvs = [uv[used].astype("<f4") for uv in (asset.cell.to_page(mesh.uv), mesh.lightmap_uv())]
+    surface = {
+        "aabb": aabb(positions.min(axis=0), positions.max(axis=0)),
+        "attribute_data": _interleaved(mesh.colours[used], *uvs),
+        "format": _STILL_FORMAT,
+        "index_count": len(indices),
+        "index_data": indices.astype("<u2" if len(used) <= 1 << 16 else "<u4").tobytes(),
+        "primitive": _TRIANGLES,
+        "uv_scale": numbers("Vector4", (0, 0, 0, 0)),
+        "vertex_count": len(used),
+        "vertex_data": positions.tobytes() + frames,
+    }
+    if mesh.joints is not None and mesh.weights is not None:
+        joints, weights = mesh.joints[used].astype("<u2"), mesh.weights[used]
+        held = [positions[((joints == bone) & (weights > 0)).any(axis=1)] for bone in range(joints.max() + 1)]
+        surface["bone_aabbs"] = [
+            aabb(points.min(axis=0), points.max(axis=0)) if len(points) else aabb(np.zeros(3), -np.ones(3))
+            for points in held
+        ]
+        surface |= {"format": _STILL_FORMAT | _SKIN_FORMAT, "skin_data": _interleaved(joints, _shorts(weights))}
+    return surface
+
+
+def mesh_file(name: str, asset: Asset, mesh: RenderMesh, materials: Sequence[str], links: Mapping[str, Link]) -> bytes:
+    """A surface for each submesh. `materials` names the file of each of the asset's materials."""
+    document, surfaces = Document(links), []
+    for index, faces in mesh.submeshes():
+        look = {"material": document.external("Material", materials[index]), "name": asset.materials[index].slot}
+        surfaces.append(dict(sorted((_surface(asset, mesh, faces) | look).items())))
+    return document.resource("ArrayMesh", name, {"resource_name": name.partition(".")[0], "_surfaces": surfaces})

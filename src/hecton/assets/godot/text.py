@@ -1,0 +1,113 @@
+"""Godot's text format for scenes and resources, and its stable identifiers."""
+
+import base64
+import json
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hecton.assets.arrays import NO_ROTATION, Array, rotate
+from hecton.assets.unity.text import Fields, Raw
+
+_DIGITS = "abcdefghijklmnopqrstuvwxy012345678"
+"""Godot's own base 34, which has no z and no 9."""
+
+
+class Link(NamedTuple):
+    """Another file of the project. Godot finds it by its uid, and falls back on the path."""
+
+    uid: str
+    path: str
+
+
+def uid(guid: str) -> str:
+    """The resource UID that stands for a GUID."""
+    number, text = int(guid, 16) >> 65 | 1, ""
+    while number:
+        number, digit = divmod(number, len(_DIGITS))
+        text = _DIGITS[digit] + text
+    return f"uid://{text}"
+
+
+def numbers(kind: str, *values: ArrayLike) -> Raw:
+    """Such as `Vector3(1, 2, 3)`."""
+    flat = np.concatenate([np.ravel(value) for value in values]).astype(float)
+    return Raw(f"{kind}({', '.join(map(_value, flat.tolist()))})")
+
+
+def transform(position: ArrayLike, rotation: ArrayLike = NO_ROTATION) -> Raw:
+    """The basis is written row by row."""
+    return numbers("Transform3D", rotate(np.eye(3), rotation).T.round(7), position)
+
+
+def aabb(low: Array, high: Array) -> Raw:
+    return numbers("AABB", low, high - low)
+
+
+def node_path(path: str) -> Raw:
+    return Raw(f"NodePath({json.dumps(path)})")
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, Raw):
+        return value
+    if isinstance(value, bytes):
+        return f'PackedByteArray("{base64.b64encode(value).decode()}")'
+    if isinstance(value, float):
+        return np.format_float_positional(np.float32(value + 0.0), trim="-")
+    if isinstance(value, dict):
+        return "{\n" + ",\n".join(f"{json.dumps(key)}: {_value(item)}" for key, item in value.items()) + "\n}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_value, value))}]"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _section(tag: str, heading: Fields, fields: Fields) -> str:
+    def assigned(value: Any) -> str:
+        # A float keeps its point, or it would be read as an integer.
+        return f"{text}.0" if "." not in (text := _value(value)) and isinstance(value, float) else text
+
+    head = " ".join([tag, *(f"{key}={_value(value)}" for key, value in heading.items())])
+    return "".join([f"[{head}]\n", *(f"{key} = {assigned(value)}\n" for key, value in fields.items())])
+
+
+class Document:
+    """A `.tscn` or `.tres` in the making. `links` gives the files that it may refer to, by name."""
+
+    def __init__(self, links: Mapping[str, Link]) -> None:
+        self._links = links
+        self._external: dict[str, str] = {}
+        self._internal: list[str] = []
+        self._nodes: list[str] = []
+
+    def external(self, kind: str, name: str) -> Raw:
+        key, link = name.partition(".")[0], self._links[name]
+        self._external[key] = _section("ext_resource", {"type": kind, **link._asdict(), "id": key}, {})
+        return Raw(f'ExtResource("{key}")')
+
+    def internal(self, kind: str, name: str, fields: Fields) -> Raw:
+        self._internal.append(_section("sub_resource", {"type": kind, "id": f"{kind}_{name}"}, fields))
+        return Raw(f'SubResource("{kind}_{name}")')
+
+    def node(self, name: str, kind: str, parent: str | None, fields: Fields) -> str:
+        """Returns its path from the root."""
+        self._nodes.append(
+            _section("node", {"name": name, "type": kind} | ({"parent": parent} if parent else {}), fields)
+        )
+        return "." if parent is None else name if parent == "." else f"{parent}/{name}"
+
+    def _file(self, tag: str, heading: Fields, name: str, version: int, body: list[str]) -> bytes:
+        steps = 1 + len(self._external) + len(self._internal)
+        head = _section(tag, heading | {"load_steps": steps, "format": version, "uid": self._links[name].uid}, {})
+        return "\n".join(filter(None, [head, "".join(self._external.values()), *self._internal, *body])).encode()
+
+    def scene(self, name: str) -> bytes:
+        return self._file("gd_scene", {}, name, 3, self._nodes)
+
+    def resource(self, kind: str, name: str, fields: Fields) -> bytes:
+        """Format 4, from Godot 4.3, is format 3 with bytes in base 64."""
+        return self._file(
+            "gd_resource", {"type": kind}, name, 3 + (kind == "ArrayMesh"), [_section("resource", {}, fields)]
+        )

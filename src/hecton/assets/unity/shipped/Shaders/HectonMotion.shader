@@ -1,0 +1,141 @@
+// URP Lit with sway, a pulsing glow and swimming, all read from the vertex colours.
+Shader "Hecton/Motion"
+{
+    Properties
+    {
+        _SwayMetres("Sway (m)", Float) = 0
+        _Pulse("Glow pulse", Range(0, 1)) = 0
+        _SwimMetres("Swim amplitude (m)", Float) = 0
+        _SwimWavelength("Swim wavelength (m)", Float) = 1
+        _SwimHertz("Swim strokes a second", Float) = 1
+        [HideInInspector] _SwimPhase("Swim phase", Float) = 0
+
+        [MainTexture] _BaseMap("Base colour", 2D) = "white" {}
+        [MainColor] _BaseColor("Tint", Color) = (1, 1, 1, 1)
+        [Normal][NoScaleOffset] _BumpMap("Normal", 2D) = "bump" {}
+        _BumpScale("Normal strength", Float) = 1
+        [NoScaleOffset] _MetallicGlossMap("Metal and smoothness", 2D) = "white" {}
+        _Smoothness("Smoothness", Range(0, 1)) = 1
+        [NoScaleOffset] _OcclusionMap("Occlusion", 2D) = "white" {}
+        _OcclusionStrength("Occlusion strength", Range(0, 1)) = 1
+        [NoScaleOffset] _EmissionMap("Emission", 2D) = "white" {}
+        [HDR] _EmissionColor("Emission colour", Color) = (0, 0, 0, 1)
+        _DetailAlbedoMap("Detail", 2D) = "linearGrey" {}
+        [Enum(UnityEngine.Rendering.CullMode)] _Cull("Cull", Float) = 2
+
+        [HideInInspector] _DetailAlbedoMapScale("", Float) = 1
+        [HideInInspector] _DetailMask("", 2D) = "white" {}
+        [HideInInspector][Normal] _DetailNormalMap("", 2D) = "bump" {}
+        [HideInInspector] _DetailNormalMapScale("", Float) = 1
+        [HideInInspector] _Surface("", Float) = 0
+    }
+
+    SubShader
+    {
+        PackageRequirements { "com.unity.render-pipelines.universal" }
+        Tags { "RenderType" = "Opaque" "RenderPipeline" = "UniversalPipeline" "DisableBatching" = "True" }
+        Cull [_Cull]
+
+        // The "Only" passes are drawn by the deferred renderer as well as the forward ones.
+        Pass
+        {
+            Name "Forward"
+            Tags { "LightMode" = "UniversalForwardOnly" }
+
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex HectonVertex
+            #pragma fragment HectonFragment
+            #pragma multi_compile_instancing
+            #pragma multi_compile _ LOD_FADE_CROSSFADE
+            #pragma shader_feature_local _NORMALMAP
+            #pragma shader_feature_local _DETAIL_MULX2
+            #pragma shader_feature_local_fragment _EMISSION
+            #pragma shader_feature_local_fragment _METALLICSPECGLOSSMAP
+            #pragma shader_feature_local_fragment _OCCLUSIONMAP
+            #pragma multi_compile _ _MAIN_LIGHT_SHADOWS _MAIN_LIGHT_SHADOWS_CASCADE _MAIN_LIGHT_SHADOWS_SCREEN
+            #pragma multi_compile _ _ADDITIONAL_LIGHTS_VERTEX _ADDITIONAL_LIGHTS
+            #pragma multi_compile _ EVALUATE_SH_MIXED EVALUATE_SH_VERTEX
+            #pragma multi_compile _ _LIGHT_LAYERS
+            #pragma multi_compile _ LIGHTMAP_ON
+            #pragma multi_compile _ DIRLIGHTMAP_COMBINED
+            #pragma multi_compile _ SHADOWS_SHADOWMASK
+            #pragma multi_compile_fragment _ _ADDITIONAL_LIGHT_SHADOWS
+            #pragma multi_compile_fragment _ _SHADOWS_SOFT _SHADOWS_SOFT_LOW _SHADOWS_SOFT_MEDIUM _SHADOWS_SOFT_HIGH
+            #pragma multi_compile_fragment _ _REFLECTION_PROBE_BLENDING
+            #pragma multi_compile_fragment _ _REFLECTION_PROBE_BOX_PROJECTION
+            #pragma multi_compile_fragment _ _SCREEN_SPACE_OCCLUSION
+            #pragma multi_compile_fragment _ _LIGHT_COOKIES
+            #pragma multi_compile_fragment _ _DBUFFER_MRT1 _DBUFFER_MRT2 _DBUFFER_MRT3
+            #pragma multi_compile_fog
+            #if UNITY_VERSION >= 60010000
+                #pragma multi_compile _ _CLUSTER_LIGHT_LOOP
+                #pragma multi_compile_fragment _ _REFLECTION_PROBE_ATLAS
+            #else
+                #pragma multi_compile _ _FORWARD_PLUS
+            #endif
+            #include_with_pragmas "Packages/com.unity.render-pipelines.universal/ShaderLibrary/ProbeVolumeVariants.hlsl"
+            #define HECTON_FORWARD
+            #include "HectonPasses.hlsl"
+            ENDHLSL
+        }
+
+        Pass
+        {
+            Name "ShadowCaster"
+            Tags { "LightMode" = "ShadowCaster" }
+            ColorMask 0
+
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex HectonVertex
+            #pragma fragment ShadowPassFragment
+            #pragma multi_compile_instancing
+            #pragma multi_compile _ LOD_FADE_CROSSFADE
+            #pragma multi_compile_vertex _ _CASTING_PUNCTUAL_LIGHT_SHADOW
+            #define HECTON_SHADOW
+            #include "HectonPasses.hlsl"
+            ENDHLSL
+        }
+
+        Pass
+        {
+            Name "DepthOnly"
+            Tags { "LightMode" = "DepthOnly" }
+            ColorMask R
+
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex HectonVertex
+            #pragma fragment DepthOnlyFragment
+            #pragma multi_compile_instancing
+            #pragma multi_compile _ LOD_FADE_CROSSFADE
+            #define HECTON_DEPTH
+            #include "HectonPasses.hlsl"
+            ENDHLSL
+        }
+
+        Pass
+        {
+            Name "DepthNormals"
+            Tags { "LightMode" = "DepthNormalsOnly" }
+
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex HectonVertex
+            #pragma fragment DepthNormalsFragment
+            #pragma multi_compile_instancing
+            #pragma multi_compile _ LOD_FADE_CROSSFADE
+            #pragma shader_feature_local _NORMALMAP
+            #pragma shader_feature_local _DETAIL_MULX2
+            #pragma multi_compile_fragment _ _GBUFFER_NORMALS_OCT
+            #include "HectonPasses.hlsl"
+            ENDHLSL
+        }
+
+        UsePass "Universal Render Pipeline/Lit/META"
+    }
+
+    // Without URP, this is all that there is.
+    SubShader { Pass { } }
+}
