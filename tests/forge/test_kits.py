@@ -204,6 +204,30 @@ def test_someone_elses_file_is_never_overwritten(folder):
     assert tree_of(folder) == before
 
 
+def test_damaged_record_is_an_error_in_a_users_folder_and_made_again_in_the_cache(folder, monkeypatch):
+    whole = tree_of(folder)
+    for path in (*folder.rglob("asset.pebble1.json"), *folder.rglob("PF_*Pebble1.prefab")):
+        path.write_text("{")
+    with pytest.raises(InputError, match="is damaged"):
+        build(KIT, folder)
+    monkeypatch.setattr("hecton.forge.kit.ledger.cache_dir", lambda: folder.parent)
+    cached = folder.rename(folder.with_name("kits"))
+    assert statuses(build(KIT, cached, jobs=1)) == ["built", "unchanged", "unchanged"]
+    assert tree_of(cached) == whole
+
+
+def test_kit_packs_a_mesh_and_packs_it_again_only_when_it_changes(tmp_path):
+    (tmp_path / "kit.toml").write_text(
+        'quality = 0\nasset = [{ mesh = "3 wedges.obj", class = "Wreck", scale = 0.01, up = "z" }]'
+    )
+    for top_cm, status in ((30, "built"), (30, "unchanged"), (40, "built")):
+        corners = f"v 0 0 0\nv 50 0 0\nv 0 20 0\nv 0 0 {top_cm}\n"
+        (tmp_path / "3 wedges.obj").write_text(f"{corners}f 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n")
+        (asset,) = build(load_kit(tmp_path / "kit.toml"), tmp_path / "out", jobs=1).assets
+        assert (asset.id, asset.status, asset.package.family) == ("mesh_3_wedges", status, "wreckage")
+        assert np.ptp(asset.package.bounds, axis=0) == pytest.approx([0.5, top_cm / 100, 0.2], abs=0.01)
+
+
 def test_ledger_cannot_steer_a_deletion_out_of_the_folder(folder):
     (folder.parent / "precious").write_text("mine")
     record = folder / ".forge" / "ledger" / "asset.pebble3.json"
@@ -283,6 +307,11 @@ def test_kit_file_reads_alike_in_any_encoding(tmp_path, encoding):
         ('recipe = "strata_boulder"\nid = "../up"', "cannot be a file's name"),
         ('recipe = "strata_boulder"\nseeds = ["a", "A"]', "would share their files"),
         ('recipe = "strata_boulder"\nseed = 1\nseeds = [2]', "both seed and seeds"),
+        ('id = "a"', "either a recipe or a mesh"),
+        ('recipe = "strata_boulder"\nclass = "prop"', "has a recipe, which takes no class"),
+        ('mesh = "a.obj"\nseed = 2', "has a mesh, which takes no seed"),
+        ('mesh = "a.obj"\nclass = "prob"', "no class 'prob'"),
+        ('mesh = "a.obj"', "a.obj: "),
         ('recipe = "strata_boulder"\nseed = -1', "seed"),
         ('recipe = "absent.py"', "no such file"),
         ('recipe = "broken.py"', r"ZeroDivisionError.*line 2"),

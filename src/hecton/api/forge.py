@@ -20,7 +20,7 @@ from hecton.report.gallery import gallery_page
 
 __all__ = ["Conflict", "ForgeResult", "ProjectUpdate", "RemovedNode", "forge", "list_recipes"]
 
-DEFAULT_OUT = Path("hecton-out/forge")
+DEFAULT_OUT = Path("out/forge")
 GALLERY = "index.html"
 
 

@@ -1,17 +1,15 @@
 """`hecton pack`: a complete asset package from each of a team's own meshes."""
 
-import re
 import time
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hecton.api.forge import require_project, write_gallery
 from hecton.assets.model import pascal_case
-from hecton.forge import AssetSpec, BuildResult, Kit, build
-from hecton.forge.kit.spec import ReadySpec
-from hecton.forge.pack.packed import Options, PackedMesh
+from hecton.forge import BuildResult, Kit, build
+from hecton.forge.kit.spec import MeshSpec, mesh_id
+from hecton.forge.pack.packed import Options
 from hecton.forge.pack.reading import READERS
 from hecton.inputs import InputError, Progress, parse_quality, silent
 from hecton.project.delivery import Delivery
@@ -56,12 +54,7 @@ def find_meshes(paths: Sequence[Path | str]) -> list[Path]:
 def _ids(files: Sequence[Path]) -> Iterator[str]:
     taken: set[str] = set()
     for file in files:
-        plain = unicodedata.normalize("NFKD", file.stem).encode("ascii", "ignore").decode()
-        stem = "_".join(re.findall(r"[A-Za-z0-9]+", plain))[:48].rstrip("_")
-        try:
-            AssetSpec(stem, "")
-        except InputError:
-            stem = f"mesh_{stem}".rstrip("_")
+        stem = mesh_id(file)
         choices = (
             stem,
             f"{stem}_{file.suffix[1:].lower()}",
@@ -74,14 +67,14 @@ def _ids(files: Sequence[Path]) -> Iterator[str]:
 
 def _batches(
     files: Mapping[str, Path], options: Options, refused: dict[Path, str], progress: Progress
-) -> Iterator[list[ReadySpec]]:
+) -> Iterator[list[MeshSpec]]:
     batch, triangles = [], 0
     for name, file in files.items():
         progress(f"reading {file.name}")
         try:
-            recipe = PackedMesh(file, options)
-            batch.append(ReadySpec(name, recipe.name, recipe.seed, made=recipe, fingerprint=recipe.fingerprint()))
-            triangles += len(recipe.mesh)
+            spec = MeshSpec(name, file=file, options=options)
+            triangles += len(spec.made.mesh)
+            batch.append(spec)
         except InputError as error:
             refused[file] = str(error)
         if triangles >= _BATCH_TRIANGLES:
@@ -110,14 +103,12 @@ def pack(
 ) -> PackResult:
     """Pack files, or folders of them. One that is refused or fails its gates does not stop the others."""
     require_project(into, renames)
-    options = Options(
-        asset_class and asset_class.casefold(), scale, up.casefold(), material and material.casefold(), outside_textures
-    )
+    options = Options.of(asset_class, scale, up, material, outside_textures)
     files, level = find_meshes(meshes), parse_quality("middle" if quality is None else quality)
     ids, folders, started = list(_ids(files)), {file.parent for file in files}, time.perf_counter()
 
     def is_gone(pin: Pin) -> bool:
-        return bool(pin.source) and not any((folder / pin.source).exists() for folder in folders)
+        return bool(pin.source) and not pin.kit and not any((folder / pin.source).exists() for folder in folders)
 
     with open_project(into, dry_run, progress) as project:
         delivery = project and Delivery(project, ids, renames or {}, Kit([]))

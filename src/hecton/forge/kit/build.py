@@ -18,8 +18,9 @@ from hecton.forge.geometry.cores import using_cores
 from hecton.forge.job import Job, Outcome, failure, run_job
 from hecton.forge.kit import atlas
 from hecton.forge.kit.ledger import Ledger, digest, locked_ledger
-from hecton.forge.kit.spec import MOST_ASSETS, AssetSpec, Kit, PinnedKit, ReadySpec
+from hecton.forge.kit.spec import MOST_ASSETS, AssetSpec, Kit, MeshSpec, PinnedKit
 from hecton.forge.pipeline import Order
+from hecton.forge.recipe import Recipe
 from hecton.forge.registry import describe, find_recipe, is_file, recipe_file
 from hecton.inputs import InputError, Progress, nearest, parse_quality, read_bytes, silent, validate, write_atomic
 from hecton.kernel.sources import source_hash
@@ -159,8 +160,8 @@ def read_textures(folder: Path | None) -> dict[str, bytes]:
 
 def claim_of(spec: AssetSpec) -> tuple[atlas.Claim, dict[str, Any], Path]:
     """An asset's claim to a cell, all its parameters, and its recipe's file."""
-    made = spec.made if isinstance(spec, ReadySpec) else None
-    kind = type(made) if made else find_recipe(spec.recipe)
+    made = spec.made if isinstance(spec, MeshSpec) else None
+    kind: type[Recipe[Any]] = type(made) if made else find_recipe(spec.recipe)
     parameters = made.parameters if made else validate(spec.parameters, kind.parameters_type, f"{spec.id}: parameters")
     try:
         recipe = made or kind(parameters, spec.seed_number)
@@ -238,8 +239,8 @@ def plan(kit: Kit, ledger: Ledger | None = None, prune: bool = False) -> dict[st
             source_hash(file),
             common,
         ]
-        if isinstance(spec, ReadySpec):
-            job, inputs = replace(job, made=spec.made), [*inputs, spec.fingerprint]
+        if isinstance(spec, MeshSpec):
+            job, inputs = replace(job, made=spec.made), [*inputs, spec.made.fingerprint()]
         planned[spec.id] = Planned(job, digest(json.dumps(inputs, sort_keys=True).encode()), claim.home)
     return planned
 

@@ -10,9 +10,11 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any, BinaryIO
 
-from hecton.inputs import InputError, Progress, silent, write_atomic
+from hecton.inputs import InputError, Progress, cache_dir, silent, write_atomic
 
 LEDGER_FORMAT = 1
+_CACHES = ("kits", "projects")
+"""Folders of the cache. Nothing in them is a user's, so what is damaged or unrecorded there is just made again."""
 
 
 def digest(data: bytes) -> str:
@@ -40,7 +42,14 @@ class Ledger:
 
     def __init__(self, root: Path) -> None:
         self.root, self._folder = root, root / ".forge" / "ledger"
-        self.entries = {path.stem: self._read(path) for path in sorted(self._folder.glob("*.json"))}
+        self._disposable = any(root.resolve().is_relative_to((cache_dir() / name).resolve()) for name in _CACHES)
+        self.entries: dict[str, Entry] = {}
+        for path in sorted(self._folder.glob("*.json")):
+            try:
+                self.entries[path.stem] = self._read(path)
+            except InputError:
+                if not self._disposable:
+                    raise
 
     @staticmethod
     def _read(path: Path) -> Entry:
@@ -86,7 +95,7 @@ class Ledger:
         }
         changed = [path for path in files if self._hash(path) != hashes[path]]
         for path in changed:
-            if path not in old.files and (self.root / path).exists():
+            if not self._disposable and path not in old.files and (self.root / path).exists():
                 raise InputError(
                     f"{self.root / path}: was not written by Hecton; move it, or forge into another folder"
                 )

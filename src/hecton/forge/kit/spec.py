@@ -2,16 +2,18 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import Field, StrictInt, StrictStr
+from pydantic import Field, StrictInt, StrictStr, model_validator
 
 from hecton.assets.model import Cell
 from hecton.forge.kit.mapping import UnitySettings
-from hecton.forge.recipe import Recipe
+from hecton.forge.pack.packed import Options, PackedMesh
 from hecton.forge.registry import is_file
 from hecton.inputs import InputError, Model, load_toml, parse_quality
 
@@ -19,6 +21,7 @@ KIT_FORMAT = 1
 MOST_ASSETS = 10_000
 _ID = re.compile(r"[A-Za-z][A-Za-z0-9]*([_-][A-Za-z0-9]+)*")
 _LONGEST_ID = 64
+_OF_A_RECIPE, _OF_A_MESH = {"seed", "seeds", "parameters"}, {"asset_class", "scale", "up", "material"}
 _DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
 
@@ -51,11 +54,20 @@ class AssetSpec:
 
 
 @dataclass(frozen=True)
-class ReadySpec(AssetSpec):
-    """An asset whose recipe is already made, as a packed mesh's is."""
+class MeshSpec(AssetSpec):
+    """A team's own model, to be packed. The file is read when it is first needed."""
 
-    made: Recipe[Any] = field(kw_only=True)
-    fingerprint: str = field(kw_only=True)
+    recipe: str = PackedMesh.name
+    file: Path = field(kw_only=True)
+    options: Options = field(kw_only=True)
+
+    @cached_property
+    def made(self) -> PackedMesh:
+        return PackedMesh(self.file, self.options)
+
+    @property
+    def seed_number(self) -> int:
+        return self.made.seed
 
 
 @dataclass(frozen=True)
@@ -85,11 +97,27 @@ Seed = Annotated[StrictInt, Field(ge=0, lt=2**63)] | StrictStr
 
 
 class _Entry(Model):
-    recipe: str
+    recipe: str = ""
+    mesh: str = ""
     id: str | None = None
     seed: Seed | None = None
     seeds: Annotated[list[Seed] | dict[str, Seed], Field(min_length=1, max_length=MOST_ASSETS)] | None = None
     parameters: dict[str, Any] = Field(default_factory=dict)
+    asset_class: str | None = Field(None, alias="class")
+    scale: float = Field(1.0, ge=1e-9, le=1e9)
+    up: str = "y"
+    material: str | None = None
+
+    @model_validator(mode="after")
+    def _is_one_kind(self) -> Self:
+        if bool(self.recipe) == bool(self.mesh):
+            raise ValueError("needs either a recipe or a mesh")
+        if self.seed is not None and self.seeds is not None:
+            raise ValueError("has both seed and seeds; keep one")
+        kind, others = ("mesh", _OF_A_RECIPE) if self.mesh else ("recipe", _OF_A_MESH)
+        if strays := sorted(self.model_fields_set & others):
+            raise ValueError(f"has a {kind}, which takes no {strays[0].removeprefix('asset_')}")
+        return self
 
 
 class _KitFile(Model):
@@ -107,23 +135,35 @@ def default_id(recipe: str) -> str:
     return re.sub(r"[^A-Za-z0-9]+", "_", Path(recipe).stem).strip("_") if is_file(recipe) else recipe.casefold()
 
 
+def mesh_id(file: Path) -> str:
+    """The id of a mesh that is given none: as much of its file's name as an id can hold."""
+    plain = unicodedata.normalize("NFKD", file.stem).encode("ascii", "ignore").decode()
+    stem = "_".join(re.findall(r"[A-Za-z0-9]+", plain))[:48].rstrip("_")
+    return stem if _ID.fullmatch(stem) and not _DEVICES.fullmatch(stem) else f"mesh_{stem}".rstrip("_")
+
+
+def _mesh_spec(entry: _Entry, folder: Path) -> MeshSpec:
+    file = folder / entry.mesh
+    options = Options.of(entry.asset_class, entry.scale, entry.up, entry.material)
+    return MeshSpec(mesh_id(file) if entry.id is None else entry.id, file=file, options=options)
+
+
+def _recipe_specs(entry: _Entry, folder: Path) -> list[AssetSpec]:
+    recipe = str(folder / entry.recipe) if is_file(entry.recipe) else entry.recipe
+    stem = default_id(recipe) if entry.id is None else entry.id
+    if entry.seeds is None:
+        return [AssetSpec(stem, recipe, 1 if entry.seed is None else entry.seed, entry.parameters)]
+    named = entry.seeds.items() if isinstance(entry.seeds, dict) else zip(entry.seeds, entry.seeds, strict=True)
+    return [AssetSpec(f"{stem}_{name}", recipe, seed, entry.parameters) for name, seed in named]
+
+
 def load_kit(path: Path | str) -> Kit:
     """The kit in a TOML file. Paths in it are relative to the file."""
     path = Path(path)
-    table, assets = load_toml(path, _KitFile), []
+    table, assets = load_toml(path, _KitFile), list[AssetSpec]()
     try:
-        for number, entry in enumerate(table.asset):
-            if entry.seed is not None and entry.seeds is not None:
-                raise InputError(f"asset[{number}]: has both seed and seeds; keep one")
-            recipe = str(path.parent / entry.recipe) if is_file(entry.recipe) else entry.recipe
-            stem = default_id(recipe) if entry.id is None else entry.id
-            if entry.seeds is None:
-                assets.append(AssetSpec(stem, recipe, 1 if entry.seed is None else entry.seed, entry.parameters))
-            else:
-                named = (
-                    entry.seeds.items() if isinstance(entry.seeds, dict) else zip(entry.seeds, entry.seeds, strict=True)
-                )
-                assets += [AssetSpec(f"{stem}_{name}", recipe, seed, entry.parameters) for name, seed in named]
+        for entry in table.asset:
+            assets += [_mesh_spec(entry, path.parent)] if entry.mesh else _recipe_specs(entry, path.parent)
         quality = parse_quality(table.quality)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None

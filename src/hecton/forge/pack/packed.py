@@ -61,6 +61,19 @@ class Options:
         if not 1e-9 <= self.scale <= 1e9:
             raise InputError(f"--scale is {self.scale:g}, and must be a positive factor, such as 0.01 for centimetres")
 
+    @classmethod
+    def of(
+        cls, asset_class: str | None, scale: float, up: str, material: str | None, outside_textures: bool = False
+    ) -> "Options":
+        """From names as a user types them, in either case."""
+        return cls(
+            asset_class and asset_class.casefold(),
+            scale,
+            up.casefold(),
+            material and material.casefold(),
+            outside_textures,
+        )
+
 
 class Provenance(Parameters):
     """What the manifest records of the source and of what was done to it."""
