@@ -325,3 +325,8 @@ def test_bad_kit_is_refused_before_anything_is_written(tmp_path, entry, message)
     with pytest.raises(InputError, match=message):
         build(load_kit(tmp_path / "kit.toml"), tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_a_namespace_is_the_same_however_its_accents_are_stored(tmp_path):
+    (tmp_path / "kit.toml").write_text('namespace = "re\u0301cif"\n[[asset]]\nrecipe = "kelp"\n', encoding="utf-8")
+    assert load_kit(tmp_path / "kit.toml").namespace == "r\u00e9cif"

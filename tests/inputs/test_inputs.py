@@ -32,6 +32,7 @@ def test_any_editor_saves_the_same_settings(tmp_path, encoding):
         ('name = "a"\nNAME = "b"', "given twice"),
         ("", "name: is required"),
         ("name = ", "not valid TOML"),
+        ("# pasted\nname =\u00a0'a'", r"line 2.*name =\\xa0"),
     ],
 )
 def test_errors_name_file_key_and_fix(tmp_path, text, message):

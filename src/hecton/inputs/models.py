@@ -1,7 +1,9 @@
 """TOML files, validated by typed models, with errors that name the file, the key and the fix."""
 
+import re
 import tomllib
 import typing
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -59,6 +61,20 @@ def keyed_by(choices: Iterable[str], what: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def matching(pattern: str, wanted: str) -> AfterValidator:
+    """For text of a set form, which the error describes in words."""
+
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(f"should be {wanted}, not {text[:60]!r}")
+        return text
+
+    return AfterValidator(check)
+
+
+COMPOSED = AfterValidator(lambda text: unicodedata.normalize("NFC", text))
+"""For text that is hashed, since an accent can be stored in two ways that look alike."""
+
 M = TypeVar("M", bound=BaseModel)
 
 
@@ -69,10 +85,14 @@ def load_toml(path: Path, model: type[M]) -> M:
 
 def read_toml(path: Path) -> dict[str, Any]:
     """A TOML file's tables, not yet validated."""
+    text = read_text(path, TOML_LIMIT)
     try:
-        return tomllib.loads(read_text(path, TOML_LIMIT))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: is not valid TOML: {error}") from None
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1].strip(" \t\r") if place else ""
+        shown = f": {line[:60]!r}" if line else ""  # as a literal, which shows a no-break space for what it is
+        raise InputError(f"{path}: is not valid TOML: {error}{shown}") from None
     except RecursionError:
         raise InputError(f"{path}: is nested too deeply") from None
 

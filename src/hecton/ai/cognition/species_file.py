@@ -20,7 +20,7 @@ from hecton.ai.cognition.species import (
 from hecton.ai.vocabulary import Intent, Sense
 from hecton.data.records import rows
 from hecton.inputs import Model, load_toml
-from hecton.inputs.models import keyed_by
+from hecton.inputs.models import keyed_by, matching
 from hecton.kernel.enums import Choice
 
 BUILT_IN = Path(__file__).with_name("species.toml")
@@ -50,7 +50,7 @@ class SpeciesSettings(Model):
     """`docs/species.md` explains each key."""
 
     id: int = Field(ge=1, le=MAX_SPECIES_ID)
-    name: str = Field(pattern=r"^[A-Za-z][A-Za-z0-9_]{0,30}$")
+    name: Annotated[str, matching(r"[A-Za-z][A-Za-z0-9_]{0,30}", "a letter and up to 30 letters, digits or _")]
     rank: int = Field(0, ge=0, le=100)
     eats: list[Literal["forage", "schools", "creatures"]] = []
     tokens: float = Field(0, ge=0, le=1000)

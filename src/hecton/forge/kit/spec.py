@@ -16,6 +16,7 @@ from hecton.forge.kit.mapping import UnitySettings
 from hecton.forge.pack.packed import Options, PackedMesh
 from hecton.forge.registry import is_file
 from hecton.inputs import InputError, Model, load_toml, parse_quality
+from hecton.inputs.models import COMPOSED
 
 KIT_FORMAT = 1
 MOST_ASSETS = 10_000
@@ -122,7 +123,7 @@ class _Entry(Model):
 
 class _KitFile(Model):
     format: int = Field(KIT_FORMAT, ge=1, le=KIT_FORMAT)
-    namespace: str = Field("hecton", min_length=1, max_length=200)
+    namespace: Annotated[str, COMPOSED] = Field("hecton", min_length=1, max_length=200)
     quality: float | str = "middle"
     textures: str | None = None
     lightmaps: bool = False

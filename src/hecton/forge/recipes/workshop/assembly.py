@@ -12,9 +12,10 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop.finishes import INK, Finish
 from hecton.forge.recipes.workshop.tooling import Tooling, Y
+from hecton.inputs.models import matching
 
-Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
-Text = Annotated[str, Field(max_length=14, pattern=r"^[ -~]*$")]
+Colour = Annotated[str, matching(r"#[0-9a-fA-F]{6}", "a colour such as #d9822b")]
+Text = Annotated[str, Field(max_length=14), matching(r"[ -~]*", "plain ASCII")]
 """The stencil's font has plain ASCII only."""
 Share = Annotated[float, Field(ge=0.0, le=1.0)]
 
