@@ -1,15 +1,18 @@
 """The cost of a frame of `hecton play`, and its memory over a long dive, with the cautious bot at the controls.
 
-The peer for the frame rate is the same adapter clearing and reading back a picture of the same size.
+The peer for the frame rate is pygfx drawing and reading back an empty scene of the same size.
+Name `frame_rate`, `memory` or `python_share` to run only those.
 """
 
 import resource
+import sys
 import tempfile
 import time
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
+import pygfx as gfx
 
 from hecton.api.play import build_presenter
 from hecton.dive.scenario import load_scenario
@@ -17,7 +20,6 @@ from hecton.dive.session import Dive
 from hecton.dive.state import DIVER, OBJECTIVES
 from hecton.inputs import QUALITIES, silent
 from hecton.play.game import Game, Keys
-from hecton.play.renderer import PLAIN
 from hecton.play.replays import hold
 
 SIZE = (960, 540)
@@ -44,61 +46,68 @@ def along_the_route(game):
 
 def python_share():
     presenter, game = new_game("high")
-    spent, swarm = [], []
+    spent = []
     for _ in along_the_route(game):
         for _ in range(30):
             began = time.thread_time()
             _, camera, seconds = game.frame(Keys(), 1 / 60, 16 / 9)
-            spent.append(time.thread_time() - began)
+            planned = time.thread_time()
             presenter.step_fish(camera, seconds)
-            swarm.append(time.thread_time() - began - spent[-1])
-    middle, worst = 1e3 * np.percentile(spent, (50, 95))
-    print(f"high: Python takes {middle:.2f} ms a frame, {worst:.2f} ms at the 95th percentile (target 4 ms)")
-    print(f"high: submitting the swarm's passes takes {1e3 * np.median(swarm):.2f} ms more")
+            spent.append((planned - began, time.thread_time() - began))
+            presenter.renderer.device.queue.on_submitted_work_done_sync()  # or the adapter would share these cores
+    for name, costs in zip(
+        ("ticks, cast, HUD and culling", "with the swarm's passes"), np.transpose(spent), strict=True
+    ):
+        middle, worst = 1e3 * np.percentile(costs, (50, 95))
+        print(f"high, Python a frame: {name}: {middle:.2f} ms, {worst:.2f} ms at the 95th percentile (target 4 ms)")
+
+
+def timed(work):
+    """Seconds by the clock, of every thread's processor time, and of Python's."""
+    clocks = (time.perf_counter, time.process_time, time.thread_time)
+    began = [clock() for clock in clocks]
+    work()
+    return np.array([clock() for clock in clocks]) - began
+
+
+def draw_frame(presenter, game, seconds, size):
+    plan, camera, seconds = game.frame(Keys(), seconds, 16 / 9)
+    presenter.step_fish(camera, seconds)
+    presenter.renderer.picture(plan, size)
 
 
 def frame_rate():
     presenter, game = new_game("compact")
-    renderer, costs, clears = presenter.renderer, [], []
-    view, device = renderer.gpu.target(SIZE, PLAIN), renderer.gpu.device
+    plain = gfx.WgpuRenderer(gfx.Texture(dim=2, size=SIZE, format="rgba8unorm"), pixel_scale=1, ppaa="none")
+
+    def draw_nothing():
+        plain.render(gfx.Scene(), gfx.NDCCamera())
+        plain.snapshot()
+
+    costs, empties = [], []
     for _ in along_the_route(game):
-        tries = []
-        for _ in range(4):
-            wall, cpu = time.perf_counter(), time.process_time()
-            plan, camera, seconds = game.frame(Keys(), 0.1, 16 / 9)
-            presenter.step_fish(camera, seconds)
-            renderer.draw(plan, view)
-            renderer.gpu.read(view)
-            tries.append((time.perf_counter() - wall, time.process_time() - cpu))
-        costs.append(np.min(tries, axis=0))
-        began, encoder = time.process_time(), device.create_command_encoder()
-        encoder.begin_render_pass(color_attachments=[{"view": view, "load_op": "clear", "store_op": "store"}]).end()
-        device.queue.submit([encoder.finish()])
-        renderer.gpu.read(view)
-        clears.append(time.process_time() - began)
-    (wall, cpu), (slowest, dearest) = np.median(costs, axis=0), np.max(costs, axis=0)
-    print(f"compact at {SIZE[0]}x{SIZE[1]} on {device.adapter.info['device']}:")
+        frames = [timed(lambda: draw_frame(presenter, game, 0.1, SIZE)) for _ in range(6)]
+        costs.append(np.median(frames[1:], axis=0))  # the first may compile a shader
+        empties.append(timed(draw_nothing)[0])
+    (wall, cpu, python), (slowest, dearest, _) = np.median(costs, axis=0), np.max(costs, axis=0)
+    print(f"compact at {SIZE[0]}x{SIZE[1]} on {presenter.renderer.device.adapter.info['device']}:")
     print(f"  {1 / wall:.1f} frames a second, {1 / slowest:.1f} at the slowest stop (target 10)")
-    print(f"  {1e3 * cpu:.0f} ms of CPU a frame, {1e3 * dearest:.0f} at most; clearing alone {1e3 * min(clears):.1f}")
+    print(f"  {1e3 * cpu:.0f} ms of CPU a frame, {1e3 * dearest:.0f} at most; {1e3 * python:.0f} in Python's thread")
+    print(f"  pygfx with an empty scene: {1 / np.median(empties):.0f} frames a second")
 
 
 def memory():
     presenter, game = new_game("compact")
-    view = presenter.renderer.gpu.target((96, 54), PLAIN)
     game.dive.arena.view(OBJECTIVES)["cut_s"] *= 10  # so that the dive lasts
     for frame in range(2400):
         game.dive.arena.view(DIVER)["health"] = 1
-        plan, camera, seconds = game.frame(Keys(), 0.5, 16 / 9)
-        presenter.step_fish(camera, seconds)
-        if frame % 10 == 0:
-            presenter.renderer.draw(plan, view)
-            presenter.renderer.gpu.read(view)
+        draw_frame(presenter, game, 0.5, (96, 54))
         if frame % 600 == 599:
             resident = int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize()
             print(f"  {resident / 2**20:.0f} MiB resident at {game.dive.tick / 1800:.0f} minutes")
 
 
 if __name__ == "__main__":
-    python_share()
-    frame_rate()
-    memory()
+    parts = {part.__name__: part for part in (frame_rate, memory, python_share)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

@@ -103,7 +103,7 @@ def test_every_cue_is_heard_and_captioned_and_the_black_box_explains_the_bite(pr
     told = [notice for notice in heard if notice.sound in ("call", "silhouette", "contact")]
     assert len(given) and [notice.tick for notice in told] == given["tick"].tolist()
     assert all(notice.text and notice.position is not None for notice in told)
-    assert {notice.sound for notice in heard} <= set(presenter.renderer.scenery.sounds())
+    assert {notice.sound for notice in heard} <= set(presenter.planner.scenery.sounds())
     assert len(dive.inputs) == 1
     words = "\n".join(ending(dive))
     assert all(part in words for part in ("Killed by the stalker", "Heard: its call", "Seen:", "Why it attacked: it"))

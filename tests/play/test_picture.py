@@ -15,10 +15,8 @@ from hecton.dive.session import Dive
 from hecton.forge import load_kit
 from hecton.forge.registry import recipe_names
 from hecton.inputs import silent
-from hecton.play.audio import Mixer, speakers
-from hecton.play.cues import Notice, direction
 from hecton.play.culling import settle
-from hecton.play.renderer import PLAIN, Shot
+from hecton.play.planning import Shot
 from hecton.play.replays import Replay
 from hecton.play.shots import shoot
 from hecton.play.view import Camera
@@ -28,9 +26,7 @@ NORTH = Camera(np.array([0.0, -5, -20]), 0.0, 0.0, 16 / 9, 50.0)
 
 
 def drawn(renderer, shot):
-    view = renderer.gpu.target((160, 90), PLAIN)
-    renderer.draw(renderer.plan(shot), view)
-    return renderer.gpu.read(view).astype(int)
+    return renderer.picture(renderer.planner.plan(shot), (160, 90)).astype(int)
 
 
 def test_the_kit_uses_every_recipe():
@@ -38,10 +34,10 @@ def test_the_kit_uses_every_recipe():
 
 
 def test_a_lod_does_not_flicker_at_its_distance():
-    level, seen = np.zeros(1, np.int8), []
+    level, seen = 0, []
     for away in (9, 10.5, 9.5, 10.5, 11.5, 9.5, 10.5, 8.5, 50):
-        level = settle(level, np.array([away]), (10, 20))
-        seen.append(int(level[0]))
+        level = settle(level, float(away), (10.0, 20.0, 90.0))
+        seen.append(level)
     assert seen == [0, 0, 0, 0, 1, 1, 1, 0, 2]
 
 
@@ -51,28 +47,14 @@ def test_culling_keeps_whatever_projects_into_the_picture():
     assert (camera.sees(offsets, np.zeros(2000)) == (np.maximum(abs(x), abs(y)) < w)).all()
 
 
-def test_sound_caption_and_picture_agree_on_the_side():
-    place, mixer = NORTH.eye + np.array([-6, 0, 7]), Mixer({"sea": np.zeros(9), "call": np.ones(64)})
-    mixer.listener = NORTH
-    mixer.play(Notice(0, "call", "", place))
-    left, right = mixer.mix(64).mean(axis=0)
-    assert (NORTH.matrix @ (*place, 1))[0] > 0 and right > 2 * left > 0
-    assert direction(NORTH, place) == "ahead right"
-    assert direction(NORTH, NORTH.eye + np.array([0, 9, -5])) == "behind, above"
-    assert not mixer.mix(64).any()
-    with speakers(mixer):  # raises nothing where there is no device
-        pass
-
-
 def test_bones_pose_a_mesh_as_the_forge_does(presenter):
-    model = presenter.renderer.models[presenter.renderer.ids.index("reef_fish")]
+    model = presenter.planner.models[presenter.planner.ids.index("reef_fish")]
     clip = next(clip for clip in read_clips(model.package) if clip.name == "death")
     rotations, places = clip.poses(model.package.joints)
-    wanted, vertices = (
-        posed(model.package.meshes()[0], model.package.joints, rotations[-1], places[-1]),
-        model.level(0)[0],
-    )
-    bones = np.einsum("vjrc,vj->vrc", model.motions["death"].at(1.0)[vertices["joints"]], vertices["weights"])
+    wanted = posed(model.package.meshes()[0], model.package.joints, rotations[-1], places[-1])
+    vertices, skin, _ = model.level(0)
+    weights = np.c_[skin["weights"], 1 - skin["weights"].sum(axis=1)]
+    bones = np.einsum("vjrc,vj->vrc", model.motions["death"].at(1.0)[skin["joints"]], weights)
     moved = np.einsum("vrc,vc->vr", bones[..., :3], vertices["position"]) + bones[..., 3]
     assert np.abs(moved - wanted).max() < 1e-5 < 0.05 < np.abs(moved - vertices["position"]).max()
 
@@ -84,7 +66,7 @@ def test_water_takes_the_red_first_and_the_lamp_lights_the_deep(presenter, dive,
     (red, _, blue), (far_red, _, far_blue) = (drawn(renderer, Shot(c, 0.0)).mean(axis=(0, 1)) for c in (near, far))
     assert far_red / far_blue < 0.95 * red / blue
     assert np.abs(drawn(renderer, Shot(near, 0.0)) - drawn(renderer, Shot(near, 1.0))).mean() > 2  # the caustics move
-    monkeypatch.setattr(renderer, "sea", replace(renderer.sea, surface_y=60.0))
+    monkeypatch.setattr(presenter.planner, "sea", replace(presenter.planner.sea, surface_y=60.0))
     dark, lit = (drawn(renderer, Shot(near, 0.0, lamp=lamp)).mean() for lamp in (0.0, 1.0))
     assert dark < 0.4 * blue and lit > 2 * dark
 
@@ -102,7 +84,7 @@ def test_a_school_is_drawn_from_the_swarm(presenter, dive, loaded, steps):
 
 def test_a_level_of_voxels_gets_ground_that_faces_the_water(presenter):
     level = Level.from_shapes((-8, -12, -8), (8, 0, 8), 1.0, heights=np.full((17, 17), -9.0))
-    vertices, faces, chunks = ground_mesh(replace(presenter.stage, level=level, seabed=None))
+    vertices, faces, chunks = ground_mesh(replace(presenter.stage, level=level, seabed=None), np.zeros((0, 0)))
     corners = vertices[faces[np.abs(vertices[faces[:, 0]][:, [0, 2]]).max(axis=1) < 4]]
     facing = np.cross(corners[:, 1, :3] - corners[:, 0, :3], corners[:, 2, :3] - corners[:, 0, :3])
     assert len(corners) and (facing[:, 1] > 0).all() and (corners[..., 4] > 0.9).all()

@@ -72,7 +72,7 @@ def test_no_display_or_adapter_says_what_to_do(run_cli, device, tmp_path, lack, 
 
 
 def test_no_extra_says_what_to_install(monkeypatch, tmp_path):
-    monkeypatch.setitem(sys.modules, "wgpu", None)
+    monkeypatch.setitem(sys.modules, "pygfx.renderers.wgpu", None)
     with pytest.raises(InputError, match=r"hecton\[play\]"):
         play(out=tmp_path)
 

@@ -18,11 +18,11 @@ from hecton.dive.session import Dive
 from hecton.dive.styles import PERSON, require_bot
 from hecton.inputs import InputError, Progress, parse_quality, silent
 from hecton.inputs.outputs import prepare_folder
+from hecton.play.drawing import open_device
 from hecton.play.ending import ending
 from hecton.play.game import Game
-from hecton.play.gpu import open_device
+from hecton.play.planning import Planner, Sea
 from hecton.play.presenter import Presenter
-from hecton.play.renderer import Renderer, Sea
 from hecton.play.replays import Playback, Replay
 from hecton.play.shots import require_own_animation, shoot
 from hecton.play.view import Detail
@@ -57,13 +57,15 @@ def parse_size(text: str) -> tuple[int, int]:
 
 
 def build_presenter(scenario: Scenario, quality: float, jobs: int | None, progress: Progress) -> Presenter:
-    device = open_device()
+    open_device()
+    from hecton.play.drawing.renderer import Renderer
+
     packages = forge_assets(scenario, None, quality, jobs, progress)
     stage, water = assemble(scenario, quality=quality, jobs=jobs, progress=progress), scenario.settings.water
     scenery = cached_scenery(stage, packages, progress)
     progress("loading the scene")
     sea = Sea(0.0 if stage.seabed else stage.level.high[1], water.visibility_m, water.twilight_m)
-    return Presenter(Renderer(device, packages, scenery, sea, Detail(quality)), stage)
+    return Presenter(Renderer(Planner(packages, scenery, sea, Detail(quality))), stage)
 
 
 def _new_folders(out: Path) -> Iterator[Path]:
@@ -131,7 +133,8 @@ def play(
         return made
 
     with ExitStack() as stack:
-        device, glfw = open_device(), stack.enter_context(display()) if shots is None else None
+        open_device()
+        glfw = stack.enter_context(display()) if shots is None else None
         if not playback:
             prepare_folder(out, [QUICK_SAVE])
         if shots is not None:
@@ -151,7 +154,7 @@ def play(
             result.shots, dive = shoot(presenter, watched, Path(shots), size, progress)
             return _concluded(result, dive, recorded)
         game = Game(presenter, playback or dive, out / QUICK_SAVE, record)
-        window = Window(glfw, device, size, f"Hecton: {loaded.settings.name}")
+        window = Window(glfw, size, f"Hecton: {loaded.settings.name}")
         progress("diving")
         frames, seconds = window.run(game, presenter)
     result.frames_per_s = round(frames / seconds, 1) if seconds else None

@@ -4,14 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage
+from scipy import ndimage, sparse
 
 from hecton.assemble.cards import surface_points, triangle_areas
+from hecton.assemble.ground import BEYOND_M
 from hecton.assemble.tiles import as_pixels, noise, ramp
 from hecton.assets import Package
 from hecton.assets.arrays import Array, compose, rotate
 from hecton.assets.looks import bounding_ball, made_by
-from hecton.assets.scenery import STAND
+from hecton.assets.model import RenderMesh
+from hecton.assets.scenery import STAND, height_on
 from hecton.dive.stage import Stage
 
 COVER_PIXELS = 1536
@@ -41,6 +43,10 @@ HABITATS = (
     Habitat("glow_anemone", 0.16, (30, 500), (0.7, 2.4), "reef", 0.8),
     Habitat("kelp", 0.2, (8, 42), (0.65, 1.6), "grove", 0.0),
     Habitat("kelp", 0.05, (0, 34), (0.14, 0.3), "fringe", 0.0),
+    Habitat("kelp", 0.9, (0, 30), (0.12, 0.24), "meadow", 0.3),
+    Habitat("branching_coral", 0.45, (0, 30), (0.25, 0.6), "reef", 0.9),
+    Habitat("brain_coral", 0.25, (0, 34), (0.2, 0.5), "reef", 1.0, 0.1),
+    Habitat("strata_boulder", 0.35, (0, 500), (0.12, 0.45), "reef", 1.0, 0.2),
     Habitat("strata_boulder", 0.06, (0, 500), (0.3, 1.3), "fringe", 1.0, 0.12),
     Habitat("basalt_columns", 0.004, (28, 500), (0.2, 0.45), "reef", 0.6, 0.3),
     Habitat("seabed_shelf", 0.0012, (0, 30), (0.5, 0.7), "flat", 1.0, 0.3),
@@ -49,11 +55,22 @@ ON_ROCKS = ("branching_coral", "plate_coral", "brain_coral", "glow_anemone")
 DEBRIS = ("corridor", "airlock", "pipe_junction")
 
 
+def _body(mesh: RenderMesh) -> Array:
+    """The faces of a rock itself, without the small separate growths that it was forged with."""
+    corners = np.unique(mesh.positions, axis=0, return_inverse=True)[1].ravel()[mesh.faces]
+    links = (np.ones(2 * len(corners)), (corners[:, :2].ravel(), corners[:, 1:].ravel()))
+    pieces = sparse.csgraph.connected_components(sparse.coo_array(links, (corners.max() + 1,) * 2))[1][corners[:, 0]]
+    areas = np.bincount(pieces, triangle_areas(mesh.positions[mesh.faces]))
+    return np.asarray(mesh.faces[areas[pieces] > 0.05 * areas.max()])
+
+
 class Dresser:
-    def __init__(self, stage: Stage, packages: Mapping[str, Package], ground: Array, faces: Array) -> None:
+    def __init__(
+        self, stage: Stage, packages: Mapping[str, Package], ground: Array, faces: Array, floor: Array
+    ) -> None:
         self._stage, self._packages, self._ids = stage, packages, list(packages)
         self._random = np.random.default_rng(stage.settings.terrain.seed)
-        self._ground, self._faces = ground, faces
+        self._ground, self._faces, self._floor = ground, faces, floor
         low, high = ground[:, :3].min(axis=0), ground[:, :3].max(axis=0)
         self.box = np.array([low[0], low[2], max(high[0] - low[0], high[2] - low[2])], np.float32)
         self._surface_y = 0.0 if stage.seabed else stage.level.high[1]
@@ -67,6 +84,14 @@ class Dresser:
             np.array([rock.position for rock in stage.placements]).reshape(-1, 3),
             np.array([2.5 + rock.scale * bounding_ball(packages[rock.asset])[1] for rock in stage.placements]),
         )
+        if stage.seabed:
+            banked = floor - np.pad(stage.seabed.heights, BEYOND_M, mode="reflect")
+            self._patches += 3 * ndimage.zoom(ramp(0, 0.4, banked).T, COVER_PIXELS / len(floor), order=1)
+        # The diver stays longest at the ore, so it lies in a garden, with kelp farther out.
+        work = np.array([stage.locate(place) for place in stage.settings.resources]).reshape(-1, 3)
+        garden, around = (self._blots(work, np.full(len(work), radius_m)) for radius_m in (12.0, 26.0))
+        self._patches += (0.35 + 0.45 * self._kinds - self._patches) * np.minimum(1, 1.4 * garden)
+        self._groves += 1.3 * np.maximum(0, around - 1.5 * garden) * (1 + 0.6 * self._kinds)
 
     def _texel(self, points: Array) -> tuple[Array, Array]:
         across, down = np.clip((points[:, ::2] - self.box[:2]) / self.box[2] * COVER_PIXELS, 0, COVER_PIXELS - 1).T
@@ -95,6 +120,7 @@ class Dresser:
             "reef": reef * footing * (1 - 0.7 * kelp) + 0.012 * footing,
             "grove": kelp * ramp(0.75, 0.9, normals[:, 1]),
             "fringe": ramp(-0.8, -0.1, patch) * (1 - 0.6 * reef) * footing,
+            "meadow": ramp(-0.1, -0.6, patch) * ramp(1.1, 1.4, self._kinds[self._texel(points)]) * footing,
             "flat": ramp(-0.3, -0.7, patch) * ramp(0.985, 0.995, normals[:, 1]),
         }
 
@@ -102,9 +128,9 @@ class Dresser:
         """Which points are out of the way of the diver's work."""
         stage, settings = self._stage, self._stage.settings
         clear = np.ones(len(points), bool)
-        for place in (*settings.resources, *settings.air, *settings.vents, *([settings.pod] * (room_m > 3))):
+        for place in (*settings.resources, *settings.air, *settings.vents):
             clear &= np.linalg.norm((points - stage.locate(place))[:, ::2], axis=1) > room_m
-        for prop in settings.props:
+        for prop in (*settings.props, settings.pod):
             clear &= (room_m < 3) | (np.linalg.norm((points - stage.locate(prop))[:, ::2], axis=1) > 3.6 * room_m)
         if stage.wreck:
             low, high = np.subtract(stage.wreck.low, (0, 9, 3)), np.add(stage.wreck.high, (0, 9, 0))
@@ -140,7 +166,7 @@ class Dresser:
             (top, bottom), (least, most) = habitat.depth_m, habitat.scale
             thrives = beds[habitat.bed] * ramp(top - 3, top + 1, depths) * ramp(bottom + 4, bottom - 8, depths)
             taken = free & (self._random.random(count) * SPOTS_PER_M2 < habitat.per_m2 * thrives)
-            taken[taken] = self._clear(points[taken], 5.0 if habitat.bed in ("grove", "flat") else 2.2)
+            taken[taken] = self._clear(points[taken], 5.0 if habitat.bed in ("grove", "flat") else min(2.9, 1.5 + most))
             free &= ~taken
             tallest = max(self._packages[name].bounds[1][1] for name in names)
             scales = np.minimum(
@@ -157,37 +183,25 @@ class Dresser:
             stand["rotation"], stand["shade"] = (0, np.sin(rock.yaw_rad / 2), 0, np.cos(rock.yaw_rad / 2)), 1.0
         return stands
 
+    def _above_ground(self, points: Array) -> Array:
+        return np.array([y - height_on(self._floor, self.box, x, z) for x, y, z in points.tolist()])
+
     def _on_rocks(self, rocks: Array) -> list[Array]:
         names, planted = made_by(self._packages, ON_ROCKS), []
         meshes = {asset: self._packages[self._ids[asset]].meshes(1)[0] for asset in np.unique(rocks["asset"])}
+        bodies = {asset: _body(mesh) for asset, mesh in meshes.items()}
         for rock in rocks[self._surface_y - rocks["position"][:, 1] < 30] if names else ():
             mesh, radius = meshes[rock["asset"]], bounding_ball(self._packages[self._ids[rock["asset"]]])[1]
-            count = int(min(220, 3 * (radius * rock["scale"]) ** 2))
-            which, weights = surface_points(mesh.positions[mesh.faces], count, self._random)
+            faces, count = bodies[rock["asset"]], int(min(220, 3 * (radius * rock["scale"]) ** 2))
+            which, weights = surface_points(mesh.positions[faces], count, self._random)
             points, normals = (
-                rotate((column[mesh.faces[which]] * weights).sum(axis=1), rock["rotation"])
+                rotate((column[faces[which]] * weights).sum(axis=1), rock["rotation"])
                 for column in (mesh.positions, mesh.normals)
             )
-            up = normals[:, 1] > 0.55
-            points = points[up] * rock["scale"] + rock["position"] - (0, 0.06, 0)
-            planted.append(self._plant(names, points, normals[up], self._random.uniform(0.5, 1.3, len(points)), 0.4))
-        return planted
-
-    def _footings(self) -> list[Array]:
-        """Boulders under each part of a prop's base that the ground falls away from."""
-        seabed, names, planted = self._stage.seabed, made_by(self._packages, ["strata_boulder"]), []
-        for prop in self._stage.placements[: len(self._stage.settings.props)] if seabed and names else ():
-            assert seabed
-            points = self._packages[prop.asset].meshes(1)[0].positions
-            base = prop.transform(points[points[:, 1] < points[:, 1].min() + 0.3])
-            base = base[np.unique(base[:, ::2] // 1.5, axis=0, return_index=True)[1]]
-            gaps = base[:, 1] - [seabed.height_at(x, z) for x, _, z in base]
-            loose = (gaps > -0.1) & (gaps < 4.0)
-            feet, gaps = base[loose], gaps[loose]
-            feet[:, 1] -= gaps + 0.3
-            height_m = np.mean([self._packages[name].bounds[1][1] for name in names])
-            planted.append(self._plant(names, feet, np.tile((0, 1, 0), (len(feet), 1)), (gaps + 0.9) / height_m, 1.0))
-            planted[-1]["rank"] = 0
+            points = points * rock["scale"] + rock["position"] - (0, 0.06, 0)
+            # Of one that took root on the buried part, only loose tips would show.
+            up = (normals[:, 1] > 0.55) & (self._above_ground(points) > 0)
+            planted.append(self._plant(names, points[up], normals[up], self._random.uniform(0.5, 1.3, up.sum()), 0.4))
         return planted
 
     def _debris(self) -> list[Array]:
@@ -205,7 +219,7 @@ class Dresser:
 
     def stands(self) -> Array:
         rocks = self._rocks()
-        return np.concatenate([rocks, *self._on_ground(), *self._on_rocks(rocks), *self._footings(), *self._debris()])
+        return np.concatenate([rocks, *self._on_ground(), *self._on_rocks(rocks), *self._debris()])
 
     def cover(self, stands: Array) -> Array:
         """`Scenery.cover`, with shade under the stands that every quality shows."""

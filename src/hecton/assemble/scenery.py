@@ -9,7 +9,7 @@ import numpy as np
 from hecton.assemble import tiles
 from hecton.assemble.cards import portraits
 from hecton.assemble.dressing import Dresser
-from hecton.assemble.ground import ground_mesh
+from hecton.assemble.ground import drawn_floor, ground_mesh
 from hecton.assemble.sounds import sounds
 from hecton.assets import Package, looks
 from hecton.assets import scenery as stored
@@ -22,10 +22,11 @@ KEPT = 6
 
 
 def make_scenery(stage: Stage, packages: Mapping[str, Package]) -> Scenery:
-    ground, faces, chunks = ground_mesh(stage)
-    dresser, pages, waves = Dresser(stage, packages, ground, faces), looks.Pages(), sounds()
+    floor = drawn_floor(stage, packages)
+    ground, faces, chunks = ground_mesh(stage, floor)
+    dresser, pages, waves = Dresser(stage, packages, ground, faces, floor), looks.Pages(), sounds()
     stands, blank = dresser.stands(), np.zeros((CARD_PIXELS, CARD_VIEWS * CARD_PIXELS, 4), np.uint8)
-    glyphs, advances = tiles.glyphs()
+    (glyphs, advances), (rock, crusts) = tiles.glyphs(), tiles.reef()
     return Scenery(
         assets=np.array(list(packages)),
         stands=stands,
@@ -35,10 +36,13 @@ def make_scenery(stage: Stage, packages: Mapping[str, Package]) -> Scenery:
         ground=ground,
         ground_faces=faces,
         chunks=chunks,
+        floor=floor,
         cover=dresser.cover(stands),
         cover_box=dresser.box,
         sand=tiles.sand(),
-        rock=tiles.rock(),
+        rock=rock,
+        crusts=crusts,
+        grain=tiles.grain(),
         waves=tiles.waves(),
         caustics=tiles.caustics(),
         glyphs=glyphs,

@@ -7,7 +7,15 @@ from scipy import ndimage, spatial
 from hecton.assets.arrays import Array
 from hecton.assets.scenery import GLYPH_CELL, GLYPH_COLUMNS, GLYPH_MARGIN, GLYPH_PIXELS, GLYPHS
 
-SIDE = 512
+SIDE, REEF_SIDE = 512, 1024
+STONES = (
+    (0.62, 0.56, 0.45),
+    (0.55, 0.5, 0.42),
+    (0.68, 0.63, 0.53),
+    (0.58, 0.45, 0.42),
+    (0.58, 0.51, 0.37),
+    (0.5, 0.45, 0.48),
+)
 CAUSTIC_SIDE, CAUSTIC_FRAMES = 256, 32
 
 
@@ -38,13 +46,13 @@ def _slopes(height: Array, deviation: float) -> list[Array]:
     return [0.5 + slope * deviation / np.std(slopes) for slope in slopes]
 
 
-def _cells(seed: int, count: int, warp: float) -> tuple[Array, Array, Array]:
+def _cells(seed: int, count: int, warp: float, side: int = SIDE) -> tuple[Array, Array, Array]:
     """Distances to the nearest two of some scattered points, in cells, and a number from 0 to 1 for the nearest."""
     random = np.random.default_rng(seed)
-    grid = np.indices((SIDE, SIDE)) + warp * np.stack([noise(seed + n, SIDE, 14) for n in (1, 2)])
-    tree = spatial.cKDTree(random.uniform(0, SIDE, (count, 2)), boxsize=SIDE)
-    apart, which = tree.query(np.moveaxis(grid, 0, -1) % SIDE, 2)
-    apart *= count**0.5 / SIDE
+    grid = np.indices((side, side)) + warp * np.stack([noise(seed + n, side, 1.6 * count**0.5) for n in (1, 2)])
+    tree = spatial.cKDTree(random.uniform(0, side, (count, 2)), boxsize=side)
+    apart, which = tree.query(np.moveaxis(grid, 0, -1) % side, 2)
+    apart *= count**0.5 / side
     return apart[..., 0], apart[..., 1], random.random(count)[which[..., 0]]
 
 
@@ -61,14 +69,62 @@ def sand() -> Array:
     return as_pixels(*_slopes(crest + 0.16 * pebbles + 0.009 * grain, 0.1), shade, pebbles)
 
 
-def rock() -> Array:
-    """Old reef: rounded heads, rubble between them, and pits."""
-    (near, _, pick), (small, _, chip) = _cells(11, 70, 5), _cells(21, 900, 2.5)
-    heads = np.sqrt(np.clip(1 - near**2, 0.05, 1)) + 0.3 * np.sqrt(np.clip(1 - small**2, 0.05, 1))
-    height = heads + 0.07 * noise(12, SIDE, 22, 1.0) - 0.07 * ramp(1.1, 2.0, noise(13, SIDE, 80))
-    height = (height - height.mean()) / height.std()
-    crusts = 0.5 + 0.14 * noise(14, SIDE, 9, 1.2) + 0.16 * (pick - 0.5) + 0.3 * (chip - 0.5)
-    return as_pixels(*_slopes(height, 0.16), 0.55 + 0.17 * height, crusts)
+def _domes(near: Array, radius: Array | float) -> Array:
+    return np.asarray(np.sqrt(np.clip(1 - (near / radius) ** 2, 0, 1)))
+
+
+def _openness(height: Array, pixels: float) -> Array:
+    """Below zero in hollows, and above it on crests, in deviations."""
+    proud = height - ndimage.gaussian_filter(height, pixels, mode="wrap")
+    return np.asarray(proud / proud.std())
+
+
+def _over(below: Array, colour: Array | tuple[float, ...], share: Array) -> Array:
+    return np.asarray(below + (colour - below) * share[..., None])
+
+
+def reef() -> tuple[Array, Array]:
+    """Old reef's relief and its colour: knobbly heads under turf and crusts, with cobbles and grit between them."""
+    side, fine = REEF_SIDE, noise(13, REEF_SIDE, 230)
+    height, colour = 0.01 * noise(14, side, 120), np.full((side, side, 3), (0.5, 0.45, 0.35))
+    loose = np.zeros((side, side))
+    # Each size of stone shows wherever it stands higher than the smaller ones.
+    for seed, count, warp, share, tall in (
+        (27, 7000, 0.6, 0.8, 0.1),
+        (21, 800, 1.8, 0.7, 0.32),
+        (11, 70, 5.0, 0.75, 1.0),
+    ):
+        near, next_near, pick = _cells(seed, count, warp, side)
+        stone = _domes(near, 0.45 + 0.5 * pick) * np.sqrt(ramp(0, 0.35, next_near - near)) * (pick > 1 - share)
+        top = stone * (tall * (0.5 + 0.5 * pick) + 0.8 * height)
+        tints = np.array(STONES)[(pick * 997).astype(int) % len(STONES)] * (0.85 + 0.3 * (pick * 31 % 1))[..., None]
+        colour = _over(colour, tints, ramp(0, 0.03, top - height))
+        loose = ramp(0.2, 0.5, stone) * ramp(0.86, 1.0, pick) if count == 800 else loose
+        height = np.maximum(height, top)
+    crest = ramp(0.25, 0.6, height)
+    colour = _over(colour, (0.4, 0.46, 0.25), 0.8 * ramp(0.1, 1.1, noise(15, side, 7, 1.2) + 0.6 * fine))
+    grown = noise(16, side, 9, 1.3) + 0.15 * fine + 1.2 * crest - 1
+    colour = _over(_over(colour, (0.66, 0.56, 0.52), ramp(1.0, 1.1, grown)), (0.56, 0.41, 0.42), ramp(1.1, 1.5, grown))
+    pits = ramp(1.3, 2.0, noise(17, side, 110, 0.4)) * crest
+    height += 0.004 * fine + 0.012 * noise(18, side, 60) - 0.04 * pits
+    close, broad = _openness(height, 3), _openness(height, 18)
+    shade = (1 + 0.035 * fine + 0.05 * np.clip(close, -4, 1.5) + 0.07 * np.clip(broad, -3, 1)) * (1 - 0.3 * pits)
+    light = 0.85 + 0.22 * broad + 0.06 * close
+    relief = as_pixels(*_slopes(height, 0.16), 0.3 + 0.55 * height, loose)
+    return relief, as_pixels(*np.moveaxis(colour, -1, 0) * shade, light)
+
+
+def grain() -> Array:
+    """Weathered limestone: flakes with sharp edges, borings, hairline cracks and grit."""
+    (near, next_near, _), (hole, _, pick) = _cells(51, 22, 5), _cells(55, 700, 0.9)
+    crack = ramp(0.03, 0.005, next_near - near) * ramp(0.0, 1.0, noise(52, SIDE, 4))
+    layers = 1.1 * noise(53, SIDE, 6, 1.2)
+    flakes = np.floor(layers) + ramp(0.8, 1.0, layers % 1)
+    pits = ramp(0.3, 0.12, hole / (0.3 + pick)) * ramp(-0.2, 1.0, noise(56, SIDE, 5))
+    grit = noise(54, SIDE, 130)
+    height = 0.5 * flakes + 0.16 * noise(57, SIDE, 35) + 0.06 * grit - 1.1 * pits - 0.9 * crack
+    shade = 0.52 + 0.05 * _openness(height, 7) + 0.03 * grit - 0.16 * (pits + crack) + 0.05 * np.sin(2.4 * flakes)
+    return as_pixels(*_slopes(height, 0.12), shade, np.ones_like(shade))
 
 
 def waves() -> Array:

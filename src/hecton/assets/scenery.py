@@ -1,6 +1,7 @@
 """Scenery: all that a window shows of a level beyond its packages, made offline and kept in one cached file."""
 
 import io
+import math
 import zipfile
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -21,6 +22,15 @@ GLYPH_PIXELS, GLYPH_CELL, GLYPH_COLUMNS, GLYPH_MARGIN = 40, 64, 16, 8
 SAMPLE_HZ = 22_050
 
 
+def height_on(floor: Array, box: Array, x: float, z: float) -> float:
+    if not floor.size:
+        return -math.inf
+    (low_x, low_z, side_m), last = box.tolist(), len(floor) - 1
+    (i, u), (j, v) = (divmod(min(max(along / side_m * last, 0), last - 1e-6), 1) for along in (x - low_x, z - low_z))
+    (a, b), (c, d) = floor[int(i) : int(i) + 2, int(j) : int(j) + 2].tolist()
+    return float((a + (b - a) * v) * (1 - u) + (c + (d - c) * v) * u)
+
+
 @dataclass(frozen=True)
 class Scenery:
     """Images are RGBA, uint8, and tile unless they say otherwise."""
@@ -31,10 +41,13 @@ class Scenery:
     ground: Array  # (v, 6) float32: position and normal
     ground_faces: Array  # (m, 3) uint32, sorted by chunk
     chunks: Array  # (c,) CHUNK
+    floor: Array  # the seabed's heights [x, z] as it is drawn, across `cover_box`; empty for a level of voxels
     cover: Array  # seen from above, once: R light that reaches the ground, G rock, B turf, A silt
     cover_box: Array  # x and z of its low corner, and its side, in metres
     sand: Array  # RG slope, B shade, A pebbles
-    rock: Array  # RG slope, B height, A crusts
+    rock: Array  # old reef: RG slope, B height, A loose pieces
+    crusts: Array  # the same reef: RGB colour, A light that reaches it
+    grain: Array  # of any large rock: RG slope, B shade
     waves: Array  # RG slope of the surface, B broad noise, A fine noise
     caustics: Array  # (frames, side, side, 2): each frame of a loop, and the next
     glyphs: Array  # one channel; GLYPHS in rows of GLYPH_COLUMNS
@@ -42,6 +55,9 @@ class Scenery:
     sound_names: Array
     sound_ends: Array
     sound_samples: Array  # float32, mono
+
+    def floor_at(self, x: float, z: float) -> float:
+        return height_on(self.floor, self.cover_box, x, z)
 
     def sounds(self) -> dict[str, Array]:
         return dict(zip(self.sound_names.tolist(), np.split(self.sound_samples, self.sound_ends[:-1]), strict=True))

@@ -15,24 +15,20 @@ from hecton.dive.stage import Stage
 from hecton.dive.state import Button, Progress, Task
 from hecton.inputs import InputError
 from hecton.play.culling import GLOW, settle
-from hecton.play.renderer import Renderer, Shot
-from hecton.play.sight import Sight
-from hecton.play.view import angles
+from hecton.play.models import LEVELS
+from hecton.play.planning import Planner, Shot
+from hecton.play.sight import Sight, plain
+from hecton.play.view import angles, orientation
 
 BUBBLES, SMOKE, SPARKS, HALO = 0.0, 1.0, 2.0, 3.0
 PARTS = ("drop_pod", "hull_wreck", "cutter", "salvage_crate", "oxygen_tank", "scanner", "ore_node", "vent_chimney")
 BLEND_S = 0.25
+ASIDE_M = 12.0
+"""How far outside the picture a creature may be, and still reach into it with its tail, shadow or light."""
 POD_ABOVE_M = 2.6
 HAND = np.array([0.17, -0.235, 0.36])
 """Right of the eye, above it and ahead of it."""
 BITE_SHARES = {Action.WIND_UP: (0.0, 0.4), Action.STRIKE: (0.4, 0.6), Action.RECOVERY: (0.6, 1.0)}
-
-
-def orientation(yaw: float, pitch: float = 0.0, roll: float = 0.0) -> tuple[float, float, float, float]:
-    """The quaternion that points +Z along that heading."""
-    (sy, cy), (sx, cx), (sz, cz) = ((math.sin(angle / 2), math.cos(angle / 2)) for angle in (yaw, -pitch, roll))
-    x, y, z, w = cy * sx, sy * cx, -sy * sx, cy * cx
-    return x * cz + y * sz, y * cz - x * sz, z * cz + w * sz, w * cz - z * sz
 
 
 def clip_for(creature: Any) -> tuple[str, float | None]:
@@ -52,7 +48,6 @@ def clip_for(creature: Any) -> tuple[str, float | None]:
 @dataclass
 class _Puppet:
     pose: Array
-    level: Array
     clip: str = ""
     share: float = 0.0
     blend_s: float = 0.0
@@ -60,15 +55,16 @@ class _Puppet:
 
 
 class Cast:
-    def __init__(self, renderer: Renderer, stage: Stage) -> None:
-        self._renderer, self._stage, self._models = renderer, stage, renderer.models
-        self._packages = {model.package.id: model.package for model in renderer.models}
+    def __init__(self, planner: Planner, stage: Stage) -> None:
+        self._planner, self._stage, self._models = planner, stage, planner.models
+        self._packages = {model.package.id: model.package for model in planner.models}
         self._parts = {
-            recipe: [renderer.ids.index(name) for name in made_by(self._packages, [recipe])] for recipe in PARTS
+            recipe: [planner.ids.index(name) for name in made_by(self._packages, [recipe])] for recipe in PARTS
         }
         self._bodies: dict[str, int] = {}
         self._puppets: dict[int, _Puppet] = {}
-        self._levels: dict[tuple[str, int], Array] = {}
+        self._levels: dict[tuple[str, int], int] = {}
+        self._lures = [model.socket("Lure") for model in self._models]
 
     def body_of(self, species: str) -> int:
         """The asset with the species' name, or else one whose recipe begins with it, or else any hunter."""
@@ -86,21 +82,28 @@ class Cast:
         return self._bodies[species]
 
     def _put(
-        self, shot: Shot, number: int, last: Array, at: Array, turn: Sequence[float], scale: float, pose: Array | None
+        self,
+        shot: Shot,
+        number: int,
+        key: tuple[str, int],
+        at: Array,
+        turn: Sequence[float],
+        scale: float,
+        pose: Array | None,
     ) -> None:
-        model, apart = self._models[number], math.dist(at, shot.camera.eye)
-        size = max(1.0, model.radius_m * scale) * 2.5
-        last[:] = settle(last, np.array([apart / size]), self._renderer.detail.lod_radii[:2])
-        shot.actors.append((number, int(last[0]), (*at, scale, *turn, 0.0, 1.0, GLOW * model.glows), pose))
+        model, place = self._models[number], at.tolist()
+        radii_away = math.dist(place, shot.camera.place) / (max(1.0, model.radius_m * scale) * 2.5)
+        level = min(LEVELS - 1, settle(self._levels.get(key, 0), radii_away, self._planner.detail.lod_radii))
+        self._levels[key] = level
+        shot.actors.append((number, level, (*place, scale, *turn, 0.0, 1.0, GLOW * model.glows), pose))
 
     def _prop(
         self, shot: Shot, recipe: str, which: int, at: Array, turn: Sequence[float], scale: float, ajar: float = 0.0
     ) -> None:
-        if self._parts[recipe] and math.dist(at, shot.camera.eye) < shot.camera.far_m + 8 * scale:
+        if self._parts[recipe] and math.dist(at.tolist(), shot.camera.place) < shot.camera.far_m + 8 * scale:
             number = self._parts[recipe][which % len(self._parts[recipe])]
             opening = self._models[number].motions.get("opening")
-            last = self._levels.setdefault((recipe, which), np.zeros(1, np.int8))
-            self._put(shot, number, last, at, turn, scale, opening.at(ajar) if opening and ajar else None)
+            self._put(shot, number, (recipe, which), at, turn, scale, opening.at(ajar) if opening and ajar else None)
 
     def _floor(self, point: Array) -> Array:
         seabed = self._stage.seabed
@@ -118,27 +121,29 @@ class Cast:
         pose = motion.at(puppet.share if share is None else share)
         if clip == "threat" and "bite" in motions:  # it swims with its jaws parted
             pose = pose + 0.45 * (motions["bite"].at(0.3) - pose)
-        puppet.pose = puppet.pose + (pose - puppet.pose) * min(1.0, seconds / max(puppet.blend_s, seconds, 1e-6))
+        if puppet.blend_s > seconds:
+            pose = puppet.pose + (pose - puppet.pose) * (seconds / puppet.blend_s)
+        puppet.pose = pose
         puppet.blend_s -= seconds
         puppet.roll += (max(-0.6, min(0.6, -0.35 * creature["turn_rad_s"])) - puppet.roll) * min(1.0, 3 * seconds)
 
     def _creatures(self, shot: Shot, sight: Sight, between: float, seconds: float) -> None:
         creatures, puppets = sight.creatures, {}
         places = creatures["previous_position"] + (creatures["position"] - creatures["previous_position"]) * between
-        for index in np.flatnonzero(np.linalg.norm(places - shot.camera.eye, axis=1) < shot.camera.far_m):
-            creature, place = creatures[index], places[index]
+        offsets = places - shot.camera.eye
+        apart = np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
+        for index in np.flatnonzero((apart < shot.camera.far_m) & shot.camera.sees(offsets, ASIDE_M)):
+            creature, place = plain(creatures[index]), places[index]
             number, key = self.body_of(sight.species[int(creature["species"])]), int(creature["id"])
             model = self._models[number]
             fresh = key not in self._puppets
-            puppets[key] = puppet = self._puppets.get(key) or _Puppet(
-                model.motions["swim"].at(0), np.zeros(1, np.int8), share=0.37 * key
-            )
+            puppets[key] = puppet = self._puppets.get(key) or _Puppet(model.motions["swim"].at(0), share=0.37 * key)
             self._animate(puppet, number, creature, BLEND_S if fresh else seconds)
             way = creature["previous_heading"] + (creature["heading"] - creature["previous_heading"]) * between
             # The world knows it as a ball that bites, so the ball is its head.
             place = place - way * max(0.0, model.package.bounds[1][2] - float(creature["radius_m"]))
-            self._put(shot, number, puppet.level, place, orientation(*angles(way), puppet.roll), 1.0, puppet.pose)
-            if (lure := model.socket("Lure")) is not None:
+            self._put(shot, number, ("creature", key), place, orientation(*angles(way), puppet.roll), 1.0, puppet.pose)
+            if (lure := self._lures[number]) is not None:
                 light = place + way * lure[2] + (0, lure[1], 0)
                 shot.lights.append((light, 6.0, (1.0, 3.4, 3.8)))
                 shot.emitters.append((*light, HALO))
@@ -148,7 +153,7 @@ class Cast:
         eye, far_m = shot.camera.eye, shot.camera.far_m
         pod = sight.stations[0]["position"] + (0, POD_ABOVE_M + 0.08 * math.sin(0.7 * shot.time_s), 0)
         self._prop(shot, "drop_pod", 0, pod, orientation(0.5, 0.0, 0.02 * math.sin(0.5 * shot.time_s)), 1.0)
-        for number, station in enumerate(sight.stations[1:]):
+        for number, station in enumerate(map(plain, sight.stations[1:])):
             if math.dist(station["position"], eye) < far_m:
                 floor, is_open = self._floor(station["position"]), not station["sealed"]
                 self._prop(shot, "salvage_crate", 1 + number, floor, orientation(number), 1.5, 0.7 * is_open)
@@ -158,7 +163,7 @@ class Cast:
                     shot.lights.append((station["position"], 7.0, (0.6, 2.0, 1.8)))
         for number, vent in enumerate(sight.vents):
             if math.dist(vent, eye) < far_m:
-                floor = self._floor(vent)
+                floor = self._floor(vent) - (0, 0.4, 0)
                 self._prop(shot, "vent_chimney", number, floor, NO_ROTATION, 1.2)
                 for chimney in self._parts["vent_chimney"][:1]:
                     mouths = self._models[chimney].package.sockets[:3]
@@ -175,7 +180,7 @@ class Cast:
             shot.lights.append((np.add(room.threshold, (0, 3, -1.5)), 11.0, (3.0 * beacon, 1.1 * beacon, 0.3)))
 
     def _work(self, shot: Shot, sight: Sight) -> None:
-        for number, task in enumerate(sight.objectives):
+        for number, task in enumerate(map(plain, sight.objectives)):
             place, waiting = task["position"], task["progress"] < Progress.CARRIED
             if math.dist(place, shot.camera.eye) > shot.camera.far_m or not waiting:
                 continue

@@ -52,7 +52,7 @@ class Notice:
 
 def bearing(camera: Camera, point: Array) -> float:
     """Radians to the right of straight ahead, on the level."""
-    return camera.yaw - math.atan2(point[0] - camera.eye[0], point[2] - camera.eye[2])
+    return camera.yaw - math.atan2(point[0] - camera.place[0], point[2] - camera.place[2])
 
 
 def direction(camera: Camera, point: Array) -> str:

@@ -10,14 +10,13 @@ from hecton.ai.vocabulary import CAUSE_NAMES, TICK_HZ, Action, Intent, Pace, Rea
 from hecton.data.buffers import Phase
 from hecton.dive.session import Dive
 from hecton.dive.story import party_name
-from hecton.play.overlay import AMBER, CYAN, GREEN, PALE, RED, WHITE, Overlay, faded
+from hecton.play.overlay import AMBER, CYAN, GREEN, PALE, RED, SHADE, WHITE, Overlay, faded
 from hecton.play.sight import Sight
 from hecton.play.view import Camera
 
 DRIVES = ("hun", "fear", "tire", "thr", "ter", "cur", "inj")
 LANES = [phase for phase in Phase if Phase.MAINTENANCE <= phase <= Phase.TELEMETRY]
 MOST_LISTED = 7
-PANEL = (0.01, 0.04, 0.08, 0.75)
 
 
 def time_lanes(dive: Dive) -> dict[str, float]:
@@ -49,11 +48,11 @@ class Debug:
             f"admitted {director['admitted']} of {director['admission_limit']}    tick {sight.tick}",
             f"Python {frame_ms:.1f} ms a frame",
         ]
-        ui.box(20, 84, 262, 18 * (len(lines) + len(LANES)) + 22, PANEL)
+        ui.box(20, 104, 262, 18 * (len(lines) + len(LANES)) + 22, SHADE)
         for row, line in enumerate(lines):
-            ui.text(line, 30, 100 + 18 * row, 13, PALE if row else AMBER)
+            ui.text(line, 30, 120 + 18 * row, 13, PALE if row else AMBER)
         for row, (lane, microseconds) in enumerate(self._lanes.items(), len(lines)):
-            y = 104 + 18 * row
+            y = 124 + 18 * row
             ui.box(124, y - 3, 1 + min(90.0, 6 * microseconds), 6, CYAN)
             ui.text(lane, 30, y, 12, PALE)
             ui.text(f"{microseconds:.1f} us", 272, y, 12, PALE, 1)
@@ -74,10 +73,10 @@ class Debug:
                 ui.ring(*seen, 3 + 7 * min(1.0, float(memory["strength"])), faded(AMBER, 0.6))
         if row >= MOST_LISTED:
             return
-        x, y = ui.width - 322, 84 + 66 * row
+        x, y = ui.width - 322, 64 + 66 * row
         action = f", {Action(creature['action']).name.lower()}" * bool(creature["action"])
         subject = party_name(int(creature["subject"])) or ""
-        ui.box(x - 8, y, 312, 62, PANEL)
+        ui.box(x - 8, y, 312, 62, SHADE)
         ui.text(f"{name}: {intent} {subject}{action} ({CAUSE_NAMES[creature['cause']]})", x, y + 12, 12, colour)
         for column, (drive, level) in enumerate(zip(DRIVES, creature["drives"].tolist(), strict=True)):
             ui.box(x + 42 * column, y + 23, 36, 4, faded(WHITE, 0.2))

@@ -16,22 +16,22 @@ from hecton.dive.styles import PERSON
 from hecton.inputs import InputError
 from hecton.play.cues import Notice
 from hecton.play.ending import ending
+from hecton.play.planning import Plan
 from hecton.play.presenter import Presenter, Shown
-from hecton.play.renderer import Plan
 from hecton.play.replays import Playback, hold
 from hecton.play.view import Camera, angles, heading
 
 LONGEST_FRAME_S = 0.5
 TURN_RAD_S, MOUSE_RAD = 1.9, 0.0024
 STEEPEST = 1.5
-HELD = {"left_shift": Button.SPRINT, "x": Button.CUT, "mouse": Button.CUT, "e": Button.USE}
+HELD = {"shift": Button.SPRINT, "x": Button.CUT, "mouse": Button.CUT, "e": Button.USE}
 TAPPED = HELD | {"q": Button.PING, "g": Button.DECOY, "enter": Button.END}
 PAUSED = ("Paused", "Esc or P goes on. F5 saves, F9 loads and F10 quits.")
 
 
 @dataclass
 class Keys:
-    """Since the last frame. Keys have GLFW's names, in lower case."""
+    """Since the last frame. Keys have the canvas's names in lower case, but for `space`, `up`, `left` and so on."""
 
     held: set[str] = field(default_factory=set)
     pressed: list[str] = field(default_factory=list)
@@ -149,5 +149,5 @@ class Game:
         onward = "F10 quits." if self._playback else "F9 loads the quick save, R starts again and F10 quits."
         self.shown.panel = [*self._ending, "", onward] if self._ending else PAUSED * self.paused
         eye = self.dive.diver["position"] - self._stride * (1 - self._owed)
-        camera = Camera(eye, self._yaw, self._pitch, aspect, self._presenter.renderer.far_m)
+        camera = self._presenter.planner.camera(eye, self._yaw, self._pitch, aspect)
         return self._presenter.frame(camera, seconds, self.shown, self._owed), camera, seconds

@@ -9,13 +9,9 @@ from hecton.assets.arrays import Array, rotate
 from hecton.assets.looks import Pages, bounding_ball, read_clips
 from hecton.assets.model import Clip, RenderMesh
 
-VERTEX = np.dtype(
-    [
-        *(("position", "3f4"), ("normal", "4i1"), ("tangent", "4i1"), ("uv", "2f4")),
-        *(("channels", "4u1"), ("joints", "4u1"), ("weights", "4f4")),
-    ]
-)
-FORMATS = ("float32x3", "snorm8x4", "snorm8x4", "float32x2", "unorm8x4", "uint8x4", "float32x4")
+VERTEX = np.dtype([("position", "3f4"), ("channels", "4u1"), ("normal", "4i1"), ("tangent", "4i1"), ("uv", "2f4")])
+SKIN = np.dtype([("joints", "4u1"), ("weights", "3f4")])
+"""The fourth weight is what the others leave of 1."""
 ROLES = ("BaseColor", "Normal", "Mask", "Emission")
 LEVELS = 3
 HINGE_KEYS = 16
@@ -52,16 +48,20 @@ def _opening(package: Package) -> Clip:
     return Clip("opening", 1.0, turns, loop=False)
 
 
-def _vertices(package: Package, mesh: RenderMesh) -> Array:
+def _vertices(mesh: RenderMesh) -> Array:
     vertices = np.zeros(len(mesh.positions), VERTEX)
     vertices["position"], vertices["uv"], vertices["channels"] = mesh.positions, mesh.uv, mesh.colours
     vertices["normal"][:, :3], vertices["tangent"] = np.rint(mesh.normals * 127), np.rint(mesh.tangents * 127)
-    if mesh.joints is not None:
-        vertices["joints"], vertices["weights"] = mesh.joints + 1, mesh.weights
-    else:
-        names = [None, *(joint.name for joint in package.joints)]
-        vertices["joints"], vertices["weights"][:, 0] = names.index(mesh.hinge), 1.0
     return vertices
+
+
+def _skin(package: Package, mesh: RenderMesh) -> Array:
+    skin = np.zeros(len(mesh.positions), SKIN)
+    if mesh.joints is not None and mesh.weights is not None:
+        skin["joints"], skin["weights"] = mesh.joints + 1, mesh.weights[:, :3]
+    else:
+        skin["joints"] = [None, *(joint.name for joint in package.joints)].index(mesh.hinge)
+    return skin
 
 
 class Model:
@@ -70,16 +70,18 @@ class Model:
         self.centre, self.radius_m = bounding_ball(package)
         self.sway_m = float(package.manifest["sway_m"]) if package.family in ("flora", "coral") else 0.0
         self.glows = "Emission" in package.manifest["textures"]
+        self.stony = package.family == "geology"
         self.two_sided = any(material["two_sided"] for material in package.manifest["materials"])
         clips = [*read_clips(package), _opening(package)] if package.joints else []
         self.motions = {clip.name: _motion(package, clip) for clip in clips if clip.rotations}
 
-    def level(self, level: int) -> tuple[Array, Array]:
-        """Vertices, and indices into them."""
+    def level(self, level: int) -> tuple[Array, Array, Array]:
+        """Vertices, their skin, and indices into them."""
         meshes = self.package.meshes(min(level, len(self.package.lod_glbs) - 1))
         starts = np.cumsum([0, *(len(mesh.positions) for mesh in meshes)])
         return (
-            np.concatenate([_vertices(self.package, mesh) for mesh in meshes]),
+            np.concatenate([_vertices(mesh) for mesh in meshes]),
+            np.concatenate([_skin(self.package, mesh) for mesh in meshes]),
             np.concatenate([mesh.faces.ravel() + start for mesh, start in zip(meshes, starts, strict=False)]),
         )
 

@@ -11,7 +11,7 @@ from hecton.ai.vocabulary import TICK_HZ
 from hecton.assets.arrays import Array
 from hecton.dive.stage import Stage
 from hecton.dive.state import DIVER_PARTY, OBJECTIVES, Happening
-from hecton.play.renderer import Renderer
+from hecton.play.planning import Planner
 from hecton.play.replays import Playback, Replay
 
 
@@ -23,6 +23,8 @@ class Moment:
     """A place to look at, or a creature's id; with neither, the way that the diver faces."""
     eye: Array | None = None
     """With none it is the diver's, behind the HUD."""
+    back_m: float = 0.0
+    """A bot works with its nose to the job, so the camera may stand back from the diver, on the level."""
 
 
 def _liveliness(view: Moment, schools: Array, creatures: Array) -> float:
@@ -36,10 +38,10 @@ def _liveliness(view: Moment, schools: Array, creatures: Array) -> float:
     return 2 / (4 + school_m) + 1 / (4 + creature_m)
 
 
-def key_moments(replay: Replay, renderer: Renderer, stage: Stage) -> list[Moment]:
+def key_moments(replay: Replay, planner: Planner, stage: Stage) -> list[Moment]:
     playback, pod = Playback(replay), np.array(stage.locate(stage.settings.pod))
     dive, best = playback.dive, dict[str, tuple[float, Moment]]()
-    views = list(_vistas(renderer, stage, dive.tick))
+    views = list(_vistas(planner, stage, dive.tick))
 
     def offer(name: str, subject: Array | int, place: Array, wanted_m: float) -> None:
         miss = abs(math.dist(dive.diver["position"], place) - wanted_m)
@@ -64,8 +66,8 @@ def key_moments(replay: Replay, renderer: Renderer, stage: Stage) -> list[Moment
     for name, kind in (("cutting", Happening.CUT), ("door", Happening.DOOR)):
         for event in happened[happened["kind"] == kind][:1]:
             place = dive.arena.view(OBJECTIVES)["position"][event["detail"]]
-            aim = place + ((0, -1.2, 0) if name == "cutting" else (0, 0, 3))
-            moments[name] = Moment(name, int(event["tick"]) - 2, aim)
+            aim = place + ((0, -1.3, 0) if name == "cutting" else (0, 0, 3))
+            moments[name] = Moment(name, int(event["tick"]) - 2, aim, back_m=2.0)
     aimed = events[events["party"] == DIVER_PARTY]
     for event in aimed[aimed["kind"] == EventKind.WIND_UP][:1]:
         gaping = int(event["tick"] + 0.75 * event["value"] * TICK_HZ)
@@ -73,16 +75,17 @@ def key_moments(replay: Replay, renderer: Renderer, stage: Stage) -> list[Moment
     return sorted([*moments.values(), Moment("end", dive.tick)], key=lambda moment: moment.tick)
 
 
-def _viewpoint(renderer: Renderer, stage: Stage, subject: Array, away_m: float, facing: float) -> Array | None:
+def _viewpoint(planner: Planner, stage: Stage, subject: Array, away_m: float, facing: float) -> Array | None:
     """Of the places round about, the one with the most life in the foreground and the least in the way."""
-    stands = renderer.scenery.stands
-    heights = np.array([model.package.bounds[1][1] for model in renderer.models])[stands["asset"]] * stands["scale"]
+    stands = planner.scenery.stands
+    heights = np.array([model.package.bounds[1][1] for model in planner.models])[stands["asset"]] * stands["scale"]
+    radii = np.array([model.radius_m for model in planner.models])[stands["asset"]] * stands["scale"]
     tops, scores = stands["position"][:, 1] + heights, {}
     for turn in facing + np.linspace(-0.7, 0.7, 15):
         way = np.array([math.sin(turn), 0, math.cos(turn)])
         eye = subject - way * away_m
         if stage.seabed:
-            eye[1] = max(stage.seabed.highest_near(eye[0], eye[2]) + 2.4, subject[1] - 3.0)
+            eye[1] = max(stage.seabed.highest_near(eye[0], eye[2]) + 3.1, subject[1] - 3.0)
         if not (stage.level.contains(eye) and stage.level.fits(eye, 0.8)):
             continue
         offsets = stands["position"] - eye
@@ -95,21 +98,22 @@ def _viewpoint(renderer: Renderer, stage: Stage, subject: Array, away_m: float, 
             & (aside < 2.0 + 0.7 * ahead)
         )
         low = (tops <= eye[1]) & (ahead > 2) & (ahead < 11) & (aside < ahead)
-        scores[low.sum() - 30 * tall.sum()] = eye
+        looming = (np.linalg.norm(offsets, axis=1) < 2.6 * radii) & (ahead > -radii) & (ahead < 0.6 * away_m)
+        scores[low.sum() - 30 * tall.sum() - 30 * radii[looming].sum()] = eye
     return scores[max(scores)] if scores else None
 
 
-def _vistas(renderer: Renderer, stage: Stage, tick: int) -> Iterator[Moment]:
+def _vistas(planner: Planner, stage: Stage, tick: int) -> Iterator[Moment]:
     settings, subjects = stage.settings, []
     for prop in {prop.asset: prop for prop in reversed(settings.props)}.values():
-        model = renderer.models[renderer.ids.index(prop.asset)]
+        model = planner.models[planner.ids.index(prop.asset)]
         subjects.append(
             (prop.asset, stage.locate(prop) + 0.8 * model.centre * prop.scale, 1.7 * model.radius_m * prop.scale, 0.0)
         )
     subjects += [("vent", np.array(stage.locate(vent)), 9.0, 0.0) for vent in settings.vents[:1]]
     subjects += [("pod", np.array(stage.locate(settings.pod)), 11.0, math.pi)]
     if stage.wreck:
-        subjects.append(("wreck", np.add(stage.wreck.low, stage.wreck.high) / 2, 16.0, 0.9))
+        subjects.append(("wreck", np.add(stage.wreck.low, stage.wreck.high) / 2, 14.0, -1.0))
     for name, subject, away_m, facing in subjects:
-        if (eye := _viewpoint(renderer, stage, subject, away_m, facing)) is not None:
+        if (eye := _viewpoint(planner, stage, subject, away_m, facing)) is not None:
             yield Moment(f"view-{name}", tick, subject, eye)

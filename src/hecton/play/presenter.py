@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from hecton.ai.vocabulary import TICK_HZ
 from hecton.dive.session import Dive
@@ -14,9 +15,12 @@ from hecton.play.cues import Cues
 from hecton.play.debug import Debug
 from hecton.play.hud import draw_hud, draw_panel, ping_m
 from hecton.play.overlay import Overlay
-from hecton.play.renderer import Plan, Renderer, Shot
+from hecton.play.planning import Plan, Shot
 from hecton.play.sight import Watcher
 from hecton.play.view import Camera
+
+if TYPE_CHECKING:
+    from hecton.play.drawing.renderer import Renderer
 
 
 @dataclass
@@ -31,14 +35,14 @@ class Shown:
 
 
 class Presenter:
-    def __init__(self, renderer: Renderer, stage: Stage) -> None:
-        self.renderer, self.stage = renderer, stage
-        self.mixer, self._ui = Mixer(renderer.scenery.sounds()), Overlay(renderer.scenery.advances)
+    def __init__(self, renderer: "Renderer", stage: Stage) -> None:
+        self.renderer, self.planner, self.stage = renderer, renderer.planner, stage
+        self.mixer, self._ui = Mixer(self.planner.scenery.sounds()), Overlay(self.planner.scenery.advances)
         self._frame_ms = 0.0
 
     def follow(self, dive: Dive) -> None:
         self._watcher, self._debug, self.cues = Watcher(dive), Debug(dive), Cues()
-        self._cast = Cast(self.renderer, self.stage)
+        self._cast = Cast(self.planner, self.stage)
         self.renderer.follow(dive.world)
 
     def frame(self, camera: Camera, seconds: float, shown: Shown, between: float = 1.0) -> Plan:
@@ -57,13 +61,13 @@ class Presenter:
         self._cast.stage(shot, sight, between, seconds, in_hand=shown.hud)
         self._ui.begin(camera.aspect)
         if shown.hud and not shown.panel:
-            draw_hud(self._ui, sight, self.cues, camera, self.renderer.sea.surface_y, shown.keys)
+            draw_hud(self._ui, sight, self.cues, camera, self.planner.sea.surface_y, shown.keys and not shown.debug)
         if shown.debug:
             self._debug.draw(self._ui, sight, camera, self._frame_ms)
         if shown.panel:
             draw_panel(self._ui, shown.panel)
         shot.marks = self._ui.marks()
-        plan = self.renderer.plan(shot)
+        plan = self.planner.plan(shot)
         self._frame_ms += 0.1 * (1e3 * (time.perf_counter() - began) - self._frame_ms)
         return plan
 

@@ -13,9 +13,8 @@ from hecton.inputs.outputs import write_own
 from hecton.play.ending import ending
 from hecton.play.moments import Moment, key_moments
 from hecton.play.presenter import Presenter, Shown
-from hecton.play.renderer import PLAIN
 from hecton.play.replays import Playback, Replay
-from hecton.play.view import Camera, angles
+from hecton.play.view import Camera, angles, heading
 
 MARK = "HECTON\r\n"
 ANIMATION = "encounter.gif"
@@ -44,7 +43,10 @@ class Photographer:
         if isinstance(subject, int):
             subject = next(iter(creatures["position"][creatures["id"] == subject]), None)
         way = diver["facing"] if subject is None else subject - eye
-        return Camera(eye, *angles(way), size[0] / size[1], self._presenter.renderer.far_m)
+        if moment.back_m:
+            eye = eye - moment.back_m * heading(angles(way)[0], 0.0)
+            way = subject - eye
+        return self._presenter.planner.camera(eye, *angles(way), size[0] / size[1])
 
     def run_to(self, moment: Moment, tick: int) -> None:
         """Only the last two seconds are presented, which is enough for fish and captions to settle."""
@@ -56,11 +58,9 @@ class Photographer:
             self._presenter.frame(camera, FRAME_TICKS / TICK_HZ, Shown(hud=False))
 
     def picture(self, moment: Moment, size: tuple[int, int], shown: Shown) -> Array:
-        renderer, camera = self._presenter.renderer, self._camera(moment, size)
-        view = renderer.gpu.target(size, PLAIN)
+        camera = self._camera(moment, size)
         self._presenter.step_fish(camera, 0.0)
-        renderer.draw(self._presenter.frame(camera, 0.0, shown), view)
-        return renderer.gpu.read(view)
+        return self._presenter.renderer.picture(self._presenter.frame(camera, 0.0, shown), size)
 
 
 def _write_still(path: Path, pixels: Array) -> Path:
@@ -88,7 +88,7 @@ def shoot(
     presenter: Presenter, replay: Replay, folder: Path, size: tuple[int, int], progress: Progress
 ) -> tuple[list[Path], Dive]:
     """The files written, and the dive that was watched for them."""
-    moments, photographer = key_moments(replay, presenter.renderer, presenter.stage), Photographer(presenter, replay)
+    moments, photographer = key_moments(replay, presenter.planner, presenter.stage), Photographer(presenter, replay)
     written = []
     for moment in moments:
         progress(f"drawing {moment.name}")

@@ -10,11 +10,16 @@ from hecton.dive.session import Dive
 from hecton.dive.state import BREACH, HAPPENINGS, KIT, OBJECTIVES, STATIONS, VENTS
 
 
+def plain(record: Any) -> dict[str, Any]:
+    """A record's fields as Python's own numbers, which compare with an enum many times faster than NumPy's."""
+    return dict(zip(record.dtype.names, record.item(), strict=True))
+
+
 @dataclass(frozen=True)
 class Sight:
     tick: int
-    diver: Any
-    kit: Any
+    diver: dict[str, Any]
+    kit: dict[str, Any]
     door_tick: int
     creatures: Array
     objectives: Array
@@ -32,7 +37,7 @@ class Watcher:
         self.dive, arena = dive, dive.arena
         self._species = species_names(arena.view(SPECIES)[: arena.entry(SPECIES)["count"]])
         self._lists = [arena.view(buffer)[: arena.entry(buffer)["count"]] for buffer in (OBJECTIVES, STATIONS, VENTS)]
-        self._kit, self._breach = arena.view(KIT)[0].copy(), arena.view(BREACH)
+        self._kit, self._breach = plain(arena.view(KIT)[0].copy()), arena.view(BREACH)
         self._cursor = int(arena.entry(HAPPENINGS)["total"])
 
     def look(self) -> Sight:
@@ -42,7 +47,7 @@ class Watcher:
         objectives, stations, vents = (records.copy() for records in self._lists)
         return Sight(
             dive.tick,
-            dive.diver,
+            plain(dive.diver),
             self._kit,
             int(self._breach["cut_tick"][0]),
             dive.world.creatures(),

@@ -8,11 +8,12 @@ from typing import Any
 
 from hecton.inputs import InputError
 from hecton.play.audio import speakers
+from hecton.play.drawing import EXTRA
 from hecton.play.game import Game, Keys
-from hecton.play.gpu import EXTRA
 from hecton.play.presenter import Presenter
 
 NO_DISPLAY = "found no display to open a window on; use --shots DIR to draw off screen, or install xvfb for xvfb-run"
+_NAMES = {" ": "space", "ArrowLeft": "left", "ArrowRight": "right", "ArrowUp": "up", "ArrowDown": "down"}
 
 
 @contextmanager
@@ -26,86 +27,83 @@ def display() -> Iterator[Any]:
         warnings.simplefilter("ignore", glfw.GLFWError)
         if not glfw.init() or glfw.get_platform() == glfw.PLATFORM_NULL:
             raise InputError(NO_DISPLAY)
-        try:
-            yield glfw
-        finally:
-            glfw.terminate()
+        yield glfw
 
 
 class Window:
-    def __init__(self, glfw: Any, device: Any, size: tuple[int, int], title: str) -> None:
-        import wgpu
-        from rendercanvas.glfw import get_glfw_present_info
+    def __init__(self, glfw: Any, size: tuple[int, int], title: str) -> None:
+        from rendercanvas.glfw import RenderCanvas
+        from rendercanvas.raw import loop
 
-        glfw.window_hint(glfw.CLIENT_API, glfw.NO_API)
-        self._glfw, self._window = glfw, glfw.create_window(*size, title, None, None)
-        if not self._window:
-            raise InputError(NO_DISPLAY)
-        self._surface = wgpu.gpu.get_canvas_context(get_glfw_present_info(self._window) | {"vsync": True})
-        self._surface.set_physical_size(*glfw.get_framebuffer_size(self._window))
-        self._surface.configure(device=device, format="bgra8unorm")
-        self._names = {code: name[4:].lower() for name, code in vars(glfw).items() if name.startswith("KEY_")}
+        from hecton.play.drawing.renderer import screen_on
+
+        RenderCanvas.select_loop(loop)  # asyncio's would return at once in a notebook
+        self._glfw, self._loop = glfw, loop
+        self._canvas = RenderCanvas(size=size, title=title, update_mode="fastest")
+        self._screen = screen_on(self._canvas)
         self._keys, self._grabbed = Keys(), False
         self._cursor: tuple[float, float] | None = None
-        glfw.set_key_callback(self._window, lambda _, key, __, action, ___: self._key(self._names.get(key), action))
-        glfw.set_mouse_button_callback(
-            self._window, lambda _, button, action, __: self._key(None if button else "mouse", action)
-        )
-        glfw.set_cursor_pos_callback(self._window, self._moved)
+        self._canvas.add_event_handler(self._key, "key_down", "key_up", "pointer_down", "pointer_up")
+        self._canvas.add_event_handler(self._moved, "pointer_move")
 
-    def _key(self, name: str | None, action: int) -> None:
-        if name and action == self._glfw.PRESS:
+    def _key(self, event: dict[str, Any]) -> None:
+        key = event.get("key") or ("mouse" if event["button"] == 1 else "other button")
+        name = _NAMES.get(key, key.lower())
+        if event["event_type"].endswith("down"):
             self._keys.held.add(name)
             self._keys.pressed.append(name)
-        elif name and action == self._glfw.RELEASE:
+        else:
             self._keys.held.discard(name)
 
-    def _moved(self, _: Any, x: float, y: float) -> None:
+    def _moved(self, event: dict[str, Any]) -> None:
         if self._cursor and self._grabbed:
             across, down = self._keys.mouse
-            self._keys.mouse = across + x - self._cursor[0], down + y - self._cursor[1]
-        self._cursor = x, y
+            self._keys.mouse = across + event["x"] - self._cursor[0], down + event["y"] - self._cursor[1]
+        self._cursor = event["x"], event["y"]
 
     def _grab(self, wanted: bool) -> None:
-        glfw = self._glfw
+        """A canvas can hide the pointer but cannot hold it, so this asks GLFW."""
         if wanted != self._grabbed:
-            self._grabbed, self._cursor = wanted, None
-            glfw.set_input_mode(self._window, glfw.CURSOR, glfw.CURSOR_DISABLED if wanted else glfw.CURSOR_NORMAL)
+            self._grabbed, self._cursor, glfw = wanted, None, self._glfw
+            glfw.set_input_mode(
+                self._canvas._window, glfw.CURSOR, glfw.CURSOR_DISABLED if wanted else glfw.CURSOR_NORMAL
+            )
 
-    def _show(self, game: Game, presenter: Presenter, seconds: float, size: tuple[int, int]) -> None:
-        import wgpu
-
-        plan, camera, dived_s = game.frame(self._keys, seconds, size[0] / size[1])
+    def _show(self, game: Game, presenter: Presenter, seconds: float) -> None:
+        width, height = self._canvas.get_physical_size()
+        plan, camera, dived_s = game.frame(self._keys, seconds, width / height)
         self._keys = Keys(self._keys.held)
+        self._grab(game.steered)
         presenter.step_fish(camera, dived_s)
-        if size != self._surface.physical_size:
-            self._surface.set_physical_size(*size)
-        try:
-            presenter.renderer.draw(plan, self._surface.get_current_texture().create_view())
-        except wgpu.DrawCancelled:  # the window is hidden, or between sizes
-            time.sleep(0.02)
-        else:
-            self._surface.present()
+        presenter.renderer.draw(plan, self._screen)
 
     def run(self, game: Game, presenter: Presenter) -> tuple[int, float]:
-        """Play until the window is closed. Returns the frames shown, and the seconds that they took."""
-        glfw, frames = self._glfw, 0
-        with speakers(presenter.mixer):
-            self._show(game, presenter, 0.0, self._surface.physical_size)
-            began = last = time.perf_counter()
+        """Play until the window is closed. Returns the frames shown after the first, and the seconds that they took."""
+        from wgpu import DrawCancelled
+
+        frames, began, last, failures = -1, 0.0, 0.0, list[Exception]()
+
+        def draw() -> None:
+            nonlocal frames, began, last
+            now = time.perf_counter()
+            seconds, last, frames = now - last if frames > 0 else 0.0, now, frames + 1
+            began = began if frames > 1 else now  # the first frame compiles the shaders
             try:
-                while not (game.quit or glfw.window_should_close(self._window)):
-                    self._grab(game.steered)
-                    glfw.poll_events()
-                    now, size = time.perf_counter(), glfw.get_framebuffer_size(self._window)
-                    if min(size):
-                        self._show(game, presenter, now - last, size)
-                        frames += 1
-                    else:
-                        glfw.wait_events_timeout(0.1)
-                    last = now
-            finally:
-                game.close()
-                self._surface.unconfigure()
-                del self._surface  # before its window goes
-        return frames, last - began
+                self._show(game, presenter, seconds)
+            except DrawCancelled:  # the window is hidden, or between sizes
+                raise
+            except Exception as error:  # the canvas would log it, and go on
+                failures.append(error)
+            if game.quit or failures:
+                self._loop.call_soon(self._canvas.close)
+
+        self._canvas.request_draw(draw)
+        try:
+            with speakers(presenter.mixer):
+                self._loop.run()
+        finally:
+            game.close()
+            self._canvas.close()
+        if failures:
+            raise failures[0]
+        return max(0, frames - 1), last - began

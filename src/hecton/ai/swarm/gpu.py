@@ -76,6 +76,7 @@ class GpuSwarm:
         self._own.bytes_of(TERRAIN)[:] = self._world.bytes_of(ROOM)
         self._buffers = {name: self._buffer(name, size) for name, size in self._sizes().items()}
         self._uploaders = {name: self._uploader(name, buffer) for name, buffer in _INPUTS.items()}
+        self._level_stale = True
         module = self.device.create_shader_module(label="swarm", code=shader_source())
         self._passes = {name: self._pass(module, name) for name in _PASSES}
 
@@ -124,7 +125,10 @@ class GpuSwarm:
         planes = frustum_planes(view_projection)
         groups, lo, hi = self._vault.run(stage_frame, self._world, require_seconds(seconds), self._capacity, planes)
         self._uploaders["terrain"].mark(lo * CHUNK_WORDS, hi * CHUNK_WORDS)
-        self.uploads = [uploader.flush() for uploader in self._uploaders.values()]
+        self._level_stale |= hi > lo
+        frame, shoals, terrain = self._uploaders.values()
+        self.uploads = [frame.flush(), shoals.flush(), terrain.flush() if self._level_stale else self.uploads[2][:0]]
+        self._level_stale = False
         self._vault.end_frame()
 
         counts = self._world.view(SHOALS)["count"]

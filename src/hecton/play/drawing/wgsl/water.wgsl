@@ -1,24 +1,5 @@
-// What every pass knows of the frame, and how light behaves in the water.
+// How light behaves in the water. `frame` is `planning.FRAME`.
 
-struct Frame {
-    camera: mat4x4f,
-    sun_camera: mat4x4f,
-    eye: vec3f, time: f32,
-    right: vec3f, far: f32,      // right and up are as long as half the picture, at a distance of 1
-    up: vec3f, lamp: f32,
-    forward: vec3f, surface: f32,
-    cover_box: vec3f, murk: f32,
-    sun: vec3f, dusk: f32,
-    exposure: f32, hurt: f32, ping_m: f32, fade: f32,
-    lights: array<vec4f, 8>,     // in pairs: position and range, then colour
-}
-
-@group(0) @binding(0) var<uniform> frame: Frame;
-@group(0) @binding(1) var tiling: sampler;
-@group(0) @binding(2) var clamped: sampler;
-@group(0) @binding(3) var waves: texture_2d<f32>;
-
-const TAU = 6.2831853;
 const CLEAR = vec3f(0.04, 0.022, 0.02);  // light lost in each metre of view
 
 fn linear(c: vec3f) -> vec3f { return c * c * (0.7 + 0.3 * c); }
@@ -62,9 +43,4 @@ fn entry(point: vec3f) -> vec2f { return point.xz + frame.sun.xz * (frame.surfac
 
 fn ray_through(clip: vec2f) -> vec3f { return normalize(frame.forward + frame.right * clip.x + frame.up * clip.y); }
 
-fn covering(corner: u32) -> vec2f { return vec2f(f32(corner & 1u) * 4.0 - 1.0, f32(corner >> 1u) * 4.0 - 1.0); }
-
-fn quad_corner(vertex: u32) -> vec2f {
-    let n = vertex % 6u;
-    return vec2f(f32((0x32u >> n) & 1u), f32((0x2cu >> n) & 1u)) * 2.0 - 1.0;
-}
+fn dither(pixel: vec2f) -> f32 { return fract(52.9829189 * fract(dot(pixel, vec2f(0.06711056, 0.00583715)))); }
