@@ -26,26 +26,39 @@ def _hiss(seconds: float, low_hz: float, high_hz: float) -> Array:
     return np.asarray(0.4 * band / band.std())
 
 
+def _beats(seconds: float, period_s: float) -> Array:
+    return np.asarray(np.sin(np.pi * _clock(seconds) / period_s) ** 2)
+
+
 def _in_water(dry: Array, attack_s: float, tail_s: float = 1.0) -> Array:
     t, tail = np.arange(len(dry)) / SAMPLE_HZ, _clock(tail_s)
-    room = 0.02 * _hiss(tail_s, 60, 2500) * np.exp(-6 * tail / tail_s)
+    room = 0.016 * _hiss(tail_s, 150, 3500) * np.exp(-6 * tail / tail_s)
     room[0] = 1.0
     return np.asarray(signal.fftconvolve(dry * np.minimum(1, t / attack_s) * (1 - t / t[-1]) ** 1.5, room))
 
 
 def sounds() -> dict[str, Array]:
+    """The cues lie above the sea's rumble, which would mask them, and where a small speaker can play them."""
     made = {
         "sea": _hiss(8, 25, 420) * (0.75 + 0.25 * np.sin(2 * np.pi * _clock(8) / 4)),
         "cutter": _hiss(1, 900, 5000) + 0.5 * _glide(1, [110, 110], 9, 22),
-        "call": _in_water(_glide(1.8, [70, 128, 112, 58], 12, 17) + 0.4 * _hiss(1.8, 80, 600), 0.25, 2.0),
-        "silhouette": _in_water(_hiss(1.2, 50, 320) + 0.5 * _glide(1.2, [52, 46], 3), 0.5),
-        "contact": _in_water(_glide(0.18, [1040, 1000]), 0.01),
-        "wind_up": _in_water(_glide(0.9, [90, 140, 330], 10, 31) + _hiss(0.9, 300, 2400), 0.45),
-        "bite": _in_water(_hiss(0.35, 120, 3800) + 1.5 * _glide(0.35, [110, 40], 2), 0.004),
+        "call": _in_water(
+            _glide(2.0, [210, 390, 370, 330, 170], 7, 11) + 0.4 * _glide(2.0, [105, 195, 185, 165, 85]), 0.25, 2.0
+        ),
+        "silhouette": _in_water(_hiss(1.5, 450, 1900) * _beats(1.5, 0.5) ** 2 + 0.3 * _glide(1.5, [78, 62], 3), 0.3),
+        "contact": _in_water(_glide(0.3, [2100, 2000]) * _beats(0.3, 0.1), 0.01, 0.5),
+        "wind_up": _in_water(_glide(0.9, [200, 290, 880], 6, 31) + 0.5 * _hiss(0.9, 900, 3400), 0.7, 0.4),
+        "bite": _in_water(
+            2 * _hiss(0.3, 500, 6000) * np.exp(-9 * _clock(0.3)) + 0.8 * _glide(0.3, [190, 50], 3), 0.004, 0.4
+        ),
         "ping": _in_water(_glide(0.7, [1320, 1290]), 0.005, 2.5),
         "chime": _in_water(_glide(0.6, [660, 660]) + 0.6 * _glide(0.6, [990, 990]), 0.005),
-        "warning": _in_water(_glide(1.1, [740, 740], 2) * (_clock(1.1) % 0.36 < 0.2), 0.01, 0.3),
-        "hull": _in_water(_glide(2.2, [62, 55, 66, 41], 14, 7) + _hiss(2.2, 40, 900), 0.03, 2.0),
-        "decoy": _in_water(_glide(0.8, [300, 700, 420, 820], 3, 24), 0.01),
+        "warning": _in_water(
+            _glide(1.44, [830, 830], 2) * np.minimum(1, 8 * np.maximum(0, _beats(1.44, 0.36) - 0.4)), 0.01, 0.3
+        ),
+        "hull": _in_water(
+            _glide(2.2, [62, 55, 66, 41], 24, 7) + 0.8 * _glide(2.2, [520, 470, 545, 410], 2, 19), 0.03, 2.0
+        ),
+        "decoy": _in_water(_glide(0.8, [600, 1400, 840, 1640], 3, 24), 0.01),
     }
     return {name: (0.7 * wave / np.abs(wave).max()).astype(np.float32) for name, wave in made.items()}

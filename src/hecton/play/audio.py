@@ -15,6 +15,8 @@ from hecton.play.view import Camera
 
 MOST_VOICES = 12
 HALF_GAIN_M = 30.0
+KNEE = 0.7
+"""One sound stays under this, and a louder mix is squeezed into what is left."""
 LOOPS = {"sea": 0.22, "cutter": 0.3}
 
 
@@ -23,6 +25,7 @@ class _Voice:
     wave: Array
     position: Array | None
     played: int = 0
+    gains: tuple[float, float] | None = None
 
 
 def ear_gains(camera: Camera | None, position: Array | None) -> tuple[float, float]:
@@ -42,21 +45,29 @@ class Mixer:
         self.listener: Camera | None = None
         self.looping: tuple[str, ...] = ()
         self._sounds, self._clock = sounds, 0
+        self._loudness = dict.fromkeys(LOOPS, 0.0)
         self._voices: deque[_Voice] = deque(maxlen=MOST_VOICES)
 
     def play(self, notice: Notice) -> None:
         self._voices.append(_Voice(self._sounds[notice.sound], notice.position))
 
     def mix(self, frames: int) -> Array:
+        """Each gain slides to its new value across the block, since a step would click."""
         mixed = np.zeros((frames, 2), np.float32)
-        for name in self.looping:
-            mixed += LOOPS[name] * self._sounds[name].take(self._clock + np.arange(frames), mode="wrap")[:, None]
+        for name, before in self._loudness.items():
+            self._loudness[name] = now = LOOPS[name] * (name in self.looping)
+            if before or now:
+                piece = self._sounds[name].take(self._clock + np.arange(frames), mode="wrap")
+                mixed += (piece * np.linspace(before, now, frames))[:, None]
         self._clock = (self._clock + frames) % len(self._sounds["sea"])
         for voice in self._voices.copy():
             piece = voice.wave[voice.played : voice.played + frames]
-            mixed[: len(piece)] += piece[:, None] * ear_gains(self.listener, voice.position)
-            voice.played += len(piece)
-        return np.tanh(mixed)
+            if len(piece):
+                gains = ear_gains(self.listener, voice.position)
+                mixed[: len(piece)] += piece[:, None] * np.linspace(voice.gains or gains, gains, len(piece))
+                voice.played, voice.gains = voice.played + len(piece), gains
+        plain = np.clip(mixed, -KNEE, KNEE)
+        return np.asarray(plain + (1 - KNEE) * np.tanh((mixed - plain) / (1 - KNEE)))
 
     def stream(self) -> Generator[bytes, int, None]:
         frames = yield b""
