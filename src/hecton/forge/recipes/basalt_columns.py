@@ -1,15 +1,17 @@
 """Columnar basalt: a lava flow that cracked into prisms as it cooled, and has broken back in steps."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.stone.crusts import barnacled, grained, overgrown
+from hecton.forge.recipes.stone.crusts import barnacled, grained, overgrown, spalled
 from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
+from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # dark, middle, light, stain
@@ -30,7 +32,7 @@ class BasaltColumnsParameters(tk.Parameters):
     tilt_deg: float = Field(7.0, ge=0.0, le=20.0)
     """How far the columns lean."""
     age: float = Field(0.5, ge=0.0, le=1.0)
-    """How rounded its edges are, and how much has grown on it."""
+    """How worn its edges are, and how much has grown on it."""
     damage: float = Field(0.5, ge=0.0, le=1.0)
     """How chipped it is, and how much rubble lies round it."""
 
@@ -55,9 +57,7 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
     family = "geology"
 
     def declare(self) -> tk.Declaration:
-        size = self.parameters.size
-        # Below 10 m² of surface the texel density asked for is four times as high.
-        return tk.Declaration("rock_large", size, cells_across=2 if 2.2 < size < 5 else 1)
+        return tk.Declaration("rock_large", self.parameters.size, cells_across=1)
 
     @cached_property
     def columns(self) -> list[Column]:
@@ -104,74 +104,89 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
                 blocks.append(Block.broken(at - (0, 0.015, 0), random.uniform(0.025, 0.055, 3), random, 9))
         return blocks
 
-    def upright(self, p: Array) -> Array:
-        """Points with the lean of the columns taken out."""
-        lean = around(self.random("lean").uniform(0, 360), np.radians(self.parameters.tilt_deg))
-        return np.asarray(p - lean * p[:, 1:2])
+    @cached_property
+    def lean(self) -> Array:
+        """How far the columns move aside for each unit that they rise."""
+        return around(self.random("lean").uniform(0, 360), np.radians(self.parameters.tilt_deg))
 
-    def prisms(self, p: Array) -> tuple[Array, Array]:
-        """The field of the standing columns, and a number for the nearest drum."""
-        q, rounding = self.upright(p), 0.003 + 0.006 * self.parameters.age
-        rock, drums = np.full(len(p), 0.05), np.zeros(len(p))
-        x, z = q[:, 0].copy(), q[:, 2].copy()
-        for number, column in enumerate(self.columns):
-            near = np.flatnonzero(
-                (np.square(x - column.site[0]) + np.square(z - column.site[2]) < 0.011) & (q[:, 1] < column.top + 0.07)
-            )
+    def drums(self, column: Column, random: np.random.Generator) -> list[Shard]:
+        """A column's lengths between its cross joints, upright, each a little out of line and chipped at its rims."""
+        parting, drums = tk.unit(column.fracture * (0.3, 1, 0.3)), []
+        chip, wear = 0.006 + 0.018 * self.parameters.damage, 0.002 + 0.005 * self.parameters.age
+        levels = [-0.06, *column.joints[1:], column.top]
+        for (low, high), shift in zip(pairwise(levels), column.shifts, strict=False):
+            centre, topmost = column.site + shift + (0, (low + high) / 2, 0), high == column.top
+            faces = np.concatenate([column.faces, [column.fracture if topmost else parting, -parting]])
+            reach = np.concatenate([column.reach + 0.004, np.full(2, (high - low) / 2 + 0.001)])
+            drum = Shard(centre, faces, reach, np.array([0.2] * 6 + [1.0, 1.0]))
+            if topmost and random.random() < 0.35 * self.parameters.damage:
+                drums += drum.shattered(centre + random.uniform(-0.03, 0.03, (8, 3)) * (1, 0.3, 1), 2, chip, random)
+            else:
+                drums.append(drum.chipped(4, chip, random).chipped(12, wear, random))
+        return drums
+
+    def stones(self) -> list[tk.Mesh]:
+        """Every drum, standing or fallen."""
+        random = self.random("chips")
+        standing = [drum.mesh() for column in self.columns for drum in self.drums(column, random)]
+        fallen = [Shard.of(block).chipped(8, 0.007, random).mesh() for block in self.rubble]
+        return [drum.moved(self.lean * drum.positions[:, 1:2]) for drum in standing] + fallen
+
+    def mass(self, p: Array) -> Array:
+        """The field of the weathered mass, which colliders are fitted to."""
+        q, rounding = p - self.lean * p[:, 1:2], 0.003 + 0.006 * self.parameters.age
+        rock, x, z = np.full(len(p), 0.05), q[:, 0].copy(), q[:, 2].copy()
+        for column in self.columns:
+            beside = np.square(x - column.site[0]) + np.square(z - column.site[2]) < 0.011
+            near = np.flatnonzero(beside & (q[:, 1] < column.top + 0.07))
             local = q[near] - column.site
             level = local[:, 1] + 0.3 * tk.dot(local, column.fracture * (1, 0, 1))
-            drum = np.searchsorted(column.joints, level)
-            walls = np.sort(tk.dot((local + column.shifts[drum])[:, None], column.faces) - column.reach, axis=1)
+            slipped = local + column.shifts[np.searchsorted(column.joints, level)]
+            walls = np.sort(tk.dot(slipped[:, None], column.faces) - column.reach, axis=1)
             wall = tk.smooth_max(walls[:, -1], walls[:, -2], rounding) - 0.004
             wall += 0.005 * tk.smoothstep(0.008, 0.0, np.abs(level[:, None] - column.joints).min(axis=1))
-            dish = 0.012 * tk.smoothstep(0.0, -0.06, wall)
-            solid = tk.smooth_max(wall, tk.dot(local - (0, column.top, 0), column.fracture) + dish, rounding)
-            drums[near] = np.where(solid < rock[near], (number * 0.618 + drum * 0.11) % 1, drums[near])
-            rock[near] = np.minimum(rock[near], solid)
-        return rock, drums
-
-    def rock(self, p: Array) -> Array:
-        rock = self.prisms(p)[0]
+            top = tk.dot(local - (0, column.top, 0), column.fracture) + 0.012 * tk.smoothstep(0.0, -0.06, wall)
+            rock[near] = np.minimum(rock[near], tk.smooth_max(wall, top, rounding))
         for block in self.rubble:
             rock = np.minimum(rock, block.distance(p, 0.008))
         chips = tk.cells(p, 0.06, self.key("chips"))
         rock += 0.03 * self.parameters.damage * np.minimum(chips.border, 0.35) * np.maximum(chips.value - 0.45, 0) * 2
         return tk.smooth_max(rock + 0.0012 * tk.noise(p, 0.04, self.key("rough"), 2), -0.015 - p[:, 1], 0.01)
 
-    def surface(self, voxels: float) -> tk.Mesh:
-        return tk.isosurface(
-            self.rock, (-0.8, -0.02, -0.7), (0.8, self.parameters.height + 0.2, 0.7), 1 / voxels, 0.002
-        )
-
     def layout(self) -> tk.Layout:
-        size = self.parameters.size
-        form = self.surface(48).scaled(size)
+        size, high = self.parameters.size, (0.8, self.parameters.height + 0.2, 0.7)
+        form = tk.isosurface(self.mass, (-0.8, -0.02, -0.7), high, 1 / 48, 0.002).scaled(size)
         x, y, _ = form.positions.T / size
         tall = y.max()
+        middle = (y > 0.15 * tall) & (y < 0.6 * tall)
         zones = {
             "Foot": y < 0.2 * tall,
-            "Left": (y > 0.15 * tall) & (y < 0.6 * tall) & (x < 0.03),
-            "Right": (y > 0.15 * tall) & (y < 0.6 * tall) & (x > -0.03),
+            "Left": middle & (x < 0.03),
+            "Right": middle & (x > -0.03),
             "Crown": y > 0.55 * tall,
         }
         return tk.Layout([tk.hull(name, form.positions[zone], 48) for name, zone in zones.items()], [scan_anchor(form)])
 
     def design(self, quality: float) -> tk.Design:
-        size = self.parameters.size
-        rock = self.surface(140 + 50 * quality)
-        rock = rock.tagged(drum=self.prisms(rock.positions)[1])
-        return tk.Design([tk.Part(rock.scaled(size))], {"rock": self.paint}, 0.008 * size, 0.15 * size)
+        size, (rock, owners) = self.parameters.size, fused(self.stones(), -0.015)
+        surface = tk.Surface(partial(self.paint, owners * 0.618 % 1), bend=spalled(0.06 * size, 0.2, self.key("spall")))
+        return tk.Design([tk.Part(rock.scaled(size))], {"rock": surface}, 0.005 * size, 0.15 * size)
 
-    def paint(self, t: tk.Texels) -> tk.Paint:
+    def paint(self, tones: Array, t: tk.Texels) -> tk.Paint:
         *rock, stain = _PALETTES[self.parameters.palette]
         size, age = self.parameters.size, self.parameters.age
         p, wall = t.position / size, tk.smoothstep(0.7, 0.4, np.abs(t.normal[:, 1]))
-        drum, broad = t["drum"], tk.noise(p, 0.15, self.key("tone"), 3)
+        drum, broad = t.of_faces(tones), tk.noise(p, 0.15, self.key("tone"), 3)
         # A cooling crack advances in steps, and each leaves a band across the face.
-        striae = wall * tk.noise(p, (0.1, 0.011, 0.1), self.key("striae"))
-        colour = tk.ramp(0.25 + 0.45 * drum + 0.12 * broad + 0.07 * striae, rock)
-        paint = grained(tk.Paint(colour, 0.66, height=0.001 * size * striae), t, 0.08 * size, self.key("grain"))
-        runs = tk.noise(self.upright(p), (0.02, 0.25, 0.02), self.key("runs"), 2)
+        striae = wall * np.clip(3 * tk.noise(p + drum[:, None], (0.25, 0.02, 0.25), self.key("striae")), -1, 1)
+        colour = tk.ramp(0.22 + 0.55 * drum + 0.12 * broad + 0.04 * striae, rock)
+        paint = grained(tk.Paint(colour, 0.62, height=0.0005 * size * striae), t, 0.12 * size, self.key("grain"))
+        # Gas left bubbles in the lava, in swarms.
+        bubbles = tk.smoothstep(
+            0.35, 0.75, tk.noise(p, max(0.005, 3 * t.size_m / size), self.key("gas")) + 0.6 * broad - 0.3
+        )
+        paint = paint.tinted(1 - 0.45 * bubbles).raised(-0.0012 * size * bubbles)
+        runs = tk.noise(p - self.lean * p[:, 1:2], (0.02, 0.25, 0.02), self.key("runs"), 2)
         paint = paint.layer(
             0.55 * wall * tk.smoothstep(0.1, 0.9, 0.6 * runs - broad), colour=stain, roughness=0.85, grime=1.0
         )
@@ -179,11 +194,15 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         paint = overgrown(
             paint,
             t,
-            (0.35 + 0.6 * age) * (1 - 0.5 * wall * tk.smoothstep(0.05, 0.4, p[:, 1])),
-            0.3,
+            (0.1 + 0.6 * age) * (1 - 0.6 * wall * tk.smoothstep(0.05, 0.4, p[:, 1])),
+            0.15,
             0.16 * size,
             self.key("crust"),
         )
         return barnacled(
-            paint, t, broad + age - 2.5 * p[:, 1] - 0.45, max(0.014 * size, 7 * t.size_m), self.key("barnacles")
+            paint,
+            t,
+            0.5 * broad + 0.6 * age - 3 * p[:, 1] - 0.35,
+            max(0.008 * size, 5 * t.size_m),
+            self.key("barnacles"),
         )

@@ -13,9 +13,9 @@ from hecton.forge.recipes.stone.forms import around, globe, scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # the valley's floor, its side, the ridge, its crest
-    "honey": ("#2a9c80", "#3a4c28", "#b8802a", "#e8c878"),
-    "coral": ("#40d8c8", "#5a1c48", "#e8546a", "#ffc4a8"),
-    "lime": ("#b060d8", "#33245c", "#7cbc34", "#e6f59a"),
+    "honey": ("#3c9c78", "#343c20", "#9c742c", "#d8bc78"),
+    "coral": ("#40c0b0", "#38243c", "#a84c48", "#e4a880"),
+    "lime": ("#9860c0", "#2c2848", "#6c9c38", "#d4e494"),
 }
 _WAIST = 0.16
 
@@ -82,13 +82,19 @@ class BrainCoral(Stony[BrainCoralParameters]):
     def colony(self) -> tk.Mesh:
         ball = self.even_dome()
         seeds = tk.noise(ball.positions, 0.03, self.key("polyps")) > 0.35
-        pattern = tk.reaction_diffusion(ball, seeds, 1300, 0.037, 0.0595, 0.19 + 0.2 * self.parameters.meander)
+        pattern = tk.reaction_diffusion(ball, seeds, 1300, 0.037, 0.0595, 0.14 + 0.2 * self.parameters.meander)
         mesh = ball.tagged(ridge=1 - pattern).warped(self.seated)
         p = mesh.positions
         dead, alive = self.dead(p), tk.smoothstep(0.055, 0.1, p[:, 1])
         relief = tk.smoothstep(-0.3, 1.0, mesh.attributes["ridge"]) - 0.7
-        mesh = mesh.displaced(0.019 * relief * alive * (1 - 0.6 * dead) - 0.008 * dead)
+        smooth, ridged = mesh.vertex_normals(), mesh.displaced(0.001 * relief).vertex_normals()
+        # Septa run down both sides of a ridge, so each place takes its pattern from the crest above it.
+        crest = p + tk.unit(smooth - ridged + 1e-12) * (0.003 + 0.016 * pattern)[:, None] * (pattern > 0.03)[:, None]
+        knobs = 0.009 * tk.noise(p, 0.16, self.key("knobs"))
+        mesh = mesh.displaced((0.015 * relief + knobs) * alive * (1 - 0.6 * dead) - 0.008 * dead)
         return mesh.tagged(
+            crest=crest,
+            fall=(smooth - ridged) / 0.03,
             dead=np.maximum(dead, 1 - alive),
             sway=0.3 * STONY * tk.sway(p[:, 1] - 0.1, 0.5),
             phase=mesh.attributes["ridge"],
@@ -102,16 +108,28 @@ class BrainCoral(Stony[BrainCoralParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size = self.parameters.size
-        parts = [tk.Part(mesh.scaled(size)) for mesh in (self.colony(), self.footing(0.36, 0.13))]
-        return tk.Design(parts, {"coral": self.paint, "footing": self.paint_footing}, occlusion_reach_m=0.12 * size)
+        parts = [tk.Part(self.colony().scaled(size)), tk.Part(self.footing(0.43, 0.12).scaled(size), split_deg=45)]
+        return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.12 * size)
 
     def paint(self, t: tk.Texels) -> tk.Paint:
         size = self.parameters.size
         p, ridge = t.position / size, t["ridge"]
-        broad, septa = tk.noise(p, 0.25, self.key("tone"), 2), tk.noise(p, 0.007, self.key("septa"))
-        colour = tk.ramp(ridge + 0.04 * septa, _PALETTES[self.parameters.palette], (0.08, 0.3, 0.55, 0.95))
-        paint = tk.Paint(colour, 0.55 + 0.25 * ridge, height=0.0013 * size * septa * ridge)
-        groove = tk.smoothstep(0.9, 1.0, ridge)
-        paint = paint.tinted(1 + broad[:, None] * np.array([0.14, 0.04, -0.12]) + (0.1 * septa - 0.1 * groove)[:, None])
-        bone = tk.ramp(ridge + 0.2 * broad + 0.15 * septa, ["#4c5a30", "#a8a484", "#e6e0cc"])
+        broad, septa = tk.noise(p, 0.22, self.key("tone"), 3), tk.noise(t["crest"], 0.0065, self.key("septa"))
+        septa = np.clip(2 * septa, -1, 1) * tk.smoothstep(0.1, 0.35, ridge)
+        grit = tk.noise(t.position, 2.4 * t.size_m, self.key("grit"))
+        floor, side, body, crest = _PALETTES[self.parameters.palette]
+        # It is palest where the sun strikes, and browner toward the skirt.
+        height = ridge + 0.15 * septa + 0.06 * grit + 0.08 * broad + 0.1 * (t.normal[:, 1] - 0.6) * ridge
+        colour = tk.ramp(height, [floor, side, body, crest], (0.02, 0.2, 0.58, 1.05))
+        groove = tk.smoothstep(0.55, 0.1, tk.length(t["fall"])) * tk.smoothstep(0.6, 0.75, ridge)
+        mouths = tk.smoothstep(0.4, 0.2, tk.cells(p, 0.014, self.key("mouths")).distance) * tk.smoothstep(
+            0.2, 0.1, ridge
+        )
+        paint = tk.Paint(
+            colour,
+            0.55 + 0.4 * ridge,
+            height=size * (0.0012 * septa + 0.0003 * grit - 0.0016 * groove - 0.002 * mouths),
+        )
+        paint = paint.tinted(1 + broad[:, None] * np.array([0.16, 0.06, -0.1]) - (0.2 * groove + 0.5 * mouths)[:, None])
+        bone = tk.ramp(ridge + 0.2 * broad + 0.15 * septa, ["#3c4828", "#8c886c", "#d8d2bc"])
         return paint.layer(t["dead"], colour=bone, roughness=0.92)

@@ -99,7 +99,7 @@ class BranchingCoral(Stony[BranchingCoralParameters]):
         def field(p: Array) -> Array:
             distance, limb = tk.sd_limbs(p, *limbs, branches)
             knuckles = 0.0022 * tk.noise(p, 0.035, self.key("knuckles"))
-            crust = tk.sd_ellipsoid(p, (0, 0.065, 0), (0.105, 0.05, 0.105)) + 5 * knuckles
+            crust = tk.sd_ellipsoid(p, (0, 0.06, 0), (0.105, 0.06, 0.105)) + 5 * knuckles
             return tk.smooth_min(np.maximum(distance, past_break(p, limb)) + knuckles, crust, 0.03)
 
         low, high = skeleton.positions.min(axis=0) - 0.13, skeleton.positions.max(axis=0) + 0.13
@@ -113,7 +113,6 @@ class BranchingCoral(Stony[BranchingCoralParameters]):
             snapped=tk.smoothstep(-0.012, -0.002, past_break(p, limb)),
             sway=STONY * tk.sway(reach - 0.1, 0.6),
             phase=np.clip(reach / 0.7, 0, 1),
-            heading=tk.unit(b - a)[limb],
         )
 
     def layout(self) -> tk.Layout:
@@ -124,21 +123,23 @@ class BranchingCoral(Stony[BranchingCoralParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size = self.parameters.size
-        parts = [
-            tk.Part(mesh.scaled(size)) for mesh in (self.colony(0.0062 - 0.0014 * quality), self.footing(0.19, 0.09))
-        ]
-        return tk.Design(parts, {"coral": self.paint, "footing": self.paint_footing}, occlusion_reach_m=0.12 * size)
+        colony, footing = self.colony(0.0062 - 0.0014 * quality), self.footing(0.2, 0.11)
+        parts = [tk.Part(colony.scaled(size)), tk.Part(footing.scaled(size), split_deg=45)]
+        return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.12 * size)
 
     def paint(self, t: tk.Texels) -> tk.Paint:
         old, branch, young, tip, polyp = _PALETTES[self.parameters.palette]
         size = self.parameters.size
         p, behind = t.position / size, t["behind"]
-        broad, cups = tk.noise(p, 0.12, self.key("tone"), 3), tk.cells(p, 0.0135, self.key("cups"))
-        wall, pit = tk.smoothstep(0.62, 0.3, cups.distance), tk.smoothstep(0.3, 0.12, cups.distance)
+        broad, cups = tk.noise(p, 0.12, self.key("tone"), 3), tk.cells(p, 0.0125, self.key("cups"))
+        # Each cup is a low cone with a small mouth.
+        wall, pit = tk.smoothstep(0.8, 0.1, cups.distance), tk.smoothstep(0.28, 0.12, cups.distance)
         ageing = behind * (1 + 0.25 * broad) - 0.012 * wall
         colour = tk.ramp(ageing, [tip, young, branch, branch, old], (-0.012, 0.04, 0.15, 0.3, 0.6))
-        paint = tk.Paint(colour, 0.62 - 0.15 * wall + 0.06 * broad, height=size * 0.003 * (wall - 0.9 * pit))
+        paint = tk.Paint(colour, 0.8 - 0.2 * wall + 0.06 * broad, height=size * 0.0042 * (wall - 0.5 * pit))
         paint = (
-            paint.tinted(0.9 + 0.1 * wall).layer(0.42 * wall * cups.value, colour=polyp).layer(0.6 * pit, colour=old)
+            paint.tinted(0.78 + 0.26 * wall)
+            .layer(wall * wall * (0.15 + 0.3 * cups.value), colour=polyp)
+            .layer(0.65 * pit, colour=old)
         )
         return paint.layer(t["snapped"], colour=tk.ramp(cups.distance, ["#8a8468", "#e9e3d0"]), roughness=0.95)

@@ -1,22 +1,31 @@
 """A block of host rock that has split along a vein of metal."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.stone.crusts import barnacled, grained, overgrown
+from hecton.forge.recipes.stone.crusts import barnacled, grained, overgrown, spalled
 from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
+from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # host rock dark and light, the metal dark and bright, and what it weathers to
-    "copper": ("#2e2c2e", "#746a60", "#e06a24", "#ffc48c", "#2c9c88"),
-    "gold": ("#34363a", "#6c6a66", "#e0a01e", "#ffe680", "#9c5420"),
-    "silver": ("#40302c", "#86644e", "#a8b4c4", "#f4f8ff", "#3c4468"),
-    "cobalt": ("#463e34", "#948668", "#2c62e0", "#8cc8ff", "#9c5480"),
+    "copper": ("#24262e", "#66625e", "#d8601c", "#ffd0a8", "#2e9484"),
+    "gold": ("#2a2c32", "#666462", "#dc9818", "#fff09c", "#8c4c20"),
+    "silver": ("#3c2e2a", "#80604c", "#8c98b0", "#ffffff", "#3c4468"),
+    "cobalt": ("#4a4238", "#9c9074", "#2858e0", "#a8dcff", "#985480"),
 }
+_HABITS = {  # a large crystal's length and thickness in widths, and how much of each corner is left
+    "copper": (2.7, 0.7, 0.86),
+    "gold": (1.15, 1.0, 0.95),
+    "silver": (2.6, 0.4, 0.86),
+    "cobalt": (3.2, 0.9, 0.86),
+}
+_HEART, _FLOOR = np.array([0.0, 0.22, 0.0]), -0.03
+_OCTANTS = 2.0 * np.indices((2, 2, 2)).reshape(3, -1).T - 1
 
 
 class OreNodeParameters(tk.Parameters):
@@ -40,139 +49,166 @@ class OreNode(tk.Recipe[OreNodeParameters]):
 
     def declare(self) -> tk.Declaration:
         size = self.parameters.size
-        return tk.Declaration("rock_medium", size, cells_across=1 if size > 1.4 else 2)
+        return tk.Declaration("rock_medium", size, cells_across=1 if size > 1.1 else 2)
 
     @cached_property
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[Shard]:
+        """The host, and the stones that lean on it either side of the vein."""
         random = self.random("blocks")
-        blocks = [Block.broken((0, 0.09, 0), random.uniform((0.38, 0.44, 0.32), (0.48, 0.56, 0.4)), random, 16)]
-        for bearing, size in zip(
-            np.array([175, 350, 265, 120]) + random.normal(0, 18, 4), (0.23, 0.17, 0.2, 0.09), strict=True
-        ):
+        blocks = [Block.broken((0, 0.15, 0), random.uniform((0.4, 0.4, 0.33), (0.5, 0.56, 0.42)), random, 15)]
+        bearings = np.array([170, 355, 225, 130, 320]) + random.normal(0, 14, 5)
+        for bearing, size in zip(bearings, (0.19, 0.14, 0.12, 0.075, 0.07), strict=True):
             radii = size * random.uniform(0.8, 1.25, 3)
-            blocks.append(Block.broken(around(bearing, 0.48 - 0.7 * size, 0.35 * size), radii, random))
-        return blocks
+            blocks.append(Block.broken(around(bearing, 0.47 - 0.5 * size, 0.3 * size), radii, random, 11))
+        return [Shard.of(block) for block in blocks]
 
     @cached_property
     def strike(self) -> Array:
         """Across the vein, which runs over the top and down the front."""
         random = self.random("vein")
-        return tk.unit((1, random.choice([-1, 1]) * random.uniform(0.2, 0.6), random.uniform(-0.6, 0.0)))
+        return tk.unit((1, random.choice([-1, 1]) * random.uniform(0.3, 0.75), random.uniform(-0.6, -0.1)))
+
+    @property
+    def width(self) -> float:
+        """Half the vein's width."""
+        return 0.04 + 0.05 * self.parameters.richness
 
     def vein(self, p: Array) -> Array:
-        """Distance outside the vein, which swells and pinches, or the stringer that leaves it."""
-        across = tk.dot(p - (0.02, 0.27, 0.05), self.strike) + 0.035 * tk.noise(p, 0.25, self.key("vein"), 3)
-        width = (0.045 + 0.05 * self.parameters.richness) * (1 + 0.35 * tk.noise(p, 0.2, self.key("swell")))
-        return np.asarray(np.minimum(np.abs(across) - width, np.abs(across - 0.7 * p[:, 1] + 0.36) + 0.008))
+        """Distance outside the vein."""
+        return np.asarray(np.abs(tk.dot(p - _HEART, self.strike)) - self.width)
 
-    def nuggets(self, p: Array) -> Array:
-        """Above 0 where metal stands proud of the quartz, in lumps that run together."""
-        lumps = 0.75 - tk.cells(p, 0.035, self.key("nuggets")).distance
-        return np.asarray(lumps + 0.45 * tk.noise(p, 0.085, self.key("lode")))
-
-    def rock(self, p: Array) -> Array:
-        rock = np.min([block.distance(p, 0.006) for block in self.blocks], axis=0)
-        chips = tk.cells(tk.warp(p, 0.2, 0.02, self.key("spall")), (0.13, 0.2, 0.13), self.key("chips"))
-        rock += (0.03 + 0.06 * self.parameters.damage) * np.minimum(chips.border, 0.45) * (chips.value - 0.3)
-        # The rock breaks into steps along the vein.
-        leaves = tk.cells(p + 1.0 * self.strike * tk.dot(p, self.strike)[:, None], 0.22, self.key("leaves"))
-        rock += 0.04 * (leaves.value - 0.35) * np.minimum(leaves.border / 0.14, 1)
-        rock += 0.0015 * tk.noise(p, 0.05, self.key("rough"), 2)
-        nuggets, vein = self.nuggets(p), self.vein(p)
-        rock += 0.035 * tk.smoothstep(0.02, -0.015, vein) - 0.04 * tk.smoothstep(0.0, -0.03, vein) * (
-            0.15 + 0.55 * nuggets
-        )
-        return tk.smooth_max(rock, -0.03 - p[:, 1], 0.02)
-
-    def surface(self, voxels: float) -> tk.Mesh:
-        return tk.isosurface(self.rock, (-0.75, -0.05, -0.7), (0.75, 0.85, 0.7), 1 / voxels, 0.004)
+    def host(self) -> list[Shard]:
+        """The two walls of the vein, cleaved into leaves along it, and the stones beside them."""
+        random, (host, *stones) = self.random("cleavage"), self.blocks
+        relief, shards = 0.03 + 0.03 * self.parameters.damage, []
+        sites = random.uniform((-0.55, 0.0, -0.5), (0.55, 0.7, 0.5), (600, 3))
+        for side in (self.strike, -self.strike):
+            wall = host.cut(side, tk.dot(side, _HEART) - 0.85 * self.width, 0.0)
+            shards += wall.shattered(sites, 19, relief, random, 2.2 * self.strike)
+        for stone in stones:
+            girth = float(stone.reach.mean())
+            sites = stone.centre + random.uniform(-0.7, 0.7, (20, 3)) * girth
+            shards += stone.shattered(sites, round(30 * girth), 0.2 * girth, random, 2 * self.strike)
+        return shards
 
     @cached_property
-    def form(self) -> tk.Mesh:
-        return self.surface(36)
+    def lode(self) -> tk.Mesh:
+        """The massive ore that fills the vein, sunk between its walls."""
+        host, walls = self.blocks[0], np.array([self.strike, -self.strike])
+        sunk = Shard(host.centre, host.faces, host.reach - 0.042, host.exposure).about(_HEART)
+        return sunk.cut(walls, tk.dot(walls, _HEART) + self.width + 0.012).mesh()
 
     @cached_property
     def crystals(self) -> list[tk.Mesh]:
-        """Prisms in sprays, largest at the heart of the pocket."""
-        random, form, made = self.random("crystals"), self.form, []
-        exposed = (self.vein(form.centres) < -0.02) * tk.smoothstep(0.08, 0.3, form.centres[:, 1]) + 1e-9
-        points, normals = tk.scatter(form, 4 + round(4 * self.parameters.richness), random, 0.11, exposed)
-        pocket = points[np.argmax(points[:, 1] + 0.7 * points[:, 2])]
-        for point, normal in zip(points, normals, strict=True):
-            tall = 0.12 + 0.15 * tk.smoothstep(0.35, 0.0, tk.length(point - pocket))
-            out = tk.unit(tk.unit(point - (0, 0.1, 0)) + 0.3 * normal)
-            for share, splay in ((1.0, 0.12), (0.68, 0.5), (0.5, 0.65)):
-                reach, ring = tall * share * random.uniform(0.85, 1.15), tk.circle(6, random.uniform(0.85, 1.1, 6))
-                girth = 0.012 + 0.14 * reach
-                rings = [
-                    np.column_stack([ring * girth * r, np.full(6, z)]) for r, z in ((0.7, -0.04), (1.0, reach - girth))
-                ]
-                prism = tk.bevelled(
-                    np.concatenate([*rings, [(0.3 * girth, 0, reach), (-0.2 * girth, 0, reach)]]), 0.002
-                )
-                heading = tk.unit(out + splay * tk.unit(np.cross(out, random.normal(0, 1, 3))))
-                prism = prism.tagged(span=prism.positions[:, 2] / reach, glow=1)
-                made.append(
-                    prism.placed(point + 0.05 * (heading - out), heading, random.normal(0, 1, 3)).painted("crystal")
-                )
+        """Intergrown crystals all along the vein, which swell into clusters where it had pockets."""
+        random, (long, thick, whole) = self.random("crystals"), _HABITS[self.parameters.palette]
+        ahead = tk.unit(np.cross(self.strike, (0, 1, 0)))
+        rise, count = np.cross(ahead, self.strike), 60 + round(30 * self.parameters.richness)
+        pockets = np.repeat(random.uniform((55, 0, 135), (90, 20, 170)), (9, 6, 5))
+        sizes = np.array(
+            [1, 0.8, 0.7, 0.6, 0.5, 0.45, 0.4, 0.3, 0.3, 0.6, 0.5, 0.4, 0.3, 0.25, 0.2, 0.6, 0.5, 0.4, 0.3, 0.2]
+        )
+        sizes *= 0.6 + 0.6 * self.parameters.richness
+        splay = np.concatenate([np.zeros(count), random.uniform(-1, 1, len(sizes)) * (1.25 - sizes)])
+        angles = np.radians(np.concatenate([np.linspace(-36, 216, count), pockets]) + 16 * splay)
+        outward = tk.cos(angles)[:, None] * ahead + tk.sin(angles)[:, None] * rise
+        aside = 1.6 * (np.arange(len(angles)) * 0.618 % 1) - 0.8
+        # Cast from inside, every ray meets the lode's face.
+        seats = tk.surface_points(self.lode, _HEART + self.width * aside[:, None] * self.strike, outward)[0]
+        headings = outward + 0.45 * aside[:, None] * self.strike + 0.6 * splay[:, None] * np.cross(self.strike, outward)
+        faces, made = np.concatenate([np.eye(3), -np.eye(3), tk.unit(_OCTANTS * (1, 1, 1.2))]), []
+        for seat, heading, grown in zip(seats, headings, np.pad(sizes, (count, 0)), strict=True):
+            half = np.array([1.0, thick, long if grown else np.sqrt(long)]) / np.sqrt(long)
+            half *= random.uniform(0.016, 0.032) + 0.055 * grown
+            reach = tk.dot(np.abs(faces), half) * np.concatenate([np.ones(6), whole * random.uniform(0.9, 1.06, 8)])
+            crystal = Shard(np.zeros(3), faces, reach, np.ones(14)).mesh().moved((0, 0, 0.55 * half[2] * (grown > 0)))
+            wander = random.normal(0, 0.16 if grown else 0.7, 3)
+            made.append(crystal.placed(seat, heading + wander, random.normal(0, 1, 3)))
         return made
 
     def layout(self) -> tk.Layout:
-        form = self.form.scaled(self.parameters.size)
-        owner = np.argmin([block.distance(self.form.positions, 0.02) for block in self.blocks], axis=0)
-        shares = [np.flatnonzero(owner == index) for index in range(len(self.blocks))]
-        hulls = [
-            tk.hull(f"Block{n}", form.positions[own], 30 if n else 70) for n, own in enumerate(shares) if len(own) > 20
+        size = self.parameters.size
+        clouds = [block.cut((0, -1, 0), -_FLOOR, 0).corners()[0] for block in self.blocks[:4]]
+        hulls = [tk.hull(f"Block{n}", 0.96 * cloud * size, 26 if n else 60) for n, cloud in enumerate(clouds)]
+        ore = tk.join(self.crystals)
+        ore = ore.subset((self.vein(ore.positions)[ore.faces] < 0).all(axis=1) & (ore.centres[:, 1] > 0.05))
+        hulls.append(tk.hull("Vein", ore.positions * size, 50))
+        anchors = [
+            scan_anchor(tk.convex(clouds[0] * 0.96 * size)),
+            scan_anchor(ore.scaled(size), "Cut", (0, 0.2, 1)),
+            scan_anchor(ore.scaled(size), "Loot", (0, 1, 0.5)),
         ]
-        vein = form.subset(self.vein(self.form.centres) < 0)
-        anchors = [scan_anchor(form), scan_anchor(vein, "Cut", (0, 0.2, 1)), scan_anchor(vein, "Loot", (0, 1, 0.5))]
         return tk.Layout(hulls, anchors)
 
     def design(self, quality: float) -> tk.Design:
-        size, rock = self.parameters.size, self.surface(100 + 40 * quality)
-        rock = rock.tagged(glow=tk.smoothstep(0.0, -0.015, self.vein(rock.positions)))
-        parts = [tk.Part(rock.scaled(size)), tk.Part(tk.join(self.crystals).scaled(size), split_deg=25)]
-        return tk.Design(parts, {"rock": self.paint_rock, "crystal": self.paint_crystal}, edge_width_m=0.012 * size)
+        size, host = self.parameters.size, [shard.mesh() for shard in self.host()]
+        rock, owners = fused([*host, self.lode, *self.crystals], _FLOOR)
+        rock = rock.painted("rock").painted("lode", owners == len(host)).painted("crystal", owners > len(host))
+        rock = rock.tagged(glow=np.bincount(rock.faces[owners >= len(host)].ravel(), minlength=len(rock.positions)) > 0)
+        tones = owners * 0.618 % 1
+        surfaces = {
+            "rock": tk.Surface(
+                partial(self.paint_rock, tones), bend=spalled(0.085 * size, 0.36, self.key("spall"), 1.2 * self.strike)
+            ),
+            "lode": tk.Surface(self.paint_lode, bend=spalled(0.022 * size, 0.6, self.key("druse"))),
+            "crystal": tk.Surface(
+                partial(self.paint_crystal, tones), bend=spalled(0.03 * size, 0.3, self.key("twins"))
+            ),
+        }
+        return tk.Design([tk.Part(rock.scaled(size), split_deg=32)], surfaces, 0.007 * size, 0.15 * size)
 
-    def metal(self, t: tk.Texels, polish: Array) -> tk.Paint:
+    def metal(self, polish: Array) -> tk.Paint:
         _, _, dull, bright, _ = _PALETTES[self.parameters.palette]
-        return tk.Paint(tk.ramp(polish + 0.6 * t.curvature, [dull, bright]), 0.38 - 0.14 * polish, 0.75, wear=1.0)
+        return tk.Paint(tk.ramp(polish, [dull, bright]), 0.44 - 0.1 * np.clip(polish, 0, 1), 0.88, wear=1.0)
 
-    def paint_crystal(self, t: tk.Texels) -> tk.Paint:
-        size, span = self.parameters.size, t["span"]
-        striae = tk.noise(np.column_stack([span, 0 * span, 0 * span]), 0.06, self.key("striae"))
-        tarnish = tk.noise(t.position / size, 0.04, self.key("tarnish"), 3)
-        paint = self.metal(t, 0.7 * span + 0.1 * striae + 0.12 * tarnish).raised(0.0003 * size * striae)
-        stain = tk.smoothstep(0.3, 0.0, span + 0.25 * tarnish) * self.parameters.age * 1.6
-        return paint.layer(stain, colour=_PALETTES[self.parameters.palette][4], metal=0.0, roughness=0.8)
+    def tarnished(self, paint: tk.Paint, t: tk.Texels) -> tk.Paint:
+        """Dark in the crevices, and crusted in the deepest, where nothing rubs it clean."""
+        specks = tk.noise(t.position, max(0.012 * self.parameters.size, 3 * t.size_m), self.key("tarnish"), 2)
+        shelter = 1 - t.occlusion - 0.3 * t.curvature + 0.1 * specks + 0.3 * self.parameters.age
+        paint = paint.tinted(1 - 0.45 * tk.smoothstep(0.55, 0.85, shelter))
+        stain = _PALETTES[self.parameters.palette][4]
+        return paint.layer(0.8 * tk.smoothstep(0.85, 0.95, shelter), colour=stain, metal=0.0, roughness=0.85)
 
-    def paint_rock(self, t: tk.Texels) -> tk.Paint:
+    def paint_crystal(self, tones: Array, t: tk.Texels) -> tk.Paint:
+        tone, size = t.of_faces(tones), self.parameters.size
+        # No face is quite flat, so highlights sweep across it.
+        swell = tk.noise(t.position / size + tone[:, None], 0.07, self.key("faces"))
+        # Each face tarnishes at its own rate, and carries the steps by which it grew.
+        facet = tk.noise(t.normal + 9 * tone[:, None], 0.45, self.key("facets"))
+        steps = tk.smoothstep(0.25, 0.5, np.abs(2 * (2.5 * swell % 1) - 1))
+        polish = 0.4 + 0.2 * tone + 0.4 * facet + 0.25 * swell + 0.6 * tk.smoothstep(0.3, 0.6, t.curvature)
+        return self.tarnished(self.metal(polish).raised(size * (0.008 * swell + 0.0003 * steps)), t)
+
+    def paint_lode(self, t: tk.Texels) -> tk.Paint:
+        grains = tk.cells(t.position, 0.022 * self.parameters.size, self.key("druse"))
+        return self.tarnished(self.metal(0.7 * grains.value), t)
+
+    def paint_rock(self, tones: Array, t: tk.Texels) -> tk.Paint:
         dark, light, _, _, stain = _PALETTES[self.parameters.palette]
         size, age = self.parameters.size, self.parameters.age
         p = t.position / size
-        vein, broad, fine = self.vein(p), tk.noise(p, 0.2, self.key("tone"), 3), tk.noise(p, 0.02, self.key("fine"), 2)
-        foliation = tk.noise(p + 7 * self.strike * tk.dot(p, self.strike)[:, None], 0.25, self.key("foliation"), 2)
+        vein, broad, fine = self.vein(p), tk.noise(p, 0.2, self.key("tone"), 2), tk.noise(p, 0.016, self.key("fine"), 2)
+        leaves = tk.noise(p + 14 * self.strike * tk.dot(p, self.strike)[:, None], 0.3, self.key("foliation"), 2)
+        leaves = np.clip(3 * leaves, -1, 1)
+        colour = tk.ramp(0.25 + 0.35 * t.of_faces(tones) + 0.13 * broad + 0.1 * leaves + 0.1 * fine, [dark, light])
         paint = grained(
-            tk.Paint(tk.ramp(0.42 + 0.2 * broad + 0.1 * foliation + 0.12 * fine, [dark, light]), 0.78),
-            t,
-            0.09 * size,
-            self.key("grain"),
+            tk.Paint(colour, 0.72, height=size * (0.0008 * leaves + 0.0007 * fine)), t, 0.09 * size, self.key("grain")
         )
-        grains = tk.cells(p, 0.012, self.key("grains"))
-        paint = paint.tinted(0.85 + 0.3 * grains.value + 0.35 * t.curvature).raised(0.0012 * size * grains.value)
-        paint = overgrown(
-            paint, t, (0.25 + 0.7 * age) * tk.smoothstep(0.02, 0.16, vein), 0.2, 0.25 * size, self.key("crust")
-        )
-        paint = barnacled(paint, t, age - broad - 3 * p[:, 1] - 0.2, 0.03 * size, self.key("barnacles"))
-        runs = tk.noise(p, (0.025, 0.25, 0.025), self.key("runs"), 2)
-        # The stain follows pores and hollows, and runs down from the vein.
-        source = np.minimum(vein, self.vein(p + np.array([0, 0.07, 0])) + 0.02)
-        soak = 0.025 + 0.07 * age - source + 0.03 * runs + 0.022 * fine + 0.025 * broad - 0.05 * t.curvature
-        verdigris = tk.ramp(soak * 9 + 0.2 * fine, [dark, stain, stain, "#d8e4d4"], (-0.35, 0.55, 0.8, 1.7))
-        paint = paint.layer(0.85 * tk.smoothstep(0.0, 0.035, soak), colour=verdigris, roughness=0.9, grime=1.0)
-        quartz = tk.smoothstep(0.014, 0.009, vein + 0.007 * fine + 0.005 * broad)
-        paint = paint.layer(quartz, colour=tk.ramp(0.6 + 0.4 * fine, ["#b4ac9c", "#f4f0e6"]), roughness=0.3, wear=0.7)
-        nuggets = self.nuggets(p) + 0.06 * fine
-        ore = tk.smoothstep(-0.004, -0.01, vein + 0.004 * fine) * tk.smoothstep(-0.04, 0.02, nuggets)
-        paint = paint.layer(tk.smoothstep(0.0, -0.012, vein) * tk.smoothstep(-0.16, -0.04, nuggets), colour=stain)
-        return paint.under(self.metal(t, 0.1 + nuggets).raised(0.0012 * size * fine), ore)
+        fouling = (0.2 + 0.7 * age) * tk.smoothstep(0.04, 0.2, vein)  # the metal poisons what would settle near it
+        paint = overgrown(paint, t, fouling, 0.15, 0.25 * size, self.key("crust"))
+        colony = fouling - 0.6 * broad - 3 * p[:, 1] - 0.45
+        paint = barnacled(paint, t, colony, max(0.018 * size, 7 * t.size_m), self.key("barnacles"))
+
+        # The stain gathers in hollows, and runs down from the vein.
+        runs = tk.noise(p, (0.018, 0.25, 0.018), self.key("runs"), 2)
+        source = np.minimum(vein, self.vein(p + np.array([0, 0.09, 0])) + 0.02)
+        soak = 0.015 + 0.06 * age - source + 0.03 * runs + 0.022 * fine + 0.03 * broad - 0.05 * t.curvature
+        bloom = tk.ramp(6 * soak + 0.4 * fine, [dark, stain, "#c8e0d0"], (-0.5, 0.5, 1.8))
+        paint = paint.layer(0.85 * tk.smoothstep(0.0, 0.008, soak), colour=bloom, roughness=0.9, grime=1.0)
+        paint = paint.raised(size * tk.smoothstep(0.0, 0.01, soak) * (0.001 + 0.0012 * fine))
+
+        # Veinlets follow old cracks out into the walls, and thin as they go.
+        cracks = tk.cells(p + 0.004 * fine[:, None] + self.strike * vein[:, None], 0.3, self.key("veinlets")).border
+        gape = (0.025 + 0.03 * self.parameters.richness) * (1 - 4.5 * vein + 0.4 * broad + 0.4 * fine) - cracks
+        paint = paint.layer(0.8 * tk.smoothstep(-0.025, -0.01, gape), colour="#1c1a1c")
+        return paint.under(self.metal(0.6 + 0.4 * fine).raised(0.001 * size), tk.smoothstep(0.0, 0.012, gape))

@@ -1,6 +1,8 @@
 """A landmark of old reef limestone, which the surge has bored through."""
 
-from functools import cached_property
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Literal
 
@@ -8,13 +10,14 @@ import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.stone.crusts import grained, overgrown
+from hecton.forge.recipes.stone.crusts import grained, overgrown, spalled
 from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
-from hecton.forge.recipes.stone.settlers import bracket, paint_settler, sponges
+from hecton.forge.recipes.stone.settlers import SETTLERS, barrel, bracket, fan, sponges
+from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # from the softest bed to the hardest
-    "limestone": ("#54463a", "#7c6850", "#a08c6a", "#8e8a7e"),
+    "limestone": ("#463c34", "#766048", "#a28e6c", "#a09c8e"),
     "sandstone": ("#6e3c2a", "#a55e38", "#cb9660", "#b9a184"),
     "shale": ("#363b44", "#5c5a58", "#6c7880", "#8c9492"),
 }
@@ -37,8 +40,16 @@ class ReefArchParameters(tk.Parameters):
     """How much silt lies on its ledges."""
 
 
+def _bored(shards: list[Shard], hardness: float, wider: float) -> Iterator[tuple[Shard, float]]:
+    """The shards, each cut back to a plane that touches the opening."""
+    for shard in shards:
+        out = (shard.centre - _EYE) * (1, 1, 0)
+        if tk.length(out) > _BORE + wider + 0.002:
+            yield shard.cut(-tk.unit(out), -_BORE - wider - tk.dot(tk.unit(out), _EYE)), hardness
+
+
 class ReefArch(tk.Recipe[ReefArchParameters]):
-    """A bedded, pitted arch hung with plate corals and sponges, which a diver can swim through."""
+    """A bedded, pitted arch hung with plate corals, sponges and sea fans, which a diver can swim through."""
 
     name = "reef_arch"
     family = "geology"
@@ -88,7 +99,8 @@ class ReefArch(tk.Recipe[ReefArchParameters]):
         level = tk.dot(p, self.beds[0]) + 0.014 * tk.noise(p, 0.22, self.key("folds"), 2)
         return level, np.interp(level, *self.beds[1:])
 
-    def rock(self, p: Array) -> Array:
+    def mass(self, p: Array) -> Array:
+        """The field of the weathered mass, which colliders are fitted to."""
         rock = np.full(len(p), 1.0)
         for number, block in enumerate(self.blocks):
             rock = tk.smooth_min(rock, block.distance(p, 0.015), 0.04 if number < 9 else 0.004)
@@ -105,33 +117,56 @@ class ReefArch(tk.Recipe[ReefArchParameters]):
         bore = _BORE - tk.length((p - _EYE) * (1, 1, 0)) + 0.008 * (1 - hardness) + 0.004 * joints.value
         return tk.smooth_max(tk.smooth_max(rock, bore, 0.012), -0.02 - p[:, 1], 0.01)
 
-    def surface(self, voxels: float) -> tk.Mesh:
-        return tk.isosurface(self.rock, (-0.62, -0.03, -0.36), (0.62, 0.92, 0.36), 1 / voxels, 0.01)
+    def courses(self) -> Iterator[tuple[Shard, float]]:
+        """The blocks cut along the beds and cracked along their joints, with each shard's hardness."""
+        random, (up, levels, hardness) = self.random("courses"), self.beds
+        relief, planes = 0.009 + 0.009 * self.parameters.damage, levels[::2] - 0.004
+        for block in self.blocks[:9]:
+            sites, whole = block.centre + random.uniform(-0.2, 0.2, (300, 3)), Shard.of(block)
+            # A sound heart stops the cracks from running deep, where they would only take texels.
+            heart = replace(whole, reach=block.reach - 0.01, exposure=0 * block.reach)
+            yield from _bored(heart.shattered(sites, 6, 0.004, random), 0.0, 0.006)
+            for (low, high), hard in zip(pairwise(planes), hardness[::2], strict=False):
+                worn = 0.014 * (0.7 - hard) * random.uniform(0.1, 1.3) - 0.55 * relief
+                slab = replace(whole, reach=block.reach - worn + random.normal(0, 0.002, len(block.reach)))
+                slab = slab.cut(up, high + 0.006, 0.3).cut(-up, 0.006 - low, 0.1)
+                level = tk.mix(low, high, random.uniform(0.35, 0.65, len(sites)))
+                within = sites + up * (level - tk.dot(sites, up))[:, None]
+                if high > 0:
+                    shards = slab.shattered(within, round(2 + 4 * hard), relief, random)
+                    yield from _bored(shards, hard, -0.006 * hard)
+        for block in self.blocks[9:]:
+            yield Shard.of(block).chipped(10, 0.008, random), 0.8
 
-    @cached_property
-    def form(self) -> tk.Mesh:
-        return self.surface(60)
-
-    def settlers(self) -> tk.Mesh:
-        """Plate corals on the lit walls, and sponges on the ledges. None is in the diver's way."""
-        random, form, age = self.random("settlers"), self.form, self.parameters.age
-        up, made = form.vertex_normals()[form.faces[:, 0], 1], []
-        free = (tk.length((form.centres - _EYE) * (1, 1, 0)) > _BORE + 0.04) * (form.centres[:, 1] > 0.03)
-        for at, out in zip(
-            *tk.scatter(form, 8 + round(9 * age), random, 0.1, free * (np.abs(up - 0.15) < 0.4)), strict=True
-        ):
-            hue, out = random.random(), tk.unit(out * (1, 0, 1))
-            for tier in range(3):
-                aside = np.cross(out, (0, 1, 0)) * random.uniform(-0.025, 0.025) + (0, 0.02 * (tier - 1), 0)
-                seats, _ = tk.surface_points(form, at + aside + 0.04 * out, -out)
-                for seat in seats[tk.length(seats - at) < 0.06]:
-                    made.append(bracket(seat, out, random.uniform(0.022, 0.037) - 0.005 * tier, random).tagged(hue=hue))
-        for at in tk.scatter(form, 5 + round(6 * age), random, 0.08, free * (up > 0.8))[0]:
-            made.append(sponges(at, random.uniform(0.04, 0.065), random).tagged(hue=random.random()))
+    def settlers(self, rock: tk.Mesh) -> tk.Mesh:
+        """Cascades of plate coral on the walls, and mixed gardens on the ledges. None is in the diver's way."""
+        random, age, made = self.random("settlers"), self.parameters.age, []
+        normals, centres = np.asarray(rock.normals)[:, 0], rock.centres
+        free = (tk.length((centres - _EYE) * (1, 1, 0)) > _BORE + 0.04) * (centres[:, 1] > 0.02)
+        for facing in (1, -1):
+            walls = free * (np.abs(normals[:, 1]) < 0.5) * (facing * normals[:, 2] > 0.3)
+            for at in tk.scatter(rock, 2 + round(age), random, 0.22, walls + 1e-9)[0]:
+                hue, out = random.random(), tk.unit((0.6 * at[0], 0, facing))
+                aside = np.array([0.0, 0.03, -0.022, 0.012])[:, None] * (random.choice([-1, 1]), 0, 0)
+                starts = at + aside + 0.2 * out + (0.017 * np.arange(4) - 0.025)[:, None] * (0, 1, 0)
+                seats = tk.surface_points(rock, starts, -out)[0]
+                for tier, seat in enumerate(seats[tk.length(seats - at) < 0.07]):
+                    made.append(bracket(seat, out, random.uniform(0.03, 0.04) - 0.005 * tier, random).tagged(hue=hue))
+        # Falling from above finds the ledges that are open to the light.
+        ledges = tk.surface_points(rock, random.uniform((-0.5, 1, -0.25), (0.5, 1, 0.25), (900, 3)), (0, -1, 0))[0]
+        ledges = ledges[tk.length((ledges - _EYE) * (1, 1, 0)) > _BORE + 0.06]
+        kinds, gardens = ((sponges, 0.07), (fan, 0.1), (barrel, 0.036)), ledges[[ledges[:, 1].argmax()]]
+        for number in range(4 + round(3 * age)):
+            near = ledges[np.argsort(tk.length(ledges - gardens[-1]), kind="stable")[[0, 2, 4]]]
+            for seat, (grow, height) in zip(near, kinds[number % 3 // 2 : 3 - number % 2], strict=False):
+                out = tk.unit(seat * (0.3, 0, 3) + 1e-6)
+                made.append(grow(seat, out, height * random.uniform(0.7, 1.15), random).tagged(hue=random.random()))
+            gardens = np.vstack([gardens, ledges[tk.length(ledges[:40, None] - gardens).min(axis=1).argmax()]])
         return tk.join(made)
 
     def layout(self) -> tk.Layout:
-        size, points = self.parameters.size, self.form.positions
+        form = tk.isosurface(self.mass, (-0.62, -0.03, -0.36), (0.62, 0.92, 0.36), 1 / 60, 0.01)
+        size, points = self.parameters.size, form.positions
         bearing = np.degrees(tk.atan2(points[:, 0], points[:, 1] - _EYE[1]))
         # Each hull is a wedge narrow enough that its inner face stays out of the opening.
         edges = [-180, -112, -80, -48, -16, 16, 48, 80, 112, 180]
@@ -146,31 +181,36 @@ class ReefArch(tk.Recipe[ReefArchParameters]):
         )
         return tk.Layout(
             hulls,
-            [scan_anchor(self.form.scaled(size), heading=(0, 0, 1))],
+            [scan_anchor(form.scaled(size), heading=(0, 0, 1))],
             [tk.Marker.at("Passage", _EYE * size)],
             openings=[way],
         )
 
     def design(self, quality: float) -> tk.Design:
-        size = self.parameters.size
-        parts = [
-            tk.Part(self.surface(150 + 60 * quality).scaled(size)),
-            tk.Part(self.settlers().scaled(size), last_lod=1, split_deg=80),
-        ]
-        return tk.Design(parts, {"rock": self.paint, "settler": paint_settler}, 0.008 * size, 0.08 * size)
+        size, (shards, hardness) = self.parameters.size, zip(*self.courses(), strict=True)
+        rock, owners = fused([shard.mesh() for shard in shards], -0.02)
+        parts = [tk.Part(rock.scaled(size)), tk.Part.clean(self.settlers(rock).scaled(size), last_lod=1, split_deg=130)]
+        tones = np.array(hardness)[owners] + 0.2 * (owners * 0.618 % 1)
+        bend = spalled(0.045 * size, 0.24, self.key("spall"), 1.1 * self.beds[0])
+        surfaces = {"rock": tk.Surface(partial(self.paint, tones), bend=bend), **SETTLERS}
+        return tk.Design(parts, surfaces, 0.004 * size, 0.08 * size)
 
-    def paint(self, t: tk.Texels) -> tk.Paint:
-        size = self.parameters.size
-        p = t.position / size
-        level, hardness = self.bedding(p)
-        wall = tk.smoothstep(0.9, 0.5, np.abs(t.normal[:, 1]))
-        laminae = wall * tk.noise(np.column_stack([p[:, 0], level, p[:, 2]]), (0.2, 0.007, 0.2), self.key("laminae"))
-        colour = tk.ramp(0.15 + 0.7 * hardness + 0.16 * laminae, _PALETTES[self.parameters.palette])
-        paint = grained(tk.Paint(colour, 0.82, height=0.0009 * size * laminae), t, 0.05 * size, self.key("grain"))
-        paint = paint.layer(0.5 * tk.smoothstep(0.7, 0.25, t.occlusion), colour="#3c3428", roughness=0.55, grime=1.0)
-        # Water that drains off the ledges darkens the walls below them.
-        runs = wall * tk.smoothstep(0.0, 0.9, tk.noise(p, (0.014, 0.16, 0.014), self.key("runs"), 2))
-        paint = paint.layer(0.4 * runs, colour="#3e4430", grime=1.0)
-        return overgrown(
-            paint, t, 0.25 + 0.55 * self.parameters.age, self.parameters.silt, 0.085 * size, self.key("crust")
+    def paint(self, tones: Array, t: tk.Texels) -> tk.Paint:
+        size, age, up = self.parameters.size, self.parameters.age, self.beds[0]
+        p, wall = t.position / size, tk.smoothstep(0.9, 0.5, np.abs(t.normal[:, 1]))
+        laminae = wall * np.clip(4 * tk.noise(p + 20 * up * tk.dot(p, up)[:, None], 0.2, self.key("laminae")), -1, 1)
+        broad = tk.noise(p, 0.13, self.key("tone"), 2)
+        colour = tk.ramp(
+            0.18 + 0.55 * t.of_faces(tones) + 0.08 * laminae + 0.1 * broad, _PALETTES[self.parameters.palette]
         )
+        paint = grained(tk.Paint(colour, 0.82, height=0.0006 * size * laminae), t, 0.08 * size, self.key("grain"))
+        # Borers honeycomb it in patches.
+        cups = tk.cells(p, (0.024, 0.013, 0.024), self.key("borings"))
+        pits = tk.smoothstep(0.0, 0.25, np.minimum(0.5 * age - 0.2 - 1.1 * broad - cups.distance, cups.border - 0.04))
+        paint = paint.tinted(1 - 0.35 * pits).raised(-0.004 * size * pits)
+        paint = paint.layer(0.55 * tk.smoothstep(0.65, 0.2, t.occlusion), colour="#302a24", roughness=0.55, grime=1.0)
+        # Water that drains off the ledges darkens the walls below them.
+        runs = wall * tk.smoothstep(0.1, 0.8, tk.noise(p, (0.016, 0.2, 0.016), self.key("runs"), 2))
+        paint = paint.layer(0.3 * runs, colour="#3e4430", grime=1.0)
+        fouling = 0.1 + 0.55 * age + 0.35 * tk.smoothstep(0.2, 0.0, p[:, 1]) + 0.2 * (1 - wall)
+        return overgrown(paint, t, fouling, self.parameters.silt, 0.1 * size, self.key("crust"))

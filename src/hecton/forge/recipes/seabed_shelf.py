@@ -1,24 +1,30 @@
 """A square of seabed that meets any other of its size, whatever their seeds, qualities and LODs."""
 
-from dataclasses import replace
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.stone.crusts import grained, overgrown
-from hecton.forge.recipes.stone.forms import around, cobbles, scan_anchor
+from hecton.forge.recipes.stone.crusts import grained, overgrown, spalled
+from hecton.forge.recipes.stone.forms import Block, around, cobbles, scan_anchor
+from hecton.forge.recipes.stone.settlers import SETTLERS, barrel, fan, sea_star, sponges
+from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # trough, sand, crest, soft rock, hard rock
-    "coral_sand": ("#8c7852", "#b8a274", "#d4c49c", "#4c4034", "#847866"),
+    "coral_sand": ("#7c6c50", "#b09c74", "#d6c8a4", "#483c32", "#948670"),
     "red_sand": ("#8c5634", "#c4884e", "#e0b47c", "#5c3428", "#a06c4a"),
     "black_sand": ("#2c2c30", "#4c4c50", "#747270", "#2a2c32", "#62666c"),
 }
 _EDGE_SEGMENTS, _CELLS_PER_SEGMENT = 16, 10
-_RIPPLE_M = 0.3
+_RIPPLE_M = 0.27
+_LEVEL = 0.008
+"""The sand's mean height at the border, which keeps all of it above the origin."""
+_PADS = 9
+"""How many of the sand's boxes would span the tile."""
 
 
 class SeabedShelfParameters(tk.Parameters):
@@ -43,11 +49,28 @@ def _wave(p: Array, x: int, z: int, phase: float | Array = 0.0) -> Array:
 
 def _inland(p: Array) -> Array:
     """0 at the border, where nothing may depend on the seed, and 1 well inside."""
-    return np.asarray(tk.smoothstep(0.49, 0.36, np.abs(p[:, 0])) * tk.smoothstep(0.49, 0.36, np.abs(p[:, 2])))
+    return np.asarray(tk.smoothstep(0.495, 0.39, np.abs(p[:, 0])) * tk.smoothstep(0.495, 0.39, np.abs(p[:, 2])))
+
+
+@dataclass(frozen=True)
+class Outcrop:
+    """Tilted beds that break out of the sand."""
+
+    centre: Array
+    scarp: Array  # the way that their broken ends face
+    radii: Array  # toward the scarp, and along it
+    beds: int
+
+    def plan(self, p: Array) -> Array:
+        """Distance outside it, seen from above."""
+        flat = (p - self.centre) * (1, 0, 1)
+        ahead, aside = tk.dot(flat, self.scarp), tk.dot(flat, np.cross(self.scarp, (0, 1, 0)))
+        local = np.column_stack([ahead, 0 * ahead, aside])
+        return tk.sd_ellipsoid(local, (0, 0, 0), (self.radii[0], 1, self.radii[1]))
 
 
 class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
-    """Rippled sand, with undercut ledges and the pebbles that they shed."""
+    """Rippled dunes, with undercut ledges, the rubble that they shed and the life that they shelter."""
 
     name = "seabed_shelf"
     family = "geology"
@@ -57,33 +80,70 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
         return tk.Declaration("rock_large", size, open=True, cells_across=1 if size > 8 else 2)
 
     @cached_property
-    def outcrops(self) -> list[tuple[Array, Array, Array, int]]:
-        """Each one's centre, the direction that its scarp faces, its two radii and its number of beds."""
-        random = self.random("outcrops")
-        bearing = random.uniform(0, 360)
-        scarp = around(bearing + 150 + random.uniform(-30, 30))
-        main = around(bearing, 0.07), scarp, random.uniform((0.16, 0.26), (0.21, 0.31)), self.parameters.ledges
-        return [main, (around(bearing + 180 + random.uniform(-50, 50), 0.29), scarp, random.uniform(0.06, 0.1, 2), 1)]
+    def outcrops(self) -> list[Outcrop]:
+        """A main one, and up to three outliers of the same beds."""
+        random, beds = self.random("outcrops"), self.parameters.ledges
+        bearing, long = random.uniform(0, 360), random.random()
+        scarp = around(bearing + 180 + random.uniform(-50, 50))
+        radii = tk.mix(np.array([0.22, 0.21]), np.array([0.14, 0.37]), long) * random.uniform(0.9, 1.05)
+        found = [Outcrop(around(bearing, 0.19 - 0.13 * long), scarp, radii, beds)]
+        for number, turn in enumerate(random.permutation([115, 180, 245])[: random.integers(1, 4)]):
+            radii = random.uniform((0.06, 0.08), (0.09, 0.125)) * (1 - 0.15 * number)
+            found.append(
+                Outcrop(around(bearing + turn, random.uniform(0.24, 0.31)), scarp, radii, min(beds, 1 if number else 2))
+            )
+        return found
 
-    def plan(self, p: Array, outcrop: int, bed: int = 0) -> Array:
-        """Distance outside a bed's outline, seen from above."""
-        centre, scarp, radii, _ = self.outcrops[outcrop]
-        aside = self.random(f"bed {bed}").uniform(-0.05, 0.05) * np.cross(scarp, (0, 1, 0))
-        flat = (p - centre + min(bed, 1) * aside + 0.028 * bed * scarp) * (1, 0, 1)
-        local = np.column_stack([tk.dot(flat, scarp), 0 * flat[:, 0], tk.dot(flat, np.cross(scarp, (0, 1, 0)))])
-        oval = tk.sd_ellipsoid(
-            local, (0, 0, 0), np.array([radii[0], 1, radii[1]]) * (1 - np.array([0.16, 0, 0.2]) * bed)
-        )
-        return np.asarray(oval + 0.3 * radii[0] * tk.noise(flat, 0.17, self.key(f"outline {outcrop} {bed}"), 2, 0.35))
+    @cached_property
+    def slabs(self) -> list[tuple[Shard, Shard]]:
+        """Each hard bed, with the soft one that has worn back under it."""
+        random, slabs = self.random("slabs"), []
+        dip = random.uniform(0.12, 0.55)
+        for outcrop in self.outcrops:
+            scarp, along = outcrop.scarp, np.cross(outcrop.scarp, (0, 1, 0))
+            up, top = tk.unit(np.array([0, 1, 0]) - dip * scarp + random.normal(0, 0.05) * along), _LEVEL
+            centre = outcrop.centre
+            for bed in range(outcrop.beds):
+                radii = outcrop.radii * (1 - bed * np.array([0.17, 0.2]))
+                soft, hard = random.uniform((0.015, 0.018), (0.026, 0.036)) * (0.75 + 2.8 * outcrop.radii.mean())
+                ring = around((np.arange(9) + random.uniform(-0.3, 0.3, 9)) * 40)
+                faces = tk.unit(ring[:, :1] * scarp + ring[:, 2:] * along + random.uniform(-0.1, 0.4, (9, 1)) * up)
+                reach = tk.length(ring * (radii[0], 0, radii[1])) * random.uniform(0.72, 0.98, 9)
+                middle = centre + up * (top + soft + hard / 2)
+                level = tk.dot(up, middle)
+                slab = Shard(middle, faces, reach, np.ones(9))
+                under = Shard(middle - up * (hard + soft) / 2, faces, 0.86 * reach - 0.004, np.ones(9))
+                under = under.cut(up, level, 0.0).cut(-up, hard / 2 + soft + (0.012 if bed else 0.12) - level, 0.0)
+                slabs.append((slab.cut(up, level + hard / 2, 0.51).cut(-up, hard / 2 - level, 0.1), under))
+                top += soft + hard - 0.004
+                centre = centre - 0.1 * radii[0] * scarp + random.uniform(-0.2, 0.2) * radii[1] * along
+                centre = centre - up * tk.dot(centre - outcrop.centre, up)
+        return slabs
+
+    def to_rock(self, p: Array) -> Array:
+        """Distance outside the nearest outcrop, seen from above."""
+        return np.asarray(np.min([outcrop.plan(p) for outcrop in self.outcrops], axis=0))
 
     def ground(self, p: Array) -> Array:
         """The height of the sand, which banks up behind the rock and is scoured out under the scarp."""
         p = p * (1, 0, 1)
-        own = 0.008 * tk.noise(p, 0.25, self.key("dunes"), 2)
-        for number, (centre, scarp, radii, _) in enumerate(self.outcrops):
-            lee = tk.smoothstep(0.5, -0.9, tk.dot(p - centre, scarp) / radii[0])
-            own += tk.smoothstep(0.1, -0.02, self.plan(p, number)) * (0.034 * lee - 0.004)
-        return np.asarray(0.003 * _wave(p, 2, 1, _wave(p, 0, 1)) + 0.002 * _wave(p, 1, -2) + _inland(p) * own)
+        # A dune rises gently with the current, and drops behind its crest.
+        phase = (2.9 * p[:, 0] + 0.55 * tk.noise(p, 0.42, self.key("dunes"))) % 1
+        dune = tk.smoothstep(0.0, 0.85, phase) * tk.smoothstep(1.0, 0.68, phase)
+        own = dune * (0.02 + 0.035 * self.parameters.current) * (1 + 0.7 * tk.noise(p, 0.3, self.key("swell")))
+        # Sharp-crested sand waves ride on the dunes, and die out near the rock.
+        crests = (10 * p[:, 0] + 1.2 * p[:, 2] + 0.75 * tk.noise(p, (0.3, 1, 0.17), self.key("sand waves"))) % 1
+        ridge = np.minimum(crests / 0.65, (1 - crests) / 0.35)
+        own += (0.004 + 0.022 * self.parameters.current) * ridge * (0.4 + 0.6 * ridge)
+        own *= tk.smoothstep(-0.04, 0.09, self.to_rock(p))
+        for outcrop in self.outcrops:
+            lee = tk.smoothstep(0.4, -0.9, tk.dot(p - outcrop.centre, outcrop.scarp) / outcrop.radii[0])
+            own += tk.smoothstep(0.17, -0.03, outcrop.plan(p)) * (0.3 * outcrop.radii[0] * lee - 0.002)
+        swell = 0.003 * _wave(p, 2, 1, _wave(p, 0, 1)) + 0.002 * _wave(p, 1, -2)
+        return np.asarray(_LEVEL + swell + _inland(p) * own)
+
+    def on_sand(self, p: Array) -> Array:
+        return np.asarray(p * (1, 0, 1) + self.ground(p)[:, None] * (0, 1, 0))
 
     def sand(self) -> tk.Mesh:
         cells = _EDGE_SEGMENTS * _CELLS_PER_SEGMENT
@@ -102,71 +162,106 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
         mesh = mesh.moved(self.ground(repeat)[:, None] * (0, 1, 0))
         return replace(mesh, normals=normals[mesh.faces]).painted("sand")
 
-    def rock(self, p: Array) -> Array:
-        rock, rough = np.full(len(p), 1.0), tk.noise(p, 0.04, self.key("rough"), 2)
-        for number, (centre, scarp, _, beds) in enumerate(self.outcrops):
-            level = p[:, 1] - 0.13 * tk.dot(p - centre, scarp) + 0.004 * tk.noise(p, 0.15, self.key("folds"))
-            for bed in range(beds):
-                top = 0.024 + 0.03 * bed
-                near = np.flatnonzero(
-                    (level < top + 0.03) & (tk.length((p - centre) * (1, 0, 1)) < (0.4 if number == 0 else 0.18))
-                )
-                slabs = tk.cells(p[near] * (1, 0, 1), 0.115, self.key(f"slabs {bed}"))
-                joint = tk.smoothstep(0.13, 0.0, slabs.border)
-                undercut = (
-                    0.016 * tk.smoothstep(top - 0.016, top - 0.027, level[near] + 0.004 * rough[near])
-                    + 0.006 * rough[near]
-                )
-                outline = (
-                    self.plan(p[near], number, bed)
-                    + undercut
-                    + (0.05 * (slabs.value - 0.5)) * (1 - joint)
-                    + 0.01 * joint
-                )
-                upper = level[near] - top + 0.004 * joint + 0.008 * slabs.value * (1 - joint)
-                rock[near] = np.minimum(rock[near], tk.smooth_max(0.55 * outline, upper, 0.007))
-        return tk.smooth_max(np.minimum(rock, 0.03) + 0.0017 * rough, -0.02 - p[:, 1], 0.003)
+    def shed(self, name: str, count: int) -> Array:
+        """Places on the sand, most of them close to the rock."""
+        random = self.random(name)
+        places = random.uniform(-0.42, 0.42, (600, 3))
+        away = self.to_rock(places)
+        order = np.argsort(np.where(away > 0, away * np.square(random.uniform(0.05, 1, 600)), 9), kind="stable")
+        return self.on_sand(places[order[:count]])
 
-    def ledges(self, voxels: float) -> tk.Mesh:
-        return tk.isosurface(self.rock, (-0.46, -0.025, -0.46), (0.46, 0.16, 0.46), 1 / voxels, 0.01).painted("rock")
+    @cached_property
+    def fallen(self) -> list[Block]:
+        """Blocks that have broken from the ledges, largest first."""
+        random, places = self.random("fallen"), self.shed("talus", 8 + round(14 * self.parameters.damage))
+        sizes = 0.011 + 0.04 / (1 + 0.5 * np.arange(len(places)))
+        return [
+            Block.broken(
+                at + np.array([0, 0.2 * size, 0]), size * random.uniform((0.8, 0.5, 0.8), (1.2, 0.8, 1.2)), random, 10
+            )
+            for at, size in zip(places, sizes, strict=True)
+        ]
+
+    def ledges(self) -> tuple[tk.Mesh, Array]:
+        """The rock that the sand leaves bare, and a tone for each face: under 0.3 in soft beds."""
+        random, hard, soft = self.random("joints"), [], []
+        for slab, under in self.slabs:
+            girth, up = float(slab.reach[:9].mean()), slab.faces[9]
+            offsets = random.uniform(-1.4, 1.4, (120, 3)) * girth
+            offsets -= up * tk.dot(offsets, up)[:, None]
+            hard += slab.shattered(slab.centre + offsets, round(1 + 75 * girth), 0.006 + 0.065 * girth, random)
+            soft += under.shattered(under.centre + offsets, round(1 + 25 * girth), 0.008, random)
+        hard += [Shard.of(block).chipped(8, 0.15 * block.reach.mean(), random) for block in self.fallen]
+        rock, owners = fused([shard.mesh() for shard in hard + soft], -0.012)
+        bare = (rock.positions[:, 1] > self.ground(rock.positions) - 0.008)[rock.faces].any(axis=1)
+        bare &= (rock.positions[rock.faces, 1] > -0.0119).any(axis=1)
+        tones = np.where(owners < len(hard), 0.6, 0.0) + 0.3 * (owners * 0.618 % 1)
+        return rock.subset(bare).painted("rock"), tones[bare]
 
     def pebbles(self) -> tk.Mesh:
-        random = self.random("pebbles")
-        places = random.uniform(-0.45, 0.45, (900, 3)) * (1, 0, 1)
-        away = np.min([self.plan(places, number) for number in range(len(self.outcrops))], axis=0)
-        order = np.argsort(np.where(away > 0.01, away * random.uniform(0.05, 1, len(away)) ** 2, 9), kind="stable")
-        places = places[order[: 25 + round(40 * self.parameters.damage)]]
-        radii = 0.007 + 0.02 * tk.power(random.random(len(places)), 3)
-        return cobbles(places + (self.ground(places) + 0.2 * radii)[:, None] * (0, 1, 0), radii, random).painted(
-            "pebble"
+        random, places = self.random("pebbles"), self.shed("shingle", 20 + round(30 * self.parameters.damage))
+        radii = 0.005 + 0.011 * np.square(random.random(len(places)))
+        return cobbles(places + 0.2 * radii[:, None] * (0, 1, 0), radii, random).painted("pebble")
+
+    def settlers(self, rock: tk.Mesh) -> tk.Mesh:
+        """Sponges and fans on the ledges, and sea stars on the open sand."""
+        random, scarp, made = self.random("settlers"), self.outcrops[0].scarp, []
+        tops = (np.asarray(rock.normals)[:, 0, 1] > 0.8) * (rock.centres[:, 1] > self.ground(rock.centres) + 0.008)
+        seats = tk.scatter(rock, 2 + round(7 * self.parameters.age), random, 0.05, tops)[0]
+        for number, seat in enumerate(seats):
+            grow, height = ((sponges, 0.055), (fan, 0.1), (barrel, 0.035))[number % 3]
+            made.append(grow(seat, 0.5 * scarp, height * random.uniform(0.7, 1.1), random).tagged(hue=random.random()))
+        places = self.on_sand(random.uniform(-0.42, 0.42, (30, 3)))
+        for at in places[self.to_rock(places) > 0.04][:3]:
+            star = sea_star(np.zeros(3), random.uniform(0.016, 0.024), random).moved(at * (1, 0, 1))
+            made.append(
+                star.moved((self.ground(star.positions) + 0.0015)[:, None] * (0, 1, 0)).tagged(hue=random.random())
+            )
+        return tk.join(made)
+
+    def pads(self) -> list[tk.Collider]:
+        """Tilted boxes that follow the sand wherever it rises clear of the flat one."""
+        size, steps, pads = (
+            self.parameters.size,
+            (np.indices((4, 1, 4)).reshape(3, -1).T - (1.5, 0, 1.5)) / 4 / _PADS,
+            [],
         )
+        middles = (np.indices((_PADS, 1, _PADS)).reshape(3, -1).T + 0.5) / _PADS - 0.5
+        heights = self.ground((middles[:, None] + steps).reshape(-1, 3)).reshape(len(middles), -1)
+        for number in np.flatnonzero(heights.max(axis=1) > _LEVEL + 0.007):
+            slope = (heights[number, :, None] * steps).sum(axis=0) / np.square(steps[:, 0]).sum()
+            up = tk.unit(np.array([0, 1, 0]) - slope)
+            centre = middles[number] * (1, 0, 1) + (0, heights[number].mean(), 0) - 0.025 * up
+            extent, tilt = np.array([1.04 / _PADS, 0.05, 1.04 / _PADS]), tk.facing((0, slope[2], 1), up)
+            pads.append(tk.Collider.box(f"Dune{len(pads)}", centre * size, extent * size, tilt))
+        return pads
 
     def layout(self) -> tk.Layout:
-        size, form = self.parameters.size, self.ledges(110)
-        colliders = [tk.Collider.box("Sand", (0, -0.05 * size, 0), (size, 0.1 * size, size))]
-        points = form.positions
-        main = self.plan(points, 0) < self.plan(points, 1)
-        low = points[:, 1] < 0.036
-        for name, zone in {"Ledge": main & low, "Crest": main & (points[:, 1] > 0.02), "Outlier": ~main}.items():
-            if zone.sum() > 30:
-                colliders.append(tk.hull(name, points[zone] * size, 64))
+        size = self.parameters.size
+        colliders = [tk.Collider.box("Sand", (0, (_LEVEL - 0.05) * size, 0), (size, 0.1 * size, size)), *self.pads()]
+        for number, (slab, under) in enumerate(self.slabs):
+            points = np.maximum(np.concatenate([slab.corners()[0], under.corners()[0]]), (-1, -0.01, -1))
+            colliders.append(tk.hull(f"Ledge{number}", points * size, 2 * (99 // len(self.slabs))))
+        for number, block in enumerate(self.fallen[:3]):
+            colliders.append(tk.Collider.sphere(f"Block{number}", block.centre * size, block.reach.mean() * size))
         edges = {"East": (1, 0, 0), "West": (-1, 0, 0), "North": (0, 0, 1), "South": (0, 0, -1)}
         sockets = [tk.Marker.at(name, np.array(out) * size / 2, out) for name, out in edges.items()]
-        return tk.Layout(colliders, [scan_anchor(form.scaled(size), heading=(0, 1, 0))], sockets)
+        crest = self.slabs[self.parameters.ledges - 1][0].mesh().scaled(size)
+        return tk.Layout(colliders, [scan_anchor(crest, heading=(0, 1, 0))], sockets)
 
     def design(self, quality: float) -> tk.Design:
-        size = self.parameters.size
+        size, (rock, tones) = self.parameters.size, self.ledges()
         parts = [
+            tk.Part(rock.scaled(size)),  # first, so that its faces keep their numbers
             tk.Part(self.sand().scaled(size)),
-            tk.Part(self.ledges(200 + 60 * quality).scaled(size)),
             tk.Part(self.pebbles().scaled(size), split_deg=80),
+            tk.Part.clean(self.settlers(rock).scaled(size), last_lod=1, split_deg=130),
         ]
-        return tk.Design(
-            parts,
-            {"sand": self.paint_sand, "rock": self.paint_rock, "pebble": self.paint_pebble},
-            0.006 * size,
-            0.06 * size,
+        stone = tk.Surface(
+            partial(self.paint_rock, tones), bend=spalled(0.04 * size, 0.25, self.key("spall"), (0, 1, 0))
         )
+        surfaces = {"sand": self.paint_sand, "rock": stone, "pebble": self.paint_pebble, **SETTLERS}
+        return tk.Design(parts, surfaces, 0.004 * size, 0.06 * size)
 
     def paint_sand(self, t: tk.Texels) -> tk.Paint:
         size = self.parameters.size
@@ -181,30 +276,32 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
         # Two trains of ripples take over from each other, and the crests fork where they do.
         train = tk.smoothstep(-0.5, 0.5, _wave(p, 2, 3, 1.5 * _wave(p, 3, -1)))
         swell = tk.mix(_wave(p, count, 3, bend), _wave(p, count + 4, 2, bend), train)
-        crest = (
-            (1 - np.sqrt(0.52 - 0.5 * swell)) * (0.3 + self.parameters.current) * tk.smoothstep(0.55, 0.95, t.occlusion)
+        grain, broad = tk.noise(t.position, 2.5 * t.size_m, self.key("grain")), tk.noise(p, 0.16, self.key("tone"), 3)
+        # Ripples die out in the shelter of the rock, where the current leaves a lag of gravel and shell.
+        lag = inland * tk.smoothstep(0.09, 0.0, self.to_rock(p) + 0.035 * broad)
+        calm = np.maximum(lag, inland * tk.smoothstep(0.3, 0.8, broad - 18 * t.position[:, 1] / size + 0.4))
+        crest = (1 - np.sqrt(0.52 - 0.5 * swell) - 0.35) * (0.3 + self.parameters.current) * (1 - 0.9 * calm)
+        shade = (
+            0.4 + 0.36 * crest + 0.09 * grain + 6 * t.position[:, 1] / size - 0.04 - 0.25 * lag - 0.06 * inland * broad
         )
-        grain, broad = (
-            tk.noise(t.position, 3 * t.size_m, self.key("grain")),
-            inland * tk.noise(p, 0.2, self.key("tone"), 3),
-        )
-        colour = tk.ramp(0.3 + 0.55 * crest + 0.07 * grain + 0.1 * broad, _PALETTES[self.parameters.palette][:3])
-        paint = tk.Paint(colour, 0.9 + 0.04 * grain, height=0.06 * crest + 0.0006 * grain)
-        hash_ = tk.cells(t.position * (1, 0, 1), max(0.06, 7 * t.size_m), self.key("shells"))
-        drift = 0.05 * (crest < 0.25) + 0.9 * (1 - t.occlusion) + 0.3 * np.maximum(broad - 0.3, 0)
-        shell = tk.smoothstep(0.4, 0.25, hash_.distance) * (hash_.value < drift) * tk.smoothstep(0, 0.1, inland)
-        tint = tk.ramp(hash_.value * 37 % 1, ["#5c5448", "#94846c", "#f6f0e2", "#e8b0a4"])
-        return paint.layer(shell, colour=tint, roughness=0.6).raised(0.008 * shell)
+        paint = tk.Paint(tk.ramp(shade, _PALETTES[self.parameters.palette][:3]), 0.9 + 0.04 * grain)
+        film = (calm - lag) * tk.smoothstep(-0.5, 0.5, grain + calm - 0.6) * self.parameters.age
+        paint = paint.layer(0.7 * film, colour="#5c5834", grime=1.0).raised(0.045 * crest + 0.001 * grain)
+        gravel = tk.cells(t.position * (1, 0, 1), max(0.07, 6 * t.size_m), self.key("shells"))
+        drift = (0.07 * (crest < -0.12) + 0.6 * lag * lag) * tk.smoothstep(0, 0.1, inland)
+        stone = tk.smoothstep(0.55, 0.35, gravel.distance) * (gravel.value < drift)
+        tint = tk.ramp(gravel.value * 37 % 1, ["#46423c", "#6c6250", "#94846c", "#f0e8d8"])
+        return paint.layer(1.5 * stone, colour=tint, roughness=0.6).raised(0.012 * stone)
 
-    def paint_rock(self, t: tk.Texels) -> tk.Paint:
+    def paint_rock(self, tones: Array, t: tk.Texels) -> tk.Paint:
         _, sand, _, soft, hard = _PALETTES[self.parameters.palette]
-        size = self.parameters.size
-        p = t.position / size
-        laminae = tk.noise(p, (0.2, 0.007, 0.2), self.key("laminae")) * tk.smoothstep(0.9, 0.5, np.abs(t.normal[:, 1]))
-        colour = tk.ramp(0.3 + 0.55 * t.occlusion + 0.25 * laminae, [soft, hard])
-        paint = grained(tk.Paint(colour, 0.8, height=0.001 * size * laminae), t, 0.05 * size, self.key("grain"))
-        paint = overgrown(paint, t, 0.1 + 0.55 * self.parameters.age, 0.0, 0.09 * size, self.key("crust"))
-        return paint.layer(tk.settled(t, 0.45, 0.08 * size, self.key("silt")), colour=sand, roughness=0.92, height=0.0)
+        size, up = self.parameters.size, self.slabs[0][0].faces[9]
+        p, wall = t.position / size, tk.smoothstep(0.9, 0.5, np.abs(t.normal[:, 1]))
+        laminae = wall * np.clip(3 * tk.noise(p + 25 * up * tk.dot(p, up)[:, None], 0.2, self.key("laminae")), -1, 1)
+        colour = tk.ramp(t.of_faces(tones) + 0.12 * laminae, [soft, hard])
+        paint = grained(tk.Paint(colour, 0.8, height=0.0006 * size * laminae), t, 0.07 * size, self.key("grain"))
+        paint = overgrown(paint, t, 0.1 + 0.5 * self.parameters.age + 0.1 * wall, 0.0, 0.1 * size, self.key("crust"))
+        return paint.layer(tk.settled(t, 0.4, 0.08 * size, self.key("silt")), colour=sand, roughness=0.92, height=0.0)
 
     def paint_pebble(self, t: tk.Texels) -> tk.Paint:
         _, _, crest, soft, hard = _PALETTES[self.parameters.palette]

@@ -1,15 +1,17 @@
 """A black smoker: hollow sulphide spires that hot water has built, one crust upon another."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.stone.crusts import grained
+from hecton.forge.recipes.stone.crusts import spalled
 from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
+from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # fresh crust, old crust, oxide, bloom, mat
@@ -17,6 +19,8 @@ _PALETTES = {  # fresh crust, old crust, oxide, bloom, mat
     "carbonate": ("#6c7074", "#b4b0a0", "#c89c64", "#8cc8bc", "#f6f2e6"),
     "copper": ("#1a1e22", "#44403c", "#8c4424", "#2cb49c", "#cce6dc"),
 }
+_UP = np.array([0.0, 1.0, 0.0])
+_FLOOR = -0.015
 
 
 class VentChimneyParameters(tk.Parameters):
@@ -41,12 +45,21 @@ class Spire:
     heights: Array
     centres: Array
     radii: Array
+    bursts: Array  # the rows at which each burst of growth began, and the last
     flanges: Array  # rows of height, reach, and the x and z of the side that they favour
 
-    def offset(self, p: Array) -> tuple[Array, Array]:
-        """The x and z of points from its axis."""
-        x, z = (p[:, axis] - np.interp(p[:, 1], self.heights, self.centres[:, axis]) for axis in (0, 2))
-        return x, z
+
+def _lantern(centre: Array, radius: float, slopes: tuple[float, float], random: np.random.Generator) -> Shard:
+    """A many-sided solid that is widest at its centre, and narrows by one slope above that and another below."""
+    rings = [around((np.arange(9) + random.uniform(-0.35, 0.35, 9)) * 40 + random.uniform(0, 40)) for _ in slopes]
+    faces = tk.unit(np.concatenate([rings[0] + slopes[0] * _UP, rings[1] - slopes[1] * _UP]))
+    return Shard(centre, faces, radius * tk.length(faces * (1, 0, 1)) * random.uniform(0.9, 1.08, 18), np.ones(18))
+
+
+def _ring(centre: Array, radius: float, count: int, rise: float, random: np.random.Generator) -> Array:
+    """Sites all round an axis, from which a crust cracks into upright scales."""
+    bearings = random.uniform(0, 360) + (np.arange(count) + random.uniform(-0.3, 0.3, count)) * 360 / count
+    return np.asarray(centre + around(bearings, radius, random.uniform(0, rise, count)))
 
 
 class VentChimney(tk.Recipe[VentChimneyParameters]):
@@ -56,9 +69,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
     family = "geology"
 
     def declare(self) -> tk.Declaration:
-        size = self.parameters.size
-        # Below 10 m² of surface the texel density asked for is four times as high.
-        return tk.Declaration("rock_large", size, cells_across=2 if 3.2 < size < 6 else 1)
+        return tk.Declaration("rock_large", self.parameters.size, cells_across=1)
 
     @cached_property
     def spires(self) -> list[Spire]:
@@ -69,15 +80,16 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
             out = around(bearing + 137.5 * number, (0.12 + 0.016 * number) * (number > 0))
             centres = out * (0.6 + 0.55 * t * (2 - t))[:, None] + tk.spline(random.normal(0, 0.016, (5, 3)), t) * top
             centres[:, 1] = top * t
-            # Each burst of growth leaves a beehive that narrows until the next one starts.
-            stack = (np.cumsum(tk.spline(random.uniform(0.5, 1.5, 6), t)) / len(t) * (2 + 6 * top)) % 1
-            bulge = tk.smoothstep(0, 0.25, stack) * (1 - stack)
-            radii = (0.5 + 0.5 * top) * (0.1 - 0.105 * t + 0.036 * t * t) * (0.9 + 0.42 * bulge) + 0.004
+            radii = (0.5 + 0.5 * top) * (0.1 - 0.105 * t + 0.036 * t * t) + 0.004
+            spans = np.cumsum(random.uniform(0.6, 1.5, round(2 + 7 * top)))
+            bursts = np.concatenate([[0], np.rint(119 * spans / spans[-1])]).astype(int)
             count = 1 + round(4 * top)
             levels = top * (np.linspace(0.3, 0.82, count) + random.uniform(-0.04, 0.04, count))
             sides = around(random.uniform(0, 360) + 137.5 * np.arange(count)) + 5 * out
             reach = random.uniform(0.03, 0.06, count) * (0.7 + 0.6 * self.parameters.age) * (1.35 - levels / top)
-            spires.append(Spire(top * t, centres, radii, np.column_stack([levels, reach, tk.unit(sides)[:, ::2]])))
+            spires.append(
+                Spire(top * t, centres, radii, bursts, np.column_stack([levels, reach, tk.unit(sides)[:, ::2]]))
+            )
         return spires
 
     @cached_property
@@ -88,52 +100,74 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
             Block.broken(at, random.uniform(0.025, 0.055) * random.uniform(0.8, 1.3, 3), random, 9) for at in places
         ]
 
-    def throats(self, p: Array) -> Array:
-        """Distance outside the nearest bore."""
-        distance = np.full(len(p), 1.0)
-        for spire in self.spires:
-            mouth = spire.centres[-1]
-            bore = tk.sd_capsule(
-                p, mouth + np.array([0, 0.03, 0]), spire.centres[-12], 0.78 * spire.radii[-1], 0.4 * spire.radii[-1]
+    def crusts(self, spire: Spire, random: np.random.Generator) -> list[Shard]:
+        """Each burst of growth leaves a beehive, which narrows until the next one starts."""
+        shards, relief = [], 0.12 + 0.16 * self.parameters.damage
+        for first, last in pairwise(spire.bursts):
+            low, high, radius = (
+                spire.centres[first],
+                spire.centres[last],
+                random.uniform(1.15, 1.35) * spire.radii[(2 * first + last) // 3],
             )
-            distance = np.minimum(distance, bore)
-        return distance
+            height, belly = high[1] - low[1], tk.mix(low, high, 0.18)
+            taper = (radius - (1.25 if last == 119 else 1.0) * spire.radii[last]) / height
+            hive = _lantern(np.zeros(3), radius, (taper, 0.4), random)
+            drift = (high - low) * (1, 0, 1) / height  # it follows the spire's axis
+            faces = hive.faces - tk.dot(hive.faces, drift)[:, None] * _UP
+            hive = Shard(belly, tk.unit(faces), hive.reach / tk.length(faces), hive.exposure)
+            hive = hive.cut(_UP, high[1] + 0.004, 0.7).cut(-_UP, 0.03 - low[1], 0.0)
+            sites = _ring(tk.mix(low, high, 0.25), 0.5 * radius, round(4 + 45 * radius), 0.35 * height, random)
+            shards += hive.shattered(sites, len(sites), relief * min(radius, 0.05), random)
+        return shards
 
-    def rock(self, p: Array) -> Array:
-        y, lumps = p[:, 1], tk.noise(p, 0.07, self.key("lumps"), 2)
-        flutes = tk.noise(p, (0.026, 0.13, 0.026), self.key("flutes"), ridged=True)
-        rock = tk.sd_ellipsoid(p, (0, -0.02, 0), (0.27, 0.115, 0.27)) + 0.014 * lumps
-        for spire in self.spires:
-            x, z = spire.offset(p)
-            out = np.sqrt(x * x + z * z) + 1e-9
-            wall = (
-                out
-                - np.interp(y, spire.heights, spire.radii)
-                + (0.006 * lumps - 0.0035 * flutes) * np.minimum(out / 0.05, 1)
-            )
-            wall = tk.smooth_max(wall, y - spire.heights[-1] + 0.012 * lumps, 0.006)
-            for level, reach, side_x, side_z in spire.flanges:
-                near = np.flatnonzero((np.abs(y - level) < 0.08) & (out < 0.22))
-                favour = tk.smoothstep(-0.6, 0.7, (x[near] * side_x + z[near] * side_z) / out[near])
-                beyond = out[near] - np.interp(level, spire.heights, spire.radii)
-                rim = beyond + 0.01 - (reach + 0.01) * favour * (1 + 0.3 * lumps[near] + 0.1 * flutes[near])
-                # Hot water pools under a flange, so it is flat below and slopes above.
-                rise = y[near] - level + 0.12 * beyond
-                slab = np.maximum(-rise, rise - 0.011 + 0.35 * np.minimum(rim, 0))
-                wall[near] = tk.smooth_min(wall[near], tk.smooth_max(rim, slab, 0.006), 0.006)
-            rock = tk.smooth_min(rock, wall, 0.035 * tk.smoothstep(0.3, 0.05, y) + 0.008)
-        for block in self.rubble:
-            rock = np.minimum(rock, block.distance(p, 0.006))
-        nodules = tk.cells(p, 0.024, self.key("nodules")).distance
-        rock += 0.005 * (nodules * nodules - 0.3)
-        return tk.smooth_max(tk.smooth_max(rock, -self.throats(p), 0.004), -0.015 - y, 0.01)
+    def flanges(self, spire: Spire, random: np.random.Generator) -> list[Shard]:
+        """Hot water pools under a flange, so it is flat below and slopes above. Each has several lobes."""
+        shards = []
+        for level, reach, x, z in spire.flanges:
+            row, bearing = np.searchsorted(spire.heights, level), np.degrees(tk.atan2(z, x))
+            for turn, share in ((0, 1.0), (-50, 0.75), (55, 0.7), (100, 0.45)):
+                girth, drop = 0.5 * spire.radii[row] + 0.6 * reach * share, random.uniform(-0.006, 0.006)
+                out = around(bearing + turn, 1.1 * spire.radii[row] + reach * share - girth, drop)
+                lobe = _lantern(spire.centres[row] + out, girth, (2.0, 0.2), random)
+                lobe = lobe.cut(-_UP, 0.007 - lobe.centre[1], 0.3)
+                shards.append(lobe.chipped(8, 0.004, random))
+        return shards
 
-    def surface(self, voxels: float) -> tk.Mesh:
-        return tk.isosurface(self.rock, (-0.38, -0.02, -0.38), (0.38, 1.04, 0.38), 1 / voxels, 0.01)
+    @cached_property
+    def mound(self) -> list[Shard]:
+        """The heap of old chimneys that the living ones stand on, and its rubble."""
+        random = self.random("mound")
+        heap = Shard.of(Block.broken((0, 0.005, 0), (0.28, 0.115, 0.28), random, 30))
+        shards = heap.shattered(random.uniform((-0.27, 0, -0.27), (0.27, 0.1, 0.27), (150, 3)), 30, 0.018, random)
+        return shards + [Shard.of(block).chipped(8, 0.007, random) for block in self.rubble]
 
     @cached_property
     def form(self) -> tk.Mesh:
-        return self.surface(70)
+        return tk.join(shard.mesh() for shard in self.mound)
+
+    def bores(self) -> list[tk.Mesh]:
+        """A funnel in each mouth."""
+        return [
+            tk.sweep(
+                [s.centres[-10], s.centres[-1], s.centres[-1] + 0.03 * _UP],
+                s.radii[-1] * np.array([0.35, 0.72, 0.9]),
+                9,
+                up=(1, 0, 0),
+            )
+            for s in self.spires
+        ]
+
+    def throats(self, p: Array) -> Array:
+        """Distance outside the nearest bore."""
+        return np.asarray(
+            np.min(
+                [
+                    tk.sd_capsule(p, s.centres[-1], s.centres[-10], 0.72 * s.radii[-1], 0.35 * s.radii[-1])
+                    for s in self.spires
+                ],
+                axis=0,
+            )
+        )
 
     def worms(self) -> tk.Mesh:
         """Clumps of white tubes with red plumes, where the water is warm but not hot."""
@@ -141,7 +175,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         t = np.array([0, 0.3, 0.55, 0.72, 0.76, 0.88, 1.0])
         for bearing in random.uniform(0, 360) + 100 * np.arange(4):
             count = 8 + round(8 * self.parameters.age)
-            centre, scatter = around(bearing, 0.215, 0.14), random.normal(0, 0.015, (count, 3)) * (1, 0, 1)
+            centre, scatter = around(bearing, 0.2, 0.14), random.normal(0, 0.015, (count, 3)) * (1, 0, 1)
             for seat in tk.surface_points(self.form, centre + scatter, (0, -1, 0))[0]:
                 splay = (16 * (seat - centre) + 1.5 * centre + random.normal(0, 0.12, 3)) * (1, 0, 1)
                 path = (
@@ -156,61 +190,64 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
 
     def layout(self) -> tk.Layout:
         size, form = self.parameters.size, self.form.scaled(self.parameters.size)
-        colliders = [tk.hull("Mound", form.positions[form.positions[:, 1] < 0.12 * size], 60)]
+        colliders = [tk.hull("Mound", np.maximum(form.positions, (-size, _FLOOR * size, -size)), 60)]
         for number, spire in enumerate(self.spires):
             for tier, (low, high) in enumerate(((10, 60), (60, 114))):
-                ends, radius = spire.centres[[low, high]] * size, 1.1 * spire.radii[low:high].mean() * size
+                ends, radius = spire.centres[[low, high]] * size, 1.15 * spire.radii[low:high].mean() * size
                 colliders.append(tk.Collider.capsule(f"Spire{number}_{tier}", ends[0], ends[1], radius))
         plumes = [
             tk.Marker.at(f"Plume{n}", s.centres[-1] * size, (0, 1, 0), (0, 0, 1)) for n, s in enumerate(self.spires)
         ]
-        return tk.Layout(colliders, [scan_anchor(form, heading=(0, 0.15, 1))], plumes)
+        return tk.Layout(colliders, [scan_anchor(form, heading=(0, 1.5, 1))], plumes)
 
     def design(self, quality: float) -> tk.Design:
-        size = self.parameters.size
-        parts = [
-            tk.Part(self.surface(190 + 70 * quality).scaled(size), split_deg=60),
-            tk.Part.clean(self.worms().scaled(size), last_lod=1, split_deg=100),
+        size, random = self.parameters.size, self.random("crusts")
+        shards = self.mound + [
+            s for spire in self.spires for s in self.crusts(spire, random) + self.flanges(spire, random)
         ]
-        return tk.Design(parts, {"rock": self.paint, "worm": self.paint_worm}, 0.007 * size, 0.1 * size)
+        rock, owners = fused([shard.mesh() for shard in shards], _FLOOR, self.bores())
+        rock = rock.tagged(throat=self.throats(rock.positions))
+        parts = [tk.Part(rock.scaled(size)), tk.Part.clean(self.worms().scaled(size), last_lod=1, split_deg=100)]
+        bend = spalled(np.array([0.018, 0.04, 0.018]) * size, 0.35, self.key("spall"))
+        surfaces = {"rock": tk.Surface(partial(self.paint, owners * 0.618 % 1), bend=bend), "worm": self.paint_worm}
+        return tk.Design(parts, surfaces, 0.004 * size, 0.1 * size)
 
     def paint_worm(self, t: tk.Texels) -> tk.Paint:
         colour = tk.ramp(t["span"], ["#8c7850", "#f2ecd8", "#a01018", "#f53424"], (0.1, 0.72, 0.76, 0.95))
         return tk.Paint(colour, 0.5).tinted(1 + 0.06 * tk.sin(60 * t["span"]))
 
-    def paint(self, t: tk.Texels) -> tk.Paint:
+    def paint(self, tones: Array, t: tk.Texels) -> tk.Paint:
         fresh, old, oxide, bloom, mat = _PALETTES[self.parameters.palette]
         size = self.parameters.size
         p, up = t.position / size, t.normal[:, 1]
-        broad, fine = tk.noise(p, 0.12, self.key("tone"), 3), tk.noise(p, 0.012, self.key("fine"), 2)
-        runs, throat = tk.noise(p, (0.014, 0.14, 0.014), self.key("runs")), self.throats(p)
-        bands = tk.noise(p, (0.4, 0.045, 0.4), self.key("bands"), 3, 0.6) + 0.25 * runs + 0.12 * fine
+        broad, fine = tk.noise(p, 0.12, self.key("tone"), 2), tk.noise(p, 0.011, self.key("fine"))
+        runs, throat = tk.noise(p, (0.014, 0.14, 0.014), self.key("runs")), t["throat"]
+        bands = tk.noise(p, (0.4, 0.045, 0.4), self.key("bands"), 2, 0.6) + 0.16 * runs + 0.05 * fine
+        bands = (np.floor(3 * bands) + tk.smoothstep(0.38, 0.62, 3 * bands % 1)) / 3
         cooled = tk.smoothstep(0.0, 0.16, throat + 0.03 * broad)
         colour = tk.ramp(
             0.15 + cooled * (0.38 + 0.4 * bands), [fresh, fresh, old, oxide, bloom], (0, 0.2, 0.45, 0.66, 0.92)
         )
-        paint = grained(tk.Paint(colour, 0.7 + 0.2 * cooled), t, 0.05 * size, self.key("grain"))
-        beads = tk.cells(p, 0.0125, self.key("beads"))
-        paint = paint.raised(-0.0035 * size * np.square(beads.distance)).tinted(1.2 - 0.5 * beads.distance)
-        sulphur = tk.smoothstep(0.5, 1.1, 0.6 * t.curvature + 0.3 * up + 0.6 * broad + 0.25 * fine) * cooled
-        paint = paint.layer(0.85 * sulphur, colour=bloom, roughness=0.8, wear=1.0)
-        matted = tk.smoothstep(0.85, 1.05, np.abs(up) - 0.5 * broad + 0.2 * fine - 0.5 * beads.distance + 0.1) * cooled
-        paint = paint.layer(0.8 * matted, colour=mat, roughness=0.95, grime=0.6)
-        paint = paint.layer((beads.value > 0.93) * (1 - cooled), colour="#d8b860", metal=1.0, roughness=0.3)
+        grit, edge = tk.noise(t.position, 2.5 * t.size_m, self.key("grit")), tk.smoothstep(0.2, 0.6, t.curvature)
+        paint = tk.Paint(colour, 0.7 + 0.2 * cooled + 0.06 * grit, height=0.25 * t.size_m * grit)
+        knobs = tk.noise(p, (0.009, 0.016, 0.009), self.key("knobs"))
+        paint = paint.tinted(0.85 + 0.3 * t.of_faces(tones) + 0.14 * knobs + 0.1 * grit + 0.2 * edge)
+        paint = paint.raised(size * (0.0022 * np.abs(knobs) + 0.002 * runs))
+        # Sulphur blooms on the lips of the flanges, and bacteria mat their level tops.
+        sulphur = tk.smoothstep(0.8, 0.9, 0.55 * t.curvature + 0.4 * up + 0.7 * broad + 0.15 * fine) * cooled
+        paint = paint.layer(0.8 * sulphur, colour=bloom, roughness=0.8, wear=1.0).raised(0.0008 * size * sulphur)
+        matted = tk.smoothstep(0.8, 1.05, up - 0.4 * broad + 0.12 * fine + 0.12 * grit - 0.1) * cooled
+        paint = paint.layer(0.7 * matted, colour=mat, roughness=0.95, grime=0.6)
+        paint = paint.layer(tk.smoothstep(0.6, 0.75, grit) * (1 - cooled), colour="#d8b860", metal=1.0, roughness=0.3)
 
-        plates = tk.cells(tk.warp(p, 0.03, 0.005, self.key("wander")), (0.045, 0.08, 0.045), self.key("cracks"))
-        strain = tk.smoothstep(
-            0.0, 0.6, tk.noise(p, 0.2, self.key("strain")) + self.parameters.damage - 0.4 - 0.5 * cooled + 0.5 * p[:, 1]
+        # Heat shows where the crust has parted, most of all near the mouths.
+        strain = tk.smoothstep(0.0, 0.6, self.parameters.damage - 0.35 - 0.45 * cooled + 0.5 * p[:, 1] - 0.8 * broad)
+        seams = tk.cells(p + 0.002 * fine[:, None], (0.035, 0.07, 0.035), self.key("cracks")).border
+        crack = np.maximum(
+            tk.smoothstep(-0.15, -0.6, t.curvature), tk.smoothstep(0.09 * strain + 1e-3, 0.0, seams) * strain
         )
-        crack = tk.smoothstep(0.1, 0.0, plates.border / (strain + 1e-3)) * tk.smoothstep(0.7, 0.4, up)
-        paint = paint.layer(0.8 * strain * tk.smoothstep(0.35, 0.05, plates.border), colour=fresh).raised(
-            -0.003 * size * crack
-        )
-        hot = (
-            np.maximum(
-                crack * strain * 0.85, tk.smoothstep(0.006, 0.002, throat) * tk.smoothstep(0.6, 0.15, t.occlusion)
-            )
-            * self.parameters.heat
-        )
+        paint = paint.layer(0.8 * strain * tk.smoothstep(0.35, 0.05, seams), colour=fresh).raised(-0.002 * size * crack)
+        deep = tk.smoothstep(0.004, 0.001, throat) * tk.smoothstep(0.6, 0.15, t.occlusion)
+        hot = np.maximum(0.85 * crack * strain * tk.smoothstep(0.7, 0.4, up), deep) * self.parameters.heat
         fire = tk.ramp(hot, ["#000000", "#4c1400", "#8c4400", "#d89c20"], (0.05, 0.22, 0.5, 0.9))
         return paint.layer(2 * hot, colour="#2c1004").layer(1.0, emission=fire)

@@ -1,12 +1,14 @@
 """A coral with a skeleton of stone, and the dead reef that it stands on."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.garden.rooted import P, Rooted
-from hecton.forge.recipes.stone.crusts import barnacled, grained, overgrown
+from hecton.forge.recipes.stone.crusts import barnacled, grained, overgrown, spalled
 from hecton.forge.recipes.stone.forms import Block, around
-from hecton.forge.toolkit import Array
+from hecton.forge.recipes.stone.shards import Shard, fused
 
 STONY = 0.1
 """The most that stony coral sways."""
@@ -16,26 +18,33 @@ class Stony(Rooted[P]):
     """It has a footing."""
 
     def footing(self, radius: float, height: float) -> tk.Mesh:
-        """The lump of dead reef that it settled on."""
+        """The lump of dead reef that it settled on, and the rubble round it."""
         random = self.random("footing")
-        blocks = [Block.broken((0, 0.15 * height, 0), (radius, height, 0.9 * radius), random)]
-        for bearing in random.uniform(0, 360) + np.array([0, 105, 215]):
-            size = radius * random.uniform(0.35, 0.55)
-            blocks.append(Block.broken(around(bearing, 0.85 * radius), (size, min(size, 0.75 * height), size), random))
+        lump = Shard.of(Block.broken((0, 0.15 * height, 0), (radius, height, 0.9 * radius), random, 18))
+        sites = random.uniform((-radius, 0, -radius), (radius, height, radius), (120, 3))
+        shards = lump.shattered(sites, 12, 0.12 * min(radius, 1.5 * height), random)
+        for number, bearing in enumerate(random.uniform(0, 360) + 137.5 * np.arange(8)):
+            size = min(radius, 2 * height) * random.uniform(0.35, 0.5) / (1 + 0.3 * number)
+            at = around(bearing, radius * (0.82 + 0.04 * number), 0.2 * size)
+            shards.append(Shard.of(Block.broken(at, (size, 0.7 * size, size), random)).chipped(8, 0.12 * size, random))
+        return fused([shard.mesh() for shard in shards], -0.015)[0].tagged(sway=0, phase=0).painted("footing")
 
-        def field(p: Array) -> Array:
-            rock = np.min([block.distance(p, 0.2 * radius) for block in blocks], axis=0)
-            pores = tk.smoothstep(0.45, 0.1, tk.cells(p, 0.3 * radius, self.key("pores")).distance)
-            rock += radius * (0.05 * pores + 0.04 * tk.noise(p, 0.4 * radius, self.key("footing"), 2))
-            return tk.smooth_max(rock, -0.015 - p[:, 1], 0.01)
+    def surfaces(self, coral: Callable[[tk.Texels], tk.Paint]) -> dict[str, tk.Surface]:
+        """The coral's own painter, and the footing's."""
+        bend = spalled(0.05 * self.parameters.size, 0.3, self.key("spall"))
+        return {"coral": tk.Surface(coral), "footing": tk.Surface(self._paint_footing, bend=bend)}
 
-        reach = 1.7 * radius
-        rock = tk.isosurface(field, (-reach, -0.03, -reach), (reach, 1.6 * height, reach), radius / 26, 0.05)
-        return rock.tagged(sway=0, phase=0).painted("footing")
-
-    def paint_footing(self, t: tk.Texels) -> tk.Paint:
+    def _paint_footing(self, t: tk.Texels) -> tk.Paint:
         size = self.parameters.size
-        paint = grained(tk.Paint("#7a7262", 0.85), t, 0.08 * size, self.key("grain"))
-        paint = overgrown(paint, t, 0.8, 0.15, 0.1 * size, self.key("crust"))
-        colony = tk.noise(t.position, 0.12 * size, self.key("colony")) - 0.15
-        return barnacled(paint, t, colony, max(0.016 * size, 7 * t.size_m), self.key("barnacles"))
+        tone, cups = (
+            tk.noise(t.position, 0.1 * size, self.key("stone"), 2),
+            tk.cells(t.position, 0.018 * size, self.key("cups")),
+        )
+        paint = grained(
+            tk.Paint(tk.ramp(0.5 + 0.3 * tone, ["#585044", "#9c927c"]), 0.85), t, 0.08 * size, self.key("grain")
+        )
+        # The cups of the coral that it once was still show in places.
+        pits = tk.smoothstep(0.0, 0.2, np.minimum(0.25 + 0.5 * tone, 0.45) - cups.distance)
+        paint = paint.tinted(1 - 0.4 * pits).raised(-0.003 * size * pits)
+        paint = overgrown(paint, t, 0.5 + 0.25 * (t.normal[:, 1] < 0.6), 0.1, 0.09 * size, self.key("crust"))
+        return barnacled(paint, t, -tone - 0.45, max(0.012 * size, 6 * t.size_m), self.key("barnacles"))

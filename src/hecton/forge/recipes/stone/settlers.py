@@ -1,50 +1,116 @@
-"""Small corals and sponges, modelled as part of the rock that they live on. They give it scale."""
+"""Corals, sponges and sea stars, modelled as part of the rock that they live on. They give it scale."""
 
 import numpy as np
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.stone.forms import around, tube
+from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
-_HUES = (  # base, body, rim
-    ("#7a2420", "#ee6420", "#ffe0a0"),
-    ("#3a2266", "#9048c8", "#f0c4f5"),
-    ("#7a5414", "#eeb828", "#fff4b8"),
-    ("#6e1c44", "#e8467c", "#ffd4d0"),
-    ("#124c54", "#22b0a0", "#d8ffc8"),
-)
+_Hues = tuple[tuple[str, str, str], ...]  # base, body, rim
+_PLATES = (("#3c3a1c", "#8c8434", "#eee4a8"), ("#4a2418", "#b85c2c", "#f4d49c"), ("#1c3c3c", "#3c8c78", "#d0ecc0"))
+_SPONGES = (("#2c2038", "#6c4c88", "#ccb0d4"), ("#4c3410", "#cc9424", "#f6e49c"), ("#44201c", "#b04c34", "#f0b488"))
+_FANS = (("#4c1420", "#c03040", "#f8907c"), ("#5c280c", "#e07c20", "#ffd078"), ("#381848", "#9c48a8", "#eca8dc"))
+_UP = np.array([0.0, 1.0, 0.0])
 
 
 def bracket(at: Array, out: Array, radius: float, random: np.random.Generator) -> tk.Mesh:
-    """A plate coral that stands out from a wall."""
-    ring, key = around(np.arange(28) * 360 / 28), int(random.integers(1 << 30))
-    reach = np.array([0.0, 0.45, 0.92, 1.0, 0.93, 0.5, 0.0])[:, None]
-    y = np.array([-0.4, -0.16, 0.06, 0.14, 0.2, 0.1, 0.02])[:, None] + 0.1 * reach * reach * tk.noise(ring, 0.55, key)
-    flat = (ring * (1 + 0.16 * tk.noise(ring, 0.5, key + 1))[:, None] + 0.5 * out) * reach[..., None]
-    rings = at - 0.1 * radius * out + radius * (flat + y[..., None] * (0, 1, 0))
-    return tk.loft(rings, span=reach[:, 0]).painted("settler")
+    """A plate coral that stands out from a wall, with a lobed and wavy rim."""
+    ring, key = around(np.arange(16) * 22.5), int(random.integers(1 << 30))
+    reach = np.array([0.0, 0.95, 1.0, 0.6, 0.0])[:, None]
+    y = np.array([-0.3, 0.0, 0.07, 0.06, 0.1])[:, None] + 0.13 * reach * reach * tk.noise(ring, 0.6, key)
+    flat = (ring * (1 + 0.24 * tk.noise(ring, 0.55, key + 1))[:, None] + 0.55 * out) * reach[..., None]
+    rings = at - 0.2 * radius * out + radius * (flat + (y - 0.2 * tk.dot(flat, out))[..., None] * _UP)
+    return tk.loft(rings, span=reach[:, 0]).painted("plate")
 
 
-def sponges(at: Array, height: float, random: np.random.Generator) -> tk.Mesh:
-    """A clump of tube sponges."""
-    t, tubes = np.linspace(0, 1, 5), []
-    for bearing, share in zip(random.uniform(0, 360) + 100 * np.arange(4), (1.0, 0.8, 0.62, 0.45), strict=True):
-        out = around(bearing) * random.uniform(0.22, 0.4)
-        path = at + height * (
-            out * (0.15 + t * (2 - t))[:, None] * 0.8 + ((share + 0.25) * t - 0.25)[:, None] * (0, 1, 0)
+def _vase(path: Array, girth: Array, sides: int, ribs: float, random: np.random.Generator) -> tk.Mesh:
+    """A lumpy tube with a thin lip and a deep hollow. `span` runs from 0 at its foot to 1 at the lip and 2 inside."""
+    side, up, _ = (np.concatenate([axes, axes[[-1, -2]]]) for axes in tk.frames(path, (1, 0, 0)))
+    ring = tk.circle(sides, 1 + ribs * (np.arange(sides) % 2) + random.normal(0, 0.05, sides))
+    spokes = side[:, None] * ring[:, :1] + up[:, None] * ring[:, 1:]
+    centres, radii = np.concatenate([path, path[[-1, -3]]]), np.concatenate([girth, [0.76 * girth[-1], 0.0]])
+    rings = centres[:, None] + spokes * radii[:, None, None]
+    rings[-3:-1] += (path[-1] - path[-2]) * random.uniform(-0.14, 0.14, (sides, 1))
+    return tk.loft(rings, span=np.concatenate([np.linspace(0, 1, len(path)), [1.12, 2.0]])).painted("sponge")
+
+
+def sponges(at: Array, out: Array, height: float, random: np.random.Generator) -> tk.Mesh:
+    """Trumpets that spread from one foot, and lean out over the edge."""
+    t, tubes, start = np.linspace(0, 1, 5)[:, None], [], random.uniform(0, 360)
+    for number, share in enumerate((1.0, 0.8, 0.62, 0.44)):
+        aside = around(start + 137.5 * number, 0.28 + 0.13 * number) + 0.3 * out
+        path = at + height * share * (aside * (0.1 + t * (1.5 - 0.5 * t)) + (1.15 * t - 0.15) * _UP)
+        girth = (
+            height * (0.5 + 0.5 * share) * np.array([0.07, 0.085, 0.125, 0.135, 0.17]) * random.uniform(0.85, 1.15, 5)
         )
-        tubes.append(tube(path, height * (0.7 + 0.3 * share) * np.array([0.07, 0.095, 0.13, 0.14, 0.125])))
-    return tk.join(tubes).painted("settler")
+        tubes.append(_vase(path, girth, 8, 0.0, random))
+    return tk.join(tubes)
 
 
-def paint_settler(t: tk.Texels) -> tk.Paint:
-    """One of five colours, picked by the attribute `hue`."""
-    span, pores = t["span"], tk.noise(t.position, 4 * t.size_m, 1, 2)
-    shade = span + 0.04 * pores + 0.05 * tk.sin(34 * span)
-    colours = np.array(
-        [tk.ramp(shade, [base, body, body, rim, base], (0.05, 0.55, 0.8, 1.0, 1.3)) for base, body, rim in _HUES]
-    )
-    picked = np.minimum(t["hue"] * len(_HUES), len(_HUES) - 1).astype(int)
-    return tk.Paint(colours[picked, np.arange(len(t))], 0.65 + 0.08 * pores, height=0.4 * t.size_m * pores).tinted(
-        1 + 0.07 * pores
-    )
+def barrel(at: Array, out: Array, height: float, random: np.random.Generator) -> tk.Mesh:
+    """A ribbed barrel sponge."""
+    t = np.linspace(-0.25, 1, 5)[:, None]
+    girth = height * np.array([0.2, 0.3, 0.43, 0.47, 0.42])
+    return _vase(at + height * t * (_UP + 0.4 * out), girth, 20, 0.16, random)
+
+
+def fan(at: Array, out: Array, height: float, random: np.random.Generator) -> tk.Mesh:
+    """A sea fan, which forks again and again in one plane, across a current along Z."""
+    twigs, shoots = [], [(np.array([0.0, -0.12, 0.0]), 25 * out[0], 0)]
+    while shoots:
+        tip, lean, order = shoots.pop()
+        path, first = [tip], order
+        for order in range(first, 5):
+            step = around(90 - lean)[[0, 2, 1]] + (0, 0, 0.08 * order * out[2] + random.normal(0, 0.1))
+            path.append(path[-1] + step * (0.25 - 0.012 * order) * random.uniform(0.7, 1.2))
+            if order < 4:
+                fork = random.choice([-1, 1]) * (34 - 4 * order) * random.uniform(0.8, 1.2)
+                shoots.append((path[-1], 0.85 * lean + fork, order + 1))
+                lean = 0.85 * lean - fork
+        span = np.arange(first, 6) / 5
+        twigs.append(
+            tk.sweep(path, 0.046 - 0.026 * span - 0.001 * first, profile=tk.circle(3), up=(0, 0, 1), span=span)
+        )
+    return tk.join(twigs).scaled(height).turned(_UP, random.uniform(-25, 25)).moved(at).painted("fan")
+
+
+def sea_star(at: Array, radius: float, random: np.random.Generator) -> tk.Mesh:
+    """A five-armed star, lying flat."""
+    arm = np.tile([1.0, 0.6, 0.3, 0.6], 5)
+    bearings = np.arange(20) * 18.0 + np.tile([0, -3, 0, 3], 5) + arm * arm * random.normal(0, 6, 20)
+    reach, y = np.array([[0.0, 1.0, 0.7, 0.0], [-0.1, 0.0, 0.14, 0.26]])[..., None]
+    rings = around(bearings + random.uniform(0, 72), reach * arm, y)
+    return tk.loft(at + radius * rings, span=reach * arm).painted("star")
+
+
+def _coloured(t: tk.Texels, hues: _Hues, shade: Array) -> Array:
+    """The base at 0, the body at 0.5 and the rim at 1, of whichever hue the attribute `hue` picks."""
+    colours = np.array([tk.ramp(shade, hue) for hue in hues])
+    return np.asarray(colours[np.minimum(t["hue"] * len(hues), len(hues) - 1).astype(int), np.arange(len(t))])
+
+
+def _paint_plate(t: tk.Texels) -> tk.Paint:
+    span, polyps = t["span"], tk.noise(t.position, 3 * t.size_m, 1)
+    rings = 0.5 * tk.sin(26 * span + 3 * tk.noise(t.position, 16 * t.size_m, 2))
+    shade = 0.55 * span + 0.45 * tk.smoothstep(0.88, 0.98, span) + 0.07 * rings + 0.12 * polyps
+    return tk.Paint(_coloured(t, _PLATES, shade), 0.7 + 0.08 * rings, height=0.4 * t.size_m * (rings + polyps))
+
+
+def _paint_sponge(t: tk.Texels) -> tk.Paint:
+    pores = tk.cells(t.position, 6 * t.size_m, 1).distance
+    shade = np.interp(t["span"], (0.1, 0.55, 0.88, 1.03, 1.15, 1.35), (0.0, 0.42, 0.55, 0.95, 0.6, -0.2))
+    return tk.Paint(_coloured(t, _SPONGES, shade + 0.25 * (pores - 0.55)), 0.85, height=1.4 * t.size_m * pores)
+
+
+def _paint_fan(t: tk.Texels) -> tk.Paint:
+    polyps = tk.noise(t.position, 3 * t.size_m, 1)
+    return tk.Paint(_coloured(t, _FANS, 0.8 * t["span"] + 0.1 * polyps), 0.8, height=0.4 * t.size_m * polyps)
+
+
+def _paint_star(t: tk.Texels) -> tk.Paint:
+    knobs = tk.smoothstep(0.2, 0.7, tk.noise(t.position, 3 * t.size_m, 1))
+    return tk.Paint(_coloured(t, _FANS, 0.35 + 0.25 * t["span"] + 0.35 * knobs), 0.6, height=0.6 * t.size_m * knobs)
+
+
+SETTLERS = {"plate": _paint_plate, "sponge": _paint_sponge, "fan": _paint_fan, "star": _paint_star}
+"""Their painters. Tag each with a `hue` from 0 to 1."""
