@@ -14,8 +14,8 @@ play: .venv/play
 test: .venv/dev
 	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
-test-slow: .venv/dev
-	$(BIN)/python -m pytest -m slow $(ARGS)
+test-slow: .venv/dev .venv-peers/ready
+	BLENDER_PYTHON=.venv-peers/bin/python $(BIN)/python -m pytest -m slow $(ARGS)
 
 lint: .venv/dev
 	$(BIN)/ruff check .

@@ -51,10 +51,10 @@ def test_creature_comes_back_with_its_skin_clips_and_anchors(recipe, tmp_path):
     gaps, nearest = KDTree(old.positions).query(new.positions)
     assert gaps.max() < 1e-4 * size and {clip.name for clip in read_clips(got)} == set(clips)
     for clip in read_clips(got):
-        # Blender exports whole frames, at 24 a second.
-        assert (
-            clip.seconds == pytest.approx(clips[clip.name].seconds, abs=1 / 24) and clip.loop == clips[clip.name].loop
-        )
-        for share in (0.2, 0.5, 0.8):
-            wanted = at(sent, old, clips[clip.name], min(1, share * clip.seconds / clips[clip.name].seconds))[nearest]
+        first = clips[clip.name]
+        assert clip.loop == first.loop
+        # Blender exports whole frames, at 24 a second, so it is at those that nothing may be lost.
+        assert clip.keys == 1 + round(24 * clip.seconds) and clip.seconds == pytest.approx(first.seconds, abs=1 / 24)
+        for share in np.linspace(0, 1, clip.keys):
+            wanted = at(sent, old, first, min(1, share * clip.seconds / first.seconds))[nearest]
             assert np.quantile(np.linalg.norm(at(got, new, clip, share) - wanted, axis=1), 0.99) < 0.01 * size

@@ -6,6 +6,7 @@ import trimesh
 
 from hecton import InputError
 from hecton.forge.geometry import topology
+from hecton.forge.pack.scene import key_times, repeats
 from tests.forge.pack.models import gltf, png, raw, read, save
 
 BOX = trimesh.creation.box((1, 2, 3))
@@ -153,3 +154,15 @@ def test_damaged_bytes_are_refused_or_read(tmp_path, kind):
         with contextlib.suppress(InputError):
             whole += bool(np.isfinite(read(path).mesh.positions).all())
     assert 0 < whole < 150
+
+
+@pytest.mark.parametrize(
+    ("keys", "count"), [(np.arange(8) / 24, 8), (np.arange(61) / 60, 61), ([1, 2, 3], 61), ([0, 0.1, 1], 31), ([4], 2)]
+)
+def test_even_keys_are_kept_and_others_are_resampled(keys, count):
+    assert key_times(np.float32(keys)) == pytest.approx(np.linspace(keys[0], keys[-1], count))
+
+
+def test_clips_that_are_played_once_are_known_by_name():
+    names = ("swim", "White", "Diet", "bite", "HeavyAttack2", "DEATH_left")
+    assert [name for name in names if repeats(name)] == ["swim", "White", "Diet"]

@@ -24,6 +24,7 @@ from hecton.forge.pack.scene import (
     cofactors,
     key_times,
     matrices,
+    repeats,
     to_linear,
 )
 from hecton.inputs import read_bytes
@@ -155,13 +156,14 @@ def _piece(node: Any, numbers: dict[int, int]) -> Piece:
 
 
 def _motion(ufbx: Any, stack: Any, nodes: list[Any]) -> Motion:
-    times, anim, moved = key_times(stack.time_begin, stack.time_end), stack.anim, {}
+    times, anim, moved = key_times(np.array([stack.time_begin, stack.time_end])), stack.anim, {}
     for number, node in enumerate(nodes):
         keys = [ufbx.evaluate_transform(anim.native, node.native, time) for time in times.tolist()]
         track = matrices(*([getattr(key, part) for key in keys] for part in ("translation", "rotation", "scale")))
         if np.abs(track - _matrix(node.node_to_parent)).max() > 1e-5:
             moved[number] = track
-    return Motion(stack.name.rpartition("|")[2], max(stack.time_end - stack.time_begin, 1 / 30), moved)
+    name = stack.name.rpartition("|")[2]
+    return Motion(name, max(stack.time_end - stack.time_begin, 1 / 30), moved, repeats(name))
 
 
 def serve() -> None:

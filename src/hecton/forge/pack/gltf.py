@@ -23,6 +23,7 @@ from hecton.forge.pack.scene import (
     key_times,
     matrices,
     product,
+    repeats,
 )
 from hecton.inputs import read_bytes, read_text
 
@@ -247,16 +248,16 @@ class _Reader:
         if not targets:
             return None
         keys = np.concatenate([self.accessor(sampler["input"])[:, 0] for _, sampler in targets]).astype(float)
-        times, tracks = key_times(keys.min(), keys.max()), dict[int, dict[str, Any]]()
+        times, tracks = key_times(keys), dict[int, dict[str, Any]]()
         for target, sampler in targets:
             rest = {key: self.tree["nodes"][target["node"]].get(key, value) for key, value in _REST.items()}
             tracks.setdefault(target["node"], rest)[target["path"]] = self.track(
                 sampler, times, target["path"] == "rotation"
             )
         moved = {self.numbers[node]: matrices(**parts) for node, parts in tracks.items()}
-        extras = animation.get("extras")
-        loop = bool(extras.get("loop", True)) if isinstance(extras, dict) else True
-        return Motion(str(animation.get("name", f"Clip{number}")), max(float(np.ptp(keys)), 1 / 30), moved, loop)
+        name, extras = str(animation.get("name", f"Clip{number}")), animation.get("extras")
+        loop = bool(extras["loop"]) if isinstance(extras, dict) and "loop" in extras else repeats(name)
+        return Motion(name, max(float(np.ptp(keys)), 1 / 30), moved, loop)
 
 
 def read_gltf(scene: Scene) -> None:

@@ -16,6 +16,7 @@ MOST_TRIANGLES = 20_000_000
 MOST_NODES = 100_000
 KEYS_PER_S = 30
 MOST_KEYS = 1801
+_PLAYED_ONCE = {"attack", "bite", "death", "die", "hit", "hurt"}
 
 
 @dataclass
@@ -69,7 +70,7 @@ class Motion:
     seconds: float
     moved: dict[int, Array]
     """For each node that it animates, its matrix in its parent at evenly spaced keys, (keys, 4, 4)."""
-    loop: bool = True
+    loop: bool
 
 
 @dataclass
@@ -119,8 +120,17 @@ class Scene:
             look.images[role] = read_bytes(file, FILE_LIMIT)
 
 
-def key_times(start_s: float, end_s: float) -> Array:
-    return np.linspace(start_s, end_s, int(np.clip(round((end_s - start_s) * KEYS_PER_S) + 1, 2, MOST_KEYS)))
+def key_times(keys: Array) -> Array:
+    """Evenly spaced times over a clip. They fall on its own keys if those are even too, which loses nothing."""
+    own, steps = np.unique(keys), round(float(np.ptp(keys)) * KEYS_PER_S)
+    if 1 < len(own) <= MOST_KEYS and np.ptp(gaps := np.diff(own)) < 0.01 * gaps.mean():
+        steps = len(gaps) * max(1, round(steps / len(gaps)))
+    return np.linspace(own[0], own[-1], int(np.clip(steps + 1, 2, MOST_KEYS)))
+
+
+def repeats(name: str) -> bool:
+    """Whether a clip loops, by its name. Blender's default export and FBX have nothing else to say so."""
+    return _PLAYED_ONCE.isdisjoint(word.casefold() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name))
 
 
 def matrices(translation: Any, rotation: Any, scale: Any) -> Array:
