@@ -28,7 +28,7 @@ static class Game
                 if (tick % 15 == 0) world.Stimulate(Sense.Acoustic, diver, 0.75f, Native.TargetParty);
                 ConfirmBites(world, diver);
                 world.Step();
-                for (Event next; world.NextEvent(out next);)
+                for (WorldEvent next; world.NextEvent(out next);)
                 {
                     if (next.kind == EventKind.Call) Console.WriteLine("tick {0}: creature {1} calls", next.tick, next.creature);
                     if (next.kind != EventKind.Damage) continue;

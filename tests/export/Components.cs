@@ -34,7 +34,7 @@ static class Components
         Action update = Message(host, "Update"), draw = Message(shoal, "LateUpdate"), sketch = Message(owner.AddComponent<HectonGizmos>(), "OnDrawGizmos");
 
         uint stalker = 0;
-        host.Happened += happened => { if (happened.kind == EventKind.Place) stalker = happened.creature; };
+        host.Happened += (WorldEvent happened) => { if (happened.kind == EventKind.Place) stalker = happened.creature; };
         host.BeforeTick += world => world.Stimulate(Sense.Acoustic, host.player.position.ToHecton(), 0.75f, Native.TargetParty);
         host.World.HoldDirector(true);
         host.World.Spawn(1, new Float3(10, -5, -60), 0, 0);
@@ -42,7 +42,9 @@ static class Components
         host.World.SetSchool(1, new Float3(6, -5, -80), 0, 100, 3);
         Time.deltaTime = 1 / 144f;
         Time.frameCount = 1;
-        for (int frame = 0; frame < 289; frame++) update();
+        for (int frame = 0; frame < 9; frame++) update();
+        host.World.ForceIntent(stalker, Intent.Investigate, new Float3(0, -3, 60), true);
+        for (int frame = 9; frame < 289; frame++) update();
         Say("ticks", host.World.Director.tick);
 
         Transform body = host.Cast[stalker];
@@ -69,7 +71,6 @@ static class Components
         Say("fish", first.Length > FishBatch.Size && first.Length == Graphics.Drawn.Count && first.Zip(Graphics.Drawn, IsPosed).All(good => good));
 
         UnityEditor.Selection.activeTransform = body;
-        host.World.ForceIntent(stalker, Intent.Investigate, new Float3(0, -3, 60), true);
         for (int frame = 0; frame < 144; frame++) update();
         sketch();
         int waypoints = host.World.ReadPath(stalker, new Float3[16]), memories = host.World.ReadMemories(stalker, new Memory[16]);

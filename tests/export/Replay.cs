@@ -23,7 +23,7 @@ static unsafe class Replay
                 {
                     for (; next < end && next->tick == tick; next++) world.Submit(ref *next);
                     world.Step();
-                    for (Event happened; world.NextEvent(out happened);) read++;
+                    for (WorldEvent happened; world.NextEvent(out happened);) read++;
                     read += world.ReadMemories(world.Creatures[0].id, memories) + world.ReadPath(world.Creatures[0].id, points);
                 }
                 if (mark > 0) garbage += GC.GetAllocatedBytesForCurrentThread() - before; // the first also compiles

@@ -1,10 +1,10 @@
 """The exported package in a project, and its components on Mono."""
 
-import os
 import re
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from hecton.ai.cognition.species_file import BUILT_IN, load_species
@@ -61,15 +61,25 @@ def test_export_shares_a_project_with_the_forge_and_has_the_packages_guids(expor
 
 
 @pytest.mark.slow
-def test_manuals_godot_node_builds_and_the_game_finds_the_library(tool, tmp_path):
-    game = Game.new(tmp_path, "godot")
+def test_manuals_godot_node_runs_on_dotnet_and_finds_the_library_from_memory(tool, tmp_path):
+    dotnet, game, built = tool("dotnet"), Game.new(tmp_path, "godot"), tmp_path / "bin"
     export(out=tmp_path / "export", into=game.root)
     manual = (HERE.parents[1] / "docs" / "engines.md").read_text("utf-8")
     game.write("Reef.cs", re.search(r"```csharp\n(using Godot;.*?)```", manual, re.DOTALL)[1])
-    game.write("Main.cs", "System.Console.WriteLine(Hecton.Native.ApiVersion());")
-    settings = "<TargetFramework>net8.0</TargetFramework><OutputType>Exe</OutputType><RollForward>Major</RollForward>"
-    project = f"<PropertyGroup>{settings}</PropertyGroup>{re.search('<Import .*/>', manual)[0]}"
-    game.write("Game.csproj", f'<Project Sdk="Godot.NET.Sdk/4.4.1">{project}</Project>')
-    environment = {"DOTNET_CLI_TELEMETRY_OPTOUT": "1", "DOTNET_ROOT": os.environ.get("DOTNET_ROOT", "")}
-    run(tool("dotnet"), "build", "--disable-build-servers", "-o", tmp_path / "bin", cwd=game.root, **environment)
-    assert run(tool("dotnet"), tmp_path / "bin" / "Game.dll", **environment).strip().isdigit()
+    shutil.copy(HERE / "GodotStandIns.cs", game.root)
+    settings = {
+        "TargetFramework": "net8.0",
+        "OutputType": "Exe",
+        "UseAppHost": "false",
+        "TreatWarningsAsErrors": "true",
+    }
+    group = "".join(f"<{key}>{value}</{key}>" for key, value in settings.items())
+    body = f"<PropertyGroup>{group}</PropertyGroup>{re.search('<Import .*/>', manual)[0]}"
+    game.write("Game.csproj", f'<Project Sdk="Microsoft.NET.Sdk">{body}</Project>')
+    offline = ("--disable-build-servers", "--source", tmp_path, "-p:NuGetAudit=false")
+    run(dotnet, "build", *offline, "-o", built, cwd=game.root, DOTNET_CLI_TELEMETRY_OPTOUT="1")
+    editor = shutil.copytree(built, tmp_path / "editor", ignore=shutil.ignore_patterns("*hecton*"))
+    pose, ending = run(dotnet, editor / "Game.dll", built / "Game.dll", cwd=game.root).splitlines()
+    place, ahead = np.array(pose.split(), float).reshape(2, 3)
+    assert np.linalg.norm(place - (10, -5, -60)) < 10 and np.linalg.norm(ahead) == pytest.approx(1)
+    assert ending == "unloaded"

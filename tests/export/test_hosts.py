@@ -120,7 +120,7 @@ def test_the_unity_package_is_whole_and_passes_the_audit(exported):
     ]
     report = audit(package)
     assert report.passed
-    assert {"Command", "CreatureView", "Event"} <= {
+    assert {"Command", "CreatureView", "WorldEvent"} <= {
         struct["name"].split(".")[-1] for struct in report.to_json()["structs"]
     }
 

@@ -130,10 +130,10 @@ namespace Hecton
         }
 
         /// <summary>The next event that has not been read, if there is one.</summary>
-        public bool NextEvent(out Event next)
+        public bool NextEvent(out WorldEvent next)
         {
             uint count;
-            fixed (Event* one = &next)
+            fixed (WorldEvent* one = &next)
             fixed (ulong* cursor = &eventCursor)
                 Check(Native.ReadEvents(world, cursor, one, 1, &count), "read an event");
             return count == 1;

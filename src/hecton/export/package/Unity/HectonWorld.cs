@@ -31,7 +31,7 @@ namespace Hecton
 
         /// <summary>The time to give commands.</summary>
         public event Action<World> BeforeTick;
-        public event Action<Event> Happened;
+        public event Action<WorldEvent> Happened;
 
         readonly Pacer pacer = new Pacer();
 
@@ -81,7 +81,7 @@ namespace Hecton
             if (World == null) return;
             World.Step();
             Cast.Follow(World.Creatures, World.CreatureCount);
-            for (Event next; World != null && World.NextEvent(out next);) Happened?.Invoke(next);
+            for (WorldEvent next; World != null && World.NextEvent(out next);) Happened?.Invoke(next);
         }
 
 #if UNITY_EDITOR
