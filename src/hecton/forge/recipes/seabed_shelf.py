@@ -221,11 +221,8 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
 
     def pads(self) -> list[tk.Collider]:
         """Tilted boxes that follow the sand wherever it rises clear of the flat one."""
-        size, steps, pads = (
-            self.parameters.size,
-            (np.indices((4, 1, 4)).reshape(3, -1).T - (1.5, 0, 1.5)) / 4 / _PADS,
-            [],
-        )
+        size, steps = self.parameters.size, (np.indices((4, 1, 4)).reshape(3, -1).T - (1.5, 0, 1.5)) / 4 / _PADS
+        pads: list[tk.Collider] = []
         middles = (np.indices((_PADS, 1, _PADS)).reshape(3, -1).T + 0.5) / _PADS - 0.5
         heights = self.ground((middles[:, None] + steps).reshape(-1, 3)).reshape(len(middles), -1)
         for number in np.flatnonzero(heights.max(axis=1) > _LEVEL + 0.007):
@@ -260,7 +257,12 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
         stone = tk.Surface(
             partial(self.paint_rock, tones), bend=spalled(0.04 * size, 0.25, self.key("spall"), (0, 1, 0))
         )
-        surfaces = {"sand": self.paint_sand, "rock": stone, "pebble": self.paint_pebble, **SETTLERS}
+        surfaces = {
+            "sand": tk.Surface(self.paint_sand),
+            "rock": stone,
+            "pebble": tk.Surface(self.paint_pebble),
+            **SETTLERS,
+        }
         return tk.Design(parts, surfaces, 0.004 * size, 0.06 * size)
 
     def paint_sand(self, t: tk.Texels) -> tk.Paint:

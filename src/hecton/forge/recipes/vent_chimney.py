@@ -209,8 +209,8 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         rock = rock.tagged(throat=self.throats(rock.positions))
         parts = [tk.Part(rock.scaled(size)), tk.Part.clean(self.worms().scaled(size), last_lod=1, split_deg=100)]
         bend = spalled(np.array([0.018, 0.04, 0.018]) * size, 0.35, self.key("spall"))
-        surfaces = {"rock": tk.Surface(partial(self.paint, owners * 0.618 % 1), bend=bend), "worm": self.paint_worm}
-        return tk.Design(parts, surfaces, 0.004 * size, 0.1 * size)
+        crust = tk.Surface(partial(self.paint, owners * 0.618 % 1), bend=bend)
+        return tk.Design(parts, {"rock": crust, "worm": self.paint_worm}, 0.004 * size, 0.1 * size)
 
     def paint_worm(self, t: tk.Texels) -> tk.Paint:
         colour = tk.ramp(t["span"], ["#8c7850", "#f2ecd8", "#a01018", "#f53424"], (0.1, 0.72, 0.76, 0.95))

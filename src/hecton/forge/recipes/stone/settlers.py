@@ -112,5 +112,10 @@ def _paint_star(t: tk.Texels) -> tk.Paint:
     return tk.Paint(_coloured(t, _FANS, 0.35 + 0.25 * t["span"] + 0.35 * knobs), 0.6, height=0.6 * t.size_m * knobs)
 
 
-SETTLERS = {"plate": _paint_plate, "sponge": _paint_sponge, "fan": _paint_fan, "star": _paint_star}
-"""Their painters. Tag each with a `hue` from 0 to 1."""
+SETTLERS = {
+    "plate": tk.Surface(_paint_plate),
+    "sponge": tk.Surface(_paint_sponge),
+    "fan": tk.Surface(_paint_fan),
+    "star": tk.Surface(_paint_star),
+}
+"""Their surfaces. Tag each with a `hue` from 0 to 1."""
