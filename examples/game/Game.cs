@@ -18,7 +18,7 @@ static class Game
         using (World world = World.Create(new Config { seed = 7, quality = 0.5f, creatures = 32 }, level, species))
         {
             world.Spawn(Stalker, new Float3(10, -5, -60), 0, 0);
-            world.SetSchool(0, new Float3(-6, -5, -80), 0, 400, 3);
+            world.SetSchool(0, new Float3(-6, -5, -80), 400, 3, 0);
             float health = 1;
             for (int tick = 0; tick < 90 * Native.TickHz; tick++)
             {

@@ -37,7 +37,7 @@ static void play(HectonWorld *world) {
     float health = 1;
 
     CHECK(hecton_spawn(world, STALKER, (HectonVec3){10, -5, -60}, 0, 0));
-    CHECK(hecton_set_school(world, 0, (HectonVec3){-6, -5, -80}, 0, 400, 3));
+    CHECK(hecton_set_school(world, 0, (HectonVec3){-6, -5, -80}, 400, 3, 0));
     for (int tick = 0; tick < 90 * HECTON_TICK_HZ; tick++) {
         HectonVec3 diver = {0, -3, -104 + tick / 64.0f};
         CHECK(hecton_set_target(world, 0, diver, (HectonVec3){0, 0, 1}, 1, 0.4f, 35, 60, 110, 0));

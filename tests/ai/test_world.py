@@ -71,6 +71,19 @@ def test_an_attack_is_published_in_order_and_lands_once_when_confirmed():
     assert (damage["party"], damage["value"]) == (TARGET_PARTY, np.float32(0.2))
 
 
+def test_a_removed_target_is_no_longer_attacked():
+    strikes = []
+    for removed in (False, True):
+        world = tank.world()
+        world.spawn("stalker", (70, 14, 56))
+        tank.bait(world, 3, noise=1.0, lamp=1)
+        if removed:
+            world.remove_target(0)
+        world.step(60 * tank.SECOND)
+        strikes.append(len(of(world.events(), EventKind.STRIKE)))
+    assert strikes[0] > 0 and strikes[1] == 0
+
+
 def test_the_host_can_own_motion_and_force_an_intent():
     world = tank.world()
     grazer = tank.place(world, "grazer", (80, 16, 50))

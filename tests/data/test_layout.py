@@ -147,5 +147,5 @@ def test_schema_runs_in_a_vault_and_its_save_gives_the_counts(tmp_path):
         with vault.owner("hull").write(schema.buffers["doors"]) as doors:
             doors.append(rows(schema.records["Door"], 2))
         vault.save(tmp_path / "a.hsave")
-    (doors,) = layout(REEF, save=tmp_path / "a.hsave")["buffers"]
+    (doors,) = layout(REEF, counts=tmp_path / "a.hsave")["buffers"]
     assert (doors["capacity"], doors["count"], doors["route_card"]["acquire"]) == (5, 2, "motion")

@@ -38,8 +38,8 @@ static class Components
         host.BeforeTick += world => world.Stimulate(Sense.Acoustic, host.player.position.ToHecton(), 0.75f, Native.TargetParty);
         host.World.HoldDirector(true);
         host.World.Spawn(1, new Float3(10, -5, -60), 0, 0);
-        host.World.SetSchool(0, new Float3(-6, -5, -80), 0, 1500, 3);
-        host.World.SetSchool(1, new Float3(6, -5, -80), 0, 100, 3);
+        host.World.SetSchool(0, new Float3(-6, -5, -80), 1500, 3, 0);
+        host.World.SetSchool(1, new Float3(6, -5, -80), 100, 3, 0);
         Time.deltaTime = 1 / 144f;
         Time.frameCount = 1;
         for (int frame = 0; frame < 9; frame++) update();

@@ -99,8 +99,8 @@ class Controls:
         lamp: float = 0.0,
         radius_m: float = 0.4,
         view_m: float = 35.0,
-        view_deg: float = 110.0,
         hearing_m: float = 60.0,
+        view_deg: float = 110.0,
         sheltered: bool = False,
     ) -> None:
         """Place target 0 to 3: a diver or a vehicle."""

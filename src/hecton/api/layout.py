@@ -49,8 +49,8 @@ def _own() -> tuple[list[Layout], list[Buffer[Any]]]:
     return ordered(_renamed(layout, names) for layout in names), buffers
 
 
-def layout(schema: Path | str | None = None, *, save: Path | str | None = None) -> dict[str, Any]:
-    """`structs` and `buffers`, of a schema or else of Hecton itself. Counts are 0, or those in `save`."""
+def layout(schema: Path | str | None = None, *, counts: Path | str | None = None) -> dict[str, Any]:
+    """`structs` and `buffers`, of a schema or else of Hecton itself. Counts are 0, or those in the save `counts`."""
     if schema is None:
         layouts, buffers = _own()
         structs = [struct_report(each) for each in layouts]
@@ -58,7 +58,7 @@ def layout(schema: Path | str | None = None, *, save: Path | str | None = None) 
         declared = Declarations(Path(schema))
         structs = [struct_report(each, declared.findings(name)) for name, each in declared.layouts.items()]
         buffers = list(declared.buffers.values())
-    saved = {} if save is None else read_state(read_save(Path(save))).buffers
+    saved = {} if counts is None else read_state(read_save(Path(counts))).buffers
     table = [
         owner_record(b, len(saved[b.label].records) // (1 + b.doubled), saved[b.label].counts["count"])
         if b.label in saved

@@ -98,7 +98,7 @@ CALLS = (
     _call(
         "set_school",
         _K.SCHOOL,
-        "index:u32:subject centre:point:position from_quality fish spread_m",
+        "index:u32:subject centre:point:position fish:f32:values[1] spread_m:f32:values[2] from_quality",
         "Place school 0 to 31. No fish removes it.",
     ),
     _call(

@@ -39,7 +39,7 @@ def command(
     jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
-    """Check C# source against the data law: struct layouts, locks and native collections.
+    """Check the struct layouts, locks and collections in C# source.
 
     Example: hecton audit Assets --define UNITY_EDITOR --sarif audit.sarif
     """

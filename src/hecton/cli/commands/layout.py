@@ -14,19 +14,19 @@ def command(
     emit: Annotated[
         str | None, typer.Option("--emit", metavar="LANGUAGE", help="Print source instead: csharp, c, hlsl or wgsl.")
     ] = None,
-    save: Annotated[
+    counts: Annotated[
         Path | None, typer.Option("--counts", metavar="SAVE", help="Take capacities and counts from this save.")
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show each record's offsets and padding, and each buffer's owner, or print bindings.
+    """Show records' layouts and buffers' owners, or print bindings.
 
     Example: hecton layout records.toml --emit csharp > Records.cs
     """
     from hecton.api.layout import emit_layout, layout
     from hecton.data.report import format_findings, format_report
 
-    report = layout(schema, save=save)
+    report = layout(schema, counts=counts)
     if emit is not None and report["passed"]:
         report["source"] = emit_layout(emit, schema)
     if as_json:
