@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import trimesh
 
+from hecton.api.forge import forge
 from hecton.api.pack import pack
 from hecton.assets.images import decode_png
 from hecton.assets.model import Cell
@@ -77,6 +78,7 @@ def test_scene_survives_a_new_name_seed_parameters_and_quality(unity):
     assert not update.conflicts and resolved(unity) == before and shows_own_pixels(unity, "tor", "Geology_Tor")
 
 
+@pytest.mark.slow
 def test_new_asset_may_take_a_name_that_another_has_left(unity):
     save_scene(unity)
     before, guid = resolved(unity), unity.find("PF_Geology_North.prefab.meta").read_text()
@@ -106,6 +108,7 @@ def test_asset_that_left_the_kit_stays_while_a_scene_uses_it(unity):
     assert not unity.forge({"south": {"seed": 2}}).conflicts and not list(unity.root.rglob("*North*"))
 
 
+@pytest.mark.slow
 def test_fresh_windows_clone_changes_nothing_and_keeps_the_pixels_of_what_it_did_not_forge(unity):
     unity.forge({"cairn": {"seed": 1}, "south": {"seed": 2}})
     stone = lump(0.12)
@@ -132,6 +135,12 @@ def test_fresh_windows_clone_changes_nothing_and_keeps_the_pixels_of_what_it_did
     assert unity.forge({"cairn": {"seed": 1}, "south": {"seed": 2}}).notes[0].startswith("relic lost its pixels")
     assert not pack([unity.folder / "relic.stl"], unity.folder / "packed", **options).project.notes
     assert shows_own_pixels(unity, "relic", "Geology_Relic", "packed")
+
+
+def test_another_kit_that_uses_the_same_id_says_what_it_replaces(unity):
+    other = unity.kit(STONES | {"north": {"seed": 5}}).rename(unity.folder / "other.toml")
+    (note,) = forge([other], unity.folder / "out", into=unity.root, jobs=1).project.notes
+    assert note.startswith("north replaces the asset of that id from hecton/kit.toml")
 
 
 def test_failed_asset_stays_as_it_was_under_its_old_name(unity):

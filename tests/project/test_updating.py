@@ -31,7 +31,7 @@ def test_first_run_writes_one_folder_with_the_output_folders_own_bytes(unity):
     assert "project's copy" in str(validate(unity.own)[0].gates)
 
 
-@pytest.mark.parametrize("engine", ["unity", "godot"])
+@pytest.mark.parametrize("engine", ["unity", pytest.param("godot", marks=pytest.mark.slow)])
 def test_second_run_touches_nothing_and_a_dry_run_lists_what_a_real_one_does(tmp_path, engine):
     game = Game.with_stones(tmp_path, engine)
     times, before = {path: path.stat().st_mtime_ns for path in game.root.rglob("*")}, game.tree()
@@ -118,7 +118,7 @@ def test_whole_folder_may_be_moved(unity):
     assert update.folder == "Assets/Art/Forged" and unity.tree() == before
 
 
-@pytest.mark.parametrize("ending", [KeyboardInterrupt, SystemExit])
+@pytest.mark.parametrize("ending", [pytest.param(KeyboardInterrupt, marks=pytest.mark.slow), SystemExit])
 def test_update_that_is_cut_short_at_any_step_ends_whole(unity, monkeypatch, ending):
     """Ctrl-C is handled at once. SystemExit stands for a kill, after which the next run ends the work."""
     unity.edit("MESH_Geology_North_LOD0.asset.meta")
@@ -171,6 +171,8 @@ def test_edit_made_after_a_kill_is_not_overwritten(unity, monkeypatch):
         (lambda text: text.replace('"Shaders/HectonMotion.hlsl"', '"../Readme.txt"'), "leaves the folder"),
         (lambda text: text.replace('"page_size": 1024', '"page_size": 1000000'), "is damaged"),
         (lambda text: text.replace('"key": "Geology_South"', '"key": "Geology_North"'), "two entries"),
+        (lambda text: text.replace('"namespace": "hecton",', ""), "lost its namespace"),
+        (lambda text: text.replace('"format": 1', '"format": null'), "format: should be a valid integer"),
         (lambda text: text.replace(' "files"', '<<<<<<< HEAD\n "files"'), "unfinished merge"),
         (lambda text: text.replace('"format": 1', '"format": 2'), "newer Hecton"),
         (lambda text: text.replace('"unity"', '"godot"'), "belongs to a Godot project"),

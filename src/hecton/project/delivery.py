@@ -157,6 +157,13 @@ class Delivery:
             if was != file.path and (users := self._opened.seen.users_by_path_alone(file.id, self._project.path(was))):
                 yield f"{some(users)} finds {self._project.path(was)} by its path; change that to {file.id}"
 
+    def _taken_over(self, names: Collection[str]) -> Iterator[str]:
+        """Two kits that share an id would otherwise overwrite each other's asset with no word."""
+        for name in names:
+            old = self._lock.assets.get(self._pins.was.get(name, ""))
+            if old and old.kit and not self._is_owned(old) and old.origin != self._wishes[name].origin:
+                yield f"{name} replaces the asset of that id from {old.kit}; give it another id to have both"
+
     def finish(self, packages: Mapping[str, Package], progress: Progress) -> ProjectUpdate:
         """An asset that failed is not among `packages`, and stays in the project as it was."""
         progress(f"comparing with {self._project.root / self._project.folder}")
@@ -167,7 +174,7 @@ class Delivery:
         groups: dict[str, list[File]] = {group: [] for group in sorted(recorded - untouched)}
         groups |= {f"asset {pins[name].key}": self._engine.asset_files(fresh[name], pins[name].key) for name in fresh}
         changes = self._opened.compare(groups | pages.shared_groups(self._engine, pins, fresh))
-        notes = [*self._engine.notes, *self._broken_paths(changes)]
+        notes = [*self._engine.notes, *self._broken_paths(changes), *self._taken_over(fresh)]
         lost = [name for name, pin in pins.items() if not all(pin.pixels.values())]
         notes += [f"{name} lost its pixels with a deleted page; forge or pack it again" for name in lost]
         removed_nodes = list(self._removed_nodes(changes))

@@ -3,9 +3,9 @@
 import codecs
 import json
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from hecton.assets import rules
 from hecton.assets.model import CELL_UNITS, Cell, Material
@@ -17,7 +17,6 @@ LOCK_NAME = "hecton-lock.json"
 LOCK_FORMAT = 1
 _LOCK_LIMIT = 256 * MIB
 _HASH_DIGITS = 24
-_RESTORE = "restore it from version control"
 
 
 def content_hash(data: bytes) -> str:
@@ -94,7 +93,7 @@ class Written(Model):
 
 
 class Lock(Model):
-    format: int = Field(ge=1)
+    format: int = Field(ge=1, le=LOCK_FORMAT)
     engine: Literal["unity", "godot"]
     namespace: str = ""
     """That of the first kit. All ids in the project come from it."""
@@ -103,31 +102,42 @@ class Lock(Model):
     assets: dict[str, Pin]
     files: dict[Inside, Written]
 
+    @model_validator(mode="after")
+    def _gives_each_its_own_id(self) -> Self:
+        if self.assets and not self.namespace:
+            raise ValueError("it has lost its namespace")
+        for what, values in (
+            ("id", [f.id for f in self.files.values()]),
+            ("key", [a.key for a in self.assets.values()]),
+        ):
+            if len(set(values)) < len(values):
+                raise ValueError(f"two entries have one {what}")
+        return self
+
 
 def read_lock(path: Path, engine: Literal["unity", "godot"]) -> Lock:
     if not path.exists():
         return Lock(format=LOCK_FORMAT, engine=engine, assets={}, files={})
+    text = read_text(path, _LOCK_LIMIT)
+    if "\n<<<<<<< " in f"\n{text}":
+        raise InputError(f"{path}: has an unfinished merge; take either side, with its files, and run this again")
     try:
-        text = read_text(path, _LOCK_LIMIT)
-        if "\n<<<<<<< " in f"\n{text}":
-            raise InputError(f"{path}: has an unfinished merge; take either side, with its files, and run this again")
         table = json.loads(text)
-        if table["format"] > LOCK_FORMAT:
-            raise InputError(f"{path}: was written by a newer Hecton; upgrade")
-    except InputError:
-        raise
-    except (ValueError, TypeError, KeyError, RecursionError) as error:
-        raise InputError(f"{path}: is damaged ({error}); {_RESTORE}") from None
+    except (ValueError, RecursionError) as error:
+        raise _damaged(path, str(error)) from None
+    if isinstance(table, dict) and isinstance(table.get("format"), int) and table["format"] > LOCK_FORMAT:
+        raise InputError(f"{path}: was written by a newer Hecton; upgrade")
     try:
         lock = validate(table, Lock, "")
     except InputError as error:
-        raise InputError(f"{path}: is damaged ({error}); {_RESTORE}") from None
+        raise _damaged(path, str(error).removeprefix(": ")) from None
     if lock.engine != engine:
         raise InputError(f"{path}: belongs to a {lock.engine.title()} project, and this is a {engine.title()} one")
-    for what, values in (("id", [f.id for f in lock.files.values()]), ("key", [a.key for a in lock.assets.values()])):
-        if len(set(values)) < len(values):
-            raise InputError(f"{path}: is damaged (two entries have one {what}); {_RESTORE}")
     return lock
+
+
+def _damaged(path: Path, cause: str) -> InputError:
+    return InputError(f"{path}: is damaged ({cause}); restore it from version control")
 
 
 def lock_bytes(lock: Lock) -> bytes:

@@ -37,6 +37,7 @@ namespace Hecton
 
         void OnEnable()
         {
+            if (level == null || species == null) throw new InvalidOperationException("HectonWorld needs the level and species files in Data/.");
             byte[] rules = species.bytes;
             World = World.Create(new Config { seed = seed, quality = quality, creatures = creatures, fish = fish }, level.bytes, rules);
             Species = new SpeciesFile(rules);
