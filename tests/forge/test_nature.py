@@ -46,6 +46,22 @@ def test_seabed_tiles_meet_without_cracks_at_any_mix_of_seeds_qualities_and_lods
 
 
 @pytest.mark.parametrize("seed", range(3))
+def test_seabed_colliders_follow_the_dunes(seed):
+    tile = recipe("seabed_shelf", seed)
+    sand = tile.sand().scaled(tile.parameters.size).positions[::7]
+    tops = np.full(len(sand), -np.inf)
+    for box in (collider for collider in tile.layout().colliders if collider.kind == "box"):
+        planes = ConvexHull(box.mesh()[0]).equations
+        lid = planes[planes[:, 1].argmax()]
+        on_lid = sand - np.outer((sand @ lid[:3] + lid[3]) / lid[1], (0, 1, 0))
+        over = (on_lid @ planes[:, :3].T + planes[:, 3] < 0.05).all(axis=1)
+        tops[over] = np.maximum(tops[over], on_lid[over, 1])
+    misses = np.abs(tops - sand[:, 1])
+    assert np.ptp(sand[:, 1]) > 0.4
+    assert misses.mean() < 0.05 and np.quantile(misses, 0.95) < 0.12
+
+
+@pytest.mark.parametrize("seed", range(3))
 def test_arch_lets_a_six_metre_circle_through_its_colliders(seed):
     layout = recipe("reef_arch", seed).layout()
     middle = np.array(layout.sockets[0].position[:2])

@@ -69,7 +69,9 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
     family = "geology"
 
     def declare(self) -> tk.Declaration:
-        return tk.Declaration("rock_large", self.parameters.size, cells_across=1)
+        size = self.parameters.size
+        # Below 10 m² of surface the texel density asked for is four times as high.
+        return tk.Declaration("rock_large", size, cells_across=2 if 3.2 < size < 6 else 1)
 
     @cached_property
     def spires(self) -> list[Spire]:
