@@ -54,6 +54,10 @@ def test_keys_swim_cut_and_pick_up_and_the_recording_reproduces_it(presenter, di
         path.write_text(damaged)
         with pytest.raises(InputError, match=INPUTS):
             play(replay=tmp_path, check=True)
+    stored["inputs"][1][2][0] = None
+    path.write_text(json.dumps(stored))
+    with pytest.raises(InputError, match=r"inputs\[1\]\[2\]\[0\]: Input should be a valid number"):
+        play(replay=tmp_path, check=True)
 
 
 @pytest.mark.parametrize("frame_s", [0.011, 0.37])

@@ -16,10 +16,11 @@ from hecton.forge import load_kit
 from hecton.forge.registry import recipe_names
 from hecton.inputs import silent
 from hecton.play.culling import settle
-from hecton.play.planning import Shot
+from hecton.play.planning import Planner, Shot
+from hecton.play.presenter import Shown
 from hecton.play.replays import Replay
 from hecton.play.shots import shoot
-from hecton.play.view import Camera
+from hecton.play.view import Camera, Detail
 
 pytestmark = pytest.mark.xdist_group("play")
 NORTH = Camera(np.array([0.0, -5, -20]), 0.0, 0.0, 16 / 9, 50.0)
@@ -80,6 +81,35 @@ def test_a_school_is_drawn_from_the_swarm(presenter, dive, loaded, steps):
     for seconds in steps:
         presenter.step_fish(NORTH, seconds)
     assert (np.abs(drawn(presenter.renderer, Shot(NORTH, 0.0)) - empty).max(axis=2) > 25).sum() > 30
+
+
+def test_a_frame_reads_nothing_back_and_makes_no_buffer(presenter, dive, monkeypatch):
+    from hecton.play.drawing.renderer import _target, screen_on
+
+    screen, device = screen_on(_target((64, 64))), presenter.renderer.device
+    presenter.follow(dive)
+
+    def frame():
+        dive.run(dive.tick + 1)
+        presenter.step_fish(NORTH, 0.03)
+        presenter.renderer.draw(presenter.frame(NORTH, 0.03, Shown()), screen)
+
+    frame()
+    for owner, name in ((device.queue, "read_buffer"), (device, "create_buffer"), (device, "create_texture")):
+        monkeypatch.setattr(owner, name, lambda *_, name=name, **__: pytest.fail(f"a frame called {name}"))
+    frame()
+
+
+def test_a_fine_picture_has_the_suns_shadows(presenter):
+    from hecton.play.drawing.renderer import Renderer
+
+    coarse, rock = presenter.planner, max(presenter.stage.placements, key=lambda rock: rock.scale)
+    packages = {model.package.id: model.package for model in coarse.models}
+    renderer = Renderer(Planner(packages, coarse.scenery, coarse.sea, Detail(0.3)))
+    shot = Shot(replace(NORTH, eye=np.add(rock.position, (0, 6, 0)), pitch=-1.5), 0.0)
+    plan = renderer.planner.plan(shot)
+    shaded, bare = (renderer.picture(one, (160, 90)).mean(axis=2) for one in (plan, replace(plan, casters=[])))
+    assert 0.005 < (bare - shaded > 20).mean() < 0.5 and (shaded - bare).max() < 5
 
 
 def test_a_level_of_voxels_gets_ground_that_faces_the_water(presenter):

@@ -1,10 +1,10 @@
 """Dressing a level: what grows where, by depth, slope and current. None of it has a collider."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage, sparse
+from scipy import ndimage, sparse, spatial
 
 from hecton.assemble.cards import surface_points, triangle_areas
 from hecton.assemble.ground import BEYOND_M
@@ -19,6 +19,10 @@ from hecton.dive.stage import Stage
 COVER_PIXELS = 1536
 MOST_SPOTS = 400_000
 SPOTS_PER_M2 = 2.0
+OUTCROP = 2.0
+"""The scale from which corals grow on a loose boulder."""
+ELBOW = 0.6
+"""Neighbours keep this share of their two half-widths apart."""
 
 
 @dataclass(frozen=True)
@@ -33,18 +37,22 @@ class Habitat:
     lean: float = 0.5
     """0 grows straight up, and 1 square to the ground."""
     sink: float = 0.04
+    colony: float | None = None
+    """Where it comes, from 0 to 1, in the cycle of corals that take turns to crowd the reef."""
 
 
 HABITATS = (
-    Habitat("branching_coral", 0.45, (0, 30), (0.6, 2.5), "reef"),
-    Habitat("plate_coral", 0.2, (0, 38), (0.6, 2.2), "reef"),
-    Habitat("brain_coral", 0.22, (0, 28), (0.5, 2.2), "reef", 0.9, 0.08),
+    Habitat("strata_boulder", 0.022, (0, 500), (OUTCROP, 3.6), "reef", 0.8, 0.09),
+    Habitat("branching_coral", 0.5, (0, 30), (0.7, 2.4), "reef", 0.5, 0.06, 0.0),
+    Habitat("plate_coral", 0.32, (0, 38), (0.6, 2.1), "reef", 0.4, 0.1, 0.4),
+    Habitat("brain_coral", 0.34, (0, 28), (0.7, 2.7), "reef", 0.9, 0.08, 0.7),
     Habitat("glow_anemone", 0.07, (0, 30), (0.6, 1.5), "reef", 0.8),
     Habitat("glow_anemone", 0.16, (30, 500), (0.7, 2.4), "reef", 0.8),
+    Habitat("glow_anemone", 0.04, (38, 500), (0.5, 1.6), "fringe", 0.8),
     Habitat("kelp", 0.2, (8, 42), (0.65, 1.6), "grove", 0.0),
     Habitat("kelp", 0.05, (0, 34), (0.14, 0.3), "fringe", 0.0),
     Habitat("kelp", 0.9, (0, 30), (0.12, 0.24), "meadow", 0.3),
-    Habitat("branching_coral", 0.45, (0, 30), (0.25, 0.6), "reef", 0.9),
+    Habitat("branching_coral", 0.55, (0, 30), (0.25, 0.6), "reef", 0.9),
     Habitat("brain_coral", 0.25, (0, 34), (0.2, 0.5), "reef", 1.0, 0.1),
     Habitat("strata_boulder", 0.35, (0, 500), (0.12, 0.45), "reef", 1.0, 0.2),
     Habitat("strata_boulder", 0.06, (0, 500), (0.3, 1.3), "fringe", 1.0, 0.12),
@@ -64,6 +72,17 @@ def _body(mesh: RenderMesh) -> Array:
     return np.asarray(mesh.faces[areas[pieces] > 0.05 * areas.max()])
 
 
+def uncrowded(points: Array, radii_m: Array) -> Array:
+    """Which of these balls to keep so that none overlap. The larger of two wins."""
+    small, large = spatial.cKDTree(points).query_pairs(2 * radii_m.max(initial=0), output_type="ndarray").T
+    touch = np.linalg.norm(points[small] - points[large], axis=1) < radii_m[small] + radii_m[large]
+    small, large = np.where(radii_m[small] > radii_m[large], (large, small), (small, large))[:, touch]
+    kept, order = np.ones(len(points), bool), np.argsort(-radii_m[large], kind="stable")
+    for loser, winner in zip(small[order].tolist(), large[order].tolist(), strict=True):
+        kept[loser] &= not kept[winner]
+    return kept
+
+
 class Dresser:
     def __init__(
         self, stage: Stage, packages: Mapping[str, Package], ground: Array, faces: Array, floor: Array
@@ -75,9 +94,9 @@ class Dresser:
         self.box = np.array([low[0], low[2], max(high[0] - low[0], high[2] - low[2])], np.float32)
         self._surface_y = 0.0 if stage.seabed else stage.level.high[1]
         seed, side_m = stage.settings.terrain.seed % 2**31, float(self.box[2])
-        self._patches, self._groves, self._kinds = (
+        self._patches, self._groves, self._kinds, self._hues = (
             ndimage.zoom(noise(seed + n, COVER_PIXELS // 3, max(2.0, side_m / size_m), 0.9), 3, order=1)
-            for n, size_m in enumerate((24, 46, 9))
+            for n, size_m in enumerate((24, 46, 9, 6))
         )
         # Reef takes hold round every rock.
         self._patches += 1.7 * self._blots(
@@ -87,6 +106,8 @@ class Dresser:
         if stage.seabed:
             banked = floor - np.pad(stage.seabed.heights, BEYOND_M, mode="reflect")
             self._patches += 3 * ndimage.zoom(ramp(0, 0.4, banked).T, COVER_PIXELS / len(floor), order=1)
+        if stage.wreck:  # and on what has lain there long
+            self._patches += 1.2 * self._blots(np.add([stage.wreck.low], stage.wreck.high) / 2, np.array([18.0]))
         # The diver stays longest at the ore, so it lies in a garden, with kelp farther out.
         work = np.array([stage.locate(place) for place in stage.settings.resources]).reshape(-1, 3)
         garden, around = (self._blots(work, np.full(len(work), radius_m)) for radius_m in (12.0, 26.0))
@@ -131,7 +152,7 @@ class Dresser:
         for place in (*settings.resources, *settings.air, *settings.vents):
             clear &= np.linalg.norm((points - stage.locate(place))[:, ::2], axis=1) > room_m
         for prop in (*settings.props, settings.pod):
-            clear &= (room_m < 3) | (np.linalg.norm((points - stage.locate(prop))[:, ::2], axis=1) > 3.6 * room_m)
+            clear &= (room_m < 4) | (np.linalg.norm((points - stage.locate(prop))[:, ::2], axis=1) > 3.6 * room_m)
         if stage.wreck:
             low, high = np.subtract(stage.wreck.low, (0, 9, 3)), np.add(stage.wreck.high, (0, 9, 0))
             clear &= np.maximum(low - points, points - high).max(axis=1) > room_m - 2
@@ -146,7 +167,7 @@ class Dresser:
         half = self._random.uniform(-1, 1, count) * (np.pi / 2 if lean else 0.4)
         stands["rotation"] = compose(tilt, np.c_[np.zeros(count), np.sin(half), np.zeros(count), np.cos(half)])
         # Neighbours tend to be of one kind, as colonies are.
-        kinds = (0.8 * self._kinds[self._texel(points)] + self._random.normal(0, 0.45, count)) % len(names)
+        kinds = (self._hues[self._texel(points)] + self._random.normal(0, 0.5, count)) % len(names)
         stands["asset"] = np.array([self._ids.index(name) for name in names])[kinds.astype(int) % len(names)]
         stands["position"], stands["scale"] = points, scales
         stands["rank"], stands["shade"] = self._random.uniform(0.01, 1, count), self._random.uniform(0.75, 1.2, count)
@@ -165,8 +186,12 @@ class Dresser:
                 continue
             (top, bottom), (least, most) = habitat.depth_m, habitat.scale
             thrives = beds[habitat.bed] * ramp(top - 3, top + 1, depths) * ramp(bottom + 4, bottom - 8, depths)
+            if habitat.colony is not None:
+                thrives *= 1 + 0.9 * np.cos(2 * np.pi * (0.3 * self._kinds[self._texel(points)] - habitat.colony))
             taken = free & (self._random.random(count) * SPOTS_PER_M2 < habitat.per_m2 * thrives)
-            taken[taken] = self._clear(points[taken], 5.0 if habitat.bed in ("grove", "flat") else min(2.9, 1.5 + most))
+            taken[taken] = self._clear(
+                points[taken], 5.0 if habitat.bed in ("grove", "flat") else min(2.9, 1.5 + most) + (most > 3)
+            )
             free &= ~taken
             tallest = max(self._packages[name].bounds[1][1] for name in names)
             scales = np.minimum(
@@ -192,16 +217,16 @@ class Dresser:
         bodies = {asset: _body(mesh) for asset, mesh in meshes.items()}
         for rock in rocks[self._surface_y - rocks["position"][:, 1] < 30] if names else ():
             mesh, radius = meshes[rock["asset"]], bounding_ball(self._packages[self._ids[rock["asset"]]])[1]
-            faces, count = bodies[rock["asset"]], int(min(220, 3 * (radius * rock["scale"]) ** 2))
+            faces, count = bodies[rock["asset"]], int(min(220, 6 * (radius * rock["scale"]) ** 2))
             which, weights = surface_points(mesh.positions[faces], count, self._random)
             points, normals = (
                 rotate((column[faces[which]] * weights).sum(axis=1), rock["rotation"])
                 for column in (mesh.positions, mesh.normals)
             )
-            points = points * rock["scale"] + rock["position"] - (0, 0.06, 0)
+            points = points * rock["scale"] + rock["position"] - (0, 0.09, 0)
             # Of one that took root on the buried part, only loose tips would show.
             up = (normals[:, 1] > 0.55) & (self._above_ground(points) > 0)
-            planted.append(self._plant(names, points[up], normals[up], self._random.uniform(0.5, 1.3, up.sum()), 0.4))
+            planted.append(self._plant(names, points[up], normals[up], self._random.uniform(0.45, 1.25, up.sum()), 0.4))
         return planted
 
     def _debris(self) -> list[Array]:
@@ -211,15 +236,26 @@ class Dresser:
             return []
         middle, away_m = np.add(room.low, room.high) / 2, 0.5 * (room.high[2] - room.low[2]) + 7
         for number, name in enumerate(made_by(self._packages, DEBRIS)):
-            x, z = middle[::2] + away_m * np.array([np.cos(0.1 + 1.4 * number), np.sin(0.1 + 1.4 * number)])
+            x, z = middle[::2] + away_m * np.array([np.cos(0.7 + number), np.sin(0.7 + number)])
             lying = np.array([[x, seabed.height_at(x, z) + 0.6, z]]), np.array([[0.3, 0.93, 0.2]])
             planted.append(self._plant([name], *lying, np.ones(1), 1.0))
             planted[-1]["rank"] = 0
         return planted
 
     def stands(self) -> Array:
+        loose = np.concatenate([np.zeros(0, STAND), *self._on_ground()])
+        outcrops = self._of(loose, ["strata_boulder"]) & (loose["scale"] >= OUTCROP)
+        loose["rank"][outcrops] = 0  # or a lower quality would leave their corals hanging
         rocks = self._rocks()
-        return np.concatenate([rocks, *self._on_ground(), *self._on_rocks(rocks), *self._debris()])
+        grown = self._on_rocks(np.concatenate([rocks, loose[outcrops]]))
+        stands = np.concatenate([rocks, loose, *grown, *self._debris()])
+        corals = np.flatnonzero(self._of(stands, ON_ROCKS))
+        halves = np.array([(p.bounds[1][0] - p.bounds[0][0]) / 2 for p in self._packages.values()])
+        kept = uncrowded(stands["position"][corals], ELBOW * (halves[stands["asset"]] * stands["scale"])[corals])
+        return np.delete(stands, corals[~kept])
+
+    def _of(self, stands: Array, recipes: Iterable[str]) -> Array:
+        return np.isin(stands["asset"], [self._ids.index(name) for name in made_by(self._packages, recipes)])
 
     def cover(self, stands: Array) -> Array:
         """`Scenery.cover`, with shade under the stands that every quality shows."""

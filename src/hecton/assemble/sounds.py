@@ -1,7 +1,6 @@
 """The dive's sounds, synthesised from tones and filtered noise."""
 
 import numpy as np
-from scipy import signal
 
 from hecton.assets.arrays import Array
 from hecton.assets.scenery import SAMPLE_HZ
@@ -34,7 +33,8 @@ def _in_water(dry: Array, attack_s: float, tail_s: float = 1.0) -> Array:
     t, tail = np.arange(len(dry)) / SAMPLE_HZ, _clock(tail_s)
     room = 0.016 * _hiss(tail_s, 150, 3500) * np.exp(-6 * tail / tail_s)
     room[0] = 1.0
-    return np.asarray(signal.fftconvolve(dry * np.minimum(1, t / attack_s) * (1 - t / t[-1]) ** 1.5, room))
+    shaped, length = dry * np.minimum(1, t / attack_s) * (1 - t / t[-1]) ** 1.5, len(dry) + len(room)
+    return np.fft.irfft(np.fft.rfft(shaped, length) * np.fft.rfft(room, length), length)
 
 
 def sounds() -> dict[str, Array]:

@@ -25,7 +25,7 @@ PARTS = ("drop_pod", "hull_wreck", "cutter", "salvage_crate", "oxygen_tank", "sc
 BLEND_S = 0.25
 ASIDE_M = 12.0
 """How far outside the picture a creature may be, and still reach into it with its tail, shadow or light."""
-POD_ABOVE_M = 2.6
+POD_ABOVE_M = 3.0
 HAND = np.array([0.17, -0.235, 0.36])
 """Right of the eye, above it and ahead of it."""
 BITE_SHARES = {Action.WIND_UP: (0.0, 0.4), Action.STRIKE: (0.4, 0.6), Action.RECOVERY: (0.6, 1.0)}
@@ -153,6 +153,9 @@ class Cast:
         eye, far_m = shot.camera.eye, shot.camera.far_m
         pod = sight.stations[0]["position"] + (0, POD_ABOVE_M + 0.08 * math.sin(0.7 * shot.time_s), 0)
         self._prop(shot, "drop_pod", 0, pod, orientation(0.5, 0.0, 0.02 * math.sin(0.5 * shot.time_s)), 1.0)
+        if abs(pod[1] - self._planner.sea.surface_y) < 2:
+            shot.pod = pod
+        shot.lights.append((pod - (0, 4.0, 0), 9.0, (5.0, 4.2, 3.0)))
         for number, station in enumerate(map(plain, sight.stations[1:])):
             if math.dist(station["position"], eye) < far_m:
                 floor, is_open = self._floor(station["position"]), not station["sealed"]

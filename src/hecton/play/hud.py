@@ -17,7 +17,7 @@ SONAR_M, SONAR_RADIUS = 70.0, 66.0
 PING_M_S = 45.0
 COMPASS_HALF, CAPTION_HALF = 210.0, 130.0
 COMPASS_Y = 36.0
-DEEP = (0.0, 0.16, 0.34, 0.55)
+DEEP = (0.0, 0.2, 0.42, 0.6)
 CONTROLS = {
     "W A S D": "swim",
     "Space  C": "rise, sink",
@@ -105,9 +105,8 @@ def _way(ui: Overlay, camera: Camera, point: Array, name: str, colour: Colour, s
 
 
 def _heading(ui: Overlay, words: str, done: int, count: int, depth_m: int) -> None:
-    middle, width = ui.width / 2, max(250, ui.measure(words, 20))
-    ui.glow(middle, COMPASS_Y + 8, 2 * COMPASS_HALF + 30, 70, DEEP, 44)
-    ui.glow(width / 2, 50, width + 90, 100, DEEP, 44)
+    middle = ui.width / 2
+    ui.glow(middle, -60, ui.width + 600, 290, DEEP, 80)
     ui.stroke(middle - COMPASS_HALF, COMPASS_Y, middle + COMPASS_HALF, COMPASS_Y, faded(CYAN, 0.45), 0.5)
     ui.stroke(middle, COMPASS_Y - 7, middle, COMPASS_Y + 7, WHITE, 0.9)
     ui.text(f"{depth_m} m", middle + 3, 80, 22, WHITE)
@@ -130,12 +129,12 @@ def _key(ui: Overlay, key: str, x: float, y: float, size: float, align: float = 
 
 def _prompt(ui: Overlay, key: str, words: str) -> None:
     x, y = ui.width / 2 - ui.measure(key + words, 15) / 2 - 10, 122
-    ui.glow(ui.width / 2, y, ui.width - 2 * x + 30, 30, DEEP, 20)
+    ui.box(x - 6, y - 15, ui.width - 2 * x + 18, 30, faded(SHADE, 0.75), 7)
     ui.text(words, x + _key(ui, key, x, y, 12) + 9, y, 15, AMBER)
 
 
 def _controls(ui: Overlay) -> None:
-    ui.glow(ui.width - 70, 24 + 11 * len(CONTROLS), 210, 22 * len(CONTROLS) + 30, DEEP, 40)
+    ui.box(ui.width - 162, 14, 148, 22 * len(CONTROLS) + 14, faded(SHADE, 0.5), 8)
     for row, (key, words) in enumerate(CONTROLS.items()):
         _key(ui, key, ui.width - 96, 32 + 22 * row, 10, 1)
         ui.text(words, ui.width - 88, 32 + 22 * row, 12)
@@ -206,7 +205,7 @@ def _caption(ui: Overlay, text: str, side: str, y: float, colour: Colour) -> Non
 
 
 def _captions(ui: Overlay, cues: Cues, camera: Camera) -> None:
-    """Each has an arrow and words for its direction. Danger has another arrow, round the middle of the screen."""
+    """Each has an arrow and words for its direction. The latest danger has another, round the middle of the screen."""
     for row, caption in enumerate(reversed(cues.captions)):
         y, colour, place = HEIGHT - 44 - 32 * row, RED if caption.danger else CYAN, caption.position
         ui.keep(_caption, caption.text, "" if place is None else direction(camera, place).upper(), y, colour)
@@ -214,7 +213,7 @@ def _captions(ui: Overlay, cues: Cues, camera: Camera) -> None:
             turn = bearing(camera, place)
             for radius in (6, 0):
                 ui.chevron(ui.width / 2 - CAPTION_HALF + 18, y, turn, radius, 5, colour)
-            if caption.danger:
+            if caption.danger and not row:
                 ui.chevron(ui.width / 2, HEIGHT / 2, turn, 170, 11, RED)
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -25,6 +26,8 @@ class Moment:
     """With none it is the diver's, behind the HUD."""
     back_m: float = 0.0
     """A bot works with its nose to the job, so the camera may stand back from the diver, on the level."""
+    beside: tuple[float, float] | None = None
+    """For a creature's portrait: radians round and up from its nose to the camera, which swims along with it."""
 
 
 def _liveliness(view: Moment, schools: Array, creatures: Array) -> float:
@@ -36,6 +39,11 @@ def _liveliness(view: Moment, schools: Array, creatures: Array) -> float:
         for places in (schools["centre"], creatures["position"])
     )
     return 2 / (4 + school_m) + 1 / (4 + creature_m)
+
+
+def _awkwardness(creature: Any) -> float:
+    """A creature sits best for its portrait when it swims level, in bright water, but not right under the surface."""
+    return float(abs(creature["position"][1] + 9) + 30 * abs(creature["heading"][1]) - creature["speed_m_s"])
 
 
 def key_moments(replay: Replay, planner: Planner, stage: Stage) -> list[Moment]:
@@ -57,6 +65,9 @@ def key_moments(replay: Replay, planner: Planner, stage: Stage) -> list[Moment]:
                 best[view.name] = dullness, replace(view, tick=dive.tick)
         for school in schools[schools["alarm"] < 0.2]:
             offer("school", school["centre"], school["centre"], 9.0)
+        for creature in creatures[creatures["damage"] == 0]:
+            if (awkward := _awkwardness(creature)) < best.get("view-grazer", (math.inf,))[0]:
+                best["view-grazer"] = awkward, Moment("view-grazer", dive.tick, int(creature["id"]), beside=(0.6, -0.5))
         for creature in creatures:
             offer("encounter" if creature["damage"] else "grazer", int(creature["id"]), creature["position"], 4.5)
         if stage.wreck:
@@ -72,6 +83,7 @@ def key_moments(replay: Replay, planner: Planner, stage: Stage) -> list[Moment]:
     for event in aimed[aimed["kind"] == EventKind.WIND_UP][:1]:
         gaping = int(event["tick"] + 0.75 * event["value"] * TICK_HZ)
         moments["encounter"] = Moment("encounter", gaping, int(event["creature"]))
+        moments["view-hunter"] = replace(moments["encounter"], name="view-hunter", beside=(0.8, 0.0))
     return sorted([*moments.values(), Moment("end", dive.tick)], key=lambda moment: moment.tick)
 
 
@@ -85,7 +97,7 @@ def _viewpoint(planner: Planner, stage: Stage, subject: Array, away_m: float, fa
         way = np.array([math.sin(turn), 0, math.cos(turn)])
         eye = subject - way * away_m
         if stage.seabed:
-            eye[1] = max(stage.seabed.highest_near(eye[0], eye[2]) + 3.1, subject[1] - 3.0)
+            eye[1] = max(stage.seabed.highest_near(eye[0], eye[2]) + 3.1, subject[1] - 1.2)
         if not (stage.level.contains(eye) and stage.level.fits(eye, 0.8)):
             continue
         offsets = stands["position"] - eye
@@ -99,7 +111,7 @@ def _viewpoint(planner: Planner, stage: Stage, subject: Array, away_m: float, fa
         )
         low = (tops <= eye[1]) & (ahead > 2) & (ahead < 11) & (aside < ahead)
         looming = (np.linalg.norm(offsets, axis=1) < 2.6 * radii) & (ahead > -radii) & (ahead < 0.6 * away_m)
-        scores[low.sum() - 30 * tall.sum() - 30 * radii[looming].sum()] = eye
+        scores[min(60, low.sum()) - 30 * tall.sum() - 30 * radii[looming].sum() - 90 * abs(turn - facing)] = eye
     return scores[max(scores)] if scores else None
 
 
@@ -108,12 +120,17 @@ def _vistas(planner: Planner, stage: Stage, tick: int) -> Iterator[Moment]:
     for prop in {prop.asset: prop for prop in reversed(settings.props)}.values():
         model = planner.models[planner.ids.index(prop.asset)]
         subjects.append(
-            (prop.asset, stage.locate(prop) + 0.8 * model.centre * prop.scale, 1.7 * model.radius_m * prop.scale, 0.0)
+            (
+                prop.asset,
+                stage.locate(prop) + 0.8 * model.centre * prop.scale,
+                1.7 * model.radius_m * prop.scale,
+                math.radians(prop.yaw_deg),
+            )
         )
     subjects += [("vent", np.array(stage.locate(vent)), 9.0, 0.0) for vent in settings.vents[:1]]
-    subjects += [("pod", np.array(stage.locate(settings.pod)), 11.0, math.pi)]
+    subjects += [("pod", np.array(stage.locate(settings.pod)), 9.0, math.pi)]
     if stage.wreck:
-        subjects.append(("wreck", np.add(stage.wreck.low, stage.wreck.high) / 2, 14.0, -1.0))
+        subjects.append(("wreck", np.add(stage.wreck.low, stage.wreck.high) / 2, 15.0, -0.85))
     for name, subject, away_m, facing in subjects:
         if (eye := _viewpoint(planner, stage, subject, away_m, facing)) is not None:
             yield Moment(f"view-{name}", tick, subject, eye)

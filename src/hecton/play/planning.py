@@ -18,10 +18,11 @@ from hecton.play.view import HALF_HEIGHT, SUN, Camera, Detail
 MOST_ACTORS, MOST_BONES, MOST_EMITTERS, MOST_MARKS, MOST_LIGHTS = 256, 16_384, 64, 8192, 4
 SHADOW_M = 30.0
 CLEARANCE_M = 0.4
+AWAY = (1e5, 0.0, 1e5)
 FRAME = {
     "sun_camera": "4x4xf4",
     "lights": f"{2 * MOST_LIGHTS}*4xf4",
-    **dict.fromkeys(("eye", "right", "up", "forward", "cover_box", "sun"), "3xf4"),
+    **dict.fromkeys(("eye", "right", "up", "forward", "cover_box", "sun", "pod"), "3xf4"),
     **dict.fromkeys(("time", "far", "lamp", "surface", "murk", "dusk", "exposure", "hurt", "ping_m", "fade"), "f4"),
 }
 """The shaders' `frame`. `right` and `up` are as long as half the picture, at a distance of 1. A light is two rows:
@@ -48,6 +49,8 @@ class Shot:
     hurt: float = 0.0
     ping_m: float = -10.0
     fade: float = 1.0
+    pod: Sequence[float] | Array = AWAY
+    """Where it breaks the surface."""
     actors: list[tuple[int, int, Sequence[float], Array | None]] = field(default_factory=list)
     """Model, level, the instance's row up to its first bone, and its bones."""
     emitters: list[tuple[float, ...]] = field(default_factory=list)
@@ -96,13 +99,14 @@ class Planner:
             "forward": forward,
             "cover_box": self.scenery.cover_box,
             "sun": SUN,
+            "pod": shot.pod,
             "time": shot.time_s,
             "far": camera.far_m,
             "surface": sea.surface_y,
             "murk": 45.0 / sea.visibility_m,
             "dusk": dusk,
             # The eye adapts to depth, though never wholly.
-            "exposure": np.interp(gloom, (14, 30, 50), (0.7, 1.05, 1.9)),
+            "exposure": np.interp(gloom, (14, 30, 50), (0.78, 1.05, 1.8)),
             "lamp": shot.lamp * np.interp(gloom, (12, 32), (0.15, 0.9)),
             "hurt": shot.hurt,
             "ping_m": shot.ping_m,

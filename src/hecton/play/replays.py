@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 import numpy as np
-from pydantic import Field, ValidationError
+from pydantic import Discriminator, Field, Tag, ValidationError
 
 from hecton.ai.vocabulary import TICK_HZ
 from hecton.assets.arrays import Array
@@ -22,6 +22,11 @@ LONGEST_TICKS = 24 * 3600 * TICK_HZ
 _Part = Annotated[float, Field(ge=-1e6, le=1e6)]
 _Vector = tuple[_Part, _Part, _Part]
 _Ticks = Annotated[int, Field(ge=0, le=LONGEST_TICKS)]
+_Input = Annotated[
+    Annotated[tuple[_Ticks], Tag("bot")]
+    | Annotated[tuple[_Ticks, _Vector, _Vector, Annotated[int, Field(ge=0, lt=2**32)]], Tag("person")],
+    Discriminator(lambda held: "bot" if isinstance(held, list) and len(held) == 1 else "person"),
+]
 Held = tuple[Array | None, int]
 
 
@@ -30,7 +35,7 @@ class _InputsFile(Model):
     format: int = Field(ge=1, le=FORMAT)
     scenario: str | None
     state_hash: str
-    inputs: list[tuple[_Ticks] | tuple[_Ticks, _Vector, _Vector, Annotated[int, Field(ge=0, lt=2**32)]]]
+    inputs: list[_Input]
 
 
 def hold(dive: Dive, ticks: int, controls: Array | None) -> None:
@@ -73,8 +78,11 @@ class Replay:
             file = _InputsFile.model_validate_json(read_text(path, limit=512 * MIB))
         except ValidationError as error:
             first = error.errors()[0]
-            where = ".".join(map(str, first["loc"][:2])) or "its JSON"
-            raise InputError(f"{path}: is damaged, or from a newer Hecton: {where}: {first['msg']}") from None
+            where = "".join(
+                f"[{part}]" if isinstance(part, int) else f"{part}" * (n == 0) for n, part in enumerate(first["loc"])
+            )
+            cause = ": ".join(filter(None, (where, first["msg"].removeprefix("Value error, "))))
+            raise InputError(f"{path}: is damaged, or from a newer Hecton: {cause}") from None
         inputs = [
             (rows(Controls, 1, swim=held[1], look=held[2], buttons=held[3]) if len(held) == 4 else None, held[0])
             for held in file.inputs

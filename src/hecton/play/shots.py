@@ -18,6 +18,7 @@ from hecton.play.view import Camera, angles, heading
 
 MARK = "HECTON\r\n"
 ANIMATION = "encounter.gif"
+PORTRAIT_M = 2.1
 FRAME_TICKS, LEAD_FRAMES = 3, 20
 ANIMATION_FRAMES, ANIMATION_WIDTH = 24, 480
 
@@ -41,7 +42,14 @@ class Photographer:
         diver, creatures = self.dive.diver, self.dive.world.creatures()
         eye, subject = diver["position"] if moment.eye is None else moment.eye, moment.subject
         if isinstance(subject, int):
-            subject = next(iter(creatures["position"][creatures["id"] == subject]), None)
+            found = creatures[creatures["id"] == subject]
+            subject = next(iter(found["position"]), None)
+            if moment.beside and len(found):
+                yaw = angles(found["heading"][0])[0]
+                eye, subject = (
+                    subject + PORTRAIT_M * heading(yaw + moment.beside[0], moment.beside[1]),
+                    subject - 0.7 * heading(yaw, 0.0),
+                )
         way = diver["facing"] if subject is None else subject - eye
         if moment.back_m:
             eye = eye - moment.back_m * heading(angles(way)[0], 0.0)
@@ -94,7 +102,7 @@ def shoot(
         progress(f"drawing {moment.name}")
         photographer.run_to(moment, moment.tick)
         panel = ending(photographer.dive) if moment.name == "end" else []
-        stills = {moment.name: Shown(hud=moment.eye is None, keys=moment.name == "pod", panel=panel)}
+        stills = {moment.name: Shown(hud=not moment.name.startswith("view-"), keys=moment.name == "pod", panel=panel)}
         if moment.name == "encounter":
             stills["encounter-debug"] = Shown(keys=False, debug=True)
         for name, shown in stills.items():

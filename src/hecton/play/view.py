@@ -11,7 +11,7 @@ from hecton.assets.arrays import Array
 NEAR_M = 0.06
 FOV_DEG = 62.0
 HALF_HEIGHT = math.tan(math.radians(FOV_DEG) / 2)
-SUN = np.array([-0.5, 0.85, 0.1]) / math.hypot(0.5, 0.85, 0.1)
+SUN = np.array([-0.5, 0.85, -0.16]) / math.hypot(0.5, 0.85, 0.16)
 
 
 @dataclass(frozen=True)

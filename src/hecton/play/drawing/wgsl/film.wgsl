@@ -3,7 +3,8 @@
 {$ include 'hecton.water.wgsl' $}
 
 @fragment fn fs_main(s: Varyings) -> @location(0) vec4f {
-    let seen = textureLoad(picture, vec2i(s.position.xy), 0).rgb + textureSampleLevel(haze, texSampler, s.texCoord, 0.0).rgb;
+    let veil = textureSampleLevel(haze, texSampler, s.texCoord, 0.0);
+    let seen = textureLoad(picture, vec2i(s.position.xy), 0).rgb * veil.a + veil.rgb;
     let edge = dot(s.texCoord - 0.5, s.texCoord - 0.5);
     let x = mix(seen * frame.exposure * (1.0 - 0.75 * edge), vec3f(0.5, 0.01, 0.0), saturate(frame.hurt * edge * edge * 3.0));
     // Narkowicz's fit of the ACES curve, and a square root for the display's.

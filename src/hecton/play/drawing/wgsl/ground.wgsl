@@ -32,7 +32,7 @@ struct Ground { @builtin(position) clip: vec4f, @location(0) point: vec3f, @loca
     let silt = max(covered.a * 0.5, smoothstep(24.0, 44.0, (frame.surface - g.point.y) * frame.dusk));
     var grains = mix(vec3f(0.68, 0.52, 0.29), vec3f(0.3, 0.29, 0.21), silt) * (0.45 + 1.1 * ripples.b);
     grains = mix(grains, vec3f(0.3, 0.24, 0.2), ripples.a) * (1.0 - 0.15 * covered.g - 0.3 * smoothstep(0.85, 1.05, above));
-    let turf = mix(vec3f(0.72, 0.85, 0.62), vec3f(0.95, 0.74, 0.8), smoothstep(0.3, 0.75, covered.b));
+    let turf = mix(vec3f(0.8, 0.92, 0.7), vec3f(0.98, 0.8, 0.92), smoothstep(0.3, 0.75, covered.b));
     let stone = linear(crust.rgb) * mix(turf, vec3f(0.7), 0.6 * silt);
     let slope = (mix(ripples.gr, relief.rg, stony) - 0.5) * 3.6;
     let normal = normalize(g.normal + vec3f(slope.x, 0.0, slope.y));

@@ -30,7 +30,7 @@ fn unshadowed(point: vec3f, normal: vec3f) -> f32 {
     $$ endif
 }
 
-fn skylight(rise: f32) -> vec3f { return mix(vec3f(0.3, 0.33, 0.3), vec3f(0.3, 0.48, 0.66), rise * 0.5 + 0.5); }
+fn skylight(rise: f32) -> vec3f { return mix(vec3f(0.2, 0.37, 0.42), vec3f(0.27, 0.5, 0.72), rise * 0.5 + 0.5); }
 
 fn through_water(colour: vec3f, point: vec3f) -> FragmentOutput {
     let apart = distance(point, frame.eye);
@@ -42,13 +42,13 @@ fn lit(point: vec3f, normal: vec3f, albedo: vec3f, open: f32, gloss: f32, thin: 
     let view = normalize(frame.eye - point);
     let facing = dot(normal, frame.sun);
     let clear = unshadowed(point, normal);
-    let sun = vec3f(2.1, 1.82, 1.4) * caustic(point) * clear * (0.35 + 0.65 * open);
+    let sun = vec3f(2.2, 1.95, 1.6) * caustic(point) * clear * (0.35 + 0.65 * open);
     let square = saturate(dot(normal, view));
     let sharp = 6.0 + 90.0 * gloss * gloss;
     let shine = pow(saturate(dot(normal, normalize(view + frame.sun))), sharp) * gloss * gloss * 0.5;
     let rim = (1.0 - square) * (1.0 - square) * (1.0 - square) * (0.04 + 0.25 * gloss) * open;
     let diffuse = sun * (saturate(facing * 0.85 + 0.15) + thin * saturate(0.5 - facing)) + skylight(normal.y) * open * (0.75 + 0.25 * clear);
-    var colour = (albedo * (diffuse + 0.3 * square * open * (0.5 + 0.5 * clear)) + sun * shine + skylight(1.0) * rim) * daylight(point.y);
+    var colour = (albedo * (diffuse + vec3f(0.3, 0.33, 0.36) * square * square * open * (0.5 + 0.5 * clear)) + sun * shine + skylight(1.0) * rim) * daylight(point.y);
     let lamp = vec3f(1.0, 0.9, 0.72) * lamp_on(point) * (0.4 + 0.6 * open);
     colour += lamp * (albedo * (0.15 + 0.85 * square) + pow(square, sharp) * gloss * gloss * 0.25);
     for (var n = 0; n < {{ lights }}; n++) {

@@ -40,15 +40,23 @@ $$ else
         return particle(vertex, point, 0.02 + 0.07 * chance.z * chance.z, vec4f(light * 1.3, 0.1) * shown, 1.0);
     }
     if source.w < 1.5 {
-        let age = fract(chance.x + frame.time * 0.07);
-        let point = source.xyz + way * 1.3 * age + vec3f(2.0 * age * age, 9.0 * age, 0.0);
-        let ember = vec3f(2.2, 0.45, 0.02) * smoothstep(0.05, 0.0, age);
-        return particle(vertex, point, 0.16 + 1.5 * age, vec4f(light * 0.04 + ember, 1.0) * 0.45 * (1.0 - age), 0.0);
+        // Evenly spaced, and faster as it rises, so that the plume is unbroken at its mouth.
+        let share = fract(f32(number % {{ per_emitter }}u) / {{ per_emitter }}.0 + frame.time * 0.06);
+        let age = share * (0.25 + 0.75 * share);
+        let point = source.xyz + way * 0.9 * age + vec3f(2.5 * age * age, 7.0 * age, 0.0);
+        let ember = vec3f(1.6, 0.3, 0.01) * smoothstep(0.05, 0.0, age);
+        let soot = light * (0.02 + 0.14 * chance.y * chance.y) + ember;
+        return particle(vertex, point, 0.13 + 1.4 * age, vec4f(soot, 1.0) * 0.6 * (1.0 - share * share), 0.0);
     }
     if source.w < 2.5 {
         let age = fract(chance.x + frame.time * (1.5 + chance.y));
+        let layer = f32(number % {{ per_emitter }}u);
+        if layer < 3.0 {  // the arc: a white core in two blue coronas
+            let flicker = 1.0 + 0.2 * sin(frame.time * 53.0);
+            return particle(vertex, source.xyz, 0.014 * pow(3.0, layer) * flicker, vec4f(6.0, 14.0, 30.0, 0.0) * pow(0.11, layer), 0.0);
+        }
         let point = source.xyz + way * 0.3 * sqrt(age) * chance.z + vec3f(0.0, 0.2 * age * age, 0.0);
-        return particle(vertex, point, 0.004 * (1.2 - age), vec4f(5.0, 2.0, 0.45, 0.0) * (1.0 - age), 0.0);
+        return particle(vertex, point, 0.007 * (1.2 - age), vec4f(12.0, 5.0, 1.0, 0.9) * (1.0 - age), 0.0);
     }
     let radius = 0.5 * f32(number % {{ per_emitter }}u == 0u) * (1.0 + 0.15 * sin(frame.time * 5.0));
     return particle(vertex, source.xyz, radius, vec4f(0.35, 1.1, 1.2, 0.0), 0.0);

@@ -1,6 +1,6 @@
 // How light behaves in the water. `frame` is `planning.FRAME`.
 
-const CLEAR = vec3f(0.04, 0.022, 0.02);  // light lost in each metre of view
+const CLEAR = vec3f(0.035, 0.02, 0.019);  // light lost in each metre of view
 
 fn linear(c: vec3f) -> vec3f { return c * c * (0.7 + 0.3 * c); }
 
@@ -14,7 +14,7 @@ fn hash3(n: u32) -> vec3f {
 fn daylight(y: f32) -> vec3f {
     let depth = max(frame.surface - y, 0.0) * frame.dusk;
     let deep = max(depth - 15.0, 0.0);
-    return exp(-depth * vec3f(0.012, 0.006, 0.006) - deep * vec3f(0.1, 0.06, 0.046));
+    return exp(-depth * vec3f(0.015, 0.006, 0.004) - deep * vec3f(0.1, 0.06, 0.046));
 }
 
 // The colour of endless water along a ray.
@@ -28,7 +28,7 @@ fn water_colour(ray: vec3f) -> vec3f {
 }
 
 fn clarity(metres: f32) -> vec3f {
-    return exp(-CLEAR * frame.murk * max(metres - 4.0, 0.0)) * smoothstep(frame.far, frame.far * 0.55, metres);
+    return exp(-CLEAR * frame.murk * max(metres - 1.0, 0.0)) * smoothstep(frame.far, frame.far * 0.55, metres);
 }
 
 fn lamp_on(point: vec3f) -> f32 {
