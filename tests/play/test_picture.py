@@ -20,7 +20,7 @@ from hecton.play.planning import Planner, Shot
 from hecton.play.presenter import Shown
 from hecton.play.replays import Replay
 from hecton.play.shots import shoot
-from hecton.play.view import Camera, Detail
+from hecton.play.view import SUN, Camera, Detail
 
 pytestmark = pytest.mark.xdist_group("play")
 NORTH = Camera(np.array([0.0, -5, -20]), 0.0, 0.0, 16 / 9, 50.0)
@@ -106,10 +106,12 @@ def test_a_fine_picture_has_the_suns_shadows(presenter):
     coarse, rock = presenter.planner, max(presenter.stage.placements, key=lambda rock: rock.scale)
     packages = {model.package.id: model.package for model in coarse.models}
     renderer = Renderer(Planner(packages, coarse.scenery, coarse.sea, Detail(0.3)))
-    shot = Shot(replace(NORTH, eye=np.add(rock.position, (0, 6, 0)), pitch=-1.5), 0.0)
+    shot = Shot(replace(NORTH, eye=np.add(rock.position, (0, 3.5, 0)), pitch=-1.5), 0.0)
     plan = renderer.planner.plan(shot)
     shaded, bare = (renderer.picture(one, (160, 90)).mean(axis=2) for one in (plan, replace(plan, casters=[])))
-    assert 0.005 < (bare - shaded > 20).mean() < 0.5 and (shaded - bare).max() < 5
+    columns = (bare - shaded > 10).nonzero()[1]
+    lee = shot.camera.matrix @ (*(rock.position - SUN * (1, 0, 1)), 1)
+    assert len(columns) > 70 and (columns.mean() - 80) * lee[0] > 0 and (shaded - bare).max() < 5
 
 
 def test_a_level_of_voxels_gets_ground_that_faces_the_water(presenter):

@@ -58,6 +58,8 @@ def test_real_keys_in_a_real_window(presenter, lagoon, screen, tool, tmp_path):
     assert game.returncode == 0 and "Traceback" not in errors, errors
     result = json.loads(printed)
     assert len(result["recordings"]) == 2
+    (warning,) = result["warnings"]
+    assert "the ore (ore_node)" in warning and "stalker" in warning and "wreck" not in warning and "fish" not in warning
     assert all(play(replay=folder, check=True).reproduced for folder in result["recordings"])
     assert play(replay=tmp_path, check=True).state_hash == result["state_hash"]
 

@@ -18,6 +18,7 @@ from hecton.dive.session import Dive
 from hecton.dive.styles import PERSON, require_bot
 from hecton.inputs import InputError, Progress, parse_quality, silent
 from hecton.inputs.outputs import prepare_folder
+from hecton.play.cast import missing_parts
 from hecton.play.drawing import open_device
 from hecton.play.ending import ending
 from hecton.play.game import Game
@@ -48,6 +49,7 @@ class PlayResult:
     recordings: list[Path] = field(default_factory=list)
     shots: list[Path] = field(default_factory=list)
     frames_per_s: float | None = None
+    warnings: list[str] = field(default_factory=list)
 
 
 def parse_size(text: str) -> tuple[int, int]:
@@ -141,6 +143,8 @@ def play(
             prepare_folder(Path(shots), ["end.png"])
             require_own_animation(Path(shots))
         presenter = build_presenter(loaded, detail, jobs, progress)
+        if lacking := missing_parts(presenter.planner, presenter.stage):
+            result.warnings.append(lacking)
         progress(COMPILING)
         chosen_seed = loaded.settings.seed if seed is None else seed
         dive = playback.dive if playback else Dive.start(presenter.stage, player, chosen_seed, detail)

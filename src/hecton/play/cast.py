@@ -54,6 +54,25 @@ class _Puppet:
     roll: float = 0.0
 
 
+def missing_parts(planner: Planner, stage: Stage) -> str:
+    """A warning about what the scenario has and its kit cannot show, or nothing."""
+    settings, recipes = stage.settings, {model.package.manifest["generator"]["recipe"] for model in planner.models}
+    parts = (
+        ("the pod", "drop_pod", True),
+        ("the cutter", "cutter", True),
+        ("the ore", "ore_node", settings.resources),
+        ("the wreck", "hull_wreck", stage.wreck),
+        ("air caches and salvage", "salvage_crate", settings.air or stage.wreck),
+        ("vents", "vent_chimney", settings.vents),
+        ("schools", "reef_fish", settings.schools),
+    )
+    lacking = [f"{part} ({recipe})" for part, recipe, needed in parts if needed and recipe not in recipes]
+    for species in sorted({creature.species for creature in settings.creatures} - set(planner.ids)):
+        if not any(recipe.startswith(species) for recipe in recipes):
+            lacking.append(f"the {species}, which borrows another's body (a creature with that id)")
+    return f"the kit has no asset for {', '.join(lacking)}; add what is in brackets" if lacking else ""
+
+
 class Cast:
     def __init__(self, planner: Planner, stage: Stage) -> None:
         self._planner, self._stage, self._models = planner, stage, planner.models

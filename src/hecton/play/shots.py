@@ -44,12 +44,9 @@ class Photographer:
         if isinstance(subject, int):
             found = creatures[creatures["id"] == subject]
             subject = next(iter(found["position"]), None)
-            if moment.beside and len(found):
-                yaw = angles(found["heading"][0])[0]
-                eye, subject = (
-                    subject + PORTRAIT_M * heading(yaw + moment.beside[0], moment.beside[1]),
-                    subject - 0.7 * heading(yaw, 0.0),
-                )
+            if moment.beside and subject is not None:
+                yaw, (around, up) = angles(found["heading"][0])[0], moment.beside
+                eye, subject = subject + PORTRAIT_M * heading(yaw + around, up), subject - 0.7 * heading(yaw, 0.0)
         way = diver["facing"] if subject is None else subject - eye
         if moment.back_m:
             eye = eye - moment.back_m * heading(angles(way)[0], 0.0)

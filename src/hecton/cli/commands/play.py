@@ -1,3 +1,4 @@
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -51,6 +52,8 @@ def command(
     if as_json:
         output.print_json(asdict(result))
     else:
+        for warning in result.warnings:
+            print(f"warning: {warning}", file=sys.stderr)
         print(f"The diver {result.outcome} at {dives.clock(result.sim_seconds)}, state hash {result.state_hash}")
         for line in result.ending[1:]:
             print(f"  {line}")

@@ -85,7 +85,7 @@ class Graph:
         # Near things are drawn first, and hide the pixels of those behind.
         self.water.add(*(self._models[key] for key in sorted(self._models, key=lambda key: key[:0:-1], reverse=True)))
         self.sunlit.add(*self._casters.values())
-        self._shown = [*self._models.values(), *self._casters.values()]
+        self._shown = list(self._models.values())
 
     def _add_schools(self) -> None:
         """The swarm has one count of indices for all its fish, so the shorter meshes end in empty triangles."""
@@ -135,17 +135,17 @@ class Graph:
             school.indirect, school.visible = swarm.indirect_buffer, True
 
     def _ask(self, thing: Indexed, batch: Batch) -> None:
-        if not thing.ranges:
-            self._shown.append(thing)
         count, first, base = self._ranges[batch.model * LEVELS + batch.level]
         thing.ranges.append((count, batch.instances, first, base, batch.first))
 
     def show(self, plan: Plan) -> None:
-        before, self._shown = self._shown, []
-        for thing in before:
+        before = self._shown
+        self._shown = [self._models[batch.model, batch.posed, batch.level < LEVELS - 1] for batch in plan.batches]
+        # The casters stay visible, since pygfx would keep the last frame's shadows in an empty scene.
+        for thing in (*before, *self._casters.values()):
             thing.ranges = []
-        for batch in plan.batches:
-            self._ask(self._models[batch.model, batch.posed, batch.level < LEVELS - 1], batch)
+        for thing, batch in zip(self._shown, plan.batches, strict=True):
+            self._ask(thing, batch)
         for batch in plan.casters:
             self._ask(self._casters[batch.posed], batch)
         for thing in set(before).symmetric_difference(self._shown):
