@@ -13,6 +13,7 @@ from tests.forge.samples import RECIPES, candidate, sample_kit
 
 MIRROR = np.array([-1, 1, 1])
 MONO_BEHAVIOUR = 114
+IMPORTED_IDS = {".png": ["2800000"], ".shader": ["4800000"]}
 
 
 def project_files(*suffixes):
@@ -52,7 +53,7 @@ def test_every_reference_resolves():
         for file_id, guid in re.findall(r"\{fileID: (-?[1-9]\d*)(?:, guid: (\w+))?", path.read_text()):
             if guid not in (LIT_SHADER, VERSION_SCRIPT):
                 target = targets[guid] if guid else path
-                assert file_id == "2800000" if target.suffix == ".png" else file_id in documents(target)
+                assert file_id in (IMPORTED_IDS.get(target.suffix) or documents(target))
 
 
 @pytest.mark.parametrize("name", RECIPES)
