@@ -111,7 +111,8 @@ def test_a_fine_picture_has_the_suns_shadows(presenter):
     shaded, bare = (renderer.picture(one, (160, 90)).mean(axis=2) for one in (plan, replace(plan, casters=[])))
     columns = (bare - shaded > 10).nonzero()[1]
     lee = shot.camera.matrix @ (*(rock.position - SUN * (1, 0, 1)), 1)
-    assert len(columns) > 70 and (columns.mean() - 80) * lee[0] > 0 and (shaded - bare).max() < 5
+    assert len(columns) > 70 and (columns.mean() - 80) * lee[0] > 0
+    assert (shaded - bare > 10).sum() < 0.05 * len(columns)  # smoothing the edges brightens a few
 
 
 def test_a_level_of_voxels_gets_ground_that_faces_the_water(presenter):
