@@ -2,11 +2,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import trimesh
 
 from hecton.forge import toolkit as tk
 from hecton.forge.geometry import charts, topology
 from hecton.forge.geometry.measure import deviation
 from hecton.forge.geometry.repair import handle_count, right_side_out, with_fewer_handles
+from hecton.forge.levels import without_dear_pieces
 from tests.forge.samples import as_trimesh, lump
 
 
@@ -94,3 +96,14 @@ def test_piece_that_has_turned_inside_out_is_turned_back():
     mended = right_side_out(sound + sound.moved((3, 0, 0)).flipped())
     volumes = [piece.volume for piece in as_trimesh(mended).split()]
     assert volumes == pytest.approx([as_trimesh(sound).volume] * 2)
+
+
+def test_thin_rings_give_way_when_a_level_is_over_its_ceiling():
+    body, ring = (
+        tk.Mesh(shape.vertices, shape.faces)
+        for shape in (trimesh.creation.icosphere(1), trimesh.creation.torus(1.0, 0.005, 8, 4))
+    )
+    mesh = tk.join([ring.moved((0, 0, 2)), body, ring.moved((0, 0, 3))])
+    assert len(without_dear_pieces(mesh, len(mesh) - 1)) == len(body) + len(ring)
+    assert without_dear_pieces(mesh, len(body)).areas.sum() == pytest.approx(body.areas.sum())
+    assert without_dear_pieces(mesh, len(body) - 1) is mesh

@@ -25,6 +25,8 @@ _LEAST_PIECE = (0.0, 0.006, 0.025)
 """Of the asset's diagonal; a smaller loose piece is left out of that LOD."""
 _TRIANGLES_PER_PIECE, _TRIANGLES_PER_HANDLE = 14, 60
 _SHARE_OF_LAST = 0.6
+_MOST_DROPPED = 0.1
+"""Of a far level's area, to get under its ceiling."""
 
 
 class CorruptMeshError(ValueError):
@@ -160,6 +162,8 @@ class Modeller:
                 if len(kept) <= triangles and self._can_share(kept, first.mesh):
                     return Level(kept, False)
         afresh = self._reduced(derived, room)
+        if 0 < self.ceilings[level] - len(given) < len(afresh):
+            afresh = without_dear_pieces(afresh, self.ceilings[level] - len(given))
         return Level(given + (self._shaded(right_side_out(afresh)) if len(afresh) else afresh), True)
 
     def _can_share(self, mesh: Mesh, first: Mesh) -> bool:
@@ -190,6 +194,19 @@ def reduced(mesh: Mesh, triangles: int, diagonal_m: float) -> Mesh:
     if len(mesh) > triangles:
         mesh = simplify(with_fewer_handles(mesh, len(mesh)), triangles)[0]
     return without_slivers(mesh, 4 * rules.LEAST_AREA * diagonal_m**2)
+
+
+def without_dear_pieces(mesh: Mesh, triangles: int) -> Mesh:
+    """Drops the loose pieces that show least for their triangles, such as thin rings, which no collapse can reduce."""
+    pieces = mesh.pieces()
+    counts, areas = np.bincount(pieces), np.bincount(pieces, mesh.areas)
+    needed = areas > _MOST_DROPPED * areas.sum()
+    if PINNED in mesh.attributes:
+        needed[pieces[(mesh.attributes[PINNED][mesh.faces] > 0.5).any(axis=1)]] = True
+    order = np.lexsort((-areas / counts, ~needed))
+    kept = order[needed[order] | (np.cumsum(counts[order]) <= triangles)]
+    fits = counts[kept].sum() <= triangles and areas[kept].sum() >= (1 - _MOST_DROPPED) * areas.sum()
+    return mesh.subset(np.isin(pieces, kept)) if fits else mesh
 
 
 def without_small_pieces(mesh: Mesh, least_m: float, most: int) -> Mesh:

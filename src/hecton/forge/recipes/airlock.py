@@ -25,6 +25,13 @@ class AirlockParameters(tk.Parameters):
     """The stencil on the door and on each side."""
 
 
+def fit_flask(works: Assembly, flask: tk.Mesh) -> None:
+    """Its bands stop at LOD1: beyond, they would take the triangles that the bottle needs."""
+    bands = flask.surface == flask.surface_names.index("frame")
+    works.add(flask.subset(~bands))
+    works.add(flask.subset(bands), last_lod=1)
+
+
 class Airlock(tk.Recipe[AirlockParameters]):
     """A chamber with a dogged door just inside its second socket. It runs along +Z from its first."""
 
@@ -162,7 +169,7 @@ class Airlock(tk.Recipe[AirlockParameters]):
             works.add(on_flat(fittings.manway(tool, 0.45, height - 0.25), 90, middle))
         elif kind == "receiver":
             radius = 0.42 * height
-            works.add(fittings.flask(tool, radius, 2.1).placed((0, SKIN_M + 0.14 + radius, middle), X))
+            fit_flask(works, fittings.flask(tool, radius, 2.1).placed((0, SKIN_M + 0.14 + radius, middle), X))
             works.add(mirrored(tool.block((0.42, SKIN_M + 0.1, middle), (0.2, 0.36, 0.6), "frame")))
         else:
             works.add(tool.block((0, SKIN_M + 0.22, middle), (0.8, 0.55, 0.9), "accent", 0.07, True))
@@ -175,11 +182,11 @@ class Airlock(tk.Recipe[AirlockParameters]):
         tool, kind, length = works.tool, self.outfit[2], self.parameters.size
         if kind == "upright":
             for z in (length / 2 - 0.27, length / 2 + 0.27):
-                works.add(fittings.flask(tool, 0.25, 2.0, "red").placed((-SKIN_M - 0.24, 0, z), Y))
+                fit_flask(works, fittings.flask(tool, 0.25, 2.0, "red").placed((-SKIN_M - 0.24, 0, z), Y))
                 feed = [(-1.44, 0.98, z), (-1.4, 1.22, z), (-1.08, 1.2, z), (-0.8, 0.9, z)]
                 works.add(fittings.cable(tool, feed, 0.035, 8), last_lod=1)
             return
         radius, offsets = (0.18, (-0.2, 0.2)) if kind == "pairs" else (0.28, (0.0,))
         for offset in offsets:
             bottle = fittings.flask(tool, radius, length - 1.4, "red").moved((SKIN_M + radius, offset, length / 2))
-            works.add(mirrored(bottle.turned(Z, 42)))
+            fit_flask(works, mirrored(bottle.turned(Z, 42)))
