@@ -27,6 +27,7 @@ HEADINGS = {
 }
 VIEWS = {"grazer_ray": (30, 35), "seabed_shelf": (35, 32, 1.1), "reef_arch": (20, 12), "stalker": (48, 14)}
 VIEWS |= {"corridor": (55, 18, 1.1), "airlock": (24, 12), "pipe_junction": (62, 18), "hull_wreck": (128, 15, 1.12)}
+VIEWS |= {"plate_coral": (35, 32, 1.05)}
 VIEWS |= {"drop_pod": (32, 12, 1.05), "cutter": (68, 14, 1.1), "scanner": (138, 20), "oxygen_tank": (22, 12, 1.05)}
 BASE = """## A base
 

@@ -49,7 +49,7 @@ def _wave(p: Array, x: int, z: int, phase: float | Array = 0.0) -> Array:
 
 def _inland(p: Array) -> Array:
     """0 at the border, where nothing may depend on the seed, and 1 well inside."""
-    return np.asarray(tk.smoothstep(0.495, 0.39, np.abs(p[:, 0])) * tk.smoothstep(0.495, 0.39, np.abs(p[:, 2])))
+    return np.asarray(tk.smoothstep(0.475, 0.37, np.abs(p[:, 0])) * tk.smoothstep(0.475, 0.37, np.abs(p[:, 2])))
 
 
 @dataclass(frozen=True)
@@ -148,13 +148,14 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
     def sand(self) -> tk.Mesh:
         cells = _EDGE_SEGMENTS * _CELLS_PER_SEGMENT
         grid = np.indices((cells + 1, cells + 1)).transpose(1, 2, 0)
-        # The border keeps only its pinned vertices, so every LOD of every tile has the very same edge.
-        border = (grid % cells == 0).any(axis=-1)
-        grid = np.where(
-            border[..., None], (grid + _CELLS_PER_SEGMENT // 2) // _CELLS_PER_SEGMENT * _CELLS_PER_SEGMENT, grid
+        # The border keeps only its pinned vertices, so every LOD of every tile has the very same edge. A second
+        # pinned ring keeps the dunes from tilting the triangles along it, which would show as a seam in the shading.
+        depth, step = np.minimum(grid, cells - grid).min(axis=-1, keepdims=True), _CELLS_PER_SEGMENT
+        grid = np.select(
+            [depth == 0, depth <= step // 2], [(grid + step // 2) // step * step, grid // step * step + step // 2], grid
         )
         points = np.insert(grid / cells - 0.5, 1, 0.0, axis=-1)
-        mesh = replace(tk.sheet(points, pinned=border), uv=None).welded()
+        mesh = replace(tk.sheet(points, pinned=depth[..., 0] <= step // 2), uv=None).welded()
         flat = mesh.positions
         repeat = np.where(flat == 0.5, -0.5, flat)
         slope = [(self.ground(repeat - step) - self.ground(repeat + step)) / 2e-3 for step in np.eye(3)[::2] * 1e-3]
