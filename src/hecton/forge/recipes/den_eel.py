@@ -50,10 +50,10 @@ class DenEel(Swimmer[DenEelParameters]):
         stations = self.individual(
             [
                 (0.0, -0.008, -0.008, -0.008, 0.0),
-                (0.01, 0.009, -0.006, -0.016, 0.011),
-                (0.036, 0.021, 0.002, -0.012, 0.0165),
-                (0.07, 0.04, -0.002, -0.025, 0.026),
-                (0.118, 0.061, -0.004, -0.048, 0.036),
+                (0.01, 0.011, -0.005, -0.023, 0.013),
+                (0.036, 0.024, 0.002, -0.026, 0.02),
+                (0.07, 0.042, -0.002, -0.04, 0.029),
+                (0.118, 0.061, -0.004, -0.055, 0.038),
                 (0.165, 0.056, 0.0, -0.053, 0.034),
                 (0.25, 0.043, 0.0, -0.038, 0.027),
                 (0.4, 0.044, 0.0, -0.041, 0.027),
@@ -96,14 +96,14 @@ class DenEel(Swimmer[DenEelParameters]):
 
     def organs(self, quality: float) -> list[tuple[tk.Mesh, int]]:
         at, long = self.body.at, self.vary("horns", 0.35, 0.15)
-        lengths = tk.spline([0.014, 0.02, 0.01, 0.013, 0.006], 9) * self.vary("fangs", 0.1, 0.2)
-        lengths = lengths * self.random("teeth").uniform(0.7, 1.2, (2, 2, 9))
+        lengths = tk.spline([0.015, 0.02, 0.011, 0.014, 0.008], 6) * self.vary("fangs", 0.1, 0.2)
+        lengths = lengths * self.random("teeth").uniform(0.8, 1.15, (2, 2, 6))
         horns = [
             spike(at(0.01, 0.55), (0.005, 0.009, 0.008), 0.0024, (0, 0.004, -0.001)),
             spike(at(0.054, 0.7), (0.007, 0.026 * long, -0.002), 0.004, (0.002, -0.003, -0.018 * long)),
             spike(at(0.073, 0.6), (0.007, 0.012 * long, -0.006), 0.003, (0.001, 0, -0.009)),
         ]
-        return [(teeth(self.body, lengths, 0.016, 0.18, 0.0016), 1), (pair(tk.join(horns)).painted("horn"), 1)]
+        return [(teeth(self.body, lengths, 0.016, 0.23, 0.0024), 1), (pair(tk.join(horns)).painted("horn"), 1)]
 
     def gills(self, skin: Skin) -> tuple[Array, Array]:
         return gill_slits(skin, _GILL - 0.012, 0.012, 3, (-0.42, 0.36))
@@ -159,7 +159,7 @@ class DenEel(Swimmer[DenEelParameters]):
         freckles = tk.smoothstep(0.3, 0.2, freckles + 0.3 * tk.smoothstep(0.13, 0.06, skin.axial))
         paint = paint.layer(0.85 * freckles * hood, colour=ground)
         paint = paint.layer(face * tk.smoothstep(0.0, -0.14, skin.rise) * (0.85 - 3 * skin.axial), colour=hem)
-        paint = paint.layer(0.9 * self.lips(skin), colour=fin, roughness=0.22)
+        paint = paint.layer(0.8 * self.lips(skin), colour="#5a2024", roughness=0.22)
         pleats, (slit, flap), pores = self.pleats(skin), self.gills(skin), self.pores(skin)
         paint = paint.layer(-0.7 * pleats, colour=fin).tinted(1 + 0.07 * self.muscles(skin) + 0.04 * fine)
         paint = paint.layer(0.8 * flap * flap, colour=fin).raised(-0.0006 * self.scale * pores)

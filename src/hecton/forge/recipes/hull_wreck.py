@@ -163,15 +163,18 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         depth = np.clip(0.55 - self.from_wound(degrees, z), 0, 1.5)
         lift = depth * depth * (0.5 + 0.3 * tk.noise(self.skin(degrees, z), 1.4, self.key("curl")))
         lift += 0.075 * tk.noise(self.skin(degrees, z), 1.5, self.key("dents"), 2) * tk.smoothstep(7.7, 6, z)
+        # The blast left the plates round each breach in folds that run away from it.
+        folds = 0.5 - 2 * np.abs(tk.noise(self.skin(degrees, z), 1.7, self.key("folds")))
+        lift += 0.2 * (folds + 0.4) * tk.smoothstep(1.5, 0.2, self.from_wound(degrees, z))
         if tool.level == 0:
-            random, rag = self.random("teeth"), 0.36 * tk.smoothstep(0.3, 0.7, depth)
+            random, rag = self.random("teeth"), 0.2 * tk.smoothstep(0.3, 0.7, depth)
             z, degrees = (
                 z + 0.33 * rag * random.uniform(-1, 1, z.shape),
                 degrees + 6 * rag * random.uniform(-1, 1, z.shape),
             )
         teeth = np.abs(tk.noise(self.skin(degrees[0], z[0]), 0.5, self.key("break"), 2))
         z[0], lift[0] = z[0] - 0.7 * np.minimum(teeth, 0.7), lift[0] + 0.2 * teeth
-        return slab(self.skin(degrees, z, lift), keep, 0.07).painted("paint")
+        return slab(self.skin(degrees, z, lift), keep, 0.14).painted("paint")
 
     def frames(self, works: Assembly) -> None:
         """Ribs and stringers, which show through the breaches. The blast snapped the ribs nearest to it."""

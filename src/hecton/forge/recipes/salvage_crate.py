@@ -141,7 +141,7 @@ class SalvageCrate(tk.Recipe[SalvageCrateParameters]):
         works.add(mirrored(fitted), *corners, hinge="Lid")
         inner = [tool.block((x * length, top - 0.036, 0), (0.03, 0.02, depth - 0.1), "frame") for x in (-0.14, 0.14)]
         works.add(*bars, *inner, hinge="Lid", last_lod=0)
-        works.stencil(self.parameters.label, (0, top, -0.025), Y, (0.44 * length, 0.07), CHALK, (0, 0, -1), 0.01)
+        works.stencil(self.parameters.label, (0, top, -0.025), Y, (0.58 * length - 0.17, 0.07), CHALK, (0, 0, -1), 0.01)
         works.stencil("KEEP SEALED", (0, top, 0.055), Y, (0.3 * length, 0.028), CHALK, (0, 0, -1), 0.01)
 
     def hardware(self, works: Assembly) -> None:
@@ -180,7 +180,11 @@ class SalvageCrate(tk.Recipe[SalvageCrateParameters]):
             gear += upright(fittings.beacon(tool, 0.024)).moved((0, 0.085, 0.04))
             gear = (gear + tool.lathe(whip, "rubber").placed((0, 0.07, -0.05), (0, 1, -0.15))).moved(seat)
         else:
-            gear = fittings.flask(tool, 0.075, min(0.95 * depth, 0.42), "red").moved(np.add(seat, (0, 0.072, 0)))
+            span = min(0.95 * depth, 0.42)
+            saddles = (tool.block((0, -0.055, z * span), (0.15, 0.05, 0.045), "frame") for z in (-0.24, 0.24))
+            neck = [(0, -0.01), (0.02, -0.01), (0.02, 0.02), (0.03, 0.024), (0.03, 0.04), (0, 0.044)]
+            gear = tk.join([fittings.flask(tool, 0.06, span, "red"), *saddles])
+            gear = (gear + tool.lathe(neck, "steel").moved((0, 0, span / 2))).moved(np.add(seat, (0, 0.068, 0)))
         works.add(gear, hinge="Lid")
 
     def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:

@@ -9,7 +9,7 @@ from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import CHALK, INK, Finish, band
-from hecton.forge.recipes.workshop.tooling import Tooling, X, mirrored, oblong, upright
+from hecton.forge.recipes.workshop.tooling import Tooling, X, mirrored, oblong
 
 AXIS_Y, PANEL, TILT = 0.092, np.array([0.0, 0.125, -0.034]), tk.unit((0.0, 0.5, -1.0))
 """The sensor's height; the middle of the display's case, and the way it faces."""
@@ -97,9 +97,12 @@ class Scanner(tk.Recipe[ScannerParameters]):
         works.add(mirrored(fittings.vent(tool, 0.04, 0.018, 3).placed((0.031, 0.075, 0.04), X)), last_lod=0)
         for side in (-1, 1):
             works.stencil(self.parameters.label, (0.032 * side, 0.101, 0.04), (side, 0, 0), (0.058, 0.012), CHALK)
-        if self.random("tape").uniform() < self.parameters.age:
-            tape = fittings.binding(tool, tk.circle(16) * (0.018, 0.0235), 0.04, 0.002)
-            works.add(upright(tape).moved((0, -0.012, -0.001)).turned(X, 12), last_lod=0)
+        bow = [(0.01, -0.06), (0.01, -0.073), (0.05, -0.07), (0.078, -0.02), (0.083, 0.064)]
+        bow += [(0.071, 0.064), (0.067, -0.016), (0.044, -0.058)]
+        works.add(tool.cheek(bow, 0.02, "accent", 0.003), last_lod=1)
+        scale = tool.cheek([(-0.011, -0.044), (0.007, -0.044), (0.007, 0.036), (-0.009, 0.04)], 0.038, "frame", 0.003)
+        screws = fittings.bolts([(0.019, y, -0.002) for y in (-0.032, 0.026)], X, 0.003)
+        works.add((scale + mirrored(screws)).turned(X, 12), last_lod=0)
 
     def aerial(self, works: Assembly) -> None:
         """One whip, two in a V, or a direction-finding loop."""
