@@ -67,7 +67,7 @@ def key_moments(replay: Replay, planner: Planner, stage: Stage) -> list[Moment]:
             offer("school", school["centre"], school["centre"], 9.0)
         for creature in creatures[creatures["damage"] == 0]:
             if (awkward := _awkwardness(creature)) < best.get("view-grazer", (math.inf,))[0]:
-                best["view-grazer"] = awkward, Moment("view-grazer", dive.tick, int(creature["id"]), beside=(0.6, -0.5))
+                best["view-grazer"] = awkward, Moment("view-grazer", dive.tick, int(creature["id"]), beside=(0.6, -0.2))
         for creature in creatures:
             offer("encounter" if creature["damage"] else "grazer", int(creature["id"]), creature["position"], 4.5)
         if stage.wreck:

@@ -106,7 +106,7 @@ class Planner:
             "murk": 45.0 / sea.visibility_m,
             "dusk": dusk,
             # The eye adapts to depth, though never wholly.
-            "exposure": np.interp(gloom, (14, 30, 50), (0.78, 1.05, 1.8)),
+            "exposure": np.interp(gloom, (14, 30, 50), (0.84, 1.08, 1.8)),
             "lamp": shot.lamp * np.interp(gloom, (12, 32), (0.15, 0.9)),
             "hurt": shot.hurt,
             "ping_m": shot.ping_m,

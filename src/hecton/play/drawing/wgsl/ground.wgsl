@@ -12,7 +12,7 @@ struct Ground { @builtin(position) clip: vec4f, @location(0) point: vec3f, @loca
 @fragment fn fs_main(g: Ground) -> FragmentOutput {
     let covered = textureSampleLevel(cover, clamped, (g.point.xz - frame.cover_box.xy) / frame.cover_box.z, 0.0);
     let wall = select(g.point.xy, g.point.zy, abs(g.normal.x) > abs(g.normal.z));
-    let steep = abs(g.normal.y) < 0.68;
+    let steep = abs(g.normal.y) < 0.76;
     var on_reef = select(g.point.xz, wall, steep) / 5.3;
     $$ if shadows
         // Parallax: the higher a stone, the farther it leans from the eye.
@@ -30,7 +30,7 @@ struct Ground { @builtin(position) clip: vec4f, @location(0) point: vec3f, @loca
     let above = reef + max(relief.b, relief.a * (0.7 + 0.5 * covered.b));
     let stony = smoothstep(1.03, 1.07, above);
     let silt = max(covered.a * 0.5, smoothstep(24.0, 44.0, (frame.surface - g.point.y) * frame.dusk));
-    var grains = mix(vec3f(0.68, 0.52, 0.29), vec3f(0.3, 0.29, 0.21), silt) * (0.45 + 1.1 * ripples.b);
+    var grains = mix(vec3f(0.73, 0.53, 0.27), vec3f(0.3, 0.29, 0.21), silt) * (0.45 + 1.1 * ripples.b);
     grains = mix(grains, vec3f(0.3, 0.24, 0.2), ripples.a) * (1.0 - 0.15 * covered.g - 0.3 * smoothstep(0.85, 1.05, above));
     let turf = mix(vec3f(0.8, 0.92, 0.7), vec3f(0.98, 0.8, 0.92), smoothstep(0.3, 0.75, covered.b));
     let stone = linear(crust.rgb) * mix(turf, vec3f(0.7), 0.6 * silt);

@@ -17,7 +17,7 @@ fn openness(uv: vec2f, ahead: f32, jitter: f32) -> f32 {
         let nearer = ahead * 2.0 / (ahead / ahead_at(uv + aside) + ahead / ahead_at(uv - aside));
         closed += smoothstep(0.03, 0.3, ahead - nearer) * smoothstep(1.6, 0.6, ahead - nearer);
     }
-    return 1.0 - min(0.7, 0.17 * closed) * clarity(ahead).r;
+    return 1.0 - min(0.55, 0.13 * closed) * clarity(ahead).r;
 }
 
 @fragment fn fs_main(s: Varyings) -> @location(0) vec4f {

@@ -20,8 +20,8 @@ fn daylight(y: f32) -> vec3f {
 // The colour of endless water along a ray.
 fn water_colour(ray: vec3f) -> vec3f {
     let rise = ray.y * 0.5 + 0.5;
-    let low = mix(vec3f(0.002, 0.075, 0.2), vec3f(0.008, 0.27, 0.5), smoothstep(0.1, 0.55, rise));
-    let open = mix(low, vec3f(0.07, 0.66, 0.86), smoothstep(0.48, 0.95, rise));
+    let low = mix(vec3f(0.002, 0.075, 0.2), vec3f(0.006, 0.205, 0.43), smoothstep(0.1, 0.55, rise));
+    let open = mix(low, vec3f(0.055, 0.52, 0.77), smoothstep(0.48, 0.95, rise));
     let sunward = max(dot(ray, frame.sun) * 0.5 + 0.5, 0.0);
     let halo = sunward * sunward * sunward * sunward;
     return (open + vec3f(0.07, 0.26, 0.22) * halo * halo) * daylight(frame.eye.y + ray.y * 14.0);
