@@ -8,7 +8,7 @@ import io
 import sys
 from pathlib import Path
 
-from gallery_base import base_picture
+from gallery_scenes import base_picture, seabed_picture
 from PIL import Image
 
 from hecton.forge import AssetSpec, preview
@@ -25,13 +25,13 @@ HEADINGS = {
     "wreckage": "Wreckage",
     "equipment": "Equipment",
 }
-VIEWS = {"grazer_ray": (30, 35), "seabed_shelf": (35, 32, 1.1), "reef_arch": (20, 12), "stalker": (48, 14)}
+VIEWS = {"grazer_ray": (30, 35), "reef_arch": (20, 12), "stalker": (48, 14)}
 VIEWS |= {"corridor": (55, 18, 1.1), "airlock": (24, 12), "pipe_junction": (62, 18), "hull_wreck": (128, 15, 1.12)}
 VIEWS |= {"plate_coral": (35, 32, 1.05)}
 VIEWS |= {"drop_pod": (32, 12, 1.05), "cutter": (68, 14, 1.1), "scanner": (138, 20), "oxygen_tank": (22, 12, 1.05)}
 BASE = """## A base
 
-Junctions, corridors and airlocks, placed by their sockets alone.
+Junctions, corridors and airlocks, each with its own seed and label, placed by their sockets alone.
 
 ![An assembled base](images/base.jpg)
 """
@@ -41,13 +41,15 @@ INTRODUCTION = """# Gallery
 Every built-in recipe, with seed 1 and its default parameters, at middle quality. Each picture shows studio light, the
 far side under water, and clay. `python docs/gallery.py` makes this page, and `hecton forge NAME --preview out.png`
 makes one such picture. [Nature recipes](recipes-nature.md) and [manufactured recipes](recipes-manufactured.md) list the
-parameters.
+parameters. The seabed is shown as it is used, with tiles of six seeds side by side.
 """
 
 
 def picture(name: str) -> Image.Image:
     if name == "base":
         return base_picture()
+    if name == "seabed_shelf":
+        return seabed_picture(SIZE_PX)
     made = preview(AssetSpec(name, name), view=VIEWS.get(name, ()), pose=POSES.get(name), size_px=SIZE_PX)
     if made.failures:
         raise SystemExit(f"{name}: {made.failures[0]}")

@@ -1,8 +1,6 @@
 """A landmark of old reef limestone, which the surge has bored through."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
@@ -10,10 +8,9 @@ import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.stone.crusts import grained, overgrown, spalled
+from hecton.forge.recipes.stone.crusts import grained, overgrown
 from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
 from hecton.forge.recipes.stone.settlers import SETTLERS, barrel, bracket, fan, sponges
-from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # from the softest bed to the hardest
@@ -38,14 +35,6 @@ class ReefArchParameters(tk.Parameters):
     """How deeply its joints have opened."""
     silt: float = Field(0.4, ge=0.0, le=1.0)
     """How much silt lies on its ledges."""
-
-
-def _bored(shards: list[Shard], hardness: float, wider: float) -> Iterator[tuple[Shard, float]]:
-    """The shards, each cut back to a plane that touches the opening."""
-    for shard in shards:
-        out = (shard.centre - _EYE) * (1, 1, 0)
-        if tk.length(out) > _BORE + wider + 0.002:
-            yield shard.cut(-tk.unit(out), -_BORE - wider - tk.dot(tk.unit(out), _EYE)), hardness
 
 
 class ReefArch(tk.Recipe[ReefArchParameters]):
@@ -117,31 +106,36 @@ class ReefArch(tk.Recipe[ReefArchParameters]):
         bore = _BORE - tk.length((p - _EYE) * (1, 1, 0)) + 0.008 * (1 - hardness) + 0.004 * joints.value
         return tk.smooth_max(tk.smooth_max(rock, bore, 0.012), -0.02 - p[:, 1], 0.01)
 
-    def courses(self) -> Iterator[tuple[Shard, float]]:
-        """The blocks cut along the beds and cracked along their joints, with each shard's hardness."""
-        random, (up, levels, hardness) = self.random("courses"), self.beds
-        relief, planes = 0.009 + 0.009 * self.parameters.damage, levels[::2] - 0.004
+    def eroded(self, p: Array) -> Array:
+        """The field of the rock as it is seen: one body, whose hard beds run through it as ledges."""
+        rock = np.full(len(p), 1.0)
         for block in self.blocks[:9]:
-            sites, whole = block.centre + random.uniform(-0.2, 0.2, (300, 3)), Shard.of(block)
-            # A sound heart stops the cracks from running deep, where they would only take texels.
-            heart = replace(whole, reach=block.reach - 0.01, exposure=0 * block.reach)
-            yield from _bored(heart.shattered(sites, 6, 0.004, random), 0.0, 0.006)
-            for (low, high), hard in zip(pairwise(planes), hardness[::2], strict=False):
-                worn = 0.014 * (0.7 - hard) * random.uniform(0.1, 1.3) - 0.55 * relief
-                slab = replace(whole, reach=block.reach - worn + random.normal(0, 0.002, len(block.reach)))
-                slab = slab.cut(up, high + 0.006, 0.3).cut(-up, 0.006 - low, 0.1)
-                level = tk.mix(low, high, random.uniform(0.35, 0.65, len(sites)))
-                within = sites + up * (level - tk.dot(sites, up))[:, None]
-                if high > 0:
-                    shards = slab.shattered(within, round(2 + 4 * hard), relief, random)
-                    yield from _bored(shards, hard, -0.006 * hard)
+            rock = tk.smooth_min(rock, block.distance(p, 0.03), 0.1)
+        rock -= 0.012 * np.square(tk.smoothstep(0.13, -0.02, p[:, 1]))  # it spreads into the seabed
+        rock = tk.smooth_max(rock - 0.003, _BORE + 0.006 - tk.length((p - _EYE) * (1, 1, 0)), 0.05)
+        near = np.flatnonzero(np.abs(rock) < 0.05)
+        q, age = p[near], self.parameters.age
+        level, hardness = self.bedding(q)
+        exposure = tk.smoothstep(-0.7, 0.3, tk.noise(q, (0.22, 0.07, 0.22), self.key("exposure")))
+        worn = (0.003 + 0.012 * exposure) * (0.7 - hardness)
+        worn += 0.0018 * np.clip(
+            3 * tk.noise(np.column_stack([q[:, 0], level, q[:, 2]]), (0.3, 0.016, 0.3), self.key("leaves")), -1, 1
+        )
+        # The surge scoops out scallops that meet in ridges, and opens a few joints down through the beds.
+        scoops = tk.cells(q, (0.085, 0.06, 0.085), self.key("scoops")).distance
+        worn += (0.008 + 0.018 * age) * (0.45 - scoops * scoops)
+        joints = np.abs(tk.noise(q, (0.15, 0.7, 0.15), self.key("joints"), 2, 0.3))
+        worn += (0.003 + 0.014 * self.parameters.damage) * tk.smoothstep(0.1, 0.0, joints)
+        rock[near] += worn
+        low = np.flatnonzero(p[:, 1] < 0.13)
         for block in self.blocks[9:]:
-            yield Shard.of(block).chipped(10, 0.008, random), 0.8
+            rock[low] = np.minimum(rock[low], block.distance(p[low], 0.008))
+        return tk.smooth_max(rock, -0.02 - p[:, 1], 0.01)
 
     def settlers(self, rock: tk.Mesh) -> tk.Mesh:
         """Cascades of plate coral on the walls, and mixed gardens on the ledges. None is in the diver's way."""
         random, age, made = self.random("settlers"), self.parameters.age, []
-        normals, centres = np.asarray(rock.normals)[:, 0], rock.centres
+        normals, centres = rock.vertex_normals()[rock.faces[:, 0]], rock.centres
         free = (tk.length((centres - _EYE) * (1, 1, 0)) > _BORE + 0.04) * (centres[:, 1] > 0.02)
         for facing in (1, -1):
             walls = free * (np.abs(normals[:, 1]) < 0.5) * (facing * normals[:, 2] > 0.3)
@@ -187,23 +181,25 @@ class ReefArch(tk.Recipe[ReefArchParameters]):
         )
 
     def design(self, quality: float) -> tk.Design:
-        size, (shards, hardness) = self.parameters.size, zip(*self.courses(), strict=True)
-        rock, owners = fused([shard.mesh() for shard in shards], -0.02)
-        parts = [tk.Part(rock.scaled(size)), tk.Part.clean(self.settlers(rock).scaled(size), last_lod=1, split_deg=130)]
-        tones = np.array(hardness)[owners] + 0.2 * (owners * 0.618 % 1)
-        bend = spalled(0.045 * size, 0.24, self.key("spall"), 1.1 * self.beds[0])
-        surfaces = {"rock": tk.Surface(partial(self.paint, tones), bend=bend), **SETTLERS}
-        return tk.Design(parts, surfaces, 0.004 * size, 0.08 * size)
+        size = self.parameters.size
+        rock = tk.isosurface(self.eroded, (-0.66, -0.03, -0.4), (0.66, 0.94, 0.4), 1 / (125 + 60 * quality), 0.01)
+        rock = rock.tagged(
+            hardness=self.bedding(rock.positions)[1], broad=tk.noise(rock.positions, 0.13, self.key("tone"), 2)
+        )
+        parts = [
+            tk.Part(rock.scaled(size), split_deg=55),
+            tk.Part.clean(self.settlers(rock).scaled(size), last_lod=1, split_deg=130),
+        ]
+        surfaces = {"rock": tk.Surface(self.paint), **SETTLERS}
+        return tk.Design(parts, surfaces, 0.005 * size, 0.08 * size)
 
-    def paint(self, tones: Array, t: tk.Texels) -> tk.Paint:
+    def paint(self, t: tk.Texels) -> tk.Paint:
         size, age, up = self.parameters.size, self.parameters.age, self.beds[0]
         p, wall = t.position / size, tk.smoothstep(0.9, 0.5, np.abs(t.normal[:, 1]))
         laminae = wall * np.clip(4 * tk.noise(p + 20 * up * tk.dot(p, up)[:, None], 0.2, self.key("laminae")), -1, 1)
-        broad = tk.noise(p, 0.13, self.key("tone"), 2)
-        colour = tk.ramp(
-            0.18 + 0.55 * t.of_faces(tones) + 0.08 * laminae + 0.1 * broad, _PALETTES[self.parameters.palette]
-        )
-        paint = grained(tk.Paint(colour, 0.82, height=0.0006 * size * laminae), t, 0.08 * size, self.key("grain"))
+        broad = t["broad"]
+        colour = tk.ramp(0.26 + 0.52 * t["hardness"] + 0.08 * laminae + 0.1 * broad, _PALETTES[self.parameters.palette])
+        paint = grained(tk.Paint(colour, 0.82, height=0.0006 * size * laminae), t, 0.06 * size, self.key("grain"))
         # Borers honeycomb it in patches.
         cups = tk.cells(p, (0.024, 0.013, 0.024), self.key("borings"))
         pits = tk.smoothstep(0.0, 0.25, np.minimum(0.5 * age - 0.2 - 1.1 * broad - cups.distance, cups.border - 0.04))

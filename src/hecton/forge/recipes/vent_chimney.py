@@ -1,8 +1,7 @@
 """A black smoker: hollow sulphide spires that hot water has built, one crust upon another."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
-from itertools import pairwise
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -11,16 +10,14 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.stone.crusts import spalled
 from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
-from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # fresh crust, old crust, oxide, bloom, mat
-    "sulphide": ("#222024", "#544c46", "#84502c", "#d4a83c", "#e6e0cc"),
+    "sulphide": ("#1e1e24", "#58524e", "#8c4c28", "#d4a83c", "#e6e0cc"),
     "carbonate": ("#6c7074", "#b4b0a0", "#c89c64", "#8cc8bc", "#f6f2e6"),
     "copper": ("#1a1e22", "#44403c", "#8c4424", "#2cb49c", "#cce6dc"),
 }
-_UP = np.array([0.0, 1.0, 0.0])
-_FLOOR = -0.015
+_KNOBS = (0.021, 0.034, 0.021)
 
 
 class VentChimneyParameters(tk.Parameters):
@@ -40,26 +37,11 @@ class VentChimneyParameters(tk.Parameters):
 
 @dataclass(frozen=True)
 class Spire:
-    """One chimney, as tables by height."""
+    """One chimney, as tables from its foot to its mouth."""
 
-    heights: Array
     centres: Array
     radii: Array
-    bursts: Array  # the rows at which each burst of growth began, and the last
-    flanges: Array  # rows of height, reach, and the x and z of the side that they favour
-
-
-def _lantern(centre: Array, radius: float, slopes: tuple[float, float], random: np.random.Generator) -> Shard:
-    """A many-sided solid that is widest at its centre, and narrows by one slope above that and another below."""
-    rings = [around((np.arange(9) + random.uniform(-0.35, 0.35, 9)) * 40 + random.uniform(0, 40)) for _ in slopes]
-    faces = tk.unit(np.concatenate([rings[0] + slopes[0] * _UP, rings[1] - slopes[1] * _UP]))
-    return Shard(centre, faces, radius * tk.length(faces * (1, 0, 1)) * random.uniform(0.9, 1.08, 18), np.ones(18))
-
-
-def _ring(centre: Array, radius: float, count: int, rise: float, random: np.random.Generator) -> Array:
-    """Sites all round an axis, from which a crust cracks into upright scales."""
-    bearings = random.uniform(0, 360) + (np.arange(count) + random.uniform(-0.3, 0.3, count)) * 360 / count
-    return np.asarray(centre + around(bearings, radius, random.uniform(0, rise, count)))
+    flanges: Array  # rows of a centre and a radius
 
 
 class VentChimney(tk.Recipe[VentChimneyParameters]):
@@ -71,7 +53,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
     def declare(self) -> tk.Declaration:
         size = self.parameters.size
         # Below 10 m² of surface the texel density asked for is four times as high.
-        return tk.Declaration("rock_large", size, cells_across=2 if 3.2 < size < 6 else 1)
+        return tk.Declaration("rock_large", size, cells_across=2 if 3.6 < size < 6 else 1)
 
     @cached_property
     def spires(self) -> list[Spire]:
@@ -82,94 +64,88 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
             out = around(bearing + 137.5 * number, (0.12 + 0.016 * number) * (number > 0))
             centres = out * (0.6 + 0.55 * t * (2 - t))[:, None] + tk.spline(random.normal(0, 0.016, (5, 3)), t) * top
             centres[:, 1] = top * t
-            radii = (0.5 + 0.5 * top) * (0.1 - 0.105 * t + 0.036 * t * t) + 0.004
-            spans = np.cumsum(random.uniform(0.6, 1.5, round(2 + 7 * top)))
-            bursts = np.concatenate([[0], np.rint(119 * spans / spans[-1])]).astype(int)
-            count = 1 + round(4 * top)
-            levels = top * (np.linspace(0.3, 0.82, count) + random.uniform(-0.04, 0.04, count))
-            sides = around(random.uniform(0, 360) + 137.5 * np.arange(count)) + 5 * out
-            reach = random.uniform(0.03, 0.06, count) * (0.7 + 0.6 * self.parameters.age) * (1.35 - levels / top)
-            spires.append(
-                Spire(top * t, centres, radii, bursts, np.column_stack([levels, reach, tk.unit(sides)[:, ::2]]))
-            )
+            radii = (0.5 + 0.5 * top) * (0.074 - 0.085 * t + 0.035 * t * t) + 0.004
+            rows = (120 * random.uniform((0.35, 0.62), (0.5, 0.72))[: round(2.2 * top)]).astype(int)
+            sides = tk.unit(around(random.uniform(0, 360) + 137.5 * np.arange(len(rows))) + 9 * out)
+            reach = random.uniform(0.04, 0.055, len(rows)) * (0.75 + 0.5 * self.parameters.age) * (0.6 + 0.4 * top)
+            flanges = np.column_stack([centres[rows] + sides * (0.65 * reach)[:, None], radii[rows] + 0.6 * reach])
+            spires.append(Spire(centres, radii, flanges))
         return spires
+
+    @cached_property
+    def limbs(self) -> tuple[Array, Array, Array, Array, Array]:
+        """The ends and radii of each length of chimney, and of the choked conduits that buttress it."""
+        random, paths, t = self.random("conduits"), [], np.linspace(0, 1, 6)
+        for spire in self.spires:
+            rows, top = np.linspace(0, 119, 13).astype(int), spire.centres[-1, 1]
+            paths.append((spire.centres[rows], spire.radii[rows] * np.append(random.uniform(0.85, 1.3, 12), 1.2)))
+            for number, share in enumerate(np.linspace(0.85, 0.3, 3 + round(5 * top))):
+                rows = (119 * share * random.uniform(0.88, 1.05) * t).astype(int)
+                girth = (0.55 + 0.45 * top) * (0.03 - 0.012 * t - 0.011 * t * t * t) * random.uniform(0.85, 1.2, 6)
+                # Each spreads into the mound like a root, and its tip parts from the wall.
+                away = 0.85 * spire.radii[rows] + 0.07 * np.square(np.square(1 - t)) + 0.022 * t * t * t * t
+                bearings = 137.5 * number + 360 * top + random.normal(0, 25) * t
+                paths.append((spire.centres[rows] + around(bearings, away), girth + 0.001))
+        starts, ends = (np.concatenate([path[part] for path, _ in paths]) for part in (np.s_[:-1], np.s_[1:]))
+        first, last = (np.concatenate([radii[part] for _, radii in paths]) for part in (np.s_[:-1], np.s_[1:]))
+        return starts, ends, first, last, np.repeat(np.arange(len(paths)), [len(path) - 1 for path, _ in paths])
 
     @cached_property
     def rubble(self) -> list[Block]:
         random = self.random("rubble")
-        places = around(np.arange(11) * 33 + random.normal(0, 10, 11), random.uniform(0.22, 0.28, 11), 0.012)
-        return [
-            Block.broken(at, random.uniform(0.025, 0.055) * random.uniform(0.8, 1.3, 3), random, 9) for at in places
-        ]
-
-    def crusts(self, spire: Spire, random: np.random.Generator) -> list[Shard]:
-        """Each burst of growth leaves a beehive, which narrows until the next one starts."""
-        shards, relief = [], 0.12 + 0.16 * self.parameters.damage
-        for first, last in pairwise(spire.bursts):
-            low, high, radius = (
-                spire.centres[first],
-                spire.centres[last],
-                random.uniform(1.15, 1.35) * spire.radii[(2 * first + last) // 3],
-            )
-            height, belly = high[1] - low[1], tk.mix(low, high, 0.18)
-            taper = (radius - (1.25 if last == 119 else 1.0) * spire.radii[last]) / height
-            hive = _lantern(np.zeros(3), radius, (taper, 0.4), random)
-            drift = (high - low) * (1, 0, 1) / height  # it follows the spire's axis
-            faces = hive.faces - tk.dot(hive.faces, drift)[:, None] * _UP
-            hive = Shard(belly, tk.unit(faces), hive.reach / tk.length(faces), hive.exposure)
-            hive = hive.cut(_UP, high[1] + 0.004, 0.7).cut(-_UP, 0.03 - low[1], 0.0)
-            sites = _ring(tk.mix(low, high, 0.25), 0.5 * radius, round(4 + 45 * radius), 0.35 * height, random)
-            shards += hive.shattered(sites, len(sites), relief * min(radius, 0.05), random)
-        return shards
-
-    def flanges(self, spire: Spire, random: np.random.Generator) -> list[Shard]:
-        """Hot water pools under a flange, so it is flat below and slopes above. Each has several lobes."""
-        shards = []
-        for level, reach, x, z in spire.flanges:
-            row, bearing = np.searchsorted(spire.heights, level), np.degrees(tk.atan2(z, x))
-            for turn, share in ((0, 1.0), (-50, 0.75), (55, 0.7), (100, 0.45)):
-                girth, drop = 0.5 * spire.radii[row] + 0.6 * reach * share, random.uniform(-0.006, 0.006)
-                out = around(bearing + turn, 1.1 * spire.radii[row] + reach * share - girth, drop)
-                lobe = _lantern(spire.centres[row] + out, girth, (2.0, 0.2), random)
-                lobe = lobe.cut(-_UP, 0.007 - lobe.centre[1], 0.3)
-                shards.append(lobe.chipped(8, 0.004, random))
-        return shards
-
-    @cached_property
-    def mound(self) -> list[Shard]:
-        """The heap of old chimneys that the living ones stand on, and its rubble."""
-        random = self.random("mound")
-        heap = Shard.of(Block.broken((0, 0.005, 0), (0.28, 0.115, 0.28), random, 30))
-        shards = heap.shattered(random.uniform((-0.27, 0, -0.27), (0.27, 0.1, 0.27), (150, 3)), 30, 0.018, random)
-        return shards + [Shard.of(block).chipped(8, 0.007, random) for block in self.rubble]
-
-    @cached_property
-    def form(self) -> tk.Mesh:
-        return tk.join(shard.mesh() for shard in self.mound)
-
-    def bores(self) -> list[tk.Mesh]:
-        """A funnel in each mouth."""
-        return [
-            tk.sweep(
-                [s.centres[-10], s.centres[-1], s.centres[-1] + 0.03 * _UP],
-                s.radii[-1] * np.array([0.35, 0.72, 0.9]),
-                9,
-                up=(1, 0, 0),
-            )
-            for s in self.spires
-        ]
+        places = around(np.arange(7) * 51 + random.normal(0, 14, 7), random.uniform(0.26, 0.31, 7), 0.008)
+        return [Block.broken(at, random.uniform(0.018, 0.04) * random.uniform(0.8, 1.3, 3), random, 9) for at in places]
 
     def throats(self, p: Array) -> Array:
         """Distance outside the nearest bore."""
-        return np.asarray(
-            np.min(
-                [
-                    tk.sd_capsule(p, s.centres[-1], s.centres[-10], 0.72 * s.radii[-1], 0.35 * s.radii[-1])
-                    for s in self.spires
-                ],
-                axis=0,
+        distance = np.full(len(p), 1.0)
+        for spire in self.spires:
+            mouth = spire.centres[-1]
+            bore = tk.sd_capsule(
+                p, mouth + np.array([0, 0.03, 0]), spire.centres[-12], 0.85 * spire.radii[-1], 0.4 * spire.radii[-1]
             )
-        )
+            distance = np.minimum(distance, bore)
+        return distance
+
+    def rock(self, p: Array) -> Array:
+        y, lumps, (*limbs, runs) = p[:, 1], tk.noise(p, 0.06, self.key("lumps"), 2), self.limbs
+        rock = tk.sd_limbs(p, limbs[0], limbs[1], limbs[2], limbs[3], 0.008, runs)[0] + 0.007 * lumps
+        for spire in self.spires:
+            near = np.flatnonzero(tk.length(p - spire.centres[-1]) < 0.05)
+            rock[near] = np.maximum(
+                rock[near],
+                np.minimum(
+                    y[near] - spire.centres[-1, 1] - 0.008 + 0.008 * lumps[near],
+                    0.05 - tk.length(p[near] - spire.centres[-1]),
+                ),
+            )
+            for *centre, reach in spire.flanges:
+                near = np.flatnonzero(np.abs(y - centre[1]) < 0.09)
+                # Hot water pools under a flange, so it is flat below and slopes above.
+                rim = tk.length((p[near] - centre) * (1, 0, 1)) - reach * (1 + 0.3 * lumps[near])
+                rise = y[near] - centre[1]
+                slab = tk.smooth_max(rim, np.maximum(-rise, 0.8 * (rise - 0.012 + 0.5 * np.minimum(rim, 0))), 0.003)
+                rock[near] = tk.smooth_min(rock[near], slab, 0.006)
+        out = tk.length(p * (1, 0, 1))
+        mound = 0.75 * (y - np.interp(out, (0.0, 0.1, 0.19, 0.28, 0.36, 1.0), (0.26, 0.17, 0.075, 0.015, -0.03, -0.6)))
+        rock = tk.smooth_min(rock, mound + 0.011 * lumps, 0.02)
+        near = np.flatnonzero(rock < 0.025)
+        # Minerals build cauliflower heads, and knobs on those.
+        heads = np.minimum(tk.cells(p[near], (0.046, 0.058, 0.046), self.key("heads")).distance, 0.85)
+        knobs, throat = tk.cells(p[near], _KNOBS, self.key("knobs")).distance, self.throats(p[near])
+        growth = 0.021 * (heads * heads - 0.4) * tk.smoothstep(0.0, 0.035, throat) + 0.007 * (knobs * knobs - 0.4)
+        rock[near] = tk.smooth_max(rock[near] + growth, -throat, 0.003)
+        low = np.flatnonzero(y < 0.1)
+        for block in self.rubble:
+            rock[low] = np.minimum(rock[low], block.distance(p[low], 0.004))
+        return tk.smooth_max(rock, -0.015 - y, 0.01)
+
+    def surface(self, voxels: float) -> tk.Mesh:
+        return tk.isosurface(self.rock, (-0.38, -0.02, -0.38), (0.38, 1.04, 0.38), 1 / voxels, 0.01)
+
+    @cached_property
+    def form(self) -> tk.Mesh:
+        return self.surface(56)
 
     def worms(self) -> tk.Mesh:
         """Clumps of white tubes with red plumes, where the water is warm but not hot."""
@@ -177,7 +153,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         t = np.array([0, 0.3, 0.55, 0.72, 0.76, 0.88, 1.0])
         for bearing in random.uniform(0, 360) + 100 * np.arange(4):
             count = 8 + round(8 * self.parameters.age)
-            centre, scatter = around(bearing, 0.2, 0.14), random.normal(0, 0.015, (count, 3)) * (1, 0, 1)
+            centre, scatter = around(bearing, 0.25, 0.14), random.normal(0, 0.015, (count, 3)) * (1, 0, 1)
             for seat in tk.surface_points(self.form, centre + scatter, (0, -1, 0))[0]:
                 splay = (16 * (seat - centre) + 1.5 * centre + random.normal(0, 0.12, 3)) * (1, 0, 1)
                 path = (
@@ -192,64 +168,60 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
 
     def layout(self) -> tk.Layout:
         size, form = self.parameters.size, self.form.scaled(self.parameters.size)
-        colliders = [tk.hull("Mound", np.maximum(form.positions, (-size, _FLOOR * size, -size)), 60)]
+        colliders = [tk.hull("Mound", form.positions[form.positions[:, 1] < 0.2 * size], 60)]
         for number, spire in enumerate(self.spires):
             for tier, (low, high) in enumerate(((10, 60), (60, 114))):
-                ends, radius = spire.centres[[low, high]] * size, 1.15 * spire.radii[low:high].mean() * size
+                ends, radius = spire.centres[[low, high]] * size, 1.35 * spire.radii[low:high].mean() * size
                 colliders.append(tk.Collider.capsule(f"Spire{number}_{tier}", ends[0], ends[1], radius))
         plumes = [
             tk.Marker.at(f"Plume{n}", s.centres[-1] * size, (0, 1, 0), (0, 0, 1)) for n, s in enumerate(self.spires)
         ]
-        return tk.Layout(colliders, [scan_anchor(form, heading=(0, 1.5, 1))], plumes)
+        return tk.Layout(colliders, [scan_anchor(form, heading=(0, 0.15, 1))], plumes)
 
     def design(self, quality: float) -> tk.Design:
-        size, random = self.parameters.size, self.random("crusts")
-        shards = self.mound + [
-            s for spire in self.spires for s in self.crusts(spire, random) + self.flanges(spire, random)
+        size = self.parameters.size
+        parts = [
+            tk.Part(self.surface(190 + 60 * quality).scaled(size), split_deg=60),
+            tk.Part.clean(self.worms().scaled(size), last_lod=1, split_deg=100),
         ]
-        rock, owners = fused([shard.mesh() for shard in shards], _FLOOR, self.bores())
-        rock = rock.tagged(throat=self.throats(rock.positions))
-        parts = [tk.Part(rock.scaled(size)), tk.Part.clean(self.worms().scaled(size), last_lod=1, split_deg=100)]
-        bend = spalled(np.array([0.018, 0.04, 0.018]) * size, 0.35, self.key("spall"))
-        crust = tk.Surface(partial(self.paint, owners * 0.618 % 1), bend=bend)
-        return tk.Design(parts, {"rock": crust, "worm": self.paint_worm}, 0.004 * size, 0.1 * size)
+        crust = tk.Surface(self.paint, bend=spalled(np.array([0.018, 0.03, 0.018]) * size, 0.42, self.key("spall")))
+        return tk.Design(parts, {"rock": crust, "worm": self.paint_worm}, 0.007 * size, 0.1 * size)
 
     def paint_worm(self, t: tk.Texels) -> tk.Paint:
         colour = tk.ramp(t["span"], ["#8c7850", "#f2ecd8", "#a01018", "#f53424"], (0.1, 0.72, 0.76, 0.95))
         return tk.Paint(colour, 0.5).tinted(1 + 0.06 * tk.sin(60 * t["span"]))
 
-    def paint(self, tones: Array, t: tk.Texels) -> tk.Paint:
+    def paint(self, t: tk.Texels) -> tk.Paint:
         fresh, old, oxide, bloom, mat = _PALETTES[self.parameters.palette]
         size = self.parameters.size
         p, up = t.position / size, t.normal[:, 1]
-        broad, fine = tk.noise(p, 0.12, self.key("tone"), 2), tk.noise(p, 0.011, self.key("fine"))
-        runs, throat = tk.noise(p, (0.014, 0.14, 0.014), self.key("runs")), t["throat"]
-        bands = tk.noise(p, (0.4, 0.045, 0.4), self.key("bands"), 2, 0.6) + 0.16 * runs + 0.05 * fine
-        bands = (np.floor(3 * bands) + tk.smoothstep(0.38, 0.62, 3 * bands % 1)) / 3
-        cooled = tk.smoothstep(0.0, 0.16, throat + 0.03 * broad)
-        colour = tk.ramp(
-            0.15 + cooled * (0.38 + 0.4 * bands), [fresh, fresh, old, oxide, bloom], (0, 0.2, 0.45, 0.66, 0.92)
-        )
-        grit, edge = tk.noise(t.position, 2.5 * t.size_m, self.key("grit")), tk.smoothstep(0.2, 0.6, t.curvature)
-        paint = tk.Paint(colour, 0.7 + 0.2 * cooled + 0.06 * grit, height=0.25 * t.size_m * grit)
-        knobs = tk.noise(p, (0.009, 0.016, 0.009), self.key("knobs"))
-        paint = paint.tinted(0.85 + 0.3 * t.of_faces(tones) + 0.14 * knobs + 0.1 * grit + 0.2 * edge)
-        paint = paint.raised(size * (0.0022 * np.abs(knobs) + 0.002 * runs))
-        # Sulphur blooms on the lips of the flanges, and bacteria mat their level tops.
-        sulphur = tk.smoothstep(0.8, 0.9, 0.55 * t.curvature + 0.4 * up + 0.7 * broad + 0.15 * fine) * cooled
-        paint = paint.layer(0.8 * sulphur, colour=bloom, roughness=0.8, wear=1.0).raised(0.0008 * size * sulphur)
-        matted = tk.smoothstep(0.8, 1.05, up - 0.4 * broad + 0.12 * fine + 0.12 * grit - 0.1) * cooled
-        paint = paint.layer(0.7 * matted, colour=mat, roughness=0.95, grime=0.6)
+        broad, grit = tk.noise(p, 0.13, self.key("tone"), 2), tk.noise(t.position, 2.5 * t.size_m, self.key("grit"))
+        runs, throat = tk.noise(p, (0.013, 0.16, 0.013), self.key("runs")), self.throats(p)
+        knobs, cooled = tk.cells(p, _KNOBS, self.key("knobs")), tk.smoothstep(0.02, 0.2, throat + 0.03 * broad)
+        crown = tk.smoothstep(0.75, 0.15, knobs.distance)
+        colour = tk.ramp(cooled * (0.5 + 0.3 * knobs.value) + 0.3 * crown + 0.15 * grit, [fresh, old])
+        paint = tk.Paint(colour, 0.6 + 0.3 * cooled, height=0.0016 * size * runs + 0.55 * t.size_m * grit)
+        # The minerals lie in bands by how hot the wall is: black at the mouth, then pale, then rusted.
+        band = throat + 0.035 * broad + 0.028 * runs + 0.012 * knobs.value + 0.008 * grit
+        ring = tk.smoothstep(0.065, 0.08, band) * tk.smoothstep(0.19, 0.13, band) * tk.smoothstep(0.2, 0.35, p[:, 1])
+        salts = tk.ramp(band, [mat, mat, bloom, oxide], (0.0, 0.1, 0.125, 0.155))
+        paint = paint.layer(ring * (0.4 + 0.4 * crown + 0.15 * grit), colour=salts, roughness=0.9)
+        rust = tk.smoothstep(0.0, 0.3, 0.5 - 1.9 * p[:, 1] + 0.3 * runs + 0.4 * broad + 0.1 * grit)
+        ochre = tk.ramp(0.35 + 0.25 * crown + 0.12 * grit + 0.2 * broad, [fresh, oxide, bloom], (0, 0.6, 1.3))
+        paint = paint.layer(0.85 * rust * cooled, colour=ochre, grime=1.0)
+        # Sulphur blooms on the flanges, and bacteria mat what is level.
+        sulphur = tk.smoothstep(0.62, 0.8, 0.3 * t.curvature + 0.45 * up + 0.1 * crown - 0.6 * broad + 0.12 * grit)
+        paint = paint.layer(0.85 * sulphur * cooled * (1 - rust), colour=bloom, roughness=0.8, wear=1.0)
+        matted = tk.smoothstep(1.05, 1.25, up + 0.45 * broad + 0.12 * grit - 0.05) * cooled
+        paint = paint.layer(0.75 * matted, colour=mat, roughness=0.95, grime=0.6)
+        paint = paint.tinted(1 + 0.1 * grit + 0.3 * t.curvature - 0.2 * tk.smoothstep(0.16, 0.0, knobs.border))
         paint = paint.layer(tk.smoothstep(0.6, 0.75, grit) * (1 - cooled), colour="#d8b860", metal=1.0, roughness=0.3)
 
-        # Heat shows where the crust has parted, most of all near the mouths.
-        strain = tk.smoothstep(0.0, 0.6, self.parameters.damage - 0.35 - 0.45 * cooled + 0.5 * p[:, 1] - 0.8 * broad)
-        seams = tk.cells(p + 0.002 * fine[:, None], (0.035, 0.07, 0.035), self.key("cracks")).border
-        crack = np.maximum(
-            tk.smoothstep(-0.15, -0.6, t.curvature), tk.smoothstep(0.09 * strain + 1e-3, 0.0, seams) * strain
-        )
-        paint = paint.layer(0.8 * strain * tk.smoothstep(0.35, 0.05, seams), colour=fresh).raised(-0.002 * size * crack)
-        deep = tk.smoothstep(0.004, 0.001, throat) * tk.smoothstep(0.6, 0.15, t.occlusion)
-        hot = np.maximum(0.85 * crack * strain * tk.smoothstep(0.7, 0.4, up), deep) * self.parameters.heat
+        strain = tk.noise(p, (0.07, 0.16, 0.07), self.key("strain")) + self.parameters.damage - 0.45 - 0.6 * cooled
+        strain = tk.smoothstep(0.0, 0.5, strain + 0.3 * p[:, 1])
+        crack = tk.smoothstep(0.15, 0.0, knobs.border / (strain + 1e-3)) * tk.smoothstep(0.7, 0.4, up)
+        paint = paint.layer(0.8 * strain, colour=fresh).raised(-0.002 * size * crack)
+        deep = tk.smoothstep(0.006, 0.002, throat) * tk.smoothstep(0.6, 0.15, t.occlusion)
+        hot = np.maximum(0.85 * crack * strain, deep) * self.parameters.heat
         fire = tk.ramp(hot, ["#000000", "#4c1400", "#8c4400", "#d89c20"], (0.05, 0.22, 0.5, 0.9))
         return paint.layer(2 * hot, colour="#2c1004").layer(1.0, emission=fire)
