@@ -74,17 +74,6 @@ def cobbles(places: Array, radii: Array, random: np.random.Generator) -> tk.Mesh
     return tk.join(stones)
 
 
-def tube(path: Array, girth: Array, sides: int = 10) -> tk.Mesh:
-    """A vase with a lip and a hollow. `span` runs from 0 at its foot to 1 at the lip and on to 2 inside."""
-    down = tk.unit(path[-2] - path[-1]) * girth[-1]
-    lip = path[-1] + np.array([-0.3, 0.1, 1.8])[:, None] * down
-    side, up, _ = (np.concatenate([axes, axes[[-1] * 3]]) for axes in tk.frames(path, (1, 0, 0)))
-    radii, ring = np.concatenate([girth, girth[-1] * np.array([0.82, 0.62, 0.0])]), tk.circle(sides)
-    spokes = side[:, None] * ring[:, :1] + up[:, None] * ring[:, 1:]
-    span = np.concatenate([np.linspace(0, 0.92, len(path)), [1.0, 1.15, 2.0]])
-    return tk.loft(np.concatenate([path, lip])[:, None] + spokes * radii[:, None, None], span=span)
-
-
 def scan_anchor(form: tk.Mesh, name: str = "Scan", heading: ArrayLike = (0.0, 0.45, 1.0)) -> tk.Marker:
     """An anchor on the place that stands out farthest toward `heading`."""
     vertex = int(np.argmax(tk.dot(form.positions, tk.unit(heading))))

@@ -91,14 +91,14 @@ class Shard:
         return shards
 
 
-def fused(solids: Sequence[tk.Mesh], floor_y: float, hollows: Sequence[tk.Mesh] = ()) -> tuple[tk.Mesh, Array]:
+def fused(solids: Sequence[tk.Mesh], floor_y: float) -> tuple[tk.Mesh, Array]:
     """One flat-shaded mesh of what stands above the floor, and the solid that each of its faces came from.
 
-    The solids are about one unit across in all. The `hollows` are cut out of them.
+    The solids are about one unit across in all.
     """
     whole = tk.union(*(solid.painted(str(number)) for number, solid in enumerate(solids)))
     ground = tk.box((8, 2, 8)).moved((0, floor_y - 1, 0))
-    whole = tk.difference(whole, *(cutter.painted("0") for cutter in (ground, *hollows)))
+    whole = tk.difference(whole, ground.painted("0"))
     pieces, (a, b, c) = whole.pieces(), whole.positions[whole.faces.T]
     # Where shards enclose a bubble, it is a piece with a negative volume.
     whole = whole.subset((np.bincount(pieces, tk.dot(a, np.cross(b, c))) > 1e-5)[pieces]).shaded(3)
