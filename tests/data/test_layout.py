@@ -77,6 +77,7 @@ def test_glslang_agrees(schema, tool, tmp_path):
 
 
 def test_wgpu_reads_what_numpy_wrote():
+    pytest.importorskip("pygfx")  # it must configure wgpu's default device before this test makes it
     compute = pytest.importorskip("wgpu.utils.compute")
     patches = rows(load_schema(REEF).records["Patch"], 2)
     patches.view(np.float32)[:] = np.arange(patches.nbytes // 4)

@@ -14,8 +14,6 @@ from hecton.play.game import Game, Keys
 from hecton.play.replays import INPUTS, Playback, Replay, hold
 from hecton.play.sight import Watcher
 
-pytestmark = pytest.mark.xdist_group("play")
-
 
 class Player:
     def __init__(self, presenter, dive, folder):

@@ -22,7 +22,6 @@ from hecton.play.replays import Replay
 from hecton.play.shots import shoot
 from hecton.play.view import SUN, Camera, Detail
 
-pytestmark = pytest.mark.xdist_group("play")
 NORTH = Camera(np.array([0.0, -5, -20]), 0.0, 0.0, 16 / 9, 50.0)
 
 

@@ -11,7 +11,6 @@ from hecton.api.play import play
 from hecton.dive.session import Dive
 from hecton.dive.state import Button
 
-pytestmark = pytest.mark.xdist_group("play")
 HEADLESS = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
 
 

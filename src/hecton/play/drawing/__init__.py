@@ -1,5 +1,6 @@
 """The picture, drawn by pygfx. Call `open_device` before importing a module of this package: they need the extra."""
 
+import contextlib
 from typing import Any
 
 from hecton.inputs import InputError
@@ -13,9 +14,11 @@ def open_device() -> Any:
         from pygfx.renderers.wgpu import Shared, get_shared, select_power_preference
     except ImportError:
         raise InputError(EXTRA) from None
+    except RuntimeError:
+        raise InputError("this program made wgpu's default device before pygfx could; import pygfx first") from None
+    with contextlib.suppress(RuntimeError):  # a device that exists already is kept
+        select_power_preference("high-performance")
     try:
-        if Shared.get_instance() is None:
-            select_power_preference("high-performance")
         return get_shared().device
     except RuntimeError:
         Shared._instance = None  # it names itself the instance before it looks for a device
