@@ -7,8 +7,8 @@ from PIL import Image
 from hecton import InputError
 from hecton.ai.navigation import Level
 from hecton.api.play import play
+from hecton.assemble import BUILT_IN_KIT
 from hecton.assemble.ground import ground_mesh
-from hecton.assemble.stages import BUILT_IN_KIT
 from hecton.assets.looks import read_clips
 from hecton.assets.model import posed
 from hecton.dive.session import Dive

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from hecton.assemble.stages import BUILT_IN_KIT
+from hecton.assemble import BUILT_IN_KIT
 from hecton.forge import AssetSpec, BuildResult, Kit, build, load_kit
 from hecton.forge.kit.ledger import digest, locked_ledger
 from hecton.forge.kit.spec import default_id

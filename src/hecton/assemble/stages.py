@@ -6,13 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from hecton.ai.navigation import Level
+from hecton.assemble import BUILT_IN_KIT
 from hecton.assets import Package
 from hecton.dive.scenario import Scenario
 from hecton.dive.stage import Stage, stage_in_own_level, stage_on_terrain
 from hecton.dive.transplant import stage_in_other_level
 from hecton.inputs import InputError, Progress, cache_dir, nearest, silent
-
-BUILT_IN_KIT = Path(__file__).with_name("first_20_kit.toml")
 
 
 def forge_assets(
