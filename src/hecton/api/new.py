@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from hecton.assemble import BUILT_IN_KIT
 from hecton.inputs import InputError, read_bytes, read_text
 from hecton.inputs.writing import write_together
 
@@ -10,7 +11,7 @@ __all__ = ["new"]
 _PACKAGE = Path(__file__).parents[1]
 _TEMPLATES = {
     "scenario.toml": _PACKAGE / "dive" / "first_20.toml",
-    "kit.toml": _PACKAGE / "assemble" / "first_20_kit.toml",
+    "kit.toml": BUILT_IN_KIT,
     "species.toml": _PACKAGE / "ai" / "cognition" / "species.toml",
 }
 _LINKS = 'kit = "kit.toml"\nspecies = "species.toml"\n'

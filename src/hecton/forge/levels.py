@@ -196,13 +196,17 @@ def reduced(mesh: Mesh, triangles: int, diagonal_m: float) -> Mesh:
     return without_slivers(mesh, 4 * rules.LEAST_AREA * diagonal_m**2)
 
 
+def _pinned_faces(mesh: Mesh) -> Array:
+    pinned = mesh.attributes.get(PINNED, np.zeros(len(mesh.positions))) > 0.5
+    return np.asarray(pinned[mesh.faces].any(axis=1))
+
+
 def without_dear_pieces(mesh: Mesh, triangles: int) -> Mesh:
     """Drops the loose pieces that show least for their triangles, such as thin rings, which no collapse can reduce."""
     pieces = mesh.pieces()
     counts, areas = np.bincount(pieces), np.bincount(pieces, mesh.areas)
     needed = areas > _MOST_DROPPED * areas.sum()
-    if PINNED in mesh.attributes:
-        needed[pieces[(mesh.attributes[PINNED][mesh.faces] > 0.5).any(axis=1)]] = True
+    needed[pieces[_pinned_faces(mesh)]] = True
     order = np.lexsort((-areas / counts, ~needed))
     kept = order[needed[order] | (np.cumsum(counts[order]) <= triangles)]
     fits = counts[kept].sum() <= triangles and areas[kept].sum() >= (1 - _MOST_DROPPED) * areas.sum()
@@ -217,6 +221,5 @@ def without_small_pieces(mesh: Mesh, least_m: float, most: int) -> Mesh:
     np.maximum.at(highs, pieces, corners.max(axis=1))
     rank = np.argsort(np.argsort(-np.bincount(pieces, mesh.areas), kind="stable"))
     keep = (rank == 0) | ((rank < most) & (length(highs - lows) >= least_m))
-    if PINNED in mesh.attributes:
-        keep[pieces[(mesh.attributes[PINNED][mesh.faces] > 0.5).any(axis=1)]] = True
+    keep[pieces[_pinned_faces(mesh)]] = True
     return mesh.subset(keep[pieces])
