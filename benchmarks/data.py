@@ -10,7 +10,7 @@ import numpy as np
 from hecton import data
 from hecton.data.arena import Arena, aligned_bytes
 from hecton.data.maintenance import maintain, sweep_budget
-from hecton.inputs import QUALITIES
+from hecton.files import QUALITIES
 from hecton.kernel import kernel
 
 

@@ -12,7 +12,7 @@ import hecton
 from hecton.api.export import export
 from hecton.data.arena import aligned_bytes
 from hecton.data.records import rows
-from hecton.export.records import API_VERSION, Config
+from hecton.native.records import API_VERSION, Config
 
 
 def pointer(array):

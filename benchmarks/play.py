@@ -18,7 +18,7 @@ from hecton.api.play import build_presenter
 from hecton.dive.scenario import load_scenario
 from hecton.dive.session import Dive
 from hecton.dive.state import DIVER, OBJECTIVES
-from hecton.inputs import QUALITIES, silent
+from hecton.files import QUALITIES, silent
 from hecton.play.game import Game, Keys
 from hecton.play.replays import hold
 

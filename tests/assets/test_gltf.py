@@ -13,7 +13,7 @@ from hecton.assets import Collider, load_package, load_packages
 from hecton.assets.arrays import dot, facing, rotate, unit
 from hecton.assets.gltf import lod_glb
 from hecton.assets.images import encode_png, gltf_mask
-from hecton.inputs import InputError
+from hecton.files import InputError
 from tests.conftest import missing
 from tests.forge.samples import RECIPES, ROOT, candidate, sample_kit
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from hecton.api.audit import audit
-from hecton.inputs import InputError
+from hecton.files import InputError
 from tests.audit.random_structs import generate
 
 SOURCE = "// café\r\nstruct S : IComponentData {\r\n  long a;\r\n  bool b;\r\n}\r\n"

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from hecton.api.audit import audit
-from hecton.inputs import InputError
+from hecton.files import InputError
 
 WASTEFUL = "struct Fish : IComponentData {\n  byte kind;\n  double depth;\n  byte mood;\n}\n"
 

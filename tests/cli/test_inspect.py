@@ -1,8 +1,8 @@
 import pytest
 
 from hecton.api.inspect import inspect
+from hecton.files import InputError
 from hecton.forge.blackbox import BlackBox
-from hecton.inputs import InputError
 
 
 def test_the_forges_black_box_is_explained_and_a_damaged_one_refused(run_cli, tmp_path):

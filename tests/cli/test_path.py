@@ -5,7 +5,7 @@ import trimesh
 
 from hecton.api.bake import bake
 from hecton.api.path import path
-from hecton.inputs import InputError
+from hecton.files import InputError
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
 from hecton.data.container import Section, pack_container, unpack_container
-from hecton.inputs import InputError
+from hecton.files import InputError
 
 RAW = pack_container("save", 2, [Section("a", b"hello", 7), Section("empty", b""), Section("b", bytes(range(70)))])
 

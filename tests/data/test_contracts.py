@@ -27,7 +27,7 @@ from hecton.data import (
 )
 from hecton.data.maintenance import SWEEP, VAULT_BOX, LayoutConfig
 from hecton.data.transforms import ALIASES, TRANSFORMS, write_transforms
-from hecton.inputs import InputError
+from hecton.files import InputError
 from hecton.kernel import Vec3
 
 

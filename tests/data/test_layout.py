@@ -11,7 +11,7 @@ import pytest
 from hecton.api.audit import audit
 from hecton.api.layout import emit_layout, layout
 from hecton.data import LayoutError, Vault, load_schema, rows
-from hecton.inputs import InputError
+from hecton.files import InputError
 
 REEF = Path(__file__).with_name("reef.toml")
 BOTH = pytest.mark.parametrize("schema", [REEF, None], ids=["schema", "own"])

@@ -19,7 +19,7 @@ from hecton.data.records import F32, F64, U8, U32, Double3, Record, rows
 from hecton.data.saves import load_arena, pack_save, previous_save, read_save, write_save
 from hecton.data.snapshots import Snapshot
 from hecton.data.stored import SavedBuffer, json_in, json_section
-from hecton.inputs import InputError
+from hecton.files import InputError
 from hecton.kernel.references import Span
 from tests.data.fuzzing import mutated, opened
 

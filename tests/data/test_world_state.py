@@ -8,7 +8,7 @@ from hecton.data.entities import HOT_ENTITIES, SECTOR_M
 from hecton.data.maintenance import SWEEP
 from hecton.data.saves import pack_save, read_save
 from hecton.data.snapshots import Snapshot
-from hecton.inputs import InputError
+from hecton.files import InputError
 from tests.data.fuzzing import mutated
 from tests.data.worlds import small_world, world_from
 

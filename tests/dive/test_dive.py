@@ -6,7 +6,6 @@ from hecton.ai.cognition.species import SPECIES
 from hecton.ai.cognition.species_file import BUILT_IN as SPECIES_FILE
 from hecton.ai.commands import CommandKind
 from hecton.ai.navigation import Level
-from hecton.assemble.stages import assemble
 from hecton.data.container import unpack_container
 from hecton.data.records import rows
 from hecton.dive.capture import pack_capture, replay
@@ -16,6 +15,7 @@ from hecton.dive.state import OBJECTIVES, Button, Controls, Happening, Outcome, 
 from hecton.dive.styles import PERSON
 from hecton.dive.summary import dive_summary
 from hecton.dive.sweep import bot_figures
+from hecton.scenery.stages import assemble
 
 SEEDS = range(100, 112)
 SMALL = "[terrain]\nsize_m = 64\n[pod]\nat = [0, -3, -20]\n[[resources]]\nname = 'ore'\nat = [5, 0]\n"

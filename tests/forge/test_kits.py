@@ -14,12 +14,12 @@ from PIL import Image
 
 from hecton.assets.images import decode_png
 from hecton.assets.model import Cell
+from hecton.files import InputError
 from hecton.forge import AssetSpec, Kit, build, load_kit
 from hecton.forge.blackbox import STAGES, STEPS, BlackBox
 from hecton.forge.kit.atlas import Claim, Holding, assign_cells
 from hecton.forge.kit.ledger import locked_ledger
 from hecton.forge.registry import find_recipe, recipe_names
-from hecton.inputs import InputError
 from tests.forge.samples import PEBBLE, checked, scratch, tree_of
 
 

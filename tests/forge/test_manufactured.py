@@ -10,11 +10,11 @@ from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
 from hecton.assets import rules
+from hecton.files import InputError
 from hecton.forge import AssetSpec
 from hecton.forge.geometry.measure import outline_overlap
 from hecton.forge.geometry.topology import edge_twins
 from hecton.forge.registry import find_recipe
-from hecton.inputs import InputError
 from tests.forge.samples import checked
 
 MODULES = ("corridor", "airlock", "pipe_junction", "drop_pod", "hull_wreck")

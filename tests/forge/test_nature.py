@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from scipy.spatial import ConvexHull
 
+from hecton.files import InputError
 from hecton.forge import AssetSpec
 from hecton.forge.registry import find_recipe
-from hecton.inputs import InputError
 from tests.forge.samples import checked
 
 

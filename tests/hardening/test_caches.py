@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from hecton.inputs import cache_dir
+from hecton.machine import cache_dir
 from tests.hardening.small import with_a_rock
 
 

@@ -4,7 +4,7 @@ from hecton.api.play import build_presenter
 from hecton.dive.scenario import load_scenario
 from hecton.dive.session import Dive
 from hecton.dive.styles import PERSON
-from hecton.inputs import silent
+from hecton.files import silent
 
 KIT = """
 [[asset]]

@@ -7,20 +7,20 @@ from PIL import Image
 from hecton import InputError
 from hecton.ai.navigation import Level
 from hecton.api.play import play
-from hecton.assemble import BUILT_IN_KIT
-from hecton.assemble.ground import ground_mesh
 from hecton.assets.looks import read_clips
 from hecton.assets.model import posed
 from hecton.dive.session import Dive
+from hecton.files import silent
 from hecton.forge import load_kit
 from hecton.forge.registry import recipe_names
-from hecton.inputs import silent
 from hecton.play.culling import settle
 from hecton.play.planning import Planner, Shot
 from hecton.play.presenter import Shown
 from hecton.play.replays import Replay
 from hecton.play.shots import shoot
 from hecton.play.view import SUN, Camera, Detail
+from hecton.scenery import BUILT_IN_KIT
+from hecton.scenery.ground import ground_mesh
 
 NORTH = Camera(np.array([0.0, -5, -20]), 0.0, 0.0, 16 / 9, 50.0)
 

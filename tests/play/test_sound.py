@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from scipy import signal
 
-from hecton.assemble.sounds import sounds
 from hecton.assets.scenery import SAMPLE_HZ
 from hecton.play.audio import LOOPS, Mixer, speakers
 from hecton.play.cues import Notice, direction
 from hecton.play.view import Camera
+from hecton.scenery.sounds import sounds
 
 NORTH = Camera(np.array([0.0, -5, -20]), 0.0, 0.0, 16 / 9, 50.0)
 SOUNDS = sounds()

@@ -14,7 +14,7 @@ from hecton.ai.navigation.features import as_point
 from hecton.ai.vocabulary import NOBODY, TARGET_PARTY, Intent, Sense, SiteKind
 from hecton.data.arena import Arena
 from hecton.data.records import rows
-from hecton.inputs import InputError, nearest, parse_quality
+from hecton.files import InputError, nearest, parse_quality
 from hecton.kernel import kernel
 from hecton.kernel.arena import raw_view
 from hecton.kernel.enums import Choice

@@ -31,7 +31,7 @@ from hecton.data.directory import FIRST_HOST_SLOT
 from hecton.data.hashing import hash_text, truth_hash
 from hecton.data.records import rows
 from hecton.data.saves import read_save, write_save
-from hecton.inputs import InputError, parse_quality
+from hecton.files import InputError, parse_quality
 from hecton.kernel import Vec3
 
 MAX_CREATURES = 1_000_000

@@ -12,7 +12,7 @@ from hecton.audit.project import Project
 from hecton.audit.report import RULES
 from hecton.audit.sarif import write_sarif
 from hecton.audit.saved_layouts import check_layouts, write_layouts
-from hecton.inputs import InputError, Progress, nearest, silent
+from hecton.files import InputError, Progress, nearest, silent
 
 __all__ = ["audit"]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hecton.ai.navigation import Level, heightmaps, storage
 from hecton.data.container import MAGIC
-from hecton.inputs import InputError, Progress, silent
+from hecton.files import InputError, Progress, silent
 
 __all__ = ["bake"]
 

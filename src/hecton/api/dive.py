@@ -7,7 +7,6 @@ from typing import Any
 from hecton.ai.navigation import Level
 from hecton.ai.state import WORLD
 from hecton.ai.vocabulary import TICK_HZ
-from hecton.assemble.stages import assemble
 from hecton.data.saves import check_save_path
 from hecton.dive.scenario import load_scenario
 from hecton.dive.session import Dive
@@ -16,9 +15,10 @@ from hecton.dive.state import OBJECTIVES, STATIONS, VENTS, Outcome, Task
 from hecton.dive.story import event_lines
 from hecton.dive.styles import require_bot
 from hecton.dive.summary import dive_summary
-from hecton.inputs import InputError, Progress, parse_quality, silent
-from hecton.inputs.outputs import prepare_folder
+from hecton.files import InputError, Progress, parse_quality, silent
+from hecton.files.outputs import prepare_folder
 from hecton.report.dive_report import CAPTURE, write_dive_report
+from hecton.scenery.stages import assemble
 
 __all__ = ["DiveResult", "dive"]
 

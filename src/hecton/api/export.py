@@ -6,12 +6,16 @@ from pathlib import Path
 
 from hecton.ai.cognition.species_file import load_species
 from hecton.ai.navigation import Level
-from hecton.assemble.stages import assemble
 from hecton.dive.scenario import load_scenario
-from hecton.export.c_header import c_header
-from hecton.export.species_file import pack_species
-from hecton.export.targets import TARGETS, Target, find_target, library_files, require_zig
-from hecton.export.unity import (
+from hecton.engines.changes import File
+from hecton.engines.updating import OpenProject, ProjectUpdate, open_project
+from hecton.files import Progress, silent
+from hecton.files.outputs import prepare_folder
+from hecton.forge.kit.ledger import Ledger
+from hecton.native.c_header import c_header
+from hecton.native.species_file import pack_species
+from hecton.native.targets import TARGETS, Target, find_target, library_files, require_zig
+from hecton.native.unity import (
     PACKAGE,
     common_files,
     folders_of,
@@ -21,11 +25,7 @@ from hecton.export.unity import (
     unity_package,
     written_files,
 )
-from hecton.forge.kit.ledger import Ledger
-from hecton.inputs import Progress, silent
-from hecton.inputs.outputs import prepare_folder
-from hecton.project.changes import File
-from hecton.project.updating import OpenProject, ProjectUpdate, open_project
+from hecton.scenery.stages import assemble
 
 __all__ = ["ExportResult", "export"]
 

@@ -7,16 +7,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from hecton.assemble import BUILT_IN_KIT
+from hecton.engines.changes import Conflict
+from hecton.engines.delivery import Delivery
+from hecton.engines.updating import ProjectUpdate, RemovedNode, open_project
+from hecton.files import InputError, Progress, parse_quality, silent
 from hecton.forge import AssetSpec, BuildResult, Kit, build, load_kit
 from hecton.forge.kit.ledger import digest, locked_ledger
 from hecton.forge.kit.spec import default_id
 from hecton.forge.registry import find_recipe, recipe_names
-from hecton.inputs import InputError, Progress, parse_quality, silent
-from hecton.project.changes import Conflict
-from hecton.project.delivery import Delivery
-from hecton.project.updating import ProjectUpdate, RemovedNode, open_project
 from hecton.report.gallery import gallery_page
+from hecton.scenery import BUILT_IN_KIT
 
 __all__ = ["Conflict", "ForgeResult", "ProjectUpdate", "RemovedNode", "forge", "list_recipes"]
 

@@ -11,9 +11,9 @@ from hecton.data.saves import SAVE_FORMAT
 from hecton.dive.capture import CAPTURE_FORMAT, replay
 from hecton.dive.story import event_lines, seconds
 from hecton.dive.summary import world_summary
-from hecton.inputs import Progress, silent
-from hecton.inputs.outputs import prepare_folder
-from hecton.inputs.reading import read_bytes
+from hecton.files import Progress, silent
+from hecton.files.outputs import prepare_folder
+from hecton.files.reading import read_bytes
 from hecton.report.dive_report import write_dive_report
 
 __all__ = ["inspect"]

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from hecton.assemble import BUILT_IN_KIT
-from hecton.inputs import InputError, read_bytes, read_text
-from hecton.inputs.writing import write_together
+from hecton.files import InputError, read_bytes, read_text
+from hecton.files.writing import write_together
+from hecton.scenery import BUILT_IN_KIT
 
 __all__ = ["new"]
 

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from hecton.api.forge import require_project, write_gallery
 from hecton.assets.model import pascal_case
+from hecton.engines.delivery import Delivery
+from hecton.engines.lock import Pin
+from hecton.engines.updating import ProjectUpdate, open_project
+from hecton.files import InputError, Progress, parse_quality, silent
 from hecton.forge import BuildResult, Kit, build
 from hecton.forge.kit.spec import MeshSpec, mesh_id
 from hecton.forge.pack.packed import Options
 from hecton.forge.pack.reading import READERS
-from hecton.inputs import InputError, Progress, parse_quality, silent
-from hecton.project.delivery import Delivery
-from hecton.project.lock import Pin
-from hecton.project.updating import ProjectUpdate, open_project
 
 __all__ = ["PackResult", "pack"]
 

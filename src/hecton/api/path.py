@@ -10,7 +10,7 @@ from hecton.ai.navigation import Level, PathResult, PathStatus, meshes
 from hecton.ai.navigation.features import as_point
 from hecton.ai.navigation.level import bake_level
 from hecton.ai.navigation.voxel_maps import read_scenarios
-from hecton.inputs import InputError, Progress, silent
+from hecton.files import InputError, Progress, silent
 
 __all__ = ["PathQuery", "PathReport", "path"]
 

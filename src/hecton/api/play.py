@@ -11,13 +11,11 @@ from typing import Any
 from hecton.ai.state import WORLD
 from hecton.ai.vocabulary import TICK_HZ
 from hecton.api.dive import COMPILING, last_tick, report_dive
-from hecton.assemble.scenery import cached_scenery
-from hecton.assemble.stages import assemble, forge_assets
 from hecton.dive.scenario import Scenario, load_scenario
 from hecton.dive.session import Dive
 from hecton.dive.styles import PERSON, require_bot
-from hecton.inputs import InputError, Progress, parse_quality, silent
-from hecton.inputs.outputs import prepare_folder
+from hecton.files import InputError, Progress, parse_quality, silent
+from hecton.files.outputs import prepare_folder
 from hecton.play.cast import missing_parts
 from hecton.play.drawing import open_device
 from hecton.play.ending import ending
@@ -28,6 +26,8 @@ from hecton.play.replays import Playback, Replay
 from hecton.play.shots import require_own_animation, shoot
 from hecton.play.view import Detail
 from hecton.play.window import Window, display
+from hecton.scenery.scenery import cached_scenery
+from hecton.scenery.stages import assemble, forge_assets
 
 __all__ = ["PlayResult", "play"]
 

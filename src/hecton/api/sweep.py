@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from hecton.api.dive import COMPILING, last_tick
-from hecton.assemble.stages import assemble
 from hecton.dive.scenario import load_scenario
 from hecton.dive.session import Dive
 from hecton.dive.styles import BOTS, require_bot
 from hecton.dive.sweep import Batch, bot_figures, run_batch
-from hecton.inputs import InputError, Progress, parse_quality, silent
-from hecton.inputs.outputs import prepare_folder
+from hecton.files import InputError, Progress, parse_quality, silent
+from hecton.files.outputs import prepare_folder
+from hecton.files.workers import Lost, run_jobs
 from hecton.report.dive_report import write_sweep_report
-from hecton.workers import Lost, run_jobs
+from hecton.scenery.stages import assemble
 
 __all__ = ["SweepResult", "sweep"]
 

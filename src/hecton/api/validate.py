@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from hecton.api.pack import find_meshes
+from hecton.files import InputError, Progress, silent
 from hecton.forge.gates.candidate import Finding, none_of
 from hecton.forge.kit.ledger import Ledger
 from hecton.forge.pack.packed import Options
 from hecton.forge.validation import validate_mesh, validate_package
-from hecton.inputs import InputError, Progress, silent
 
 __all__ = ["Validation", "validate"]
 

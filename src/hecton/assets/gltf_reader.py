@@ -9,7 +9,7 @@ import numpy as np
 from hecton.assets.arrays import Array
 from hecton.assets.gltf import COMPONENTS, WIDTHS
 from hecton.assets.model import Cell, RenderMesh
-from hecton.inputs import InputError
+from hecton.files import InputError
 
 _DTYPES = {code: np.dtype(name).newbyteorder("<") for name, code in COMPONENTS.items()}
 _COLUMNS = {name: width for width, name in WIDTHS.items()}

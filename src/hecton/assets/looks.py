@@ -13,7 +13,7 @@ from hecton.assets.arrays import Array
 from hecton.assets.images import BLANK
 from hecton.assets.model import Cell, Clip
 from hecton.assets.package import Package
-from hecton.inputs import InputError
+from hecton.files import InputError
 
 
 def _read_page(path: Path) -> Image.Image:

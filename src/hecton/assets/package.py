@@ -11,7 +11,7 @@ from hecton.assets.arrays import Array, Point, point
 from hecton.assets.gltf_reader import read_meshes
 from hecton.assets.model import Cell, RenderMesh
 from hecton.assets.nodes import Collider, Joint, Marker
-from hecton.inputs import InputError, read_text
+from hecton.files import InputError, read_text
 
 MANIFEST_FORMAT = 1
 UNITY_FOLDER = "unity"

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from hecton.assets.arrays import Array
-from hecton.inputs import write_atomic
+from hecton.files import write_atomic
 
 STAND = np.dtype(
     [("position", "3f4"), ("scale", "f4"), ("rotation", "4f4"), ("asset", "i4"), ("rank", "f4"), ("shade", "f4")]

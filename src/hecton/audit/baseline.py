@@ -8,7 +8,7 @@ from pathlib import Path
 from hecton.audit.report import AuditReport
 from hecton.audit.rules import LAYOUT_RULES
 from hecton.audit.stored import read_stored, write_stored
-from hecton.inputs import InputError
+from hecton.files import InputError
 
 _KIND = "hecton-audit-baseline"
 

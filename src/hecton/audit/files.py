@@ -22,7 +22,7 @@ from hecton.audit.report import RULES
 from hecton.audit.salvage import salvage
 from hecton.audit.syntax import Imports, Scope, SourceFile
 from hecton.audit.uses import read_uses
-from hecton.inputs import MIB, InputError, guess_encoding, nearest, read_bytes
+from hecton.files import MIB, InputError, guess_encoding, nearest, read_bytes
 
 FILE_LIMIT = 32 * MIB
 ROLE_MARKS = ("hot", "cold", "gpu", "signal")

@@ -15,7 +15,7 @@ from hecton.audit.roles import assign_roles
 from hecton.audit.rules import LAYOUT_RULES, breaches
 from hecton.audit.symbols import Symbols, Type
 from hecton.audit.syntax import SourceFile
-from hecton.inputs import Progress, silent
+from hecton.files import Progress, silent
 
 
 class Project:

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import quote
 
 from hecton.audit.report import EVIDENCE, RULES, AuditReport, Finding
-from hecton.inputs import MIB, InputError, read_bytes, write_atomic
+from hecton.files import MIB, InputError, read_bytes, write_atomic
 
 _TOOL = "hecton audit"
 

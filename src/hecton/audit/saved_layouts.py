@@ -11,7 +11,7 @@ from typing import Any
 
 from hecton.audit.report import AuditReport, StructReport, finding
 from hecton.audit.stored import read_stored, write_stored
-from hecton.inputs import InputError, nearest
+from hecton.files import InputError, nearest
 
 _KIND = "hecton-audit-layouts"
 _FLAG = "--update-layouts"

@@ -6,7 +6,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from hecton.inputs import MIB, InputError, read_text, write_atomic
+from hecton.files import MIB, InputError, read_text, write_atomic
 
 VERSION = 1
 _LIMIT = 256 * MIB

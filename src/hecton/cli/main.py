@@ -11,7 +11,7 @@ import typer
 from hecton import __version__
 from hecton.cli import commands
 from hecton.cli.output import BAD_INPUT
-from hecton.inputs import InputError
+from hecton.files import InputError
 
 
 def _show_version(wanted: bool) -> None:

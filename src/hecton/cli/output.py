@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from hecton.cli.ticker import Ticker
-from hecton.inputs import Progress
+from hecton.files import Progress
 
 FAILED = 1
 """Exit code: a gate or check failed."""

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from hecton.inputs import InputError
+from hecton.files import InputError
 
 Voxel = Annotated[
     float | None,

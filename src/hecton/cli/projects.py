@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from hecton.inputs import InputError
+from hecton.files import InputError
 
 if TYPE_CHECKING:
-    from hecton.project.updating import ProjectUpdate
+    from hecton.engines.updating import ProjectUpdate
 
 _PANEL = "Writing into a project"
 _SETTINGS = (".meta", ".import", ".uid")

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from hecton.inputs import Progress
+from hecton.files import Progress
 
 
 class Ticker:

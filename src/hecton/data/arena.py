@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from hecton.data.buffers import Buffer
 from hecton.data.directory import ALIGNMENT, DIRECTORY_SIZE, DirectoryEntry, Role
 from hecton.data.layouts import align_up
-from hecton.inputs import MIB, InputError
+from hecton.files import MIB, InputError
 from hecton.kernel.arena import ArenaPointer
 
 ARENA_LIMIT = 16384 * MIB

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from hecton.data.directory import ALIGNMENT
 from hecton.data.layouts import Boundary, align_up
 from hecton.data.records import U8, U32, U64, Record, rows
-from hecton.inputs import MIB, InputError, read_bytes
+from hecton.files import MIB, InputError, read_bytes
 from hecton.kernel.references import Span
 
 MAGIC = b"HECTON\r\n"

@@ -13,7 +13,7 @@ from hecton.data.buffers import Buffer
 from hecton.data.container import Container, pack_container
 from hecton.data.descriptions import element_hash, finite_rows, member_names, plain
 from hecton.data.stored import SavedBuffer, buffer_sections, json_in, json_section, read_state
-from hecton.inputs import InputError, write_atomic
+from hecton.files import InputError, write_atomic
 
 DUMP_FORMAT = 1
 CAUSE = "dump.cause"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from hecton.data.layouts import Boundary, FieldType, Layout, align_up, lay_out
-from hecton.inputs import InputError
+from hecton.files import InputError
 
 GPU_LANE = 16
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from hecton.data.descriptions import copy_fields, finite_rows
 from hecton.data.law import LayoutError
 from hecton.data.records import Record, rows
-from hecton.inputs import InputError
+from hecton.files import InputError
 
 
 def unpack_records(data: bytes, packed: type[Record], aligned: type[Record]) -> NDArray[Any]:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from hecton.data.entities import SECTOR_M, SectorPosition32
 from hecton.data.layouts import Boundary
 from hecton.data.records import Double3, Long3, Record, rows
-from hecton.inputs import InputError
+from hecton.files import InputError
 
 
 class SectorPosition64(Record, boundaries=Boundary.HOT | Boundary.SAVE):

@@ -15,7 +15,7 @@ from hecton.data.dumps import write_dump
 from hecton.data.law import LayoutError
 from hecton.data.maintenance import VAULT_BOX
 from hecton.data.records import rows
-from hecton.inputs import InputError
+from hecton.files import InputError
 from hecton.kernel.arena import SLOTS
 
 OVERFLOW_FRAMES = 30

@@ -16,7 +16,10 @@ from numpy.typing import NDArray
 
 from hecton.data.law import Finding, enforce
 from hecton.data.layouts import SCALARS, VECTORS, Boundary, FieldType, Layout, Names, lay_out
-from hecton.kernel.references import RecordClass, Span
+from hecton.kernel.enums import Choice as Choice
+from hecton.kernel.enums import Flags as Flags
+from hecton.kernel.references import RecordClass
+from hecton.kernel.references import Span as Span
 from hecton.kernel.vector import Vec3
 
 F64 = Annotated[float, "f64"]

@@ -23,7 +23,7 @@ from hecton.data.container import (
 from hecton.data.descriptions import copy_fields, finite_rows
 from hecton.data.directory import Role
 from hecton.data.stored import COUNTS, SavedBuffer, SavedState, buffer_sections, read_state, with_extras
-from hecton.inputs import InputError, read_bytes, write_atomic
+from hecton.files import InputError, read_bytes, write_atomic
 
 SAVE_FORMAT = 1
 """The version of the framing. What the buffers mean is versioned by the migrations."""

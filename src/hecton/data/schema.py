@@ -15,7 +15,7 @@ from hecton.data.directory import FIRST_HOST_SLOT, Role
 from hecton.data.law import Finding, LayoutError, enforce, findings
 from hecton.data.layouts import SCALARS, VECTORS, Boundary, FieldType, Layout, Names, lay_out
 from hecton.data.records import Record
-from hecton.inputs import InputError, Model, load_toml, nearest
+from hecton.files import InputError, Model, load_toml, nearest
 from hecton.kernel.references import RecordClass
 
 MAX_ARRAY = 4096

@@ -5,7 +5,7 @@ import numpy as np
 from hecton.data.arena import Arena, aligned_bytes
 from hecton.data.directory import DIRECTORY_SIZE, DirectoryEntry, Role
 from hecton.data.stored import COUNTS
-from hecton.inputs import InputError
+from hecton.files import InputError
 
 _COUNT_WORDS = [
     offset // 4

@@ -17,7 +17,7 @@ from hecton.data.container import FILE_LIMIT, Container, Section
 from hecton.data.descriptions import describe_type, element_hash, type_from
 from hecton.data.layouts import Boundary, FieldType
 from hecton.data.records import I64, U8, U32, U64, Record, rows
-from hecton.inputs import InputError
+from hecton.files import InputError
 from hecton.kernel.arena import SLOTS
 from hecton.kernel.references import Span
 

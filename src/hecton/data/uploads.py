@@ -14,7 +14,7 @@ from hecton.data.law import LayoutError
 from hecton.data.layouts import Boundary, Layout
 from hecton.data.records import U32, U64, Record, rows
 from hecton.data.vault import Vault
-from hecton.inputs import InputError
+from hecton.files import InputError
 from hecton.kernel import kernel
 from hecton.kernel.enums import Choice
 

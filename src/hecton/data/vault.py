@@ -25,7 +25,7 @@ from hecton.data.saves import Migration, load_arena, pack_save, read_save, repla
 from hecton.data.snapshots import Snapshot
 from hecton.data.stored import json_in, json_section
 from hecton.data.views import View
-from hecton.inputs import InputError, nearest, parse_quality
+from hecton.files import InputError, nearest, parse_quality
 from hecton.kernel import core_count
 from hecton.kernel.arena import SLOTS
 

@@ -22,7 +22,7 @@ from hecton.data.layouts import Boundary
 from hecton.data.records import I64, Record
 from hecton.data.saves import state_sections
 from hecton.dive.recording import DRAIN_TICKS, Recorder, Recording, tick_of
-from hecton.inputs import InputError
+from hecton.files import InputError
 
 CAPTURE_FORMAT = 1
 CHECKPOINT_TICKS = 60 * TICK_HZ

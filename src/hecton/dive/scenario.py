@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from hecton.ai.director.settings import Pacing
 from hecton.ai.swarm.schools import MAX_SCHOOLS
-from hecton.inputs import Model, load_toml
+from hecton.files import Model, load_toml
 
 BUILT_IN = Path(__file__).with_name("first_20.toml")
 MAX_RESOURCES = 14

@@ -25,7 +25,7 @@ from hecton.dive.stage import Stage
 from hecton.dive.state import CONTROLS, DIVER, HAPPENINGS, Outcome
 from hecton.dive.styles import style_of
 from hecton.dive.tick import BUFFERS, dive_is_sound, run_dive
-from hecton.inputs import InputError
+from hecton.files import InputError
 from hecton.kernel.allocations import allocation_count
 from hecton.kernel.arena import SLOTS
 

@@ -17,7 +17,7 @@ from hecton.dive.chart import draw_chart
 from hecton.dive.stage import DRY_FILL, Stage
 from hecton.dive.state import MAX_STATIONS, Breach, Diver, Kit, Objective, Progress, Station, Task
 from hecton.dive.tick import BUFFERS
-from hecton.inputs import InputError
+from hecton.files import InputError
 from hecton.kernel import random
 
 STAGING_ROOM = 24

@@ -11,7 +11,7 @@ from hecton.ai.navigation import Current, Door, Features, Flood, Level, Pressure
 from hecton.ai.navigation.features import Point, as_point
 from hecton.dive.scenario import Place, Prop, Scenario, ScenarioFile, Wreck
 from hecton.dive.terrain import Seabed
-from hecton.inputs import InputError
+from hecton.files import InputError
 from hecton.kernel import maths, random
 
 DIVER_RADIUS_M = 0.4

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from hecton.ai.state import SAVED
 from hecton.data.records import F32, U32, Record, rows
-from hecton.inputs import InputError, nearest
+from hecton.files import InputError, nearest
 from hecton.kernel.enums import Flags
 
 

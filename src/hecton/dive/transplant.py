@@ -9,7 +9,7 @@ from hecton.ai.navigation import Level
 from hecton.ai.navigation.features import Point, as_point
 from hecton.dive.scenario import Place, Scenario
 from hecton.dive.stage import DIVER_RADIUS_M, Stage, named_places
-from hecton.inputs import InputError
+from hecton.files import InputError
 
 MOST_SAMPLES = 4_000_000
 ROOM_M = 0.9

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from hecton.inputs import InputError
+from hecton.files import InputError
 
 STEPS = 300
 FORMAT = 1

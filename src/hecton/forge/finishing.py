@@ -10,6 +10,7 @@ from hecton.assets import rules
 from hecton.assets.arrays import Array, rotate, unit
 from hecton.assets.model import Clip, Lod, RenderMesh
 from hecton.assets.nodes import Joint
+from hecton.files import nearest
 from hecton.forge.bake import baker
 from hecton.forge.geometry.mesh import BONE, Mesh
 from hecton.forge.geometry.portable import turn
@@ -17,7 +18,6 @@ from hecton.forge.geometry.tangents import corner_tangents
 from hecton.forge.geometry.topology import unique_rows
 from hecton.forge.levels import Level
 from hecton.forge.recipe import Layout, Part
-from hecton.inputs import nearest
 
 COLOURS = "colours"
 _SCREEN_PX, _VIEW_HEIGHT_AT_1_M = 1080, 1.1547

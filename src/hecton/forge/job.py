@@ -14,6 +14,7 @@ from hecton.assets.gltf_reader import read_meshes
 from hecton.assets.images import decode_png, encode_png, gltf_mask
 from hecton.assets.model import Asset, texture_name
 from hecton.assets.unity.files import asset_files, asset_folder, with_metas
+from hecton.files import validate, write_atomic
 from hecton.forge.bake.baker import CorruptPaintError
 from hecton.forge.blackbox import BlackBox
 from hecton.forge.gates import CORRUPTION, GAMEPLAY, Candidate, Finding
@@ -24,7 +25,6 @@ from hecton.forge.pipeline import Order, Pipeline
 from hecton.forge.proof.sheet import proof_sheet
 from hecton.forge.recipe import Recipe
 from hecton.forge.registry import describe, find_recipe, recipe_file
-from hecton.inputs import validate, write_atomic
 
 REPORT_FORMAT = 1
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from hecton.assets import rules
 from hecton.assets.arrays import Array, area_vectors, dot, length
+from hecton.files import nearest
 from hecton.forge.bake.baker import Source, diagonal
 from hecton.forge.bake.surfaces import Surface
 from hecton.forge.geometry.bvh import build_bvh
@@ -16,7 +17,6 @@ from hecton.forge.geometry.rays import BODY_SHIFT, nearest_points
 from hecton.forge.geometry.repair import handle_count, right_side_out, with_fewer_handles, without_slivers
 from hecton.forge.geometry.simplify import PINNED, simplify
 from hecton.forge.recipe import Declaration, Design
-from hecton.inputs import nearest
 
 SIDES = "sides"
 """The toolkit tags a cylinder's vertices with its number of sides."""

@@ -14,10 +14,10 @@ from hecton.assets.package import MANIFEST_FORMAT, UNITY_FOLDER
 from hecton.assets.unity.clip import clip_file_name
 from hecton.assets.unity.files import asset_folder, shared_folder
 from hecton.assets.unity.text import guid
+from hecton.files import QUALITIES
 from hecton.forge.gates import Candidate, Finding
 from hecton.forge.gates.candidate import manifest_hash
 from hecton.forge.recipe import Declaration, Layout, Recipe
-from hecton.inputs import QUALITIES
 
 PENDING = "PENDING VERIFICATION"
 FORGE_VERSION = "1.0.0"

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from hecton.assets.images import encode_png
+from hecton.files import InputError
 from hecton.forge.blackbox import BlackBox
 from hecton.forge.gates import CORRUPTION
 from hecton.forge.job import make_recipe
@@ -15,7 +16,6 @@ from hecton.forge.kit.build import plan
 from hecton.forge.kit.spec import AssetSpec, Kit
 from hecton.forge.pipeline import Pipeline
 from hecton.forge.proof.sheet import preview_picture
-from hecton.inputs import InputError
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ import numpy as np
 
 from hecton.assets.model import Clip
 from hecton.assets.nodes import Collider, Joint, Marker
+from hecton.files import Model
 from hecton.forge.bake.surfaces import Painter, Surface
 from hecton.forge.bake.textures import Texture
 from hecton.forge.geometry.mesh import Mesh
-from hecton.inputs import Model
 
 
 class Parameters(Model):

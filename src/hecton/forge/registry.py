@@ -11,9 +11,9 @@ from types import ModuleType
 from typing import Any
 
 from hecton.assets import rules
+from hecton.files import MIB, InputError, nearest, read_bytes, read_text
 from hecton.forge import recipes
 from hecton.forge.recipe import Recipe
-from hecton.inputs import MIB, InputError, nearest, read_bytes, read_text
 
 ENTRY_POINT_GROUP = "hecton.recipes"
 RecipeType = type[Recipe[Any]]

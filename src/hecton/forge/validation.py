@@ -15,6 +15,7 @@ from hecton.assets.model import Cell
 from hecton.assets.nodes import Collider
 from hecton.assets.restoring import restore_asset
 from hecton.assets.unity.meta import texture_importer
+from hecton.files import InputError, read_bytes
 from hecton.forge.gates import Candidate, Finding, run_gates
 from hecton.forge.gates.candidate import at_least, at_most, manifest_hash, none_of
 from hecton.forge.geometry.charts import stretches
@@ -26,7 +27,6 @@ from hecton.forge.pack.packed import Options, PackedMesh, is_astray, pick_class,
 from hecton.forge.pack.reading import read_scene
 from hecton.forge.pack.rigging import Rig
 from hecton.forge.recipe import Declaration
-from hecton.inputs import InputError, read_bytes
 
 _AGAIN = "forge or pack the asset again, or restore the file"
 _PACK = "`hecton pack` mends this"

@@ -19,7 +19,7 @@ from numba.core.caching import NullCache
 from numba.core.serialize import dumps
 
 from hecton.kernel.sources import source_hash
-from hecton.locations import cache_dir
+from hecton.machine import cache_dir
 
 
 class SourceKeyedCache(NullCache):

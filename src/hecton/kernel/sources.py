@@ -6,12 +6,15 @@ from functools import cache
 from pathlib import Path
 
 _SOURCE_ROOT = Path(__file__).parents[2]
+_PLUMBING = _SOURCE_ROOT / "hecton" / "files"  # it reads and writes bytes, and has no say in what they are
 _IMPORT = re.compile(r"^[ \t]*(?:from (\.*[\w.]*) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
 
 
 def _module_file(base: Path, parts: list[str]) -> Path | None:
     stem = base.joinpath(*parts)
-    return next((file for file in (stem / "__init__.py", stem.parent / f"{stem.name}.py") if file.is_file()), None)
+    # A lazy package's stub is what says where its names come from.
+    candidates = (stem / "__init__.pyi", stem / "__init__.py", stem.parent / f"{stem.name}.py")
+    return next((file for file in candidates if file.is_file()), None)
 
 
 @cache
@@ -28,7 +31,7 @@ def _scan(file: Path) -> tuple[bytes, frozenset[Path]]:
         imported.update(submodules)
         if not submodules or None in submodules:
             imported.add(_module_file(base, parts))
-    return hashlib.sha256(raw).digest(), frozenset(found for found in imported if found)
+    return hashlib.sha256(raw).digest(), frozenset(found for found in imported if found and found.parent != _PLUMBING)
 
 
 @cache

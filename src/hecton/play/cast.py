@@ -13,7 +13,7 @@ from hecton.assets.arrays import NO_ROTATION, Array
 from hecton.assets.looks import made_by
 from hecton.dive.stage import Stage
 from hecton.dive.state import Button, Progress, Task
-from hecton.inputs import InputError
+from hecton.files import InputError
 from hecton.play.culling import GLOW, settle
 from hecton.play.models import LEVELS
 from hecton.play.planning import Planner, Shot

@@ -13,7 +13,7 @@ from hecton.data.records import rows
 from hecton.dive.session import Dive
 from hecton.dive.state import Button, Controls, Outcome
 from hecton.dive.styles import PERSON
-from hecton.inputs import InputError
+from hecton.files import InputError
 from hecton.play.cues import Notice
 from hecton.play.ending import ending
 from hecton.play.planning import Plan

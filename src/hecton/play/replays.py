@@ -13,8 +13,8 @@ from hecton.assets.arrays import Array
 from hecton.data.records import rows
 from hecton.dive.session import Dive
 from hecton.dive.state import Controls, Outcome
-from hecton.inputs import MIB, InputError, Model, read_bytes, read_text
-from hecton.inputs.outputs import write_all_own
+from hecton.files import MIB, InputError, Model, read_bytes, read_text
+from hecton.files.outputs import write_all_own
 
 FORMAT = 1
 START, INPUTS = "start.hsave", "inputs.json"

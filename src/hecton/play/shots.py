@@ -8,8 +8,8 @@ from PIL import Image, PngImagePlugin
 from hecton.ai.vocabulary import TICK_HZ
 from hecton.assets.arrays import Array
 from hecton.dive.session import Dive
-from hecton.inputs import InputError, Progress, write_atomic
-from hecton.inputs.outputs import write_own
+from hecton.files import InputError, Progress, write_atomic
+from hecton.files.outputs import write_own
 from hecton.play.ending import ending
 from hecton.play.moments import Moment, key_moments
 from hecton.play.presenter import Presenter, Shown

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from hecton.inputs import InputError
+from hecton.files import InputError
 from hecton.play.audio import speakers
 from hecton.play.drawing import EXTRA
 from hecton.play.game import Game, Keys

@@ -6,7 +6,7 @@ from typing import Any
 
 from hecton.ai.navigation import Level
 from hecton.dive.recording import Recording
-from hecton.inputs.outputs import own_json, write_all_own
+from hecton.files.outputs import own_json, write_all_own
 from hecton.report.pages import page
 from hecton.report.replay import replay_data
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import jinja2
 
 from hecton.assets import load_package
-from hecton.inputs import read_text
+from hecton.files import read_text
 
 
 def gallery_page(manifests: Sequence[Path], failure_reports: Sequence[Path], unitypackage: Path | None) -> str:

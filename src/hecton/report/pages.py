@@ -5,7 +5,7 @@ from typing import Any
 
 import jinja2
 
-from hecton.inputs.outputs import MARK
+from hecton.files.outputs import MARK
 
 
 def _clock(seconds: float) -> str:

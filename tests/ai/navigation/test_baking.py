@@ -12,7 +12,7 @@ from scipy import interpolate, spatial
 from hecton.ai.navigation import Den, Door, Features, Flood, Level, PathStatus
 from hecton.ai.navigation.state import CHUNKS
 from hecton.data.container import Section, pack_container, unpack_container
-from hecton.inputs import InputError
+from hecton.files import InputError
 from tests.ai.navigation.sea import two_doors
 
 

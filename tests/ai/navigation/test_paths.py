@@ -5,7 +5,7 @@ import pytest
 
 from hecton.ai.navigation import Current, Features, Level, PathStatus, PressureZone, Weights, storage
 from hecton.ai.navigation.voxel_maps import read_scenarios
-from hecton.inputs import InputError
+from hecton.files import InputError
 from tests.ai.navigation import reference
 from tests.ai.navigation.sea import two_doors
 

@@ -19,8 +19,8 @@ from hecton.ai.cognition.species import (
 )
 from hecton.ai.vocabulary import Intent, Sense
 from hecton.data.records import rows
-from hecton.inputs import Model, load_toml
-from hecton.inputs.models import keyed_by, matching
+from hecton.files import Model, load_toml
+from hecton.files.models import keyed_by, matching
 from hecton.kernel.enums import Choice
 
 BUILT_IN = Path(__file__).with_name("species.toml")

@@ -4,7 +4,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from hecton.inputs import Model
+from hecton.files import Model
 
 
 class Pacing(Model):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from hecton.ai.navigation.costs import MAX_AMOUNT
 from hecton.ai.navigation.state import Zone
 from hecton.data.records import rows
-from hecton.inputs import InputError
+from hecton.files import InputError
 
 Point = tuple[float, float, float]
 MAX_ZONES = 4096

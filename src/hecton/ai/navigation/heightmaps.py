@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from hecton.inputs import MIB, InputError, read_bytes
+from hecton.files import MIB, InputError, read_bytes
 
 SUFFIXES = (".png", ".raw", ".r16")
 MAX_SIDE = 8193

@@ -18,7 +18,7 @@ from hecton.ai.navigation.voxel_maps import read_voxel_map
 from hecton.ai.navigation.voxels import Shape, Voxels, unpack_words
 from hecton.data.arena import Arena
 from hecton.data.container import unpack_container
-from hecton.inputs import InputError, nearest, write_atomic
+from hecton.files import InputError, nearest, write_atomic
 from hecton.kernel import Vec3
 
 HAZARD_NAMES = ("threat", "light", "noise")

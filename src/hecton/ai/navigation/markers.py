@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hecton.ai.navigation.features import Current, Den, Door, Features, Flood, Point, PressureZone, as_point, zone_rows
-from hecton.inputs import InputError, nearest
+from hecton.files import InputError, nearest
 
 SETTINGS: dict[str, dict[str, float]] = {
     "door": {"open": 0.0},

@@ -14,7 +14,7 @@ from hecton.ai.navigation.features import Features, Point, as_amount
 from hecton.ai.navigation.markers import Markers, is_marker
 from hecton.ai.navigation.voxels import Voxels, check_voxel_size
 from hecton.assets.polygons import triangulate
-from hecton.inputs import MIB, InputError, guess_encoding, read_bytes, read_text
+from hecton.files import MIB, InputError, guess_encoding, read_bytes, read_text
 
 SUFFIXES = (".glb", ".gltf", ".obj", ".stl", ".ply")
 MESH_LIMIT = 1024 * MIB

@@ -22,7 +22,7 @@ from hecton.ai.navigation.smoothing import pull_string
 from hecton.ai.navigation.state import INFO, NODES, POOLS, TRAIL
 from hecton.ai.navigation.sweep import passable
 from hecton.data.arena import Arena
-from hecton.inputs import InputError
+from hecton.files import InputError
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.maths import floor_int
 from hecton.kernel.vector import distance

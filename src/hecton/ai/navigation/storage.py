@@ -18,7 +18,7 @@ from hecton.ai.navigation.state import BUFFERS, CHUNKS, FLOW_FIELDS, INFO, LEVEL
 from hecton.ai.navigation.voxels import Voxels
 from hecton.data.arena import Arena
 from hecton.data.container import Container, Section, pack_container, read_container
-from hecton.inputs import InputError
+from hecton.files import InputError
 from hecton.kernel import kernel
 
 VERSION = 1

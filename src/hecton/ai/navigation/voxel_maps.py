@@ -11,7 +11,7 @@ import numpy as np
 
 from hecton.ai.navigation.features import Point
 from hecton.ai.navigation.voxels import Shape, Voxels, check_voxel_size
-from hecton.inputs import MIB, InputError, read_text
+from hecton.files import MIB, InputError, read_text
 
 MAP_LIMIT = 512 * MIB
 _WHOLE_NUMBER = re.compile(r"[+-]?[0-9]+")

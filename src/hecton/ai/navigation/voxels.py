@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from hecton.ai.navigation.features import Point, as_box, as_point
-from hecton.inputs import InputError
+from hecton.files import InputError
 from hecton.kernel import Vec3, offline
 from hecton.kernel.maths import floor_int
 from hecton.kernel.vector import cross, dot, unit

@@ -30,7 +30,7 @@ from hecton.ai.views import SCHOOL_VIEWS, publish_schools
 from hecton.ai.vocabulary import NOBODY, TICK_HZ, TICK_S, Sense
 from hecton.data.arena import Arena
 from hecton.data.records import rows
-from hecton.inputs import InputError, parse_quality
+from hecton.files import InputError, parse_quality
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.vector import distance
 

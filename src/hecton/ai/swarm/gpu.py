@@ -21,7 +21,7 @@ from hecton.data.buffers import Buffer
 from hecton.data.dumps import write_dump
 from hecton.data.uploads import Uploader
 from hecton.data.vault import Vault
-from hecton.inputs import InputError
+from hecton.files import InputError
 
 _BINDINGS = (
     *("frame", "shoals", "terrain", "fish", "sorted", "counts"),

@@ -17,7 +17,7 @@ from hecton.data.buffers import Buffer, Per, Phase, Ring
 from hecton.data.directory import Role
 from hecton.data.layouts import Boundary
 from hecton.data.records import F32, U32, Float4, Record
-from hecton.inputs import InputError
+from hecton.files import InputError
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.references import Span
 

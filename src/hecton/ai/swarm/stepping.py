@@ -15,7 +15,7 @@ from hecton.ai.swarm.planning import plan_fish
 from hecton.ai.swarm.schools import MAX_SCHOOLS
 from hecton.data.arena import Arena
 from hecton.data.records import rows
-from hecton.inputs import InputError
+from hecton.files import InputError
 from hecton.kernel import core_count, kernel, parallel_ranges
 from hecton.kernel.arena import raw_view
 

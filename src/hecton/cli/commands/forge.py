@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from hecton.cli import builds, options, output, projects
-from hecton.inputs import InputError, write_atomic
+from hecton.files import InputError, write_atomic
 
 if TYPE_CHECKING:
     from hecton.forge import Kit

@@ -6,7 +6,7 @@ from typing import Any
 from hecton.data.bindings.c import c_declarations, emit_c
 from hecton.data.bindings.csharp import csharp_declarations, emit_csharp
 from hecton.data.bindings.shaders import emit_hlsl, emit_wgsl
-from hecton.inputs import InputError, nearest
+from hecton.files import InputError, nearest
 
 __all__ = ["c_declarations", "csharp_declarations", "emit"]
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from hecton.data.bindings.naming import NOTICE, Scope, enumerations, ordered, summary
 from hecton.data.layouts import Boundary, FieldType, Layout
-from hecton.inputs import InputError
+from hecton.files import InputError
 
 _HLSL_SCALARS = {"f32": "float", "i32": "int", "u32": "uint"}
 _SHARED_WORDS = """asm auto break case catch class column_major compile const const_cast continue default delete discard

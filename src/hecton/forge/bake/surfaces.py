@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hecton.assets.arrays import Array
+from hecton.files import nearest
 from hecton.forge.geometry.mesh import Mesh
-from hecton.inputs import nearest
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from PIL import Image, UnidentifiedImageError
 
 from hecton.assets.arrays import Array
-from hecton.inputs import InputError
+from hecton.files import InputError
 
 LARGEST_SIDE = 8192
 

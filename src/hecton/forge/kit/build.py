@@ -14,6 +14,8 @@ from typing import Any, Literal, NamedTuple
 from hecton.assets import Package, load_package, rules
 from hecton.assets.model import Cell, pascal_case
 from hecton.assets.unity.files import shipped_files, write_unitypackage
+from hecton.files import InputError, Progress, nearest, parse_quality, read_bytes, silent, validate, write_atomic
+from hecton.files.workers import Lost, run_jobs
 from hecton.forge.geometry.cores import using_cores
 from hecton.forge.job import Job, Outcome, failure, run_job
 from hecton.forge.kit import atlas
@@ -22,9 +24,7 @@ from hecton.forge.kit.spec import MOST_ASSETS, AssetSpec, Kit, MeshSpec, PinnedK
 from hecton.forge.pipeline import Order
 from hecton.forge.recipe import Recipe
 from hecton.forge.registry import describe, find_recipe, is_file, recipe_file
-from hecton.inputs import InputError, Progress, nearest, parse_quality, read_bytes, silent, validate, write_atomic
 from hecton.kernel.sources import source_hash
-from hecton.workers import Lost, run_jobs
 
 _BYTE_MAKERS = ("deflate", "manifold3d", "uvunwrap", "pillow", "scikit-image", "scipy", "numpy")
 _MOST_TEXTURES = 256

@@ -10,7 +10,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any, BinaryIO
 
-from hecton.inputs import InputError, Progress, cache_dir, silent, write_atomic
+from hecton.files import InputError, Progress, silent, write_atomic
+from hecton.machine import cache_dir
 
 LEDGER_FORMAT = 1
 _CACHES = ("kits", "projects")

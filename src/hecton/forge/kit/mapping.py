@@ -5,8 +5,8 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from hecton.assets import rules
-from hecton.inputs import Model
-from hecton.inputs.models import keyed_by
+from hecton.files import Model
+from hecton.files.models import keyed_by
 
 _Name = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 

@@ -12,11 +12,11 @@ from typing import Annotated, Any, Self
 from pydantic import Field, StrictInt, StrictStr, model_validator
 
 from hecton.assets.model import Cell
+from hecton.files import InputError, Model, load_toml, parse_quality
+from hecton.files.models import COMPOSED
 from hecton.forge.kit.mapping import UnitySettings
 from hecton.forge.pack.packed import Options, PackedMesh
 from hecton.forge.registry import is_file
-from hecton.inputs import InputError, Model, load_toml, parse_quality
-from hecton.inputs.models import COMPOSED
 
 KIT_FORMAT = 1
 MOST_ASSETS = 10_000

@@ -12,6 +12,7 @@ import numpy as np
 
 from hecton.assets.arrays import Array
 from hecton.assets.polygons import triangulate
+from hecton.files import read_bytes
 from hecton.forge.pack.scene import (
     FILE_LIMIT,
     Look,
@@ -27,7 +28,6 @@ from hecton.forge.pack.scene import (
     repeats,
     to_linear,
 )
-from hecton.inputs import read_bytes
 
 _LONGEST_S = 600
 _MAPS = {

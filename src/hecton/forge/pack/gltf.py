@@ -9,6 +9,7 @@ from urllib.parse import unquote
 import numpy as np
 
 from hecton.assets.arrays import Array
+from hecton.files import read_bytes, read_text
 from hecton.forge.geometry.portable import cos, sin
 from hecton.forge.pack.scene import (
     FILE_LIMIT,
@@ -25,7 +26,6 @@ from hecton.forge.pack.scene import (
     product,
     repeats,
 )
-from hecton.inputs import read_bytes, read_text
 
 _DTYPES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}

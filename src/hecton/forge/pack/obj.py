@@ -7,8 +7,8 @@ import numpy as np
 
 from hecton.assets.arrays import Array
 from hecton.assets.polygons import triangulate
+from hecton.files import read_text
 from hecton.forge.pack.scene import FILE_LIMIT, Look, Node, Piece, Scene, to_linear
-from hecton.inputs import read_text
 
 _MAPS = {"map_kd": "colour", "map_ke": "emission", "map_pr": "roughness", "map_pm": "metal", "norm": "normal"}
 _BUMPS = ("map_bump", "bump")

@@ -13,6 +13,7 @@ from hecton.assets import rules
 from hecton.assets.arrays import Array, area_vectors, dot, length, point
 from hecton.assets.model import Clip
 from hecton.assets.nodes import Joint, Marker
+from hecton.files import InputError, nearest
 from hecton.forge.bake.surfaces import Surface
 from hecton.forge.geometry.mesh import Mesh
 from hecton.forge.pack import fitting
@@ -24,7 +25,6 @@ from hecton.forge.pack.reducing import SPLIT_DEG, levels_of
 from hecton.forge.pack.rigging import Rig, plain_names, quaternions
 from hecton.forge.pack.scene import Scene
 from hecton.forge.recipe import Declaration, Design, Layout, Parameters, Part, Recipe
-from hecton.inputs import InputError, nearest
 
 FAMILY_OF = {
     "prop": "equipment",

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
+from hecton.files import InputError
 from hecton.forge.pack.fbx import read_fbx
 from hecton.forge.pack.gltf import read_gltf
 from hecton.forge.pack.obj import read_obj
 from hecton.forge.pack.scans import read_ply, read_stl
 from hecton.forge.pack.scene import MOST_TRIANGLES, Scene
-from hecton.inputs import InputError
 
 READERS = {
     ".glb": read_gltf,

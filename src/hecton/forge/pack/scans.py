@@ -7,8 +7,8 @@ import numpy as np
 
 from hecton.assets.arrays import Array
 from hecton.assets.polygons import triangulate
+from hecton.files import guess_encoding, read_bytes, read_text
 from hecton.forge.pack.scene import FILE_LIMIT, Look, Node, Piece, Scene, to_linear
-from hecton.inputs import guess_encoding, read_bytes, read_text
 
 _STL_FACE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("extra", "<u2")])
 _STL_HEADER = 84

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from hecton.assets.arrays import Array
+from hecton.files import MIB, InputError, read_bytes
 from hecton.forge.geometry.portable import power
-from hecton.inputs import MIB, InputError, read_bytes
 
 FILE_LIMIT = 2048 * MIB
 MOST_TRIANGLES = 20_000_000

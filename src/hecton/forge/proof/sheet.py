@@ -9,10 +9,10 @@ from PIL import Image, ImageDraw, ImageFont
 from hecton.assets import rules
 from hecton.assets.arrays import Array, area_vectors, rotate, unit
 from hecton.assets.model import Asset, RenderMesh, posed
+from hecton.files import InputError, nearest
 from hecton.forge.finishing import hinge_clips
 from hecton.forge.proof import shading
 from hecton.forge.proof.render import GRAZING, UNDERWATER, Camera, Shot, stack_maps
-from hecton.inputs import InputError, nearest
 
 _HEADER = 34
 _PANELS_PX = {1024: (322, 138), 2048: (490, 210), 4096: (700, 300)}

@@ -3,7 +3,7 @@
 import contextlib
 from typing import Any
 
-from hecton.inputs import InputError
+from hecton.files import InputError
 
 EXTRA = "hecton play needs its extra: pip install 'hecton[play]'"
 

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field
 
+from hecton.files.models import matching
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop.finishes import INK, Finish
 from hecton.forge.recipes.workshop.tooling import Tooling, Y
-from hecton.inputs.models import matching
 
 Colour = Annotated[str, matching(r"#[0-9a-fA-F]{6}", "a colour such as #d9822b")]
 Text = Annotated[str, Field(max_length=14), matching(r"[ -~]*", "plain ASCII")]

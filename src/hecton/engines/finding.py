@@ -1,0 +1,116 @@
+"""Which kind of project a folder is, and where Hecton's folder lies in it."""
+
+import os
+import re
+import stat
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from hecton.assets.package import ASSET_ROOT
+from hecton.engines.lock import LOCK_NAME, content_hash
+from hecton.files import InputError, read_text
+from hecton.forge.kit.ledger import digest
+from hecton.machine import cache_dir
+
+_GODOT_4 = 5
+"""The `config_version` of its project files."""
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    engine: Literal["unity", "godot"]
+    folder: str
+    """Hecton's own, from the root."""
+
+    @property
+    def lock_path(self) -> Path:
+        return self.root / self.folder / LOCK_NAME
+
+    @property
+    def cache(self) -> Path:
+        """Where its assets are forged, out of the engine's sight."""
+        return cache_dir() / "projects" / digest(os.fsencode(self.root))[:16]
+
+    def path(self, inside: str) -> str:
+        """From the root, for a path in Hecton's folder."""
+        return f"{self.folder}/{inside}"
+
+    def read(self, path: str) -> bytes | None:
+        """A file's bytes, if there is such a file."""
+        try:
+            return (self.root / path).read_bytes()
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            raise InputError(f"{self.root / path}: cannot be read: {error.strerror}") from None
+
+    def hash(self, path: str) -> str | None:
+        return None if (data := self.read(path)) is None else content_hash(data)
+
+    def imports(self, folder: Path) -> bool:
+        """Whether the engine would take in what is written there."""
+        top = self.root / "Assets" if self.engine == "unity" else self.root
+        way = [step for step in (folder.resolve(), *folder.resolve().parents) if step.is_relative_to(top)]
+        return bool(way) and not any(map(_is_ignored, way[:-1]))
+
+    def walk(self) -> Iterator[str]:
+        """Every file that the engine sees."""
+        for top in ("Assets", "Packages", "ProjectSettings") if self.engine == "unity" else (".",):
+            for folder, folders, files in os.walk(self.root / top):
+                folders[:] = sorted(name for name in folders if not _is_ignored(Path(folder, name)))
+                yield from (Path(folder, name).relative_to(self.root).as_posix() for name in sorted(files))
+
+
+def _is_ignored(folder: Path) -> bool:
+    return folder.name.startswith(".") or folder.name.endswith("~") or os.path.exists(folder / ".gdignore")  # noqa: PTH110
+
+
+def _engine(root: Path) -> Literal["unity", "godot"] | None:
+    if (root / "Assets").is_dir() and (root / "ProjectSettings").is_dir():
+        return "unity"
+    return "godot" if (root / "project.godot").is_file() else None
+
+
+def find_project(path: Path | str) -> Project:
+    """A team may move Hecton's folder anywhere: it is the one that holds the lock file."""
+    root = Path(path).resolve()
+    try:
+        if not root.is_dir():
+            raise InputError(f"{path}: no such folder; --into takes the root of a Unity or Godot project")
+        if (engine := _engine(root)) is None:
+            above = next((parent for parent in root.parents if _engine(parent)), None)
+            hint = f"did you mean {above}?" if above else "one has Assets/ and ProjectSettings/, or project.godot"
+            raise InputError(f"{path}: is not the root of a Unity or Godot project; {hint}")
+        if engine == "godot":
+            version = re.search(r"^config_version\s*=\s*(\d{1,9})", read_text(root / "project.godot"), re.MULTILINE)
+            if version and int(version[1]) < _GODOT_4:
+                raise InputError(f"{path}: is a Godot 3 project; Hecton writes for Godot 4.3 and later")
+        usual = Project(root, engine, ASSET_ROOT if engine == "unity" else "hecton")
+        locks = [] if usual.lock_path.exists() else [file for file in usual.walk() if file.endswith(f"/{LOCK_NAME}")]
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    if len(locks) > 1:
+        raise InputError(f"{path}: has two lock files, {locks[0]} and {locks[1]}; remove the copy")
+    return Project(root, engine, locks[0].rpartition("/")[0]) if locks else usual
+
+
+def require_writable(path: Path) -> None:
+    """That this file can be replaced, or made. Whoever may ignore a read-only mark is held to it too."""
+    existing = next(step for step in (path, *path.parents) if os.path.lexists(step))
+    folder = existing.parent if existing == path else existing
+    if not folder.is_dir():
+        raise InputError(f"{folder}: is a file, where Hecton needs a folder; move it")
+    try:
+        # Windows marks folders read-only for other reasons, and pays it no heed.
+        for step in {existing, folder} - ({folder} if os.name == "nt" else set()):
+            if not step.stat().st_mode & stat.S_IWUSR or not os.access(step, os.W_OK):
+                raise InputError(f"{step}: is read-only, so nothing was changed; check it out, or allow writing")
+        if existing.is_file():
+            existing.open("r+b").close()
+    except OSError as error:
+        raise InputError(
+            f"{existing}: cannot be replaced ({error.strerror}), so nothing was changed; close what holds it"
+        ) from None

@@ -1,0 +1,64 @@
+"""Assets as a Godot project takes them."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import PurePosixPath
+
+from hecton.assets import Package, rules
+from hecton.assets.godot.material import import_file, material_file, shader_files
+from hecton.assets.godot.mesh import mesh_file
+from hecton.assets.godot.scene import scene_file
+from hecton.assets.godot.text import Link, uid
+from hecton.assets.model import Asset, Material
+from hecton.assets.motion import Motion, material_name, motions, moving_name
+from hecton.assets.unity.files import SHARED_FOLDER
+from hecton.engines.changes import File
+from hecton.engines.engine import Engine
+
+_NODE = re.compile(r'^\[node name="(\w+)" type="\w+" parent="([\w./]+)"', re.MULTILINE)
+
+
+class Godot(Engine):
+    def _links(self, paths: Iterable[str], asset: Asset | None = None, key: str = "") -> dict[str, Link]:
+        return {
+            path.rpartition("/")[2]: Link(uid(self.guid(path, asset, key)), f"res://{self.project.path(path)}")
+            for path in paths
+        }
+
+    def _shared_links(self, material: Material) -> dict[str, Link]:
+        names = [f"{material.name}.tres", *(f"{material.texture(role)}.png" for role in rules.TEXTURE_IMPORT)]
+        folder = f"{material.family.title()}/{SHARED_FOLDER}"
+        return self._links([*(f"{folder}/{name}" for name in names), *(f"Shaders/{name}" for name in shader_files())])
+
+    def _asset_files(self, package: Package, asset: Asset, folder: str, key: str) -> list[File]:
+        kinds, glows = motions(package.manifest), "Emission" in package.manifest["textures"]
+        moving = {f"{moving_name(asset.stem, m, k)}.tres": (m, kinds[k]) for m in asset.materials for k in kinds}
+        meshes = {f"{asset.mesh_name(n, mesh)}.tres": mesh for n, lod in enumerate(asset.lods) for mesh in lod.meshes}
+        scene, manifest = f"{asset.stem}.tscn", f"MANIFEST_{asset.stem}.json"
+        links = self._links((f"{folder}/{name}" for name in (*moving, *meshes, scene, manifest)), asset, key)
+        for material in asset.materials:
+            links |= self._shared_links(material)
+        files = {scene: scene_file(scene, asset, links), manifest: self._manifest(package)}
+        for name, (material, motion) in moving.items():
+            files[name] = material_file(name, material, asset.page_size, glows, motion, links)
+        for name, mesh in meshes.items():
+            materials = [f"{material_name(asset.stem, kinds, mesh, material)}.tres" for material in asset.materials]
+            files[name] = mesh_file(name, asset, mesh, materials, links)
+        return [File(f"{folder}/{name}", links[name].uid, data) for name, data in files.items()]
+
+    def file(self, path: str, content: bytes | Callable[[], bytes], made_from: str = "") -> File:
+        identity, entry = uid(self.guid(path)), PurePosixPath(path)
+        settings = {".png": import_file(identity, entry.stem.rpartition("_")[2]), ".gdshader": f"{identity}\n".encode()}
+        return File(path, identity, content, settings.get(entry.suffix), made_from)
+
+    def material(self, material: Material, page_size: int, glows: bool) -> File:
+        name = f"{material.name}.tres"
+        data = material_file(name, material, page_size, glows, Motion(), self._shared_links(material))
+        return self.file(f"{material.family.title()}/{SHARED_FOLDER}/{name}", data)
+
+    def shared_files(self) -> list[File]:
+        return [self.file(f"Shaders/{name}", data) for name, data in shader_files().items()]
+
+    def nodes(self, path: str, data: bytes) -> Mapping[str, tuple[str, str]]:
+        found = _NODE.findall(data.decode()) if path.endswith(".tscn") else []
+        return {(node := f"{parent}/{name}".removeprefix("./")): (node, "") for name, parent in found}

@@ -1,0 +1,79 @@
+"""A project's atlas pages. They are its only record of the pixels of assets that this run did not make."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+from hecton.assets import Package
+from hecton.assets.arrays import Array
+from hecton.assets.images import BLANK, decode_png, encode_png
+from hecton.assets.model import Cell, texture_name
+from hecton.assets.unity.files import SHARED_FOLDER
+from hecton.engines.changes import File, is_edited
+from hecton.engines.engine import Engine
+from hecton.engines.lock import Lock, Pin, content_hash
+from hecton.forge.kit import atlas
+
+
+def texture_path(family: str, page: str, role: str) -> str:
+    return f"{family.title()}/{SHARED_FOLDER}/{texture_name(family, page, role)}.png"
+
+
+def texels(pin: Pin) -> tuple[object, ...]:
+    return pin.family, pin.page, pin.square, pin.page_size, sorted(pin.pixels.items())
+
+
+def edited_texture(engine: Engine, lock: Lock, pin: Pin) -> str | None:
+    """A texture of the asset's page that someone has painted on."""
+    paths = (texture_path(pin.family, pin.page, role) for role in BLANK)
+    return next(
+        (path for path in paths if path in lock.files and is_edited(engine.project, path, lock.files[path])), None
+    )
+
+
+def without_lost_pixels(engine: Engine, pin: Pin) -> Pin:
+    """The pin of an asset that is not at hand, with no hash for pixels whose page has been deleted."""
+    root = engine.project.root / engine.project.folder
+    lost = {role: "" for role in pin.pixels if not (root / texture_path(pin.family, pin.page, role)).is_file()}
+    return pin.model_copy(update={"pixels": pin.pixels | lost})
+
+
+def _texture(engine: Engine, pins: Mapping[str, Pin], fresh: Mapping[str, Package], role: str, size: int) -> bytes:
+    def tiles() -> Iterator[tuple[Cell, Array]]:
+        page = None
+        for name, pin in pins.items():
+            if name in fresh and role in pin.pixels:
+                yield pin.cell, atlas.saved_pixels(fresh[name].root, fresh[name].manifest, role)
+            elif pin.pixels.get(role):
+                if page is None:
+                    page = decode_png(
+                        engine.project.read(engine.project.path(texture_path(pin.family, pin.page, role))) or b""
+                    )
+                x, y, side = pin.cell.pixels(len(page))
+                yield pin.cell, page[y : y + side, x : x + side]
+
+    return encode_png(atlas.compose_page(tiles(), role, size))
+
+
+def shared_groups(engine: Engine, pins: Mapping[str, Pin], fresh: Mapping[str, Package]) -> dict[str, list[File]]:
+    """Every page's textures and materials, each family's detail map, and the shaders."""
+    pages: dict[tuple[str, str], dict[str, Pin]] = defaultdict(dict)
+    for name, pin in pins.items():
+        pages[pin.family, pin.page][name] = pin
+    groups = {"shared": engine.shared_files()} if pins else {}
+    for (family, page), members in pages.items():
+        size = max(pin.page_size for pin in members.values())
+        roles = [role for role in BLANK if any(role in pin.pixels for pin in members.values())]
+        files = groups[f"page {family} {page}"] = []
+        for role in roles:
+            cells = sorted((pin.square, pin.pixels[role]) for pin in members.values() if pin.pixels.get(role))
+            content, inputs = partial(_texture, engine, members, fresh, role, size), json.dumps([size, cells])
+            files.append(engine.file(texture_path(family, page, role), content, content_hash(inputs.encode())))
+        for material in dict.fromkeys(material for pin in members.values() for material in pin.materials):
+            files.append(engine.material(material, size, "Emission" in roles))
+        groups[f"family {family}"] = [
+            engine.file(texture_path(family, "", "Detail"), partial(atlas.detail_map, family), "grain 1"),
+            *engine.folders(family.title(), f"{family.title()}/{SHARED_FOLDER}"),
+        ]
+    return groups

@@ -1,0 +1,105 @@
+"""Assets as a Unity project takes them."""
+
+import itertools
+import json
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from hecton.assets import Package, rules
+from hecton.assets.model import Asset, Material
+from hecton.assets.motion import motions
+from hecton.assets.package import ASSET_ROOT
+from hecton.assets.restoring import stem_of
+from hecton.assets.unity.files import SHARED_FOLDER, shipped_files
+from hecton.assets.unity.material import material_file, moving_materials
+from hecton.assets.unity.meta import meta_file, path_guid
+from hecton.assets.unity.prefab import prefab_file
+from hecton.engines.changes import File
+from hecton.engines.engine import Engine
+from hecton.engines.finding import Project
+from hecton.engines.unity_settings import Mapper
+from hecton.forge.kit.atlas import Claim
+from hecton.forge.manifest import PENDING
+
+_URP = b'"com.unity.render-pipelines.universal"'
+_PROOF_FOLDER = "HectonProof"
+
+
+def _folder(path: str, usual: str) -> File:
+    identity = path_guid("", f"{ASSET_ROOT}/{usual}")
+    return File(path, identity, None, meta_file(identity, path))
+
+
+class Unity(Engine):
+    def __init__(self, project: Project, namespace: str, mapper: Mapper) -> None:
+        super().__init__(project, namespace)
+        self._mapper = mapper
+        packages = project.read("Packages/manifest.json")
+        if packages and _URP not in packages and not mapper.settings.materials:
+            self.notes.append("the materials need URP, which this project lacks; map its shader in [unity.materials]")
+
+    def check(self, claims: Sequence[Claim]) -> None:
+        for claim in claims:
+            self._mapper.layer_and_tag(claim.id, claim.asset_class, claim.family, claim.layer, claim.tag)
+        for slot, two_sided, glows in itertools.product(rules.SLOTS, (False, True), (False, True)):
+            self._mapper.shading(Material("", "", slot, two_sided), glows)
+
+    def _asset_files(self, package: Package, asset: Asset, folder: str, key: str) -> list[File]:
+        layer, tag = self._mapper.layer_and_tag(asset.id, asset.asset_class, asset.family, asset.layer, asset.tag)
+        saved = [PurePosixPath(path) for path in package.manifest["files"]]
+        files = {path.name: (package.root / path).read_bytes() for path in saved if path.suffix in (".asset", ".anim")}
+        settings, prefab = self._mapper.settings, f"PF_{asset.stem}.prefab"
+        if settings.motion or not settings.materials:  # a project on its own shaders may have no URP
+            files |= moving_materials(self.namespace, package.manifest)
+        text = prefab_file(
+            self.namespace, replace(asset, layer=layer, tag=tag), motions(package.manifest) if settings.motion else None
+        )
+        pinned = {self.guid(name).encode(): self.guid(name, asset, key).encode() for name in files}
+        files[prefab] = re.sub(rb"(?<=guid: )\w+", lambda found: pinned.get(found[0], found[0]), text)
+        files[f"MANIFEST_{asset.stem}.json"] = self._manifest(package, prefab_guid=self.guid(prefab, asset, key))
+        return [
+            _folder(folder, key.replace("_", "/", 1)),
+            *(
+                File(f"{folder}/{name}", identity := self.guid(name, asset, key), data, meta_file(identity, name))
+                for name, data in files.items()
+            ),
+        ]
+
+    def file(self, path: str, content: bytes | Callable[[], bytes], made_from: str = "") -> File:
+        return File(path, self.guid(path), content, meta_file(self.guid(path), path), made_from)
+
+    def folders(self, *paths: str) -> list[File]:
+        return [_folder(path, path) for path in paths]
+
+    def material(self, material: Material, page_size: int, glows: bool) -> File:
+        data = material_file(self.namespace, material, page_size, glows, self._mapper.shading(material, glows))
+        return self.file(f"{material.family.title()}/{SHARED_FOLDER}/{material.name}.mat", data)
+
+    def shared_files(self) -> list[File]:
+        files = shipped_files()
+        folders = self.folders(*sorted({path.rpartition("/")[0] for path in files}))
+        return [*folders, *(self.file(path, data) for path, data in files.items())]
+
+    def nodes(self, path: str, data: bytes) -> Mapping[str, tuple[str, str]]:
+        text = data.decode().replace("\r", "") if path.endswith(".prefab") else ""
+        nodes, name = {}, ""
+        for identity, kind, body in re.findall(r"^--- !u!\d+ &(\d+)\n(\w+):\n((?:  .*\n)*)", text, re.MULTILINE):
+            if found := re.search(r"^  m_Name: (.*)", body, re.MULTILINE):  # a node's components follow it
+                name = found[1]
+            nodes[identity] = name, "" if kind == "GameObject" else kind
+        return nodes
+
+    def verification(self, packages: Sequence[Package]) -> str:
+        """The label is lifted by the Editor's own proof of these very packages."""
+        versions = set()
+        for package in packages:
+            try:
+                proof = json.loads(self.project.read(f"{_PROOF_FOLDER}/{stem_of(package.manifest)}.json") or b"")
+                if proof["passed"] is not True or proof["manifest_hash"] != package.manifest["validation"]["hash"]:
+                    return PENDING
+                versions.add(str(proof["unity"]))
+            except (ValueError, KeyError, TypeError):
+                return PENDING
+        return f"verified in Unity {', '.join(sorted(versions))}" if versions else PENDING

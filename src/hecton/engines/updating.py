@@ -1,0 +1,112 @@
+"""One update of a project, from opening its lock to the report of what changed."""
+
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hecton.assets.package import ASSET_ROOT
+from hecton.assets.unity.meta import meta_file, path_guid
+from hecton.engines import journal
+from hecton.engines.changes import Changes, Conflict, File
+from hecton.engines.finding import Project, find_project, require_writable
+from hecton.engines.lock import LOCK_NAME, Lock, content_hash, lock_bytes, read_lock
+from hecton.engines.references import References
+from hecton.files import InputError, Progress
+from hecton.forge.kit.ledger import exclusively
+from hecton.forge.manifest import PENDING
+
+
+@dataclass(frozen=True)
+class RemovedNode:
+    """An anchor, a socket, a collider or any other node that an asset no longer has."""
+
+    path: str
+    node: str
+    used_by: list[str]
+
+
+@dataclass(frozen=True)
+class ProjectUpdate:
+    """What changed in a project, or would have. Paths are from its root."""
+
+    root: Path
+    engine: str
+    folder: str
+    dry_run: bool
+    added: list[str]
+    changed: list[str]
+    removed: list[str]
+    conflicts: list[Conflict]
+    kept_settings: list[str]
+    renamed: dict[str, str] = field(default_factory=dict)
+    removed_nodes: list[RemovedNode] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    verification: str = PENDING
+
+    @property
+    def blocked(self) -> bool:
+        """Whether a conflict kept any change out."""
+        return any(conflict.blocks for conflict in self.conflicts)
+
+
+@dataclass(frozen=True)
+class OpenProject:
+    project: Project
+    lock: Lock
+    seen: References
+    dry_run: bool
+
+    def workshop(self, out: Path | str | None, name: str) -> Path:
+        """The folder in which to build: the user's own choice, or one in the cache."""
+        if out is not None and self.project.imports(Path(out)):
+            raise InputError(f"--out {out}: lies in the project, which would import it too; choose a folder outside")
+        return self.project.cache / name if out is None else Path(out)
+
+    def compare(self, groups: Mapping[str, Sequence[File]]) -> Changes:
+        return Changes(self.project, self.lock.files, groups, self.seen)
+
+    def commit(self, changes: Changes, lock: Lock | None = None) -> ProjectUpdate:
+        project, contents = self.project, dict(changes.contents)
+        text = lock_bytes((lock or self.lock).model_copy(update={"files": changes.records}))
+        if project.hash(project.path(LOCK_NAME)) != content_hash(text):
+            contents[project.path(LOCK_NAME)] = text
+        if project.engine == "unity":
+            for path, usual in ((project.folder, ASSET_ROOT), (project.path(LOCK_NAME), LOCK_NAME)):
+                if project.read(f"{path}.meta") is None:
+                    contents[f"{path}.meta"] = meta_file(path_guid("", usual), usual)
+        there = {path for path in contents if (project.root / path).exists()}
+        removed = {path for path, data in contents.items() if data is None}
+        if contents and not self.dry_run:
+            journal.apply(project, contents)
+        return ProjectUpdate(
+            project.root,
+            project.engine,
+            project.folder,
+            self.dry_run,
+            sorted(contents.keys() - there),
+            sorted(there - removed),
+            sorted(removed),
+            sorted(changes.conflicts.values(), key=lambda conflict: conflict.path),
+            sorted(changes.kept_settings),
+        )
+
+
+@contextlib.contextmanager
+def open_project(path: Path | str | None, dry_run: bool, progress: Progress) -> Iterator[OpenProject | None]:
+    """The project at `path`, if one is given, for this run alone. What is wrong with it is refused before any work."""
+    if path is None:
+        if dry_run:
+            raise InputError("--dry-run goes with --into PROJECT")
+        yield None
+        return
+    project = find_project(path)
+    with exclusively(project.cache / "lock", project.root, progress):
+        if not dry_run:
+            if not project.root.stat().st_mode & 0o222:
+                raise InputError(f"{path}: is read-only, so nothing was changed; allow writing")
+            require_writable(project.lock_path)
+            journal.finish(project)
+        elif journal.is_unfinished(project):
+            raise InputError(f"{path}: an update was cut short; run this without --dry-run to finish it")
+        yield OpenProject(project, read_lock(project.lock_path, project.engine), References(project), dry_run)

@@ -1,0 +1,18 @@
+"""What this machine offers: a place for what Hecton can rebuild, and cores."""
+
+import os
+from pathlib import Path
+
+
+def cache_dir() -> Path:
+    """Where compiled code and forged assets are kept: `HECTON_CACHE`, or the user's cache folder."""
+    if chosen := os.environ.get("HECTON_CACHE"):
+        return Path(chosen)
+    from platformdirs import user_cache_path
+
+    return user_cache_path("hecton", appauthor=False)
+
+
+def core_count() -> int:
+    """The cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

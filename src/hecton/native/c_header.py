@@ -1,0 +1,80 @@
+"""`hecton.h`."""
+
+import textwrap
+
+from hecton.ai.vocabulary import SCHOOL_PARTY, TARGET_PARTY, TICK_HZ
+from hecton.data.bindings import c_declarations
+from hecton.native.boundary import Entry
+from hecton.native.calls import CALLS, ENUMERATIONS, RECORDS, Call
+from hecton.native.library import ENTRIES
+from hecton.native.records import API_VERSION
+
+_TYPES = {"u32": "uint32_t", "u64": "uint64_t", "f32": "float", "float": "float", "void": "void"}
+_PARAMETERS = {"f32": "float", "flag": "int", "point": "HectonVec3"}
+_OPENING = f"""/* Hecton's world, as a native library. Generated; do not edit.
+ *
+ * Every function returns a HectonStatus. Anything but HectonStatus_OK has changed nothing in a world; with
+ * SHORT_BUFFER, the count or size that is needed has been stored. The library has no globals and never allocates.
+ * A world serves one thread at a time, and different worlds can run on different threads.
+ * Positions are metres from the host's origin: Y up, right-handed. Files must be aligned to 8 bytes.
+ */
+#ifndef HECTON_H
+#define HECTON_H
+
+#include <string.h>
+
+#define HECTON_API_VERSION {API_VERSION}u
+#define HECTON_TICK_HZ {TICK_HZ}
+#define HECTON_ALIGNMENT 64
+#define HECTON_TARGET_PARTY(target) ({TARGET_PARTY}u + (target))
+#define HECTON_SCHOOL_PARTY(school) ({SCHOOL_PARTY}u + (school))
+"""
+_HANDLES = """typedef struct HectonWorld HectonWorld;
+typedef struct HectonVec3 { float x, y, z; } HectonVec3;
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+"""
+
+
+def _c_type(kind: str) -> str:
+    base = kind.removeprefix("const ").removesuffix("*")
+    return "const " * kind.startswith("const ") + _TYPES.get(base, f"Hecton{base}") + " " + "*" * kind.endswith("*")
+
+
+def _wrapped(line: str) -> str:
+    return textwrap.fill(line, 116, subsequent_indent="    ")
+
+
+def _prototype(entry: Entry) -> str:
+    parameters = ", ".join(_c_type(kind) + name for name, kind in entry.parameters.items()) or "void"
+    return f"/* {entry.doc} */\n{_wrapped(f'int32_t hecton_{entry.name}({parameters});')}\n"
+
+
+def _inline(call: Call) -> str:
+    listed = "".join(f", {_PARAMETERS.get(p.kind, 'uint32_t')} {p.name}" for p in call.parameters)
+    lines = [f"/* {call.doc} */", _wrapped(f"static inline int32_t hecton_{call.name}(HectonWorld *world{listed}) {{")]
+    lines += ["    HectonCommand command;", "    memset(&command, 0, sizeof command);"]
+    lines += [f"    command.kind = HectonCommandKind_{call.command.name};"]
+    for p in call.parameters:
+        value = {"flag": f"{p.name} != 0", "target": f"HECTON_TARGET_PARTY({p.name})"}.get(p.kind, p.name)
+        lines.append(
+            f"    memcpy(command.{p.field}, &{p.name}, sizeof {p.name});"
+            if p.kind == "point"
+            else f"    command.{p.field} = {value};"
+        )
+    return "\n".join([*lines, "    return hecton_submit_commands(world, &command, 1);", "}", ""])
+
+
+def c_header() -> str:
+    constants = ["".join(f"#define Hecton{kind.__name__}_{m.name} {m.value}\n" for m in kind) for kind in ENUMERATIONS]
+    parts = [
+        _OPENING,
+        c_declarations(RECORDS, "Hecton"),
+        *constants,
+        _HANDLES,
+        *map(_prototype, ENTRIES),
+        *map(_inline, CALLS),
+    ]
+    return "\n".join([*parts, "#ifdef __cplusplus\n}\n#endif\n#endif\n"])

@@ -1,0 +1,301 @@
+"""The C API of the world. Each function's C types are in its decorator, and its docstring goes into the header."""
+
+from typing import Any
+
+from hecton.ai.cognition.creatures import index_of
+from hecton.ai.cognition.memory import MEMORIES, MEMORY_CAPACITY, Memory
+from hecton.ai.cognition.species import MAX_SPECIES, SPECIES, species_index
+from hecton.ai.cognition.thinking import TOTALS
+from hecton.ai.commands import (
+    COMMANDS,
+    SPECIES_PART_BYTES,
+    SPECIES_PARTS,
+    Command,
+    CommandKind,
+    Status,
+    check_command,
+    host_agent,
+    submit,
+)
+from hecton.ai.events import EVENTS, Event
+from hecton.ai.navigation import routes
+from hecton.ai.navigation.state import COUNTERS
+from hecton.ai.state import WORLD, now
+from hecton.ai.telemetry import HEALTH
+from hecton.ai.tick import run_phases
+from hecton.ai.views import CREATURE_VIEWS, DIRECTOR_VIEW, SCHOOL_VIEWS, DirectorView
+from hecton.ai.vocabulary import HOST_PATHS
+from hecton.data.buffers import Buffer, Phase
+from hecton.data.directory import FIRST_HOST_SLOT
+from hecton.data.hashing import truth_hash
+from hecton.data.signals import push
+from hecton.dive.capture import Checkpoint
+from hecton.kernel import kernel
+from hecton.kernel.addresses import address_of, arena_at, copy_bytes
+from hecton.kernel.arena import raw_view
+from hecton.native import creation, handover
+from hecton.native.boundary import entry, give, points_at, u32_at, u64_at
+from hecton.native.creation import SPECIES_BYTES, Dimensions, check_pointer, check_world, memory_for, species_at
+from hecton.native.files import section
+from hecton.native.records import API_VERSION, CHECKPOINTS, Telemetry
+from hecton.native.tables import Name
+
+_commands_at, _events_at, _memories_at, _director_at, _telemetry_at = (
+    raw_view(record.shape) for record in (Command, Event, Memory, DirectorView, Telemetry)
+)
+
+
+@kernel
+def _room_for_file(size: int, needed: int, capacity: int, file: int) -> int:
+    u64_at(size, 0, 1)[0] = needed
+    return Status.SHORT_BUFFER if capacity < needed else check_pointer(file, 8)
+
+
+@kernel
+def _read_front(world: int, buffer: Buffer[Any], target: int, capacity: int, count: int) -> int:
+    status = check_world(world)
+    if status != Status.OK:
+        return status
+    held = buffer.entry(arena_at(world))
+    status = give(count, held.count, capacity, target, 4)
+    if status == Status.OK and held.count:
+        copy_bytes(target, address_of(buffer.read(arena_at(world))[0]), held.count * held.stride)
+    return status
+
+
+@kernel
+def _read_route(world: int, agent: int, target: int, capacity: int, count: int) -> int:
+    arena = arena_at(world)
+    ahead = routes.waypoint_count(arena, agent)
+    status = give(count, ahead, capacity, target, 4)
+    for index in range(ahead if status == Status.OK else 0):
+        points_at(target, 0, ahead)[index] = routes.waypoint(arena, agent, index) - WORLD.read(arena)[0].origin
+    return status
+
+
+@entry("")
+def api_version() -> int:
+    """The library's API version, and not a status."""
+    return API_VERSION + Status.OK
+
+
+@entry("const Config*, const void*, u64, u64*")
+def memory_needed(config: int, level: int, level_size: int, size: int) -> int:
+    """The bytes that a world in this level needs."""
+    sizes = Dimensions()
+    status = check_pointer(size, 8) or creation.size_for_level(config, level, level_size, sizes)
+    if status == Status.OK:
+        u64_at(size, 0, 1)[0] = memory_for(sizes)
+    return status
+
+
+@entry("World*, u64, const Config*, const void*, u64, const void*, u64")
+def create(world: int, size: int, config: int, level: int, level_size: int, species: int, species_size: int) -> int:
+    """Make a world in unused memory, aligned to 64 bytes. The files can be freed afterwards."""
+    return creation.create(world, size, config, level, level_size, species, species_size)
+
+
+@entry("World*")
+def destroy(world: int) -> int:
+    """Mark the memory as no longer a world. The host frees it."""
+    status = check_world(world)
+    if status == Status.OK:
+        creation.seal(world).total = 0
+    return status
+
+
+@entry("World*, const Command*, u32")
+def submit_commands(world: int, commands: int, count: int) -> int:
+    """Queue commands for the next tick: all of them, or none."""
+    status = check_world(world) or (check_pointer(commands, 4) if count else Status.OK)
+    if status != Status.OK:
+        return status
+    arena, listed = arena_at(world), _commands_at(commands, 0, count)
+    if count > COMMANDS.entry(arena).capacity - COMMANDS.entry(arena).pending:
+        return Status.FULL
+    for index in range(count):
+        status = status or check_command(arena, listed[index])
+    for index in range(count if status == Status.OK else 0):
+        submit(arena, listed[index])
+    return status
+
+
+@entry("World*, const void*, u64")
+def reload_species(world: int, species: int, species_size: int) -> int:
+    """Retune species by their ids, and add new ones, on the next tick."""
+    status = check_world(world) or creation.check_species(species, species_size)
+    if status != Status.OK:
+        return status
+    arena, (table, size) = arena_at(world), section(species, Name.SPECIES)
+    count, known, lane = size // SPECIES_BYTES, SPECIES.entry(arena).count, COMMANDS.entry(arena)
+    for index in range(count):
+        known += int(species_index(arena, species_at(table, 0, count)[index].id) < 0)
+    if known > MAX_SPECIES or count * (SPECIES_PARTS + 1) > lane.capacity - lane.pending:
+        return Status.FULL
+    for number in range(count * (SPECIES_PARTS + 1)):
+        command, part = Command(), number % (SPECIES_PARTS + 1)
+        first, source = part * SPECIES_PART_BYTES, table + number // (SPECIES_PARTS + 1) * SPECIES_BYTES
+        copy_bytes(address_of(command), source + first, max(0, min(SPECIES_PART_BYTES, SPECIES_BYTES - first)))
+        command.kind, command.subject = (
+            CommandKind.SPECIES_PART if part < SPECIES_PARTS else CommandKind.ADOPT_SPECIES,
+            part,
+        )
+        submit(arena, command)
+    return Status.OK
+
+
+@entry("World*, u32")
+def step(world: int, ticks: int) -> int:
+    """Run that many thirtieths of a second."""
+    status = check_world(world)
+    if status == Status.OK:
+        run_phases(arena_at(world), ticks, Phase.MAINTENANCE, Phase.TELEMETRY)
+    return status
+
+
+@entry("const World*, CreatureView*, u32, u32*")
+def read_creatures(world: int, creatures: int, capacity: int, count: int) -> int:
+    """Every creature, as the last tick left it."""
+    return _read_front(world, CREATURE_VIEWS, creatures, capacity, count)
+
+
+@entry("const World*, SchoolView*, u32, u32*")
+def read_schools(world: int, schools: int, capacity: int, count: int) -> int:
+    """Every school."""
+    return _read_front(world, SCHOOL_VIEWS, schools, capacity, count)
+
+
+@entry("const World*, DirectorView*")
+def read_director(world: int, director: int) -> int:
+    """The tick, and the Director's phase, stress and tokens."""
+    status = check_world(world) or check_pointer(director, 4)
+    if status == Status.OK:
+        _director_at(director, 0, 1)[0] = DIRECTOR_VIEW.read(arena_at(world))[0]
+    return status
+
+
+@entry("const World*, u64*, Event*, u32, u32*")
+def read_events(world: int, cursor: int, events: int, capacity: int, count: int) -> int:
+    """Up to `capacity` events, cues among them, from `cursor` on. The cursor starts at 0, and this advances it."""
+    status = check_world(world) or check_pointer(cursor, 8) or check_pointer(events, 4) or check_pointer(count, 4)
+    if status != Status.OK:
+        return status
+    ring, place = EVENTS.entry(arena_at(world)), u64_at(cursor, 0, 1)
+    if not 0 <= place[0] <= ring.total:
+        return Status.OUT_OF_RANGE
+    first = max(place[0], ring.total - ring.capacity)
+    given = min(capacity, ring.total - first)
+    for index in range(given):
+        _events_at(events, 0, given)[index] = EVENTS.read(arena_at(world))[(first + index) % ring.capacity]
+    place[0], u32_at(count, 0, 1)[0] = first + given, given
+    return Status.OK
+
+
+@entry("const World*, u32, Memory*, u32, u32*")
+def read_memories(world: int, creature: int, memories: int, capacity: int, count: int) -> int:
+    """What a creature remembers: up to 16 entries."""
+    status = check_world(world) or (Status.OK if index_of(arena_at(world), creature) >= 0 else Status.STALE_HANDLE)
+    if status != Status.OK:
+        return status
+    arena = arena_at(world)
+    ring, first, held, given = MEMORIES.read(arena), index_of(arena, creature) * MEMORY_CAPACITY, 0, 0
+    for index in range(first, first + MEMORY_CAPACITY):
+        held += int(ring[index].strength > 0.0)
+    status, copies = give(count, held, capacity, memories, 8), _memories_at(memories, 0, held)
+    for index in range(first, first + MEMORY_CAPACITY):
+        if status == Status.OK and ring[index].strength > 0.0:
+            copies[given] = ring[index]
+            copies[given].position -= WORLD.read(arena)[0].origin
+            given += 1
+    return status
+
+
+@entry("const World*, u32, float*, u32, u32*")
+def read_path(world: int, creature: int, points: int, capacity: int, count: int) -> int:
+    """The waypoints ahead of a creature, three floats each. There are none while it swims straight."""
+    status = check_world(world) or (Status.OK if index_of(arena_at(world), creature) >= 0 else Status.STALE_HANDLE)
+    return status or _read_route(world, index_of(arena_at(world), creature), points, capacity, count)
+
+
+@entry("const World*, u32, u32*, float*, u32, u32*")
+def read_requested_path(world: int, slot: int, state: int, points: int, capacity: int, count: int) -> int:
+    """The answer to `hecton_request_path`: its PathState, and its waypoints."""
+    status = check_world(world) or check_pointer(state, 4) or (Status.OK if slot < HOST_PATHS else Status.OUT_OF_RANGE)
+    if status != Status.OK:
+        return status
+    agent = host_agent(arena_at(world), slot)
+    u32_at(state, 0, 1)[0] = routes.status(arena_at(world), agent)
+    return _read_route(world, agent, points, capacity, count)
+
+
+@entry("const World*, Telemetry*")
+def read_telemetry(world: int, telemetry: int) -> int:
+    """Counts of work done and shed, and the faults that ask for a dump."""
+    status = check_world(world) or check_pointer(telemetry, 8)
+    if status == Status.OK:
+        arena, figures = arena_at(world), Telemetry()
+        paths = COUNTERS.read(arena)[0]
+        figures.path_requests, figures.path_failures, figures.paths_shed = paths.requests, paths.failures, paths.shed
+        figures.path_cost, figures.active_creatures = paths.path_cost, TOTALS.read(arena)[0].active
+        figures.refused_commands, figures.faults = WORLD.read(arena)[0].refused, HEALTH.read(arena)[0].faults
+        _telemetry_at(telemetry, 0, 1)[0] = figures
+    return status
+
+
+@entry("World*, u64*")
+def state_hash(world: int, hash: int) -> int:
+    """The hash of all truth. It reads every byte. Taken with nothing queued, it becomes a capture's checkpoint."""
+    status = check_world(world) or check_pointer(hash, 8)
+    if status == Status.OK:
+        arena, mark = arena_at(world), Checkpoint()
+        mark.tick, mark.hash = now(arena), truth_hash(arena, 0, FIRST_HOST_SLOT)
+        u64_at(hash, 0, 1)[0] = mark.hash
+        if COMMANDS.entry(arena).pending == 0:
+            push(arena, CHECKPOINTS, mark)
+    return status
+
+
+@entry("const World*, void*, u64, u64*")
+def save(world: int, file: int, capacity: int, size: int) -> int:
+    """Write a save. With capacity 0, this only gives the size."""
+    status = check_world(world) or check_pointer(size, 8)
+    status = status or _room_for_file(size, handover.write_save(world, 0), capacity, file)
+    if status == Status.OK:
+        handover.write_save(world, file)
+    return status
+
+
+@entry("const Config*, const void*, u64, u64*")
+def memory_needed_to_load(config: int, save: int, save_size: int, size: int) -> int:
+    """The bytes that the world in a save needs. The config's seed, quality and creatures are not used."""
+    sizes = Dimensions()
+    status = check_pointer(size, 8) or creation.size_for_save(config, save, save_size, sizes)
+    if status == Status.OK:
+        u64_at(size, 0, 1)[0] = memory_for(sizes)
+    return status
+
+
+@entry("World*, u64, const Config*, const void*, u64")
+def load(world: int, size: int, config: int, save: int, save_size: int) -> int:
+    """Make a world from a save, in unused memory. Keep the running world until this has succeeded."""
+    return creation.load(world, size, config, save, save_size)
+
+
+@entry("const World*, const void*, u64, void*, u64, u64*")
+def capture(world: int, save: int, save_size: int, file: int, capacity: int, size: int) -> int:
+    """Write a capture of all that happened since an earlier save of this world, for `hecton inspect`."""
+    status = check_world(world) or check_pointer(size, 8) or handover.check_capture(world, save, save_size)
+    status = status or _room_for_file(size, handover.write_capture(world, save, 0), capacity, file)
+    if status == Status.OK:
+        handover.write_capture(world, save, file)
+    return status
+
+
+@entry("World*, void*, u64, u64*")
+def dump(world: int, file: int, capacity: int, size: int) -> int:
+    """Write the black boxes, for `hecton inspect`, and clear the faults."""
+    status = check_world(world) or check_pointer(size, 8)
+    status = status or _room_for_file(size, handover.write_dump(world, 0), capacity, file)
+    if status == Status.OK:
+        handover.write_dump(world, file)
+    return status

@@ -1,0 +1,75 @@
+"""Forging what a scenario needs of its kit, and baking its level from the colliders."""
+
+import hashlib
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+from hecton.ai.navigation import Level
+from hecton.assets import Package
+from hecton.dive.scenario import Scenario
+from hecton.dive.stage import Stage, stage_in_own_level, stage_on_terrain
+from hecton.dive.transplant import stage_in_other_level
+from hecton.files import InputError, Progress, nearest, silent
+from hecton.machine import cache_dir
+from hecton.scenery import BUILT_IN_KIT
+
+
+def forge_assets(
+    scenario: Scenario,
+    wanted: Collection[str] | None,
+    quality: float,
+    jobs: int | None = None,
+    progress: Progress = silent,
+) -> dict[str, Package]:
+    """Those assets of the scenario's kit (None is all), forged into the user's cache where they are stale."""
+    from hecton.forge import build, load_kit  # slow to import, and a dive in a ready level needs none of it
+
+    file = scenario.beside(scenario.settings.kit) or BUILT_IN_KIT
+    kit = load_kit(file)
+    known = {spec.id.casefold(): spec for spec in kit.assets}
+    wanted = [spec.id for spec in kit.assets] if wanted is None else wanted
+    for asset in wanted:
+        if asset.casefold() not in known:
+            raise InputError(f"{scenario.path}: asset '{asset}' is not in {file.name}; {nearest(asset, known)}")
+    specs = {asset: known[asset.casefold()] for asset in wanted}
+    owner = "first-20" if file == BUILT_IN_KIT else hashlib.sha256(bytes(file.resolve())).hexdigest()[:16]
+    chosen = replace(kit, assets=list({spec.id: spec for spec in specs.values()}.values()), quality=quality)
+    folder = cache_dir() / "kits" / f"{owner}-{quality:.2f}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"{cache_dir()}: cannot hold the cache: {error.strerror}; set HECTON_CACHE to a folder that can"
+        ) from None
+    result = build(chosen, folder, jobs=jobs, progress=progress)
+    for failed in result.failed:
+        raise InputError(f"{file}: asset '{failed.id}' failed its gates: {failed.failures[0]}; see {failed.report}")
+    return {asset: result.packages[spec.id] for asset, spec in specs.items()}
+
+
+def assemble(
+    scenario: Scenario,
+    level: Path | None = None,
+    voxel_m: float | None = None,
+    *,
+    quality: float = 0.0,
+    jobs: int | None = None,
+    progress: Progress = silent,
+) -> Stage:
+    """The scenario's stage, or the scenario fitted into `level`. Colliders are the same at every `quality`."""
+    if level is not None:
+        progress(f"reading {level.name}")
+        return stage_in_other_level(scenario, Level.load(level, voxel_m), str(level))
+    if voxel_m is not None:
+        raise InputError("--voxel goes with --level; a scenario gives its own as level.voxel_m")
+    if scenario.settings.level.file:
+        progress(f"reading {scenario.settings.level.file}")
+        return stage_in_own_level(scenario)
+    packages = forge_assets(scenario, scenario.assets, quality, jobs, progress) if scenario.assets else {}
+    hulls = {
+        asset: [collider.mesh()[0] for collider in package.colliders if not collider.trigger]
+        for asset, package in packages.items()
+    }
+    progress("baking the level")
+    return stage_on_terrain(scenario, hulls)

@@ -1,0 +1,246 @@
+"""What a careless or unlucky host can hand the library."""
+
+import ctypes
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import hecton
+from hecton.ai.cognition.species_file import load_species
+from hecton.ai.commands import Command, CommandKind, PathState, Status
+from hecton.ai.navigation import Door, Features
+from hecton.ai.swarm.fish import Fish
+from hecton.ai.swarm.stepping import step_fish
+from hecton.ai.tick import run_phases
+from hecton.data.arena import aligned_bytes
+from hecton.data.buffers import Phase
+from hecton.data.container import pack_container, unpack_container
+from hecton.data.records import rows
+from hecton.native.library import ENTRIES
+from hecton.native.records import Config
+from hecton.native.species_file import pack_species
+from tests.data.fuzzing import mutated
+
+TYPES = {entry.name: list(entry.parameters.values()) for entry in ENTRIES}
+CONFIG = rows(Config, seed=3, version=1, quality=0.5, creatures=8, logged_commands=64, fish=600)
+SPAWNS = rows(Command, 3, kind=CommandKind.SPAWN, subject=[1, 4, 4], position=[(4, 8, 4), (9, 8, 9), (20, 8, 20)])
+
+
+def file(raw):
+    copy = aligned_bytes(len(raw))
+    copy[:] = np.frombuffer(raw, np.uint8)
+    return copy, len(raw)
+
+
+def cell(dtype):
+    return np.zeros(1, dtype)
+
+
+class Host:
+    def __init__(self, path):
+        self.library = ctypes.CDLL(str(path))
+        solid = np.zeros((32, 16, 32), bool)
+        solid[14:16, :, 8:] = True
+        self.python_level = hecton.Level.from_voxels(
+            solid, features=Features(doors=[Door("gate", (14, 0, 0), (15, 3, 3))])
+        )
+        self.level, self.species = (
+            file(self.python_level.to_bytes()),
+            file(pack_species(load_species(), hecton.Pacing())),
+        )
+
+    def __call__(self, name, *arguments):
+        values = [a.ctypes.data if isinstance(a, np.ndarray) else int(a) for a in arguments]
+        typed = [
+            (ctypes.c_uint32 if kind == "u32" else ctypes.c_uint64)(v)
+            for kind, v in zip(TYPES[name], values, strict=True)
+        ]
+        return Status(getattr(self.library, f"hecton_{name}")(*typed))
+
+    def create(self, level=None, species=None, config=CONFIG):
+        size, level = cell("u8"), level or self.level
+        if status := self("memory_needed", config, *level, size):
+            return status, None
+        world = aligned_bytes(int(size[0]))
+        return self("create", world, len(world), config, *level, *(species or self.species)), world
+
+    def load(self, save):
+        size = cell("u8")
+        if status := self("memory_needed_to_load", CONFIG, *save, size):
+            return status, None
+        world = aligned_bytes(int(size[0]))
+        return self("load", world, len(world), CONFIG, *save), world
+
+    def running(self, ticks=200):
+        _, world = self.create()
+        assert self("submit_commands", world, SPAWNS, 3) == self("step", world, ticks) == Status.OK
+        return world
+
+    def hash(self, world):
+        value = cell("u8")
+        assert self("state_hash", world, value) == Status.OK
+        return f"{value[0]:016x}"
+
+    def save(self, world):
+        size = cell("u8")
+        assert self("save", world, 0, 0, size) == Status.SHORT_BUFFER
+        save = aligned_bytes(int(size[0]))
+        assert self("save", world, save, len(save), size) == Status.OK
+        return save, len(save)
+
+
+@pytest.fixture(scope="module")
+def host(exported):
+    return Host(exported / "linux-x64" / "libhecton.so")
+
+
+def good_calls(host, world):
+    """Arguments with which each function succeeds."""
+    big, count, size, save = aligned_bytes(1 << 22), cell("u4"), cell("u8"), host.save(world)
+    return {
+        "memory_needed": (CONFIG, *host.level, size),
+        "create": (big, len(big), CONFIG, *host.level, *host.species),
+        "submit_commands": (world, SPAWNS, 1),
+        "step": (world, 1),
+        "read_creatures": (world, big, 99, count),
+        "read_schools": (world, big, 99, count),
+        "read_director": (world, big),
+        "read_events": (world, cell("u8"), big, 99, count),
+        "read_memories": (world, 1, big, 99, count),
+        "read_path": (world, 1, big, 99, count),
+        "read_requested_path": (world, 0, cell("u4"), big, 99, count),
+        "read_telemetry": (world, big),
+        "state_hash": (world, size),
+        "save": (world, big, len(big), size),
+        "memory_needed_to_load": (CONFIG, *save, size),
+        "load": (big, len(big), CONFIG, *save),
+        "capture": (world, *save, big, len(big), size),
+        "dump": (world, big, len(big), size),
+        "reload_species": (world, *host.species),
+        "set_camera": (world, np.ones(3, "f4"), np.ones(3, "f4")),
+        "prepare_fish": (world, 16_000, count),
+        "flock_fish": (world, 0, 2**32 - 1),
+        "read_fish": (world, big, 999, count),
+        "destroy": (world,),
+    }
+
+
+def test_every_null_or_misaligned_pointer_is_refused_and_changes_nothing(host):
+    world = host.running()
+    calls = good_calls(host, world)
+    assert calls.keys() == TYPES.keys() - {"api_version"}
+    for name, arguments in calls.items():
+        before = world.tobytes()
+        for place, kind in enumerate(TYPES[name]):
+            for bad, status in ((0, Status.NULL_POINTER), (1, Status.MISALIGNED)) if "*" in kind else ():
+                answer = host(
+                    name, *arguments[:place], bad and arguments[place].ctypes.data + 1, *arguments[place + 1 :]
+                )
+                nothing_to_write = answer == Status.OK and place == len(arguments) - 3 and arguments[-1][0] == 0
+                assert answer == status or nothing_to_write, (name, place)
+        assert world.tobytes() == before
+        assert host(name, *arguments) == Status.OK, name
+    assert host("step", world, 1) == Status.NOT_A_WORLD
+
+
+@pytest.mark.parametrize(
+    ("bad", "status"),
+    [
+        ({"kind": 200}, Status.UNKNOWN_ENUM),
+        ({"kind": CommandKind.STIMULUS, "other": 10}, Status.UNKNOWN_ENUM),
+        ({"kind": CommandKind.STIMULUS, "position": np.nan}, Status.NOT_FINITE),
+        ({"kind": CommandKind.WOUND, "subject": 999}, Status.STALE_HANDLE),
+        ({"kind": CommandKind.DOOR, "subject": 1}, Status.OUT_OF_RANGE),
+    ],
+)
+def test_one_bad_command_refuses_its_whole_batch(host, bad, status):
+    world = host.running()
+    before = world.tobytes()
+    assert host("submit_commands", world, np.concatenate([SPAWNS, rows(Command, **bad)]), 4) == status
+    assert world.tobytes() == before
+
+
+def test_short_buffers_and_wrong_files(host):
+    world, count, size = host.running(), cell("u4"), cell("u8")
+    assert (host("read_creatures", world, aligned_bytes(4096), 2, count), count[0]) == (Status.SHORT_BUFFER, 3)
+    assert host("create", aligned_bytes(4096), 4096, CONFIG, *host.level, *host.species) == Status.SHORT_BUFFER
+    assert host.create(level=host.species)[0] == host.load(host.level)[0] == Status.MISMATCHED_FILE
+    assert host.create(config=rows(Config, version=99, creatures=1))[0] == Status.OUT_OF_RANGE
+    start = host.save(world)
+    for _ in range(40):
+        assert host("submit_commands", world, SPAWNS, 3) == Status.OK
+        assert host("capture", world, *start, 0, 0, size) == Status.COMMANDS_QUEUED
+        host("step", world, 1)
+    assert host("capture", world, *start, 0, 0, size) == Status.LOG_TOO_SHORT
+
+
+def test_saves_pass_both_ways_between_python_and_the_library(host, tmp_path):
+    native, python = host.running(), hecton.World(host.python_level, seed=3, quality=0.5, creatures=8)
+    python.submit(SPAWNS)
+    python.step(200)
+    assert host.hash(native) == python.state_hash()
+    python.save(tmp_path / "python.hsave")
+    host.save(native)[0].tofile(tmp_path / "native.hsave")
+    native, python = (
+        host.load(file((tmp_path / "python.hsave").read_bytes()))[1],
+        hecton.World.load(tmp_path / "native.hsave"),
+    )
+    (tmp_path / "s.toml").write_text(hecton.ai.cognition.species_file.BUILT_IN.read_text().replace("= 1.1", "= 1.4"))
+    python.reload_species(tmp_path / "s.toml")
+    host("reload_species", native, *file(pack_species(load_species(tmp_path / "s.toml")[3:], hecton.Pacing())))
+    request = rows(Command, kind=CommandKind.REQUEST_PATH, position=(4, 8, 28), direction=(28, 8, 28))
+    python.submit(request)
+    host("submit_commands", native, request, 1)
+    python.step(300)
+    host("step", native, 300)
+    assert host.hash(native) == python.state_hash()
+    state, points, count = cell("u4"), np.zeros((16, 3), "f4"), cell("u4")
+    assert host("read_requested_path", native, 0, state, points, 16, count) == Status.OK
+    assert state[0] in (PathState.FOUND, PathState.SHED)
+    assert points[: count[0]].tolist() == python.requested_path(0)[1].tolist()
+
+
+def test_fish_split_over_threads_match_the_jit_bit_for_bit(host):
+    native, python = host.create()[1], hecton.World(host.python_level, seed=3, quality=0.5, creatures=8, fish=600)
+    school = rows(Command, kind=CommandKind.SCHOOL, position=(22, 8, 16), values=(0, 500, 3, 0, 0, 0))
+    python.submit(school)
+    host("submit_commands", native, school, 1)
+    groups, fish = cell("u4"), rows(Fish, 600)
+    with ThreadPoolExecutor(3) as pool:
+        for _ in range(20):
+            run_phases(python._arena, 3, int(Phase.MAINTENANCE), int(Phase.TELEMETRY))
+            step_fish(python._arena, 0.1)
+            host("step", native, 3)
+            assert host("prepare_fish", native, 100_000, groups) == Status.OK
+            edges = np.linspace(0, groups[0], 4).astype(int)
+            assert set(pool.map(lambda lo, hi: host("flock_fish", native, lo, hi), edges, edges[1:])) == {Status.OK}
+    assert host("read_fish", native, fish, 600, groups) == Status.OK
+    assert groups[0] > 100
+    assert fish[: groups[0]].tobytes() == python.fish().tobytes()
+
+
+def test_worlds_run_side_by_side_on_threads(host):
+    with ThreadPoolExecutor(4) as pool:
+        hashes = set(pool.map(lambda _: host.hash(host.running(20_000)), range(4)))
+    assert hashes == {host.hash(host.running(20_000))}
+
+
+@pytest.mark.parametrize("kind", ["level", "species", "save"])
+def test_fuzzed_files_are_refused_or_run(host, kind):
+    raw = {"level": host.level, "species": host.species, "save": host.save(host.running())}[kind][0].tobytes()
+    opened, random, statuses = unpack_container(raw, kind, {kind: 1}), np.random.default_rng(5), set()
+
+    def attempt(damaged):
+        return host.load(file(damaged)) if kind == "save" else host.create(**{kind: file(damaged)})
+
+    for place in random.integers(len(raw), size=40):
+        assert attempt(raw[:place])[0] != Status.OK
+    for _ in range(400):
+        status, world = attempt(pack_container(kind, 1, mutated(opened, random).sections.values()))
+        statuses.add(status)
+        if status == Status.OK:
+            assert host("submit_commands", world, SPAWNS, 3) in (Status.OK, Status.OUT_OF_RANGE, Status.FULL)
+            assert host("step", world, 40) == Status.OK
+    assert statuses >= {Status.OK, Status.CORRUPT_FILE}
+    assert Status.INTERNAL not in statuses

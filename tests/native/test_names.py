@@ -1,0 +1,22 @@
+import inspect
+
+import pytest
+
+import hecton
+from hecton.native.calls import CALLS
+
+# Where Python has None, a tuple of doubles or a default, C spells the same thing out.
+SPELT_OUT = {
+    "stimulate": {"target": ["party"]},
+    "wound": {"target": ["party"]},
+    "force_intent": {"about": ["about", "forced"]},
+    "set_water": {"surface_y": ["surface"]},
+    "move_origin": {"origin": ["coarse", "fine"]},
+}
+
+
+@pytest.mark.parametrize("call", CALLS, ids=lambda call: call.name)
+def test_c_takes_pythons_arguments_in_pythons_order(call):
+    names = list(inspect.signature(getattr(hecton.World, call.name)).parameters)[1:]
+    expected = [word for name in names for word in SPELT_OUT.get(call.name, {}).get(name, [name])]
+    assert [parameter.name for parameter in call.parameters] == expected
