@@ -20,3 +20,11 @@ def test_c_takes_pythons_arguments_in_pythons_order(call):
     names = list(inspect.signature(getattr(hecton.World, call.name)).parameters)[1:]
     expected = [word for name in names for word in SPELT_OUT.get(call.name, {}).get(name, [name])]
     assert [parameter.name for parameter in call.parameters] == expected
+
+
+@pytest.mark.parametrize("call", CALLS, ids=lambda call: call.name)
+def test_defaults_are_pythons(call):
+    python = inspect.signature(getattr(hecton.World, call.name)).parameters
+    for parameter in call.parameters:
+        if parameter.default is not None:
+            assert parameter.default == python[parameter.name].default

@@ -1,10 +1,13 @@
 """Declaring a C entry point, and the checks that all of them share."""
 
+import inspect
+import typing
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 from hecton.ai.commands import Status
+from hecton.data.records import Record
 from hecton.kernel import kernel
 from hecton.kernel.arena import raw_view
 from hecton.kernel.shapes import ScalarShape, VectorShape
@@ -14,30 +17,47 @@ F = TypeVar("F", bound=Callable[..., int])
 
 
 @dataclass(frozen=True)
+class Pointer:
+    """An argument that a kernel takes as an address: `Annotated[int, Pointer(Config, const=True)]`."""
+
+    to: type[Record] | typing.Literal["World", "void", "u32", "u64", "f32"]
+    const: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.to if isinstance(self.to, str) else self.to.__name__
+
+
+World = Annotated[int, Pointer("World")]
+ConstWorld = Annotated[int, Pointer("World", const=True)]
+FileIn = Annotated[int, Pointer("void", const=True)]
+FileOut = Annotated[int, Pointer("void")]
+U32Out = Annotated[int, Pointer("u32")]
+U64Out = Annotated[int, Pointer("u64")]
+FloatsIn = Annotated[int, Pointer("f32", const=True)]
+FloatsOut = Annotated[int, Pointer("f32")]
+
+
+@dataclass(frozen=True)
 class Entry:
     module: str
     name: str
     kernel: Callable[..., int]
-    parameters: dict[str, str]
-    """Each name, and its type: `u32`, `u64`, or a pointer such as `const Command*`."""
+    parameters: dict[str, Pointer | str]
+    """Each name, and its type: a pointer, `u32` or `u64`."""
     doc: str
 
 
 DECLARED: list[Entry] = []
 
 
-def entry(types: str) -> Callable[[F], F]:
-    def register(function: F) -> F:
-        names, compiled = function.__code__.co_varnames[: function.__code__.co_argcount], kernel(function)
-        parameters = dict(zip(names, filter(None, types.split(", ")), strict=True))
-        DECLARED.append(
-            Entry(
-                function.__module__, function.__name__, compiled, parameters, " ".join((function.__doc__ or "").split())
-            )
-        )
-        return compiled
-
-    return register
+def entry(function: F) -> F:
+    """Compile `function`, and export it as `hecton_<name>` with the C types that its annotations give."""
+    compiled, hints = kernel(function), inspect.get_annotations(function)
+    parameters = {name: typing.get_args(hint)[1] for name, hint in hints.items() if name != "return"}
+    doc = " ".join((function.__doc__ or "").split())
+    DECLARED.append(Entry(function.__module__, function.__name__, compiled, parameters, doc))
+    return compiled
 
 
 u32_at, u64_at = raw_view(ScalarShape("u32")), raw_view(ScalarShape("i64"))

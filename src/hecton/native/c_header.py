@@ -4,13 +4,14 @@ import textwrap
 
 from hecton.ai.vocabulary import SCHOOL_PARTY, TARGET_PARTY, TICK_HZ
 from hecton.data.bindings import c_declarations
-from hecton.native.boundary import Entry
-from hecton.native.calls import CALLS, ENUMERATIONS, RECORDS, Call
+from hecton.native.boundary import Entry, Pointer
+from hecton.native.calls import CALLS, ENUMERATIONS, RECORDS, Call, Kind
 from hecton.native.library import ENTRIES
 from hecton.native.records import API_VERSION
 
-_TYPES = {"u32": "uint32_t", "u64": "uint64_t", "f32": "float", "float": "float", "void": "void"}
-_PARAMETERS = {"f32": "float", "flag": "int", "point": "HectonVec3"}
+_TYPES = {"u32": "uint32_t", "u64": "uint64_t", "f32": "float", "void": "void"}
+_PARAMETERS: dict[object, str] = {Kind.NUMBER: "float", Kind.FLAG: "int", Kind.POINT: "HectonVec3"}
+_STORED: dict[object, str] = {Kind.FLAG: "{} != 0", Kind.TARGET: "HECTON_TARGET_PARTY({})"}
 _OPENING = f"""/* Hecton's world, as a native library. Generated; do not edit.
  *
  * Every function returns a HectonStatus. Anything but HectonStatus_OK has changed nothing in a world; with
@@ -38,9 +39,10 @@ extern "C" {
 """
 
 
-def _c_type(kind: str) -> str:
-    base = kind.removeprefix("const ").removesuffix("*")
-    return "const " * kind.startswith("const ") + _TYPES.get(base, f"Hecton{base}") + " " + "*" * kind.endswith("*")
+def _c_type(kind: Pointer | str) -> str:
+    if isinstance(kind, str):
+        return f"{_TYPES[kind]} "
+    return "const " * kind.const + _TYPES.get(kind.name, f"Hecton{kind.name}") + " *"
 
 
 def _wrapped(line: str) -> str:
@@ -58,11 +60,11 @@ def _inline(call: Call) -> str:
     lines += ["    HectonCommand command;", "    memset(&command, 0, sizeof command);"]
     lines += [f"    command.kind = HectonCommandKind_{call.command.name};"]
     for p in call.parameters:
-        value = {"flag": f"{p.name} != 0", "target": f"HECTON_TARGET_PARTY({p.name})"}.get(p.kind, p.name)
+        value = _STORED.get(p.kind, "{}").format(p.name)
         lines.append(
-            f"    memcpy(command.{p.field}, &{p.name}, sizeof {p.name});"
-            if p.kind == "point"
-            else f"    command.{p.field} = {value};"
+            f"    memcpy(command.{p.member}, &{p.name}, sizeof {p.name});"
+            if p.kind is Kind.POINT
+            else f"    command.{p.member} = {value};"
         )
     return "\n".join([*lines, "    return hecton_submit_commands(world, &command, 1);", "}", ""])
 

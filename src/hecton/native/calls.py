@@ -1,21 +1,56 @@
-"""The typed calls that fill in one command each. C and C# are both generated from this table."""
+"""The typed calls that fill in one command each. Every language's bindings are generated from this table."""
 
+import enum
 from dataclasses import dataclass
 
 from hecton.ai import events, views
 from hecton.ai.cognition.memory import Memory
+from hecton.ai.command_values import AMOUNT, PoseValue, SchoolValue, VitalsValue, WaterValue
 from hecton.ai.commands import Command, CommandKind, PathState, Status
 from hecton.ai.swarm.fish import Fish
-from hecton.ai.vocabulary import Cause, Cue, Sense, SiteKind
+from hecton.ai.vocabulary import Cause, Cue, Intent, Sense, SiteKind
+from hecton.kernel.enums import Choice
 from hecton.native.records import Config, Telemetry
+
+
+class Kind(enum.Enum):
+    """What a parameter holds. Each generator maps these to its language's types."""
+
+    WHOLE = enum.auto()
+    """32 bits, unsigned."""
+    NUMBER = enum.auto()
+    """A 32-bit float."""
+    FLAG = enum.auto()
+    POINT = enum.auto()
+    """Three floats."""
+    TARGET = enum.auto()
+    """A target's index, which the command stores as a party: `TARGET_PARTY + index`."""
+
+
+class Field(enum.Enum):
+    """A field of `Command`, by its name there."""
+
+    POSITION = "position"
+    DIRECTION = "direction"
+    SUBJECT = "subject"
+    OTHER = "other"
+    FLAG = "flag"
 
 
 @dataclass(frozen=True)
 class Parameter:
     name: str
-    kind: str
-    """`u32`, `f32`, `flag`, `point`, `target` (an index that becomes a party), or an enumeration's name."""
-    field: str
+    kind: Kind | type[Choice]
+    """An enumeration is passed as its 32-bit number."""
+    place: Field | int
+    """Where the command keeps it: a field, or an index into `values`."""
+    default: float | bool | None = None
+    """For languages that have defaults; they are Python's."""
+
+    @property
+    def member(self) -> str:
+        """The place, as C and C# both write it after `command.`."""
+        return self.place.value if isinstance(self.place, Field) else f"values[{int(self.place)}]"
 
 
 @dataclass(frozen=True)
@@ -26,129 +61,173 @@ class Call:
     doc: str
 
 
-def _call(name: str, command: CommandKind, listed: str, doc: str) -> Call:
-    """`listed` is `name:kind:field` words. A bare name is the next of the command's values."""
-    parameters, values = [], 0
-    for word in listed.split():
-        parts = word.split(":") if ":" in word else [word, "f32", f"values[{values}]"]
-        values += ":" not in word
-        parameters.append(Parameter(*parts))
-    return Call(name, command, tuple(parameters), doc)
+def _value(index: Choice, default: float | None = None) -> Parameter:
+    return Parameter(index.name.lower(), Kind.NUMBER, index, default)
 
 
-_K, _AT, _WHO, _TARGET = CommandKind, "position:point:position", "creature:u32:subject", "target:u32:subject"
+def _amount(name: str, default: float | None = None) -> Parameter:
+    return Parameter(name, Kind.NUMBER, AMOUNT, default)
+
+
+def _subject(name: str) -> Parameter:
+    return Parameter(name, Kind.WHOLE, Field.SUBJECT)
+
+
+def _position(name: str = "position") -> Parameter:
+    return Parameter(name, Kind.POINT, Field.POSITION)
+
+
+def _direction(name: str) -> Parameter:
+    return Parameter(name, Kind.POINT, Field.DIRECTION)
+
+
+def _flag(name: str, default: bool | None = None) -> Parameter:
+    return Parameter(name, Kind.FLAG, Field.FLAG, default)
+
+
+_CREATURE, _TARGET = _subject("creature"), _subject("target")
 CALLS = (
-    _call(
+    Call(
         "set_target",
-        _K.TARGET_POSE,
-        f"{_TARGET} {_AT} facing:point:direction lamp radius_m view_m hearing_m view_deg sheltered:flag:flag",
-        "Place target 0 to 3: a diver or a vehicle.",
+        CommandKind.TARGET_POSE,
+        (
+            _TARGET,
+            _position(),
+            _direction("facing"),
+            _value(PoseValue.LAMP, 0.0),
+            _value(PoseValue.RADIUS_M, 0.4),
+            _value(PoseValue.VIEW_M, 35.0),
+            _value(PoseValue.HEARING_M, 60.0),
+            _value(PoseValue.VIEW_DEG, 110.0),
+            _flag("sheltered", False),
+        ),
+        "Place a target: a diver or a vehicle.",
     ),
-    _call(
+    Call(
         "set_vitals",
-        _K.TARGET_VITALS,
-        f"{_TARGET} health oxygen power clarity route reach_m",
+        CommandKind.TARGET_VITALS,
+        (_TARGET, *(_value(vital, 1000.0 if vital == VitalsValue.REACH_M else 1.0) for vital in VitalsValue)),
         "Each is from 0 to 1, but for reach_m: how far it can go on the air it has.",
     ),
-    _call("remove_target", _K.REMOVE_TARGET, _TARGET, "Take a target out of the world."),
-    _call(
+    Call("remove_target", CommandKind.REMOVE_TARGET, (_TARGET,), "Take a target out of the world."),
+    Call(
         "stimulate",
-        _K.STIMULUS,
-        f"kind:Sense:other {_AT} strength party:u32:subject",
+        CommandKind.STIMULUS,
+        (Parameter("kind", Sense, Field.OTHER), _position(), _amount("strength", 1.0), _subject("party")),
         "party is who made it: a target's party, or 0.",
     ),
-    _call(
+    Call(
         "spawn",
-        _K.SPAWN,
-        f"species:u32:subject {_AT} from_quality tag:u32:other",
+        CommandKind.SPAWN,
+        (_subject("species"), _position(), _amount("from_quality", 0.0), Parameter("tag", Kind.WHOLE, Field.OTHER, 0)),
         "Place a resident. A PLACE event gives its id, with tag as the cause.",
     ),
-    _call("despawn", _K.DESPAWN, _WHO, "Remove a creature."),
-    _call("wound", _K.WOUND, f"{_WHO} amount source:point:position party:u32:other", "Wounds that add up to 1 kill."),
-    _call(
+    Call("despawn", CommandKind.DESPAWN, (_CREATURE,), "Remove a creature."),
+    Call(
+        "wound",
+        CommandKind.WOUND,
+        (_CREATURE, _amount("amount"), _position("source"), Parameter("party", Kind.WHOLE, Field.OTHER)),
+        "Wounds that add up to 1 kill.",
+    ),
+    Call(
         "confirm_hit",
-        _K.CONFIRM_HIT,
-        f"{_WHO} target:target:other amount",
+        CommandKind.CONFIRM_HIT,
+        (_CREATURE, Parameter("target", Kind.TARGET, Field.OTHER), _amount("amount")),
         "Say that a strike made contact. A DAMAGE event follows.",
     ),
-    _call(
+    Call(
         "own_motion",
-        _K.OWN_MOTION,
-        f"{_WHO} owned:flag:flag",
+        CommandKind.OWN_MOTION,
+        (_CREATURE, _flag("owned", True)),
         "While owned, read its desired_velocity and answer with its pose.",
     ),
-    _call(
+    Call(
         "set_pose",
-        _K.CREATURE_POSE,
-        f"{_WHO} {_AT} heading:point:direction",
+        CommandKind.CREATURE_POSE,
+        (_CREATURE, _position(), _direction("heading")),
         "Where a creature that the host moves has got to.",
     ),
-    _call(
+    Call(
         "force_intent",
-        _K.FORCE_INTENT,
-        f"{_WHO} intent:Intent:other about:point:position forced:flag:flag",
+        CommandKind.FORCE_INTENT,
+        (_CREATURE, Parameter("intent", Intent, Field.OTHER), _position("about"), _flag("forced")),
         "Hold an intent for a cutscene, or let go.",
     ),
-    _call(
+    Call(
         "set_input",
-        _K.HOST_INPUT,
-        f"{_WHO} index:u32:other value",
+        CommandKind.HOST_INPUT,
+        (_CREATURE, Parameter("index", Kind.WHOLE, Field.OTHER), _amount("value")),
         "Set host_0 to host_3, which scoring curves can read.",
     ),
-    _call(
+    Call(
         "set_school",
-        _K.SCHOOL,
-        "index:u32:subject centre:point:position fish:f32:values[1] spread_m:f32:values[2] from_quality",
-        "Place school 0 to 31. No fish removes it.",
+        CommandKind.SCHOOL,
+        (
+            _subject("index"),
+            _position("centre"),
+            _value(SchoolValue.FISH),
+            _value(SchoolValue.SPREAD_M),
+            _value(SchoolValue.FROM_QUALITY, 0.0),
+        ),
+        "Place a school. No fish removes it.",
     ),
-    _call(
+    Call(
         "set_site",
-        _K.SITE,
-        f"index:u32:subject kind:SiteKind:other {_AT}",
+        CommandKind.SITE,
+        (_subject("index"), Parameter("kind", SiteKind, Field.OTHER), _position()),
         "Mark a lair, a feeding ground or a refuge.",
     ),
-    _call(
+    Call(
         "set_door",
-        _K.DOOR,
-        "door:u32:subject is_open:flag:flag",
+        CommandKind.DOOR,
+        (_subject("door"), _flag("is_open")),
         "Doors and zones are numbered as `hecton inspect` lists them for the level.",
     ),
-    _call("set_flood", _K.FLOOD, "flood:u32:subject fill", "From 0, dry, to 1."),
-    _call("set_pressure", _K.PRESSURE, "zone:u32:subject pressure", "Creatures' routes avoid pressure."),
-    _call("set_voxels", _K.VOXELS, "low:point:position size:point:direction solid:flag:flag", "Fill or dig out a box."),
-    _call(
+    Call("set_flood", CommandKind.FLOOD, (_subject("flood"), _amount("fill")), "From 0, dry, to 1."),
+    Call(
+        "set_pressure",
+        CommandKind.PRESSURE,
+        (_subject("zone"), _amount("pressure")),
+        "Creatures' routes avoid pressure.",
+    ),
+    Call(
+        "set_voxels",
+        CommandKind.VOXELS,
+        (_position("low"), _direction("size"), _flag("solid")),
+        "Fill or dig out a box.",
+    ),
+    Call(
         "set_obstacle",
-        _K.OBSTACLE,
-        "index:u32:subject centre:point:position radius_m",
-        "Place moving sphere 0 to 15. Radius 0 removes it.",
+        CommandKind.OBSTACLE,
+        (_subject("index"), _position("centre"), _amount("radius_m")),
+        "Place a moving sphere. Radius 0 removes it.",
     ),
-    _call(
+    Call(
         "request_path",
-        _K.REQUEST_PATH,
-        "slot:u32:subject start:point:position goal:point:direction radius_m",
-        "Plan a path in slot 0 to 7.",
+        CommandKind.REQUEST_PATH,
+        (_subject("slot"), _position("start"), _direction("goal"), _amount("radius_m", 0.0)),
+        "Plan a path in one of the host's slots.",
     ),
-    _call("set_quality", _K.QUALITY, "quality", "From 0 to 1."),
-    _call(
+    Call("set_quality", CommandKind.QUALITY, (_amount("quality"),), "From 0 to 1."),
+    Call(
         "set_water",
-        _K.WATER,
-        "surface:point:position visibility_m twilight_m",
+        CommandKind.WATER,
+        (_position("surface"), _value(WaterValue.VISIBILITY_M), _value(WaterValue.TWILIGHT_M)),
         "surface is any point on it. twilight_m is the depth at which half the daylight is left.",
     ),
-    _call(
+    Call(
         "move_origin",
-        _K.ORIGIN,
-        "coarse:point:position fine:point:direction",
+        CommandKind.ORIGIN,
+        (_position("coarse"), _direction("fine")),
         "The new origin is their sum, in the level's own space.",
     ),
-    _call(
+    Call(
         "hold_director",
-        _K.HOLD_DIRECTOR,
-        "held:flag:flag",
+        CommandKind.HOLD_DIRECTOR,
+        (_flag("held", True),),
         "While held, it stages nothing and permits no attack on a target.",
     ),
 )
-
 
 RECORDS = (
     Config,

@@ -7,15 +7,16 @@ from hecton.ai.vocabulary import SCHOOL_PARTY, TARGET_PARTY, TICK_HZ, Sense
 from hecton.data.bindings import csharp_declarations
 from hecton.data.container import FileHeader
 from hecton.kernel.enums import Choice
-from hecton.native.boundary import Entry
-from hecton.native.calls import CALLS, ENUMERATIONS, RECORDS, Call
+from hecton.native.boundary import Entry, Pointer
+from hecton.native.calls import CALLS, ENUMERATIONS, RECORDS, Call, Kind, Parameter
 from hecton.native.library import ENTRIES
 from hecton.native.records import API_VERSION
 
-_TYPES = {"u32": "uint", "u64": "ulong", "World": "void"}
+_TYPES = {"u32": "uint", "u64": "ulong", "f32": "float", "World": "void"}
 _RENAMED = {"Action": "CreatureAction", "Event": "WorldEvent"}
 """Types whose own names would be ambiguous in any script that uses `System` or `UnityEngine`."""
-_PARAMETERS = {"u32": "uint", "target": "uint", "f32": "float", "flag": "bool", "point": "Float3"}
+_PARAMETERS = {Kind.WHOLE: "uint", Kind.TARGET: "uint", Kind.NUMBER: "float", Kind.FLAG: "bool", Kind.POINT: "Float3"}
+_STORED = {Kind.FLAG: "(ushort)({} ? 1 : 0)", Kind.TARGET: "Native.TargetParty + {}"}
 
 
 def _pascal(name: str) -> str:
@@ -36,9 +37,9 @@ def _enum(kind: type[Choice]) -> str:
 
 
 def _import(entry: Entry) -> str:
-    def typed(name: str, kind: str) -> str:
-        base = kind.removeprefix("const ").removesuffix("*")
-        return f"{_TYPES.get(base, base)}{'*' * kind.endswith('*')} {_camel(name)}"
+    def typed(name: str, kind: Pointer | str) -> str:
+        written = _TYPES[kind] if isinstance(kind, str) else _TYPES.get(kind.name, kind.name) + "*"
+        return f"{written} {_camel(name)}"
 
     parameters = ", ".join(typed(name, kind) for name, kind in entry.parameters.items())
     return _members(
@@ -48,13 +49,20 @@ def _import(entry: Entry) -> str:
     )
 
 
+def _declared(parameter: Parameter) -> str:
+    kind = parameter.kind
+    return f"{_PARAMETERS[kind] if isinstance(kind, Kind) else kind.__name__} {_camel(parameter.name)}"
+
+
+def _stored(parameter: Parameter) -> str:
+    form = _STORED.get(parameter.kind, "{}") if isinstance(parameter.kind, Kind) else "(uint){}"
+    return f"command.{parameter.member} = {form.format(_camel(parameter.name))};"
+
+
 def _method(call: Call) -> str:
-    parameters = ", ".join(f"{_PARAMETERS.get(p.kind, p.kind)} {_camel(p.name)}" for p in call.parameters)
+    parameters = ", ".join(map(_declared, call.parameters))
     body = [f"var command = new Command {{ kind = CommandKind.{_pascal(call.command.name)} }};"]
-    for p in call.parameters:
-        name = _camel(p.name)
-        special = {"flag": f"(ushort)({name} ? 1 : 0)", "target": f"Native.TargetParty + {name}"}
-        body.append(f"command.{p.field} = {special.get(p.kind, name if p.kind in _PARAMETERS else f'(uint){name}')};")
+    body += map(_stored, call.parameters)
     lines = [f"/// <summary>{call.doc}</summary>", f"public Status {_pascal(call.name)}({parameters})", "{"]
     lines += [*(f"    {line}" for line in (*body, "return Submit(ref command);")), "}"]
     return _members(*lines)

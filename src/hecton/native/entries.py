@@ -1,6 +1,6 @@
-"""The C API of the world. Each function's C types are in its decorator, and its docstring goes into the header."""
+"""The C API of the world. Each function's C types are in its annotations, and its docstring goes into the header."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from hecton.ai.cognition.creatures import index_of
 from hecton.ai.cognition.memory import MEMORIES, MEMORY_CAPACITY, Memory
@@ -23,23 +23,39 @@ from hecton.ai.navigation.state import COUNTERS
 from hecton.ai.state import WORLD, now
 from hecton.ai.telemetry import HEALTH
 from hecton.ai.tick import run_phases
-from hecton.ai.views import CREATURE_VIEWS, DIRECTOR_VIEW, SCHOOL_VIEWS, DirectorView
+from hecton.ai.views import CREATURE_VIEWS, DIRECTOR_VIEW, SCHOOL_VIEWS, CreatureView, DirectorView, SchoolView
 from hecton.ai.vocabulary import HOST_PATHS
 from hecton.data.buffers import Buffer, Phase
 from hecton.data.directory import FIRST_HOST_SLOT
 from hecton.data.hashing import truth_hash
+from hecton.data.records import U32, U64
 from hecton.data.signals import push
 from hecton.dive.capture import Checkpoint
 from hecton.kernel import kernel
 from hecton.kernel.addresses import address_of, arena_at, copy_bytes
 from hecton.kernel.arena import raw_view
 from hecton.native import creation, handover
-from hecton.native.boundary import entry, give, points_at, u32_at, u64_at
+from hecton.native.boundary import (
+    ConstWorld,
+    FileIn,
+    FileOut,
+    FloatsOut,
+    Pointer,
+    U32Out,
+    U64Out,
+    World,
+    entry,
+    give,
+    points_at,
+    u32_at,
+    u64_at,
+)
 from hecton.native.creation import SPECIES_BYTES, Dimensions, check_pointer, check_world, memory_for, species_at
 from hecton.native.files import section
-from hecton.native.records import API_VERSION, CHECKPOINTS, Telemetry
+from hecton.native.records import API_VERSION, CHECKPOINTS, Config, Telemetry
 from hecton.native.tables import Name
 
+ConfigIn = Annotated[int, Pointer(Config, const=True)]
 _commands_at, _events_at, _memories_at, _director_at, _telemetry_at = (
     raw_view(record.shape) for record in (Command, Event, Memory, DirectorView, Telemetry)
 )
@@ -73,14 +89,14 @@ def _read_route(world: int, agent: int, target: int, capacity: int, count: int) 
     return status
 
 
-@entry("")
+@entry
 def api_version() -> int:
     """The library's API version, and not a status."""
     return API_VERSION + Status.OK
 
 
-@entry("const Config*, const void*, u64, u64*")
-def memory_needed(config: int, level: int, level_size: int, size: int) -> int:
+@entry
+def memory_needed(config: ConfigIn, level: FileIn, level_size: U64, size: U64Out) -> int:
     """The bytes that a world in this level needs."""
     sizes = Dimensions()
     status = check_pointer(size, 8) or creation.size_for_level(config, level, level_size, sizes)
@@ -89,14 +105,16 @@ def memory_needed(config: int, level: int, level_size: int, size: int) -> int:
     return status
 
 
-@entry("World*, u64, const Config*, const void*, u64, const void*, u64")
-def create(world: int, size: int, config: int, level: int, level_size: int, species: int, species_size: int) -> int:
+@entry
+def create(
+    world: World, size: U64, config: ConfigIn, level: FileIn, level_size: U64, species: FileIn, species_size: U64
+) -> int:
     """Make a world in unused memory, aligned to 64 bytes. The files can be freed afterwards."""
     return creation.create(world, size, config, level, level_size, species, species_size)
 
 
-@entry("World*")
-def destroy(world: int) -> int:
+@entry
+def destroy(world: World) -> int:
     """Mark the memory as no longer a world. The host frees it."""
     status = check_world(world)
     if status == Status.OK:
@@ -104,8 +122,8 @@ def destroy(world: int) -> int:
     return status
 
 
-@entry("World*, const Command*, u32")
-def submit_commands(world: int, commands: int, count: int) -> int:
+@entry
+def submit_commands(world: World, commands: Annotated[int, Pointer(Command, const=True)], count: U32) -> int:
     """Queue commands for the next tick: all of them, or none."""
     status = check_world(world) or (check_pointer(commands, 4) if count else Status.OK)
     if status != Status.OK:
@@ -120,8 +138,8 @@ def submit_commands(world: int, commands: int, count: int) -> int:
     return status
 
 
-@entry("World*, const void*, u64")
-def reload_species(world: int, species: int, species_size: int) -> int:
+@entry
+def reload_species(world: World, species: FileIn, species_size: U64) -> int:
     """Retune species by their ids, and add new ones, on the next tick."""
     status = check_world(world) or creation.check_species(species, species_size)
     if status != Status.OK:
@@ -144,8 +162,8 @@ def reload_species(world: int, species: int, species_size: int) -> int:
     return Status.OK
 
 
-@entry("World*, u32")
-def step(world: int, ticks: int) -> int:
+@entry
+def step(world: World, ticks: U32) -> int:
     """Run that many thirtieths of a second."""
     status = check_world(world)
     if status == Status.OK:
@@ -153,20 +171,22 @@ def step(world: int, ticks: int) -> int:
     return status
 
 
-@entry("const World*, CreatureView*, u32, u32*")
-def read_creatures(world: int, creatures: int, capacity: int, count: int) -> int:
+@entry
+def read_creatures(
+    world: ConstWorld, creatures: Annotated[int, Pointer(CreatureView)], capacity: U32, count: U32Out
+) -> int:
     """Every creature, as the last tick left it."""
     return _read_front(world, CREATURE_VIEWS, creatures, capacity, count)
 
 
-@entry("const World*, SchoolView*, u32, u32*")
-def read_schools(world: int, schools: int, capacity: int, count: int) -> int:
+@entry
+def read_schools(world: ConstWorld, schools: Annotated[int, Pointer(SchoolView)], capacity: U32, count: U32Out) -> int:
     """Every school."""
     return _read_front(world, SCHOOL_VIEWS, schools, capacity, count)
 
 
-@entry("const World*, DirectorView*")
-def read_director(world: int, director: int) -> int:
+@entry
+def read_director(world: ConstWorld, director: Annotated[int, Pointer(DirectorView)]) -> int:
     """The tick, and the Director's phase, stress and tokens."""
     status = check_world(world) or check_pointer(director, 4)
     if status == Status.OK:
@@ -174,8 +194,10 @@ def read_director(world: int, director: int) -> int:
     return status
 
 
-@entry("const World*, u64*, Event*, u32, u32*")
-def read_events(world: int, cursor: int, events: int, capacity: int, count: int) -> int:
+@entry
+def read_events(
+    world: ConstWorld, cursor: U64Out, events: Annotated[int, Pointer(Event)], capacity: U32, count: U32Out
+) -> int:
     """Up to `capacity` events, cues among them, from `cursor` on. The cursor starts at 0, and this advances it."""
     status = check_world(world) or check_pointer(cursor, 8) or check_pointer(events, 4) or check_pointer(count, 4)
     if status != Status.OK:
@@ -191,8 +213,10 @@ def read_events(world: int, cursor: int, events: int, capacity: int, count: int)
     return Status.OK
 
 
-@entry("const World*, u32, Memory*, u32, u32*")
-def read_memories(world: int, creature: int, memories: int, capacity: int, count: int) -> int:
+@entry
+def read_memories(
+    world: ConstWorld, creature: U32, memories: Annotated[int, Pointer(Memory)], capacity: U32, count: U32Out
+) -> int:
     """What a creature remembers: up to 16 entries."""
     status = check_world(world) or (Status.OK if index_of(arena_at(world), creature) >= 0 else Status.STALE_HANDLE)
     if status != Status.OK:
@@ -210,15 +234,17 @@ def read_memories(world: int, creature: int, memories: int, capacity: int, count
     return status
 
 
-@entry("const World*, u32, float*, u32, u32*")
-def read_path(world: int, creature: int, points: int, capacity: int, count: int) -> int:
+@entry
+def read_path(world: ConstWorld, creature: U32, points: FloatsOut, capacity: U32, count: U32Out) -> int:
     """The waypoints ahead of a creature, three floats each. There are none while it swims straight."""
     status = check_world(world) or (Status.OK if index_of(arena_at(world), creature) >= 0 else Status.STALE_HANDLE)
     return status or _read_route(world, index_of(arena_at(world), creature), points, capacity, count)
 
 
-@entry("const World*, u32, u32*, float*, u32, u32*")
-def read_requested_path(world: int, slot: int, state: int, points: int, capacity: int, count: int) -> int:
+@entry
+def read_requested_path(
+    world: ConstWorld, slot: U32, state: U32Out, points: FloatsOut, capacity: U32, count: U32Out
+) -> int:
     """The answer to `hecton_request_path`: its PathState, and its waypoints."""
     status = check_world(world) or check_pointer(state, 4) or (Status.OK if slot < HOST_PATHS else Status.OUT_OF_RANGE)
     if status != Status.OK:
@@ -228,8 +254,8 @@ def read_requested_path(world: int, slot: int, state: int, points: int, capacity
     return _read_route(world, agent, points, capacity, count)
 
 
-@entry("const World*, Telemetry*")
-def read_telemetry(world: int, telemetry: int) -> int:
+@entry
+def read_telemetry(world: ConstWorld, telemetry: Annotated[int, Pointer(Telemetry)]) -> int:
     """Counts of work done and shed, and the faults that ask for a dump."""
     status = check_world(world) or check_pointer(telemetry, 8)
     if status == Status.OK:
@@ -242,8 +268,8 @@ def read_telemetry(world: int, telemetry: int) -> int:
     return status
 
 
-@entry("World*, u64*")
-def state_hash(world: int, hash: int) -> int:
+@entry
+def state_hash(world: World, hash: U64Out) -> int:
     """The hash of all truth. It reads every byte. Taken with nothing queued, it becomes a capture's checkpoint."""
     status = check_world(world) or check_pointer(hash, 8)
     if status == Status.OK:
@@ -255,8 +281,8 @@ def state_hash(world: int, hash: int) -> int:
     return status
 
 
-@entry("const World*, void*, u64, u64*")
-def save(world: int, file: int, capacity: int, size: int) -> int:
+@entry
+def save(world: ConstWorld, file: FileOut, capacity: U64, size: U64Out) -> int:
     """Write a save. With capacity 0, this only gives the size."""
     status = check_world(world) or check_pointer(size, 8)
     status = status or _room_for_file(size, handover.write_save(world, 0), capacity, file)
@@ -265,8 +291,8 @@ def save(world: int, file: int, capacity: int, size: int) -> int:
     return status
 
 
-@entry("const Config*, const void*, u64, u64*")
-def memory_needed_to_load(config: int, save: int, save_size: int, size: int) -> int:
+@entry
+def memory_needed_to_load(config: ConfigIn, save: FileIn, save_size: U64, size: U64Out) -> int:
     """The bytes that the world in a save needs. The config's seed, quality and creatures are not used."""
     sizes = Dimensions()
     status = check_pointer(size, 8) or creation.size_for_save(config, save, save_size, sizes)
@@ -275,14 +301,14 @@ def memory_needed_to_load(config: int, save: int, save_size: int, size: int) -> 
     return status
 
 
-@entry("World*, u64, const Config*, const void*, u64")
-def load(world: int, size: int, config: int, save: int, save_size: int) -> int:
+@entry
+def load(world: World, size: U64, config: ConfigIn, save: FileIn, save_size: U64) -> int:
     """Make a world from a save, in unused memory. Keep the running world until this has succeeded."""
     return creation.load(world, size, config, save, save_size)
 
 
-@entry("const World*, const void*, u64, void*, u64, u64*")
-def capture(world: int, save: int, save_size: int, file: int, capacity: int, size: int) -> int:
+@entry
+def capture(world: ConstWorld, save: FileIn, save_size: U64, file: FileOut, capacity: U64, size: U64Out) -> int:
     """Write a capture of all that happened since an earlier save of this world, for `hecton inspect`."""
     status = check_world(world) or check_pointer(size, 8) or handover.check_capture(world, save, save_size)
     status = status or _room_for_file(size, handover.write_capture(world, save, 0), capacity, file)
@@ -291,8 +317,8 @@ def capture(world: int, save: int, save_size: int, file: int, capacity: int, siz
     return status
 
 
-@entry("World*, void*, u64, u64*")
-def dump(world: int, file: int, capacity: int, size: int) -> int:
+@entry
+def dump(world: World, file: FileOut, capacity: U64, size: U64Out) -> int:
     """Write the black boxes, for `hecton inspect`, and clear the faults."""
     status = check_world(world) or check_pointer(size, 8)
     status = status or _room_for_file(size, handover.write_dump(world, 0), capacity, file)

@@ -1,19 +1,32 @@
 """The C API of single fish. They are presentation, so none of this changes the world's hash."""
 
+from typing import Annotated
+
 from hecton.ai.commands import FURTHEST_M, Status
 from hecton.ai.state import WORLD
 from hecton.ai.swarm import flocking, stepping
-from hecton.ai.swarm.fish import FISH, SWARM
+from hecton.ai.swarm.fish import FISH, SWARM, Fish
+from hecton.data.records import U32
 from hecton.kernel.addresses import arena_at
 from hecton.kernel.vector import all_finite, length, unit
-from hecton.native.boundary import entry, give, points_at, u32_at
+from hecton.native.boundary import (
+    ConstWorld,
+    FloatsIn,
+    Pointer,
+    U32Out,
+    World,
+    entry,
+    give,
+    points_at,
+    u32_at,
+)
 from hecton.native.creation import check_pointer, check_world
 
 LONGEST_FRAME_US = 60_000_000
 
 
-@entry("World*, const float*, const float*")
-def set_camera(world: int, position: int, facing: int) -> int:
+@entry
+def set_camera(world: World, position: FloatsIn, facing: FloatsIn) -> int:
     """Three floats each. Fish far from the camera, or behind it, are moved less often."""
     status = check_world(world) or check_pointer(position, 4) or check_pointer(facing, 4)
     if status != Status.OK:
@@ -28,8 +41,8 @@ def set_camera(world: int, position: int, facing: int) -> int:
     return Status.OK
 
 
-@entry("World*, u32, u32*")
-def prepare_fish(world: int, microseconds: int, groups: int) -> int:
+@entry
+def prepare_fish(world: World, microseconds: U32, groups: U32Out) -> int:
     """Begin a frame of that length, after its ticks. It gives the number of groups for `hecton_flock_fish`."""
     status = (
         check_world(world)
@@ -41,8 +54,8 @@ def prepare_fish(world: int, microseconds: int, groups: int) -> int:
     return status
 
 
-@entry("World*, u32, u32")
-def flock_fish(world: int, first: int, end: int) -> int:
+@entry
+def flock_fish(world: World, first: U32, end: U32) -> int:
     """Move groups `first` up to `end`. Separate ranges may run at once, and any split gives the same fish."""
     status = check_world(world) or (Status.OK if first <= end else Status.OUT_OF_RANGE)
     if status == Status.OK:
@@ -50,8 +63,8 @@ def flock_fish(world: int, first: int, end: int) -> int:
     return status
 
 
-@entry("const World*, Fish*, u32, u32*")
-def read_fish(world: int, fish: int, capacity: int, count: int) -> int:
+@entry
+def read_fish(world: ConstWorld, fish: Annotated[int, Pointer(Fish)], capacity: U32, count: U32Out) -> int:
     """Every single fish, in order of school and then id."""
     status = check_world(world) or give(count, FISH.entry(arena_at(world)).count, capacity, fish, 4)
     if status == Status.OK and FISH.entry(arena_at(world)).count:

@@ -113,7 +113,7 @@ def _build(target: Target, cpu: str, progress: Progress) -> dict[str, bytes]:
         native.CFunction(
             f"hecton_{entry.name}",
             entry.kernel,
-            ["pointer" if "*" in kind else kind for kind in entry.parameters.values()],
+            [kind if isinstance(kind, str) else "pointer" for kind in entry.parameters.values()],
         )
         for entry in ENTRIES
     ]
