@@ -10,9 +10,9 @@ import numpy as np
 import hecton
 from hecton.ai.tick import run_phases
 from hecton.data.buffers import Phase
-from hecton.dive.scenario import load_scenario
 from hecton.dive.session import Dive
 from hecton.kernel.allocations import allocation_count
+from hecton.scenario.description import load_scenario
 from hecton.scenery.stages import assemble
 
 MIX = ("grazer",) * 7 + ("stalker", "den_eel", "lure_angler")

@@ -3,9 +3,9 @@ from itertools import product
 import numpy as np
 import pytest
 
-from hecton.dive.scenario import load_scenario
 from hecton.dive.session import Dive
-from hecton.dive.stage import stage_on_terrain
+from hecton.scenario.description import load_scenario
+from hecton.scenario.stage import stage_on_terrain
 
 BLOCK = np.array([*product((-1, 1), (0, 1.2), (-0.8, 0.8))], float)
 

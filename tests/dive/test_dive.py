@@ -8,13 +8,13 @@ from hecton.ai.commands import CommandKind
 from hecton.ai.navigation import Level
 from hecton.data.container import unpack_container
 from hecton.data.records import rows
-from hecton.dive.capture import pack_capture, replay
-from hecton.dive.scenario import load_scenario
 from hecton.dive.session import Dive
 from hecton.dive.state import OBJECTIVES, Button, Controls, Happening, Outcome, Progress
 from hecton.dive.styles import PERSON
 from hecton.dive.summary import dive_summary
 from hecton.dive.sweep import bot_figures
+from hecton.review.capture import pack_capture, replay
+from hecton.scenario.description import load_scenario
 from hecton.scenery.stages import assemble
 
 SEEDS = range(100, 112)

@@ -9,9 +9,9 @@ from hecton import TARGET_PARTY, Cue, EventKind, Intent, Sense
 from hecton.ai.commands import CommandKind
 from hecton.ai.navigation import Level
 from hecton.dive.escapes import examine_death
-from hecton.dive.fairness import check_fairness
 from hecton.dive.state import DIVER, KIT, Outcome
 from hecton.dive.summary import dive_summary
+from hecton.review.fairness import check_fairness
 
 
 @pytest.fixture(scope="module")

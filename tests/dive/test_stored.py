@@ -9,10 +9,11 @@ import numpy as np
 from hecton import InputError
 from hecton.api.inspect import inspect
 from hecton.data.container import unpack_container
-from hecton.dive.capture import replay
 from hecton.dive.session import Dive
 from hecton.dive.state import OBJECTIVES, Outcome, Progress
-from hecton.dive.summary import dive_summary, world_summary
+from hecton.dive.summary import dive_summary
+from hecton.review.capture import replay
+from hecton.review.summary import world_summary
 from tests.data.fuzzing import mutated
 
 

@@ -10,12 +10,12 @@ from hecton.api.dive import dive, report_dive
 from hecton.api.new import new
 from hecton.api.validate import validate
 from hecton.data.records import rows
-from hecton.dive.scenario import load_scenario
 from hecton.dive.session import Dive
 from hecton.dive.shoals import fish_backend
-from hecton.dive.stage import stage_on_terrain
 from hecton.dive.state import Controls
 from hecton.forge import AssetSpec, Kit, build
+from hecton.scenario.description import load_scenario
+from hecton.scenario.stage import stage_on_terrain
 from tests.dive.conftest import BLOCK
 from tests.forge.samples import PEBBLE
 

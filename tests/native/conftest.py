@@ -3,8 +3,8 @@ import pytest
 
 from hecton.api.export import export
 from hecton.data.saves import pack_save
-from hecton.dive.scenario import load_scenario
 from hecton.dive.session import Dive
+from hecton.scenario.description import load_scenario
 from hecton.scenery.stages import assemble
 
 

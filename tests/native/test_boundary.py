@@ -17,6 +17,7 @@ from hecton.data.arena import aligned_bytes
 from hecton.data.buffers import Phase
 from hecton.data.container import pack_container, unpack_container
 from hecton.data.records import rows
+from hecton.native.boundary import Pointer
 from hecton.native.library import ENTRIES
 from hecton.native.records import Config
 from hecton.native.species_file import pack_species
@@ -133,7 +134,7 @@ def test_every_null_or_misaligned_pointer_is_refused_and_changes_nothing(host):
     for name, arguments in calls.items():
         before = world.tobytes()
         for place, kind in enumerate(TYPES[name]):
-            for bad, status in ((0, Status.NULL_POINTER), (1, Status.MISALIGNED)) if "*" in kind else ():
+            for bad, status in ((0, Status.NULL_POINTER), (1, Status.MISALIGNED)) if isinstance(kind, Pointer) else ():
                 answer = host(
                     name, *arguments[:place], bad and arguments[place].ctypes.data + 1, *arguments[place + 1 :]
                 )

@@ -1,10 +1,10 @@
 import pytest
 
 from hecton.api.play import build_presenter
-from hecton.dive.scenario import load_scenario
 from hecton.dive.session import Dive
 from hecton.dive.styles import PERSON
 from hecton.files import silent
+from hecton.scenario.description import load_scenario
 
 KIT = """
 [[asset]]

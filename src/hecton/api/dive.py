@@ -8,16 +8,16 @@ from hecton.ai.navigation import Level
 from hecton.ai.state import WORLD
 from hecton.ai.vocabulary import TICK_HZ
 from hecton.data.saves import check_save_path
-from hecton.dive.scenario import load_scenario
+from hecton.dive.happenings import dive_lines
 from hecton.dive.session import Dive
 from hecton.dive.shoals import fish_backend
 from hecton.dive.state import OBJECTIVES, STATIONS, VENTS, Outcome, Task
-from hecton.dive.story import event_lines
 from hecton.dive.styles import require_bot
 from hecton.dive.summary import dive_summary
 from hecton.files import InputError, Progress, parse_quality, silent
 from hecton.files.outputs import prepare_folder
 from hecton.report.dive_report import CAPTURE, write_dive_report
+from hecton.scenario.description import load_scenario
 from hecton.scenery.stages import assemble
 
 __all__ = ["DiveResult", "dive"]
@@ -85,7 +85,7 @@ def report_dive(run: Dive, out: Path) -> DiveResult:
         "swarm": run.fish.summary(),
         "dumps": list(map(str, run.dumps)),
     }
-    lines = event_lines(run.recording(), run.happenings(), run.title.objectives)
+    lines = dive_lines(run)
     report = write_dive_report(out, summary, lines, run.recording(), Level(run.arena, {}), _marks(run), run.capture())
     return DiveResult(summary, report)
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from hecton.ai.cognition.species_file import load_species
 from hecton.ai.navigation import Level
-from hecton.dive.scenario import load_scenario
 from hecton.engines.changes import File
 from hecton.engines.updating import OpenProject, ProjectUpdate, open_project
 from hecton.files import Progress, silent
@@ -25,6 +24,7 @@ from hecton.native.unity import (
     unity_package,
     written_files,
 )
+from hecton.scenario.description import load_scenario
 from hecton.scenery.stages import assemble
 
 __all__ = ["ExportResult", "export"]

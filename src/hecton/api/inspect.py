@@ -8,13 +8,13 @@ from hecton.ai.navigation.features import names_of
 from hecton.data.container import FILE_LIMIT, Container, unpack_container
 from hecton.data.dumps import DUMP_FORMAT, explain_dump, explain_save
 from hecton.data.saves import SAVE_FORMAT
-from hecton.dive.capture import CAPTURE_FORMAT, replay
-from hecton.dive.story import event_lines, seconds
-from hecton.dive.summary import world_summary
 from hecton.files import Progress, silent
 from hecton.files.outputs import prepare_folder
 from hecton.files.reading import read_bytes
 from hecton.report.dive_report import write_dive_report
+from hecton.review.capture import CAPTURE_FORMAT, replay
+from hecton.review.story import event_lines, seconds
+from hecton.review.summary import world_summary
 
 __all__ = ["inspect"]
 

@@ -20,7 +20,7 @@ from hecton.data.stored import read_state
 
 __all__ = ["emit_layout", "layout"]
 
-_RUNTIME = ("hecton.data", "hecton.ai", "hecton.dive")
+_RUNTIME = ("hecton.data", "hecton.ai", "hecton.review", "hecton.dive")
 
 
 def _runtime_values() -> Iterator[Any]:

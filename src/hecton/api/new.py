@@ -10,7 +10,7 @@ __all__ = ["new"]
 
 _PACKAGE = Path(__file__).parents[1]
 _TEMPLATES = {
-    "scenario.toml": _PACKAGE / "dive" / "first_20.toml",
+    "scenario.toml": _PACKAGE / "scenario" / "first_20.toml",
     "kit.toml": BUILT_IN_KIT,
     "species.toml": _PACKAGE / "ai" / "cognition" / "species.toml",
 }

@@ -11,7 +11,6 @@ from typing import Any
 from hecton.ai.state import WORLD
 from hecton.ai.vocabulary import TICK_HZ
 from hecton.api.dive import COMPILING, last_tick, report_dive
-from hecton.dive.scenario import Scenario, load_scenario
 from hecton.dive.session import Dive
 from hecton.dive.styles import PERSON, require_bot
 from hecton.files import InputError, Progress, parse_quality, silent
@@ -26,6 +25,7 @@ from hecton.play.replays import Playback, Replay
 from hecton.play.shots import require_own_animation, shoot
 from hecton.play.view import Detail
 from hecton.play.window import Window, display
+from hecton.scenario.description import Scenario, load_scenario
 from hecton.scenery.scenery import cached_scenery
 from hecton.scenery.stages import assemble, forge_assets
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from hecton.api.dive import COMPILING, last_tick
-from hecton.dive.scenario import load_scenario
 from hecton.dive.session import Dive
 from hecton.dive.styles import BOTS, require_bot
 from hecton.dive.sweep import Batch, bot_figures, run_batch
@@ -14,6 +13,7 @@ from hecton.files import InputError, Progress, parse_quality, silent
 from hecton.files.outputs import prepare_folder
 from hecton.files.workers import Lost, run_jobs
 from hecton.report.dive_report import write_sweep_report
+from hecton.scenario.description import load_scenario
 from hecton.scenery.stages import assemble
 
 __all__ = ["SweepResult", "sweep"]

@@ -17,11 +17,11 @@ from hecton.ai.navigation.features import Point
 from hecton.ai.navigation.sweep import segment_clear
 from hecton.data.arena import Arena
 from hecton.dive.hazards import SCALD_M
-from hecton.dive.stage import DIVER_RADIUS_M
 from hecton.dive.state import CHART_COSTS, CHART_NODES, DESTINATIONS, VENTS
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.maths import saturate
 from hecton.kernel.vector import distance, dot
+from hecton.scenario.stage import DIVER_RADIUS_M
 
 LATTICE_NODES = 400
 NEIGHBOURS = 14

@@ -7,7 +7,6 @@ from hecton.ai.state import depth_m, now
 from hecton.ai.vocabulary import TICK_HZ, TICK_S, Sense
 from hecton.data.arena import Arena
 from hecton.dive.hazards import in_wreck, step_hazards
-from hecton.dive.stage import DIVER_RADIUS_M
 from hecton.dive.state import (
     CONTROLS,
     DIVER,
@@ -32,6 +31,7 @@ from hecton.dive.tools import NOISE_TICKS, use_tools
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.maths import saturate
 from hecton.kernel.vector import all_finite, distance, dot, length, limited, unit
+from hecton.scenario.stage import DIVER_RADIUS_M
 
 STATION_M = 3.0
 REFILL_S = 14.0

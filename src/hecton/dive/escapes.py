@@ -6,12 +6,12 @@ from hecton.ai.events import EventKind
 from hecton.ai.vocabulary import TICK_HZ
 from hecton.data.snapshots import Snapshot
 from hecton.dive.bots import STYLE
-from hecton.dive.recording import tick_of
 from hecton.dive.session import Dive
 from hecton.dive.state import DIVER, Happening, Harm, Outcome
-from hecton.dive.story import Encounter, encounters, seconds
 from hecton.dive.styles import ESCAPES
 from hecton.dive.tick import run_dive
+from hecton.review.recording import tick_of
+from hecton.review.story import Encounter, encounters, seconds
 
 OUTLIVE_TICKS = 120 * TICK_HZ
 """An escape has worked once it is back in the pod, or alive this long after the death that it replaces."""

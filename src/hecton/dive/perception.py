@@ -9,10 +9,10 @@ from hecton.ai.vocabulary import TICK_HZ, Action, Cue
 from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer
 from hecton.data.records import U32, Double3, Record
-from hecton.dive.stage import DIVER_RADIUS_M
 from hecton.dive.state import DIVER, DIVER_PARTY, OWNED, STATIONS, Happening, Harm, Outcome, hurt, log
 from hecton.kernel import kernel
 from hecton.kernel.vector import distance
+from hecton.scenario.stage import DIVER_RADIUS_M
 
 WATCH_M = 16.0
 

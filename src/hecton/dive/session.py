@@ -17,17 +17,17 @@ from hecton.data.hashing import hash_text, truth_hash
 from hecton.data.saves import SAVE_FORMAT, pack_save, read_save, replace_save
 from hecton.data.stored import json_in, json_section
 from hecton.dive.bots import STYLE
-from hecton.dive.capture import CHECKPOINT_TICKS, checkpoint, pack_capture
-from hecton.dive.recording import DRAIN_TICKS, Recorder, Recording, tick_of
 from hecton.dive.setup import new_arena, objective_names
 from hecton.dive.shoals import NoFish
-from hecton.dive.stage import Stage
 from hecton.dive.state import CONTROLS, DIVER, HAPPENINGS, Outcome
 from hecton.dive.styles import style_of
 from hecton.dive.tick import BUFFERS, dive_is_sound, run_dive
 from hecton.files import InputError
 from hecton.kernel.allocations import allocation_count
 from hecton.kernel.arena import SLOTS
+from hecton.review.capture import CHECKPOINT_TICKS, checkpoint, pack_capture
+from hecton.review.recording import DRAIN_TICKS, Recorder, Recording, tick_of
+from hecton.scenario.stage import Stage
 
 
 @dataclass(frozen=True)

@@ -14,11 +14,11 @@ from hecton.data.records import rows
 from hecton.dive import state
 from hecton.dive.bots import PLAN, Plan
 from hecton.dive.chart import draw_chart
-from hecton.dive.stage import DRY_FILL, Stage
 from hecton.dive.state import MAX_STATIONS, Breach, Diver, Kit, Objective, Progress, Station, Task
 from hecton.dive.tick import BUFFERS
 from hecton.files import InputError
 from hecton.kernel import random
+from hecton.scenario.stage import DRY_FILL, Stage
 
 STAGING_ROOM = 24
 """Creature entries beyond the residents, for what the Director stages."""

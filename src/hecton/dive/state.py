@@ -13,9 +13,9 @@ from hecton.data.buffers import Buffer, Per, Phase, Ring
 from hecton.data.directory import Role
 from hecton.data.records import F32, U32, Double3, Float3, Record
 from hecton.data.signals import push
-from hecton.dive.scenario import MAX_AIR, MAX_RESOURCES, MAX_VENTS
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.enums import Choice, Flags
+from hecton.scenario.description import MAX_AIR, MAX_RESOURCES, MAX_VENTS
 
 DIVER_PARTY = TARGET_PARTY
 MAX_OBJECTIVES = MAX_RESOURCES + 2

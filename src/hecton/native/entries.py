@@ -30,7 +30,6 @@ from hecton.data.directory import FIRST_HOST_SLOT
 from hecton.data.hashing import truth_hash
 from hecton.data.records import U32, U64
 from hecton.data.signals import push
-from hecton.dive.capture import Checkpoint
 from hecton.kernel import kernel
 from hecton.kernel.addresses import address_of, arena_at, copy_bytes
 from hecton.kernel.arena import raw_view
@@ -54,6 +53,7 @@ from hecton.native.creation import SPECIES_BYTES, Dimensions, check_pointer, che
 from hecton.native.files import section
 from hecton.native.records import API_VERSION, CHECKPOINTS, Config, Telemetry
 from hecton.native.tables import Name
+from hecton.review.capture import Checkpoint
 
 ConfigIn = Annotated[int, Pointer(Config, const=True)]
 _commands_at, _events_at, _memories_at, _director_at, _telemetry_at = (

@@ -7,7 +7,6 @@ from hecton.data.directory import FIRST_HOST_SLOT, entries_at
 from hecton.data.dumps import DUMP_FORMAT
 from hecton.data.hashing import truth_hash
 from hecton.data.saves import SAVE_FORMAT
-from hecton.dive.capture import CAPTURE_FORMAT, Checkpoint
 from hecton.kernel import kernel
 from hecton.kernel.addresses import address_of, arena_at, copy_bytes
 from hecton.kernel.arena import SLOTS, raw_view
@@ -36,6 +35,7 @@ from hecton.native.files import (
 )
 from hecton.native.records import CHECKPOINTS
 from hecton.native.tables import BUFFER_COUNT, DIMENSION_COUNT, Group, Name
+from hecton.review.capture import CAPTURE_FORMAT, Checkpoint
 
 _TABLES = 4
 _WORLD, _COMMANDS = tables.BUFFERS.index(WORLD), tables.BUFFERS.index(COMMANDS)

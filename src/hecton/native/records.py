@@ -5,7 +5,7 @@ from hecton.data.buffers import Phase, Ring
 from hecton.data.directory import Role
 from hecton.data.layouts import Boundary
 from hecton.data.records import F32, F64, I64, U32, U64, Record
-from hecton.dive.capture import Checkpoint
+from hecton.review.capture import Checkpoint
 
 API_VERSION = 1
 """Rises when functions or fields are added. Nothing is ever removed or changed."""

@@ -11,7 +11,6 @@ from hecton.ai.views import CreatureFlags
 from hecton.ai.vocabulary import TICK_HZ, Action, Intent
 from hecton.assets.arrays import NO_ROTATION, Array
 from hecton.assets.looks import made_by
-from hecton.dive.stage import Stage
 from hecton.dive.state import Button, Progress, Task
 from hecton.files import InputError
 from hecton.play.culling import GLOW, settle
@@ -19,6 +18,7 @@ from hecton.play.models import LEVELS
 from hecton.play.planning import Planner, Shot
 from hecton.play.sight import Sight, plain
 from hecton.play.view import angles, orientation
+from hecton.scenario.stage import Stage
 
 BUBBLES, SMOKE, SPARKS, HALO = 0.0, 1.0, 2.0, 3.0
 PARTS = ("drop_pod", "hull_wreck", "cutter", "salvage_crate", "oxygen_tank", "scanner", "ore_node", "vent_chimney")

@@ -9,10 +9,10 @@ from hecton.ai.tick import run_phases
 from hecton.ai.vocabulary import CAUSE_NAMES, TICK_HZ, Action, Intent, Pace, Reason
 from hecton.data.buffers import Phase
 from hecton.dive.session import Dive
-from hecton.dive.story import party_name
 from hecton.play.overlay import AMBER, CYAN, GREEN, PALE, RED, SHADE, WHITE, Overlay, faded
 from hecton.play.sight import Sight
 from hecton.play.view import Camera
+from hecton.review.story import party_name
 
 DRIVES = ("hun", "fear", "tire", "thr", "ter", "cur", "inj")
 LANES = [phase for phase in Phase if Phase.MAINTENANCE <= phase <= Phase.TELEMETRY]

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from hecton.ai.vocabulary import TICK_HZ
 from hecton.dive.session import Dive
-from hecton.dive.stage import Stage
 from hecton.dive.state import Button
 from hecton.play.audio import Mixer
 from hecton.play.cast import Cast
@@ -18,6 +17,7 @@ from hecton.play.overlay import Overlay
 from hecton.play.planning import Plan, Shot
 from hecton.play.sight import Watcher
 from hecton.play.view import Camera
+from hecton.scenario.stage import Stage
 
 if TYPE_CHECKING:
     from hecton.play.drawing.renderer import Renderer

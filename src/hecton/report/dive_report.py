@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from hecton.ai.navigation import Level
-from hecton.dive.recording import Recording
 from hecton.files.outputs import own_json, write_all_own
 from hecton.report.pages import page
 from hecton.report.replay import replay_data
+from hecton.review.recording import Recording
 
 CAPTURE = "capture.hcap"
 _PLOTTED = ("spawn", "damage", "strike", "call", "way_out", "catastrophe")

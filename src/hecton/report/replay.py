@@ -10,8 +10,8 @@ from skimage import measure
 from hecton.ai.commands import CommandKind
 from hecton.ai.navigation import Level
 from hecton.ai.vocabulary import SCHOOL_PARTY, TICK_HZ, Intent, Pace
-from hecton.dive.recording import Recording
-from hecton.dive.story import species_by_creature
+from hecton.review.recording import Recording
+from hecton.review.story import species_by_creature
 
 MOST_CELLS = 700_000
 MOST_FRAMES = 2400

@@ -11,7 +11,7 @@ from hecton.assets.arrays import Array, compose, rotate
 from hecton.assets.looks import bounding_ball, made_by
 from hecton.assets.model import RenderMesh
 from hecton.assets.scenery import STAND, height_on
-from hecton.dive.stage import Stage
+from hecton.scenario.stage import Stage
 from hecton.scenery.cards import surface_points, triangle_areas
 from hecton.scenery.ground import BEYOND_M
 from hecton.scenery.tiles import as_pixels, noise, ramp

@@ -8,7 +8,7 @@ from scipy import ndimage
 from hecton.assets import Package
 from hecton.assets.arrays import Array
 from hecton.assets.scenery import CHUNK
-from hecton.dive.stage import Stage
+from hecton.scenario.stage import Stage
 
 BEYOND_M = 64
 CHUNK_M = 24.0

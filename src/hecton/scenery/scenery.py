@@ -9,9 +9,9 @@ import numpy as np
 from hecton.assets import Package, looks
 from hecton.assets import scenery as stored
 from hecton.assets.scenery import CARD_PIXELS, CARD_VIEWS, Scenery
-from hecton.dive.stage import Stage
 from hecton.files import Progress, silent
 from hecton.machine import cache_dir
+from hecton.scenario.stage import Stage
 from hecton.scenery import tiles
 from hecton.scenery.cards import portraits
 from hecton.scenery.dressing import Dresser

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from hecton.ai.navigation import Level
 from hecton.assets import Package
-from hecton.dive.scenario import Scenario
-from hecton.dive.stage import Stage, stage_in_own_level, stage_on_terrain
-from hecton.dive.transplant import stage_in_other_level
 from hecton.files import InputError, Progress, nearest, silent
 from hecton.machine import cache_dir
+from hecton.scenario.description import Scenario
+from hecton.scenario.stage import Stage, stage_in_own_level, stage_on_terrain
+from hecton.scenario.transplant import stage_in_other_level
 from hecton.scenery import BUILT_IN_KIT
 
 

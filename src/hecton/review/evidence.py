@@ -15,8 +15,8 @@ from hecton.ai.state import TARGETS
 from hecton.ai.tick import run_phases
 from hecton.ai.vocabulary import TARGET_PARTY, TICK_HZ, Sense
 from hecton.data.buffers import Phase
-from hecton.dive.recording import Recording
 from hecton.kernel import Vec3
+from hecton.review.recording import Recording
 
 TRACK_GAP_TICKS = TICK_HZ
 _LASTING = (

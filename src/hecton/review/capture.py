@@ -21,8 +21,8 @@ from hecton.data.hashing import truth_hash
 from hecton.data.layouts import Boundary
 from hecton.data.records import I64, Record
 from hecton.data.saves import state_sections
-from hecton.dive.recording import DRAIN_TICKS, Recorder, Recording, tick_of
 from hecton.files import InputError
+from hecton.review.recording import DRAIN_TICKS, Recorder, Recording, tick_of
 
 CAPTURE_FORMAT = 1
 CHECKPOINT_TICKS = 60 * TICK_HZ

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from hecton.dive.scenario import Terrain
 from hecton.kernel import kernel, offline
 from hecton.kernel.maths import floor_int, lerp, smoothstep
 from hecton.kernel.random import mix, uniform
+from hecton.scenario.description import Terrain
 
 LEAST_DEPTH_M = 3.0
 

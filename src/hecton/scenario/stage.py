@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from hecton.ai.navigation import Current, Door, Features, Flood, Level, PressureZone
 from hecton.ai.navigation.features import Point, as_point
-from hecton.dive.scenario import Place, Prop, Scenario, ScenarioFile, Wreck
-from hecton.dive.terrain import Seabed
 from hecton.files import InputError
 from hecton.kernel import maths, random
+from hecton.scenario.description import Place, Prop, Scenario, ScenarioFile, Wreck
+from hecton.scenario.terrain import Seabed
 
 DIVER_RADIUS_M = 0.4
 KEEP_CLEAR_M = 5.0

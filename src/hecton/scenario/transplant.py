@@ -7,9 +7,9 @@ from scipy import ndimage
 
 from hecton.ai.navigation import Level
 from hecton.ai.navigation.features import Point, as_point
-from hecton.dive.scenario import Place, Scenario
-from hecton.dive.stage import DIVER_RADIUS_M, Stage, named_places
 from hecton.files import InputError
+from hecton.scenario.description import Place, Scenario
+from hecton.scenario.stage import DIVER_RADIUS_M, Stage, named_places
 
 MOST_SAMPLES = 4_000_000
 ROOM_M = 0.9

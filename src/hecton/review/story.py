@@ -1,6 +1,6 @@
 """A recording told in words: `events.jsonl`, and each encounter as cue, cause and outcome."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,9 +12,8 @@ from hecton.ai.cognition.species_file import species_names
 from hecton.ai.events import EventKind
 from hecton.ai.vocabulary import CAUSE_NAMES, SCHOOL_PARTY, TARGET_PARTY, TICK_HZ, Cue, Intent, Pace, Reason
 from hecton.data.entities import COLD_ENTITIES
-from hecton.dive.fairness import HOSTILE
-from hecton.dive.recording import Recording
-from hecton.dive.state import Happening, Harm
+from hecton.review.fairness import HOSTILE
+from hecton.review.recording import Recording
 
 APART_TICKS = 30 * TICK_HZ
 """A creature that has left a target alone for this long begins a new encounter."""
@@ -92,38 +91,16 @@ def _world_fields(event: Any, species: dict[int, str]) -> dict[str, Any]:
     return fields
 
 
-def _game_fields(event: Any, objectives: Sequence[str]) -> dict[str, Any]:
-    kind, detail, value = event["kind"], int(event["detail"]), round(float(event["value"]), 3)
-    if Happening.CUT <= kind <= Happening.DOOR:
-        return {"objective": objectives[detail] if detail < len(objectives) else f"objective {detail}"}
-    if kind in (Happening.INJURY, Happening.DEATH):
-        return {"cause": Harm(detail).name.lower()} | ({"amount": value} if value else {})
-    key = {
-        Happening.FLOOD: "fill",
-        Happening.PRESSURE: "pressure",
-        Happening.AIR_WARNING: "air_s",
-        Happening.REFILL: "air_s",
-    }
-    return {key[kind]: value} if kind in key else {}
+def event_line(event: Any, name: str, fields: dict[str, Any]) -> dict[str, Any]:
+    position = event["position"].astype(float).round(2).tolist()
+    return {"t": seconds(event["tick"]), "event": name.lower(), **fields, "position": position}
 
 
-def event_lines(
-    recording: Recording, happenings: Sequence[Any] | NDArray[Any] = (), objectives: Sequence[str] = ()
-) -> list[dict[str, Any]]:
-    """The world's events and the game's, in order of time."""
+def event_lines(recording: Recording) -> list[dict[str, Any]]:
     species = species_by_creature(recording)
-
-    def line(event: Any, name: str, fields: dict[str, Any]) -> dict[str, Any]:
-        return {
-            "t": seconds(event["tick"]),
-            "event": name.lower(),
-            **fields,
-            "position": event["position"].astype(float).round(2).tolist(),
-        }
-
-    lines = [line(event, EventKind(event["kind"]).name, _world_fields(event, species)) for event in recording.events]
-    lines += [line(event, Happening(event["kind"]).name, _game_fields(event, objectives)) for event in happenings]
-    return sorted(lines, key=lambda found: found["t"])
+    return [
+        event_line(event, EventKind(event["kind"]).name, _world_fields(event, species)) for event in recording.events
+    ]
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ import numpy as np
 from hecton.ai.director.witness import SONAR_M
 from hecton.ai.events import EventKind
 from hecton.ai.vocabulary import CAUSE_NAMES, SENSES, TARGET_PARTY, TICK_HZ, Cause, Cue, Intent, Sense
-from hecton.dive.evidence import TRACK_GAP_TICKS, Evidence
-from hecton.dive.recording import Recording, tick_of
+from hecton.review.evidence import TRACK_GAP_TICKS, Evidence
+from hecton.review.recording import Recording, tick_of
 
 LEAD_TICKS = 3 * TICK_HZ
 WINDOW_TICKS = 30 * TICK_HZ
