@@ -58,3 +58,11 @@ def device():
         return default_device()
     except InputError as error:
         missing(str(error))
+
+
+@pytest.fixture
+def released(tmp_path):
+    """A folder with one file of every format, as the first release wrote them."""
+    from tests.released.stored import unpack_v1
+
+    return unpack_v1(tmp_path / "released")
