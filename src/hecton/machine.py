@@ -1,7 +1,10 @@
-"""What this machine offers: a place for what Hecton can rebuild, and cores."""
+"""What this machine offers: a place for what Hecton can rebuild, cores, and libraries."""
 
 import os
 from pathlib import Path
+
+BYTE_MAKERS = ("numba", "deflate", "manifold3d", "uvunwrap", "pillow", "scikit-image", "scipy", "numpy")
+"""The libraries whose versions have a say in forged bytes."""
 
 
 def cache_dir() -> Path:

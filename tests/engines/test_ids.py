@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 import trimesh
 
-from hecton.api.forge import forge
 from hecton.api.pack import pack
 from hecton.assets.images import decode_png
 from hecton.assets.model import Cell
@@ -135,12 +134,6 @@ def test_fresh_windows_clone_changes_nothing_and_keeps_the_pixels_of_what_it_did
     assert unity.forge({"cairn": {"seed": 1}, "south": {"seed": 2}}).notes[0].startswith("relic lost its pixels")
     assert not pack([unity.folder / "relic.stl"], unity.folder / "packed", **options).project.notes
     assert shows_own_pixels(unity, "relic", "Geology_Relic", "packed")
-
-
-def test_another_kit_that_uses_the_same_id_says_what_it_replaces(unity):
-    other = unity.kit(STONES | {"north": {"seed": 5}}).rename(unity.folder / "other.toml")
-    (note,) = forge([other], unity.folder / "out", into=unity.root, jobs=1).project.notes
-    assert note.startswith("north replaces the asset of that id from hecton/kit.toml")
 
 
 def test_failed_asset_stays_as_it_was_under_its_old_name(unity):

@@ -1,15 +1,13 @@
 """A team's own edits, and all that can go wrong in their project."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pytest
 
 from hecton.api.forge import forge
 from hecton.api.validate import validate
-from hecton.engines import journal
-from hecton.files import InputError
+from hecton.files import InputError, transaction
 from tests.engines.games import STONES, Game
 
 RESEEDED = STONES | {"north": {"seed": 5}}
@@ -48,7 +46,7 @@ def test_second_run_touches_nothing_and_a_dry_run_lists_what_a_real_one_does(tmp
 
 def test_edited_file_is_left_alone_until_it_is_deleted(unity, run_cli):
     prefab = unity.edit("PF_Geology_North.prefab")
-    mine, update = prefab.read_bytes(), unity.forge()
+    mine, update, before = prefab.read_bytes(), unity.forge(), unity.tree()
     assert list(reasons(update)) == [prefab.name] and not update.blocked
 
     done = run_cli("forge", unity.kit(RESEEDED), "--into", unity.root, "--out", unity.folder / "out", "--jobs", 1)
@@ -56,17 +54,19 @@ def test_edited_file_is_left_alone_until_it_is_deleted(unity, run_cli):
         done.returncode == 1
         and "conflict  Assets/Hecton/Geology/North/PF_Geology_North.prefab was edited" in done.stdout
     )
-    assert "changed   Assets/Hecton/Geology/North/MESH_Geology_North_LOD0.asset" in done.stdout
-    assert prefab.read_bytes() == mine
+    assert "North was held back whole" in done.stdout and unity.tree() == before
     prefab.unlink()
     assert not unity.forge(RESEEDED).conflicts and prefab.read_bytes() != mine
 
 
-def test_rename_carries_edited_import_settings_and_never_doubles_an_edited_files_guid(unity):
+def test_rename_waits_for_an_edited_file_and_then_carries_edited_import_settings(unity):
     for name in ("MESH_Geology_North_LOD0.asset.meta", "*Atlas00_Normal.png.meta"):
         meta = unity.find(name)
         meta.write_text(meta.read_text().replace("assetBundleName: ", "assetBundleName: reef"))
-    unity.edit("PF_Geology_North.prefab")
+    prefab, before = unity.edit("PF_Geology_North.prefab"), unity.tree()
+    update = unity.forge({"cairn": {"seed": 5}, "south": {"seed": 2}})
+    assert list(reasons(update)) == ["PF_Geology_North.prefab", "Cairn"] and unity.tree() == before
+    prefab.unlink()
     update = unity.forge({"cairn": {"seed": 5}, "south": {"seed": 2}})
     assert [Path(path).name for path in update.kept_settings] == [
         "MESH_Geology_Cairn_LOD0.asset.meta",
@@ -74,11 +74,7 @@ def test_rename_carries_edited_import_settings_and_never_doubles_an_edited_files
     ]
     assert all("assetBundleName: reef" in (unity.root / path).read_text() for path in update.kept_settings)
     assert update.kept_settings[1].removesuffix(".meta") in update.changed
-    assert (
-        list(reasons(update)) == ["PF_Geology_North.prefab"]
-        and unity.guids()
-        and not list(unity.root.rglob("PF_*Cairn*"))
-    )
+    assert not update.conflicts and unity.guids() and not list(unity.root.rglob("*North*"))
 
 
 def test_asset_waits_while_its_page_is_painted_on(unity):
@@ -103,7 +99,7 @@ def test_strangers_moved_files_new_guids_and_lfs_pointers_are_told_apart(unity):
     assert "not written by Hecton" in found.pop("PF_Geology_Cairn.prefab")
     assert "moved to Assets/MESH" in found.pop("MESH_Geology_South_LOD0.asset")
     assert "another id" in found.pop("MESH_Geology_South_LOD1.asset")
-    assert "git lfs pull" in found.pop("TEX_Geology_Shared_Detail.png") and not found
+    assert "git lfs pull" in found.pop("TEX_Geology_Shared_Detail.png") and set(found) == {"Cairn", "South"}
     assert (
         unity.find("PF_Geology_Cairn.prefab").read_text() == "ours"
         and unity.find("PF_Geology_North.prefab") in unity.guids().values()
@@ -118,47 +114,23 @@ def test_whole_folder_may_be_moved(unity):
     assert update.folder == "Assets/Art/Forged" and unity.tree() == before
 
 
-@pytest.mark.parametrize("ending", [pytest.param(KeyboardInterrupt, marks=pytest.mark.slow), SystemExit])
-def test_update_that_is_cut_short_at_any_step_ends_whole(unity, monkeypatch, ending):
-    """Ctrl-C is handled at once. SystemExit stands for a kill, after which the next run ends the work."""
-    unity.edit("MESH_Geology_North_LOD0.asset.meta")
-    planned, before = [], unity.tree()
-    with monkeypatch.context() as patch:
-        patch.setattr(journal, "apply", lambda *arguments: planned.extend(arguments))
-        unity.forge(RENAMED)
-    saved = shutil.copytree(unity.root, unity.folder / "saved")
-    journal.apply(*planned)
-    after, replace, ends = unity.tree(), Path.replace, set()
-    for cut in range(2 * len(planned[1]) - 12):
-        shutil.rmtree(unity.root)
-        shutil.copytree(saved, unity.root)
-        calls = iter(range(999))
+def test_update_that_a_kill_cut_short_is_refused_by_a_dry_run_and_ended_by_a_real_one(unity, monkeypatch):
+    take, taken = transaction._take, []
 
-        def replace_then_stop(source, target, calls=calls, cut=cut):
-            replace(source, target)
-            if next(calls) == cut:
-                raise ending
+    def die_in_the_project(root, step):
+        taken.append(root)
+        if taken.count(unity.root) == 9:
+            raise SystemExit
+        take(root, step)
 
-        with monkeypatch.context() as patch, pytest.raises(ending):
-            patch.setattr(Path, "replace", replace_then_stop)
-            journal.apply(*planned)
-        if ending is SystemExit:
-            journal.finish(planned[0])
-        assert unity.tree() in (before, after)
-        ends.add(unity.tree() == after)
-    assert ends == {False, True}
-
-
-def test_edit_made_after_a_kill_is_not_overwritten(unity, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(journal, "finish", lambda project: None)
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(transaction, "_take", die_in_the_project)
         unity.forge(RENAMED)
     with pytest.raises(InputError, match="cut short"):
         unity.forge(RENAMED, dry_run=True)
-    prefab = unity.edit("PF_Geology_North.prefab")
-    mine = prefab.read_bytes()
-    unity.forge(RENAMED)
-    assert prefab.read_bytes() == mine and unity.find("MESH_Geology_Cairn_LOD0.asset") and unity.guids()
+    update = unity.forge(RENAMED)
+    assert not update.conflicts and not update.added and unity.find("MESH_Geology_Cairn_LOD0.asset") and unity.guids()
+    assert not list(unity.root.rglob("*North*")) and not list(unity.root.glob(".*"))
 
 
 @pytest.mark.parametrize(
@@ -172,9 +144,9 @@ def test_edit_made_after_a_kill_is_not_overwritten(unity, monkeypatch):
         (lambda text: text.replace('"page_size": 1024', '"page_size": 1000000'), "is damaged"),
         (lambda text: text.replace('"key": "Geology_South"', '"key": "Geology_North"'), "two entries"),
         (lambda text: text.replace('"namespace": "hecton",', ""), "lost its namespace"),
-        (lambda text: text.replace('"format": 1', '"format": null'), "format: should be a valid integer"),
+        (lambda text: text.replace('"format": 2', '"format": null'), "format: should be a valid integer"),
         (lambda text: text.replace(' "files"', '<<<<<<< HEAD\n "files"'), "unfinished merge"),
-        (lambda text: text.replace('"format": 1', '"format": 2'), "newer Hecton"),
+        (lambda text: text.replace('"format": 2', '"format": 3'), "newer Hecton"),
         (lambda text: text.replace('"unity"', '"godot"'), "belongs to a Godot project"),
     ],
 )

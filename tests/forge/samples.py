@@ -12,7 +12,7 @@ from hecton.forge import AssetSpec, Kit, build
 from hecton.forge import toolkit as tk
 from hecton.forge.blackbox import BlackBox
 from hecton.forge.job import make_recipe
-from hecton.forge.kit.build import plan
+from hecton.forge.kit.planning import plan
 from hecton.forge.pipeline import Pipeline
 
 ROOT = Path(__file__).parents[2]

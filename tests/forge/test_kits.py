@@ -15,10 +15,10 @@ from PIL import Image
 from hecton.assets.images import decode_png
 from hecton.assets.model import Cell
 from hecton.files import InputError
+from hecton.files.ledger import open_ledger
 from hecton.forge import AssetSpec, Kit, build, load_kit
 from hecton.forge.blackbox import STAGES, STEPS, BlackBox
 from hecton.forge.kit.atlas import Claim, Holding, assign_cells
-from hecton.forge.kit.ledger import locked_ledger
 from hecton.forge.registry import find_recipe, recipe_names
 from tests.forge.samples import PEBBLE, checked, scratch, tree_of
 
@@ -61,8 +61,9 @@ def test_unchanged_kit_forges_and_writes_nothing(folder):
     assert {path: path.stat().st_mtime_ns for path in folder.rglob("*")} == before
 
 
-def test_damaged_and_missing_files_are_restored(folder):
-    next(folder.rglob("MESH_Geology_Pebble2_LOD1.asset")).write_text("oops")
+def test_missing_files_and_damaged_hidden_ones_are_restored(folder):
+    next(folder.rglob("MESH_Geology_Pebble2_LOD1.asset")).unlink()
+    next(folder.rglob("cells/Geology_Pebble2_Normal.png")).write_text("oops")
     next(folder.rglob("MAT_*.mat")).unlink()
     assert statuses(build(KIT, folder)) == ["unchanged", "built", "unchanged"]
     assert tree_of(folder) == tree_of(reference().out)
@@ -124,7 +125,7 @@ def test_second_forge_waits_for_the_first(folder):
     def give_up(line):
         raise TimeoutError(line)
 
-    with locked_ledger(folder), pytest.raises(TimeoutError, match="waiting for another forge"):
+    with open_ledger(folder), pytest.raises(TimeoutError, match="waiting for another run"):
         build(KIT, folder, progress=give_up)
 
 
@@ -148,7 +149,8 @@ def test_interrupted_build_resumes(tmp_path):
 
     with pytest.raises(KeyboardInterrupt):
         build(KIT, tmp_path, jobs=1, progress=interrupt)
-    assert statuses(build(KIT, tmp_path, jobs=1)) == ["unchanged", "unchanged", "built"]
+    assert [path.name for path in tmp_path.iterdir()] == [".forge"]
+    assert [bool(asset.stage_seconds) for asset in build(KIT, tmp_path, jobs=1).assets] == [False, False, True]
     assert tree_of(tmp_path) == tree_of(reference().out)
 
 
@@ -201,7 +203,7 @@ def test_someone_elses_file_is_never_overwritten(folder):
     before = tree_of(folder)
     with pytest.raises(InputError, match="was not written by Hecton"):
         build(replace(KIT, assets=pebbles(1, 2, 3, 9)), folder)
-    assert tree_of(folder) == before
+    assert {path: data for path, data in tree_of(folder).items() if not path.startswith(".forge/drafts")} == before
 
 
 def test_damaged_record_is_an_error_in_a_users_folder_and_made_again_in_the_cache(folder, monkeypatch):
@@ -210,7 +212,7 @@ def test_damaged_record_is_an_error_in_a_users_folder_and_made_again_in_the_cach
         path.write_text("{")
     with pytest.raises(InputError, match="is damaged"):
         build(KIT, folder)
-    monkeypatch.setattr("hecton.forge.kit.ledger.cache_dir", lambda: folder.parent)
+    monkeypatch.setattr("hecton.files.ledger.cache_dir", lambda: folder.parent)
     cached = folder.rename(folder.with_name("kits"))
     assert statuses(build(KIT, cached, jobs=1)) == ["built", "unchanged", "unchanged"]
     assert tree_of(cached) == whole

@@ -10,6 +10,7 @@ import functools
 import itertools
 import json
 import os
+import re
 import resource
 import shutil
 import signal
@@ -23,6 +24,8 @@ from hecton.forge.job import run_job
 from hecton.forge.kit import build
 
 EXITS = {"full disk": {0, 2}, "read-only": {0, 2}, "Ctrl-C": {130}, "kill": {-signal.SIGKILL, -signal.SIGXFSZ}}
+WHOLES = (r"out/(?!.*index.html)", r"a\.hsave", "two/")
+"""Files that change together: an output folder apart from its gallery, a save with its backup, and a new scenario."""
 WRITING = os.O_WRONLY | os.O_RDWR
 
 
@@ -105,6 +108,13 @@ def forge_once():
     build.run_job = remembered
 
 
+def _is_whole(part, left, old, new):
+    found, *states = (
+        {name: data for name, data in files.items() if re.match(part, name)} for files in (left, old, new)
+    )
+    return found in states
+
+
 def problems(saboteur, stride, first, second):
     copy = saboteur.folder.with_name("before")
     assert saboteur.here(first) == 0
@@ -125,7 +135,11 @@ def problems(saboteur, stride, first, second):
         for name in left.keys() | (old.keys() & new.keys()):
             if name not in left or left[name] not in (old.get(name), new.get(name)):
                 yield f"{where}: {name} is lost or torn"
+        if fault in ("Ctrl-C", "full disk") and not all(_is_whole(part, left, old, new) for part in WHOLES):
+            yield f"{where}: it left some files old and some new"
         said, code = saboteur.forked(second)
+        if litter := [*saboteur.folder.rglob("*.partial"), *saboteur.folder.rglob("drafts")]:
+            yield f"{where}: running it again left {litter[0]}"
         healed = saboteur.files()
         unlike = [name for name in healed.keys() | new.keys() if healed.get(name) != new.get(name)]
         if code or [name for name in unlike if not name.endswith(".previous")]:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from hecton.ai.navigation import Level, heightmaps, storage
-from hecton.data.container import MAGIC
 from hecton.files import InputError, Progress, silent
+from hecton.files.ownership import require_own
 
 __all__ = ["bake"]
 
@@ -23,10 +23,7 @@ def bake(
     """Write `out/<name>.hlevel`. A heightmap needs `size_m`, and its margin is the water above its full height."""
     file = Path(source)
     target = Path(out) / f"{file.stem}{storage.SUFFIX}"
-    if target.is_file():
-        with target.open("rb") as existing:
-            if existing.read(len(MAGIC)) != MAGIC:
-                raise InputError(f"{target}: was not written by Hecton, so it is left alone; choose another --out")
+    require_own(target, "level")
     progress(f"baking {file.name} (the first run also compiles)")
     if file.suffix.lower() in heightmaps.SUFFIXES:
         if size_m is None:

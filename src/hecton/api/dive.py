@@ -15,7 +15,8 @@ from hecton.dive.state import OBJECTIVES, STATIONS, VENTS, Outcome, Task
 from hecton.dive.styles import require_bot
 from hecton.dive.summary import dive_summary
 from hecton.files import InputError, Progress, parse_quality, silent
-from hecton.files.outputs import prepare_folder
+from hecton.files.ledger import prepare_folder
+from hecton.files.transaction import require_writable
 from hecton.report.dive_report import CAPTURE, write_dive_report
 from hecton.scenario.description import load_scenario
 from hecton.scenery.stages import assemble
@@ -90,6 +91,16 @@ def report_dive(run: Dive, out: Path) -> DiveResult:
     return DiveResult(summary, report)
 
 
+def _check_destinations(out: Path, save: Path | None, dumps: Path) -> None:
+    reports = ("report.html", "summary.json", "events.jsonl", CAPTURE)
+    prepare_folder(out, reports)
+    require_writable(dumps / "any.hdump")
+    if save is not None:
+        check_save_path(save)
+        if save.resolve() in {path.resolve() for path in (out, dumps, *(out / name for name in reports))}:
+            raise InputError(f"--save {save}: is where the dive's report goes; choose another name")
+
+
 def dive(
     scenario: Path | str | None = None,
     out: Path | str = DEFAULT_OUT,
@@ -113,9 +124,8 @@ def dive(
     require_bot(bot or "cautious")
     fish = fish_backend(swarm)
     loaded = load_scenario(scenario)
-    if save is not None:
-        check_save_path(Path(save))
-    prepare_folder(out, ("report.html", "summary.json", "events.jsonl", CAPTURE))
+    dumps = Path(dump_dir or out / "blackbox")
+    _check_destinations(out, None if save is None else Path(save), dumps)
     if load is not None:
         progress(f"loading {Path(load).name}")
         run = _resume(Path(load), scenario, bot, seed, chosen_quality)
@@ -130,7 +140,7 @@ def dive(
         start_quality = parse_quality("middle") if chosen_quality is None else chosen_quality
         run = Dive.start(stage, bot or "cautious", loaded.settings.seed if seed is None else seed, start_quality)
     run.show_fish(fish)
-    run.dump_dir = Path(dump_dir or out / "blackbox")
+    run.dump_dir = dumps
     progress(COMPILING)
     while run.tick < end and run.outcome == Outcome.STOPPED:
         run.run(min(end, run.tick + PROGRESS_TICKS))

@@ -9,8 +9,7 @@ from hecton.ai.navigation import Level
 from hecton.engines.changes import File
 from hecton.engines.updating import OpenProject, ProjectUpdate, open_project
 from hecton.files import Progress, silent
-from hecton.files.outputs import prepare_folder
-from hecton.forge.kit.ledger import Ledger
+from hecton.files.ledger import FORGE_HOME, open_ledger, prepare_folder
 from hecton.native.c_header import c_header
 from hecton.native.species_file import pack_species
 from hecton.native.targets import TARGETS, Target, find_target, library_files, require_zig
@@ -87,8 +86,7 @@ def export(
     with open_project(into, dry_run, progress) as project:
         out = project.workshop(out, "export") if project else Path(out or DEFAULT_OUT)
         chosen = list(dict.fromkeys([*chosen, *(_present(project) if project else ())]))
-        prepare_folder(out, ())
-        ledger = Ledger(out.absolute())
+        prepare_folder(out, ("level.hlevel", "species.hspecies"), FORGE_HOME)
         baked = (
             Level.load(level, voxel_m) if level else assemble(loaded, None, voxel_m, jobs=jobs, progress=progress).level
         )
@@ -98,12 +96,12 @@ def export(
         files = {"hecton.h": c_header().encode(), **data}
         files |= {f"unity/{PACKAGE}/{path}": content for path, content in unity_package(shared, data).items()}
         files |= {f"{target.name}/{name}": content for target, own in built.items() for name, content in own.items()}
-        ledger.commit("export", "always", files)
+        with open_ledger(out.absolute(), progress) as ledger:
+            ledger.draft("export", "", files)
+            ledger.commit()
         update = None
         if project:
-            update = project.commit(
-                project.compare({"world": _project_files(project.project.engine, common_files(shared, data))})
-            )
+            update = project.update_whole("world", _project_files(project.project.engine, common_files(shared, data)))
     libraries = {target.name: out / target.name / target.library for target in chosen}
     return ExportResult(
         out / "hecton.h", out / "level.hlevel", out / "species.hspecies", libraries, out / "unity" / PACKAGE, update

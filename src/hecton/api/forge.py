@@ -1,18 +1,19 @@
 """`hecton forge`: asset packages from recipes, with a gallery of them."""
 
 import inspect
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from hecton.engines.changes import Conflict
 from hecton.engines.delivery import Delivery
 from hecton.engines.updating import ProjectUpdate, RemovedNode, open_project
 from hecton.files import InputError, Progress, parse_quality, silent
+from hecton.files.hashing import digest
+from hecton.files.ledger import FORGE_HOME, open_ledger, prepare_folder
+from hecton.files.models import parse_toml
+from hecton.files.ownership import Conflict
 from hecton.forge import AssetSpec, BuildResult, Kit, build, load_kit
-from hecton.forge.kit.ledger import digest, locked_ledger
 from hecton.forge.kit.spec import default_id
 from hecton.forge.registry import find_recipe, recipe_names
 from hecton.report.gallery import gallery_page
@@ -55,7 +56,7 @@ def choose_kit(
         kit = (
             Kit([AssetSpec(default_id(str(name)), str(name)) for name in targets if find_recipe(str(name))])
             if targets
-            else load_kit(BUILT_IN_KIT)
+            else replace(load_kit(BUILT_IN_KIT), file=None)  # it removes nothing, and holds no id against a user's kit
         )
     if seed is not None and _is_kit(targets):
         raise InputError(f"{targets[0]}: a kit names its own seeds; change them there, and leave out --seed")
@@ -79,8 +80,8 @@ def parse_settings(settings: Sequence[str]) -> dict[str, Any]:
         if not equals:
             raise InputError(f"--set {setting}: write it as name=value")
         try:
-            parameters[name.strip()] = tomllib.loads(f"value = {value}")["value"]
-        except tomllib.TOMLDecodeError:
+            parameters[name.strip()] = parse_toml(f"value = {value}", "--set")["value"]
+        except InputError:
             parameters[name.strip()] = value
     return parameters
 
@@ -103,36 +104,38 @@ def forge(
 ) -> ForgeResult:
     """Forges a kit file, or recipes by name or file, or the First-20 kit, and writes `index.html` beside them.
 
-    A kit file describes its whole folder, so assets that have left it are removed. Recipes are added to what is there.
+    Assets that have left a kit file are removed. Recipes are added to what is there.
     With `into`, they then go into that Unity or Godot project, and `out` is by default a folder in the cache.
     """
     require_project(into, renames)
     kit = choose_kit(targets, seed, quality, parameters or {}, textures)
-    kit_file, delivery = Path(targets[0]).name if _is_kit(targets) else "", None
     with open_project(into, dry_run, progress) as project:
-        if project:
-            delivery = Delivery(project, [spec.id for spec in kit.assets], renames or {}, kit, kit_file)
-            own = digest(f"{kit.namespace}/{kit_file}".encode())[:8]
+        delivery = project and Delivery(project, [spec.id for spec in kit.assets], renames or {}, kit)
+        if project and delivery:
+            own = digest((kit.title or kit.namespace).encode())[:8]
             out, kit = project.workshop(out, f"forge-{own}"), delivery.pin(kit)
+        prepare_folder(out := Path(out or DEFAULT_OUT), [GALLERY], FORGE_HOME)
         result = build(
             kit,
-            out or DEFAULT_OUT,
+            out,
             jobs=jobs,
             scheduler=scheduler,
-            prune=bool(kit_file),
+            prune=kit.file is not None,
             dump_dir=dump_dir,
             progress=progress,
+            renames=renames,
         )
         write_gallery(result)
-        return ForgeResult(**vars(result), project=delivery.finish(result.packages, progress) if delivery else None)
+        return ForgeResult(**vars(result), project=delivery.finish(result, progress) if delivery else None)
 
 
 def write_gallery(result: BuildResult) -> None:
-    with locked_ledger(result.out) as ledger:
+    with open_ledger(result.out) as ledger:
         paths = [result.out / path for entry in ledger.entries.values() for path in entry.files]
         manifests = [path for path in paths if path.match("MANIFEST_*.json") and path.is_file()]
         reports = [path for path in paths if path.name == "report.json" and path.is_file()]
-        ledger.commit("gallery", "always", {GALLERY: gallery_page(manifests, reports, result.unitypackage).encode()})
+        ledger.draft("gallery", "", {GALLERY: gallery_page(manifests, reports, result.unitypackage)})
+        ledger.commit()
 
 
 def list_recipes() -> list[dict[str, Any]]:

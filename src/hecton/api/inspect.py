@@ -9,7 +9,7 @@ from hecton.data.container import FILE_LIMIT, Container, unpack_container
 from hecton.data.dumps import DUMP_FORMAT, explain_dump, explain_save
 from hecton.data.saves import SAVE_FORMAT
 from hecton.files import Progress, silent
-from hecton.files.outputs import prepare_folder
+from hecton.files.ledger import prepare_folder
 from hecton.files.reading import read_bytes
 from hecton.report.dive_report import write_dive_report
 from hecton.review.capture import CAPTURE_FORMAT, replay

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from hecton.files import InputError, read_bytes, read_text
-from hecton.files.writing import write_together
+from hecton.files import read_text
+from hecton.files.ownership import write_own
 from hecton.scenery import BUILT_IN_KIT
 
 __all__ = ["new"]
@@ -23,8 +23,5 @@ def new(folder: Path | str) -> list[Path]:
         Path(folder) / name: read_text(template).replace("\n\n[terrain]", f"\n{_LINKS}\n[terrain]", 1)
         for name, template in _TEMPLATES.items()
     }
-    for path, text in texts.items():
-        if path.exists() and read_bytes(path) != text.encode():
-            raise InputError(f"{path}: already exists, and is left alone; choose another folder")
-    write_together(texts)
+    write_own(texts)
     return list(texts)

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hecton.api.forge import require_project, write_gallery
-from hecton.assets.model import pascal_case
+from hecton.api.forge import GALLERY, require_project, write_gallery
 from hecton.engines.delivery import Delivery
-from hecton.engines.lock import Pin
 from hecton.engines.updating import ProjectUpdate, open_project
 from hecton.files import InputError, Progress, parse_quality, silent
+from hecton.files.ledger import FORGE_HOME, Ledger, prepare_folder
 from hecton.forge import BuildResult, Kit, build
-from hecton.forge.kit.spec import MeshSpec, mesh_id
+from hecton.forge.kit.folder import residents_of
+from hecton.forge.kit.spec import MeshSpec
 from hecton.forge.pack.packed import Options
 from hecton.forge.pack.reading import READERS
 
@@ -48,28 +48,14 @@ def find_meshes(paths: Sequence[Path | str]) -> list[Path]:
         if not under:
             raise InputError(f"{path}: holds no mesh ({', '.join(READERS)})")
         found += under
-    return list(dict.fromkeys(found))
-
-
-def _ids(files: Sequence[Path]) -> Iterator[str]:
-    taken: set[str] = set()
-    for file in files:
-        stem = mesh_id(file)
-        choices = (
-            stem,
-            f"{stem}_{file.suffix[1:].lower()}",
-            *(f"{stem}_{number}" for number in range(2, len(files) + 2)),
-        )
-        chosen = next(name for name in choices if pascal_case(name).casefold() not in taken)
-        taken.add(pascal_case(chosen).casefold())
-        yield chosen
+    return list({file.parent.resolve() / file.name: file for file in found}.values())
 
 
 def _batches(
-    files: Mapping[str, Path], options: Options, refused: dict[Path, str], progress: Progress
+    ids: Mapping[Path, str], options: Options, refused: dict[Path, str], progress: Progress
 ) -> Iterator[list[MeshSpec]]:
     batch, triangles = [], 0
-    for name, file in files.items():
+    for file, name in ids.items():
         progress(f"reading {file.name}")
         try:
             spec = MeshSpec(name, file=file, options=options)
@@ -102,23 +88,26 @@ def pack(
     progress: Progress = silent,
 ) -> PackResult:
     """Pack files, or folders of them. One that is refused or fails its gates does not stop the others."""
-    require_project(into, renames)
+    renames = renames or {}
+    require_project(into, {old: new for old, new in renames.items() if old != new})
     options = Options.of(asset_class, scale, up, material, outside_textures)
     files, level = find_meshes(meshes), parse_quality("middle" if quality is None else quality)
-    ids, folders, started = list(_ids(files)), {file.parent for file in files}, time.perf_counter()
-
-    def is_gone(pin: Pin) -> bool:
-        return bool(pin.source) and not pin.kit and not any((folder / pin.source).exists() for folder in folders)
-
+    started = time.perf_counter()
     with open_project(into, dry_run, progress) as project:
-        delivery = project and Delivery(project, ids, renames or {}, Kit([]))
-        out = project.workshop(out, "pack") if project else out or DEFAULT_OUT
-        result, refused = BuildResult(Path(out).absolute(), [], None, 0.0), dict[Path, str]()
-        for batch in _batches(dict(zip(ids, files, strict=True)), options, refused, progress):
-            kit = delivery.pin(Kit(batch, level), is_gone) if delivery else Kit(batch, level)
-            built = build(kit, out, jobs=jobs, dump_dir=dump_dir, progress=progress)
-            result = replace(built, assets=[*result.assets, *built.assets])
+        out = (project.workshop(out, "pack") if project else Path(out or DEFAULT_OUT)).absolute()
+        prepare_folder(out, [GALLERY], FORGE_HOME)
+        named = (project.residents if project else residents_of(Ledger(out))).name_meshes(files, renames)
+        ids = {file: name for file, name in named.items() if isinstance(name, str)}
+        refused = {file: str(error) for file, error in named.items() if file not in ids}
+        delivery = project and Delivery(project, ids.values(), renames, Kit([]), {file.parent for file in files})
+        result = BuildResult(out, [], None, 0.0)
+        for batch in _batches(ids, options, refused, progress):
+            kit = delivery.pin(Kit(batch, level)) if delivery else Kit(batch, level)
+            built = build(kit, out, jobs=jobs, dump_dir=dump_dir, progress=progress, renames=renames)
+            conflicts = {conflict.path: conflict for conflict in [*built.conflicts, *result.conflicts]}
+            conflicts |= {conflict.path: conflict for conflict in built.conflicts if conflict.blocks}
+            result = replace(built, assets=[*result.assets, *built.assets], conflicts=list(conflicts.values()))
         if result.assets:
             write_gallery(result)
-        update = delivery.finish(result.packages, progress) if delivery and result.packages else None
+        update = delivery.finish(result, progress) if delivery and result.packages else None
     return PackResult(replace(result, seconds=time.perf_counter() - started), refused, update)

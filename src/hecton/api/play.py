@@ -11,10 +11,11 @@ from typing import Any
 from hecton.ai.state import WORLD
 from hecton.ai.vocabulary import TICK_HZ
 from hecton.api.dive import COMPILING, last_tick, report_dive
+from hecton.data.saves import check_save_path
 from hecton.dive.session import Dive
 from hecton.dive.styles import PERSON, require_bot
 from hecton.files import InputError, Progress, parse_quality, silent
-from hecton.files.outputs import prepare_folder
+from hecton.files.ledger import prepare_folder
 from hecton.play.cast import missing_parts
 from hecton.play.drawing import open_device
 from hecton.play.ending import ending
@@ -22,7 +23,7 @@ from hecton.play.game import Game
 from hecton.play.planning import Planner, Sea
 from hecton.play.presenter import Presenter
 from hecton.play.replays import Playback, Replay
-from hecton.play.shots import require_own_animation, shoot
+from hecton.play.shots import ANIMATION, shoot
 from hecton.play.view import Detail
 from hecton.play.window import Window, display
 from hecton.scenario.description import Scenario, load_scenario
@@ -138,10 +139,10 @@ def play(
         open_device()
         glfw = stack.enter_context(display()) if shots is None else None
         if not playback:
-            prepare_folder(out, [QUICK_SAVE])
+            prepare_folder(out, ())
+            check_save_path(out / QUICK_SAVE)
         if shots is not None:
-            prepare_folder(Path(shots), ["end.png"])
-            require_own_animation(Path(shots))
+            prepare_folder(Path(shots), ["end.png", ANIMATION])
         presenter = build_presenter(loaded, detail, jobs, progress)
         if lacking := missing_parts(presenter.planner, presenter.stage):
             result.warnings.append(lacking)

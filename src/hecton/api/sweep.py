@@ -10,7 +10,7 @@ from hecton.dive.session import Dive
 from hecton.dive.styles import BOTS, require_bot
 from hecton.dive.sweep import Batch, bot_figures, run_batch
 from hecton.files import InputError, Progress, parse_quality, silent
-from hecton.files.outputs import prepare_folder
+from hecton.files.ledger import prepare_folder
 from hecton.files.workers import Lost, run_jobs
 from hecton.report.dive_report import write_sweep_report
 from hecton.scenario.description import load_scenario
@@ -67,7 +67,7 @@ def sweep(
         Batch(saved, bot, seeds[start : start + BATCH], end) for bot in players for start in range(0, dives, BATCH)
     ]
     summaries: dict[str, list[dict[str, Any]]] = {bot: [] for bot in players}
-    for batch, found in run_jobs(run_batch, batches, jobs, scheduler):
+    for batch, found in run_jobs(run_batch, batches, jobs, scheduler, progress):
         if isinstance(found, Lost):
             raise InputError(f"the {batch.bot} dives from seed {batch.seeds[0]} were lost: {found.reason}")
         summaries[batch.bot] += found

@@ -6,8 +6,8 @@ from typing import Any
 
 from hecton.api.pack import find_meshes
 from hecton.files import InputError, Progress, silent
+from hecton.files.ledger import Ledger
 from hecton.forge.gates.candidate import Finding, none_of
-from hecton.forge.kit.ledger import Ledger
 from hecton.forge.pack.packed import Options
 from hecton.forge.validation import validate_mesh, validate_package
 

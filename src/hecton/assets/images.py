@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from hecton.assets.arrays import Array
+from hecton.files.ownership import IMAGE_SIGN
 
 BLANK = {
     "BaseColor": (128, 128, 128),
@@ -27,15 +28,19 @@ def _chunk(kind: bytes, data: bytes) -> bytes:
     return b"".join([struct.pack(">I", len(data)), kind, data, struct.pack(">I", zlib.crc32(data, zlib.crc32(kind)))])
 
 
-def encode_png(pixels: Array) -> bytes:
-    """A PNG of uint8 pixels. One fixed filter and libdeflate take a fifth of Pillow's time, for no more bytes."""
+def encode_png(pixels: Array, signed: bool = False) -> bytes:
+    """A PNG of uint8 pixels. One fixed filter and libdeflate take a fifth of Pillow's time, for no more bytes.
+
+    A `signed` one says that Hecton drew it, and so may draw over it.
+    """
     height, width = pixels.shape[:2]
     rows = pixels.reshape(height, -1)
     filtered = np.full((height, rows.shape[1] + 1), _UP_FILTER, np.uint8)
     filtered[0, 1:] = rows[0]
     np.subtract(rows[1:], rows[:-1], out=filtered[1:, 1:])
     header = struct.pack(">IIBBBBB", width, height, 8, _COLOUR_TYPES[rows.shape[1] // width], 0, 0, 0)
-    chunks = (b"IHDR", header), (b"IDAT", deflate.zlib_compress(filtered, 1)), (b"IEND", b"")
+    sign = [(b"tEXt", f"Software\0{IMAGE_SIGN}".encode())] * signed
+    chunks = (b"IHDR", header), *sign, (b"IDAT", deflate.zlib_compress(filtered, 1)), (b"IEND", b"")
     return b"".join([b"\x89PNG\r\n\x1a\n", *(_chunk(*chunk) for chunk in chunks)])
 
 

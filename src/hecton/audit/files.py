@@ -22,7 +22,7 @@ from hecton.audit.report import RULES
 from hecton.audit.salvage import salvage
 from hecton.audit.syntax import Imports, Scope, SourceFile
 from hecton.audit.uses import read_uses
-from hecton.files import MIB, InputError, guess_encoding, nearest, read_bytes
+from hecton.files import MIB, InputError, decode, nearest, read_bytes
 
 FILE_LIMIT = 32 * MIB
 ROLE_MARKS = ("hot", "cold", "gpu", "signal")
@@ -106,11 +106,11 @@ def _as_utf8(path: Path, source: SourceFile) -> bytes:
     if not path.is_file():
         raise InputError(f"{source.path}: is a broken link, or not a regular file")
     raw = read_bytes(path, FILE_LIMIT)
-    encoding = guess_encoding(raw)
-    text = raw.decode(encoding, errors="replace")
+    decoded = decode(raw, source.path, "replace")
+    text, encoding = decoded.text, decoded.encoding.lower()
     if text.rstrip("\0").count("\0") > len(text) // 200 + 1:
         raise InputError(f"{source.path}: is a binary file")
-    if not encoding.startswith("utf-8"):
+    if not encoding.startswith(("utf-8", "ascii")):
         source.warnings.append(f"{source.path}: is not UTF-8; read as {encoding}")
     return text.rstrip("\x1a").replace("\0", " ").replace("\r\n", "\n").replace("\r", "\n").encode()
 

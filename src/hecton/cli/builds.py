@@ -24,7 +24,12 @@ def describe_build(result: "BuildResult", gallery: Path) -> dict[str, Any]:
         for asset in result.assets
     ]
     paths = {"out": result.out, "gallery": gallery, "unitypackage": result.unitypackage}
-    return {**paths, "seconds": round(result.seconds, 3), "assets": assets}
+    return {
+        **paths,
+        "seconds": round(result.seconds, 3),
+        "assets": assets,
+        "conflicts": list(map(vars, result.conflicts)),
+    }
 
 
 def print_build(build: dict[str, Any]) -> None:
@@ -32,9 +37,12 @@ def print_build(build: dict[str, Any]) -> None:
     width = max(len(asset["id"]) for asset in assets)
     for asset in assets:
         counts = " / ".join(f"{count:,}" for count in asset["triangles"])
-        print(f"{asset['status']:9} {asset['id']:{width}}  {f'{counts} triangles' if counts else asset['report']}")
+        outcome = f"{counts} triangles" if counts else asset["report"] or "waits for the edits below"
+        print(f"{asset['status']:9} {asset['id']:{width}}  {outcome}")
         for line in (*asset.get("notes", ()), *asset["failures"], *(f"warning: {text}" for text in asset["warnings"])):
             print(f"    {line}")
+    for conflict in build["conflicts"]:
+        print(f"{'conflict':9} {conflict['path']} {conflict['reason']}")
     print(
         f"{sum(bool(asset['manifest']) for asset in assets)} of {len(assets)} assets ready in {build['seconds']:.1f} s"
     )

@@ -1,7 +1,6 @@
 """Saves: an arena's truth in a file, and back into a new arena through a chain of migrations."""
 
 import contextlib
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,8 +11,6 @@ from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer, Per, Ring
 from hecton.data.container import (
     FILE_LIMIT,
-    KINDS,
-    MAGIC,
     Container,
     Section,
     pack_container,
@@ -23,7 +20,8 @@ from hecton.data.container import (
 from hecton.data.descriptions import copy_fields, finite_rows
 from hecton.data.directory import Role
 from hecton.data.stored import COUNTS, SavedBuffer, SavedState, buffer_sections, read_state, with_extras
-from hecton.files import InputError, read_bytes, write_atomic
+from hecton.files import InputError, read_bytes
+from hecton.files.ownership import require_own, write_all
 
 SAVE_FORMAT = 1
 """The version of the framing. What the buffers mean is versioned by the migrations."""
@@ -52,37 +50,18 @@ def previous_save(path: Path) -> Path:
 
 def check_save_path(path: Path) -> None:
     """Refuse a path where saving would destroy something that is not a save."""
-    if path.is_dir():
-        raise InputError(f"{path}: is a folder, and the name of a save file is needed")
     for file in (path, previous_save(path)):
-        try:
-            with file.open("rb") as stream:
-                head = stream.read(20)
-        except FileNotFoundError:
-            continue
-        except OSError as error:
-            raise InputError(f"{file}: cannot be written: {error.strerror}") from None
-        if not MAGIC.startswith(head[: len(MAGIC)]) or not KINDS["save"].startswith(head[16:]):
-            raise InputError(f"{file}: is not a Hecton save, so it will not be overwritten; choose another name")
+        require_own(file, "save")
 
 
 def replace_save(path: Path, content: bytes) -> None:
     """At every moment `path` is a whole save, the old or the new. A damaged one never displaces the previous."""
     check_save_path(path)
-    try:
-        old = read_bytes(path, FILE_LIMIT)
-        unpack_container(old, str(path), {"save": 2**32})
-    except InputError:
-        pass
-    else:
-        write_atomic(previous_save(path), old, durable=True)
-    write_atomic(path, content, durable=True)
-    with contextlib.suppress(OSError):  # Windows cannot open a folder, and journals the rename itself
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+    files = {}
+    with contextlib.suppress(InputError):
+        unpack_container(old := read_bytes(path, FILE_LIMIT), str(path), {"save": 2**32})
+        files[previous_save(path)] = old
+    write_all({**files, path: content}, durable=True)
 
 
 def write_save(path: Path, arena: Arena, extras: Iterable[Section] = (), migrations: Sequence[Migration] = ()) -> None:

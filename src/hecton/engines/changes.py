@@ -9,6 +9,8 @@ from pathlib import Path, PurePosixPath
 from hecton.engines.finding import Project
 from hecton.engines.lock import Written, content_hash
 from hecton.engines.references import References, own_id
+from hecton.files import ownership
+from hecton.files.ownership import Conflict
 
 _GODOT_SETTINGS = {".png": ".import", ".gdshader": ".uid"}
 _LFS_POINTER = b"version https://git-lfs"
@@ -30,16 +32,6 @@ class File:
     @cached_property
     def data(self) -> bytes:
         return self.content() if callable(self.content) else self.content or b""
-
-
-@dataclass(frozen=True)
-class Conflict:
-    """Something that was left alone."""
-
-    path: str
-    reason: str
-    blocks: bool = True
-    """Whether it keeps a change out of the project."""
 
 
 def some(paths: Iterable[str]) -> str:
@@ -80,6 +72,12 @@ class Changes:
                 self._write(group, file)
         self._folders()
 
+    def blocked(self, group: str) -> list[Conflict]:
+        """The conflicts that keep part of a group out."""
+        keys = [key for key, (name, _) in self._wanted.items() if name == group]
+        keys += [key for key, (_, record) in self._old.items() if record.group == group and key not in self._wanted]
+        return [self.conflicts[key] for key in keys if key in self.conflicts and self.conflicts[key].blocks]
+
     def _settings_path(self, path: str) -> str | None:
         suffix = ".meta" if self._project.engine == "unity" else _GODOT_SETTINGS.get(PurePosixPath(path).suffix)
         return suffix and self._project.path(path + suffix)
@@ -108,13 +106,11 @@ class Changes:
             elif (self._project.read(where) or b"").startswith(_LFS_POINTER):
                 self.conflicts[key] = Conflict(where, "is a Git LFS pointer; run `git lfs pull`")
             elif file is None:
-                self.conflicts[key] = Conflict(where, "was edited, so it was not removed; delete it if it is unused")
+                self.conflicts[key] = Conflict(where, ownership.EDITED_AND_UNUSED)
             elif file.path == path and (file.made_from or content_hash(file.data)) == (record.made_from or record.hash):
-                self.conflicts[key] = Conflict(where, "was edited; Hecton has nothing newer for it", blocks=False)
+                self.conflicts[key] = Conflict(where, ownership.EDITED, blocks=False)
             else:
-                self.conflicts[key] = Conflict(
-                    where, "was edited, and is out of date; revert or delete it to update it"
-                )
+                self.conflicts[key] = Conflict(where, ownership.EDITED_AND_STALE)
 
     def _find_obstacles(self) -> dict[str, Conflict]:
         """A file that has to stay can keep another's path taken, or another in use, so this is asked until it rests."""
@@ -132,7 +128,7 @@ class Changes:
             if not self._found.get(key) and (owner := self._seen.owners.get(key, where)) != where:
                 obstacles[key] = Conflict(where, f"has been moved to {owner}; move it back, or delete it there")
             elif taken and project.hash(where) not in (None, self._new_hash(file)):
-                obstacles[key] = Conflict(where, "was not written by Hecton; move it, or delete it")
+                obstacles[key] = Conflict(where, ownership.FOREIGN)
             elif taken and own_id(self._settings(file.path) or b"") not in (None, key):
                 obstacles[key] = Conflict(
                     where, f"would get another id from {self._settings_path(file.path)}; delete that"

@@ -1,13 +1,14 @@
 """Forged assets on their way into a project."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from pathlib import Path
 
 from hecton.assets import Package
 from hecton.assets.model import pascal_case
 from hecton.assets.restoring import materials_of
 from hecton.engines import pages
-from hecton.engines.changes import Changes, Conflict, File, is_edited, some
+from hecton.engines.changes import Changes, File, is_edited, some
 from hecton.engines.engine import Engine
 from hecton.engines.godot import Godot
 from hecton.engines.lock import Pin
@@ -16,9 +17,12 @@ from hecton.engines.unity import Unity
 from hecton.engines.unity_settings import Mapper
 from hecton.engines.updating import OpenProject, ProjectUpdate, RemovedNode
 from hecton.files import Progress
-from hecton.forge.kit.build import claim_of, require_distinct
+from hecton.files.ownership import Conflict
+from hecton.forge import BuildResult
+from hecton.forge.kit.identity import origin_of
 from hecton.forge.kit.mapping import UnitySettings
-from hecton.forge.kit.spec import Kit, PinnedKit
+from hecton.forge.kit.planning import claim_of, require_distinct
+from hecton.forge.kit.spec import AssetSpec, Kit, PinnedKit
 
 _ASSET_GROUPS = ("asset ", "page ", "family ", "shared")
 
@@ -26,17 +30,22 @@ _ASSET_GROUPS = ("asset ", "page ", "family ", "shared")
 class Delivery:
     """`pin` each kit before it is built, and then `finish` with what came of them.
 
-    `kit_file` names a kit that describes all its assets, so that those which have left it are removed.
+    Assets that have left the kit's file are removed. `folders` are those of the meshes that are being packed.
     """
 
     def __init__(
-        self, opened: OpenProject, ids: Collection[str], renames: Mapping[str, str], kit: Kit, kit_file: str = ""
+        self,
+        opened: OpenProject,
+        ids: Collection[str],
+        renames: Mapping[str, str],
+        kit: Kit,
+        folders: Collection[Path] = (),
     ) -> None:
         self._opened, self._project, lock = opened, opened.project, opened.lock
-        self._owner = kit_file and f"{kit.namespace}/{kit_file}"
+        self._kit, self._renames, self._folders, self._residents = kit, renames, folders, opened.residents
         self._lock = lock.model_copy(update={"namespace": lock.namespace or kit.namespace})
-        if lock.engine == "unity" and (kit.unity or (self._owner and self._owner == lock.unity_from)):
-            self._lock = self._lock.model_copy(update={"unity": kit.unity, "unity_from": self._owner * bool(kit.unity)})
+        if lock.engine == "unity" and (kit.unity or (kit.title and kit.title == lock.unity_from)):
+            self._lock = self._lock.model_copy(update={"unity": kit.unity, "unity_from": kit.title * bool(kit.unity)})
         self._mapper = Mapper(self._project, self._lock.unity or UnitySettings())
         self._engine: Engine = (
             Unity(self._project, self._lock.namespace, self._mapper)
@@ -48,30 +57,37 @@ class Delivery:
         self._held: list[Conflict] = []
 
     def _is_owned(self, pin: Pin) -> bool:
-        return bool(self._owner) and pin.kit == self._owner
+        return self._residents.owns(self._kit, pin.provenance)
 
-    def pin(self, kit: Kit, is_gone: Callable[[Pin], bool] | None = None) -> PinnedKit:
-        """The kit with the project's cells. An asset that `is_gone` may be one of these under an old name."""
+    def _is_gone(self, pin: Pin) -> bool:
+        """Whether it may be one of this run's assets under an old name."""
+        return self._residents.is_gone(pin.provenance, self._folders) if self._folders else self._is_owned(pin)
+
+    def _wish(self, spec: AssetSpec) -> Wish:
+        claim, parameters, _ = claim_of(spec)
+        made = origin_of(claim.recipe, claim.seed, parameters)
+        return Wish(claim, self._residents.admit(self._kit, spec, made, self._renames))
+
+    def pin(self, kit: Kit) -> PinnedKit:
+        """The kit with the project's cells."""
         require_distinct(kit)
-        wishes = [Wish.of(*claim_of(spec)[:2]) for spec in kit.assets]
+        wishes = list(map(self._wish, kit.assets))
         claims = [wish.claim for wish in wishes]
         if kit.unity:
             self._mapper.check_keys([*self._lock.assets, *(c.id for c in claims)], [c.tag for c in claims])
         self._engine.check(claims)
-        self._pins.recognise(
-            wishes, [name for name, pin in self._lock.assets.items() if (is_gone or self._is_owned)(pin)]
-        )
+        self._pins.recognise(wishes, [name for name, pin in self._lock.assets.items() if self._is_gone(pin)])
         self._wishes |= {wish.claim.id: wish for wish in wishes}
         return PinnedKit(**vars(replace(kit, namespace=self._lock.namespace)), cells=self._pins.place(claims))
 
     def _new_pin(self, package: Package) -> Pin:
         wish, atlas = self._wishes[package.id], package.manifest["atlas"]
-        old = self._lock.assets.get(self._pins.was.get(package.id, ""))
         return Pin(
             key=self._pins.keys[package.id],
-            kit=self._owner or (old.kit if old else ""),
-            origin=wish.origin,
-            source=wish.source,
+            kit=wish.source.kit,
+            origin=wish.source.origin,
+            source=wish.source.name,
+            path=wish.source.path,
             family=package.family,
             grid=wish.claim.home[1],
             page=atlas["cell"]["page"],
@@ -84,23 +100,28 @@ class Delivery:
     def _hold(self, name: str, pin: Pin, reason: str) -> None:
         self._held.append(Conflict(self._project.path(f"{pin.family.title()}/{pascal_case(name)}"), reason))
 
-    def _arrivals(self, packages: Mapping[str, Package]) -> dict[str, Pin]:
-        """A new mesh on old pixels would be ruined, so an asset waits while its page cannot be replaced."""
-        arrivals = {}
-        for name, package in packages.items():
-            pin, old = self._new_pin(package), self._lock.assets.get(self._pins.was.get(name, ""))
-            is_same = old is not None and pages.texels(old) == pages.texels(pin)
-            if not is_same and (texture := pages.edited_texture(self._engine, self._lock, pin)):
-                self._hold(name, pin, f"was held back, since {texture} was edited and cannot take its new pixels")
-            else:
-                arrivals[name] = pin
-        # One whose rename did not go through still has its old name, which another may have been promised.
+    def _hold_blocked(self, changes: Changes, arrivals: dict[str, Pin]) -> bool:
+        """An asset changes whole or not at all. A new mesh on old pixels would be ruined, so its page counts too."""
+        waiting = {}
+        for name, pin in arrivals.items():
+            old = self._lock.assets.get(self._pins.was.get(name, ""))
+            causes = changes.blocked(f"asset {pin.key}")
+            if old is None or pages.texels(old) != pages.texels(pin):
+                causes += [c for c in changes.blocked(f"page {pin.family} {pin.page}") if c.path.endswith(".png")]
+            if causes:
+                waiting[name] = causes
+        for name, causes in waiting.items():
+            self._held += causes
+            self._hold(name, arrivals.pop(name), f"was held back whole, because of {some(c.path for c in causes)}")
+        return bool(waiting)
+
+    def _hold_promised_names(self, arrivals: dict[str, Pin]) -> None:
+        """One whose rename did not go through still has its old name, which another may have been promised."""
         staying = {old: new for new, old in self._pins.was.items() if new not in arrivals}
         while taken := staying.keys() & arrivals.keys():
             for name in taken:
                 self._hold(name, arrivals.pop(name), f"was held back until '{staying[name]}' gives up the name")
                 staying |= {self._pins.was[name]: name} if name in self._pins.was else {}
-        return arrivals
 
     def _why_keep(self, pin: Pin, leaving: Collection[str]) -> str | None:
         project, files = self._project, self._lock.files
@@ -124,17 +145,10 @@ class Delivery:
                     continue
                 way = f"if it was renamed, give --rename {name}=NEW; to remove it, delete its folder"
                 self._hold(name, pin, f"has left the kit, and was kept because {reason}; {way}")
-            elif name not in claimed and not self._is_present(paths):
+            elif name not in claimed and not self._opened.holds(pin):
                 continue  # deleting its folder is how a team removes an asset that no kit describes
             stayers[name] = pages.without_lost_pixels(self._engine, pin)
         return stayers
-
-    def _is_present(self, paths: Sequence[str]) -> bool:
-        if any((self._project.root / path).is_file() for path in paths):
-            return True
-        files = self._lock.files
-        ids = (files[path.removeprefix(self._project.path(""))].id for path in paths)
-        return any(identity in self._opened.seen.owners for identity in ids)
 
     def _removed_nodes(self, changes: Changes) -> Iterator[RemovedNode]:
         seen, project = self._opened.seen, self._project
@@ -157,31 +171,36 @@ class Delivery:
             if was != file.path and (users := self._opened.seen.users_by_path_alone(file.id, self._project.path(was))):
                 yield f"{some(users)} finds {self._project.path(was)} by its path; change that to {file.id}"
 
-    def _taken_over(self, names: Collection[str]) -> Iterator[str]:
-        """Two kits that share an id would otherwise overwrite each other's asset with no word."""
-        for name in names:
-            old = self._lock.assets.get(self._pins.was.get(name, ""))
-            if old and old.kit and not self._is_owned(old) and old.origin != self._wishes[name].origin:
-                yield f"{name} replaces the asset of that id from {old.kit}; give it another id to have both"
-
-    def finish(self, packages: Mapping[str, Package], progress: Progress) -> ProjectUpdate:
-        """An asset that failed is not among `packages`, and stays in the project as it was."""
-        progress(f"comparing with {self._project.root / self._project.folder}")
-        arrivals = self._arrivals(packages)
+    def _compare(self, arrivals: dict[str, Pin], packages: Mapping[str, Package]) -> tuple[Changes, dict[str, Pin]]:
+        self._hold_promised_names(arrivals)
         pins, fresh = self._stayers(arrivals) | arrivals, {name: packages[name] for name in arrivals}
         untouched = {f"asset {pin.key}" for name, pin in pins.items() if name not in fresh}
         recorded = {record.group for record in self._lock.files.values() if record.group.startswith(_ASSET_GROUPS)}
         groups: dict[str, list[File]] = {group: [] for group in sorted(recorded - untouched)}
         groups |= {f"asset {pins[name].key}": self._engine.asset_files(fresh[name], pins[name].key) for name in fresh}
-        changes = self._opened.compare(groups | pages.shared_groups(self._engine, pins, fresh))
-        notes = [*self._engine.notes, *self._broken_paths(changes), *self._taken_over(fresh)]
+        return self._opened.compare(groups | pages.shared_groups(self._engine, pins, fresh)), pins
+
+    def finish(self, built: BuildResult, progress: Progress) -> ProjectUpdate:
+        """An asset that failed has no package, and stays in the project as it was."""
+        progress(f"comparing with {self._project.root / self._project.folder}")
+        packages = built.packages
+        arrivals = {name: self._new_pin(package) for name, package in packages.items()}
+        for asset in (asset for asset in built.assets if asset.edited):
+            self._hold(
+                asset.id, arrivals.pop(asset.id), f"was held back, since {built.out / asset.edited[0]} was edited"
+            )
+        changes, pins = self._compare(arrivals, packages)
+        while self._hold_blocked(changes, arrivals):
+            changes, pins = self._compare(arrivals, packages)
+        fresh = {name: packages[name] for name in arrivals}
+        notes = [*self._engine.notes, *self._broken_paths(changes)]
         lost = [name for name, pin in pins.items() if not all(pin.pixels.values())]
         notes += [f"{name} lost its pixels with a deleted page; forge or pack it again" for name in lost]
         removed_nodes = list(self._removed_nodes(changes))
         update = self._opened.commit(changes, self._lock.model_copy(update={"assets": pins}))
         return replace(
             update,
-            conflicts=[*update.conflicts, *self._held],
+            conflicts=list({conflict.path: conflict for conflict in (*update.conflicts, *self._held)}.values()),
             renamed={old: new for new, old in self._pins.was.items() if old != new and new in fresh},
             removed_nodes=removed_nodes,
             notes=notes,

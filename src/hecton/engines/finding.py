@@ -2,7 +2,6 @@
 
 import os
 import re
-import stat
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Literal
 from hecton.assets.package import ASSET_ROOT
 from hecton.engines.lock import LOCK_NAME, content_hash
 from hecton.files import InputError, read_text
-from hecton.forge.kit.ledger import digest
+from hecton.files.hashing import digest
 from hecton.machine import cache_dir
 
 _GODOT_4 = 5
@@ -95,22 +94,3 @@ def find_project(path: Path | str) -> Project:
     if len(locks) > 1:
         raise InputError(f"{path}: has two lock files, {locks[0]} and {locks[1]}; remove the copy")
     return Project(root, engine, locks[0].rpartition("/")[0]) if locks else usual
-
-
-def require_writable(path: Path) -> None:
-    """That this file can be replaced, or made. Whoever may ignore a read-only mark is held to it too."""
-    existing = next(step for step in (path, *path.parents) if os.path.lexists(step))
-    folder = existing.parent if existing == path else existing
-    if not folder.is_dir():
-        raise InputError(f"{folder}: is a file, where Hecton needs a folder; move it")
-    try:
-        # Windows marks folders read-only for other reasons, and pays it no heed.
-        for step in {existing, folder} - ({folder} if os.name == "nt" else set()):
-            if not step.stat().st_mode & stat.S_IWUSR or not os.access(step, os.W_OK):
-                raise InputError(f"{step}: is read-only, so nothing was changed; check it out, or allow writing")
-        if existing.is_file():
-            existing.open("r+b").close()
-    except OSError as error:
-        raise InputError(
-            f"{existing}: cannot be replaced ({error.strerror}), so nothing was changed; close what holds it"
-        ) from None

@@ -1,6 +1,5 @@
 """The lock file, which a team keeps in version control: what is pinned, and what Hecton wrote."""
 
-import codecs
 import json
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -10,19 +9,19 @@ from pydantic import AfterValidator, Field, model_validator
 from hecton.assets import rules
 from hecton.assets.model import CELL_UNITS, Cell, Material
 from hecton.files import MIB, InputError, Model, read_text, validate
-from hecton.forge.kit.ledger import digest, leaves_folder
+from hecton.files.hashing import content_digest
+from hecton.files.transaction import leaves_folder
+from hecton.forge.kit.identity import Source
 from hecton.forge.kit.mapping import UnitySettings
 
 LOCK_NAME = "hecton-lock.json"
-LOCK_FORMAT = 1
+LOCK_FORMAT = 2
 _LOCK_LIMIT = 256 * MIB
 _HASH_DIGITS = 24
 
 
 def content_hash(data: bytes) -> str:
-    """Text hashes alike with either line end, since git converts them on Windows."""
-    is_text = b"\0" not in data[:8000]
-    return digest(data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n") if is_text else data)[:_HASH_DIGITS]
+    return content_digest(data)[:_HASH_DIGITS]
 
 
 def _inside(path: str) -> str:
@@ -62,6 +61,8 @@ class Pin(Model):
     """What it was made from, coarsest first, by which a rename is recognised."""
     source: str = ""
     """The name of a packed mesh's file."""
+    path: str = ""
+    """Where its kit or its mesh was, from the project's root."""
     family: Annotated[str, _one_of(*rules.FAMILIES)]
     grid: int
     page: _Word
@@ -70,6 +71,10 @@ class Pin(Model):
     pixels: dict[Annotated[str, _one_of(*rules.TEXTURE_IMPORT)], str]
     """The hash of its own pixels in each texture; empty where they were lost."""
     slots: list[tuple[Annotated[str, _one_of(*rules.SLOTS)], bool]]
+
+    @property
+    def provenance(self) -> Source:
+        return Source(self.origin, self.source, self.kit, self.path)
 
     @property
     def cell(self) -> Cell:

@@ -10,9 +10,9 @@ from hecton.assets.arrays import Array
 from hecton.assets.images import BLANK, decode_png, encode_png
 from hecton.assets.model import Cell, texture_name
 from hecton.assets.unity.files import SHARED_FOLDER
-from hecton.engines.changes import File, is_edited
+from hecton.engines.changes import File
 from hecton.engines.engine import Engine
-from hecton.engines.lock import Lock, Pin, content_hash
+from hecton.engines.lock import Pin, content_hash
 from hecton.forge.kit import atlas
 
 
@@ -22,14 +22,6 @@ def texture_path(family: str, page: str, role: str) -> str:
 
 def texels(pin: Pin) -> tuple[object, ...]:
     return pin.family, pin.page, pin.square, pin.page_size, sorted(pin.pixels.items())
-
-
-def edited_texture(engine: Engine, lock: Lock, pin: Pin) -> str | None:
-    """A texture of the asset's page that someone has painted on."""
-    paths = (texture_path(pin.family, pin.page, role) for role in BLANK)
-    return next(
-        (path for path in paths if path in lock.files and is_edited(engine.project, path, lock.files[path])), None
-    )
 
 
 def without_lost_pixels(engine: Engine, pin: Pin) -> Pin:
@@ -44,7 +36,7 @@ def _texture(engine: Engine, pins: Mapping[str, Pin], fresh: Mapping[str, Packag
         page = None
         for name, pin in pins.items():
             if name in fresh and role in pin.pixels:
-                yield pin.cell, atlas.saved_pixels(fresh[name].root, fresh[name].manifest, role)
+                yield pin.cell, atlas.saved_pixels(fresh[name].root.joinpath, fresh[name].manifest, role)
             elif pin.pixels.get(role):
                 if page is None:
                     page = decode_png(

@@ -1,15 +1,14 @@
 """Which asset of the lock each asset of a run is, and so which ids and cell it keeps."""
 
-import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import Any
 
 from hecton.assets.model import Cell, pascal_case
-from hecton.engines.lock import Pin, content_hash
+from hecton.engines.lock import Pin
 from hecton.files import InputError, nearest
 from hecton.forge.kit.atlas import Claim, Holding, assign_cells
+from hecton.forge.kit.identity import Source, spelling
 
 
 @dataclass(frozen=True)
@@ -17,21 +16,7 @@ class Wish:
     """An asset of this run."""
 
     claim: Claim
-    origin: tuple[str, ...]
-    source: str = ""
-
-    @classmethod
-    def of(cls, claim: Claim, parameters: Mapping[str, Any]) -> "Wish":
-        if claim.recipe == "pack":
-            return cls(claim, (f"mesh {parameters['source_sha256'][:24]}",), parameters["source"])
-        return cls(
-            claim, (claim.recipe, str(claim.seed), content_hash(json.dumps(parameters, sort_keys=True).encode()))
-        )
-
-
-def _spelling(asset_id: str) -> str:
-    """Ids that are alike in this share their files."""
-    return pascal_case(asset_id).casefold()
+    source: Source
 
 
 class Pins:
@@ -43,19 +28,19 @@ class Pins:
         """The lock's name for each asset of the run that it knows."""
         self.keys: dict[str, str] = {}
         self._cells = {pin.key: Holding((pin.family, pin.grid, 0), pin.cell) for pin in pins.values()}
-        known = {_spelling(name): name for name in pins}
+        known = {spelling(name): name for name in pins}
         for old, new in renames.items():
             if new not in ids or new in self.was:
                 hint = "it is given twice" if new in ids else f"this run has no such asset; {nearest(new, ids)}"
                 raise InputError(f"--rename {old}={new}: {hint}")
             if old in pins:
-                if known.get(_spelling(new), old) not in renames:
+                if known.get(spelling(new), old) not in renames:
                     raise InputError(f"--rename {old}={new}: the project has an asset '{new}' already")
                 self.was[new] = old
             elif new not in pins:  # otherwise it was done in an earlier run
                 raise InputError(f"--rename {old}={new}: the project has no asset '{old}'; {nearest(old, pins)}")
         for name in ids:
-            if (old := known.get(_spelling(name), "")) and old not in renames:
+            if (old := known.get(spelling(name), "")) and old not in renames:
                 self.was.setdefault(name, old)
 
     def recognise(self, wishes: Sequence[Wish], gone: Collection[str]) -> None:
@@ -68,7 +53,7 @@ class Pins:
             pairs: dict[tuple[str, ...], tuple[list[str], list[str]]] = {}
             for wish in wishes:
                 if wish.claim.id not in self.was:
-                    pairs.setdefault(wish.origin[:depth], ([], []))[0].append(wish.claim.id)
+                    pairs.setdefault(wish.source.origin[:depth], ([], []))[0].append(wish.claim.id)
             for name in set(gone) - taken:
                 pairs.setdefault(self._pins[name].origin[:depth], ([], []))[1].append(name)
             self.was |= {new[0]: old[0] for new, old in pairs.values() if len(new) == len(old) == 1}

@@ -2,18 +2,20 @@
 
 import contextlib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from hecton.assets.package import ASSET_ROOT
 from hecton.assets.unity.meta import meta_file, path_guid
-from hecton.engines import journal
-from hecton.engines.changes import Changes, Conflict, File
-from hecton.engines.finding import Project, find_project, require_writable
-from hecton.engines.lock import LOCK_NAME, Lock, content_hash, lock_bytes, read_lock
+from hecton.engines.changes import Changes, File
+from hecton.engines.finding import Project, find_project
+from hecton.engines.lock import LOCK_FORMAT, LOCK_NAME, Lock, Pin, content_hash, lock_bytes, read_lock
 from hecton.engines.references import References
-from hecton.files import InputError, Progress
-from hecton.forge.kit.ledger import exclusively
+from hecton.files import InputError, Progress, transaction
+from hecton.files.ledger import exclusively
+from hecton.files.ownership import Conflict
+from hecton.forge.kit.identity import Residents
 from hecton.forge.manifest import PENDING
 
 
@@ -57,6 +59,26 @@ class OpenProject:
     seen: References
     dry_run: bool
 
+    @property
+    def residents(self) -> Residents:
+        """The lock's assets. Deleting an asset's folder gives up its id."""
+        pins = {name: pin for name, pin in self.lock.assets.items() if self.holds(pin)}
+        return Residents(self.project.root, {name: pin.provenance for name, pin in pins.items()})
+
+    def holds(self, pin: Pin) -> bool:
+        """Whether any file of an asset is still in the project, wherever it has been moved."""
+        own = self._groups.get(f"asset {pin.key}", {})
+        if any((self.project.root / self.project.path(path)).is_file() for path in own):
+            return True
+        return any(identity in self.seen.owners for identity in own.values())
+
+    @cached_property
+    def _groups(self) -> dict[str, dict[str, str]]:
+        groups: dict[str, dict[str, str]] = {}
+        for path, record in self.lock.files.items():
+            groups.setdefault(record.group, {})[path] = record.id
+        return groups
+
     def workshop(self, out: Path | str | None, name: str) -> Path:
         """The folder in which to build: the user's own choice, or one in the cache."""
         if out is not None and self.project.imports(Path(out)):
@@ -66,19 +88,26 @@ class OpenProject:
     def compare(self, groups: Mapping[str, Sequence[File]]) -> Changes:
         return Changes(self.project, self.lock.files, groups, self.seen)
 
+    def update_whole(self, group: str, files: Sequence[File]) -> ProjectUpdate:
+        """Brings one group up to date, or leaves all of it as it is."""
+        changes = self.compare({group: files})
+        if changes.blocked(group):
+            return replace(self.commit(self.compare({})), conflicts=list(changes.conflicts.values()))
+        return self.commit(changes)
+
     def commit(self, changes: Changes, lock: Lock | None = None) -> ProjectUpdate:
         project, contents = self.project, dict(changes.contents)
-        text = lock_bytes((lock or self.lock).model_copy(update={"files": changes.records}))
-        if project.hash(project.path(LOCK_NAME)) != content_hash(text):
-            contents[project.path(LOCK_NAME)] = text
+        text = lock_bytes((lock or self.lock).model_copy(update={"files": changes.records, "format": LOCK_FORMAT}))
         if project.engine == "unity":
             for path, usual in ((project.folder, ASSET_ROOT), (project.path(LOCK_NAME), LOCK_NAME)):
                 if project.read(f"{path}.meta") is None:
                     contents[f"{path}.meta"] = meta_file(path_guid("", usual), usual)
+        if project.hash(project.path(LOCK_NAME)) != content_hash(text):
+            contents[project.path(LOCK_NAME)] = text
         there = {path for path in contents if (project.root / path).exists()}
         removed = {path for path, data in contents.items() if data is None}
         if contents and not self.dry_run:
-            journal.apply(project, contents)
+            transaction.commit(project.root, contents)
         return ProjectUpdate(
             project.root,
             project.engine,
@@ -105,8 +134,8 @@ def open_project(path: Path | str | None, dry_run: bool, progress: Progress) -> 
         if not dry_run:
             if not project.root.stat().st_mode & 0o222:
                 raise InputError(f"{path}: is read-only, so nothing was changed; allow writing")
-            require_writable(project.lock_path)
-            journal.finish(project)
-        elif journal.is_unfinished(project):
+            transaction.require_writable(project.lock_path)
+            transaction.recover(project.root)
+        elif transaction.is_unfinished(project.root):
             raise InputError(f"{path}: an update was cut short; run this without --dry-run to finish it")
         yield OpenProject(project, read_lock(project.lock_path, project.engine), References(project), dry_run)

@@ -14,6 +14,14 @@ from hecton.files.errors import InputError, nearest
 from hecton.files.reading import MIB, read_text
 
 TOML_LIMIT = 8 * MIB
+MOST_KEY_PARTS = 32
+"""tomllib's time and memory grow with the square of a dotted key's length."""
+
+_STRINGS_AND_COMMENTS = re.compile(
+    r'''"""(?:[^\\"]|\\[\s\S]|"(?!""))*+"{,5}|"(?:[^\\"\n]|\\.)*+"?|'''
+    r"""'''(?:[^']|'(?!''))*+'{,5}|'[^'\n]*+'?|#.*+"""
+)
+_LONG_KEY = re.compile(rf"(?:\.[^.,=\n]*+){{{MOST_KEY_PARTS}}}")
 
 
 class Model(BaseModel):
@@ -85,16 +93,23 @@ def load_toml(path: Path, model: type[M]) -> M:
 
 def read_toml(path: Path) -> dict[str, Any]:
     """A TOML file's tables, not yet validated."""
-    text = read_text(path, TOML_LIMIT)
+    return parse_toml(read_text(path, TOML_LIMIT), path)
+
+
+def parse_toml(text: str, source: Path | str) -> dict[str, Any]:
+    bare = _STRINGS_AND_COMMENTS.sub(lambda found: "\n" * found[0].count("\n"), text)
+    if key := _LONG_KEY.search(bare):
+        number = bare.count("\n", 0, key.start()) + 1
+        raise InputError(f"{source}: line {number} has a key of over {MOST_KEY_PARTS} dotted parts, which is the limit")
     try:
         return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+    except ValueError as error:
         place = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1].strip(" \t\r") if place else ""
         shown = f": {line[:60]!r}" if line else ""  # as a literal, which shows a no-break space for what it is
-        raise InputError(f"{path}: is not valid TOML: {error}{shown}") from None
+        raise InputError(f"{source}: is not valid TOML: {error}{shown}") from None
     except RecursionError:
-        raise InputError(f"{path}: is nested too deeply") from None
+        raise InputError(f"{source}: is nested too deeply") from None
 
 
 def validate(table: Mapping[str, Any], model: type[M], source: str) -> M:

@@ -1,21 +1,18 @@
 """Running jobs in this process, in local worker processes, or on a Dask cluster. All give the same results."""
 
 import os
-import pickle
-import queue
-import subprocess
-import sys
+import signal
+from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from hecton.files import InputError
+from hecton.files.progress import Progress, silent
 from hecton.machine import core_count
 
 J = TypeVar("J")
 R = TypeVar("R")
-_CONNECT_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -26,104 +23,54 @@ class Lost:
 
 
 def run_jobs(
-    work: Callable[[J, int], R], jobs: Sequence[J], cores: int | None, scheduler: str | None
+    work: Callable[[J, int], R],
+    jobs: Sequence[J],
+    cores: int | None,
+    scheduler: str | None,
+    progress: Progress = silent,
 ) -> Generator[tuple[J, R | Lost]]:
     """Each job with what `work(job, threads)` gave, in the order in which they finish. `work` must be importable."""
     cores = cores or core_count()
     if jobs and scheduler:
-        yield from _on_cluster(work, jobs, scheduler)
+        from hecton.files.cluster import on_cluster
+
+        yield from on_cluster(work, jobs, scheduler, progress)
     elif min(cores, len(jobs)) > 1:
         yield from _in_processes(work, jobs, cores)
     else:
         yield from ((job, work(job, cores)) for job in jobs)
 
 
-class _Worker:
-    """A child process. Unlike `multiprocessing` it never imports the caller's script, and its death costs one job."""
-
-    def __init__(self) -> None:
-        self.process: subprocess.Popen[bytes] | None = None
-
-    def run(self, call: tuple[Any, ...]) -> Any:
-        if self.process is None:
-            command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
-            environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-            self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
-        process = self.process
-        assert process.stdin and process.stdout
-        try:
-            process.stdin.write(pickle.dumps(call))
-            process.stdin.flush()
-            return pickle.load(process.stdout)
-        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
-            self.stop()
-            return Lost(f"its worker process died (exit code {process.returncode})")
-
-    def stop(self) -> None:
-        process, self.process = self.process, None
-        if process is not None:
-            process.kill()
-            process.wait()
-
-
-def serve() -> None:
-    """A worker's loop: calls in on stdin, results out on stdout, until stdin closes."""
-    with os.fdopen(os.dup(1), "wb") as replies:
-        os.dup2(2, 1)  # a job that prints must not corrupt the replies
-        try:
-            while True:
-                work, *arguments = pickle.load(sys.stdin.buffer)
-                replies.write(pickle.dumps(work(*arguments)))
-                replies.flush()
-        except (EOFError, BrokenPipeError, KeyboardInterrupt):
-            os._exit(0)
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and stops its workers
+    os.dup2(2, 1)  # a job that prints must not spoil `--json`
 
 
 def _in_processes(work: Callable[[J, int], R], jobs: Sequence[J], cores: int) -> Generator[tuple[J, R | Lost]]:
-    count = min(cores, len(jobs))
-    workers, idle = [_Worker() for _ in range(count)], queue.SimpleQueue[_Worker]()
-    for worker in workers:
-        idle.put(worker)
+    """Unlike `multiprocessing`, loky never imports the caller's script. With a pool each, a death costs one job."""
+    from loky import ProcessPoolExecutor
+    from loky.process_executor import TerminatedWorkerError
 
-    def run(job: J) -> tuple[J, R | Lost]:
-        worker = idle.get()
-        try:
-            return job, worker.run((work, job, cores // count))
-        finally:
-            idle.put(worker)
+    count, waiting = min(cores, len(jobs)), deque(jobs)
+    pools: list[Any] = []
+    running: dict[Future[R], tuple[J, Any]] = {}
 
-    pool = ThreadPoolExecutor(count)
+    def start_next(pool: Any) -> None:
+        if waiting:
+            if pool is None:
+                pools.append(pool := ProcessPoolExecutor(1, initializer=_start_worker))
+            job = waiting.popleft()
+            running[pool.submit(work, job, cores // count)] = job, pool
+
     try:
-        yield from (future.result() for future in as_completed([pool.submit(run, job) for job in jobs]))
+        for _ in range(count):
+            start_next(None)
+        while running:
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                job, pool = running.pop(future)
+                died = isinstance(future.exception(), TerminatedWorkerError)
+                start_next(None if died else pool)
+                yield job, Lost("its worker process died") if died else future.result()
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-        for worker in workers:
-            worker.stop()
-
-
-def _run_pickled(call: bytes) -> bytes:
-    # As bytes, because Dask would otherwise take a dataclass apart and search its strings for task keys.
-    work, job = pickle.loads(call)
-    return pickle.dumps(work(job, 1))
-
-
-def _on_cluster(work: Callable[[J, int], R], jobs: Sequence[J], scheduler: str) -> Generator[tuple[J, R | Lost]]:
-    try:
-        import distributed
-    except ImportError:
-        raise InputError("--scheduler needs Dask; install Hecton with its extra: pip install '.[cluster]'") from None
-    try:
-        client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"no Dask scheduler answers at {scheduler}: {' '.join(str(error).split())}") from None
-    with client:
-        waiting: dict[Any, J] = {
-            client.submit(_run_pickled, pickle.dumps((work, job)), pure=False): job for job in jobs
-        }
-        for future in distributed.as_completed(list(waiting), loop=client.loop):
-            try:
-                result = pickle.loads(future.result())
-            except Exception as error:
-                result = Lost(f"the cluster could not run it: {error!r}")
-            future.release()
-            yield waiting.pop(future), result
+        for pool in pools:
+            pool.shutdown(kill_workers=True)

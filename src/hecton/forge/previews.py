@@ -12,7 +12,7 @@ from hecton.files import InputError
 from hecton.forge.blackbox import BlackBox
 from hecton.forge.gates import CORRUPTION
 from hecton.forge.job import make_recipe
-from hecton.forge.kit.build import plan
+from hecton.forge.kit.planning import plan
 from hecton.forge.kit.spec import AssetSpec, Kit
 from hecton.forge.pipeline import Pipeline
 from hecton.forge.proof.sheet import preview_picture
@@ -51,6 +51,6 @@ def preview(
         if unsound := [finding for finding in failed if finding.gate in {*CORRUPTION, "nodes"}]:
             raise InputError(f"{spec.id}: {unsound[0]}")
         with box.timing("proof"):
-            png = encode_png(np.array(preview_picture(candidate.asset, size_px, view, pose, lod)))
+            png = encode_png(np.array(preview_picture(candidate.asset, size_px, view, pose, lod)), signed=True)
     triangles = [level.triangles for level in candidate.asset.lods]
     return Preview(png, list(map(str, failed)), triangles, round(candidate.density, 1), box.seconds)

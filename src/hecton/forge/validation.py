@@ -16,10 +16,10 @@ from hecton.assets.nodes import Collider
 from hecton.assets.restoring import restore_asset
 from hecton.assets.unity.meta import texture_importer
 from hecton.files import InputError, read_bytes
+from hecton.files.ledger import Ledger
 from hecton.forge.gates import Candidate, Finding, run_gates
 from hecton.forge.gates.candidate import at_least, at_most, manifest_hash, none_of
 from hecton.forge.geometry.charts import stretches
-from hecton.forge.kit.ledger import Ledger
 from hecton.forge.manifest import pixel_hashes
 from hecton.forge.pack.flattening import flatten_scene
 from hecton.forge.pack.mending import mend

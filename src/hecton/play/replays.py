@@ -14,7 +14,7 @@ from hecton.data.records import rows
 from hecton.dive.session import Dive
 from hecton.dive.state import Controls, Outcome
 from hecton.files import MIB, InputError, Model, read_bytes, read_text
-from hecton.files.outputs import write_all_own
+from hecton.files.ownership import write_own
 
 FORMAT = 1
 START, INPUTS = "start.hsave", "inputs.json"
@@ -64,7 +64,7 @@ class Replay:
             for held, ticks in self.inputs
         ]
         tree = {"generator": "hecton", "format": FORMAT, "scenario": self.scenario, "state_hash": self.state_hash}
-        write_all_own({folder / START: self.start, folder / INPUTS: json.dumps(tree | {"inputs": inputs}) + "\n"})
+        write_own({folder / START: self.start, folder / INPUTS: json.dumps(tree | {"inputs": inputs}) + "\n"})
 
     @classmethod
     def read(cls, folder: Path) -> "Replay":

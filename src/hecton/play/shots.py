@@ -3,30 +3,25 @@
 import io
 from pathlib import Path
 
-from PIL import Image, PngImagePlugin
+from PIL import Image
 
 from hecton.ai.vocabulary import TICK_HZ
 from hecton.assets.arrays import Array
+from hecton.assets.images import encode_png
 from hecton.dive.session import Dive
-from hecton.files import InputError, Progress, write_atomic
-from hecton.files.outputs import write_own
+from hecton.files import Progress
+from hecton.files.ledger import prepare_folder, write_reports
+from hecton.files.ownership import IMAGE_SIGN
 from hecton.play.ending import ending
 from hecton.play.moments import Moment, key_moments
 from hecton.play.presenter import Presenter, Shown
 from hecton.play.replays import Playback, Replay
 from hecton.play.view import Camera, angles, heading
 
-MARK = "HECTON\r\n"
 ANIMATION = "encounter.gif"
 PORTRAIT_M = 2.1
 FRAME_TICKS, LEAD_FRAMES = 3, 20
 ANIMATION_FRAMES, ANIMATION_WIDTH = 24, 480
-
-
-def require_own_animation(folder: Path) -> None:
-    path = folder / ANIMATION
-    if path.exists() and not (path.is_file() and MARK.encode() in path.read_bytes()[:1024]):
-        raise InputError(f"{path}: was not written by Hecton, so it is left alone; move it, or choose another folder")
 
 
 class Photographer:
@@ -68,15 +63,7 @@ class Photographer:
         return self._presenter.renderer.picture(self._presenter.frame(camera, 0.0, shown), size)
 
 
-def _write_still(path: Path, pixels: Array) -> Path:
-    stream, notes = io.BytesIO(), PngImagePlugin.PngInfo()
-    notes.add_text("Software", MARK)
-    Image.fromarray(pixels).save(stream, "PNG", pnginfo=notes, compress_level=3)
-    write_own(path, stream.getvalue())
-    return path
-
-
-def _film(photographer: Photographer, moment: Moment, size: tuple[int, int], path: Path) -> Path:
+def _film(photographer: Photographer, moment: Moment, size: tuple[int, int]) -> bytes:
     width, frames = min(size[0], ANIMATION_WIDTH), []
     first = max(photographer.dive.tick, moment.tick - ANIMATION_FRAMES * FRAME_TICKS * 2 // 3)
     for frame in range(ANIMATION_FRAMES):
@@ -84,9 +71,10 @@ def _film(photographer: Photographer, moment: Moment, size: tuple[int, int], pat
         pixels = photographer.picture(moment, (width, size[1] * width // size[0]), Shown(keys=False))
         frames.append(Image.fromarray(pixels).quantize(method=Image.Quantize.FASTOCTREE))
     stream, milliseconds = io.BytesIO(), 1000 * FRAME_TICKS // TICK_HZ
-    frames[0].save(stream, "GIF", save_all=True, append_images=frames[1:], duration=milliseconds, loop=0, comment=MARK)
-    write_atomic(path, stream.getvalue())
-    return path
+    frames[0].save(
+        stream, "GIF", save_all=True, append_images=frames[1:], duration=milliseconds, loop=0, comment=IMAGE_SIGN
+    )
+    return stream.getvalue()
 
 
 def shoot(
@@ -94,7 +82,8 @@ def shoot(
 ) -> tuple[list[Path], Dive]:
     """The files written, and the dive that was watched for them."""
     moments, photographer = key_moments(replay, presenter.planner, presenter.stage), Photographer(presenter, replay)
-    written = []
+    prepare_folder(folder, [*(f"{moment.name}.png" for moment in moments), "encounter-debug.png"])
+    pictures = {}
     for moment in moments:
         progress(f"drawing {moment.name}")
         photographer.run_to(moment, moment.tick)
@@ -103,8 +92,9 @@ def shoot(
         if moment.name == "encounter":
             stills["encounter-debug"] = Shown(keys=False, debug=True)
         for name, shown in stills.items():
-            written.append(_write_still(folder / f"{name}.png", photographer.picture(moment, size, shown)))
+            pictures[f"{name}.png"] = encode_png(photographer.picture(moment, size, shown), signed=True)
     progress("drawing the animation")
     filmed = next((moment for moment in moments if moment.name == "encounter"), moments[0])
-    written.append(_film(Photographer(presenter, replay), filmed, size, folder / ANIMATION))
-    return written, photographer.dive
+    pictures[ANIMATION] = _film(Photographer(presenter, replay), filmed, size)
+    write_reports(folder, pictures)
+    return [folder / name for name in pictures], photographer.dive

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from hecton.ai.navigation import Level
-from hecton.files.outputs import own_json, write_all_own
+from hecton.files.ledger import write_reports
+from hecton.files.ownership import own_json
 from hecton.report.pages import page
 from hecton.report.replay import replay_data
 from hecton.review.recording import Recording
@@ -33,10 +34,10 @@ def write_dive_report(
         "report.html": page("dive.html", summary=summary, data=data, decisions=decisions),
         CAPTURE: capture,
     }
-    write_all_own({out / name: content for name, content in files.items() if isinstance(content, str | bytes)})
+    write_reports(out, {name: content for name, content in files.items() if isinstance(content, str | bytes)})
     return out / "report.html"
 
 
 def write_sweep_report(out: Path, sweep: dict[str, Any]) -> Path:
-    write_all_own({out / "sweep.json": own_json(sweep), out / "sweep.html": page("sweep.html", sweep=sweep)})
+    write_reports(out, {"sweep.json": own_json(sweep), "sweep.html": page("sweep.html", sweep=sweep)})
     return out / "sweep.html"

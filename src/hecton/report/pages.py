@@ -5,7 +5,7 @@ from typing import Any
 
 import jinja2
 
-from hecton.files.outputs import MARK
+from hecton.files.ownership import HTML_SIGN
 
 
 def _clock(seconds: float) -> str:
@@ -22,4 +22,4 @@ def page(template: str, **values: Any) -> str:
     environment.filters["clock"] = _clock
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     plotly = resources.files("plotly").joinpath("package_data", "plotly.min.js").read_text(encoding="utf-8")
-    return environment.get_template(template).render(plotly=plotly, mark=MARK, **values)
+    return environment.get_template(template).render(plotly=plotly, mark=HTML_SIGN, **values)

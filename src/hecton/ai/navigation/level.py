@@ -18,7 +18,8 @@ from hecton.ai.navigation.voxel_maps import read_voxel_map
 from hecton.ai.navigation.voxels import Shape, Voxels, unpack_words
 from hecton.data.arena import Arena
 from hecton.data.container import unpack_container
-from hecton.files import InputError, nearest, write_atomic
+from hecton.files import InputError, nearest
+from hecton.files.ownership import write_own
 from hecton.kernel import Vec3
 
 HAZARD_NAMES = ("threat", "light", "noise")
@@ -149,7 +150,7 @@ class Level:
         """Write a level file, named `*.hlevel`. Hazards are not stored."""
         if Path(path).suffix.lower() != storage.SUFFIX:
             raise InputError(f"{path}: the name of a level file must end in {storage.SUFFIX}")
-        write_atomic(Path(path), self.to_bytes())
+        write_own({Path(path): self.to_bytes()}, "level")
 
     def dimensions(self, agents: int) -> dict[str, int]:
         """The dimensions that an arena needs, to hold this level and the routes of that many agents."""

@@ -14,7 +14,7 @@ from hecton.ai.navigation.features import Features, Point, as_amount
 from hecton.ai.navigation.markers import Markers, is_marker
 from hecton.ai.navigation.voxels import Voxels, check_voxel_size
 from hecton.assets.polygons import triangulate
-from hecton.files import MIB, InputError, guess_encoding, read_bytes, read_text
+from hecton.files import MIB, InputError, read_bytes, read_text
 
 SUFFIXES = (".glb", ".gltf", ".obj", ".stl", ".ply")
 MESH_LIMIT = 1024 * MIB
@@ -82,8 +82,8 @@ def _read_scene(path: Path, markers: Markers) -> Triangles:
 
 
 def _is_text(raw: bytes) -> bool:
-    head = raw[:4096].decode(guess_encoding(raw[:4096]), "replace").lower()
-    return "\0" not in head and ("format ascii" in head or (head.lstrip().startswith("solid") and "facet" in head))
+    head = raw[:4096].replace(b"\0", b"").decode("ascii", "ignore").lower()
+    return "format ascii" in head or (head.lstrip().startswith("solid") and "facet" in head)
 
 
 def _check_ply_is_whole(path: Path, raw: bytes) -> None:

@@ -3,7 +3,7 @@
 import gzip
 import io
 import tarfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
@@ -54,8 +54,8 @@ def with_metas(namespace: str, files: Mapping[str, bytes], folders: Iterable[str
     return {f"{UNITY_FOLDER}/{path}": data for path, data in {**files, **metas}.items()}
 
 
-def write_unitypackage(stream: BinaryIO, root: Path, paths: Iterable[str]) -> None:
-    """Packs the Unity files among `paths`, which are relative to the output folder `root`."""
+def write_unitypackage(stream: BinaryIO, locate: Callable[[str], Path], paths: Iterable[str]) -> None:
+    """Packs the Unity files among `paths`, which are relative to the output folder."""
     metas = sorted(path for path in paths if path.startswith(f"{UNITY_FOLDER}/") and path.endswith(".meta"))
     # Unity finds no assets unless the name inside the gzip header is this one.
     with (
@@ -63,9 +63,9 @@ def write_unitypackage(stream: BinaryIO, root: Path, paths: Iterable[str]) -> No
         tarfile.open(fileobj=packed, mode="w", format=tarfile.GNU_FORMAT) as archive,
     ):
         for path in metas:
-            meta, target = (root / path).read_bytes(), PurePosixPath(path.removesuffix(".meta"))
-            identity = meta.split(b"guid: ")[1][:32].decode()
-            members = {"asset": (root / target).read_bytes()} if target.suffix else {}
+            meta, target = locate(path).read_bytes(), PurePosixPath(path.removesuffix(".meta"))
+            identity = meta.partition(b"guid: ")[2][:32].decode(errors="replace")
+            members = {"asset": locate(str(target)).read_bytes()} if target.suffix else {}
             members |= {"asset.meta": meta, "pathname": str(target.relative_to(UNITY_FOLDER)).encode()}
             folder = tarfile.TarInfo(identity)
             folder.type, folder.mode = tarfile.DIRTYPE, 0o755

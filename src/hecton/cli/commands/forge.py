@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from hecton.cli import builds, options, output, projects
-from hecton.files import InputError, write_atomic
+from hecton.files import InputError
 
 if TYPE_CHECKING:
     from hecton.forge import Kit
@@ -87,7 +87,7 @@ def command(
     else:
         builds.print_build(build)
         projects.print_update(result.project)
-    if result.failed or (result.project and result.project.blocked):
+    if result.failed or result.blocked or (result.project and result.project.blocked):
         raise typer.Exit(output.FAILED)
 
 
@@ -105,6 +105,7 @@ def _print_recipes(recipes: list[dict[str, Any]], as_json: bool) -> None:
 
 
 def _preview(kit: "Kit", path: Path, view: str | None, pose: str | None, lod: int, as_json: bool) -> None:
+    from hecton.files.ownership import require_own, write_own
     from hecton.forge import preview
 
     if len(kit.assets) != 1 or path.suffix.casefold() != ".png":
@@ -113,8 +114,9 @@ def _preview(kit: "Kit", path: Path, view: str | None, pose: str | None, lod: in
         camera = [float(number) for number in view.split(",")] if view else []
     except ValueError:
         raise InputError(f"--view {view}: give up to three numbers, such as 35,20,1.5") from None
+    require_own(path, "picture")
     shown = preview(kit.assets[0], kit.quality, textures=kit.textures, view=camera, pose=pose, lod=lod)
-    write_atomic(path, shown.png)
+    write_own({path: shown.png}, "picture")
     if as_json:
         output.print_json({"picture": path} | {key: value for key, value in vars(shown).items() if key != "png"})
     else:

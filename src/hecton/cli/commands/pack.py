@@ -75,5 +75,5 @@ def command(
         projects.print_update(result.project)
     for error in result.refused.values():
         print(f"error: {error}", file=sys.stderr)
-    if result.refused or result.built.failed or (result.project and result.project.blocked):
+    if result.refused or result.built.failed or result.built.blocked or (result.project and result.project.blocked):
         raise typer.Exit(output.BAD_INPUT if result.refused else output.FAILED)

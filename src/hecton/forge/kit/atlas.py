@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,9 @@ from hecton.forge.manifest import cell_path, gltf_folder
 from hecton.forge.toolkit.noises import tiling_noise
 
 _USUAL_PAGES = 4
+
+Locate = Callable[[str], Path]
+"""Finds a file by its path in the output folder."""
 
 
 @dataclass(frozen=True)
@@ -113,29 +116,29 @@ def compose_page(tiles: Iterable[tuple[Cell, Array]], role: str, size: int) -> A
     return page
 
 
-def _cell_png(root: Path, manifest: Mapping[str, Any], role: str) -> bytes:
-    return (root / cell_path(stem_of(manifest), role)).read_bytes()
+def _cell_png(locate: Locate, manifest: Mapping[str, Any], role: str) -> bytes:
+    return locate(cell_path(stem_of(manifest), role)).read_bytes()
 
 
-def saved_pixels(root: Path, manifest: Mapping[str, Any], role: str) -> Array:
+def saved_pixels(locate: Locate, manifest: Mapping[str, Any], role: str) -> Array:
     """An asset's own pixels, from the output folder."""
-    return decode_png(_cell_png(root, manifest, role))
+    return decode_png(_cell_png(locate, manifest, role))
 
 
-def _page(root: Path, manifests: Sequence[Mapping[str, Any]], role: str, size: int) -> Array:
-    tiles = ((Cell(**m["atlas"]["cell"]), saved_pixels(root, m, role)) for m in manifests if role in m["textures"])
+def _page(locate: Locate, manifests: Sequence[Mapping[str, Any]], role: str, size: int) -> Array:
+    tiles = ((Cell(**m["atlas"]["cell"]), saved_pixels(locate, m, role)) for m in manifests if role in m["textures"])
     return compose_page(tiles, role, size)
 
 
-def _page_png(root: Path, manifests: Sequence[Mapping[str, Any]], role: str, size: int) -> bytes:
+def _page_png(locate: Locate, manifests: Sequence[Mapping[str, Any]], role: str, size: int) -> bytes:
     if role == "ORM":
-        return encode_png(gltf_mask(_page(root, manifests, "Mask", size)))
+        return encode_png(gltf_mask(_page(locate, manifests, "Mask", size)))
     if manifests[0]["atlas"]["cell"]["side"] == CELL_UNITS:  # the cell is the page
-        return _cell_png(root, manifests[0], role)
-    return encode_png(_page(root, manifests, role, size))
+        return _cell_png(locate, manifests[0], role)
+    return encode_png(_page(locate, manifests, role, size))
 
 
-def page_files(root: Path, namespace: str, manifests: Sequence[Mapping[str, Any]]) -> dict[str, bytes]:
+def page_files(locate: Locate, namespace: str, manifests: Sequence[Mapping[str, Any]]) -> dict[str, bytes]:
     """One page's textures and materials, from the saved cells of the assets on it."""
     family, name = manifests[0]["family"], manifests[0]["atlas"]["cell"]["page"]
     size = max(manifest["atlas"]["page_size"] for manifest in manifests)
@@ -145,7 +148,7 @@ def page_files(root: Path, namespace: str, manifests: Sequence[Mapping[str, Any]
 
     def compose(lo: int, hi: int) -> None:
         for role in list(pngs)[lo:hi]:
-            pngs[role] = _page_png(root, manifests, role, size)
+            pngs[role] = _page_png(locate, manifests, role, size)
 
     on_cores(compose, len(pngs))
     project = {f"{texture_name(family, name, role)}.png": pngs[role] for role in roles}

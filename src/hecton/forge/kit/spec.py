@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Self
 
+from anyascii import anyascii
 from pydantic import Field, StrictInt, StrictStr, model_validator
 
 from hecton.assets.model import Cell
@@ -85,6 +86,12 @@ class Kit:
     """Marks still assets to contribute to baked lighting, through their second UV set."""
     unity: UnitySettings | None = None
     """The kit file's `[unity]` table, which applies when it is forged into a project."""
+    file: Path | None = None
+    """The TOML file that it came from. An asset that leaves that file is removed."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.namespace}/{self.file.name}" if self.file else ""
 
 
 @dataclass(frozen=True)
@@ -131,15 +138,24 @@ class _KitFile(Model):
     asset: list[_Entry] = Field(min_length=1, max_length=MOST_ASSETS)
 
 
+def _plain(name: str) -> str:
+    """As much of a name as an id can hold. Another script is spelt in Latin letters, with a digest to keep it apart."""
+    bare = "".join(letter for letter in unicodedata.normalize("NFKD", name) if not unicodedata.combining(letter))
+    stem = "_".join(re.findall(r"[A-Za-z0-9]+", anyascii(bare)))[:48].rstrip("_")
+    if bare.isascii():
+        return stem
+    mark = hashlib.sha256(unicodedata.normalize("NFC", name).encode(errors="surrogateescape")).hexdigest()[:6]
+    return f"{stem[:40].rstrip('_')}_{mark}".lstrip("_")
+
+
 def default_id(recipe: str) -> str:
     """The id of an asset that is given none: its recipe's name."""
-    return re.sub(r"[^A-Za-z0-9]+", "_", Path(recipe).stem).strip("_") if is_file(recipe) else recipe.casefold()
+    return _plain(Path(recipe).stem) if is_file(recipe) else recipe.casefold()
 
 
 def mesh_id(file: Path) -> str:
-    """The id of a mesh that is given none: as much of its file's name as an id can hold."""
-    plain = unicodedata.normalize("NFKD", file.stem).encode("ascii", "ignore").decode()
-    stem = "_".join(re.findall(r"[A-Za-z0-9]+", plain))[:48].rstrip("_")
+    """The id of a mesh that is given none: its file's name."""
+    stem = _plain(file.stem)
     return stem if _ID.fullmatch(stem) and not _DEVICES.fullmatch(stem) else f"mesh_{stem}".rstrip("_")
 
 
@@ -169,4 +185,4 @@ def load_kit(path: Path | str) -> Kit:
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     textures = path.parent / table.textures if table.textures else None
-    return Kit(assets, quality, table.namespace, textures, table.lightmaps, table.unity)
+    return Kit(assets, quality, table.namespace, textures, table.lightmaps, table.unity, path)

@@ -7,7 +7,7 @@ import numpy as np
 
 from hecton.assets.arrays import Array
 from hecton.assets.polygons import triangulate
-from hecton.files import guess_encoding, read_bytes, read_text
+from hecton.files import read_bytes, read_text
 from hecton.forge.pack.scene import FILE_LIMIT, Look, Node, Piece, Scene, to_linear
 
 _STL_FACE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("extra", "<u2")])
@@ -23,10 +23,10 @@ def read_stl(scene: Scene) -> None:
     raw = read_bytes(scene.path, FILE_LIMIT)
     count, head = (
         int.from_bytes(raw[80:_STL_HEADER], "little"),
-        raw[:1024].decode(guess_encoding(raw[:1024]), "replace").lower(),
+        raw[:1024].replace(b"\0", b"").decode("ascii", "ignore").lower(),
     )
     fits = 0 <= len(raw) - _STL_HEADER - count * _STL_FACE.itemsize < _STL_FACE.itemsize
-    if not fits and head.lstrip().startswith("solid") and "\0" not in head:
+    if not fits and head.lstrip().startswith("solid"):
         text = read_text(scene.path, FILE_LIMIT).lower()
         if "endsolid" not in text:
             raise scene.refuse("is truncated: it has no 'endsolid'; export it again")
