@@ -11,7 +11,7 @@
 #include "hecton.h"
 
 #define CHECK(call) do { int32_t status = (call); \
-    if (status != HectonStatus_OK) { fprintf(stderr, "%s: status %d\n", #call, status); exit(1); } } while (0)
+    if (status != HectonStatus_OK) { fprintf(stderr, "%s: %s\n", #call, hecton_status_text(status)); exit(1); } } while (0)
 
 enum { STALKER = 1, MOST_CREATURES = 32, MOST_EVENTS = 256 };
 
@@ -66,7 +66,7 @@ static void play(HectonWorld *world) {
     }
 }
 
-/* A capture is an earlier save, and every command since. */
+/* A capture is an earlier save, and all that has happened since. */
 static void write_capture(HectonWorld *world, const void *start, uint64_t start_size) {
     uint64_t size = 0;
     hecton_capture(world, start, start_size, NULL, 0, &size);

@@ -1,15 +1,18 @@
 from .ai.commands import PathState
 from .ai.director.settings import Pacing
 from .ai.events import EventKind
+from .ai.intent_table import Intent
 from .ai.navigation import Level
+from .ai.sense_table import Sense
 from .ai.swarm.alone import Swarm
 from .ai.swarm.fish import Fish, FishFlags
 from .ai.swarm.gpu import GpuSwarm
 from .ai.swarm.schools import Formation
 from .ai.views import CreatureFlags
-from .ai.vocabulary import TARGET_PARTY, Action, Cue, Intent, Pace, Sense
+from .ai.vocabulary import TARGET_PARTY, Action, Cue, Pace
 from .ai.world import World
 from .files import InputError
+from .review.recorder import Recorder
 
 __all__ = [
     "TARGET_PARTY",
@@ -27,6 +30,7 @@ __all__ = [
     "Pace",
     "Pacing",
     "PathState",
+    "Recorder",
     "Sense",
     "Swarm",
     "World",

@@ -169,7 +169,7 @@ def test_a_killed_creature_sinks_goes_and_its_id_is_never_used_again():
     ("call", "message"),
     [
         (lambda w: w.set_target(0, (float("nan"), 0, 0)), "finite"),
-        (lambda w: w.set_target(4, (0, 0, 0)), "out of range"),
+        (lambda w: w.set_target(4, (0, 0, 0)), r"raise World\(targets="),
         (lambda w: w.set_vitals(0, health=float("inf")), "not finite"),
         (lambda w: w.stimulate("smell", (0, 0, 0)), "not a kind of sense"),
         (lambda w: w.spawn("stalkr", (0, 0, 0)), "did you mean 'stalker'"),

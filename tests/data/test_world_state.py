@@ -1,12 +1,10 @@
-from pathlib import Path
-
 import numpy as np
 import pytest
 
+from hecton.ai.persistence import pack_world
 from hecton.data.container import unpack_container
 from hecton.data.entities import HOT_ENTITIES, SECTOR_M
 from hecton.data.maintenance import SWEEP
-from hecton.data.saves import pack_save, read_save
 from hecton.data.snapshots import Snapshot
 from hecton.files import InputError
 from tests.data.fuzzing import mutated
@@ -14,7 +12,7 @@ from tests.data.worlds import small_world, world_from
 
 
 def saved(world):
-    return unpack_container(pack_save(world._arena), "world", {"save": 1})
+    return unpack_container(pack_world(world._arena), "world", {"save": 1})
 
 
 def test_loaded_and_rolled_back_worlds_continue_as_the_unbroken_one():
@@ -68,11 +66,3 @@ def test_save_that_starves_a_scratch_buffer_is_refused():
     world._arena.dimensions["route_trail"] = 1
     with pytest.raises(InputError, match="impossible"):
         world_from(saved(world))
-
-
-def test_world_save_of_version_1_still_opens_and_runs():
-    world = world_from(read_save(Path(__file__).parent / "stored" / "world-1.hsave"))
-    assert (world.tick, world.creatures()["id"].tolist()) == (90, [1, 2, 3, 4])
-    before = world.creatures()["position"]
-    world.step(60)
-    assert 0 < np.abs(world.creatures()["position"] - before).max() < 20

@@ -2,12 +2,9 @@
 
 import numpy as np
 
-from hecton.ai import tick
-from hecton.ai.integrity import world_is_sound
 from hecton.ai.navigation import Level
-from hecton.ai.views import publish_views
+from hecton.ai.persistence import restore_world
 from hecton.ai.world import World
-from hecton.data.saves import load_arena
 
 
 def small_world(origin=(0.0, 0.0, 0.0), **options):
@@ -23,6 +20,4 @@ def small_world(origin=(0.0, 0.0, 0.0), **options):
 
 
 def world_from(container):
-    arena = load_arena(container, tick.BUFFERS, world_is_sound, dimensions={"fish": 0})
-    publish_views(arena)
-    return World._over(arena)
+    return World._over(restore_world(container))

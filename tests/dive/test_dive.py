@@ -4,16 +4,15 @@ import pytest
 from hecton import TARGET_PARTY, EventKind, InputError, Intent, Sense
 from hecton.ai.cognition.species import SPECIES
 from hecton.ai.cognition.species_file import BUILT_IN as SPECIES_FILE
+from hecton.ai.command_values import PoseValue
 from hecton.ai.commands import CommandKind
 from hecton.ai.navigation import Level
-from hecton.data.container import unpack_container
 from hecton.data.records import rows
 from hecton.dive.session import Dive
 from hecton.dive.state import OBJECTIVES, Button, Controls, Happening, Outcome, Progress
 from hecton.dive.styles import PERSON
 from hecton.dive.summary import dive_summary
 from hecton.dive.sweep import bot_figures
-from hecton.review.capture import pack_capture, replay
 from hecton.scenario.description import load_scenario
 from hecton.scenery.stages import assemble
 
@@ -80,18 +79,6 @@ def test_a_save_takes_another_quality_and_retuned_species(first_20, tmp_path):
     assert 1.25 in loaded.arena.view(SPECIES)["cruise_m_s"]
 
 
-def test_the_commands_alone_replay_the_world_and_a_changed_one_is_noticed(first_20):
-    dive = Dive.from_bytes(first_20.variant("reckless", 2).to_bytes(), "save")
-    dive.run(4000)
-    again = replay(unpack_container(dive.capture(), "capture", {"capture": 1}))
-    assert (again.checkpoints, again.diverged_tick) == (3, None)
-    assert again.recording.events.tobytes() == dive.recording().events.tobytes()
-    recording = dive.recording()
-    recording.commands["position"][-1] += 1
-    changed = pack_capture(recording, dive._checkpoints + [(4000, 0)])  # noqa: RUF005
-    assert replay(unpack_container(changed, "capture", {"capture": 1})).diverged_tick == 4000
-
-
 def test_a_person_plays_through_the_same_controls_and_can_be_rewound(first_20):
     dive = first_20.variant(PERSON, 1)
     dive.run(300, rows(Controls, swim=(0, 0, 1), look=(0, 0, 1), buttons=Button.LAMP))
@@ -151,3 +138,13 @@ def test_a_thousand_dives(quality, tmp_path):
     assert reckless["died"] - cautious["died"] >= 0.2
     assert 15 <= bots["cautious"]["means"]["minutes"]["median"] <= 20
     assert all(bots["cautious"]["intent_seconds"].values())
+
+
+def test_the_divers_size_is_a_setting(tmp_path):
+    (tmp_path / "scenario.toml").write_text(SMALL + "above_m = 4\n[diver]\nradius_m = 1.2\n")
+    dive = Dive.start(assemble(load_scenario(tmp_path)), "cautious", 1, 0.45)
+    dive.run(30 * 600)
+    commands, level = dive.recording().commands, Level(dive.arena, {})
+    poses = commands[commands["kind"] == CommandKind.TARGET_POSE]
+    assert dive.outcome == Outcome.RETURNED and set(poses["values"][:, PoseValue.RADIUS_M]) == {np.float32(1.2)}
+    assert all(level.fits(place, 1.19) for place in poses["position"][::10])

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from hecton.ai.persistence import pack_world
 from hecton.api.export import export
-from hecton.data.saves import pack_save
 from hecton.dive.session import Dive
 from hecton.scenario.description import load_scenario
 from hecton.scenery.stages import assemble
@@ -29,7 +29,7 @@ def recorded(tmp_path_factory):
         ticks.append(dive.tick)
         hashes.append(dive.world.state_hash())
     recording = dive.recording()
-    (folder / "start.hsave").write_bytes(pack_save(recording.start))
+    (folder / "start.hsave").write_bytes(pack_world(recording.start))
     recording.commands.tofile(folder / "commands.bin")
     np.array(ticks, "<u4").tofile(folder / "ticks.bin")
     assert len(set(hashes)) > 10

@@ -8,11 +8,13 @@ import pytest
 
 import hecton
 from hecton.ai.cognition.species_file import load_species
-from hecton.ai.commands import Command, CommandKind, PathState, Status
+from hecton.ai.commands import Command, CommandKind, PathState
 from hecton.ai.navigation import Door, Features
+from hecton.ai.status import Status
 from hecton.ai.swarm.fish import Fish
 from hecton.ai.swarm.stepping import step_fish
 from hecton.ai.tick import run_phases
+from hecton.api.inspect import inspect
 from hecton.data.arena import aligned_bytes
 from hecton.data.buffers import Phase
 from hecton.data.container import pack_container, unpack_container
@@ -119,6 +121,7 @@ def good_calls(host, world):
         "capture": (world, *save, big, len(big), size),
         "dump": (world, big, len(big), size),
         "reload_species": (world, *host.species),
+        "sense_range": (*host.species, 1, 0, cell("f4")),
         "set_camera": (world, np.ones(3, "f4"), np.ones(3, "f4")),
         "prepare_fish": (world, 16_000, count),
         "flock_fish": (world, 0, 2**32 - 1),
@@ -152,6 +155,7 @@ def test_every_null_or_misaligned_pointer_is_refused_and_changes_nothing(host):
         ({"kind": CommandKind.STIMULUS, "other": 10}, Status.UNKNOWN_ENUM),
         ({"kind": CommandKind.STIMULUS, "position": np.nan}, Status.NOT_FINITE),
         ({"kind": CommandKind.WOUND, "subject": 999}, Status.STALE_HANDLE),
+        ({"kind": CommandKind.REMOVE_TARGET, "subject": 4}, Status.TARGETS_FULL),
         ({"kind": CommandKind.DOOR, "subject": 1}, Status.OUT_OF_RANGE),
     ],
 )
@@ -170,7 +174,7 @@ def test_short_buffers_and_wrong_files(host):
     assert host.create(config=rows(Config, version=99, creatures=1))[0] == Status.OUT_OF_RANGE
     start = host.save(world)
     for _ in range(40):
-        assert host("submit_commands", world, SPAWNS, 3) == Status.OK
+        assert host("submit_commands", world, rows(Command, 3, kind=CommandKind.STIMULUS), 3) == Status.OK
         assert host("capture", world, *start, 0, 0, size) == Status.COMMANDS_QUEUED
         host("step", world, 1)
     assert host("capture", world, *start, 0, 0, size) == Status.LOG_TOO_SHORT
@@ -230,7 +234,7 @@ def test_worlds_run_side_by_side_on_threads(host):
 @pytest.mark.parametrize("kind", ["level", "species", "save"])
 def test_fuzzed_files_are_refused_or_run(host, kind):
     raw = {"level": host.level, "species": host.species, "save": host.save(host.running())}[kind][0].tobytes()
-    opened, random, statuses = unpack_container(raw, kind, {kind: 1}), np.random.default_rng(5), set()
+    opened, random, statuses = unpack_container(raw, kind, {kind: 2}), np.random.default_rng(5), set()
 
     def attempt(damaged):
         return host.load(file(damaged)) if kind == "save" else host.create(**{kind: file(damaged)})
@@ -238,10 +242,75 @@ def test_fuzzed_files_are_refused_or_run(host, kind):
     for place in random.integers(len(raw), size=40):
         assert attempt(raw[:place])[0] != Status.OK
     for _ in range(400):
-        status, world = attempt(pack_container(kind, 1, mutated(opened, random).sections.values()))
+        status, world = attempt(pack_container(kind, opened.version, mutated(opened, random).sections.values()))
         statuses.add(status)
         if status == Status.OK:
-            assert host("submit_commands", world, SPAWNS, 3) in (Status.OK, Status.OUT_OF_RANGE, Status.FULL)
+            assert host("submit_commands", world, SPAWNS, 3) in (
+                Status.OK,
+                Status.OUT_OF_RANGE,
+                Status.FULL,
+                Status.CREATURES_FULL,
+            )
             assert host("step", world, 40) == Status.OK
     assert statuses >= {Status.OK, Status.CORRUPT_FILE}
     assert Status.INTERNAL not in statuses
+
+
+def test_capacities_are_pythons(host):
+    room = {"targets": 32, "max_species": 5, "schools": 40, "sites": 300, "obstacles": 3, "host_paths": 20, "plumes": 7}
+    config = rows(Config, seed=3, version=2, quality=0.5, creatures=3, **room)
+    native, python = (
+        host.create(config=config)[1],
+        hecton.World(host.python_level, seed=3, quality=0.5, creatures=3, **room),
+    )
+    pose = rows(Command, kind=CommandKind.TARGET_POSE, subject=31, position=(6, 8, 6), direction=(0, 0, 1))
+    python.submit(np.concatenate([SPAWNS, pose]))
+    python.step(300)
+    assert host("submit_commands", native, np.concatenate([SPAWNS, pose]), 4) == host("step", native, 300) == Status.OK
+    assert host.hash(native) == python.state_hash()
+    assert host("submit_commands", native, SPAWNS, 1) == Status.CREATURES_FULL
+    config["max_species"] = 3
+    assert host.create(config=config)[0] == Status.SPECIES_FULL
+
+
+def test_a_caller_of_the_first_api_has_no_bytes_past_its_config_read(host):
+    config = CONFIG.copy()
+    config.view(np.uint8)[28:] = 0xFF
+    assert host.hash(host.create(config=config)[1]) == host.hash(host.create()[1])
+
+
+@pytest.mark.parametrize("name", ["world.hsave", "dive.hsave"])
+def test_the_library_loads_a_released_save_by_itself(host, released, name, tmp_path):
+    save, python, size = file((released / name).read_bytes()), hecton.World.load(released / name), cell("u8")
+    status, native = host.load(save)
+    assert (status, host.hash(native)) == (Status.OK, python.state_hash())
+    python.step(60)
+    host("step", native, 60)
+    assert host.hash(native) == python.state_hash()
+    capture = aligned_bytes(1 << 24)
+    assert host("capture", native, *save, capture, len(capture), size) == Status.OK
+    capture[: size[0]].tofile(tmp_path / "on.hcap")
+    told = inspect(tmp_path / "on.hcap", tmp_path)
+    assert (told["passed"], told["replay"], told["limits"]) == (True, "matches", [])
+
+
+def test_the_library_reads_released_species_and_levels(host, released):
+    level, species = (file((released / name).read_bytes()) for name in ("cove.hlevel", "species.hspecies"))
+    python = hecton.World(
+        hecton.Level.load(released / "cove.hlevel"), released / "species.toml", seed=3, quality=0.5, creatures=8
+    )
+    native, range_m = host.create(level, species)[1], cell("f4")
+    assert host.hash(native) == python.state_hash()
+    assert host("reload_species", native, *species) == Status.OK
+    assert (host("sense_range", *species, 1, hecton.Sense.SONAR_PING, range_m), range_m[0]) == (Status.OK, 100)
+
+
+def test_a_capture_that_outran_its_tracks_says_from_when_it_is_judged(host, tmp_path):
+    world, size, capture = host.running(1), cell("u8"), aligned_bytes(1 << 22)
+    start = host.save(world)
+    host("step", world, 3000)
+    assert host("capture", world, *start, capture, len(capture), size) == Status.OK
+    capture[: size[0]].tofile(tmp_path / "long.hcap")
+    told = inspect(tmp_path / "long.hcap", tmp_path)
+    assert (told["replay"], 30 < told["fairness"]["judged_from_s"] < 100) == ("matches", True)
+    assert "logged_tracks" in told["limits"][0]

@@ -48,7 +48,7 @@ def test_keys_swim_cut_and_pick_up_and_the_recording_reproduces_it(presenter, di
     stored["inputs"][0][1][0] += 0.01
     path.write_text(json.dumps(stored))
     assert play(replay=tmp_path, check=True).reproduced is False
-    for damaged in ("", "[]", json.dumps(stored | {"format": 2}), json.dumps(stored | {"inputs": [[-1]]})):
+    for damaged in ("", "[]", json.dumps(stored | {"format": 3}), json.dumps(stored | {"inputs": [[-1]]})):
         path.write_text(damaged)
         with pytest.raises(InputError, match=INPUTS):
             play(replay=tmp_path, check=True)

@@ -5,10 +5,11 @@ from hecton.ai.cognition.memory import forget_near
 from hecton.ai.cognition.species import Input
 from hecton.ai.director.state import is_permitted
 from hecton.ai.events import EventKind, announce
+from hecton.ai.intent_table import IntentTrait, intent_is
 from hecton.ai.navigation.sweep import segment_clear
 from hecton.ai.population import wound
 from hecton.ai.state import by_quality, now
-from hecton.ai.vocabulary import NOBODY, Action, Intent, ticks
+from hecton.ai.vocabulary import NOBODY, Action, ticks
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.vector import distance, unit
@@ -49,7 +50,7 @@ def _bite_prey(arena: Arena, index: int, here: Vec3) -> None:
 def advance_attack(arena: Arena, index: int, here: Vec3) -> None:
     creature, species = CREATURES.write(arena)[index], species_of(arena, index)
     if creature.action == Action.NONE:
-        close = creature.intent == Intent.ATTACK and distance(here, creature.regard) <= species.strike_m
+        close = intent_is(creature.intent, IntentTrait.STRIKES) and distance(here, creature.regard) <= species.strike_m
         if close and is_permitted(arena, index, creature.subject) and segment_clear(arena, here, creature.regard, 0.05):
             creature.flags &= ~MindFlags.BITTEN
             _begin(

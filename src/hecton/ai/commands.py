@@ -2,16 +2,32 @@
 
 from typing import Annotated
 
+from hecton.ai.capacities import DIRECTOR_AGENTS
 from hecton.ai.cognition.creatures import index_of
 from hecton.ai.cognition.species import HOST_INPUTS, Species, species_index
+from hecton.ai.command_values import AMOUNT, PoseValue, SchoolValue, VitalsValue, WaterValue
+from hecton.ai.intent_table import INTENTS
 from hecton.ai.navigation import zones
-from hecton.ai.navigation.state import ARRIVED, FOUND, IDLE, OBSTACLES, PARTIAL, PENDING, ROUTES, SHED, UNREACHABLE
-from hecton.ai.state import MAX_SITES, SAVED
-from hecton.ai.swarm.schools import MAX_SCHOOLS
-from hecton.ai.vocabulary import HOST_PATHS, INTENTS, MAX_TARGETS, NOBODY, SENSES, SiteKind, is_target
+from hecton.ai.navigation.state import (
+    ARRIVED,
+    FOUND,
+    IDLE,
+    PARTIAL,
+    PENDING,
+    ROUTES,
+    SHED,
+    UNREACHABLE,
+    obstacle_room,
+)
+from hecton.ai.sense_table import is_sense
+from hecton.ai.state import SAVED, SITES, target_room
+from hecton.ai.status import Status
+from hecton.ai.swarm.schools import SCHOOLS
+from hecton.ai.vocabulary import NOBODY, TARGET_PARTY, SiteKind, is_target
 from hecton.data.arena import Arena
 from hecton.data.buffers import Lane, Per, Phase, Ring
 from hecton.data.directory import Role
+from hecton.data.entities import HOT_ENTITIES
 from hecton.data.layouts import Boundary
 from hecton.data.records import F32, U16, U32, Float3, Record
 from hecton.data.signals import publish
@@ -59,23 +75,7 @@ class CommandKind(Choice):
     REQUEST_PATH = 26
 
 
-class Status(Choice):
-    OK = 0
-    NOT_FINITE = 1
-    UNKNOWN_ENUM = 2
-    OUT_OF_RANGE = 3
-    STALE_HANDLE = 4
-    FULL = 5
-    # The rest come only from the native library.
-    NULL_POINTER = 6
-    MISALIGNED = 7
-    SHORT_BUFFER = 8
-    NOT_A_WORLD = 9
-    CORRUPT_FILE = 10
-    MISMATCHED_FILE = 11
-    COMMANDS_QUEUED = 12
-    LOG_TOO_SHORT = 13
-    INTERNAL = 14
+COMMAND_KINDS = len(CommandKind)
 
 
 class PathState(Choice):
@@ -91,27 +91,42 @@ class PathState(Choice):
 
 
 class Command(Record, boundaries=SAVED | Boundary.SIGNAL | Boundary.FILE):
+    """`docs/world.md` lists what each kind reads. Fields that it does not read are zero."""
+
     position: Float3
-    """Relative to the host's origin."""
+    """Metres from the host's origin."""
     direction: Float3
+    """A direction, or a second point or a size in metres."""
     values: Annotated[Span[F32], 6]
+    """`command_values` names them."""
     subject: U32
+    """The target, creature, species or slot that it is about."""
     other: U32
+    """A second id, an index or an enumeration."""
     tick: U32
     """Filled in when it is applied."""
     kind: Annotated[CommandKind, "u16"]
+    """What it does."""
     flag: U16
+    """1 or 0."""
 
 
 COMMANDS: Lane[Command] = Lane(
     35,
     "world.commands",
     Command,
-    capacity=Per("creatures", 2, 1536),
+    capacity=Per("creatures", 2)
+    + Per("max_species", SPECIES_PARTS + 1)
+    + Per("targets", 16)
+    + Per("schools")
+    + Per("sites")
+    + Per("obstacles")
+    + Per("host_paths"),
     owner="host",
     writer=Phase.HOST,
     readers=(Phase.INPUTS,),
 )
+"""One tick has room to fill every table."""
 COMMAND_LOG: Ring[Command] = Ring(
     36,
     "world.command_log",
@@ -126,16 +141,26 @@ COMMAND_LOG: Ring[Command] = Ring(
 
 @kernel
 def host_agent(arena: Arena, slot: int) -> int:
-    return len(ROUTES.read(arena)) - HOST_PATHS + slot
+    return len(HOT_ENTITIES.read(arena)) + DIRECTOR_AGENTS + slot
 
 
 @kernel
-def _within(command: Command, count: int, low: float, high: float) -> bool:
-    """Whether its first `count` values are in range."""
-    for index in range(count):
+def host_path_room(arena: Arena) -> int:
+    return len(ROUTES.read(arena)) - host_agent(arena, 0)
+
+
+@kernel
+def _within(command: Command, first: int, last: int, low: float, high: float) -> bool:
+    """Whether its values from `first` to `last` are in range."""
+    for index in range(first, last + 1):
         if not low <= command.values[index] <= high:
             return False
     return True
+
+
+@kernel
+def _amount_within(command: Command, most: float) -> bool:
+    return 0.0 <= command.values[AMOUNT] <= most
 
 
 @kernel
@@ -145,7 +170,7 @@ def _check_creature_command(arena: Arena, command: Command) -> Status:
         return Status.STALE_HANDLE
     if kind == CommandKind.FORCE_INTENT and command.other >= INTENTS:
         return Status.UNKNOWN_ENUM
-    fine = _within(command, 1, 0.0, 1.0)
+    fine = _amount_within(command, 1.0)
     if kind == CommandKind.CONFIRM_HIT:
         fine = fine and is_target(command.other)
     elif kind == CommandKind.HOST_INPUT:
@@ -156,60 +181,100 @@ def _check_creature_command(arena: Arena, command: Command) -> Status:
 
 
 @kernel
+def _check_room(arena: Arena, command: Command) -> Status:
+    """Whether the table that it names has the row that it names."""
+    kind, subject, last_target = command.kind, command.subject, TARGET_PARTY + target_room(arena) - 1
+    if (
+        (kind <= CommandKind.REMOVE_TARGET and TARGET_PARTY + subject > last_target)
+        or (kind == CommandKind.STIMULUS and subject > last_target)
+        or (kind in (CommandKind.CONFIRM_HIT, CommandKind.WOUND) and command.other > last_target)
+    ):
+        return Status.TARGETS_FULL
+    if kind == CommandKind.SCHOOL and subject >= len(SCHOOLS.read(arena)):
+        return Status.SCHOOLS_FULL
+    if kind == CommandKind.SITE and subject >= len(SITES.read(arena)):
+        return Status.SITES_FULL
+    if kind == CommandKind.OBSTACLE and subject >= obstacle_room(arena):
+        return Status.OBSTACLES_FULL
+    if kind == CommandKind.REQUEST_PATH and subject >= host_path_room(arena):
+        return Status.HOST_PATHS_FULL
+    return Status.OK
+
+
+@kernel
 def _is_in_range(arena: Arena, command: Command) -> bool:
     kind, subject, values = command.kind, command.subject, command.values
     if kind == CommandKind.TARGET_POSE:
-        looks = length(command.direction) > 1e-6 and values[4] <= 360.0
-        return subject < MAX_TARGETS and looks and _within(command, 1, 0.0, 1.0) and _within(command, 5, 0.0, 1e4)
+        looks = length(command.direction) > 1e-6 and values[PoseValue.VIEW_DEG] <= 360.0
+        return (
+            looks and values[PoseValue.LAMP] <= 1.0 and _within(command, PoseValue.LAMP, PoseValue.VIEW_DEG, 0.0, 1e4)
+        )
     if kind == CommandKind.TARGET_VITALS:
-        return subject < MAX_TARGETS and _within(command, 5, 0.0, 1.0) and values[5] >= 0.0
-    if kind == CommandKind.REMOVE_TARGET:
-        return subject < MAX_TARGETS
+        return _within(command, VitalsValue.HEALTH, VitalsValue.ROUTE, 0.0, 1.0) and values[VitalsValue.REACH_M] >= 0.0
     if kind == CommandKind.STIMULUS:
-        return _within(command, 1, 0.0, 10.0) and (subject == NOBODY or is_target(subject))
+        return _amount_within(command, 10.0) and (subject == NOBODY or is_target(subject))
     if kind == CommandKind.SPAWN:
-        return species_index(arena, subject) >= 0 and _within(command, 1, 0.0, 1.0)
+        return species_index(arena, subject) >= 0 and _amount_within(command, 1.0)
     if kind == CommandKind.SCHOOL:
-        sized = 0.0 <= values[1] <= LARGEST_SCHOOL and 0.1 <= values[2] <= 1000.0
-        return subject < MAX_SCHOOLS and sized and _within(command, 1, 0.0, 1.0)
-    if kind == CommandKind.SITE:
-        return subject < MAX_SITES
+        sized = 0.0 <= values[SchoolValue.FISH] <= LARGEST_SCHOOL and 0.1 <= values[SchoolValue.SPREAD_M] <= 1000.0
+        return sized and 0.0 <= values[SchoolValue.FROM_QUALITY] <= 1.0
     if kind == CommandKind.DOOR:
         return zones.zone_number(arena, zones.DOOR, subject) >= 0
     if kind == CommandKind.FLOOD:
-        return zones.zone_number(arena, zones.FLOOD, subject) >= 0 and _within(command, 1, 0.0, 1.0)
+        return zones.zone_number(arena, zones.FLOOD, subject) >= 0 and _amount_within(command, 1.0)
     if kind == CommandKind.PRESSURE:
-        return zones.zone_number(arena, zones.PRESSURE, subject) >= 0 and _within(command, 1, 0.0, 1e4)
+        return zones.zone_number(arena, zones.PRESSURE, subject) >= 0 and _amount_within(command, 1e4)
     if kind == CommandKind.VOXELS:
         return min(command.direction.x, command.direction.y, command.direction.z) >= 0.0
-    if kind == CommandKind.OBSTACLE:
-        return subject < len(OBSTACLES.read(arena)) and _within(command, 1, 0.0, 1e3)
+    if kind in (CommandKind.OBSTACLE, CommandKind.REQUEST_PATH):
+        return _amount_within(command, 1e3)
     if kind == CommandKind.QUALITY:
-        return _within(command, 1, 0.0, 1.0)
+        return _amount_within(command, 1.0)
     if kind == CommandKind.WATER:
-        return _within(command, 2, 0.1, 1e5)
-    if kind == CommandKind.REQUEST_PATH:
-        return subject < HOST_PATHS and _within(command, 1, 0.0, 1e3)
+        return _within(command, WaterValue.VISIBILITY_M, WaterValue.TWILIGHT_M, 0.1, 1e5)
     return kind != CommandKind.SPECIES_PART or subject < SPECIES_PARTS
 
 
 @kernel
 def check_command(arena: Arena, command: Command) -> Status:
     kind = command.kind
-    if not CommandKind.TARGET_POSE <= kind <= CommandKind.REQUEST_PATH:
+    if not 1 <= kind <= COMMAND_KINDS:
         return Status.UNKNOWN_ENUM
     if not is_finite_record(command):
         return Status.NOT_FINITE
-    if (kind == CommandKind.STIMULUS and command.other >= SENSES) or (
+    if (kind == CommandKind.STIMULUS and not is_sense(command.other)) or (
         kind == CommandKind.SITE and command.other > SiteKind.REFUGE
     ):
         return Status.UNKNOWN_ENUM
     furthest_m = FURTHEST_ORIGIN_M if kind == CommandKind.ORIGIN else FURTHEST_M
     if kind != CommandKind.SPECIES_PART and max(length(command.position), length(command.direction)) > furthest_m:
         return Status.OUT_OF_RANGE
+    if _check_room(arena, command) != Status.OK:
+        return _check_room(arena, command)
     if CommandKind.DESPAWN <= kind <= CommandKind.HOST_INPUT:
         return _check_creature_command(arena, command)
     return Status.OK if _is_in_range(arena, command) else Status.OUT_OF_RANGE
+
+
+@kernel
+def can_spawn(arena: Arena, more: int) -> bool:
+    """Whether that many more creatures fit, once the spawns and despawns that are queued have been applied."""
+    bodies, queued, pending = HOT_ENTITIES.read(arena), COMMANDS.write(arena), COMMANDS.entry(arena).pending
+    free = len(bodies) - HOT_ENTITIES.entry(arena).count
+    if free >= pending + more:
+        return True
+    for index in range(HOT_ENTITIES.entry(arena).count):
+        free += bodies[index].flags == 0
+    for number in range(pending):
+        free += int(queued[number].kind == CommandKind.DESPAWN) - int(queued[number].kind == CommandKind.SPAWN)
+    return free >= more
+
+
+@kernel
+def enqueue_command(arena: Arena, command: Command) -> None:
+    """For a command that was checked before, or is replayed. It is checked again when it is applied."""
+    if publish(arena, COMMANDS, command):
+        COMMANDS.write(arena)[COMMANDS.entry(arena).pending - 1].tick = 0  # so that a replay leaves the same bytes
 
 
 @kernel
@@ -220,6 +285,7 @@ def submit(arena: Arena, command: Command) -> Status:
         return status
     if entry.pending >= entry.capacity:
         return Status.FULL
-    publish(arena, COMMANDS, command)
-    COMMANDS.write(arena)[entry.pending - 1].tick = 0  # so that a replayed command leaves the same bytes
+    if command.kind == CommandKind.SPAWN and not can_spawn(arena, 1):
+        return Status.CREATURES_FULL
+    enqueue_command(arena, command)
     return Status.OK

@@ -1,17 +1,23 @@
 """Everything that a Python host can tell a world. Each call queues one command for the next tick."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hecton.ai.cognition.species import MAX_SPECIES, SPECIES
+from hecton.ai.capacities import CAPACITIES, SPECIES_ROOM
+from hecton.ai.cognition.species import SPECIES
 from hecton.ai.cognition.species_file import load_species, species_names
-from hecton.ai.commands import SPECIES_PART_BYTES, SPECIES_PARTS, Command, CommandKind, Status, submit
+from hecton.ai.command_values import AMOUNT, PoseValue, SchoolValue, VitalsValue, WaterValue
+from hecton.ai.commands import SPECIES_PART_BYTES, SPECIES_PARTS, Command, CommandKind, submit
+from hecton.ai.intent_table import RESTING, Intent
 from hecton.ai.navigation.features import as_point
-from hecton.ai.vocabulary import NOBODY, TARGET_PARTY, Intent, Sense, SiteKind
+from hecton.ai.released import SPECIES_TAG
+from hecton.ai.sense_table import Sense
+from hecton.ai.status import MEANINGS, Status
+from hecton.ai.vocabulary import NOBODY, TARGET_PARTY, SiteKind
 from hecton.data.arena import Arena
 from hecton.data.records import rows
 from hecton.files import InputError, nearest, parse_quality
@@ -22,13 +28,6 @@ from hecton.kernel.enums import Choice
 Point = Iterable[float]
 C = TypeVar("C", bound=Choice)
 
-_REFUSALS = {
-    Status.NOT_FINITE: "a number is not finite",
-    Status.UNKNOWN_ENUM: "it names a kind that does not exist",
-    Status.OUT_OF_RANGE: "an index or a value is out of range",
-    Status.STALE_HANDLE: "that creature is gone, or never was",
-    Status.FULL: "too many commands for one tick; step first",
-}
 _commands_at = raw_view(Command.shape, readonly=True)
 
 
@@ -48,7 +47,8 @@ def submit_all(arena: Arena, commands: NDArray[Any]) -> None:
     index, status = _submit_run(arena, listed.ctypes.data, len(listed))
     if status != Status.OK:
         kind = next((kind.name.lower() for kind in CommandKind if kind == listed[index]["kind"]), "unknown")
-        raise InputError(f"the {kind} command was refused: {_REFUSALS[Status(status)]}")
+        full = [each.refusal(arena.dimensions[each.name]) for each in CAPACITIES if each.full == status]
+        raise InputError(f"the {kind} command was refused: {full[0] if full else MEANINGS[Status(status)]}")
 
 
 def parse_choice(choices: type[C], value: C | str) -> C:
@@ -77,17 +77,19 @@ class Controls:
         other: int = 0,
         at: Point = (0, 0, 0),
         towards: Point = (0, 0, 0),
-        values: Iterable[float] = (),
+        amount: float = 0.0,
+        values: Mapping[int, float] | None = None,
         flag: bool = False,
     ) -> None:
         if not (0 <= subject < 2**32 and 0 <= other < 2**32):
-            raise InputError(f"the {kind.name.lower()} command was refused: {_REFUSALS[Status.OUT_OF_RANGE]}")
+            raise InputError(f"the {kind.name.lower()} command was refused: {MEANINGS[Status.OUT_OF_RANGE]}")
         position, direction = as_point(at, "the position"), as_point(towards, "the direction")
         with np.errstate(over="ignore"):
             command = rows(
                 Command, kind=kind, subject=subject, other=other, position=position, direction=direction, flag=flag
             )
-            command["values"] = [*values, *[0.0] * 6][:6]
+            for index, value in (values or {AMOUNT: amount}).items():
+                command["values"][0, index] = value
         self.submit(command)
 
     def set_target(
@@ -103,8 +105,14 @@ class Controls:
         view_deg: float = 110.0,
         sheltered: bool = False,
     ) -> None:
-        """Place target 0 to 3: a diver or a vehicle."""
-        values = (lamp, radius_m, view_m, hearing_m, view_deg)
+        """Place a target: a diver or a vehicle."""
+        values: dict[int, float] = {
+            PoseValue.LAMP: lamp,
+            PoseValue.RADIUS_M: radius_m,
+            PoseValue.VIEW_M: view_m,
+            PoseValue.HEARING_M: hearing_m,
+            PoseValue.VIEW_DEG: view_deg,
+        }
         self._send(CommandKind.TARGET_POSE, target, at=position, towards=facing, values=values, flag=sheltered)
 
     def set_vitals(
@@ -119,7 +127,15 @@ class Controls:
         reach_m: float = 1000.0,
     ) -> None:
         """Each is from 0 to 1, but for `reach_m`: how far the target can go on the air it has."""
-        self._send(CommandKind.TARGET_VITALS, target, values=(health, oxygen, power, clarity, route, reach_m))
+        values: dict[int, float] = {
+            VitalsValue.HEALTH: health,
+            VitalsValue.OXYGEN: oxygen,
+            VitalsValue.POWER: power,
+            VitalsValue.CLARITY: clarity,
+            VitalsValue.ROUTE: route,
+            VitalsValue.REACH_M: reach_m,
+        }
+        self._send(CommandKind.TARGET_VITALS, target, values=values)
 
     def remove_target(self, target: int) -> None:
         self._send(CommandKind.REMOVE_TARGET, target)
@@ -127,11 +143,11 @@ class Controls:
     def stimulate(self, kind: Sense | str, position: Point, strength: float = 1.0, target: int | None = None) -> None:
         """`target` is who made it, if a target did."""
         party = NOBODY if target is None else TARGET_PARTY + target
-        self._send(CommandKind.STIMULUS, party, parse_choice(Sense, kind), position, values=(strength,))
+        self._send(CommandKind.STIMULUS, party, parse_choice(Sense, kind), position, amount=strength)
 
     def spawn(self, species: int | str, position: Point, *, from_quality: float = 0.0, tag: int = 0) -> None:
         """Place a resident, at home. The next step gives a `PLACE` event with its id, and `tag` as the cause."""
-        self._send(CommandKind.SPAWN, self.species_id(species), tag, position, values=(from_quality,))
+        self._send(CommandKind.SPAWN, self.species_id(species), tag, position, amount=from_quality)
 
     def despawn(self, creature: int) -> None:
         self._send(CommandKind.DESPAWN, creature)
@@ -139,11 +155,11 @@ class Controls:
     def wound(self, creature: int, amount: float, source: Point, target: int | None = None) -> None:
         """Wounds that add up to 1 kill."""
         self._send(
-            CommandKind.WOUND, creature, NOBODY if target is None else TARGET_PARTY + target, source, values=(amount,)
+            CommandKind.WOUND, creature, NOBODY if target is None else TARGET_PARTY + target, source, amount=amount
         )
 
     def confirm_hit(self, creature: int, target: int, amount: float) -> None:
-        self._send(CommandKind.CONFIRM_HIT, creature, TARGET_PARTY + target, values=(amount,))
+        self._send(CommandKind.CONFIRM_HIT, creature, TARGET_PARTY + target, amount=amount)
 
     def own_motion(self, creature: int, owned: bool = True) -> None:
         """While owned, read its `desired_velocity` and answer with `set_pose`."""
@@ -154,16 +170,21 @@ class Controls:
 
     def force_intent(self, creature: int, intent: Intent | str | None, about: Point = (0, 0, 0)) -> None:
         """Hold an intent about a place, for a cutscene. None lets go."""
-        chosen = Intent.IGNORE if intent is None else parse_choice(Intent, intent)
+        chosen = RESTING if intent is None else parse_choice(Intent, intent)
         self._send(CommandKind.FORCE_INTENT, creature, chosen, about, flag=intent is not None)
 
     def set_input(self, creature: int, index: int, value: float) -> None:
         """Set `host_0` to `host_3`, which scoring curves can read."""
-        self._send(CommandKind.HOST_INPUT, creature, index, values=(value,))
+        self._send(CommandKind.HOST_INPUT, creature, index, amount=value)
 
     def set_school(self, index: int, centre: Point, fish: int, spread_m: float, *, from_quality: float = 0.0) -> None:
-        """Place school 0 to 31. No fish removes it."""
-        self._send(CommandKind.SCHOOL, index, at=centre, values=(from_quality, fish, spread_m))
+        """Place a school. No fish removes it."""
+        values: dict[int, float] = {
+            SchoolValue.FISH: fish,
+            SchoolValue.SPREAD_M: spread_m,
+            SchoolValue.FROM_QUALITY: from_quality,
+        }
+        self._send(CommandKind.SCHOOL, index, at=centre, values=values)
 
     def set_site(self, index: int, kind: SiteKind | str, position: Point) -> None:
         self._send(CommandKind.SITE, index, parse_choice(SiteKind, kind), position)
@@ -172,28 +193,29 @@ class Controls:
         self._send(CommandKind.DOOR, door, flag=is_open)
 
     def set_flood(self, flood: int, fill: float) -> None:
-        self._send(CommandKind.FLOOD, flood, values=(fill,))
+        self._send(CommandKind.FLOOD, flood, amount=fill)
 
     def set_pressure(self, zone: int, pressure: float) -> None:
-        self._send(CommandKind.PRESSURE, zone, values=(pressure,))
+        self._send(CommandKind.PRESSURE, zone, amount=pressure)
 
     def set_voxels(self, low: Point, size: Point, solid: bool) -> None:
         self._send(CommandKind.VOXELS, at=low, towards=size, flag=solid)
 
     def set_obstacle(self, index: int, centre: Point, radius_m: float) -> None:
-        """Place moving sphere 0 to 15. Radius 0 removes it."""
-        self._send(CommandKind.OBSTACLE, index, at=centre, values=(radius_m,))
+        """Place a moving sphere. Radius 0 removes it."""
+        self._send(CommandKind.OBSTACLE, index, at=centre, amount=radius_m)
 
     def request_path(self, slot: int, start: Point, goal: Point, radius_m: float = 0.0) -> None:
-        """Plan a path in slot 0 to 7, within the ticks' budget. `requested_path` has it a few steps later."""
-        self._send(CommandKind.REQUEST_PATH, slot, at=start, towards=goal, values=(radius_m,))
+        """Plan a path in one of the host's slots. `requested_path` has it a few steps later."""
+        self._send(CommandKind.REQUEST_PATH, slot, at=start, towards=goal, amount=radius_m)
 
     def set_quality(self, quality: float | str) -> None:
-        self._send(CommandKind.QUALITY, values=(parse_quality(quality),))
+        self._send(CommandKind.QUALITY, amount=parse_quality(quality))
 
     def set_water(self, surface_y: float, visibility_m: float, twilight_m: float) -> None:
         """`twilight_m` is the depth at which half the daylight is left."""
-        self._send(CommandKind.WATER, at=(0, surface_y, 0), values=(visibility_m, twilight_m))
+        values: dict[int, float] = {WaterValue.VISIBILITY_M: visibility_m, WaterValue.TWILIGHT_M: twilight_m}
+        self._send(CommandKind.WATER, at=(0, surface_y, 0), values=values)
 
     def move_origin(self, origin: Point) -> None:
         """`origin` is in the level's own space. Later calls, and what the next step publishes, are relative to it."""
@@ -219,8 +241,8 @@ class Controls:
 
     def _adopt(self, table: NDArray[Any]) -> None:
         names = self._species | species_names(table)
-        if len(names) > MAX_SPECIES:
-            raise InputError(f"that would make {len(names)} species, over the limit of {MAX_SPECIES}")
+        if len(names) > (room := len(self._arena.view(SPECIES))):
+            raise InputError(f"that would make {len(names)} species, and {SPECIES_ROOM.refusal(room)}")
         present = {row.tobytes() for row in self._arena.view(SPECIES)}
         for row in table:
             if row.tobytes() not in present:
@@ -231,6 +253,6 @@ class Controls:
                 parts.view(np.uint8).reshape(len(parts), -1)[:-1, :SPECIES_PART_BYTES] = payload.reshape(
                     SPECIES_PARTS, -1
                 )
-                parts["kind"][-1] = CommandKind.ADOPT_SPECIES
+                parts["kind"][-1], parts["other"][-1] = CommandKind.ADOPT_SPECIES, SPECIES_TAG
                 self.submit(parts)
         self._species = names

@@ -37,14 +37,18 @@ class Event(Record, boundaries=Boundary.SIGNAL | Boundary.FILE):
     position: Float3
     """Relative to the host's origin."""
     value: F32
+    """`docs/world.md` gives this, `detail` and `cause` for each kind."""
     tick: U32
+    """When it happened."""
     kind: EventKind
     creature: U32
+    """The id of the creature that it is about, or 0."""
     party: U32
     """Who it is aimed at."""
     detail: U32
     cause: U32
     cause_tick: U32
+    """When the creature sensed its cause."""
     _pad0: U32
 
 
@@ -52,7 +56,7 @@ EVENTS: Ring[Event] = Ring(
     19,
     "world.events",
     Event,
-    capacity=Per("creatures", 8, 4096),
+    capacity=Per("creatures", 4, 4096) + Per("creatures", by="targets") + Per("logged_events"),
     owner="dispatcher",
     writer=Phase.TELEMETRY,
     readers=(Phase.HOST,),

@@ -3,7 +3,7 @@
 from hecton.ai.director.state import DIRECTOR, RULES
 from hecton.ai.navigation.state import INFO
 from hecton.ai.navigation.zones import den_count, den_position
-from hecton.ai.state import MAX_SITES, SITES, WORLD
+from hecton.ai.state import SITES, WORLD
 from hecton.ai.views import publish_views
 from hecton.ai.vocabulary import Reason, SiteKind
 from hecton.data.arena import Arena
@@ -12,7 +12,6 @@ from hecton.kernel import kernel
 
 VISIBILITY_M = 45.0
 TWILIGHT_M = 35.0
-MAX_DENS = MAX_SITES // 2
 
 
 @kernel
@@ -23,9 +22,10 @@ def begin(arena: Arena, seed: int, quality: float) -> None:
     world.surface_y = level.origin.y + level.size_y * level.voxel_m
     world.visibility_m, world.twilight_m = VISIBILITY_M, TWILIGHT_M
     director.tokens, director.reason = 0.5 * RULES.read(arena)[0].token_budget, Reason.QUIET
-    for den in range(min(den_count(arena), MAX_DENS)):
-        site = SITES.write(arena)[MAX_SITES - 1 - den]
+    sites = SITES.write(arena)
+    for den in range(den_count(arena)):
+        site = sites[len(sites) - 1 - den]
         site.position, site.kind = den_position(arena, den), SiteKind.LAIR
-        SITES.entry(arena).count = MAX_SITES
+        SITES.entry(arena).count = len(sites)
     prewarm(arena, quality)
     publish_views(arena)

@@ -4,17 +4,17 @@ from hecton.ai.attacks import land_bite
 from hecton.ai.cognition.creatures import CREATURES, MindFlags, creature_end, id_of, index_of, position_of, species_of
 from hecton.ai.cognition.species import INCOMING_SPECIES, Species, adopt_species, species_index
 from hecton.ai.cognition.stimuli import PULSES, emit
+from hecton.ai.command_values import AMOUNT, PoseValue, SchoolValue, VitalsValue, WaterValue
 from hecton.ai.commands import (
     COMMAND_LOG,
     COMMANDS,
     SPECIES_PART_BYTES,
     Command,
     CommandKind,
-    Status,
     check_command,
     host_agent,
 )
-from hecton.ai.director.state import DIRECTOR, WATCHES, DirectorFlags
+from hecton.ai.director.state import DIRECTOR, RULES, WATCHES, DirectorFlags
 from hecton.ai.director.witness import echo
 from hecton.ai.events import EventKind, announce
 from hecton.ai.motion import forget_clearances
@@ -23,13 +23,17 @@ from hecton.ai.navigation.costs import Weights
 from hecton.ai.navigation.motion import snap
 from hecton.ai.navigation.state import MID
 from hecton.ai.population import add_creature, remove_creature, wound
-from hecton.ai.state import SITES, TARGETS, WORLD, TargetFlags, is_exposed, now
+from hecton.ai.released import read_species
+from hecton.ai.sense_table import SENSES, Sense, SenseTrait, sense_in_row, sense_is
+from hecton.ai.state import SITES, TARGETS, WORLD, TargetFlags, is_exposed, now, target_room
+from hecton.ai.status import Status
 from hecton.ai.swarm.schools import SCHOOLS
-from hecton.ai.vocabulary import MAX_TARGETS, NOBODY, TARGET_PARTY, TICK_HZ, Action, Reason, Sense, is_target
+from hecton.ai.vocabulary import NOBODY, TARGET_PARTY, TICK_HZ, Action, Reason, is_target
 from hecton.data.arena import Arena
 from hecton.data.entities import HOT_ENTITIES, place
 from hecton.data.signals import push, swap
 from hecton.kernel import Vec3, kernel
+from hecton.kernel.addresses import address_of
 from hecton.kernel.arena import raw_view
 from hecton.kernel.maths import PI, cos
 from hecton.kernel.references import clear
@@ -37,8 +41,6 @@ from hecton.kernel.shapes import ScalarShape
 from hecton.kernel.vector import unit
 
 BODY_PULSE_TICKS = 10
-DIVER_RADIUS_M = 0.4
-"""A target this size gives off stimuli of strength 1."""
 _SPECIES_WORDS = Species.layout.size // 4
 _PART_WORDS = SPECIES_PART_BYTES // 4
 _words_of = raw_view(ScalarShape("u32"))
@@ -53,12 +55,14 @@ def _apply_to_target(arena: Arena, command: Command, point: Vec3) -> None:
         if target.flags == 0 and target.reach_m == 0.0:  # new, and no vitals have come yet
             target.health = target.oxygen = target.power = target.clarity = target.route = 1.0
         target.position, target.facing = point, unit(command.direction)
-        target.lamp, target.radius_m, target.view_m, target.hearing_m = values[0], values[1], values[2], values[3]
-        target.view_cosine = cos(values[4] * (PI / 360.0))
+        target.lamp, target.radius_m = values[PoseValue.LAMP], values[PoseValue.RADIUS_M]
+        target.view_m, target.hearing_m = values[PoseValue.VIEW_M], values[PoseValue.HEARING_M]
+        target.view_cosine = cos(values[PoseValue.VIEW_DEG] * (PI / 360.0))
         target.flags = TargetFlags.PRESENT | TargetFlags.SHELTERED if command.flag else TargetFlags.PRESENT
     else:
-        target.health, target.oxygen, target.power = values[0], values[1], values[2]
-        target.clarity, target.route, target.reach_m = values[3], values[4], max(values[5], 1e-3)
+        target.health, target.oxygen = values[VitalsValue.HEALTH], values[VitalsValue.OXYGEN]
+        target.power, target.clarity = values[VitalsValue.POWER], values[VitalsValue.CLARITY]
+        target.route, target.reach_m = values[VitalsValue.ROUTE], max(values[VitalsValue.REACH_M], 1e-3)
 
 
 @kernel
@@ -66,9 +70,9 @@ def _stimulate(arena: Arena, kind: Sense, point: Vec3, strength: float, party: i
     emit(arena, kind, point, strength, party)
     if not is_target(party):
         return
-    if kind in (Sense.ACOUSTIC, Sense.HULL_VIBRATION, Sense.SONAR_PING):
+    if sense_is(kind, SenseTrait.NOISY):
         WATCHES.write(arena)[party - TARGET_PARTY].noise += 0.5 * strength * strength
-    if kind == Sense.SONAR_PING:
+    if sense_is(kind, SenseTrait.ECHOES):
         echo(arena, party - TARGET_PARTY, point, strength)
 
 
@@ -91,9 +95,9 @@ def _apply_to_creature(arena: Arena, command: Command, point: Vec3) -> bool:
     if kind == CommandKind.DESPAWN:
         remove_creature(arena, index, Reason.WITHDRAWN)
     elif kind == CommandKind.WOUND:
-        wound(arena, index, command.values[0], point, command.other)
+        wound(arena, index, command.values[AMOUNT], point, command.other)
     elif kind == CommandKind.CONFIRM_HIT:
-        return _confirm_hit(arena, index, command.other, command.values[0])
+        return _confirm_hit(arena, index, command.other, command.values[AMOUNT])
     elif kind == CommandKind.OWN_MOTION:
         creature.flags = (
             creature.flags | MindFlags.HOST_MOVES if command.flag else creature.flags & ~MindFlags.HOST_MOVES
@@ -104,7 +108,7 @@ def _apply_to_creature(arena: Arena, command: Command, point: Vec3) -> bool:
         place(body.position, point)
         creature.free_m = 0.0
     elif kind == CommandKind.HOST_INPUT:
-        creature.host_inputs[command.other] = command.values[0]
+        creature.host_inputs[command.other] = command.values[AMOUNT]
     elif command.flag:
         creature.flags |= MindFlags.FORCED
         creature.intent, creature.regard = command.other, point  # type: ignore[assignment]
@@ -116,7 +120,7 @@ def _apply_to_creature(arena: Arena, command: Command, point: Vec3) -> bool:
 
 @kernel
 def _spawn(arena: Arena, command: Command, point: Vec3) -> bool:
-    index = add_creature(arena, species_index(arena, command.subject), point, command.values[0])
+    index = add_creature(arena, species_index(arena, command.subject), point, command.values[AMOUNT])
     if index < 0:
         return False
     home = snap(arena, point, species_of(arena, index).radius_m)
@@ -132,9 +136,9 @@ def _place_school(arena: Arena, command: Command, point: Vec3) -> None:
     school, entry = SCHOOLS.write(arena)[command.subject], SCHOOLS.entry(arena)
     clear(school)
     school.centre = school.home = school.threat = point
-    school.from_quality = command.values[0]
-    school.fish = school.full_fish = command.values[1]
-    school.spread_m = school.calm_spread_m = command.values[2]
+    school.from_quality = command.values[SchoolValue.FROM_QUALITY]
+    school.fish = school.full_fish = command.values[SchoolValue.FISH]
+    school.spread_m = school.calm_spread_m = command.values[SchoolValue.SPREAD_M]
     school.stimulus_cursor = PULSES.entry(arena).total
     entry.count = max(entry.count, command.subject + 1)
 
@@ -151,7 +155,8 @@ def _take_species(arena: Arena, command: Command) -> bool:
         for word in range(min(_PART_WORDS, _SPECIES_WORDS - first)):
             whole[first + word] = part[word]
         return True
-    adopted = adopt_species(arena, incoming)
+    species = Species()
+    adopted = read_species(command.other, address_of(incoming), species) and adopt_species(arena, species)
     clear(incoming)
     forget_clearances(arena)
     for index in range(creature_end(arena)):
@@ -166,12 +171,12 @@ def _edit_level(arena: Arena, command: Command, point: Vec3) -> bool:
     if command.kind == CommandKind.DOOR:
         return edits.set_door(arena, command.subject, command.flag != 0)
     if command.kind == CommandKind.FLOOD:
-        return edits.set_flood(arena, command.subject, command.values[0])
+        return edits.set_flood(arena, command.subject, command.values[AMOUNT])
     if command.kind == CommandKind.PRESSURE:
-        return edits.set_pressure(arena, command.subject, command.values[0])
+        return edits.set_pressure(arena, command.subject, command.values[AMOUNT])
     if command.kind == CommandKind.VOXELS:
         return edits.set_voxels(arena, point, point + command.direction, command.flag != 0)
-    return edits.set_obstacle(arena, command.subject, point, command.values[0])
+    return edits.set_obstacle(arena, command.subject, point, command.values[AMOUNT])
 
 
 @kernel
@@ -181,7 +186,7 @@ def _apply(arena: Arena, command: Command) -> bool:
     if kind <= CommandKind.REMOVE_TARGET:
         _apply_to_target(arena, command, point)
     elif kind == CommandKind.STIMULUS:
-        _stimulate(arena, command.other, point, command.values[0], command.subject)  # type: ignore[arg-type]
+        _stimulate(arena, command.other, point, command.values[AMOUNT], command.subject)  # type: ignore[arg-type]
     elif kind == CommandKind.SPAWN:
         return _spawn(arena, command, point)
     elif kind <= CommandKind.HOST_INPUT:
@@ -195,9 +200,10 @@ def _apply(arena: Arena, command: Command) -> bool:
     elif kind <= CommandKind.OBSTACLE:
         return _edit_level(arena, command, point)
     elif kind == CommandKind.QUALITY:
-        world.quality = command.values[0]
+        world.quality = command.values[AMOUNT]
     elif kind == CommandKind.WATER:
-        world.surface_y, world.visibility_m, world.twilight_m = point.y, command.values[0], command.values[1]
+        world.surface_y, world.visibility_m = point.y, command.values[WaterValue.VISIBILITY_M]
+        world.twilight_m = command.values[WaterValue.TWILIGHT_M]
     elif kind == CommandKind.ORIGIN:
         world.origin = command.position + command.direction
     elif kind == CommandKind.HOLD_DIRECTOR:
@@ -206,7 +212,7 @@ def _apply(arena: Arena, command: Command) -> bool:
     elif kind == CommandKind.REQUEST_PATH:
         agent, goal = host_agent(arena, command.subject), world.origin + command.direction
         routes.cancel(arena, agent)
-        routes.request(arena, agent, point, goal, command.values[0], 3, MID, Weights(0.0, 0.0, 0.0, 0.0, 0.0))
+        routes.request(arena, agent, point, goal, command.values[AMOUNT], 3, MID, Weights(0.0, 0.0, 0.0, 0.0, 0.0))
     else:
         return _take_species(arena, command)
     return True
@@ -216,11 +222,13 @@ def _apply(arena: Arena, command: Command) -> bool:
 def _give_off(arena: Arena, number: int) -> None:
     """A body can be seen and has a faint electric field, and its lamp shines."""
     target, party = TARGETS.read(arena)[number], TARGET_PARTY + number
-    size = min(3.0, 0.75 + 0.25 * target.radius_m / DIVER_RADIUS_M)
-    emit(arena, Sense.VISUAL, target.position, size * target.clarity, party)
-    emit(arena, Sense.ELECTRICAL, target.position, size, party)
-    if target.lamp > 0.0:
-        emit(arena, Sense.LIGHT, target.position, target.lamp * target.clarity, party)
+    size = min(3.0, 0.75 + 0.25 * target.radius_m / RULES.read(arena)[0].usual_radius_m)
+    for row in range(SENSES):
+        sense: Sense = sense_in_row(row)  # type: ignore[assignment]
+        strength = size if sense_is(sense, SenseTrait.BODY) else target.lamp * sense_is(sense, SenseTrait.LAMP)
+        if strength > 0.0:
+            murk = target.clarity if sense_is(sense, SenseTrait.DIMMED) else 1.0
+            emit(arena, sense, target.position, strength * murk, party)
 
 
 @kernel
@@ -233,6 +241,6 @@ def take_inputs(arena: Arena) -> None:
         if check_command(arena, command) != Status.OK or not _apply(arena, command):
             WORLD.write(arena)[0].refused += 1
     if now(arena) % BODY_PULSE_TICKS == 0:
-        for number in range(MAX_TARGETS):
+        for number in range(target_room(arena)):
             if is_exposed(TARGETS.read(arena)[number]):
                 _give_off(arena, number)

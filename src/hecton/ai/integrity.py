@@ -2,19 +2,22 @@
 
 from typing import Any
 
+from hecton.ai.capacities import SCHOOL_ROOM
 from hecton.ai.cognition.creatures import CREATURES
 from hecton.ai.cognition.memory import MEMORIES, MEMORY_CAPACITY
 from hecton.ai.cognition.neighbours import CELLS
 from hecton.ai.cognition.species import SPECIES, species_is_sound
 from hecton.ai.cognition.stimuli import PLUMES, PULSES
 from hecton.ai.cognition.thinking import CALLS
+from hecton.ai.commands import host_path_room
 from hecton.ai.director.state import DIRECTOR, RULES, STAGING, WATCHES, PacingRules
+from hecton.ai.intent_table import INTENTS
 from hecton.ai.navigation.integrity import navigation_is_sound
-from hecton.ai.navigation.state import ROUTES, TRAIL
-from hecton.ai.navigation.storage import dimensions_for
-from hecton.ai.state import SITES, TARGETS, WORLD
+from hecton.ai.navigation.state import TRAIL, TRAIL_POINTS
+from hecton.ai.sense_table import is_cause, is_sense
+from hecton.ai.state import SITES, TARGETS, WORLD, target_room
 from hecton.ai.swarm.schools import SCHOOLS
-from hecton.ai.vocabulary import EXTRA_AGENTS, INTENTS, SENSES, Action, Cause, Pace
+from hecton.ai.vocabulary import Action, Pace
 from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer
 from hecton.data.directory import FIRST_HOST_SLOT, entries_at
@@ -24,7 +27,7 @@ from hecton.kernel import kernel
 from hecton.kernel.references import is_finite_record
 
 LARGEST_COUNT = 1 << 60
-TRAIL_POINTS = dimensions_for(1, 1, 0, 1)["route_trail"]
+_MOST_SCHOOLS = SCHOOL_ROOM.most
 
 
 @kernel
@@ -38,8 +41,9 @@ def all_records_finite(arena: Arena, buffer: Buffer[Any]) -> bool:
 
 @kernel
 def rules_are_sound(rules: PacingRules) -> bool:
-    longest_s = max(rules.peak_max_s, rules.relax_max_s, rules.cooldown_s)
-    positive = rules.stress_decay_s > 0.0 and min(rules.token_budget, rules.tokens_per_minute, rules.cooldown_s) >= 0.0
+    longest_s = max(rules.peak_max_s, rules.relax_max_s, rules.cooldown_s, abs(rules.warning_lead_s))
+    positive = min(rules.stress_decay_s, rules.usual_radius_m) > 0.0
+    positive = positive and min(rules.token_budget, rules.tokens_per_minute, rules.cooldown_s) >= 0.0
     return (
         is_finite_record(rules) and positive and longest_s <= 1e6 and max(rules.spawn_far_m, rules.token_budget) <= 1e6
     )
@@ -52,10 +56,9 @@ def _counts_are_sound(arena: Arena) -> bool:
         entry = entries[slot]
         if max(entry.count, entry.pending) > entry.capacity or entry.front > 1 or not 0 <= entry.total < LARGEST_COUNT:
             return False
-    creatures = len(HOT_ENTITIES.read(arena))
-    return (
-        creatures > 0 and len(ROUTES.read(arena)) == creatures + EXTRA_AGENTS and len(TRAIL.read(arena)) >= TRAIL_POINTS
-    )
+    fewest = min(len(HOT_ENTITIES.read(arena)), target_room(arena), len(SPECIES.read(arena)), len(PLUMES.read(arena)))
+    schools = 1 <= len(SCHOOLS.read(arena)) <= _MOST_SCHOOLS
+    return fewest > 0 and schools and host_path_room(arena) > 0 and len(TRAIL.read(arena)) >= TRAIL_POINTS
 
 
 @kernel
@@ -71,10 +74,10 @@ def _creatures_are_sound(arena: Arena) -> bool:
             return False
         if creature.species >= max(1, SPECIES.entry(arena).count) or not 0 <= creature.stimulus_cursor <= pulses:
             return False
-        if creature.intent >= INTENTS or creature.action > Action.RECOVERY or creature.cause > Cause.FORCED:
+        if creature.intent >= INTENTS or creature.action > Action.RECOVERY or not is_cause(creature.cause):
             return False
         for entry in range(MEMORY_CAPACITY):
-            if MEMORIES.read(arena)[index * MEMORY_CAPACITY + entry].cause > Cause.FORCED:
+            if not is_cause(MEMORIES.read(arena)[index * MEMORY_CAPACITY + entry].cause):
                 return False
     cells = CELLS.read(arena)
     for entry in range(len(cells)):
@@ -89,10 +92,10 @@ def _surroundings_are_sound(arena: Arena) -> bool:
         if not species_is_sound(SPECIES.read(arena)[index]):
             return False
     for index in range(len(PULSES.read(arena))):
-        if PULSES.read(arena)[index].kind >= SENSES:
+        if not is_sense(PULSES.read(arena)[index].kind):
             return False
     for index in range(len(PLUMES.read(arena))):
-        if PLUMES.read(arena)[index].source.kind >= SENSES:
+        if not is_sense(PLUMES.read(arena)[index].source.kind):
             return False
     for index in range(len(SCHOOLS.read(arena))):
         if not 0 <= SCHOOLS.read(arena)[index].stimulus_cursor <= PULSES.entry(arena).total:

@@ -6,13 +6,14 @@ from hecton.ai.attacks import advance_attack
 from hecton.ai.cognition.creatures import CREATURES, Creature, MindFlags, creature_end, species_of
 from hecton.ai.cognition.species import Species
 from hecton.ai.director.state import STAGING, StagingFlags
+from hecton.ai.intent_table import IntentTrait, intent_is
 from hecton.ai.navigation import routes
 from hecton.ai.navigation.grid import clearance
 from hecton.ai.navigation.motion import move
 from hecton.ai.navigation.state import INFO
 from hecton.ai.population import remove_creature
 from hecton.ai.state import now
-from hecton.ai.vocabulary import TICK_HZ, TICK_S, Action, Intent, Reason
+from hecton.ai.vocabulary import TICK_HZ, TICK_S, Action, Reason
 from hecton.data.arena import Arena
 from hecton.data.entities import HOT_ENTITIES, EntityFlags, HotEntity, move_within_sector, world_position
 from hecton.kernel import Vec3, kernel
@@ -61,7 +62,7 @@ def _wish(
         routed, ahead = False, creature.goal - here  # no route yet, or none at all
     apart = length(ahead)
     if apart < 0.3 and not routed:
-        watching = creature.intent == Intent.DEFEND or creature.intent == Intent.LURE
+        watching = intent_is(creature.intent, IntentTrait.WATCHES)
         return unit(creature.regard - here) if watching else heading, 0.0
     return ahead * (1.0 / apart), creature.wanted_m_s if routed else min(creature.wanted_m_s, 1.5 * apart)
 
@@ -88,7 +89,7 @@ def forget_clearances(arena: Arena) -> None:
 @kernel
 def _swim(arena: Arena, index: int, body: HotEntity, creature: Creature) -> None:
     species, here = species_of(arena, index), world_position(body.position)
-    if creature.intent == Intent.ATTACK or creature.action != Action.NONE:
+    if intent_is(creature.intent, IntentTrait.STRIKES) or creature.action != Action.NONE:
         advance_attack(arena, index, here)
     if creature.action != Action.NONE or (now(arena) - creature.thought_tick) % STEERING_TICKS == 0:
         creature.way, creature.way_m_s = _wish(arena, index, creature, species, here, body.heading)

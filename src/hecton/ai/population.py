@@ -7,9 +7,11 @@ from hecton.ai.cognition.stimuli import PULSES, emit
 from hecton.ai.director.admission import admission_limit
 from hecton.ai.director.state import DIRECTOR, STAGING, StagingFlags, warning_of
 from hecton.ai.events import EventKind, announce
+from hecton.ai.intent_table import RESTING
 from hecton.ai.navigation import routes
-from hecton.ai.state import WORLD, chance, now
-from hecton.ai.vocabulary import MAX_TARGETS, NOBODY, SCHOOL_PARTY, Action, Cause, Intent, Sense
+from hecton.ai.sense_table import Sense
+from hecton.ai.state import WORLD, chance, now, target_room
+from hecton.ai.vocabulary import NOBODY, SCHOOL_PARTY, Action, Cause
 from hecton.data.arena import Arena
 from hecton.data.entities import COLD_ENTITIES, HOT_ENTITIES, EntityFlags, place
 from hecton.kernel import Vec3, kernel
@@ -77,7 +79,7 @@ def remove_creature(arena: Arena, index: int, reason: int) -> None:
     cold.id, cold.generation = 0, cold.generation + 1
     for entry in range(MEMORY_CAPACITY):
         clear(memory_of(arena, index, entry))
-    for number in range(MAX_TARGETS):
+    for number in range(target_room(arena)):
         clear(warning_of(arena, index, number))
 
 
@@ -96,6 +98,7 @@ def wound(arena: Arena, index: int, amount: float, source: Vec3, party: int) -> 
     if creature.drives[Input.INJURY] >= 1.0:
         announce(arena, EventKind.KILL, body.id, party, here)
         body.flags, body.velocity = EntityFlags.USED, ZERO
-        creature.intent, creature.intent_tick, creature.subject = Intent.IGNORE, now(arena), NOBODY
+        creature.intent = RESTING  # type: ignore[assignment]
+        creature.intent_tick, creature.subject = now(arena), NOBODY
         creature.action = Action.NONE
         clear(STAGING.write(arena)[index])

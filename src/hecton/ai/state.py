@@ -1,8 +1,8 @@
 """What every lane of the world reads: the clock, the water, the host's targets and its sites."""
 
-from hecton.ai.vocabulary import MAX_TARGETS, SiteKind
+from hecton.ai.vocabulary import SiteKind
 from hecton.data.arena import Arena
-from hecton.data.buffers import Buffer, Phase
+from hecton.data.buffers import Buffer, Per, Phase
 from hecton.data.layouts import Boundary
 from hecton.data.records import F32, F64, I64, U32, Double3, Float3, Record
 from hecton.kernel import Vec3, kernel
@@ -12,18 +12,21 @@ from hecton.kernel.random import mix
 
 SAVED = Boundary.HOT | Boundary.SAVE
 THINKING = (Phase.DIRECTOR, Phase.COGNITION, Phase.MOTION, Phase.SCHOOLS)
-MAX_SITES = 128
 
 
 class WorldState(Record, boundaries=SAVED):
     origin: Double3
     """What the host's positions are relative to."""
     surface_y: F64
+    """The height of the water's surface, in metres."""
     seed: I64
+    """Every random draw follows from it."""
     tick: U32
     """The tick being run, from 1; 0 stands for never."""
     quality: F32
+    """From 0 to 1."""
     visibility_m: F32
+    """Nothing is seen further than this."""
     twilight_m: F32
     """The depth at which half of the daylight is left."""
     refused: U32
@@ -41,17 +44,25 @@ class Target(Record, boundaries=SAVED):
     """A diver or a vehicle, as the host last described it. Creatures never read this."""
 
     position: Double3
+    """Metres, in the level's space."""
     facing: Float3
+    """Of length 1."""
     radius_m: F32
+    """Of the ball that stands for its body."""
     view_m: F32
+    """How far it sees in clear water."""
     view_cosine: F32
     """Of half the field of view."""
     hearing_m: F32
+    """How far it hears in open water."""
     lamp: F32
+    """From 0, off, to 1."""
     health: F32
+    """This and the next three are from 0 to 1, and 1 is best."""
     oxygen: F32
     power: F32
     clarity: F32
+    """How clear the water round it is."""
     route: F32
     """1 with an easy way back, 0 when cut off."""
     reach_m: F32
@@ -62,6 +73,7 @@ class Target(Record, boundaries=SAVED):
 
 class Site(Record, boundaries=SAVED):
     position: Double3
+    """Metres, in the level's space."""
     kind: SiteKind
     _pad0: U32
 
@@ -76,16 +88,22 @@ WORLD: Buffer[WorldState] = Buffer(
     readers=(*THINKING, Phase.SWAP, Phase.TELEMETRY),
 )
 TARGETS: Buffer[Target] = Buffer(
-    17, "world.targets", Target, capacity=MAX_TARGETS, owner="world", writer=Phase.INPUTS, readers=(Phase.DIRECTOR,)
+    17, "world.targets", Target, capacity=Per("targets"), owner="world", writer=Phase.INPUTS, readers=(Phase.DIRECTOR,)
 )
 SITES: Buffer[Site] = Buffer(
-    18, "world.sites", Site, capacity=MAX_SITES, owner="world", writer=Phase.INPUTS, readers=THINKING
+    18, "world.sites", Site, capacity=Per("sites"), owner="world", writer=Phase.INPUTS, readers=THINKING
 )
 
 
 @kernel
 def now(arena: Arena) -> int:
     return WORLD.read(arena)[0].tick
+
+
+@kernel
+def target_room(arena: Arena) -> int:
+    """The rows in the table of targets, used or not."""
+    return TARGETS.entry(arena).capacity
 
 
 @kernel

@@ -11,7 +11,7 @@ from hecton.ai.views import CREATURE_VIEWS, DIRECTOR_VIEW, SCHOOL_VIEWS, Directo
 from hecton.ai.vocabulary import SCHOOL_PARTY, TICK_HZ
 from hecton.data.arena import Arena
 from hecton.data.black_box import Fault, black_box, note
-from hecton.data.buffers import Buffer, Phase, Ring
+from hecton.data.buffers import Buffer, Per, Phase, Ring
 from hecton.data.directory import Role
 from hecton.data.records import F32, U32, Float3, Record
 from hecton.data.signals import push
@@ -19,7 +19,6 @@ from hecton.kernel import kernel
 from hecton.kernel.bits import float_bits
 
 SAMPLE_TICKS = TICK_HZ // 2
-TRACKED_CREATURES = 64
 OVERFLOW_TICKS = TICK_HZ
 """Shedding on this many ticks in a row is a fault."""
 
@@ -28,19 +27,25 @@ class Health(Record):
     faults: Fault
     """Raised since the host last cleared them."""
     shed: U32
+    """Routes and calls dropped so far."""
     shedding_ticks: U32
+    """Ticks in a row on which that has grown."""
     not_finite: U32
     """1 if the latest swap met a pose that was not finite."""
 
 
 class TrackPoint(Record):
     position: Float3
+    """Metres from the host's origin."""
     size_m: F32
+    """Its radius."""
     tick: U32
     party: U32
+    """A creature's id, or a school's party."""
     state: U32
     """A creature's intent, or a school's formation."""
     species: U32
+    """The stable id, or 0 for a school."""
 
 
 _KEPT: dict[str, Any] = {
@@ -50,8 +55,10 @@ _KEPT: dict[str, Any] = {
     "role": Role.PRESENTATION,
 }
 HEALTH: Buffer[Health] = Buffer(40, "telemetry.health", Health, capacity=1, **_KEPT)
-TRACKS: Ring[TrackPoint] = Ring(41, "telemetry.tracks", TrackPoint, capacity=4096, **_KEPT)
-PRESSURE_CURVE: Ring[DirectorView] = Ring(42, "telemetry.pressure", DirectorView, capacity=128, **_KEPT)
+TRACKS: Ring[TrackPoint] = Ring(41, "telemetry.tracks", TrackPoint, capacity=Per("logged_tracks", plus=1), **_KEPT)
+PRESSURE_CURVE: Ring[DirectorView] = Ring(
+    42, "telemetry.pressure", DirectorView, capacity=Per("logged_samples", plus=1), **_KEPT
+)
 DIRECTOR_BOX = black_box(43, "director", Phase.DIRECTOR)
 COGNITION_BOX = black_box(44, "cognition", Phase.COGNITION)
 NAVIGATION_BOX = black_box(45, "navigation", Phase.NAVIGATION)
@@ -63,7 +70,7 @@ def _sample(arena: Arena, tick: int) -> None:
     point = TrackPoint()
     point.tick = tick
     creatures, schools = CREATURE_VIEWS.read(arena), SCHOOL_VIEWS.read(arena)
-    for index in range(min(TRACKED_CREATURES, CREATURE_VIEWS.entry(arena).count)):
+    for index in range(CREATURE_VIEWS.entry(arena).count):
         creature = creatures[index]
         point.position, point.size_m = creature.position, creature.radius_m
         point.party, point.state, point.species = creature.id, creature.intent, creature.species
@@ -97,5 +104,5 @@ def record_telemetry(arena: Arena) -> None:
         director = DIRECTOR.read(arena)[0]
         digest = int(director.stress * 1000.0) << 16 | int(min(director.tokens, 655.0) * 100.0)
         note(arena, DIRECTOR_BOX, tick, Phase.DIRECTOR, director.phase, digest, 0, quality, world.refused)
-    if tick % SAMPLE_TICKS == 1:
+    if tick % SAMPLE_TICKS == 1 and TRACKS.entry(arena).capacity > 1:
         _sample(arena, tick)

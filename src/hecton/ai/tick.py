@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from hecton.ai import commands, events, navigation, state, telemetry, views
+from hecton.ai import commands, events, state, telemetry, views
 from hecton.ai.cognition import creatures, memory, neighbours, species, stimuli, thinking
 from hecton.ai.director import state as director
 from hecton.ai.director.pacing import step_director
 from hecton.ai.intake import take_inputs
 from hecton.ai.motion import step_motion
 from hecton.ai.navigation import planner
+from hecton.ai.navigation import state as navigation
 from hecton.ai.swarm import fish, schools
 from hecton.ai.swarm.schooling import step_schools
 from hecton.data import contract, maintenance

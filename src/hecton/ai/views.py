@@ -6,9 +6,10 @@ from hecton.ai.cognition.creatures import CREATURES, MindFlags, creature_end, sp
 from hecton.ai.cognition.species import DRIVES
 from hecton.ai.director.admission import admission_limit
 from hecton.ai.director.state import DIRECTOR, RULES, STAGING, DirectorFlags, StagingFlags
+from hecton.ai.intent_table import Intent
 from hecton.ai.state import WORLD
-from hecton.ai.swarm.schools import MAX_SCHOOLS, SCHOOLS, Formation, is_present
-from hecton.ai.vocabulary import TICK_HZ, Action, Intent, Pace, Reason
+from hecton.ai.swarm.schools import SCHOOLS, Formation, is_present
+from hecton.ai.vocabulary import TICK_HZ, Action, Pace, Reason
 from hecton.data.arena import Arena
 from hecton.data.buffers import DoubleBuffer, Per, Phase
 from hecton.data.directory import Role
@@ -31,50 +32,75 @@ class CreatureFlags(Flags):
 
 class CreatureView(Record):
     position: Float3
+    """Metres from the host's origin."""
     previous_position: Float3
+    """Before the last tick, for drawing between ticks."""
     heading: Float3
+    """Of length 1."""
     previous_heading: Float3
     desired_velocity: Float3
+    """Metres a second. A host that owns its motion steers by this."""
     drives: Annotated[Span[F32], DRIVES]
     """Hunger, fear, fatigue, threat, territory, curiosity and injury."""
     speed_m_s: F32
+    """Over the ground."""
     turn_rad_s: F32
     """Positive to its left."""
     action_phase: F32
     """From 0 to 1 through its action."""
     radius_m: F32
     damage: F32
+    """One bite, as a share of a target's full health."""
     id: U32
+    """Never used again for another."""
     species: U32
+    """Its species' stable id."""
     intent: Intent
     cause: U32
+    """Why it has its intent: a `Sense` or a `Cause`."""
     subject: U32
+    """The party that its intent is about."""
     action: Action
     flags: CreatureFlags
 
 
 class SchoolView(Record):
     centre: Float3
+    """Metres from the host's origin."""
     velocity: Float3
+    """Metres a second."""
     spread_m: F32
+    """Its radius."""
     fish: F32
+    """How many it has now."""
     density: F32
+    """Fish per cubic metre."""
     alarm: F32
+    """From 0 to 1."""
     formation: Formation
     index: U32
+    """The one that the host placed it with."""
 
 
 class DirectorView(Record):
     tick: U32
+    """How many ticks have run."""
     quality: F32
+    """From 0 to 1."""
     phase: Pace
     reason: Reason
+    """For its latest decision about staging a hunter."""
     stress: F32
+    """From 0 to 1."""
     tokens: F32
+    """What it has to pay for hunters with."""
     token_budget: F32
+    """The most that it can hold."""
     flags: DirectorFlags
     admitted: U32
+    """The creatures that think at present."""
     admission_limit: U32
+    """The most that may, at this quality."""
 
 
 _PUBLISHED: dict[str, Any] = {
@@ -87,7 +113,7 @@ CREATURE_VIEWS: DoubleBuffer[CreatureView] = DoubleBuffer(
     37, "views.creatures", CreatureView, capacity=Per("creatures"), **_PUBLISHED
 )
 SCHOOL_VIEWS: DoubleBuffer[SchoolView] = DoubleBuffer(
-    38, "views.schools", SchoolView, capacity=MAX_SCHOOLS, **_PUBLISHED
+    38, "views.schools", SchoolView, capacity=Per("schools"), **_PUBLISHED
 )
 DIRECTOR_VIEW: DoubleBuffer[DirectorView] = DoubleBuffer(39, "views.director", DirectorView, capacity=1, **_PUBLISHED)
 

@@ -5,10 +5,6 @@ from hecton.kernel.enums import Choice
 
 TICK_HZ = 30
 TICK_S = 1.0 / TICK_HZ
-MAX_TARGETS = 4
-HOST_PATHS = 8
-EXTRA_AGENTS = 1 + HOST_PATHS
-"""The navigation agents after the creatures': the Director's, and then the host's."""
 
 NOBODY = 0
 TARGET_PARTY = 1 << 30
@@ -16,26 +12,8 @@ SCHOOL_PARTY = 1 << 29
 """A party is a creature's id, `TARGET_PARTY + index`, `SCHOOL_PARTY + index`, or `NOBODY`."""
 
 
-class Sense(Choice):
-    """The ten kinds of stimulus."""
-
-    ACOUSTIC = 0
-    VISUAL = 1
-    CHEMICAL = 2
-    ELECTRICAL = 3
-    PRESSURE = 4
-    BLOOD = 5
-    LIGHT = 6
-    TOOL_HEAT = 7
-    HULL_VIBRATION = 8
-    SONAR_PING = 9
-
-
-SENSES = len(Sense)
-
-
 class Cause(Choice):
-    """Why a creature chose its intent. Values below 10 are the `Sense` that it remembered."""
+    """Why a creature chose its intent, where no `Sense` is the reason. These keep to the numbers 10 to 31."""
 
     HINT = 10
     WOUND = 11
@@ -45,24 +23,6 @@ class Cause(Choice):
     HOME = 15
     CALM = 16
     FORCED = 17
-
-
-CAUSE_NAMES = tuple(member.name.lower() for member in (*Sense, *Cause))
-
-
-class Intent(Choice):
-    IGNORE = 0
-    INVESTIGATE = 1
-    STALK = 2
-    FLEE = 3
-    FEED = 4
-    DEFEND = 5
-    LURE = 6
-    ATTACK = 7
-    RETREAT = 8
-
-
-INTENTS = len(Intent)
 
 
 class Action(Choice):
@@ -130,9 +90,14 @@ def ticks(seconds: float) -> int:
 
 @kernel
 def is_target(party: int) -> bool:
-    return TARGET_PARTY <= party < TARGET_PARTY + MAX_TARGETS
+    return party >= TARGET_PARTY
 
 
 @kernel
 def is_creature(party: int) -> bool:
     return NOBODY < party < SCHOOL_PARTY
+
+
+@kernel
+def is_school(party: int) -> bool:
+    return SCHOOL_PARTY <= party < TARGET_PARTY

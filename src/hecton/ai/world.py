@@ -1,6 +1,6 @@
 """`World`: the Director, the creatures, their paths and the schools, on one fixed block of memory."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -8,34 +8,45 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hecton.ai import tick
+from hecton.ai.capacities import (
+    CREATURE_ROOM,
+    DIRECTOR_AGENTS,
+    HOST_PATH_ROOM,
+    OBSTACLE_ROOM,
+    PLUME_ROOM,
+    SCHOOL_ROOM,
+    TARGET_ROOM,
+    checked_room,
+)
 from hecton.ai.cognition.creatures import index_of
 from hecton.ai.cognition.memory import MEMORIES, MEMORY_CAPACITY
 from hecton.ai.cognition.species import SPECIES
 from hecton.ai.cognition.species_file import load_species, species_names
-from hecton.ai.commands import PathState, host_agent
+from hecton.ai.commands import PathState, host_agent, host_path_room
 from hecton.ai.controls import Controls
 from hecton.ai.director.settings import Pacing
 from hecton.ai.director.state import RULES, PacingRules
 from hecton.ai.events import EVENTS
 from hecton.ai.genesis import begin
 from hecton.ai.navigation import Level, routes
-from hecton.ai.persistence import MIGRATIONS, dump_faults, restore_world
+from hecton.ai.navigation.zones import den_count
+from hecton.ai.persistence import dump_faults, log_room, pack_world, restore_world
 from hecton.ai.state import WORLD
 from hecton.ai.swarm.stepping import point_camera, read_fish, require_capacity, step_fish
 from hecton.ai.views import CREATURE_VIEWS, DIRECTOR_VIEW, SCHOOL_VIEWS
-from hecton.ai.vocabulary import EXTRA_AGENTS, HOST_PATHS, TICK_S
+from hecton.ai.vocabulary import TICK_S
 from hecton.data import transforms, vault
 from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer, Phase
 from hecton.data.directory import FIRST_HOST_SLOT
 from hecton.data.hashing import hash_text, truth_hash
 from hecton.data.records import rows
-from hecton.data.saves import read_save, write_save
+from hecton.data.saves import read_save, replace_save
 from hecton.files import InputError, parse_quality
 from hecton.kernel import Vec3
 
-MAX_CREATURES = 1_000_000
-LOGGED_COMMANDS = 8192
+WATCHED_TICKS = 5
+"""The most that a world runs before its recorders have a look."""
 
 
 def build_arena(
@@ -44,20 +55,17 @@ def build_arena(
     pacing: Pacing,
     seed: int,
     quality: float,
-    creatures: int,
+    wanted: Mapping[str, int | None],
     host_buffers: Iterable[Buffer[Any]] = (),
     host_dimensions: Mapping[str, int] | None = None,
     fish: int = 0,
 ) -> Arena:
-    """A new world's memory. A compiled host keeps its own buffers in it too."""
-    if not 1 <= creatures <= MAX_CREATURES:
-        raise InputError(f"room for {creatures:,} creatures was asked for, and the limit is 1 to {MAX_CREATURES:,}")
+    """A new world's memory, with the `wanted` capacities. A compiled host keeps its own buffers in it too."""
     if not 0 <= seed < 2**63:
         raise InputError(f"the seed is {seed}, and must be from 0 to 2^63 - 1")
-    own = {"creatures": creatures, "logged_commands": LOGGED_COMMANDS + 2 * creatures, "fish": require_capacity(fish)}
-    arena = Arena(
-        [*tick.BUFFERS, *host_buffers], {**level.dimensions(creatures + EXTRA_AGENTS), **own, **(host_dimensions or {})}
-    )
+    room = checked_room(wanted, den_count(level._arena), len(species))
+    sizes = level.dimensions(room["creatures"] + DIRECTOR_AGENTS + room["host_paths"]) | room | log_room(room)
+    arena = Arena([*tick.BUFFERS, *host_buffers], {**sizes, "fish": require_capacity(fish), **(host_dimensions or {})})
     level.install(arena)
     arena.view(SPECIES)[: len(species)] = species
     arena.entry(SPECIES)["count"] = len(species)
@@ -76,16 +84,33 @@ class World(Controls):
         *,
         seed: int = 0,
         quality: float | str = "middle",
-        creatures: int = 64,
         pacing: Pacing | None = None,
         fish: int = 0,
+        creatures: int = CREATURE_ROOM.default,
+        targets: int = TARGET_ROOM.default,
+        schools: int = SCHOOL_ROOM.default,
+        obstacles: int = OBSTACLE_ROOM.default,
+        host_paths: int = HOST_PATH_ROOM.default,
+        plumes: int = PLUME_ROOM.default,
+        sites: int | None = None,
+        max_species: int | None = None,
     ) -> None:
-        """`species` is a TOML file, and `creatures` the most that can exist at once. `fish` is room for single fish."""
-        self._attach(
-            build_arena(
-                level, load_species(species), pacing or Pacing(), seed, parse_quality(quality), creatures, fish=fish
-            )
-        )
+        """`species` is a TOML file. From `fish` on, each is how many of that thing can exist at once.
+
+        `sites` is 128 and `max_species` 32, or more where the level's dens or the species file need it.
+        """
+        wanted = {
+            "creatures": creatures,
+            "targets": targets,
+            "schools": schools,
+            "obstacles": obstacles,
+            "host_paths": host_paths,
+            "plumes": plumes,
+            "sites": sites,
+            "max_species": max_species,
+        }
+        table, rules = load_species(species), pacing or Pacing()
+        self._attach(build_arena(level, table, rules, seed, parse_quality(quality), wanted, fish=fish))
 
     @classmethod
     def _over(cls, arena: Arena) -> "World":
@@ -100,7 +125,7 @@ class World(Controls):
 
     def save(self, path: Path | str) -> None:
         """Replace `path` atomically, and keep the save that was there as `path.previous`."""
-        write_save(Path(path), self._arena, migrations=MIGRATIONS)
+        replace_save(Path(path), pack_world(self._arena))
 
     def dump_faults(self, folder: Path | str) -> Path | None:
         """If a value went non-finite or work was shed for long, write the black boxes and return the file."""
@@ -111,18 +136,21 @@ class World(Controls):
         self._vault = vault.Vault._over(arena)
         self._species = species_names(self._front(SPECIES))
         self._event_cursor = int(arena.entry(EVENTS)["total"])
+        self._watchers: list[Callable[[], None]] = []
 
     def _front(self, buffer: Buffer[Any]) -> NDArray[Any]:
         return self._vault.read(buffer).copy()
 
     def step(self, ticks: int = 1) -> None:
         """Run that many thirtieths of a second."""
-        if not self._arena.dimensions["fish"]:
-            self._vault.run(tick.run_phases, ticks, int(Phase.MAINTENANCE), int(Phase.TELEMETRY))
-            return
-        for _ in range(ticks):
-            self._vault.run(tick.run_phases, 1, int(Phase.MAINTENANCE), int(Phase.TELEMETRY))
-            step_fish(self._arena, TICK_S)
+        has_fish = self._arena.dimensions["fish"] > 0
+        stride = 1 if has_fish else WATCHED_TICKS if self._watchers else max(1, ticks)
+        for done in range(0, ticks, stride):
+            self._vault.run(tick.run_phases, min(stride, ticks - done), int(Phase.MAINTENANCE), int(Phase.TELEMETRY))
+            if has_fish:
+                step_fish(self._arena, TICK_S)
+            for watcher in self._watchers:
+                watcher()
 
     @property
     def tick(self) -> int:
@@ -171,8 +199,8 @@ class World(Controls):
 
     def requested_path(self, slot: int) -> tuple[PathState, NDArray[np.float64]]:
         """The answer to `request_path`: its state, which is `PENDING` while it is planned, and its waypoints."""
-        if not 0 <= slot < HOST_PATHS:
-            raise InputError(f"path slot {slot} is not from 0 to {HOST_PATHS - 1}")
+        if not 0 <= slot < (room := host_path_room(self._arena)):
+            raise InputError(f"there is no path slot {slot}: {HOST_PATH_ROOM.refusal(room)}")
         agent = host_agent(self._arena, slot)
         return PathState(routes.status(self._arena, agent)), self._waypoints(agent)
 

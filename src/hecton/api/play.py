@@ -19,6 +19,7 @@ from hecton.files.ledger import prepare_folder
 from hecton.play.cast import missing_parts
 from hecton.play.drawing import open_device
 from hecton.play.ending import ending
+from hecton.play.fidelity import fidelity
 from hecton.play.game import Game
 from hecton.play.planning import Planner, Sea
 from hecton.play.presenter import Presenter
@@ -26,6 +27,8 @@ from hecton.play.replays import Playback, Replay
 from hecton.play.shots import ANIMATION, shoot
 from hecton.play.view import Detail
 from hecton.play.window import Window, display
+from hecton.review.replay import Agreement
+from hecton.review.story import seconds
 from hecton.scenario.description import Scenario, load_scenario
 from hecton.scenery.scenery import cached_scenery
 from hecton.scenery.stages import assemble, forge_assets
@@ -46,7 +49,11 @@ class PlayResult:
     ending: list[str] = field(default_factory=list)
     """How it ended, in words. After a death, this is the black box."""
     reproduced: bool | None = None
-    """Whether a replay ended on its recorded hash."""
+    """Whether a replay gave the dive that was recorded."""
+    replay: str | None = None
+    """How: `matches`, `same_events`, `changed_ai` or `not_deterministic`."""
+    diverged_s: float | None = None
+    """Where a changed AI leaves the recording. Only the dive up to here is shown."""
     recordings: list[Path] = field(default_factory=list)
     shots: list[Path] = field(default_factory=list)
     frames_per_s: float | None = None
@@ -88,11 +95,36 @@ def _check_options(given: dict[str, Any], size: tuple[int, int]) -> None:
         raise InputError("--minutes goes with --shots")
 
 
-def _concluded(result: PlayResult, dive: Dive, replay: Replay | None) -> PlayResult:
+def _concluded(result: PlayResult, dive: Dive) -> PlayResult:
     result.state_hash, result.outcome, result.ending = dive.state_hash(), dive.outcome.name.lower(), ending(dive)
     result.sim_seconds = round(dive.tick / TICK_HZ, 3)
-    result.reproduced = result.state_hash == replay.state_hash if replay else None
     return result
+
+
+def _reviewed(result: PlayResult, recorded: Replay) -> Replay:
+    """Put the recorded dive's ending in `result`, and return as much of it as this AI plays as it was played."""
+    playback = Playback(recorded)
+    first_tick, again = playback.dive.tick, playback.finish()
+    found = fidelity(recorded, again)
+    _concluded(result, again)
+    result.replay = found.agreement.value
+    result.reproduced = found.agreement in (Agreement.MATCHES, Agreement.SAME_EVENTS)
+    if found.agreement != Agreement.CHANGED_AI:
+        return recorded
+    result.state_hash, result.outcome, result.ending = recorded.state_hash, "unknown", []
+    if found.played:
+        result.outcome, result.sim_seconds = found.played.outcome, found.played.sim_seconds
+    folder = Path(recorded.source).parent
+    if found.parted_tick is None:
+        result.warnings.append(
+            f"the AI has changed and {folder} has no events.jsonl, so this may not be the dive that was played"
+        )
+        return recorded
+    result.diverged_s = seconds(found.parted_tick)
+    result.warnings.append(
+        f"the AI has changed, so the replay stops where it would differ; {folder / 'report.html'} has the whole dive"
+    )
+    return recorded.cut(found.parted_tick - 1 - first_tick)
 
 
 def play(
@@ -117,10 +149,12 @@ def play(
     out, result, end = Path(out), PlayResult(), last_tick(minutes)
     player = require_bot(bot or "cautious") if bot or shots is not None else PERSON
     recorded = None if replay is None else Replay.read(Path(replay))
-    playback = Playback(recorded) if recorded else None
-    if playback and check:
+    if recorded:
         progress(COMPILING)
-        return _concluded(result, playback.finish(), recorded)
+        recorded = _reviewed(result, recorded)
+        if check:
+            return result
+    playback = Playback(recorded) if recorded else None
     own_quality = round(float(playback.dive.arena.view(WORLD)[0]["quality"]), 4) if playback else "middle"
     detail, source = (
         parse_quality(own_quality if quality is None else quality),
@@ -157,10 +191,10 @@ def play(
                 dive.run(end)
                 watched = record(start, dive)
             result.shots, dive = shoot(presenter, watched, Path(shots), size, progress)
-            return _concluded(result, dive, recorded)
+            return result if recorded else _concluded(result, dive)
         game = Game(presenter, playback or dive, out / QUICK_SAVE, record)
         window = Window(glfw, size, f"Hecton: {loaded.settings.name}")
         progress("diving")
-        frames, seconds = window.run(game, presenter)
-    result.frames_per_s = round(frames / seconds, 1) if seconds else None
-    return _concluded(result, playback.finish() if playback else game.dive, recorded)
+        frames, elapsed_s = window.run(game, presenter)
+    result.frames_per_s = round(frames / elapsed_s, 1) if elapsed_s else None
+    return result if recorded else _concluded(result, game.dive)

@@ -1,7 +1,7 @@
 """Buffers: what an arena holds, each with its one owner, declared as module constants."""
 
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
@@ -41,6 +41,17 @@ class Per:
     dimension: str
     times: int = 1
     plus: int = 0
+    by: str | None = None
+    """A second dimension, which multiplies the first."""
+    more: "tuple[Per, ...]" = ()
+    """What `+` has added to it."""
+
+    def __add__(self, other: "Per") -> "Per":
+        return replace(self, more=(*self.more, *other.terms))
+
+    @property
+    def terms(self) -> "tuple[Per, ...]":
+        return replace(self, more=()), *self.more
 
 
 @dataclass(eq=False)
@@ -85,7 +96,16 @@ class Buffer(SlotConstant, Generic[T]):
     def capacity_in(self, dimensions: Mapping[str, int]) -> int:
         if isinstance(self.capacity, int):
             return self.capacity
-        return dimensions[self.capacity.dimension] * self.capacity.times + self.capacity.plus
+        return sum(
+            dimensions[term.dimension] * (dimensions[term.by] if term.by else 1) * term.times + term.plus
+            for term in self.capacity.terms
+        )
+
+    @property
+    def dimensions(self) -> list[str]:
+        """Those that its capacity follows."""
+        terms = self.capacity.terms if isinstance(self.capacity, Per) else ()
+        return [name for term in terms for name in (term.dimension, term.by) if name]
 
     if TYPE_CHECKING:  # these exist in kernels only
 

@@ -13,7 +13,9 @@ SECTOR_M = 256.0
 
 class SectorPosition32(Record, boundaries=Boundary.HOT | Boundary.SAVE):
     sector: Int3
+    """Counted in `SECTOR_M` from the level's origin."""
     local: Float3
+    """Metres from that sector's low corner."""
 
 
 class EntityFlags(Flags):
@@ -26,9 +28,12 @@ class HotEntity(Record, boundaries=Boundary.HOT | Boundary.SAVE):
 
     position: SectorPosition32
     velocity: Float3
+    """Metres a second."""
     heading: Float3
+    """Of length 1."""
     radius_m: F32
     id: U32
+    """0 in a free entry."""
     flags: EntityFlags
     _pad0: U32
 

@@ -17,8 +17,12 @@ def kind_of(buffer: Buffer[Any]) -> str:
 def _formula(capacity: int | Per) -> int | str:
     if isinstance(capacity, int):
         return capacity
-    times, plus = f"{capacity.times} x " * (capacity.times != 1), f" + {capacity.plus}" * (capacity.plus != 0)
-    return f"{times}{capacity.dimension}{plus}"
+    products = [
+        " x ".join(str(factor) for factor in (term.times, term.dimension, term.by) if factor not in (1, None))
+        for term in capacity.terms
+    ]
+    plus = sum(term.plus for term in capacity.terms)
+    return " + ".join(products + [str(plus)] * (plus != 0))
 
 
 def route_card(buffer: Buffer[Any]) -> dict[str, str]:

@@ -34,13 +34,13 @@ def _truth(buffers: Iterable[Buffer[Any]]) -> list[Buffer[Any]]:
     return [buffer for buffer in buffers if buffer.role == Role.TRUTH]
 
 
-def state_sections(arena: Arena, migrations: Sequence[Migration] = (), end_slot: int = 256) -> list[Section]:
+def state_sections(arena: Arena, version: int, end_slot: int = 256) -> list[Section]:
     """The truth in the slots below `end_slot`, as sections for a save or a capture."""
-    return buffer_sections(arena, (b for b in _truth(arena.buffers) if b.slot < end_slot), len(migrations) + 1)
+    return buffer_sections(arena, (b for b in _truth(arena.buffers) if b.slot < end_slot), version)
 
 
 def pack_save(arena: Arena, extras: Iterable[Section] = (), migrations: Sequence[Migration] = ()) -> bytes:
-    return pack_container("save", SAVE_FORMAT, with_extras(state_sections(arena, migrations), extras))
+    return pack_container("save", SAVE_FORMAT, with_extras(state_sections(arena, len(migrations) + 1), extras))
 
 
 def previous_save(path: Path) -> Path:
@@ -97,13 +97,32 @@ def _all_finite(arena: Arena) -> bool:
 def _check_sizes(buffers: Sequence[Buffer[Any]], dimensions: Mapping[str, int], limit: int) -> None:
     size = 0
     for buffer in buffers:
-        if isinstance(buffer.capacity, Per) and buffer.capacity.dimension not in dimensions:
-            raise ValueError(f"it does not give the dimension '{buffer.capacity.dimension}'")
+        if lacking := [name for name in buffer.dimensions if name not in dimensions]:
+            raise ValueError(f"it does not give the dimension '{lacking[0]}'")
         if buffer.capacity_in(dimensions) < isinstance(buffer, Ring):
             raise ValueError(f"it leaves no room in '{buffer.label}'")
         size += buffer.capacity_in(dimensions) * buffer.type.size * (1 + buffer.doubled)
     if size > limit:
         raise ValueError(f"it needs {size >> 20:,} MiB, over the limit of {limit >> 20:,} MiB")
+
+
+def require_version(container: Container, version: int, newest: int) -> None:
+    if version > newest:
+        raise InputError(
+            f"{container.source}: holds version {version} of the state, and this release reads 1 to {newest}; "
+            "upgrade to open it"
+        )
+
+
+def arena_for(
+    container: Container, buffers: Sequence[Buffer[Any]], dimensions: Mapping[str, int], limit: int = FILE_LIMIT
+) -> Arena:
+    """An empty arena, of the dimensions that a file gives."""
+    try:
+        _check_sizes(buffers, dimensions, limit)
+        return Arena(buffers, dimensions)
+    except ValueError as error:
+        raise InputError(f"{container.source}: cannot be loaded: {error}") from None
 
 
 def load_arena(
@@ -120,12 +139,8 @@ def load_arena(
     `is_sound` must check every index that a kernel will trust; without it, only counts and finiteness are checked.
     `dimensions` replace or add to the stored ones. Buffers that are not truth start as zeros.
     """
-    state, listed, newest = read_state(container, limit), list(buffers), len(migrations) + 1
-    if state.version > newest:
-        raise InputError(
-            f"{container.source}: holds version {state.version} of the state, and this release reads 1 to {newest}; "
-            "upgrade to open it"
-        )
+    state, listed = read_state(container, limit), list(buffers)
+    require_version(container, state.version, len(migrations) + 1)
     for migration in migrations[state.version - 1 :]:
         try:
             migration(state)
@@ -135,12 +150,7 @@ def load_arena(
     for buffer in _truth(listed):
         if buffer.label not in state.buffers:
             raise InputError(f"{container.source}: has no '{buffer.label}'; it was saved by another kind of host")
-    sizes = {**state.dimensions, **(dimensions or {})}
-    try:
-        _check_sizes(listed, sizes, limit)
-        arena = Arena(listed, sizes)
-    except ValueError as error:
-        raise InputError(f"{container.source}: cannot be loaded: {error}") from None
+    arena = arena_for(container, listed, {**state.dimensions, **(dimensions or {})}, limit)
     for buffer in _truth(listed):
         try:
             _fill(arena, buffer, state.buffers[buffer.label])

@@ -4,7 +4,7 @@ A reader of the same release needs only the three tables of plain records. `aren
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -86,9 +86,12 @@ def _name(stored: NDArray[np.uint8]) -> str:
     return stored.tobytes().rstrip(b"\0").decode(errors="replace")
 
 
+def describe_types(kinds: Mapping[str, FieldType]) -> bytes:
+    return json.dumps({name: describe_type(kind) for name, kind in kinds.items()}, separators=(",", ":")).encode()
+
+
 def layouts_section(buffers: Iterable[Buffer[Any]]) -> Section:
-    described = {buffer.label: describe_type(buffer.type) for buffer in buffers}
-    return Section(LAYOUTS, json.dumps(described, separators=(",", ":")).encode())
+    return Section(LAYOUTS, describe_types({buffer.label: buffer.type for buffer in buffers}))
 
 
 def buffer_sections(arena: Arena, buffers: Iterable[Buffer[Any]], version: int = 1) -> list[Section]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from hecton.data import maintenance, relocation
 from hecton.data.arena import Arena
 from hecton.data.black_box import Fault
-from hecton.data.buffers import Buffer, Lane, Per, Phase, Ring
+from hecton.data.buffers import Buffer, Lane, Phase, Ring
 from hecton.data.contract import ENTITY_BUFFERS, VAULT_BUFFERS, check_contract
 from hecton.data.descriptions import finite_rows
 from hecton.data.dumps import write_dump
@@ -53,8 +53,8 @@ class Vault:
         """Faults write the black boxes to `dump_dir`, if there is one."""
         listed, sizes = _completed(buffers), dict(dimensions or {})
         for buffer in listed:
-            if isinstance(buffer.capacity, Per) and buffer.capacity.dimension not in sizes:
-                raise InputError(f"buffer {buffer.label} needs the dimension '{buffer.capacity.dimension}'")
+            if lacking := [name for name in buffer.dimensions if name not in sizes]:
+                raise InputError(f"buffer {buffer.label} needs the dimension '{lacking[0]}'")
             if isinstance(buffer, Ring) and buffer.capacity_in(sizes) < 1:
                 raise InputError(f"buffer {buffer.label}: a ring needs room for one record at least")
         self._attach(Arena(listed, sizes), quality, dump_dir, workers)

@@ -41,8 +41,11 @@ LONGEST_DIVE_TICKS = 40 * 60 * TICK_HZ
 
 class Plan(Record, boundaries=SAVED):
     waypoint: Double3
+    """The node of the chart that it swims to, in metres."""
     destination: U32
+    """A station, or `MAX_STATIONS` plus an objective."""
     plan_tick: U32
+    """When it chose the waypoint."""
     hushed: U32
     """Ticks for which warnings have kept it from this destination."""
     _pad0: U32

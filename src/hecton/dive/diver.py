@@ -1,10 +1,12 @@
 """The diver: swimming, breathing, the pod, and telling the world about all of it."""
 
+from hecton.ai.command_values import PoseValue, VitalsValue
 from hecton.ai.commands import Command, CommandKind, submit
 from hecton.ai.navigation.motion import move
 from hecton.ai.navigation.zones import current_at, pressure_at
+from hecton.ai.sense_table import Sense
 from hecton.ai.state import depth_m, now
-from hecton.ai.vocabulary import TICK_HZ, TICK_S, Sense
+from hecton.ai.vocabulary import TICK_HZ, TICK_S
 from hecton.data.arena import Arena
 from hecton.dive.hazards import in_wreck, step_hazards
 from hecton.dive.state import (
@@ -31,7 +33,6 @@ from hecton.dive.tools import NOISE_TICKS, use_tools
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.maths import saturate
 from hecton.kernel.vector import all_finite, distance, dot, length, limited, unit
-from hecton.scenario.stage import DIVER_RADIUS_M
 
 STATION_M = 3.0
 REFILL_S = 14.0
@@ -42,6 +43,7 @@ CARGO_DRAG = 0.08
 VIEW_M = 35.0
 VIEW_DEG = 110.0
 HEARING_M = 60.0
+CUTTER_GLOW = 0.4
 BLEED_TICKS = 4 * TICK_HZ
 RESERVE_S = 40.0
 WARNING_MARGIN = 1.7
@@ -75,7 +77,7 @@ def _swim(arena: Arena, diver: Diver, controls: Controls) -> None:
     if all_finite(controls.look) and dot(controls.look, controls.look) > 1e-6:
         diver.facing = unit(controls.look)
     drift = current_at(arena, diver.position) * (0.0 if diver.sheltered else 0.6)
-    diver.position = move(arena, diver.position, (diver.velocity + drift) * TICK_S, DIVER_RADIUS_M)
+    diver.position = move(arena, diver.position, (diver.velocity + drift) * TICK_S, kit.radius_m)
     if now(arena) % NOISE_TICKS == 0 and not diver.sheltered:
         effort = length(diver.velocity) / kit.swim_m_s
         give_off(arena, Sense.ACOUSTIC, min(1.0, 0.05 + 0.2 * effort * effort))
@@ -123,26 +125,31 @@ def _visit_pod(arena: Arena, diver: Diver, buttons: Button) -> None:
 
 
 @kernel
-def _report(arena: Arena, diver: Diver, wounded: bool) -> None:
+def _report_pose(arena: Arena, diver: Diver) -> None:
     pose = Command()
     pose.kind, pose.position, pose.direction = CommandKind.TARGET_POSE, diver.position, diver.facing
-    pose.values[0] = 1.0 if diver.held & Button.LAMP else 0.4 if diver.held & Button.CUT else 0.0
-    pose.values[1], pose.values[2], pose.values[3], pose.values[4] = DIVER_RADIUS_M, VIEW_M, HEARING_M, VIEW_DEG
+    pose.values[PoseValue.LAMP] = 1.0 if diver.held & Button.LAMP else CUTTER_GLOW if diver.held & Button.CUT else 0.0
+    pose.values[PoseValue.RADIUS_M] = KIT.read(arena)[0].radius_m
+    pose.values[PoseValue.VIEW_M] = VIEW_M
+    pose.values[PoseValue.HEARING_M] = HEARING_M
+    pose.values[PoseValue.VIEW_DEG] = VIEW_DEG
     pose.flag = diver.sheltered
     submit(arena, pose)
-    if wounded or now(arena) % NOISE_TICKS == 0:
-        vitals, reach_m = Command(), diver.air_s / air_per_m(arena, diver)
-        air_m = distance(diver.position, STATIONS.read(arena)[nearest_air(arena, diver.position)].position)
-        route = saturate(reach_m / (1.0 + air_m) - 1.0) * (0.35 if in_wreck(arena, diver.position) else 1.0)
-        vitals.kind = CommandKind.TARGET_VITALS
-        vitals.values[0], vitals.values[1] = diver.health, saturate(diver.air_s / KIT.read(arena)[0].air_s)
-        vitals.values[2], vitals.values[3], vitals.values[4], vitals.values[5] = (
-            diver.power,
-            diver.clarity,
-            route,
-            reach_m,
-        )
-        submit(arena, vitals)
+
+
+@kernel
+def _report_vitals(arena: Arena, diver: Diver) -> None:
+    vitals, reach_m = Command(), diver.air_s / air_per_m(arena, diver)
+    air_m = distance(diver.position, STATIONS.read(arena)[nearest_air(arena, diver.position)].position)
+    confined = 0.35 if in_wreck(arena, diver.position) else 1.0
+    vitals.kind = CommandKind.TARGET_VITALS
+    vitals.values[VitalsValue.HEALTH] = diver.health
+    vitals.values[VitalsValue.OXYGEN] = saturate(diver.air_s / KIT.read(arena)[0].air_s)
+    vitals.values[VitalsValue.POWER] = diver.power
+    vitals.values[VitalsValue.CLARITY] = diver.clarity
+    vitals.values[VitalsValue.ROUTE] = saturate(reach_m / (1.0 + air_m) - 1.0) * confined
+    vitals.values[VitalsValue.REACH_M] = reach_m
+    submit(arena, vitals)
 
 
 @kernel
@@ -160,4 +167,6 @@ def step_diver(arena: Arena) -> None:
     left = diver.bleed_end - now(arena)
     if left > 0 and left % BLEED_TICKS == 0 and not diver.sheltered:
         give_off(arena, Sense.BLOOD, 0.6)
-    _report(arena, diver, left > 0 and left % BLEED_TICKS == 0)
+    _report_pose(arena, diver)
+    if (left > 0 and left % BLEED_TICKS == 0) or now(arena) % NOISE_TICKS == 0:
+        _report_vitals(arena, diver)

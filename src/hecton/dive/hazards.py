@@ -1,8 +1,9 @@
 """What the place itself does: vents scald and cloud the water, and the wreck floods once it is opened."""
 
 from hecton.ai.commands import CommandKind
+from hecton.ai.sense_table import Sense
 from hecton.ai.state import now
-from hecton.ai.vocabulary import NOBODY, TICK_HZ, TICK_S, Sense
+from hecton.ai.vocabulary import NOBODY, TICK_HZ, TICK_S
 from hecton.data.arena import Arena
 from hecton.dive.state import BREACH, DIVER, VENTS, Happening, Harm, hurt, log, send
 from hecton.kernel import Vec3, kernel

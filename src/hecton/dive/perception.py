@@ -9,10 +9,9 @@ from hecton.ai.vocabulary import TICK_HZ, Action, Cue
 from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer
 from hecton.data.records import U32, Double3, Record
-from hecton.dive.state import DIVER, DIVER_PARTY, OWNED, STATIONS, Happening, Harm, Outcome, hurt, log
+from hecton.dive.state import DIVER, DIVER_PARTY, KIT, OWNED, STATIONS, Happening, Harm, Outcome, hurt, log
 from hecton.kernel import kernel
 from hecton.kernel.vector import distance
-from hecton.scenario.stage import DIVER_RADIUS_M
 
 WATCH_M = 16.0
 
@@ -62,7 +61,7 @@ def _watch_creatures(arena: Arena) -> None:
         if (
             view.flags & CreatureFlags.CAN_BITE
             and view.subject == DIVER_PARTY
-            and apart < view.radius_m + DIVER_RADIUS_M + BITE_M
+            and apart < view.radius_m + KIT.read(arena)[0].radius_m + BITE_M
         ):
             diver.hit_by, diver.hit_amount = view.id, view.damage
         if apart < nearest_m and now(arena) % 3 == 0 and can_see(arena, TARGETS.read(arena)[0], view.position):

@@ -1,5 +1,6 @@
 """`Dive`: one run of the sample game, recorded as it goes."""
 
+import math
 import time
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -7,26 +8,27 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from hecton.ai.commands import COMMANDS
-from hecton.ai.persistence import MIGRATIONS, dump_faults, restore_world
+from hecton.ai.persistence import dump_faults, pack_world, restore_world
 from hecton.ai.state import WORLD
 from hecton.ai.world import World
 from hecton.data.arena import Arena
 from hecton.data.container import Container, unpack_container
 from hecton.data.hashing import hash_text, truth_hash
-from hecton.data.saves import SAVE_FORMAT, pack_save, read_save, replace_save
+from hecton.data.saves import SAVE_FORMAT, read_save, replace_save
 from hecton.data.stored import json_in, json_section
 from hecton.dive.bots import STYLE
+from hecton.dive.released import HOST
 from hecton.dive.setup import new_arena, objective_names
 from hecton.dive.shoals import NoFish
 from hecton.dive.state import CONTROLS, DIVER, HAPPENINGS, Outcome
 from hecton.dive.styles import style_of
-from hecton.dive.tick import BUFFERS, dive_is_sound, run_dive
+from hecton.dive.tick import run_dive
 from hecton.files import InputError
 from hecton.kernel.allocations import allocation_count
 from hecton.kernel.arena import SLOTS
-from hecton.review.capture import CHECKPOINT_TICKS, checkpoint, pack_capture
-from hecton.review.recording import DRAIN_TICKS, Recorder, Recording, tick_of
+from hecton.review.capture import checkpoint
+from hecton.review.recorder import CHECKPOINT_TICKS, Tape
+from hecton.review.recording import Recording, tick_of
 from hecton.scenario.stage import Stage
 
 
@@ -49,9 +51,9 @@ class Dive:
         self.dumps: list[Path] = []
         self.inputs: list[tuple[NDArray[Any] | None, int]] = []
         """The controls, or None for a bot's, and the ticks that they were held for."""
-        self._checkpoints: list[tuple[int, int]] | None = [] if checkpoints else None
+        self._checkpoints = checkpoints
         self._first: Arena | None = None
-        self._recorder: Recorder | None = None
+        self._tape: Tape | None = None
 
     @classmethod
     def start(cls, stage: Stage, bot: str, seed: int, quality: float) -> "Dive":
@@ -69,7 +71,7 @@ class Dive:
 
     @classmethod
     def _opened(cls, file: Container) -> "Dive":
-        arena, named = restore_world(file, BUFFERS, dive_is_sound), json_in(file, "title")
+        arena, named = restore_world(file, HOST), json_in(file, "title")
         try:
             return cls(
                 arena, Title(str(named["scenario"]), str(named["bot"]), [str(name) for name in named["objectives"]])
@@ -95,7 +97,7 @@ class Dive:
         self.arena, self.world = self.fish.arena, World._over(self.fish.arena)
 
     def to_bytes(self) -> bytes:
-        return pack_save(self.arena, [json_section("title", asdict(self.title))], MIGRATIONS)
+        return pack_world(self.arena, [json_section("title", asdict(self.title))])
 
     def save(self, path: Path) -> None:
         replace_save(path, self.to_bytes())
@@ -115,15 +117,13 @@ class Dive:
     def state_hash(self) -> str:
         return hash_text(truth_hash(self.arena, 0, SLOTS))
 
-    def _recording_from_here(self) -> Recorder:
+    def _recording_from_here(self) -> Tape:
         """The recording begins at the first step, so that all set-up before it is part of the first state."""
-        if self._recorder is None:
-            self._first, start = self.arena.copy(), self.arena.copy()
-            start.entry(COMMANDS)["pending"] = 0  # they are logged when they are applied
-            self._recorder = Recorder(self.arena, start, (HAPPENINGS,))
+        if self._tape is None:
+            self._first, self._tape = self.arena.copy(), Tape(self.arena, (HAPPENINGS,))
             run_dive(self.arena, 0)  # loads the compiled code, outside the timing and the count
             self.fish.warm_up()
-        return self._recorder
+        return self._tape
 
     def _advance(self, count: int) -> None:
         for done in range(0, count, self.fish.frame_ticks):
@@ -133,20 +133,21 @@ class Dive:
 
     def run(self, last_tick: int, controls: NDArray[Any] | None = None) -> None:
         """Step to `last_tick`, or to the end of the dive. A person's `controls` are held all the while."""
-        recorder = self._recording_from_here()
+        tape = self._recording_from_here()
+        stride = math.gcd(tape.patience_ticks, CHECKPOINT_TICKS)
         self.inputs.append((None if controls is None else controls.copy(), last_tick - self.tick))
         if controls is not None:
             self.arena.view(CONTROLS)[:] = controls
         while self.tick < last_tick and self.outcome == Outcome.STOPPED:
-            count = min(last_tick - self.tick, DRAIN_TICKS - self.tick % DRAIN_TICKS)
+            count = min(last_tick - self.tick, stride - self.tick % stride)
             allocated, began = allocation_count(), time.perf_counter()
             self._advance(count)
             self.step_seconds += time.perf_counter() - began
             self.allocations += allocation_count() - allocated
-            if self.tick % DRAIN_TICKS == 0:
-                recorder.drain()
-            if self._checkpoints is not None and self.tick % CHECKPOINT_TICKS == 0:
-                self._checkpoints.append(checkpoint(self.arena))
+            if self.tick % stride == 0:
+                tape.drain()
+            if self._checkpoints and self.tick % CHECKPOINT_TICKS == 0:
+                tape.checkpoints.append(checkpoint(self.arena))
             if self.dump_dir and (dump := dump_faults(self.arena, self.dump_dir)):
                 self.dumps.append(dump)
 
@@ -168,6 +169,5 @@ class Dive:
         return self._recording_from_here().records(HAPPENINGS)
 
     def capture(self) -> bytes:
-        """The world's side of the dive, as a file that any build of the world can replay."""
-        earlier = [mark for mark in self._checkpoints or () if mark[0] < self.tick]
-        return pack_capture(self.recording(), [*earlier, checkpoint(self.arena)])
+        """The world's side of the dive, for `hecton inspect`."""
+        return self._recording_from_here().capture()

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from hecton.ai.capacities import SCHOOL_ROOM, SITE_ROOM
 from hecton.ai.cognition.species_file import load_species
 from hecton.ai.navigation.features import Point
 from hecton.ai.vocabulary import SiteKind
@@ -13,7 +14,7 @@ from hecton.data.buffers import Buffer
 from hecton.data.records import rows
 from hecton.dive import state
 from hecton.dive.bots import PLAN, Plan
-from hecton.dive.chart import draw_chart
+from hecton.dive.charting import draw_chart
 from hecton.dive.state import MAX_STATIONS, Breach, Diver, Kit, Objective, Progress, Station, Task
 from hecton.dive.tick import BUFFERS
 from hecton.files import InputError
@@ -74,12 +75,18 @@ def new_arena(stage: Stage, seed: int, quality: float) -> Arena:
     stations = [stage.locate(place) for place in (settings.pod, *settings.air)]
     vents = [stage.locate(vent) for vent in settings.vents]
     goals = {MAX_STATIONS + number: tuple(point.tolist()) for number, point in enumerate(objectives["position"])}
-    nodes, costs = draw_chart(stage.opened(), dict(enumerate(stations)) | goals, vents)
+    nodes, costs = draw_chart(stage.opened(), dict(enumerate(stations)) | goals, vents, settings.diver.radius_m)
     species = load_species(stage.scenario.beside(settings.species))
     # Compact admits two fifths of the capacity, and that should still be every resident of an ordinary scenario.
     capacity = 2 * sum(resident.count for resident in settings.creatures) + STAGING_ROOM
+    sites = len(stations) + len(settings.forage) + len(stage.level.features.dens)
+    room = {
+        "creatures": capacity,
+        "schools": max(SCHOOL_ROOM.default, len(settings.schools)),
+        "sites": max(SITE_ROOM.default, sites),
+    }
     arena = build_arena(
-        stage.level, species, settings.director, seed, quality, capacity, BUFFERS, {"chart_nodes": len(nodes)}
+        stage.level, species, settings.director, seed, quality, room, BUFFERS, {"chart_nodes": len(nodes)}
     )
 
     gear = settings.diver

@@ -10,7 +10,7 @@ from hecton.ai.vocabulary import TICK_S
 from hecton.ai.world import World
 from hecton.data.arena import Arena
 from hecton.files import InputError, nearest
-from hecton.review.recording import DRAIN_TICKS
+from hecton.review.recorder import DRAIN_TICKS
 
 FISH_ROOM = 32_768
 """A scenario with more fish than this shows a share of them."""

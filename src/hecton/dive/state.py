@@ -4,14 +4,16 @@ from typing import Any
 
 import numpy as np
 
+from hecton.ai.command_values import AMOUNT
 from hecton.ai.commands import Command, CommandKind, submit
 from hecton.ai.events import Event
+from hecton.ai.sense_table import Sense
 from hecton.ai.state import SAVED, now
-from hecton.ai.vocabulary import TARGET_PARTY, Sense
+from hecton.ai.vocabulary import TARGET_PARTY
 from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer, Per, Phase, Ring
 from hecton.data.directory import Role
-from hecton.data.records import F32, U32, Double3, Float3, Record
+from hecton.data.records import F32, F64, U32, Double3, Float3, Record
 from hecton.data.signals import push
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.enums import Choice, Flags
@@ -63,8 +65,9 @@ class Harm(Choice):
 
 
 class Kit(Record, boundaries=SAVED):
-    """`scenario.Gear` explains each."""
+    """The scenario's `Gear` explains each."""
 
+    radius_m: F64
     air_s: F32
     swim_m_s: F32
     sprint_m_s: F32
@@ -77,25 +80,38 @@ class Kit(Record, boundaries=SAVED):
 
 class Diver(Record, boundaries=SAVED):
     position: Double3
+    """Metres, in the level's space."""
     decoy: Double3
+    """Where the latest decoy is."""
     decoy_velocity: Float3
+    """This and the next are in metres a second."""
     velocity: Float3
     facing: Float3
+    """Of length 1."""
     health: F32
+    """This, `power` and `clarity` are from 0 to 1."""
     air_s: F32
+    """What is left, at rest at the surface."""
     power: F32
     clarity: F32
     hit_amount: F32
+    """The share of health that `hit_by` takes."""
     hit_by: U32
     """A creature whose strike has made contact, to be confirmed."""
     decoys: U32
+    """Those that are left."""
     decoy_end: U32
+    """The tick on which the decoy falls silent."""
     ping_tick: U32
+    """When it last pinged."""
     bleed_end: U32
+    """The tick on which it stops bleeding."""
     cargo: U32
+    """How many things it carries."""
     held: Button
     """What took effect on the last tick."""
     sheltered: U32
+    """1 in the pod."""
     air_warning: U32
     """The tick at which the present low-air warning began."""
     harm: Harm
@@ -130,6 +146,7 @@ class Objective(Record, boundaries=SAVED):
 class Station(Record, boundaries=SAVED):
     position: Double3
     sealed: U32
+    """1 until the Director opens it as a way out."""
     _pad0: U32
 
 
@@ -137,11 +154,16 @@ class Breach(Record, boundaries=SAVED):
     """The wreck's room."""
 
     low: Double3
+    """With `high`, its box in metres."""
     high: Double3
     fill: F32
+    """From 0, dry, to 1."""
     flood_s: F32
+    """From dry to full."""
     cut_tick: U32
+    """When its door was cut, or 0."""
     scraped: U32
+    """1 once its torn plating has cut the diver."""
 
 
 class Happening(Choice):
@@ -192,7 +214,7 @@ def log(arena: Arena, kind: Happening, detail: int, value: float) -> None:
 def send(arena: Arena, kind: CommandKind, subject: int, other: int, position: Vec3, value: float) -> None:
     command = Command()
     command.kind, command.subject, command.other, command.position = kind, subject, other, position
-    command.values[0], command.flag = value, 1
+    command.values[AMOUNT], command.flag = value, 1
     submit(arena, command)
 
 

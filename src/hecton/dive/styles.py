@@ -28,13 +28,17 @@ class Habit(Flags):
 
 class Style(Record, boundaries=SAVED):
     throttle: F32
+    """The share of full speed at which it swims."""
     lamp_below: F32
     """It lights the lamp when there is less daylight than this."""
     ping_s: F32
+    """Between its pings; 0 for none."""
     air_margin: F32
     """It turns back at this many times the air that it thinks it needs."""
     quit_health: F32
+    """Below this it goes home."""
     reaction_s: F32
+    """From seeing a wind-up to dodging."""
     habits: Habit
     _pad0: U32
 

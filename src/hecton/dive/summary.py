@@ -11,7 +11,7 @@ from hecton.review.summary import world_summary
 
 
 def dive_summary(dive: Dive, *, hashed: bool = True) -> dict[str, Any]:
-    summary, death = world_summary(dive.arena, dive.recording(), hashed=hashed), examine_death(dive)
+    summary, death = world_summary(dive.recording()), examine_death(dive)
     if death and death.was_unavoidable:
         message = f"no scripted escape survives from the first cue, at {death.first_cue_s:g} s"
         killer = death.encounter.creature if death.encounter else 0
@@ -21,7 +21,7 @@ def dive_summary(dive: Dive, *, hashed: bool = True) -> dict[str, Any]:
         "scenario": dive.title.scenario,
         "bot": dive.title.bot,
         "outcome": dive.outcome.name.lower(),
-        **({"state_hash": dive.state_hash()} if hashed else {}),
+        **({"state_hash": dive.state_hash(), "ai_state_hash": dive.world.state_hash()} if hashed else {}),
         "step_seconds": round(dive.step_seconds, 4),
         "allocations": dive.allocations,
         "health": round(float(dive.diver["health"]), 3),

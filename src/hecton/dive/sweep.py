@@ -8,7 +8,8 @@ from typing import Any
 
 from scipy import stats
 
-from hecton.ai.vocabulary import Intent, Pace
+from hecton.ai.intent_table import Intent
+from hecton.ai.vocabulary import Pace
 from hecton.dive.session import Dive
 from hecton.dive.summary import dive_summary
 

@@ -2,9 +2,10 @@
 
 from hecton.ai.commands import CommandKind
 from hecton.ai.navigation.motion import move
+from hecton.ai.sense_table import Sense
 from hecton.ai.state import now
 from hecton.ai.views import CREATURE_VIEWS, CreatureFlags
-from hecton.ai.vocabulary import NOBODY, TICK_HZ, TICK_S, Sense
+from hecton.ai.vocabulary import NOBODY, TICK_HZ, TICK_S
 from hecton.data.arena import Arena
 from hecton.dive.state import (
     BREACH,

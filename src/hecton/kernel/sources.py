@@ -4,6 +4,7 @@ import hashlib
 import re
 from functools import cache
 from pathlib import Path
+from types import ModuleType
 
 _SOURCE_ROOT = Path(__file__).parents[2]
 _PLUMBING = _SOURCE_ROOT / "hecton" / "files"  # it reads and writes bytes, and has no say in what they are
@@ -20,7 +21,7 @@ def _module_file(base: Path, parts: list[str]) -> Path | None:
 @cache
 def _scan(file: Path) -> tuple[bytes, frozenset[Path]]:
     """A file's digest, and the files that it imports from Hecton or from beside itself."""
-    raw = file.read_bytes()
+    raw = file.read_bytes().replace(b"\r\n", b"\n")
     imported = set()
     for source, names, plain in _IMPORT.findall(raw.decode(errors="replace")):
         module = source or plain
@@ -43,3 +44,8 @@ def source_hash(file: Path) -> str:
         seen |= fresh
         waiting += fresh
     return hashlib.sha256(b"".join(sorted(_scan(found)[0] for found in seen))).hexdigest()
+
+
+def revision_of(module: ModuleType) -> int:
+    """63 bits that tell one version of a module's code, and of all that it stands on, from another."""
+    return int(source_hash(Path(str(module.__file__)))[:16], 16) >> 1

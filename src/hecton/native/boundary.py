@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, TypeVar
 
-from hecton.ai.commands import Status
+from hecton.ai.status import Status
 from hecton.data.records import Record
 from hecton.kernel import kernel
 from hecton.kernel.arena import raw_view

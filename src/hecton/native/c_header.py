@@ -5,7 +5,7 @@ import textwrap
 from hecton.ai.vocabulary import SCHOOL_PARTY, TARGET_PARTY, TICK_HZ
 from hecton.data.bindings import c_declarations
 from hecton.native.boundary import Entry, Pointer
-from hecton.native.calls import CALLS, ENUMERATIONS, RECORDS, Call, Kind
+from hecton.native.calls import CALLS, ENUMERATIONS, RECORDS, STATUS_TEXTS, Call, Kind
 from hecton.native.library import ENTRIES
 from hecton.native.records import API_VERSION
 
@@ -69,6 +69,14 @@ def _inline(call: Call) -> str:
     return "\n".join([*lines, "    return hecton_submit_commands(world, &command, 1);", "}", ""])
 
 
+def _status_text() -> str:
+    cases = "".join(f'    case HectonStatus_{status.name}: return "{text}";\n' for status, text in STATUS_TEXTS.items())
+    return (
+        "/* What a status means, for a log. */\nstatic inline const char *hecton_status_text(int32_t status) {\n"
+        f'    switch (status) {{\n{cases}    default: return "unknown status";\n    }}\n}}\n'
+    )
+
+
 def c_header() -> str:
     constants = ["".join(f"#define Hecton{kind.__name__}_{m.name} {m.value}\n" for m in kind) for kind in ENUMERATIONS]
     parts = [
@@ -76,6 +84,7 @@ def c_header() -> str:
         c_declarations(RECORDS, "Hecton"),
         *constants,
         _HANDLES,
+        _status_text(),
         *map(_prototype, ENTRIES),
         *map(_inline, CALLS),
     ]

@@ -4,11 +4,15 @@ import enum
 from dataclasses import dataclass
 
 from hecton.ai import events, views
+from hecton.ai.capacities import CAPACITIES
 from hecton.ai.cognition.memory import Memory
 from hecton.ai.command_values import AMOUNT, PoseValue, SchoolValue, VitalsValue, WaterValue
-from hecton.ai.commands import Command, CommandKind, PathState, Status
+from hecton.ai.commands import Command, CommandKind, PathState
+from hecton.ai.intent_table import Intent
+from hecton.ai.sense_table import Sense
+from hecton.ai.status import MEANINGS, Status
 from hecton.ai.swarm.fish import Fish
-from hecton.ai.vocabulary import Cause, Cue, Intent, Sense, SiteKind
+from hecton.ai.vocabulary import Cause, Cue, SiteKind
 from hecton.kernel.enums import Choice
 from hecton.native.records import Config, Telemetry
 
@@ -242,3 +246,8 @@ RECORDS = (
 )
 ENUMERATIONS = (Status, PathState, Sense, Cause, Cue, SiteKind)
 """Those that the API uses and no record's field has."""
+STATUS_TEXTS = MEANINGS | {
+    capacity.full: f"the table of {capacity.holds} is full; raise {capacity.name} in the config"
+    for capacity in CAPACITIES
+    if capacity.full
+}

@@ -2,41 +2,41 @@
 
 from typing import Annotated
 
-from hecton.ai.cognition.species import MAX_SPECIES, Species, adopt_species, species_is_sound
-from hecton.ai.commands import Status
+from hecton.ai.capacities import DIRECTOR_AGENTS, HOST_SITES
+from hecton.ai.cognition.species import Species, adopt_species, species_is_sound
 from hecton.ai.director.state import RULES, PacingRules
 from hecton.ai.genesis import begin
 from hecton.ai.integrity import rules_are_sound, world_is_sound
 from hecton.ai.navigation.integrity import level_is_sound, prepare
-from hecton.ai.navigation.state import CHUNKS, FLOW_FIELDS, REGIONS, ZONES
-from hecton.ai.navigation.storage import SEARCH_NODES, TRAIL_POINTS
+from hecton.ai.navigation.state import CHUNKS, FLOW_FIELDS, INFO, REGIONS, SEARCH_NODES, TRAIL_POINTS, ZONES, LevelInfo
 from hecton.ai.navigation.storage import VERSION as LEVEL_FORMAT
+from hecton.ai.released import STATE_VERSION, UPGRADES, finish_upgrade, read_rules, read_species, species_stride
 from hecton.ai.state import now
+from hecton.ai.status import Status
 from hecton.ai.swarm.fish import MAX_FISH
 from hecton.ai.views import publish_views
-from hecton.ai.vocabulary import EXTRA_AGENTS
-from hecton.ai.world import MAX_CREATURES
 from hecton.data.arena import ARENA_LIMIT, Arena
 from hecton.data.directory import ALIGNMENT, DIRECTORY_SIZE, DirectoryEntry, entries_at
 from hecton.data.records import I64, Record
 from hecton.data.saves import SAVE_FORMAT
 from hecton.data.stored import StoredDimension, StoredEntry, StoredHeader
+from hecton.data.upgrades import TAG_MASK, is_readable, stored_fits, take_stored
 from hecton.kernel import kernel
-from hecton.kernel.addresses import arena_at, copy_bytes, zero_bytes
+from hecton.kernel.addresses import address_of, arena_at, copy_bytes, zero_bytes
 from hecton.kernel.arena import SLOTS, raw_view
 from hecton.kernel.references import Span
 from hecton.native import tables
-from hecton.native.files import aligned, check_file, is_named, section
-from hecton.native.records import API_VERSION, SPECIES_FORMAT, Config
+from hecton.native.files import aligned, check_file, is_named, section, section_tag
+from hecton.native.records import API_VERSION, CONFIG_1_BYTES, SIZES, SPECIES_FORMAT, Config
 from hecton.native.tables import BUFFER_COUNT, DIMENSION_COUNT, Dimension, Group, Name
 
 LIVE = 0x4556494C4E544348
 """Marks memory that holds a world."""
-LARGEST_DIMENSION = 1 << 26
-SPECIES_BYTES, RULES_BYTES = Species.layout.size, PacingRules.layout.size
+TRACKS_PER_COMMAND = 8
+_CONFIG_BYTES = Config.layout.size
 ENTRY_BYTES, DIMENSION_BYTES = StoredEntry.layout.size, StoredDimension.layout.size
-_CHUNKS, _REGIONS, _ZONES = (tables.BUFFERS.index(buffer) for buffer in (CHUNKS, REGIONS, ZONES))
-config_at, species_at, _rules_at = (raw_view(record.shape, readonly=True) for record in (Config, Species, PacingRules))
+_INFO, _CHUNKS, _REGIONS, _ZONES = (tables.BUFFERS.index(buffer) for buffer in (INFO, CHUNKS, REGIONS, ZONES))
+_config_at, _info_at = (raw_view(record.shape, readonly=True) for record in (Config, LevelInfo))
 stored_entries_at, stored_dimensions_at, stored_header_at = (
     raw_view(r.shape) for r in (StoredEntry, StoredDimension, StoredHeader)
 )
@@ -71,7 +71,11 @@ def check_pointer(address: int, alignment: int) -> int:
 
 @kernel
 def _capacity(sizes: Dimensions, buffer: int) -> int:
-    return int(sizes.of[tables.DIMENSION[buffer]] * tables.TIMES[buffer] + tables.PLUS[buffer])
+    capacity = 0
+    for term in range(tables.FIRST_TERM[buffer], tables.FIRST_TERM[buffer + 1]):
+        by = sizes.of[tables.BY[term]] if tables.BY[term] >= 0 else 1
+        capacity += sizes.of[tables.DIMENSION[term]] * by * tables.TIMES[term] + tables.PLUS[term]
+    return capacity
 
 
 @kernel
@@ -79,7 +83,7 @@ def memory_for(sizes: Dimensions) -> int:
     """Bytes, or -1 beyond the limits."""
     end = DIRECTORY_SIZE
     for index in range(DIMENSION_COUNT):
-        if not 0 <= sizes.of[index] <= LARGEST_DIMENSION:
+        if not 0 <= sizes.of[index] <= tables.LARGEST_SIZE[index]:
             return -1
     for buffer in range(BUFFER_COUNT):
         end = aligned(end + _capacity(sizes, buffer) * tables.STRIDE[buffer] * tables.HALVES[buffer])
@@ -99,18 +103,41 @@ def _lay_out(memory: int, sizes: Dimensions) -> None:
             1,
         )
         end = aligned(end + entry.size)
+    for index in range(DIMENSION_COUNT):
+        SIZES.write(arena_at(memory))[index] = sizes.of[index]
 
 
 @kernel
-def _take_config(address: int, sizes: Dimensions) -> int:
-    """The sizes that no truth depends on, which a host may choose afresh for a save."""
+def _read_config(address: int, config: Config) -> int:
     status = check_pointer(address, 8)
     if status != Status.OK:
         return status
-    config = config_at(address, 0, 1)[0]
-    sizes.of[Dimension.LOGGED_COMMANDS] = max(1, config.logged_commands)
+    version = _config_at(address, 0, 1)[0].version
+    copy_bytes(address_of(config), address, CONFIG_1_BYTES if version < 2 else _CONFIG_BYTES)
+    return Status.OK if 1 <= version <= API_VERSION and config.fish <= MAX_FISH else Status.OUT_OF_RANGE
+
+
+@kernel
+def _size_presentation(config: Config, sizes: Dimensions) -> None:
+    """The sizes that no truth depends on, which a host may choose afresh for a save."""
+    logged, most = config.logged_commands, tables.LARGEST_SIZE[Dimension.LOGGED_TRACKS]
+    tracks = config.logged_tracks or min(most, TRACKS_PER_COMMAND * logged)
+    sizes.of[Dimension.LOGGED_COMMANDS], sizes.of[Dimension.LOGGED_TRACKS] = max(1, logged), tracks
+    sizes.of[Dimension.LOGGED_EVENTS] = config.logged_events or logged
+    sizes.of[Dimension.LOGGED_SAMPLES] = (tracks + TRACKS_PER_COMMAND - 1) // TRACKS_PER_COMMAND
     sizes.of[Dimension.ROUTE_TRAIL], sizes.of[Dimension.FISH] = TRAIL_POINTS, config.fish
-    return Status.OK if 1 <= config.version <= API_VERSION and config.fish <= MAX_FISH else Status.OUT_OF_RANGE
+
+
+@kernel
+def _size_tables(config: Config, dens: int, sizes: Dimensions) -> None:
+    sizes.of[Dimension.CREATURES], sizes.of[Dimension.TARGETS] = config.creatures, config.targets
+    sizes.of[Dimension.MAX_SPECIES], sizes.of[Dimension.SCHOOLS] = config.max_species, config.schools
+    sizes.of[Dimension.OBSTACLES], sizes.of[Dimension.HOST_PATHS] = config.obstacles, config.host_paths
+    sizes.of[Dimension.PLUMES] = config.plumes
+    sizes.of[Dimension.SITES] = config.sites or max(tables.DEFAULT_SIZE[Dimension.SITES], dens + HOST_SITES)
+    for index in range(DIMENSION_COUNT):
+        sizes.of[index] = sizes.of[index] or tables.DEFAULT_SIZE[index]
+    sizes.of[Dimension.AGENTS] = config.creatures + DIRECTOR_AGENTS + sizes.of[Dimension.HOST_PATHS]
 
 
 @kernel
@@ -120,16 +147,23 @@ def _elements(level: int, buffer: int) -> int:
 
 @kernel
 def size_for_level(config_address: int, level: int, level_size: int, sizes: Dimensions) -> int:
-    status = _take_config(config_address, sizes)
-    status = status or check_file(level, level_size, tables.LEVEL, LEVEL_FORMAT)
+    config = Config()
+    status = _read_config(config_address, config) or check_file(level, level_size, tables.LEVEL, LEVEL_FORMAT)
     if status != Status.OK:
         return status
-    config, patches = config_at(config_address, 0, 1)[0], _elements(level, _REGIONS)
     if config.quality != config.quality:
         return Status.NOT_FINITE
-    if not (1 <= config.creatures <= MAX_CREATURES and 0.0 <= config.quality <= 1.0 and config.seed >= 0):
+    if not (config.creatures >= 1 and 0.0 <= config.quality <= 1.0 and config.seed >= 0):
         return Status.OUT_OF_RANGE
-    sizes.of[Dimension.CREATURES], sizes.of[Dimension.AGENTS] = config.creatures, config.creatures + EXTRA_AGENTS
+    if _elements(level, _INFO) != 1:
+        return Status.CORRUPT_FILE
+    patches, dens = _elements(level, _REGIONS), _info_at(section(level, Name.FIRST_BUFFER + _INFO)[0], 0, 1)[0].dens
+    if not 0 <= dens <= _elements(level, _ZONES):
+        return Status.CORRUPT_FILE
+    _size_tables(config, dens, sizes)
+    _size_presentation(config, sizes)
+    if sizes.of[Dimension.SITES] < dens:
+        return Status.SITES_FULL
     sizes.of[Dimension.LEVEL_CHUNKS], sizes.of[Dimension.LEVEL_ZONES] = (
         _elements(level, _CHUNKS),
         _elements(level, _ZONES),
@@ -145,17 +179,39 @@ def size_for_level(config_address: int, level: int, level_size: int, sizes: Dime
 
 
 @kernel
+def species_count(file: int) -> int:
+    return section(file, Name.SPECIES)[1] // species_stride(section_tag(file, Name.SPECIES))
+
+
+@kernel
+def species_in(file: int, index: int, species: Species) -> None:
+    """One species of a checked file of any release, in today's layout."""
+    tag = section_tag(file, Name.SPECIES)
+    read_species(tag, section(file, Name.SPECIES)[0] + index * species_stride(tag), species)
+
+
+@kernel
+def _rules_in(file: int, rules: PacingRules) -> bool:
+    data, size = section(file, Name.PACING)
+    return read_rules(section_tag(file, Name.PACING), data, size, rules)
+
+
+@kernel
 def check_species(file: int, size: int) -> int:
     status = check_file(file, size, tables.SPECIES_FILE, SPECIES_FORMAT)
     if status != Status.OK:
         return status
-    (table, table_size), (rules, rules_size) = section(file, Name.SPECIES), section(file, Name.PACING)
-    if table_size % SPECIES_BYTES or not 0 < table_size <= MAX_SPECIES * SPECIES_BYTES or rules_size != RULES_BYTES:
+    stride, table_size = species_stride(section_tag(file, Name.SPECIES)), section(file, Name.SPECIES)[1]
+    species, rules = Species(), PacingRules()
+    if stride == 0:
+        return Status.MISMATCHED_FILE
+    if table_size <= 0 or table_size % stride or not (_rules_in(file, rules) and rules_are_sound(rules)):
         return Status.CORRUPT_FILE
-    for index in range(table_size // SPECIES_BYTES):
-        if not species_is_sound(species_at(table, 0, index + 1)[index]):
+    for index in range(species_count(file)):
+        species_in(file, index, species)
+        if not species_is_sound(species):
             return Status.CORRUPT_FILE
-    return Status.OK if rules_are_sound(_rules_at(rules, 0, 1)[0]) else Status.CORRUPT_FILE
+    return Status.OK
 
 
 @kernel
@@ -178,8 +234,10 @@ def create(
     status = status or check_species(species, species_size) or _check_memory(memory, size, sizes)
     if status != Status.OK:
         return status
+    if species_count(species) > sizes.of[Dimension.MAX_SPECIES]:
+        return Status.SPECIES_FULL
     _lay_out(memory, sizes)
-    arena, config = arena_at(memory), config_at(config_address, 0, 1)[0]
+    arena, config, one = arena_at(memory), _config_at(config_address, 0, 1)[0], Species()
     for buffer in range(BUFFER_COUNT):
         if tables.GROUPS[buffer] & Group.LEVEL:
             entry = entries_at(memory, 0, SLOTS)[tables.SLOT[buffer]]
@@ -187,10 +245,10 @@ def create(
     if not level_is_sound(arena):
         return Status.CORRUPT_FILE
     prepare(arena)
-    table, table_size = section(species, Name.SPECIES)
-    for index in range(table_size // SPECIES_BYTES):
-        adopt_species(arena, species_at(table, 0, index + 1)[index])
-    RULES.write(arena)[0] = _rules_at(section(species, Name.PACING)[0], 0, 1)[0]
+    for index in range(species_count(species)):
+        species_in(species, index, one)
+        adopt_species(arena, one)
+    _rules_in(species, RULES.write(arena)[0])
     begin(arena, config.seed, config.quality)
     return _bring_to_life(memory, arena)
 
@@ -206,36 +264,51 @@ def stored_entry(save: int, buffer: int) -> int:
 
 
 @kernel
+def _state_version(save: int) -> int:
+    header, size = section(save, Name.HEADER)
+    return int(stored_header_at(header, 0, 1)[0].version) if size >= 8 else 0
+
+
+@kernel
+def _check_buffer(save: int, buffer: int, sizes: Dimensions) -> int:
+    address, size = stored_entry(save, buffer), section(save, Name.FIRST_BUFFER + buffer)[1]
+    if address == 0:
+        return Status.MISMATCHED_FILE
+    stored, is_older = stored_entries_at(address, 0, 1)[0], _state_version(save) < STATE_VERSION
+    if not is_readable(UPGRADES, stored, tables.LAYOUT_HASH[buffer] & TAG_MASK, tables.STRIDE[buffer]):
+        return Status.MISMATCHED_FILE
+    fits = stored_fits(stored, size, _capacity(sizes, buffer), tables.HALVES[buffer], is_older)
+    return Status.OK if fits else Status.CORRUPT_FILE
+
+
+@kernel
 def check_save(save: int, size: int, sizes: Dimensions) -> int:
-    """Fills `sizes` from a save whose truth buffers all have this library's layouts."""
+    """Fills `sizes` from a save of this release or an earlier one."""
     status = check_file(save, size, tables.SAVE, SAVE_FORMAT)
     if status != Status.OK:
         return status
-    (header, header_size), (listed, listed_size) = section(save, Name.HEADER), section(save, Name.DIMENSIONS)
-    if header_size < 8 or stored_header_at(header, 0, 1)[0].version != tables.STATE_VERSION:
+    if not 1 <= _state_version(save) <= STATE_VERSION:
         return Status.MISMATCHED_FILE
-    for row in range(listed_size // DIMENSION_BYTES):
-        stored = stored_dimensions_at(listed, 0, row + 1)[row]
-        for index in range(DIMENSION_COUNT):
+    listed, listed_size = section(save, Name.DIMENSIONS)
+    for index in range(DIMENSION_COUNT):
+        sizes.of[index] = tables.DEFAULT_SIZE[index]
+        for row in range(listed_size // DIMENSION_BYTES):
+            stored = stored_dimensions_at(listed, 0, row + 1)[row]
             if is_named(stored.name, tables.FIRST_DIMENSION + index):
                 sizes.of[index] = stored.value
     if memory_for(sizes) < 0:
         return Status.CORRUPT_FILE
     for buffer in range(BUFFER_COUNT):
         if tables.GROUPS[buffer] & Group.TRUTH:
-            address, capacity = stored_entry(save, buffer), _capacity(sizes, buffer)
-            if address == 0 or stored_entries_at(address, 0, 1)[0].layout_hash != tables.LAYOUT_HASH[buffer]:
-                return Status.MISMATCHED_FILE
-            entry, stored_size = stored_entries_at(address, 0, 1)[0], section(save, Name.FIRST_BUFFER + buffer)[1]
-            fits = 0 <= stored_size <= capacity * tables.STRIDE[buffer] * tables.HALVES[buffer]
-            if not fits or entry.capacity != capacity or entry.front >= tables.HALVES[buffer]:
-                return Status.CORRUPT_FILE
-    return Status.OK
+            status = status or _check_buffer(save, buffer, sizes)
+    return status
 
 
 @kernel
-def size_for_save(config: int, save: int, save_size: int, sizes: Dimensions) -> int:
-    status = check_save(save, save_size, sizes) or _take_config(config, sizes)
+def size_for_save(config_address: int, save: int, save_size: int, sizes: Dimensions) -> int:
+    config = Config()
+    status = check_save(save, save_size, sizes) or _read_config(config_address, config)
+    _size_presentation(config, sizes)
     return status or (Status.OK if memory_for(sizes) > 0 else Status.OUT_OF_RANGE)
 
 
@@ -246,20 +319,13 @@ def load(memory: int, size: int, config: int, save: int, save_size: int) -> int:
     if status != Status.OK:
         return status
     _lay_out(memory, sizes)
+    arena = arena_at(memory)
     for buffer in range(BUFFER_COUNT):
         if tables.GROUPS[buffer] & Group.TRUTH:
-            entry = entries_at(memory, 0, SLOTS)[tables.SLOT[buffer]]
-            stored = stored_entries_at(stored_entry(save, buffer), 0, 1)[0]
+            stored, tag = stored_entries_at(stored_entry(save, buffer), 0, 1)[0], tables.LAYOUT_HASH[buffer] & TAG_MASK
             data, data_size = section(save, Name.FIRST_BUFFER + buffer)
-            copy_bytes(memory + entry.offset, data, data_size)
-            entry.total, entry.front, entry.count, entry.pending = (
-                stored.total,
-                stored.front,
-                stored.count,
-                stored.pending,
-            )
-            entry.shed, entry.rejected = stored.shed, stored.rejected
-    arena = arena_at(memory)
+            take_stored(arena, tables.SLOT[buffer], UPGRADES, tag, stored, data, data_size)
+    finish_upgrade(arena, _state_version(save))
     if not world_is_sound(arena):
         return Status.CORRUPT_FILE
     publish_views(arena)

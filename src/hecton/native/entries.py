@@ -4,7 +4,8 @@ from typing import Annotated, Any
 
 from hecton.ai.cognition.creatures import index_of
 from hecton.ai.cognition.memory import MEMORIES, MEMORY_CAPACITY, Memory
-from hecton.ai.cognition.species import MAX_SPECIES, SPECIES, species_index
+from hecton.ai.cognition.species import SPECIES, Species, range_of, species_index
+from hecton.ai.cognition.stimuli import PLUMES
 from hecton.ai.cognition.thinking import TOTALS
 from hecton.ai.commands import (
     COMMANDS,
@@ -12,19 +13,23 @@ from hecton.ai.commands import (
     SPECIES_PARTS,
     Command,
     CommandKind,
-    Status,
+    can_spawn,
     check_command,
+    enqueue_command,
     host_agent,
+    host_path_room,
     submit,
 )
 from hecton.ai.events import EVENTS, Event
 from hecton.ai.navigation import routes
 from hecton.ai.navigation.state import COUNTERS
+from hecton.ai.released import SPECIES_BYTES, SPECIES_TAG
+from hecton.ai.sense_table import is_sense
 from hecton.ai.state import WORLD, now
+from hecton.ai.status import Status
 from hecton.ai.telemetry import HEALTH
 from hecton.ai.tick import run_phases
 from hecton.ai.views import CREATURE_VIEWS, DIRECTOR_VIEW, SCHOOL_VIEWS, CreatureView, DirectorView, SchoolView
-from hecton.ai.vocabulary import HOST_PATHS
 from hecton.data.buffers import Buffer, Phase
 from hecton.data.directory import FIRST_HOST_SLOT
 from hecton.data.hashing import truth_hash
@@ -33,7 +38,8 @@ from hecton.data.signals import push
 from hecton.kernel import kernel
 from hecton.kernel.addresses import address_of, arena_at, copy_bytes
 from hecton.kernel.arena import raw_view
-from hecton.native import creation, handover
+from hecton.kernel.shapes import ScalarShape
+from hecton.native import capturing, creation, handover
 from hecton.native.boundary import (
     ConstWorld,
     FileIn,
@@ -49,12 +55,11 @@ from hecton.native.boundary import (
     u32_at,
     u64_at,
 )
-from hecton.native.creation import SPECIES_BYTES, Dimensions, check_pointer, check_world, memory_for, species_at
-from hecton.native.files import section
+from hecton.native.creation import Dimensions, check_pointer, check_world, memory_for
 from hecton.native.records import API_VERSION, CHECKPOINTS, Config, Telemetry
-from hecton.native.tables import Name
 from hecton.review.capture import Checkpoint
 
+_floats_at = raw_view(ScalarShape("f32"))
 ConfigIn = Annotated[int, Pointer(Config, const=True)]
 _commands_at, _events_at, _memories_at, _director_at, _telemetry_at = (
     raw_view(record.shape) for record in (Command, Event, Memory, DirectorView, Telemetry)
@@ -131,10 +136,14 @@ def submit_commands(world: World, commands: Annotated[int, Pointer(Command, cons
     arena, listed = arena_at(world), _commands_at(commands, 0, count)
     if count > COMMANDS.entry(arena).capacity - COMMANDS.entry(arena).pending:
         return Status.FULL
+    added = 0
     for index in range(count):
-        status = status or check_command(arena, listed[index])
+        status, kind = status or check_command(arena, listed[index]), listed[index].kind
+        added += int(kind == CommandKind.SPAWN) - int(kind == CommandKind.DESPAWN)
+    if status == Status.OK and added > 0 and not can_spawn(arena, added):
+        return Status.CREATURES_FULL
     for index in range(count if status == Status.OK else 0):
-        submit(arena, listed[index])
+        enqueue_command(arena, listed[index])
     return status
 
 
@@ -144,21 +153,40 @@ def reload_species(world: World, species: FileIn, species_size: U64) -> int:
     status = check_world(world) or creation.check_species(species, species_size)
     if status != Status.OK:
         return status
-    arena, (table, size) = arena_at(world), section(species, Name.SPECIES)
-    count, known, lane = size // SPECIES_BYTES, SPECIES.entry(arena).count, COMMANDS.entry(arena)
+    arena, count, one = arena_at(world), creation.species_count(species), Species()
+    known, lane = SPECIES.entry(arena).count, COMMANDS.entry(arena)
     for index in range(count):
-        known += int(species_index(arena, species_at(table, 0, count)[index].id) < 0)
-    if known > MAX_SPECIES or count * (SPECIES_PARTS + 1) > lane.capacity - lane.pending:
+        creation.species_in(species, index, one)
+        known += int(species_index(arena, one.id) < 0)
+    if known > SPECIES.entry(arena).capacity:
+        return Status.SPECIES_FULL
+    if count * (SPECIES_PARTS + 1) > lane.capacity - lane.pending:
         return Status.FULL
-    for number in range(count * (SPECIES_PARTS + 1)):
-        command, part = Command(), number % (SPECIES_PARTS + 1)
-        first, source = part * SPECIES_PART_BYTES, table + number // (SPECIES_PARTS + 1) * SPECIES_BYTES
-        copy_bytes(address_of(command), source + first, max(0, min(SPECIES_PART_BYTES, SPECIES_BYTES - first)))
-        command.kind, command.subject = (
-            CommandKind.SPECIES_PART if part < SPECIES_PARTS else CommandKind.ADOPT_SPECIES,
-            part,
-        )
-        submit(arena, command)
+    for index in range(count):
+        creation.species_in(species, index, one)
+        for part in range(SPECIES_PARTS + 1):
+            command, first = Command(), part * SPECIES_PART_BYTES
+            size = max(0, min(SPECIES_PART_BYTES, SPECIES_BYTES - first))
+            copy_bytes(address_of(command), address_of(one) + first, size)
+            command.kind, command.subject = CommandKind.SPECIES_PART, part
+            if part == SPECIES_PARTS:
+                command.kind, command.other = CommandKind.ADOPT_SPECIES, SPECIES_TAG
+            submit(arena, command)
+    return Status.OK
+
+
+@entry
+def sense_range(file: FileIn, file_size: U64, species: U32, sense: U32, range_m: FloatsOut) -> int:
+    """From a species file: the range at which a species just feels a stimulus of strength 1. 0 if it has none."""
+    status = check_pointer(range_m, 4) or creation.check_species(file, file_size)
+    if status != Status.OK or not is_sense(sense):
+        return status or Status.UNKNOWN_ENUM
+    one, found = Species(), _floats_at(range_m, 0, 1)
+    found[0] = 0.0
+    for index in range(creation.species_count(file)):
+        creation.species_in(file, index, one)
+        if one.id == species:
+            found[0] = range_of(one, sense)
     return Status.OK
 
 
@@ -246,7 +274,8 @@ def read_requested_path(
     world: ConstWorld, slot: U32, state: U32Out, points: FloatsOut, capacity: U32, count: U32Out
 ) -> int:
     """The answer to `hecton_request_path`: its PathState, and its waypoints."""
-    status = check_world(world) or check_pointer(state, 4) or (Status.OK if slot < HOST_PATHS else Status.OUT_OF_RANGE)
+    status = check_world(world) or check_pointer(state, 4)
+    status = status or (Status.OK if slot < host_path_room(arena_at(world)) else Status.HOST_PATHS_FULL)
     if status != Status.OK:
         return status
     agent = host_agent(arena_at(world), slot)
@@ -264,6 +293,7 @@ def read_telemetry(world: ConstWorld, telemetry: Annotated[int, Pointer(Telemetr
         figures.path_requests, figures.path_failures, figures.paths_shed = paths.requests, paths.failures, paths.shed
         figures.path_cost, figures.active_creatures = paths.path_cost, TOTALS.read(arena)[0].active
         figures.refused_commands, figures.faults = WORLD.read(arena)[0].refused, HEALTH.read(arena)[0].faults
+        figures.plumes_shed = PLUMES.entry(arena).shed
         _telemetry_at(telemetry, 0, 1)[0] = figures
     return status
 
@@ -293,7 +323,7 @@ def save(world: ConstWorld, file: FileOut, capacity: U64, size: U64Out) -> int:
 
 @entry
 def memory_needed_to_load(config: ConfigIn, save: FileIn, save_size: U64, size: U64Out) -> int:
-    """The bytes that the world in a save needs. The config's seed, quality and creatures are not used."""
+    """The bytes that the world in a save needs. Of the config, only `fish` and the `logged_` sizes are used."""
     sizes = Dimensions()
     status = check_pointer(size, 8) or creation.size_for_save(config, save, save_size, sizes)
     if status == Status.OK:
@@ -303,17 +333,17 @@ def memory_needed_to_load(config: ConfigIn, save: FileIn, save_size: U64, size: 
 
 @entry
 def load(world: World, size: U64, config: ConfigIn, save: FileIn, save_size: U64) -> int:
-    """Make a world from a save, in unused memory. Keep the running world until this has succeeded."""
+    """Make a world in unused memory, from a save of any release. Keep the running world until this succeeds."""
     return creation.load(world, size, config, save, save_size)
 
 
 @entry
 def capture(world: ConstWorld, save: FileIn, save_size: U64, file: FileOut, capacity: U64, size: U64Out) -> int:
     """Write a capture of all that happened since an earlier save of this world, for `hecton inspect`."""
-    status = check_world(world) or check_pointer(size, 8) or handover.check_capture(world, save, save_size)
-    status = status or _room_for_file(size, handover.write_capture(world, save, 0), capacity, file)
+    status = check_world(world) or check_pointer(size, 8) or capturing.check_capture(world, save, save_size)
+    status = status or _room_for_file(size, capturing.write_capture(world, save, 0), capacity, file)
     if status == Status.OK:
-        handover.write_capture(world, save, file)
+        capturing.write_capture(world, save, file)
     return status
 
 

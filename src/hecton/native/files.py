@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from hecton.ai.commands import Status
+from hecton.ai.status import Status
 from hecton.data.container import FILE_LIMIT, FileHeader, SectionHeader
 from hecton.data.directory import ALIGNMENT
 from hecton.data.records import I64, Record
@@ -38,7 +38,7 @@ def _table_crc(file: int, sections: int) -> int:
 
 
 @kernel
-def check_file(file: int, size: int, kind: int, version: int) -> int:
+def check_file(file: int, size: int, kind: int, newest: int) -> int:
     """`OK` if every section lies within the file and passes its checksum."""
     if file == 0:
         return Status.NULL_POINTER
@@ -52,7 +52,7 @@ def check_file(file: int, size: int, kind: int, version: int) -> int:
         return Status.CORRUPT_FILE
     if header.checksum != _table_crc(file, header.sections):
         return Status.CORRUPT_FILE
-    if header.kind != kind or header.version != version:
+    if header.kind != kind or not 1 <= header.version <= newest:
         return Status.MISMATCHED_FILE
     rows = _rows_at(file, HEADER_BYTES, header.sections)
     for index in range(header.sections):
@@ -87,6 +87,15 @@ def section(file: int, name: int) -> tuple[int, int]:
         if is_named(rows[index].name, name):
             return file + rows[index].offset, rows[index].size
     return 0, -1
+
+
+@kernel
+def section_tag(file: int, name: int) -> int:
+    rows = _rows_at(file, HEADER_BYTES, _header_at(file, 0, 1)[0].sections)
+    for index in range(len(rows)):
+        if is_named(rows[index].name, name):
+            return int(rows[index].tag)
+    return 0
 
 
 class Writer(Record):

@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
-from hecton.ai.commands import FURTHEST_M, Status
+from hecton.ai.commands import FURTHEST_M
 from hecton.ai.state import WORLD
+from hecton.ai.status import Status
 from hecton.ai.swarm import flocking, stepping
 from hecton.ai.swarm.fish import FISH, SWARM, Fish
 from hecton.data.records import U32

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hecton.ai import tick
+from hecton.ai.capacities import CAPACITIES, DEFAULT_ROOM
 from hecton.ai.navigation.state import LEVEL_BUFFERS
-from hecton.ai.persistence import MIGRATIONS
 from hecton.data import dumps, stored
 from hecton.data.black_box import Fault
 from hecton.data.buffers import Buffer, Per
@@ -19,14 +19,15 @@ from hecton.data.container import MAGIC as MAGIC_BYTES
 from hecton.data.descriptions import element_hash, member_names
 from hecton.data.directory import Role
 from hecton.kernel.enums import Choice
-from hecton.native.records import CHECKPOINTS
+from hecton.native.records import CHECKPOINTS, SIZES
+from hecton.review import capture
 
-BUFFERS = sorted((*tick.BUFFERS, CHECKPOINTS), key=lambda buffer: (buffer.role, buffer.slot))
+BUFFERS = sorted((*tick.BUFFERS, CHECKPOINTS, SIZES), key=lambda buffer: (buffer.role, buffer.slot))
 BUFFER_COUNT = len(BUFFERS)
-DIMENSION_NAMES = sorted({buffer.capacity.dimension for buffer in BUFFERS if isinstance(buffer.capacity, Per)})
+DIMENSION_NAMES = sorted({name for buffer in BUFFERS for name in buffer.dimensions})
 DIMENSION_COUNT = len(DIMENSION_NAMES)
 Dimension: Any = cast(Any, Choice)("Dimension", {name.upper(): index for index, name in enumerate(DIMENSION_NAMES)})
-STATE_VERSION = len(MIGRATIONS) + 1
+assert SIZES.capacity_in({}) >= DIMENSION_COUNT
 MAGIC = int.from_bytes(MAGIC_BYTES, "little")
 SAVE, LEVEL, SPECIES_FILE, CAPTURE, DUMP = (
     int.from_bytes(KINDS[kind], "little") for kind in ("save", "level", "species", "capture", "black box")
@@ -53,7 +54,13 @@ class Name(Choice):
     CAUSE = 6
     SPECIES = 7
     PACING = 8
-    FIRST_BUFFER = 9
+    PROVENANCE = 9
+    EVENTS = 10
+    TRACKS = 11
+    PRESSURE = 12
+    FIGURES = 13
+    CAPTURE_LAYOUTS = 14
+    FIRST_BUFFER = 15
 
 
 FIRST_DIMENSION = Name.FIRST_BUFFER + BUFFER_COUNT
@@ -68,13 +75,14 @@ def _bytes(text: bytes | memoryview) -> NDArray[np.uint8]:
     return np.frombuffer(text, np.uint8).copy()
 
 
-def _per(buffer: Buffer[Any]) -> Per:
-    return buffer.capacity if isinstance(buffer.capacity, Per) else Per(DIMENSION_NAMES[0], 0, buffer.capacity)
+def _terms(buffer: Buffer[Any]) -> tuple[Per, ...]:
+    return buffer.capacity.terms if isinstance(buffer.capacity, Per) else (Per(DIMENSION_NAMES[0], 0, buffer.capacity),)
 
 
 _TRUTH, _BOXES = [buffer for buffer in BUFFERS if buffer.role == Role.TRUTH], dumps.black_boxes(BUFFERS)
 _SECTIONS = (stored.HEADER, stored.DIMENSIONS, stored.BUFFERS, stored.LAYOUTS, "commands", "checkpoints", dumps.CAUSE)
-_NAMES = (*_SECTIONS, "species", "pacing", *(buffer.label for buffer in BUFFERS), *DIMENSION_NAMES)
+_EVIDENCE = ("provenance", "events", "tracks", "pressure", "figures", capture.LAYOUTS)
+_NAMES = (*_SECTIONS, "species", "pacing", *_EVIDENCE, *(buffer.label for buffer in BUFFERS), *DIMENSION_NAMES)
 NAMES = _bytes(b"".join(name.encode().ljust(NAME_BYTES, b"\0") for name in _NAMES))
 
 SLOT = _column(buffer.slot for buffer in BUFFERS)
@@ -82,15 +90,23 @@ STRIDE = _column(buffer.type.size for buffer in BUFFERS)
 HALVES = _column(1 + buffer.doubled for buffer in BUFFERS)
 ROLE = _column(buffer.role for buffer in BUFFERS)
 LAYOUT_HASH = _column(element_hash(buffer.type) for buffer in BUFFERS)
-DIMENSION = _column(DIMENSION_NAMES.index(_per(buffer).dimension) for buffer in BUFFERS)
-TIMES = _column(_per(buffer).times for buffer in BUFFERS)
-PLUS = _column(_per(buffer).plus for buffer in BUFFERS)
+_TERMS = [term for buffer in BUFFERS for term in _terms(buffer)]
+FIRST_TERM = _column(np.cumsum([0, *(len(_terms(buffer)) for buffer in BUFFERS)]))
+"""A buffer's capacity is the sum of its rows in the next four columns. `BY` is -1 with no second dimension."""
+DIMENSION = _column(DIMENSION_NAMES.index(term.dimension) for term in _TERMS)
+BY = _column(DIMENSION_NAMES.index(term.by) if term.by else -1 for term in _TERMS)
+TIMES = _column(term.times for term in _TERMS)
+PLUS = _column(term.plus for term in _TERMS)
 GROUPS = _column(
     Group.TRUTH * (buffer in _TRUTH) + Group.BOXES * (buffer in _BOXES) + Group.LEVEL * (buffer in LEVEL_BUFFERS)
     for buffer in BUFFERS
 )
 TRUTH_COUNT, BOX_COUNT = len(_TRUTH), len(_BOXES)
 TRUTH_LAYOUTS, BOX_LAYOUTS = (_bytes(stored.layouts_section(group).data) for group in (_TRUTH, _BOXES))
+CAPTURE_LAYOUTS = _bytes(capture.DESCRIBED)
+
+DEFAULT_SIZE = _column(DEFAULT_ROOM.get(name, 0) for name in DIMENSION_NAMES)
+LARGEST_SIZE = _column({each.name: each.most for each in CAPACITIES}.get(name, 1 << 26) for name in DIMENSION_NAMES)
 
 CAUSE_BYTES, TICK_END = 128, len('{"tick": ') + 10
 CAUSES = _bytes(

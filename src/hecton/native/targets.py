@@ -13,7 +13,7 @@ from pathlib import Path
 
 from numba.core import config
 
-from hecton.ai.commands import Status
+from hecton.ai.status import Status
 from hecton.files import InputError, Progress, nearest, write_atomic
 from hecton.kernel import native
 from hecton.kernel.sources import source_hash

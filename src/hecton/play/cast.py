@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from hecton.ai.intent_table import INTENT_ROWS
 from hecton.ai.views import CreatureFlags
-from hecton.ai.vocabulary import TICK_HZ, Action, Intent
+from hecton.ai.vocabulary import TICK_HZ, Action
 from hecton.assets.arrays import NO_ROTATION, Array
 from hecton.assets.looks import made_by
 from hecton.dive.state import Button, Progress, Task
@@ -38,11 +39,8 @@ def clip_for(creature: Any) -> tuple[str, float | None]:
     if creature["action"] != Action.NONE:
         first, last = BITE_SHARES[creature["action"]]
         return "bite", first + (last - first) * float(creature["action_phase"])
-    if creature["intent"] in (Intent.FLEE, Intent.ATTACK):
-        return "flee", None
-    if creature["intent"] in (Intent.DEFEND, Intent.STALK):
-        return "threat", None
-    return "idle" if creature["intent"] == Intent.LURE or creature["speed_m_s"] < 0.3 else "swim", None
+    clip = INTENT_ROWS[creature["intent"]].clip
+    return "idle" if clip == "swim" and creature["speed_m_s"] < 0.3 else clip, None
 
 
 @dataclass

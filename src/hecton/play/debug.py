@@ -5,8 +5,10 @@ import time
 from itertools import pairwise
 from typing import Any
 
+from hecton.ai.intent_table import Intent
+from hecton.ai.sense_table import CAUSE_NAMES
 from hecton.ai.tick import run_phases
-from hecton.ai.vocabulary import CAUSE_NAMES, TICK_HZ, Action, Intent, Pace, Reason
+from hecton.ai.vocabulary import TICK_HZ, Action, Pace, Reason
 from hecton.data.buffers import Phase
 from hecton.dive.session import Dive
 from hecton.play.overlay import AMBER, CYAN, GREEN, PALE, RED, SHADE, WHITE, Overlay, faded

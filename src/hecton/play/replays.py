@@ -1,7 +1,7 @@
 """A played dive as its first state and its inputs, which give the same `state_hash` again."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -10,13 +10,18 @@ from pydantic import Discriminator, Field, Tag, ValidationError
 
 from hecton.ai.vocabulary import TICK_HZ
 from hecton.assets.arrays import Array
+from hecton.data.hashing import hash_text
 from hecton.data.records import rows
+from hecton.dive import tick as game_tick
 from hecton.dive.session import Dive
 from hecton.dive.state import Controls, Outcome
 from hecton.files import MIB, InputError, Model, read_bytes, read_text
 from hecton.files.ownership import write_own
+from hecton.kernel.sources import revision_of
 
-FORMAT = 1
+FORMAT = 2
+REVISION = hash_text(revision_of(game_tick))
+"""A digest of the source of the dive and the world. Two builds that share it must give the same hashes."""
 START, INPUTS = "start.hsave", "inputs.json"
 LONGEST_TICKS = 24 * 3600 * TICK_HZ
 _Part = Annotated[float, Field(ge=-1e6, le=1e6)]
@@ -35,6 +40,7 @@ class _InputsFile(Model):
     format: int = Field(ge=1, le=FORMAT)
     scenario: str | None
     state_hash: str
+    revision: str | None = None
     inputs: list[_Input]
 
 
@@ -57,6 +63,14 @@ class Replay:
     scenario: str | None
     """The scenario's file, for its scenery; None is the built-in one."""
     source: str = "the dive"
+    revision: str | None = REVISION
+    """That of the game which it was played on; None in format 1."""
+
+    def cut(self, ticks: int) -> "Replay":
+        """Its first `ticks`."""
+        before = np.cumsum([0, *(count for _, count in self.inputs)]).tolist()
+        kept = [(held, min(count, ticks - at)) for (held, count), at in zip(self.inputs, before, strict=False)]
+        return replace(self, inputs=[(held, count) for held, count in kept if count > 0])
 
     def write(self, folder: Path) -> None:
         inputs = [
@@ -64,7 +78,8 @@ class Replay:
             for held, ticks in self.inputs
         ]
         tree = {"generator": "hecton", "format": FORMAT, "scenario": self.scenario, "state_hash": self.state_hash}
-        write_own({folder / START: self.start, folder / INPUTS: json.dumps(tree | {"inputs": inputs}) + "\n"})
+        listed = json.dumps(tree | {"revision": self.revision, "inputs": inputs})
+        write_own({folder / START: self.start, folder / INPUTS: f"{listed}\n"})
 
     @classmethod
     def read(cls, folder: Path) -> "Replay":
@@ -89,7 +104,7 @@ class Replay:
         if sum(ticks for _, ticks in inputs) > LONGEST_TICKS:
             raise InputError(f"{path}: is damaged: it runs for over a day")
         start = path.with_name(START)
-        return cls(read_bytes(start, 4096 * MIB), inputs, file.state_hash, file.scenario, str(start))
+        return cls(read_bytes(start, 4096 * MIB), inputs, file.state_hash, file.scenario, str(start), file.revision)
 
 
 class Playback:

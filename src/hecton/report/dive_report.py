@@ -10,6 +10,7 @@ from hecton.files.ownership import own_json
 from hecton.report.pages import page
 from hecton.report.replay import replay_data
 from hecton.review.recording import Recording
+from hecton.review.story import ENDINGS
 
 CAPTURE = "capture.hcap"
 _PLOTTED = ("spawn", "damage", "strike", "call", "way_out", "catastrophe")
@@ -31,7 +32,7 @@ def write_dive_report(
     files = {
         "events.jsonl": "".join(f"{json.dumps(line)}\n" for line in lines),
         "summary.json": own_json(summary),
-        "report.html": page("dive.html", summary=summary, data=data, decisions=decisions),
+        "report.html": page("dive.html", summary=summary, data=data, decisions=decisions, endings=ENDINGS),
         CAPTURE: capture,
     }
     write_reports(out, {name: content for name, content in files.items() if isinstance(content, str | bytes)})

@@ -7,14 +7,20 @@ from numpy.typing import NDArray
 from scipy import ndimage
 from skimage import measure
 
+from hecton.ai.command_values import VitalsValue
 from hecton.ai.commands import CommandKind
+from hecton.ai.intent_table import Intent
 from hecton.ai.navigation import Level
-from hecton.ai.vocabulary import SCHOOL_PARTY, TICK_HZ, Intent, Pace
-from hecton.review.recording import Recording
+from hecton.ai.telemetry import SAMPLE_TICKS
+from hecton.ai.views import DirectorView
+from hecton.ai.vocabulary import SCHOOL_PARTY, TICK_HZ, Pace
+from hecton.data.records import rows
+from hecton.review.recording import Recording, tick_of
 from hecton.review.story import species_by_creature
 
 MOST_CELLS = 700_000
 MOST_FRAMES = 2400
+_VITALS = {"health": VitalsValue.HEALTH, "air": VitalsValue.OXYGEN, "power": VitalsValue.POWER}
 
 
 def _rounded(values: Any, digits: int = 1) -> Any:
@@ -51,11 +57,15 @@ def _at_frames(commands: NDArray[Any], kind: CommandKind, ticks: NDArray[Any]) -
 
 
 def replay_data(recording: Recording, level: Level, marks: list[dict[str, Any]]) -> dict[str, Any]:
-    samples = recording.pressure[:: len(recording.pressure) // MOST_FRAMES + 1]
+    samples = recording.pressure
+    if recording.figures is None:  # only the targets' own course is known
+        clock = np.arange(tick_of(recording.start) + 1, recording.last_tick + 1, SAMPLE_TICKS)
+        samples = rows(DirectorView, len(clock), tick=clock)
+    samples = samples[:: len(samples) // MOST_FRAMES + 1]
     ticks, commands, species = samples["tick"], recording.commands, species_by_creature(recording)
     tracks = recording.tracks[np.isin(recording.tracks["tick"], ticks)]
     vitals = commands["values"][_at_frames(commands, CommandKind.TARGET_VITALS, ticks)]
-    bodies = []
+    directed, bodies = samples[: len(recording.pressure)], []
     for party in np.unique(tracks["party"]).tolist():
         track = tracks[tracks["party"] == party]
         bodies.append(
@@ -76,9 +86,9 @@ def replay_data(recording: Recording, level: Level, marks: list[dict[str, Any]])
         "bodies": bodies,
         "marks": marks,
         "intents": [intent.name.lower() for intent in Intent],
-        "paces": [pace.name.lower() for pace in Pace],
-        "phase": samples["phase"].tolist(),
-        "stress": _rounded(samples["stress"], 3),
-        "tokens": _rounded(samples["tokens"] / np.maximum(samples["token_budget"], 1e-6), 3),
-        **{name: _rounded(vitals[:, column], 3) for column, name in enumerate(("health", "air", "power"))},
+        "paces": [pace.name.lower() for pace in Pace] if len(directed) else [],
+        "phase": directed["phase"].tolist(),
+        "stress": _rounded(directed["stress"], 3),
+        "tokens": _rounded(directed["tokens"] / np.maximum(directed["token_budget"], 1e-6), 3),
+        **{name: _rounded(vitals[:, column], 3) for name, column in _VITALS.items()},
     }

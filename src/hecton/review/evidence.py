@@ -10,10 +10,12 @@ from hecton.ai.cognition.species import SPECIES
 from hecton.ai.cognition.stimuli import MUFFLING_PER_M
 from hecton.ai.commands import COMMANDS, CommandKind
 from hecton.ai.controls import submit_all
+from hecton.ai.navigation import Level
 from hecton.ai.navigation.sweep import rock_between
+from hecton.ai.sense_table import Sense, SenseTrait, senses_with
 from hecton.ai.state import TARGETS
 from hecton.ai.tick import run_phases
-from hecton.ai.vocabulary import TARGET_PARTY, TICK_HZ, Sense
+from hecton.ai.vocabulary import TARGET_PARTY, TICK_HZ
 from hecton.data.buffers import Phase
 from hecton.kernel import Vec3
 from hecton.review.recording import Recording
@@ -116,7 +118,7 @@ class Evidence:
     def given_off(self, party: int, sense: int, tick: int) -> list[tuple[NDArray[np.float64], float]]:
         """What `party` gave off by one sense on one tick, with the most that its strength could have been."""
         pose = self.pose(party, tick)
-        bodily = sense in (Sense.VISUAL, Sense.ELECTRICAL) or (sense == Sense.LIGHT and pose.lamp > 0)
+        bodily = sense in senses_with(SenseTrait.BODY) or (sense in senses_with(SenseTrait.LAMP) and pose.lamp > 0)
         body = [(pose.position, 3.0)] if bodily and not pose.sheltered else []
         return body + self.stimuli(party, (sense,), tick, tick)
 
@@ -137,6 +139,10 @@ class Evidence:
             run_phases(self._scenery, 1, int(Phase.INPUTS), int(Phase.INPUTS))
         self._applied = wanted
 
+    def level_at(self, tick: int) -> Level:
+        self._turn_to(tick)
+        return Level(self._scenery, {})
+
     def rock_m(self, start: NDArray[np.float64], end: NDArray[np.float64], tick: int) -> float:
         self._turn_to(tick)
         return rock_between(self._scenery, Vec3(*start.tolist()), Vec3(*end.tolist()))
@@ -144,7 +150,7 @@ class Evidence:
     def sense_range_m(self, sense: int, tick: int) -> float:
         """The furthest that any species senses this kind."""
         self._turn_to(tick)
-        return float(self._scenery.view(SPECIES)["senses_m"][:, sense].max())
+        return float(self._scenery.view(SPECIES)["senses_m"][:, list(Sense).index(Sense(sense))].max())
 
     def is_audible(self, source: NDArray[np.float64], range_m: float, party: int, tick: int) -> bool:
         pose = self.pose(party, tick)

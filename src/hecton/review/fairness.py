@@ -8,9 +8,12 @@ import numpy as np
 
 from hecton.ai.director.witness import SONAR_M
 from hecton.ai.events import EventKind
-from hecton.ai.vocabulary import CAUSE_NAMES, SENSES, TARGET_PARTY, TICK_HZ, Cause, Cue, Intent, Sense
+from hecton.ai.intent_table import IntentTrait, intents_with
+from hecton.ai.sense_table import CAUSE_NAMES, SENSE_ROWS, SenseTrait, senses_with
+from hecton.ai.state import TARGETS
+from hecton.ai.vocabulary import TARGET_PARTY, TICK_HZ, Cause, Cue
 from hecton.review.evidence import TRACK_GAP_TICKS, Evidence
-from hecton.review.recording import Recording, tick_of
+from hecton.review.recording import Recording
 
 LEAD_TICKS = 3 * TICK_HZ
 WINDOW_TICKS = 30 * TICK_HZ
@@ -21,7 +24,7 @@ LOUD = 0.25
 HINT_M = 5.0
 SWIM_M_S = 8.0
 """Slack for how far a creature may have swum between sensing and acting."""
-HOSTILE = (Intent.STALK, Intent.DEFEND, Intent.LURE, Intent.ATTACK)
+HOSTILE, STRIKING = intents_with(IntentTrait.HOSTILE), intents_with(IntentTrait.STRIKES)
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ class _Checker:
     def __init__(self, recording: Recording) -> None:
         self.evidence = Evidence(recording)
         self.events = recording.events[recording.events["party"] >= TARGET_PARTY]
-        self.began = tick_of(recording.start)
+        self.began = recording.first_tick
         self._warnings: dict[tuple[int, int], bool] = {}
 
     def of(self, kind: EventKind) -> Any:
@@ -66,7 +69,7 @@ class _Checker:
     def has_cause(self, event: Any) -> bool:
         """Whether the target really gave off what the creature says it sensed, near enough to be sensed."""
         sense, tick, age = int(event["cause"]), int(event["cause_tick"]), int(event["tick"]) - int(event["cause_tick"])
-        if sense >= SENSES or age < 0:
+        if sense not in SENSE_ROWS or age < 0:
             return False
         range_m = self.evidence.sense_range_m(sense, int(event["tick"]))
         return self.predates_recording(tick) or any(
@@ -85,7 +88,7 @@ class _Checker:
         kinds = self.events["kind"]
         decided = (
             (kinds == EventKind.INTENT)
-            & (self.events["detail"] == Intent.ATTACK)
+            & np.isin(self.events["detail"], STRIKING)
             & (self.events["cause"] != Cause.FORCED)
         )
         for event in self.events[decided | np.isin(kinds, (EventKind.WIND_UP, EventKind.STRIKE, EventKind.DAMAGE))]:
@@ -98,7 +101,7 @@ class _Checker:
         tick, party = int(cue["tick"]), int(cue["party"])
         track = self.evidence.track(int(cue["creature"]), tick - TRACK_GAP_TICKS, tick + TRACK_GAP_TICKS)["position"]
         if cue["detail"] == Cue.SONAR:
-            pings = self.evidence.stimuli(party, (Sense.SONAR_PING,), tick, tick)
+            pings = self.evidence.stimuli(party, senses_with(SenseTrait.ECHOES), tick, tick)
             return any(np.linalg.norm(at - ping) <= SONAR_M * strength for at in track for ping, strength in pings)
         on_track = any(np.linalg.norm(at - cue["position"]) <= SWIM_M_S for at in track)
         return cue["detail"] == Cue.SILHOUETTE and on_track and self.evidence.is_in_view(cue["position"], party, tick)
@@ -125,7 +128,7 @@ class _Checker:
                 and event["cause"] not in (Cause.FORCED, Cause.WOUND)
                 and not self.has_cause(event)
             ):
-                claim = CAUSE_NAMES[event["cause"]] if event["cause"] < len(CAUSE_NAMES) else "nothing"
+                claim = CAUSE_NAMES.get(event["cause"], "nothing")
                 yield _violation("no-cause", event, f"it escalated because of {claim}, which the diver did not give it")
 
     def staging(self) -> Iterator[Violation]:
@@ -135,12 +138,10 @@ class _Checker:
                 yield _violation("spawn-without-tokens", spawn, f"a spawn left {spawn['value']:g} tokens")
             if any(
                 self.evidence.has_line(spawn["position"], other, tick)
-                for other in range(TARGET_PARTY, TARGET_PARTY + 4)
+                for other in range(TARGET_PARTY, TARGET_PARTY + len(self.evidence.recording.start.view(TARGETS)))
             ):
                 yield _violation("spawn-in-sight", spawn, "it was spawned where the diver could see it")
-            sounds = self.evidence.stimuli(
-                party, (Sense.ACOUSTIC, Sense.HULL_VIBRATION, Sense.SONAR_PING), tick - PROVOKED_TICKS, tick
-            )
+            sounds = self.evidence.stimuli(party, senses_with(SenseTrait.NOISY), tick - PROVOKED_TICKS, tick)
             provoked = any(strength >= LOUD for _, strength in sounds) or self.evidence.was_lit(
                 party, tick - PROVOKED_TICKS, tick
             )

@@ -10,28 +10,31 @@ from numpy.typing import NDArray
 from hecton.ai.cognition.species import SPECIES
 from hecton.ai.cognition.species_file import species_names
 from hecton.ai.events import EventKind
-from hecton.ai.vocabulary import CAUSE_NAMES, SCHOOL_PARTY, TARGET_PARTY, TICK_HZ, Cue, Intent, Pace, Reason
+from hecton.ai.intent_table import INTENT_ROWS, Intent
+from hecton.ai.sense_table import CAUSE_NAMES, SENSE_ROWS
+from hecton.ai.vocabulary import SCHOOL_PARTY, TARGET_PARTY, TICK_HZ, Cue, Pace, Reason
 from hecton.data.entities import COLD_ENTITIES
-from hecton.review.fairness import HOSTILE
+from hecton.kernel.enums import Choice
+from hecton.review.fairness import HOSTILE, STRIKING
 from hecton.review.recording import Recording
 
 APART_TICKS = 30 * TICK_HZ
 """A creature that has left a target alone for this long begins a new encounter."""
-SENSED = {
-    "acoustic": "heard the diver",
-    "visual": "saw the diver",
-    "electrical": "sensed the diver's body at close range",
-    "pressure": "felt the diver's wake",
-    "light": "saw the diver's light",
-    "tool_heat": "felt the cutter's heat",
-    "hull_vibration": "felt the hull ring under the cutter",
-    "sonar_ping": "heard the sonar ping",
-    "wound": "was hurt by the diver",
-}
+SENSED = {sense.name.lower(): row.told for sense, row in SENSE_ROWS.items()} | {"wound": "was hurt by the diver"}
+ENDINGS = {intent.name.lower(): row.told for intent, row in INTENT_ROWS.items()}
+ENDINGS |= {"killed": "It was killed.", "engaged": "It was still there at the end."}
 
 
 def seconds(tick: int) -> float:
     return round(int(tick) / TICK_HZ, 3)
+
+
+def name_of(choices: type[Choice], number: int) -> str:
+    """A capture may come from a build that knows more kinds than this one."""
+    try:
+        return choices(number).name.lower()
+    except ValueError:
+        return str(number)
 
 
 def party_name(party: int) -> str | None:
@@ -70,18 +73,18 @@ def _world_fields(event: Any, species: dict[int, str]) -> dict[str, Any]:
         EventKind.WAY_OUT,
         EventKind.CATASTROPHE,
     ):
-        fields["reason"] = Reason(cause).name.lower()
+        fields["reason"] = name_of(Reason, cause)
     if EventKind.INTENT <= kind <= EventKind.DAMAGE and kind != EventKind.CUE:
-        fields |= {"target": target, "cause": CAUSE_NAMES[cause]}
+        fields |= {"target": target, "cause": CAUSE_NAMES.get(cause, str(cause))}
     match kind:
         case EventKind.PHASE:
-            return fields | {"phase": Pace(detail).name.lower(), "stress": value}
+            return fields | {"phase": name_of(Pace, detail), "stress": value}
         case EventKind.SPAWN:
             return fields | {"tokens_left": value}
         case EventKind.INTENT:
-            return fields | {"intent": Intent(detail).name.lower()}
+            return fields | {"intent": name_of(Intent, detail)}
         case EventKind.CUE:
-            return fields | {"cue": Cue(detail).name.lower(), "target": target, "distance_m": value}
+            return fields | {"cue": name_of(Cue, detail), "target": target, "distance_m": value}
         case EventKind.DAMAGE:
             return fields | {"amount": value}
         case EventKind.KILL:
@@ -99,7 +102,8 @@ def event_line(event: Any, name: str, fields: dict[str, Any]) -> dict[str, Any]:
 def event_lines(recording: Recording) -> list[dict[str, Any]]:
     species = species_by_creature(recording)
     return [
-        event_line(event, EventKind(event["kind"]).name, _world_fields(event, species)) for event in recording.events
+        event_line(event, name_of(EventKind, event["kind"]), _world_fields(event, species))
+        for event in recording.events
     ]
 
 
@@ -141,17 +145,17 @@ def _encounter(own: NDArray[Any], first: int, last: int, species: str) -> Encoun
 
     outcome = "engaged"
     if len(after):
-        outcome = "killed" if after[0]["kind"] == EventKind.KILL else Intent(after[0]["detail"]).name.lower()
+        outcome = "killed" if after[0]["kind"] == EventKind.KILL else name_of(Intent, after[0]["detail"])
     return Encounter(
         creature=int(own[0]["creature"]),
         species=species,
         start_s=seconds(first),
         end_s=seconds(after[0]["tick"] if len(after) else last),
-        cause=CAUSE_NAMES[aimed[aimed["kind"] != EventKind.CUE][0]["cause"]],
+        cause=CAUSE_NAMES.get(aimed[aimed["kind"] != EventKind.CUE][0]["cause"], "something"),
         heard_s=earliest(aimed[(aimed["kind"] == EventKind.CUE) & (aimed["detail"] == Cue.ACOUSTIC)]),
         seen_s=earliest(near[near["detail"] == Cue.SILHOUETTE]),
         sonar_s=earliest(near[near["detail"] == Cue.SONAR]),
-        attack_s=earliest(aimed[(aimed["kind"] == EventKind.INTENT) & (aimed["detail"] == Intent.ATTACK)]),
+        attack_s=earliest(aimed[(aimed["kind"] == EventKind.INTENT) & np.isin(aimed["detail"], STRIKING)]),
         strikes=int((aimed["kind"] == EventKind.STRIKE).sum()),
         bites=len(bites),
         damage=round(float(bites["value"].sum()), 3),

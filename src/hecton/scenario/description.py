@@ -6,8 +6,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from hecton.ai.capacities import SCHOOL_ROOM
 from hecton.ai.director.settings import Pacing
-from hecton.ai.swarm.schools import MAX_SCHOOLS
 from hecton.files import Model, load_toml
 
 BUILT_IN = Path(__file__).with_name("first_20.toml")
@@ -48,14 +48,20 @@ class Water(Model):
 
 
 class Gear(Model):
+    radius_m: float = Field(0.4, ge=0.1, le=1.5)
+    """Of the diver's body."""
     air_s: float = Field(480, ge=10, le=86400)
+    """A full tank, at rest at the surface."""
     swim_m_s: float = Field(1.5, ge=0.2, le=20)
     sprint_m_s: float = Field(2.7, ge=0.2, le=20)
     lamp_s: float = Field(700, ge=1, le=86400)
+    """One charge runs the lamp this long, or the cutter for `cutter_s`, or gives `pings` pings."""
     cutter_s: float = Field(220, ge=1, le=86400)
     pings: float = Field(60, ge=1, le=10000)
     decoys: int = Field(2, ge=0, le=100)
+    """For each trip."""
     cargo: int = Field(2, ge=1, le=16)
+    """How many things it can carry."""
 
 
 class Resource(Place):
@@ -124,9 +130,9 @@ class ScenarioFile(Model):
     resources: list[Resource] = Field(min_length=1, max_length=MAX_RESOURCES)
     air: list[Air] = Field([], max_length=MAX_AIR)
     vents: list[Place] = Field([], max_length=MAX_VENTS)
-    forage: list[Place] = Field([], max_length=32)
+    forage: list[Place] = Field([], max_length=10_000)
     creatures: list[Resident] = Field([], max_length=10_000)
-    schools: list[School] = Field([], max_length=MAX_SCHOOLS)
+    schools: list[School] = Field([], max_length=SCHOOL_ROOM.most)
     currents: list[Current] = Field([], max_length=256)
     props: list[Prop] = Field([], max_length=10_000)
     scatter: list[Scatter] = Field([], max_length=256)

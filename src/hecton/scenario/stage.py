@@ -14,7 +14,6 @@ from hecton.kernel import maths, random
 from hecton.scenario.description import Place, Prop, Scenario, ScenarioFile, Wreck
 from hecton.scenario.terrain import Seabed
 
-DIVER_RADIUS_M = 0.4
 KEEP_CLEAR_M = 5.0
 DOORWAY_M = 4.0
 DRY_FILL = 0.15
@@ -204,9 +203,9 @@ def _checked(stage: Stage) -> Stage:
         where = f"{source}: {key}: ({', '.join(f'{part:g}' for part in point)})"
         if not level.contains(point):
             raise InputError(f"{where} is outside the level, which runs from {level.low} to {level.high}; move it")
-        if not level.fits(point, DIVER_RADIUS_M):
+        if not level.fits(point, stage.settings.diver.radius_m):
             raise InputError(f"{where} is inside rock; move it, or raise above_m")
         needed = key.startswith(("resources", "air", "wreck"))
-        if needed and level.find_path(pod, point, DIVER_RADIUS_M, weight=2.0).status.name != "FOUND":
+        if needed and level.find_path(pod, point, stage.settings.diver.radius_m, weight=2.0).status.name != "FOUND":
             raise InputError(f"{where} is unreachable from the pod; move it, or open a way to it")
     return stage

@@ -9,16 +9,16 @@ from hecton.ai.navigation import Level
 from hecton.ai.navigation.features import Point, as_point
 from hecton.files import InputError
 from hecton.scenario.description import Place, Scenario
-from hecton.scenario.stage import DIVER_RADIUS_M, Stage, named_places
+from hecton.scenario.stage import Stage, named_places
 
 MOST_SAMPLES = 4_000_000
-ROOM_M = 0.9
+SPARE_M = 0.5
 
 
-def _roomy_points(level: Level, source: str) -> tuple[np.ndarray, np.ndarray]:
+def _roomy_points(level: Level, source: str, radius_m: float) -> tuple[np.ndarray, np.ndarray]:
     """Points spread through the largest open water, and those of them that are close to rock."""
     water = level.water()
-    reach = int(np.ceil(ROOM_M / level.voxel_m - 0.5))
+    reach = int(np.ceil((radius_m + SPARE_M) / level.voxel_m - 0.5))
     roomy = ndimage.minimum_filter(water, 2 * reach + 1, mode="constant", cval=False)
     if not roomy.any():
         raise InputError(f"{source}: has no water wide enough for a dive; if it is in other units, give --voxel")
@@ -36,7 +36,7 @@ def _roomy_points(level: Level, source: str) -> tuple[np.ndarray, np.ndarray]:
 def stage_in_other_level(scenario: Scenario, level: Level, source: str) -> Stage:
     """The wreck, props and currents belong to the scenario's terrain, and are left behind."""
     settings = scenario.settings.model_copy(update={"wreck": None, "props": [], "scatter": [], "currents": []})
-    open_water, by_rock = _roomy_points(level, source)
+    open_water, by_rock = _roomy_points(level, source, settings.diver.radius_m)
     low, high = np.percentile(by_rock, [2, 98], axis=0)
     flat = np.array([(place.at[0], place.at[-1]) for _, place in named_places(settings)])
     middle, extent = (flat.min(axis=0) + flat.max(axis=0)) / 2, np.maximum(np.ptp(flat, axis=0), 1.0)
@@ -50,7 +50,7 @@ def stage_in_other_level(scenario: Scenario, level: Level, source: str) -> Stage
         return as_point(points[np.argmin(((points - (x, centre[1], z)) ** 2).sum(axis=1))], "a place")
 
     places = {id(place): locate(place) for _, place in named_places(settings)}
-    assert all(level.fits(point, DIVER_RADIUS_M) for point in places.values())
+    assert all(level.fits(point, settings.diver.radius_m) for point in places.values())
     # A vent on top of somewhere that the diver must go would make the dive unfair.
     visited = np.array([places[id(place)] for place in (settings.pod, *settings.resources, *settings.air)])
     vents = [vent for vent in settings.vents if np.linalg.norm(visited - places[id(vent)], axis=1).min() > 10.0]

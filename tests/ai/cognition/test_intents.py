@@ -4,7 +4,7 @@ import pytest
 import hecton
 from hecton import EventKind, InputError, Intent
 from hecton.ai.cognition.species_file import BUILT_IN, load_species
-from hecton.ai.vocabulary import CAUSE_NAMES
+from hecton.ai.sense_table import CAUSE_NAMES
 from tests.ai import tank
 
 

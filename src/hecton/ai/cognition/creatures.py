@@ -3,8 +3,9 @@
 from typing import Annotated
 
 from hecton.ai.cognition.species import DRIVES, HOST_INPUTS, SPECIES, Species
+from hecton.ai.intent_table import Intent
 from hecton.ai.state import SAVED, THINKING
-from hecton.ai.vocabulary import Action, Intent, is_creature
+from hecton.ai.vocabulary import Action, is_creature
 from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer, Per, Phase
 from hecton.data.entities import HOT_ENTITIES, EntityFlags, world_position
@@ -27,42 +28,62 @@ class MindFlags(Flags):
 
 class Creature(Record, boundaries=SAVED):
     goal: Double3
+    """Where it is swimming to. This and all positions here are metres in the level's space."""
     planned_goal: Double3
     """The goal when its way there was last checked."""
     regard: Double3
     """Where it believes its subject to be."""
     home: Double3
+    """The middle of its territory."""
     meal: Double3
     """The feeding ground that it favoured at its last survey."""
     stimulus_cursor: I64
+    """The number of the first pulse that it has not met."""
     host_inputs: Annotated[Span[F32], HOST_INPUTS]
+    """What the host last set, each from 0 to 1."""
     wanted_m_s: F32
+    """The speed that its plan asks for."""
     cornered: F32
+    """From 0 to 1. It rises while it flees and gets nowhere."""
     meal_weight: F32
+    """How good `meal` is, from 0 to 1."""
     meal_party: U32
+    """The school at `meal`, if it is one."""
     from_quality: F32
     """Below this quality it lies dormant."""
     intent_tick: U32
+    """When it took up its intent, or died. Every tick here is 0 for never."""
     cause_tick: U32
+    """When it sensed its cause."""
     action_tick: U32
+    """When its action began."""
     action_end: U32
+    """The tick on which its action ends."""
     scan_tick: U32
     """When it last looked round for other creatures and scents."""
     survey_tick: U32
     """When it last chose where to feed, read the current and marked the water."""
     plan_tick: U32
+    """When its way was last checked."""
     call_tick: U32
+    """When it last gave a warning."""
     memory_head: U32
+    """The entry of its ring of memories that is replaced next."""
     memory_tick: U32
     """When it last stored a memory."""
     # What every tick touches is kept together from here on, in two cache lines.
     drives: Annotated[Span[F32], DRIVES]
+    """The first seven of `Input`, each from 0 to 1."""
     current: Float3
+    """The water's velocity at its last survey, in metres a second."""
     way: Float3
     """Where it wants to face: of length 1, or zero."""
     last_step: Float3
+    """The metres that it moved on the last tick."""
     previous_heading: Float3
+    """Before the last tick."""
     way_m_s: F32
+    """The speed at which it wants to go that way."""
     free_m: F32
     """How far it can go, any way, before the level must be looked at again."""
     species: U32
@@ -72,8 +93,10 @@ class Creature(Record, boundaries=SAVED):
     subject: U32
     """The party that its intent is about."""
     cause: U32
+    """Why it has its intent: a `Sense` or a `Cause`."""
     action: Action
     thought_tick: U32
+    """When it last thought."""
     _pad0: U32
 
 
@@ -124,8 +147,3 @@ def position_of(arena: Arena, index: int) -> Vec3:
 @kernel
 def species_of(arena: Arena, index: int) -> Species:
     return SPECIES.read(arena)[CREATURES.read(arena)[index].species]
-
-
-@kernel
-def is_hostile(intent: Intent) -> bool:
-    return intent in (Intent.STALK, Intent.DEFEND, Intent.LURE, Intent.ATTACK)

@@ -3,7 +3,8 @@
 from hecton.ai.cognition.creatures import Creature
 from hecton.ai.cognition.outlook import Outlook
 from hecton.ai.cognition.species import DRIVES, HOST_INPUTS, Input, Species
-from hecton.ai.vocabulary import Intent, is_creature
+from hecton.ai.intent_table import Course, IntentTrait, course_of, intent_is
+from hecton.ai.vocabulary import is_creature
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.maths import saturate
 from hecton.kernel.vector import distance
@@ -28,7 +29,7 @@ def update_drives(creature: Creature, species: Species, outlook: Outlook, speed_
         intrusion = saturate(2.0 - 2.0 * distance(quarry.position, creature.home) / species.territory_m)
     roused = 1.0 if quarry.weight > 0.1 else 0.0
     alarm = saturate(1.5 * outlook.menace.weight * (1.0 + drives[Input.INJURY]))
-    spending = -1.5 if creature.intent == Intent.INVESTIGATE else 1.0
+    spending = -1.5 if intent_is(creature.intent, IntentTrait.CURIOUS) else 1.0
 
     drives[Input.HUNGER] += elapsed_s / species.hunger_s
     drives[Input.FEAR] = _follow(drives[Input.FEAR], alarm, 2.0 * elapsed_s, elapsed_s / CALM_S)
@@ -40,7 +41,7 @@ def update_drives(creature: Creature, species: Species, outlook: Outlook, speed_
     for drive in range(DRIVES):
         drives[drive] = saturate(drives[drive])
 
-    stuck = creature.intent == Intent.FLEE and speed_m_s < 0.5 * species.cruise_m_s
+    stuck = course_of(creature.intent) == Course.BOLT and speed_m_s < 0.5 * species.cruise_m_s
     creature.cornered = _follow(creature.cornered, 1.0 if stuck else 0.0, elapsed_s / 2.0, elapsed_s / CALM_S)
 
 

@@ -1,8 +1,9 @@
 """A ring of decaying, imprecise memories: all that a creature knows of anything."""
 
 from hecton.ai.cognition.creatures import CREATURES, id_of, position_of, species_of
+from hecton.ai.sense_table import blur_of, is_sense, sense_row
 from hecton.ai.state import SAVED, by_quality, chance, now
-from hecton.ai.vocabulary import NOBODY, TICK_S, Sense
+from hecton.ai.vocabulary import NOBODY, TICK_S
 from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer, Per, Phase
 from hecton.data.records import F32, U32, Double3, Record
@@ -17,14 +18,21 @@ SAME_PLACE_M = 6.0
 
 class Memory(Record, boundaries=SAVED):
     position: Double3
+    """Where it seemed to be, in metres."""
     error_m: F32
+    """How far off that is."""
     strength: F32
+    """From 0 to 1, when it was stored. It fades from there."""
     appeal: F32
+    """From 0 to 1: how much it means quarry."""
     dread: F32
+    """From 0 to 1: how much it means menace."""
     party: U32
+    """Whom it is of."""
     cause: U32
     """A `Sense`, or the `Cause` of a hint or a wound."""
     tick: U32
+    """When it was sensed; 0 in an entry that was never used."""
     _pad0: U32
 
 
@@ -57,16 +65,6 @@ def confidence(memory: Memory, tick: int, memory_s: float) -> float:
 
 
 @kernel
-def _blur(cause: int) -> float:
-    """Metres of error for each metre of distance."""
-    if cause in (Sense.VISUAL, Sense.ELECTRICAL, Sense.LIGHT):
-        return 0.04
-    if cause in (Sense.BLOOD, Sense.CHEMICAL, Sense.HULL_VIBRATION):
-        return 0.3
-    return 0.15
-
-
-@kernel
 def _entry_for(arena: Arena, index: int, cause: int, party: int, place: Vec3) -> Memory:
     """The memory of the same thing by the same sense, or else one that has faded, or else the next in the ring."""
     faded, memory_s = -1, species_of(arena, index).memory_s
@@ -91,7 +89,7 @@ def _entry_for(arena: Arena, index: int, cause: int, party: int, place: Vec3) ->
 def remember(arena: Arena, index: int, cause: int, party: int, place: Vec3, strength: float) -> Memory:
     """Store what was sensed, off by an error that grows with distance. The caller may adjust how it felt."""
     memory = _entry_for(arena, index, cause, party, place)
-    error_m = _blur(cause) * distance(place, position_of(arena, index))
+    error_m = blur_of(cause) * distance(place, position_of(arena, index))
     memory.position = place + direction(mix(chance(arena, id_of(arena, index)), cause)) * error_m
     memory.error_m = error_m
     memory.strength = strength
@@ -99,9 +97,9 @@ def remember(arena: Arena, index: int, cause: int, party: int, place: Vec3, stre
     memory.cause = cause
     memory.tick = CREATURES.write(arena)[index].memory_tick = now(arena)
     species = species_of(arena, index)
-    sensed = cause < len(species.appeal)
-    memory.appeal = species.appeal[cause] if sensed else 0.0
-    memory.dread = species.dread[cause] if sensed else 0.0
+    sensed = is_sense(cause)
+    memory.appeal = species.appeal[sense_row(cause)] if sensed else 0.0
+    memory.dread = species.dread[sense_row(cause)] if sensed else 0.0
     return memory
 
 

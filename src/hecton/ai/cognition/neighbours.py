@@ -21,7 +21,9 @@ REBUILD_TICKS = 15
 
 class Nearby(Record):
     indices: Annotated[Span[U32], 8 * PER_CELL]
+    """Of creatures."""
     count: U32
+    """How many are in use."""
     _pad0: U32
 
 

@@ -5,9 +5,11 @@ from typing import Annotated
 from hecton.ai.cognition.creatures import CREATURES, id_of, species_of
 from hecton.ai.cognition.memory import MEMORY_CAPACITY, Memory, confidence, memory_of
 from hecton.ai.cognition.species import INPUTS, Diet
+from hecton.ai.intent_table import About, about_of
+from hecton.ai.sense_table import Sense, SenseTrait, sense_is
 from hecton.ai.state import SITES, now
 from hecton.ai.swarm.schools import SCHOOLS, is_present
-from hecton.ai.vocabulary import NOBODY, SCHOOL_PARTY, TICK_HZ, TICK_S, Sense, SiteKind, is_creature
+from hecton.ai.vocabulary import NOBODY, SCHOOL_PARTY, TICK_HZ, TICK_S, SiteKind, is_creature, is_school
 from hecton.data.arena import Arena
 from hecton.data.records import F32, U32, Double3, Record
 from hecton.kernel import Vec3, kernel
@@ -25,19 +27,37 @@ class Lead(Record):
     """The best memory of one sort."""
 
     position: Double3
+    """In metres."""
     weight: F32
+    """From 0, where there is no such memory, to 1."""
     party: U32
+    """This and the next two are the memory's."""
     cause: U32
     tick: U32
 
 
 class Outlook(Record):
     quarry: Lead
+    """What appeals to it most."""
     menace: Lead
+    """What it dreads most."""
     oddity: Lead
+    """What it would most like to look into."""
     food: Lead
+    """Its best feeding ground or school."""
     inputs: Annotated[Span[F32], INPUTS]
+    """The value of each `Input`."""
     _pad0: U32
+
+
+@kernel
+def lead_for(intent: int, outlook: Outlook) -> Lead:
+    about = about_of(intent)
+    if about == About.ODDITY:
+        return outlook.oddity
+    if about == About.MENACE:
+        return outlook.menace
+    return outlook.food if about == About.FOOD else outlook.quarry
 
 
 @kernel
@@ -74,10 +94,10 @@ def recall(arena: Arena, index: int, outlook: Outlook) -> None:
             break
         sure = confidence(memory, tick, memory_s)
         _offer(outlook.menace, memory, sure * memory.dread)
-        if memory.party < SCHOOL_PARTY or memory.party >= 2 * SCHOOL_PARTY:
+        if not is_school(memory.party):
             loyalty = 1.2 if memory.party == creature.subject else 1.0
             # A scent says that something was there; it takes another sense to hunt by.
-            scent = memory.cause == Sense.BLOOD or memory.cause == Sense.CHEMICAL
+            scent = sense_is(memory.cause, SenseTrait.SCENT)
             _offer(outlook.quarry, memory, 0.0 if scent else min(1.0, sure * memory.appeal * loyalty))
         if not is_creature(memory.party) or memory.cause == Sense.LIGHT:
             _offer(outlook.oddity, memory, sure * (1.0 - memory.dread))

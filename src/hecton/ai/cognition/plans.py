@@ -4,6 +4,7 @@ from hecton.ai.cognition.creatures import CREATURES, Creature, MindFlags, id_of,
 from hecton.ai.cognition.memory import forget_near
 from hecton.ai.cognition.species import Input, Species
 from hecton.ai.director.state import STAGING, StagingFlags
+from hecton.ai.intent_table import Course, course_of
 from hecton.ai.navigation import routes
 from hecton.ai.navigation.costs import Weights
 from hecton.ai.navigation.motion import move, snap
@@ -11,7 +12,7 @@ from hecton.ai.navigation.state import FAR, MID, NEAR
 from hecton.ai.navigation.sweep import segment_clear
 from hecton.ai.state import by_quality, now
 from hecton.ai.swarm.schools import take_fish
-from hecton.ai.vocabulary import SCHOOL_PARTY, TICK_HZ, TICK_S, Intent, is_target
+from hecton.ai.vocabulary import SCHOOL_PARTY, TICK_HZ, TICK_S, is_school, is_target
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.maths import cos, sin
@@ -36,7 +37,7 @@ def _circle(centre: Vec3, here: Vec3, radius_m: float, turn: float) -> Vec3:
 @kernel
 def _feed(arena: Arena, creature: Creature, elapsed_s: float) -> None:
     creature.drives[Input.HUNGER] = max(0.0, creature.drives[Input.HUNGER] - elapsed_s / MEAL_S)
-    if SCHOOL_PARTY <= creature.subject < 2 * SCHOOL_PARTY:
+    if is_school(creature.subject):
         take_fish(arena, creature.subject - SCHOOL_PARTY, FISH_PER_S * elapsed_s)
 
 
@@ -44,35 +45,35 @@ def _feed(arena: Arena, creature: Creature, elapsed_s: float) -> None:
 def _course(arena: Arena, index: int, here: Vec3, elapsed_s: float) -> tuple[Vec3, float]:
     """Where to swim, and how fast."""
     creature, species, own = CREATURES.write(arena)[index], species_of(arena, index), id_of(arena, index)
-    intent, regard, cruise = creature.intent, creature.regard, species.cruise_m_s
+    course, regard, cruise = course_of(creature.intent), creature.regard, species.cruise_m_s
     apart = distance(here, regard)
     hand = 1.0 if own & 1 else -1.0
     beat = now(arena) * TICK_S + own
-    if intent == Intent.INVESTIGATE:
+    if course == Course.WEAVE:
         if apart < ARRIVED_M:
             forget_near(arena, index, regard)
         return regard + cross(UP, unit(regard - here)) * (0.15 * min(apart, 12.0) * sin(beat)), 0.8 * cruise
-    if intent == Intent.STALK:
+    if course == Course.CIRCLE:
         if apart > 2.0 * species.standoff_m:
             return regard, cruise
         return _circle(regard, here, species.standoff_m, hand), 1.25 * cruise
-    if intent == Intent.ATTACK:
+    if course == Course.CHARGE:
         return regard, species.burst_m_s
-    if intent == Intent.FLEE:
+    if course == Course.BOLT:
         away = unit(here - regard + Vec3(1e-3, 0.0, 0.0))
         away = unit(away + cross(UP, away) * (2.0 * hand * creature.cornered))
         return move(arena, here, away * BOLT_M, species.radius_m), species.burst_m_s
-    if intent == Intent.FEED:
+    if course == Course.GRAZE:
         if apart > 2.0 * ARRIVED_M:
             return regard, cruise
         _feed(arena, creature, elapsed_s)
         return _circle(regard, here, ARRIVED_M, hand), 0.6 * cruise
-    if intent == Intent.DEFEND:
+    if course == Course.GUARD:
         between_m = min(0.5 * distance(regard, creature.home), 0.5 * species.territory_m)
         return creature.home + limited(regard - creature.home, between_m), cruise
-    if intent == Intent.LURE:
+    if course == Course.BOB:
         return creature.home + UP * (0.5 * cos(0.5 * beat)), 0.3 * cruise
-    if intent == Intent.RETREAT:
+    if course == Course.HOMEWARD:
         return creature.home, cruise
     return here, 0.0
 
@@ -89,9 +90,8 @@ def _find_way(arena: Arena, index: int, creature: Creature, species: Species, he
         creature.flags &= ~MindFlags.ROUTED
         return
     tier = NEAR if apart < by_quality(arena, 0.5, 1.0) * OPTIMAL_M else MID
-    if (apart >= STRAIGHT_M and not is_target(creature.subject)) or not STAGING.read(arena)[
-        index
-    ].flags & StagingFlags.NEAR:
+    near_a_target = STAGING.read(arena)[index].flags & StagingFlags.NEAR
+    if (apart >= STRAIGHT_M and not is_target(creature.subject)) or not near_a_target:
         tier = FAR
     weights = Weights(species.avoids_threat, species.avoids_light, species.avoids_noise, 0.5, 1.0)
     goal = snap(arena, creature.goal, species.radius_m)

@@ -1,15 +1,16 @@
 """Choosing an intent: utility curves (after Dave Mark's infinite-axis system), with commitment against flicker."""
 
 from hecton.ai.cognition.creatures import Creature
-from hecton.ai.cognition.outlook import Outlook
+from hecton.ai.cognition.outlook import Outlook, lead_for
 from hecton.ai.cognition.species import Curve, Scoring, Species
-from hecton.ai.vocabulary import INTENTS, Intent, ticks
+from hecton.ai.intent_table import INTENTS, RESTING, About, IntentTrait, about_of, intent_is
+from hecton.ai.vocabulary import ticks
 from hecton.kernel import kernel
 from hecton.kernel.references import Span
 
 INCUMBENT_BONUS = 1.25
 EMERGENCY_RATIO = 3.0
-"""While committed, only flight that scores this many times better interrupts."""
+"""While committed, only an urgent intent that scores this many times better interrupts."""
 
 
 @kernel
@@ -38,23 +39,28 @@ def score(scoring: Scoring, inputs: Span[float], to_beat: float) -> float:
 @kernel
 def is_possible(intent: int, outlook: Outlook, may_attack: bool) -> bool:
     """An intent needs something to be about, whatever its curves say."""
-    if intent in (Intent.STALK, Intent.DEFEND, Intent.ATTACK):
-        return outlook.quarry.weight > 0.0 and (may_attack or intent != Intent.ATTACK)
-    if intent == Intent.INVESTIGATE:
-        return outlook.oddity.weight > 0.0
-    if intent == Intent.FLEE:
-        return outlook.menace.weight > 0.0
-    return intent != Intent.FEED or outlook.food.weight > 0.0
+    if about_of(intent) == About.NOTHING or intent_is(intent, IntentTrait.WAITS):
+        return True
+    return lead_for(intent, outlook).weight > 0.0 and (may_attack or not intent_is(intent, IntentTrait.STRIKES))
+
+
+@kernel
+def _interruption(creature: Creature, species: Species, outlook: Outlook, may_attack: bool, held: float) -> int:
+    """The urgent intent that breaks a commitment, or else the present one."""
+    for intent in range(INTENTS):
+        if intent_is(intent, IntentTrait.URGENT) and is_possible(intent, outlook, may_attack):
+            if score(species.intents[intent], outlook.inputs, 0.0) > EMERGENCY_RATIO * held:
+                return intent
+    return creature.intent
 
 
 @kernel
 def choose_intent(creature: Creature, species: Species, outlook: Outlook, may_attack: bool, tick: int) -> int:
-    best, best_score = int(Intent.IGNORE), 0.0
+    best, best_score = RESTING, 0.0
     if is_possible(creature.intent, outlook, may_attack):
         held = score(species.intents[creature.intent], outlook.inputs, 0.0)
         if tick < creature.intent_tick + ticks(species.commitment_s):
-            urgent = score(species.intents[Intent.FLEE], outlook.inputs, 0.0) > EMERGENCY_RATIO * held
-            return Intent.FLEE if urgent and outlook.menace.weight > 0.0 else creature.intent
+            return _interruption(creature, species, outlook, may_attack, held)
         if held > 0.0:
             best, best_score = creature.intent, held * INCUMBENT_BONUS
     for intent in range(INTENTS):

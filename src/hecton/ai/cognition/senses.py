@@ -3,7 +3,7 @@
 from hecton.ai.cognition.creatures import CREATURES, id_of, index_of, position_of, species_of
 from hecton.ai.cognition.memory import Memory, remember
 from hecton.ai.cognition.neighbours import NEIGHBOUR_M, Nearby, gather
-from hecton.ai.cognition.species import Diet, Species
+from hecton.ai.cognition.species import Diet, Species, range_of
 from hecton.ai.cognition.stimuli import (
     PLUME_LIFE_S,
     PLUMES,
@@ -14,9 +14,11 @@ from hecton.ai.cognition.stimuli import (
     scent_strength,
 )
 from hecton.ai.director.state import STAGING, is_awake
+from hecton.ai.intent_table import IntentTrait, intent_is
 from hecton.ai.navigation.costs import LIGHT, NOISE, THREAT, deposit
+from hecton.ai.sense_table import Sense
 from hecton.ai.state import now
-from hecton.ai.vocabulary import NOBODY, Cause, Intent, Sense
+from hecton.ai.vocabulary import NOBODY, Cause
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.vector import distance, is_within
@@ -58,9 +60,11 @@ def _mark_water(arena: Arena, index: int, memory: Memory) -> None:
 def _feel_pulses(arena: Arena, index: int, here: Vec3) -> None:
     creature, species = CREATURES.write(arena)[index], species_of(arena, index)
     pulses, total = PULSES.read(arena), PULSES.entry(arena).total
-    for number in range(oldest_pulse(arena, creature.stimulus_cursor), total):
-        pulse = pulses[number & (len(pulses) - 1)]
-        felt = felt_strength(arena, pulse.kind, pulse.position, species.senses_m[pulse.kind] * pulse.strength, here)
+    first = oldest_pulse(arena, creature.stimulus_cursor)
+    place = first % len(pulses) if first < total else 0
+    for _ in range(first, total):
+        pulse, place = pulses[place], place + 1 if place + 1 < len(pulses) else 0
+        felt = felt_strength(arena, pulse.kind, pulse.position, range_of(species, pulse.kind) * pulse.strength, here)
         if felt > 0.0 and pulse.party != id_of(arena, index):
             memory = remember(arena, index, pulse.kind, pulse.party, pulse.position, felt)
             memory.tick = pulse.tick
@@ -76,9 +80,9 @@ def _smell_plumes(arena: Arena, index: int, here: Vec3) -> None:
     strongest, best = 0.0, -1
     for entry in range(PLUMES.entry(arena).count):
         plume = plumes[entry]
-        near = is_within(plume.centre, here, species.senses_m[plume.source.kind] * plume.source.strength)
+        near = is_within(plume.centre, here, range_of(species, plume.source.kind) * plume.source.strength)
         if near and plume_age_s(arena, plume) < PLUME_LIFE_S and plume.source.party != id_of(arena, index):
-            felt = scent_strength(arena, plume, species.senses_m[plume.source.kind], here)
+            felt = scent_strength(arena, plume, range_of(species, plume.source.kind), here)
             if felt > strongest:
                 strongest, best = felt, entry
     if best >= 0:
@@ -88,11 +92,12 @@ def _smell_plumes(arena: Arena, index: int, here: Vec3) -> None:
 @kernel
 def _notice(arena: Arena, index: int, other: int, here: Vec3) -> None:
     """See another creature, or failing that feel its wake. Of one that is luring, only the light shows."""
-    senses_m, there = species_of(arena, index).senses_m, position_of(arena, other)
-    kind = Sense.LIGHT if CREATURES.read(arena)[other].intent == Intent.LURE else Sense.VISUAL
-    felt = felt_strength(arena, kind, there, senses_m[kind], here)
+    species, there = species_of(arena, index), position_of(arena, other)
+    kind = Sense.LIGHT if intent_is(CREATURES.read(arena)[other].intent, IntentTrait.DISGUISED) else Sense.VISUAL
+    felt = felt_strength(arena, kind, there, range_of(species, kind), here)
     if felt == 0.0:
-        kind, felt = Sense.PRESSURE, felt_strength(arena, Sense.PRESSURE, there, 0.5 * senses_m[Sense.PRESSURE], here)
+        kind = Sense.PRESSURE
+        felt = felt_strength(arena, kind, there, 0.5 * range_of(species, kind), here)
     if felt > 0.0:
         memory = remember(arena, index, kind, id_of(arena, other), there, felt)
         _judge(arena, index, memory)

@@ -2,17 +2,17 @@
 
 from typing import Annotated
 
+from hecton.ai.intent_table import INTENTS
+from hecton.ai.sense_table import SENSES, sense_row
 from hecton.ai.state import SAVED, THINKING
-from hecton.ai.vocabulary import INTENTS, SENSES
 from hecton.data.arena import Arena
-from hecton.data.buffers import Buffer, Phase
+from hecton.data.buffers import Buffer, Per, Phase
 from hecton.data.layouts import Boundary
 from hecton.data.records import F32, U8, U32, Record
-from hecton.kernel import kernel
+from hecton.kernel import inline_kernel, kernel
 from hecton.kernel.enums import Choice, Flags
 from hecton.kernel.references import Span, is_finite_record
 
-MAX_SPECIES = 32
 MAX_SPECIES_ID = 65535
 CURVES_PER_INTENT = 5
 CURVE_POINTS = 4
@@ -60,9 +60,13 @@ class Curve(Record, boundaries=SAVED):
     """Straight lines between points, level beyond the ends."""
 
     x: Annotated[Span[F32], CURVE_POINTS]
+    """The input at each point, rising, from 0 to 1."""
     y: Annotated[Span[F32], CURVE_POINTS]
+    """The factor at each point, from 0 to 1."""
     input: Input
+    """What it reads."""
     points: U32
+    """How many are in use."""
 
 
 class Scoring(Record, boundaries=SAVED):
@@ -70,46 +74,75 @@ class Scoring(Record, boundaries=SAVED):
 
     curves: Annotated[Span[Curve], CURVES_PER_INTENT]
     weight: F32
+    """The score when every curve gives 1."""
     count: U32
+    """How many curves are in use."""
 
 
 class Species(Record, boundaries=SAVED | Boundary.FILE):
     intents: Annotated[Span[Scoring], INTENTS]
+    """How each `Intent` is scored."""
     senses_m: Annotated[Span[F32], SENSES]
+    """For each row of the sense table, the range at which strength 1 is just felt. 0 is no such sense."""
     appeal: Annotated[Span[F32], SENSES]
+    """For each sense, from 0 to 1: how much what it brings means quarry."""
     dread: Annotated[Span[F32], SENSES]
+    """For each sense, from 0 to 1: how much it means menace."""
     radius_m: F32
+    """Of the ball that stands for its body."""
     cruise_m_s: F32
+    """The speed that it can keep up."""
     burst_m_s: F32
+    """Its speed in a charge or in flight, which tires it."""
     turn_deg_s: F32
+    """The fastest that it turns."""
     memory_s: F32
+    """A memory fades to nothing over this time."""
     commitment_s: F32
+    """It keeps an intent at least this long, unless an urgent one interrupts."""
     hunger_s: F32
+    """From fed to starving."""
     stamina_s: F32
+    """From rested to spent, at burst speed."""
     patience_s: F32
+    """From first having quarry to being fully roused."""
     territory_m: F32
+    """Its range round its home."""
     standoff_m: F32
+    """The distance at which it circles its quarry."""
     call_m: F32
+    """How far its warning carries in open water."""
     strike_m: F32
+    """The distance from which it strikes."""
     damage: F32
+    """One bite, as a share of a target's full health. 0 never attacks."""
     wind_up_s: F32
+    """From the first sign of an attack to the lunge."""
     strike_s: F32
+    """The lunge, in which it can bite."""
     recovery_s: F32
+    """After the lunge, before it can act again."""
     avoids_threat: F32
+    """This and the next two weigh what it remembers in the cost of a route, from 0 to 10."""
     avoids_light: F32
     avoids_noise: F32
     tokens: F32
+    """What the Director pays to stage one. 0 is never staged."""
     id: U32
+    """Stable: saves and games refer to it."""
     rank: U32
+    """It hunts creatures of lower rank, if it eats creatures."""
     diet: Diet
+    """What it eats."""
     name: Annotated[Span[U8], NAME_BYTES]
+    """ASCII, padded with zeros."""
 
 
 SPECIES: Buffer[Species] = Buffer(
     20,
     "cognition.species",
     Species,
-    capacity=MAX_SPECIES,
+    capacity=Per("max_species"),
     owner="cognition",
     writer=Phase.INPUTS,
     readers=(*THINKING, Phase.SWAP),
@@ -117,6 +150,12 @@ SPECIES: Buffer[Species] = Buffer(
 INCOMING_SPECIES: Buffer[Species] = Buffer(
     21, "cognition.incoming_species", Species, capacity=1, owner="cognition", writer=Phase.INPUTS
 )
+
+
+@inline_kernel
+def range_of(species: Species, sense: int) -> float:
+    """The metres at which it just feels a stimulus of strength 1."""
+    return species.senses_m[sense_row(sense)]
 
 
 @kernel
@@ -159,7 +198,7 @@ def adopt_species(arena: Arena, species: Species) -> bool:
     """Add a species, or retune the one with its id."""
     entry = SPECIES.entry(arena)
     index = species_index(arena, species.id)
-    if not species_is_sound(species) or (index < 0 and entry.count == MAX_SPECIES):
+    if not species_is_sound(species) or (index < 0 and entry.count == entry.capacity):
         return False
     if index < 0:
         index = entry.count

@@ -7,17 +7,18 @@ from typing import Annotated, Any, Literal, Self
 from numpy.typing import NDArray
 from pydantic import AfterValidator, Field, model_validator
 
+from hecton.ai.capacities import SPECIES_ROOM
 from hecton.ai.cognition.species import (
     CURVE_POINTS,
     CURVES_PER_INTENT,
     LONGEST_ATTACK_S,
-    MAX_SPECIES,
     MAX_SPECIES_ID,
     Diet,
     Input,
     Species,
 )
-from hecton.ai.vocabulary import Intent, Sense
+from hecton.ai.intent_table import Intent
+from hecton.ai.sense_table import Sense
 from hecton.data.records import rows
 from hecton.files import Model, load_toml
 from hecton.files.models import keyed_by, matching
@@ -90,7 +91,7 @@ class SpeciesSettings(Model):
 
 class SpeciesFile(Model):
     format: Literal[1] = 1
-    species: list[SpeciesSettings] = Field(min_length=1, max_length=MAX_SPECIES)
+    species: list[SpeciesSettings] = Field(min_length=1, max_length=SPECIES_ROOM.most)
 
     @model_validator(mode="after")
     def _distinct(self) -> Self:
@@ -111,7 +112,7 @@ def _fill(row: Any, settings: SpeciesSettings) -> None:
     row["diet"] = sum(Diet[food.upper()] for food in set(settings.eats))
     for table in ("senses_m", "appeal", "dread"):
         for sense, value in getattr(settings, table).items():
-            row[table][Sense[sense.upper()]] = value
+            row[table][list(Sense).index(Sense[sense.upper()])] = value
     for intent, wanted in settings.intents.items():
         scoring = row["intents"][Intent[intent.upper()]]
         scoring["weight"], scoring["count"] = wanted.weight, len(wanted.curves)

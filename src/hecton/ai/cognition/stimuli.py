@@ -7,11 +7,12 @@ creature meets once, whatever its cadence. Blood and chemicals linger as plumes 
 from hecton.ai.navigation.motion import move
 from hecton.ai.navigation.sweep import rock_between
 from hecton.ai.navigation.zones import current_at
+from hecton.ai.sense_table import Sense, SenseTrait, Travel, sense_is, travel_of
 from hecton.ai.state import SAVED, WORLD, daylight, now
 from hecton.ai.swarm.schools import school_cover
-from hecton.ai.vocabulary import TICK_HZ, TICK_S, Sense
+from hecton.ai.vocabulary import TICK_HZ, TICK_S
 from hecton.data.arena import Arena
-from hecton.data.buffers import Phase, Ring
+from hecton.data.buffers import Per, Phase, Ring
 from hecton.data.layouts import Boundary
 from hecton.data.records import F32, U32, Double3, Record
 from hecton.data.signals import push
@@ -29,31 +30,42 @@ PLUME_TICKS = TICK_HZ // 2
 
 class Stimulus(Record, boundaries=SAVED | Boundary.SIGNAL):
     position: Double3
+    """Metres, in the level's space."""
     strength: F32
+    """Multiplies the range at which it is felt."""
     kind: Sense
     party: U32
     """Who made it."""
     tick: U32
+    """When it was made."""
 
 
 class Plume(Record, boundaries=SAVED):
     source: Stimulus
+    """What began it, and where."""
     centre: Double3
+    """Where the current has carried it."""
 
 
 _READERS = (Phase.COGNITION, Phase.SCHOOLS)
 PULSES: Ring[Stimulus] = Ring(
-    23, "cognition.pulses", Stimulus, capacity=512, owner="cognition", writer=Phase.INPUTS, readers=_READERS
+    23,
+    "cognition.pulses",
+    Stimulus,
+    capacity=Per("targets", 64, 256),
+    owner="cognition",
+    writer=Phase.INPUTS,
+    readers=_READERS,
 )
 PLUMES: Ring[Plume] = Ring(
     24,
     "cognition.plumes",
     Plume,
-    capacity=32,
+    capacity=Per("plumes"),
     owner="cognition",
     writer=Phase.INPUTS,
     lent_to=(Phase.COGNITION,),
-    readers=_READERS,
+    readers=(*_READERS, Phase.MOTION),
 )
 
 
@@ -66,7 +78,10 @@ def emit(arena: Arena, kind: Sense, position: Vec3, strength: float, party: int)
     stimulus.kind = kind
     stimulus.party = party
     stimulus.tick = now(arena)
-    if kind in (Sense.BLOOD, Sense.CHEMICAL):
+    if sense_is(kind, SenseTrait.SCENT):
+        ring = PLUMES.entry(arena)
+        oldest = PLUMES.read(arena)[ring.total % ring.capacity]
+        ring.shed += ring.count == ring.capacity and plume_age_s(arena, oldest) < PLUME_LIFE_S
         push(arena, PLUMES, plume)
     else:
         push(arena, PULSES, stimulus)
@@ -96,15 +111,16 @@ def line_of_sight(arena: Arena, source: Vec3, eye: Vec3) -> float:
 @kernel
 def transmission(arena: Arena, kind: Sense, source: Vec3, listener: Vec3) -> float:
     """The share of its range that a stimulus keeps on this way."""
-    if kind in (Sense.ELECTRICAL, Sense.HULL_VIBRATION):
-        return 1.0  # both pass through rock
-    if kind == Sense.VISUAL:
+    travel = travel_of(kind)
+    if travel == Travel.THROUGH_ROCK:
+        return 1.0
+    if travel == Travel.SIGHT:
         return line_of_sight(arena, source, listener) * saturate(1.5 * daylight(arena, source))
-    if kind == Sense.LIGHT:
+    if travel == Travel.GLOW:
         return line_of_sight(arena, source, listener) * (1.0 - 0.5 * daylight(arena, source))
-    if kind == Sense.ACOUSTIC:
+    if travel == Travel.SOUND:
         return muffling(arena, source, listener)
-    if kind == Sense.SONAR_PING:
+    if travel == Travel.PING:
         return muffling(arena, source, listener) * (1.0 - school_cover(arena, source, listener))
     return 0.0 if rock_between(arena, source, listener) > OPAQUE_ROCK_M else 1.0
 

@@ -2,20 +2,11 @@
 
 from typing import Annotated
 
-from hecton.ai.cognition.creatures import (
-    CREATURES,
-    Creature,
-    MindFlags,
-    creature_end,
-    id_of,
-    is_hostile,
-    position_of,
-    species_of,
-)
+from hecton.ai.cognition.creatures import CREATURES, Creature, MindFlags, creature_end, id_of, position_of, species_of
 from hecton.ai.cognition.drives import fill_inputs, update_drives
 from hecton.ai.cognition.memory import memory_of
 from hecton.ai.cognition.neighbours import REBUILD_TICKS, rebuild_cells
-from hecton.ai.cognition.outlook import Lead, Outlook, find_food, recall
+from hecton.ai.cognition.outlook import Lead, Outlook, find_food, lead_for, recall
 from hecton.ai.cognition.plans import plan
 from hecton.ai.cognition.scoring import choose_intent
 from hecton.ai.cognition.senses import sense
@@ -23,11 +14,13 @@ from hecton.ai.cognition.species import Input
 from hecton.ai.cognition.stimuli import drift_plumes, emit
 from hecton.ai.director.state import STAGING, StagingFlags, is_permitted
 from hecton.ai.events import EventKind, announce
+from hecton.ai.intent_table import INTENTS, About, IntentTrait, about_of, intent_is, own_cause_of
 from hecton.ai.navigation.zones import current_at
+from hecton.ai.sense_table import Sense
 from hecton.ai.state import SAVED, WORLD, now
-from hecton.ai.vocabulary import INTENTS, NOBODY, TICK_HZ, TICK_S, Action, Cause, Intent, Sense, is_target
+from hecton.ai.vocabulary import NOBODY, TICK_HZ, TICK_S, Action, Cause, is_target
 from hecton.data.arena import Arena
-from hecton.data.buffers import Buffer, Lane, Phase
+from hecton.data.buffers import Buffer, Lane, Per, Phase
 from hecton.data.entities import HOT_ENTITIES
 from hecton.data.layouts import Boundary
 from hecton.data.records import F32, F64, U32, Double3, Record
@@ -48,20 +41,33 @@ class Call(Record, boundaries=SAVED | Boundary.SIGNAL):
     """A warning sound, made because of a target."""
 
     position: Double3
+    """The caller's, in metres."""
     range_m: F32
+    """How far it carries in open water."""
     creature: U32
+    """The caller's id."""
     party: U32
+    """The target that it is meant for."""
     _pad0: U32
 
 
 class CognitionTotals(Record, boundaries=SAVED):
     intent_seconds: Annotated[Span[F64], INTENTS]
+    """For each intent, summed over all creatures."""
     active: U32
+    """The creatures that are admitted at present."""
     max_active: U32
+    """The most that there have been."""
 
 
 CALLS: Lane[Call] = Lane(
-    27, "cognition.calls", Call, capacity=64, owner="cognition", writer=Phase.COGNITION, readers=(Phase.DIRECTOR,)
+    27,
+    "cognition.calls",
+    Call,
+    capacity=Per("targets", 8, 32),
+    owner="cognition",
+    writer=Phase.COGNITION,
+    readers=(Phase.DIRECTOR,),
 )
 TOTALS: Buffer[CognitionTotals] = Buffer(
     28,
@@ -81,33 +87,24 @@ def thought_interval(arena: Arena) -> int:
 
 
 @kernel
-def _lead_for(intent: int, outlook: Outlook) -> Lead:
-    if intent == Intent.INVESTIGATE:
-        return outlook.oddity
-    if intent == Intent.FLEE:
-        return outlook.menace
-    return outlook.food if intent == Intent.FEED else outlook.quarry
-
-
-@kernel
 def _own_cause(creature: Creature, outlook: Outlook) -> int:
     """Why it acts, when no memory is the reason."""
     if creature.flags & MindFlags.FORCED:
         return Cause.FORCED
-    if creature.intent == Intent.FEED or creature.intent == Intent.LURE:
+    if own_cause_of(creature.intent) == Cause.HUNGER:
         return Cause.HUNGER
     if outlook.inputs[Input.RESTRAINT] > 0.0:
         return Cause.RESTRAINT
     if outlook.inputs[Input.FATIGUE] > 0.6:
         return Cause.FATIGUE
-    return Cause.HOME if creature.intent == Intent.RETREAT else Cause.CALM
+    return own_cause_of(creature.intent)
 
 
 @kernel
 def _adopt(arena: Arena, index: int, intent: int, outlook: Outlook, here: Vec3) -> None:
     """Take up or keep an intent, and publish it with its cause when it or its subject is new."""
-    creature, lead = CREATURES.write(arena)[index], _lead_for(intent, outlook)
-    has_lead = lead.weight > 0.0 and intent != Intent.IGNORE and intent != Intent.RETREAT
+    creature, lead = CREATURES.write(arena)[index], lead_for(intent, outlook)
+    has_lead = lead.weight > 0.0 and about_of(intent) != About.NOTHING
     subject = lead.party if has_lead else NOBODY
     changed = intent != creature.intent or creature.intent_tick == 0
     news = changed or subject != creature.subject
@@ -115,7 +112,7 @@ def _adopt(arena: Arena, index: int, intent: int, outlook: Outlook, here: Vec3) 
     creature.subject = subject
     if has_lead:
         creature.regard = lead.position
-    remembered = has_lead and intent != Intent.FEED and not creature.flags & MindFlags.FORCED
+    remembered = has_lead and about_of(intent) != About.FOOD and not creature.flags & MindFlags.FORCED
     creature.cause = lead.cause if remembered else _own_cause(creature, outlook)
     creature.cause_tick = lead.tick if remembered else now(arena)
     if changed:
@@ -164,7 +161,8 @@ def think(arena: Arena, index: int) -> None:
             creature.regard = (
                 outlook.quarry.position
             )  # after a third of the wind-up its aim is fixed, and can be dodged
-    if is_hostile(creature.intent) and is_target(creature.subject) and outlook.quarry.party == creature.subject:
+    hostile = intent_is(creature.intent, IntentTrait.HOSTILE)
+    if hostile and is_target(creature.subject) and outlook.quarry.party == creature.subject:
         _warn(arena, index, outlook.quarry, here)
     if creature.survey_tick == tick:
         creature.current = current_at(arena, here)

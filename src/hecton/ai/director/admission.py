@@ -4,8 +4,8 @@ from typing import Annotated
 
 from hecton.ai.cognition.creatures import CREATURES, creature_end, is_alive, position_of
 from hecton.ai.director.state import DIRECTOR, RULES, STAGING, WATCHES, StagingFlags
-from hecton.ai.state import TARGETS, WORLD, by_quality
-from hecton.ai.vocabulary import MAX_TARGETS, Action, is_target
+from hecton.ai.state import TARGETS, WORLD, by_quality, target_room
+from hecton.ai.vocabulary import Action, is_target
 from hecton.data.arena import Arena
 from hecton.data.records import U32, Record
 from hecton.kernel import Vec3, kernel
@@ -40,7 +40,7 @@ def admission_limit(arena: Arena) -> int:
 def _focus_distance_m(arena: Arena, index: int) -> float:
     """With no target anywhere, everything is near."""
     nearest = 1e30
-    for number in range(MAX_TARGETS):
+    for number in range(target_room(arena)):
         if TARGETS.read(arena)[number].flags:
             nearest = min(nearest, distance(position_of(arena, index), WATCHES.read(arena)[number].focus))
     return 0.0 if nearest == 1e30 else nearest

@@ -62,7 +62,7 @@ def step_director(arena: Arena) -> None:
     if director.flags & DirectorFlags.HELD:
         staging = STAGING.write(arena)
         for index in range(len(staging)):
-            staging[index].permits = 0  # a permit must not outlive the warning that earned it
+            staging[index].permit = NOBODY  # a permit must not outlive the warning that earned it
         return
     director.tokens = min(rules.token_budget, director.tokens + rules.tokens_per_minute / (60.0 * CADENCE_HZ))
     read_targets(arena)

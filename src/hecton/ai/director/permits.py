@@ -1,9 +1,9 @@
 """Permission to attack. It is granted for a second at a time, and only to a creature whose warning was heard."""
 
 from hecton.ai.cognition.creatures import CREATURES, creature_end, position_of, species_of
-from hecton.ai.director.state import DIRECTOR, STAGING, DirectorFlags, StagingFlags, warning_of
-from hecton.ai.state import TARGETS, by_quality, is_exposed, now
-from hecton.ai.vocabulary import MAX_TARGETS, TARGET_PARTY, TICK_HZ, Pace, is_target, ticks
+from hecton.ai.director.state import DIRECTOR, RULES, STAGING, DirectorFlags, StagingFlags, warning_of
+from hecton.ai.state import TARGETS, by_quality, is_exposed, now, target_room
+from hecton.ai.vocabulary import NOBODY, TARGET_PARTY, TICK_HZ, Pace, is_target, ticks
 from hecton.data.arena import Arena
 from hecton.kernel import kernel
 from hecton.kernel.vector import distance
@@ -15,7 +15,7 @@ VALID_TICKS = 22 * TICK_HZ
 @kernel
 def cue_lead_s(arena: Arena) -> float:
     """The least time from a warning to an attack. Lower quality warns earlier."""
-    return by_quality(arena, 5.5, 3.5)
+    return by_quality(arena, RULES.read(arena)[0].warning_lead_s + 2.0, RULES.read(arena)[0].warning_lead_s)
 
 
 @kernel
@@ -48,18 +48,19 @@ def _is_allowed(arena: Arena, index: int, number: int) -> bool:
 def grant_permits(arena: Arena) -> None:
     """One attacker to a target, and the one that already has the permit keeps it."""
     staging, creatures, director = STAGING.write(arena), CREATURES.read(arena), DIRECTOR.read(arena)[0]
-    for number in range(MAX_TARGETS):
-        target, bit = TARGETS.read(arena)[number], 1 << number
+    for number in range(target_room(arena)):
+        target, party = TARGETS.read(arena)[number], TARGET_PARTY + number
         chosen, nearest_m = -1, 1e30
         for index in range(creature_end(arena)):
-            held = staging[index].permits & bit != 0
-            staging[index].permits &= ~bit
+            held = staging[index].permit == party
+            if held:
+                staging[index].permit = NOBODY
             if creatures[index].subject == TARGET_PARTY + number and is_exposed(target):
                 apart = distance(position_of(arena, index), target.position) * (0.3 if held else 1.0)
                 if _is_fair(arena, index, number) and _is_allowed(arena, index, number) and apart < nearest_m:
                     chosen, nearest_m = index, apart
         if chosen >= 0:
-            staging[chosen].permits |= bit
+            staging[chosen].permit = party
 
     easing = director.phase >= Pace.DECAY or director.flags & DirectorFlags.WAY_OUT_OPEN != 0
     for index in range(creature_end(arena)):

@@ -1,27 +1,24 @@
 """When everything collapses at once, the Director opens a way out that can be reached, or says that there is none."""
 
-from hecton.ai.director.state import DIRECTOR, WATCHES, DirectorFlags, Watch
+from hecton.ai.director.state import DIRECTOR, RULES, WATCHES, DirectorFlags, PacingRules, Watch
 from hecton.ai.events import EventKind, announce
 from hecton.ai.navigation import routes
 from hecton.ai.navigation.costs import Weights
 from hecton.ai.navigation.state import FOUND, MID, PENDING, SHED
 from hecton.ai.navigation.sweep import segment_clear
-from hecton.ai.state import SITES, TARGETS, Target, is_exposed
-from hecton.ai.vocabulary import MAX_TARGETS, NOBODY, TARGET_PARTY, Reason, SiteKind
+from hecton.ai.state import SITES, TARGETS, Target, is_exposed, target_room
+from hecton.ai.vocabulary import NOBODY, TARGET_PARTY, Reason, SiteKind
 from hecton.data.arena import Arena
 from hecton.data.entities import HOT_ENTITIES
 from hecton.kernel import kernel
 from hecton.kernel.vector import distance
 
-LOW_OXYGEN = 0.25
-RECOVERED_OXYGEN = 0.4
-
 
 @kernel
-def is_collapsing(target: Target, watch: Watch) -> bool:
+def is_collapsing(target: Target, watch: Watch, rules: PacingRules) -> bool:
     """Air is short, and at least three of power, clarity, route and enemies have gone wrong too."""
     others = int(target.power < 0.15) + int(target.clarity < 0.5) + int(target.route < 0.4) + int(watch.enemy > 0.3)
-    return is_exposed(target) and target.oxygen < LOW_OXYGEN and others >= 3
+    return is_exposed(target) and target.oxygen < rules.low_oxygen and others >= 3
 
 
 @kernel
@@ -86,12 +83,12 @@ def _seek_way_out(arena: Arena, target: Target, number: int) -> None:
 
 @kernel
 def guard_against_collapse(arena: Arena) -> None:
-    director, short_of_air = DIRECTOR.write(arena)[0], False
+    director, rules, short_of_air = DIRECTOR.write(arena)[0], RULES.read(arena)[0], False
     answered = DirectorFlags.WAY_OUT_OPEN | DirectorFlags.CATASTROPHIC
-    for number in range(MAX_TARGETS):
+    for number in range(target_room(arena)):
         target = TARGETS.read(arena)[number]
-        short_of_air = short_of_air or (is_exposed(target) and target.oxygen < RECOVERED_OXYGEN)
-        if not director.flags & answered and is_collapsing(target, WATCHES.read(arena)[number]):
+        short_of_air = short_of_air or (is_exposed(target) and target.oxygen < rules.recovered_oxygen)
+        if not director.flags & answered and is_collapsing(target, WATCHES.read(arena)[number], rules):
             _seek_way_out(arena, target, number)
             return
     director.refuge = 0

@@ -31,11 +31,30 @@ class Pacing(Model):
     spawn_far_m: float = Field(70, ge=5, le=1000)
     focus_m: float = Field(96, ge=32, le=100000)
     """Creatures further than this from every focus think less often and share flow fields."""
+    oxygen_weight: float = Field(0.7, ge=0, le=1)
+    """The hardship, from 0 to 1, of having no oxygen. Give 0 in a game that has none."""
+    power_weight: float = Field(0.2, ge=0, le=1)
+    """The same, of having no power."""
+    clarity_weight: float = Field(0.2, ge=0, le=1)
+    """The same, of being unable to see."""
+    route_weight: float = Field(0.3, ge=0, le=1)
+    """The same, of being cut off."""
+    lamp_weight: float = Field(0.25, ge=0, le=100)
+    """The seconds of full noise that a second of full lamplight in the dark is worth."""
+    low_oxygen: float = Field(0.25, ge=0, le=1)
+    """Below this a target can collapse."""
+    recovered_oxygen: float = Field(0.4, ge=0, le=1)
+    """At this a collapse is over."""
+    usual_radius_m: float = Field(0.4, ge=0.01, le=1000)
+    """A target of this size gives off stimuli of strength 1."""
+    warning_lead_s: float = Field(3.5, ge=3, le=15)
+    """The least time from a creature's call being heard to its attack."""
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:
         pairs = (
             "calm_stress peak_stress",
+            "low_oxygen recovered_oxygen",
             "peak_min_s peak_max_s",
             "relax_min_s relax_max_s",
             "spawn_near_m spawn_far_m",

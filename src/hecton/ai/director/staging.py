@@ -5,12 +5,13 @@ from hecton.ai.cognition.species import SPECIES, Input
 from hecton.ai.director.state import DIRECTOR, RULES, STAGING, WATCHES, DirectorFlags, StagingFlags, Watch
 from hecton.ai.director.stress import hardship
 from hecton.ai.events import EventKind, announce
+from hecton.ai.intent_table import IntentTrait, intent_is
 from hecton.ai.navigation.motion import snap
 from hecton.ai.navigation.regions import same_region
 from hecton.ai.navigation.sweep import fits, rock_between
 from hecton.ai.population import add_creature, remove_creature
-from hecton.ai.state import SITES, TARGETS, by_quality, chance, is_exposed, now
-from hecton.ai.vocabulary import MAX_TARGETS, NOBODY, TARGET_PARTY, TICK_HZ, Intent, Pace, Reason, SiteKind, ticks
+from hecton.ai.state import SITES, TARGETS, by_quality, chance, is_exposed, now, target_room
+from hecton.ai.vocabulary import NOBODY, TARGET_PARTY, TICK_HZ, Pace, Reason, SiteKind, ticks
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.random import below, between, direction, mix
@@ -27,7 +28,7 @@ _STREAM = -3
 @kernel
 def is_hidden(arena: Arena, place: Vec3, radius_m: float) -> bool:
     """Out of every target's sight, whichever way it turns."""
-    for number in range(MAX_TARGETS):
+    for number in range(target_room(arena)):
         target = TARGETS.read(arena)[number]
         in_range = target.flags != 0 and distance(place, target.position) < target.view_m + radius_m + 2.0
         if in_range and rock_between(arena, place, target.position) < HIDING_ROCK_M + 2.0 * radius_m:
@@ -74,7 +75,7 @@ def _hint(arena: Arena, index: int, number: int) -> None:
     for attempt in range(TRIES):
         area = snap(arena, WATCHES.read(arena)[number].focus + direction(mix(key, attempt)) * 14.0, 1.0)
         clear = fits(arena, area, 1.0)
-        for other in range(MAX_TARGETS):
+        for other in range(target_room(arena)):
             target = TARGETS.read(arena)[other]
             clear = clear and (target.flags == 0 or distance(area, target.position) >= HINT_MISS_M)
         if clear:
@@ -101,7 +102,7 @@ def _objection(arena: Arena, number: int) -> Reason:
         return Reason.SHELTERED
     if _attention(WATCHES.read(arena)[number]) < rules.provocation:
         return Reason.QUIET
-    if hardship(TARGETS.read(arena)[number]) > 0.5 or director.flags & DirectorFlags.WAY_OUT_OPEN:
+    if hardship(TARGETS.read(arena)[number], rules) > 0.5 or director.flags & DirectorFlags.WAY_OUT_OPEN:
         return Reason.UNDER_PRESSURE
     if director.staged >= int(by_quality(arena, 1.0, 3.0)):
         return Reason.STAGE_FULL
@@ -150,7 +151,7 @@ def _tend(arena: Arena, number: int) -> None:
             continue
         place, species = position_of(arena, index), species_of(arena, index)
         apart = distance(place, TARGETS.read(arena)[number].position)
-        idle = creature.intent in (Intent.IGNORE, Intent.RETREAT, Intent.FEED)
+        idle = intent_is(creature.intent, IntentTrait.IDLE)
         leaving = (director.phase == Pace.RELAX and apart > rules.spawn_near_m) or apart > 1.5 * rules.spawn_far_m
         if idle and leaving and is_hidden(arena, place, species.radius_m):
             director.tokens = min(rules.token_budget, director.tokens + 0.5 * species.tokens)
@@ -165,7 +166,7 @@ def _tend(arena: Arena, number: int) -> None:
 @kernel
 def stage_encounters(arena: Arena) -> None:
     director, loudest, most = DIRECTOR.write(arena)[0], 0, -1.0
-    for number in range(MAX_TARGETS):
+    for number in range(target_room(arena)):
         if is_exposed(TARGETS.read(arena)[number]) and _attention(WATCHES.read(arena)[number]) > most:
             loudest, most = number, _attention(WATCHES.read(arena)[number])
     _tend(arena, loudest)

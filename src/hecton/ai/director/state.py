@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from hecton.ai.state import SAVED, THINKING
-from hecton.ai.vocabulary import MAX_TARGETS, TARGET_PARTY, Pace, Reason, is_target
+from hecton.ai.state import SAVED, THINKING, target_room
+from hecton.ai.vocabulary import Pace, Reason, is_target
 from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer, Per, Phase
-from hecton.data.records import F32, U32, Double3, Record
+from hecton.data.records import F32, F64, U32, Double3, Record
 from hecton.kernel import kernel
 from hecton.kernel.enums import Flags
 from hecton.kernel.references import Span
@@ -15,6 +15,15 @@ from hecton.kernel.references import Span
 class PacingRules(Record, boundaries=SAVED):
     """`settings.Pacing` explains each."""
 
+    oxygen_weight: F64
+    power_weight: F64
+    clarity_weight: F64
+    route_weight: F64
+    lamp_weight: F64
+    low_oxygen: F64
+    recovered_oxygen: F64
+    usual_radius_m: F64
+    warning_lead_s: F64
     token_budget: F32
     tokens_per_minute: F32
     peak_stress: F32
@@ -42,25 +51,33 @@ class DirectorFlags(Flags):
 
 class Director(Record, boundaries=SAVED):
     phase_seconds: Annotated[Span[F32], 4]
+    """The time spent in each phase."""
     stress: F32
+    """From 0 to 1."""
     tokens: F32
+    """What it has to pay for hunters with."""
     hold_s: F32
     """How long this peak or relax lasts, at least."""
     phase: Pace
     phase_tick: U32
+    """When the phase began."""
     reason: Reason
     """For its latest decision about staging."""
     flags: DirectorFlags
     engaged_since: U32
+    """When the present engagement began, or 0."""
     engaged_tick: U32
     """When a creature last had a target in mind."""
     spawn_tick: U32
+    """When it last staged a hunter."""
     admitted: U32
+    """The creatures that think at present."""
     most_admitted: U32
     """The limit at the highest quality so far."""
     refuge: U32
     """The site whose route is being checked, plus one."""
     staged: U32
+    """The hunters that it has on stage."""
 
 
 class Watch(Record, boundaries=SAVED):
@@ -69,12 +86,15 @@ class Watch(Record, boundaries=SAVED):
     focus: Double3
     """The centre of the coarse cell that it is in."""
     stress: F32
+    """From 0 to 1."""
     health: F32
+    """The target's, a second ago."""
     noise: F32
     light: F32
     depth: F32
     """These three build up as it makes noise, shows light and stays deep."""
     enemy: F32
+    """From 0 to 1: how near the creatures are that have it in mind."""
 
 
 class StagingFlags(Flags):
@@ -90,10 +110,12 @@ class StagingFlags(Flags):
 
 class Staging(Record, boundaries=SAVED):
     hint: Double3
+    """An area that the Director has pointed it to, in metres."""
     hint_tick: U32
+    """When it did."""
     flags: StagingFlags
-    permits: U32
-    """One bit for each target that it may attack."""
+    permit: U32
+    """The party of the target that it may attack, or `NOBODY`."""
     _pad0: U32
 
 
@@ -117,7 +139,7 @@ RULES: Buffer[PacingRules] = Buffer(
     capacity=1,
     owner="director",
     writer=Phase.SETUP,
-    readers=(Phase.DIRECTOR, Phase.SWAP),
+    readers=(Phase.INPUTS, Phase.DIRECTOR, Phase.SWAP),
 )
 DIRECTOR: Buffer[Director] = Buffer(
     31,
@@ -134,7 +156,7 @@ WATCHES: Buffer[Watch] = Buffer(
     32,
     "director.watches",
     Watch,
-    capacity=MAX_TARGETS,
+    capacity=Per("targets"),
     owner="director",
     writer=Phase.DIRECTOR,
     lent_to=(Phase.INPUTS,),
@@ -153,7 +175,7 @@ WARNINGS: Buffer[Forewarning] = Buffer(
     34,
     "director.warnings",
     Forewarning,
-    capacity=Per("creatures", MAX_TARGETS),
+    capacity=Per("creatures", by="targets"),
     owner="director",
     writer=Phase.DIRECTOR,
     lent_to=(Phase.INPUTS, Phase.MOTION),
@@ -168,9 +190,9 @@ def is_awake(arena: Arena, index: int) -> bool:
 @kernel
 def is_permitted(arena: Arena, index: int, party: int) -> bool:
     """Whether a creature may attack `party`. Only targets are protected."""
-    return not is_target(party) or STAGING.read(arena)[index].permits >> (party - TARGET_PARTY) & 1 != 0
+    return not is_target(party) or STAGING.read(arena)[index].permit == party
 
 
 @kernel
 def warning_of(arena: Arena, index: int, target: int) -> Forewarning:
-    return WARNINGS.write(arena)[index * MAX_TARGETS + target]
+    return WARNINGS.write(arena)[index * target_room(arena) + target]

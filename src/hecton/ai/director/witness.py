@@ -5,8 +5,9 @@ from hecton.ai.cognition.stimuli import line_of_sight, muffling, transmission
 from hecton.ai.cognition.thinking import CALLS
 from hecton.ai.director.state import is_awake, warning_of
 from hecton.ai.events import EventKind, announce
-from hecton.ai.state import TARGETS, Target, chance, is_exposed, now
-from hecton.ai.vocabulary import MAX_TARGETS, TARGET_PARTY, TICK_HZ, Cue, Sense
+from hecton.ai.sense_table import Sense
+from hecton.ai.state import TARGETS, Target, chance, is_exposed, now, target_room
+from hecton.ai.vocabulary import TARGET_PARTY, TICK_HZ, Cue
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.random import direction, mix
@@ -62,7 +63,7 @@ def _look(arena: Arena, target: Target, number: int) -> None:
 @kernel
 def witness(arena: Arena) -> None:
     targets = TARGETS.read(arena)
-    for number in range(MAX_TARGETS):
+    for number in range(target_room(arena)):
         if is_exposed(targets[number]):
             _listen(arena, targets[number], number)
             if now(arena) % LOOK_TICKS == 0:

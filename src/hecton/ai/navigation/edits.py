@@ -14,7 +14,7 @@ from hecton.ai.navigation.rebuild import (
 )
 from hecton.ai.navigation.regions import label_regions
 from hecton.ai.navigation.routes import enqueue, invalidate_crossing, retry_unreachable
-from hecton.ai.navigation.state import CHUNK, INFO, MAX_OBSTACLES, OBSTACLES, PLANNER, POOLS, ROCK, SEARCH_POOL, ZONES
+from hecton.ai.navigation.state import CHUNK, INFO, OBSTACLES, PLANNER, POOLS, ROCK, SEARCH_POOL, ZONES, obstacle_room
 from hecton.ai.navigation.zones import DOOR, FLOOD, PRESSURE, zone_number
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, kernel
@@ -109,13 +109,13 @@ def set_voxels(arena: Arena, low: Vec3, high: Vec3, solid: bool) -> bool:
 
 @kernel
 def set_obstacle(arena: Arena, index: int, centre: Vec3, radius: float) -> bool:
-    """Place one of 16 moving spheres, or remove it with radius 0. A follower replans when it sees one ahead."""
-    if not (0 <= index < MAX_OBSTACLES and all_finite(centre) and is_finite(radius) and radius >= 0.0):
+    """Place a moving sphere, or remove it with radius 0. A follower replans when it sees one ahead."""
+    if not (0 <= index < obstacle_room(arena) and all_finite(centre) and is_finite(radius) and radius >= 0.0):
         return False
     info, obstacles = INFO.write(arena)[0], OBSTACLES.write(arena)
     obstacles[index].centre, obstacles[index].radius = to_voxels(arena, centre), radius * info.voxels_per_m
     info.obstacles = 0
-    for other in range(MAX_OBSTACLES):
+    for other in range(obstacle_room(arena)):
         if obstacles[other].radius > 0.0:
             info.obstacles = other + 1
     return True

@@ -32,7 +32,7 @@ from hecton.ai.navigation.pool import (
     offer,
     weights_of,
 )
-from hecton.ai.navigation.state import FLOW_FIELDS, MASKS, MAX_OBSTACLES, NODES, PLANNER, POOLS, TRAIL, WALK
+from hecton.ai.navigation.state import FLOW_FIELDS, MASKS, NODES, PLANNER, POOLS, TRAIL, WALK, obstacle_room
 from hecton.ai.navigation.sweep import CLEAR, obstacle_contact, sweep
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, inline_kernel, kernel
@@ -132,7 +132,7 @@ def _expand_patch(arena: Arena, number: int, node: int) -> None:
             stride = here - centre(crossing)
             rate, drift = terrain(arena, FLOW_SNAPSHOT, here - stride * 0.4, weights)
             total = cost + rate * (length(stride) - dot(drift, stride))
-            first = FLOW_SNAPSHOT * MAX_OBSTACLES
+            first = FLOW_SNAPSHOT * obstacle_room(arena)
             if obstacle_contact(arena, first, field.obstacles, centre(crossing), stride, 0.0)[1] >= 0:
                 total += _OBSTACLE_DETOUR
             estimate = field.greed * distance(centre(crossing), field.target)

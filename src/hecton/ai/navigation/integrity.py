@@ -10,7 +10,6 @@ from hecton.ai.navigation.state import (
     HEAP,
     INFO,
     LEAST_ROOM,
-    MAX_OBSTACLES,
     MAX_ROOM,
     MAX_WAYPOINTS,
     NEW,
@@ -26,6 +25,7 @@ from hecton.ai.navigation.state import (
     SLOTS,
     WAITING,
     ZONES,
+    obstacle_room,
 )
 from hecton.data.arena import Arena
 from hecton.kernel import kernel
@@ -46,7 +46,7 @@ def level_is_sound(arena: Arena) -> bool:
     """Whether the level's buffers can be used without reading or writing outside the arena."""
     info, chunks, zones = INFO.read(arena)[0], CHUNKS.read(arena), ZONES.read(arena)
     sound = is_finite_record(info) and info.voxel_m > 0.0 and abs(info.voxel_m * info.voxels_per_m - 1.0) < 1e-9
-    sound &= info.fastest_current >= 0.0 and 0 <= info.obstacles <= MAX_OBSTACLES
+    sound &= info.fastest_current >= 0.0 and 0 <= info.obstacles <= obstacle_room(arena)
     sound &= min(info.size_x, info.size_y, info.size_z) >= 1 and max(info.size_x, info.size_y, info.size_z) < 1 << 19
     sound &= (info.chunks_x, info.chunks_y, info.chunks_z) == (
         info.size_x + 7 >> 3,
@@ -79,7 +79,7 @@ def _pool_is_sound(arena: Arena, number: int) -> bool:
     pool, nodes, patches = POOLS.read(arena)[number], NODES.read(arena), len(REGIONS.read(arena))
     capacity = patches if number < FLOW_FIELDS else len(nodes) - FLOW_FIELDS * patches
     sound = is_finite_record(pool) and pool.first == number * patches and pool.capacity == capacity > 0
-    sound &= 0 <= pool.obstacles <= MAX_OBSTACLES
+    sound &= 0 <= pool.obstacles <= obstacle_room(arena)
     if not (sound and 0 <= pool.open <= pool.count <= capacity and (pool.count == 0 or 1 <= pool.need <= MAX_ROOM)):
         return False
     first, end, used, still_open = pool.first, pool.first + pool.count, 0, 0

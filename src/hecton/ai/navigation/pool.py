@@ -2,7 +2,7 @@
 
 from hecton.ai.navigation.costs import Weights
 from hecton.ai.navigation.grid import centre
-from hecton.ai.navigation.state import HEAP, INFO, MAX_OBSTACLES, NODES, OBSTACLES, POOLS, SLOTS
+from hecton.ai.navigation.state import HEAP, INFO, NODES, OBSTACLES, POOLS, SLOTS, obstacle_room
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, inline_kernel, kernel
 from hecton.kernel.bits import shift_right, wrapping_multiply
@@ -118,8 +118,8 @@ def begin(arena: Arena, number: int, key: int, goal: int, start: int, need: int,
 def avoid_obstacles(arena: Arena, number: int, copy: int, goal: Vec3, half: float) -> None:
     """Give a search that has just begun a snapshot of the obstacles, each widened by the body."""
     obstacles = OBSTACLES.write(arena)
-    for index in range(MAX_OBSTACLES):
-        live, kept = obstacles[index], obstacles[copy * MAX_OBSTACLES + index]
+    for index in range(obstacle_room(arena)):
+        live, kept = obstacles[index], obstacles[copy * obstacle_room(arena) + index]
         # An obstacle that sits on the goal would make the search visit all that it can before failing.
         in_the_way = live.radius > 0.0 and distance(live.centre, goal) > live.radius + half
         kept.centre, kept.radius = live.centre, live.radius + half if in_the_way else 0.0

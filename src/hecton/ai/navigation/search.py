@@ -17,7 +17,7 @@ from hecton.ai.navigation.pool import (
     offer,
     weights_of,
 )
-from hecton.ai.navigation.state import MAX_OBSTACLES, NODES, POOLS, SEARCH_POOL, TRAIL
+from hecton.ai.navigation.state import NODES, POOLS, SEARCH_POOL, TRAIL, obstacle_room
 from hecton.ai.navigation.sweep import obstacle_contact
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, inline_kernel, kernel
@@ -70,7 +70,7 @@ def _free_neighbours(arena: Arena, cell: int, need: int) -> int:
 def continue_search(arena: Arena, budget: int) -> tuple[int, int, int]:
     """Expand up to `budget` nodes. Returns how that ended, the last node, and the work done."""
     pool, nodes, weights = POOLS.read(arena)[SEARCH_POOL], NODES.read(arena), weights_of(arena, SEARCH_POOL)
-    first, obstacles = SEARCH_SNAPSHOT * MAX_OBSTACLES, pool.obstacles
+    first, obstacles = SEARCH_SNAPSHOT * obstacle_room(arena), pool.obstacles
     for work in range(budget):
         if pool.overflowed or pool.open == 0:
             return OVERFLOWED if pool.overflowed else EXHAUSTED, -1, work

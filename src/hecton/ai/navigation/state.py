@@ -8,14 +8,18 @@ from typing import Any
 
 import numpy as np
 
+from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer, Per, Phase
 from hecton.data.directory import Role
 from hecton.data.records import F32, F64, I16, I32, I64, U8, U16, U32, Double3, Record
+from hecton.kernel import inline_kernel
 
 CHUNK = 8
 MAX_ROOM = 15
 """A voxel's room is its chessboard distance to the nearest blocked voxel: 0 if it is blocked, and at most this."""
-MAX_OBSTACLES = 16
+SEARCH_NODES = 8192
+"""A creature's search that outgrows this is handed to a flow field."""
+TRAIL_POINTS = 4096
 MAX_WAYPOINTS = 16
 QUEUE_LENGTH = 64
 FLOW_FIELDS = 3
@@ -29,17 +33,22 @@ AT_REST, NEW, WAITING, SEARCHING, FLOWING = range(5)
 
 class LevelInfo(Record):
     origin: Double3
+    """The level's low corner, in metres."""
     voxel_m: F64
+    """The side of a voxel."""
     voxels_per_m: F64
     fastest_current: F64
     """No point's current is faster than this, in metres a second."""
     size_x: I32
+    """This and the next two are in voxels."""
     size_y: I32
     size_z: I32
     chunks_x: I32
+    """This and the next two are in chunks, rounded up."""
     chunks_y: I32
     chunks_z: I32
     doors: I32
+    """This and the next four count the level's zones of each kind."""
     floods: I32
     pressures: I32
     currents: I32
@@ -52,8 +61,10 @@ class Zone(Record):
     """A door (`value` is 1 if open), flood (fill), pressure zone (pressure), current (`velocity`) or den (`low`)."""
 
     low: Double3
+    """With `high`, its box in metres."""
     high: Double3
     velocity: Double3
+    """Metres a second."""
     value: F64
 
 
@@ -68,17 +79,24 @@ class Chunk(Record):
     """A patch is a set of water voxels that are joined within one chunk."""
 
     first_patch: I32
+    """Where its patches begin in `REGIONS`."""
     patches: I16
+    """How many it has."""
     links: I16
     """Bit `axis` is set if water passes to the next chunk along that axis."""
 
 
 class Node(Record):
     cost: F64
+    """From the search's goal to here, in weighted voxels."""
     rank: F64
+    """That cost plus the estimate of what is left. The least is expanded first."""
     key: I64
+    """What it is looked up by: its voxel in a search, and its patch in a flow field."""
     cell: I64
+    """Its voxel, packed."""
     parent: I32
+    """The next node towards the goal, or -1."""
     place: I32
     """Where it is in the heap, or -1 once closed."""
 
@@ -87,22 +105,34 @@ class Pool(Record):
     """One search that runs from its goal towards `target`, and can be put down and resumed."""
 
     low: Double3
+    """With `high`, the box in voxels round all the nodes that it has closed. An edit near it drops the search."""
     high: Double3
     target: Double3
+    """The voxel centre that it is heading for: the asker's place."""
     goal: I64
+    """The key of the node that it began from."""
     used_at: I64
+    """The planner's step on which a flow field was begun. An old one is built afresh."""
     greed: F64
+    """Multiplies the estimate. Above 1, a route is found sooner, and costs at most this many times the best."""
     threat: F64
+    """This and the next four are the `Weights` that it was begun with."""
     light: F64
     noise: F64
     current: F64
     pressure: F64
     first: I32
+    """Where its share of `NODES` and `HEAP` begins."""
     capacity: I32
+    """The nodes in that share."""
     count: I32
+    """The nodes in use."""
     open: I32
+    """Those of them that are in the heap."""
     need: I32
+    """The least room, in voxels, that the body fits in."""
     overflowed: I32
+    """1 once a node did not fit."""
     obstacles: I32
     """How many of its snapshot's obstacles it goes round."""
     _pad0: U32
@@ -110,53 +140,78 @@ class Pool(Record):
 
 class Route(Record):
     position: Double3
+    """Where the agent last was. This and the next two are in metres."""
     goal: Double3
+    """Where it asked to go."""
     end: Double3
     """The last waypoint, which need not be a voxel's centre."""
     radius: F64
+    """Of its body, in metres."""
     cost: F64
+    """Of the route, in weighted metres."""
     check_at: I64
+    """The planner's step on which it next looks ahead for a blocked way."""
     threat: F32
+    """This and the next four are the `Weights` that it asked with."""
     light: F32
     noise: F32
     current: F32
     pressure: F32
     priority: I32
+    """A higher one is planned first."""
     tier: U8
+    """`NEAR` gets the best route, `MID` a quicker search, and `FAR` a shared flow field."""
     status: U8
+    """From `IDLE` to `ARRIVED`: what the agent is told."""
     stage: U8
+    """From `AT_REST` to `FLOWING`: where its request is in the planner."""
     in_ring: U8
+    """Not 0 while it has a place in `RING`."""
     count: U8
+    """Its waypoints."""
     next: U8
+    """The one that it is swimming to."""
     _pad0: U16
 
 
 class Planner(Record):
     steps: I64
+    """One for each tick."""
     debt: I64
     """Work done beyond the last budget, which the next one pays for."""
     searcher: I32
     """One more than the agent whose search is running, or 0."""
     queued: I32
+    """The agents in `QUEUE`."""
     ring_head: I32
+    """Where the first agent in `RING` is."""
     ring_count: I32
+    """How many wait there."""
     warm: I32
     """Whether the live cost grid holds anything."""
     stale_snapshots: I32
+    """One bit for each copy of the hazards that is behind the live one."""
 
 
 class Counters(Record):
     requests: I64
+    """Each of these is a total since the world began."""
     failures: I64
     shed: I64
+    """Requests that were handed to a flow field for want of time or nodes."""
     invalidated: I64
+    """Routes that an edit or an obstacle spoilt."""
     work: I64
+    """In voxels expanded, or their worth."""
     path_cost: F64
+    """Of all routes, in weighted metres."""
 
 
 class TrailPoint(Record):
     point: Double3
+    """In voxel space."""
     cost: F64
+    """In weighted voxels."""
 
 
 _ASKING = (Phase.INPUTS, Phase.DIRECTOR, Phase.COGNITION, Phase.MOTION)
@@ -185,7 +240,7 @@ ZONES: Buffer[Zone] = Buffer(54, "level.zones", Zone, capacity=Per("level_zones"
 LEVEL_BUFFERS = (INFO, ROCK, ROOM, LEAST_ROOM, CHUNKS, REGIONS, ZONES)
 
 OBSTACLES: Buffer[Obstacle] = Buffer(
-    55, "navigation.obstacles", Obstacle, capacity=3 * MAX_OBSTACLES, lent_to=(Phase.INPUTS,), **_OWNED
+    55, "navigation.obstacles", Obstacle, capacity=Per("obstacles", 3), lent_to=(Phase.INPUTS,), **_OWNED
 )
 """The live obstacles, then the search's snapshot, then the flow fields'."""
 HAZARDS: Buffer[float] = Buffer(
@@ -223,3 +278,9 @@ BUFFERS = (
     *(OBSTACLES, HAZARDS, POOLS, NODES, HEAP, SLOTS, ROUTES, WAYPOINTS, QUEUE, RING, PLANNER, COUNTERS),
     *(MASKS, WALK, TRAIL),
 )
+
+
+@inline_kernel
+def obstacle_room(arena: Arena) -> int:
+    """The rows in each of the three copies in `OBSTACLES`."""
+    return OBSTACLES.entry(arena).capacity // 3

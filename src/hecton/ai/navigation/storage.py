@@ -10,11 +10,23 @@ from pathlib import Path
 
 import numpy as np
 
+from hecton.ai.capacities import OBSTACLE_ROOM
 from hecton.ai.navigation.features import KINDS, Features, zone_rows
 from hecton.ai.navigation.integrity import level_is_sound, prepare
 from hecton.ai.navigation.rebuild import rebuild_box, whole_level
 from hecton.ai.navigation.regions import label_regions
-from hecton.ai.navigation.state import BUFFERS, CHUNKS, FLOW_FIELDS, INFO, LEVEL_BUFFERS, REGIONS, ROCK, ZONES
+from hecton.ai.navigation.state import (
+    BUFFERS,
+    CHUNKS,
+    FLOW_FIELDS,
+    INFO,
+    LEVEL_BUFFERS,
+    REGIONS,
+    ROCK,
+    SEARCH_NODES,
+    TRAIL_POINTS,
+    ZONES,
+)
 from hecton.ai.navigation.voxels import Voxels
 from hecton.data.arena import Arena
 from hecton.data.container import Container, Section, pack_container, read_container
@@ -23,9 +35,6 @@ from hecton.kernel import kernel
 
 VERSION = 1
 SUFFIX = ".hlevel"
-SEARCH_NODES = 8192
-"""A creature's search that outgrows this is handed to a flow field."""
-TRAIL_POINTS = 4096
 _QUERY_NODES = 1 << 22
 _QUERY_TRAIL_POINTS = 1 << 21
 _SPARE_PATCHES = 512
@@ -40,6 +49,7 @@ def dimensions_for(chunks: int, patches: int, zones: int, agents: int) -> dict[s
         "route_nodes": FLOW_FIELDS * patches + SEARCH_NODES,
         "route_trail": TRAIL_POINTS,
         "agents": agents,
+        "obstacles": OBSTACLE_ROOM.default,
     }
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from hecton.ai import tick
+from hecton.ai.capacities import DEFAULT_ROOM, NO_LOGS, SCHOOL_ROOM
 from hecton.ai.cognition.stimuli import PULSES, emit
 from hecton.ai.commands import LARGEST_SCHOOL
 from hecton.ai.controls import parse_choice
@@ -14,10 +15,11 @@ from hecton.ai.navigation import Level
 from hecton.ai.navigation.features import Point, as_amount, as_point
 from hecton.ai.navigation.state import CHUNK, INFO, LEAST_ROOM, MAX_ROOM, ROOM, LevelInfo
 from hecton.ai.navigation.storage import dimensions_for
+from hecton.ai.sense_table import Sense
 from hecton.ai.state import WORLD, WorldState
 from hecton.ai.swarm.fish import MAX_PREDATORS, PREDATORS, SWARM, Threat
 from hecton.ai.swarm.schooling import FLASH_AGAIN_TICKS, STEP_TICKS, WARY_M, fear_of, startle, steer, take_fright
-from hecton.ai.swarm.schools import MAX_SCHOOLS, SCHOOLS, School, is_present
+from hecton.ai.swarm.schools import SCHOOLS, School, is_present
 from hecton.ai.swarm.stepping import (
     dropped_fish,
     point_camera,
@@ -27,7 +29,7 @@ from hecton.ai.swarm.stepping import (
     step_fish,
 )
 from hecton.ai.views import SCHOOL_VIEWS, publish_schools
-from hecton.ai.vocabulary import NOBODY, TICK_HZ, TICK_S, Sense
+from hecton.ai.vocabulary import NOBODY, TICK_HZ, TICK_S
 from hecton.data.arena import Arena
 from hecton.data.records import rows
 from hecton.files import InputError, parse_quality
@@ -85,13 +87,15 @@ class Swarm:
         seed: int = 0,
         quality: float | str = "ultra",
         threads: int | None = None,
+        schools: int = SCHOOL_ROOM.default,
     ) -> None:
         """`fish` is the room for single fish, or 0 where a `GpuSwarm` holds them. With no level, the water is open."""
         if not 0 <= seed < 2**63:
             raise InputError(f"the seed is {seed}, and must be from 0 to 2^63 - 1")
         if threads is not None and threads < 1:
             raise InputError(f"threads is {threads}, and must be 1 or more")
-        sizes = {"creatures": 1, "logged_commands": 1, "fish": require_capacity(fish)}
+        sizes = DEFAULT_ROOM | NO_LOGS | {"creatures": 1, "max_species": 1}
+        sizes |= {"schools": SCHOOL_ROOM.checked(schools), "fish": require_capacity(fish)}
         self._arena = Arena(tick.BUFFERS, (level.dimensions(1) if level else dimensions_for(1, 1, 0, 1)) | sizes)
         self._level, self._threads, self._owed_ticks = level, threads, 0.0
         if level:
@@ -115,9 +119,11 @@ class Swarm:
         return point
 
     def set_school(self, index: int, centre: Iterable[float], fish: int, spread_m: float) -> None:
-        """Place school 0 to 31. No fish removes it."""
-        if index not in range(MAX_SCHOOLS):
-            raise InputError(f"the school's index is {index}, and must be from 0 to {MAX_SCHOOLS - 1}")
+        """Place a school. No fish removes it."""
+        if index not in range(room := self._arena.dimensions["schools"]):
+            raise InputError(
+                f"the school's index is {index}, and must be from 0 to {room - 1}; raise Swarm(schools=...)"
+            )
         if not 0.1 <= spread_m <= 1000.0:
             raise InputError(f"spread_m is {spread_m}, and must be from 0.1 to 1,000")
         values: dict[str, Any] = {

@@ -13,6 +13,7 @@ from hecton.ai.swarm.fish import (
     SORTED,
     STARTS,
     Shoal,
+    school_bits,
 )
 from hecton.ai.swarm.terrain import place_fish
 from hecton.data.arena import Arena
@@ -47,7 +48,7 @@ def _muster(arena: Arena, shoal: Shoal, number: int) -> None:
                 kept += 1
     for index in range(shoal.held, shoal.count):
         new = fish[shoal.first + index]
-        new.id, new.state = index, number
+        new.id, new.state = index, school_bits(number)
         place_fish(arena, shoal, new)
 
 

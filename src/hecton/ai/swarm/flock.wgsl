@@ -161,8 +161,8 @@ fn swim(number: u32, one: Fish) -> Fish {
     let radius = shoals[number].radius_m;
     let top_y = frame.water.surface_y - SURFACE_GAP_M;
 
-    var alarm = f32(one.state >> ALARM_SHIFT) / f32(FULL_ALARM);
-    let heard = f32(sums.loudest >> ALARM_SHIFT) * (ALARM_PASSED / f32(FULL_ALARM));
+    var alarm = f32((one.state >> ALARM_SHIFT) & FULL_ALARM) / f32(FULL_ALARM);
+    let heard = f32((sums.loudest >> ALARM_SHIFT) & FULL_ALARM) * (ALARM_PASSED / f32(FULL_ALARM));
     alarm += max(heard - alarm, 0.0) * min(1.0, ALARM_UPTAKE * step_s) - step_s / CALM_S;
     alarm = min(max(max(alarm, threats.w), 0.3 * shoals[number].alarm), 1.0);
 
@@ -178,7 +178,7 @@ fn swim(number: u32, one: Fish) -> Fish {
 
     let neighbours = min(max(sums.seen, 1u) - 1u, MOST_NEIGHBOURS) << NEIGHBOURS_SHIFT;
     let state = (u32(alarm * f32(FULL_ALARM) + 0.5) << ALARM_SHIFT) | select(0u, FLEEING, threats.w > 0.0);
-    return Fish(position, state | neighbours | number, velocity, one.id);
+    return Fish(position, state | neighbours | school_bits(number), velocity, one.id);
 }
 
 // By the bits, since a GPU's compiler may assume that there is no NaN.
@@ -223,7 +223,7 @@ fn cull(@builtin(global_invocation_id) thread: vec3u) {
 fn record() {
     var note = notes[(frame.number + BLACK_BOX_ENTRIES - 2u) % BLACK_BOX_ENTRIES];
     note = FrameNote(frame.number, frame.tick, frame.count, 0u, atomicLoad(&arguments[1]), note.dropped, note.dropped_high, 0u);
-    for (var number = 0u; number < MAX_SCHOOLS; number++) {
+    for (var number = 0u; number < arrayLength(&tally) / 3u; number++) {
         let dropped = atomicLoad(&tally[3u * number + 1u]);
         note.moved += atomicLoad(&tally[3u * number]) + dropped;
         note.dropped += dropped;
@@ -231,4 +231,8 @@ fn record() {
         note.faults |= atomicLoad(&tally[3u * number + 2u]);
     }
     notes[(frame.number - 1u) % BLACK_BOX_ENTRIES] = note;
+}
+
+fn school_bits(number: u32) -> u32 {
+    return (number & SCHOOL_MASK) | ((number >> SCHOOL_BITS) << HIGH_SCHOOL_SHIFT);
 }

@@ -19,6 +19,7 @@ from hecton.ai.swarm.fish import (
     WATER,
     FishFlags,
     Shoal,
+    school_bits,
 )
 from hecton.ai.swarm.terrain import LOOK_AHEAD_S, SURFACE_GAP_M, avoid_rock, is_in_the_open, place_fish
 from hecton.data.arena import Arena
@@ -182,8 +183,8 @@ def _swim(arena: Arena, shoal: Shoal, number: int, first: int, lanes: int, liste
     step_s, top_y = shoal.step_s, WATER.read(arena)[0].surface_y - SURFACE_GAP_M
     push, fright = _flee(shoal, position)
 
-    alarm = Floats(state >> ALARM_SHIFT) * (1.0 / FULL_ALARM)
-    heard = Floats(loudest >> ALARM_SHIFT) * (ALARM_PASSED / FULL_ALARM)
+    alarm = Floats(state >> ALARM_SHIFT & FULL_ALARM) * (1.0 / FULL_ALARM)
+    heard = Floats(loudest >> ALARM_SHIFT & FULL_ALARM) * (ALARM_PASSED / FULL_ALARM)
     alarm = alarm + maximum(heard - alarm, 0.0) * min(1.0, ALARM_UPTAKE * step_s) - step_s / CALM_S
     alarm = minimum(maximum(maximum(alarm, fright), 0.3 * shoal.alarm), 1.0)
 
@@ -197,7 +198,8 @@ def _swim(arena: Arena, shoal: Shoal, number: int, first: int, lanes: int, liste
     velocity *= minimum(maximum(speed, SLOWEST_M_S), shoal.top_m_s + DART_M_S * alarm) / speed
     position += velocity * step_s + shoal.carry
 
-    state = Ints(alarm * FULL_ALARM + 0.5) << ALARM_SHIFT | select(fright > 0.0, Ints(FishFlags.FLEEING), 0) | number
+    state = Ints(alarm * FULL_ALARM + 0.5) << ALARM_SHIFT | select(fright > 0.0, Ints(FishFlags.FLEEING), 0)
+    state |= school_bits(number)
     state |= minimum(maximum(seen - 1, 0), MOST_NEIGHBOURS) << NEIGHBOURS_SHIFT  # it has met itself too
     below = Vectors(position.x, minimum(position.y, top_y), position.z)
     store_columns(FISH.write(arena), first, below, state, velocity, ids)

@@ -12,7 +12,6 @@ from hecton.ai.navigation.state import ROOM
 from hecton.ai.swarm import gpu_inputs
 from hecton.ai.swarm.fish import FISH, SHOALS, STARTS, SWARM, Fish
 from hecton.ai.swarm.gpu_inputs import CHUNK_WORDS, FRAME, NOTES, ORDERS, TERRAIN, frustum_planes, stage_frame
-from hecton.ai.swarm.schools import MAX_SCHOOLS
 from hecton.ai.swarm.shaders import WORKGROUP, shader_source
 from hecton.ai.swarm.stepping import require_capacity, require_seconds
 from hecton.ai.vocabulary import TICK_S
@@ -70,7 +69,7 @@ class GpuSwarm:
             raise InputError("these schools have single fish already; give one GpuSwarm a source made with fish=0")
         mesh = np.array([as_amount(vertices, "vertices", 2**24), 0, 0, 0, 0], np.uint32)
         self.device = device or default_device()
-        self._vault = Vault(gpu_inputs.BUFFERS, {"level_chunks": self._world.dimensions["level_chunks"]}, quality=1.0)
+        self._vault = Vault(gpu_inputs.BUFFERS, self._world.dimensions, quality=1.0)
         self._own = self._vault._keeper.arena
         self._own.view(FRAME)["fish_radius_m"] = as_amount(fish_radius_m, "fish_radius_m")
         self._own.bytes_of(TERRAIN)[:] = self._world.bytes_of(ROOM)
@@ -91,13 +90,15 @@ class GpuSwarm:
         self.device.queue.write_buffer(self.indirect_buffer, 0, mesh)
 
     def _sizes(self) -> dict[str, int]:
-        each, cells = (buffer.capacity_in({"fish": self._capacity}) for buffer in (FISH, STARTS))
+        each, cells = (
+            buffer.capacity_in(self._world.dimensions | {"fish": self._capacity}) for buffer in (FISH, STARTS)
+        )
         return {
             **{name: self._own.bytes_of(buffer).size for name, buffer in (_INPUTS | {"notes": NOTES}).items()},
             **dict.fromkeys(("fish", "sorted"), each * Fish.layout.size),
             **dict.fromkeys(("places", "visible"), 4 * each),
             **dict.fromkeys(("counts", "runs"), 4 * cells),
-            "tally": 4 * 3 * MAX_SCHOOLS,
+            "tally": 4 * 3 * self._world.dimensions["schools"],
             "arguments": 4 * 5,
         }
 

@@ -10,7 +10,6 @@ from hecton.ai.navigation.state import INFO, ROOM
 from hecton.ai.state import WORLD
 from hecton.ai.swarm.fish import SHOAL_LOGS, SHOALS, SWARM, WATER, Shoal, Water
 from hecton.ai.swarm.planning import plan_fish
-from hecton.ai.swarm.schools import MAX_SCHOOLS
 from hecton.data.arena import Arena
 from hecton.data.black_box import BLACK_BOX_ENTRIES, Fault
 from hecton.data.buffers import Buffer, Per, Phase, Ring
@@ -53,7 +52,7 @@ class FrameNote(Record, boundaries=_SHARED | Boundary.FILE):
 
 _OWNED: dict[str, Any] = {"owner": "gpu_swarm", "writer": Phase.HOST, "role": Role.PRESENTATION}
 FRAME: Buffer[Frame] = Buffer(90, "gpu_swarm.frame", Frame, capacity=1, **_OWNED)
-ORDERS: Buffer[Shoal] = Buffer(91, "gpu_swarm.shoals", Shoal, capacity=MAX_SCHOOLS, **_OWNED)
+ORDERS: Buffer[Shoal] = Buffer(91, "gpu_swarm.shoals", Shoal, capacity=Per("schools"), **_OWNED)
 TERRAIN: Buffer[int] = Buffer(92, "gpu_swarm.terrain", np.uint32, capacity=Per("level_chunks", CHUNK_WORDS), **_OWNED)
 """The level's room, in 32-bit words."""
 NOTES: Ring[FrameNote] = Ring(93, "gpu_swarm.black_box", FrameNote, capacity=BLACK_BOX_ENTRIES, **_OWNED)
@@ -100,7 +99,7 @@ def stage_frame(own: Arena, world: Arena, seconds: float, capacity: int, planes:
     """Plan a frame and copy its inputs. Returns the groups that move, and the chunks where the level has changed."""
     frame, lo, hi = FRAME.write(own)[0], 1 << 32, 0
     groups, count = plan_fish(world, seconds, capacity), 0
-    for number in range(MAX_SCHOOLS):
+    for number in range(len(SHOALS.read(world))):
         shoal = SHOALS.write(world)[number]
         ORDERS.write(own)[number], count = shoal, count + shoal.count
         if shoal.step_s > 0.0 and not SWARM.read(world)[0].open_water:

@@ -1,8 +1,10 @@
 """The first phase of a frame of fish, on either back end: turning each school's truth into orders for its shoal."""
 
 from hecton.ai.cognition.stimuli import PULSES, oldest_pulse
+from hecton.ai.intent_table import IntentTrait, intent_is
 from hecton.ai.navigation.state import INFO
 from hecton.ai.navigation.zones import current_at
+from hecton.ai.sense_table import startle_range_m
 from hecton.ai.state import TARGETS, WORLD, TargetFlags, by_quality, is_exposed
 from hecton.ai.swarm.fish import (
     FISH,
@@ -17,10 +19,10 @@ from hecton.ai.swarm.fish import (
     Shoal,
     ShoalLog,
 )
-from hecton.ai.swarm.schooling import felt_at_edge, startle_range_m
-from hecton.ai.swarm.schools import MAX_SCHOOLS, SCHOOLS, Formation, School, is_present
+from hecton.ai.swarm.schooling import felt_at_edge
+from hecton.ai.swarm.schools import SCHOOLS, Formation, School, is_present
 from hecton.ai.views import CREATURE_VIEWS, CreatureFlags
-from hecton.ai.vocabulary import SCHOOL_PARTY, Intent
+from hecton.ai.vocabulary import is_school
 from hecton.data.arena import Arena
 from hecton.data.black_box import note
 from hecton.data.buffers import Phase
@@ -90,7 +92,7 @@ def _find_threats(arena: Arena, shoal: Shoal, log: ShoalLog) -> None:
     for index in range(CREATURE_VIEWS.entry(arena).count):
         creature = CREATURE_VIEWS.read(arena)[index]
         if not creature.flags & CreatureFlags.DEAD:
-            hunting = creature.intent in (Intent.STALK, Intent.FEED, Intent.ATTACK)
+            hunting = intent_is(creature.intent, IntentTrait.CHASES_FISH)
             _threaten(shoal, creature.position, creature.radius_m + (3.0 if hunting else 1.2), 1.0 if hunting else 0.4)
     for index in range(len(TARGETS.read(arena))):
         target = TARGETS.read(arena)[index]
@@ -98,8 +100,8 @@ def _find_threats(arena: Arena, shoal: Shoal, log: ShoalLog) -> None:
             _threaten(shoal, target.position - log.origin, target.radius_m + 1.5 + 3.0 * target.lamp, 0.6)
     pulses, total = PULSES.read(arena), PULSES.entry(arena).total
     for number in range(oldest_pulse(arena, min(log.stimulus_cursor, total)), total):
-        pulse = pulses[number & (len(pulses) - 1)]
-        if pulse.party < SCHOOL_PARTY or pulse.party >= 2 * SCHOOL_PARTY:
+        pulse = pulses[number % len(pulses)]
+        if not is_school(pulse.party):
             if felt_at_edge(arena, pulse, log.centre, shoal.spread_m) > 0.0:
                 range_m = startle_range_m(pulse.kind) * pulse.strength
                 _threaten(shoal, pulse.position - log.origin, range_m, min(1.0, pulse.strength))
@@ -151,10 +153,10 @@ def _give_orders(arena: Arena, school: School, shoal: Shoal, log: ShoalLog) -> N
 def _share_out(arena: Arena, capacity: int) -> float:
     """Give each school its part of the buffer, and return the share of its fish that fit."""
     schools, wanted, first = SCHOOLS.read(arena), 0.0, 0
-    for number in range(MAX_SCHOOLS):
+    for number in range(len(SCHOOLS.read(arena))):
         wanted += max(0.0, schools[number].full_fish)
     share = min(1.0, capacity / max(wanted, 1.0))
-    for number in range(MAX_SCHOOLS):
+    for number in range(len(SCHOOLS.read(arena))):
         shoal, log = SHOALS.write(arena)[number], SHOAL_LOGS.write(arena)[number]
         room = (int(max(0.0, schools[number].full_fish) * share + 1e-6) + LANES - 1) & -LANES
         if shoal.first != first or shoal.room != room or distance(log.home, schools[number].home) > 0.0:
@@ -172,7 +174,7 @@ def plan_fish(arena: Arena, seconds: float, capacity: int) -> int:
     water.chunks_x, water.chunks_y, water.chunks_z = info.chunks_x, info.chunks_y, info.chunks_z
     water.surface_y = world.surface_y - world.origin.y
     share, groups, total, dropped = _share_out(arena, capacity) * by_quality(arena, 0.25, 1.0), 0, 0, 0
-    for number in range(MAX_SCHOOLS):
+    for number in range(len(SCHOOLS.read(arena))):
         school, shoal, log = SCHOOLS.read(arena)[number], SHOALS.write(arena)[number], SHOAL_LOGS.write(arena)[number]
         shoal.held, shoal.step_s, shoal.shift = shoal.count, 0.0, ZERO
         shown = is_present(arena, school) and all_finite(school.centre)
@@ -185,11 +187,11 @@ def plan_fish(arena: Arena, seconds: float, capacity: int) -> int:
         if log.waited_s > 1e-6 and (stale or log.waited_s + 0.5 * seconds >= _interval_s(arena, school)):
             shoal.count, log.updates = count, log.updates + count
             shoal.key = mix(mix(world.seed, number), swarm.frame)
-            shoal.whim = mix(mix(world.seed, MAX_SCHOOLS + number), int(swarm.clock_s))
+            shoal.whim = mix(mix(world.seed, len(SCHOOLS.read(arena)) + number), int(swarm.clock_s))
             _give_orders(arena, school, shoal, log)
             groups += (count + LANES - 1) // LANES
         total, dropped = total + shoal.count, dropped + log.dropped
-    SHOALS.entry(arena).count = SHOAL_LOGS.entry(arena).count = MAX_SCHOOLS
+    SHOALS.entry(arena).count = SHOAL_LOGS.entry(arena).count = len(SCHOOLS.read(arena))
     WATER.entry(arena).count, FISH.entry(arena).count = 1, min(total, FISH.entry(arena).capacity)
     note(arena, SWARM_BOX, world.tick, Phase.HOST, total, groups, 0, world.quality, dropped)
     return groups

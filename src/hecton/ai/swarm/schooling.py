@@ -6,11 +6,13 @@ from hecton.ai.cognition.species import Diet
 from hecton.ai.cognition.stimuli import PULSES, Stimulus, emit, felt_strength, oldest_pulse
 from hecton.ai.director.state import is_awake
 from hecton.ai.events import EventKind, announce
+from hecton.ai.intent_table import IntentTrait, intent_is
 from hecton.ai.navigation.motion import move
 from hecton.ai.navigation.zones import current_at
+from hecton.ai.sense_table import Sense, startle_range_m
 from hecton.ai.state import now
 from hecton.ai.swarm.schools import SCHOOLS, Formation, School, is_present
-from hecton.ai.vocabulary import NOBODY, SCHOOL_PARTY, TICK_HZ, TICK_S, Intent, Sense
+from hecton.ai.vocabulary import NOBODY, SCHOOL_PARTY, TICK_HZ, TICK_S, is_school
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.maths import PI, cos, saturate, sin
@@ -29,15 +31,6 @@ CLEARANCE_M = 1.2
 
 
 @kernel
-def startle_range_m(kind: Sense) -> float:
-    if kind == Sense.SONAR_PING:
-        return 45.0
-    if kind in (Sense.ACOUSTIC, Sense.HULL_VIBRATION):
-        return 20.0
-    return 14.0 if kind in (Sense.LIGHT, Sense.PRESSURE) else 0.0
-
-
-@kernel
 def felt_at_edge(arena: Arena, pulse: Stimulus, centre: Vec3, spread_m: float) -> float:
     """How strongly a pulse startles the nearest part of a school. A vast one would hide its own middle."""
     nearest = centre + limited(pulse.position - centre, spread_m)
@@ -49,8 +42,8 @@ def startle(arena: Arena, school: School) -> float:
     """The worst fright from light, sound and pings since it last listened."""
     pulses, total, worst = PULSES.read(arena), PULSES.entry(arena).total, 0.0
     for number in range(oldest_pulse(arena, school.stimulus_cursor), total):
-        pulse = pulses[number & (len(pulses) - 1)]
-        if pulse.party < SCHOOL_PARTY or pulse.party >= 2 * SCHOOL_PARTY:
+        pulse = pulses[number % len(pulses)]
+        if not is_school(pulse.party):
             felt = felt_at_edge(arena, pulse, school.centre, school.spread_m)
             if felt > worst:
                 worst, school.threat = felt, pulse.position
@@ -66,8 +59,7 @@ def _nearest_hunter(arena: Arena, school: School) -> int:
         index = nearby.indices[entry]
         apart = distance(school.centre, position_of(arena, index))
         if apart < nearest_m and is_awake(arena, index) and species_of(arena, index).diet & Diet.SCHOOLS:
-            intent = CREATURES.read(arena)[index].intent
-            if intent != Intent.IGNORE and intent != Intent.LURE:
+            if not intent_is(CREATURES.read(arena)[index].intent, IntentTrait.HARMLESS):
                 nearest, nearest_m = index, apart
     return nearest
 

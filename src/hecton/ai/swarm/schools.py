@@ -4,13 +4,12 @@ import math
 
 from hecton.ai.state import SAVED, THINKING, WORLD
 from hecton.data.arena import Arena
-from hecton.data.buffers import Buffer, Phase
+from hecton.data.buffers import Buffer, Per, Phase
 from hecton.data.records import F32, I64, U32, Double3, Float3, Record
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.enums import Choice
 from hecton.kernel.vector import dot
 
-MAX_SCHOOLS = 32
 FISH_SHADOW_M2 = 0.1
 """How much of a line of sight one fish covers."""
 
@@ -25,29 +24,39 @@ class Formation(Choice):
 
 class School(Record, boundaries=SAVED):
     centre: Double3
+    """Metres, in the level's space."""
     home: Double3
+    """What it wanders round."""
     threat: Double3
     """What last alarmed it."""
     stimulus_cursor: I64
+    """The number of the first pulse that it has not met."""
     velocity: Float3
+    """Metres a second."""
     spread_m: F32
+    """Its radius now."""
     calm_spread_m: F32
+    """Its radius when nothing alarms it."""
     fish: F32
+    """How many it has now."""
     full_fish: F32
     """What it grows back to."""
     density: F32
     """Fish per cubic metre."""
     alarm: F32
+    """From 0 to 1."""
     from_quality: F32
+    """Below this quality it is absent."""
     formation: Formation
     formation_tick: U32
+    """When it last burst."""
 
 
 SCHOOLS: Buffer[School] = Buffer(
     29,
     "schools.schools",
     School,
-    capacity=MAX_SCHOOLS,
+    capacity=Per("schools"),
     owner="schools",
     writer=Phase.SCHOOLS,
     lent_to=(Phase.INPUTS, Phase.COGNITION),

@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 from hecton.ai.navigation.features import as_amount, as_point
 from hecton.ai.state import WORLD
 from hecton.ai.swarm.cells import sort_fish
-from hecton.ai.swarm.fish import FISH, FISH_SLACK, MAX_FISH, SHOAL_LOGS, SHOALS, SWARM, Fish
+from hecton.ai.swarm.fish import FISH, MAX_FISH, SHOAL_LOGS, SHOALS, SWARM, Fish, fish_room
 from hecton.ai.swarm.flocking import flock_fish
 from hecton.ai.swarm.planning import plan_fish
-from hecton.ai.swarm.schools import MAX_SCHOOLS
 from hecton.data.arena import Arena
 from hecton.data.records import rows
 from hecton.files import InputError
@@ -28,11 +27,11 @@ _fish_at = raw_view(Fish.shape)
 @kernel
 def prepare_fish(arena: Arena, seconds: float) -> int:
     """Plan and sort a frame. Returns the groups to give to `flock_fish`."""
-    capacity = FISH.entry(arena).capacity - FISH_SLACK
+    capacity = fish_room(arena)
     if capacity == 0:
         return 0
     groups = plan_fish(arena, seconds, capacity)
-    sort_fish(arena, 0, MAX_SCHOOLS)
+    sort_fish(arena, 0, len(SHOALS.read(arena)))
     return groups
 
 
@@ -40,7 +39,7 @@ def prepare_fish(arena: Arena, seconds: float) -> int:
 def copy_fish(arena: Arena, address: int, room: int) -> int:
     """Write up to `room` fish, in order of school and then id, and return how many there are."""
     fish, out, shoals, before = FISH.read(arena), _fish_at(address, 0, room), SHOALS.read(arena), 0
-    for number in range(len(shoals) if len(fish) > FISH_SLACK else 0):
+    for number in range(len(shoals) if fish_room(arena) else 0):
         shoal = shoals[number]
         for index in range(shoal.first, shoal.first + shoal.count):
             if before + fish[index].id < room:

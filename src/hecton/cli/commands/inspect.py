@@ -34,27 +34,29 @@ def _outline(details: dict[str, Any], indent: str = "") -> Iterator[str]:
 def command(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A save, level, capture or black-box dump.")],
     out: options.Out = None,
+    replay: Annotated[
+        bool, typer.Option(help="Also run a capture again, to see whether this AI does the same.")
+    ] = True,
     as_json: options.Json = False,
 ) -> None:
-    """Explain a Hecton file. A capture is replayed and checked for fairness.
+    """Explain a Hecton file. A capture is checked for fairness, and then replayed.
 
     Example: hecton inspect out/dive/capture.hcap
     """
     with output.progress() as progress:
         from hecton.api.inspect import DEFAULT_OUT, inspect
 
-        details = inspect(file, out or DEFAULT_OUT, progress=progress)
+        details = inspect(file, out or DEFAULT_OUT, replay=replay, progress=progress)
     if as_json:
         output.print_json(details)
     elif details["kind"] == "capture":
         print(f"{file}: a capture of {details['commands']:,} commands, to {dives.clock(details['sim_seconds'])}")
-        if details["diverged_s"] is None:
-            print(f"  the replay matches all {details['checkpoints']} checkpoints")
-        else:
-            print(f"  the replay differs by {dives.clock(details['diverged_s'])}; was it made by another version?")
-        dives.print_fairness(details)
+        if details["fairness"]["judged_from_s"] is not None:
+            dives.print_fairness(details)
+        for line in [*details["limits"], *dives.replay_lines(details["replay"], details["diverged_s"])]:
+            print(f"  {line}")
         print(f"Report: {details['report']}")
     else:
         print(*_outline(details), sep="\n")
-    if not details.get("passed", True):
+    if details.get("passed") is False:
         raise typer.Exit(output.FAILED)

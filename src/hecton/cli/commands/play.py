@@ -54,14 +54,15 @@ def command(
     else:
         for warning in result.warnings:
             print(f"warning: {warning}", file=sys.stderr)
-        print(f"The diver {result.outcome} at {dives.clock(result.sim_seconds)}, state hash {result.state_hash}")
+        ended = "The recording ends" if result.outcome == "unknown" else f"The diver {result.outcome}"
+        print(f"{ended} at {dives.clock(result.sim_seconds)}, state hash {result.state_hash}")
         for line in result.ending[1:]:
             print(f"  {line}")
-        if result.reproduced is not None:
-            print(f"  The replay {'matches' if result.reproduced else 'DOES NOT match'} its recording.")
+        for line in dives.replay_lines(result.replay, result.diverged_s):
+            print(f"  {line}")
         for folder in result.recordings:
             print(f"Recorded: {folder}")
         if result.shots:
             print(f"Drew {len(result.shots)} pictures: {shots}")
-    if result.reproduced is False:
+    if result.replay == "not_deterministic":
         raise typer.Exit(output.FAILED)

@@ -76,12 +76,13 @@ function show(frame) {
     axes(DATA.diver.slice(Math.max(0, frame - TRAIL_FRAMES), frame + 1)),
     axes([...creatures.map(place), ...diver]),
   ];
-  const colours = [...creatures.map(one => INTENT_COLOURS[intent(one)]), '#ffd166'];
+  const colourOf = one => INTENT_COLOURS[intent(one) % INTENT_COLOURS.length];
+  const colours = [...creatures.map(one => colourOf(one)), '#ffd166'];
   const doing = one => `${one.body.name}: ${DATA.intents[intent(one)]}`;
   const near = one => diver.some(at => Math.hypot(...at.map((value, axis) => value - place(one)[axis])) < LABELLED_M);
   const labels = [
     ...DATA.marks.map(mark => label(mark.name, mark.position, '#fff', 0, -20)),
-    ...creatures.filter(near).slice(0, 6).map((one, row) => label(doing(one), place(one), INTENT_COLOURS[intent(one)], -120, -10 - 22 * row)),
+    ...creatures.filter(near).slice(0, 6).map((one, row) => label(doing(one), place(one), colourOf(one), -120, -10 - 22 * row)),
     ...diver.map(at => label('diver', at, '#ffd166', 44, 0)),
   ];
   Plotly.update('replay', {
@@ -90,7 +91,7 @@ function show(frame) {
   }, {'scene.annotations': labels}, [3, 4, 5]);
   const seconds = DATA.seconds[frame] || 0, share = name => DATA[name].length ? ` · ${name} ${Math.round(100 * DATA[name][frame])}%` : '';
   Plotly.relayout('timeline', {'shapes[0].x0': seconds / 60, 'shapes[0].x1': seconds / 60});
-  element('now').textContent = `${clock(seconds)} · ${DATA.paces[DATA.phase[frame] || 0]}${share('stress')}${share('air')}`;
+  element('now').textContent = `${clock(seconds)}${DATA.paces.length ? ` · ${DATA.paces[DATA.phase[frame] || 0]}` : ''}${share('stress')}${share('air')}`;
 }
 
 function showSeconds(seconds) {

@@ -8,7 +8,7 @@ namespace Hecton
 
         /// <summary>From 0 to 1, and fixed for each fish, so that their tails do not beat together.</summary>
         public readonly float[] Phases = new float[Size];
-        /// <summary>A bit for each school to draw.</summary>
+        /// <summary>A bit for each school to draw. Schools from 32 up share the bit of their index modulo 32.</summary>
         public uint Schools = uint.MaxValue;
         /// <summary>In Hecton's space. Fish beyond Range from it are left out.</summary>
         public Float3 Eye;

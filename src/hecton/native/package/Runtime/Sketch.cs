@@ -16,6 +16,7 @@ namespace Hecton
             void Label(Float3 at, string text);
         }
 
+        static readonly Sense[] Senses = (Sense[])Enum.GetValues(typeof(Sense));
         readonly Float3[] points = new Float3[64];
         readonly Memory[] memories = new Memory[16];
 
@@ -26,7 +27,7 @@ namespace Hecton
                 for (int index = 0, count = world.ReadPath(creature.id, points); index < count; index++)
                     pen.Line(Layers.Paths, index == 0 ? at : points[index - 1], points[index], 1);
             if ((layers & Layers.Senses) != 0)
-                for (Sense sense = 0; (int)sense < SpeciesLayout.SenseCount; sense++)
+                foreach (Sense sense in Senses)
                 {
                     float range = species.Range(creature.species, sense);
                     if (range <= 0) continue;
@@ -45,7 +46,7 @@ namespace Hecton
             {
                 Float3 wish = creature.desired_velocity;
                 pen.Line(Layers.Intents, at, new Float3(at.x + wish.x, at.y + wish.y, at.z + wish.z), 1);
-                string cause = creature.cause < SpeciesLayout.SenseCount ? ((Sense)creature.cause).ToString() : ((Cause)creature.cause).ToString();
+                string cause = Enum.IsDefined(typeof(Sense), creature.cause) ? ((Sense)creature.cause).ToString() : ((Cause)creature.cause).ToString();
                 pen.Label(at, creature.intent + " (" + cause + ")" + (creature.action == 0 ? "" : ", " + creature.action));
             }
         }

@@ -13,13 +13,11 @@ namespace Hecton
         public SpeciesFile(byte[] bytes) { this.bytes = bytes; }
 
         /// <summary>The range at which a species just feels a stimulus of strength 1; 0 if it has no such sense.</summary>
-        public float Range(uint species, Sense sense)
+        public unsafe float Range(uint species, Sense sense)
         {
-            long first = BitConverter.ToInt64(bytes, SpeciesLayout.Table), size = BitConverter.ToInt64(bytes, SpeciesLayout.Table + 8);
-            for (int row = (int)first; row < first + size; row += SpeciesLayout.Size)
-                if (BitConverter.ToUInt32(bytes, row + SpeciesLayout.Id) == species)
-                    return BitConverter.ToSingle(bytes, row + SpeciesLayout.Senses + 4 * (int)sense);
-            return 0;
+            float range = 0;
+            fixed (byte* file = bytes) Native.SenseRange(file, (ulong)bytes.LongLength, species, (uint)sense, &range);
+            return range;
         }
 
         /// <summary>Gives the world the file if it has changed, and returns its answer; null if there was nothing new.</summary>

@@ -7,7 +7,7 @@ namespace Hecton
     {
         public readonly Status Status;
 
-        public HectonException(Status status, string doing) : base("Hecton could not " + doing + ": " + status)
+        public HectonException(Status status, string doing) : base("Hecton could not " + doing + ": " + status + " (" + Native.Explain(status) + ")")
         {
             Status = status;
         }
@@ -28,7 +28,7 @@ namespace Hecton
         /// <summary>The first CreatureCount entries are valid until the next Step.</summary>
         public CreatureView[] Creatures { get; private set; }
         public int CreatureCount { get; private set; }
-        public readonly SchoolView[] Schools = new SchoolView[32];
+        public SchoolView[] Schools { get; private set; }
         public int SchoolCount { get; private set; }
 
         /// <summary>For the functions of Native, such as from a job.</summary>
@@ -39,6 +39,7 @@ namespace Hecton
             block = Marshal.AllocHGlobal((IntPtr)(long)(size + Alignment));
             world = (void*)(((long)block + Alignment - 1) & -Alignment);
             Creatures = new CreatureView[creatures];
+            Schools = new SchoolView[32];
         }
 
         /// <summary>From the bytes of an exported level file and species file.</summary>
@@ -124,6 +125,8 @@ namespace Hecton
             fixed (CreatureView* creatures = Creatures)
                 Check(Native.ReadCreatures(world, creatures, (uint)Creatures.Length, &count), "read the creatures");
             CreatureCount = (int)count;
+            Native.ReadSchools(world, null, 0, &count);
+            if (count > Schools.Length) Schools = new SchoolView[2 * count];
             fixed (SchoolView* schools = Schools)
                 Check(Native.ReadSchools(world, schools, (uint)Schools.Length, &count), "read the schools");
             SchoolCount = (int)count;

@@ -18,7 +18,9 @@ namespace Hecton
         public Body[] bodies = new Body[0];
         public ulong seed = 1;
         [Range(0, 1)] public float quality = 0.45f;
-        public uint creatures = 64;
+        [Tooltip("How many of each can exist at once.")]
+        public uint creatures = 64, targets = 4, maxSpecies = 32, schools = 32, obstacles = 16, hostPaths = 8, plumes = 32;
+        [Tooltip("0 gives 128, or more where the level's dens need it.")] public uint sites = 0;
         [Tooltip("Room for single fish; 0 turns them off.")] public uint fish = 10000;
         [Tooltip("Optional. It is reported as target 0 on every tick.")] public Transform player;
         [Range(0, 1)] public float lamp = 1;
@@ -39,7 +41,12 @@ namespace Hecton
         {
             if (level == null || species == null) throw new InvalidOperationException("HectonWorld needs the level and species files in Data/.");
             byte[] rules = species.bytes;
-            World = World.Create(new Config { seed = seed, quality = quality, creatures = creatures, fish = fish }, level.bytes, rules);
+            var config = new Config
+            {
+                seed = seed, quality = quality, creatures = creatures, fish = fish, targets = targets, max_species = maxSpecies,
+                schools = schools, sites = sites, obstacles = obstacles, host_paths = hostPaths, plumes = plumes,
+            };
+            World = World.Create(config, level.bytes, rules);
             Species = new SpeciesFile(rules);
             Cast = new Cast<Transform>(Enter, body => { if (body != null) Destroy(body.gameObject); });
         }
