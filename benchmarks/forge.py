@@ -17,7 +17,8 @@ import numpy as np
 
 from hecton.assets.gltf import lod_glb
 from hecton.assets.images import gltf_mask
-from hecton.assets.model import Asset, Cell, Lod, Material
+from hecton.assets.materials import PageMaterial
+from hecton.assets.model import Asset, Cell, Lod
 from hecton.forge import finishing
 from hecton.forge import toolkit as tk
 from hecton.forge.bake.baker import OCCLUSION, Canvas, Source, hemisphere
@@ -60,6 +61,7 @@ def same_work_as_blender(dense, folder, rays):
     canvas.bake(source, low, corner_tangents(low), low.surface, 0.01)
     maps, level = canvas.maps(), Level(finishing.with_channels(low, "geology", canvas), True)
     lod = Lod(finishing.render_meshes(level, [tk.Part(dense)], (), SIDE, False))
+    shared = PageMaterial("geology", "A", "primary")
     asset = Asset(
         "rock",
         "geology",
@@ -67,12 +69,15 @@ def same_work_as_blender(dense, folder, rays):
         Cell("A"),
         SIDE,
         [lod],
-        (Material("geology", "A", "primary"),),
+        (shared.described(SIDE, False),),
         maps,
         low.bounds,
+        shared=(shared,),
     )
     images = {"BaseColor": maps["BaseColor"], "Normal": maps["Normal"], "ORM": gltf_mask(maps["Mask"])}
-    (folder / "hecton.glb").write_bytes(lod_glb(asset, 0, encode_all(images)))
+    (folder / "hecton.glb").write_bytes(
+        lod_glb(asset, 0, encode_all({f"TEX_Geology_A_{k}": v for k, v in images.items()}))
+    )
     return low.centres, canvas.at(low.uv.mean(axis=1))[:, OCCLUSION]
 
 

@@ -1,6 +1,5 @@
 """The gallery's scenes: a base that is put together by its sockets alone, and a seabed of tiles."""
 
-import math
 import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,13 +9,15 @@ import numpy as np
 from PIL import Image
 from scipy.spatial.transform import Rotation
 
-from hecton.assets.model import Asset, RenderMesh
+from hecton.assets.looks import Look
+from hecton.assets.model import Asset
 from hecton.forge import AssetSpec, Kit
 from hecton.forge.blackbox import BlackBox
 from hecton.forge.job import make_recipe
 from hecton.forge.kit.build import plan
 from hecton.forge.pipeline import Pipeline
-from hecton.forge.proof.render import UNDERWATER, Camera, Shot, stack_maps
+from hecton.forge.proof.render import UNDERWATER, Camera, Shot, Subject
+from hecton.forge.proof.sheet import look_of
 
 MODULES = (
     ("pipe_junction", "BALLAST"),
@@ -44,22 +45,27 @@ def forged(name: str, seed: int, parameters: dict[str, str | int]) -> Asset:
         return Pipeline(make_recipe(job, Path(scratch)), job.order, BlackBox()).run()[0].asset
 
 
-def staged(assets: Sequence[Asset], scene: Sequence[Placement]) -> tuple[list[RenderMesh], np.ndarray]:
-    """The scene's meshes, and one page that holds every asset's maps."""
-    across, cells = math.ceil(math.sqrt(len(assets))), [stack_maps(asset.maps) for asset in assets]
-    cells += [np.zeros_like(cells[0])] * (across * across - len(cells))
+def staged(assets: Sequence[Asset], scene: Sequence[Placement]) -> Subject:
+    """The scene, with each image named for its asset, since several assets have cells on one page."""
+    materials, pixels, firsts = [], {}, []
+    for number, look in enumerate(map(look_of, assets)):
+        firsts.append(len(materials))
+        pixels |= {f"{number} {name}": image for name, image in look.pixels.items()}
+        for material in look.materials:
+            maps = {role: replace(one, image=f"{number} {one.image}") for role, one in material.maps.items()}
+            materials.append(replace(material, maps=maps))
     meshes = [
         replace(
             mesh,
             positions=(turn.apply(mesh.positions) + at).astype(np.float32),
             normals=turn.apply(mesh.normals),
             tangents=np.column_stack([turn.apply(mesh.tangents[:, :3]), mesh.tangents[:, 3]]),
-            uv=(mesh.uv + np.array([number % across, number // across])) / across,
+            materials=mesh.materials + firsts[number],
         )
         for number, turn, at in scene
         for mesh in assets[number].lods[0].meshes
     ]
-    return meshes, np.vstack([np.hstack(cells[row : row + across]) for row in range(0, len(cells), across)])
+    return Subject(meshes, Look(materials, pixels), finest_m=0.005)
 
 
 def base_picture(size_px: int = 1400) -> Image.Image:
@@ -74,9 +80,9 @@ def base_picture(size_px: int = 1400) -> Image.Image:
     floor = float(assets[0].bounds[0, 1])
     for (x, z), degrees in CRATES:
         scene.append((len(assets), Rotation.from_euler("y", degrees, degrees=True), np.array([x, floor, z])))
-    meshes, maps = staged([*assets, forged("salvage_crate", 1, {})], scene)
-    camera = Camera(np.concatenate([mesh.positions for mesh in meshes]), -52, 24, 1.1)
-    shot = Shot(meshes, maps, [False] * 4, camera, floor, size_px)
+    subject = staged([*assets, forged("salvage_crate", 1, {})], scene)
+    camera = Camera(subject.points, -52, 24, 1.1)
+    shot = Shot(subject, camera, floor, size_px)
     return shot.lit().crop((0, size_px // 5, size_px, size_px * 4 // 5))
 
 
@@ -85,11 +91,9 @@ def seabed_picture(size_px: int = 640) -> Image.Image:
     tiles = [forged("seabed_shelf", seed, {"ledges": ledges}) for seed, ledges in enumerate(LEDGES, 1)]
     grid = [(x, z) for x in range(-3, 2) for z in range(-3, 2)]
     scene = [((x + 3 * z - z // 2) % len(tiles), Rotation.identity(), 8.0 * np.array([x, 0, z])) for x, z in grid]
-    meshes, maps = staged(tiles, scene)
+    subject = staged(tiles, scene)
     framed, half = np.array([(-5.5, 0, -5.5), (3.5, 0, -5.5), (-5.5, 0, 3.5), (3.5, 1, 3.5)]), size_px // 2
-    large, small = (
-        Shot(meshes, maps, [False] * 4, Camera(framed, 35, 30, 1.35), -0.2, side) for side in (size_px, half)
-    )
+    large, small = (Shot(subject, Camera(framed, 35, 30, 1.35), -0.2, side) for side in (size_px, half))
     picture = Image.new("RGB", (size_px + half, size_px))
     picture.paste(large.lit())
     picture.paste(small.lit(UNDERWATER), (size_px, 0))

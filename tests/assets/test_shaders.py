@@ -1,4 +1,4 @@
-"""The engines' shaders, through glslang. Neither engine's own compiler is here."""
+"""Unity's shaders, through glslang, since Unity's own compiler is not here."""
 
 import re
 import subprocess
@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from hecton import assets
-from hecton.assets.godot.material import shader_files
 
 SHADERS = Path(assets.__file__).parent / "unity" / "shipped" / "Shaders"
 URP = "Packages/com.unity.render-pipelines.universal/Shaders"
@@ -22,13 +21,22 @@ float4 _Time; float4x4 objectToWorld;
 #define FRONT_FACE_TYPE bool
 #define FRONT_FACE_SEMANTIC SV_IsFrontFace
 #define IS_FRONT_VFACE(face, front, back) ((face) ? (front) : (back))
-struct SurfaceData { half3 emission; };
-void InitializeStandardLitSurfaceData(float2 uv, out SurfaceData surface) { surface.emission = uv.xyx; }
+#define TEXTURE2D_ARGS(map, sampler) 0
+half4 _BaseColor, _EmissionColor; half _Cutoff, _BumpScale, _ClearCoatMask, _ClearCoatSmoothness;
+struct SurfaceData { half3 albedo, specular, normalTS, emission; half metallic, smoothness, occlusion, alpha;
+                     half clearCoatMask, clearCoatSmoothness; };
+half4 SampleAlbedoAlpha(float2 uv, int map) { return uv.xyxy; }
+half4 SampleMetallicSpecGloss(float2 uv, half alpha) { return uv.xyxy; }
+half3 SampleNormal(float2 uv, int map, half scale) { return uv.xyx; }
+half3 SampleEmission(float2 uv, half3 colour, int map) { return colour; }
+half SampleOcclusion(float2 uv) { return uv.x; }
+half AlphaDiscard(half alpha, half cutoff) { return alpha; }
+void InitializeStandardLitSurfaceData(float2 uv, out SurfaceData surface) { surface = (SurfaceData)0; }
 float3 TransformObjectToWorld(float3 p) { return mul(objectToWorld, float4(p, 1)).xyz; }
 float3 TransformWorldToObjectDir(float3 d) { return normalize(mul(d, (float3x3)objectToWorld)); }
 """
 PASS = """
-struct Attributes {{ float4 {0} : POSITION; }};
+struct Attributes {{ float4 {0} : POSITION; float2 texcoord : TEXCOORD0; float2 staticLightmapUV : TEXCOORD1; }};
 struct Varyings {{ float3 normalWS : TEXCOORD2; float4 positionCS : SV_POSITION; }};
 Varyings {1}Vertex(Attributes input) {{ Varyings v = (Varyings)0; v.positionCS = input.{0}; return v; }}
 void {1}Fragment(Varyings input, out half4 colour : SV_Target0)
@@ -40,11 +48,6 @@ PASSES = {
     "DepthOnlyPass": ("position", "DepthOnly"),
     "LitDepthNormalsPass": ("positionOS", "DepthNormals"),
 }
-GODOT_BUILT_INS = """#version 450
-const float TAU = 6.2831853;
-float TIME, METALLIC, AO, ROUGHNESS; vec2 UV; vec3 VERTEX, ALBEDO, NORMAL_MAP, EMISSION; vec4 COLOR, INSTANCE_CUSTOM;
-mat4 MODEL_MATRIX;
-"""
 PROBE = """
 #include "HectonMotion.hlsl"
 RWStructuredBuffer<float4> rows : register(u0);
@@ -64,7 +67,8 @@ def glslang(tool, folder, source, *options):
     assert done.returncode == 0, done.stdout
 
 
-def test_every_urp_pass_compiles_against_stand_ins_for_urps_files(tool, tmp_path):
+@pytest.mark.parametrize("keyword", ["_NORMALMAP", "_HECTON_SURFACE"])
+def test_every_urp_pass_compiles_against_stand_ins_for_urps_files(tool, tmp_path, keyword):
     (tmp_path / URP).mkdir(parents=True)
     (tmp_path / URP / "LitInput.hlsl").write_text(LIT_INPUT)
     for name, fields in PASSES.items():
@@ -73,7 +77,7 @@ def test_every_urp_pass_compiles_against_stand_ins_for_urps_files(tool, tmp_path
     programs = re.findall(r"HLSLPROGRAM(.*?)ENDHLSL", shader, re.DOTALL)
     assert len(programs) == len(PASSES) and shader.count("{") == shader.count("}")
     for program in programs:
-        source = re.sub(r"#(pragma|include_with_pragmas).*", "", program)
+        source = f"#define {keyword}\n" + re.sub(r"#(pragma|include_with_pragmas).*", "", program)
         for stage, entry in re.findall(r"#pragma (vert|frag)\w+ (\w+)", program):
             glslang(tool, tmp_path, source, "-D", "-V", "--auto-map-bindings", "-S", stage, "-e", entry)
 
@@ -98,9 +102,3 @@ def test_portable_hlsl_keeps_roots_still_and_tips_within_the_assets_bounds(tool,
     assert not moved[:1000].any() and (moved <= 2 * red).all() and moved.max() > 1.8
     assert np.allclose(got[:, 0, 3], 0.04 * red * np.sin(2 * np.pi * (rows[:, 1, 2] / 0.45 + rows[:, 1, 3])), atol=1e-4)
     assert (got[:, 1, 0].min(), got[:, 1, 0].max()) == pytest.approx((0.5, 1), abs=1e-3)
-
-
-@pytest.mark.parametrize("name", shader_files())
-def test_godot_shader_is_valid_glsl_once_its_hints_are_taken_out(tool, tmp_path, name):
-    source = re.sub(r"(shader_type|render_mode) \w+;|\bvarying | : [^;=]*(?=[;=])", "", shader_files()[name].decode())
-    glslang(tool, tmp_path, f"{GODOT_BUILT_INS}{source}\nvoid main() {{ vertex(); fragment(); }}", "-S", "frag")

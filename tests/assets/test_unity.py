@@ -125,8 +125,8 @@ def test_unity_files_alone_pose_the_fish_as_the_forge_does():
         weight = (np.array(unity.m_BoneWeights) * (np.array(unity.m_BoneIndices) == index)).sum(axis=1, keepdims=True)
         place, rotation = poses[joint.name]
         skinned += weight * (rotate(points + numbers(bind).reshape(4, 4)[:3, 3], rotation) + place)
-    rotations, places = asset.clips[0].poses(asset.joints)
-    assert np.allclose(skinned * MIRROR, posed(package.meshes()[0], asset.joints, rotations[3], places[3]), atol=1e-5)
+    poses = asset.clips[0].poses(asset.joints)
+    assert np.allclose(skinned * MIRROR, posed(package.meshes()[0], asset.joints, poses[3]).positions, atol=1e-5)
     assert [lod["meshes"][0]["skinned"] for lod in package.manifest["lods"]] == [True, True, False]
 
 

@@ -15,7 +15,6 @@ from scipy.spatial.transform import Rotation
 
 from hecton.api.forge import forge
 from hecton.assets import load_packages
-from hecton.assets.looks import read_clips
 from hecton.assets.model import Cell, posed
 from hecton.assets.unity.material import MOTION_SHADER
 from tests.assets.unity_reader import decoded, mismatches
@@ -178,7 +177,7 @@ def test_godot_skeleton_and_clips_pose_the_fish_as_the_forge_does():
     scene, nodes, package = nodes_of("minnow")
     bones, skin, mesh = nodes["Skeleton3D"], resource(scene, nodes["LOD_0"]["skin"]), package.meshes(0)[0]
     library = resource(scene, nodes["AnimationPlayer"]["libraries"][""])["_data"]
-    for clip in read_clips(package):
+    for clip in package.clips():
         animation, poses = resource(scene, library[clip.name]), []
         tracks = {animation[f"tracks/{n}/path"].args[0]: animation[f"tracks/{n}/keys"].args for n in range(4)}
         for index in range(skin["bind_count"]):
@@ -188,7 +187,7 @@ def test_godot_skeleton_and_clips_pose_the_fish_as_the_forge_does():
             poses.append(poses[parent] @ local if parent >= 0 else local)
         moves = np.array([pose @ matrix(skin[f"bind/{index}/pose"]) for index, pose in enumerate(poses)])
         got = np.einsum("vb,vbij,vj->vi", mesh.weights, moves[mesh.joints], np.insert(mesh.positions, 3, 1, 1))[:, :3]
-        wanted = posed(mesh, package.joints, *(keys[3] for keys in clip.poses(package.joints)))
+        wanted = posed(mesh, package.joints, clip.poses(package.joints)[3]).positions
         assert np.allclose(got, wanted, atol=1e-5) and abs(wanted - mesh.positions).max() > 0.01
     far = resource(scene, nodes["LOD_2"]["mesh"])
     swimming = resource(far, far.find_section("resource")["_surfaces"][0]["material"]).find_section("resource")

@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from hecton.assets.looks import Look
 from hecton.assets.model import posed
 from hecton.forge import AssetSpec, preview
-from hecton.forge.proof.render import Camera, Shot, stack_maps
+from hecton.forge.proof.render import Camera, Shot, Subject
+from hecton.models.material import Map, Material
 from hecton.report.gallery import gallery_page
 from tests.forge.samples import PEBBLE, RECIPES, candidate, sample_kit
 
@@ -57,8 +59,8 @@ def test_gallery_keeps_an_error_as_text(tmp_path):
 def test_renderer_frames_the_asset_and_shows_its_colour():
     asset = candidate("boulder").asset
     (mesh,) = asset.lods[0].meshes
-    green = stack_maps({"BaseColor": np.tile(np.uint8([40, 160, 60]), (4, 4, 1))})
-    shot = Shot([mesh], green, [False], Camera(mesh.positions), -1.0, 64)
+    green = Look([Material("", maps={"colour": Map("leaf")})], {"leaf": np.tile(np.uint8([40, 160, 60]), (4, 4, 1))})
+    shot = Shot(Subject([mesh], green), Camera(mesh.positions), -1.0, 64)
     red, greens, blue = np.array(shot.lit())[24:40, 24:40].mean(axis=(0, 1))
     assert 100 < greens < 200 and greens > 1.6 * max(red, blue)
     assert 0.3 < shot.covered.mean() < 0.75 and not shot.covered.reshape(128, 128)[[0, -1]].any()
@@ -84,8 +86,8 @@ def test_posed_creature_neither_tears_nor_leaves_its_bounds(level):
     (mesh,) = asset.lods[level].meshes
     _, first, twin = np.unique(mesh.positions, axis=0, return_index=True, return_inverse=True)
     for clip in asset.clips:
-        for pose in zip(*clip.poses(asset.joints), strict=True):
-            points = posed(mesh, asset.joints, *pose)
+        for pose in clip.poses(asset.joints):
+            points = posed(mesh, asset.joints, pose).positions
             assert np.array_equal(points, points[first][twin])
             assert (points > asset.bounds[0]).all() and (points < asset.bounds[1]).all()
     assert np.abs(points - mesh.positions).max() > 0.02

@@ -24,8 +24,8 @@ def creature(name):
 def poses(asset, mesh, names=None):
     for clip in asset.clips:
         if names is None or clip.name in names:
-            for rotations, places in zip(*clip.poses(asset.joints), strict=True):
-                yield clip.name, posed(mesh, asset.joints, rotations, places)
+            for pose in clip.poses(asset.joints):
+                yield clip.name, posed(mesh, asset.joints, pose).positions
 
 
 @pytest.mark.parametrize("name", CREATURES)

@@ -17,7 +17,7 @@ from hecton.assets.model import Cell
 from hecton.files import InputError
 from hecton.files.ledger import open_ledger
 from hecton.forge import AssetSpec, Kit, build, load_kit
-from hecton.forge.blackbox import STAGES, STEPS, BlackBox
+from hecton.forge.blackbox import STEPS, BlackBox
 from hecton.forge.kit.atlas import Claim, Holding, assign_cells
 from hecton.forge.registry import find_recipe, recipe_names
 from tests.forge.samples import PEBBLE, checked, scratch, tree_of
@@ -42,10 +42,6 @@ def folder(tmp_path):
 
 def statuses(result):
     return [asset.status for asset in result.assets]
-
-
-def test_all_thirteen_stages_run_in_order():
-    assert tuple(reference().assets[0].stage_seconds) == STAGES and len(STAGES) == 13
 
 
 def test_black_box_keeps_only_the_last_steps():

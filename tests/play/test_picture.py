@@ -7,7 +7,6 @@ from PIL import Image
 from hecton import InputError
 from hecton.ai.navigation import Level
 from hecton.api.play import play
-from hecton.assets.looks import read_clips
 from hecton.assets.model import posed
 from hecton.dive.session import Dive
 from hecton.files import silent
@@ -49,11 +48,10 @@ def test_culling_keeps_whatever_projects_into_the_picture():
 
 def test_bones_pose_a_mesh_as_the_forge_does(presenter):
     model = presenter.planner.models[presenter.planner.ids.index("reef_fish")]
-    clip = next(clip for clip in read_clips(model.package) if clip.name == "death")
-    rotations, places = clip.poses(model.package.joints)
-    wanted = posed(model.package.meshes()[0], model.package.joints, rotations[-1], places[-1])
-    vertices, skin, _ = model.level(0)
-    weights = np.c_[skin["weights"], 1 - skin["weights"].sum(axis=1)]
+    clip = next(clip for clip in model.package.clips() if clip.name == "death")
+    wanted = posed(model.package.meshes()[0], model.package.joints, clip.poses(model.package.joints)[-1]).positions
+    vertices, skin, *_ = model.level(0)
+    weights = skin["weights"] / skin["weights"].sum(axis=1, keepdims=True)
     bones = np.einsum("vjrc,vj->vrc", model.motions["death"].at(1.0)[skin["joints"]], weights)
     moved = np.einsum("vrc,vc->vr", bones[..., :3], vertices["position"]) + bones[..., 3]
     assert np.abs(moved - wanted).max() < 1e-5 < 0.05 < np.abs(moved - vertices["position"]).max()

@@ -111,6 +111,8 @@ def dive(
     minutes: float | None = None,
     level: Path | str | None = None,
     voxel_m: float | None = None,
+    scale: float | None = None,
+    up: str = "y",
     swarm: str = "cpu",
     save: Path | str | None = None,
     load: Path | str | None = None,
@@ -135,7 +137,9 @@ def dive(
                 f"{load}: was saved at minute {saved:g} of the dive; give --minutes a later one to stop at"
             )
     else:
-        stage = assemble(loaded, None if level is None else Path(level), voxel_m, jobs=jobs, progress=progress)
+        stage = assemble(
+            loaded, None if level is None else Path(level), voxel_m, scale=scale, up=up, jobs=jobs, progress=progress
+        )
         progress("charting the route")
         start_quality = parse_quality("middle") if chosen_quality is None else chosen_quality
         run = Dive.start(stage, bot or "cautious", loaded.settings.seed if seed is None else seed, start_quality)

@@ -71,6 +71,8 @@ def export(
     targets: Sequence[str] = (),
     level: Path | str | None = None,
     voxel_m: float | None = None,
+    scale: float | None = None,
+    up: str = "y",
     avx2: bool = False,
     jobs: int | None = None,
     progress: Progress = silent,
@@ -88,7 +90,9 @@ def export(
         chosen = list(dict.fromkeys([*chosen, *(_present(project) if project else ())]))
         prepare_folder(out, ("level.hlevel", "species.hspecies"), FORGE_HOME)
         baked = (
-            Level.load(level, voxel_m) if level else assemble(loaded, None, voxel_m, jobs=jobs, progress=progress).level
+            Level.load(level, voxel_m, scale=scale, up=up)
+            if level
+            else assemble(loaded, None, voxel_m, scale=scale, up=up, jobs=jobs, progress=progress).level
         )
         data = {"level.hlevel": baked.to_bytes(), "species.hspecies": species}
         built = {target: library_files(target, avx2, progress) for target in chosen}

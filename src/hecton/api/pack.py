@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, count
 from pathlib import Path
 
 from hecton.api.forge import GALLERY, require_project, write_gallery
@@ -12,9 +13,11 @@ from hecton.files import InputError, Progress, parse_quality, silent
 from hecton.files.ledger import FORGE_HOME, Ledger, prepare_folder
 from hecton.forge import BuildResult, Kit, build
 from hecton.forge.kit.folder import residents_of
-from hecton.forge.kit.spec import MeshSpec
-from hecton.forge.pack.packed import Options
-from hecton.forge.pack.reading import READERS
+from hecton.forge.kit.spec import MeshSpec, mesh_id
+from hecton.forge.kit.identity import Residents, spelling
+from hecton.assets.names import plain_name
+from hecton.forge.pack.opening import Options
+from hecton.models.reading import READERS
 
 __all__ = ["PackResult", "pack"]
 
@@ -51,16 +54,28 @@ def find_meshes(paths: Sequence[Path | str]) -> list[Path]:
     return list({file.parent.resolve() / file.name: file for file in found}.values())
 
 
+def _scene_id(first: MeshSpec, scene: str, residents: Residents, taken: set[str]) -> str:
+    """The file's id with the scene's name after it. A number follows if that stands for something else."""
+    stem = f"{first.id[:36].rstrip('_-')}_{mesh_id(Path(plain_name(scene) + '.glb')).removeprefix('mesh_')[-22:].lstrip('_')}"
+    others = {spelling(name) for name, source in residents.sources.items() if source.name != f"{first.file.name}#{scene}"}
+    name = next(n for n in chain([stem], (f"{stem}_{k}" for k in count(2))) if spelling(n) not in taken | others)
+    taken.add(spelling(name))
+    return name
+
+
 def _batches(
-    ids: Mapping[Path, str], options: Options, refused: dict[Path, str], progress: Progress
+    ids: Mapping[Path, str], options: Options, residents: Residents, refused: dict[Path, str], progress: Progress
 ) -> Iterator[list[MeshSpec]]:
-    batch, triangles = [], 0
+    """A file gives an asset for each of its scenes."""
+    batch, triangles, taken = [], 0, set(map(spelling, ids.values()))
     for file, name in ids.items():
         progress(f"reading {file.name}")
         try:
-            spec = MeshSpec(name, file=file, options=options)
-            triangles += len(spec.made.mesh)
-            batch.append(spec)
+            specs = [first := MeshSpec(name, file=file, options=options)]
+            for number, scene in first.made.opened.scene.others.items():
+                specs.append(replace(first, id=_scene_id(first, scene, residents, taken), scene=number))
+            triangles += sum(spec.made.parameters.source_triangles for spec in specs)
+            batch += specs
         except InputError as error:
             refused[file] = str(error)
         if triangles >= _BATCH_TRIANGLES:
@@ -78,10 +93,11 @@ def pack(
     dry_run: bool = False,
     renames: Mapping[str, str] | None = None,
     asset_class: str | None = None,
-    scale: float = 1.0,
+    scale: float | None = None,
     up: str = "y",
     material: str | None = None,
     outside_textures: bool = False,
+    leave_out: Sequence[str] = (),
     quality: float | str | None = None,
     jobs: int | None = None,
     dump_dir: Path | None = None,
@@ -90,18 +106,19 @@ def pack(
     """Pack files, or folders of them. One that is refused or fails its gates does not stop the others."""
     renames = renames or {}
     require_project(into, {old: new for old, new in renames.items() if old != new})
-    options = Options.of(asset_class, scale, up, material, outside_textures)
+    options = Options.of(asset_class, scale, up, material, outside_textures, leave_out)
     files, level = find_meshes(meshes), parse_quality("middle" if quality is None else quality)
     started = time.perf_counter()
     with open_project(into, dry_run, progress) as project:
         out = (project.workshop(out, "pack") if project else Path(out or DEFAULT_OUT)).absolute()
         prepare_folder(out, [GALLERY], FORGE_HOME)
-        named = (project.residents if project else residents_of(Ledger(out))).name_meshes(files, renames)
+        residents = project.residents if project else residents_of(Ledger(out))
+        named = residents.name_meshes(files, renames)
         ids = {file: name for file, name in named.items() if isinstance(name, str)}
         refused = {file: str(error) for file, error in named.items() if file not in ids}
         delivery = project and Delivery(project, ids.values(), renames, Kit([]), {file.parent for file in files})
         result = BuildResult(out, [], None, 0.0)
-        for batch in _batches(ids, options, refused, progress):
+        for batch in _batches(ids, options, residents, refused, progress):
             kit = delivery.pin(Kit(batch, level)) if delivery else Kit(batch, level)
             built = build(kit, out, jobs=jobs, dump_dir=dump_dir, progress=progress, renames=renames)
             conflicts = {conflict.path: conflict for conflict in [*built.conflicts, *result.conflicts]}

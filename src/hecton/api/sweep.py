@@ -45,6 +45,8 @@ def sweep(
     minutes: float | None = None,
     level: Path | str | None = None,
     voxel_m: float | None = None,
+    scale: float | None = None,
+    up: str = "y",
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress = silent,
@@ -57,7 +59,9 @@ def sweep(
     if not 1 <= dives <= MOST_DIVES or first + dives > 2**63:
         raise InputError(f"--dives is {dives}, and must be from 1 to {MOST_DIVES:,}, with every seed under 2^63")
     prepare_folder(out, ("sweep.html", "sweep.json"))
-    stage = assemble(loaded, None if level is None else Path(level), voxel_m, jobs=jobs, progress=progress)
+    stage = assemble(
+        loaded, None if level is None else Path(level), voxel_m, scale=scale, up=up, jobs=jobs, progress=progress
+    )
     saved = Dive.start(stage, players[0], first, chosen_quality).to_bytes()
     progress(COMPILING)
     run_batch(Batch(saved, players[0], range(first, first + 1), 1))  # once here, rather than once in each worker
@@ -74,7 +78,8 @@ def sweep(
         progress(f"dived {sum(map(len, summaries.values()))} of {dives * len(players)}")
     figures = {bot: bot_figures(sorted(found, key=lambda dive: dive["seed"])) for bot, found in summaries.items()}
     given = [f'"{scenario}"'] * (scenario is not None) + [f'--level "{level}"'] * (level is not None)
-    given += [f"--voxel {voxel_m:g}"] if voxel_m else []
+    given += [f"--{name} {value:g}" for name, value in (("voxel", voxel_m), ("scale", scale)) if value]
+    given += [f"--up {up}"] * (up != "y")
     summary = {
         "scenario": loaded.settings.name,
         "dives": dives,

@@ -8,7 +8,7 @@ from hecton.api.pack import find_meshes
 from hecton.files import InputError, Progress, silent
 from hecton.files.ledger import Ledger
 from hecton.forge.gates.candidate import Finding, none_of
-from hecton.forge.pack.packed import Options
+from hecton.forge.pack.opening import Options
 from hecton.forge.validation import validate_mesh, validate_package
 
 __all__ = ["Validation", "validate"]
@@ -34,10 +34,15 @@ def _manifests(path: Path) -> list[Path]:
 
 
 def validate(
-    path: Path | str, *, asset_class: str | None = None, scale: float = 1.0, up: str = "y", progress: Progress = silent
+    path: Path | str,
+    *,
+    asset_class: str | None = None,
+    scale: float | None = None,
+    up: str = "y",
+    progress: Progress = silent,
 ) -> list[Validation]:
     """Every package under `path`, or where there is none, every mesh. The keywords apply to bare meshes."""
-    options, manifests = Options(asset_class and asset_class.casefold(), scale, up.casefold()), _manifests(Path(path))
+    options, manifests = Options.of(asset_class, scale, up), _manifests(Path(path))
     results = []
     for file in manifests or find_meshes([path]):
         progress(f"checking {file.name}")

@@ -1,19 +1,22 @@
 """Writes an asset as GLB files: one for each LOD and one for the colliders."""
 
 import json
+import re
 import struct
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 
-from hecton.assets import rules
 from hecton.assets.arrays import NO_ROTATION, Array, Point, Quaternion
+from hecton.assets.gltf_materials import material_entry, sampler_entry, with_gltf_mask
 from hecton.assets.model import Asset, Clip, RenderMesh, lod_node_name
+from hecton.models.material import Map
 
 COMPONENTS = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}
 WIDTHS = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
-_VERTICES, _INDICES, _CLAMP = 34962, 34963, 33071
+_VERTICES, _INDICES = 34962, 34963
 
 
 class _Document:
@@ -35,6 +38,9 @@ class _Document:
     def add(self, table: str, entry: dict[str, Any]) -> int:
         self.tree.setdefault(table, []).append(entry)
         return len(self.tree[table]) - 1
+
+    def once(self, table: str, entry: dict[str, Any]) -> int:
+        return self.tree[table].index(entry) if entry in self.tree.get(table, ()) else self.add(table, entry)
 
     def node(
         self, name: str, parent: str | None, position: Point | Array, rotation: Quaternion = NO_ROTATION, **more: Any
@@ -83,25 +89,26 @@ class _Document:
 def lod_glb(asset: Asset, level: int, images: Mapping[str, bytes | str]) -> bytes:
     """One LOD with its anchors, skin and clips.
 
-    `images` maps BaseColor, Normal, ORM and perhaps Emission either to the PNG of the asset's own cell, which is
-    embedded, or to the relative address of a shared page.
+    `images` has, for each image of its materials, either a file's bytes, which are embedded, or the name of a file
+    beside this one. For a page's texture, the bytes are those of the asset's own cell.
     """
-    document = _Document(asset)
-    on_page = isinstance(images["BaseColor"], str)
+    document, morphed = _Document(asset), dict[int, RenderMesh]()
+    on_page = any(isinstance(image, str) for image in images.values())
     _materials(document, images)
     meshes = asset.lods[level].meshes
     for mesh in meshes:
-        index = _mesh(document, asset.mesh_name(level, mesh), mesh, on_page)
+        index = _mesh(document, asset.mesh_name(level, mesh), mesh, asset.page_uv(mesh) if on_page else mesh.uv)
         name = lod_node_name(level, mesh)
         if mesh.joints is None:
-            document.node(name, mesh.hinge, asset.origin(mesh.hinge), mesh=index)
+            node = document.node(name, mesh.hinge, asset.origin(mesh.hinge), mesh=index)
         else:
             # glTF ignores the parents of a skinned mesh, and asks that it have none.
             node = document.add("nodes", {"name": name, "mesh": index, "skin": _skin(document)})
             document.tree["scenes"][0]["nodes"].append(node)
-    if any(mesh.joints is not None or mesh.hinge for mesh in meshes):
+        morphed |= {node: mesh} if mesh.shapes else {}
+    if any(mesh.joints is not None or mesh.hinge or mesh.shapes for mesh in meshes):
         for clip in asset.clips:
-            _animation(document, clip)
+            _animation(document, clip, morphed)
     return document.to_bytes()
 
 
@@ -121,56 +128,53 @@ def collider_glb(asset: Asset) -> bytes:
 
 
 def _materials(document: _Document, images: Mapping[str, bytes | str]) -> None:
-    sampler = document.add("samplers", {"magFilter": 9729, "minFilter": 9987, "wrapS": _CLAMP, "wrapT": _CLAMP})
-    textures = {}
-    for role, image in images.items():
-        source = {"uri": image} if isinstance(image, str) else {"bufferView": document.view(image)}
-        name = document.asset.materials[0].texture(role)
-        index = document.add("images", {"name": name, "mimeType": "image/png", **source})
-        textures[role] = {"index": document.add("textures", {"sampler": sampler, "source": index})}
-    for material in document.asset.materials:
-        entry = {
-            "name": material.name,
-            "pbrMetallicRoughness": {
-                "baseColorTexture": textures["BaseColor"],
-                "metallicRoughnessTexture": textures["ORM"],
-            },
-            "normalTexture": textures["Normal"],
-            "occlusionTexture": textures["ORM"],
-            "doubleSided": material.two_sided,
-        }
-        if "Emission" in textures:
-            extension = "KHR_materials_emissive_strength"
-            document.tree["extensionsUsed"] = [extension]
-            entry["emissiveTexture"], entry["emissiveFactor"] = textures["Emission"], [1, 1, 1]
-            entry["extensions"] = {extension: {"emissiveStrength": rules.EMISSION_STRENGTH}}
-        document.add("materials", entry)
+    sources: dict[str, int] = {}
+
+    def texture(one: Map) -> int:
+        if one.image not in sources:
+            if isinstance(image := images[one.image], str):
+                source: dict[str, Any] = {"uri": quote(image)}
+            else:
+                kind = "png" if image.startswith(b"\x89PNG") else "jpeg"
+                source = {"mimeType": f"image/{kind}", "bufferView": document.view(image)}
+            sources[one.image] = document.add("images", {"name": one.image, **source})
+        sampler = document.once("samplers", sampler_entry(one.sampler))
+        return document.once("textures", {"sampler": sampler, "source": sources[one.image]})
+
+    entries = [material_entry(with_gltf_mask(material), texture) for material in document.asset.materials]
+    document.tree["materials"] = entries
+    if used := sorted(set(re.findall(r'"(KHR_\w+)": \{', json.dumps(entries)))):
+        document.tree["extensionsUsed"] = used
 
 
-def _mesh(document: _Document, name: str, mesh: RenderMesh, on_page: bool) -> int:
-    asset = document.asset
-    # COLOR_0 would tint the surface and Godot ignores COLOR_1, so the masks travel as texture coordinates.
-    masks = mesh.colours / 255.0
+def _mesh(document: _Document, name: str, mesh: RenderMesh, uv: Array) -> int:
+    asset, colours = document.asset, mesh.colours / 255.0
     columns = {
         "POSITION": mesh.positions - asset.origin(mesh.hinge),
         "NORMAL": mesh.normals,
         "TANGENT": mesh.tangents,
-        "TEXCOORD_0": asset.cell.to_page(mesh.uv) if on_page else mesh.uv,
-        "TEXCOORD_1": mesh.lightmap_uv(),
-        "TEXCOORD_2": masks[:, :2],
-        "TEXCOORD_3": masks[:, 2:],
+        "TEXCOORD_0": uv,
     }
-    attributes = {
-        key: document.accessor(values, target=_VERTICES, limits=key == "POSITION") for key, values in columns.items()
-    }
+    if asset.shared or mesh.second_uv is not None:
+        columns["TEXCOORD_1"] = mesh.lightmap_uv()
+    if asset.shared:  # COLOR_0 would tint the surface and Godot ignores COLOR_1, so masks travel as coordinates
+        columns |= {"TEXCOORD_2": colours[:, :2], "TEXCOORD_3": colours[:, 2:]}
+    elif any(material.tinted for material in asset.materials):
+        columns["COLOR_0"] = colours
+
+    def accessors(columns: Mapping[str, Array]) -> dict[str, int]:
+        return {key: document.accessor(v, target=_VERTICES, limits=key == "POSITION") for key, v in columns.items()}
+
+    common: dict[str, Any] = {"attributes": accessors(columns)}
     if mesh.joints is not None and mesh.weights is not None:
-        attributes["JOINTS_0"] = document.accessor(mesh.joints, "uint16", _VERTICES)
-        attributes["WEIGHTS_0"] = document.accessor(mesh.weights, target=_VERTICES)
-    primitives = [
-        {"attributes": attributes, "indices": document.indices(faces), "material": material}
-        for material, faces in mesh.submeshes()
-    ]
-    return document.add("meshes", {"name": name, "primitives": primitives})
+        common["attributes"]["JOINTS_0"] = document.accessor(mesh.joints, "uint16", _VERTICES)
+        common["attributes"]["WEIGHTS_0"] = document.accessor(mesh.weights, target=_VERTICES)
+    entry: dict[str, Any] = {"name": name}
+    if shapes := mesh.shapes.values():
+        common["targets"] = [accessors({"POSITION": shape.positions, "NORMAL": shape.normals}) for shape in shapes]
+        entry |= {"weights": [shape.weight for shape in shapes], "extras": {"targetNames": list(mesh.shapes)}}
+    primitives = [common | {"indices": document.indices(faces), "material": n} for n, faces in mesh.submeshes()]
+    return document.add("meshes", entry | {"primitives": primitives})
 
 
 def _skin(document: _Document) -> int:
@@ -181,18 +185,18 @@ def _skin(document: _Document) -> int:
     return document.add("skins", {"joints": nodes, "inverseBindMatrices": document.accessor(binds)})
 
 
-def _animation(document: _Document, clip: Clip) -> None:
-    asset = document.asset
-    times = document.accessor(np.linspace(0.0, clip.seconds, clip.keys), limits=True)
-    samplers: list[dict[str, Any]] = []
-    channels = []
+def _animation(document: _Document, clip: Clip, morphed: Mapping[int, RenderMesh]) -> None:
+    asset, tracks = document.asset, list[tuple[int, str, Array]]()
     for joint in asset.joints:
         rest = np.array(joint.position) - asset.origin(joint.parent)
-        for path, tracks, base in (("rotation", clip.rotations, 0.0), ("translation", clip.offsets, rest)):
-            if joint.name in tracks:
-                channels.append(
-                    {"sampler": len(samplers), "target": {"node": document.joints[joint.name], "path": path}}
-                )
-                samplers.append({"input": times, "output": document.accessor(tracks[joint.name] + base)})
+        kinds = ("rotation", clip.rotations, 0.0), ("translation", clip.offsets, rest), ("scale", clip.scales, 0.0)
+        node = document.joints[joint.name]
+        tracks += [(node, path, keys[joint.name] + base) for path, keys, base in kinds if joint.name in keys]
+    for node, mesh in morphed.items() if clip.weights else ():
+        weights = [clip.weights.get(name, np.full(clip.keys, shape.weight)) for name, shape in mesh.shapes.items()]
+        tracks.append((node, "weights", np.column_stack(weights).ravel()))
+    times = document.accessor(np.linspace(0.0, clip.seconds, clip.keys), limits=True)
+    samplers = [{"input": times, "output": document.accessor(values)} for _, _, values in tracks]
+    channels = [{"sampler": n, "target": {"node": node, "path": path}} for n, (node, path, _) in enumerate(tracks)]
     entry = {"name": clip.name, "samplers": samplers, "channels": channels, "extras": {"loop": clip.loop}}
     document.add("animations", entry)

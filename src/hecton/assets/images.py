@@ -44,6 +44,11 @@ def encode_png(pixels: Array, signed: bool = False) -> bytes:
     return b"".join([b"\x89PNG\r\n\x1a\n", *(_chunk(*chunk) for chunk in chunks)])
 
 
+def image_file(stem: str, data: bytes) -> str:
+    """The name of a PNG's or a JPEG's file."""
+    return f"{stem}.png" if data.startswith(b"\x89PNG") else f"{stem}.jpg"
+
+
 def decode_png(data: bytes) -> Array:
     """The uint8 pixels of a PNG."""
     with Image.open(io.BytesIO(data)) as image:

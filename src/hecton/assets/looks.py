@@ -1,19 +1,48 @@
-"""What a renderer needs of a package beyond its meshes: its own pixels, its clips, and its part in a scene."""
+"""What a renderer needs of a package beyond its meshes: its materials, their pixels, and its part in a scene."""
 
-import json
-import struct
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 from PIL import Image
 
 from hecton.assets.arrays import Array
-from hecton.assets.images import BLANK
-from hecton.assets.model import Cell, Clip
+from hecton.assets.materials import TILES, motions, page_materials
+from hecton.assets.model import CELL_UNITS, Cell
 from hecton.assets.package import Package
+from hecton.assets.reading import materials_of, read_lod
 from hecton.files import InputError
+from hecton.models.images import decode_image
+from hecton.models.material import ROLES, Material, Motion
+
+
+@dataclass(frozen=True)
+class Look:
+    """Materials as they lie on `RenderMesh.uv`, with the uint8 pixels of their images."""
+
+    materials: Sequence[Material]
+    pixels: Mapping[str, Array]
+
+    @classmethod
+    def of_images(cls, materials: Sequence[Material], images: Mapping[str, bytes], most_pixels: int) -> "Look":
+        used = {one.image for material in materials for role, one in material.maps.items() if role in ROLES}
+        return cls(materials, {name: decode_image(images[name], most_pixels) for name in used})
+
+    @classmethod
+    def of_cell(cls, materials: Sequence[Material], cell: Cell, pixels: Mapping[str, Array]) -> "Look":
+        """`pixels` has the cell's own part of each page, and the tiles, which must then repeat as on the page."""
+
+        def in_cell(material: Material) -> Material:
+            maps = {role: one for role, one in material.maps.items() if one.image in pixels}
+            for role in maps.keys() & TILES.values():
+                repeats = maps[role].scale[0] / CELL_UNITS
+                scale, offset = (repeats * cell.side,) * 2, (repeats * cell.x, repeats * cell.y)
+                maps[role] = replace(maps[role], scale=scale, offset=offset)
+            return replace(material, maps=maps)
+
+        return cls([in_cell(material) for material in materials], pixels)
 
 
 def _read_page(path: Path) -> Image.Image:
@@ -29,42 +58,26 @@ class Pages:
     """Keeps the last few atlas pages that it read, so ask for packages in order of page."""
 
     def __init__(self) -> None:
-        self._read = lru_cache(4)(_read_page)
+        self._read = lru_cache(6)(_read_page)
 
-    def cell(self, package: Package, role: str, most_pixels: int) -> Array:
-        """The package's own square of a page, uint8, shrunk by a whole factor if it is larger."""
-        atlas = package.manifest["atlas"]
-        left, top, side = Cell(**atlas["cell"]).pixels(atlas["page_size"])
-        if role not in package.manifest["textures"]:
-            return np.array([[BLANK[role]]], np.uint8)
-        planes = self._read(package.root / package.manifest["textures"][role]).split()
-        box, factor = (left, top, left + side, top + side), max(1, side // most_pixels)
-        return np.dstack([np.asarray(plane.reduce(factor, box)) for plane in planes])
-
-
-def read_clips(package: Package) -> list[Clip]:
-    """The clips in the package's nearest LOD."""
-    data = package.lod_glbs[0].read_bytes()
-    (text_size,) = struct.unpack_from("<I", data, 12)
-    tree, clips = json.loads(data[20 : 20 + text_size]), []
-
-    def floats(index: int) -> Array:
-        accessor = tree["accessors"][index]
-        view = tree["bufferViews"][accessor["bufferView"]]
-        flat = np.frombuffer(data, "<f4", view["byteLength"] // 4, 28 + text_size + view["byteOffset"])
-        return flat.reshape(accessor["count"], -1)
-
-    for animation in tree.get("animations", ()):
-        rotations, offsets = {}, {}
-        for channel in animation["channels"]:
-            node, track = tree["nodes"][channel["target"]["node"]], animation["samplers"][channel["sampler"]]
-            if channel["target"]["path"] == "rotation":
-                rotations[node["name"]] = floats(track["output"])
-            else:
-                offsets[node["name"]] = floats(track["output"]) - node.get("translation", 0.0)
-        seconds = float(floats(animation["samplers"][0]["input"])[-1, 0])
-        clips.append(Clip(animation["name"], seconds, rotations, offsets, animation["extras"]["loop"]))
-    return clips
+    def look(self, package: Package, most_pixels: int) -> Look:
+        """An image that is larger than `most_pixels` is shrunk by a whole factor."""
+        manifest, atlas = package.manifest, package.manifest["atlas"]
+        if not (shared := page_materials(manifest)):
+            scene = read_lod(package.lod_glbs[0], with_images=True)
+            return Look.of_images(materials_of(scene), scene.images, most_pixels)
+        cell, pixels = Cell(**atlas["cell"]), dict[str, Array]()
+        for role, path in manifest["textures"].items():
+            if role != "Data":
+                page = self._read(package.root / path)
+                left, top, side = (0, 0, page.width) if role in TILES else cell.pixels(page.width)
+                box, factor = (left, top, left + side, top + side), max(1, side // most_pixels)
+                planes = [np.asarray(plane.reduce(factor, box)) for plane in page.split()]
+                pixels[PurePosixPath(path).stem] = np.dstack(planes)
+        kinds, glows = motions(manifest), "Emission" in manifest["textures"]
+        motion = kinds.get("Swim") or kinds.get("Motion") or Motion()
+        described = [replace(one.described(atlas["page_size"], glows), motion=motion) for one in shared]
+        return Look.of_cell(described, cell, pixels)
 
 
 def made_by(packages: Mapping[str, Package], recipes: Iterable[str]) -> list[str]:

@@ -1,12 +1,16 @@
 """A finished asset in memory: what the gates check and the writers save."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from hecton.assets.arrays import NO_ROTATION, Array, compose, rotate
+from hecton.assets.arrays import NO_ROTATION, Array, unit
+from hecton.assets.materials import PageMaterial
+from hecton.assets.names import plain_names
 from hecton.assets.nodes import Collider, Joint, Marker
+from hecton.models.material import Material, Motion
+from hecton.models.transforms import apply, cofactors, matrices, product
 
 CELL_UNITS = 256
 """Cells are placed in 256ths of a page, so that they are the same at every page size."""
@@ -37,27 +41,13 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Material:
-    """One shared URP Lit material: a surface role on one atlas page."""
+class Shape:
+    """A morph target, as changes to a mesh's vertices."""
 
-    family: str
-    page: str
-    slot: str
-    two_sided: bool = False
-
-    @property
-    def name(self) -> str:
-        """The file's stem."""
-        return f"MAT_{self.family.title()}_{self.slot.title()}{'TwoSided' * self.two_sided}_{self.page}"
-
-    def texture(self, role: str) -> str:
-        """The stem of the texture that fills a role."""
-        return texture_name(self.family, self.page, role)
-
-
-def texture_name(family: str, page: str, role: str) -> str:
-    """A texture's stem. The tiling detail map belongs to the whole family."""
-    return f"TEX_{family.title()}_{'Shared' if role == 'Detail' else page}_{role}"
+    positions: Array  # (n, 3) float32
+    normals: Array  # (n, 3) float32
+    weight: float
+    """How much of it shows while no clip says otherwise."""
 
 
 @dataclass
@@ -67,23 +57,27 @@ class RenderMesh:
     positions: Array  # (n, 3) float32, metres
     normals: Array  # (n, 3) float32
     tangents: Array  # (n, 4) float32; cross(normal, tangent) * w points up the image
-    uv: Array  # (n, 2) float32 in the asset's cell, V down
-    colours: Array  # (n, 4) uint8 masks
+    uv: Array  # (n, 2) float32 in the asset's cell, or as the artist laid them; V down
+    colours: Array  # (n, 4) uint8: masks, or the tint of a material that is `tinted`
     faces: Array  # (m, 3) int32, sorted by material
     materials: Array  # (m,) index into Asset.materials
     joints: Array | None = None  # (n, 4) uint16 index into Asset.joints
     weights: Array | None = None  # (n, 4) float32, largest first
     hinge: str | None = None
     """The joint that carries this mesh rigidly."""
+    second_uv: Array | None = None  # (n, 2) float32
+    shapes: Mapping[str, Shape] = field(default_factory=dict)
 
     def submeshes(self) -> list[tuple[int, Array]]:
         """Each material in use, with its faces."""
         return [(int(index), self.faces[self.materials == index]) for index in np.unique(self.materials)]
 
     def lightmap_uv(self) -> Array:
-        """The islands enlarged to fill a square of their own."""
+        """Its own second set, or else the islands enlarged to fill a square of their own."""
+        if self.second_uv is not None:
+            return self.second_uv
         low = self.uv.min(axis=0)
-        return np.asarray(0.01 + 0.98 * (self.uv - low) / (self.uv - low).max(), np.float32)
+        return np.asarray(0.01 + 0.98 * (self.uv - low) / max((self.uv - low).max(), np.float32(1e-9)), np.float32)
 
 
 @dataclass
@@ -113,37 +107,50 @@ class Clip:
     rotations: Mapping[str, Array]  # (keys, 4) quaternions
     offsets: Mapping[str, Array] = field(default_factory=dict)  # (keys, 3), metres
     loop: bool = True
+    scales: Mapping[str, Array] = field(default_factory=dict)  # (keys, 3)
+    weights: Mapping[str, Array] = field(default_factory=dict)  # (keys,), by morph target
+
+    @property
+    def tracks(self) -> list[Array]:
+        return [track for kind in (self.rotations, self.offsets, self.scales, self.weights) for track in kind.values()]
 
     @property
     def keys(self) -> int:
         """The number of keys in each track."""
-        return max(len(track) for track in (*self.rotations.values(), *self.offsets.values()))
+        return max(map(len, self.tracks))
 
-    def poses(self, joints: tuple[Joint, ...]) -> tuple[Array, Array]:
-        """Rotations (keys, joints, 4) and positions (keys, joints, 3) in the asset's space. Parents come first."""
-        index = {joint.name: i for i, joint in enumerate(joints)}
-        rotations, positions = np.zeros((self.keys, len(joints), 4)), np.zeros((self.keys, len(joints), 3))
+    def poses(self, joints: tuple[Joint, ...]) -> Array:
+        """The matrices (keys, joints, 4, 4) that take what each joint carries from rest to its pose."""
+        index, poses = {joint.name: i for i, joint in enumerate(joints)}, np.zeros((self.keys, len(joints), 4, 4))
         for i, joint in enumerate(joints):
-            turn = np.asarray(self.rotations.get(joint.name, NO_ROTATION))
-            place = np.array(joint.position) + self.offsets.get(joint.name, 0.0)
-            if joint.parent is not None:
-                up = index[joint.parent]
-                place = positions[:, up] + rotate(place - joints[up].position, rotations[:, up])
-                turn = compose(rotations[:, up], turn)
-            rotations[:, i], positions[:, i] = turn, place
-        return rotations, positions
+            name, rest = joint.name, np.array(joint.position)
+            place = rest + self.offsets.get(name, np.zeros((self.keys, 3)))
+            own = matrices(place, self.rotations.get(name, NO_ROTATION), self.scales.get(name, (1, 1, 1)))
+            own[:, :3, 3] -= apply(own[:, :3, :3], rest)
+            poses[:, i] = own if joint.parent is None else product(poses[:, index[joint.parent]], own)
+        return poses
+
+    def weights_at(self, key: int) -> dict[str, float]:
+        return {name: float(track[key]) for name, track in self.weights.items()}
 
 
-def posed(mesh: RenderMesh, joints: tuple[Joint, ...], rotations: Array, places: Array) -> Array:
-    """A mesh's vertex positions at one key of `Clip.poses`."""
-    rest = np.array([joint.position for joint in joints])
-    if mesh.hinge is not None:
-        i = [joint.name for joint in joints].index(mesh.hinge)
-        return np.asarray(rotate(mesh.positions - rest[i], rotations[i]) + places[i])
-    if mesh.joints is None or mesh.weights is None:
-        return mesh.positions
-    moved = rotate(mesh.positions[:, None] - rest[mesh.joints], rotations[mesh.joints]) + places[mesh.joints]
-    return np.asarray((moved * mesh.weights[..., None]).sum(axis=1))
+def posed(
+    mesh: RenderMesh, joints: tuple[Joint, ...] = (), pose: Array | None = None, weights: Mapping[str, float] = {}
+) -> RenderMesh:
+    """A mesh at one key of `Clip.poses`, or at rest. Morph targets have their own weights, but for those given."""
+    positions, normals, tangents = mesh.positions, mesh.normals, mesh.tangents
+    for name, shape in mesh.shapes.items():
+        if weight := weights.get(name, shape.weight):
+            positions, normals = positions + weight * shape.positions, unit(normals + weight * shape.normals)
+    matrix = None
+    if pose is not None and mesh.hinge is not None:
+        matrix = pose[[joint.name for joint in joints].index(mesh.hinge)]
+    elif pose is not None and mesh.joints is not None and mesh.weights is not None:
+        matrix = sum(pose[mesh.joints[:, k]] * mesh.weights[:, k, None, None] for k in range(4))
+    if matrix is not None:
+        positions, normals = apply(matrix, positions), unit(apply(cofactors(matrix)[0], normals))
+        tangents = np.hstack([unit(apply(matrix[..., :3, :3], tangents[:, :3])), tangents[:, 3:]])
+    return replace(mesh, positions=positions, normals=normals, tangents=tangents, shapes={})
 
 
 @dataclass
@@ -169,6 +176,10 @@ class Asset:
     tag: str = "Untagged"
     static_flags: int = 0
     sway_m: float = 0.0
+    shared: tuple[PageMaterial, ...] = ()
+    """What each of `materials` is called on its page. An asset that kept its own materials has none."""
+    images: Mapping[str, bytes] = field(default_factory=dict)
+    """The PNG and JPEG files of materials that it kept, by stem."""
 
     @property
     def stem(self) -> str:
@@ -178,6 +189,17 @@ class Asset:
     def origin(self, joint: str | None) -> Array:
         """Where a joint rests; the pivot for None."""
         return np.array(next((j.position for j in self.joints if j.name == joint), (0.0, 0.0, 0.0)))
+
+    def page_uv(self, mesh: RenderMesh) -> Array:
+        """The UVs that a mesh's materials are laid by."""
+        return self.cell.to_page(mesh.uv) if self.shared else mesh.uv
+
+    def material_stems(self, mesh: RenderMesh | None = None, moving: Mapping[str, Motion] = {}) -> list[str]:
+        """The file of each material, or of the copy that this mesh takes among the `moving` kinds."""
+        kind = "Swim" if mesh and mesh.joints is None and "Swim" in moving else "Motion"
+        shared = [one.moving_name(self.stem, kind) if kind in moving else one.name for one in self.shared]
+        own = plain_names((material.name for material in self.materials), "Material")
+        return shared or [f"MAT_{self.stem}_{name}" for name in own]
 
     def mesh_name(self, level: int, mesh: RenderMesh) -> str:
         """A mesh's file stem."""

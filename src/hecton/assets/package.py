@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from hecton.assets.arrays import Array, Point, point
-from hecton.assets.gltf_reader import read_meshes
-from hecton.assets.model import Cell, RenderMesh
+from hecton.assets.model import Cell, Clip, RenderMesh
 from hecton.assets.nodes import Collider, Joint, Marker
+from hecton.assets.reading import clips_of, meshes_of, read_lod
 from hecton.files import InputError, read_text
 
 MANIFEST_FORMAT = 1
@@ -56,7 +56,12 @@ class Package:
 
     def meshes(self, level: int = 0) -> list[RenderMesh]:
         """One LOD's vertex arrays, from its GLB."""
-        return read_meshes(self.lod_glbs[level], Cell(**self.manifest["atlas"]["cell"]))
+        on_page = self.manifest["textures"] and not self.manifest["embedded_textures"]
+        return meshes_of(read_lod(self.lod_glbs[level]), Cell(**self.manifest["atlas"]["cell"]) if on_page else None)
+
+    def clips(self) -> tuple[Clip, ...]:
+        """Its clips, from the nearest LOD's GLB."""
+        return clips_of(read_lod(self.lod_glbs[0]))
 
 
 def load_package(manifest_path: Path | str) -> Package:

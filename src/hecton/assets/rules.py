@@ -67,9 +67,9 @@ THIN_SILHOUETTE = (1.0, 0.85, 0.65)
 ISLAND_GAP = {512: 8, 1024: 12, 2048: 16, 4096: 24}
 LARGE_SURFACE_M2 = 10.0
 LARGE_DENSITY = 64
-DETAIL_SIZE = 512
-DETAIL_SPAN = 64
-"""Page pixels under one repeat of the detail map."""
+TILE_SIZE = 512
+TILE_SPAN = dict.fromkeys(FAMILIES, 64) | {"geology": 256}
+"""Page pixels under one repeat of a family's tiling maps."""
 BEVEL_WIDTHS_M = {"hand": (0.006, 0.018), "trim": (0.012, 0.035), "structure": (0.035, 0.12), "hull": (0.08, 0.35)}
 BEVEL_SHARE = 0.2
 """A bevel is at most this share of the shortest edge beside it."""
@@ -85,6 +85,7 @@ TEXTURE_IMPORT = {
     "Mask": {"sRGBTexture": 0, "textureType": 0},
     "Data": {"sRGBTexture": 0, "textureType": 0},
     "Detail": {"sRGBTexture": 0, "textureType": 0},
+    "Relief": {"sRGBTexture": 0, "textureType": 1},
 }
 
 

@@ -47,7 +47,6 @@ class Scenery:
     sand: Array  # RG slope, B shade, A pebbles
     rock: Array  # old reef: RG slope, B height, A loose pieces
     crusts: Array  # the same reef: RGB colour, A light that reaches it
-    grain: Array  # of any large rock: RG slope, B shade
     waves: Array  # RG slope of the surface, B broad noise, A fine noise
     caustics: Array  # (frames, side, side, 2): each frame of a loop, and the next
     glyphs: Array  # one channel; GLYPHS in rows of GLYPH_COLUMNS

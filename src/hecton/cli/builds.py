@@ -10,8 +10,6 @@ if TYPE_CHECKING:
 
 _CLASSES = "prop, module, wreck, flora, flora_cluster, fauna, rock_small, rock_medium or rock_large"
 AssetClass = Annotated[str | None, typer.Option("--class", metavar="C", help=f"{_CLASSES}. By default, from its size.")]
-Scale = Annotated[float, typer.Option("--scale", metavar="S", help="Multiply its size: 0.01 for centimetres.")]
-Up = Annotated[str, typer.Option("--up", metavar="y|z", help="The file's up axis.")]
 
 
 def describe_build(result: "BuildResult", gallery: Path) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import importlib
 import io
 import pkgutil
 import sys
+import warnings
 from typing import Annotated
 
 import typer
@@ -46,6 +47,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a legacy console cannot show every name
+    warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     try:
         build_app()(prog_name="hecton")
     except (InputError, OSError) as error:

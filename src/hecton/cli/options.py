@@ -20,3 +20,7 @@ Scheduler = Annotated[
 DumpDir = Annotated[
     Path | None, typer.Option("--dump-dir", metavar="DIR", help="Folder for black-box dumps, in place of OUT/blackbox.")
 ]
+Scale = Annotated[
+    float | None, typer.Option("--scale", metavar="S", help="Multiply a mesh's size: 0.01 for centimetres.")
+]
+Up = Annotated[str, typer.Option("--up", metavar="y|z", help="A mesh's up axis.")]

@@ -12,9 +12,7 @@ Voxel = Annotated[
 ]
 Margin = Annotated[
     float | None,
-    typer.Option(
-        "--margin", metavar="METRES", help="Water around a mesh (default: a tenth of it) or over a heightmap."
-    ),
+    typer.Option("--margin", metavar="METRES", help="Water around a mesh (default: a tenth of it) or over a seabed."),
 ]
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from hecton.assets import Package
+from hecton.assets.materials import page_materials
 from hecton.assets.model import pascal_case
-from hecton.assets.restoring import materials_of
 from hecton.engines import pages
 from hecton.engines.changes import Changes, File, is_edited, some
 from hecton.engines.engine import Engine
@@ -94,7 +94,7 @@ class Delivery:
             square=(atlas["cell"]["x"], atlas["cell"]["y"], atlas["cell"]["side"]),
             page_size=atlas["page_size"],
             pixels={role: digest[:16] for role, digest in atlas["pixels"].items()},
-            slots=[(material.slot, material.two_sided) for material in materials_of(package.manifest)],
+            slots=[(material.slot, material.two_sided) for material in page_materials(package.manifest)],
         )
 
     def _hold(self, name: str, pin: Pin, reason: str) -> None:

@@ -3,12 +3,11 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from hecton.assets import Package
-from hecton.assets.looks import read_clips
-from hecton.assets.model import Asset, Material, pascal_case
+from hecton.assets.materials import PageMaterial
+from hecton.assets.model import Asset, pascal_case
 from hecton.assets.restoring import restore_asset
 from hecton.assets.unity.meta import path_guid
 from hecton.engines.changes import File
@@ -30,7 +29,7 @@ class Engine(ABC):
         return path_guid(self.namespace, name.replace(asset.stem, key, 1) if asset else name)
 
     def asset_files(self, package: Package, key: str) -> list[File]:
-        asset = replace(restore_asset(package, {}), clips=tuple(read_clips(package)))
+        asset = restore_asset(package, {})
         return self._asset_files(package, asset, f"{package.family.title()}/{pascal_case(package.id)}", key)
 
     def _manifest(self, package: Package, **more: str) -> bytes:
@@ -59,7 +58,7 @@ class Engine(ABC):
         """A file that assets share."""
 
     @abstractmethod
-    def material(self, material: Material, page_size: int, glows: bool) -> File: ...
+    def material(self, material: PageMaterial, page_size: int, glows: bool) -> File: ...
 
     @abstractmethod
     def shared_files(self) -> list[File]: ...

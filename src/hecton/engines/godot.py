@@ -9,13 +9,13 @@ from hecton.assets.godot.material import import_file, material_file, shader_file
 from hecton.assets.godot.mesh import mesh_file
 from hecton.assets.godot.scene import scene_file
 from hecton.assets.godot.text import Link, uid
-from hecton.assets.model import Asset, Material
-from hecton.assets.motion import Motion, material_name, motions, moving_name
+from hecton.assets.materials import PageMaterial, motions, moving_materials, texture_name
+from hecton.assets.model import Asset
 from hecton.assets.unity.files import SHARED_FOLDER
 from hecton.engines.changes import File
 from hecton.engines.engine import Engine
 
-_NODE = re.compile(r'^\[node name="(\w+)" type="\w+" parent="([\w./]+)"', re.MULTILINE)
+_NODE = re.compile(r'^\[node name="([^"]+)" type="\w+" parent="([^"]+)"', re.MULTILINE)
 
 
 class Godot(Engine):
@@ -25,24 +25,24 @@ class Godot(Engine):
             for path in paths
         }
 
-    def _shared_links(self, material: Material) -> dict[str, Link]:
-        names = [f"{material.name}.tres", *(f"{material.texture(role)}.png" for role in rules.TEXTURE_IMPORT)]
+    def _shared_links(self, material: PageMaterial) -> dict[str, Link]:
+        textures = (texture_name(material.family, material.page, role) for role in rules.TEXTURE_IMPORT)
+        names = [f"{material.name}.tres", *(f"{texture}.png" for texture in textures)]
         folder = f"{material.family.title()}/{SHARED_FOLDER}"
         return self._links([*(f"{folder}/{name}" for name in names), *(f"Shaders/{name}" for name in shader_files())])
 
     def _asset_files(self, package: Package, asset: Asset, folder: str, key: str) -> list[File]:
-        kinds, glows = motions(package.manifest), "Emission" in package.manifest["textures"]
-        moving = {f"{moving_name(asset.stem, m, k)}.tres": (m, kinds[k]) for m in asset.materials for k in kinds}
+        kinds = motions(package.manifest)
+        own = {f"{name}.tres": material for name, material in moving_materials(asset.stem, package.manifest).items()}
         meshes = {f"{asset.mesh_name(n, mesh)}.tres": mesh for n, lod in enumerate(asset.lods) for mesh in lod.meshes}
         scene, manifest = f"{asset.stem}.tscn", f"MANIFEST_{asset.stem}.json"
-        links = self._links((f"{folder}/{name}" for name in (*moving, *meshes, scene, manifest)), asset, key)
-        for material in asset.materials:
-            links |= self._shared_links(material)
+        links = self._links((f"{folder}/{name}" for name in (*own, *meshes, scene, manifest)), asset, key)
+        for shared in asset.shared:
+            links |= self._shared_links(shared)
         files = {scene: scene_file(scene, asset, links), manifest: self._manifest(package)}
-        for name, (material, motion) in moving.items():
-            files[name] = material_file(name, material, asset.page_size, glows, motion, links)
+        files |= {name: material_file(name, material, links) for name, material in own.items()}
         for name, mesh in meshes.items():
-            materials = [f"{material_name(asset.stem, kinds, mesh, material)}.tres" for material in asset.materials]
+            materials = [f"{stem}.tres" for stem in asset.material_stems(mesh, kinds)]
             files[name] = mesh_file(name, asset, mesh, materials, links)
         return [File(f"{folder}/{name}", links[name].uid, data) for name, data in files.items()]
 
@@ -51,9 +51,9 @@ class Godot(Engine):
         settings = {".png": import_file(identity, entry.stem.rpartition("_")[2]), ".gdshader": f"{identity}\n".encode()}
         return File(path, identity, content, settings.get(entry.suffix), made_from)
 
-    def material(self, material: Material, page_size: int, glows: bool) -> File:
+    def material(self, material: PageMaterial, page_size: int, glows: bool) -> File:
         name = f"{material.name}.tres"
-        data = material_file(name, material, page_size, glows, Motion(), self._shared_links(material))
+        data = material_file(name, material.described(page_size, glows), self._shared_links(material))
         return self.file(f"{material.family.title()}/{SHARED_FOLDER}/{name}", data)
 
     def shared_files(self) -> list[File]:

@@ -7,7 +7,8 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from hecton.assets import rules
-from hecton.assets.model import CELL_UNITS, Cell, Material
+from hecton.assets.materials import PageMaterial
+from hecton.assets.model import CELL_UNITS, Cell
 from hecton.files import MIB, InputError, Model, read_text, validate
 from hecton.files.hashing import content_digest
 from hecton.files.transaction import leaves_folder
@@ -81,8 +82,8 @@ class Pin(Model):
         return Cell(self.page, *self.square)
 
     @property
-    def materials(self) -> list[Material]:
-        return [Material(self.family, self.page, *slot) for slot in self.slots]
+    def materials(self) -> list[PageMaterial]:
+        return [PageMaterial(self.family, self.page, *slot) for slot in self.slots]
 
 
 class Written(Model):

@@ -8,11 +8,13 @@ from functools import partial
 from hecton.assets import Package
 from hecton.assets.arrays import Array
 from hecton.assets.images import BLANK, decode_png, encode_png
-from hecton.assets.model import Cell, texture_name
+from hecton.assets.materials import texture_name, tiles_of
+from hecton.assets.model import Cell
 from hecton.assets.unity.files import SHARED_FOLDER
 from hecton.engines.changes import File
 from hecton.engines.engine import Engine
 from hecton.engines.lock import Pin, content_hash
+from hecton.forge.bake.tiles import tile_png
 from hecton.forge.kit import atlas
 
 
@@ -65,7 +67,10 @@ def shared_groups(engine: Engine, pins: Mapping[str, Pin], fresh: Mapping[str, P
         for material in dict.fromkeys(material for pin in members.values() for material in pin.materials):
             files.append(engine.material(material, size, "Emission" in roles))
         groups[f"family {family}"] = [
-            engine.file(texture_path(family, "", "Detail"), partial(atlas.detail_map, family), "grain 1"),
+            *(
+                engine.file(texture_path(family, "", role), partial(tile_png, family, role), "grain 2")
+                for role in tiles_of(family)
+            ),
             *engine.folders(family.title(), f"{family.title()}/{SHARED_FOLDER}"),
         ]
     return groups

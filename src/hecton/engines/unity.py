@@ -8,12 +8,12 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from hecton.assets import Package, rules
-from hecton.assets.model import Asset, Material
-from hecton.assets.motion import motions
+from hecton.assets.materials import PageMaterial, motions, moving_materials
+from hecton.assets.model import Asset
 from hecton.assets.package import ASSET_ROOT
 from hecton.assets.restoring import stem_of
 from hecton.assets.unity.files import SHARED_FOLDER, shipped_files
-from hecton.assets.unity.material import material_file, moving_materials
+from hecton.assets.unity.material import material_file
 from hecton.assets.unity.meta import meta_file, path_guid
 from hecton.assets.unity.prefab import prefab_file
 from hecton.engines.changes import File
@@ -44,7 +44,7 @@ class Unity(Engine):
         for claim in claims:
             self._mapper.layer_and_tag(claim.id, claim.asset_class, claim.family, claim.layer, claim.tag)
         for slot, two_sided, glows in itertools.product(rules.SLOTS, (False, True), (False, True)):
-            self._mapper.shading(Material("", "", slot, two_sided), glows)
+            self._mapper.shading(PageMaterial("", "", slot, two_sided), glows)
 
     def _asset_files(self, package: Package, asset: Asset, folder: str, key: str) -> list[File]:
         layer, tag = self._mapper.layer_and_tag(asset.id, asset.asset_class, asset.family, asset.layer, asset.tag)
@@ -52,7 +52,8 @@ class Unity(Engine):
         files = {path.name: (package.root / path).read_bytes() for path in saved if path.suffix in (".asset", ".anim")}
         settings, prefab = self._mapper.settings, f"PF_{asset.stem}.prefab"
         if settings.motion or not settings.materials:  # a project on its own shaders may have no URP
-            files |= moving_materials(self.namespace, package.manifest)
+            moving = moving_materials(asset.stem, package.manifest)
+            files |= {f"{name}.mat": material_file(self.namespace, material) for name, material in moving.items()}
         text = prefab_file(
             self.namespace, replace(asset, layer=layer, tag=tag), motions(package.manifest) if settings.motion else None
         )
@@ -73,8 +74,10 @@ class Unity(Engine):
     def folders(self, *paths: str) -> list[File]:
         return [_folder(path, path) for path in paths]
 
-    def material(self, material: Material, page_size: int, glows: bool) -> File:
-        data = material_file(self.namespace, material, page_size, glows, self._mapper.shading(material, glows))
+    def material(self, material: PageMaterial, page_size: int, glows: bool) -> File:
+        data = material_file(
+            self.namespace, material.described(page_size, glows), self._mapper.shading(material, glows)
+        )
         return self.file(f"{material.family.title()}/{SHARED_FOLDER}/{material.name}.mat", data)
 
     def shared_files(self) -> list[File]:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 
 from hecton.assets import rules
-from hecton.assets.model import Material
+from hecton.assets.materials import PageMaterial
 from hecton.assets.unity.material import SHADER_ID, Shading
 from hecton.engines.finding import Project
 from hecton.engines.references import own_id
@@ -80,7 +80,7 @@ class Mapper:
                 if key.casefold() not in {valid.casefold() for valid in (*common, *more)}:
                     raise InputError(f"[unity.{name}]: '{key}' is no asset, class or family; {nearest(key, common)}")
 
-    def shading(self, material: Material, glows: bool) -> Shading | None:
+    def shading(self, material: PageMaterial, glows: bool) -> Shading | None:
         """The team's shader for a material, if they gave one. Later tables add to earlier ones."""
         names = ("default", material.slot, *["glowing"] * glows, *["two_sided"] * material.two_sided)
         tables = [self.settings.materials[name] for name in names if name in self.settings.materials]

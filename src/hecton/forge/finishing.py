@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from hecton.assets import rules
-from hecton.assets.arrays import Array, rotate, unit
+from hecton.assets.arrays import Array, unit
 from hecton.assets.model import Clip, Lod, RenderMesh
 from hecton.assets.nodes import Joint
 from hecton.files import nearest
@@ -18,6 +18,7 @@ from hecton.forge.geometry.tangents import corner_tangents
 from hecton.forge.geometry.topology import unique_rows
 from hecton.forge.levels import Level
 from hecton.forge.recipe import Layout, Part
+from hecton.models.transforms import apply
 
 COLOURS = "colours"
 _SCREEN_PX, _VIEW_HEIGHT_AT_1_M = 1080, 1.1547
@@ -110,25 +111,36 @@ def hinge_clips(joints: Sequence[Joint]) -> list[Clip]:
     ]
 
 
+def _morphed_extremes(mesh: RenderMesh, clips: Sequence[Clip]) -> Array:
+    """Each vertex's lowest and highest place, (n, 2, 3), at any weights from 0 to 1 or in a clip."""
+    extremes = np.repeat(mesh.positions[:, None].astype(np.float64), 2, axis=1)
+    for name, shape in mesh.shapes.items():
+        weights = np.concatenate([(0, 1, shape.weight), *(clip.weights.get(name, ()) for clip in clips)])
+        extremes += np.sort(
+            np.stack([shape.positions * weights.min(), shape.positions * weights.max()], axis=1), axis=1
+        )
+    return extremes
+
+
 def animated_bounds(lods: Sequence[Lod], layout: Layout) -> Array:
     """A box around every LOD in every pose, with room for sway.
 
     A skinned vertex is a blend of its places under each joint, so the boxes that the joints carry contain it.
     """
     joints, meshes = tuple(layout.joints), [mesh for lod in lods for mesh in lod.meshes]
-    points = [mesh.positions.astype(np.float64) for mesh in meshes]
+    reaches = [_morphed_extremes(mesh, layout.clips) for mesh in meshes]
+    points = [extremes.reshape(-1, 3) for extremes in reaches]
     poses = [clip.poses(joints) for clip in (*layout.clips, *hinge_clips(joints))]
     for index, joint in enumerate(joints if poses else ()):
-        held = [mesh.positions for mesh in meshes if mesh.hinge == joint.name]
-        for mesh in meshes:
+        held = [np.zeros((0, 3))]
+        for mesh, extremes in zip(meshes, reaches, strict=True):
             if mesh.joints is not None and mesh.weights is not None:
-                held.append(mesh.positions[((mesh.joints == index) & (mesh.weights > 0)).any(axis=1)])
-        if sum(map(len, held)):
-            local = np.concatenate(held) - joint.position
-            box = np.array(list(itertools.product(*zip(local.min(axis=0), local.max(axis=0), strict=True))))
-            points += [
-                (rotate(box, turns[:, index, None]) + places[:, index, None]).reshape(-1, 3) for turns, places in poses
-            ]
+                held.append(extremes[((mesh.joints == index) & (mesh.weights > 0)).any(axis=1)].reshape(-1, 3))
+            elif mesh.hinge == joint.name:
+                held.append(extremes.reshape(-1, 3))
+        if len(carried := np.concatenate(held)):
+            box = np.array(list(itertools.product(*zip(carried.min(axis=0), carried.max(axis=0), strict=True))))
+            points += [apply(keys[:, index, None], box).reshape(-1, 3) for keys in poses]
     everything = np.concatenate(points)
     between_keys = 0.02 * np.ptp(everything, axis=0).max() if poses else 0.0
     margin = shader_motion_m(layout) + between_keys + 1e-5

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from hecton.assets.gltf import collider_glb, lod_glb
-from hecton.assets.gltf_reader import read_meshes
 from hecton.assets.images import decode_png, encode_png, gltf_mask
-from hecton.assets.model import Asset, texture_name
+from hecton.assets.materials import texture_name
+from hecton.assets.model import Asset
+from hecton.assets.reading import meshes_of, read_lod
 from hecton.assets.unity.files import asset_files, asset_folder, with_metas
 from hecton.files import validate, write_atomic
 from hecton.forge.bake.baker import CorruptPaintError
@@ -21,7 +22,8 @@ from hecton.forge.gates import CORRUPTION, GAMEPLAY, Candidate, Finding
 from hecton.forge.geometry.cores import on_cores, using_cores
 from hecton.forge.levels import CorruptMeshError
 from hecton.forge.manifest import cell_path, manifest_file
-from hecton.forge.pipeline import Order, Pipeline
+from hecton.forge.modelling import Order
+from hecton.forge.pipeline import Pipeline
 from hecton.forge.proof.sheet import proof_sheet
 from hecton.forge.recipe import Recipe
 from hecton.forge.registry import describe, find_recipe, recipe_file
@@ -96,7 +98,10 @@ def run_job(job: Job, cores: int | None = None) -> Outcome:
             source = recipe_file(type(recipe))
             candidate, findings = Pipeline(recipe, job.order, box).run()
             if all(finding.passed or finding.warning for finding in findings):
-                outcome = Outcome(_package(job, candidate, box, Path(scratch)))
+                with box.timing("save"):
+                    files = save(job, candidate)
+                with box.timing("proof"):
+                    outcome = Outcome(files | prove(job, candidate, files, Path(scratch)))
             else:
                 outcome = _rejection(job, candidate.asset, findings, box)
             outcome.warnings = [str(finding) for finding in findings if finding.warning and not finding.passed]
@@ -138,29 +143,29 @@ def encode_all(images: Mapping[str, Any]) -> dict[str, bytes]:
     return encoded
 
 
-def _package(job: Job, candidate: Candidate, box: BlackBox, scratch: Path) -> dict[str, bytes]:
+def save(job: Job, candidate: Candidate) -> dict[str, bytes]:
+    """The twelfth stage: the asset's files for Unity and as glTF."""
     asset, manifest, namespace = candidate.asset, candidate.manifest, job.order.namespace
-    paths, glbs = manifest["paths"], [lod["glb"] for lod in manifest["lods"]]
-    with box.timing("save"):
-        manifest["embedded_textures"] = job.embed_textures
-        pngs = encode_all(asset.maps | ({"ORM": gltf_mask(asset.maps["Mask"])} if job.embed_textures else {}))
-        roles = ["BaseColor", "Normal", "ORM", *["Emission"] * ("Emission" in pngs)]
-        pages = {role: f"{texture_name(asset.family, asset.cell.page, role)}.png" for role in roles}
-        images = {role: pngs[role] for role in roles} if job.embed_textures else pages
-        files = with_metas(namespace, asset_files(namespace, asset), [asset_folder(asset.family, asset.id)])
-        files |= {path: lod_glb(asset, level, images) for level, path in enumerate(glbs)}
-        files |= {paths["collider_glb"]: collider_glb(asset)} | {
-            cell_path(asset.stem, role): pngs[role] for role in asset.maps
-        }
-    with box.timing("proof"):
-        # The pictures are made from the saved bytes, so that they show what an engine will load.
-        lods = []
-        for lod, path in zip(asset.lods, glbs, strict=True):
-            write_atomic(scratch / "saved.glb", files[path])
-            lods.append(replace(lod, meshes=read_meshes(scratch / "saved.glb", asset.cell)))
-        maps = {role: decode_png(files[cell_path(asset.stem, role)]) for role in asset.maps if role != "Data"}
-        sheet, portrait = proof_sheet(replace(asset, lods=lods, maps=maps), _title(job))
-        files |= encode_all({paths["proof"]: np.array(sheet), paths["portrait"]: np.array(portrait)})
-        project_path = str(PurePosixPath(*PurePosixPath(paths["manifest"]).parts[1:]))
-        files |= with_metas(namespace, {project_path: manifest_file(manifest, files)})
-    return files
+    manifest["embedded_textures"] = job.embed_textures
+    pngs = encode_all(asset.maps | ({"ORM": gltf_mask(asset.maps["Mask"])} if job.embed_textures else {}))
+    roles = ["BaseColor", "Normal", "ORM", *["Emission"] * ("Emission" in pngs)]
+    stems = {texture_name(asset.family, asset.cell.page, role): role for role in roles}
+    images = {stem: pngs[role] if job.embed_textures else f"{stem}.png" for stem, role in stems.items()}
+    files = with_metas(namespace, asset_files(namespace, asset), [asset_folder(asset.family, asset.id)])
+    files |= {lod["glb"]: lod_glb(asset, level, images) for level, lod in enumerate(manifest["lods"])}
+    files[manifest["paths"]["collider_glb"]] = collider_glb(asset)
+    return files | {cell_path(asset.stem, role): pngs[role] for role in asset.maps}
+
+
+def prove(job: Job, candidate: Candidate, files: dict[str, bytes], scratch: Path) -> dict[str, bytes]:
+    """The last stage: pictures and the manifest. They are made from the saved bytes, to show what an engine loads."""
+    asset, manifest, paths, lods = candidate.asset, candidate.manifest, candidate.manifest["paths"], []
+    for lod, entry in zip(asset.lods, manifest["lods"], strict=True):
+        (scratch / "saved.glb").write_bytes(files[entry["glb"]])
+        meshes = meshes_of(read_lod(scratch / "saved.glb"), None if job.embed_textures else asset.cell)
+        lods.append(replace(lod, meshes=meshes))
+    maps = {role: decode_png(files[cell_path(asset.stem, role)]) for role in asset.maps if role != "Data"}
+    sheet, portrait = proof_sheet(replace(asset, lods=lods, maps=maps), _title(job))
+    pictures = encode_all({paths["proof"]: np.array(sheet), paths["portrait"]: np.array(portrait)})
+    project_path = str(PurePosixPath(*PurePosixPath(paths["manifest"]).parts[1:]))
+    return pictures | with_metas(job.order.namespace, {project_path: manifest_file(manifest, files | pictures)})

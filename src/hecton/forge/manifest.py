@@ -9,7 +9,8 @@ from typing import Any
 
 from hecton.assets import rules
 from hecton.assets.arrays import Array
-from hecton.assets.model import Asset, texture_name
+from hecton.assets.materials import texture_name, tiles_of
+from hecton.assets.model import Asset
 from hecton.assets.package import MANIFEST_FORMAT, UNITY_FOLDER
 from hecton.assets.unity.clip import clip_file_name
 from hecton.assets.unity.files import asset_folder, shared_folder
@@ -82,10 +83,10 @@ def describe_asset(
         "bounds": asset.bounds.tolist(),
         "lod_policy": declaration.lod_policy,
         "lods": lods,
-        "materials": [{**asdict(m), "name": m.name, "path": f"{shared}/{m.name}.mat"} for m in asset.materials],
+        "materials": [{**asdict(m), "name": m.name, "path": f"{shared}/{m.name}.mat"} for m in asset.shared],
         "textures": {
             role: f"{shared}/{texture_name(asset.family, asset.cell.page, role)}.png"
-            for role in (*asset.maps, "Detail")
+            for role in (*asset.maps, *tiles_of(asset.family))
         },
         "atlas": {"cell": asdict(asset.cell), "page_size": asset.page_size},
         "vertex_channels": rules.FAMILIES[asset.family].channels,

@@ -13,7 +13,7 @@ from hecton.assets.nodes import Collider, Joint, Marker
 from hecton.files import Model
 from hecton.forge.bake.surfaces import Painter, Surface
 from hecton.forge.bake.textures import Texture
-from hecton.forge.geometry.mesh import Mesh
+from hecton.forge.geometry.mesh import Mesh, join
 
 
 class Parameters(Model):
@@ -64,7 +64,8 @@ class Swim:
 class Layout:
     """The asset's gameplay truth. It is made without the quality, so quality cannot change it."""
 
-    colliders: Sequence[Collider]
+    colliders: Sequence[Collider] = ()
+    """With none, they are fitted to the shape."""
     anchors: Sequence[Marker] = ()
     sockets: Sequence[Marker] = ()
     joints: Sequence[Joint] = ()
@@ -150,6 +151,10 @@ class Recipe(ABC, Generic[P]):
         if name.casefold() in self._textures and name not in self.textures_used:
             self.textures_used[name] = Texture.from_bytes(name, self._textures[name.casefold()])
         return self.textures_used.get(name)
+
+    def solid(self) -> Mesh:
+        """What colliders are fitted to, if the layout has none. It must be the same at every quality."""
+        return join(part.source for part in self.design(0.0).parts)
 
     @abstractmethod
     def declare(self) -> Declaration:

@@ -11,6 +11,7 @@ import numpy as np
 from hecton.assets import Package, load_package, rules
 from hecton.assets.arrays import Array, length
 from hecton.assets.images import decode_png
+from hecton.assets.materials import TILES
 from hecton.assets.model import Cell
 from hecton.assets.nodes import Collider
 from hecton.assets.restoring import restore_asset
@@ -21,11 +22,9 @@ from hecton.forge.gates import Candidate, Finding, run_gates
 from hecton.forge.gates.candidate import at_least, at_most, manifest_hash, none_of
 from hecton.forge.geometry.charts import stretches
 from hecton.forge.manifest import pixel_hashes
-from hecton.forge.pack.flattening import flatten_scene
 from hecton.forge.pack.mending import mend
-from hecton.forge.pack.packed import Options, PackedMesh, is_astray, pick_class, placement, units_warning
-from hecton.forge.pack.reading import read_scene
-from hecton.forge.pack.rigging import Rig
+from hecton.forge.pack.opening import Opened, Options
+from hecton.forge.pack.packed import PackedMesh
 from hecton.forge.recipe import Declaration
 
 _AGAIN = "forge or pack the asset again, or restore the file"
@@ -51,7 +50,7 @@ def _cell_maps(package: Package) -> dict[str, Array]:
     """The asset's own pixels, cut from the pages that it shares."""
     cell, maps = Cell(**package.manifest["atlas"]["cell"]), {}
     for role, path in package.manifest["textures"].items():
-        if role != "Detail":
+        if role not in TILES:
             page = decode_png(read_bytes(package.root / path, 1 << 30))
             x, y, side = cell.pixels(len(page))
             maps[role] = page[y : y + side, x : x + side]
@@ -112,14 +111,18 @@ def validate_package(manifest_path: Path) -> list[Finding]:
 
 
 def validate_mesh(path: Path, options: Options) -> list[Finding]:
-    """The gates that make sense for one mesh with no package. It is judged as LOD0 of its class."""
-    scene, place = read_scene(path, options.outside_textures), placement(options)
-    soup, _ = flatten_scene(scene, place, Rig(scene, place))
-    points = soup.positions[soup.faces.ravel()]
-    size_m = float(np.ptp(points, axis=0).max())
-    if size_m == 0:
-        raise scene.refuse("has no size; export a surface")
-    asset_class = options.asset_class or pick_class(size_m, any(piece.skin for piece in scene.pieces))[0]
+    """The gates that make sense for one mesh with no package. It is judged as LOD0 of its class.
+
+    The findings on a file's other scenes follow, each under its scene's name.
+    """
+    opened = Opened(path, options)
+    others = (Opened(path, options, number) for number in opened.scene.others)
+    named = [replace(f, where=f"{one.scene.name} {f.where}".strip()) for one in others for f in _mesh_findings(one)]
+    return [*_mesh_findings(opened), *named]
+
+
+def _mesh_findings(opened: Opened) -> list[Finding]:
+    scene, soup, asset_class = opened.scene, opened.soups[0], opened.asset_class
     mended = mend(soup.positions, soup.faces, {})
 
     def repaired(gate: str, *kinds: str) -> Finding:
@@ -140,9 +143,9 @@ def validate_mesh(path: Path, options: Options) -> list[Finding]:
         replace(
             at_most("closed", mended.open_edges, 0, "close the holes, unless it is meant to be a sheet"), warning=True
         ),
-        replace(none_of("pivot", ["the origin is far from the mesh"] * is_astray(points), _PACK), warning=True),
+        replace(none_of("pivot", ["the origin is far from the mesh"] * opened.is_astray, _PACK), warning=True),
         replace(
-            none_of("source", [*scene.warnings, *filter(None, [units_warning(size_m)])], "see the message"),
+            none_of("source", [*scene.warnings, *scene.losses.values()], "see the message"),
             warning=True,
         ),
     ]
@@ -153,9 +156,9 @@ def validate_mesh(path: Path, options: Options) -> list[Finding]:
                 "normals", float(np.abs(lengths[~np.isnan(lengths)] - 1).max(initial=0)), rules.UNIT_TOLERANCE, _PACK
             )
         )
-    if soup.uv is None:
+    if not soup.uvs:
         return [*findings, none_of("uvs", ["it has none"], "`hecton pack` unwraps it")]
-    corners, uv = soup.positions[soup.faces], np.nan_to_num(soup.uv).astype(float)
+    corners, uv = soup.positions[soup.faces], soup.uvs[0].astype(float)
     # Mirrored islands are sound on a mesh with its own textures, so each face is measured the way round that it lies.
     errors = np.minimum(stretches(corners, uv), stretches(corners, uv * (1, -1)))
     areas = length(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))

@@ -14,7 +14,7 @@ from hecton.assets.arrays import NO_ROTATION, Array
 from hecton.assets.looks import made_by
 from hecton.dive.state import Button, Progress, Task
 from hecton.files import InputError
-from hecton.play.culling import GLOW, settle
+from hecton.play.culling import settle
 from hecton.play.models import LEVELS
 from hecton.play.planning import Planner, Shot
 from hecton.play.sight import Sight, plain
@@ -112,7 +112,7 @@ class Cast:
         radii_away = math.dist(place, shot.camera.place) / (max(1.0, model.radius_m * scale) * 2.5)
         level = min(LEVELS - 1, settle(self._levels.get(key, 0), radii_away, self._planner.detail.lod_radii))
         self._levels[key] = level
-        shot.actors.append((number, level, (*place, scale, *turn, 0.0, 1.0, GLOW * model.glows), pose))
+        shot.actors.append((number, level, (*place, scale, *turn, 0.0, 1.0, float(model.glows)), pose))
 
     def _prop(
         self, shot: Shot, recipe: str, which: int, at: Array, turn: Sequence[float], scale: float, ajar: float = 0.0

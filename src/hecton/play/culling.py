@@ -16,7 +16,6 @@ HYSTERESIS = 0.1
 SLACK_M = 5.0
 """How far the eye may move before the things within reach are listed again."""
 SMALLEST_RADII = 75.0
-GLOW = 3.0
 CARD = LEVELS
 ROW = 12
 """Floats in the shader's `Instance`."""
@@ -104,7 +103,7 @@ class Stands:
         stands = stands[stands["rank"] <= detail.density]
         self._steps, self._runs = detail.lod_radii, len(models) * LEVELS
         heights, radii, sways, glows = np.array(
-            [(m.centre[1], m.radius_m, m.sway_m, GLOW * m.glows) for m in models], np.float32
+            [(m.centre[1], m.radius_m, m.sway_m, m.glows) for m in models], np.float32
         )[stands["asset"]].T
         self._centres, self._radii = stands["position"].copy(), radii * stands["scale"]
         self._centres[:, 1] += heights * stands["scale"]

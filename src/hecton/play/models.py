@@ -1,18 +1,19 @@
-"""Packages as a renderer wants them: one vertex format, three packed maps, and poses."""
+"""Packages as a renderer wants them: one vertex format, and poses."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from hecton.assets import Package
-from hecton.assets.arrays import Array, rotate
-from hecton.assets.looks import Pages, bounding_ball, read_clips
-from hecton.assets.model import Clip, RenderMesh
+from hecton.assets.arrays import Array
+from hecton.assets.looks import bounding_ball
+from hecton.assets.materials import motions
+from hecton.assets.model import Clip, RenderMesh, posed
+from hecton.models.material import Motion as ShaderMotion
 
 VERTEX = np.dtype([("position", "3f4"), ("channels", "4u1"), ("normal", "4i1"), ("tangent", "4i1"), ("uv", "2f4")])
-SKIN = np.dtype([("joints", "4u1"), ("weights", "3f4")])
-"""The fourth weight is what the others leave of 1."""
-ROLES = ("BaseColor", "Normal", "Mask", "Emission")
+SKIN = np.dtype([("joints", "4u1"), ("weights", "4u2"), ("second_uv", "2f2")])
+"""What only some models need of a vertex. Weights count as shares of their sum."""
 LEVELS = 3
 HINGE_KEYS = 16
 
@@ -30,10 +31,7 @@ class Motion:
 
 
 def _motion(package: Package, clip: Clip) -> Motion:
-    rotations, places = clip.poses(package.joints)
-    turns = np.stack([rotate(np.broadcast_to(axis, places.shape), rotations) for axis in np.eye(3)], axis=-1)
-    moves = places - rotate(np.broadcast_to([joint.position for joint in package.joints], places.shape), rotations)
-    keys = np.concatenate([turns, moves[..., None]], axis=-1)
+    keys = clip.poses(package.joints)[..., :3, :]
     rest = np.broadcast_to(np.eye(3, 4), (len(keys), 1, 3, 4))
     return Motion(clip.seconds, clip.loop, np.concatenate([rest, keys], axis=1).astype(np.float32))
 
@@ -58,9 +56,11 @@ def _vertices(mesh: RenderMesh) -> Array:
 def _skin(package: Package, mesh: RenderMesh) -> Array:
     skin = np.zeros(len(mesh.positions), SKIN)
     if mesh.joints is not None and mesh.weights is not None:
-        skin["joints"], skin["weights"] = mesh.joints + 1, mesh.weights[:, :3]
+        skin["joints"], skin["weights"] = mesh.joints + 1, np.rint(4096 * mesh.weights)
     else:
+        skin["weights"] = 1
         skin["joints"] = [None, *(joint.name for joint in package.joints)].index(mesh.hinge)
+    skin["second_uv"] = mesh.lightmap_uv()
     return skin
 
 
@@ -68,37 +68,25 @@ class Model:
     def __init__(self, package: Package) -> None:
         self.package = package
         self.centre, self.radius_m = bounding_ball(package)
-        self.sway_m = float(package.manifest["sway_m"]) if package.family in ("flora", "coral") else 0.0
+        self.sway_m = motions(package.manifest).get("Motion", ShaderMotion()).sway_m
         self.glows = "Emission" in package.manifest["textures"]
-        self.stony = package.family == "geology"
-        self.two_sided = any(material["two_sided"] for material in package.manifest["materials"])
-        clips = [*read_clips(package), _opening(package)] if package.joints else []
-        self.motions = {clip.name: _motion(package, clip) for clip in clips if clip.rotations}
+        clips = [*package.clips(), _opening(package)] if package.joints else []
+        self.motions = {clip.name: _motion(package, clip) for clip in clips if clip.tracks}
 
-    def level(self, level: int) -> tuple[Array, Array, Array]:
-        """Vertices, their skin, and indices into them."""
-        meshes = self.package.meshes(min(level, len(self.package.lod_glbs) - 1))
+    def level(self, level: int) -> tuple[Array, Array, Array, Array]:
+        """Vertices, their skin, faces, and each face's material."""
+        meshes = [posed(mesh) for mesh in self.package.meshes(min(level, len(self.package.lod_glbs) - 1))]
         starts = np.cumsum([0, *(len(mesh.positions) for mesh in meshes)])
         return (
             np.concatenate([_vertices(mesh) for mesh in meshes]),
             np.concatenate([_skin(self.package, mesh) for mesh in meshes]),
-            np.concatenate([mesh.faces.ravel() + start for mesh, start in zip(meshes, starts, strict=False)]),
+            np.concatenate([mesh.faces + start for mesh, start in zip(meshes, starts, strict=False)]),
+            np.concatenate([mesh.materials for mesh in meshes]),
         )
-
-    def maps(self, pages: Pages, most_pixels: int) -> list[Array]:
-        """Colour and occlusion; normal, smoothness and metal; emission."""
-        base, normal, mask, glow = (pages.cell(self.package, role, most_pixels) for role in ROLES)
-        glow = glow if self.glows and glow.any() else glow[:1, :1]
-        self.glows = len(glow) > 1
-        return [
-            np.dstack([base[..., :3], mask[..., 1]]),
-            np.dstack([normal[..., :2], mask[..., 3], mask[..., 0]]),
-            np.dstack([glow[..., :3], glow[..., 0]]),
-        ]
 
     @property
     def page(self) -> str:
-        return str(self.package.manifest["textures"]["BaseColor"])
+        return str(self.package.manifest["textures"].get("BaseColor", ""))
 
     def socket(self, name: str) -> Array | None:
         return next((np.array(socket.position) for socket in self.package.sockets if socket.name == name), None)

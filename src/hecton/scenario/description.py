@@ -40,6 +40,16 @@ class LevelSettings(Model):
     file: str | None = None
     """A level, voxel map or mesh, in place of the terrain."""
     voxel_m: float | None = Field(None, ge=0.1, le=8)
+    scale: float | None = Field(None, ge=1e-9, le=1e9)
+    """Multiplies a mesh's size: 0.01 for centimetres."""
+    up: Literal["y", "z"] = "y"
+    """A mesh's up axis."""
+
+    @model_validator(mode="after")
+    def _places_a_file(self) -> Self:
+        if not self.file and (self.scale is not None or self.up != "y"):
+            raise ValueError("scale and up are for a mesh; give its file")
+        return self
 
 
 class Water(Model):

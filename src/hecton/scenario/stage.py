@@ -178,7 +178,7 @@ def stage_in_own_level(scenario: Scenario) -> Stage:
     """A scenario that names its level, and gives places in that level's space."""
     settings, file = scenario.settings, scenario.beside(scenario.settings.level.file)
     assert file
-    level = Level.load(file, settings.level.voxel_m)
+    level = Level.load(file, settings.level.voxel_m, scale=settings.level.scale, up=settings.level.up)
     level = level.with_features(replace(level.features, currents=[*level.features.currents, *_currents(settings)]))
     water = level.water()
 

@@ -5,8 +5,11 @@ from scipy import ndimage
 
 from hecton.assets import Package
 from hecton.assets.arrays import Array
-from hecton.assets.looks import Pages, bounding_ball
+from hecton.assets.looks import Look, Pages, bounding_ball
+from hecton.assets.model import posed
 from hecton.assets.scenery import CARD_PIXELS, CARD_VIEWS
+from hecton.models.images import as_bytes, to_linear, to_srgb
+from hecton.models.material import Map, Material
 
 POINTS = 100_000
 LOOK_DOWN_RAD = 0.25
@@ -24,17 +27,35 @@ def surface_points(corners: Array, count: int, random: np.random.Generator) -> t
     return np.minimum(which, len(areas) - 1), random.dirichlet((1, 1, 1), count)[..., None].astype(np.float32)
 
 
+def _colours(look: Look, material: Material, uvs: list[Array], tints: Array) -> Array:
+    """Linear and occluded, at points on a material. Alpha is 0 where it is cut away."""
+
+    def texels(role: str) -> Array:
+        one = material.maps.get(role)
+        return one.sample(look.pixels[one.image], uvs[one.uv_set]) if one else np.ones((len(tints), 4))
+
+    base, (alpha, opacity), tints = texels("colour"), material.coverage, tints if material.tinted else 0 * tints + 1
+    occlusion = texels("occlusion")[:, material.maps.get("occlusion", Map("")).channel, None]
+    is_drawn = (alpha != "mask") | (base[:, 3] * tints[:, 3] * opacity >= material.cutoff)
+    return np.asarray(
+        np.c_[to_linear(base[:, :3]) * tints[:, :3] * material.colour * (0.3 + 0.7 * occlusion), is_drawn]
+    )
+
+
 def portraits(package: Package, pages: Pages) -> Array:
     """A row of CARD_VIEWS squares that each span the bounding ball, with soft daylight in their colours."""
-    mesh, (centre, radius) = package.meshes(1)[0], bounding_ball(package)
+    mesh, (centre, radius), look = posed(package.meshes(1)[0]), bounding_ball(package), pages.look(package, 512)
     which, weights = surface_points(mesh.positions[mesh.faces], POINTS, np.random.default_rng(0))
-    positions, normals, uv = (
-        (column[mesh.faces[which]] * weights).sum(axis=1) for column in (mesh.positions, mesh.normals, mesh.uv)
+    positions, normals, tints, *uvs = (
+        (column[mesh.faces[which]] * weights).sum(axis=1)
+        for column in (mesh.positions, mesh.normals, mesh.colours / 255, mesh.uv, mesh.lightmap_uv())
     )
-    base, mask = pages.cell(package, "BaseColor", 512), pages.cell(package, "Mask", 512)
-    across, down = np.clip(uv * len(base), 0, len(base) - 1).astype(int).T
-    lit = np.sqrt((0.62 + 0.38 * normals[:, 1:2]) * (0.3 + 0.7 * mask[down, across, 1:2] / 255))
-    colours, cards = np.c_[base[down, across, :3] * lit, np.full(POINTS, 255)], []
+    colours, cards = np.zeros((POINTS, 4)), []
+    for number, material in enumerate(look.materials):
+        own = mesh.materials[which] == number
+        colours[own] = _colours(look, material, [uv[own] for uv in uvs], tints[own])
+    colours[:, :3] = to_srgb(colours[:, :3]) * np.sqrt(0.62 + 0.38 * normals[:, 1:2])
+    positions, colours = positions[colours[:, 3] > 0], as_bytes(colours[colours[:, 3] > 0])
     for turn in 2 * np.pi * np.arange(CARD_VIEWS) / CARD_VIEWS:
         toward = np.array([np.sin(turn), np.tan(LOOK_DOWN_RAD), np.cos(turn)]) * np.cos(LOOK_DOWN_RAD)
         right = np.array([np.cos(turn), 0, -np.sin(turn)])

@@ -43,7 +43,6 @@ def make_scenery(stage: Stage, packages: Mapping[str, Package]) -> Scenery:
         sand=tiles.sand(),
         rock=rock,
         crusts=crusts,
-        grain=tiles.grain(),
         waves=tiles.waves(),
         caustics=tiles.caustics(),
         glyphs=glyphs,

@@ -53,6 +53,8 @@ def assemble(
     level: Path | None = None,
     voxel_m: float | None = None,
     *,
+    scale: float | None = None,
+    up: str = "y",
     quality: float = 0.0,
     jobs: int | None = None,
     progress: Progress = silent,
@@ -60,9 +62,9 @@ def assemble(
     """The scenario's stage, or the scenario fitted into `level`. Colliders are the same at every `quality`."""
     if level is not None:
         progress(f"reading {level.name}")
-        return stage_in_other_level(scenario, Level.load(level, voxel_m), str(level))
-    if voxel_m is not None:
-        raise InputError("--voxel goes with --level; a scenario gives its own as level.voxel_m")
+        return stage_in_other_level(scenario, Level.load(level, voxel_m, scale=scale, up=up), str(level))
+    if voxel_m is not None or scale is not None or up.casefold() != "y":
+        raise InputError("--voxel, --scale and --up go with --level; a scenario gives its own in its [level] table")
     if scenario.settings.level.file:
         progress(f"reading {scenario.settings.level.file}")
         return stage_in_own_level(scenario)

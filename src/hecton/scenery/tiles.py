@@ -6,6 +6,7 @@ from scipy import ndimage, spatial
 
 from hecton.assets.arrays import Array
 from hecton.assets.scenery import GLYPH_CELL, GLYPH_COLUMNS, GLYPH_MARGIN, GLYPH_PIXELS, GLYPHS
+from hecton.forge.toolkit.noises import tiling_noise
 
 SIDE, REEF_SIDE = 512, 1024
 STONES = (
@@ -19,16 +20,18 @@ STONES = (
 CAUSTIC_SIDE, CAUSTIC_FRAMES = 256, 32
 
 
-def _band(seed: int, side: int, cycles: float, width: float) -> tuple[Array, Array, Array]:
-    """A random spectrum about `cycles` waves a tile, and its wave numbers down and across."""
-    down, across = np.meshgrid(*[np.fft.fftfreq(side, 1 / side)] * 2, indexing="ij")
-    weight = np.exp(-((np.log((np.hypot(down, across) + 1e-6) / cycles) / width) ** 2))
-    return np.fft.fft2(np.random.default_rng(seed).normal(size=(side, side))) * weight, down, across
-
-
 def noise(seed: int, side: int, cycles: float, width: float = 0.7) -> Array:
-    """Tiling noise with a deviation of 1."""
-    field = np.fft.ifft2(_band(seed, side, cycles, width)[0]).real
+    """The forge's tiling noise, in a band about `cycles` waves a tile, with a deviation of 1.
+
+    Each layer is shifted, and every other one slanted, so that no lattice shows.
+    """
+    field, rows = np.zeros((side, side)), np.arange(side)[:, None]
+    for layer, step in enumerate(np.linspace(-width, width, 6)):
+        slant = (0, 1, 0, -1)[layer % 4]
+        repeats = min(side, max(2, round(3 * cycles * np.exp(step) / np.hypot(1, slant))))
+        one = np.roll(tiling_noise(side, repeats, 16 * seed + layer), (layer * 97 % side, layer * 61 % side), (0, 1))
+        field += one[rows, (rows.T + slant * rows) % side]
+    field -= ndimage.uniform_filter(field, min(side, round(1.5 * side / cycles)) | 1, mode="wrap")
     return np.asarray(field / field.std())
 
 
@@ -114,19 +117,6 @@ def reef() -> tuple[Array, Array]:
     return relief, as_pixels(*np.moveaxis(colour, -1, 0) * shade, light)
 
 
-def grain() -> Array:
-    """Weathered limestone: flakes with sharp edges, borings, hairline cracks and grit."""
-    (near, next_near, _), (hole, _, pick) = _cells(51, 22, 5), _cells(55, 700, 0.9)
-    crack = ramp(0.03, 0.005, next_near - near) * ramp(0.0, 1.0, noise(52, SIDE, 4))
-    layers = 1.1 * noise(53, SIDE, 6, 1.2)
-    flakes = np.floor(layers) + ramp(0.8, 1.0, layers % 1)
-    pits = ramp(0.3, 0.12, hole / (0.3 + pick)) * ramp(-0.2, 1.0, noise(56, SIDE, 5))
-    grit = noise(54, SIDE, 130)
-    height = 0.5 * flakes + 0.16 * noise(57, SIDE, 35) + 0.06 * grit - 1.1 * pits - 0.9 * crack
-    shade = 0.52 + 0.05 * _openness(height, 7) + 0.03 * grit - 0.16 * (pits + crack) + 0.05 * np.sin(2.4 * flakes)
-    return as_pixels(*_slopes(height, 0.12), shade, np.ones_like(shade))
-
-
 def waves() -> Array:
     swell = noise(31, 256, 4, 0.6) + 0.22 * noise(32, 256, 13, 0.6)
     return as_pixels(*_slopes(swell, 0.15), 0.5 + 0.19 * noise(33, 256, 4), 0.5 + 0.19 * noise(34, 256, 12))
@@ -134,7 +124,9 @@ def waves() -> Array:
 
 def caustics() -> Array:
     """Where rays land once a moving surface has bent them. 1/5 is the mean."""
-    spectrum, down, across = _band(41, CAUSTIC_SIDE, 5.0, 0.42)
+    down, across = np.meshgrid(*[np.fft.fftfreq(CAUSTIC_SIDE, 1 / CAUSTIC_SIDE)] * 2, indexing="ij")
+    swell = np.exp(-((np.log((np.hypot(down, across) + 1e-6) / 5.0) / 0.42) ** 2))  # about five waves a tile
+    spectrum = np.fft.fft2(tiling_noise(CAUSTIC_SIDE, CAUSTIC_SIDE, 41)) * swell
     beats, turn = np.where(np.hypot(down, across) > 6.5, 2, 1), np.sign(down + 0.37 * across)
     rays, frames, bend = np.indices((2 * CAUSTIC_SIDE,) * 2) / 2, [], 0.0
     for frame in range(CAUSTIC_FRAMES):

@@ -109,7 +109,8 @@ def test_png_is_the_view_from_above(tmp_path):
 @pytest.mark.parametrize("kind", ["<u2", ">u2", "u1"])
 def test_unity_raw_is_mirrored_in_x_in_either_byte_order(tmp_path, kind):
     (tmp_path / "bed.RAW").write_bytes((hill() >> (8 if kind == "u1" else 0)).astype(kind).tobytes())
-    place, height = peak_of(Level.from_heightmap(tmp_path / "bed.RAW", (64, 40, 32)))
+    order = "big" if kind == ">u2" else None
+    place, height = peak_of(Level.from_heightmap(tmp_path / "bed.RAW", (64, 40, 32), byte_order=order))
     assert (place.tolist(), height) == ([16, 8], 40)
 
 
@@ -192,15 +193,15 @@ def test_voxel_map_reads_however_it_was_saved(tmp_path, encoding):
         ("a.3dmap", b"voxel 4 4 4\n1 99999999999999999999 1\n", "line 2: voxel"),
         ("a.3dmap", b"voxel 9000 9000 9000\n", "line 1: .* over the limit"),
         ("a.3dmap", b"voxel 4 0 4\n", "line 1: .* is empty"),
-        ("a.obj", b"v 0 0 0\nv 1 nan 0\n", "line 2: 'v 1 nan 0' needs three finite"),
+        ("a.obj", b"v 0 0 0\nv 1 nan 0\nf 1 2 2", "line 2: 'v 1 nan 0' needs three finite"),
         ("a.obj", b"v 0 0 0\nf 1 2 3\n", "line 2: 'f 1 2 3' needs"),
-        ("a.obj", b"v 0 0 0\n", "has no triangles"),
+        ("a.obj", b"v 0 0 0\n", "has no faces"),
         ("a.obj", b"v 0 0 0\nf 1 1 1\n", "has no size"),
         ("a.glb", trimesh.creation.box().export(file_type="glb")[:-30], "truncated"),
         ("a.stl", trimesh.creation.box().export(file_type="stl")[:-30], "truncated"),
         ("a.ply", trimesh.creation.box().export(file_type="ply")[:-30], "truncated"),
         ("a.ply", trimesh.creation.box().export(file_type="ply", encoding="ascii")[:-30], "truncated"),
-        ("a.fbx", b"", "not a kind of level"),
+        ("a.usd", b"", "not a kind of level"),
         ("a.hlevel", b"voxel", "not a Hecton level"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

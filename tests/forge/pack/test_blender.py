@@ -12,7 +12,6 @@ from scipy.spatial.transform import Rotation
 
 from hecton.api.forge import forge
 from hecton.api.pack import pack
-from hecton.assets.looks import read_clips
 from hecton.assets.model import posed
 from tests.conftest import missing
 from tests.forge.samples import RECIPES
@@ -22,7 +21,7 @@ def at(package, mesh, clip, share):
     """Vertices part of the way through a clip."""
     before, blend = divmod(share * (clip.keys - 1), 1)
     poses = clip.poses(package.joints)
-    a, b = (posed(mesh, package.joints, *(keys[min(int(before) + n, clip.keys - 1)] for keys in poses)) for n in (0, 1))
+    a, b = (posed(mesh, package.joints, poses[min(int(before) + n, clip.keys - 1)]).positions for n in (0, 1))
     return a + blend * (b - a)
 
 
@@ -33,7 +32,7 @@ def test_creature_comes_back_with_its_skin_clips_and_anchors(recipe, tmp_path):
     (sent,) = forge([recipe], tmp_path / "forged", quality=0, jobs=1).packages.values()
     script, back, report = Path(__file__).with_name("through_blender.py"), tmp_path / "back.glb", tmp_path / "seen.json"
     subprocess.run([python, script, sent.lod_glbs[0], back, report], check=True, capture_output=True)
-    seen, clips = json.loads(report.read_text()), {clip.name: clip for clip in read_clips(sent)}
+    seen, clips = json.loads(report.read_text()), {clip.name: clip for clip in sent.clips()}
     assert seen["clips"] == pytest.approx({name: clip.seconds for name, clip in clips.items()}, abs=1e-3)
     assert {joint.name for joint in sent.joints} <= set(seen["bones"]) and seen["skinned"] == ["LOD_0"]
     assert {f"ANCHOR_{anchor.name}" for anchor in sent.anchors} <= set(seen["empties"])
@@ -49,8 +48,8 @@ def test_creature_comes_back_with_its_skin_clips_and_anchors(recipe, tmp_path):
             assert (Rotation.from_quat(after.rotation) * Rotation.from_quat(before.rotation).inv()).magnitude() < 1e-3
     old, new = sent.meshes(0)[0], got.meshes(0)[0]
     gaps, nearest = KDTree(old.positions).query(new.positions)
-    assert gaps.max() < 1e-4 * size and {clip.name for clip in read_clips(got)} == set(clips)
-    for clip in read_clips(got):
+    assert gaps.max() < 1e-4 * size and {clip.name for clip in got.clips()} == set(clips)
+    for clip in got.clips():
         first = clips[clip.name]
         assert clip.loop == first.loop
         # Blender exports whole frames, at 24 a second, so it is at those that nothing may be lost.

@@ -6,8 +6,8 @@ import trimesh
 
 from hecton import InputError
 from hecton.forge.geometry import topology
-from hecton.forge.pack.scene import key_times, repeats
-from tests.forge.pack.models import gltf, png, raw, read, save
+from hecton.models.animation import key_times, repeats
+from tests.models.sources import gltf, png, raw, read, save
 
 BOX = trimesh.creation.box((1, 2, 3))
 SOUP = BOX.triangles.reshape(-1, 3)
@@ -104,7 +104,7 @@ def test_boxes_that_share_an_edge_become_two_solids(tmp_path):
         ("../secret.png", False, "--outside-textures"),
         ("../secret.png", True, None),
         ("https://textures.example/skin2.png", True, "never followed"),
-        ("a.obj", False, "is left out"),
+        ("a.obj", False, "cannot be read"),
     ],
 )
 def test_where_a_texture_may_come_from(tmp_path, texture, allowed, warning):
@@ -113,8 +113,11 @@ def test_where_a_texture_may_come_from(tmp_path, texture, allowed, warning):
         (tmp_path / file).write_bytes(png([[(200, 0, 0)]]))
     (tmp_path / "model" / "a.mtl").write_text(f"newmtl m\nmap_Kd {texture}\n")
     (tmp_path / "model" / "a.obj").write_text(f"mtllib a.mtl\nusemtl m\n{TRIANGLE}vt 0 0\nf 1/1 2/1 3/1\n")
-    recipe = read(tmp_path / "model" / "a.obj", outside_textures=allowed)
-    assert bool(recipe.appearance.looks[0].images) == (warning is None)
+    if warning:
+        with pytest.raises(InputError, match=f"{warning}.*--leave-out textures"):
+            read(tmp_path / "model" / "a.obj", outside_textures=allowed)
+    recipe = read(tmp_path / "model" / "a.obj", outside_textures=allowed, leave_out=["textures"])
+    assert bool(recipe.opened.scene.materials[0].maps) == (warning is None)
     assert [warning in text for text in recipe.parameters.warnings] == [True] * (warning is not None)
 
 
@@ -123,14 +126,14 @@ def test_where_a_texture_may_come_from(tmp_path, texture, allowed, warning):
     [
         ("a.obj", b"", "is empty"),
         ("a.obj", TRIANGLE.encode(), "point cloud"),
-        ("a.obj", f"{TRIANGLE}f 1 2 4".encode(), "not there"),
-        ("a.obj", f"{TRIANGLE}v nan 0 0\nf 1 2 4".encode(), "not finite"),
+        ("a.obj", f"{TRIANGLE}f 1 2 4".encode(), "line 4: .* in the file"),
+        ("a.obj", f"{TRIANGLE}v nan 0 0\nf 1 2 4".encode(), "line 4: .* finite"),
         ("a.obj", f"{TRIANGLE}v 2 0 0\nf 1 2 4".encode(), "no face with any area"),
         ("a.ply", trimesh.PointCloud(SOUP).export(file_type="ply"), "point cloud"),
         ("a.ply", BOX.export(file_type="ply")[:-9], "truncated"),
         ("a.stl", BOX.export(file_type="stl")[:-9], "truncated"),
         ("a.glb", BOX.export(file_type="glb")[:-9], "truncated"),
-        ("a.gltf", b'{"extensionsRequired": ["KHR_draco_mesh_compression"]}', "Draco"),
+        ("a.gltf", b'{"extensionsRequired": ["ACME_clouds"]}', "needs the extension ACME_clouds"),
         ("a.gltf", b'{"scenes": [{"nodes": [0]}], "nodes": [{"children": [0]}]}', "its own ancestor"),
         ("a.fbx", b"Kaydara FBX Binary  \0\x1a\0", "cannot be read as FBX"),
         ("a.blend", b"BLENDER", "Export > glTF"),

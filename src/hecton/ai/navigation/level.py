@@ -21,6 +21,8 @@ from hecton.data.container import unpack_container
 from hecton.files import InputError, nearest
 from hecton.files.ownership import write_own
 from hecton.kernel import Vec3
+from hecton.models.placing import Placement
+from hecton.models.reading import READERS
 
 HAZARD_NAMES = ("threat", "light", "noise")
 
@@ -45,22 +47,25 @@ class Level:
         features: Features | None = None,
         *,
         margin_m: float | None = None,
+        scale: float | None = None,
+        up: str = "y",
     ) -> "Level":
         """Open a level file, or bake a `.3dmap` or a mesh. `features` replaces any that the file has.
 
-        A mesh gets `margin_m` of water on every side: by default, a tenth of its longest side.
+        A mesh's size is multiplied by `scale`, and its `up` axis becomes Y. It gets `margin_m` of water on every side,
+        or if it is an open seabed, above: by default, a tenth of its longest side.
         """
         file = Path(path)
-        suffix = file.suffix.lower()
-        if suffix in meshes.SUFFIXES:
-            voxels, marked = meshes.voxelise_mesh(file, voxel_m, margin_m)
+        suffix, placement = file.suffix.lower(), Placement(scale, up)
+        if suffix in READERS:
+            voxels, marked = meshes.voxelise_mesh(file, voxel_m, margin_m, placement)
             return bake_level(voxels, features or marked)
         if suffix not in (".3dmap", storage.SUFFIX):
-            known = ", ".join((storage.SUFFIX, ".3dmap", *meshes.SUFFIXES))
+            known = ", ".join((storage.SUFFIX, ".3dmap", *READERS))
             hint = "; bake a heightmap first, with `hecton bake --size`" if suffix in (".png", ".raw", ".r16") else ""
             raise InputError(f"{file}: is not a kind of level that Hecton reads ({known}){hint}")
-        if margin_m is not None:
-            raise InputError(f"{file}: a margin can be added only to a mesh")
+        if margin_m is not None or placement != Placement():
+            raise InputError(f"{file}: --margin, --scale and --up are for meshes only")
         if suffix == ".3dmap":
             return bake_level(read_voxel_map(file, 1.0 if voxel_m is None else voxel_m), features)
         level = cls(*storage.read_level(file))
@@ -120,14 +125,18 @@ class Level:
         *,
         origin: Iterable[float] = (0.0, 0.0, 0.0),
         headroom_m: float = HEADROOM_M,
+        byte_order: str | None = None,
         features: Features | None = None,
     ) -> "Level":
-        """Bake a PNG or Unity RAW seabed that fills `size_m`, with `headroom_m` of water above its full height."""
+        """Bake a PNG or Unity RAW seabed that fills `size_m`, with `headroom_m` of water above its full height.
+
+        A RAW file's `byte_order` is `little`, unless it is given as `big`.
+        """
         low, size = as_point(origin, "the origin"), as_point(size_m, "the heightmap's size")
         if min(size) <= 0.0:
             raise InputError(f"the heightmap's size is {size}, and each side must be above 0")
         high = np.add(low, size) + np.array([0.0, as_amount(headroom_m, "the headroom"), 0.0])
-        heights = low[1] + size[1] * read_heightmap(Path(path))
+        heights = low[1] + size[1] * read_heightmap(Path(path), byte_order)
         return cls.from_shapes(low, high, voxel_m, heights=heights, features=features)
 
     @classmethod

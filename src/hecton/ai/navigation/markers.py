@@ -1,4 +1,4 @@
-"""Nodes of a glTF scene that mark doors, floods, pressure zones, currents, dens and the level's bounds."""
+"""Nodes of a scene that mark doors, floods, pressure zones, currents, dens and the level's bounds."""
 
 import math
 import re
@@ -24,7 +24,7 @@ SETTINGS: dict[str, dict[str, float]] = {
 """Each kind of marker, with its settings and their defaults."""
 _NAME = re.compile(r"nav_([a-z]*)[ _.]*([^@]*)(.*)", re.IGNORECASE | re.DOTALL)
 _COPY_SUFFIX = re.compile(r"( \(\d+\)|_\d+)$")
-"""What Unity and trimesh add to a name that is used twice."""
+"""What editors add to a name that is used twice."""
 _UNIT_CUBE = np.array(list(product((-0.5, 0.5), repeat=3)))
 
 

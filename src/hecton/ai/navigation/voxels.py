@@ -88,9 +88,21 @@ class Voxels:
             raise InputError(f"heights of shape {tops.shape} must be finite numbers, at least 2 x 2")
         tops = _highest_per_cell(tops, width_m / self.voxel_m, self.shape[0])
         tops = _highest_per_cell(tops.T, depth_m / self.voxel_m, self.shape[2]).T
-        tops = (tops - self.origin[1]) / self.voxel_m - 1e-6
+        self.add_columns((tops - self.origin[1]) / self.voxel_m - 1e-6)
+
+    def add_columns(self, tops: NDArray[Any]) -> None:
+        """Fill each column, indexed [x, z], up to a height in voxels."""
         for y in range(self.shape[1]):
             self._add_layer(y, tops > y)
+
+    def lowest_rock(self) -> NDArray[np.int64]:
+        """The first solid layer of each column, indexed [x, z]; the level's height where it has none."""
+        across, height, along = self.shape
+        lowest = np.full((across, along), height)
+        for chunk in reversed(range(len(self.words))):
+            solid = unpack_words(self.words[chunk : chunk + 1], (across, 8, along))
+            lowest = np.where(solid.any(axis=1), 8 * chunk + solid.argmax(axis=1), lowest)
+        return lowest
 
     def _add_layer(self, y: int, solid: NDArray[np.bool_]) -> None:
         chunks_z, chunks_x = self.words.shape[1:3]

@@ -1,60 +1,132 @@
-"""The shaders, the materials on them, and the import settings of their textures."""
+"""A material as Godot has it: a shader with just the features that it uses, that shader's values, and its textures."""
 
-from collections.abc import Mapping
-from dataclasses import asdict
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cache
 from pathlib import Path
 
-from hecton.assets import rules
-from hecton.assets.godot.text import Document, Link
-from hecton.assets.model import Material
-from hecton.assets.motion import Motion
+import jinja2
+import numpy as np
+
+from hecton.assets.godot.text import Document, Link, numbers
+from hecton.assets.materials import TILES, PageMaterial
 from hecton.assets.unity.text import Fields
+from hecton.models.images import to_srgb
+from hecton.models.material import ROLES, SRGB_ROLES, Map, Material
 
 _SHADERS = {False: "hecton.gdshader", True: "hecton_two_sided.gdshader"}
-_UNIFORMS = {
-    "BaseColor": "base_map",
-    "Normal": "normal_map",
-    "Mask": "mask_map",
-    "Emission": "emission_map",
-    "Detail": "detail_map",
-}
+_NAMES = {"colour": "base", "metal": "mask", "roughness": "mask"}
+_DEFAULTS = {"normal": "hint_normal", "relief": "hint_normal", "emission": "hint_default_black"}
+_USUAL_REFLECTANCE = 0.04
 
 
-def shader_files() -> dict[str, bytes]:
-    """By name. Culling is fixed in a shader's text, so two-sided surfaces have their own."""
-    text = (Path(__file__).with_name("shipped") / _SHADERS[False]).read_text("utf-8")
-    return {_SHADERS[False]: text.encode(), _SHADERS[True]: text.replace("cull_back", "cull_disabled").encode()}
+@dataclass(frozen=True)
+class _Read:
+    """One texture lookup, as the template needs it."""
+
+    name: str
+    hints: list[str]
+    place: str
+    folds: Sequence[tuple[str, str]]
+    """The axes that are wrapped by hand, since a sampler of Godot's can only repeat on both or on neither."""
 
 
-def material_file(
-    name: str, material: Material, page_size: int, glows: bool, motion: Motion, links: Mapping[str, Link]
-) -> bytes:
-    document = Document(links)
-    parameters: Fields = {
-        uniform: document.external("Texture2D", f"{material.texture(role)}.png")
-        for role, uniform in _UNIFORMS.items()
-        if glows or role != "Emission"
-    }
-    parameters |= {"detail_repeats": float(page_size // rules.DETAIL_SPAN), "glow": rules.EMISSION_STRENGTH * glows}
-    parameters |= {key: float(value) for key, value in asdict(motion).items()}
-    fields = {
-        "resource_name": name.partition(".")[0],
-        "shader": document.external("Shader", _SHADERS[material.two_sided]),
-    }
-    return document.resource(
-        "ShaderMaterial", name, fields | {f"shader_parameter/{key}": value for key, value in parameters.items()}
+def _uniform(material: Material, role: str) -> str:
+    """Occlusion shares the mask's lookup if it lies in the same image, in the same way."""
+    own, mask = material.maps[role], material.maps.get("roughness")
+    shares = role == "occlusion" and mask and replace(mask, channel=own.channel, inverted=False) == own
+    return "mask" if shares else _NAMES.get(role, role)
+
+
+def _read(name: str, role: str, one: Map) -> _Read:
+    wraps, uv = {"x": one.sampler.wrap_u, "y": one.sampler.wrap_v}, ("UV", "UV2")[one.uv_set]
+    repeats = "repeat" in wraps.values()
+    hints = [*["source_color"] * (role in SRGB_ROLES), *filter(None, [_DEFAULTS.get(role)])]
+    hints += ["filter_nearest_mipmap" if one.sampler.nearest else "filter_linear_mipmap_anisotropic"]
+    if role in TILES.values():
+        uv = f"{uv} * detail_repeats"
+    elif (one.matrix != np.eye(2, 3)).any():
+        rows = (", ".join(f"{value:.8f}" for value in row) for row in one.matrix)
+        uv = "vec2({}, {})".format(*(f"dot(vec3({uv}, 1.0), vec3({row}))" for row in rows))
+    folds = [(axis, wrap) for axis, wrap in wraps.items() if wrap == "mirror" or (wrap == "clamp" and repeats)]
+    return _Read(name, [*hints, "repeat_enable" if repeats else "repeat_disable"], uv, folds)
+
+
+def _extras(material: Material) -> dict[str, float]:
+    """Outputs of a fragment that only some materials set, each from a uniform of its name."""
+    extras = {"alpha_scissor_threshold": material.cutoff} if material.coverage[0] == "mask" else {}
+    if material.clearcoat[0]:
+        extras |= dict(zip(("clearcoat", "clearcoat_roughness"), material.clearcoat, strict=True))
+    if material.reflectance != _USUAL_REFLECTANCE:
+        extras["specular"] = min(math.sqrt(material.reflectance / 0.16), 1.0)
+    return extras | ({"rim": material.sheen} if material.sheen else {})
+
+
+@cache
+def _template() -> jinja2.Template:
+    text = (Path(__file__).with_name("shipped") / "hecton.gdshader.jinja").read_text("utf-8")
+    return jinja2.Environment(trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True).from_string(text)
+
+
+def shader_text(material: Material) -> str:
+    reads, value, alpha = dict[str, _Read](), {}, material.coverage[0]
+    for role in (role for role in ROLES if role in material.maps):
+        one, name = material.maps[role], _uniform(material, role)
+        reads.setdefault(name, _read(name, role, one))
+        part = f"{name}_texel.{'rgba'[one.channel]}"
+        is_number = role in ("metal", "roughness", "occlusion")
+        value[role] = f"{name}_texel" if not is_number else f"(1.0 - {part})" if one.inverted else part
+    modes = ["cull_disabled" if material.two_sided else "cull_back", *["unshaded"] * material.unlit]
+    modes += ["depth_prepass_alpha"] * (alpha == "blend")
+    return _template().render(
+        reads=reads.values(), value=value, modes=modes, alpha=alpha, tinted=material.tinted, extras=_extras(material)
     )
 
 
-def import_file(uid: str, role: str) -> bytes:
-    """A texture's `.import`. The editor adds the rest when it imports."""
+def shader_files() -> dict[str, bytes]:
+    """The two that all pages share, by name. They read every map that a page can have."""
+    fullest = {
+        name: PageMaterial("geology", "", "", two_sided).described(0, True) for two_sided, name in _SHADERS.items()
+    }
+    return {name: shader_text(material).encode() for name, material in fullest.items()}
+
+
+def material_file(name: str, material: Material, links: Mapping[str, Link], own_shader: bool = False) -> bytes:
+    """`links` has each image's file, whatever its suffix."""
+    document, files = Document(links), {file.rpartition(".")[0]: file for file in links}
+    values: Fields = {
+        f"{_uniform(material, role)}_map": document.external("Texture2D", files[material.maps[role].image])
+        for role in ROLES
+        if role in material.maps
+    }
+    glow = max(material.emission)
+    values |= {
+        "colour": numbers("Color", to_srgb(np.array(material.colour)), material.coverage[1]),
+        "glow_colour": numbers("Color", to_srgb(np.array(material.emission) / (glow or 1.0)), 1.0),
+    }
+    figures = {key: getattr(material, key) for key in ("metal", "roughness", "normal_strength", "occlusion_strength")}
+    figures |= {"detail_repeats": material.maps["detail"].scale[0]} if "detail" in material.maps else {}
+    figures |= {"glow": glow, **_extras(material), **asdict(material.motion)}
+    values |= {key: float(figure) for key, figure in figures.items()}
+    shader = (
+        document.internal("Shader", "own", {"code": shader_text(material)})
+        if own_shader
+        else document.external("Shader", _SHADERS[material.two_sided])
+    )
+    fields = {"resource_name": material.name, "shader": shader}
+    return document.resource("ShaderMaterial", name, fields | {f"shader_parameter/{k}": v for k, v in values.items()})
+
+
+def import_file(uid: str, role: str, exact: bool = False, has_alpha: bool = False) -> bytes:
+    """A texture's `.import`. The editor adds the rest when it imports. An `exact` one is not compressed."""
     settings = {
-        "compress/mode": 2,
+        "compress/mode": 0 if exact else 2,
         "compress/high_quality": "true",
-        "compress/normal_map": 1 if role == "Normal" else 2,
+        "compress/normal_map": 1 if role in ("Normal", "Relief") else 2,
         "mipmaps/generate": "true",
         "roughness/mode": 1,
-        "process/fix_alpha_border": "false",  # the mask's alpha is smoothness, and says nothing of its colours
+        "process/fix_alpha_border": str(has_alpha).lower(),  # a mask's alpha says nothing of its colours
         "detect_3d/compress_to": 0,
     }
     lines = ["[remap]", "", 'importer="texture"', 'type="CompressedTexture2D"', f'uid="{uid}"', "", "[params]", ""]

@@ -4,20 +4,20 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from hecton.assets.arrays import Array
-from hecton.assets.godot.text import Document, Link, aabb, numbers
+from hecton.assets.arrays import Array, unit
+from hecton.assets.godot.text import Document, Link, aabb, godot_names, numbers, strings
 from hecton.assets.model import Asset, RenderMesh
 from hecton.assets.unity.text import Fields
 
 _STILL_FORMAT = 1 << 35 | 1 << 12 | 0b111111
 """Layout version 2; indices; position, normal, tangent, colour and two UV sets."""
 _SKIN_FORMAT = 1 << 10 | 1 << 11
-_TRIANGLES = 3
+_TRIANGLES, _WHOLE_SHAPES = 3, 0
 
 
 def _folded(directions: Array) -> Array:
     """Directions as points of the unit square, by way of an octahedron."""
-    flat = directions.astype(float) / np.abs(directions).sum(axis=1, keepdims=True)
+    flat = directions.astype(float) / np.maximum(np.abs(directions).sum(axis=1, keepdims=True), 1e-30)
     under = (1 - np.abs(flat[:, 1::-1])) * np.where(flat[:, :2] >= 0, 1, -1)
     return np.asarray(np.where(flat[:, 2:] >= 0, flat[:, :2], under) / 2 + 0.5)
 
@@ -43,7 +43,7 @@ def _surface(asset: Asset, mesh: RenderMesh, faces: Array) -> Fields:
     used, indices = np.unique(faces[:, [0, 2, 1]].ravel(), return_inverse=True)  # Godot's front faces run clockwise
     positions = (mesh.positions[used] - asset.origin(mesh.hinge)).astype("<f4")
     frames = _interleaved(_shorts(_folded(mesh.normals[used])), _tangents(mesh.tangents[used]))
-    uvs = [uv[used].astype("<f4") for uv in (asset.cell.to_page(mesh.uv), mesh.lightmap_uv())]
+    uvs = [uv[used].astype("<f4") for uv in (asset.page_uv(mesh), mesh.lightmap_uv())]
     surface = {
         "aabb": aabb(positions.min(axis=0), positions.max(axis=0)),
         "attribute_data": _interleaved(mesh.colours[used], *uvs),
@@ -55,6 +55,13 @@ def _surface(asset: Asset, mesh: RenderMesh, faces: Array) -> Fields:
         "vertex_count": len(used),
         "vertex_data": positions.tobytes() + frames,
     }
+    if mesh.shapes:  # each is a whole other mesh, laid out as `vertex_data` is
+        tangents = _tangents(mesh.tangents[used])
+        surface["blend_shapes"] = b"".join(
+            (positions + shape.positions[used]).astype("<f4").tobytes()
+            + _interleaved(_shorts(_folded(unit(mesh.normals[used] + shape.normals[used]))), tangents)
+            for shape in mesh.shapes.values()
+        )
     if mesh.joints is not None and mesh.weights is not None:
         joints, weights = mesh.joints[used].astype("<u2"), mesh.weights[used]
         held = [positions[((joints == bone) & (weights > 0)).any(axis=1)] for bone in range(joints.max() + 1)]
@@ -70,6 +77,10 @@ def mesh_file(name: str, asset: Asset, mesh: RenderMesh, materials: Sequence[str
     """A surface for each submesh. `materials` names the file of each of the asset's materials."""
     document, surfaces = Document(links), []
     for index, faces in mesh.submeshes():
-        look = {"material": document.external("Material", materials[index]), "name": asset.materials[index].slot}
+        label = asset.shared[index].slot if asset.shared else asset.materials[index].name
+        look = {"material": document.external("Material", materials[index]), "name": label}
         surfaces.append(dict(sorted((_surface(asset, mesh, faces) | look).items())))
-    return document.resource("ArrayMesh", name, {"resource_name": name.partition(".")[0], "_surfaces": surfaces})
+    fields: Fields = {"resource_name": name.partition(".")[0]}
+    if mesh.shapes:
+        fields |= {"_blend_shape_names": strings(godot_names(mesh.shapes)), "blend_shape_mode": _WHOLE_SHAPES}
+    return document.resource("ArrayMesh", name, fields | {"_surfaces": surfaces})

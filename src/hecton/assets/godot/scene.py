@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from hecton.assets.arrays import NO_ROTATION, compose
-from hecton.assets.godot.text import Document, Link, aabb, node_path, numbers, transform
+from hecton.assets.godot.text import Document, Link, aabb, godot_names, node_path, numbers, transform
 from hecton.assets.model import Asset, Clip, lod_node_name
 from hecton.assets.nodes import Collider
 from hecton.assets.unity.text import Fields, Raw
@@ -73,6 +73,8 @@ class _Scene:
                     "visibility_range_end": float(lod.until_m),
                     "mesh": self.document.external("ArrayMesh", f"{asset.mesh_name(level, mesh)}.tres"),
                 }
+                for name, shape in zip(godot_names(mesh.shapes), mesh.shapes.values(), strict=True):
+                    fields[f"blend_shapes/{name}"] = float(shape.weight)
                 if mesh.hinge or asset.sway_m or not asset.static_flags:
                     fields["gi_mode"] = _GI_DYNAMIC
                 if mesh.joints is not None:
@@ -106,7 +108,7 @@ class _Scene:
                 place = {"transform": transform(marker.position - self.asset.origin(marker.parent), marker.rotation)}
                 self.document.node(f"{prefix}_{marker.name}", "Marker3D", self.paths[marker.parent], place)
 
-    def animation(self, clip: Clip) -> Raw:
+    def animation(self, name: str, clip: Clip) -> Raw:
         """Joints that only other clips move are keyed at rest, so that no pose lingers."""
         asset, tracks = self.asset, []
         for joint in asset.joints:
@@ -116,20 +118,27 @@ class _Scene:
                 tracks.append(("position_3d", path, clip.offsets.get(joint.name, np.zeros((1, 3))) + rest))
             if any(joint.name in other.rotations for other in asset.clips):
                 tracks.append(("rotation_3d", path, clip.rotations.get(joint.name, np.array([NO_ROTATION]))))
-        fields: Fields = {"resource_name": clip.name, "length": float(clip.seconds), "loop_mode": int(clip.loop)}
+            if any(joint.name in other.scales for other in asset.clips):
+                tracks.append(("scale_3d", path, clip.scales.get(joint.name, np.ones((1, 3)))))
+        for level, mesh in ((level, mesh) for level, lod in enumerate(asset.lods) for mesh in lod.meshes):
+            for label, (target, shape) in zip(godot_names(mesh.shapes), mesh.shapes.items(), strict=True):
+                if any(target in other.weights for other in asset.clips):
+                    weights = clip.weights.get(target, np.array([shape.weight]))
+                    tracks.append(("blend_shape", f"{lod_node_name(level, mesh)}:{label}", weights))
+        fields: Fields = {"resource_name": name, "length": float(clip.seconds), "loop_mode": int(clip.loop)}
         for number, (kind, path, values) in enumerate(tracks):
             keys = np.column_stack([np.linspace(0, clip.seconds, len(values)), np.ones(len(values)), values])
             track = {"type": kind, "imported": False, "enabled": True, "path": node_path(path), "interp": 1}
             track |= {"loop_wrap": True, "keys": numbers("PackedFloat32Array", keys)}
             fields |= {f"tracks/{number}/{key}": value for key, value in track.items()}
-        return self.document.internal("Animation", clip.name, fields)
+        return self.document.internal("Animation", name, fields)
 
     def player(self) -> None:
         clips = self.asset.clips
-        library = self.document.internal(
-            "AnimationLibrary", "clips", {"_data": {c.name: self.animation(c) for c in clips}}
-        )
-        fields = {"libraries": {"": library}, "autoplay": clips[0].name if clips[0].loop else ""}
+        names = godot_names(clip.name for clip in clips)
+        animations = {name: self.animation(name, clip) for name, clip in zip(names, clips, strict=True)}
+        library = self.document.internal("AnimationLibrary", "clips", {"_data": animations})
+        fields = {"libraries": {"": library}, "autoplay": names[0] if clips[0].loop else ""}
         self.document.node("AnimationPlayer", "AnimationPlayer", ".", fields)
 
 

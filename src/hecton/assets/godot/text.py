@@ -2,13 +2,15 @@
 
 import base64
 import json
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from hecton.assets.arrays import NO_ROTATION, Array, rotate
+from hecton.assets.names import distinct
 from hecton.assets.unity.text import Fields, Raw
 
 _DIGITS = "abcdefghijklmnopqrstuvwxy012345678"
@@ -37,6 +39,15 @@ def numbers(kind: str, *values: ArrayLike) -> Raw:
     return Raw(f"{kind}({', '.join(map(_value, flat.tolist()))})")
 
 
+def strings(texts: Iterable[str]) -> Raw:
+    return Raw(f"PackedStringArray({', '.join(map(_value, texts))})")
+
+
+def godot_names(names: Iterable[str]) -> list[str]:
+    """Clips and morph targets keep their names, but for the marks by which Godot divides a path."""
+    return distinct(re.sub(r"[/:,\[]", "_", name) for name in names)
+
+
 def transform(position: ArrayLike, rotation: ArrayLike = NO_ROTATION) -> Raw:
     """The basis is written row by row."""
     return numbers("Transform3D", rotate(np.eye(3), rotation).T.round(7), position)
@@ -47,7 +58,7 @@ def aabb(low: Array, high: Array) -> Raw:
 
 
 def node_path(path: str) -> Raw:
-    return Raw(f"NodePath({json.dumps(path)})")
+    return Raw(f"NodePath({_value(path)})")
 
 
 def _value(value: Any) -> str:
@@ -58,10 +69,22 @@ def _value(value: Any) -> str:
     if isinstance(value, float):
         return np.format_float_positional(np.float32(value + 0.0), trim="-")
     if isinstance(value, dict):
-        return "{\n" + ",\n".join(f"{json.dumps(key)}: {_value(item)}" for key, item in value.items()) + "\n}"
+        return "{\n" + ",\n".join(f"{_value(key)}: {_value(item)}" for key, item in value.items()) + "\n}"
     if isinstance(value, list):
         return f"[{', '.join(map(_value, value))}]"
-    return json.dumps(value, ensure_ascii=False)
+    if isinstance(value, str):
+        return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    return json.dumps(value)
+
+
+def _key(name: str) -> str:
+    """The name of a property, which is quoted unless it is plain."""
+    return name if re.fullmatch(r"[\w/]+", name, re.ASCII) else _value(name)
+
+
+def _id(name: str) -> str:
+    """An id within a file, which can hold only ASCII letters, digits and underscores."""
+    return re.sub(r"\W", lambda found: f"_{ord(found[0]):x}_", name, flags=re.ASCII)
 
 
 def _section(tag: str, heading: Fields, fields: Fields) -> str:
@@ -70,7 +93,7 @@ def _section(tag: str, heading: Fields, fields: Fields) -> str:
         return f"{text}.0" if "." not in (text := _value(value)) and isinstance(value, float) else text
 
     head = " ".join([tag, *(f"{key}={_value(value)}" for key, value in heading.items())])
-    return "".join([f"[{head}]\n", *(f"{key} = {assigned(value)}\n" for key, value in fields.items())])
+    return "".join([f"[{head}]\n", *(f"{_key(key)} = {assigned(value)}\n" for key, value in fields.items())])
 
 
 class Document:
@@ -83,13 +106,14 @@ class Document:
         self._nodes: list[str] = []
 
     def external(self, kind: str, name: str) -> Raw:
-        key, link = name.partition(".")[0], self._links[name]
+        key, link = _id(name.partition(".")[0]), self._links[name]
         self._external[key] = _section("ext_resource", {"type": kind, **link._asdict(), "id": key}, {})
         return Raw(f'ExtResource("{key}")')
 
     def internal(self, kind: str, name: str, fields: Fields) -> Raw:
-        self._internal.append(_section("sub_resource", {"type": kind, "id": f"{kind}_{name}"}, fields))
-        return Raw(f'SubResource("{kind}_{name}")')
+        key = _id(f"{kind}_{name}")
+        self._internal.append(_section("sub_resource", {"type": kind, "id": key}, fields))
+        return Raw(f'SubResource("{key}")')
 
     def node(self, name: str, kind: str, parent: str | None, fields: Fields) -> str:
         """Returns its path from the root."""

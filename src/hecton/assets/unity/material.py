@@ -1,15 +1,13 @@
-"""`.mat` files: on URP Lit, on the motion shader, or on a team's own."""
+"""A material as Unity has it: on URP Lit, on Hecton's shader where Lit lacks something, or on a team's own."""
 
-import itertools
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import asdict, dataclass
 
-from hecton.assets import rules
-from hecton.assets.model import Material
-from hecton.assets.motion import motions, moving_name
-from hecton.assets.restoring import materials_of, stem_of
+import numpy as np
+
 from hecton.assets.unity.text import MATERIAL_ID, TEXTURE_ID, Fields, documents, file_id, guid, opening, ref, vector
+from hecton.models.images import to_srgb
+from hecton.models.material import Map, Material, Motion
 
 LIT_SHADER = "933532a4fcc9baf4fa0491de14d08ed7"
 MOTION_SHADER = guid("", "HectonMotion.shader")
@@ -21,14 +19,48 @@ _MAPS = {
     "_BumpMap": "Normal",
     "_DetailAlbedoMap": "Detail",
     "_DetailMask": None,
-    "_DetailNormalMap": None,
+    "_DetailNormalMap": "Relief",
     "_EmissionMap": "Emission",
     "_MainTex": "BaseColor",
     "_MetallicGlossMap": "Mask",
-    "_OcclusionMap": "Mask",
+    "_OcclusionMap": "Occlusion",
     "_ParallaxMap": None,
     "_SpecGlossMap": None,
 }
+_ROLES = {
+    "BaseColor": "colour",
+    "Normal": "normal",
+    "Mask": "roughness",
+    "Occlusion": "occlusion",
+    "Emission": "emission",
+    "Detail": "detail",
+    "Relief": "relief",
+}
+"""The map that each kind of texture is. The mask has metal in red and smoothness in alpha; occlusion is in green."""
+_KEYWORDS = {
+    "normal": "_NORMALMAP",
+    "roughness": "_METALLICSPECGLOSSMAP",
+    "occlusion": "_OCCLUSIONMAP",
+    "detail": "_DETAIL_MULX2",
+}
+_PLACED = {
+    "colour": "_Base",
+    "normal": "_Bump",
+    "roughness": "_Mask",
+    "occlusion": "_Occlusion",
+    "emission": "_Emission",
+}
+"""Lit lays all of these alike, by the first UVs. Hecton's shader has two rows of a matrix for each."""
+_MODES = {
+    "opaque": ("Opaque", -1, {}),
+    "mask": ("TransparentCutout", 2450, {"_AlphaClip": 1, "_AlphaToMask": 1}),
+    "blend": (
+        "Transparent",
+        3000,
+        {"_Surface": 1, "_SrcBlend": 5, "_DstBlend": 10, "_DstBlendAlpha": 10, "_ZWrite": 0},
+    ),
+}
+"""Each alpha mode's render type, queue and properties."""
 _MOTION = {
     "sway_m": "_SwayMetres",
     "pulse": "_Pulse",
@@ -59,42 +91,60 @@ class Shading:
     keywords: Sequence[str]
 
 
-def lit(material: Material, glows: bool) -> Shading:
-    floats: Fields = dict.fromkeys(_ONES.split(), 1) | dict.fromkeys(_ZEROS.split(), 0)
-    floats |= {"_Cull": 0 if material.two_sided else 2, "_Cutoff": 0.5, "_Parallax": 0.005}
-    glow = rules.EMISSION_STRENGTH * glows
-    colours = {
-        "_BaseColor": (1, 1, 1, 1),
-        "_Color": (1, 1, 1, 1),
-        "_EmissionColor": (glow, glow, glow, 1),
-        "_SpecColor": (0.2, 0.2, 0.2, 1),
-    }
-    keywords = ["_DETAIL_MULX2", *["_EMISSION"] * glows, "_METALLICSPECGLOSSMAP", "_NORMALMAP", "_OCCLUSIONMAP"]
-    return Shading((SHADER_ID, LIT_SHADER), _MAPS, floats, colours, keywords)
+def _matrix(one: Map) -> list[list[float]]:
+    """With V up, as Unity has it, on the mesh and in the image."""
+    (a, b, c), (d, e, f) = one.matrix.tolist()
+    return [[a, -b, b + c], [-d, e, 1 - e - f]]
 
 
-def moving_materials(namespace: str, manifest: Mapping[str, Any]) -> dict[str, bytes]:
-    """An asset's alternatives to its Lit materials, on the motion shader, by file name."""
-    files, glows = {}, "Emission" in manifest["textures"]
-    for (kind, motion), material in itertools.product(motions(manifest).items(), materials_of(manifest)):
-        name, still = moving_name(stem_of(manifest), material, kind), lit(material, glows)
-        floats = {**still.floats, **{_MOTION[key]: float(value) for key, value in asdict(motion).items()}}
-        shading = replace(still, shader=(SHADER_ID, MOTION_SHADER), floats=floats)
-        files[f"{name}.mat"] = material_file(namespace, material, manifest["atlas"]["page_size"], glows, shading, name)
-    return files
+def _needs_own_surface(material: Material) -> bool:
+    placements = {material.maps[role].placement for role in _PLACED if role in material.maps}
+    is_unusual = len(placements) > 1 or any(uv_set or rotation for uv_set, _, rotation, _ in placements)
+    return is_unusual or material.tinted or material.unlit or material.clearcoat[0] > 0
+
+
+def lit(material: Material) -> Shading:
+    """A mask holds its material's metal and roughness factors, since Lit has no way to multiply them in."""
+    (alpha, opacity), maps, has_mask = material.coverage, material.maps, "roughness" in material.maps
+    floats: Fields = dict.fromkeys(_ONES.split(), 1) | dict.fromkeys(_ZEROS.split(), 0) | _MODES[alpha][2]
+    floats |= {"_Cull": 0 if material.two_sided else 2, "_Cutoff": float(material.cutoff), "_Parallax": 0.005}
+    floats |= {"_BumpScale": material.normal_strength, "_OcclusionStrength": material.occlusion_strength}
+    floats |= {} if has_mask else {"_Metallic": float(material.metal), "_Smoothness": 1.0 - material.roughness}
+    floats |= {"_BlendModePreserveSpecular": 0} if alpha == "blend" else {}
+    floats |= {} if material.reflectance else {"_SpecularHighlights": 0}
+    colour = (*to_srgb(np.array(material.colour)).tolist(), opacity)
+    colours: Fields = {"_BaseColor": colour, "_Color": colour, "_EmissionColor": (*material.emission, 1)}
+    colours["_SpecColor"] = (0.2, 0.2, 0.2, 1)
+    keywords = [keyword for role, keyword in _KEYWORDS.items() if role in maps] + ["_EMISSION"] * material.glows
+    keywords += ["_ALPHATEST_ON"] * (alpha == "mask") + ["_SURFACE_TYPE_TRANSPARENT"] * (alpha == "blend")
+    keywords += ["_SPECULARHIGHLIGHTS_OFF"] * (not material.reflectance)
+    if own_surface := _needs_own_surface(material):
+        keywords += ["_HECTON_SURFACE", *["_CLEARCOAT"] * (material.clearcoat[0] > 0)]
+        floats |= {"_Tinted": int(material.tinted), "_Unlit": int(material.unlit)}
+        floats |= {"_ClearCoatMask": material.clearcoat[0], "_ClearCoatSmoothness": 1.0 - material.clearcoat[1]}
+        for role in _PLACED.keys() & maps.keys():
+            rows = zip("UV", _matrix(maps[role]), strict=True)
+            colours |= {f"{_PLACED[role]}{axis}": (*row, maps[role].uv_set) for axis, row in rows}
+    if not own_surface and material.motion == Motion():
+        return Shading((SHADER_ID, LIT_SHADER), _MAPS, floats, colours, keywords)
+    floats |= {_MOTION[key]: float(value) for key, value in asdict(material.motion).items()}
+    return Shading((SHADER_ID, MOTION_SHADER), _MAPS, floats, colours, keywords)
 
 
 def material_file(
-    namespace: str, material: Material, page_size: int, glows: bool, shading: Shading | None = None, name: str = ""
+    namespace: str, material: Material, shading: Shading | None = None, name: str = "", files: Mapping[str, str] = {}
 ) -> bytes:
-    """A material on its page's textures, Lit by default; `glows` says whether the page has an emission map."""
-    shading = shading or lit(material, glows)
+    """`name` is the file's stem, if that is not the material's name. `files` names each image that is no PNG."""
+    shading, alpha, glows = shading or lit(material), material.coverage[0], material.glows
+    common = next((material.maps[role] for role in _PLACED if role in material.maps), Map(""))
 
-    def texture(role: str | None) -> Fields:
-        present = role is not None and (glows or role != "Emission")
-        repeats = page_size // rules.DETAIL_SPAN if role == "Detail" else 1
-        target = ref(TEXTURE_ID, guid(namespace, f"{material.texture(str(role))}.png"), 3) if present else ref()
-        return {"m_Texture": target, "m_Scale": vector((repeats, repeats)), "m_Offset": vector((0, 0))}
+    def texture(key: str, role: str | None) -> Fields:
+        one = material.maps.get(_ROLES.get(role or "", ""))
+        # Lit lays every map as it does the base map, even where there is none.
+        (across, _, left), (_, up, bottom) = _matrix(common if key == "_BaseMap" else one or Map(""))
+        target = ref(TEXTURE_ID, guid(namespace, files.get(one.image, f"{one.image}.png")), 3) if one else ref()
+        offset = (0, 0) if role in ("Detail", "Relief") else (left, bottom)  # a whole number of tiles
+        return {"m_Texture": target, "m_Scale": vector((across, up)), "m_Offset": vector(offset)}
 
     fields = {
         "serializedVersion": 8,
@@ -108,13 +158,13 @@ def material_file(
         "m_LightmapFlags": 2 if glows else 4,
         "m_EnableInstancingVariants": 1,
         "m_DoubleSidedGI": material.two_sided,
-        "m_CustomRenderQueue": -1,
-        "stringTagMap": {"RenderType": "Opaque"},
-        "disabledShaderPasses": ["MOTIONVECTORS"],
+        "m_CustomRenderQueue": _MODES[alpha][1],
+        "stringTagMap": {"RenderType": _MODES[alpha][0]},
+        "disabledShaderPasses": ["MOTIONVECTORS", *["DepthOnly", "SHADOWCASTER"] * (alpha == "blend")],
         "m_LockedProperties": "",
         "m_SavedProperties": {
             "serializedVersion": 3,
-            "m_TexEnvs": [{key: texture(role)} for key, role in sorted(shading.maps.items())],
+            "m_TexEnvs": [{key: texture(key, role)} for key, role in sorted(shading.maps.items())],
             "m_Ints": [],
             "m_Floats": [{key: value} for key, value in sorted(shading.floats.items())],
             "m_Colors": [{key: vector(colour, "rgba")} for key, colour in sorted(shading.colours.items())],

@@ -1,9 +1,12 @@
 """Mesh `.asset` files, version 11."""
 
+import zlib
+from collections.abc import Mapping
+
 import numpy as np
 
 from hecton.assets.arrays import Array, area_vectors, length, unit
-from hecton.assets.model import Asset, RenderMesh
+from hecton.assets.model import Asset, RenderMesh, Shape
 from hecton.assets.nodes import Collider
 from hecton.assets.unity.text import MESH_ID, MIRROR, Fields, box, documents, opening, vector
 
@@ -17,7 +20,7 @@ def render_mesh(asset: Asset, name: str, mesh: RenderMesh) -> bytes:
     """A visual mesh, mirrored into Unity's space."""
     positions = (mesh.positions - asset.origin(mesh.hinge)) * MIRROR
     shape = {_POSITION: positions, _NORMAL: mesh.normals * MIRROR, _TANGENT: mesh.tangents * (-1, 1, 1, -1)}
-    uvs = [asset.cell.to_page(mesh.uv), mesh.lightmap_uv()]
+    uvs = [asset.page_uv(mesh), mesh.lightmap_uv()]
     surface = {_COLOUR: mesh.colours, _UV0: uvs[0] * (1, -1) + (0, 1), _UV1: uvs[1] * (1, -1) + (0, 1)}
     streams, binds, bone_boxes = [shape | surface], [], []
     if mesh.joints is not None and mesh.weights is not None:
@@ -30,20 +33,35 @@ def render_mesh(asset: Asset, name: str, mesh: RenderMesh) -> bytes:
             low, high = held.min(axis=0, initial=np.inf), held.max(axis=0, initial=-np.inf)
             bone_boxes.append({"m_Min": vector(low), "m_Max": vector(high)})
     density = [_metres_squared_per_uv(positions, uv, mesh.faces) for uv in uvs]
-    return _mesh(name, streams, [faces for _, faces in mesh.submeshes()], asset.sway_m, binds, bone_boxes, density)
+    submeshes = [faces for _, faces in mesh.submeshes()]
+    return _mesh(name, streams, submeshes, asset.sway_m, binds, bone_boxes, density, mesh.shapes)
+
+
+def _blend_shapes(shapes: Mapping[str, Shape]) -> Fields:
+    """One frame for each, which lists only the vertices that it changes."""
+    vertices, frames, channels, still = list[Fields](), [], [], vector((0, 0, 0))
+    for number, (name, shape) in enumerate(shapes.items()):
+        moved = np.flatnonzero(shape.positions.any(axis=1) | shape.normals.any(axis=1))
+        frames.append({"firstVertex": len(vertices), "vertexCount": len(moved), "hasNormals": 1, "hasTangents": 0})
+        channels.append({"name": name, "nameHash": zlib.crc32(name.encode()), "frameIndex": number, "frameCount": 1})
+        changes = zip(moved, shape.positions[moved] * MIRROR, shape.normals[moved] * MIRROR, strict=True)
+        vertices += [
+            {"vertex": vector(at), "normal": vector(to), "tangent": still, "index": n} for n, at, to in changes
+        ]
+    return {"vertices": vertices, "shapes": frames, "channels": channels, "fullWeights": [100] * len(shapes)}
 
 
 def hull_mesh(name: str, collider: Collider) -> bytes:
     """The mesh of a convex collider."""
     vertices = np.array(collider.vertices) * MIRROR
     stream = {_POSITION: vertices, _NORMAL: unit(vertices - vertices.mean(axis=0))}
-    return _mesh(name, [stream], [np.array(collider.faces)], 0.0, [], [], [1.0, 1.0])
+    return _mesh(name, [stream], [np.array(collider.faces)], 0.0, [], [], [1.0, 1.0], {})
 
 
 def _metres_squared_per_uv(positions: Array, uv: Array, faces: Array) -> float:
     """What mipmap streaming needs in order to choose a level."""
     flat = np.column_stack([uv, np.zeros(len(uv))])
-    return float(length(area_vectors(positions, faces)).sum() / length(area_vectors(flat, faces)).sum())
+    return float(length(area_vectors(positions, faces)).sum() / max(length(area_vectors(flat, faces)).sum(), 1e-12))
 
 
 def _vertex_data(streams: list[Stream]) -> Fields:
@@ -86,6 +104,7 @@ def _mesh(
     binds: list[Fields],
     bone_boxes: list[Fields],
     density: list[float],
+    shapes: Mapping[str, Shape],
 ) -> bytes:
     positions = streams[0][_POSITION]
     wide = len(positions) > 65535
@@ -110,7 +129,7 @@ def _mesh(
         "m_Name": name,
         "serializedVersion": 11,
         "m_SubMeshes": entries,
-        "m_Shapes": {"vertices": [], "shapes": [], "channels": [], "fullWeights": []},
+        "m_Shapes": _blend_shapes(shapes),
         "m_BindPose": binds,
         "m_BoneNameHashes": "",
         "m_RootBoneNameHash": 0,

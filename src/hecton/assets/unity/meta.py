@@ -3,7 +3,10 @@
 from pathlib import PurePosixPath
 
 from hecton.assets import rules
+from hecton.assets.materials import TILES
 from hecton.assets.unity.text import CLIP_ID, MATERIAL_ID, MESH_ID, Fields, Raw, guid, plain, vector
+from hecton.models.images import LARGEST_IMAGE
+from hecton.models.material import CLAMPED, Sampler
 
 _MAIN_OBJECTS = {".asset": MESH_ID, ".mat": MATERIAL_ID, ".anim": CLIP_ID}
 _SCRIPT = {"serializedVersion": 2, "defaultReferences": [], "executionOrder": 0, "icon": Raw("{instanceID: 0}")}
@@ -17,6 +20,7 @@ _IMPORTERS: dict[str, tuple[str, Fields]] = {
     ".prefab": ("PrefabImporter", {}),
     ".shader": ("ShaderImporter", {"defaultTextures": [], "nonModifiableTextures": []}),
 }
+_WRAPS = {"repeat": 0, "clamp": 1, "mirror": 2}
 _SHIPPED = (".asmdef", ".cs", ".hlsl", ".shader")
 _CLOSING = {"userData": "", "assetBundleName": "", "assetBundleVariant": ""}
 
@@ -32,8 +36,9 @@ def meta_file(identity: str, path: str, importer: tuple[str, Fields] | None = No
     """The `.meta` for the file or folder at `path`. Its importer follows from its suffix, unless one is given."""
     entry = PurePosixPath(path)
     fields: Fields = {"fileFormatVersion": 2, "guid": Raw(identity)} | ({} if entry.suffix else {"folderAsset": "yes"})
-    if entry.suffix == ".png":
-        return plain(fields | {"TextureImporter": texture_importer(entry.stem.rpartition("_")[2]) | _CLOSING})
+    if entry.suffix in (".png", ".jpg"):
+        settings = importer[1] if importer else texture_importer(entry.stem.rpartition("_")[2])
+        return plain(fields | {"TextureImporter": settings | _CLOSING})
     if entry.suffix in _MAIN_OBJECTS:
         importer = "NativeFormatImporter", {"mainObjectFileID": _MAIN_OBJECTS[entry.suffix]}
     name, settings = importer or _IMPORTERS[entry.suffix]
@@ -44,18 +49,17 @@ def _zeros(names: str) -> Fields:
     return dict.fromkeys(names.split(), 0)
 
 
-def texture_importer(role: str) -> Fields:
-    """Import settings for a texture role."""
-    settings = rules.TEXTURE_IMPORT[role]
-    wrap = 0 if role == "Detail" else 1
-    largest = max(rules.ISLAND_GAP)
+def texture_importer(role: str, own: Sampler | None = None, has_alpha: bool = False) -> Fields:
+    """Import settings for a texture role. An artist's `own` texture keeps its sampler and its size."""
+    settings, sampler = rules.TEXTURE_IMPORT[role], own or (Sampler() if role in TILES else CLAMPED)
+    largest = LARGEST_IMAGE if own else max(rules.ISLAND_GAP)
     platform = {
         "serializedVersion": 4,
         "buildTarget": "DefaultTexturePlatform",
         "maxTextureSize": largest,
         "resizeAlgorithm": 0,
         "textureFormat": -1,
-        "textureCompression": 2,
+        "textureCompression": 0 if sampler.nearest else 2,
         "compressionQuality": 50,
         **_zeros("crunchedCompression allowsAlphaSplitting overridden ignorePlatformSupport"),
         **_zeros("androidETC2FallbackOverride forceMaximumCompressionQuality_BC6H_BC7"),
@@ -87,12 +91,13 @@ def texture_importer(role: str) -> Fields:
         "maxTextureSize": largest,
         "textureSettings": {
             "serializedVersion": 2,
-            "filterMode": 2,
+            "filterMode": 0 if sampler.nearest else 2,
             "aniso": 4,
             "mipBias": 0,
-            **dict.fromkeys(("wrapU", "wrapV", "wrapW"), wrap),
+            "wrapU": _WRAPS[sampler.wrap_u],
+            **dict.fromkeys(("wrapV", "wrapW"), _WRAPS[sampler.wrap_v]),
         },
-        "nPOTScale": 1,
+        "nPOTScale": 0 if own else 1,
         "lightmap": 0,
         "compressionQuality": 50,
         "spriteMode": 0,
@@ -104,7 +109,7 @@ def texture_importer(role: str) -> Fields:
         "spriteBorder": vector((0, 0, 0, 0)),
         "spriteGenerateFallbackPhysicsShape": 1,
         "alphaUsage": 1,
-        "alphaIsTransparency": 0,
+        "alphaIsTransparency": int(has_alpha),
         "spriteTessellationDetail": -1,
         "textureType": settings["textureType"],
         "textureShape": 1,

@@ -7,11 +7,11 @@ import numpy as np
 
 from hecton.assets.arrays import NO_ROTATION, Array, Point, Quaternion
 from hecton.assets.model import Asset, RenderMesh, lod_node_name
-from hecton.assets.motion import Motion, material_name
 from hecton.assets.nodes import Collider
 from hecton.assets.unity import text
 from hecton.assets.unity.clip import clip_file_name
 from hecton.assets.unity.text import MIRROR, Fields, file_id, guid, opening, ref, vector
+from hecton.models.material import Motion
 
 _CLASS_IDS = {
     "MeshRenderer": 23,
@@ -112,14 +112,14 @@ def _objects(asset: Asset, name: str, nodes: dict[str, _Node]) -> list[tuple[int
 def _renderer(
     namespace: str, asset: Asset, level: int, mesh: RenderMesh, moving: Mapping[str, Motion]
 ) -> dict[str, Fields]:
-    names = [material_name(asset.stem, moving, mesh, asset.materials[index]) for index, _ in mesh.submeshes()]
-    materials = [guid(namespace, f"{name}.mat") for name in names]
+    stems, is_rigid = asset.material_stems(mesh, moving), mesh.joints is None and not mesh.shapes
+    materials = [guid(namespace, f"{stems[index]}.mat") for index, _ in mesh.submeshes()]
     source = ref(text.MESH_ID, guid(namespace, f"{asset.mesh_name(level, mesh)}.asset"))
-    fields = {
+    fields: Fields = {
         **dict.fromkeys(("m_Enabled", "m_CastShadows", "m_ReceiveShadows", "m_DynamicOccludee"), 1),
         "m_StaticShadowCaster": 0,
         **dict.fromkeys(("m_MotionVectors", "m_LightProbeUsage", "m_ReflectionProbeUsage"), 1),
-        "m_RayTracingMode": 2 if mesh.joints is None else 3,
+        "m_RayTracingMode": 2 if is_rigid else 3,
         "m_RayTraceProcedural": 0,
         "m_RayTracingAccelStructBuildFlagsOverride": 0,
         **dict.fromkeys(("m_RayTracingAccelStructBuildFlags", "m_SmallMeshCulling", "m_RenderingLayerMask"), 1),
@@ -138,7 +138,7 @@ def _renderer(
         "m_LightmapParameters": ref(),
         **dict.fromkeys(("m_SortingLayerID", "m_SortingLayer", "m_SortingOrder"), 0),
     }
-    if mesh.joints is None:
+    if is_rigid:
         return {"MeshFilter": {"m_Mesh": source}, "MeshRenderer": fields | {"m_AdditionalVertexStreams": ref()}}
     fields |= {
         "serializedVersion": 2,
@@ -146,8 +146,8 @@ def _renderer(
         "m_UpdateWhenOffscreen": 0,
         "m_SkinnedMotionVectors": 1,
         "m_Mesh": source,
-        "m_Bones": [ref(file_id(joint.name, "Transform")) for joint in asset.joints],
-        "m_BlendShapeWeights": [],
+        "m_Bones": [ref(file_id(joint.name, "Transform")) for joint in asset.joints if mesh.joints is not None],
+        "m_BlendShapeWeights": [100.0 * shape.weight for shape in mesh.shapes.values()],
         # The bounds were measured about the pivot over every clip, so they must not follow a bone that moves.
         "m_RootBone": ref(file_id(_ROOT, "Transform")),
         "m_AABB": text.box(*(asset.bounds * MIRROR)),

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hecton.assets.arrays import Array
+from hecton.assets.names import plain_name
 
 Fields = dict[str, Any]
 MESH_ID, MATERIAL_ID, TEXTURE_ID, CLIP_ID = 4300000, 2100000, 2800000, 7400000
@@ -30,6 +31,8 @@ class Raw(str):
 
 def guid(namespace: str, name: str) -> str:
     """The GUID of a file, from its kit's namespace and its name alone."""
+    if name.endswith(".anim"):  # it shows the clip's name as written, in which spaces and marks do not count
+        name = f"{plain_name(name.removesuffix('.anim'))}.anim"
     return hashlib.sha256(f"hecton\0{namespace}\0{name}".encode()).hexdigest()[:32]
 
 
@@ -70,13 +73,18 @@ def _number(value: float) -> str:
     return np.format_float_positional(np.float32(value + 0.0), trim="-")
 
 
+def _quoted(text: str) -> str:
+    """YAML has no surrogate pairs, so a character beyond the first plane takes one long escape."""
+    return '"' + "".join(f"\\U{ord(c):08X}" if ord(c) > 0xFFFF else json.dumps(c)[1:-1] for c in text) + '"'
+
+
 def _scalar(value: Any) -> str:
     if isinstance(value, float):
         return _number(value)
     if isinstance(value, Raw):
         return value
     if isinstance(value, str):
-        return value if not value or _PLAIN.fullmatch(value) else json.dumps(value)
+        return value if not value or _PLAIN.fullmatch(value) else _quoted(value)
     if isinstance(value, bytes):
         return value.hex()
     if isinstance(value, dict):

@@ -11,9 +11,14 @@ from hecton.cli.points import Margin, Voxel, parse_point
 def command(
     source: Annotated[Path, typer.Argument(metavar="FILE", help="A mesh, a .3dmap, or a PNG or RAW heightmap.")],
     voxel: Voxel = None,
+    scale: options.Scale = None,
+    up: options.Up = "y",
     margin: Margin = None,
     size: Annotated[str | None, typer.Option("--size", metavar="W,H,L", help="A heightmap's size in metres.")] = None,
     origin: Annotated[str | None, typer.Option("--origin", metavar="X,Y,Z", help="A heightmap's low corner.")] = None,
+    byte_order: Annotated[
+        str | None, typer.Option("--byte-order", metavar="little|big", help="Of a RAW heightmap; little by default.")
+    ] = None,
     out: options.Out = None,
     as_json: options.Json = False,
 ) -> None:
@@ -26,7 +31,16 @@ def command(
 
     with output.progress() as progress:
         level, file = bake(
-            source, out or Path(), voxel_m=voxel, margin_m=margin, size_m=size_m, origin=corner, progress=progress
+            source,
+            out or Path(),
+            voxel_m=voxel,
+            scale=scale,
+            up=up,
+            margin_m=margin,
+            size_m=size_m,
+            origin=corner,
+            byte_order=byte_order,
+            progress=progress,
         )
     features = asdict(level.features)
     if as_json:

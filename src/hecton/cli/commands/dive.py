@@ -15,6 +15,8 @@ def command(
     minutes: dives.Minutes = None,
     level: dives.OtherLevel = None,
     voxel: Voxel = None,
+    scale: options.Scale = None,
+    up: options.Up = "y",
     swarm: Annotated[
         str,
         typer.Option("--swarm", metavar="cpu|gpu|off", help="Where single fish are simulated. The dive is the same."),
@@ -44,6 +46,8 @@ def command(
             minutes=minutes,
             level=level,
             voxel_m=voxel,
+            scale=scale,
+            up=up,
             swarm=swarm,
             save=save,
             load=load,

@@ -16,6 +16,8 @@ def command(
         Path | None, typer.Option("--level", metavar="FILE", help="Export this level, voxel map or mesh.")
     ] = None,
     voxel: Voxel = None,
+    scale: options.Scale = None,
+    up: options.Up = "y",
     avx2: Annotated[bool, typer.Option("--avx2", help="Faster fish on x64, for processors since 2013 only.")] = False,
     out: options.Out = None,
     jobs: options.Jobs = None,
@@ -38,6 +40,8 @@ def command(
             targets=targets or (),
             level=level,
             voxel_m=voxel,
+            scale=scale,
+            up=up,
             avx2=avx2,
             jobs=jobs,
             progress=progress,

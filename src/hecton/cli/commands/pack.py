@@ -21,14 +21,17 @@ def command(
         list[Path], typer.Argument(metavar="MESH...", help="GLB, glTF, FBX, OBJ, STL or PLY files, or folders.")
     ],
     asset_class: builds.AssetClass = None,
-    scale: builds.Scale = 1.0,
-    up: builds.Up = "y",
+    scale: options.Scale = None,
+    up: options.Up = "y",
     material: Annotated[
         str | None, typer.Option(metavar="M", help="For faces with none: rock, metal, plant or skin.")
     ] = None,
     outside_textures: Annotated[
         bool, typer.Option("--outside-textures", help="Read files beyond the model's folder.")
     ] = False,
+    leave_out: Annotated[
+        list[str] | None, typer.Option("--leave-out", metavar="WHAT", help="Pack a model without what it was refused for.")
+    ] = None,
     quality: options.Quality = None,
     out: options.Out = None,
     jobs: options.Jobs = None,
@@ -57,6 +60,7 @@ def command(
             up=up,
             material=material,
             outside_textures=outside_textures,
+            leave_out=leave_out or (),
             quality=quality,
             jobs=jobs,
             dump_dir=dump_dir,

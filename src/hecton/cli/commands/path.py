@@ -14,7 +14,7 @@ _WAYPOINTS_SHOWN = 24
 
 
 def command(
-    level: Annotated[Path, typer.Argument(metavar="MAP", help="A .3dmap, a .hlevel, or a GLB, glTF, OBJ, STL or PLY.")],
+    level: Annotated[Path, typer.Argument(metavar="MAP", help="A .3dmap, a .hlevel, or a mesh.")],
     scenarios: Annotated[Path | None, typer.Option("--scen", metavar="FILE", help="A .3dscen file of queries.")] = None,
     limit: Annotated[int | None, typer.Option("--limit", metavar="N", help="Run only the first N queries.")] = None,
     start: Annotated[str | None, typer.Option("--from", metavar="X,Y,Z", help="The start, in metres.")] = None,
@@ -23,6 +23,8 @@ def command(
     smooth: Annotated[bool, typer.Option("--smooth", help="Pull the path tight, off the grid.")] = False,
     radius: Annotated[float, typer.Option("--radius", metavar="METRES", help="The swimmer's radius.")] = 0.0,
     voxel: Voxel = None,
+    scale: options.Scale = None,
+    up: options.Up = "y",
     margin: Margin = None,
     as_json: options.Json = False,
 ) -> None:
@@ -46,6 +48,8 @@ def command(
             smooth=smooth,
             radius_m=radius,
             voxel_m=voxel,
+            scale=scale,
+            up=up,
             margin_m=margin,
             progress=progress,
         )

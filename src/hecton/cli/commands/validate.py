@@ -31,8 +31,8 @@ def command(
         Path, typer.Argument(metavar="PATH", help="An output folder, a manifest, a mesh or a folder of meshes.")
     ],
     asset_class: builds.AssetClass = None,
-    scale: builds.Scale = 1.0,
-    up: builds.Up = "y",
+    scale: options.Scale = None,
+    up: options.Up = "y",
     as_json: options.Json = False,
 ) -> None:
     """Run the gates on packages or meshes that are already on disk.

@@ -1,6 +1,5 @@
 """Gates on what a game relies on: colliders, openings, anchors, joints, clips, prefab settings and the manifest."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -9,13 +8,14 @@ import numpy as np
 from hecton.assets import rules
 from hecton.assets.arrays import area_vectors, dot, length, rotate, unit
 from hecton.assets.model import Asset
+from hecton.assets.names import plain_name
 from hecton.assets.nodes import Collider, Marker
 from hecton.forge.gates.candidate import Candidate, Finding, at_least, at_most, manifest_hash, none_of
 from hecton.forge.geometry.bvh import build_bvh
 from hecton.forge.geometry.rays import nearest_points
 from hecton.forge.geometry.topology import edge_twins
 
-_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,47}")
+_LONGEST_NAME = 48
 _MANIFEST_KEYS = (
     "seed",
     "generator",
@@ -30,12 +30,18 @@ _MANIFEST_KEYS = (
 )
 
 
+def _is_fit(name: str, is_free: bool) -> bool:
+    """A clip's name is any line of text. Other names become parts of paths."""
+    is_plain = name[:1].isalpha() and plain_name(f"{name}x") == f"{name}x" and len(name) <= _LONGEST_NAME
+    return bool(name) and name.isprintable() if is_free else is_plain
+
+
 def structure(candidate: Candidate) -> Iterator[Finding]:
     """Names and references, which the other gates follow."""
     asset, faults = candidate.asset, []
     for kind in ("colliders", "anchors", "sockets", "joints", "clips"):
         names = [node.name for node in getattr(asset, kind)]
-        faults += [f"'{name}' is no plain name" for name in names if not _NAME.fullmatch(name)]
+        faults += [f"'{name}' is no plain name" for name in names if not _is_fit(name, kind == "clips")]
         faults += [f"two {kind} are called '{name}'" for name, n in Counter(map(str.casefold, names)).items() if n > 1]
     known: list[str | None] = [None]
     for joint in asset.joints:
@@ -47,9 +53,9 @@ def structure(candidate: Candidate) -> Iterator[Finding]:
     carried: list[Collider | Marker] = [*asset.colliders, *asset.anchors, *asset.sockets]
     faults += [f"'{node.name}' hangs on no joint" for node in carried if node.parent not in known]
     for clip in asset.clips:
-        tracks = [*clip.rotations.items(), *clip.offsets.items()]
+        tracks = [*clip.rotations.items(), *clip.offsets.items(), *clip.scales.items()]
         faults += [f"clip '{clip.name}' moves '{name}', which is no joint" for name, _ in tracks if name not in known]
-        lengths = {len(track) for _, track in tracks}
+        lengths = set(map(len, clip.tracks))
         faults += [f"clip '{clip.name}' needs tracks of one length"] * (
             len(lengths) != 1 or min(lengths) < 2 or clip.seconds <= 0
         )

@@ -28,7 +28,7 @@ def sound_data(candidate: Candidate) -> Iterator[Finding]:
     ]
     arrays += [
         asset.bounds,
-        *(track for clip in asset.clips for track in (*clip.rotations.values(), *clip.offsets.values())),
+        *(track for clip in asset.clips for track in clip.tracks),
     ]
     arrays += [np.array([*n.position, *n.rotation]) for n in (*asset.anchors, *asset.sockets)]
     arrays += [np.array(joint.position) for joint in asset.joints] + [c.mesh()[0] for c in asset.colliders]
@@ -124,10 +124,10 @@ def bounds(candidate: Candidate) -> Iterator[Finding]:
     asset = candidate.asset
     points = [mesh.positions for lod in asset.lods for mesh in lod.meshes]
     for clip in (*asset.clips, *hinge_clips(asset.joints)):
-        rotations, places = clip.poses(asset.joints)
+        poses = clip.poses(asset.joints)
         for key in range(0, clip.keys, max(clip.keys // 4, 1)):
             points += [
-                posed(mesh, asset.joints, rotations[key], places[key])
+                posed(mesh, asset.joints, poses[key], clip.weights_at(key)).positions
                 for mesh in asset.lods[min(1, len(asset.lods) - 1)].meshes
             ]
     outside = max(np.maximum(asset.bounds[0] - p.min(axis=0), p.max(axis=0) - asset.bounds[1]).max() for p in points)

@@ -71,7 +71,7 @@ def islands(candidate: Candidate) -> Iterator[Finding]:
 
 def materials(candidate: Candidate) -> Iterator[Finding]:
     asset = candidate.asset
-    faults = [f"'{material.slot}' is no slot" for material in asset.materials if material.slot not in rules.SLOTS]
+    faults = [f"'{shared.slot}' is no slot" for shared in asset.shared if shared.slot not in rules.SLOTS]
     faults += [f"{len(asset.materials)} slots"] * (not 1 <= len(asset.materials) <= len(rules.SLOTS))
     faults += ["a page of its own, and no hero"] * (
         not asset.cell.page.startswith("Atlas") and not candidate.declaration.hero

@@ -10,17 +10,17 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from hecton.assets import rules
 from hecton.assets.arrays import Array
 from hecton.assets.images import BLANK, decode_png, encode_png, gltf_mask
-from hecton.assets.model import CELL_UNITS, Cell, pascal_case, texture_name
+from hecton.assets.materials import moving_materials, page_materials, texture_name, tiles_of
+from hecton.assets.model import CELL_UNITS, Cell, pascal_case
 from hecton.assets.package import ASSET_ROOT
-from hecton.assets.restoring import materials_of, stem_of
+from hecton.assets.restoring import stem_of
 from hecton.assets.unity.files import asset_folder, shared_folder, shipped_files, with_metas
-from hecton.assets.unity.material import material_file, moving_materials
+from hecton.assets.unity.material import material_file
+from hecton.forge.bake.tiles import tile_png
 from hecton.forge.geometry.cores import on_cores
 from hecton.forge.manifest import cell_path, gltf_folder
-from hecton.forge.toolkit.noises import tiling_noise
 
 _USUAL_PAGES = 4
 
@@ -152,29 +152,20 @@ def page_files(locate: Locate, namespace: str, manifests: Sequence[Mapping[str, 
 
     on_cores(compose, len(pngs))
     project = {f"{texture_name(family, name, role)}.png": pngs[role] for role in roles}
-    for material in (material for manifest in manifests for material in materials_of(manifest)):
-        project[f"{material.name}.mat"] = material_file(namespace, material, size, "Emission" in roles)
+    for material in (material for manifest in manifests for material in page_materials(manifest)):
+        project[f"{material.name}.mat"] = material_file(namespace, material.described(size, "Emission" in roles))
     files = with_metas(namespace, {f"{shared_folder(family)}/{file}": data for file, data in project.items()})
     for manifest in manifests:
-        own = asset_folder(family, manifest["id"])
-        files |= with_metas(
-            namespace, {f"{own}/{f}": data for f, data in moving_materials(namespace, manifest).items()}
-        )
+        own, moving = asset_folder(family, manifest["id"]), moving_materials(stem_of(manifest), manifest)
+        files |= with_metas(namespace, {f"{own}/{name}.mat": material_file(namespace, m) for name, m in moving.items()})
     shared = [role for role in pngs if role not in ("Mask", "Data") and for_gltf]
     return files | {f"{gltf_folder(family)}/{texture_name(family, name, role)}.png": pngs[role] for role in shared}
 
 
-def detail_map(family: str) -> bytes:
-    """The PNG of a family's tiling grain."""
-    seed, strength = zlib.crc32(family.encode()), 0.1 if family == "geology" else 0.04
-    grain = sum(tiling_noise(rules.DETAIL_SIZE, repeats, seed + repeats) for repeats in (8, 16, 32, 64, 128)) / 2
-    return encode_png(np.dstack([np.rint(255 * np.clip(0.5 + strength * grain, 0, 1)).astype(np.uint8)] * 3))
-
-
 def family_files(namespace: str, family: str) -> dict[str, bytes]:
-    """A family's tiling detail map, and the `.meta` of its folders."""
+    """A family's tiling maps, and the `.meta` of its folders."""
     folder = shared_folder(family)
-    image = {f"{folder}/{texture_name(family, '', 'Detail')}.png": detail_map(family)}
+    image = {f"{folder}/{texture_name(family, '', role)}.png": tile_png(family, role) for role in tiles_of(family)}
     return with_metas(namespace, image, [folder, folder.rpartition("/")[0]])
 
 

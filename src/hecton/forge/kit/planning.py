@@ -14,7 +14,7 @@ from hecton.forge.job import Job
 from hecton.forge.kit import atlas
 from hecton.forge.kit.identity import Source, origin_of, spelling
 from hecton.forge.kit.spec import MOST_ASSETS, AssetSpec, Kit, MeshSpec, PinnedKit
-from hecton.forge.pipeline import Order
+from hecton.forge.modelling import Order
 from hecton.forge.recipe import Recipe
 from hecton.forge.registry import describe, find_recipe, is_file, recipe_file
 from hecton.kernel.sources import source_hash

@@ -16,14 +16,15 @@ from hecton.assets.model import Cell
 from hecton.files import InputError, Model, load_toml, parse_quality
 from hecton.files.models import COMPOSED
 from hecton.forge.kit.mapping import UnitySettings
-from hecton.forge.pack.packed import Options, PackedMesh
+from hecton.forge.pack.opening import Options
+from hecton.forge.pack.packed import PackedMesh
 from hecton.forge.registry import is_file
 
 KIT_FORMAT = 1
 MOST_ASSETS = 10_000
 _ID = re.compile(r"[A-Za-z][A-Za-z0-9]*([_-][A-Za-z0-9]+)*")
 _LONGEST_ID = 64
-_OF_A_RECIPE, _OF_A_MESH = {"seed", "seeds", "parameters"}, {"asset_class", "scale", "up", "material"}
+_OF_A_RECIPE, _OF_A_MESH = {"seed", "seeds", "parameters"}, {"asset_class", "scale", "up", "material", "scene", "leave_out"}
 _DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
 
@@ -62,10 +63,12 @@ class MeshSpec(AssetSpec):
     recipe: str = PackedMesh.name
     file: Path = field(kw_only=True)
     options: Options = field(kw_only=True)
+    scene: int | None = field(default=None, kw_only=True)
+    """The number of a scene other than the file's default one."""
 
     @cached_property
     def made(self) -> PackedMesh:
-        return PackedMesh(self.file, self.options)
+        return PackedMesh(self.file, self.options, self.scene)
 
     @property
     def seed_number(self) -> int:
@@ -112,9 +115,11 @@ class _Entry(Model):
     seeds: Annotated[list[Seed] | dict[str, Seed], Field(min_length=1, max_length=MOST_ASSETS)] | None = None
     parameters: dict[str, Any] = Field(default_factory=dict)
     asset_class: str | None = Field(None, alias="class")
-    scale: float = Field(1.0, ge=1e-9, le=1e9)
+    scale: float | None = Field(None, ge=1e-9, le=1e9)
     up: str = "y"
     material: str | None = None
+    scene: int | None = Field(None, ge=1)
+    leave_out: list[str] = []
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
@@ -161,8 +166,9 @@ def mesh_id(file: Path) -> str:
 
 def _mesh_spec(entry: _Entry, folder: Path) -> MeshSpec:
     file = folder / entry.mesh
-    options = Options.of(entry.asset_class, entry.scale, entry.up, entry.material)
-    return MeshSpec(mesh_id(file) if entry.id is None else entry.id, file=file, options=options)
+    options = Options.of(entry.asset_class, entry.scale, entry.up, entry.material, leave_out=entry.leave_out)
+    name, scene = mesh_id(file) if entry.id is None else entry.id, entry.scene and entry.scene - 1
+    return MeshSpec(name, file=file, options=options, scene=scene)
 
 
 def _recipe_specs(entry: _Entry, folder: Path) -> list[AssetSpec]:

@@ -1,21 +1,18 @@
 """Painting a packed mesh with its own materials, or where it has none, with a family's."""
 
-import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from PIL import Image
 
 from hecton.assets import rules
 from hecton.assets.arrays import Array, dot, unit
 from hecton.forge.bake.surfaces import Paint, Texels, rgb
-from hecton.forge.bake.textures import Texture
 from hecton.forge.geometry.mesh import Mesh
-from hecton.forge.pack.scene import Look, Scene, to_linear, to_srgb
 from hecton.forge.toolkit import edge_wear, mottled, noise, painted_metal, settled, smoothstep
+from hecton.models.images import decode_image, to_linear, to_srgb
+from hecton.models.material import ROLES, Material
 
-LARGEST_IMAGE = 16384
 LARGEST_KEPT = 4096
 _FLAT = 0.025
 """A source whose colours spread less than this gets a faint grain, since a flat colour fails its gate."""
@@ -53,48 +50,30 @@ MATERIALS: dict[str, Callable[[Texels, float], Paint]] = {
 }
 
 
-def _decode(data: bytes, largest: int) -> Texture:
-    with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "TGA", "BMP", "WEBP", "TIFF")) as image:
-        if max(image.size) > LARGEST_IMAGE:
-            raise ValueError(f"it is over {LARGEST_IMAGE} pixels across")
-        plain = (image.point(lambda value: value / 257) if image.mode.startswith("I") else image).convert("RGB")
-    plain.thumbnail((largest, largest), Image.Resampling.BOX)
-    return Texture(np.asarray(plain, np.float32) / 255)
-
-
-def drop_unreadable(scene: Scene) -> None:
-    for look in scene.looks:
-        for role, data in list(look.images.items()):
-            try:
-                mean = _decode(data, 32).mean
-                if role == "normal" and np.ptp(mean) < 0.05:
-                    raise ValueError("it is a height map, and only normal maps are read")
-            except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-                cause = "it is not a whole PNG, JPEG, TGA, BMP, WebP or TIFF" if isinstance(error, OSError) else error
-                scene.warn(f"the {role} texture of '{look.name}' is left out: {cause}")
-                del look.images[role]
-
-
 @dataclass
 class Appearance:
     """Arrays follow the faces of the mended mesh."""
 
-    looks: Sequence[Look]
-    face_looks: Array
-    uv: Array | None
+    materials: Sequence[Material]
+    images: Mapping[str, bytes]
+    face_materials: Array
+    uvs: Sequence[Array]
     colours: Array | None
-    material: str
+    painter: str
+    """The one of `MATERIALS` for faces that have neither a material nor a colour."""
     size_m: float
-    _textures: dict[bytes, Texture] = field(default_factory=dict)
+    _pixels: dict[str, Array] = field(default_factory=dict)
     _grain: bool = False
     _frames: Array | None = None
 
     def ready(self, mesh: Mesh, side_px: int) -> "Appearance":
         """With its images decoded, at no more detail than the cell can hold."""
-        images = {data for look in self.looks for data in look.images.values()} if self.uv is not None else set()
-        ready = replace(self, _textures={data: _decode(data, min(2 * side_px, LARGEST_KEPT)) for data in images})
-        if self.uv is not None and any("normal" in look.images for look in self.looks):
-            sides, steps = (values[:, 1:] - values[:, :1] for values in (mesh.positions[mesh.faces], self.uv))
+        used = {one.image for material in self.materials for role, one in material.maps.items() if role in ROLES}
+        largest = min(2 * side_px, LARGEST_KEPT)
+        ready = replace(self, _pixels={name: decode_image(self.images[name], largest) for name in used})
+        if self.uvs and any("normal" in material.maps for material in self.materials):
+            uv = self.uvs[0] * (1, -1)
+            sides, steps = (values[:, 1:] - values[:, :1] for values in (mesh.positions[mesh.faces], uv))
             turn = np.sign(steps[:, 0, 0] * steps[:, 1, 1] - steps[:, 1, 0] * steps[:, 0, 1])[:, None]
             right = sides[:, 0] * steps[:, 1, 1:] - sides[:, 1] * steps[:, 0, 1:]
             up = sides[:, 1] * steps[:, 0, :1] - sides[:, 0] * steps[:, 1, :1]
@@ -109,30 +88,32 @@ class Appearance:
         ready._grain = bool(np.abs(colours - colours.mean(axis=0)).mean() < _FLAT)
         return ready
 
-    def _sample(self, look: Look, role: str, uv: Array | None) -> Array | None:
-        return self._textures[look.images[role]].sample(*uv.T) if uv is not None and role in look.images else None
-
-    def _paint_look(self, look: Look, uv: Array | None, tint: Array | float) -> tuple[Array, Array, Array, Array]:
-        colour, glow, rough, metal = (
-            self._sample(look, role, uv) for role in ("colour", "emission", "roughness", "metal")
-        )
-        factor = np.multiply(look.colour, tint)
-        unchanged = colour is not None and bool(np.all(factor == 1.0))
+    def _sample(self, material: Material, role: str, uvs: Sequence[Array]) -> Array:
+        """White where it has no such map."""
+        one = material.maps.get(role)
         return (
-            np.asarray(colour) if unchanged else to_srgb(factor * (1.0 if colour is None else to_linear(colour))),
-            to_srgb(np.multiply(look.emission, 1.0 if glow is None else to_linear(glow)) / rules.EMISSION_STRENGTH),
-            np.asarray(look.roughness * (1.0 if rough is None else rough[:, 1])),
-            np.asarray(look.metal * (1.0 if metal is None else metal[:, 2])),
+            one.sample(self._pixels[one.image], uvs[one.uv_set]) if one and one.uv_set < len(uvs) else np.ones((1, 4))
+        )
+
+    def _number(self, material: Material, role: str, uvs: Sequence[Array]) -> Array:
+        one = material.maps.get(role)
+        return self._sample(material, role, uvs)[:, one.channel if one else 0]
+
+    def _painted(self, material: Material, uvs: Sequence[Array], tint: Array | float) -> tuple[Array, ...]:
+        colour, glow = (to_linear(self._sample(material, role, uvs)[:, :3]) for role in ("colour", "emission"))
+        return (
+            to_srgb(colour * material.colour * tint),
+            to_srgb(glow * material.emission / rules.EMISSION_STRENGTH),
+            material.roughness * self._number(material, "roughness", uvs),
+            material.metal * self._number(material, "metal", uvs),
         )
 
     def paint(self, t: Texels) -> Paint:
-        numbers = t.of_faces(self.face_looks)
-        uv, tints = (
-            None if values is None else np.nan_to_num(t.of_corners(values)) for values in (self.uv, self.colours)
-        )
+        numbers, uvs = t.of_faces(self.face_materials), [t.of_corners(uv) for uv in self.uvs]
+        tints = None if self.colours is None else np.nan_to_num(t.of_corners(self.colours[..., :3]))
         bare = (numbers < 0) & (tints is None)
         if bare.all():
-            return MATERIALS[self.material](t, self.size_m)
+            return MATERIALS[self.painter](t, self.size_m)
         colour, emission, roughness, metal = (
             np.zeros((len(t), 3)),
             np.zeros((len(t), 3)),
@@ -140,26 +121,27 @@ class Appearance:
             np.zeros(len(t)),
         )
         for number in np.unique(numbers):
-            at, look = numbers == number, self.looks[number] if number >= 0 else Look("")
-            colour[at], emission[at], roughness[at], metal[at] = self._paint_look(
-                look, None if uv is None else uv[at], 1.0 if tints is None else tints[at]
+            at, material = numbers == number, self.materials[number] if number >= 0 else Material("")
+            colour[at], emission[at], roughness[at], metal[at] = self._painted(
+                material, [uv[at] for uv in uvs], 1.0 if tints is None else tints[at]
             )
         if self._grain:
             grain = noise(t.position, 0.15 * self.size_m, 1, 5, 0.75)[:, None]
             colour = np.clip(colour, 0.04, 0.96) + 0.07 * grain
         paint = Paint(np.nan_to_num(colour), np.nan_to_num(roughness), np.nan_to_num(metal), np.nan_to_num(emission))
-        return paint.under(MATERIALS[self.material](t, self.size_m), bare) if bare.any() else paint
+        return paint.under(MATERIALS[self.painter](t, self.size_m), bare) if bare.any() else paint
 
     def bend(self, t: Texels) -> Array:
         """The normals, turned by the source's own normal maps."""
-        normals, numbers = t.normal.copy(), t.of_faces(self.face_looks)
-        if self._frames is None or self.uv is None:
+        normals, numbers = t.normal.copy(), t.of_faces(self.face_materials)
+        if self._frames is None:
             return normals
-        uv, frames = np.nan_to_num(t.of_corners(self.uv)), t.of_faces(self._frames)
+        uvs, frames = [t.of_corners(uv) for uv in self.uvs], t.of_faces(self._frames)
         for number in np.unique(numbers[numbers >= 0]):
-            at = numbers == number
-            if (mapped := self._sample(self.looks[number], "normal", uv[at])) is not None:
-                out, (x, y, z) = normals[at], (2 * mapped - 1).T[..., None]
+            at, material = numbers == number, self.materials[number]
+            if "normal" in material.maps:
+                mapped = 2 * self._sample(material, "normal", [uv[at] for uv in uvs])[:, :3] - 1
+                out, (x, y, z) = normals[at], (mapped * (*[material.normal_strength] * 2, 1)).T[..., None]
                 right, up = (unit(axis - out * dot(axis, out)[:, None]) for axis in np.moveaxis(frames[at], 1, 0))
                 normals[at] = unit(right * x + up * y + out * np.maximum(z, 0.05))
         return normals

@@ -15,9 +15,9 @@ from hecton.forge.geometry.measure import outline_overlap
 from hecton.forge.geometry.mesh import Mesh
 from hecton.forge.geometry.repair import right_side_out, without_slivers
 from hecton.forge.geometry.simplify import simplify
+from hecton.forge.geometry.voxels import Grid
 from hecton.forge.levels import reduced, without_small_pieces
 from hecton.forge.pack.mending import mend
-from hecton.forge.pack.voxels import Grid
 
 SPLIT_DEG = 50.0
 _MARGIN = 0.004

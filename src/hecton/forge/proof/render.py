@@ -1,25 +1,30 @@
 """Cameras, light rigs and the pictures that they make."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image, ImageChops, ImageFilter
 
-from hecton.assets import rules
-from hecton.assets.arrays import Array, dot, length, unit
-from hecton.assets.images import BLANK
+from hecton.assets.arrays import Array, area_vectors, dot, length, unit
+from hecton.assets.looks import Look
 from hecton.assets.model import RenderMesh
 from hecton.forge.bake.baker import gathered, hemisphere, samples_at
 from hecton.forge.geometry.bvh import build_bvh
+from hecton.forge.geometry.charts import signed_areas
 from hecton.forge.geometry.cores import on_cores
 from hecton.forge.geometry.portable import cos, sin
 from hecton.forge.geometry.rays import in_parallel
 from hecton.forge.proof import shading
+from hecton.forge.proof import surfaces as sf
+from hecton.models.images import as_bytes, shrunk, to_linear, to_srgb
+from hecton.models.material import ROLES, Material
 
 _SUPERSAMPLING = 2
 _HALF_VIEW = 0.23
 """The tangent of half the field of view: a long lens, which flatters and does not distort."""
+_BRIGHTEST = 4.0
+"""The emission that has the strongest halo."""
 _BACKDROP = (30, 34, 41)
 
 
@@ -99,76 +104,105 @@ class Camera:
         return 2.0 * self.half_view * self.radius / _HALF_VIEW
 
 
-def stack_maps(maps: Mapping[str, Array]) -> Array:
-    """An asset's maps as one image of thirteen channels."""
-    side = len(maps["BaseColor"]) if maps else 2
-    roles = ("BaseColor", "Normal", "Mask", "Emission")
-    # Copied as whole pixels, which is several times faster than by channel.
-    stacked = np.empty((side, side), [(role, f"V{len(BLANK[role])}") for role in roles])
-    for role in roles:
-        pixels = np.ascontiguousarray(maps.get(role, BLANK[role]), np.uint8)
-        stacked[role] = pixels.view(stacked.dtype[role])[..., 0]
-    return stacked.view(np.uint8).reshape(side, side, -1)
+def _figures(material: Material) -> list[float]:
+    m, (alpha, opacity) = material, material.coverage
+    return [
+        *(*m.colour, opacity, m.metal, m.roughness, *m.emission, m.normal_strength, m.occlusion_strength),
+        *(("opaque", "mask", "blend").index(alpha), m.cutoff, m.two_sided, m.tinted, m.unlit),
+        *(m.reflectance, m.sheen, *m.clearcoat),
+    ]
+
+
+class Subject:
+    """Meshes in their materials. Images are shrunk until a texel is about `finest_m` across, or they would shimmer."""
+
+    def __init__(self, meshes: Sequence[RenderMesh], look: Look, finest_m: float = 0.0) -> None:
+        offsets = np.cumsum([0] + [len(mesh.positions) for mesh in meshes[:-1]])
+        faces = np.concatenate([m.faces + offset for m, offset in zip(meshes, offsets, strict=True)], dtype=np.int32)
+        self.points = np.concatenate([mesh.positions for mesh in meshes])
+        columns = (np.hstack([m.normals, m.tangents, m.uv, m.lightmap_uv(), m.colours / 255]) for m in meshes)
+        vertices = np.concatenate(list(columns), dtype=np.float32)
+        materials = np.concatenate([mesh.materials for mesh in meshes], dtype=np.int32)
+        maps, images = np.zeros((len(look.materials), len(ROLES), sf.MAP_COLUMNS)), dict[tuple[str, int], Array]()
+        areas, some = length(area_vectors(self.points, faces)) / 2, np.s_[:: len(faces) // 4000 + 1]
+        for number, material in enumerate(look.materials):
+            own = np.flatnonzero(materials == number)[some]
+            for role, one in ((ROLES.index(role), one) for role, one in material.maps.items() if role in ROLES):
+                pixels, uv = look.pixels[one.image], vertices[faces[own], sf.V_UV + 2 * one.uv_set :][..., :2]
+                texels = np.abs(signed_areas(one.place(uv))).sum() * pixels[..., 0].size
+                crowding = np.sqrt(texels / max(areas[own].sum(), 1e-30)) * finest_m
+                key = one.image, int(np.ldexp(1.0, np.frexp(np.clip(crowding, 1, len(pixels)))[1] - 1))
+                if key not in images:
+                    images[key] = shrunk(pixels, key[1])
+                start = sum(images[before].size for before in list(images)[: list(images).index(key)])
+                height, width, channels = images[key].shape
+                wraps = (("repeat", "clamp", "mirror").index(wrap) for wrap in (one.sampler.wrap_u, one.sampler.wrap_v))
+                sampling = (one.channel, one.inverted, one.uv_set, *wraps, one.sampler.nearest)
+                maps[number, role] = (start, width, height, channels, *sampling, *one.matrix.ravel())
+        pool = np.concatenate([np.zeros(0, np.uint8), *(image.ravel() for image in images.values())])
+        figures = np.array([_figures(material) for material in look.materials], float)
+        self.surfaces = sf.Surfaces(faces, materials, vertices, figures, maps, pool)
+        self.tree = build_bvh(self.points, faces)
 
 
 class Shot:
-    """What a camera sees of some meshes, ready to be lit in several ways."""
+    """What a camera sees of a subject, ready to be lit in several ways."""
 
-    def __init__(
-        self,
-        meshes: Sequence[RenderMesh],
-        maps: Array,
-        two_sided: Sequence[bool],
-        camera: Camera,
-        floor_y: float,
-        size_px: int,
-    ) -> None:
-        offsets = np.cumsum([0] + [len(mesh.positions) for mesh in meshes[:-1]])
-        faces = np.concatenate([mesh.faces + offset for mesh, offset in zip(meshes, offsets, strict=True)]).astype(
-            np.int32
+    def __init__(self, subject: Subject, camera: Camera, floor_y: float, size_px: int, with_glass: bool = True) -> None:
+        edges, modes = (
+            (camera.right * camera.half_view, camera.up * camera.half_view),
+            subject.surfaces.figures[:, sf.F_ALPHA],
         )
-        vertices = np.concatenate([np.hstack([m.normals, m.tangents, m.uv, m.colours / 255]) for m in meshes])
-        edges = camera.right * camera.half_view, camera.up * camera.half_view
         self.camera, self.size_px = camera, size_px
+        view = np.array([camera.eye, camera.forward, *edges, camera.centre])
         self.stage = shading.Stage(
-            build_bvh(np.concatenate([mesh.positions for mesh in meshes]), faces),
-            faces,
-            vertices.astype(np.float32),
-            np.array(two_sided, bool)[np.concatenate([mesh.materials for mesh in meshes])],
-            maps,
-            np.array([camera.eye, camera.forward, *edges, camera.centre]),
-            float(floor_y),
-            camera.radius,
+            subject.tree, subject.surfaces, view, float(floor_y), camera.radius, bool(modes.any())
         )
         self.samples = samples_at(np.ones((size_px * _SUPERSAMPLING,) * 2, bool))
-        self.seen = np.zeros((len(self.samples.x), shading.SEEN), np.float32)
-        in_parallel(shading.look, len(self.seen), self.stage, self.samples, self.seen)
+        self.seen = np.zeros((len(self.samples.x), sf.SEEN), np.float32)
+        in_parallel(shading.look, len(self.seen), self.stage, self.samples, with_glass, self.seen)
         self.covered = self.samples.slots >= 0
         self._open_to: dict[Rig, Array] = {}
+        has_glass = with_glass and (modes == sf.BLEND).any()
+        self._behind = Shot(subject, camera, floor_y, size_px, with_glass=False) if has_glass else None
 
     def _picture(self, pixels: Array) -> Image.Image:
         side = self.size_px * _SUPERSAMPLING
         return Image.fromarray(pixels.reshape(side, side, 3)).reduce(_SUPERSAMPLING)
 
-    def lit(self, rig: Rig = STUDIO, clay: bool = False) -> Image.Image:
-        """The asset under a rig, with its materials or in clay."""
+    def _shaded(self, rig: Rig, clay: bool, with_shadows: bool) -> Array:
         lamps = [
             row for turn, rise, colour in rig.lights for row in (_heading(self.camera.azimuth_deg + turn, rise), colour)
         ]
-        settings = (rig.haze_per_radius, rig.caustics, rules.EMISSION_STRENGTH)
+        settings = (rig.haze_per_radius, rig.caustics, 0.0)
         table, samples = np.array([*lamps, rig.sky, rig.ground, rig.floor, rig.haze, settings]), self.samples
-        if rig not in self._open_to:
+        if with_shadows and rig not in self._open_to:
             picks, probed = np.flatnonzero((samples.x | samples.y) & 1 == 0), np.zeros((len(self.seen), 2), np.float32)
             pattern = hemisphere(shading.SHADOW_TILE**2, 4)
             in_parallel(shading.shadows, len(picks), self.stage, samples, picks, pattern, table, probed)
             spread = gathered(samples, probed, 2, shading.SHADOW_TILE, 8.0 * self.camera.frame_m / self.size_px)
             self._open_to[rig] = np.where(np.isnan(spread), np.float32(0.6), spread)
+        open_to = self._open_to[rig] if with_shadows else np.ones((len(self.seen), 2), np.float32)
         pixels = np.empty((len(self.seen), 3), np.uint8)
-        on_cores(shading.shade, len(pixels), self.stage, samples, self.seen, self._open_to[rig], table, clay, pixels)
-        picture, glow = self._picture(pixels), self.seen[:, shading.EMISSION : shading.EMISSION + 3]
+        on_cores(shading.shade, len(pixels), self.stage, samples, self.seen, open_to, table, clay, pixels)
+        if self._behind and not clay:
+            glass = np.flatnonzero(self.covered & (self.seen[:, sf.OPACITY] < 1))
+            front, back = (
+                to_linear(one[glass] / 255) for one in (pixels, self._behind._shaded(rig, clay, with_shadows))
+            )
+            pixels[glass] = as_bytes(to_srgb(back + (front - back) * self.seen[glass, sf.OPACITY, None]))
+        return pixels
+
+    def plain(self, clay: bool = False) -> Image.Image:
+        """In the studio's light, with no shadow or halo."""
+        return self._picture(self._shaded(STUDIO, clay, False))
+
+    def lit(self, rig: Rig = STUDIO, clay: bool = False) -> Image.Image:
+        """The asset under a rig, with its materials or in clay."""
+        picture, glow = self._picture(self._shaded(rig, clay, True)), self.seen[:, sf.EMISSION : sf.EMISSION + 3]
         if not clay and glow.any():
-            halo = self._picture((glow * 150).astype(np.uint8)).filter(ImageFilter.GaussianBlur(self.size_px / 70))
-            picture = ImageChops.screen(picture, halo)
+            halo = self._picture((np.sqrt(np.minimum(glow / _BRIGHTEST, 1)) * 150).astype(np.uint8))
+            picture = ImageChops.screen(picture, halo.filter(ImageFilter.GaussianBlur(self.size_px / 70)))
         return picture
 
     def unlit(self, values: Array) -> Image.Image:
@@ -179,5 +213,5 @@ class Shot:
     def wireframe(self, fill: tuple[float, float, float] = (0.72, 0.75, 0.8)) -> Image.Image:
         """The triangles' edges over plain shading."""
         facing = 0.55 + 0.45 * np.abs(dot(self.samples.normals, unit(self.camera.up - self.camera.forward)))
-        line = np.clip(self.seen[:, shading.WIRE] * self.size_px / self.camera.frame_m / 0.4, 0.25, 1.0)
+        line = np.clip(self.seen[:, sf.WIRE] * self.size_px / self.camera.frame_m / 0.4, 0.25, 1.0)
         return self.unlit((facing * line)[:, None] * fill)

@@ -1,18 +1,22 @@
 """The proof sheet, and the larger preview that recipe authors work from."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from hecton.assets import rules
 from hecton.assets.arrays import Array, area_vectors, rotate, unit
+from hecton.assets.looks import Look
+from hecton.assets.materials import texture_name, tiles_of
 from hecton.assets.model import Asset, RenderMesh, posed
 from hecton.files import InputError, nearest
+from hecton.forge.bake.tiles import tile_pixels
 from hecton.forge.finishing import hinge_clips
-from hecton.forge.proof import shading
-from hecton.forge.proof.render import GRAZING, UNDERWATER, Camera, Shot, stack_maps
+from hecton.forge.proof import surfaces as sf
+from hecton.forge.proof.render import GRAZING, UNDERWATER, Camera, Shot, Subject
+from hecton.models.images import to_srgb
+from hecton.models.material import Material
 
 _HEADER = 34
 _PANELS_PX = {1024: (322, 138), 2048: (490, 210), 4096: (700, 300)}
@@ -20,13 +24,23 @@ _PANELS_PX = {1024: (322, 138), 2048: (490, 210), 4096: (700, 300)}
 _INK, _PAPER, _ANCHOR, _SOCKET = (226, 232, 240), (17, 20, 25), (255, 196, 64), (110, 200, 255)
 
 
-class _Studio:
-    """An asset, a floor and the maps stacked once."""
+def look_of(asset: Asset, most_pixels: int = 2048) -> Look:
+    """Of an asset in memory."""
+    if not asset.shared:
+        return Look.of_images(asset.materials, asset.images, most_pixels)
+    by_role = asset.maps | {role: tile_pixels(asset.family, role) for role in tiles_of(asset.family)}
+    pixels = {texture_name(asset.family, asset.cell.page, role): image for role, image in by_role.items()}
+    return Look.of_cell(asset.materials, asset.cell, pixels)
 
-    def __init__(self, asset: Asset, meshes: Sequence[RenderMesh]) -> None:
-        self.meshes, self.maps = meshes, stack_maps(asset.maps)
-        self.two_sided = [material.two_sided for material in asset.materials]
+
+class _Studio:
+    """An asset on a floor."""
+
+    def __init__(self, asset: Asset, meshes: Sequence[RenderMesh], size_px: int) -> None:
+        meshes, self.look = [posed(mesh) for mesh in meshes], look_of(asset, 4 * size_px)
         self.points = np.concatenate([mesh.positions for mesh in meshes])
+        self._finest_m = float(np.ptp(self.points, axis=0).max()) / (2 * size_px)
+        self._subject = Subject(meshes, self.look, self._finest_m)
         low, height = float(self.points[:, 1].min()), float(np.ptp(self.points[:, 1]))
         swims = asset.family == "fauna"
         # Roots and footings that reach a little below the pivot are meant to be buried.
@@ -39,7 +53,8 @@ class _Studio:
         self.azimuth_deg = 58.0 if swims else 35.0
 
     def shot(self, camera: Camera, size_px: int, meshes: Sequence[RenderMesh] | None = None) -> Shot:
-        return Shot(meshes or self.meshes, self.maps, self.two_sided, camera, self.floor_y, size_px)
+        subject = Subject([posed(mesh) for mesh in meshes], self.look, self._finest_m) if meshes else self._subject
+        return Shot(subject, camera, self.floor_y, size_px)
 
 
 def _write(
@@ -70,7 +85,12 @@ def _colliders(asset: Asset, studio: _Studio, camera: Camera, clay: Image.Image)
     image = clay.copy()
     for trigger, fill in ((True, (0.95, 0.8, 0.3)), (False, (0.3, 0.95, 0.55))):
         if corners := [collider.triangles() for collider in asset.colliders if collider.trigger == trigger]:
-            shot = studio.shot(camera, clay.width, [_flat_mesh(np.concatenate(corners))])
+            shot = Shot(
+                Subject([_flat_mesh(np.concatenate(corners))], Look([Material("")], {})),
+                camera,
+                studio.floor_y,
+                clay.width,
+            )
             cover = Image.fromarray((shot.covered * 150).astype(np.uint8).reshape(2 * clay.width, -1)).reduce(2)
             image.paste(shot.wireframe(fill), mask=cover)
     for markers, colour in ((asset.anchors, _ANCHOR), (asset.sockets, _SOCKET)):
@@ -85,8 +105,8 @@ def _colliders(asset: Asset, studio: _Studio, camera: Camera, clay: Image.Image)
 
 def proof_sheet(asset: Asset, title: str) -> tuple[Image.Image, Image.Image]:
     """The sheet, and the studio picture alone."""
-    studio = _Studio(asset, asset.lods[0].meshes)
     large_px, small_px = _PANELS_PX[asset.page_size]
+    studio = _Studio(asset, asset.lods[0].meshes, large_px)
     camera = Camera(studio.points, studio.azimuth_deg)
     large, small = studio.shot(camera, large_px), studio.shot(camera, small_px)
     portrait, clay, seen = large.lit(), small.lit(clay=True), small.seen
@@ -97,15 +117,15 @@ def proof_sheet(asset: Asset, title: str) -> tuple[Image.Image, Image.Image]:
     }
     panels = {
         "clay": clay,
-        "base colour": small.unlit(seen[:, :3]),
-        "normals": small.unlit(seen[:, shading.NORMAL : shading.NORMAL + 3] / 2 + 0.5),
-        "masks": small.unlit(seen[:, [shading.METAL, shading.OCCLUSION, shading.SMOOTHNESS]]),
+        "base colour": small.unlit(to_srgb(seen[:, :3])),
+        "normals": small.unlit(seen[:, sf.NORMAL : sf.NORMAL + 3] / 2 + 0.5),
+        "masks": small.unlit(seen[:, [sf.METAL, sf.OCCLUSION, sf.SMOOTHNESS]]),
         "atlas cell": Image.fromarray(asset.maps["BaseColor"]).resize((small_px, small_px), Image.Resampling.BOX),
         "wireframe": large.wireframe().resize((small_px, small_px), Image.Resampling.BOX),
         "colliders and anchors": _colliders(asset, studio, camera, clay),
     }
     for index, name in enumerate(rules.FAMILIES[asset.family].channels):
-        panels[f"vertex {'RGBA'[index]}: {name}"] = small.unlit(seen[:, shading.MASKS + index])
+        panels[f"vertex {'RGBA'[index]}: {name}"] = small.unlit(seen[:, sf.MASKS + index])
     for level, lod in enumerate(asset.lods):
         panels[f"LOD{level}: {lod.triangles:,} triangles"] = (
             studio.shot(camera, small_px, lod.meshes) if level else small
@@ -129,18 +149,8 @@ def _in_pose(asset: Asset, meshes: Sequence[RenderMesh], pose: str) -> list[Rend
         key = round(min(max(float(when or 0.5), 0.0), 1.0) * (clips[name].keys - 1))
     except ValueError:
         raise InputError(f"pose '{pose}' should be a clip and a time from 0 to 1, such as swim:0.25") from None
-    rotations, places = (values[key] for values in clips[name].poses(asset.joints))
-    result = []
-    for mesh in meshes:
-        at = posed(mesh, asset.joints, rotations, places)
-        normals, tangents = (
-            unit(posed(replace(mesh, positions=mesh.positions + v), asset.joints, rotations, places) - at)
-            for v in (mesh.normals, mesh.tangents[:, :3])
-        )
-        result.append(
-            replace(mesh, positions=at, normals=normals, tangents=np.hstack([tangents, mesh.tangents[:, 3:]]))
-        )
-    return result
+    matrices, weights = clips[name].poses(asset.joints)[key], clips[name].weights_at(key)
+    return [posed(mesh, asset.joints, matrices, weights) for mesh in meshes]
 
 
 def preview_picture(
@@ -148,7 +158,7 @@ def preview_picture(
 ) -> Image.Image:
     """One large studio picture, with the far side and clay beside it. `view` is azimuth, elevation and zoom."""
     meshes = asset.lods[min(level, len(asset.lods) - 1)].meshes
-    studio = _Studio(asset, _in_pose(asset, meshes, pose) if pose else meshes)
+    studio = _Studio(asset, _in_pose(asset, meshes, pose) if pose else meshes, round(size_px * max(view[2:3] or [1])))
     azimuth, elevation, zoom = (*view, *(studio.azimuth_deg, 20.0, 1.0)[len(view) :])
     camera, half = Camera(studio.points, azimuth, elevation, zoom), size_px // 2
     picture = Image.new("RGB", (size_px + half, size_px))

@@ -1,5 +1,6 @@
 """The pygfx scenes: what is in the water, what casts the sun's shadows, and what lies over the picture."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -15,11 +16,11 @@ from hecton.data import emit
 from hecton.play.culling import Batch
 from hecton.play.drawing.engine import Indexed, adopted, anisotropic, on_device
 from hecton.play.drawing.materials import PREMULTIPLIED, Quads, SeaMaterial, filled, image, room, words
+from hecton.play.drawing.surfaces import Surface, surfaces_of
 from hecton.play.models import LEVELS
 from hecton.play.planning import FRAME, MOST_ACTORS, MOST_BONES, MOST_EMITTERS, MOST_MARKS, Plan, Planner
 
 PER_EMITTER = 48
-MAPS = ("base_map", "fine_map", "glow_map")
 
 
 def _geometry(vertices: Array, indices: Array, **more: gfx.Buffer) -> gfx.Geometry:
@@ -50,7 +51,6 @@ class Graph:
         if shadows:
             nearer = get_shared().device.create_sampler(mag_filter="linear", min_filter="linear", compare="less")
             self._light |= {"shadows": shadows, "nearer": nearer}
-        self._grain = image(scenery.grain)
         self._add_models()
         self._add_schools()
         software = get_shared().adapter.info["adapter_type"] == "CPU"  # which can spend seconds on such a filter
@@ -60,46 +60,60 @@ class Graph:
     def _material(self, source: str, inputs: dict[str, Any], defines: dict[str, Any], **options: Any) -> SeaMaterial:
         return SeaMaterial(source, self._everywhere | inputs, self.defines | defines, **options)
 
+    def _surface(self, surface: Surface, inputs: dict[str, Any], **defines: Any) -> SeaMaterial:
+        blends = (
+            {"alpha_config": PREMULTIPLIED, "depth_write": False} if surface.material.coverage[0] == "blend" else {}
+        )
+        inputs, cull = inputs | self._light | surface.textures, not surface.material.two_sided
+        return self._material("model", inputs, surface.defines | defines, cull=cull, **blends)
+
+    def _model_geometry(self) -> gfx.Geometry:
+        """Every LOD of every model in one set of buffers, with a range of indices for each of its surfaces."""
+        vertices, skins, indices, first, base = [], [], [], 0, 0
+        self._ranges: dict[tuple[int, int, int], tuple[int, int, int]] = {}
+        for (number, model), level in product(enumerate(self._planner.models), range(LEVELS)):
+            own, skin, faces, materials = model.level(level)
+            for part, surface in enumerate(self._surfaces[number]):
+                indices.append(faces[np.isin(materials, surface.members)].ravel())
+                self._ranges[number, level, part], first = (len(indices[-1]), first, base), first + len(indices[-1])
+            vertices.append(own)
+            skins.append(skin)
+            base += len(own)
+        skin_rows = filled(words(np.concatenate(skins)), "4xu4")
+        return _geometry(np.concatenate(vertices), np.concatenate(indices), skins=skin_rows)
+
     def _add_models(self) -> None:
-        models, pages, pixels = self._planner.models, Pages(), self._planner.detail.map_pixels
-        self._maps = {
-            number: dict(zip(MAPS, map(image, model.maps(pages, pixels)), strict=True))
+        models, pages, tiles = self._planner.models, Pages(), dict[str, GfxTextureView]()
+        self._surfaces = {
+            number: surfaces_of(pages.look(model.package, self._planner.detail.map_pixels), tiles)
             for number, model in sorted(enumerate(models), key=lambda listed: listed[1].page)
         }
-        vertices, skins, indices = zip(*(model.level(n) for model in models for n in range(LEVELS)), strict=True)
-        starts = [np.cumsum([0, *map(len, parts)]).tolist() for parts in (indices, vertices)]
-        self._ranges = list(zip(map(len, indices), *starts, strict=False))
-        skin = filled(words(np.concatenate(skins)), "4xu4")
-        geometry = _geometry(np.concatenate(vertices), np.concatenate(indices), skins=skin)
-        placed = {name: self._buffers[name] for name in ("instances", "bones")}
+        geometry, placed = self._model_geometry(), {name: self._buffers[name] for name in ("instances", "bones")}
         self._casters = {
             posed: Indexed(geometry, self._material("shadow", placed, {"posed": posed})) for posed in (False, True)
         }
-        self._models: dict[tuple[int, bool, bool], Indexed] = {}
-        for number, model in enumerate(models):
-            inputs = placed | self._light | self._maps[number] | {"grain": self._grain}
-            for posed, near in np.ndindex(1 + bool(model.motions), 2):
-                defines = {"posed": bool(posed), "near": bool(near), "stony": model.stony, "school": None}
-                material = self._material("model", inputs, defines, cull=not model.two_sided)
-                self._models[number, bool(posed), bool(near)] = Indexed(geometry, material)
+        self._models: dict[tuple[int, bool, bool], list[Indexed]] = {}
+        for near, posed, (number, model) in product((True, False), (True, False), enumerate(models)):
+            if model.motions or not posed:
+                materials = (
+                    self._surface(one, placed, posed=posed, near=near, school=None) for one in self._surfaces[number]
+                )
+                self._models[number, posed, near] = [Indexed(geometry, material) for material in materials]
+        self._shown = [thing for things in self._models.values() for thing in things]
         # Near things are drawn first, and hide the pixels of those behind.
-        self.water.add(*(self._models[key] for key in sorted(self._models, key=lambda key: key[:0:-1], reverse=True)))
+        self.water.add(*(thing for thing in self._shown if thing.material.depth_write))
         self.sunlit.add(*self._casters.values())
-        self._shown = list(self._models.values())
 
     def _add_schools(self) -> None:
         """The swarm has one count of indices for all its fish, so the shorter meshes end in empty triangles."""
         fish, models = self._planner.fish, self._planner.models
         meshes = [models[number].level(LEVELS - 1) for number in fish]
-        self.fish_indices = max((len(indices) for *_, indices in meshes), default=0)
+        self.fish_indices = max((faces.size for _, _, faces, _ in meshes), default=0)
         self._schools = []
-        for kind, (number, (vertices, _, indices)) in enumerate(zip(fish, meshes, strict=True)):
-            school = models[number].package.manifest["swim"] | {"kind": kind, "kinds": len(fish)}
-            defines = {"near": False, "stony": False, "school": school, "fish_struct": emit([Fish], "wgsl")}
-            material = self._material("model", self._light | self._maps[number], defines)
-            self._schools.append(
-                Indexed(_geometry(vertices, np.pad(indices, (0, self.fish_indices - len(indices)))), material)
-            )
+        for kind, (number, (vertices, _, faces, _)) in enumerate(zip(fish, meshes, strict=True)):
+            defines = {"near": False, "school": {"kind": kind, "kinds": len(fish)}, "fish_struct": emit([Fish], "wgsl")}
+            geometry = _geometry(vertices, np.pad(faces.ravel(), (0, self.fish_indices - faces.size)))
+            self._schools.append(Indexed(geometry, self._surface(self._surfaces[number][0], {}, **defines)))
             self._schools[-1].visible = False
         self.water.add(*self._schools)
 
@@ -116,7 +130,8 @@ class Graph:
         self._emitted = Quads(material("particles", emitters, {"per_emitter": PER_EMITTER}, **misty))
         snow = Quads(material("particles", {}, {"per_emitter": 0}, **misty), 6 * self._planner.detail.particles)
         surface = Quads(material("surface", {"waves": self.waves}, {}, depth_compare="<="), 9)
-        self.water.add(self._cards, self._ground, surface, snow, self._emitted)
+        glass = (thing for thing in self._shown if not thing.material.depth_write)
+        self.water.add(self._cards, self._ground, surface, *glass, snow, self._emitted)
 
     def _add_overlay(self) -> None:
         inputs = {"clamped": self._clamped}
@@ -134,20 +149,23 @@ class Graph:
             school.material.bind(fish=adopted(swarm.fish_buffer), visible=adopted(swarm.visible_buffer))
             school.indirect, school.visible = swarm.indirect_buffer, True
 
-    def _ask(self, thing: Indexed, batch: Batch) -> None:
-        count, first, base = self._ranges[batch.model * LEVELS + batch.level]
+    def _ask(self, thing: Indexed, batch: Batch, part: int) -> None:
+        count, first, base = self._ranges[batch.model, batch.level, part]
         thing.ranges.append((count, batch.instances, first, base, batch.first))
 
     def show(self, plan: Plan) -> None:
-        before = self._shown
-        self._shown = [self._models[batch.model, batch.posed, batch.level < LEVELS - 1] for batch in plan.batches]
+        before, self._shown = self._shown, []
         # The casters stay visible, since pygfx would keep the last frame's shadows in an empty scene.
         for thing in (*before, *self._casters.values()):
             thing.ranges = []
-        for thing, batch in zip(self._shown, plan.batches, strict=True):
-            self._ask(thing, batch)
+        for batch in plan.batches:
+            for part, thing in enumerate(self._models[batch.model, batch.posed, batch.level < LEVELS - 1]):
+                self._ask(thing, batch, part)
+                self._shown.append(thing)
         for batch in plan.casters:
-            self._ask(self._casters[batch.posed], batch)
+            for part, surface in enumerate(self._surfaces[batch.model]):
+                if surface.material.coverage[0] == "opaque":  # the sun's pass reads no textures
+                    self._ask(self._casters[batch.posed], batch, part)
         for thing in set(before).symmetric_difference(self._shown):
             thing.visible = bool(thing.ranges)
         self._ground.ranges = [(3 * count, 1, 3 * first, 0, 0) for first, count in plan.chunks]

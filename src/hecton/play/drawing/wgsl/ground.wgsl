@@ -37,5 +37,5 @@ struct Ground { @builtin(position) clip: vec4f, @location(0) point: vec3f, @loca
     let slope = (mix(ripples.gr, relief.rg, stony) - 0.5) * 3.6;
     let normal = normalize(g.normal + vec3f(slope.x, 0.0, slope.y));
     let albedo = mix(grains, stone, stony) * mix({{ 0.7 if shadows else 0.35 }}, 1.0, covered.r);
-    return through_water(lit(g.point, normal, albedo, covered.r * mix(1.0, crust.a, stony), 0.12, 0.0), g.point);
+    return through_water(lit(g.point, normal, albedo, covered.r * mix(1.0, crust.a, stony), 0.12), g.point);
 }

@@ -38,7 +38,7 @@ fn through_water(colour: vec3f, point: vec3f) -> FragmentOutput {
     return FragmentOutput(vec4f(mix(water_colour((point - frame.eye) / apart), colour + ring, clarity(apart)), 1.0));
 }
 
-fn lit(point: vec3f, normal: vec3f, albedo: vec3f, open: f32, gloss: f32, thin: f32) -> vec3f {
+fn lit(point: vec3f, normal: vec3f, albedo: vec3f, open: f32, gloss: f32) -> vec3f {
     let view = normalize(frame.eye - point);
     let facing = dot(normal, frame.sun);
     let clear = unshadowed(point, normal);
@@ -47,7 +47,7 @@ fn lit(point: vec3f, normal: vec3f, albedo: vec3f, open: f32, gloss: f32, thin: 
     let sharp = 6.0 + 90.0 * gloss * gloss;
     let shine = pow(saturate(dot(normal, normalize(view + frame.sun))), sharp) * gloss * gloss * 0.5;
     let rim = (1.0 - square) * (1.0 - square) * (1.0 - square) * (0.04 + 0.25 * gloss) * open;
-    let diffuse = sun * (saturate(facing * 0.85 + 0.15) + thin * saturate(0.5 - facing)) + skylight(normal.y) * open * (0.75 + 0.25 * clear);
+    let diffuse = sun * saturate(facing * 0.85 + 0.15) + skylight(normal.y) * open * (0.75 + 0.25 * clear);
     var colour = (albedo * (diffuse + vec3f(0.3, 0.33, 0.36) * square * square * open * (0.5 + 0.5 * clear)) + sun * shine + skylight(1.0) * rim) * daylight(point.y);
     let lamp = vec3f(1.0, 0.9, 0.72) * lamp_on(point) * (0.4 + 0.6 * open);
     colour += lamp * (albedo * (0.15 + 0.85 * square) + pow(square, sharp) * gloss * gloss * 0.25);

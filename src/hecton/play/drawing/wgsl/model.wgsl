@@ -1,4 +1,4 @@
-// A forged model: standing, posed, or one of a school. Its maps are those of `Model.maps`.
+// A model: standing, posed, or one of a school. `surface` is its material, and `reads` has a lookup for each of its maps.
 
 {$ include 'hecton.light.wgsl' $}
 {$ include 'hecton.vertex.wgsl' $}
@@ -9,7 +9,18 @@ struct Surface {
     @location(1) normal: vec3f,
     @location(2) tangent: vec4f,
     @location(3) uv: vec2f,
-    @location(4) look: vec3f,  // shade, glow, and the light that passes through
+    @location(4) look: vec2f,  // the share of daylight that reaches it, and of its glow that shows
+    @location(5) second_uv: vec2f,
+    @location(6) tint: vec4f,
+}
+
+fn pulse(phase: f32, pivot: vec3f) -> f32 {
+    return 1.0 - {{ surface.motion.pulse }} * (0.5 - 0.5 * sin(TAU * (0.27 * frame.time + phase) + pivot.z));
+}
+
+fn swim(v: Vertex, phase: f32) -> vec3f {
+    let beats = v.position.z / {{ surface.motion.swim_wave_m }} + {{ surface.motion.swim_hz }} * frame.time + phase;
+    return v.position + vec3f({{ surface.motion.swim_m }} * v.channels.r * sin(TAU * beats), 0.0, 0.0);
 }
 
 $$ if school
@@ -23,60 +34,65 @@ $$ if school
     let ahead = normalize(one.velocity * vec3f(1.0, 0.6, 1.0) + vec3f(1e-4, 0.0, 0.0));
     let side = normalize(vec3f(ahead.z, 0.0, -ahead.x));
     let basis = mat3x3f(side, cross(ahead, side), ahead);
-    let wag = {{ school.amplitude_m }} * v.channels.r * sin(TAU * (v.position.z / {{ school.wavelength_m }} + {{ school.hz }} * frame.time + chance.x));
     let own = f32((one.state & 31u) % {{ school.kinds }}u == {{ school.kind }}u);
     let size = (1.2 + 0.8 * chance.y) * own * smoothstep(0.5, 1.5, distance(one.position, frame.eye));
-    let point = one.position + basis * (v.position + vec3f(wag, 0.0, 0.0)) * size;
+    let point = one.position + basis * swim(v, chance.x) * size;
     return Surface(
         clip_of(point), point, basis * v.normal, vec4f(basis * v.tangent.xyz, v.tangent.w), v.uv,
-        vec3f(0.55 + 0.45 * chance.z, 0.0, 0.65));
+        vec2f(0.55 + 0.45 * chance.z, pulse(v.channels.g, one.position)), v.uv, v.channels);
 }
 $$ else
 @vertex fn vs_main(@builtin(vertex_index) corner: u32, @builtin(instance_index) n: u32) -> Surface {
     let one = instance(n);
     let v = in_pose(corner, one);
     let point = swayed(one, v.position, v.channels);
-    let pulse = 0.75 + 0.25 * sin(frame.time * 1.7 + TAU * v.channels.g + one.position.z);
-    let thin = select(0.0, 0.85 * (1.0 - v.channels.a), one.sway > 0.0);
     return Surface(
-        clip_of(point), point, turned(one.rotation, v.normal),
-        vec4f(turned(one.rotation, v.tangent.xyz), v.tangent.w), v.uv, vec3f(one.shade, one.glow * pulse, thin));
+        clip_of(point), point, turned(one.rotation, v.normal), vec4f(turned(one.rotation, v.tangent.xyz), v.tangent.w),
+        v.uv, vec2f(one.shade, pulse(v.channels.g, one.position)), unpack2x16float(skins[corner].w), v.channels);
 }
 $$ endif
 
-$$ if stony
-// One bake cannot hold the grain of a large rock, so a tile is laid on it from three sides. Gives a tilt and a shade.
-fn stone_grain(point: vec3f, normal: vec3f) -> vec4f {
-    let square = normal * normal;
-    let share = square * square / dot(square, square);
-    let x = (textureSample(grain, tiling, point.zy / 2.3) - 0.5) * share.x;
-    let y = (textureSample(grain, tiling, point.xz / 2.3) - 0.5) * share.y;
-    let z = (textureSample(grain, tiling, point.xy / 2.3) - 0.5) * share.z;
-    return vec4f(vec3f(y.r + z.r, x.g + z.g, x.r + y.g) * 2.2, 1.0 + 2.0 * (x.b + y.b + z.b));
+// For samplers that the two shared ones cannot be. A wrap is 0 to repeat, 1 to clamp and 2 to mirror.
+fn sampled(map: texture_2d<f32>, uv: vec2f, wrap: vec2i, nearest: bool) -> vec4f {
+    let size = vec2f(textureDimensions(map));
+    var at = select(uv, 1.0 - abs(1.0 - 2.0 * fract(uv / 2.0)), wrap == vec2i(2));
+    at = select(clamp(at, 0.5 / size, 1.0 - 0.5 / size), at, wrap == vec2i(0));
+    return textureSampleGrad(map, tiling, select(at, (floor(at * size) + 0.5) / size, nearest), dpdx(uv), dpdy(uv));
 }
-$$ endif
 
+// From afar, only the maps that change a surface's colour are read.
 @fragment fn fs_main(s: Surface, @builtin(front_facing) front: bool) -> FragmentOutput {
-    let base = textureSample(base_map, clamped, s.uv);
-    var albedo = linear(base.rgb) * s.look.x;
+    let texel = {{ reads.get('colour', 'vec4f(1.0)') }};
+    var base = vec4f(linear(texel.rgb), texel.a) * vec4f({{ surface.colour | join(', ') }}, {{ surface.coverage[1] }});
+    let open = 1.0 + {{ surface.occlusion_strength }} * ({{ reads.get('occlusion', '1.0') }} - 1.0);
+    let glow = vec3f({{ surface.emission | join(', ') }}) * linear({{ reads.get('emission', 'vec4f(1.0)') }}.rgb);
     var normal = s.normal;
     var gloss = 0.3;
-    var glow = vec3f(0.0);
+    $$ if surface.tinted
+        base *= s.tint;
+    $$ endif
     $$ if near
-        let fine = textureSample(fine_map, clamped, s.uv);
-        let bump = fine.xy * 2.0 - 1.0;
-        let bent = s.tangent.xyz * bump.x + cross(s.normal, s.tangent.xyz) * s.tangent.w * bump.y;
-        normal = bent + s.normal * sqrt(saturate(1.0 - dot(bump, bump)) + 0.01);
-        gloss = max(fine.z, fine.w * 0.8);
-        glow = textureSample(glow_map, clamped, s.uv).rgb;
+        let metal = {{ surface.metal }} * {{ reads.get('metal', '1.0') }};
+        gloss = max(1.0 - {{ surface.roughness }} * {{ reads.get('roughness', '1.0') }}, metal * 0.8);
+        $$ if 'detail' in reads
+            base *= vec4f(2.0 * {{ reads.detail }}.rgb, 1.0);
+        $$ endif
+        $$ if 'normal' in reads
+            let bump = ({{ reads.normal }}.xy + {{ reads.get('relief', 'vec2f(0.5)') }}.xy - 1.0) * 2.0;
+            let bent = s.tangent.xyz * bump.x + cross(s.normal, s.tangent.xyz) * s.tangent.w * bump.y;
+            normal = bent * {{ surface.normal_strength }} + s.normal * sqrt(saturate(1.0 - dot(bump, bump)) + 0.01);
+        $$ endif
+    $$ endif
+    $$ if surface.unlit
+        let colour = base.rgb;
     $$ else
-        if s.look.y > 0.0 { glow = textureSampleLevel(glow_map, clamped, s.uv, 2.0).rgb; }
+        let colour = lit(s.point, normalize(normal) * select(-1.0, 1.0, front), base.rgb * s.look.x, open, gloss);
     $$ endif
-    $$ if stony
-        let stone = stone_grain(s.point, normalize(s.normal));
-        normal += stone.xyz;
-        albedo *= stone.w;
+    var out = through_water(colour + glow * s.look.y, s.point);
+    $$ if surface.coverage[0] == 'mask'
+        if base.a < {{ surface.cutoff }} { discard; }
+    $$ elif surface.coverage[0] == 'blend'
+        out.color *= base.a;
     $$ endif
-    let colour = lit(s.point, normalize(normal) * select(-1.0, 1.0, front), albedo, base.a, gloss, s.look.z);
-    return through_water(colour + linear(glow) * s.look.y, s.point);
+    return out;
 }

@@ -20,8 +20,9 @@ fn in_pose(n: u32, one: Instance) -> Vertex {
     $$ if posed
         let skin = skins[n];
         let j = ((vec4u(skin.x) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u)) + u32(one.extra);
-        let w = bitcast<vec3f>(skin.yzw);
-        let pose = bone(j.x) * w.x + bone(j.y) * w.y + bone(j.z) * w.z + bone(j.w) * (1.0 - w.x - w.y - w.z);
+        let given = vec4f(unpack2x16unorm(skin.y), unpack2x16unorm(skin.z));
+        let w = given / dot(given, vec4f(1.0));
+        let pose = bone(j.x) * w.x + bone(j.y) * w.y + bone(j.z) * w.z + bone(j.w) * w.w;
         let tangent = vec4f(vec4f(v.tangent.xyz, 0.0) * pose, v.tangent.w);
         return Vertex(vec4f(v.position, 1.0) * pose, vec4f(v.normal, 0.0) * pose, tangent, v.uv, v.channels);
     $$ else
@@ -30,9 +31,10 @@ fn in_pose(n: u32, one: Instance) -> Vertex {
 }
 
 fn swayed(one: Instance, local: vec3f, channels: vec4f) -> vec3f {
-    let beat = frame.time * 0.9 + dot(one.position.xz, vec2f(0.21, 0.13)) - local.y * 0.35;
-    let flutter = sin(frame.time * 1.9 + TAU * channels.g + one.position.x);
-    let push = vec3f(sin(beat) + 0.25 * flutter, 0.12 * flutter, 0.55 * sin(beat * 0.71 + 1.3)) * 0.75;
+    let along = dot(one.position.xz, vec2f(0.21, 0.13)) - local.y * 0.35;
+    let flutter = sin(TAU * (0.3 * frame.time + channels.g) + one.position.x);
+    let across = sin(TAU * 0.1 * frame.time + 0.71 * along + 1.3);
+    let push = 0.72 * vec3f(sin(TAU * 0.14 * frame.time + along) + 0.25 * flutter, 0.12 * flutter, 0.55 * across);
     return one.position + (turned(one.rotation, local) + push * one.sway * channels.r) * one.scale;
 }
 $$ endif

@@ -1,4 +1,5 @@
 // URP Lit with sway, a pulsing glow and swimming, all read from the vertex colours.
+// With _HECTON_SURFACE, it also has what packed models need: a place for each map, a tint, varnish, and no light.
 Shader "Hecton/Motion"
 {
     Properties
@@ -20,6 +21,12 @@ Shader "Hecton/Motion"
         _OcclusionStrength("Occlusion strength", Range(0, 1)) = 1
         [NoScaleOffset] _EmissionMap("Emission", 2D) = "white" {}
         [HDR] _EmissionColor("Emission colour", Color) = (0, 0, 0, 1)
+        _Metallic("Metal, where there is no map", Range(0, 1)) = 0
+        _Cutoff("Alpha cutoff", Range(0, 1)) = 0.5
+        _ClearCoatMask("Varnish", Range(0, 1)) = 0
+        _ClearCoatSmoothness("Varnish smoothness", Range(0, 1)) = 1
+        [ToggleUI] _Tinted("Tint by the vertex colour", Float) = 0
+        [ToggleUI] _Unlit("Unlit", Float) = 0
         _DetailAlbedoMap("Detail", 2D) = "linearGrey" {}
         [Enum(UnityEngine.Rendering.CullMode)] _Cull("Cull", Float) = 2
 
@@ -28,6 +35,21 @@ Shader "Hecton/Motion"
         [HideInInspector][Normal] _DetailNormalMap("", 2D) = "bump" {}
         [HideInInspector] _DetailNormalMapScale("", Float) = 1
         [HideInInspector] _Surface("", Float) = 0
+        [HideInInspector] _SrcBlend("", Float) = 1
+        [HideInInspector] _DstBlend("", Float) = 0
+        [HideInInspector] _SrcBlendAlpha("", Float) = 1
+        [HideInInspector] _DstBlendAlpha("", Float) = 0
+        [HideInInspector] _ZWrite("", Float) = 1
+        [HideInInspector] _BaseU("", Vector) = (1, 0, 0, 0)
+        [HideInInspector] _BaseV("", Vector) = (0, 1, 0, 0)
+        [HideInInspector] _BumpU("", Vector) = (1, 0, 0, 0)
+        [HideInInspector] _BumpV("", Vector) = (0, 1, 0, 0)
+        [HideInInspector] _MaskU("", Vector) = (1, 0, 0, 0)
+        [HideInInspector] _MaskV("", Vector) = (0, 1, 0, 0)
+        [HideInInspector] _OcclusionU("", Vector) = (1, 0, 0, 0)
+        [HideInInspector] _OcclusionV("", Vector) = (0, 1, 0, 0)
+        [HideInInspector] _EmissionU("", Vector) = (1, 0, 0, 0)
+        [HideInInspector] _EmissionV("", Vector) = (0, 1, 0, 0)
     }
 
     SubShader
@@ -41,6 +63,8 @@ Shader "Hecton/Motion"
         {
             Name "Forward"
             Tags { "LightMode" = "UniversalForwardOnly" }
+            Blend [_SrcBlend] [_DstBlend], [_SrcBlendAlpha] [_DstBlendAlpha]
+            ZWrite [_ZWrite]
 
             HLSLPROGRAM
             #pragma target 3.5
@@ -48,8 +72,13 @@ Shader "Hecton/Motion"
             #pragma fragment HectonFragment
             #pragma multi_compile_instancing
             #pragma multi_compile _ LOD_FADE_CROSSFADE
+            #pragma shader_feature_local _ALPHATEST_ON
             #pragma shader_feature_local _NORMALMAP
             #pragma shader_feature_local _DETAIL_MULX2
+            #pragma shader_feature_local _HECTON_SURFACE
+            #pragma shader_feature_local_fragment _CLEARCOAT
+            #pragma shader_feature_local_fragment _SURFACE_TYPE_TRANSPARENT
+            #pragma shader_feature_local_fragment _SPECULARHIGHLIGHTS_OFF
             #pragma shader_feature_local_fragment _EMISSION
             #pragma shader_feature_local_fragment _METALLICSPECGLOSSMAP
             #pragma shader_feature_local_fragment _OCCLUSIONMAP
@@ -92,6 +121,7 @@ Shader "Hecton/Motion"
             #pragma fragment ShadowPassFragment
             #pragma multi_compile_instancing
             #pragma multi_compile _ LOD_FADE_CROSSFADE
+            #pragma shader_feature_local _ALPHATEST_ON
             #pragma multi_compile_vertex _ _CASTING_PUNCTUAL_LIGHT_SHADOW
             #define HECTON_SHADOW
             #include "HectonPasses.hlsl"
@@ -110,6 +140,7 @@ Shader "Hecton/Motion"
             #pragma fragment DepthOnlyFragment
             #pragma multi_compile_instancing
             #pragma multi_compile _ LOD_FADE_CROSSFADE
+            #pragma shader_feature_local _ALPHATEST_ON
             #define HECTON_DEPTH
             #include "HectonPasses.hlsl"
             ENDHLSL
@@ -126,6 +157,7 @@ Shader "Hecton/Motion"
             #pragma fragment DepthNormalsFragment
             #pragma multi_compile_instancing
             #pragma multi_compile _ LOD_FADE_CROSSFADE
+            #pragma shader_feature_local _ALPHATEST_ON
             #pragma shader_feature_local _NORMALMAP
             #pragma shader_feature_local _DETAIL_MULX2
             #pragma multi_compile_fragment _ _GBUFFER_NORMALS_OCT

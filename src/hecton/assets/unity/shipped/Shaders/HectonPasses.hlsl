@@ -21,17 +21,60 @@ float3 HectonMoved(float3 position, float4 masks)
 #if defined(HECTON_FORWARD)
     static float hectonBrightness = 1.0;
 
-    void HectonSurface(float2 uv, out SurfaceData surface)
-    {
-        InitializeStandardLitSurfaceData(uv, surface);
-        surface.emission *= hectonBrightness;
-    }
+    #if defined(_HECTON_SURFACE)
+        float4 _BaseU, _BaseV, _BumpU, _BumpV, _MaskU, _MaskV, _OcclusionU, _OcclusionV, _EmissionU, _EmissionV;
+        float _Tinted, _Unlit;
+        static float4 hectonUVs;
+        static half4 hectonTint;
+
+        // Two rows of a matrix. The first one's w chooses the set of UVs.
+        float2 HectonPlace(float4 u, float4 v)
+        {
+            float3 uv = float3(u.w > 0.5 ? hectonUVs.zw : hectonUVs.xy, 1);
+            return float2(dot(u.xyz, uv), dot(v.xyz, uv));
+        }
+
+        void HectonSurface(float2 uv, out SurfaceData surface)
+        {
+            half4 base = SampleAlbedoAlpha(HectonPlace(_BaseU, _BaseV), TEXTURE2D_ARGS(_BaseMap, sampler_BaseMap));
+            base *= _BaseColor * (_Tinted > 0.5 ? hectonTint : half4(1, 1, 1, 1));
+            half4 mask = SampleMetallicSpecGloss(HectonPlace(_MaskU, _MaskV), base.a);
+            surface = (SurfaceData)0;
+            surface.alpha = AlphaDiscard(base.a, _Cutoff);
+            surface.albedo = base.rgb;
+            surface.metallic = mask.r;
+            surface.smoothness = mask.a;
+            surface.normalTS = SampleNormal(HectonPlace(_BumpU, _BumpV), TEXTURE2D_ARGS(_BumpMap, sampler_BumpMap), _BumpScale);
+            surface.occlusion = SampleOcclusion(HectonPlace(_OcclusionU, _OcclusionV));
+            surface.emission = hectonBrightness * SampleEmission(
+                HectonPlace(_EmissionU, _EmissionV), _EmissionColor.rgb, TEXTURE2D_ARGS(_EmissionMap, sampler_EmissionMap));
+            surface.clearCoatMask = _ClearCoatMask;
+            surface.clearCoatSmoothness = _ClearCoatSmoothness;
+            if (_Unlit > 0.5) // black metal that nothing reaches gives back no light
+            {
+                surface.emission = base.rgb;
+                surface.albedo = 0;
+                surface.metallic = 1;
+                surface.occlusion = 0;
+            }
+        }
+    #else
+        void HectonSurface(float2 uv, out SurfaceData surface)
+        {
+            InitializeStandardLitSurfaceData(uv, surface);
+            surface.emission *= hectonBrightness;
+        }
+    #endif
 
     #define InitializeStandardLitSurfaceData HectonSurface
     #include "Packages/com.unity.render-pipelines.universal/Shaders/LitForwardPass.hlsl"
 
     struct HectonVaryings
     {
+        #if defined(_HECTON_SURFACE)
+            float4 uvs : TEXCOORD12;
+            half4 tint : TEXCOORD13;
+        #endif
         float brightness : TEXCOORD14;
         Varyings inner;
     };
@@ -42,6 +85,10 @@ float3 HectonMoved(float3 position, float4 masks)
         input.positionOS.xyz = HectonMoved(input.positionOS.xyz, masks);
         HectonVaryings output;
         output.brightness = HectonPulse(masks, HectonPivot(), _Pulse, _Time.y);
+        #if defined(_HECTON_SURFACE)
+            output.uvs = float4(input.texcoord, input.staticLightmapUV);
+            output.tint = masks;
+        #endif
         output.inner = LitPassVertex(input);
         return output;
     }
@@ -49,6 +96,10 @@ float3 HectonMoved(float3 position, float4 masks)
     half4 HectonFragment(HectonVaryings input, FRONT_FACE_TYPE face : FRONT_FACE_SEMANTIC) : SV_Target0
     {
         hectonBrightness = input.brightness;
+        #if defined(_HECTON_SURFACE)
+            hectonUVs = input.uvs;
+            hectonTint = input.tint;
+        #endif
         input.inner.normalWS *= IS_FRONT_VFACE(face, 1.0, -1.0); // the back of a blade is lit as its own side
         half4 colour;
         LitPassFragment(input.inner, colour);

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hecton.assets.arrays import Array, dot
+from hecton.models.transforms import Array
 
 
 def split_polygon(polygon: Array) -> Array:
@@ -26,7 +26,7 @@ def triangulate(positions: Array, counts: Array, indices: Array) -> tuple[Array,
     threes, fours, more = np.flatnonzero(counts == 3), np.flatnonzero(counts == 4), np.flatnonzero(counts > 4)
     quads = starts[fours, None] + np.arange(4)
     b, c, d = (positions[indices[quads[:, corner]]] - positions[indices[quads[:, 0]]] for corner in (1, 2, 3))
-    folded = dot(np.cross(b, c), np.cross(c, d)) < 0.0  # the first corner's diagonal lies outside the quad
+    folded = (np.cross(b, c) * np.cross(c, d)).sum(axis=1) < 0.0  # the first diagonal lies outside the quad
     quads[folded] = np.roll(quads[folded], 1, axis=1)
     others = [
         starts[face] + split_polygon(positions[indices[starts[face] : starts[face] + counts[face]]]) for face in more

@@ -1,7 +1,7 @@
-"""Colliders for a user's mesh: its own `COL_*` nodes, or a few shapes that fit it and leave its holes open."""
+"""A few shapes that fit a mesh, and leave its holes open."""
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,10 +11,8 @@ from hecton.assets import rules
 from hecton.assets.arrays import NO_ROTATION, Array, Quaternion, area_vectors, dot, length, rotate, unit
 from hecton.assets.nodes import Collider, Joint
 from hecton.forge.geometry.mesh import BONE, Mesh
-from hecton.forge.pack.flattening import Marked
-from hecton.forge.pack.rigging import plain_names, quaternions
-from hecton.forge.pack.scene import apply
-from hecton.forge.pack.voxels import Grid
+from hecton.forge.geometry.voxels import Grid
+from hecton.forge.recipe import Layout
 from hecton.forge.toolkit.proxies import hull
 from hecton.forge.toolkit.solids import convex
 
@@ -27,7 +25,7 @@ _SLACK = 0.1
 _CONVEX_ENOUGH = 0.9
 
 
-def _volume(points: Array) -> float:
+def hull_volume(points: Array) -> float:
     solid = convex(points)
     return float(dot(area_vectors(solid.positions, solid.faces), solid.centres).sum() / 6) if len(solid) else 0.0
 
@@ -99,7 +97,7 @@ class _Solid:
         return [self.points(cells) for _, _, cells in sorted(parts, key=lambda part: part[1])]
 
 
-def _box(
+def box_round(
     name: str, points: Array, least_m: float, rotation: Quaternion = NO_ROTATION, parent: str | None = None
 ) -> Collider:
     local = rotate(points, np.multiply(rotation, (-1, -1, -1, 1)))
@@ -107,7 +105,7 @@ def _box(
     return Collider.box(name, centre, np.maximum(np.ptp(local, axis=0), least_m), rotation, parent=parent)
 
 
-def _capsule(name: str, points: Array, least_m: float, parent: str | None) -> Collider:
+def capsule_round(name: str, points: Array, least_m: float, parent: str | None) -> Collider:
     centre = (points.min(axis=0) + points.max(axis=0)) / 2
     offsets = points - centre
     axis = np.eye(3)[np.ptp(points, axis=0).argmax()] + 1e-3
@@ -122,8 +120,8 @@ def _capsule(name: str, points: Array, least_m: float, parent: str | None) -> Co
     )
 
 
-def _thick_hull(name: str, points: Array, triangles: int, least_m: float, parent: str | None = None) -> Collider:
-    if _volume(points) < least_m**3:
+def hull_round(name: str, points: Array, triangles: int, least_m: float, parent: str | None = None) -> Collider:
+    if hull_volume(points) < least_m**3:
         points = np.concatenate([points + step * least_m for step in (*np.eye(3), *-np.eye(3))])
     return hull(name, points, triangles, parent=parent)
 
@@ -133,19 +131,19 @@ def _hitboxes(mesh: Mesh, joints: Sequence[Joint], least_m: float) -> list[Colli
     names = [joint.name for joint in joints if BONE + joint.name in mesh.attributes]
     if not names:
         parts = _Solid(mesh).divided(_MOST_CAPSULES // 2)
-        return [_capsule(f"Body{number}", points, least_m, joints[0].name) for number, points in enumerate(parts)]
+        return [capsule_round(f"Body{number}", points, least_m, joints[0].name) for number, points in enumerate(parts)]
     owners = np.column_stack([mesh.attributes[BONE + name][mesh.faces].sum(axis=1) for name in names]).argmax(axis=1)
     areas = np.bincount(owners, mesh.areas)
     chosen = sorted(
         bone for bone in np.argsort(-areas, kind="stable")[:_MOST_CAPSULES] if areas[bone] > 0.01 * areas.max()
     )
     return [
-        _capsule(names[bone], mesh.positions[np.unique(mesh.faces[owners == bone])], least_m, names[bone])
+        capsule_round(names[bone], mesh.positions[np.unique(mesh.faces[owners == bone])], least_m, names[bone])
         for bone in chosen
     ]
 
 
-def root_trigger(mesh: Mesh) -> Collider:
+def _root_trigger(mesh: Mesh) -> Collider:
     low, high = mesh.bounds
     foot = mesh.positions[mesh.positions[:, 1] <= low[1] + 0.1 * (high - low)[1]]
     return Collider.sphere(
@@ -153,49 +151,30 @@ def root_trigger(mesh: Mesh) -> Collider:
     )
 
 
-def fit_colliders(mesh: Mesh, asset_class: str, joints: Sequence[Joint], triangles: int) -> list[Collider]:
-    """`triangles` is LOD0's count, which a hull must stay under."""
+def fit_colliders(mesh: Mesh, asset_class: str, joints: Sequence[Joint]) -> list[Collider]:
     budget, least_m = rules.CLASSES[asset_class], 0.01 * float(np.ptp(mesh.positions, axis=0).max())
-    if asset_class == "fauna":
+    if asset_class == "fauna" and joints:
         return _hitboxes(mesh, joints, least_m)
     if asset_class.startswith("flora"):
         return []
-    solid, most = _Solid(mesh), min(budget.hull_triangles, triangles - 1)
+    solid, most = _Solid(mesh), min(budget.hull_triangles, len(mesh) - 1)
     boxlike = _waste(solid.cells) <= _SLACK * len(solid.cells)
     if "box" not in budget.colliders or (solid.convex and not boxlike and most >= 20):
         parts = [mesh.positions] if solid.convex else solid.divided(_MOST_HULLS, hulls=True)
         each = max(4, min(most, budget.hull_triangles // len(parts)))
-        return [_thick_hull(f"Hull{number}", points, each, least_m) for number, points in enumerate(parts)]
+        return [hull_round(f"Hull{number}", points, each, least_m) for number, points in enumerate(parts)]
     parts = [mesh.positions] if solid.convex and boxlike else solid.divided(_MOST_BOXES[asset_class])
     # Neighbours overlap by a voxel, so that nothing slips between two boxes.
     grown = [
         np.clip(np.concatenate([points - solid.grid.voxel_m / 2, points + solid.grid.voxel_m / 2]), *mesh.bounds)
         for points in parts
     ]
-    return [_box(f"Box{number}", points, least_m) for number, points in enumerate(grown)]
+    return [box_round(f"Box{number}", points, least_m) for number, points in enumerate(grown)]
 
 
-def own_colliders(
-    marked: Sequence[Marked], asset_class: str, joints: Sequence[Joint], triangles: int, size_m: float
-) -> list[Collider]:
-    """Each `COL_*` node as the nearest shape that the class allows. One with no mesh is a cube two units across."""
-    budget, colliders, least_m = rules.CLASSES[asset_class], [], 1e-3 * size_m
-    each = max(4, min(triangles - 1, budget.hull_triangles // max(1, len(marked))))
-    hulls_left = min(budget.hulls, budget.hull_triangles // each)
-    cube = np.indices((2, 2, 2)).reshape(3, -1).T * 2.0 - 1.0
-    for name, node in zip(plain_names((node.name for node in marked), "Shape"), marked, strict=True):
-        points = np.concatenate(node.points) if node.points else apply(node.world, cube)
-        x, y, z, w = quaternions(node.world).round(7).tolist()
-        parent = node.joint or (joints[0].name if asset_class == "fauna" else None)
-        box = _box(name, points, least_m, (x, y, z, w), parent)
-        is_box = _volume(points) >= 0.95 * np.prod(box.size)
-        if asset_class == "fauna" or (
-            node.extras.get("kind") in ("sphere", "capsule") and "sphere" in budget.colliders
-        ):
-            collider = _capsule(name, points, least_m, parent)
-        elif "box" in budget.colliders and (is_box or not hulls_left):
-            collider = box
-        else:
-            collider, hulls_left = _thick_hull(name, points, each, least_m, parent), hulls_left - 1
-        colliders.append(replace(collider, trigger=node.extras.get("trigger") is True))
-    return colliders
+def completed_colliders(layout: Layout, asset_class: str, solid: Callable[[], Mesh]) -> Layout:
+    """With colliders fitted to `solid` if it has none, and the trigger at a plant's root."""
+    colliders = list(layout.colliders) or fit_colliders(solid(), asset_class, layout.joints)
+    if asset_class.startswith("flora") and not any(collider.trigger for collider in colliders):
+        colliders.append(_root_trigger(solid()))
+    return replace(layout, colliders=colliders)

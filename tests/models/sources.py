@@ -9,7 +9,8 @@ import pygltflib
 import trimesh
 from PIL import Image
 
-from hecton.forge.pack.packed import Options, PackedMesh
+from hecton.forge.pack.opening import Options
+from hecton.forge.pack.packed import PackedMesh
 
 
 def save(folder, name, mesh):
@@ -22,7 +23,7 @@ def raw(vertices, faces):
 
 
 def read(path, **options):
-    return PackedMesh(path, Options(**options))
+    return PackedMesh(path, Options.of(**options))
 
 
 def png(pixels):

@@ -1,0 +1,1 @@
+"""Colliders for an asset whose recipe or file names none."""
