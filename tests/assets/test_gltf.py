@@ -41,7 +41,7 @@ def test_khronos_validator_has_no_error_or_warning(node, tmp_path):
     maps = {role: asset.maps[role] for role in ("BaseColor", "Normal", "Emission")} | {
         "ORM": gltf_mask(asset.maps["Mask"])
     }
-    whole = lod_glb(asset, 0, {role: encode_png(pixels) for role, pixels in maps.items()})
+    whole = lod_glb(asset, 0, {f"TEX_Flora_Atlas00_{role}": encode_png(pixels) for role, pixels in maps.items()})
     (tmp_path / "embedded.glb").write_bytes(whole)
     files = sorted(sample_kit().out.rglob("*.glb"))
     assert len(files) == 16 and node("validate", *files, tmp_path / "embedded.glb") == []

@@ -7,15 +7,15 @@ from itertools import chain, count
 from pathlib import Path
 
 from hecton.api.forge import GALLERY, require_project, write_gallery
+from hecton.assets.names import plain_name
 from hecton.engines.delivery import Delivery
 from hecton.engines.updating import ProjectUpdate, open_project
 from hecton.files import InputError, Progress, parse_quality, silent
 from hecton.files.ledger import FORGE_HOME, Ledger, prepare_folder
 from hecton.forge import BuildResult, Kit, build
 from hecton.forge.kit.folder import residents_of
-from hecton.forge.kit.spec import MeshSpec, mesh_id
 from hecton.forge.kit.identity import Residents, spelling
-from hecton.assets.names import plain_name
+from hecton.forge.kit.spec import MeshSpec, mesh_id
 from hecton.forge.pack.opening import Options
 from hecton.models.reading import READERS
 
@@ -56,8 +56,11 @@ def find_meshes(paths: Sequence[Path | str]) -> list[Path]:
 
 def _scene_id(first: MeshSpec, scene: str, residents: Residents, taken: set[str]) -> str:
     """The file's id with the scene's name after it. A number follows if that stands for something else."""
-    stem = f"{first.id[:36].rstrip('_-')}_{mesh_id(Path(plain_name(scene) + '.glb')).removeprefix('mesh_')[-22:].lstrip('_')}"
-    others = {spelling(name) for name, source in residents.sources.items() if source.name != f"{first.file.name}#{scene}"}
+    label = mesh_id(Path(f"{plain_name(scene)}.glb")).removeprefix("mesh_")
+    stem = f"{first.id[:36].rstrip('_-')}_{label[-22:].lstrip('_')}"
+    others = {
+        spelling(name) for name, source in residents.sources.items() if source.name != f"{first.file.name}#{scene}"
+    }
     name = next(n for n in chain([stem], (f"{stem}_{k}" for k in count(2))) if spelling(n) not in taken | others)
     taken.add(spelling(name))
     return name

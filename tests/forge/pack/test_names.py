@@ -21,7 +21,9 @@ def canister(shared, tmp_path):
     file.nodes.append(pygltflib.Node(name="ANCHOR_取っ手"))
     file.nodes[0].children = [3]
     clip = file.animations[0]
-    file.animations += [pygltflib.Animation(name=n, channels=clip.channels, samplers=clip.samplers) for n in ("泳ぐ", "噛む")]
+    file.animations += [
+        pygltflib.Animation(name=n, channels=clip.channels, samplers=clip.samplers) for n in ("泳ぐ", "噛む")
+    ]
     file.save(str(tmp_path / "canister.glb"))
     return tmp_path / "canister.glb"
 
@@ -64,7 +66,14 @@ def test_godot_plays_a_clip_by_its_japanese_name(canister, tool, tmp_path):
 def test_each_scene_is_an_asset_that_keeps_its_id(shared, tmp_path):
     for status in ("built", "unchanged"):
         built = pack([shared / "data/cases/two_scenes.gltf"], tmp_path, quality=0, jobs=1).built
-        assert [(asset.id, asset.status) for asset in built.assets] == [("two_scenes", status), ("two_scenes_scene_2", status)]
+        assert [(asset.id, asset.status) for asset in built.assets] == [
+            ("two_scenes", status),
+            ("two_scenes_scene_2", status),
+        ]
     assert len(validate(shared / "data/cases/two_scenes.gltf")[0].gates) == 2 * len(
-        [gate for gate in validate(shared / "data/cases/two_scenes.gltf")[0].gates if gate["where"].startswith("scene 2")]
+        [
+            gate
+            for gate in validate(shared / "data/cases/two_scenes.gltf")[0].gates
+            if gate["where"].startswith("scene 2")
+        ]
     )

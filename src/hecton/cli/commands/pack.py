@@ -30,7 +30,8 @@ def command(
         bool, typer.Option("--outside-textures", help="Read files beyond the model's folder.")
     ] = False,
     leave_out: Annotated[
-        list[str] | None, typer.Option("--leave-out", metavar="WHAT", help="Pack a model without what it was refused for.")
+        list[str] | None,
+        typer.Option("--leave-out", metavar="WHAT", help="Pack a model without what it was refused for."),
     ] = None,
     quality: options.Quality = None,
     out: options.Out = None,

@@ -24,7 +24,10 @@ KIT_FORMAT = 1
 MOST_ASSETS = 10_000
 _ID = re.compile(r"[A-Za-z][A-Za-z0-9]*([_-][A-Za-z0-9]+)*")
 _LONGEST_ID = 64
-_OF_A_RECIPE, _OF_A_MESH = {"seed", "seeds", "parameters"}, {"asset_class", "scale", "up", "material", "scene", "leave_out"}
+_OF_A_RECIPE, _OF_A_MESH = (
+    {"seed", "seeds", "parameters"},
+    {"asset_class", "scale", "up", "material", "scene", "leave_out"},
+)
 _DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
 
