@@ -111,7 +111,10 @@ def _polygons(elements: dict[str, Element]) -> tuple[Array, Array] | None:
         starts = np.flatnonzero((np.lib.stride_tricks.sliding_window_view(order, 3) >= 0).all(axis=1))
         odd = (starts - np.maximum.accumulate(np.where(order < 0, np.arange(len(order)) + 1, 0))[starts]) % 2
         return order[np.column_stack([starts, starts + 1 + odd, starts + 2 - odd])].ravel(), np.full(len(starts), 3)
-    return elements.get("face", {}).get("vertex_indices") or elements.get("face", {}).get("vertex_index")
+    face = elements.get("face", {})
+    if face and not face.keys() & {"vertex_indices", "vertex_index"}:
+        raise ValueError(f"its faces have {', '.join(face)}, and no vertex_indices")
+    return face.get("vertex_indices") or face.get("vertex_index")
 
 
 def read_ply(scene: Scene) -> None:

@@ -11,7 +11,7 @@ from hecton.assets.images import encode_png
 from hecton.forge.toolkit.noises import tiling_noise
 from hecton.models.images import as_bytes, normals_of_heights
 
-_STONE_DEPTH = 0.006
+_STONE_DEPTH = 0.009
 """Of the tile's width, for each unit of height."""
 
 
