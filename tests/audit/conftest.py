@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from hecton.api.audit import audit
@@ -18,3 +20,22 @@ def check(tmp_path):
         return audit(tmp_path, **options)
 
     return run
+
+
+@pytest.fixture
+def tree(tmp_path):
+    """Writes files by path, a dict as JSON, and returns their folder."""
+
+    def write(files):
+        for name, content in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            text = json.dumps(content) if isinstance(content, dict) else content
+            (tmp_path / name).write_bytes(text.encode() if isinstance(text, str) else text)
+        return tmp_path
+
+    return write
+
+
+@pytest.fixture(autouse=True)
+def _own_cache(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("HECTON_CACHE", str(tmp_path_factory.mktemp("cache")))

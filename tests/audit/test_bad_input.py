@@ -16,7 +16,7 @@ def test_encodings_read_alike(tmp_path, encoding):
     (tmp_path / "Sé 1.CS").write_bytes(SOURCE.encode(encoding))
     report = audit(tmp_path)
     assert [(each.name, each.line) for each in report.structs[0].fields] == [("a", 3), ("b", 4)]
-    assert bool(report.warnings) == (not encoding.startswith("utf-8"))
+    assert report.warnings == []
 
 
 def test_legacy_binary_and_missing_files_do_not_stop_the_rest(tmp_path):
@@ -25,13 +25,19 @@ def test_legacy_binary_and_missing_files_do_not_stop_the_rest(tmp_path):
     (tmp_path / "c.cs").symlink_to(tmp_path / "gone.cs")
     (tmp_path / "loop").symlink_to(tmp_path)
     report = audit(tmp_path)
-    assert ([each.size for each in report.structs], len(report.warnings)) == ([16], 3)
+    assert ([each.size for each in report.structs], len(report.warnings)) == ([16], 2)
+    assert [name[-4:] for name in report.unparsed] == ["b.cs", "c.cs"]
 
 
 @pytest.mark.parametrize(
     "broken",
     [
         "class B { void F() { int x = ; } }",
+        "class B { void F() { G(1,); } }",
+        "class B { void F() { G((1); } }",
+        "class B { void F() { a.(); } }",
+        "class B { void F() { var a 1; } }",
+        "class B { void F() {\n  G()\n  H();\n} }",
         "class B { void F( { } }",
         "class B { void F() { if (x) { }",
         "}} @#",
@@ -42,10 +48,28 @@ def test_structs_around_a_syntax_error_are_still_read(check, broken):
     report = check(f"struct Before {{ long a; }}\n{broken}\nstruct After {{ int a; }}", all_structs=True)
     assert {each.name: each.size for each in report.structs} == {"Before": 8, "After": 4}
     assert "0.cs:" in report.warnings[0]
+    assert report.unparsed[0].endswith("0.cs")
 
 
-def test_stray_nul_is_read_past(check):
-    assert check("struct S {\0 long a; }", all_structs=True).structs[0].size == 8
+@pytest.mark.parametrize(
+    "member",
+    [
+        "void F(byte* at) { *at++ = 1; *at-- = 2; gate.EnterReadLock(); }",
+        "void F(void* at) { Row<int>* row = G(ref *(Row<Row<int>>*)at); gate.EnterReadLock(); }",
+        "int F(void* raw) => ((NativeList<int>*)raw)->Length;",
+        "bool F(bool async) => async || G(async);",
+        '''string F() { return $"{(a ? "}" : "{")} {{" + @"""}" + '}' + '"'; /* } */ } // }\n''',
+        "\n#region Don't { look\nvoid F() { }\n#endregion\n",
+    ],
+)
+def test_valid_code_gets_no_warning(check, member):
+    report = check(f"unsafe struct S {{ int a; {member} int b; }}", all_structs=True)
+    assert (report.warnings, report.structs[0].size) == ([], 8)
+
+
+@pytest.mark.parametrize("space", ["\0 ", "\xa0", "\u3000"])
+def test_stray_characters_between_words_are_read_past(check, space):
+    assert check(f"struct S {{ public long{space}a; }}", all_structs=True).structs[0].size == 8
 
 
 def test_error_inside_a_method_leaves_the_layout_known(check):
@@ -87,7 +111,8 @@ def test_randomly_damaged_files_are_survived(tmp_path):
     rng = random.Random(1)
     source = generate(seed=4, count=6, modern=True)[0] + (
         "class C { NativeList<S1> l = new(Allocator.Persistent); ComputeBuffer b = new ComputeBuffer(1, sizeof(S2));"
-        "async void F() { v.AcquireWriteLock(h); await G(); l.Add(x); b.SetData(l); SignalBus.Push(x); } }"
+        "async void F() { v.AcquireWriteLock(h); await G(); l.Add(x); b.SetData(l); s.SetBuffer(0, id, b);"
+        "SignalBus.Push(x); } }"
     )
     for index in range(300):
         damaged = source
@@ -95,7 +120,7 @@ def test_randomly_damaged_files_are_survived(tmp_path):
             at = rng.randrange(len(damaged))
             damaged = damaged[:at] + rng.choice(["", *'{}<>()[];,."=']) + damaged[at + rng.randint(0, 12) :]
         (tmp_path / f"{index}.cs").write_text(damaged)
-    report = audit(tmp_path, all_structs=True)
+    report = audit(tmp_path, all_structs=True, diff=True)
     assert report.files == 300
     assert len(report.structs) > 1500
 

@@ -62,12 +62,13 @@ def test_rarer_syntax_matches_dotnet(tool, tmp_path):
     assert dotnet_output(tool, tmp_path) == expected
 
 
-def test_corrected_structs_compile_to_the_promised_size_and_pass(tool, tmp_path):
+def test_corrected_structs_compile_to_the_promised_size_and_move_nothing_pinned(tool, tmp_path):
     source, fields = generate(seed=3, count=600)
     (tmp_path / "structs.cs").write_text(source)
     structs = [each for each in audit(tmp_path, all_structs=True).structs if each.corrected and each.name in fields]
     structs = [each for each in structs if "embedded" not in each.roles]
-    assert len(structs) > 300
+    assert sum(each.bytes_saved > 0 for each in structs) > 20
+    assert sum(bool(each.dictated) for each in structs) > 100
     fixed = "\n".join(each.corrected.replace(f"struct {each.name}", f"struct Fixed{each.name}") for each in structs)
     write(tmp_path, source + fixed, {f"Fixed{each.name}": [] for each in structs})
 
@@ -75,6 +76,8 @@ def test_corrected_structs_compile_to_the_promised_size_and_pass(tool, tmp_path)
     again = {each.name: each for each in audit(tmp_path / "structs.cs", all_structs=True).structs}
     for struct in structs:
         after = again[f"Fixed{struct.name}"]
-        assert {field.name for field in struct.fields} <= {field.name for field in after.fields}
-        allowed = {"bool-field", "misaligned-field"} if "Explicit" in struct.corrected else {"bool-field"}  # unions
-        assert {finding.rule for finding in after.findings} <= allowed, struct.corrected
+        before, now = ({field.name: field.offset for field in each.fields} for each in (struct, after))
+        assert before.items() <= now.items() if struct.dictated else before.keys() <= now.keys()
+        assert (struct.bytes_saved >= 0, after.padding, after.alignment) == (True, [], struct.alignment)
+        in_order = not any("field-order" in (each.rule, *each.also) for each in after.findings)
+        assert in_order or struct.holds, struct.corrected  # an inner struct of odd size can make order cost bytes

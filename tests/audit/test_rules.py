@@ -8,7 +8,8 @@ GPU = "class R { void Make() { var b = new ComputeBuffer(9, UnsafeUtility.SizeOf
 
 
 def rules(report):
-    return sorted(finding.rule for finding in report.findings)
+    """A word for each finding, with `+` between the rules that it gathers."""
+    return sorted("+".join((finding.rule, *finding.also)) for finding in report.findings)
 
 
 @pytest.mark.parametrize(
@@ -16,13 +17,13 @@ def rules(report):
     [
         ("struct S : IComponentData { string a; int[] b; List<int> c; GameObject d; }", "managed-reference " * 4),
         ("class K {} delegate void D(); struct S : IJob { K a; event D b; K? c { get; } }", "managed-reference " * 3),
-        ("struct S : IComponentData { In a; } struct In { object o; }", "managed-reference " * 2),
-        ("struct S : IComponentData { bool4 a; bool b, c; short d; }", "bool-field " * 3 + "field-order"),
+        ("struct S : IComponentData { In a; } struct In { object o; }", "managed-reference"),
+        ("struct S : IComponentData { bool4 a; bool b, c; short d; }", "bool-field+field-order"),
         ("[StructLayout(LayoutKind.Sequential, Pack = 1)] struct S { long a; }", "pack-1"),
         ("struct S : IBufferElementData { float3 a; }", "size-multiple-of-8"),
         (f"{SEQUENTIAL} struct S {{ int a, b; long c; }}", "field-order"),
         (f"{SEQUENTIAL} struct S {{ long a; int b; }}", "implicit-padding"),
-        (f"{SEQUENTIAL} struct S {{ int a; short padding1, _reserved; }}", "padding-name padding-name"),
+        (f"{SEQUENTIAL} struct S {{ int a; short padding1, _reserved; }}", "padding-name"),
         (
             "[StructLayout(LayoutKind.Explicit)] struct S { [FieldOffset(0)] long a; [FieldOffset(2)] int b; }",
             "misaligned-field",
@@ -100,7 +101,70 @@ def test_correction_gives_the_struct_and_the_saving(check):
         "private byte _pad0;",
         "private uint _pad1;",
     ]
-    assert {finding.rule: finding.line for finding in report.findings} == {"implicit-padding": 2, "field-order": 4}
+    (found,) = report.findings
+    assert (found.rule, found.also, found.line, found.level) == ("field-order", ("implicit-padding",), 4, "waste")
+
+
+def test_findings_are_ranked_and_fail_on_picks_the_level(check):
+    source = """
+    struct Flag : IComponentData { bool a; }
+    struct Small : IComponentData { byte a; float b; byte c; }
+    struct Large : IComponentData { byte a; double b; byte c; double d; byte e; double f; }
+    """
+    found = check(f"{source} struct Named : IComponentData {{ string a; }}").findings
+    assert [(each.subject, each.level, each.bytes_wasted) for each in found] == [
+        ("Named.a", "error", 0),
+        ("Large", "waste", 16),
+        ("Small", "waste", 4),
+        ("Flag.a", "law", 0),
+    ]
+    # 16,320 bytes hold 8 + 32 + 64 + 48 for each entity, in arrays that start on cache lines; then 32 in place of 48.
+    assert found[1].entities_per_chunk == (106, 120)
+    assert [check(source, fail_on=level).passed for level in ("error", "waste", "law", None)] == [
+        True,
+        False,
+        False,
+        False,
+    ]
+
+
+def test_generic_struct_with_many_uses_is_one_finding(check):
+    uses = "".join(f"NativeArray<Slot<{each}>> {each}s;" for each in ("int", "float", "long"))
+    (found,) = check(f"struct Slot<T> {{ bool used; T value; }} class C {{ {uses} }}").findings
+    assert (found.rule, found.also) == ("bool-field", ("field-order", "implicit-padding"))
+    assert "and 2 more of its uses" in found.message
+
+
+@pytest.mark.parametrize(
+    ("source", "judged"),
+    [
+        ("[BakingType] struct S : IComponentData { bool a; }", False),
+        ("[TemporaryBakingType] struct S : IBufferElementData { In a; } struct In { bool a; }", False),
+        ("struct S { bool a; } class B : Baker<A> { void Bake(A a) { NativeList<S> l; } }", False),
+        ("namespace Reef.Authoring { struct S : IJob { bool a; } }", False),
+        ("struct S : IComponentData { bool a; } class B : Baker<A> { }", True),
+        ("struct S { bool a; } struct Root { BlobArray<S> all; } class B : Baker<A> { }", True),
+        ("struct S : IJob { bool a; } class B : Baker<A> { } struct Y { void OnUpdate(ref SystemState s) { } }", True),
+        ("[BakingType] struct S : IComponentData { string a; }", True),
+    ],
+)
+def test_baking_code_is_judged_only_for_what_can_crash(check, source, judged):
+    assert bool(check(source).findings) == judged
+    assert check(source, all_structs=True).findings
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "struct S { float3 a; } class C { void F(GraphicsBuffer b) { b.LockBufferForWrite<S>(0, 1); } }",
+        "struct S { float3 a; } class C { void F(S[] rows) {"
+        " var b = new GraphicsBuffer(GraphicsBuffer.Target.Raw, 9, 4); b.SetData(rows); } }",
+        "struct S { float3 a; } class C { ComputeBuffer b = new(9, sizeof(S), ComputeBufferType.Raw); }",
+    ],
+)
+def test_raw_buffer_has_no_stride(check, source):
+    report = check(source)
+    assert (report.structs[0].roles, report.findings) == (["gpu"], [])
 
 
 TAKE, DROP = "v.AcquireWriteLock(h);", "v.ReleaseWriteLock(h);"
@@ -142,8 +206,19 @@ OWNED = f"NativeList<int> l; void Awake() {{ l = {NEW}; }} void OnDestroy() {{ i
             "",
         ),
         (f"void F() {{ var l = {NEW}; Set(new Shared {{ Hits = l }}); }} void G() {{ Get().Hits.Dispose(); }}", ""),
+        (f"void F() {{ ref var l = ref Stored(); l = {NEW}; }}", ""),
+        (f"NativeList<int> l = {NEW}; ref NativeList<int> Lent => ref l;", ""),
         ("void F() { var a = new NativeArray<int>(8, Allocator.TempJob); }", ""),
         (f"{OWNED} void Update() {{ l.Add(1); for (int i = 0; i < l.Length; i++) Use(l[i]); }}", "unbounded-list"),
+        (f"{OWNED} void Update() {{ if (Hit()) l.Add(1); }}", "unbounded-list"),
+        (f"{OWNED} void Update() {{ if (done) return; l.Add(1); done = true; }}", ""),
+        (f"{OWNED} void Update() {{ if (!l.Contains(1)) l.Add(1); }}", ""),
+        (f"{OWNED} void Update() {{ l.Add(1); }} int Take() {{ return l[--l.Length]; }}", ""),
+        (f"{OWNED} void Update() {{ l.Add(1); }} void Leave(int berth) => l[berth] = 0;", ""),
+        (f"{OWNED} void Update() {{ l.Add(1); new Drain {{ list = l }}.Run(); }}", ""),
+        (f"{OWNED} void Give(int slot) => l.Add(slot);", ""),
+        (f"public {OWNED} void Update() {{ l.Add(1); }}", ""),
+        ("NativeList<int> lent; void Update() { lent.Add(1); }", ""),
         (f"{OWNED} void Update() {{ l.Clear(); l.Add(1); }}", ""),
         (f"{OWNED} void Update() {{ if (l.Length < Max) l.Add(1); }}", ""),
         (f"{OWNED} void Update() {{ l.AddNoResize(1); }} void Start() {{ l.Add(1); }}", ""),
@@ -163,19 +238,20 @@ def test_disposal_counts_in_another_part_and_not_in_another_class(check):
 
 
 @pytest.mark.parametrize(
-    ("above", "beside", "left"),
+    ("above", "beside", "left", "suppressed"),
     [
-        ("", "", 2),
-        ("", "// hecton: ignore bool-field -- set from the Inspector", 1),
-        ("", "// hecton: ignore pack-1", 2),
-        ("// hecton: ignore pack-1, bool-field\n/// <summary>Flags.</summary>", "", 0),
-        ("// hecton: ignore", "", 0),
-        ("// hecton: ignore-file bool-field\nclass First {}", "", 0),
+        ("", "", ["S.a"], 0),
+        ("", "// hecton: ignore bool-field -- set from the Inspector", ["S.b"], 1),
+        ("", "// hecton: ignore pack-1", ["S.a"], 0),
+        ("// hecton: ignore pack-1, bool-field\n/// <summary>Flags.</summary>", "", [], 1),
+        ("// hecton: ignore", "", [], 1),
+        ("// hecton: ignore-file bool-field\nclass First {}", "", [], 1),
+        ('class First { string s = "// hecton: ignore-file"; }', "", ["S.a"], 0),
     ],
 )
-def test_suppression_comments(check, above, beside, left):
+def test_suppression_comments(check, above, beside, left, suppressed):
     report = check(f"\n{above}\n{SEQUENTIAL}\nstruct S {{\nbool4 a; {beside}\nbool4 b;\n}}")
-    assert (len(report.findings), report.suppressed) == (left, 2 - left)
+    assert ([each.subject for each in report.findings], report.suppressed) == (left, suppressed)
 
 
 def test_misspelt_suppression_is_pointed_out(check):

@@ -85,7 +85,8 @@ def test_namesakes_in_sibling_projects_stay_apart(tmp_path):
     [
         (["struct S { Missing a; }"], "Missing is not declared"),
         (["struct S { Random a; }"], "could be System.Random or Unity.Mathematics.Random"),
-        (["struct S { NativeArray<int>.ReadOnly a; }"], "safety checks"),
+        (["struct S { NativeArray<int>.Enumerator a; }"], "needs the source of its package"),
+        (["namespace Unity.Physics.Authoring { struct S : IJob { Material a; } }"], "source was not found"),
         (["struct S { (byte, long) a; }"], "tuple"),
         (["struct S { fixed int a[Other.N]; }"], "Other.N is not declared"),
         (["struct S { const int A = B, B = A; fixed int a[A]; }"], "defined by itself"),
@@ -102,6 +103,45 @@ def test_unknown_is_never_guessed(check, sources, reason):
     assert found.size is None
     assert reason in found.unknown
     assert not found.findings
+
+
+@pytest.mark.parametrize(
+    ("written", "offset", "player", "editor"),
+    [
+        ("EntityArchetype", 8, 16, 16),
+        ("AllocatorManager.AllocatorHandle", 2, 6, 6),
+        ("ComponentType", 4, 12, 12),
+        ("Unity.Burst.Intrinsics.v128", 8, 24, 24),
+        ("math.RotationOrder", 1, 2, 2),
+        ("JobHandle", 8, 24, 32),
+        ("NativeArray<int>", 8, 24, 56),
+        ("NativeList<int>.ParallelWriter", 8, 16, 32),
+        ("Box<NativeList<int>>", 8, 16, 40),
+    ],
+)
+def test_sizes_in_the_player_and_in_the_editor(check, written, offset, player, editor):
+    source = f"struct Box<T> {{ T a; }} struct S : IComponentData {{ byte tag; {written} value; }}"
+    found = struct(check(source))
+    assert (found.fields[1].offset, found.size, found.editor_size) == (offset, player, editor)
+    assert struct(check(source, defines=["ENABLE_UNITY_COLLECTIONS_CHECKS"])).size == editor
+
+
+def test_fields_of_the_editor_count_only_there(check):
+    inner = "struct In { int a;\n#if UNITY_EDITOR\nDebugName name; struct DebugName { long a, b; }\n#endif\n}"
+    found = struct(check(inner, "struct S : IComponentData { In a; int b; }"))
+    assert (found.size, found.editor_size) == (8, 32)
+
+
+def test_holes_before_an_unknown_field_are_reported(check):
+    found = struct(check("struct S : IComponentData { byte a; int b; byte c; Missing d; byte e; long f; }"))
+    assert (found.size, found.padding) == (None, [(1, 3)])
+    assert [each.offset for each in found.fields] == [0, 4, 8, None, None, None]
+    assert [(each.rule, each.also) for each in found.findings] == [("field-order", ("implicit-padding",))]
+
+
+def test_an_extension_of_an_absent_type_does_not_stand_in_for_it(check):
+    extension = "namespace Unity.Mathematics { partial struct float3x4 { void F() {} } }"
+    assert struct(check(extension, "struct S : IComponentData { float3x4 a; }")).size == 48
 
 
 def test_generic_struct_is_judged_as_it_is_used(check):

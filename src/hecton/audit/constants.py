@@ -6,8 +6,13 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+from tree_sitter import Node
+
+from hecton.audit.nodes import field_text, parts, text
+from hecton.audit.parsing import parse
 from hecton.audit.symbols import Symbol, Symbols
-from hecton.audit.syntax import Expression, Scope, TypeRef
+from hecton.audit.syntax import Scope
+from hecton.audit.unity import KNOWN_CONSTANTS
 
 Number = int | float
 
@@ -64,10 +69,10 @@ class Constants:
         self._values: dict[tuple[Symbol, str], Number] = {}
         self._pending: set[tuple[Symbol, str]] = set()
 
-    def whole_number(self, expression: Expression, scope: Scope) -> int:
+    def whole_number(self, expression: str, scope: Scope) -> int:
         """A value from 0 to int.MaxValue, as every size and offset is."""
         try:
-            value = self._evaluate(expression, scope)
+            value = self._value(expression, scope)
         except RecursionError:
             raise NotConstantError("its constants refer to one another too deeply") from None
         except (ArithmeticError, TypeError, ValueError, KeyError):
@@ -76,58 +81,74 @@ class Constants:
             raise NotConstantError("it is not a whole number from 0 to int.MaxValue")
         return value
 
-    def _evaluate(self, expression: Expression, scope: Scope) -> Any:
-        match expression:
-            case ("integer_literal", written):
+    def _value(self, expression: str, scope: Scope) -> Any:
+        if expression.isdecimal():
+            return int(expression)
+        root = parse(f"_ = ({expression});".encode())
+        if root.has_error:
+            raise ValueError(expression)
+        return self._evaluate(parts(parts(parts(root)[0])[0])[0].child_by_field_name("right"), scope)
+
+    def _evaluate(self, node: Node | None, scope: Scope) -> Any:
+        written = text(node)
+        match node.type if node else "", parts(node):
+            case "integer_literal", _:
                 digits = written.lower().replace("_", "").rstrip("ul")
                 return int(digits, 0 if digits[:2] in ("0x", "0b") else 10)
-            case ("real_literal", written):
+            case "real_literal", _:
                 return float(written.lower().replace("_", "").rstrip("fdm"))
-            case ("character_literal", written):
+            case "character_literal", _:
                 return ord(written[1:-1].encode("latin-1", "backslashreplace").decode("unicode_escape"))
-            case ("boolean_literal", written):
+            case "boolean_literal", _:
                 return written == "true"
-            case ("name", name) if name.segments:
-                return self._named(name, scope)
-            case ("sizeof", name):
-                return self._size_of(name, scope)
-            case ("cast", name, operand):
-                return self._cast(name, self._evaluate(operand, scope), operand, scope)
-            case ("unary", symbol, operand):
-                return _UNARY[symbol](self._evaluate(operand, scope))
-            case ("binary", symbol, left, right):
-                return _BINARY[symbol](self._evaluate(left, scope), self._evaluate(right, scope))
-            case ("choice", condition, then, otherwise):
+            case "identifier" | "member_access_expression" | "qualified_name", _:
+                return self._named(written, scope)
+            case "parenthesized_expression" | "checked_expression", [inner]:
+                return self._evaluate(inner, scope)
+            case "sizeof_expression", [name]:
+                return self._size_of(text(name), scope)
+            case "cast_expression", [name, operand]:
+                return self._cast(text(name), operand, scope)
+            case "prefix_unary_expression", [operand]:
+                return _UNARY[written[0]](self._evaluate(operand, scope))
+            case "binary_expression", [left, right]:
+                return _BINARY[field_text(node, "operator")](self._evaluate(left, scope), self._evaluate(right, scope))
+            case "conditional_expression", [condition, then, otherwise]:
                 return self._evaluate(then if self._evaluate(condition, scope) else otherwise, scope)
-        raise NotConstantError(f"cannot evaluate {expression[1]}")
+        raise NotConstantError(f"cannot evaluate {written[:60]}")
 
-    def _cast(self, name: TypeRef, value: Number, operand: Expression, scope: Scope) -> Number:
-        target = self._symbols.resolve(name, scope, {})
+    def _cast(self, name: str, operand: Node, scope: Scope) -> Any:
+        target, value = self._symbols.resolve(name, scope), self._evaluate(operand, scope)
         if target.key in _INTEGERS:
             bits, signed = _INTEGERS[target.key]
             lowest = -(1 << bits - 1) if signed else 0
             return (int(value) - lowest) % (1 << bits) + lowest
         if target.key in ("System.Single", "System.Double", "System.Decimal"):
             return float(value)
-        if target.symbol is None and operand[0] == "unary" and target.shape and target.shape.unknown:
+        if (
+            target.symbol is None
+            and operand.type == "prefix_unary_expression"
+            and target.shape
+            and target.shape.unknown
+        ):
             return self._named(name, scope) + value  # the grammar reads `(N) - 1` as a cast of -1
         return value
 
-    def _size_of(self, name: TypeRef, scope: Scope) -> int:
-        target = self._symbols.resolve(name, scope, {})
+    def _size_of(self, name: str, scope: Scope) -> int:
+        target = self._symbols.resolve(name, scope)
         if target.symbol and target.symbol.first.kind == "enum":
             enum = target.symbol.first
             return self._size_of(enum.bases[0], enum.scope) if enum.bases else 4
         if target.shape is None or target.shape.size is None:
-            raise NotConstantError(f"sizeof({name.text}) is not a constant")
+            raise NotConstantError(f"sizeof({name}) is not a constant")
         return target.shape.size
 
-    def _named(self, name: TypeRef, scope: Scope) -> Number:
-        member = name.segments[-1].name
-        if len(name.segments) == 1:
+    def _named(self, name: str, scope: Scope) -> Number:
+        qualifier, _, member = (part.strip().lstrip("@") for part in name.rpartition("."))
+        if not qualifier:
             owners = list(self._symbols.constant_owners(scope))
         else:
-            owner = self._symbols.resolve(name._replace(segments=name.segments[:-1]), scope, {})
+            owner = self._symbols.resolve(qualifier, scope)
             if owner.key in _INTEGERS and member in ("MinValue", "MaxValue"):
                 bits, signed = _INTEGERS[owner.key]
                 return (-(1 << bits - 1) if signed else 0) + ((1 << bits) - 1 if member == "MaxValue" else 0)
@@ -136,15 +157,17 @@ class Constants:
             for part in symbol.parts:
                 if member in part.constants:
                     return self._remembered((symbol, member), part.constants[member], part.scope)
-        raise NotConstantError(f"the constant {name.text} is not declared in the audited files")
+        if (known := ".".join(name.split(".")[-2:])) in KNOWN_CONSTANTS:
+            return KNOWN_CONSTANTS[known]
+        raise NotConstantError(f"the constant {name} is not declared in the audited files or their packages")
 
-    def _remembered(self, key: tuple[Symbol, str], expression: Expression, scope: Scope) -> Number:
+    def _remembered(self, key: tuple[Symbol, str], expression: str, scope: Scope) -> Number:
         if key not in self._values:
             if key in self._pending:
                 raise NotConstantError(f"the constant {key[1]} is defined by itself")
             self._pending.add(key)
             try:
-                self._values[key] = self._evaluate(expression, scope)
+                self._values[key] = self._value(expression, scope)
             finally:
                 self._pending.discard(key)
         return self._values[key]

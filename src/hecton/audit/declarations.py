@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right, insort
+from collections.abc import Sequence
 
 from tree_sitter import Node
 
@@ -10,16 +12,15 @@ from hecton.audit.nodes import (
     TYPE_KINDS,
     Code,
     child,
-    expression,
     initial_value,
     last_name,
     line_of,
+    modifiers_of,
     name_of,
     parts,
     text,
-    type_ref,
 )
-from hecton.audit.syntax import MAX_NESTING, Declaration, Expression, Imports, Member, Scope, SourceFile, Suspect
+from hecton.audit.syntax import MAX_NESTING, Attribute, Declaration, Imports, Member, Scope, SourceFile, Suspect
 
 _NAMESPACES = ("namespace_declaration", "file_scoped_namespace_declaration")
 _STORAGE = ("field_declaration", "event_field_declaration", "property_declaration")
@@ -27,123 +28,204 @@ _NO_STORAGE = frozenset({"static", "const", "abstract", "extern"})
 _LOCAL_NAMED_FIELD = re.compile(r"\b(?!return\b)\w+ field\s*(=[^=]|in\b|[;)])|\.field\b")
 
 
-def read_declarations(code: Code, root: Scope, source: SourceFile) -> dict[int, Scope]:
-    """Fills `source.declarations`, and returns the scope that each namespace, type and the root open, by node id."""
-    scopes = {code.root.id: root}
-    pending = [(code.root, root, 0)]
-    while pending:
-        body, scope, depth = pending.pop()
+class Declarations:
+    """Fills a `SourceFile`'s tree of scopes, and remembers the stretch of code that each covers."""
+
+    def __init__(self, code: Code, source: SourceFile, branch_lines: Sequence[int] = ()) -> None:
+        self._code, self._source, self._branch_lines = code, source, branch_lines
+        self._spans: list[tuple[int, int, Scope]] = [(-1, len(code.data) + 1, source.root)]
+        self._aliases: dict[str, str] = {}
+        self.read(code.root, source.root)
+
+    def scope_at(self, position: int) -> Scope:
+        return self.span_at(position)[2]
+
+    def span_at(self, position: int) -> tuple[int, int, Scope]:
+        index = bisect_right(self._spans, position, key=lambda span: span[0]) - 1
+        while self._spans[index][1] <= position:
+            index -= 1
+        return self._spans[index]
+
+    def all(self) -> list[Declaration]:
+        return [scope.declaration for _, _, scope in self._spans if scope.declaration]
+
+    def read(self, body: Node, scope: Scope, depth: int = 0) -> None:
         for node in body.named_children:
             kind = node.type
             if kind == "using_directive":
-                _read_using(node, source.global_imports if child(node, "global") else scope.imports)
-            elif kind == "ERROR":
-                pending.append((node, scope, depth))
+                self._read_using(node, self._source.global_imports if child(node, "global") else scope.imports)
+            elif kind == "ERROR" and depth < MAX_NESTING:
+                self.read(node, scope, depth + 1)
             elif kind in TYPE_KINDS or kind in _NAMESPACES:
-                names = name_of(node).split(".")
-                if depth + len(names) > MAX_NESTING:
+                name = name_of(node)
+                levels = depth + 1 + name.count(".")
+                if levels > MAX_NESTING:
                     message = f"declarations nest more than {MAX_NESTING} deep here, and were not read"
-                    source.suspects.append(Suspect("type-too-deep", line_of(node), name_of(node), message))
+                    self._source.suspects.append(Suspect("type-too-deep", line_of(node), name, message))
                     continue
-                if kind in _NAMESPACES:
-                    inner = scope
-                    for name in names:
-                        inner = Scope(source.path, _join(inner.name, name.strip()), inner, Imports())
-                    if kind == "file_scoped_namespace_declaration":
-                        scope = inner
-                else:
-                    source.declarations.append(_read_type(code, node, scope))
-                    inner = source.declarations[-1].scope
-                scopes[node.id] = inner
-                pending.append((node.child_by_field_name("body") or node, inner, depth + len(names)))
-    return scopes
+                inner = open_namespace(scope, name) if kind in _NAMESPACES else self._read_type(node, scope)
+                end = node.end_byte
+                if kind == "file_scoped_namespace_declaration":
+                    scope, depth, end = inner, levels, len(self._code.data)
+                insort(self._spans, (node.start_byte, end, inner), key=lambda span: span[0])
+                self.read(node.child_by_field_name("body") or node, inner, levels)
+
+    def _read_using(self, node: Node, imports: Imports | None) -> None:
+        if imports is None or not (named := node.named_children):
+            return
+        target = self._code.written(named[-1])
+        if len(named) > 1:
+            imports.aliases[name_of(node)] = self._aliases[name_of(node)] = target
+        else:
+            imports.namespaces.append(target)
+
+    def _read_type(self, node: Node, outer: Scope) -> Scope:
+        pieces = {part.type: part for part in node.children}
+        kind = "struct" if "struct" in pieces else TYPE_KINDS[node.type]
+        name = name_of(node)
+        parameters = tuple(name_of(part) for part in parts(pieces.get("type_parameter_list")))
+        bases = tuple(self._code.written(base) for base in parts(pieces.get("base_list")))
+        line = line_of(node.child_by_field_name("name") or node)
+        declaration = Declaration(kind, name, line, line_of(node), modifiers_of(node), bases)
+        body = node.child_by_field_name("body")
+        if kind == "enum":
+            self._read_enum(body, declaration)
+        elif kind == "struct":
+            declaration.attributes = {self._attribute_name(each): self._attribute(each) for each in _attributes(node)}
+            declaration.record = node.type == "record_declaration"
+            self._read_struct(node, body, parts(pieces.get("parameter_list")), declaration)
+        elif body is not None and self._code.data.find(b"const ", *body.byte_range) >= 0:
+            for member in body.named_children:
+                if member.type == "field_declaration" and self._code.data.find(b"const ", *member.byte_range) >= 0:
+                    self._read_fields(member, declaration)
+            declaration.members.clear()
+        key = _join(outer.name, f"{name}`{len(parameters)}" if parameters else name)
+        outer.inner.append(Scope(key, parameters=parameters, declaration=declaration))
+        return outer.inner[-1]
+
+    def _read_enum(self, body: Node | None, declaration: Declaration) -> None:
+        base, step = "0", 0
+        for member in parts(body):
+            if value := member.child_by_field_name("value"):
+                base, step = self._code.written(value), 0
+            declaration.constants[name_of(member)] = f"{step} + ({base})"
+            step += 1
+
+    def _read_struct(self, node: Node, body: Node | None, positional: list[Node], declaration: Declaration) -> None:
+        members = parts(body)
+        for member in members:
+            kind = member.type
+            if kind == "property_declaration":
+                if self._has_backing_field(member, declaration):
+                    declaration.members.append(self._property(member))
+            elif kind in _STORAGE:
+                self._read_fields(member, declaration)
+            elif kind == "constructor_declaration" and not declaration.constructed:
+                declaration.constructed = assigns_every_field(member)
+        if positional:
+            declared = {member.name for member in declaration.members} | set(map(name_of, members))
+            self._read_parameters([each for each in positional if name_of(each) not in declared], members, declaration)
+        if self._branch_lines and body is not None:
+            inside = sum(self._branches_in(member) for member in members if member.type in TYPE_KINDS)
+            declaration.conditional = self._branches_in(node) > inside
+        if node.has_error and (broken := _broken_member(node, body)):
+            declaration.unreadable = f"syntax error at line {line_of(broken)}"
+
+    def _branches_in(self, node: Node) -> int:
+        lines = self._branch_lines
+        return bisect_right(lines, node.end_point[0] + 1) - bisect_left(lines, line_of(node))
+
+    def _read_parameters(self, parameters: list[Node], members: list[Node], declaration: Declaration) -> None:
+        if declaration.record:
+            declaration.members[:0] = map(self._property, parameters)
+            return
+        running = ("accessor_list", "arrow_expression_clause", "block")
+        bodies = [part for member in members for part in member.children if part.type in running]
+        for name in map(name_of, parameters):
+            if any(self._mentions(name, body) for body in bodies):
+                declaration.unreadable = f"the compiler decides where the captured constructor parameter {name} goes"
+
+    def _mentions(self, name: str, node: Node) -> bool:
+        return any(self._code.outline.words(name.encode(), *node.byte_range))
+
+    def _attribute_name(self, attribute: Node) -> str:
+        name = last_name(attribute.child_by_field_name("name"))
+        name = self._aliases.get(name) or self._aliases.get(f"{name}Attribute") or name
+        return name.rpartition(".")[2].removesuffix("Attribute")
+
+    def _attribute(self, attribute: Node) -> Attribute:
+        arguments = {}
+        for position, argument in enumerate(parts(child(attribute, "attribute_argument_list"))):
+            if values := parts(argument):
+                value, label = values[-1], name_of(argument) if child(argument, "=") else str(position)
+                if value.type == "assignment_expression":  # how older grammars read `Size = 8`
+                    label, value = text(parts(value)[0]), parts(value)[-1]
+                arguments[label] = self._code.written(value)
+        return Attribute(self._code.written(attribute), arguments)
+
+    def _member(self, named: Node, type_node: Node | None, owner: Node, target: str = "") -> Member:
+        line = line_of(named.child_by_field_name("name") or named)
+        member = Member(name_of(named), self._code.written(type_node), line, line_of(owner))
+        for attribute in _attributes(owner, target):
+            if self._attribute_name(attribute) == "FieldOffset":
+                member.offset = self._attribute(attribute).arguments.get("0", "")
+            else:
+                member.attributes += (self._code.written(attribute),)
+        return member
+
+    def _read_fields(self, node: Node, declaration: Declaration) -> None:
+        modifiers = modifiers_of(node)
+        stored = _NO_STORAGE.isdisjoint(modifiers)
+        if not (stored or "const" in modifiers) or (variables := child(node, "variable_declaration")) is None:
+            return
+        type_node = variables.child_by_field_name("type")
+        for declarator in variables.named_children:
+            if declarator.type != "variable_declarator":
+                continue
+            initial = self._code.written(initial_value(declarator)) if declarator.child_count > 1 else ""
+            if stored:
+                member = self._member(declarator, type_node, node)
+                member.modifiers = " ".join(modifiers + ("event",) * (node.type == "event_field_declaration"))
+                member.initial = initial
+                if declarator.child_count > 1 and (length := parts(child(declarator, "bracketed_argument_list"))):
+                    member.count = self._code.written(length[0])
+                declaration.members.append(member)
+            elif text(type_node) != "string":
+                declaration.constants[name_of(declarator)] = f"({text(type_node)})({initial})"
+
+    def _has_backing_field(self, node: Node, declaration: Declaration) -> bool:
+        accessors = parts(node.child_by_field_name("accessors"))
+        if any(accessor.child_by_field_name("body") is None for accessor in accessors):
+            return (_NO_STORAGE | {"partial"}).isdisjoint(modifiers_of(node))
+        if not self._mentions("field", node) or not _NO_STORAGE.isdisjoint(modifiers_of(node)):
+            return False
+        # `field` is the backing field from C# 14 on, unless the author has used the name for something else.
+        return not _LOCAL_NAMED_FIELD.search(text(node.parent)) and "field" not in declaration.constants
+
+    def _property(self, node: Node) -> Member:
+        """An auto-property, or a record's positional parameter."""
+        member = self._member(node, node.child_by_field_name("type"), node, "field")
+        if node.type == "property_declaration":
+            member.modifiers = " ".join(modifiers_of(node))
+            member.initial = self._code.written(node.child_by_field_name("value"))
+        member.accessors = self._code.written(node.child_by_field_name("accessors")) or "{ get; init; }"
+        return member
+
+
+def open_namespace(scope: Scope, dotted: str) -> Scope:
+    for name in filter(None, dotted.split(".")):
+        scope.inner.append(Scope(_join(scope.name, name.strip()), Imports()))
+        scope = scope.inner[-1]
+    return scope
+
+
+def assigns_every_field(constructor: Node) -> bool:
+    """Before C# 11 a struct's constructor must, unless it starts with `: this()`."""
+    return "static" not in modifiers_of(constructor) and child(constructor, "constructor_initializer") is None
 
 
 def _join(outer: str, name: str) -> str:
     return f"{outer}.{name}" if outer else name
-
-
-def _read_using(node: Node, imports: Imports | None) -> None:
-    if imports is None or not parts(node):
-        return
-    target = type_ref(parts(node)[-1])
-    if child(node, "="):
-        imports.aliases[name_of(node)] = target
-    else:
-        imports.namespaces.append(target)
-
-
-def modifiers_of(node: Node) -> tuple[str, ...]:
-    return tuple(text(part) for part in node.children if part.type in ("modifier", "ref"))
-
-
-def _read_type(code: Code, node: Node, outer: Scope) -> Declaration:
-    kind = "struct" if child(node, "struct") else TYPE_KINDS[node.type]
-    name = name_of(node)
-    parameters = tuple(name_of(part) for part in parts(child(node, "type_parameter_list")))
-    key = _join(outer.name, f"{name}`{len(parameters)}" if parameters else name)
-    declaration = Declaration(
-        kind,
-        name,
-        Scope(outer.path, key, outer, parameters=parameters),
-        line_of(node.child_by_field_name("name") or node),
-        line_of(node),
-        modifiers_of(node),
-        tuple(type_ref(base) for base in parts(child(node, "base_list"))),
-    )
-    body = node.child_by_field_name("body")
-    if kind == "enum":
-        _read_enum(body, declaration)
-    elif kind == "struct":
-        for attribute in _attributes(node):
-            declaration.attributes[_unaliased(_attribute_name(attribute), outer)] = _attribute_arguments(attribute)
-        declaration.record = node.type == "record_declaration"
-        _read_struct(code, node, body, declaration)
-    elif body is not None and code.data.find(b"const", *body.byte_range) >= 0:
-        for member in body.named_children:
-            if member.type == "field_declaration" and code.data.find(b"const", *member.byte_range) >= 0:
-                _read_fields(member, declaration)
-        declaration.members.clear()
-    return declaration
-
-
-def _read_enum(body: Node | None, declaration: Declaration) -> None:
-    base: Expression = ("integer_literal", "0")
-    step = 0
-    for member in parts(body):
-        if value := member.child_by_field_name("value"):
-            base, step = expression(value), 0
-        declaration.constants[name_of(member)] = ("binary", "+", base, ("integer_literal", str(step)))
-        step += 1
-
-
-def _read_struct(code: Code, node: Node, body: Node | None, declaration: Declaration) -> None:
-    members = parts(body)
-    stored = [member for member in members if member.type in _STORAGE]
-    for member in stored:
-        if member.type != "property_declaration":
-            _read_fields(member, declaration)
-        elif _has_backing_field(code, member, declaration):
-            declaration.members.append(_property(member))
-    declared = {member.name for member in declaration.members} | {name_of(member) for member in stored}
-    positional = [part for part in parts(child(node, "parameter_list")) if name_of(part) not in declared]
-    if declaration.record:
-        declaration.members[:0] = [_property(parameter) for parameter in positional]
-    else:
-        for name in map(name_of, positional):
-            if any(_outside_initializer(use) for use in code.mentions(name, body or node) if body):
-                declaration.unreadable = f"the compiler decides where the captured constructor parameter {name} goes"
-    if node.has_error and (broken := _broken_member(node, body)):
-        declaration.unreadable = f"syntax error at line {line_of(broken)}"
-
-
-def _outside_initializer(use: Node) -> bool:
-    node = use
-    while node.parent is not None and node.parent.type != "declaration_list":
-        if node.type in ("accessor_list", "arrow_expression_clause", "block"):
-            return True
-        node = node.parent
-    return False
 
 
 def _broken_member(node: Node, body: Node | None) -> Node | None:
@@ -157,88 +239,10 @@ def _broken_member(node: Node, body: Node | None) -> Node | None:
 
 
 def _attributes(node: Node, target: str = "") -> list[Node]:
-    return [
-        attribute
-        for group in node.children
-        if group.type == "attribute_list" and text(child(group, "attribute_target_specifier")).startswith(target)
-        for attribute in group.named_children
-        if attribute.type == "attribute"
-    ]
-
-
-def _attribute_name(attribute: Node) -> str:
-    return last_name(attribute.child_by_field_name("name")).removesuffix("Attribute")
-
-
-def _unaliased(attribute: str, scope: Scope | None) -> str:
-    while scope is not None:
-        aliases = scope.imports.aliases if scope.imports else {}
-        if target := aliases.get(attribute) or aliases.get(f"{attribute}Attribute"):
-            return target.text.rpartition(".")[2].removesuffix("Attribute")
-        scope = scope.parent
-    return attribute
-
-
-def _attribute_arguments(attribute: Node) -> dict[str, Expression]:
-    found = {}
-    for position, argument in enumerate(parts(child(attribute, "attribute_argument_list"))):
-        if values := parts(argument):
-            value, label = values[-1], name_of(argument) if child(argument, "=") else str(position)
-            if value.type == "assignment_expression":  # how older grammars read `Size = 8`
-                label, value = text(parts(value)[0]), parts(value)[-1]
-            found[label] = expression(value)
+    found = []
+    for group in node.children:
+        if group.type != "attribute_list":
+            break
+        if not target or text(child(group, "attribute_target_specifier")).startswith(target):
+            found += [each for each in group.named_children if each.type == "attribute"]
     return found
-
-
-def _member(name: Node, type_node: Node | None, owner: Node, target: str = "") -> Member:
-    member = Member(name_of(name), type_ref(type_node), line_of(name.child_by_field_name("name") or name), 0)
-    member.first_line = line_of(owner)
-    for attribute in _attributes(owner, target):
-        if _attribute_name(attribute) == "FieldOffset":
-            member.offset = _attribute_arguments(attribute).get("0")
-        else:
-            member.attributes += (text(attribute),)
-    return member
-
-
-def _read_fields(node: Node, declaration: Declaration) -> None:
-    modifiers = modifiers_of(node)
-    variables = child(node, "variable_declaration")
-    if variables is None:
-        return
-    type_node = variables.child_by_field_name("type")
-    for declarator in variables.named_children:
-        if declarator.type != "variable_declarator":
-            continue
-        if "const" in modifiers:
-            value = expression(initial_value(declarator))
-            declaration.constants[name_of(declarator)] = ("cast", type_ref(type_node), value)
-        elif _NO_STORAGE.isdisjoint(modifiers):
-            member = _member(declarator, type_node, node)
-            member.modifiers = " ".join(modifiers + (("event",) if node.type == "event_field_declaration" else ()))
-            if length := parts(child(declarator, "bracketed_argument_list")):
-                member.count = expression(length[0])
-            declaration.members.append(member)
-
-
-def _has_backing_field(code: Code, node: Node, declaration: Declaration) -> bool:
-    modifiers = modifiers_of(node)
-    if not _NO_STORAGE.isdisjoint(modifiers):
-        return False
-    accessors = parts(node.child_by_field_name("accessors"))
-    if any(accessor.child_by_field_name("body") is None for accessor in accessors):
-        return "partial" not in modifiers
-    if code.data.find(b"field", *node.byte_range) < 0 or not any(code.mentions("field", node)):
-        return False
-    # `field` is the backing field from C# 14 on, unless the author has used the name for something else.
-    siblings = text(node.parent)
-    return not _LOCAL_NAMED_FIELD.search(siblings) and "field" not in declaration.constants
-
-
-def _property(node: Node) -> Member:
-    """An auto-property, or a record's positional parameter."""
-    member = _member(node, node.child_by_field_name("type"), node, "field")
-    if node.type == "property_declaration":
-        member.modifiers = " ".join(modifiers_of(node))
-    member.accessors = " ".join(text(node.child_by_field_name("accessors")).split()) or "{ get; init; }"
-    return member

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from itertools import permutations
+from dataclasses import dataclass, field
+from itertools import permutations, takewhile
+
+from msgspec.structs import replace
 
 from hecton.audit.constants import Constants, NotConstantError
 from hecton.audit.symbols import NULLABLE, TUPLE, Symbol, Symbols, Type
 from hecton.audit.syntax import Declaration, Member
+from hecton.audit.type_names import simple_name
 from hecton.audit.unity import Shape, plain, reference
 
 MAX_DEPTH = 256
@@ -48,15 +51,19 @@ class Layout:
     notes: list[str] = field(default_factory=list)
 
     def gaps(self) -> list[tuple[int, int]]:
-        """Offset and size of each run of bytes that no field covers."""
-        if self.shape.size is None or not self.slots or self.repeats > 1:
+        """Offset and size of each run of bytes that no field covers, up to the first field of unknown size."""
+        if not self.slots or self.repeats > 1:
             return []
+        placed = sorted((slot for slot in self.slots if slot.offset is not None), key=lambda slot: slot.offset or 0)
         gaps, covered = [], 0
-        for start, end in [*sorted((slot.offset or 0, slot.end) for slot in self.slots), (self.shape.size, 0)]:
-            if start > covered:
+        for slot in placed:
+            if (start := slot.offset or 0) > covered:
                 gaps.append((covered, start - covered))
-            covered = max(covered, end)
-        return gaps
+            if slot.shape.size is None:
+                return gaps
+            covered = max(covered, slot.end)
+        size = self.shape.size or 0
+        return [*gaps, (covered, size - covered)] if size > covered else gaps
 
 
 def round_up(value: int, multiple: int) -> int:
@@ -71,8 +78,8 @@ class Layouts:
     """Lays out each type once."""
 
     def __init__(self, symbols: Symbols) -> None:
-        self._symbols = symbols
-        self._constants = Constants(symbols)
+        self.symbols = symbols
+        self.constants = Constants(symbols)
         self._done: dict[Type, Layout] = {}
 
     def of(self, struct: Type) -> Layout:
@@ -102,7 +109,7 @@ class Layouts:
         assert struct.symbol is not None
         bindings = dict(zip(struct.symbol.parameters, struct.arguments, strict=False))
         return [
-            Slot(member, part, self._symbols.resolve(member.type, part.scope, bindings))
+            Slot(member, part, self.symbols.resolve(member.type, part.scope, bindings))
             for part in struct.symbol.parts
             for member in part.members
         ]
@@ -125,8 +132,8 @@ class Layouts:
         if declaration.kind != "enum":
             return reference("an interface" if declaration.kind == "interface" else f"a {declaration.kind}")
         if not declaration.bases:
-            return plain(4, 4)
-        base = self._symbols.resolve(declaration.bases[0], declaration.scope, {})
+            return plain(4, 4, "int")
+        base = self.symbols.resolve(declaration.bases[0], declaration.scope)
         return base.shape or Shape(unknown=f"{base.name} cannot underlie an enum")
 
     def _composite(self, target: Type) -> Shape:
@@ -140,7 +147,7 @@ class Layouts:
             return unknown
         shapes[:0] = [plain(1, 1)] if target.key == NULLABLE else []
         _, end, alignment = _in_sequence(shapes, 0)
-        return plain(round_up(end, alignment), alignment)
+        return replace(plain(round_up(end, alignment), alignment), varies=any(each.varies for each in shapes))
 
     def _arrange(self, struct: Type, slots: list[Slot]) -> Layout:
         assert struct.symbol is not None
@@ -153,14 +160,19 @@ class Layouts:
             lanes=any(slot.shape.lanes for slot in slots),
             container=any(slot.shape.container for slot in slots)
             or any("NativeContainer" in part.attributes for part in struct.symbol.parts),
+            varies=struct.symbol.varies or any(slot.shape.varies for slot in slots),
             depth=1 + max((slot.shape.depth for slot in slots), default=0),
         )
+        if known := self.symbols.known.get(struct.key):  # its source does not say how a shader reads it
+            held = replace(held, boolean=known.boolean, lanes=known.lanes)
         if broken := next((slot.shape for slot in slots if slot.shape.defect), None):
             layout.shape = replace(held, unknown=broken.unknown, defect=broken.defect)
         elif held.depth > MAX_DEPTH:
             layout.shape = replace(held, unknown=f"structs nest more than {MAX_DEPTH} deep", defect="type-too-deep")
         elif problem := problem or _why_unknown(struct.symbol, layout):
-            layout.shape = replace(held, unknown=problem)
+            layout.shape = replace(
+                held, unknown=problem, alignment=_place_what_is_known(struct.symbol, layout, problem)
+            )
         else:
             size, alignment = _place(layout)
             layout.shape = replace(held, size=size, alignment=alignment)
@@ -179,36 +191,57 @@ class Layouts:
             try:
                 if member.count and slot.shape.size:
                     element, slot.shape = slot.shape, replace(slot.shape, size=None)
-                    length = self._constants.whole_number(member.count, scope)
+                    length = self.constants.whole_number(member.count, scope)
                     slot.shape = replace(element, size=(element.size or 0) * length)
                 if member.offset and layout.explicit:
-                    slot.offset = self._constants.whole_number(member.offset, scope)
+                    slot.offset = self.constants.whole_number(member.offset, scope)
             except NotConstantError as error:
                 problem = problem or f"{member.name}: {error}"
         return problem
 
     def _read_attributes(self, part: Declaration, layout: Layout) -> None:
-        for name, value in part.attributes.get("StructLayout", {}).items():
+        for name, value in _arguments(part, "StructLayout").items():
             if name == "0":
-                kind = _KINDS.get(value[1].text.rpartition(".")[2]) if value[0] == "name" else None
-                kind = self._constants.whole_number(value, part.scope) if kind is None else kind
+                kind = _KINDS.get(simple_name(value.strip("() ")))
+                kind = self.constants.whole_number(value, part.scope) if kind is None else kind
                 layout.explicit, layout.auto = kind == _KINDS["Explicit"], kind == _KINDS["Auto"]
             elif name == "Pack":
-                layout.pack = self._constants.whole_number(value, part.scope)
+                layout.pack = self.constants.whole_number(value, part.scope)
             elif name == "Size":
-                layout.declared_size = self._constants.whole_number(value, part.scope)
-        for value in part.attributes.get("InlineArray", {}).values():
-            layout.repeats = self._constants.whole_number(value, part.scope)
+                layout.declared_size = self.constants.whole_number(value, part.scope)
+        for value in _arguments(part, "InlineArray").values():
+            layout.repeats = self.constants.whole_number(value, part.scope)
+
+
+def with_shapes(layout: Layout, shapes: list[Shape]) -> Shape:
+    """What the struct would be if its fields had these shapes."""
+    if any(shape.size is None for shape in shapes):
+        return Shape()
+    slots = [
+        Slot(slot.member, slot.part, slot.type, shape, slot.offset)
+        for slot, shape in zip(layout.slots, shapes, strict=True)
+    ]
+    return Shape(
+        *_place(
+            Layout(slots, layout.shape, layout.explicit, layout.auto, layout.pack, layout.declared_size, layout.repeats)
+        )
+    )
+
+
+def _arguments(part: Declaration, attribute: str) -> dict[str, str]:
+    return part.attributes[attribute].arguments if attribute in part.attributes else {}
 
 
 def _holding(slot: Slot) -> str:
     inner = slot.shape.managed
-    return inner if inner.startswith("a struct") else f"a struct that holds {slot.member.type.text} {slot.member.name}"
+    return inner if inner.startswith("a struct") else f"a struct that holds {slot.member.type} {slot.member.name}"
 
 
 def _why_unknown(symbol: Symbol, layout: Layout) -> str:
     if unreadable := next((part.unreadable for part in symbol.parts if part.unreadable), ""):
         return unreadable
+    if symbol.assembly.absent and "partial" in symbol.first.modifiers:
+        return "it may be part of a type in the assembly that its .asmref names, which was not found"
     for slot in layout.slots:
         if slot.shape.size is None:
             return f"{slot.member.name}: {slot.shape.unknown[-300:]}"
@@ -225,6 +258,26 @@ def _why_unknown(symbol: Symbol, layout: Layout) -> str:
             return undefined
         layout.notes.append(f"{undefined}; the size is the same in any, and offsets follow the order of the paths")
     return ""
+
+
+def _place_what_is_known(symbol: Symbol, layout: Layout, problem: str) -> int | None:
+    """Sets the offsets up to the first field of unknown size, and returns the alignment if that is settled."""
+    slots = layout.slots
+    in_order = len({slot.part.scope.path for slot in slots}) == 1 or layout.explicit
+    certain = not (layout.auto or problem.startswith("StructLayout") or any(part.unreadable for part in symbol.parts))
+    certain &= not problem.startswith("it may be part")
+    unplaced = layout.explicit and any(slot.offset is None for slot in slots)
+    # A missing type may be a class, but not in native memory, and only there do the offsets matter.
+    if not (in_order and certain) or unplaced or any(slot.shape.managed for slot in slots):
+        for slot in slots:
+            slot.offset = None
+        return None
+    if not layout.explicit:
+        sized = len(list(takewhile(lambda slot: slot.shape.size is not None, slots)))
+        known = slots[: sized + (sized < len(slots) and slots[sized].shape.alignment is not None)]
+        for slot, offset in zip(known, _in_sequence([slot.shape for slot in known], layout.pack)[0], strict=True):
+            slot.offset = offset
+    return min(8, layout.pack or 8) if any(slot.shape.alignment == 8 for slot in slots) else None
 
 
 def _sizes_in_any_order(groups: Iterable[list[Shape]], pack: int) -> set[int]:

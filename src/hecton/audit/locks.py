@@ -21,6 +21,7 @@ from hecton.audit.nodes import (
     name_of,
     text,
 )
+from hecton.audit.outline import Outline
 from hecton.audit.syntax import Suspect
 
 _LOCK_WORD = re.compile(rb"Lock|MutationGuard|AcquireWrite")
@@ -34,10 +35,25 @@ _SUSPENSION = re.compile(rb"await\b|yield\s+return\b")
 _LOCK_STATEMENT = re.compile(rb"lock\s*\(")
 
 
+def lock_places(outline: Outline) -> Iterator[int]:
+    """The positions whose methods `lock_suspects` must see."""
+    code = outline.code
+    for word in (b"Lock", b"MutationGuard", b"AcquireWrite"):
+        for match in re.finditer(word, code):
+            if _is_lock(outline.text(*outline.word_around(match.start()))):
+                yield match.start()
+    if b"await" in code or b"yield" in code:
+        yield from outline.words(b"lock")
+
+
+def _is_lock(method: str) -> bool:
+    return bool(_WRITE_LOCK.fullmatch(method) or _READ_LOCK.fullmatch(method))
+
+
 def lock_suspects(code: Code) -> Iterator[Suspect]:
     by_function: dict[Node, list[Node]] = {}
     for name in code.find(_LOCK_WORD):
-        if _WRITE_LOCK.fullmatch(text(name)) or _READ_LOCK.fullmatch(text(name)):
+        if _is_lock(text(name)):
             call = call_of(name)
             function = enclosing(name, FUNCTIONS)
             if call and function and call.type == "invocation_expression":
@@ -55,22 +71,22 @@ def _subject(function: Node) -> str:
     return f"{name_of(enclosing(function, TYPE_KINDS))}.{name_of(function) or 'lambda'}"
 
 
-def _key(call: Node) -> str:
+def _key(code: Code, call: Node) -> str:
     """What is locked: the first argument, or else the receiver."""
     values = arguments(call)
-    return text(values[0]) if values else field_text(call.child_by_field_name("function"), "expression")
+    return code.written(values[0]) if values else field_text(call.child_by_field_name("function"), "expression")
 
 
 def _judge(code: Code, function: Node, calls: list[Node]) -> Iterator[Suspect]:
     releases = [call for name in code.find(_RELEASE, function) if (call := call_of(name))]
     for call in calls:
-        others = {_key(other) for other in calls} - {_key(call)}
-        ours = [each for each in releases if each.start_byte > call.end_byte and _key(each) not in others]
+        others = {_key(code, other) for other in calls} - {_key(code, call)}
+        ours = [each for each in releases if each.start_byte > call.end_byte and _key(code, each) not in others]
         guarded = [each for each in ours if _in_finally_after(each, call)]
         using = _using_scope(code, call, function)
         if not (using or guarded or _handed_on(call, function) or _READ_LOCK.fullmatch(callee(call))):
             how = "is released outside `finally`, so an exception leaks it" if ours else "is never released here"
-            message = f"the write lock from {callee(call)}({_key(call)[:60]}) {how}"
+            message = f"the write lock from {callee(call)}({_key(code, call)[:60]}) {how}"
             yield Suspect("lock-not-released", line_of(call), _subject(function), message)
         first_release = min((each.start_byte for each in guarded or ours), default=function.end_byte)
         yield from _suspensions(code, function, call, _held_from(call), using.end_byte if using else first_release)

@@ -1,14 +1,13 @@
-"""Helpers over tree-sitter's C# nodes, and the translation of types and constants into plain data."""
+"""Helpers over tree-sitter's C# nodes."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterator
-from functools import lru_cache
 
 from tree_sitter import Node
 
-from hecton.audit.syntax import MAX_NESTING, Expression, Form, Segment, TypeRef
+from hecton.audit.outline import Outline
 
 FUNCTIONS = frozenset(
     {
@@ -31,12 +30,7 @@ TYPE_KINDS = {
     "delegate_declaration": "delegate",
 }
 WORD = re.compile(r"\w+")
-_WRAPPERS = {"array_type": Form.ARRAY, "nullable_type": Form.NULLABLE, "ref_type": Form.REF}
-_DOTTED = {
-    "qualified_name": "qualifier",
-    "member_access_expression": "expression",
-    "alias_qualified_name": "alias",
-}
+_DOTTED = ("qualified_name", "member_access_expression", "alias_qualified_name", "member_binding_expression")
 
 
 def text(node: Node | None) -> str:
@@ -84,12 +78,13 @@ def last_name(node: Node | None) -> str:
 class Code:
     """A parsed file. Searching its bytes and then asking for the node is many times faster than walking the tree."""
 
-    def __init__(self, data: bytes, root: Node) -> None:
-        self.data = data
+    def __init__(self, outline: Outline, root: Node) -> None:
+        self.outline = outline
+        self.data = outline.code
         self.root = root
 
     def find(self, pattern: re.Pattern[bytes], within: Node | None = None) -> Iterator[Node]:
-        """The identifiers and keywords in which `pattern` starts to match, outside comments and strings."""
+        """The identifiers and keywords in which `pattern` starts to match, outside skipped bodies."""
         start, end = within.byte_range if within else (0, len(self.data))
         for match in pattern.finditer(self.data, start, end):
             node = self.root.descendant_for_byte_range(match.start(), match.start() + 1)
@@ -99,13 +94,14 @@ class Code:
     def mentions(self, name: str, within: Node | None = None) -> Iterator[Node]:
         """The identifiers spelt `name`."""
         word = name.encode()
-        position, end = within.byte_range if within else (0, len(self.data))
-        while word and (start := self.data.find(word, position, end)) >= 0:
-            position = start + len(word)
-            if not self.data[position : position + 1].isalnum():
-                node = self.root.named_descendant_for_byte_range(start, position)
-                if node is not None and node.byte_range == (start, position) and node.type == "identifier":
-                    yield node
+        for start in self.outline.words(word, *(within.byte_range if within else ())):
+            node = self.root.named_descendant_for_byte_range(start, start + len(word))
+            if node is not None and node.type == "identifier":
+                yield node
+
+    def written(self, node: Node | None) -> str:
+        """The node's text as its author wrote it, on one line."""
+        return self.outline.as_written(self.outline.text(*node.byte_range)) if node else ""
 
 
 def whole_name(identifier: Node) -> Node:
@@ -114,11 +110,8 @@ def whole_name(identifier: Node) -> Node:
     if node.parent is not None and node.parent.type == "generic_name":
         node = node.parent
     parent = node.parent
-    return parent if parent is not None and parent.child_by_field_name("name") == node and _dotted(parent) else node
-
-
-def _dotted(node: Node) -> bool:
-    return node.type in _DOTTED or node.type == "member_binding_expression"
+    dotted = parent is not None and parent.type in _DOTTED and parent.child_by_field_name("name") == node
+    return parent if parent is not None and dotted else node
 
 
 def call_of(identifier: Node) -> Node | None:
@@ -140,58 +133,5 @@ def initial_value(declarator: Node) -> Node | None:
     return parts(declarator)[-1] if child(declarator, "=") else None
 
 
-@lru_cache(maxsize=4096)
-def _simple_type(written: str) -> TypeRef:
-    return TypeRef(Form.NAME, written, (Segment(written.lstrip("@")),))
-
-
-def type_ref(node: Node | None, depth: int = 0) -> TypeRef:
-    if node is not None and node.type in ("identifier", "predefined_type") and not node.has_error:
-        return _simple_type(text(node))
-    written = " ".join(text(node).split())
-    if node is None or node.has_error:
-        return TypeRef(Form.UNREADABLE, written)
-    if depth > MAX_NESTING:
-        return TypeRef(Form.TOO_DEEP, written[:40])
-    kind = node.type
-    if kind == "generic_name":
-        name, argument_list = parts(node)
-        inner = tuple(type_ref(argument, depth + 1) for argument in parts(argument_list))
-        return TypeRef(Form.NAME, written, (Segment(text(name).lstrip("@"), inner),))
-    if kind in _DOTTED:
-        left = type_ref(node.child_by_field_name(_DOTTED[kind]), depth + 1)
-        right = type_ref(node.child_by_field_name("name"), depth)
-        if kind == "alias_qualified_name" and left.text == "global":
-            return TypeRef(Form.GLOBAL_NAME, written, right.segments)
-        return TypeRef(left.form, written, left.segments + right.segments)
-    if kind in ("pointer_type", "function_pointer_type"):
-        return TypeRef(Form.POINTER, written)
-    if kind in _WRAPPERS:
-        return TypeRef(_WRAPPERS[kind], written, (), (type_ref(node.child_by_field_name("type"), depth + 1),))
-    if kind == "tuple_type":
-        inner = tuple(type_ref(part.child_by_field_name("type"), depth + 1) for part in parts(node))
-        return TypeRef(Form.TUPLE, written, (), inner)
-    return TypeRef(Form.UNREADABLE, written)
-
-
-def expression(node: Node | None, depth: int = 0) -> Expression:
-    if node is None or depth > 3 * MAX_NESTING:
-        return ("other", "an expression nested too deeply")
-    kind, inner = node.type, parts(node)
-    if kind in ("integer_literal", "real_literal", "character_literal", "boolean_literal"):
-        return (kind, text(node))
-    if kind == "identifier" or kind in _DOTTED:
-        return ("name", type_ref(node))
-    if kind in ("parenthesized_expression", "checked_expression", "argument") and inner:
-        return expression(inner[-1], depth + 1)
-    if kind == "sizeof_expression":
-        return ("sizeof", type_ref(node.child_by_field_name("type")))
-    if kind == "cast_expression" and len(inner) == 2:
-        return ("cast", type_ref(inner[0]), expression(inner[1], depth + 1))
-    if kind == "prefix_unary_expression" and inner:
-        return ("unary", text(node.child(0)), expression(inner[-1], depth + 1))
-    if kind == "binary_expression" and len(inner) == 2:
-        return ("binary", field_text(node, "operator"), *(expression(part, depth + 1) for part in inner))
-    if kind == "conditional_expression" and len(inner) == 3:
-        return ("choice", *(expression(part, depth + 1) for part in inner))
-    return ("other", text(node)[:60])
+def modifiers_of(node: Node) -> tuple[str, ...]:
+    return tuple(text(part) for part in node.children if part.type in ("modifier", "ref"))

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 
-from hecton.audit.syntax import SourceFile
+from hecton.audit.outline import NOT_CODE
 
-_DIRECTIVE_PATTERN = rb"^[ \t]*#[ \t]*(?P<word>\w*)(?P<rest>[^\n]*)"
-_DIRECTIVE = re.compile(_DIRECTIVE_PATTERN, re.MULTILINE)
-# Comments and strings are matched so that a `#` line inside one is passed over.
-_DIRECTIVE_OR_TEXT = re.compile(
-    _DIRECTIVE_PATTERN + rb'|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|(?P<raw>"{3,})(?s:.*?)(?P=raw)|@\$?"(?:[^"]|"")*+"'
-    rb'|"(?:[^"\\\n]|\\.)*+"' + rb"|'(?:[^'\\\n]|\\.){1,10}'",
-    re.MULTILINE,
-)
+_DIRECTIVE = re.compile(rb"#[ \t]*(if|elif|else|endif|define|undef)\b([^\n]*)")
 _TOKEN = re.compile(r"\w+|&&|\|\||[=!]=|\S")
 _PRECEDENCE = {"||": 1, "&&": 2, "==": 3, "!=": 3}
-_STRUCT = re.compile(rb"\bstruct\s+\w")
+_STRUCT = re.compile(rb"\bstruct\s+(?!where\b)\w")
+
+
+@dataclass
+class Preprocessed:
+    text: bytes  # without dead branches; every line keeps its number
+    branch_lines: list[int] = field(default_factory=list)  # of each `#if`, `#else` and the like
+    symbols: set[str] = field(default_factory=set)  # that the conditions ask about
+    hiding_conditions: set[str] = field(default_factory=set)  # false conditions around structs
+    warnings: list[tuple[int, str]] = field(default_factory=list)
 
 
 @dataclass
@@ -28,32 +30,48 @@ class _Branch:
     settled: bool  # an earlier arm was taken, or the whole `#if` is in dead code
 
 
-def preprocess(text: bytes, defines: Iterable[str], source: SourceFile) -> bytes:
-    """The text without directives and dead branches. Every line keeps its number."""
+def preprocess(text: bytes, defines: Iterable[str]) -> Preprocessed:
+    result = Preprocessed(text)
     if not _DIRECTIVE.search(text):
-        return text
+        return result
     symbols = {*defines, "true"}
     branches: list[_Branch] = []
     kept: list[bytes] = []
-    position = 0
+    position, line = 0, 1
     while True:
         active = not branches or branches[-1].active
-        matches = (_DIRECTIVE_OR_TEXT if active else _DIRECTIVE).finditer(text, position)
-        directive = next((match for match in matches if match["word"] is not None), None)
+        directive = next(_directives(text, position, active), None)
         stretch = text[position : directive.start() if directive else len(text)]
+        line += stretch.count(b"\n")
         kept.append(stretch if active else b"\n" * stretch.count(b"\n"))
-        if not active and _STRUCT.search(stretch):
-            source.hiding_conditions.add(next(branch.condition for branch in branches if not branch.active))
+        if not active and b"struct" in stretch and _STRUCT.search(NOT_CODE.sub(b"", stretch)):
+            result.hiding_conditions.add(next(branch.condition for branch in branches if not branch.active))
         if directive is None:
             break
         position = directive.end()
-        word, rest = directive["word"].decode(), directive["rest"].decode().split("//")[0].strip()
-        if problem := _obey(word, rest, branches, symbols):
-            line = text.count(b"\n", 0, position) + 1
-            source.warnings.append(f"{source.path}:{line}: {problem}")
+        rest = directive[2].decode().split("//")[0].strip()
+        result.branch_lines.append(line)
+        result.symbols.update(_TOKEN.findall(rest))
+        if problem := _obey(directive[1].decode(), rest, branches, symbols):
+            result.warnings.append((line, problem))
     if branches:
-        source.warnings.append(f"{source.path}: #if {branches[-1].condition} has no #endif")
-    return b"".join(kept)
+        result.warnings.append((0, f"#if {branches[-1].condition} has no #endif"))
+    result.text = b"".join(kept)
+    return result
+
+
+def _directives(text: bytes, position: int, active: bool) -> Iterator[re.Match[bytes]]:
+    """Those that start a line. In live code, a line inside a comment or a string is not one."""
+    for directive in _DIRECTIVE.finditer(text, position):
+        start = directive.start()
+        if start < position or text[text.rfind(b"\n", 0, start) + 1 : start].strip():
+            continue
+        if active and any(text.find(opening, position, start) >= 0 for opening in (b"/*", b'@"', b'@$"', b'"""')):
+            covering = next(match for match in NOT_CODE.finditer(text, position) if match.end() > start)
+            position = covering.end()
+            if covering.start() < start:
+                continue
+        yield directive
 
 
 def _obey(word: str, rest: str, branches: list[_Branch], symbols: set[str]) -> str:
@@ -65,10 +83,10 @@ def _obey(word: str, rest: str, branches: list[_Branch], symbols: set[str]) -> s
         return f"#{word} has no #if"
     if word in ("if", "elif", "else"):
         branch = branches[-1]
-        branch.condition = f"!({branch.condition})" if word == "else" else rest
+        branch.condition = _negated(branch.condition) if word == "else" else rest
         branch.active = False
         try:
-            branch.active = not branch.settled and (word == "else" or _holds(rest, symbols))
+            branch.active = not branch.settled and (word == "else" or holds(rest, symbols))
         except (IndexError, ValueError, RecursionError):
             return f"cannot read the condition of #{word} {rest[:60]}; taken as false"
         branch.settled |= branch.active
@@ -81,7 +99,11 @@ def _obey(word: str, rest: str, branches: list[_Branch], symbols: set[str]) -> s
     return ""
 
 
-def _holds(condition: str, symbols: set[str]) -> bool:
+def _negated(condition: str) -> str:
+    return condition[1:] if re.fullmatch(r"!\w+", condition) else f"!({condition})"
+
+
+def holds(condition: str, symbols: set[str]) -> bool:
     tokens = _TOKEN.findall(condition)[::-1]
 
     def operand() -> bool:

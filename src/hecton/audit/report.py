@@ -5,8 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from hecton.files import InputError, nearest
+
 EVIDENCE = "STATIC_SOURCE_REVIEWED"
 """The data law's label for a claim that rests on reading source, with no build or profiler behind it."""
+
+LEVELS = ("error", "waste", "law")
+"""From the gravest: can crash or corrupt; wastes memory; only departs from the data law."""
+
+
+def level_named(name: str) -> str:
+    if name.lower() not in LEVELS:
+        raise InputError(f"unknown level '{name}'; {nearest(name, LEVELS)}")
+    return name.lower()
 
 
 class Rule(NamedTuple):
@@ -28,7 +39,10 @@ RULES = {
         "Pack = 1 causes misaligned reads on ARM64.",
         "Remove Pack, or mark a file record `// hecton: cold` and copy it into an aligned struct.",
     ),
-    "size-multiple-of-8": Rule("A hot struct's size is a multiple of 8 bytes.", "End it with _pad0, _pad1, ..."),
+    "size-multiple-of-8": Rule(
+        "A hot struct's size is a multiple of 8 bytes.",
+        "End it with _pad0, _pad1, ..., unless code or data elsewhere relies on its size.",
+    ),
     "field-order": Rule(
         "The widest fields come first, so that no bytes are lost between fields.",
         "Order the fields from the widest alignment to the narrowest.",
@@ -43,7 +57,11 @@ RULES = {
     ),
     "gpu-stride": Rule(
         "Shaders read structured buffers in 16-byte lanes.",
-        "Start each float4 on a multiple of 16 bytes, and pad the struct to one.",
+        "In C# and in the shader together, start each float4 on a multiple of 16 bytes, and pad the struct to one.",
+    ),
+    "gpu-mismatch": Rule(
+        "The shader reads other bytes than C# wrote.",
+        "Give both sides the same fields in the same order, and take the stride from the struct's size.",
     ),
     "cyclic-type": Rule("A struct that holds itself has no size.", "Store an index or a pointer."),
     "type-too-deep": Rule("A type nested this deeply cannot be laid out.", "Flatten the type."),
@@ -73,10 +91,13 @@ RULES = {
     ),
 }
 
+CORRECTABLE = frozenset({"field-order", "implicit-padding", "size-multiple-of-8", "padding-name"})
+"""The rules that a corrected struct can put right."""
+
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """One breach of a rule. `subject` names the struct, field or method, and stays the same when lines move."""
+    """One thing to put right. `subject` names the struct, field or method, and stays the same when lines move."""
 
     rule: str
     file: str
@@ -84,6 +105,21 @@ class Finding:
     subject: str
     message: str
     fix: str
+    level: str = "error"
+    also: tuple[str, ...] = ()  # further rules that the same cause breaks
+    bytes_wasted: int = 0  # in each instance
+    entities_per_chunk: tuple[int, int] | None = None  # now, and once corrected
+
+    def reaches(self, level: str) -> bool:
+        return LEVELS.index(self.level) <= LEVELS.index(level)
+
+    @property
+    def correctable(self) -> bool:
+        return not CORRECTABLE.isdisjoint((self.rule, *self.also))
+
+    @property
+    def rank(self) -> tuple[int, int, str, int, str, str]:
+        return LEVELS.index(self.level), -self.bytes_wasted, self.file, self.line, self.rule, self.subject
 
     @property
     def heuristic(self) -> bool:
@@ -91,10 +127,6 @@ class Finding:
 
     def to_json(self) -> dict[str, Any]:
         return {**_attributes(self), "reason": RULES[self.rule].reason, "heuristic": self.heuristic}
-
-
-def finding(rule: str, file: str, line: int, subject: str, message: str, fix: str = "") -> Finding:
-    return Finding(rule, file, line, subject, message, fix or RULES[rule].fix)
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,6 +157,9 @@ class StructReport:
     padding: list[tuple[int, int]]  # offset and size of each run of unnamed bytes
     notes: list[str]
     holds: list[str]  # full names of the project's structs that lie inside it
+    editor_size: int | None = None  # with the Editor's safety checks
+    dictated: str | None = None  # why its fields must stay where they are
+    twins: list[str] = field(default_factory=list)  # the shader structs that it was checked against
     findings: list[Finding] = field(default_factory=list)
     corrected: str | None = None
     bytes_saved: int | None = None
@@ -138,9 +173,18 @@ class StructReport:
         }
 
 
+@dataclass(frozen=True, slots=True)
+class Change:
+    """What `--fix` does to one file."""
+
+    file: str
+    structs: list[str]
+    diff: str
+
+
 @dataclass(slots=True)
 class AuditReport:
-    """The judged structs, and every finding that is neither suppressed nor in the baseline."""
+    """The judged structs, and every finding that is neither suppressed nor in the baseline, the gravest first."""
 
     files: int
     lines: int
@@ -150,10 +194,14 @@ class AuditReport:
     skipped_conditions: list[str]
     suppressed: int = 0
     baselined: int = 0
+    fail_on: str = "law"
+    unparsed: list[str] = field(default_factory=list)  # files with a syntax error
+    changes: list[Change] = field(default_factory=list)
+    not_fixed: dict[str, str] = field(default_factory=dict)  # why, by struct
 
     @property
     def passed(self) -> bool:
-        return not self.findings
+        return not any(each.reaches(self.fail_on) for each in self.findings)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -162,6 +210,7 @@ class AuditReport:
             **_attributes(self),
             "structs": [each.to_json() for each in self.structs],
             "findings": [each.to_json() for each in self.findings],
+            "changes": [_attributes(each) for each in self.changes],
         }
 
 

@@ -4,36 +4,29 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
-from tree_sitter import Parser
+from hecton.audit.declarations import Declarations, open_namespace
+from hecton.audit.parsing import parse, ranges_between
+from hecton.audit.syntax import MAX_NESTING, Scope
 
-from hecton.audit.declarations import read_declarations
-from hecton.audit.nodes import Code
-from hecton.audit.syntax import Imports, Scope, SourceFile
-
-_TOKEN = re.compile(
-    rb'//[^\n]*|/\*(?s:.*?)\*/|@"(?:[^"]|"")*+"|"(?:[^"\\\n]|\\.)*+"' + rb"|'(?:[^'\\\n]|\\.){1,10}'|[{};]"
-    rb"|\b(?P<keyword>struct|enum|namespace)\s+(?!where\b)(?P<name>[\w.]+)"
-)
+_TOKEN = re.compile(rb"[{};]|\b(?P<keyword>struct|enum|namespace)\s+(?!where\b)(?P<name>[\w.]+)")
 _MOST_SALVAGED = 2000
 
 
-def salvage(parser: Parser, data: bytes, root: Scope, source: SourceFile) -> None:
+def salvage(code: bytes, declarations: Declarations, root: Scope) -> None:
     """Parses each missed struct or enum alone, and places it in the namespace last named above it."""
-    for _, (namespace, start, end) in zip(range(_MOST_SALVAGED), _missed(data, source), strict=False):
-        alone = b"\n" * data.count(b"\n", 0, start) + data[start:end]
-        scope = root
-        for name in filter(None, namespace.split(".")):
-            scope = Scope(source.path, f"{scope.name}.{name}".lstrip("."), scope, Imports())
-        read_declarations(Code(alone, parser.parse(alone).root_node), scope, source)
+    read = {(each.name, each.line) for each in declarations.all()}
+    for namespace, start, end in islice(_missed(code, read), _MOST_SALVAGED):
+        if namespace.count(".") < MAX_NESTING:
+            declarations.read(parse(code, ranges_between(code, (start, end))), open_namespace(root, namespace))
 
 
-def _missed(data: bytes, source: SourceFile) -> Iterator[tuple[str, int, int]]:
-    read = {(each.name, each.line) for each in source.declarations}
+def _missed(code: bytes, read: set[tuple[str, int]]) -> Iterator[tuple[str, int, int]]:
     namespace, boundary, start, depth = "", 0, None, 0
     line, counted = 1, 0
-    for token in _TOKEN.finditer(data):
-        if token[0] in (b"{", b"}", b";"):
+    for token in _TOKEN.finditer(code):
+        if not token["keyword"]:
             boundary = token.end()
             if start is not None:
                 depth += (token[0] == b"{") - (token[0] == b"}")
@@ -42,9 +35,9 @@ def _missed(data: bytes, source: SourceFile) -> Iterator[tuple[str, int, int]]:
                     start, depth = None, 0
         elif token["keyword"] == b"namespace":
             namespace = token["name"].decode()
-        elif token["keyword"] and start is None:
-            line, counted = line + data.count(b"\n", counted, token.end()), token.end()
+        elif start is None:
+            line, counted = line + code.count(b"\n", counted, token.end()), token.end()
             if (token["name"].decode(), line) not in read:
                 start = boundary
     if start is not None:
-        yield namespace, start, len(data)
+        yield namespace, start, len(code)

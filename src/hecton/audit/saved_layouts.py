@@ -9,17 +9,22 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from hecton.audit.report import AuditReport, StructReport, finding
-from hecton.audit.stored import read_stored, write_stored
+from hecton.audit.report import RULES, AuditReport, Finding, StructReport
+from hecton.audit.stored import read_stored, stored_text
 from hecton.files import InputError, nearest
 
 _KIND = "hecton-audit-layouts"
 _FLAG = "--update-layouts"
 
+Recorded = dict[str, dict[str, Any]]
+"""Each struct's size and fields, by its full name."""
 
-def write_layouts(path: Path, structs: list[StructReport], report: AuditReport, patterns: Sequence[str]) -> None:
-    """Records the structs that `patterns` name, beside those already recorded; in a new file, else the judged ones."""
-    names = set(_read(path)) if path.exists() and path.stat().st_size else set()
+
+def record_layouts(
+    before: Recorded, structs: list[StructReport], report: AuditReport, patterns: Sequence[str]
+) -> Recorded:
+    """Of the structs that `patterns` name and those recorded `before`; with neither, of the judged ones."""
+    names = set(before)
     for pattern in patterns:
         matches = [each for each in structs if fnmatchcase(each.name, pattern) or fnmatchcase(each.full_name, pattern)]
         if not matches:
@@ -36,30 +41,39 @@ def write_layouts(path: Path, structs: list[StructReport], report: AuditReport, 
             if held in by_name and held not in names:
                 names.add(held)
                 pending.append(held)
-    write_stored(path, _KIND, {"structs": {name: _record(by_name[name]) for name in sorted(names & by_name.keys())}})
+    return {name: _record(by_name[name]) for name in sorted(names & by_name.keys())}
 
 
-def check_layouts(path: Path, structs: list[StructReport], report: AuditReport) -> None:
+def layouts_text(recorded: Recorded) -> str:
+    return stored_text(_KIND, {"structs": recorded})
+
+
+def check_layouts(path: Path, layouts: Recorded, structs: list[StructReport], report: AuditReport) -> None:
     """Adds a `layout-changed` finding for each recorded struct that differs or is gone."""
     by_name = defaultdict(list)
     for struct in structs:
         by_name[struct.full_name].append(struct)
     judged = {(each.full_name, each.file): each for each in report.structs}
-    for name, recorded in _read(path).items():
+    for name, recorded in layouts.items():
         if not by_name[name]:
             message = f"{name} is recorded here, and is no longer in the source"
-            report.findings.append(finding("layout-changed", path.as_posix(), 1, name, message))
+            report.findings.append(_changed(path.as_posix(), 1, name, message))
         elif all(_difference(recorded, each) for each in by_name[name]):
             struct = by_name[name][0]
             message = f"{struct.name}: {_difference(recorded, struct)}"
-            report.findings.append(finding("layout-changed", struct.file, struct.line, name, message))
+            report.findings.append(_changed(struct.file, struct.line, name, message))
             if (name, struct.file) not in judged:
                 report.structs.append(struct)
             judged.get((name, struct.file), struct).findings.append(report.findings[-1])
+    report.findings.sort(key=lambda found: found.rank)
 
 
-def _read(path: Path) -> dict[str, Any]:
-    structs = read_stored(path, _KIND, _FLAG).get("structs")
+def _changed(file: str, line: int, name: str, message: str) -> Finding:
+    return Finding("layout-changed", file, line, name, message, RULES["layout-changed"].fix)
+
+
+def read_layouts(path: Path, updating: bool) -> Recorded:
+    structs = read_stored(path, _KIND, _FLAG, {"structs": {}} if updating else None).get("structs")
     if not isinstance(structs, dict) or not all(
         isinstance(each, dict) and "size" in each and isinstance(each.get("fields"), list) for each in structs.values()
     ):

@@ -1,4 +1,4 @@
-"""The JSON files that an audit keeps in a repository: reading them, and writing them without harming others."""
+"""The JSON files that an audit keeps in a repository."""
 
 from __future__ import annotations
 
@@ -6,13 +6,16 @@ import json
 from pathlib import Path
 from typing import Any
 
-from hecton.files import MIB, InputError, read_text, write_atomic
+from hecton.files import MIB, InputError, read_text
 
 VERSION = 1
 _LIMIT = 256 * MIB
 
 
-def read_stored(path: Path, kind: str, flag: str) -> dict[str, Any]:
+def read_stored(path: Path, kind: str, flag: str, if_new: dict[str, Any] | None) -> dict[str, Any]:
+    """`if_new` stands in for a file that is about to be written for the first time."""
+    if if_new is not None and not (path.exists() and path.stat().st_size):
+        return if_new
     if not path.exists():
         raise InputError(f"{path}: no such file; create it with {flag}")
     try:
@@ -26,7 +29,5 @@ def read_stored(path: Path, kind: str, flag: str) -> dict[str, Any]:
     return stored
 
 
-def write_stored(path: Path, kind: str, content: dict[str, Any]) -> None:
-    if path.exists() and path.stat().st_size:
-        read_stored(path, kind, "")
-    write_atomic(path, json.dumps({"format": kind, "version": VERSION, **content}, indent=1) + "\n")
+def stored_text(kind: str, content: dict[str, Any]) -> str:
+    return json.dumps({"format": kind, "version": VERSION, **content}, indent=1) + "\n"

@@ -1,125 +1,117 @@
-"""Finds the places where a file puts a type into native memory, a GPU buffer or a signal."""
+"""Finds the places where a file puts a type into native memory or a signal, or relies on its exact bytes.
+
+These are found in the text, since they lie in almost every method and parsing all of those is slow.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache, reduce
 
-from tree_sitter import Node
+from hecton.audit.outline import Outline
+from hecton.audit.syntax import Use
+from hecton.audit.type_names import type_name
+from hecton.audit.unity import KEYWORDS
 
-from hecton.audit.nodes import (
-    WORD,
-    Code,
-    arguments,
-    call_of,
-    child,
-    enclosing,
-    initial_value,
-    last_name,
-    parts,
-    text,
-    type_ref,
-)
-from hecton.audit.syntax import Scope, SourceFile, Use
-
-_GENERIC = re.compile(
-    rb"(?:Native|Unsafe|FixedList|DynamicBuffer|Blob|SharedStatic|Vault|Signal|EventBus|LockBufferForWrite"
-    rb"|BeginWrite|SetData|StructuredBuffer|GraphicsBuffer|ComputeBuffer)\w*\s*<"
-)
-_ROLES = (
-    ("gpu", re.compile(r"LockBufferForWrite|BeginWrite|SetData|\w*(Structured|Graphics|Compute)Buffer")),
+_ARGUMENTS = reduce(lambda inner, _: rb"<(?:[^<>;{}=&|]++|%s)*+>" % inner, range(8), rb"(?!)")
+TYPE = rb"[\w.:\x80-\xff]+(?:\s*%s)?(?:\.\w+)*" % _ARGUMENTS
+_GENERIC = re.compile(_ARGUMENTS)
+_OPENING = re.compile(rb"<(?=[\w@(\x80-\xff]|\s+[\w.]+\s*[<>,])")
+_NAME_BEFORE = re.compile(rb"\s*(\w*)")
+_KINDS = (
+    ("structured", re.compile(r"\w*(Structured|Append)Buffer")),
+    ("gpu", re.compile(r"LockBufferForWrite|BeginWrite|SetData|SetBufferData|\w*(Graphics|Compute)Buffer")),
     ("signal", re.compile(r"\w*(Signal(Bus|Lane|Queue|Channel)\w*|Signal|EventBus)")),
+    ("blob", re.compile(r"Blob(Array|Ptr|AssetReference|BuilderArray)")),
+    ("vertex", re.compile(r"[GS]etVertex(Buffer)?Data|GetPixelData|SetPixelData|GetRawTextureData")),
+    ("reinterpreted", re.compile(r"Reinterpret\w*|As|Cast|BitCast|SliceConvert|SliceWithStride")),
+    ("marshalled", re.compile(r"PtrToStructure|StructureToPtr|OffsetOf")),
     (
         "native",
         re.compile(
             r"(Create)?(Native|Unsafe)\w*(Array|List|Queue|Map|Set|Slice|Reference|Stream|Buffer|Stack|Heap)\w*"
-            r"|FixedList\d+(Bytes)?|DynamicBuffer|Blob(Array|Ptr|AssetReference|BuilderArray)|SharedStatic"
-            r"|Vault\w*Handle"
+            r"|FixedList\d+(Bytes)?|DynamicBuffer|SharedStatic|Vault\w*Handle"
         ),
     ),
 )
-_GPU_BUFFER = re.compile(rb"(?:ComputeBuffer|GraphicsBuffer)\b")
-_UPLOAD = re.compile(rb"SetData\s*\(")
-_SIZE_OF = re.compile(rb"SizeOf|sizeof")
-_PUBLISH = re.compile(rb"SignalBus\s*\.")
+_PUBLISH = re.compile(rb"SignalBus\s*\.\s*\w+\s*(?:<(%s)>)?\(\s*(?:(?:in|ref) )?(new )?(%s)" % (TYPE, TYPE))
+_NATIVE_CALL = re.compile(rb"extern\b([^;{]*)")
+_MARSHAL = re.compile(rb"(?:PtrToStructure|OffsetOf)\s*\([^;]*?typeof\((%s)\)" % TYPE)
+_RECEIVER = re.compile(rb"(\w+)(?:\[[^\]]*\])?(?:\.As\w+\(\))?\s*\.\s*$")
+_VERTICES = re.compile(rb"SetVertexBufferData\s*\(\s*(\w+)")
+_DECLARED_AS = re.compile(rb"(?<![\w.])(%s(?:\[\])?)\s+$" % TYPE)
+_CREATED_AS = re.compile(rb"\s*=\s*(?:new\s+(%s\[?)|[\w.]+?(\w+%s)\()" % (TYPE, _ARGUMENTS))
+_NOT_TYPES = {"in", "ref", "out", "return", "var", "new", "else", "using", "await", "is", "as", "case"}
 
 
-def read_uses(code: Code, scopes: dict[int, Scope], source: SourceFile) -> None:
-    seen = set()
-    for role, node in _used_types(code):
-        if node is None or node.type == "predefined_type":
-            continue
-        scope = _scope_at(node, code, scopes)
-        if (key := (role, node.text, scope)) not in seen:
-            seen.add(key)
-            source.uses.append(Use(role, type_ref(node), scope))
+def find_uses(outline: Outline) -> Iterator[tuple[int, Use]]:
+    """Each with its position."""
+    code = outline.code
+    for opening in _OPENING.finditer(code):
+        at = opening.start()
+        name = _NAME_BEFORE.match(code[max(0, at - 60) : at][::-1])
+        if name and (kind := _kind(name[1])) and (arguments := _GENERIC.match(code, at)):
+            types = type_arguments(f"T{arguments[0].decode(errors='replace')}")
+            if kind == "reinterpreted":
+                types += _reinterpreted(outline, at - name.end())
+            yield from ((at, Use(kind, each)) for each in types if each not in KEYWORDS)
+    for call in _PUBLISH.finditer(code):
+        named = call[1] or (call[3] if call[2] else b"")
+        yield call.start(), Use("signal", named.decode() or variable_type(outline, call[3], call.start()))
+    for call in _VERTICES.finditer(code):
+        yield call.start(), Use("vertex", element_type(variable_type(outline, call[1], call.start())))
+    for call in _MARSHAL.finditer(code) if b"Marshal" in code else ():
+        yield call.start(), Use("marshalled", call[1].decode())
+    for call in _NATIVE_CALL.finditer(code):
+        names = {name.decode() for name in re.findall(TYPE, call[1])}
+        yield from ((call.start(), Use("marshalled", name)) for name in sorted(names - KEYWORDS.keys()))
 
 
-def _scope_at(node: Node, code: Code, scopes: dict[int, Scope]) -> Scope:
-    # Downwards, because tree-sitter finds a node's parent by searching from the root.
-    scope = scopes[code.root.id]
-    step = code.root.child_with_descendant(node)
-    while step is not None and (step.id in scopes or step.type in ("declaration_list", "ERROR")):
-        scope = scopes.get(step.id, scope)
-        step = step.child_with_descendant(node)
-    return scope
+@lru_cache(maxsize=4096)
+def _kind(reversed_name: bytes) -> str:
+    name = reversed_name[::-1].decode()
+    return next((kind for kind, pattern in _KINDS if pattern.fullmatch(name)), "")
 
 
-def _used_types(code: Code) -> Iterator[tuple[str, Node | None]]:
-    for name in code.find(_GENERIC):
-        if role := next((role for role, pattern in _ROLES if pattern.fullmatch(text(name))), None):
-            yield from ((role, argument) for argument in parts(name.next_named_sibling))
-    for bus in code.find(_PUBLISH):
-        if bus.next_named_sibling and (call := call_of(bus.next_named_sibling)):
-            yield from (("signal", each) for each in parts(child(bus.next_named_sibling, "type_argument_list")))
-            yield from (("signal", _type_of(value, code)) for value in arguments(call)[:1])
-    if not _GPU_BUFFER.search(code.data):
-        return
-    for name in code.find(_GPU_BUFFER):
-        if (call := call_of(name)) and call.type == "object_creation_expression":
-            yield from (("gpu", measured) for value in arguments(call)[1:] for measured in _measured(value, code))
-    for name in code.find(_UPLOAD):
-        if call := call_of(name):
-            yield from (("gpu", _element(_type_of(value, code))) for value in arguments(call)[:1])
+def _reinterpreted(outline: Outline, call: int) -> list[str]:
+    """What `x` holds in `x.Reinterpret<T>()`."""
+    before = outline.code[outline.statement_at(call)[0] : call]
+    if fetched := re.search(rb"\w(%s)\([^()]*\)(?:\.As\w+\(\))?\s*\.\s*$" % _ARGUMENTS, before):
+        return type_arguments(f"T{fetched[1].decode()}")
+    receiver = _RECEIVER.search(before)
+    return type_arguments(variable_type(outline, receiver[1], call)) if receiver else []
 
 
-def _declarator(name: str, near: Node, code: Code) -> Node | None:
-    """The declaration of a variable: in the same method if there is one, or else in the same type."""
-    for kinds in (("method_declaration", "constructor_declaration"), ("declaration_list",)):
-        for use in code.mentions(name, enclosing(near, kinds) or near):
-            parent = use.parent
-            declares = parent is not None and parent.type in ("variable_declarator", "parameter")
-            if parent is not None and declares and parent.child_by_field_name("name") == use:
-                return parent
-    return None
+def type_arguments(written: str) -> list[str]:
+    segments = type_name(" ".join(written.split())).segments
+    return [argument.text for segment in segments for argument in segment.arguments]
 
 
-def _type_of(value: Node, code: Code) -> Node | None:
-    if value.type.endswith("creation_expression"):
-        return value.child_by_field_name("type")
-    declarator = _declarator(text(value), value, code) if value.type == "identifier" else None
-    if declarator is None or declarator.parent is None:
-        return None
-    written = declarator.child_by_field_name("type") or declarator.parent.child_by_field_name("type")
-    initial = initial_value(declarator)
-    return initial.child_by_field_name("type") if initial and text(written) == "var" else written
+def element_type(collection: str) -> str:
+    """`T` of `T[]` or `List<T>`."""
+    return collection.rstrip("[]") if collection.endswith(("[", "]")) else next(iter(type_arguments(collection)), "")
 
 
-def _element(collection: Node | None) -> Node | None:
-    if collection is not None and collection.type == "array_type":
-        return collection.child_by_field_name("type")
-    return next(iter(parts(child(collection, "type_argument_list"))), None)
+def variable_type(outline: Outline, name: bytes, near: int) -> str:
+    """As declared in the same method, or else outside any method. Empty if that does not settle it."""
+    code, body = outline.code, outline.body_at(near)
+    start = outline.statement_at(body[0])[0] if body else near
+    local = reversed(list(outline.words(name, start, near)))
+    fields = (at for at in outline.words(name) if not outline.body_at(at) and not _is_parameter(outline, at))
+    for places in (local, fields):
+        for at in places:
+            before = code[max(outline.statement_at(at)[0], at - 200) : at]
+            declared = _DECLARED_AS.search(before) if before[-1:].isspace() else None
+            written = declared[1].decode(errors="replace") if declared else ""
+            if written == "var":
+                created = _CREATED_AS.match(code, at + len(name))
+                return (created[1] or created[2]).decode(errors="replace") if created else ""
+            if written and written not in _NOT_TYPES:
+                return written
+    return ""
 
 
-def _measured(stride: Node, code: Code) -> Iterator[Node | None]:
-    """The types whose size a stride argument takes, directly or through one variable."""
-    if WORD.fullmatch(text(stride)) and not text(stride).isdigit():
-        stride = _declarator(text(stride), stride, code) or stride
-    elif stride.type == "member_access_expression" and last_name(stride).lower().startswith(("stride", "size")):
-        yield stride.child_by_field_name("expression")
-    for word in code.find(_SIZE_OF, stride):
-        if word.parent is not None and word.parent.type == "sizeof_expression":
-            yield word.parent.child_by_field_name("type")
-        elif call := call_of(word):
-            yield _element(word.parent)
-            yield from (value.child_by_field_name("type") for value in arguments(call))
+def _is_parameter(outline: Outline, position: int) -> bool:
+    before = outline.code[outline.statement_at(position)[0] : position]
+    return before.count(b"(") > before.count(b")")
