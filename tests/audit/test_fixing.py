@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import sys
 
 import pytest
 
@@ -25,8 +26,8 @@ public struct Fish : IComponentData
     private byte padding;
     public byte mood, age;
 
-    public Fish(byte k) { kind = k; depth = 0; mood = age = 0; }
-}""".replace("{ kind = k;", ": this() { kind = k;")
+    public Fish(byte k) : this() { kind = k; depth = 0; mood = age = 0; }
+}"""
 AFTER = """// café
 public struct Fish : IComponentData
 {
@@ -64,7 +65,7 @@ def test_comments_attributes_line_ends_and_encoding_are_kept(tree, encoding, end
 def test_diff_changes_nothing_and_is_a_patch(tree, tool, encoding, end):
     before = BEFORE.replace("    // Its looks\n\n", "").replace("\n", end).encode(encoding)
     folder = tree({"My Code/Fish.cs": before})
-    shown = subprocess.run([tool("python"), "-m", "hecton", "audit", ".", "--diff"], cwd=folder, capture_output=True)
+    shown = subprocess.run([sys.executable, "-m", "hecton", "audit", ".", "--diff"], cwd=folder, capture_output=True)
     assert (shown.returncode, contents(folder)) == (1, {"Fish.cs": before})
     subprocess.run([tool("git"), "apply"], input=shown.stdout, cwd=folder, check=True, capture_output=True)
     assert contents(folder) == {
@@ -89,6 +90,8 @@ def test_diff_changes_nothing_and_is_a_patch(tree, tool, encoding, end):
         (WASTEFUL, "class C { public S[] rows; } class D { void F(C c) { b.SetData(c.rows); } }", "SetData"),
         (WASTEFUL, "struct Box<T> { T v; int F() => sizeof(T); } class C { Box<S> b; }", "Box"),
         (WASTEFUL, "using Alias = S;", "alias"),
+        (f"partial {WASTEFUL}", "partial struct S { S(byte x) { a = c = x; b = 0; } }", "partial"),
+        (WASTEFUL.replace("byte a;", "byte a; const int _pad0 = 1;"), "", "named like padding"),
         (WASTEFUL.replace("byte a;", "byte a = Next();"), "", "initialisers"),
         (WASTEFUL.replace("byte a;", "byte a;\n#region Rest\n") + "\n#endregion", "", "#region"),
         (WASTEFUL.replace("byte a;", "byte a;\n#if X\nint x;\n#endif\n"), "", "#if"),
@@ -132,6 +135,13 @@ def test_saved_suppressed_and_baselined_structs_are_left_alone(check, tmp_path):
 def test_code_outside_the_audited_paths_is_heeded(tree):
     user = {"Assets/Editor/Dump.cs": "class C { int F() => UnsafeUtility.SizeOf<S>(); }", "Packages/manifest.json": {}}
     report = audit(tree({"Assets/Game/S.cs": WASTEFUL, **user}) / "Assets/Game/S.cs", fix=True)
+    assert "Dump.cs:1" in report.not_fixed["S"]
+
+
+@pytest.mark.parametrize("package", [{}, {"package.json": {"name": "com.reef.kelp", "unity": "2022.3"}}])
+def test_code_beside_a_file_or_in_its_package_is_heeded(tree, package):
+    user = {f"{'Editor' if package else 'Runtime'}/Dump.cs": "class C { int F() => sizeof(S); }"}
+    report = audit(tree({"Runtime/S.cs": WASTEFUL, **user, **package}) / "Runtime/S.cs", fix=True)
     assert "Dump.cs:1" in report.not_fixed["S"]
 
 

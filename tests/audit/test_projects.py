@@ -77,6 +77,15 @@ def test_the_rest_of_the_project_lends_types_too(tree):
     assert sizes(audit(folder / "Assets/A")) == sizes(audit(folder, exclude=["Vendor", "B"])) == {"S": 8}
 
 
+def test_linked_folder_is_part_of_the_project(tree):
+    folder = tree(
+        {**PROJECT, "Assets/S.cs": "struct S : IComponentData { Id a; }", ".shared/Id.cs": "struct Id { long a; }"}
+    )
+    (folder / "Assets/Shared").symlink_to(folder / ".shared")
+    (folder / "Assets/Loop").symlink_to(folder / "Assets")
+    assert sizes(audit(folder)) == {"S": 8, "Id": 8}
+
+
 def test_folders_that_unity_hides_are_skipped(tree):
     hidden = {f"Assets/{name}/S.cs": "struct S : IComponentData { int a; }" for name in ("Samples~", ".old", "cvs")}
     folder = tree({**hidden, "Assets/S.cs": "struct S : IComponentData { long a; }"})

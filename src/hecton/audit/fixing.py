@@ -135,6 +135,8 @@ class _Round:
     def _why_not(self, judged: Judged, path: str) -> str:
         if self._plan.after.sources[path][1].unparsed:
             return "its file cannot be parsed"
+        if "partial" in judged.symbol.first.modifiers:
+            return "it is partial, and another part may have fields or constructors"
         if FILE_RECORD.search(judged.symbol.first.name):
             return "its name says that it is a file record"
         if any(slot.member.initial for slot in judged.layout.slots):

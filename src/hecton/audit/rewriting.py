@@ -75,6 +75,10 @@ class Document:
 class StructText:
     def __init__(self, data: bytes, node: Node, fields: Sequence[str]) -> None:
         self._data = data
+        if {
+            name.decode() for name in re.findall(rb"\b_pad\d+\b", Outline(data[node.start_byte : node.end_byte]).code)
+        } - {*fields}:
+            raise CannotRewriteError("something other than its fields is named like padding")
         body = node.child_by_field_name("body")
         members = body.named_children if body else []
         self._constructors = [each for each in members if each.type == "constructor_declaration"]

@@ -10,6 +10,7 @@ from hecton.files import Model
 class Settings(Model):
     """Paths are relative to the file."""
 
+    format: Literal[1] = 1
     paths: list[str] = []
     """What to audit when the command names nothing."""
     all: bool = False

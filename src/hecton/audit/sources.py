@@ -79,8 +79,13 @@ class Sources:
         """Every C# file that could use a struct of this file: all of its project but for Unity's own packages."""
         root = self._roots[path]
         if root not in self._code:
-            near = (each for each, other in self._roots.items() if other in (root, None) or root is None)
-            self._code[root] = tuple(each for each in near if not _UNITYS_OWN.search(each) or each in self._given)
+            near = [each for each, other in self._roots.items() if other in (root, None) or root is None]
+            near = [each for each in near if not _UNITYS_OWN.search(each) or each in self._given]
+            # Outside any project, a file's neighbours are the best guess at the rest of its program.
+            beside = (
+                file for folder in {Path(each).parent for each in near if not root} for file in folder.glob("*.cs")
+            )
+            self._code[root] = tuple(dict.fromkeys([*near, *sorted(map(Path.as_posix, beside))]))
         return self._code[root]
 
     def _add(self, path: Path) -> _Place:
@@ -167,11 +172,11 @@ class Sources:
                 continue  # most of a package is its Editor code and its tests
             for entry in entries:
                 name, suffix = entry.name, entry.name.rpartition(".")[2].lower()
-                if entry.is_dir(follow_symlinks=False):
+                identity = os.path.realpath(entry.path) if entry.is_symlink() else f"{real}{os.sep}{name}"
+                if entry.is_dir(follow_symlinks=place.project.root is not None):  # as Unity does
                     if self._is_source_folder(name, folder, place, None if lending else shown):
-                        pending.append((f"{shown}{name}/", entry.path, f"{real}{os.sep}{name}", place))
+                        pending.append((f"{shown}{name}/", entry.path, identity, place))
                 elif suffix == "cs" and name[0] != ".":
-                    identity = os.path.realpath(entry.path) if entry.is_symlink() else f"{real}{os.sep}{name}"
                     self._found.setdefault(identity, (shown + name, place))
                 elif suffix in _SHADERS and name[0] != "." and not cached:
                     self.shaders.append(File(shown + name, _NO_ASSEMBLY))
@@ -185,8 +190,7 @@ class Sources:
         return not (at_root or generated or is_hidden(name))
 
     def _walk_the_rest(self, project: UnityProject) -> None:
-        assets = [project.root / "Assets"] if project.root else []
-        for folder in [*assets, *project.packages.values()]:
+        for folder in filter(None, (project.own_code, *project.packages.values())):
             whole = Path(os.path.abspath(folder))  # noqa: PTH100
             cached = whole.parent.name == "PackageCache"
             self._walk(f"{whole.as_posix()}/", str(whole), _Place(project), lending=True, cached=cached)

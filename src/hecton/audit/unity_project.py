@@ -42,6 +42,7 @@ class UnityProject:
     """A project; or a package or loose files, which have no `root`."""
 
     root: Path | None = None
+    own_code: Path | None = None  # its Assets, or the package's folder
     versions: dict[str, str] = field(default_factory=dict)  # of each package, and of "Unity"
     packages: dict[str, Path] = field(default_factory=dict)  # by name
     defines: frozenset[str] = frozenset()
@@ -66,7 +67,7 @@ def is_project(folder: Path) -> bool:
 
 
 def open_project(root: Path, package_folders: Sequence[Path], warnings: list[str]) -> UnityProject:
-    project = UnityProject(root)
+    project = UnityProject(root, root / "Assets")
     manifest, lock = root / "Packages" / "manifest.json", root / "Packages" / "packages-lock.json"
     wanted = (read_json(manifest, _Package).dependencies or {}) if manifest.is_file() else {}
     locked = read_json(lock, _Lock).dependencies if lock.is_file() else {}
@@ -91,7 +92,7 @@ def open_project(root: Path, package_folders: Sequence[Path], warnings: list[str
 
 def open_package(folder: Path | None, package_folders: Sequence[Path]) -> UnityProject:
     """For code outside any project. A package says which Editor and packages it needs at least."""
-    project = UnityProject()
+    project = UnityProject(own_code=folder)
     own = read_json(folder / "package.json", _Package) if folder else _Package()
     for each in _packages_in(*package_folders):
         project.add_package(each)
