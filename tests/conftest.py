@@ -66,3 +66,15 @@ def released(tmp_path):
     from tests.released.stored import unpack_v1
 
     return unpack_v1(tmp_path / "released")
+
+
+@pytest.fixture(scope="session")
+def godot_editor(tool):
+    """Runs real Godot on a project with no window, and gives what it printed. It exits with 0 after most errors."""
+
+    def run(project, *arguments):
+        command = [tool("godot"), "--headless", "--path", project, *arguments]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True, timeout=600)
+        return done.stdout + done.stderr
+
+    return run

@@ -86,6 +86,10 @@ class Game:
             path.relative_to(self.root).as_posix(): path.is_dir() or path.read_bytes() for path in self.root.rglob("*")
         }
 
+    def assets(self):
+        """The tree without the lock."""
+        return {path: data for path, data in self.tree().items() if not path.endswith("hecton-lock.json")}
+
     def guids(self):
         metas = list(self.root.rglob("*.meta"))
         targets = {load(meta.read_text())["guid"]: meta.with_suffix("") for meta in metas}

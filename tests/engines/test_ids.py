@@ -100,9 +100,10 @@ def test_removed_anchors_and_nodes_are_reported_with_the_scenes_that_use_them(un
 
 def test_asset_that_left_the_kit_stays_while_a_scene_uses_it(unity):
     save_scene(unity)
-    before = unity.tree()
+    before = unity.assets()
     (conflict,) = unity.forge({"south": {"seed": 2}}).conflicts
-    assert SCENE in conflict.reason and "--rename north=" in conflict.reason and unity.tree() == before
+    assert SCENE in conflict.reason and "--rename north=" in conflict.reason and unity.assets() == before
+    assert not unity.forge({"south": {"seed": 2}, "east": {"seed": 3}}).renamed
     (unity.root / SCENE).unlink()
     assert not unity.forge({"south": {"seed": 2}}).conflicts and not list(unity.root.rglob("*North*"))
 

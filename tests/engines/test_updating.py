@@ -85,8 +85,8 @@ def test_asset_waits_while_its_page_is_painted_on(unity):
 
 def test_edited_asset_that_left_the_kit_stays_whole(unity):
     unity.edit("PF_Geology_North.prefab")
-    before = unity.tree()
-    assert "was edited" in reasons(unity.forge({"south": {"seed": 2}}))["North"] and unity.tree() == before
+    before = unity.assets()
+    assert "was edited" in reasons(unity.forge({"south": {"seed": 2}}))["North"] and unity.assets() == before
 
 
 def test_strangers_moved_files_new_guids_and_lfs_pointers_are_told_apart(unity):

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from hecton.engines.finding import Project
 from hecton.engines.lock import Written, content_hash
+from hecton.engines.meaning import meaning
 from hecton.engines.references import References, own_id
 from hecton.files import ownership
 from hecton.files.ownership import Conflict
@@ -39,8 +40,20 @@ def some(paths: Iterable[str]) -> str:
     return first + f" and {len(rest)} more" * bool(rest)
 
 
+def _found_hash(project: Project, path: str, record: Written, wanted: File | None = None) -> str | None:
+    """A file's hash; or where an editor has only saved it again, that of the version whose meaning it has."""
+    if (data := project.read(project.path(path))) is None:
+        return None
+    if (found := content_hash(data)) != record.hash and (said := meaning(path, data)):
+        if wanted and said == meaning(path, wanted.data):
+            return content_hash(wanted.data)
+        if said == record.meaning:
+            return record.hash
+    return found
+
+
 def is_edited(project: Project, path: str, record: Written) -> bool:
-    return bool(record.hash) and project.hash(project.path(path)) not in (None, record.hash)
+    return bool(record.hash) and _found_hash(project, path, record) not in (None, record.hash)
 
 
 class Changes:
@@ -59,7 +72,11 @@ class Changes:
         self._project, self._seen = project, seen
         self._wanted = {file.id: (group, file) for group, files in groups.items() for file in files}
         self._old = {r.id: (path, r) for path, r in recorded.items() if r.group in groups or r.id in self._wanted}
-        self._found = {key: project.hash(project.path(path)) for key, (path, r) in self._old.items() if r.hash}
+        self._found = {
+            key: _found_hash(project, path, r, self._wanted.get(key, ("", None))[1])
+            for key, (path, r) in self._old.items()
+            if r.hash
+        }
         self._find_edits()
         while fresh := self._find_obstacles():
             self.conflicts |= fresh
@@ -161,8 +178,10 @@ class Changes:
             edited = theirs and content_hash(theirs[0]) not in (settings, record and record.settings)
             self._put(beside, theirs[0] if edited else file.settings)
             self.kept_settings += [beside] * bool(edited)
+        known = record.meaning if record and record.hash == new_hash else ""
+        said = known or ("" if file.made_from else meaning(file.path, file.data))
         self.records[file.path] = Written(
-            group=group, id=file.id, hash=new_hash, settings=settings, made_from=file.made_from
+            group=group, id=file.id, hash=new_hash, meaning=said, settings=settings, made_from=file.made_from
         )
 
     def _folders(self) -> None:

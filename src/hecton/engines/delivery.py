@@ -145,6 +145,7 @@ class Delivery:
                     continue
                 way = f"if it was renamed, give --rename {name}=NEW; to remove it, delete its folder"
                 self._hold(name, pin, f"has left the kit, and was kept because {reason}; {way}")
+                pin = pin.model_copy(update={"left": True})
             elif name not in claimed and not self._opened.holds(pin):
                 continue  # deleting its folder is how a team removes an asset that no kit describes
             stayers[name] = pages.without_lost_pixels(self._engine, pin)

@@ -64,6 +64,8 @@ class Pin(Model):
     """The name of a packed mesh's file."""
     path: str = ""
     """Where its kit or its mesh was, from the project's root."""
+    left: bool = False
+    """Whether it has left its kit, and stays only because it is used or edited."""
     family: Annotated[str, _one_of(*rules.FAMILIES)]
     grid: int
     page: _Word
@@ -93,6 +95,8 @@ class Written(Model):
     id: str = Field(min_length=1)
     hash: str = ""
     """Empty for a folder."""
+    meaning: str = ""
+    """Of a file that an editor may save again in other words."""
     settings: str = ""
     """The hash of its `.meta` or `.import`."""
     made_from: str = ""

@@ -46,7 +46,8 @@ class Pins:
     def recognise(self, wishes: Sequence[Wish], gone: Collection[str]) -> None:
         """Takes a new asset for a renamed one where only it and one that is `gone` have the same origin.
 
-        The recipe, seed and parameters are tried first, then the recipe and seed, and then the recipe alone.
+        The recipe, seed and parameters are tried first, then the recipe and seed, and then the recipe alone. One that
+        left in an earlier run must match in all three, or any later asset of its recipe would take its place.
         """
         for depth in (3, 2, 1):
             taken = set(self.was.values())
@@ -54,7 +55,7 @@ class Pins:
             for wish in wishes:
                 if wish.claim.id not in self.was:
                     pairs.setdefault(wish.source.origin[:depth], ([], []))[0].append(wish.claim.id)
-            for name in set(gone) - taken:
+            for name in (name for name in set(gone) - taken if depth == 3 or not self._pins[name].left):
                 pairs.setdefault(self._pins[name].origin[:depth], ([], []))[1].append(name)
             self.was |= {new[0]: old[0] for new, old in pairs.values() if len(new) == len(old) == 1}
 

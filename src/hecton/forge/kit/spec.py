@@ -153,7 +153,7 @@ def _plain(name: str) -> str:
     if bare.isascii():
         return stem
     mark = hashlib.sha256(unicodedata.normalize("NFC", name).encode(errors="surrogateescape")).hexdigest()[:6]
-    return f"{stem[:40].rstrip('_')}_{mark}".lstrip("_")
+    return f"{stem[:40].lower().rstrip('_')}_{mark}".lstrip("_")
 
 
 def default_id(recipe: str) -> str:
