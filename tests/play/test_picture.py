@@ -133,5 +133,5 @@ def test_shots_show_the_dive_that_was_recorded_and_replace_only_their_own(presen
             assert np.array(image.convert("L")).std() > 5
             assert getattr(image, "n_frames", 1) > 10 or path.suffix == ".png"
     (tmp_path / "encounter.gif").write_bytes(b"GIF89a mine")
-    with pytest.raises(InputError, match="not written by Hecton"):
+    with pytest.raises(InputError, match="was edited, so it is left alone"):
         play(lagoon, tmp_path / "out", shots=tmp_path)
