@@ -4,14 +4,20 @@ The peer for the creatures is the least that a tick could do: NumPy moving the s
 """
 
 import time
+import zlib
 
 import numpy as np
 
 import hecton
+from hecton.ai.commands import Command, CommandKind
 from hecton.ai.tick import run_phases
 from hecton.data.buffers import Phase
+from hecton.data.container import unpack_container
+from hecton.data.records import rows
 from hecton.dive.session import Dive
 from hecton.kernel.allocations import allocation_count
+from hecton.review.capture import CAPTURE_FORMAT, open_capture
+from hecton.review.summary import world_summary
 from hecton.scenario.description import load_scenario
 from hecton.scenery.stages import assemble
 
@@ -30,14 +36,14 @@ def dive_speed():
     print(f"headless dive, no single fish: {np.median(speeds):,.0f}x real time (target 1,000x)")
 
 
-def crowd(count):
+def crowd(count, **room):
     """Creatures at a constant density over a seabed with pillars, all admitted and thinking at 10 Hz."""
     random, side = np.random.default_rng(1), int(np.sqrt(count * AREA_M2))
     solid = np.zeros((side // 2, 24, side // 2), bool)
     solid[:, :2] = True
     for x, z in random.integers(side // 2, size=(side * side // 4000, 2)):
         solid[x : x + 3, : random.integers(4, 12), z : z + 3] = True
-    world = hecton.World(hecton.Level.from_voxels(solid, 2.0), quality=1.0, creatures=count)
+    world = hecton.World(hecton.Level.from_voxels(solid, 2.0), quality=1.0, creatures=count + 16 * bool(room), **room)
     for index, (x, z) in enumerate(random.uniform(0, side, (64, 2))):
         world.set_site(index, "forage", (x, 8, z))
     for index, (x, z) in enumerate(random.uniform(0, side, (8, 2))):
@@ -79,6 +85,44 @@ def crowd_speed():
             print(f"{'':10}  target 2 ms; by lane: {lanes(world)}")
 
 
+def coop(ticks):
+    """Sixteen noisy players with lamps, who wander among 1,000 creatures. Only the ticks are timed."""
+    world, random = crowd(1000, targets=16), np.random.default_rng(2)
+    recorder, spent, before = hecton.Recorder(world), 0.0, allocation_count()
+    world._watchers.clear()
+    centres, turn = random.uniform((50, 20, 50), (266, 40, 266), (16, 3)), np.arange(16.0)
+    poses = rows(Command, 16, kind=CommandKind.TARGET_POSE, subject=np.arange(16), values=(1, 0.4, 35, 60, 110, 0))
+    noises = rows(
+        Command, 16, kind=CommandKind.STIMULUS, subject=hecton.TARGET_PARTY + np.arange(16), values=(0.5, 0, 0, 0, 0, 0)
+    )
+    for tick in range(ticks):
+        angle = turn + tick / 900
+        poses["direction"] = np.stack([np.cos(angle), 0 * angle, np.sin(angle)], axis=1)
+        poses["position"] = noises["position"] = centres + 40 * poses["direction"]
+        world.submit(poses if tick % 15 else np.concatenate([poses, noises]))
+        began = time.thread_time()
+        run_phases(world._arena, 1, int(Phase.MAINTENANCE), int(Phase.TELEMETRY))
+        spent += time.thread_time() - began
+        if tick % 15 == 0:
+            recorder._follow()
+    return world, recorder, spent / ticks, allocation_count() - before
+
+
+def judge(raw):
+    return world_summary(open_capture(unpack_container(raw, "a capture", {"capture": CAPTURE_FORMAT})).recording)
+
+
+def coop_speed(minutes=60):
+    judge(coop(900)[1].capture())
+    _, recorder, tick_s, allocations = coop(minutes * 1800)
+    print(f"16 targets and 1,000 creatures: {1e3 * tick_s:.3f} ms a tick (target 0.5), {allocations} allocations")
+    raw = recorder.capture()
+    check_s, peer_s = best_of(lambda: judge(raw), 2), best_of(lambda: zlib.crc32(raw), 2)
+    print(f"judging its {minutes}-minute capture: {check_s:.1f} s (target 5 for an hour); {judge(raw)['fairness']}")
+    print(f"{'':10}  only checksumming its {len(raw) >> 20} MiB: {peer_s:.1f} s")
+
+
 if __name__ == "__main__":
     dive_speed()
     crowd_speed()
+    coop_speed()

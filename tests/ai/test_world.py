@@ -190,7 +190,7 @@ def test_a_refused_command_changes_nothing(call, message):
 def test_random_commands_leave_the_world_sound(seed):
     random, world, accepted = np.random.default_rng(seed), busy(creatures=8), 0
     for _ in range(2500):
-        command = rows(Command, kind=random.integers(1, 27), subject=random.integers(10), flag=random.integers(2))
+        command = rows(Command, kind=random.integers(1, 29), subject=random.integers(10), flag=random.integers(2))
         command["other"] = random.choice([0, 1, 3, 7, 9, TARGET_PARTY])
         command["position"] = random.uniform(-20, 180, 3) * random.choice([1, 1, 1, 0, 3000])
         command["direction"] = random.uniform(0, 3, 3) * random.integers(2)

@@ -106,7 +106,7 @@ def test_a_sweep_is_the_same_on_local_cores_and_on_a_cluster(run_cli, tmp_path):
         (["broken.toml"], "broken.toml: is not valid TOML"),
         (["--level", "broken.3dmap"], "broken.3dmap"),
         (["--load", "broken.toml"], "not a Hecton save"),
-        (["--save", "broken.toml"], "will not be overwritten"),
+        (["--save", "broken.toml"], "is left alone"),
         (["--bot", "wreckless"], "did you mean 'reckless'"),
         (["--out", "."], "summary.json: was not written by Hecton"),
     ],

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -148,3 +150,15 @@ def test_the_divers_size_is_a_setting(tmp_path):
     poses = commands[commands["kind"] == CommandKind.TARGET_POSE]
     assert dive.outcome == Outcome.RETURNED and set(poses["values"][:, PoseValue.RADIUS_M]) == {np.float32(1.2)}
     assert all(level.fits(place, 1.19) for place in poses["position"][::10])
+
+
+def test_deadlier_species_give_no_unavoidable_death(first_20, tmp_path):
+    (tmp_path / "s.toml").write_text(re.sub(r"damage = [\d.]+", "damage = 1", SPECIES_FILE.read_text()))
+    summaries = []
+    for seed in SEEDS:
+        dive = first_20.variant("reckless", seed)
+        dive.world.reload_species(tmp_path / "s.toml")
+        dive.run(30 * 3600)
+        summaries.append(dive_summary(dive))
+    assert sum(summary["outcome"] == "died" for summary in summaries) > 8
+    assert [found for summary in summaries for found in summary["fairness"]["violations"]] == []

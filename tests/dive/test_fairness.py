@@ -53,12 +53,12 @@ def test_silence_is_caught_though_the_director_claims_a_cue(recording):
 @pytest.mark.parametrize("seconds", [2, 31])
 def test_a_call_too_late_or_too_early(recording, seconds):
     events = recording.events
-    strike = events[kind(recording, EventKind.STRIKE) & (events["party"] == TARGET_PARTY)][:1]
-    call = events[kind(recording, EventKind.CALL) & (events["creature"] == strike["creature"])][:1]
-    strike["tick"] = call["tick"] + 30 * 10
-    assert rules(recording, np.concatenate([call, strike])) == set()
-    strike["tick"] = call["tick"] + 30 * seconds
-    assert rules(recording, np.concatenate([call, strike])) == {"no-warning"}
+    wind_up = events[kind(recording, EventKind.WIND_UP) & (events["party"] == TARGET_PARTY)][:1]
+    call = events[kind(recording, EventKind.CALL) & (events["creature"] == wind_up["creature"])][:1]
+    wind_up["tick"] = call["tick"] + 30 * 10
+    assert rules(recording, np.concatenate([call, wind_up])) == set()
+    wind_up["tick"] = call["tick"] + 30 * seconds
+    assert rules(recording, np.concatenate([call, wind_up])) == {"no-warning"}
 
 
 def test_a_call_too_faint_to_hear(recording):
@@ -82,6 +82,7 @@ def test_constant_growling_is_no_cue(recording):
 
 def test_a_killer_that_was_never_seen(recording):
     read = kind(recording, EventKind.CUE) & (recording.events["detail"] != Cue.ACOUSTIC)
+    read |= kind(recording, EventKind.DISPLAY)
     assert rules(recording, recording.events[~read]) == {"unseen-killer"}
 
 
@@ -90,7 +91,7 @@ def test_a_claimed_sighting_that_the_diver_could_not_have_had(recording):
     commands["values"][commands["kind"] == CommandKind.TARGET_POSE, 4] = 0
     commands["direction"][commands["kind"] == CommandKind.TARGET_POSE] = (0, 1, 0)
     commands["values"][(commands["kind"] == CommandKind.STIMULUS) & (commands["other"] == Sense.SONAR_PING), 0] = 0
-    assert "unseen-killer" in rules(recording)
+    assert "unseen-killer" in rules(recording, recording.events[~kind(recording, EventKind.DISPLAY)])
 
 
 def test_an_escalation_with_an_invented_cause(recording):

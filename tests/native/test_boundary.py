@@ -108,6 +108,7 @@ def good_calls(host, world):
         "step": (world, 1),
         "read_creatures": (world, big, 99, count),
         "read_schools": (world, big, 99, count),
+        "read_groups": (world, big, 99, count),
         "read_director": (world, big),
         "read_events": (world, cell("u8"), big, 99, count),
         "read_memories": (world, 1, big, 99, count),

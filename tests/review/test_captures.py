@@ -68,7 +68,7 @@ def test_it_holds_the_events_and_the_track_of_every_creature(played, tmp_path):
     recording = open_capture(file).recording
     assert recording.events[["tick", "kind", "creature"]].tolist() == events[["tick", "kind", "creature"]].tolist()
     assert len(np.unique(recording.tracks["party"])) == 90
-    last = recording.tracks[recording.tracks["party"] == 90]["position"][:, 0]
+    last = recording.in_level_space(recording.tracks[recording.tracks["party"] == 90])["position"][:, 0]
     assert abs(last[-1] - last[-4]) < 10, "tracks are in the level's space, wherever the origin is"
     told = inspected(file, tmp_path)
     assert (told["passed"], told["replay"], told["checkpoints"], told["limits"]) == (True, "matches", 2, [])

@@ -1,32 +1,30 @@
 """An attack is a wind-up, a straight strike that can be dodged, and a recovery. The host confirms hits on targets."""
 
+from hecton.ai.bodies import bite_reach_m, bodies_m, gap_to
 from hecton.ai.cognition.creatures import CREATURES, Creature, MindFlags, id_of, index_of, position_of, species_of
 from hecton.ai.cognition.memory import forget_near
+from hecton.ai.cognition.plans import ROAM_TICKS
 from hecton.ai.cognition.species import Input
-from hecton.ai.director.state import is_permitted
+from hecton.ai.director.referee import begin_attack, objection_to_hit, settle_bite
+from hecton.ai.director.state import by_difficulty, is_permitted
 from hecton.ai.events import EventKind, announce
 from hecton.ai.intent_table import IntentTrait, intent_is
-from hecton.ai.navigation.sweep import segment_clear
-from hecton.ai.population import wound
-from hecton.ai.state import by_quality, now
-from hecton.ai.vocabulary import NOBODY, Action, ticks
+from hecton.ai.navigation.grid import half_width, to_voxels
+from hecton.ai.navigation.state import INFO, OBSTACLES
+from hecton.ai.navigation.sweep import CLEAR, obstacle_contact, sweep
+from hecton.ai.population import begin_action, wound
+from hecton.ai.state import TARGETS, now, target_number
+from hecton.ai.vocabulary import Action, is_target, ticks
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, kernel
-from hecton.kernel.vector import distance, unit
+from hecton.kernel.vector import distance, is_within, limited, unit
 
-BITE_M = 0.35
-"""How far a bite reaches beyond both bodies."""
-LONGEST_WIND_UP = 1.4
-"""At quality 0 a wind-up lasts this many times as long."""
-
-
-@kernel
-def _begin(arena: Arena, index: int, action: Action, kind: EventKind, seconds: float) -> None:
-    creature = CREATURES.write(arena)[index]
-    creature.action, creature.action_tick = action, now(arena)
-    creature.action_end = now(arena) + max(1, ticks(seconds))
-    event = announce(arena, kind, id_of(arena, index), creature.subject, position_of(arena, index))
-    event.value, event.cause, event.cause_tick = seconds, creature.cause, creature.cause_tick
+EASIEST_WIND_UP = 1.4
+"""At difficulty 0 a wind-up lasts this many times as long."""
+BLOCKED_M = 0.1
+"""After a lunge that got no further than this, it backs off to try from somewhere else."""
+LUNGE = 1.5
+"""Of `strike_m`."""
 
 
 @kernel
@@ -41,37 +39,77 @@ def _bite_prey(arena: Arena, index: int, here: Vec3) -> None:
     creature, species = CREATURES.write(arena)[index], species_of(arena, index)
     prey = index_of(arena, creature.subject)
     if prey >= 0 and not creature.flags & MindFlags.BITTEN:
-        if distance(here, position_of(arena, prey)) < species.radius_m + species_of(arena, prey).radius_m + BITE_M:
+        both_m = bodies_m(arena, index, creature.subject)
+        if distance(here, position_of(arena, prey)) < both_m + bite_reach_m(both_m):
             land_bite(creature, 0.5)
             wound(arena, prey, 1.5 * species.damage, here, id_of(arena, index))
+
+
+@kernel
+def _has_line(arena: Arena, here: Vec3, aim: Vec3, both_m: float) -> bool:
+    """To the quarry's near side. An obstacle that the quarry is in is its hull, and is not in the way."""
+    start, end = to_voxels(arena, here), to_voxels(arena, aim + limited(here - aim, both_m))
+    half, obstacles = half_width(arena, 0.05), OBSTACLES.read(arena)
+    if sweep(arena, start, end - start, half)[1] != CLEAR:
+        return False
+    met = obstacle_contact(arena, 0, INFO.read(arena)[0].obstacles, start, end - start, half)[1]
+    return met < 0 or is_within(to_voxels(arena, aim), obstacles[met].centre, obstacles[met].radius)
+
+
+@kernel
+def _consider_striking(arena: Arena, index: int, here: Vec3) -> None:
+    creature, species = CREATURES.write(arena)[index], species_of(arena, index)
+    both_m, number = bodies_m(arena, index, creature.subject), target_number(arena, creature.subject)
+    close = is_within(here, creature.regard, species.strike_m + both_m)
+    if close and is_permitted(arena, index, creature.subject) and _has_line(arena, here, creature.regard, both_m):
+        creature.flags &= ~(MindFlags.BITTEN | MindFlags.MAY_KILL)
+        seconds = species.wind_up_s * by_difficulty(arena, EASIEST_WIND_UP, 1.0)
+        seconds = begin_attack(arena, index, number, seconds) if number >= 0 else seconds
+        begin_action(arena, index, Action.WIND_UP, EventKind.WIND_UP, seconds)
 
 
 @kernel
 def advance_attack(arena: Arena, index: int, here: Vec3) -> None:
     creature, species = CREATURES.write(arena)[index], species_of(arena, index)
     if creature.action == Action.NONE:
-        close = intent_is(creature.intent, IntentTrait.STRIKES) and distance(here, creature.regard) <= species.strike_m
-        if close and is_permitted(arena, index, creature.subject) and segment_clear(arena, here, creature.regard, 0.05):
-            creature.flags &= ~MindFlags.BITTEN
-            _begin(
-                arena,
-                index,
-                Action.WIND_UP,
-                EventKind.WIND_UP,
-                species.wind_up_s * by_quality(arena, LONGEST_WIND_UP, 1.0),
-            )
+        if intent_is(creature.intent, IntentTrait.STRIKES) and now(arena) >= creature.roam_until:
+            _consider_striking(arena, index, here)
         return
     if creature.action == Action.STRIKE:
         _bite_prey(arena, index, here)
     if now(arena) < creature.action_end:
         return
     if creature.action == Action.WIND_UP:
-        creature.goal = here + unit(creature.regard - here) * (1.5 * species.strike_m)
-        _begin(arena, index, Action.STRIKE, EventKind.STRIKE, species.strike_s)
+        creature.goal = here + unit(creature.regard - here) * (LUNGE * species.strike_m)
+        creature.lunge_from, creature.flags = here, creature.flags & ~MindFlags.FLINCHED
+        begin_action(arena, index, Action.STRIKE, EventKind.STRIKE, species.strike_s)
     elif creature.action == Action.STRIKE:
         creature.drives[Input.THREAT] *= 0.55
-        if creature.subject == NOBODY:
-            forget_near(arena, index, creature.regard)  # it bit at a noise, and there was nothing to eat
-        _begin(arena, index, Action.RECOVERY, EventKind.RECOVER, species.recovery_s)
+        if not is_target(creature.subject) and not creature.flags & MindFlags.BITTEN:
+            forget_near(arena, index, creature.regard)  # it bit at a noise or a memory, and there was nothing to eat
+        if is_within(here, creature.lunge_from, BLOCKED_M):
+            creature.roam_until = now(arena) + ticks(species.recovery_s) + ROAM_TICKS
+        begin_action(arena, index, Action.RECOVERY, EventKind.RECOVER, species.recovery_s)
     else:
         creature.action = Action.NONE
+
+
+@kernel
+def confirm_hit(arena: Arena, index: int, party: int, amount: float) -> bool:
+    """A strike lands once, only on whom it was aimed at, and only if the Director finds that it could have."""
+    creature, number, here = CREATURES.write(arena)[index], target_number(arena, party), position_of(arena, index)
+    if creature.action < Action.STRIKE or creature.subject != party or creature.flags & MindFlags.BITTEN or number < 0:
+        return False
+    objection = objection_to_hit(arena, index, number)
+    if objection >= 0:
+        event = announce(arena, EventKind.REFUSED_HIT, id_of(arena, index), party, here)
+        event.value, event.cause = gap_to(arena, index, TARGETS.read(arena)[number]), objection
+        return False
+    land_bite(creature, 0.1)
+    event, taken = (
+        announce(arena, EventKind.DAMAGE, id_of(arena, index), party, here),
+        settle_bite(arena, index, number, amount),
+    )
+    event.value, event.detail = taken, int(taken < amount)
+    event.cause, event.cause_tick = creature.cause, creature.cause_tick
+    return True

@@ -73,6 +73,8 @@ class CommandKind(Choice):
     SPECIES_PART = 24
     ADOPT_SPECIES = 25
     REQUEST_PATH = 26
+    TARGET_SPEED = 27
+    DIFFICULTY = 28
 
 
 COMMAND_KINDS = len(CommandKind)
@@ -150,6 +152,11 @@ def host_path_room(arena: Arena) -> int:
 
 
 @kernel
+def is_about_a_target(kind: int) -> bool:
+    return kind <= CommandKind.REMOVE_TARGET or kind == CommandKind.TARGET_SPEED
+
+
+@kernel
 def _within(command: Command, first: int, last: int, low: float, high: float) -> bool:
     """Whether its values from `first` to `last` are in range."""
     for index in range(first, last + 1):
@@ -185,7 +192,7 @@ def _check_room(arena: Arena, command: Command) -> Status:
     """Whether the table that it names has the row that it names."""
     kind, subject, last_target = command.kind, command.subject, TARGET_PARTY + target_room(arena) - 1
     if (
-        (kind <= CommandKind.REMOVE_TARGET and TARGET_PARTY + subject > last_target)
+        (is_about_a_target(kind) and TARGET_PARTY + subject > last_target)
         or (kind == CommandKind.STIMULUS and subject > last_target)
         or (kind in (CommandKind.CONFIRM_HIT, CommandKind.WOUND) and command.other > last_target)
     ):
@@ -226,9 +233,11 @@ def _is_in_range(arena: Arena, command: Command) -> bool:
         return zones.zone_number(arena, zones.PRESSURE, subject) >= 0 and _amount_within(command, 1e4)
     if kind == CommandKind.VOXELS:
         return min(command.direction.x, command.direction.y, command.direction.z) >= 0.0
+    if kind == CommandKind.TARGET_SPEED:
+        return 0.0 < values[AMOUNT] <= 1e3
     if kind in (CommandKind.OBSTACLE, CommandKind.REQUEST_PATH):
         return _amount_within(command, 1e3)
-    if kind == CommandKind.QUALITY:
+    if kind in (CommandKind.QUALITY, CommandKind.DIFFICULTY):
         return _amount_within(command, 1.0)
     if kind == CommandKind.WATER:
         return _within(command, WaterValue.VISIBILITY_M, WaterValue.TWILIGHT_M, 0.1, 1e5)

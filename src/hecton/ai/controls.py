@@ -137,6 +137,10 @@ class Controls:
         }
         self._send(CommandKind.TARGET_VITALS, target, values=values)
 
+    def set_speed(self, target: int, speed_m_s: float) -> None:
+        """The fastest that a target can get out of the way; 1.5 until it is set. A killing strike leaves it time to."""
+        self._send(CommandKind.TARGET_SPEED, target, amount=speed_m_s)
+
     def remove_target(self, target: int) -> None:
         self._send(CommandKind.REMOVE_TARGET, target)
 
@@ -159,6 +163,7 @@ class Controls:
         )
 
     def confirm_hit(self, creature: int, target: int, amount: float) -> None:
+        """The next step answers with `DAMAGE`, or with `REFUSED_HIT` if the strike cannot have landed."""
         self._send(CommandKind.CONFIRM_HIT, creature, TARGET_PARTY + target, amount=amount)
 
     def own_motion(self, creature: int, owned: bool = True) -> None:
@@ -211,6 +216,10 @@ class Controls:
 
     def set_quality(self, quality: float | str) -> None:
         self._send(CommandKind.QUALITY, amount=parse_quality(quality))
+
+    def set_difficulty(self, difficulty: float) -> None:
+        """From 0 to 1. Lower gives earlier warnings, longer wind-ups and fewer hunters at once."""
+        self._send(CommandKind.DIFFICULTY, amount=difficulty)
 
     def set_water(self, surface_y: float, visibility_m: float, twilight_m: float) -> None:
         """`twilight_m` is the depth at which half the daylight is left."""

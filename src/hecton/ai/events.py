@@ -1,6 +1,6 @@
 """The event queue. It is a ring that readers follow with a cursor, so it survives several steps per frame."""
 
-from hecton.ai.state import WORLD
+from hecton.ai.state import WORLD, by_quality
 from hecton.data.arena import Arena
 from hecton.data.buffers import Per, Phase, Ring
 from hecton.data.directory import Role
@@ -9,6 +9,8 @@ from hecton.data.records import F32, U32, Float3, Record
 from hecton.data.signals import push
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.enums import Choice
+
+LOUDEST = 1.6
 
 
 class EventKind(Choice):
@@ -31,6 +33,8 @@ class EventKind(Choice):
     WAY_OUT = 15
     CATASTROPHE = 16
     SCATTER = 17
+    DISPLAY = 18
+    REFUSED_HIT = 19
 
 
 class Event(Record, boundaries=Boundary.SIGNAL | Boundary.FILE):
@@ -49,7 +53,8 @@ class Event(Record, boundaries=Boundary.SIGNAL | Boundary.FILE):
     cause: U32
     cause_tick: U32
     """When the creature sensed its cause."""
-    _pad0: U32
+    emphasis: F32
+    """How much louder and plainer than usual to show a warning: 1 at quality 1, and more below it."""
 
 
 EVENTS: Ring[Event] = Ring(
@@ -59,6 +64,7 @@ EVENTS: Ring[Event] = Ring(
     capacity=Per("creatures", 4, 4096) + Per("creatures", by="targets") + Per("logged_events"),
     owner="dispatcher",
     writer=Phase.TELEMETRY,
+    lent_to=(Phase.INPUTS,),
     readers=(Phase.HOST,),
     role=Role.PRESENTATION,
 )
@@ -74,4 +80,16 @@ def announce(arena: Arena, kind: EventKind, creature: int, party: int, position:
     event.kind = kind
     event.creature = creature
     event.party = party
+    event.emphasis = by_quality(arena, LOUDEST, 1.0)
     return push(arena, EVENTS, event)
+
+
+@kernel
+def shift_fresh_events(arena: Arena, shift: Vec3) -> None:
+    """When the origin moves, this tick's earlier events move with it, since they are read after the tick."""
+    events, entry = EVENTS.write(arena), EVENTS.entry(arena)
+    for back in range(1, entry.count + 1):
+        event = events[(entry.total - back) % entry.capacity]
+        if event.tick != WORLD.read(arena)[0].tick:
+            return
+        event.position += shift

@@ -1,6 +1,6 @@
 """The inputs phase: apply the host's commands, and let each target give off what a body does."""
 
-from hecton.ai.attacks import land_bite
+from hecton.ai.attacks import confirm_hit
 from hecton.ai.cognition.creatures import CREATURES, MindFlags, creature_end, id_of, index_of, position_of, species_of
 from hecton.ai.cognition.species import INCOMING_SPECIES, Species, adopt_species, species_index
 from hecton.ai.cognition.stimuli import PULSES, emit
@@ -13,22 +13,23 @@ from hecton.ai.commands import (
     CommandKind,
     check_command,
     host_agent,
+    is_about_a_target,
 )
-from hecton.ai.director.state import DIRECTOR, RULES, WATCHES, DirectorFlags
+from hecton.ai.director.state import DIRECTOR, RULES, WATCHES
 from hecton.ai.director.witness import echo
-from hecton.ai.events import EventKind, announce
+from hecton.ai.events import EventKind, announce, shift_fresh_events
 from hecton.ai.motion import forget_clearances
 from hecton.ai.navigation import edits, routes
 from hecton.ai.navigation.costs import Weights
 from hecton.ai.navigation.motion import snap
 from hecton.ai.navigation.state import MID
-from hecton.ai.population import add_creature, remove_creature, wound
+from hecton.ai.population import add_creature, forget_target, remove_creature, wound
 from hecton.ai.released import read_species
 from hecton.ai.sense_table import SENSES, Sense, SenseTrait, sense_in_row, sense_is
-from hecton.ai.state import SITES, TARGETS, WORLD, TargetFlags, is_exposed, now, target_room
+from hecton.ai.state import SITES, TARGETS, WORLD, TargetFlags, is_exposed, now, target_end
 from hecton.ai.status import Status
 from hecton.ai.swarm.schools import SCHOOLS
-from hecton.ai.vocabulary import NOBODY, TARGET_PARTY, TICK_HZ, Action, Reason, is_target
+from hecton.ai.vocabulary import NOBODY, TARGET_PARTY, TICK_HZ, Reason, is_target
 from hecton.data.arena import Arena
 from hecton.data.entities import HOT_ENTITIES, place
 from hecton.data.signals import push, swap
@@ -49,8 +50,12 @@ _words_of = raw_view(ScalarShape("u32"))
 @kernel
 def _apply_to_target(arena: Arena, command: Command, point: Vec3) -> None:
     target, values = TARGETS.write(arena)[command.subject], command.values
+    TARGETS.entry(arena).count = max(target_end(arena), command.subject + 1)
     if command.kind == CommandKind.REMOVE_TARGET:
         clear(target)
+        forget_target(arena, command.subject)
+    elif command.kind == CommandKind.TARGET_SPEED:
+        target.speed_m_s = values[AMOUNT]
     elif command.kind == CommandKind.TARGET_POSE:
         if target.flags == 0 and target.reach_m == 0.0:  # new, and no vitals have come yet
             target.health = target.oxygen = target.power = target.clarity = target.route = 1.0
@@ -77,18 +82,6 @@ def _stimulate(arena: Arena, kind: Sense, point: Vec3, strength: float, party: i
 
 
 @kernel
-def _confirm_hit(arena: Arena, index: int, party: int, amount: float) -> bool:
-    """A strike lands once, and only on whom it was aimed at."""
-    creature = CREATURES.write(arena)[index]
-    if creature.action < Action.STRIKE or creature.subject != party or creature.flags & MindFlags.BITTEN:
-        return False
-    land_bite(creature, 0.1)
-    event = announce(arena, EventKind.DAMAGE, id_of(arena, index), party, position_of(arena, index))
-    event.value, event.cause, event.cause_tick = amount, creature.cause, creature.cause_tick
-    return True
-
-
-@kernel
 def _apply_to_creature(arena: Arena, command: Command, point: Vec3) -> bool:
     index, kind = index_of(arena, command.subject), command.kind
     creature, body = CREATURES.write(arena)[index], HOT_ENTITIES.write(arena)[index]
@@ -97,7 +90,7 @@ def _apply_to_creature(arena: Arena, command: Command, point: Vec3) -> bool:
     elif kind == CommandKind.WOUND:
         wound(arena, index, command.values[AMOUNT], point, command.other)
     elif kind == CommandKind.CONFIRM_HIT:
-        return _confirm_hit(arena, index, command.other, command.values[AMOUNT])
+        return confirm_hit(arena, index, command.other, command.values[AMOUNT])
     elif kind == CommandKind.OWN_MOTION:
         creature.flags = (
             creature.flags | MindFlags.HOST_MOVES if command.flag else creature.flags & ~MindFlags.HOST_MOVES
@@ -183,7 +176,7 @@ def _edit_level(arena: Arena, command: Command, point: Vec3) -> bool:
 def _apply(arena: Arena, command: Command) -> bool:
     world, kind = WORLD.write(arena)[0], command.kind
     point = world.origin + command.position
-    if kind <= CommandKind.REMOVE_TARGET:
+    if is_about_a_target(kind):
         _apply_to_target(arena, command, point)
     elif kind == CommandKind.STIMULUS:
         _stimulate(arena, command.other, point, command.values[AMOUNT], command.subject)  # type: ignore[arg-type]
@@ -205,10 +198,12 @@ def _apply(arena: Arena, command: Command) -> bool:
         world.surface_y, world.visibility_m = point.y, command.values[WaterValue.VISIBILITY_M]
         world.twilight_m = command.values[WaterValue.TWILIGHT_M]
     elif kind == CommandKind.ORIGIN:
+        shift_fresh_events(arena, world.origin - (command.position + command.direction))
         world.origin = command.position + command.direction
     elif kind == CommandKind.HOLD_DIRECTOR:
-        director = DIRECTOR.write(arena)[0]
-        director.flags = director.flags | DirectorFlags.HELD if command.flag else director.flags & ~DirectorFlags.HELD
+        DIRECTOR.write(arena)[0].held = int(command.flag != 0)
+    elif kind == CommandKind.DIFFICULTY:
+        RULES.write(arena)[0].difficulty = command.values[AMOUNT]
     elif kind == CommandKind.REQUEST_PATH:
         agent, goal = host_agent(arena, command.subject), world.origin + command.direction
         routes.cancel(arena, agent)
@@ -241,6 +236,6 @@ def take_inputs(arena: Arena) -> None:
         if check_command(arena, command) != Status.OK or not _apply(arena, command):
             WORLD.write(arena)[0].refused += 1
     if now(arena) % BODY_PULSE_TICKS == 0:
-        for number in range(target_room(arena)):
+        for number in range(target_end(arena)):
             if is_exposed(TARGETS.read(arena)[number]):
                 _give_off(arena, number)

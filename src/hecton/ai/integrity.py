@@ -10,12 +10,12 @@ from hecton.ai.cognition.species import SPECIES, species_is_sound
 from hecton.ai.cognition.stimuli import PLUMES, PULSES
 from hecton.ai.cognition.thinking import CALLS
 from hecton.ai.commands import host_path_room
-from hecton.ai.director.state import DIRECTOR, RULES, STAGING, WATCHES, PacingRules
+from hecton.ai.director.state import GROUPS, RULES, STAGING, WATCHES, PacingRules, leader_of
 from hecton.ai.intent_table import INTENTS
 from hecton.ai.navigation.integrity import navigation_is_sound
 from hecton.ai.navigation.state import TRAIL, TRAIL_POINTS
 from hecton.ai.sense_table import is_cause, is_sense
-from hecton.ai.state import SITES, TARGETS, WORLD, target_room
+from hecton.ai.state import SITES, TARGETS, WORLD, target_end, target_room
 from hecton.ai.swarm.schools import SCHOOLS
 from hecton.ai.vocabulary import Action, Pace
 from hecton.data.arena import Arena
@@ -42,7 +42,9 @@ def all_records_finite(arena: Arena, buffer: Buffer[Any]) -> bool:
 @kernel
 def rules_are_sound(rules: PacingRules) -> bool:
     longest_s = max(rules.peak_max_s, rules.relax_max_s, rules.cooldown_s, abs(rules.warning_lead_s))
-    positive = min(rules.stress_decay_s, rules.usual_radius_m) > 0.0
+    longest_s = max(longest_s, abs(rules.way_out_s), abs(rules.least_bite_gap_s), abs(rules.least_wind_up_s))
+    longest_s = max(longest_s, abs(rules.hit_lag_s))
+    positive = min(rules.stress_decay_s, rules.usual_radius_m) > 0.0 and 0.0 <= rules.difficulty <= 1.0
     positive = positive and min(rules.token_budget, rules.tokens_per_minute, rules.cooldown_s) >= 0.0
     return (
         is_finite_record(rules) and positive and longest_s <= 1e6 and max(rules.spawn_far_m, rules.token_budget) <= 1e6
@@ -100,9 +102,14 @@ def _surroundings_are_sound(arena: Arena) -> bool:
     for index in range(len(SCHOOLS.read(arena))):
         if not 0 <= SCHOOLS.read(arena)[index].stimulus_cursor <= PULSES.entry(arena).total:
             return False
-    world, director = WORLD.read(arena)[0], DIRECTOR.read(arena)[0]
-    paced = director.phase <= Pace.RELAX and director.refuge <= SITES.entry(arena).count and director.tokens >= 0.0
-    return paced and 0.0 <= world.quality <= 1.0 and world.twilight_m > 0.0 and 0.0 <= director.stress <= 1.0
+    for number in range(target_room(arena)):
+        group, target, leader = GROUPS.read(arena)[number], TARGETS.read(arena)[number], leader_of(arena, number)
+        paced = group.phase <= Pace.RELAX and group.refuge <= SITES.entry(arena).count and group.tokens >= 0.0
+        sized = 0.0 <= target.radius_m <= 1e4 and (number < target_end(arena) or target.flags == 0)
+        if not (paced and sized and 0.0 <= group.stress <= 1.0 and leader <= number):
+            return False
+    world = WORLD.read(arena)[0]
+    return 0.0 <= world.quality <= 1.0 and world.twilight_m > 0.0
 
 
 @kernel
@@ -125,7 +132,7 @@ def world_is_sound(arena: Arena) -> bool:
         and all_records_finite(arena, CALLS)
         and all_records_finite(arena, SCHOOLS)
         and rules_are_sound(RULES.read(arena)[0])
-        and all_records_finite(arena, DIRECTOR)
+        and all_records_finite(arena, GROUPS)
         and all_records_finite(arena, WATCHES)
         and all_records_finite(arena, STAGING)
     )

@@ -142,3 +142,9 @@ def course_of(intent: int) -> int:
 @inline_kernel
 def own_cause_of(intent: int) -> int:
     return int(_CAUSE[intent])
+
+
+@inline_kernel
+def keeps_station(intent: int) -> bool:
+    """Whether it stops once it is where it wants to be."""
+    return course_of(intent) in (Course.HANG, Course.GUARD, Course.BOB, Course.HOMEWARD)

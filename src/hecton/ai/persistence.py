@@ -11,7 +11,7 @@ from hecton.ai import tick
 from hecton.ai.capacities import DEFAULT_ROOM
 from hecton.ai.commands import COMMANDS
 from hecton.ai.integrity import world_is_sound
-from hecton.ai.released import STATE_VERSION, UPGRADES, finish_upgrade
+from hecton.ai.released import ADDED_IN, STATE_VERSION, UPGRADES, finish_upgrade
 from hecton.ai.state import WORLD
 from hecton.ai.telemetry import HEALTH
 from hecton.ai.views import publish_views
@@ -70,6 +70,8 @@ def _fill(arena: Arena, file: Container, state: SavedState, upgrades: Upgrades) 
     entries = dict(zip(state.buffers, file.array(BUFFERS, StoredEntry.layout.dtype).copy()[:, None], strict=True))
     for buffer in (buffer for buffer in arena.buffers if buffer.role == Role.TRUTH):
         label = buffer.label
+        if state.version < ADDED_IN.get(buffer, 1):
+            continue
         if label not in entries:
             raise InputError(f"{file.source}: has no '{label}'; it was saved by another kind of host")
         data, tag = file.array(label, np.uint8), element_hash(buffer.type) & TAG_MASK

@@ -1,17 +1,17 @@
 """Creatures coming into the world, being hurt, and leaving it."""
 
-from hecton.ai.cognition.creatures import CREATURES, id_of, is_alive, position_of
+from hecton.ai.cognition.creatures import CREATURES, MindFlags, creature_end, id_of, is_alive, position_of, species_of
 from hecton.ai.cognition.memory import MEMORY_CAPACITY, memory_of, remember
 from hecton.ai.cognition.species import SPECIES, Input
 from hecton.ai.cognition.stimuli import PULSES, emit
 from hecton.ai.director.admission import admission_limit
-from hecton.ai.director.state import DIRECTOR, STAGING, StagingFlags, warning_of
+from hecton.ai.director.state import DIRECTOR, STAGING, WATCHES, StagingFlags, warning_of
 from hecton.ai.events import EventKind, announce
 from hecton.ai.intent_table import RESTING
 from hecton.ai.navigation import routes
 from hecton.ai.sense_table import Sense
 from hecton.ai.state import WORLD, chance, now, target_room
-from hecton.ai.vocabulary import NOBODY, SCHOOL_PARTY, Action, Cause
+from hecton.ai.vocabulary import NOBODY, SCHOOL_PARTY, TARGET_PARTY, Action, Cause, ticks
 from hecton.data.arena import Arena
 from hecton.data.entities import COLD_ENTITIES, HOT_ENTITIES, EntityFlags, place
 from hecton.kernel import Vec3, kernel
@@ -84,17 +84,57 @@ def remove_creature(arena: Arena, index: int, reason: int) -> None:
 
 
 @kernel
+def begin_action(arena: Arena, index: int, action: Action, kind: EventKind, seconds: float) -> None:
+    creature = CREATURES.write(arena)[index]
+    creature.action, creature.action_tick = action, now(arena)
+    creature.action_end = now(arena) + max(1, ticks(seconds))
+    event = announce(arena, kind, id_of(arena, index), creature.subject, position_of(arena, index))
+    event.value, event.cause, event.cause_tick = seconds, creature.cause, creature.cause_tick
+
+
+@kernel
+def break_off(arena: Arena, index: int) -> None:
+    """End an attack early, so that it cannot land."""
+    CREATURES.write(arena)[index].flags |= MindFlags.BITTEN
+    begin_action(arena, index, Action.RECOVERY, EventKind.RECOVER, species_of(arena, index).recovery_s)
+
+
+@kernel
+def forget_target(arena: Arena, number: int) -> None:
+    """Whoever takes its number next is a stranger, and must be warned afresh."""
+    party = TARGET_PARTY + number
+    clear(WATCHES.write(arena)[number])
+    for index in range(creature_end(arena)):
+        creature, staging = CREATURES.write(arena)[index], STAGING.write(arena)[index]
+        clear(warning_of(arena, index, number))
+        for entry in range(MEMORY_CAPACITY):
+            if memory_of(arena, index, entry).party == party:
+                memory_of(arena, index, entry).strength = 0.0
+        if staging.permit == party:
+            staging.permit = NOBODY
+        if creature.subject == party:
+            creature.flags |= MindFlags.BITTEN
+            if creature.action == Action.WIND_UP:
+                break_off(arena, index)
+
+
+@kernel
 def wound(arena: Arena, index: int, amount: float, source: Vec3, party: int) -> None:
-    """Injure a creature. It bleeds, dreads what did it and breaks off its attack; at full injury it dies."""
+    """Injure a creature. Beyond its poise it bleeds freely, dreads what did it and flinches; at full injury it dies."""
     if not is_alive(arena, index):
         return
     creature, body, here = CREATURES.write(arena)[index], HOT_ENTITIES.write(arena)[index], position_of(arena, index)
+    species = species_of(arena, index)
+    sting, creature.smarting = min(1.0, amount / species.poise), min(2.0 * species.poise, creature.smarting + amount)
     creature.drives[Input.INJURY] = min(1.0, creature.drives[Input.INJURY] + amount)
-    creature.drives[Input.FEAR] = min(1.0, creature.drives[Input.FEAR] + 0.3 + 2.0 * amount)
-    remember(arena, index, Cause.WOUND, party, source, 1.0).dread = min(1.0, 0.4 + 3.0 * amount)
-    emit(arena, Sense.BLOOD, here, min(1.0, 0.3 + amount), body.id)
-    if creature.action == Action.WIND_UP:
-        creature.action = Action.NONE
+    creature.drives[Input.FEAR] = min(1.0, creature.drives[Input.FEAR] + 0.3 * sting + 2.0 * amount)
+    remember(arena, index, Cause.WOUND, party, source, 1.0).dread = min(1.0, 0.4 * sting + 3.0 * amount)
+    emit(arena, Sense.BLOOD, here, min(1.0, 0.3 * sting + amount), body.id)
+    rested = creature.flinch_tick == 0 or now(arena) >= creature.flinch_tick + ticks(species.poise_s)
+    steady = creature.smarting < species.poise or creature.flags & MindFlags.FLINCHED != 0 or not rested
+    if creature.action == Action.WIND_UP and not steady:
+        creature.flinch_tick, creature.flags = now(arena), creature.flags | MindFlags.FLINCHED
+        break_off(arena, index)
     if creature.drives[Input.INJURY] >= 1.0:
         announce(arena, EventKind.KILL, body.id, party, here)
         body.flags, body.velocity = EntityFlags.USED, ZERO

@@ -1,6 +1,6 @@
 """What every lane of the world reads: the clock, the water, the host's targets and its sites."""
 
-from hecton.ai.vocabulary import SiteKind
+from hecton.ai.vocabulary import TARGET_PARTY, SiteKind
 from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer, Per, Phase
 from hecton.data.layouts import Boundary
@@ -11,6 +11,8 @@ from hecton.kernel.maths import lerp
 from hecton.kernel.random import mix
 
 SAVED = Boundary.HOT | Boundary.SAVE
+USUAL_SPEED_M_S = 1.5
+"""Of a target whose host has not said: a swimmer's."""
 THINKING = (Phase.DIRECTOR, Phase.COGNITION, Phase.MOTION, Phase.SCHOOLS)
 
 
@@ -41,7 +43,7 @@ class TargetFlags(Flags):
 
 
 class Target(Record, boundaries=SAVED):
-    """A diver or a vehicle, as the host last described it. Creatures never read this."""
+    """A diver or a vehicle, as the host last described it. A creature learns where it is only by its senses."""
 
     position: Double3
     """Metres, in the level's space."""
@@ -68,7 +70,8 @@ class Target(Record, boundaries=SAVED):
     reach_m: F32
     """How far it can travel on the air it has."""
     flags: TargetFlags
-    _pad0: U32
+    speed_m_s: F32
+    """The fastest that it can get out of the way, or 0 if the host has not said."""
 
 
 class Site(Record, boundaries=SAVED):
@@ -88,7 +91,13 @@ WORLD: Buffer[WorldState] = Buffer(
     readers=(*THINKING, Phase.SWAP, Phase.TELEMETRY),
 )
 TARGETS: Buffer[Target] = Buffer(
-    17, "world.targets", Target, capacity=Per("targets"), owner="world", writer=Phase.INPUTS, readers=(Phase.DIRECTOR,)
+    17,
+    "world.targets",
+    Target,
+    capacity=Per("targets"),
+    owner="world",
+    writer=Phase.INPUTS,
+    readers=(*THINKING, Phase.SWAP),
 )
 SITES: Buffer[Site] = Buffer(
     18, "world.sites", Site, capacity=Per("sites"), owner="world", writer=Phase.INPUTS, readers=THINKING
@@ -104,6 +113,23 @@ def now(arena: Arena) -> int:
 def target_room(arena: Arena) -> int:
     """The rows in the table of targets, used or not."""
     return TARGETS.entry(arena).capacity
+
+
+@kernel
+def target_end(arena: Arena) -> int:
+    """One past the highest number that a target has had."""
+    return TARGETS.entry(arena).count
+
+
+@kernel
+def target_number(arena: Arena, party: int) -> int:
+    """The row of the target that a party names, or -1 if it names none."""
+    return party - TARGET_PARTY if TARGET_PARTY <= party < TARGET_PARTY + target_end(arena) else -1
+
+
+@kernel
+def speed_of(target: Target) -> float:
+    return target.speed_m_s if target.speed_m_s > 0.0 else USUAL_SPEED_M_S
 
 
 @kernel

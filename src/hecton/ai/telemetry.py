@@ -2,18 +2,19 @@
 
 from typing import Any
 
+from hecton.ai.cognition.creatures import index_of
 from hecton.ai.cognition.stimuli import PULSES
 from hecton.ai.cognition.thinking import CALLS, TOTALS
-from hecton.ai.director.state import DIRECTOR
+from hecton.ai.director.state import STAGING, first_group
 from hecton.ai.navigation.state import COUNTERS
-from hecton.ai.state import WORLD
+from hecton.ai.state import WORLD, target_number
 from hecton.ai.views import CREATURE_VIEWS, DIRECTOR_VIEW, SCHOOL_VIEWS, DirectorView
 from hecton.ai.vocabulary import SCHOOL_PARTY, TICK_HZ
 from hecton.data.arena import Arena
 from hecton.data.black_box import Fault, black_box, note
 from hecton.data.buffers import Buffer, Per, Phase, Ring
 from hecton.data.directory import Role
-from hecton.data.records import F32, U32, Float3, Record
+from hecton.data.records import F32, U16, U32, Float3, Record
 from hecton.data.signals import push
 from hecton.kernel import kernel
 from hecton.kernel.bits import float_bits
@@ -42,10 +43,14 @@ class TrackPoint(Record):
     tick: U32
     party: U32
     """A creature's id, or a school's party."""
-    state: U32
+    state: U16
     """A creature's intent, or a school's formation."""
-    species: U32
+    species: U16
     """The stable id, or 0 for a school."""
+    flags: U16
+    """A creature's `CreatureFlags`."""
+    permit: U16
+    """The number of the target that it may attack, plus one; or 0."""
 
 
 _KEPT: dict[str, Any] = {
@@ -74,7 +79,10 @@ def _sample(arena: Arena, tick: int) -> None:
         creature = creatures[index]
         point.position, point.size_m = creature.position, creature.radius_m
         point.party, point.state, point.species = creature.id, creature.intent, creature.species
+        permit = STAGING.read(arena)[index_of(arena, creature.id)].permit
+        point.flags, point.permit = creature.flags, target_number(arena, permit) + 1
         push(arena, TRACKS, point)
+    point.flags, point.permit = 0, 0
     for index in range(SCHOOL_VIEWS.entry(arena).count):
         school = schools[index]
         point.position, point.size_m = school.centre, school.spread_m
@@ -101,7 +109,7 @@ def record_telemetry(arena: Arena) -> None:
     place = float_bits(SCHOOL_VIEWS.read(arena)[0].centre.x) >> 29 if count else 0
     note(arena, SCHOOLS_BOX, tick, Phase.SCHOOLS, count, place, poses, quality, 0)
     if tick % TICK_HZ == 1:
-        director = DIRECTOR.read(arena)[0]
+        director = first_group(arena)
         digest = int(director.stress * 1000.0) << 16 | int(min(director.tokens, 655.0) * 100.0)
         note(arena, DIRECTOR_BOX, tick, Phase.DIRECTOR, director.phase, digest, 0, quality, world.refused)
     if tick % SAMPLE_TICKS == 1 and TRACKS.entry(arena).capacity > 1:

@@ -5,9 +5,19 @@ from typing import Annotated, Any
 from hecton.ai.cognition.creatures import CREATURES, MindFlags, creature_end, species_of
 from hecton.ai.cognition.species import DRIVES
 from hecton.ai.director.admission import admission_limit
-from hecton.ai.director.state import DIRECTOR, RULES, STAGING, DirectorFlags, StagingFlags
+from hecton.ai.director.state import (
+    DIRECTOR,
+    GROUPS,
+    RULES,
+    STAGING,
+    DirectorFlags,
+    Group,
+    StagingFlags,
+    first_group,
+    leader_of,
+)
 from hecton.ai.intent_table import Intent
-from hecton.ai.state import WORLD
+from hecton.ai.state import WORLD, target_end
 from hecton.ai.swarm.schools import SCHOOLS, Formation, is_present
 from hecton.ai.vocabulary import TICK_HZ, Action, Pace, Reason
 from hecton.data.arena import Arena
@@ -83,6 +93,8 @@ class SchoolView(Record):
 
 
 class DirectorView(Record):
+    """Its pacing is that of the lowest-numbered target's group."""
+
     tick: U32
     """How many ticks have run."""
     quality: F32
@@ -103,6 +115,22 @@ class DirectorView(Record):
     """The most that may, at this quality."""
 
 
+class GroupView(Record):
+    """The pacing of one target, which it shares with those near it."""
+
+    target: U32
+    group: U32
+    """The lowest number among the targets that it is paced with."""
+    members: U32
+    phase: Pace
+    reason: Reason
+    """For the latest decision about staging a hunter."""
+    stress: F32
+    """The group's, from 0 to 1."""
+    tokens: F32
+    flags: DirectorFlags
+
+
 _PUBLISHED: dict[str, Any] = {
     "owner": "dispatcher",
     "writer": Phase.SWAP,
@@ -116,6 +144,9 @@ SCHOOL_VIEWS: DoubleBuffer[SchoolView] = DoubleBuffer(
     38, "views.schools", SchoolView, capacity=Per("schools"), **_PUBLISHED
 )
 DIRECTOR_VIEW: DoubleBuffer[DirectorView] = DoubleBuffer(39, "views.director", DirectorView, capacity=1, **_PUBLISHED)
+GROUP_VIEWS: DoubleBuffer[GroupView] = DoubleBuffer(
+    47, "views.groups", GroupView, capacity=Per("targets"), **_PUBLISHED
+)
 
 
 @kernel
@@ -178,13 +209,33 @@ def publish_schools(arena: Arena) -> bool:
 
 
 @kernel
+def _flags_of(arena: Arena, group: Group) -> DirectorFlags:
+    return group.flags | DirectorFlags.HELD if DIRECTOR.read(arena)[0].held else group.flags
+
+
+@kernel
+def _publish_groups(arena: Arena) -> None:
+    views, count = GROUP_VIEWS.write(arena), 0
+    for number in range(target_end(arena)):
+        leader = leader_of(arena, number)
+        if leader >= 0:
+            view, group, count = views[count], GROUPS.read(arena)[leader], count + 1
+            view.target, view.group, view.members, view.flags = number, leader, group.members, _flags_of(arena, group)
+            view.phase, view.reason, view.stress, view.tokens = group.phase, group.reason, group.stress, group.tokens
+    GROUP_VIEWS.entry(arena).pending = count
+    swap(arena, GROUP_VIEWS)
+
+
+@kernel
 def publish_views(arena: Arena) -> bool:
     """False if something had a non-finite pose, and was left out."""
     view, director, world = DIRECTOR_VIEW.write(arena)[0], DIRECTOR.read(arena)[0], WORLD.read(arena)[0]
     view.tick, view.quality = world.tick, world.quality
-    view.phase, view.reason, view.stress, view.flags = director.phase, director.reason, director.stress, director.flags
-    view.tokens, view.token_budget = director.tokens, RULES.read(arena)[0].token_budget
-    view.admitted, view.admission_limit = director.admitted, admission_limit(arena)
+    group = first_group(arena)
+    view.phase, view.reason, view.stress, view.flags = group.phase, group.reason, group.stress, _flags_of(arena, group)
+    view.tokens, view.token_budget = group.tokens, RULES.read(arena)[0].token_budget
+    view.admitted, view.admission_limit = director.admitted, max(director.admitted, admission_limit(arena))
     DIRECTOR_VIEW.entry(arena).pending = 1
     swap(arena, DIRECTOR_VIEW)
+    _publish_groups(arena)
     return _publish_creatures(arena) & publish_schools(arena)

@@ -38,6 +38,8 @@ class Cue(Choice):
     ACOUSTIC = 0
     SILHOUETTE = 1
     SONAR = 2
+    SURGE = 3
+    """A display, heard and felt through open water. It needs no light, and no facing."""
 
 
 class Pace(Choice):
@@ -71,6 +73,12 @@ class Reason(Choice):
     PACING = 16
     SHELTERED = 17
     ENCOUNTER_RAN_LONG = 18
+    RAN_ITS_COURSE = 19
+    """The phase, or the way out, had lasted as long as it may."""
+    REGROUPED = 20
+    OUT_OF_REACH = 21
+    TOO_LATE = 22
+    TOO_SOON = 23
 
 
 class SiteKind(Choice):

@@ -33,7 +33,7 @@ from hecton.ai.navigation.zones import den_count
 from hecton.ai.persistence import dump_faults, log_room, pack_world, restore_world
 from hecton.ai.state import WORLD
 from hecton.ai.swarm.stepping import point_camera, read_fish, require_capacity, step_fish
-from hecton.ai.views import CREATURE_VIEWS, DIRECTOR_VIEW, SCHOOL_VIEWS
+from hecton.ai.views import CREATURE_VIEWS, DIRECTOR_VIEW, GROUP_VIEWS, SCHOOL_VIEWS
 from hecton.ai.vocabulary import TICK_S
 from hecton.data import transforms, vault
 from hecton.data.arena import Arena
@@ -178,7 +178,12 @@ class World(Controls):
         point_camera(self._arena, position, facing)
 
     def director(self) -> Any:
+        """The `DirectorView`, with the pacing of the lowest-numbered target."""
         return self._front(DIRECTOR_VIEW)[0]
+
+    def groups(self) -> NDArray[Any]:
+        """A `GroupView` for each target: whom it is paced with, and their phase, stress and tokens."""
+        return self._front(GROUP_VIEWS)
 
     def events(self) -> NDArray[Any]:
         """The events since the last call. The queue keeps the latest 4,096 or more."""

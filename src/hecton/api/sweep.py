@@ -1,7 +1,8 @@
-"""`hecton sweep`: many dives, and one report on their fairness and pacing."""
+"""`hecton sweep`: many dives, or many generated games, and one report on their fairness and pacing."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +13,21 @@ from hecton.dive.sweep import Batch, bot_figures, run_batch
 from hecton.files import InputError, Progress, parse_quality, silent
 from hecton.files.ledger import prepare_folder
 from hecton.files.workers import Lost, run_jobs
-from hecton.report.dive_report import write_sweep_report
+from hecton.report.dive_report import write_hosts_report, write_sweep_report
 from hecton.scenario.description import load_scenario
 from hecton.scenery.stages import assemble
+from hecton.trials.games import described
+from hecton.trials.generating import generate
+from hecton.trials.playing import Trial, play_game, try_seeds
+from hecton.trials.shrinking import shrink
 
-__all__ = ["SweepResult", "sweep"]
+__all__ = ["SweepResult", "sweep", "sweep_hosts"]
 
 DEFAULT_OUT = Path("out/sweep")
+DEFAULT_DIVES = 100
 MOST_DIVES = 1_000_000
 BATCH = 25
+MOST_SHRUNK = 5
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,7 @@ def sweep(
     scenario: Path | str | None = None,
     out: Path | str = DEFAULT_OUT,
     *,
-    dives: int = 100,
+    dives: int = DEFAULT_DIVES,
     bots: Sequence[str] = (),
     seed: int | None = None,
     quality: float | str | None = None,
@@ -90,3 +97,53 @@ def sweep(
         "bots": figures,
     }
     return SweepResult(summary, write_sweep_report(out, summary))
+
+
+def _smallest_failures(failed: Sequence[Trial], progress: Progress) -> Iterator[tuple[dict[str, Any], bytes]]:
+    """For each rule that was broken, the first game that broke it, shrunk; and its capture."""
+    seeds = {found.rule: trial.seed for trial in reversed(failed) for found in trial.violations}
+    for rule, seed in sorted(seeds.items())[:MOST_SHRUNK]:
+        progress(f"shrinking game {seed}, which broke {rule}")
+        game, found = shrink(generate(seed), rule)
+        told = {"seed": seed, **asdict(found), "capture": f"{rule}.hcap", "game": described(game)}
+        yield told, play_game(game)[1].capture()
+
+
+def sweep_hosts(
+    hosts: int,
+    out: Path | str = DEFAULT_OUT,
+    *,
+    seed: int | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> SweepResult:
+    """Generate that many whole games, from seeds that count up from `seed`, and check each. A failure is shrunk."""
+    out, first = Path(out), 1 if seed is None else seed
+    if not 1 <= hosts <= MOST_DIVES or not 0 <= first <= 2**63 - hosts:
+        raise InputError(
+            f"--hosts is {hosts}, and must be from 1 to {MOST_DIVES:,}, with every seed from 0 to 2^63 - 1"
+        )
+    prepare_folder(out, ("sweep.html", "sweep.json"))
+    progress(COMPILING)
+    trials = try_seeds(range(first, first + 1))  # compiled here, rather than once in each worker
+    batches = [range(start, min(start + BATCH, first + hosts)) for start in range(first + 1, first + hosts, BATCH)]
+    for batch, found in run_jobs(try_seeds, batches, jobs, scheduler, progress):
+        if isinstance(found, Lost):
+            raise InputError(f"the games from seed {batch[0]} were lost: {found.reason}")
+        trials += found
+        progress(f"played {len(trials)} of {hosts}")
+    failed = sorted((trial for trial in trials if trial.violations), key=lambda trial: trial.seed)
+    shrunk = list(_smallest_failures(failed, progress))
+    summary = {
+        "hosts": hosts,
+        "seed": first,
+        "hours": round(math.fsum(trial.seconds for trial in trials) / 3600, 2),
+        "targets": sum(trial.targets for trial in trials),
+        "counts": {name: sum(trial.counts[name] for trial in trials) for name in trials[0].counts},
+        "violations": sum(len(trial.violations) for trial in failed),
+        "failures": [{"seed": trial.seed, **asdict(trial.violations[0])} for trial in failed],
+        "shrunk": [told for told, _ in shrunk],
+        "replay": "hecton sweep --hosts 1 --seed SEED",
+    }
+    return SweepResult(summary, write_hosts_report(out, summary, {told["capture"]: file for told, file in shrunk}))

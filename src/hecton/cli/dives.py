@@ -35,8 +35,13 @@ def replay_lines(agreement: str | None, diverged_s: float | None) -> list[str]:
     return [_REPLAYS[agreement].format(by=by)] if agreement else []
 
 
+def violation_line(found: Mapping[str, Any]) -> str:
+    about = f"creature {found['creature']}: " if found["creature"] else ""
+    return f"{clock(found['t'])} {found['rule']}: {about}{found['message']}"
+
+
 def print_fairness(summary: Mapping[str, Any]) -> None:
     attacks, violations = summary["fairness"]["attacks"], summary["fairness"]["violations"]
     print(f"  encounters {len(summary['encounters'])}, strikes {attacks}, fairness violations {len(violations)}")
     for found in violations[:_VIOLATIONS_SHOWN]:
-        print(f"    {clock(found['t'])} {found['rule']}: creature {found['creature']}: {found['message']}")
+        print(f"    {violation_line(found)}")

@@ -57,7 +57,7 @@ HOT_ENTITIES: Buffer[HotEntity] = Buffer(
     owner="entities",
     writer=Phase.MOTION,
     lent_to=(Phase.MAINTENANCE, Phase.INPUTS, Phase.DIRECTOR),
-    readers=(Phase.DIRECTOR, Phase.COGNITION, Phase.SCHOOLS, Phase.SWAP),
+    readers=(Phase.DIRECTOR, Phase.COGNITION, Phase.SCHOOLS, Phase.SWAP, Phase.TELEMETRY),
 )
 COLD_ENTITIES: Buffer[ColdEntity] = Buffer(
     2,

@@ -5,7 +5,7 @@ from hecton.ai.commands import Command, CommandKind, submit
 from hecton.ai.navigation.motion import move
 from hecton.ai.navigation.zones import current_at, pressure_at
 from hecton.ai.sense_table import Sense
-from hecton.ai.state import depth_m, now
+from hecton.ai.state import TARGETS, depth_m, now
 from hecton.ai.vocabulary import TICK_HZ, TICK_S
 from hecton.data.arena import Arena
 from hecton.dive.hazards import in_wreck, step_hazards
@@ -150,6 +150,9 @@ def _report_vitals(arena: Arena, diver: Diver) -> None:
     vitals.values[VitalsValue.ROUTE] = saturate(reach_m / (1.0 + air_m) - 1.0) * confined
     vitals.values[VitalsValue.REACH_M] = reach_m
     submit(arena, vitals)
+    sprint_m_s = KIT.read(arena)[0].sprint_m_s / (1.0 + CARGO_DRAG * diver.cargo)
+    if abs(TARGETS.read(arena)[0].speed_m_s - sprint_m_s) > 1e-3:
+        send(arena, CommandKind.TARGET_SPEED, 0, 0, diver.position, sprint_m_s)
 
 
 @kernel

@@ -1,6 +1,6 @@
 """After each step: bites that landed, ways out that opened, and what a player would have heard and seen."""
 
-from hecton.ai.attacks import BITE_M
+from hecton.ai.bodies import bite_reach_m
 from hecton.ai.director.witness import can_see
 from hecton.ai.events import EVENTS, Event, EventKind
 from hecton.ai.state import SAVED, TARGETS, now
@@ -41,7 +41,7 @@ def _take_in(arena: Arena, event: Event) -> None:
         impressions.threat, impressions.warned = event.position, event.tick
     elif event.kind == EventKind.WAY_OUT and event.detail < STATIONS.entry(arena).count:
         STATIONS.write(arena)[event.detail].sealed = 0
-    elif event.kind == EventKind.CUE and event.detail == Cue.ACOUSTIC:
+    elif event.kind == EventKind.CUE and event.detail in (Cue.ACOUSTIC, Cue.SURGE):
         impressions.threat, impressions.warned = event.position, event.tick
     elif event.kind == EventKind.CUE and event.detail == Cue.SONAR:
         here = DIVER.read(arena)[0].position
@@ -58,10 +58,11 @@ def _watch_creatures(arena: Arena) -> None:
         apart = distance(view.position, diver.position)
         if apart >= WATCH_M or view.damage == 0.0 or view.flags & CreatureFlags.DEAD or diver.sheltered:
             continue
+        both_m = view.radius_m + KIT.read(arena)[0].radius_m
         if (
             view.flags & CreatureFlags.CAN_BITE
             and view.subject == DIVER_PARTY
-            and apart < view.radius_m + KIT.read(arena)[0].radius_m + BITE_M
+            and apart < both_m + bite_reach_m(both_m)
         ):
             diver.hit_by, diver.hit_amount = view.id, view.damage
         if apart < nearest_m and now(arena) % 3 == 0 and can_see(arena, TARGETS.read(arena)[0], view.position):

@@ -6,7 +6,7 @@ from typing import Any
 from hecton.dive.escapes import examine_death
 from hecton.dive.session import Dive
 from hecton.dive.state import OBJECTIVES, Progress
-from hecton.review.fairness import Violation
+from hecton.review.rules.violations import Violation
 from hecton.review.summary import world_summary
 
 

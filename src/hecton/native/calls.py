@@ -113,6 +113,12 @@ CALLS = (
         (_TARGET, *(_value(vital, 1000.0 if vital == VitalsValue.REACH_M else 1.0) for vital in VitalsValue)),
         "Each is from 0 to 1, but for reach_m: how far it can go on the air it has.",
     ),
+    Call(
+        "set_speed",
+        CommandKind.TARGET_SPEED,
+        (_TARGET, _amount("speed_m_s")),
+        "The fastest that a target can get out of the way; 1.5 until it is set.",
+    ),
     Call("remove_target", CommandKind.REMOVE_TARGET, (_TARGET,), "Take a target out of the world."),
     Call(
         "stimulate",
@@ -137,7 +143,7 @@ CALLS = (
         "confirm_hit",
         CommandKind.CONFIRM_HIT,
         (_CREATURE, Parameter("target", Kind.TARGET, Field.OTHER), _amount("amount")),
-        "Say that a strike made contact. A DAMAGE event follows.",
+        "Say that a strike made contact. A DAMAGE event follows, or REFUSED_HIT if it cannot have.",
     ),
     Call(
         "own_motion",
@@ -213,6 +219,7 @@ CALLS = (
         "Plan a path in one of the host's slots.",
     ),
     Call("set_quality", CommandKind.QUALITY, (_amount("quality"),), "From 0 to 1."),
+    Call("set_difficulty", CommandKind.DIFFICULTY, (_amount("difficulty"),), "From 0 to 1."),
     Call(
         "set_water",
         CommandKind.WATER,
@@ -240,6 +247,7 @@ RECORDS = (
     views.CreatureView,
     views.SchoolView,
     views.DirectorView,
+    views.GroupView,
     Memory,
     Telemetry,
     Fish,

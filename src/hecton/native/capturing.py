@@ -15,10 +15,10 @@ from hecton.kernel import kernel
 from hecton.kernel.addresses import address_of, arena_at, copy_bytes
 from hecton.kernel.arena import raw_view
 from hecton.native import tables
-from hecton.native.creation import ENTRY_BYTES, Dimensions, check_save, seal, stored_entries_at, stored_entry
+from hecton.native.creation import ENTRY_BYTES, Dimensions, check_save, is_stored, seal, stored_entries_at, stored_entry
 from hecton.native.files import Writer, add_constant, add_copy, add_section, finish_file, section, start_file
 from hecton.native.records import CHECKPOINTS
-from hecton.native.tables import BUFFER_COUNT, Group, Name
+from hecton.native.tables import BUFFER_COUNT, Name
 from hecton.review.capture import AI_REVISION, CAPTURE_FORMAT, SECTIONS, Checkpoint, Provenance
 from hecton.review.figures import Figures, measure
 
@@ -90,25 +90,19 @@ def _add_history(writer: Writer, arena: Arena, start_tick: int) -> None:
 
 
 @kernel
-def _is_saved(save: int, buffer: int) -> bool:
-    """A save of an earlier release may lack a buffer."""
-    return tables.GROUPS[buffer] & Group.TRUTH != 0 and stored_entry(save, buffer) != 0
-
-
-@kernel
 def write_capture(world: int, save: int, file: int) -> int:
     """Returns its size. With `file` 0 nothing is written."""
     writer, start, count = Writer(), WorldState(), 0
     _saved_state(save, start)
     for buffer in range(BUFFER_COUNT):
-        count += _is_saved(save, buffer)
+        count += is_stored(save, buffer)
     start_file(writer, file, _OWN_SECTIONS + count)
     for name in (Name.HEADER, Name.DIMENSIONS, Name.LAYOUTS):
         data, size = section(save, name)
         add_copy(writer, name, 0, data, max(size, 0))
     table, row = add_section(writer, Name.BUFFERS, 0, count * ENTRY_BYTES), 0
     for buffer in range(BUFFER_COUNT):
-        if _is_saved(save, buffer):
+        if is_stored(save, buffer):
             data, size = section(save, Name.FIRST_BUFFER + buffer)
             add_copy(writer, Name.FIRST_BUFFER + buffer, tables.SLOT[buffer], data, size)
             if table:

@@ -270,6 +270,12 @@ def _state_version(save: int) -> int:
 
 
 @kernel
+def is_stored(save: int, buffer: int) -> bool:
+    """Whether a save of its version holds that buffer."""
+    return bool(tables.GROUPS[buffer] & Group.TRUTH) and bool(_state_version(save) >= tables.FIRST_VERSION[buffer])
+
+
+@kernel
 def _check_buffer(save: int, buffer: int, sizes: Dimensions) -> int:
     address, size = stored_entry(save, buffer), section(save, Name.FIRST_BUFFER + buffer)[1]
     if address == 0:
@@ -299,7 +305,7 @@ def check_save(save: int, size: int, sizes: Dimensions) -> int:
     if memory_for(sizes) < 0:
         return Status.CORRUPT_FILE
     for buffer in range(BUFFER_COUNT):
-        if tables.GROUPS[buffer] & Group.TRUTH:
+        if is_stored(save, buffer):
             status = status or _check_buffer(save, buffer, sizes)
     return status
 
@@ -321,7 +327,7 @@ def load(memory: int, size: int, config: int, save: int, save_size: int) -> int:
     _lay_out(memory, sizes)
     arena = arena_at(memory)
     for buffer in range(BUFFER_COUNT):
-        if tables.GROUPS[buffer] & Group.TRUTH:
+        if is_stored(save, buffer):
             stored, tag = stored_entries_at(stored_entry(save, buffer), 0, 1)[0], tables.LAYOUT_HASH[buffer] & TAG_MASK
             data, data_size = section(save, Name.FIRST_BUFFER + buffer)
             take_stored(arena, tables.SLOT[buffer], UPGRADES, tag, stored, data, data_size)

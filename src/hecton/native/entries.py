@@ -29,7 +29,16 @@ from hecton.ai.state import WORLD, now
 from hecton.ai.status import Status
 from hecton.ai.telemetry import HEALTH
 from hecton.ai.tick import run_phases
-from hecton.ai.views import CREATURE_VIEWS, DIRECTOR_VIEW, SCHOOL_VIEWS, CreatureView, DirectorView, SchoolView
+from hecton.ai.views import (
+    CREATURE_VIEWS,
+    DIRECTOR_VIEW,
+    GROUP_VIEWS,
+    SCHOOL_VIEWS,
+    CreatureView,
+    DirectorView,
+    GroupView,
+    SchoolView,
+)
 from hecton.data.buffers import Buffer, Phase
 from hecton.data.directory import FIRST_HOST_SLOT
 from hecton.data.hashing import truth_hash
@@ -215,11 +224,17 @@ def read_schools(world: ConstWorld, schools: Annotated[int, Pointer(SchoolView)]
 
 @entry
 def read_director(world: ConstWorld, director: Annotated[int, Pointer(DirectorView)]) -> int:
-    """The tick, and the Director's phase, stress and tokens."""
+    """The tick, and the phase, stress and tokens of the lowest-numbered target."""
     status = check_world(world) or check_pointer(director, 4)
     if status == Status.OK:
         _director_at(director, 0, 1)[0] = DIRECTOR_VIEW.read(arena_at(world))[0]
     return status
+
+
+@entry
+def read_groups(world: ConstWorld, groups: Annotated[int, Pointer(GroupView)], capacity: U32, count: U32Out) -> int:
+    """For each target: whom it is paced with, and their phase, stress and tokens."""
+    return _read_front(world, GROUP_VIEWS, groups, capacity, count)
 
 
 @entry

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from hecton.ai import tick
 from hecton.ai.capacities import CAPACITIES, DEFAULT_ROOM
 from hecton.ai.navigation.state import LEVEL_BUFFERS
+from hecton.ai.released import ADDED_IN
 from hecton.data import dumps, stored
 from hecton.data.black_box import Fault
 from hecton.data.buffers import Buffer, Per
@@ -101,6 +102,7 @@ GROUPS = _column(
     Group.TRUTH * (buffer in _TRUTH) + Group.BOXES * (buffer in _BOXES) + Group.LEVEL * (buffer in LEVEL_BUFFERS)
     for buffer in BUFFERS
 )
+FIRST_VERSION = _column(ADDED_IN.get(buffer, 1) for buffer in BUFFERS)
 TRUTH_COUNT, BOX_COUNT = len(_TRUTH), len(_BOXES)
 TRUTH_LAYOUTS, BOX_LAYOUTS = (_bytes(stored.layouts_section(group).data) for group in (_TRUTH, _BOXES))
 CAPTURE_LAYOUTS = _bytes(capture.DESCRIBED)

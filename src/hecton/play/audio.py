@@ -49,7 +49,7 @@ class Mixer:
         self._voices: deque[_Voice] = deque(maxlen=MOST_VOICES)
 
     def play(self, notice: Notice) -> None:
-        self._voices.append(_Voice(self._sounds[notice.sound], notice.position))
+        self._voices.append(_Voice(self._sounds[notice.sound] * notice.loudness, notice.position))
 
     def mix(self, frames: int) -> Array:
         """Each gain slides to its new value across the block, since a step would click."""

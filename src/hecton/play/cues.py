@@ -18,6 +18,7 @@ _PERCEIVED = {
     Cue.ACOUSTIC: ("call", "Something calls"),
     Cue.SILHOUETTE: ("silhouette", "A shape moves"),
     Cue.SONAR: ("contact", "Sonar contact"),
+    Cue.SURGE: ("call", "Something thrashes close by"),
 }
 _AIMED = {
     EventKind.WIND_UP: ("wind_up", "It gathers to strike"),
@@ -48,6 +49,7 @@ class Notice:
     text: str
     position: Array | None = None
     danger: bool = False
+    loudness: float = 1.0
 
 
 def bearing(camera: Camera, point: Array) -> float:
@@ -64,8 +66,9 @@ def direction(camera: Camera, point: Array) -> str:
 def _of_event(event: Any) -> Notice | None:
     kind = event["kind"]
     words = _PERCEIVED[event["detail"]] if kind == EventKind.CUE else _AIMED.get(kind)
-    danger = kind != EventKind.WAY_OUT and (kind != EventKind.CUE or event["detail"] == Cue.ACOUSTIC)
-    return Notice(int(event["tick"]), *words, event["position"].copy(), bool(danger)) if words else None
+    danger = kind != EventKind.WAY_OUT and (kind != EventKind.CUE or event["detail"] in (Cue.ACOUSTIC, Cue.SURGE))
+    loudness = float(event["emphasis"]) if danger else 1.0
+    return Notice(int(event["tick"]), *words, event["position"].copy(), bool(danger), loudness) if words else None
 
 
 def _of_happening(event: Any, objectives: list[str]) -> Notice | None:

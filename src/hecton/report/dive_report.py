@@ -1,6 +1,7 @@
 """`report.html`, `summary.json` and `events.jsonl` for one dive or capture, and the page for a sweep."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -41,4 +42,9 @@ def write_dive_report(
 
 def write_sweep_report(out: Path, sweep: dict[str, Any]) -> Path:
     write_reports(out, {"sweep.json": own_json(sweep), "sweep.html": page("sweep.html", sweep=sweep)})
+    return out / "sweep.html"
+
+
+def write_hosts_report(out: Path, sweep: dict[str, Any], captures: Mapping[str, bytes]) -> Path:
+    write_reports(out, {"sweep.json": own_json(sweep), "sweep.html": page("hosts.html", sweep=sweep), **captures})
     return out / "sweep.html"

@@ -20,6 +20,7 @@ from hecton.review.story import species_by_creature
 
 MOST_CELLS = 700_000
 MOST_FRAMES = 2400
+MOST_POINTS = 300_000
 _VITALS = {"health": VitalsValue.HEALTH, "air": VitalsValue.OXYGEN, "power": VitalsValue.POWER}
 
 
@@ -61,9 +62,9 @@ def replay_data(recording: Recording, level: Level, marks: list[dict[str, Any]])
     if recording.figures is None:  # only the targets' own course is known
         clock = np.arange(tick_of(recording.start) + 1, recording.last_tick + 1, SAMPLE_TICKS)
         samples = rows(DirectorView, len(clock), tick=clock)
-    samples = samples[:: len(samples) // MOST_FRAMES + 1]
+    samples = samples[:: max(len(samples) // MOST_FRAMES, len(recording.tracks) // MOST_POINTS) + 1]
     ticks, commands, species = samples["tick"], recording.commands, species_by_creature(recording)
-    tracks = recording.tracks[np.isin(recording.tracks["tick"], ticks)]
+    tracks = recording.in_level_space(recording.tracks[np.isin(recording.tracks["tick"], ticks)])
     vitals = commands["values"][_at_frames(commands, CommandKind.TARGET_VITALS, ticks)]
     directed, bodies = samples[: len(recording.pressure)], []
     for party in np.unique(tracks["party"]).tolist():
@@ -82,7 +83,7 @@ def replay_data(recording: Recording, level: Level, marks: list[dict[str, Any]])
     return {
         "rock": rock_surface(level),
         "seconds": _rounded(ticks / TICK_HZ),
-        "diver": _rounded(recording.command_positions()[_at_frames(commands, CommandKind.TARGET_POSE, ticks)]),
+        "diver": _rounded(recording.command_positions(_at_frames(commands, CommandKind.TARGET_POSE, ticks))),
         "bodies": bodies,
         "marks": marks,
         "intents": [intent.name.lower() for intent in Intent],

@@ -28,7 +28,7 @@ from hecton.data.stored import describe_types, json_in
 from hecton.files import InputError
 from hecton.kernel.sources import revision_of
 from hecton.review.figures import Figures
-from hecton.review.recording import Recording, in_level_space, tick_of
+from hecton.review.recording import Recording, tick_of
 
 CAPTURE_FORMAT = 2
 LONGEST_TICKS = 24 * 3600 * TICK_HZ
@@ -126,7 +126,9 @@ def open_capture(file: Container) -> Capture:
         raise InputError(f"{file.source}: is damaged: {fault}")
     commands, last = records["commands"], int(records["checkpoints"]["tick"][-1])
     revision, first = records["provenance"][0].tolist() if file.version > 1 else (None, last)
-    events, tracks = (in_level_space(records[name], start, commands) for name in ("events", "tracks"))
+    events, tracks = records["events"], records["tracks"]
     figures = records["figures"][0] if file.version > 1 else None
-    recording = Recording(start, commands, events, tracks, records["pressure"], figures, first, last)
+    recording = Recording(start, commands, events, tracks, records["pressure"], figures, first, last).with_events(
+        events
+    )
     return Capture(file.source, recording, records["checkpoints"], revision)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from hecton.ai.cognition.memory import usable_memories
 from hecton.ai.cognition.thinking import TOTALS, thought_interval
 from hecton.ai.director.permits import cue_lead_s
-from hecton.ai.director.state import DIRECTOR, RULES
+from hecton.ai.director.state import DIRECTOR, RULES, first_group
 from hecton.ai.intent_table import INTENTS
 from hecton.ai.navigation.state import COUNTERS
 from hecton.ai.state import WORLD
@@ -33,6 +33,7 @@ class Figures(Record, boundaries=Boundary.COLD | Boundary.FILE):
     """Handed to a flow field for want of time."""
     paths_invalidated: I64
     phase_seconds: Annotated[Span[F32], PACES]
+    """This and the tokens are those of the lowest-numbered target."""
     quality: F32
     token_budget: F32
     tokens_left: F32
@@ -50,16 +51,16 @@ figures_at = raw_view(Figures.shape)
 
 @kernel
 def measure(arena: Arena, address: int) -> None:
-    figures, director = figures_at(address, 0, 1)[0], DIRECTOR.read(arena)[0]
+    figures, director, group = figures_at(address, 0, 1)[0], DIRECTOR.read(arena)[0], first_group(arena)
     totals, paths = TOTALS.read(arena)[0], COUNTERS.read(arena)[0]
     for intent in range(INTENTS):
         figures.intent_seconds[intent] = totals.intent_seconds[intent]
     for pace in range(PACES):
-        figures.phase_seconds[pace] = director.phase_seconds[pace]
+        figures.phase_seconds[pace] = group.phase_seconds[pace]
     figures.path_cost, figures.path_requests, figures.path_failures = paths.path_cost, paths.requests, paths.failures
     figures.paths_shed, figures.paths_invalidated = paths.shed, paths.invalidated
     figures.quality, figures.warning_lead_s = WORLD.read(arena)[0].quality, cue_lead_s(arena)
-    figures.token_budget, figures.tokens_left = RULES.read(arena)[0].token_budget, director.tokens
+    figures.token_budget, figures.tokens_left = RULES.read(arena)[0].token_budget, group.tokens
     figures.thought_ticks, figures.memories = thought_interval(arena), usable_memories(arena)
     figures.most_active, figures.most_admitted = totals.max_active, director.most_admitted
 

@@ -19,7 +19,7 @@ from hecton.data.records import rows
 from hecton.files import InputError
 from hecton.review.capture import AI_REVISION, Checkpoint, Provenance, checkpoint, pack_capture
 from hecton.review.figures import figures_of
-from hecton.review.recording import Recording, in_level_space, tick_of
+from hecton.review.recording import Recording, tick_of
 from hecton.review.summary import world_summary
 
 SPOOL_BYTES = 4 << 20
@@ -70,10 +70,9 @@ class Tape:
         return stored.view(ring.type.dtype)
 
     def recording(self) -> Recording:
-        commands, pressure = self.records(COMMAND_LOG), self.records(PRESSURE_CURVE)
-        events, tracks = (in_level_space(self.records(ring), self.start, commands) for ring in (EVENTS, TRACKS))
-        span = tick_of(self.start), tick_of(self._arena)
-        return Recording(self.start, commands, events, tracks, pressure, figures_of(self._arena)[0], *span)
+        commands, events, tracks, pressure = map(self.records, RINGS.values())
+        span, figures = (tick_of(self.start), tick_of(self._arena)), figures_of(self._arena)[0]
+        return Recording(self.start, commands, events, tracks, pressure, figures, *span).with_events(events)
 
     def capture(self) -> bytes:
         if self._arena.entry(COMMANDS)["pending"] and tick_of(self._arena) > tick_of(self.start):

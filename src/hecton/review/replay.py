@@ -17,7 +17,7 @@ from hecton.kernel import kernel
 from hecton.kernel.arena import raw_view
 from hecton.review.capture import AI_REVISION, Capture, checkpoint
 from hecton.review.recorder import Tape
-from hecton.review.recording import in_level_space, tick_of
+from hecton.review.recording import tick_of
 
 _commands_at = raw_view(Command.shape, readonly=True)
 
@@ -80,7 +80,7 @@ def check_replay(capture: Capture) -> Replayed:
             diverged = tick
             if same_ai or capture.revision is None:
                 break
-    events = in_level_space(tape.records(EVENTS), recorded.start, recorded.commands)
+    events = recorded.in_level_space(tape.records(EVENTS))
     parted = first_difference(
         recorded.events[recorded.events["tick"] <= tick_of(arena)], events[events["tick"] > recorded.first_tick]
     )

@@ -1,11 +1,10 @@
 """A recording told in words: `events.jsonl`, and each encounter as cue, cause and outcome."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hecton.ai.cognition.species import SPECIES
 from hecton.ai.cognition.species_file import species_names
@@ -13,13 +12,13 @@ from hecton.ai.events import EventKind
 from hecton.ai.intent_table import INTENT_ROWS, Intent
 from hecton.ai.sense_table import CAUSE_NAMES, SENSE_ROWS
 from hecton.ai.vocabulary import SCHOOL_PARTY, TARGET_PARTY, TICK_HZ, Cue, Pace, Reason
-from hecton.data.entities import COLD_ENTITIES
 from hecton.kernel.enums import Choice
-from hecton.review.fairness import HOSTILE, STRIKING
+from hecton.review.evidence import HOSTILE, STRIKING, species_ids
 from hecton.review.recording import Recording
 
 APART_TICKS = 30 * TICK_HZ
 """A creature that has left a target alone for this long begins a new encounter."""
+_AROUND = (EventKind.INTENT, EventKind.CUE, EventKind.KILL)
 SENSED = {sense.name.lower(): row.told for sense, row in SENSE_ROWS.items()} | {"wound": "was hurt by the diver"}
 ENDINGS = {intent.name.lower(): row.told for intent, row in INTENT_ROWS.items()}
 ENDINGS |= {"killed": "It was killed.", "engaged": "It was still there at the end."}
@@ -46,14 +45,8 @@ def party_name(party: int) -> str | None:
 
 
 def species_by_creature(recording: Recording) -> dict[int, str]:
-    names, cold, events = (
-        species_names(recording.start.view(SPECIES)),
-        recording.start.view(COLD_ENTITIES),
-        recording.events,
-    )
-    born = events[np.isin(events["kind"], (EventKind.SPAWN, EventKind.PLACE))]
-    pairs = [*zip(cold["id"], cold["archetype"], strict=True), *zip(born["creature"], born["detail"], strict=True)]
-    return {int(creature): names.get(int(species), f"species {species}") for creature, species in pairs if creature}
+    names = species_names(recording.start.view(SPECIES))
+    return {creature: names.get(species, f"species {species}") for creature, species in species_ids(recording).items()}
 
 
 def _world_fields(event: Any, species: dict[int, str]) -> dict[str, Any]:
@@ -72,9 +65,12 @@ def _world_fields(event: Any, species: dict[int, str]) -> dict[str, Any]:
         EventKind.HOLD,
         EventKind.WAY_OUT,
         EventKind.CATASTROPHE,
+        EventKind.REFUSED_HIT,
     ):
         fields["reason"] = name_of(Reason, cause)
-    if EventKind.INTENT <= kind <= EventKind.DAMAGE and kind != EventKind.CUE:
+    if kind in (EventKind.PHASE, EventKind.HOLD, EventKind.WAY_OUT, EventKind.CATASTROPHE, EventKind.REFUSED_HIT):
+        fields["target"] = target
+    if (EventKind.INTENT <= kind <= EventKind.DAMAGE and kind != EventKind.CUE) or kind == EventKind.DISPLAY:
         fields |= {"target": target, "cause": CAUSE_NAMES.get(cause, str(cause))}
     match kind:
         case EventKind.PHASE:
@@ -86,7 +82,7 @@ def _world_fields(event: Any, species: dict[int, str]) -> dict[str, Any]:
         case EventKind.CUE:
             return fields | {"cue": name_of(Cue, detail), "target": target, "distance_m": value}
         case EventKind.DAMAGE:
-            return fields | {"amount": value}
+            return fields | {"amount": value, "spared": bool(detail)}
         case EventKind.KILL:
             return fields | {"by": target}
         case EventKind.SCATTER:
@@ -134,45 +130,67 @@ class Encounter:
         return SENSED.get(self.cause, f"was moved by {self.cause}")
 
 
-def _encounter(own: NDArray[Any], first: int, last: int, species: str) -> Encounter:
-    aimed = own[(own["party"] >= TARGET_PARTY) & (own["tick"] >= first) & (own["tick"] <= last + TICK_HZ)]
-    near = own[(own["kind"] == EventKind.CUE) & (own["tick"] >= first - APART_TICKS) & (own["tick"] <= last + TICK_HZ)]
-    after = own[((own["kind"] == EventKind.INTENT) & (own["tick"] > last)) | (own["kind"] == EventKind.KILL)]
-    bites = aimed[aimed["kind"] == EventKind.DAMAGE]
+class _Event(NamedTuple):
+    """Plain values, since a long capture has thousands of encounters and each is only a few events."""
 
-    def earliest(events: NDArray[Any]) -> float | None:
-        return seconds(events["tick"][0]) if len(events) else None
+    tick: int
+    kind: int
+    party: int
+    detail: int
+    cause: int
+    value: float
 
-    outcome = "engaged"
-    if len(after):
-        outcome = "killed" if after[0]["kind"] == EventKind.KILL else name_of(Intent, after[0]["detail"])
+
+def _encounter(
+    creature: int, species: str, own: list[_Event], first: int, last: int, after: _Event | None
+) -> Encounter:
+    """`own` are the creature's events from a while before the first hostile one to a second after the last."""
+    cues = [event for event in own if event.kind == EventKind.CUE]
+    aimed = [event for event in own if event.party >= TARGET_PARTY and event.tick >= first]
+    bites = [event.value for event in aimed if event.kind == EventKind.DAMAGE]
+
+    def earliest(events: list[_Event], kind: EventKind, details: Sequence[int]) -> float | None:
+        return next((seconds(event.tick) for event in events if event.kind == kind and event.detail in details), None)
+
+    outcome = (
+        "engaged" if after is None else "killed" if after.kind == EventKind.KILL else name_of(Intent, after.detail)
+    )
     return Encounter(
-        creature=int(own[0]["creature"]),
+        creature=creature,
         species=species,
         start_s=seconds(first),
-        end_s=seconds(after[0]["tick"] if len(after) else last),
-        cause=CAUSE_NAMES.get(aimed[aimed["kind"] != EventKind.CUE][0]["cause"], "something"),
-        heard_s=earliest(aimed[(aimed["kind"] == EventKind.CUE) & (aimed["detail"] == Cue.ACOUSTIC)]),
-        seen_s=earliest(near[near["detail"] == Cue.SILHOUETTE]),
-        sonar_s=earliest(near[near["detail"] == Cue.SONAR]),
-        attack_s=earliest(aimed[(aimed["kind"] == EventKind.INTENT) & np.isin(aimed["detail"], STRIKING)]),
-        strikes=int((aimed["kind"] == EventKind.STRIKE).sum()),
+        end_s=seconds(after.tick if after else last),
+        cause=CAUSE_NAMES.get(next(event.cause for event in aimed if event.kind != EventKind.CUE), "something"),
+        heard_s=earliest(aimed, EventKind.CUE, [Cue.ACOUSTIC]),
+        seen_s=earliest(cues, EventKind.CUE, [Cue.SILHOUETTE, Cue.SURGE]),
+        sonar_s=earliest(cues, EventKind.CUE, [Cue.SONAR]),
+        attack_s=earliest(aimed, EventKind.INTENT, STRIKING),
+        strikes=sum(event.kind == EventKind.STRIKE for event in aimed),
         bites=len(bites),
-        damage=round(float(bites["value"].sum()), 3),
+        damage=round(sum(bites), 3),
         outcome=outcome,
     )
 
 
 def _encounters(recording: Recording) -> Iterator[Encounter]:
     events, species = recording.events, species_by_creature(recording)
-    kinds, aimed = events["kind"], events["party"] >= TARGET_PARTY
+    kinds, creatures = events["kind"], events["creature"]
     acts = (EventKind.CALL, EventKind.WIND_UP, EventKind.STRIKE, EventKind.DAMAGE)
-    hostile = aimed & (np.isin(kinds, acts) | ((kinds == EventKind.INTENT) & np.isin(events["detail"], HOSTILE)))
-    for creature in np.unique(events["creature"][hostile]).tolist():
-        own = events["creature"] == creature
-        ticks = events["tick"][own & hostile].astype(int)
-        for run in np.split(ticks, np.flatnonzero(np.diff(ticks) > APART_TICKS) + 1):
-            yield _encounter(events[own], int(run[0]), int(run[-1]), species.get(creature, "creature"))
+    hostile = np.isin(kinds, acts) | ((kinds == EventKind.INTENT) & np.isin(events["detail"], HOSTILE))
+    hostile &= events["party"] >= TARGET_PARTY
+    told = np.flatnonzero(np.isin(creatures, creatures[hostile]) & np.isin(kinds, (*acts, *_AROUND)))
+    told = told[np.argsort(creatures[told], kind="stable")]
+    for numbers in np.split(told, np.flatnonzero(np.diff(creatures[told])) + 1) if len(told) else ():
+        own, creature = events[numbers], int(creatures[numbers[0]])
+        ticks, plain = own["tick"].astype(np.int64), own[list(_Event._fields)]
+        turns = np.flatnonzero(np.isin(own["kind"], (EventKind.INTENT, EventKind.KILL)))
+        engaged = ticks[hostile[numbers]]
+        for run in np.split(engaged, np.flatnonzero(np.diff(engaged) > APART_TICKS) + 1):
+            first, last = int(run[0]), int(run[-1])
+            low, beyond, high = np.searchsorted(ticks, (first - APART_TICKS, last + 1, last + TICK_HZ + 1))
+            after = next((_Event(*plain[turn].item()) for turn in turns[np.searchsorted(turns, beyond) :][:1]), None)
+            near = list(map(_Event._make, plain[low:high].tolist()))
+            yield _encounter(creature, species.get(creature, "creature"), near, first, last, after)
 
 
 def encounters(recording: Recording) -> list[Encounter]:

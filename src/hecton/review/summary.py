@@ -62,5 +62,5 @@ def world_summary(recording: Recording) -> dict[str, Any]:
             "attacks": verdict.attacks if known else None,
             "violations": [asdict(found) for found in verdict.violations],
         },
-        "encounters": [asdict(encounter) | {"why": encounter.why} for encounter in encounters(recording)],
+        "encounters": [vars(encounter) | {"why": encounter.why} for encounter in encounters(recording)],
     }

@@ -52,7 +52,7 @@ def test_spawns_are_paid_for_hidden_and_only_hinted(loud):
         ({"pacing": Pacing(token_budget=3)}, {}, 1.0, Reason.NO_TOKENS),
         ({}, {"oxygen": 0.05}, 1.0, Reason.UNDER_PRESSURE),
         ({}, {"health": 0.1}, 1.0, Reason.UNDER_PRESSURE),
-        ({"pacing": Pacing(spawn_near_m=10, spawn_far_m=25)}, {}, 1.0, Reason.NO_HIDDEN_PLACE),
+        ({"pacing": Pacing(spawn_near_m=300, spawn_far_m=400)}, {}, 1.0, Reason.NO_HIDDEN_PLACE),
     ],
 )
 def test_it_holds_back_and_says_why(options, vitals, noise, reason):
@@ -64,8 +64,9 @@ def test_it_holds_back_and_says_why(options, vitals, noise, reason):
     assert world.director()["reason"] == reason
 
 
-def seconds_of_warning(quality):
-    world = tank.world(quality=quality)
+def seconds_of_warning(difficulty, **options):
+    world = tank.world(**options)
+    world.set_difficulty(difficulty)
     tank.place(world, "den_eel", (80, 16, 53))
     tank.bait(world, 12, hearing_m=0)  # fully roused, and not yet heard
     events = tank.bait(world, 20)
@@ -73,8 +74,10 @@ def seconds_of_warning(quality):
     return (of(events, EventKind.WIND_UP)["tick"][0] - heard["tick"][heard["detail"] == Cue.ACOUSTIC][0]) / tank.SECOND
 
 
-def test_compact_warns_earlier():
-    assert seconds_of_warning("compact") > seconds_of_warning("ultra") >= 3
+def test_low_difficulty_warns_earlier_and_low_quality_does_not():
+    assert seconds_of_warning(0) > seconds_of_warning(1) >= 3.5
+    assert seconds_of_warning(1, quality="compact") == pytest.approx(seconds_of_warning(1, quality="ultra"), abs=0.2)
+    assert seconds_of_warning(1, pacing=Pacing(warning_lead_s=6)) >= 6
 
 
 def test_a_target_that_cannot_hear_is_never_attacked():
@@ -85,12 +88,14 @@ def test_a_target_that_cannot_hear_is_never_attacked():
     assert not len(of(events, EventKind.WIND_UP))
 
 
-@pytest.mark.parametrize(("view_m", "attacked"), [(0, False), (35, True)])
-def test_a_bite_that_could_kill_waits_until_it_was_seen(view_m, attacked):
+@pytest.mark.parametrize(("view_m", "cue"), [(0, Cue.SURGE), (35, Cue.SILHOUETTE)])
+def test_a_bite_that_could_kill_waits_until_it_was_seen(view_m, cue):
     world = tank.world()
     world.set_vitals(0, health=0.1)
     tank.place(world, "den_eel", (80, 16, 53))
-    assert bool(len(of(tank.bait(world, 30, view_m=view_m), EventKind.STRIKE))) == attacked
+    events = tank.bait(world, 30, view_m=view_m)
+    before = events[events["tick"] < of(events, EventKind.WIND_UP)["tick"][0]]
+    assert set(of(before, EventKind.CUE)["detail"]) == {Cue.ACOUSTIC, cue}
 
 
 @pytest.mark.parametrize(

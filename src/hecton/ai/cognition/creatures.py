@@ -24,6 +24,10 @@ class MindFlags(Flags):
     """It follows a route, and not a straight line."""
     BITTEN = 8
     """The present strike has landed."""
+    MAY_KILL = 16
+    """The Director has found the present attack fair enough to be a target's last."""
+    FLINCHED = 32
+    """It has broken off a wind-up, and has not struck since."""
 
 
 class Creature(Record, boundaries=SAVED):
@@ -37,6 +41,8 @@ class Creature(Record, boundaries=SAVED):
     """The middle of its territory."""
     meal: Double3
     """The feeding ground that it favoured at its last survey."""
+    lunge_from: Double3
+    """Where its latest strike began."""
     stimulus_cursor: I64
     """The number of the first pulse that it has not met."""
     host_inputs: Annotated[Span[F32], HOST_INPUTS]
@@ -45,6 +51,10 @@ class Creature(Record, boundaries=SAVED):
     """The speed that its plan asks for."""
     cornered: F32
     """From 0 to 1. It rises while it flees and gets nowhere."""
+    smarting: F32
+    """The injury of the last few seconds, which is held against its poise."""
+    stuck_s: F32
+    """How long it has wanted to swim and got nowhere."""
     meal_weight: F32
     """How good `meal` is, from 0 to 1."""
     meal_party: U32
@@ -67,6 +77,10 @@ class Creature(Record, boundaries=SAVED):
     """When its way was last checked."""
     call_tick: U32
     """When it last gave a warning."""
+    display_tick: U32
+    """When it last gave a display."""
+    flinch_tick: U32
+    """When it last broke off a wind-up."""
     memory_head: U32
     """The entry of its ring of memories that is replaced next."""
     memory_tick: U32
@@ -97,7 +111,8 @@ class Creature(Record, boundaries=SAVED):
     action: Action
     thought_tick: U32
     """When it last thought."""
-    _pad0: U32
+    roam_until: U32
+    """Until this tick it gives up its goal, and swims where it can."""
 
 
 CREATURES: Buffer[Creature] = Buffer(

@@ -13,6 +13,7 @@ REST_S = 40.0
 HEAL_S = 300.0
 CALM_S = 8.0
 CURIOSITY_S = 45.0
+SMARTING_S = 3.0
 
 
 @kernel
@@ -26,7 +27,8 @@ def update_drives(creature: Creature, species: Species, outlook: Outlook, speed_
     effort = max(0.0, speed_m_s - species.cruise_m_s) / max(0.01, species.burst_m_s - species.cruise_m_s)
     intrusion = 0.0
     if quarry.weight > 0.05 and not is_creature(quarry.party):
-        intrusion = saturate(2.0 - 2.0 * distance(quarry.position, creature.home) / species.territory_m)
+        from_home_m = distance(quarry.position, creature.home) - (outlook.bodies_m - species.radius_m)
+        intrusion = saturate(2.0 - 2.0 * from_home_m / species.territory_m)
     roused = 1.0 if quarry.weight > 0.1 else 0.0
     alarm = saturate(1.5 * outlook.menace.weight * (1.0 + drives[Input.INJURY]))
     spending = -1.5 if intent_is(creature.intent, IntentTrait.CURIOUS) else 1.0
@@ -38,6 +40,7 @@ def update_drives(creature: Creature, species: Species, outlook: Outlook, speed_
     drives[Input.TERRITORY] = _follow(drives[Input.TERRITORY], intrusion, elapsed_s, elapsed_s / 3.0)
     drives[Input.CURIOSITY] += spending * elapsed_s / CURIOSITY_S
     drives[Input.INJURY] -= elapsed_s / HEAL_S
+    creature.smarting = max(0.0, creature.smarting - species.poise * elapsed_s / SMARTING_S)
     for drive in range(DRIVES):
         drives[drive] = saturate(drives[drive])
 
@@ -54,7 +57,8 @@ def fill_inputs(creature: Creature, species: Species, outlook: Outlook, here: Ve
         inputs[Input.HOST_0 + extra] = creature.host_inputs[extra]
     inputs[Input.QUARRY] = outlook.quarry.weight
     if outlook.quarry.weight > 0.0:
-        inputs[Input.CLOSENESS] = saturate(1.0 - distance(here, outlook.quarry.position) / (3.0 * species.standoff_m))
+        gap_m = distance(here, outlook.quarry.position) - outlook.bodies_m
+        inputs[Input.CLOSENESS] = saturate(1.0 - gap_m / (3.0 * species.standoff_m))
     inputs[Input.MENACE] = outlook.menace.weight
     inputs[Input.ODDITY] = outlook.oddity.weight
     inputs[Input.FOOD] = outlook.food.weight

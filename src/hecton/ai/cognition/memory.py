@@ -1,6 +1,7 @@
 """A ring of decaying, imprecise memories: all that a creature knows of anything."""
 
 from hecton.ai.cognition.creatures import CREATURES, id_of, position_of, species_of
+from hecton.ai.director.state import STAGING, StagingFlags
 from hecton.ai.sense_table import blur_of, is_sense, sense_row
 from hecton.ai.state import SAVED, by_quality, chance, now
 from hecton.ai.vocabulary import NOBODY, TICK_S
@@ -50,6 +51,7 @@ MEMORIES: Buffer[Memory] = Buffer(
 
 @kernel
 def usable_memories(arena: Arena) -> int:
+    """Those of a creature that is no danger to any target."""
     return int(by_quality(arena, FEWEST_MEMORIES, MEMORY_CAPACITY) + 0.5)
 
 
@@ -68,6 +70,7 @@ def confidence(memory: Memory, tick: int, memory_s: float) -> float:
 def _entry_for(arena: Arena, index: int, cause: int, party: int, place: Vec3) -> Memory:
     """The memory of the same thing by the same sense, or else one that has faded, or else the next in the ring."""
     faded, memory_s = -1, species_of(arena, index).memory_s
+    usable = MEMORY_CAPACITY if STAGING.read(arena)[index].flags & StagingFlags.CLOSE else usable_memories(arena)
     for entry in range(MEMORY_CAPACITY):
         memory = memory_of(arena, index, entry)
         if memory.tick == 0:
@@ -77,10 +80,10 @@ def _entry_for(arena: Arena, index: int, cause: int, party: int, place: Vec3) ->
             return memory
         if faded < 0 and confidence(memory, now(arena), memory_s) == 0.0:
             faded = entry
-    if 0 <= faded < usable_memories(arena):
+    if 0 <= faded < usable:
         return memory_of(arena, index, faded)
     creature = CREATURES.write(arena)[index]
-    entry = creature.memory_head % usable_memories(arena)
+    entry = creature.memory_head % usable
     creature.memory_head = entry + 1
     return memory_of(arena, index, entry)
 

@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
+from hecton.ai.bodies import bodies_m
 from hecton.ai.cognition.creatures import CREATURES, id_of, species_of
 from hecton.ai.cognition.memory import MEMORY_CAPACITY, Memory, confidence, memory_of
 from hecton.ai.cognition.species import INPUTS, Diet
 from hecton.ai.intent_table import About, about_of
-from hecton.ai.sense_table import Sense, SenseTrait, sense_is
+from hecton.ai.sense_table import Sense, SenseTrait, is_sense, sense_is
 from hecton.ai.state import SITES, now
 from hecton.ai.swarm.schools import SCHOOLS, is_present
 from hecton.ai.vocabulary import NOBODY, SCHOOL_PARTY, TICK_HZ, TICK_S, SiteKind, is_creature, is_school
@@ -47,7 +48,8 @@ class Outlook(Record):
     """Its best feeding ground or school."""
     inputs: Annotated[Span[F32], INPUTS]
     """The value of each `Input`."""
-    _pad0: U32
+    bodies_m: F32
+    """Its own radius and its quarry's together."""
 
 
 @kernel
@@ -77,7 +79,7 @@ def _sharpen(arena: Arena, index: int, lead: Lead) -> None:
     for entry in range(MEMORY_CAPACITY):
         memory = memory_of(arena, index, entry)
         doubt_m = memory.error_m + STALE_M_S * (now(arena) - memory.tick) * TICK_S
-        if memory.party == lead.party and memory.strength > 0.0 and doubt_m < least_m:
+        if memory.party == lead.party and memory.strength > 0.0 and doubt_m < least_m and is_sense(memory.cause):
             least_m = doubt_m
             lead.weight = 0.0
             _offer(lead, memory, weight)
@@ -103,6 +105,7 @@ def recall(arena: Arena, index: int, outlook: Outlook) -> None:
             _offer(outlook.oddity, memory, sure * (1.0 - memory.dread))
     if outlook.quarry.party != NOBODY:
         _sharpen(arena, index, outlook.quarry)
+    outlook.bodies_m = bodies_m(arena, index, outlook.quarry.party)
 
 
 @kernel

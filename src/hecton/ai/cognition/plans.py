@@ -1,10 +1,11 @@
 """How each intent moves. Each has a shape that a player can read: a weave, a circle, a charge, a bolt."""
 
+from hecton.ai.bodies import bodies_m
 from hecton.ai.cognition.creatures import CREATURES, Creature, MindFlags, id_of, species_of
 from hecton.ai.cognition.memory import forget_near
 from hecton.ai.cognition.species import Input, Species
 from hecton.ai.director.state import STAGING, StagingFlags
-from hecton.ai.intent_table import Course, course_of
+from hecton.ai.intent_table import Course, course_of, keeps_station
 from hecton.ai.navigation import routes
 from hecton.ai.navigation.costs import Weights
 from hecton.ai.navigation.motion import move, snap
@@ -25,6 +26,10 @@ FISH_PER_S = 3.0
 STRAIGHT_M = 24.0
 OPTIMAL_M = 12.0
 REPLAN_TICKS = TICK_HZ
+LOOK_OVER_TICKS = 4 * TICK_HZ
+"""It looks over what is already beside it for this long, or it would lose and find it again on every thought."""
+STUCK_S = 5.0
+ROAM_TICKS = 3 * TICK_HZ
 
 
 @kernel
@@ -46,19 +51,22 @@ def _course(arena: Arena, index: int, here: Vec3, elapsed_s: float) -> tuple[Vec
     """Where to swim, and how fast."""
     creature, species, own = CREATURES.write(arena)[index], species_of(arena, index), id_of(arena, index)
     course, regard, cruise = course_of(creature.intent), creature.regard, species.cruise_m_s
-    apart = distance(here, regard)
+    both_m = bodies_m(arena, index, creature.subject)
+    apart = distance(here, regard) - both_m
     hand = 1.0 if own & 1 else -1.0
     beat = now(arena) * TICK_S + own
     if course == Course.WEAVE:
         if apart < ARRIVED_M:
-            forget_near(arena, index, regard)
+            if now(arena) >= creature.intent_tick + LOOK_OVER_TICKS:
+                forget_near(arena, index, regard)
+            return _circle(regard, here, 0.7 * ARRIVED_M + both_m, hand), 0.5 * cruise
         return regard + cross(UP, unit(regard - here)) * (0.15 * min(apart, 12.0) * sin(beat)), 0.8 * cruise
     if course == Course.CIRCLE:
         if apart > 2.0 * species.standoff_m:
             return regard, cruise
-        return _circle(regard, here, species.standoff_m, hand), 1.25 * cruise
+        return _circle(regard, here, species.standoff_m + both_m, hand), 1.25 * cruise
     if course == Course.CHARGE:
-        return regard, species.burst_m_s
+        return regard + limited(here - regard, both_m), species.burst_m_s
     if course == Course.BOLT:
         away = unit(here - regard + Vec3(1e-3, 0.0, 0.0))
         away = unit(away + cross(UP, away) * (2.0 * hand * creature.cornered))
@@ -67,9 +75,9 @@ def _course(arena: Arena, index: int, here: Vec3, elapsed_s: float) -> tuple[Vec
         if apart > 2.0 * ARRIVED_M:
             return regard, cruise
         _feed(arena, creature, elapsed_s)
-        return _circle(regard, here, ARRIVED_M, hand), 0.6 * cruise
+        return _circle(regard, here, ARRIVED_M + both_m, hand), 0.6 * cruise
     if course == Course.GUARD:
-        between_m = min(0.5 * distance(regard, creature.home), 0.5 * species.territory_m)
+        between_m = min(0.5 * max(0.0, distance(regard, creature.home) - both_m), 0.5 * species.territory_m)
         return creature.home + limited(regard - creature.home, between_m), cruise
     if course == Course.BOB:
         return creature.home + UP * (0.5 * cos(0.5 * beat)), 0.3 * cruise
@@ -89,7 +97,8 @@ def _find_way(arena: Arena, index: int, creature: Creature, species: Species, he
             routes.cancel(arena, index)
         creature.flags &= ~MindFlags.ROUTED
         return
-    tier = NEAR if apart < by_quality(arena, 0.5, 1.0) * OPTIMAL_M else MID
+    care = 1.0 if is_target(creature.subject) else by_quality(arena, 0.5, 1.0)
+    tier = NEAR if apart < care * OPTIMAL_M else MID
     near_a_target = STAGING.read(arena)[index].flags & StagingFlags.NEAR
     if (apart >= STRAIGHT_M and not is_target(creature.subject)) or not near_a_target:
         tier = FAR
@@ -110,6 +119,10 @@ def plan(arena: Arena, index: int, here: Vec3, speed_m_s: float, elapsed_s: floa
     waited, apart = now(arena) - creature.plan_tick, distance(here, goal)
     moved = distance(goal, creature.planned_goal) > max(2.5, 0.25 * apart)
     stuck = speed_m_s < 0.15 * wanted_m_s and apart > 1.0
+    going_nowhere = speed_m_s < min(0.1, 0.1 * wanted_m_s) and (apart > 1.0 or not keeps_station(creature.intent))
+    creature.stuck_s = creature.stuck_s + elapsed_s if going_nowhere else 0.0
+    if creature.stuck_s > STUCK_S:
+        creature.stuck_s, creature.roam_until = 0.0, now(arena) + ROAM_TICKS
     if (
         creature.intent_tick == now(arena)
         or (moved and waited >= REPLAN_TICKS)

@@ -9,6 +9,7 @@ from hecton.kernel import kernel
 from hecton.kernel.references import Span
 
 INCUMBENT_BONUS = 1.25
+LEAST_COMMITMENT_S = 1.0
 EMERGENCY_RATIO = 3.0
 """While committed, only an urgent intent that scores this many times better interrupts."""
 
@@ -59,7 +60,7 @@ def choose_intent(creature: Creature, species: Species, outlook: Outlook, may_at
     best, best_score = RESTING, 0.0
     if is_possible(creature.intent, outlook, may_attack):
         held = score(species.intents[creature.intent], outlook.inputs, 0.0)
-        if tick < creature.intent_tick + ticks(species.commitment_s):
+        if tick < creature.intent_tick + ticks(max(LEAST_COMMITMENT_S, species.commitment_s)):
             return _interruption(creature, species, outlook, may_attack, held)
         if held > 0.0:
             best, best_score = creature.intent, held * INCUMBENT_BONUS

@@ -17,8 +17,12 @@ MAX_SPECIES_ID = 65535
 CURVES_PER_INTENT = 5
 CURVE_POINTS = 4
 NAME_BYTES = 32
+SENSE_ROOM = SENSES + SENSES % 2
+"""Even, so that a new sense leaves a species a multiple of 8 bytes."""
+POISE, POISE_S = 0.025, 10.0
+"""The defaults."""
 LONGEST_ATTACK_S = 3.0
-"""Wind-up and strike together. With compact's longer wind-up, a bite still lands within 30 s of its warning."""
+"""Wind-up and strike together. At any difficulty, a bite still lands within 30 s of its warning."""
 
 
 class Input(Choice):
@@ -82,11 +86,11 @@ class Scoring(Record, boundaries=SAVED):
 class Species(Record, boundaries=SAVED | Boundary.FILE):
     intents: Annotated[Span[Scoring], INTENTS]
     """How each `Intent` is scored."""
-    senses_m: Annotated[Span[F32], SENSES]
+    senses_m: Annotated[Span[F32], SENSE_ROOM]
     """For each row of the sense table, the range at which strength 1 is just felt. 0 is no such sense."""
-    appeal: Annotated[Span[F32], SENSES]
+    appeal: Annotated[Span[F32], SENSE_ROOM]
     """For each sense, from 0 to 1: how much what it brings means quarry."""
-    dread: Annotated[Span[F32], SENSES]
+    dread: Annotated[Span[F32], SENSE_ROOM]
     """For each sense, from 0 to 1: how much it means menace."""
     radius_m: F32
     """Of the ball that stands for its body."""
@@ -122,6 +126,10 @@ class Species(Record, boundaries=SAVED | Boundary.FILE):
     """The lunge, in which it can bite."""
     recovery_s: F32
     """After the lunge, before it can act again."""
+    poise: F32
+    """The injury, of which 1 kills, that it must take within a few seconds to break off a wind-up."""
+    poise_s: F32
+    """After a flinch it strikes at least once, and this long passes, before it flinches again."""
     avoids_threat: F32
     """This and the next two weigh what it remembers in the cost of a route, from 0 to 10."""
     avoids_light: F32
@@ -181,13 +189,13 @@ def species_is_sound(species: Species) -> bool:
                 return False
     smallest = min(species.radius_m, species.cruise_m_s, species.burst_m_s, species.memory_s, species.hunger_s)
     smallest = min(smallest, species.stamina_s, species.patience_s, species.territory_m, species.standoff_m)
-    smallest = min(smallest, species.wind_up_s, species.strike_s, species.recovery_s)
+    smallest = min(smallest, species.wind_up_s, species.strike_s, species.recovery_s, 10.0 * species.poise)
     largest = max(species.radius_m, species.cruise_m_s, species.burst_m_s, species.memory_s, species.recovery_s)
     return (
         is_finite_record(species)
         and 1 <= species.id <= MAX_SPECIES_ID
         and smallest >= 0.01
-        and max(largest, species.commitment_s, species.territory_m, species.standoff_m) <= 1000.0
+        and max(largest, species.commitment_s, species.territory_m, species.standoff_m, abs(species.poise_s)) <= 1000.0
         and species.wind_up_s + species.strike_s <= LONGEST_ATTACK_S + 1e-6
         and min(species.avoids_threat, species.avoids_light, species.avoids_noise, species.tokens) >= 0.0
     )

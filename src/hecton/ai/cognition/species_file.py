@@ -1,5 +1,6 @@
 """Species as designers write them in TOML."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -13,6 +14,8 @@ from hecton.ai.cognition.species import (
     CURVES_PER_INTENT,
     LONGEST_ATTACK_S,
     MAX_SPECIES_ID,
+    POISE,
+    POISE_S,
     Diet,
     Input,
     Species,
@@ -72,6 +75,8 @@ class SpeciesSettings(Model):
     wind_up_s: float = Field(0.9, ge=0.1, le=2.5)
     strike_s: float = Field(0.5, ge=0.1, le=2.5)
     recovery_s: float = Field(2.5, ge=0.1, le=60)
+    poise: float = Field(POISE, ge=0.002, le=1)
+    poise_s: float = Field(POISE_S, ge=0, le=600)
     avoids_threat: float = Field(0, ge=0, le=10)
     avoids_light: float = Field(0, ge=0, le=10)
     avoids_noise: float = Field(0, ge=0, le=10)
@@ -125,7 +130,10 @@ def _fill(row: Any, settings: SpeciesSettings) -> None:
 
 def load_species(path: Path | str | None = None) -> NDArray[Any]:
     """The `Species` records in a TOML file, or the built-in ones."""
-    listed = load_toml(Path(path or BUILT_IN), SpeciesFile).species
+    return species_table(load_toml(Path(path or BUILT_IN), SpeciesFile).species)
+
+
+def species_table(listed: Sequence[SpeciesSettings]) -> NDArray[Any]:
     table = rows(Species, len(listed))
     for row, settings in zip(table, listed, strict=True):
         _fill(row, settings)

@@ -12,6 +12,7 @@ from hecton.ai.cognition.scoring import choose_intent
 from hecton.ai.cognition.senses import sense
 from hecton.ai.cognition.species import Input
 from hecton.ai.cognition.stimuli import drift_plumes, emit
+from hecton.ai.director.referee import AIMING_SHARE
 from hecton.ai.director.state import STAGING, StagingFlags, is_permitted
 from hecton.ai.events import EventKind, announce
 from hecton.ai.intent_table import INTENTS, About, IntentTrait, about_of, intent_is, own_cause_of
@@ -29,11 +30,13 @@ from hecton.kernel import Vec3, kernel
 from hecton.kernel.maths import lerp, saturate
 from hecton.kernel.prefetch import prefetch
 from hecton.kernel.references import Span
-from hecton.kernel.vector import length
+from hecton.kernel.vector import distance, length
 
 CALL_TICKS = 7 * TICK_HZ
 FRESH_TICKS = 8 * TICK_HZ
 """A call answers something sensed no longer ago than this."""
+DISPLAY_TICKS = 4 * TICK_HZ
+FULL_INTERVAL = 3
 FAR_SLOWDOWN = 3
 
 
@@ -48,7 +51,8 @@ class Call(Record, boundaries=SAVED | Boundary.SIGNAL):
     """The caller's id."""
     party: U32
     """The target that it is meant for."""
-    _pad0: U32
+    is_display: U32
+    """1 for the roar and thrash that shows a killer to a target which has not looked at it."""
 
 
 class CognitionTotals(Record, boundaries=SAVED):
@@ -82,8 +86,8 @@ TOTALS: Buffer[CognitionTotals] = Buffer(
 
 @kernel
 def thought_interval(arena: Arena) -> int:
-    """Ticks between thoughts near the focus: 3 from middle quality up, and up to 6 below it."""
-    return int(lerp(6.0, 3.0, saturate(WORLD.read(arena)[0].quality / 0.45)) + 0.5)
+    """Ticks between thoughts for a harmless creature near a target: 3 from middle quality up, and up to 6 below."""
+    return int(lerp(6.0, FULL_INTERVAL, saturate(WORLD.read(arena)[0].quality / 0.45)) + 0.5)
 
 
 @kernel
@@ -137,6 +141,21 @@ def _warn(arena: Arena, index: int, quarry: Lead, here: Vec3) -> None:
 
 
 @kernel
+def _display(arena: Arena, index: int, outlook: Outlook, here: Vec3) -> None:
+    """It shows itself once it is about as near as it would attack from."""
+    creature, species, call = CREATURES.write(arena)[index], species_of(arena, index), Call()
+    call.position, call.range_m, call.is_display = here, species.call_m, 1
+    call.creature, call.party = id_of(arena, index), creature.subject
+    near = distance(here, outlook.quarry.position) - outlook.bodies_m < 3.0 * species.standoff_m + species.strike_m
+    due = creature.display_tick == 0 or now(arena) >= creature.display_tick + DISPLAY_TICKS
+    if near and due and publish(arena, CALLS, call):
+        creature.display_tick = now(arena)
+        event = announce(arena, EventKind.DISPLAY, call.creature, call.party, here)
+        event.value, event.cause, event.cause_tick = call.range_m, creature.cause, creature.cause_tick
+        emit(arena, Sense.PRESSURE, here, 1.0, call.creature)
+
+
+@kernel
 def think(arena: Arena, index: int) -> None:
     creature, species, tick = CREATURES.write(arena)[index], species_of(arena, index), now(arena)
     here, speed_m_s = position_of(arena, index), length(HOT_ENTITIES.read(arena)[index].velocity)
@@ -157,13 +176,13 @@ def think(arena: Arena, index: int) -> None:
         _adopt(arena, index, intent, outlook, here)
         plan(arena, index, here, speed_m_s, elapsed_s)
     elif creature.action == Action.WIND_UP and outlook.quarry.weight > 0.0 and outlook.quarry.party == creature.subject:
-        if 3 * (tick - creature.action_tick) < creature.action_end - creature.action_tick:
-            creature.regard = (
-                outlook.quarry.position
-            )  # after a third of the wind-up its aim is fixed, and can be dodged
+        if tick - creature.action_tick < AIMING_SHARE * (creature.action_end - creature.action_tick):
+            creature.regard = outlook.quarry.position
     hostile = intent_is(creature.intent, IntentTrait.HOSTILE)
     if hostile and is_target(creature.subject) and outlook.quarry.party == creature.subject:
         _warn(arena, index, outlook.quarry, here)
+        if STAGING.read(arena)[index].flags & StagingFlags.MUST_DISPLAY:
+            _display(arena, index, outlook, here)
     if creature.survey_tick == tick:
         creature.current = current_at(arena, here)
     creature.thought_tick = tick
@@ -188,7 +207,8 @@ def step_cognition(arena: Arena) -> None:
         flags = staging[index].flags
         if flags & StagingFlags.ADMITTED:
             active += 1
-            if turn == 0 or (flags & StagingFlags.NEAR and (turn == interval or turn == 2 * interval)):
+            due = turn == 0 or (flags & StagingFlags.NEAR != 0 and (turn == interval or turn == 2 * interval))
+            if turn % FULL_INTERVAL == 0 if flags & StagingFlags.CLOSE else due:
                 _fetch_ahead(arena, min(index + 2 * interval, len(staging) - 1))
                 think(arena, index)
         turn = turn - 1 if turn else interval * FAR_SLOWDOWN - 1

@@ -1,56 +1,79 @@
-"""The Director phase: once a second, read the targets, move through the four phases, and stage and permit."""
+"""The Director phase: once a second, group the targets, move each group through its phases, stage and permit."""
 
-from hecton.ai.director.admission import admit
+from hecton.ai.cognition.creatures import creature_end
+from hecton.ai.director.admission import admit, locate_creatures
+from hecton.ai.director.groups import regroup
 from hecton.ai.director.permits import grant_permits
 from hecton.ai.director.recovery import guard_against_collapse
 from hecton.ai.director.staging import stage_encounters
-from hecton.ai.director.state import DIRECTOR, RULES, STAGING, WATCHES, DirectorFlags
+from hecton.ai.director.state import DIRECTOR, GROUPS, RULES, STAGING, WATCHES, StagingFlags, leader_of
 from hecton.ai.director.stress import read_targets
 from hecton.ai.director.witness import witness
 from hecton.ai.events import EventKind, announce
-from hecton.ai.state import chance, now
-from hecton.ai.vocabulary import NOBODY, TICK_HZ, TICK_S, Pace, Reason
+from hecton.ai.state import chance, now, target_end
+from hecton.ai.vocabulary import NOBODY, TARGET_PARTY, TICK_HZ, TICK_S, Pace, Reason
 from hecton.data.arena import Arena
 from hecton.kernel import kernel
-from hecton.kernel.random import between
+from hecton.kernel.random import between, mix
 
 CADENCE_HZ = 1
 _STREAM = -1
 
 
 @kernel
-def _enter(arena: Arena, phase: Pace, reason: Reason, shortest_s: float, longest_s: float) -> None:
-    director = DIRECTOR.write(arena)[0]
-    director.phase, director.phase_tick = phase, now(arena)
-    director.hold_s = between(chance(arena, _STREAM), shortest_s, longest_s)
-    event = announce(arena, EventKind.PHASE, NOBODY, NOBODY, WATCHES.read(arena)[0].focus)
-    event.detail, event.cause, event.value = phase, reason, director.stress
+def _enter(arena: Arena, leader: int, phase: Pace, reason: Reason, shortest_s: float, longest_s: float) -> None:
+    group = GROUPS.write(arena)[leader]
+    group.phase, group.phase_tick, group.phase_reason = phase, now(arena), reason
+    group.hold_s = between(mix(chance(arena, _STREAM), leader), shortest_s, longest_s)
 
 
 @kernel
-def _advance(arena: Arena) -> None:
-    director, rules = DIRECTOR.write(arena)[0], RULES.read(arena)[0]
-    held = (now(arena) - director.phase_tick) * TICK_S >= director.hold_s - 1e-6
-    engaged, calm = director.engaged_since != 0, director.stress <= rules.calm_stress
-    if director.phase_tick == 0:
-        _enter(arena, Pace.BUILDUP, Reason.RESTED, 0.0, 0.0)
-    elif director.phase == Pace.BUILDUP:
-        if director.stress >= rules.peak_stress:
-            _enter(arena, Pace.PEAK, Reason.STRESS_PEAKED, rules.peak_min_s, rules.peak_max_s)
-        elif (
-            engaged
-            and (now(arena) - max(director.engaged_since, director.phase_tick)) * TICK_S >= rules.longest_encounter_s
-        ):
-            _enter(arena, Pace.PEAK, Reason.ENCOUNTER_RAN_LONG, rules.peak_min_s, rules.peak_max_s)
-    elif director.phase == Pace.PEAK:
-        if held:
-            _enter(arena, Pace.DECAY, Reason.PEAK_HELD, 0.0, 0.0)
-    elif director.phase == Pace.DECAY:
-        if calm and not engaged:
-            _enter(arena, Pace.RELAX, Reason.DISENGAGED, rules.relax_min_s, rules.relax_max_s)
-    elif held and calm:
-        _enter(arena, Pace.BUILDUP, Reason.RESTED, 0.0, 0.0)
-    director.phase_seconds[director.phase] += 1.0 / CADENCE_HZ
+def _get_used_to_it(arena: Arena, leader: int) -> None:
+    """Stress that a whole lull did not ease is taken as the new calm, or the next peak would come at once."""
+    group, calm = GROUPS.write(arena)[leader], RULES.read(arena)[0].calm_stress
+    group.stress = min(group.stress, calm)
+    for number in range(leader, target_end(arena)):
+        if leader_of(arena, number) == leader:
+            WATCHES.write(arena)[number].stress = min(WATCHES.read(arena)[number].stress, calm)
+
+
+@kernel
+def _advance(arena: Arena, leader: int) -> None:
+    """Only a buildup in which nothing is engaged can last for ever."""
+    group, rules = GROUPS.write(arena)[leader], RULES.read(arena)[0]
+    lasted_s = (now(arena) - group.phase_tick) * TICK_S + 1e-6
+    engaged, calm = group.engaged_since != 0, group.stress <= rules.calm_stress
+    if group.phase_tick == 0:
+        group.tokens, group.reason = 0.5 * rules.token_budget, Reason.QUIET
+        _enter(arena, leader, Pace.BUILDUP, Reason.RESTED, 0.0, 0.0)
+    elif group.phase == Pace.BUILDUP:
+        engaged_s = (now(arena) - max(group.engaged_since, group.phase_tick)) * TICK_S
+        if group.stress >= rules.peak_stress:
+            _enter(arena, leader, Pace.PEAK, Reason.STRESS_PEAKED, rules.peak_min_s, rules.peak_max_s)
+        elif engaged and engaged_s >= rules.longest_encounter_s:
+            _enter(arena, leader, Pace.PEAK, Reason.ENCOUNTER_RAN_LONG, rules.peak_min_s, rules.peak_max_s)
+    elif group.phase == Pace.PEAK:
+        if lasted_s >= group.hold_s:
+            _enter(arena, leader, Pace.DECAY, Reason.PEAK_HELD, 0.0, 0.0)
+    elif group.phase == Pace.DECAY:
+        if (calm and not engaged) or lasted_s >= rules.decay_max_s:
+            reason = Reason.DISENGAGED if calm and not engaged else Reason.RAN_ITS_COURSE
+            _enter(arena, leader, Pace.RELAX, reason, rules.relax_min_s, rules.relax_max_s)
+    elif lasted_s >= (group.hold_s if calm else rules.relax_max_s):
+        _get_used_to_it(arena, leader)
+        _enter(arena, leader, Pace.BUILDUP, Reason.RESTED if calm else Reason.RAN_ITS_COURSE, 0.0, 0.0)
+    group.phase_seconds[group.phase] += 1.0 / CADENCE_HZ
+    group.tokens = min(rules.token_budget, group.tokens + rules.tokens_per_minute / (60.0 * CADENCE_HZ))
+
+
+@kernel
+def _tell_phase(arena: Arena, number: int) -> None:
+    watch, group = WATCHES.write(arena)[number], GROUPS.read(arena)[leader_of(arena, number)]
+    if watch.told_phase != group.phase + 1 or group.phase_tick == now(arena):
+        watch.told_phase = group.phase + 1
+        event = announce(arena, EventKind.PHASE, NOBODY, TARGET_PARTY + number, watch.focus)
+        event.detail, event.value = group.phase, group.stress
+        event.cause = group.phase_reason if group.phase_tick == now(arena) else Reason.REGROUPED
 
 
 @kernel
@@ -58,16 +81,21 @@ def step_director(arena: Arena) -> None:
     witness(arena)
     if now(arena) % (TICK_HZ // CADENCE_HZ) != 1:
         return
-    director, rules = DIRECTOR.write(arena)[0], RULES.read(arena)[0]
-    if director.flags & DirectorFlags.HELD:
+    if DIRECTOR.read(arena)[0].held:
         staging = STAGING.write(arena)
-        for index in range(len(staging)):
+        for index in range(creature_end(arena)):
             staging[index].permit = NOBODY  # a permit must not outlive the warning that earned it
+            staging[index].flags &= ~StagingFlags.MUST_DISPLAY
         return
-    director.tokens = min(rules.token_budget, director.tokens + rules.tokens_per_minute / (60.0 * CADENCE_HZ))
+    regroup(arena)
     read_targets(arena)
-    _advance(arena)
-    guard_against_collapse(arena)
+    locate_creatures(arena)
+    for number in range(target_end(arena)):
+        if leader_of(arena, number) == number:
+            _advance(arena, number)
+            guard_against_collapse(arena, number)
+        if leader_of(arena, number) >= 0:
+            _tell_phase(arena, number)
     stage_encounters(arena)
     admit(arena)
     grant_permits(arena)

@@ -1,14 +1,16 @@
 """What the Director owns. Its `Staging` entry is the only thing of the Director's that a creature reads."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from hecton.ai.state import SAVED, THINKING, target_room
+from hecton.ai.state import SAVED, THINKING, target_end, target_room
 from hecton.ai.vocabulary import Pace, Reason, is_target
 from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer, Per, Phase
-from hecton.data.records import F32, F64, U32, Double3, Record
+from hecton.data.directory import Role
+from hecton.data.records import F32, F64, I32, U32, Double3, Record
 from hecton.kernel import kernel
 from hecton.kernel.enums import Flags
+from hecton.kernel.maths import lerp
 from hecton.kernel.references import Span
 
 
@@ -39,10 +41,17 @@ class PacingRules(Record, boundaries=SAVED):
     spawn_near_m: F32
     spawn_far_m: F32
     focus_m: F32
-    _pad0: U32
+    difficulty: F32
+    decay_max_s: F32
+    least_wind_up_s: F32
+    least_bite_gap_s: F32
+    hit_lag_s: F32
+    group_m: F32
+    way_out_s: F32
 
 
 class DirectorFlags(Flags):
+    NONE = 0
     HELD = 1
     """The host has paused the Director, and its focus with it."""
     WAY_OUT_OPEN = 2
@@ -50,34 +59,49 @@ class DirectorFlags(Flags):
 
 
 class Director(Record, boundaries=SAVED):
+    """What all groups share."""
+
+    admitted: U32
+    """The creatures that think at present."""
+    most_admitted: U32
+    """The most that have been allowed to."""
+    held: U32
+    """1 while the host has paused it."""
+    _pad0: U32
+
+
+class Group(Record, boundaries=SAVED):
+    """The pacing of targets that are near one another. It is kept in the row of the lowest-numbered, its leader."""
+
     phase_seconds: Annotated[Span[F32], 4]
     """The time spent in each phase."""
     stress: F32
-    """From 0 to 1."""
+    """Its most stressed member's, from 0 to 1."""
     tokens: F32
     """What it has to pay for hunters with."""
     hold_s: F32
     """How long this peak or relax lasts, at least."""
     phase: Pace
     phase_tick: U32
-    """When the phase began."""
+    """When the phase began; 0 in a group that is new."""
+    phase_reason: Reason
     reason: Reason
-    """For its latest decision about staging."""
+    """For the latest decision about staging."""
     flags: DirectorFlags
+    answer_end: U32
+    """When its latest way out or catastrophe runs out; 0 once it has had air."""
     engaged_since: U32
     """When the present engagement began, or 0."""
     engaged_tick: U32
-    """When a creature last had a target in mind."""
+    """When a creature last had a member in mind."""
     spawn_tick: U32
-    """When it last staged a hunter."""
-    admitted: U32
-    """The creatures that think at present."""
-    most_admitted: U32
-    """The limit at the highest quality so far."""
+    """When a hunter was last staged for it."""
     refuge: U32
     """The site whose route is being checked, plus one."""
     staged: U32
-    """The hunters that it has on stage."""
+    """The hunters that are on stage for it."""
+    members: U32
+    _pad0: U32
 
 
 class Watch(Record, boundaries=SAVED):
@@ -92,9 +116,39 @@ class Watch(Record, boundaries=SAVED):
     noise: F32
     light: F32
     depth: F32
-    """These three build up as it makes noise, shows light and stays deep."""
+    """These three build up as it makes noise, shows light and stays deep, in seconds of full noise."""
     enemy: F32
     """From 0 to 1: how near the creatures are that have it in mind."""
+    worst_bite: F32
+    """The most health that the host has taken from it for one bite."""
+    leader: U32
+    """The row of its group, plus one; 0 until it is in one."""
+    told_phase: U32
+    """The phase that was last announced for it, plus one."""
+    bite_tick: U32
+    """When it was last bitten."""
+    spared_until: U32
+    """No permit to attack it is given before this tick."""
+    _pad0: U32
+
+
+class Tally(Record):
+    """Working space for one target, within one of the Director's steps."""
+
+    best: F64
+    """The lowest bid so far."""
+    chosen: I32
+    """Whose it is, or -1."""
+    count: I32
+
+
+class Whereabouts(Record):
+    """Working space for one creature, within one of the Director's steps."""
+
+    focus_m: F32
+    """From the nearest target's focus, less both their radii. 0 if there is no target."""
+    nearest: I32
+    """That target's number, or -1."""
 
 
 class StagingFlags(Flags):
@@ -103,9 +157,15 @@ class StagingFlags(Flags):
     ADMITTED = 2
     """It thinks and moves."""
     NEAR = 4
+    """It is within `focus_m` of a target, and thinks more often for it."""
     STAGED = 8
     """The Director paid for it, and will take it away."""
     RESTRAINED = 16
+    """It is to ease off."""
+    CLOSE = 32
+    """It could harm a target soon, so it thinks and remembers in full, at any quality."""
+    MUST_DISPLAY = 64
+    """Its bite could kill, and its target has not yet had a look at it."""
 
 
 class Staging(Record, boundaries=SAVED):
@@ -116,7 +176,8 @@ class Staging(Record, boundaries=SAVED):
     flags: StagingFlags
     permit: U32
     """The party of the target that it may attack, or `NOBODY`."""
-    _pad0: U32
+    permit_tick: U32
+    """When its latest turn with a permit began."""
 
 
 class Forewarning(Record, boundaries=SAVED):
@@ -127,7 +188,7 @@ class Forewarning(Record, boundaries=SAVED):
     warned: U32
     """The latest call that was heard long enough ago."""
     read: U32
-    """The latest silhouette or sonar contact."""
+    """From when the latest silhouette, sonar contact or surge counts."""
     shown: U32
     """The latest silhouette that was announced."""
 
@@ -138,19 +199,25 @@ RULES: Buffer[PacingRules] = Buffer(
     PacingRules,
     capacity=1,
     owner="director",
-    writer=Phase.SETUP,
-    readers=(Phase.INPUTS, Phase.DIRECTOR, Phase.SWAP),
+    writer=Phase.INPUTS,
+    readers=(Phase.DIRECTOR, Phase.MOTION, Phase.SWAP),
 )
+_OWNED: dict[str, Any] = {"owner": "director", "writer": Phase.DIRECTOR}
 DIRECTOR: Buffer[Director] = Buffer(
+    70, "director.shared", Director, capacity=1, lent_to=(Phase.INPUTS,), readers=(Phase.SWAP,), **_OWNED
+)
+GROUPS: Buffer[Group] = Buffer(
     31,
     "director.state",
-    Director,
-    capacity=1,
-    owner="director",
-    writer=Phase.DIRECTOR,
-    lent_to=(Phase.INPUTS,),
+    Group,
+    capacity=Per("targets"),
     readers=(Phase.SWAP, Phase.TELEMETRY),
     black_box=("phase", "stress", "tokens"),
+    **_OWNED,
+)
+TALLIES: Buffer[Tally] = Buffer(71, "director.tallies", Tally, capacity=Per("targets"), role=Role.SCRATCH, **_OWNED)
+WHEREABOUTS: Buffer[Whereabouts] = Buffer(
+    72, "director.whereabouts", Whereabouts, capacity=Per("creatures"), role=Role.SCRATCH, **_OWNED
 )
 WATCHES: Buffer[Watch] = Buffer(
     32,
@@ -159,7 +226,7 @@ WATCHES: Buffer[Watch] = Buffer(
     capacity=Per("targets"),
     owner="director",
     writer=Phase.DIRECTOR,
-    lent_to=(Phase.INPUTS,),
+    lent_to=(Phase.INPUTS, Phase.MOTION),
 )
 STAGING: Buffer[Staging] = Buffer(
     33,
@@ -169,7 +236,7 @@ STAGING: Buffer[Staging] = Buffer(
     owner="director",
     writer=Phase.DIRECTOR,
     lent_to=(Phase.INPUTS, Phase.MOTION),
-    readers=(*THINKING, Phase.SWAP),
+    readers=(*THINKING, Phase.SWAP, Phase.TELEMETRY),
 )
 WARNINGS: Buffer[Forewarning] = Buffer(
     34,
@@ -180,6 +247,26 @@ WARNINGS: Buffer[Forewarning] = Buffer(
     writer=Phase.DIRECTOR,
     lent_to=(Phase.INPUTS, Phase.MOTION),
 )
+
+
+@kernel
+def by_difficulty(arena: Arena, easiest: float, hardest: float) -> float:
+    return lerp(easiest, hardest, RULES.read(arena)[0].difficulty)
+
+
+@kernel
+def leader_of(arena: Arena, number: int) -> int:
+    """The row of a target's group, or -1 if it is in none."""
+    return WATCHES.read(arena)[number].leader - 1 if number >= 0 else -1
+
+
+@kernel
+def first_group(arena: Arena) -> Group:
+    """That of the lowest-numbered target."""
+    for number in range(target_end(arena)):
+        if leader_of(arena, number) >= 0:
+            return GROUPS.read(arena)[leader_of(arena, number)]
+    return GROUPS.read(arena)[0]
 
 
 @kernel

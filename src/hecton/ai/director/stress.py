@@ -1,15 +1,14 @@
 """Reading the targets: how hard pressed each is, and what it has done to draw attention."""
 
-from hecton.ai.cognition.creatures import CREATURES, creature_end, position_of
+from hecton.ai.bodies import gap_to
+from hecton.ai.cognition.creatures import CREATURES, creature_end
 from hecton.ai.director.admission import coarse
-from hecton.ai.director.state import DIRECTOR, RULES, WATCHES, PacingRules, Watch, is_awake
+from hecton.ai.director.state import GROUPS, RULES, WATCHES, PacingRules, Watch, is_awake, leader_of
 from hecton.ai.intent_table import IntentTrait, intent_is
-from hecton.ai.state import TARGETS, Target, daylight, is_exposed, now, target_room
-from hecton.ai.vocabulary import TARGET_PARTY
+from hecton.ai.state import TARGETS, Target, daylight, is_exposed, now, target_end, target_number
 from hecton.data.arena import Arena
 from hecton.kernel import kernel
 from hecton.kernel.maths import saturate
-from hecton.kernel.vector import distance
 
 ENGAGED_M = 30.0
 STRESS_PER_WOUND = 1.3
@@ -30,22 +29,22 @@ def hardship(target: Target, rules: PacingRules) -> float:
 
 
 @kernel
-def _enemy_pressure(arena: Arena, target: Target, number: int) -> float:
-    creatures, pressure = CREATURES.read(arena), 0.0
+def _weigh_enemies(arena: Arena) -> None:
+    creatures, targets, watches = CREATURES.read(arena), TARGETS.read(arena), WATCHES.write(arena)
+    for number in range(target_end(arena)):
+        watches[number].enemy = 0.0
     for index in range(creature_end(arena)):
         creature = creatures[index]
-        hostile = intent_is(creature.intent, IntentTrait.HOSTILE)
-        if creature.subject == TARGET_PARTY + number and hostile and is_awake(arena, index):
-            near = saturate(1.0 - distance(position_of(arena, index), target.position) / ENGAGED_M)
-            # A lure is no pressure until the target is almost on it.
-            pressure += saturate(4.0 * near - 3.0) if intent_is(creature.intent, IntentTrait.DISGUISED) else near
-    return saturate(pressure)
+        number = target_number(arena, creature.subject)
+        if number >= 0 and intent_is(creature.intent, IntentTrait.HOSTILE) and is_awake(arena, index):
+            near = saturate(1.0 - gap_to(arena, index, targets[number]) / ENGAGED_M)
+            near = saturate(4.0 * near - 3.0) if intent_is(creature.intent, IntentTrait.DISGUISED) else near
+            watches[number].enemy = min(1.0, watches[number].enemy + near * is_exposed(targets[number]))
 
 
 @kernel
-def _read(arena: Arena, target: Target, watch: Watch, number: int) -> None:
+def _read(arena: Arena, target: Target, watch: Watch) -> None:
     rules, dark = RULES.read(arena)[0], 1.0 - daylight(arena, target.position)
-    watch.enemy = _enemy_pressure(arena, target, number)
     watch.light += rules.lamp_weight * target.lamp * dark
     watch.depth += 0.03 * dark
     stress = watch.stress + STRESS_PER_WOUND * max(0.0, watch.health - target.health) + STRESS_PER_S * watch.enemy
@@ -56,23 +55,22 @@ def _read(arena: Arena, target: Target, watch: Watch, number: int) -> None:
 
 @kernel
 def read_targets(arena: Arena) -> None:
-    director = DIRECTOR.write(arena)[0]
-    stress = enemy = 0.0
-    for number in range(target_room(arena)):
-        target, watch = TARGETS.read(arena)[number], WATCHES.write(arena)[number]
+    _weigh_enemies(arena)
+    groups = GROUPS.write(arena)
+    for number in range(target_end(arena)):
+        target, watch, leader = TARGETS.read(arena)[number], WATCHES.write(arena)[number], leader_of(arena, number)
         watch.noise *= ATTENTION_KEPT
         watch.light *= ATTENTION_KEPT
         watch.depth *= ATTENTION_KEPT
         if is_exposed(target):
-            _read(arena, target, watch, number)
+            _read(arena, target, watch)
         else:
-            watch.enemy, watch.stress = 0.0, max(0.0, watch.stress - 2.0 / RULES.read(arena)[0].stress_decay_s)
+            watch.stress = max(0.0, watch.stress - 2.0 / RULES.read(arena)[0].stress_decay_s)
         watch.focus, watch.health = coarse(target.position), target.health
-        stress, enemy = max(stress, watch.stress), max(enemy, watch.enemy)
-    director.stress = stress
-    if enemy == 0.0:
-        director.engaged_since = 0
-    else:
-        director.engaged_tick = now(arena)
-        if director.engaged_since == 0:
-            director.engaged_since = now(arena)
+        if leader >= 0:
+            group = groups[leader]
+            group.stress = watch.stress if leader == number else max(group.stress, watch.stress)
+            group.engaged_tick = now(arena) if watch.enemy > 0.0 else group.engaged_tick
+    for number in range(target_end(arena)):
+        group = groups[number]
+        group.engaged_since = (group.engaged_since or now(arena)) if group.engaged_tick == now(arena) else 0

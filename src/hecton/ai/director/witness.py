@@ -1,21 +1,29 @@
-"""What targets could perceive: calls heard, silhouettes seen and sonar contacts. Attack permits rest on these."""
+"""What targets could perceive: calls heard, silhouettes seen, sonar contacts and surges. Permits rest on these."""
 
+from hecton.ai.bodies import bodies_m
 from hecton.ai.cognition.creatures import creature_end, id_of, index_of, position_of
-from hecton.ai.cognition.stimuli import line_of_sight, muffling, transmission
+from hecton.ai.cognition.stimuli import OPAQUE_ROCK_M, line_of_sight, muffling, transmission
 from hecton.ai.cognition.thinking import CALLS
 from hecton.ai.director.state import is_awake, warning_of
 from hecton.ai.events import EventKind, announce
+from hecton.ai.navigation.sweep import rock_between
 from hecton.ai.sense_table import Sense
-from hecton.ai.state import TARGETS, Target, chance, is_exposed, now, target_room
+from hecton.ai.state import TARGETS, Target, chance, daylight, is_exposed, now, target_end
 from hecton.ai.vocabulary import TARGET_PARTY, TICK_HZ, Cue
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, kernel
+from hecton.kernel.maths import saturate
 from hecton.kernel.random import direction, mix
-from hecton.kernel.vector import distance, dot
+from hecton.kernel.vector import distance, dot, is_within
 
 SONAR_M = 70.0
 LOOK_TICKS = 5
 SHOW_AGAIN_TICKS = 4 * TICK_HZ
+SURGE_TICKS = 3 * TICK_HZ // 2
+"""A surge counts as a look at the creature this long after it."""
+DAYLIGHT_TO_SEE = 0.25
+"""With this much daylight or more, a target sees as far as it can."""
+TOO_DARK = 0.05
 _STREAM = -2
 
 
@@ -30,8 +38,10 @@ def _cue(arena: Arena, cue: Cue, index: int, number: int, place: Vec3, blur: flo
 
 @kernel
 def can_see(arena: Arena, target: Target, place: Vec3) -> bool:
-    apart, view_m = distance(place, target.position), target.view_m * target.clarity
-    if apart >= view_m or dot(place - target.position, target.facing) < target.view_cosine * apart:
+    """By daylight, or by its own lamp."""
+    light = max(target.lamp, saturate(daylight(arena, place) / DAYLIGHT_TO_SEE))
+    apart, view_m = distance(place, target.position), target.view_m * target.clarity * light
+    if light < TOO_DARK or apart >= view_m or dot(place - target.position, target.facing) < target.view_cosine * apart:
         return False
     return apart < view_m * line_of_sight(arena, place, target.position)
 
@@ -41,32 +51,40 @@ def _listen(arena: Arena, target: Target, number: int) -> None:
     calls = CALLS.read(arena)
     for entry in range(CALLS.entry(arena).count):
         call = calls[entry]
-        index = index_of(arena, call.creature)
-        carries_m = min(call.range_m, target.hearing_m) * muffling(arena, call.position, target.position)
-        if index >= 0 and distance(call.position, target.position) < carries_m:
+        index, range_m = index_of(arena, call.creature), min(call.range_m, target.hearing_m)
+        if index < 0 or range_m == 0.0:
+            continue
+        gap_m = distance(call.position, target.position) - bodies_m(arena, index, TARGET_PARTY + number)
+        if gap_m >= range_m or gap_m >= range_m * muffling(arena, call.position, target.position):
+            continue
+        warning = warning_of(arena, index, number)
+        if not call.is_display:
             _cue(arena, Cue.ACOUSTIC, index, number, call.position, 0.12)
-            warning = warning_of(arena, index, number)
             if call.party == TARGET_PARTY + number and warning.heard == 0:
                 warning.heard = now(arena)
+        elif rock_between(arena, call.position, target.position) <= OPAQUE_ROCK_M:
+            _cue(arena, Cue.SURGE, index, number, call.position, 0.0)
+            warning.read = now(arena) + SURGE_TICKS if call.party == TARGET_PARTY + number else warning.read
 
 
 @kernel
 def _look(arena: Arena, target: Target, number: int) -> None:
     for index in range(creature_end(arena)):
-        if is_awake(arena, index) and can_see(arena, target, position_of(arena, index)):
+        place = position_of(arena, index)
+        if is_within(place, target.position, target.view_m) and is_awake(arena, index):
             warning = warning_of(arena, index, number)
-            if warning.shown == 0 or now(arena) >= warning.shown + SHOW_AGAIN_TICKS:
+            if (warning.shown == 0 or now(arena) >= warning.shown + SHOW_AGAIN_TICKS) and can_see(arena, target, place):
                 warning.shown = warning.read = now(arena)
-                _cue(arena, Cue.SILHOUETTE, index, number, position_of(arena, index), 0.0)
+                _cue(arena, Cue.SILHOUETTE, index, number, place, 0.0)
 
 
 @kernel
 def witness(arena: Arena) -> None:
     targets = TARGETS.read(arena)
-    for number in range(target_room(arena)):
+    for number in range(target_end(arena)):
         if is_exposed(targets[number]):
             _listen(arena, targets[number], number)
-            if now(arena) % LOOK_TICKS == 0:
+            if (now(arena) + number) % LOOK_TICKS == 0:
                 _look(arena, targets[number], number)
 
 

@@ -152,6 +152,14 @@ namespace Hecton
             }
         }
 
+        /// <summary>Fills an array with room for every target with the pacing of each, and returns how many.</summary>
+        public int ReadGroups(GroupView[] groups)
+        {
+            uint count;
+            fixed (GroupView* first = groups)
+                return Counted(Native.ReadGroups(world, first, (uint)groups.Length, &count), &count);
+        }
+
         public Telemetry Telemetry
         {
             get
