@@ -80,9 +80,12 @@ def corners(surface):
     data = {key: base64.b64decode(value.args[0]) for key, value in surface.items() if key.endswith("_data")}
     count, order = surface["vertex_count"], np.frombuffer(data["index_data"], "<u2").reshape(-1, 3)
     assert surface["index_count"] == order.size and surface["primitive"] == 3
-    assert surface["format"] == 2**35 + 4096 + 63 + 3072 * ("skin_data" in data)
+    assert surface["format"] == 2**35 + 4096 + 127 + 3072 * ("skin_data" in data)
     frames = np.frombuffer(data["vertex_data"], "<u2", offset=12 * count).reshape(count, 4) / 65535
-    look = np.frombuffer(data["attribute_data"], [("colour", "u1", 4), ("uv", "<f4", 2), ("uv2", "<f4", 2)])
+    look = np.frombuffer(
+        data["attribute_data"], [("colour", "u1", 4), ("uv", "<f4", 2), ("uv2", "<f4", 2), ("custom", "u1", 4)]
+    )
+    assert (look["custom"] == look["colour"]).all()
     arrays = {
         "positions": np.frombuffer(data["vertex_data"], "<f4", 3 * count).reshape(count, 3),
         "normals": unfolded(frames[:, :2]),
@@ -111,9 +114,10 @@ def test_every_godot_resource_resolves():
             assert all(
                 re.search(rf"uniform \w+ {name}\b", shader) for name in re.findall(r"shader_parameter/(\w+)", text)
             )
-        elif path.suffix in (".import", ".uid"):
+        elif path.suffix in (".import", ".uid") and "_Data" not in path.name:
             uids[re.search(r"uid://\w+", path.read_text())[0]] = path.with_suffix("")
-    assert len(uids) == len([path for path in game.own.rglob("*.*") if path.suffix not in (".import", ".uid", ".json")])
+    imported = [path for path in game.own.rglob("*.*") if "_Data" not in path.name]
+    assert len(uids) == len([path for path in imported if path.suffix not in (".import", ".uid", ".json")])
     assert len(links) > 50 and all(uids[uid] == game.root / path.removeprefix("res://") for uid, path in links)
     for uid in uids:
         digits = ["abcdefghijklmnopqrstuvwxy012345678".index(digit) for digit in uid[6:]]
@@ -128,9 +132,13 @@ def test_godot_scene_holds_the_meshes_and_hands_over_at_their_distances(name):
         paths = [path for path, node in nodes.items() if node.name.startswith(f"LOD_{level}")]
         for path, mesh in zip(paths, package.meshes(level), strict=True):
             node = nodes[path]
-            assert (node["visibility_range_begin"], node["visibility_range_end"]) == pytest.approx(
-                (begin, lod["until_m"])
+            assert (node["visibility_range_begin"], node["visibility_range_begin_margin"]) == pytest.approx(
+                (begin, begin / 10)
             )
+            if level == 2:
+                assert node["visibility_range_end"] == pytest.approx(lod["until_m"])
+            else:
+                assert node["visibility_parent"].args[0].endswith(f"LOD_{level + 1}")
             assert np.allclose(world(nodes, path)[:3, 3] + node["custom_aabb"].args[:3], package.bounds[0], atol=1e-5)
             surfaces = list(map(corners, resource(scene, node["mesh"]).find_section("resource")["_surfaces"]))
             got = {key: np.concatenate([surface[key] for surface in surfaces]) for key in surfaces[0]}

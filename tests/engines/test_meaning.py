@@ -15,7 +15,7 @@ RESEEDED = STONES | {"north": {"seed": 5}}
 
 
 def save_again(game, godot_editor):
-    for settings in game.own.rglob("*.import"):  # this compression takes most of an import's time
+    for settings in game.own.rglob("*.import"):  # the first release asked for a compression that takes minutes
         settings.write_text(settings.read_text().replace("high_quality=true", "high_quality=false"))
     godot_editor(game.root, "--import")
     shutil.copytree(Path(__file__).with_name("resave"), game.root / "addons" / "resave")

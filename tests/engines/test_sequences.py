@@ -18,7 +18,7 @@ MESH_NAMES = ["rock.obj", "岩.obj", "камень.obj"]
 
 
 class History:
-    """Each thing has a number, which shows in its package: in the last digits of a pebble's seed, or in a wedge's height."""
+    """Each thing has a number, which shows in the last digits of a pebble's seed, or in a wedge's height."""
 
     def __init__(self, game, seed, monkeypatch):
         self.game, self.random, self.monkeypatch = game, random.Random(seed), monkeypatch

@@ -8,6 +8,7 @@ from hecton import InputError
 from hecton.ai.navigation import Level
 from hecton.api.play import play
 from hecton.assets.model import posed
+from hecton.assets.scenery import SUN
 from hecton.dive.session import Dive
 from hecton.files import silent
 from hecton.forge import load_kit
@@ -17,8 +18,9 @@ from hecton.play.planning import Planner, Shot
 from hecton.play.presenter import Shown
 from hecton.play.replays import Replay
 from hecton.play.shots import shoot
-from hecton.play.view import SUN, Camera, Detail
+from hecton.play.view import Camera
 from hecton.scenery import BUILT_IN_KIT
+from hecton.scenery.detail import Detail
 from hecton.scenery.ground import ground_mesh
 
 NORTH = Camera(np.array([0.0, -5, -20]), 0.0, 0.0, 16 / 9, 50.0)

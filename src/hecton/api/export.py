@@ -105,7 +105,7 @@ def export(
             ledger.commit()
         update = None
         if project:
-            update = project.update_whole("world", _project_files(project.project.engine, common_files(shared, data)))
+            update = project.update_whole({"world": _project_files(project.project.engine, common_files(shared, data))})
     libraries = {target.name: out / target.name / target.library for target in chosen}
     return ExportResult(
         out / "hecton.h", out / "level.hlevel", out / "species.hspecies", libraries, out / "unity" / PACKAGE, update

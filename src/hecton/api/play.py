@@ -25,11 +25,11 @@ from hecton.play.planning import Planner, Sea
 from hecton.play.presenter import Presenter
 from hecton.play.replays import Playback, Replay
 from hecton.play.shots import ANIMATION, shoot
-from hecton.play.view import Detail
 from hecton.play.window import Window, display
 from hecton.review.replay import Agreement
 from hecton.review.story import seconds
 from hecton.scenario.description import Scenario, load_scenario
+from hecton.scenery.detail import Detail
 from hecton.scenery.scenery import cached_scenery
 from hecton.scenery.stages import assemble, forge_assets
 

@@ -1,5 +1,6 @@
 """Array type names, and vector sums written out so that their bytes do not depend on a BLAS library."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -48,6 +49,14 @@ def compose(outer: ArrayLike, inner: ArrayLike) -> Array:
     vector = a[..., 3:] * b[..., :3] + b[..., 3:] * a[..., :3] + np.cross(a[..., :3], b[..., :3])
     scalar = a[..., 3] * b[..., 3] - dot(a, b)
     return np.concatenate([vector, scalar[..., None]], axis=-1)
+
+
+def orientation(yaw: float, pitch: float = 0.0, roll: float = 0.0) -> Quaternion:
+    """The quaternion that points +Z along a heading. Yaw turns from +Z toward +X, and pitch upwards."""
+    sy, sx, sz = math.sin(yaw / 2), math.sin(-pitch / 2), math.sin(roll / 2)
+    cy, cx, cz = math.cos(yaw / 2), math.cos(pitch / 2), math.cos(roll / 2)
+    x, y, z, w = cy * sx, sy * cx, -sy * sx, cy * cx
+    return x * cz + y * sz, y * cz - x * sz, z * cz + w * sz, w * cz - z * sz
 
 
 def facing(forward: ArrayLike, up: ArrayLike = (0.0, 1.0, 0.0)) -> Quaternion:

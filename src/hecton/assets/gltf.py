@@ -16,44 +16,22 @@ from hecton.models.material import Map
 
 COMPONENTS = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}
 WIDTHS = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
-_VERTICES, _INDICES = 34962, 34963
+VERTICES, _INDICES = 34962, 34963
 
 
-class _Document:
-    """A glTF scene under one root, holding the asset's joints, anchors and sockets."""
+class Glb:
+    """A GLB file in the making."""
 
-    def __init__(self, asset: Asset) -> None:
-        self.asset = asset
+    def __init__(self) -> None:
         self.binary = bytearray()
         self.tree: dict[str, Any] = {"asset": {"version": "2.0", "generator": "Hecton"}, "scene": 0}
-        self.add("scenes", {"nodes": [self.add("nodes", {"name": asset.stem})]})
-        self.joints: dict[str | None, int] = {None: 0}
-        for joint in asset.joints:
-            extras = {"extras": {"axis": joint.axis, "range_deg": joint.range_deg}} if joint.axis else {}
-            self.joints[joint.name] = self.node(joint.name, joint.parent, joint.position, NO_ROTATION, **extras)
-        for prefix, markers in (("ANCHOR", asset.anchors), ("SOCKET", asset.sockets)):
-            for marker in markers:
-                self.node(f"{prefix}_{marker.name}", marker.parent, marker.position, marker.rotation)
 
     def add(self, table: str, entry: dict[str, Any]) -> int:
         self.tree.setdefault(table, []).append(entry)
         return len(self.tree[table]) - 1
 
-    def once(self, table: str, entry: dict[str, Any]) -> int:
+    def once(self, table: str, entry: Any) -> int:
         return self.tree[table].index(entry) if entry in self.tree.get(table, ()) else self.add(table, entry)
-
-    def node(
-        self, name: str, parent: str | None, position: Point | Array, rotation: Quaternion = NO_ROTATION, **more: Any
-    ) -> int:
-        offset = (np.array(position) - self.asset.origin(parent)).tolist()
-        entry = {"name": name, **more}
-        if any(offset):
-            entry["translation"] = offset
-        if tuple(rotation) != NO_ROTATION:
-            entry["rotation"] = rotation
-        index = self.add("nodes", entry)
-        self.tree["nodes"][self.joints[parent]].setdefault("children", []).append(index)
-        return index
 
     def view(self, data: bytes, target: int | None = None) -> int:
         entry = {"buffer": 0, "byteOffset": len(self.binary), "byteLength": len(data)}
@@ -84,6 +62,35 @@ class _Document:
         if self.binary:
             body += struct.pack("<I4s", len(self.binary), b"BIN\0") + self.binary
         return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
+
+
+class _Document(Glb):
+    """A glTF scene under one root, holding the asset's joints, anchors and sockets."""
+
+    def __init__(self, asset: Asset) -> None:
+        super().__init__()
+        self.asset = asset
+        self.add("scenes", {"nodes": [self.add("nodes", {"name": asset.stem})]})
+        self.joints: dict[str | None, int] = {None: 0}
+        for joint in asset.joints:
+            extras = {"extras": {"axis": joint.axis, "range_deg": joint.range_deg}} if joint.axis else {}
+            self.joints[joint.name] = self.node(joint.name, joint.parent, joint.position, NO_ROTATION, **extras)
+        for prefix, markers in (("ANCHOR", asset.anchors), ("SOCKET", asset.sockets)):
+            for marker in markers:
+                self.node(f"{prefix}_{marker.name}", marker.parent, marker.position, marker.rotation)
+
+    def node(
+        self, name: str, parent: str | None, position: Point | Array, rotation: Quaternion = NO_ROTATION, **more: Any
+    ) -> int:
+        offset = (np.array(position) - self.asset.origin(parent)).tolist()
+        entry = {"name": name, **more}
+        if any(offset):
+            entry["translation"] = offset
+        if tuple(rotation) != NO_ROTATION:
+            entry["rotation"] = rotation
+        index = self.add("nodes", entry)
+        self.tree["nodes"][self.joints[parent]].setdefault("children", []).append(index)
+        return index
 
 
 def lod_glb(asset: Asset, level: int, images: Mapping[str, bytes | str]) -> bytes:
@@ -117,7 +124,7 @@ def collider_glb(asset: Asset) -> bytes:
     document = _Document(asset)
     for collider in asset.colliders:
         vertices, faces = collider.mesh()
-        positions = document.accessor(vertices - asset.origin(collider.parent), target=_VERTICES, limits=True)
+        positions = document.accessor(vertices - asset.origin(collider.parent), target=VERTICES, limits=True)
         primitive = {"attributes": {"POSITION": positions}, "indices": document.indices(faces)}
         name = f"COL_{collider.name}"
         keys = ("kind", "trigger", "centre", "rotation", "size", "radius", "height")
@@ -163,12 +170,12 @@ def _mesh(document: _Document, name: str, mesh: RenderMesh, uv: Array) -> int:
         columns["COLOR_0"] = colours
 
     def accessors(columns: Mapping[str, Array]) -> dict[str, int]:
-        return {key: document.accessor(v, target=_VERTICES, limits=key == "POSITION") for key, v in columns.items()}
+        return {key: document.accessor(v, target=VERTICES, limits=key == "POSITION") for key, v in columns.items()}
 
     common: dict[str, Any] = {"attributes": accessors(columns)}
     if mesh.joints is not None and mesh.weights is not None:
-        common["attributes"]["JOINTS_0"] = document.accessor(mesh.joints, "uint16", _VERTICES)
-        common["attributes"]["WEIGHTS_0"] = document.accessor(mesh.weights, target=_VERTICES)
+        common["attributes"]["JOINTS_0"] = document.accessor(mesh.joints, "uint16", VERTICES)
+        common["attributes"]["WEIGHTS_0"] = document.accessor(mesh.weights, target=VERTICES)
     entry: dict[str, Any] = {"name": name}
     if shapes := mesh.shapes.values():
         common["targets"] = [accessors({"POSITION": shape.positions, "NORMAL": shape.normals}) for shape in shapes]

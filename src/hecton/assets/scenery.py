@@ -20,6 +20,8 @@ CARD_VIEWS, CARD_PIXELS = 4, 128
 GLYPHS = "".join(map(chr, range(32, 128)))
 GLYPH_PIXELS, GLYPH_CELL, GLYPH_COLUMNS, GLYPH_MARGIN = 40, 64, 16, 8
 SAMPLE_HZ = 22_050
+SUN = np.array([-0.5, 0.85, -0.16]) / math.hypot(0.5, 0.85, 0.16)
+"""The way to the sun."""
 
 
 def height_on(floor: Array, box: Array, x: float, z: float) -> float:

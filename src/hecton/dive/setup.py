@@ -18,7 +18,6 @@ from hecton.dive.charting import draw_chart
 from hecton.dive.state import MAX_STATIONS, Breach, Diver, Kit, Objective, Progress, Station, Task
 from hecton.dive.tick import BUFFERS
 from hecton.files import InputError
-from hecton.kernel import random
 from hecton.scenario.stage import DRY_FILL, Stage
 
 STAGING_ROOM = 24
@@ -62,12 +61,8 @@ def _populate(world: World, stage: Stage, stations: list[Point]) -> None:
             species = world.species_id(resident.species)
         except InputError as error:
             raise InputError(f"{stage.scenario.path}: creatures[{number}].species: {error}") from None
-        centre = stage.locate(resident)
-        for member in range(resident.count):
-            way = random.direction(random.mix(number, member))
-            home = np.add(centre, np.multiply((way.x, 0.2 * abs(way.y), way.z), 4.0 * np.sqrt(member)))
-            open_water = stage.level.contains(home) and stage.level.same_region(centre, home)
-            world.spawn(species, home if open_water else centre, from_quality=resident.from_quality)
+        for home in stage.homes(number):
+            world.spawn(species, home, from_quality=resident.from_quality)
 
 
 def new_arena(stage: Stage, seed: int, quality: float) -> Arena:

@@ -13,7 +13,9 @@ from hecton.engines.references import References, own_id
 from hecton.files import ownership
 from hecton.files.ownership import Conflict
 
-_GODOT_SETTINGS = {".png": ".import", ".gdshader": ".uid"}
+_GODOT_SETTINGS = dict.fromkeys((".png", ".wav"), ".import") | dict.fromkeys(
+    (".gdshader", ".gdshaderinc", ".gd"), ".uid"
+)
 _LFS_POINTER = b"version https://git-lfs"
 
 
@@ -29,6 +31,8 @@ class File:
     settings: bytes | None = None
     made_from: str = ""
     """Content that is dear to make is not made again while this stays the same."""
+    handed_over: bool = False
+    """It is written once, and is then the team's to edit."""
 
     @cached_property
     def data(self) -> bytes:
@@ -44,6 +48,8 @@ def _found_hash(project: Project, path: str, record: Written, wanted: File | Non
     """A file's hash; or where an editor has only saved it again, that of the version whose meaning it has."""
     if (data := project.read(project.path(path))) is None:
         return None
+    if wanted and wanted.handed_over:
+        return content_hash(wanted.data)
     if (found := content_hash(data)) != record.hash and (said := meaning(path, data)):
         if wanted and said == meaning(path, wanted.data):
             return content_hash(wanted.data)

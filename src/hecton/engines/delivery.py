@@ -20,7 +20,7 @@ from hecton.files import Progress
 from hecton.files.ownership import Conflict
 from hecton.forge import BuildResult
 from hecton.forge.kit.identity import origin_of
-from hecton.forge.kit.mapping import UnitySettings
+from hecton.forge.kit.mapping import GodotSettings, UnitySettings, require_known
 from hecton.forge.kit.planning import claim_of, require_distinct
 from hecton.forge.kit.spec import AssetSpec, Kit, PinnedKit
 
@@ -44,13 +44,16 @@ class Delivery:
         self._opened, self._project, lock = opened, opened.project, opened.lock
         self._kit, self._renames, self._folders, self._residents = kit, renames, folders, opened.residents
         self._lock = lock.model_copy(update={"namespace": lock.namespace or kit.namespace})
-        if lock.engine == "unity" and (kit.unity or (kit.title and kit.title == lock.unity_from)):
-            self._lock = self._lock.model_copy(update={"unity": kit.unity, "unity_from": kit.title * bool(kit.unity)})
+        table, given_by = (kit.unity, lock.unity_from) if lock.engine == "unity" else (kit.godot, lock.godot_from)
+        if table or (kit.title and kit.title == given_by):
+            self._lock = self._lock.model_copy(
+                update={lock.engine: table, f"{lock.engine}_from": kit.title * bool(table)}
+            )
         self._mapper = Mapper(self._project, self._lock.unity or UnitySettings())
         self._engine: Engine = (
             Unity(self._project, self._lock.namespace, self._mapper)
             if lock.engine == "unity"
-            else Godot(self._project, self._lock.namespace)
+            else Godot(self._project, self._lock.namespace, self._lock.godot or GodotSettings())
         )
         self._pins = Pins(lock.assets, ids, renames)
         self._wishes: dict[str, Wish] = {}
@@ -73,8 +76,12 @@ class Delivery:
         require_distinct(kit)
         wishes = list(map(self._wish, kit.assets))
         claims = [wish.claim for wish in wishes]
+        ids = [*self._lock.assets, *(claim.id for claim in claims)]
         if kit.unity:
-            self._mapper.check_keys([*self._lock.assets, *(c.id for c in claims)], [c.tag for c in claims])
+            self._mapper.check_keys(ids, [c.tag for c in claims])
+        if kit.godot:
+            require_known("godot.layers", kit.godot.layers, ids)
+            require_known("godot.groups", kit.godot.groups, ids)
         self._engine.check(claims)
         self._pins.recognise(wishes, [name for name, pin in self._lock.assets.items() if self._is_gone(pin)])
         self._wishes |= {wish.claim.id: wish for wish in wishes}

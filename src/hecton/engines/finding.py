@@ -5,10 +5,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from hecton.assets.package import ASSET_ROOT
-from hecton.engines.lock import LOCK_NAME, content_hash
+from hecton.engines.lock import LOCK_NAME, EngineName, content_hash
 from hecton.files import InputError, read_text
 from hecton.files.hashing import digest
 from hecton.machine import cache_dir
@@ -20,7 +19,7 @@ _GODOT_4 = 5
 @dataclass(frozen=True)
 class Project:
     root: Path
-    engine: Literal["unity", "godot"]
+    engine: EngineName
     folder: str
     """Hecton's own, from the root."""
 
@@ -67,7 +66,7 @@ def _is_ignored(folder: Path) -> bool:
     return folder.name.startswith(".") or folder.name.endswith("~") or os.path.exists(folder / ".gdignore")  # noqa: PTH110
 
 
-def _engine(root: Path) -> Literal["unity", "godot"] | None:
+def _engine(root: Path) -> EngineName | None:
     if (root / "Assets").is_dir() and (root / "ProjectSettings").is_dir():
         return "unity"
     return "godot" if (root / "project.godot").is_file() else None

@@ -1,24 +1,44 @@
 """Assets as a Godot project takes them."""
 
+import itertools
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
 
 from hecton.assets import Package, rules
-from hecton.assets.godot.material import import_file, material_file, shader_files
+from hecton.assets.godot.material import NOT_IMPORTED, import_file, material_file, shader_files
 from hecton.assets.godot.mesh import mesh_file
-from hecton.assets.godot.scene import scene_file
+from hecton.assets.godot.scene import HELPER, helper_script, scene_file
 from hecton.assets.godot.text import Link, uid
-from hecton.assets.materials import PageMaterial, motions, moving_materials, texture_name
+from hecton.assets.images import BLANK
+from hecton.assets.materials import PageMaterial, motions, moving_materials, texture_name, tiles_of
 from hecton.assets.model import Asset
 from hecton.assets.unity.files import SHARED_FOLDER
 from hecton.engines.changes import File
 from hecton.engines.engine import Engine
+from hecton.engines.finding import Project
+from hecton.engines.godot_settings import GodotMapper
+from hecton.forge.kit.atlas import Claim
+from hecton.forge.kit.mapping import GodotSettings
 
 _NODE = re.compile(r'^\[node name="([^"]+)" type="\w+" parent="([^"]+)"', re.MULTILINE)
 
 
 class Godot(Engine):
+    def __init__(self, project: Project, namespace: str, settings: GodotSettings) -> None:
+        super().__init__(project, namespace)
+        self._mapper = GodotMapper(project, settings)
+
+    def check(self, claims: Sequence[Claim]) -> None:
+        for claim in claims:
+            self._mapper.layers(claim.id, claim.asset_class, claim.family)
+        for slot, two_sided, glows in itertools.product(rules.SLOTS, (False, True), (False, True)):
+            self._on_own_shader(PageMaterial("geology", "", slot, two_sided), glows)
+
+    def _on_own_shader(self, material: PageMaterial, glows: bool) -> bytes | None:
+        roles = [*(role for role in BLANK if glows or role != "Emission"), *tiles_of(material.family)]
+        return self._mapper.material_file(material, roles, self._shared_links(material))
+
     def _links(self, paths: Iterable[str], asset: Asset | None = None, key: str = "") -> dict[str, Link]:
         return {
             path.rpartition("/")[2]: Link(uid(self.guid(path, asset, key)), f"res://{self.project.path(path)}")
@@ -32,14 +52,24 @@ class Godot(Engine):
         return self._links([*(f"{folder}/{name}" for name in names), *(f"Shaders/{name}" for name in shader_files())])
 
     def _asset_files(self, package: Package, asset: Asset, folder: str, key: str) -> list[File]:
-        kinds = motions(package.manifest)
+        is_theirs = any(self._on_own_shader(shared, False) for shared in asset.shared)
+        kinds, keys = {} if is_theirs else motions(package.manifest), (asset.id, asset.asset_class, asset.family)
         own = {f"{name}.tres": material for name, material in moving_materials(asset.stem, package.manifest).items()}
         meshes = {f"{asset.mesh_name(n, mesh)}.tres": mesh for n, lod in enumerate(asset.lods) for mesh in lod.meshes}
         scene, manifest = f"{asset.stem}.tscn", f"MANIFEST_{asset.stem}.json"
         links = self._links((f"{folder}/{name}" for name in (*own, *meshes, scene, manifest)), asset, key)
         for shared in asset.shared:
             links |= self._shared_links(shared)
-        files = {scene: scene_file(scene, asset, links), manifest: self._manifest(package)}
+        files = {
+            scene: scene_file(
+                scene,
+                asset,
+                links | self._links([f"Scripts/{HELPER}"]),
+                self._mapper.layers(*keys),
+                self._mapper.groups(*keys),
+            ),
+            manifest: self._manifest(package),
+        }
         files |= {name: material_file(name, material, links) for name, material in own.items()}
         for name, mesh in meshes.items():
             materials = [f"{stem}.tres" for stem in asset.material_stems(mesh, kinds)]
@@ -47,17 +77,22 @@ class Godot(Engine):
         return [File(f"{folder}/{name}", links[name].uid, data) for name, data in files.items()]
 
     def file(self, path: str, content: bytes | Callable[[], bytes], made_from: str = "") -> File:
-        identity, entry = uid(self.guid(path)), PurePosixPath(path)
-        settings = {".png": import_file(identity, entry.stem.rpartition("_")[2]), ".gdshader": f"{identity}\n".encode()}
-        return File(path, identity, content, settings.get(entry.suffix), made_from)
+        identity, role = uid(self.guid(path)), PurePosixPath(path).stem.rpartition("_")[2]
+        if path.endswith(".png"):  # none of Hecton's shaders reads the Data page
+            settings = import_file(identity, role) if role != "Data" or self._mapper.uses(role) else NOT_IMPORTED
+            return File(path, identity, content, settings, made_from)
+        return File(path, identity, content, None if path.endswith(".tres") else f"{identity}\n".encode(), made_from)
 
     def material(self, material: PageMaterial, page_size: int, glows: bool) -> File:
         name = f"{material.name}.tres"
-        data = material_file(name, material.described(page_size, glows), self._shared_links(material))
+        data = self._on_own_shader(material, glows) or material_file(
+            name, material.described(page_size, glows), self._shared_links(material)
+        )
         return self.file(f"{material.family.title()}/{SHARED_FOLDER}/{name}", data)
 
     def shared_files(self) -> list[File]:
-        return [self.file(f"Shaders/{name}", data) for name, data in shader_files().items()]
+        shaders = [self.file(f"Shaders/{name}", data) for name, data in shader_files().items()]
+        return [*shaders, self.file(f"Scripts/{HELPER}", helper_script())]
 
     def nodes(self, path: str, data: bytes) -> Mapping[str, tuple[str, str]]:
         found = _NODE.findall(data.decode()) if path.endswith(".tscn") else []

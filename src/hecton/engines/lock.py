@@ -13,8 +13,9 @@ from hecton.files import MIB, InputError, Model, read_text, validate
 from hecton.files.hashing import content_digest
 from hecton.files.transaction import leaves_folder
 from hecton.forge.kit.identity import Source
-from hecton.forge.kit.mapping import UnitySettings
+from hecton.forge.kit.mapping import GodotSettings, UnitySettings
 
+EngineName = Literal["unity", "godot"]
 LOCK_NAME = "hecton-lock.json"
 LOCK_FORMAT = 2
 _LOCK_LIMIT = 256 * MIB
@@ -104,11 +105,15 @@ class Written(Model):
 
 class Lock(Model):
     format: int = Field(ge=1, le=LOCK_FORMAT)
-    engine: Literal["unity", "godot"]
+    engine: EngineName
     namespace: str = ""
     """That of the first kit. All ids in the project come from it."""
     unity: UnitySettings | None = None
     unity_from: str = ""
+    godot: GodotSettings | None = None
+    godot_from: str = ""
+    scenes: dict[str, str] = {}
+    """Where each scene's scenario is, from the project's root; empty for the built-in one."""
     assets: dict[str, Pin]
     files: dict[Inside, Written]
 
@@ -125,7 +130,7 @@ class Lock(Model):
         return self
 
 
-def read_lock(path: Path, engine: Literal["unity", "godot"]) -> Lock:
+def read_lock(path: Path, engine: EngineName) -> Lock:
     if not path.exists():
         return Lock(format=LOCK_FORMAT, engine=engine, assets={}, files={})
     text = read_text(path, _LOCK_LIMIT)

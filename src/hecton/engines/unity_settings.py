@@ -2,16 +2,15 @@
 
 import json
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from functools import cached_property
 
-from hecton.assets import rules
 from hecton.assets.materials import PageMaterial
 from hecton.assets.unity.material import SHADER_ID, Shading
 from hecton.engines.finding import Project
 from hecton.engines.references import own_id
 from hecton.files import InputError, nearest, read_text
-from hecton.forge.kit.mapping import UnitySettings
+from hecton.forge.kit.mapping import UnitySettings, chosen, listed, require_known, shader_tables
 
 _TAG_MANAGER = "ProjectSettings/TagManager.asset"
 _BUILT_IN_TAGS = ("Untagged", "Respawn", "Finish", "EditorOnly", "MainCamera", "Player", "GameController")
@@ -23,11 +22,6 @@ def _unquoted(text: str) -> str:
     if text.startswith('"'):
         return str(json.loads(re.sub(r"\\x([0-9A-Fa-f]{2})", r"\\u00\1", text)))
     return text[1:-1].replace("''", "'") if text.startswith("'") else text
-
-
-def _chosen(table: Mapping[str, str], *keys: str) -> str | None:
-    folded = {key.casefold(): value for key, value in table.items()}
-    return next((folded[key.casefold()] for key in (*keys, "default") if key.casefold() in folded), None)
 
 
 class Mapper:
@@ -52,8 +46,8 @@ class Mapper:
 
     def layer_and_tag(self, asset_id: str, asset_class: str, family: str, layer: int, tag: str) -> tuple[int, str]:
         """In this project, for an asset whose recipe declares `layer` and `tag`."""
-        layer_name = _chosen(self.settings.layers, asset_id, *[str(layer)] * bool(layer), asset_class, family)
-        tag = _chosen(self.settings.tags, asset_id, *[tag] * (tag != "Untagged"), asset_class, family) or tag
+        layer_name = chosen(self.settings.layers, asset_id, *[str(layer)] * bool(layer), asset_class, family)
+        tag = chosen(self.settings.tags, asset_id, *[tag] * (tag != "Untagged"), asset_class, family) or tag
         if (layer_name, layer, tag) == (None, 0, "Untagged"):
             return layer, tag
         layers, tags = self._defined
@@ -71,29 +65,15 @@ class Mapper:
         return layer, tag
 
     def check_keys(self, ids: Collection[str], declared_tags: Collection[str]) -> None:
-        common = [*ids, *rules.CLASSES, *rules.FAMILIES, "default"]
-        for name, table, more in (
-            ("layers", self.settings.layers, list(map(str, range(1, 32)))),
-            ("tags", self.settings.tags, list(declared_tags)),
-        ):
-            for key in table:
-                if key.casefold() not in {valid.casefold() for valid in (*common, *more)}:
-                    raise InputError(f"[unity.{name}]: '{key}' is no asset, class or family; {nearest(key, common)}")
+        require_known("unity.layers", self.settings.layers, ids, list(map(str, range(1, 32))))
+        require_known("unity.tags", self.settings.tags, ids, declared_tags)
 
     def shading(self, material: PageMaterial, glows: bool) -> Shading | None:
         """The team's shader for a material, if they gave one. Later tables add to earlier ones."""
-        names = ("default", material.slot, *["glowing"] * glows, *["two_sided"] * material.two_sided)
-        tables = [self.settings.materials[name] for name in names if name in self.settings.materials]
-        first = max((number for number, table in enumerate(tables) if table.shader), default=None)
-        if first is None:
+        if not (tables := shader_tables(self.settings.materials, material, glows)):
             return None
-        shader, tables = str(tables[first].shader), tables[first:]  # what came before belongs to another shader
-        maps = {
-            key: role
-            for table in tables
-            for role, keys in table.textures.items()
-            for key in ([keys] if isinstance(keys, str) else keys)
-        }
+        shader = str(tables[0].shader)
+        maps = {key: role for table in tables for role, keys in table.textures.items() for key in listed(keys)}
         floats = {key: value for table in tables for key, value in table.floats.items()}
         colours = {key: value for table in tables for key, value in table.colours.items()}
         keywords = {keyword for table in tables for keyword in table.keywords}

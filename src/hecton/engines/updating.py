@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from hecton.assets.package import ASSET_ROOT
 from hecton.assets.unity.meta import meta_file, path_guid
@@ -17,6 +18,7 @@ from hecton.files.ledger import exclusively
 from hecton.files.ownership import Conflict
 from hecton.forge.kit.identity import Residents
 from hecton.forge.manifest import PENDING
+from hecton.scenario.description import BUILT_IN
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,16 @@ class ProjectUpdate:
     def blocked(self) -> bool:
         """Whether a conflict kept any change out."""
         return any(conflict.blocks for conflict in self.conflicts)
+
+
+def joined(first: ProjectUpdate, *others: ProjectUpdate) -> ProjectUpdate:
+    """The report of several updates of one project, one after another."""
+    lists = ("added", "changed", "removed", "conflicts", "kept_settings", "notes")
+    merged: dict[str, Any] = {
+        key: list(dict.fromkeys(x for u in (first, *others) for x in getattr(u, key))) for key in lists
+    }
+    merged["changed"] = [path for path in merged["changed"] if path not in merged["added"]]
+    return replace(first, **merged)
 
 
 @dataclass(frozen=True)
@@ -88,12 +100,21 @@ class OpenProject:
     def compare(self, groups: Mapping[str, Sequence[File]]) -> Changes:
         return Changes(self.project, self.lock.files, groups, self.seen)
 
-    def update_whole(self, group: str, files: Sequence[File]) -> ProjectUpdate:
-        """Brings one group up to date, or leaves all of it as it is."""
-        changes = self.compare({group: files})
-        if changes.blocked(group):
+    def update_whole(self, groups: Mapping[str, Sequence[File]], lock: Lock | None = None) -> ProjectUpdate:
+        """Brings these groups up to date, or leaves all of them as they are."""
+        changes = self.compare(groups)
+        if any(map(changes.blocked, groups)):
             return replace(self.commit(self.compare({})), conflicts=list(changes.conflicts.values()))
-        return self.commit(changes)
+        return self.commit(changes, lock)
+
+    def scene_source(self, name: str, scenario: Path) -> str:
+        """What the lock keeps of where a scene's scenario is. Another scenario of the same name is refused."""
+        if scenario == BUILT_IN:
+            return self.lock.scenes.get(name, "")
+        known, new = self.lock.scenes.get(name, ""), self.residents.relative(scenario)
+        if known not in ("", new) and (self.project.root / known).is_file():
+            raise InputError(f"{scenario}: the project's scene {name} comes from {known}; give this one another name")
+        return known or new
 
     def commit(self, changes: Changes, lock: Lock | None = None) -> ProjectUpdate:
         project, contents = self.project, dict(changes.contents)

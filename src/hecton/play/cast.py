@@ -10,23 +10,19 @@ import numpy as np
 from hecton.ai.intent_table import INTENT_ROWS
 from hecton.ai.views import CreatureFlags
 from hecton.ai.vocabulary import TICK_HZ, Action
-from hecton.assets.arrays import NO_ROTATION, Array
-from hecton.assets.looks import made_by
+from hecton.assets.arrays import Array, orientation
 from hecton.dive.state import Button, Progress, Task
-from hecton.files import InputError
 from hecton.play.culling import settle
 from hecton.play.models import LEVELS
 from hecton.play.planning import Planner, Shot
 from hecton.play.sight import Sight, plain
-from hecton.play.view import angles, orientation
+from hecton.play.view import angles
 from hecton.scenario.stage import Stage
+from hecton.scenery.fixtures import BUBBLES, HALO, SPARKS, Fixture, Fixtures, body_of
 
-BUBBLES, SMOKE, SPARKS, HALO = 0.0, 1.0, 2.0, 3.0
-PARTS = ("drop_pod", "hull_wreck", "cutter", "salvage_crate", "oxygen_tank", "scanner", "ore_node", "vent_chimney")
 BLEND_S = 0.25
 ASIDE_M = 12.0
 """How far outside the picture a creature may be, and still reach into it with its tail, shadow or light."""
-POD_ABOVE_M = 3.0
 HAND = np.array([0.17, -0.235, 0.36])
 """Right of the eye, above it and ahead of it."""
 BITE_SHARES = {Action.WIND_UP: (0.0, 0.4), Action.STRIKE: (0.4, 0.6), Action.RECOVERY: (0.6, 1.0)}
@@ -75,27 +71,15 @@ class Cast:
     def __init__(self, planner: Planner, stage: Stage) -> None:
         self._planner, self._stage, self._models = planner, stage, planner.models
         self._packages = {model.package.id: model.package for model in planner.models}
-        self._parts = {
-            recipe: [planner.ids.index(name) for name in made_by(self._packages, [recipe])] for recipe in PARTS
-        }
+        self._fixtures = Fixtures(stage, self._packages)
         self._bodies: dict[str, int] = {}
         self._puppets: dict[int, _Puppet] = {}
         self._levels: dict[tuple[str, int], int] = {}
         self._lures = [model.socket("Lure") for model in self._models]
 
     def body_of(self, species: str) -> int:
-        """The asset with the species' name, or else one whose recipe begins with it, or else any hunter."""
         if species not in self._bodies:
-            swimmers = [number for number, model in enumerate(self._models) if "swim" in model.motions]
-            if not swimmers:
-                raise InputError(f"the kit has no creature to show a {species} with; add one, such as a stalker")
-
-            def fit(number: int) -> tuple[bool, ...]:
-                package = self._models[number].package
-                recipe = package.manifest["generator"]["recipe"]
-                return package.id == species, recipe.startswith(species), "bite" in self._models[number].motions
-
-            self._bodies[species] = max(swimmers, key=fit)
+            self._bodies[species] = self._planner.ids.index(body_of(species, self._packages))
         return self._bodies[species]
 
     def _put(
@@ -114,18 +98,13 @@ class Cast:
         self._levels[key] = level
         shot.actors.append((number, level, (*place, scale, *turn, 0.0, 1.0, float(model.glows)), pose))
 
-    def _prop(
-        self, shot: Shot, recipe: str, which: int, at: Array, turn: Sequence[float], scale: float, ajar: float = 0.0
-    ) -> None:
-        if self._parts[recipe] and math.dist(at.tolist(), shot.camera.place) < shot.camera.far_m + 8 * scale:
-            number = self._parts[recipe][which % len(self._parts[recipe])]
-            opening = self._models[number].motions.get("opening")
-            self._put(shot, number, (recipe, which), at, turn, scale, opening.at(ajar) if opening and ajar else None)
-
-    def _floor(self, point: Array) -> Array:
-        seabed = self._stage.seabed
-        ground = seabed.height_at(point[0], point[2]) if seabed else -math.inf
-        return np.array([point[0], ground if point[1] - ground < 4 else point[1] - 1.5, point[2]])
+    def _show(self, shot: Shot, key: str, fixture: Fixture, ajar: float = 0.0) -> None:
+        for index, (asset, at, turn, scale) in enumerate(fixture.pieces):
+            if math.dist(at.tolist(), shot.camera.place) < shot.camera.far_m + 8 * scale:
+                opening = self._models[number := self._planner.ids.index(asset)].motions.get("opening")
+                self._put(shot, number, (key, index), at, turn, scale, opening.at(ajar) if opening and ajar else None)
+        shot.lights += fixture.lights
+        shot.emitters += fixture.plumes
 
     def _animate(self, puppet: _Puppet, number: int, creature: Any, seconds: float) -> None:
         motions, (clip, share) = self._models[number].motions, clip_for(creature)
@@ -167,37 +146,21 @@ class Cast:
         self._puppets = puppets
 
     def _places(self, shot: Shot, sight: Sight) -> None:
-        eye, far_m = shot.camera.eye, shot.camera.far_m
-        pod = sight.stations[0]["position"] + (0, POD_ABOVE_M + 0.08 * math.sin(0.7 * shot.time_s), 0)
-        self._prop(shot, "drop_pod", 0, pod, orientation(0.5, 0.0, 0.02 * math.sin(0.5 * shot.time_s)), 1.0)
-        if abs(pod[1] - self._planner.sea.surface_y) < 2:
-            shot.pod = pod
-        shot.lights.append((pod - (0, 4.0, 0), 9.0, (5.0, 4.2, 3.0)))
+        eye, far_m, fixtures = shot.camera.eye, shot.camera.far_m, self._fixtures
+        self._show(shot, "pod", pod := fixtures.pod(sight.stations[0]["position"], shot.time_s))
+        for hull in pod.pieces:
+            if abs(hull.position[1] - self._planner.sea.surface_y) < 2:
+                shot.pod = hull.position
         for number, station in enumerate(map(plain, sight.stations[1:])):
             if math.dist(station["position"], eye) < far_m:
-                floor, is_open = self._floor(station["position"]), not station["sealed"]
-                self._prop(shot, "salvage_crate", 1 + number, floor, orientation(number), 1.5, 0.7 * is_open)
-                if is_open:
-                    self._prop(shot, "oxygen_tank", number, floor + np.array([1.2, 0, 0.5]), orientation(3, 0.2), 1.5)
-                    shot.emitters.append((*(floor + np.array([0, 0.5, 0])), BUBBLES))
-                    shot.lights.append((station["position"], 7.0, (0.6, 2.0, 1.8)))
+                is_open = not station["sealed"]
+                self._show(shot, f"air {number}", fixtures.air(number, station["position"], is_open), 0.7 * is_open)
         for number, vent in enumerate(sight.vents):
             if math.dist(vent, eye) < far_m:
-                floor = self._floor(vent) - (0, 0.4, 0)
-                self._prop(shot, "vent_chimney", number, floor, NO_ROTATION, 1.2)
-                for chimney in self._parts["vent_chimney"][:1]:
-                    mouths = self._models[chimney].package.sockets[:3]
-                    shot.emitters += [(*(floor + np.multiply(mouth.position, 1.2)), SMOKE) for mouth in mouths]
-                shot.lights.append((floor + np.array([0, 5.5, -1]), 12.0, (5.0, 1.5, 0.3)))
+                self._show(shot, f"vent {number}", fixtures.vent(number, vent))
         if room := self._stage.wreck:
-            middle, size = np.add(room.low, room.high) / 2, np.subtract(room.high, room.low)
             cut_s = (sight.tick - sight.door_tick) / TICK_HZ if sight.door_tick else 0.0
-            keel = np.array([middle[0], room.low[1], middle[2]])
-            for wreck in self._parts["hull_wreck"][:1]:
-                scale = size[2] / self._models[wreck].package.manifest["parameters"]["size"]
-                self._prop(shot, "hull_wreck", 0, keel, NO_ROTATION, scale, min(1.0, cut_s / 2.5) ** 2)
-            beacon = 0.6 + 0.4 * math.sin(2.2 * shot.time_s)
-            shot.lights.append((np.add(room.threshold, (0, 3, -1.5)), 11.0, (3.0 * beacon, 1.1 * beacon, 0.3)))
+            self._show(shot, "wreck", fixtures.wreck(room, shot.time_s), min(1.0, cut_s / 2.5) ** 2)
 
     def _work(self, shot: Shot, sight: Sight) -> None:
         for number, task in enumerate(map(plain, sight.objectives)):
@@ -205,13 +168,12 @@ class Cast:
             if math.dist(place, shot.camera.eye) > shot.camera.far_m or not waiting:
                 continue
             if task["task"] == Task.SALVAGE:
-                self._prop(shot, "salvage_crate", 0, place - (0, 1.2, 0), orientation(2.8), 1.2)
-                self._prop(shot, "scanner", 0, place - (0.2, 0.55, 0), orientation(1.0, 0.0, 1.5), 1.5)
-                shot.lights.append((place + np.array([0, 0.6, -1]), 6.0, (0.8, 2.6, 2.8)))
+                self._show(shot, "salvage", self._fixtures.salvage(place))
             elif task["task"] == Task.RESOURCE and task["progress"] == Progress.WAITING:
-                self._prop(shot, "ore_node", number, self._floor(place) - (0, 0.15, 0), orientation(number), 2.0)
+                self._show(shot, f"ore {number}", self._fixtures.ore(number, place))
             elif task["task"] == Task.RESOURCE:
-                self._prop(shot, "ore_node", number, place - (0, 0.8, 0), orientation(0.5 * shot.time_s, 0.3), 0.7)
+                loose = place - (0, 0.8, 0), orientation(0.5 * shot.time_s, 0.3), 0.7
+                self._show(shot, f"ore {number}", Fixture(self._fixtures.piece("ore_node", number, *loose)))
 
     def _tools(self, shot: Shot, sight: Sight, in_hand: bool) -> None:
         camera, diver = shot.camera, sight.diver
@@ -223,7 +185,8 @@ class Cast:
         cutting = bool(diver["held"] & Button.CUT)
         bob = 0.004 * math.sin(1.6 * shot.time_s) + 0.0015 * cutting * math.sin(90 * shot.time_s)
         hand = camera.eye + (HAND + np.array([0, bob, 0.03 * cutting])) @ camera.axes
-        self._prop(shot, "cutter", 0, hand, orientation(camera.yaw + 0.14, camera.pitch + 0.12), 0.68)
+        aim = orientation(camera.yaw + 0.14, camera.pitch + 0.12)
+        self._show(shot, "cutter", Fixture(self._fixtures.piece("cutter", 0, hand, aim, 0.68)))
         if cutting:
             arc, flicker = (
                 camera.eye + np.array([0.11, -0.11, 0.8]) @ camera.axes,

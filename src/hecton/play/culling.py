@@ -9,7 +9,8 @@ import numpy as np
 from hecton.assets.arrays import Array
 from hecton.kernel import kernel
 from hecton.play.models import LEVELS, Model
-from hecton.play.view import HALF_HEIGHT, Camera, Detail
+from hecton.play.view import HALF_HEIGHT, Camera
+from hecton.scenery.detail import Detail
 
 HYSTERESIS = 0.1
 """A thing must pass a LOD's distance by this share before it switches."""

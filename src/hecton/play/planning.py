@@ -10,10 +10,11 @@ import numpy as np
 from hecton.assets import Package
 from hecton.assets.arrays import Array
 from hecton.assets.looks import made_by
-from hecton.assets.scenery import Scenery
+from hecton.assets.scenery import SUN, Scenery
 from hecton.play.culling import ROW, Batch, Stands
 from hecton.play.models import Model
-from hecton.play.view import HALF_HEIGHT, SUN, Camera, Detail
+from hecton.play.view import HALF_HEIGHT, Camera
+from hecton.scenery.detail import Detail
 
 MOST_ACTORS, MOST_BONES, MOST_EMITTERS, MOST_MARKS, MOST_LIGHTS = 256, 16_384, 64, 8192, 4
 SHADOW_M = 30.0

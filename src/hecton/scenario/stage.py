@@ -79,6 +79,15 @@ class Stage:
     def settings(self) -> ScenarioFile:
         return self.scenario.settings
 
+    def homes(self, number: int) -> Iterator[Point]:
+        """Where each creature of the scenario's group `number` lives: spread round its place, in the same water."""
+        centre = self.locate(self.settings.creatures[number])
+        for member in range(self.settings.creatures[number].count):
+            way = random.direction(random.mix(number, member))
+            home = np.add(centre, np.multiply((way.x, 0.2 * abs(way.y), way.z), 4.0 * np.sqrt(member)))
+            is_open = self.level.contains(home) and self.level.same_region(centre, home)
+            yield as_point(home, "a home") if is_open else centre
+
     def opened(self) -> Level:
         """The level with the wreck's door cut and its room flooded."""
         if not self.wreck:

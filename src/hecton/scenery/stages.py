@@ -1,7 +1,7 @@
 """Forging what a scenario needs of its kit, and baking its level from the colliders."""
 
 import hashlib
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -56,6 +56,7 @@ def assemble(
     scale: float | None = None,
     up: str = "y",
     quality: float = 0.0,
+    packages: Mapping[str, Package] | None = None,
     jobs: int | None = None,
     progress: Progress = silent,
 ) -> Stage:
@@ -68,7 +69,8 @@ def assemble(
     if scenario.settings.level.file:
         progress(f"reading {scenario.settings.level.file}")
         return stage_in_own_level(scenario)
-    packages = forge_assets(scenario, scenario.assets, quality, jobs, progress) if scenario.assets else {}
+    if packages is None or not packages.keys() >= set(scenario.assets):
+        packages = forge_assets(scenario, scenario.assets, quality, jobs, progress) if scenario.assets else {}
     hulls = {
         asset: [collider.mesh()[0] for collider in package.colliders if not collider.trigger]
         for asset, package in packages.items()

@@ -19,6 +19,7 @@ _SHADERS = {False: "hecton.gdshader", True: "hecton_two_sided.gdshader"}
 _NAMES = {"colour": "base", "metal": "mask", "roughness": "mask"}
 _DEFAULTS = {"normal": "hint_normal", "relief": "hint_normal", "emission": "hint_default_black"}
 _USUAL_REFLECTANCE = 0.04
+NOT_IMPORTED = b'[remap]\n\nimporter="skip"\n'
 
 
 @dataclass(frozen=True)
@@ -119,15 +120,22 @@ def material_file(name: str, material: Material, links: Mapping[str, Link], own_
 
 
 def import_file(uid: str, role: str, exact: bool = False, has_alpha: bool = False) -> bytes:
-    """A texture's `.import`. The editor adds the rest when it imports. An `exact` one is not compressed."""
+    """A texture's `.import`. The editor adds the rest when it imports. An `exact` one is not compressed.
+
+    Godot's high quality compression takes twenty times as long, so it is left for a team to turn on.
+    """
     settings = {
         "compress/mode": 0 if exact else 2,
-        "compress/high_quality": "true",
+        "compress/high_quality": "false",
         "compress/normal_map": 1 if role in ("Normal", "Relief") else 2,
         "mipmaps/generate": "true",
         "roughness/mode": 1,
         "process/fix_alpha_border": str(has_alpha).lower(),  # a mask's alpha says nothing of its colours
         "detect_3d/compress_to": 0,
     }
-    lines = ["[remap]", "", 'importer="texture"', 'type="CompressedTexture2D"', f'uid="{uid}"', "", "[params]", ""]
+    return import_text(uid, "texture", "CompressedTexture2D", settings)
+
+
+def import_text(uid: str, importer: str, kind: str, settings: Mapping[str, object]) -> bytes:
+    lines = ["[remap]", "", f'importer="{importer}"', f'type="{kind}"', f'uid="{uid}"', "", "[params]", ""]
     return "\n".join([*lines, *(f"{key}={value}" for key, value in settings.items()), ""]).encode()

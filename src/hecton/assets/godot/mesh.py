@@ -9,8 +9,10 @@ from hecton.assets.godot.text import Document, Link, aabb, godot_names, numbers,
 from hecton.assets.model import Asset, RenderMesh
 from hecton.assets.unity.text import Fields
 
-_STILL_FORMAT = 1 << 35 | 1 << 12 | 0b111111
-"""Layout version 2; indices; position, normal, tangent, colour and two UV sets."""
+_BARE_FORMAT = 1 << 35 | 1 << 12 | 0b111
+"""Layout version 2; indices; position, normal and tangent."""
+_STILL_FORMAT = _BARE_FORMAT | 0b1111000
+"""Also colour, two UV sets, and the colour again as `CUSTOM0`, which no `MultiMesh` tints."""
 _SKIN_FORMAT = 1 << 10 | 1 << 11
 _TRIANGLES, _WHOLE_SHAPES = 3, 0
 
@@ -39,20 +41,35 @@ def _interleaved(*columns: Array) -> bytes:
     return np.hstack([np.ascontiguousarray(column).view(np.uint8) for column in columns]).tobytes()
 
 
-def _surface(asset: Asset, mesh: RenderMesh, faces: Array) -> Fields:
+def _indexed(points: Array, faces: Array) -> tuple[Array, Fields]:
+    """Which points the faces use, and what every surface says of them."""
     used, indices = np.unique(faces[:, [0, 2, 1]].ravel(), return_inverse=True)  # Godot's front faces run clockwise
-    positions = (mesh.positions[used] - asset.origin(mesh.hinge)).astype("<f4")
-    frames = _interleaved(_shorts(_folded(mesh.normals[used])), _tangents(mesh.tangents[used]))
-    uvs = [uv[used].astype("<f4") for uv in (asset.page_uv(mesh), mesh.lightmap_uv())]
-    surface = {
+    positions = points[used].astype("<f4")
+    return used, {
         "aabb": aabb(positions.min(axis=0), positions.max(axis=0)),
-        "attribute_data": _interleaved(mesh.colours[used], *uvs),
-        "format": _STILL_FORMAT,
         "index_count": len(indices),
         "index_data": indices.astype("<u2" if len(used) <= 1 << 16 else "<u4").tobytes(),
         "primitive": _TRIANGLES,
         "uv_scale": numbers("Vector4", (0, 0, 0, 0)),
         "vertex_count": len(used),
+    }
+
+
+def bare_surface(points: Array, normals: Array, faces: Array) -> Fields:
+    """For a material that needs no UVs. Godot wants a tangent with every normal."""
+    used, surface = _indexed(points, faces)
+    frames = _interleaved(_shorts(_folded(normals[used])), _tangents(np.tile((1.0, 0, 0, 1), (len(used), 1))))
+    return surface | {"format": _BARE_FORMAT, "vertex_data": points[used].astype("<f4").tobytes() + frames}
+
+
+def _surface(asset: Asset, mesh: RenderMesh, faces: Array) -> Fields:
+    used, surface = _indexed(mesh.positions - asset.origin(mesh.hinge), faces)
+    positions = (mesh.positions[used] - asset.origin(mesh.hinge)).astype("<f4")
+    frames = _interleaved(_shorts(_folded(mesh.normals[used])), _tangents(mesh.tangents[used]))
+    uvs = [uv[used].astype("<f4") for uv in (asset.page_uv(mesh), mesh.lightmap_uv())]
+    surface |= {
+        "attribute_data": _interleaved(mesh.colours[used], *uvs, mesh.colours[used]),
+        "format": _STILL_FORMAT,
         "vertex_data": positions.tobytes() + frames,
     }
     if mesh.shapes:  # each is a whole other mesh, laid out as `vertex_data` is
@@ -83,4 +100,4 @@ def mesh_file(name: str, asset: Asset, mesh: RenderMesh, materials: Sequence[str
     fields: Fields = {"resource_name": name.partition(".")[0]}
     if mesh.shapes:
         fields |= {"_blend_shape_names": strings(godot_names(mesh.shapes)), "blend_shape_mode": _WHOLE_SHAPES}
-    return document.resource("ArrayMesh", name, fields | {"_surfaces": surfaces})
+    return document.resource("ArrayMesh", name, fields | {"_surfaces": surfaces}, has_bytes=True)

@@ -1,6 +1,7 @@
 """The `.tscn` that joins an asset's meshes, collision shapes, markers, joints and clips."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 
@@ -14,10 +15,16 @@ _SKELETON = "Skeleton3D"
 _Y_TO_Z = np.array([0.5**0.5, 0.0, 0.0, 0.5**0.5])
 """Godot's capsules lie along Y."""
 _GI_DYNAMIC = 2
+_MARGIN = 0.1
+"""A LOD switches only once the eye is this share past its distance, so that it cannot flicker."""
+HITBOX_LAYER = 0b10
+"""Rays find a creature's hitboxes there, and bodies with Godot's default mask are not shoved by them."""
+HELPER = "asset.gd"
 
 
 class _Scene:
-    def __init__(self, asset: Asset, links: Mapping[str, Link]) -> None:
+    def __init__(self, asset: Asset, links: Mapping[str, Link], layers: int | None, groups: Sequence[str]) -> None:
+        self.layers, self.groups = layers, groups
         self.asset, self.document = asset, Document(links)
         self.skinned = any(mesh.joints is not None for lod in asset.lods for mesh in lod.meshes)
         self.paths: dict[str | None, str] = {None: "."}
@@ -31,7 +38,12 @@ class _Scene:
             kind = "StaticBody3D"
         else:
             kind, fields = "AnimatableBody3D", {"sync_to_physics": False}
-        self.document.node(self.asset.stem, kind, None, fields)
+        fields |= self.physics(is_hitbox=self.asset.family == "fauna") if kind != "Node3D" else {}
+        self.document.node(self.asset.stem, kind, None, fields, self.groups)
+
+    def physics(self, is_hitbox: bool) -> Fields:
+        layers = HITBOX_LAYER if is_hitbox and self.layers is None else self.layers
+        return ({} if layers is None else {"collision_layer": layers}) | ({"collision_mask": 0} if is_hitbox else {})
 
     def hinges(self) -> None:
         for joint in self.asset.joints:
@@ -70,11 +82,22 @@ class _Scene:
                     # Ranges are measured to the middle of this box, so one box for all makes them hand over together.
                     "custom_aabb": aabb(*(asset.bounds - asset.origin(mesh.hinge))),
                     "visibility_range_begin": begin,
+                    "visibility_range_begin_margin": _MARGIN * begin,
                     "visibility_range_end": float(lod.until_m),
+                    "visibility_range_end_margin": _MARGIN * lod.until_m,
                     "mesh": self.document.external("ArrayMesh", f"{asset.mesh_name(level, mesh)}.tres"),
                 }
                 for name, shape in zip(godot_names(mesh.shapes), mesh.shapes.values(), strict=True):
                     fields[f"blend_shapes/{name}"] = float(shape.weight)
+                if level + 1 < len(asset.lods):
+                    # Within a margin two LODs can both start hidden. So this one shows whenever the next is too near.
+                    farther = asset.lods[level + 1].meshes[0]
+                    path = PurePosixPath(self.paths[farther.hinge], lod_node_name(level + 1, farther))
+                    fields["visibility_parent"] = node_path(
+                        "../" * (1 + len(PurePosixPath(self.paths[mesh.hinge]).parts)) + str(path)
+                    )
+                    fields["visibility_range_end"] = (1 + 3 * _MARGIN) * lod.until_m
+                    del fields["visibility_range_end_margin"]
                 if mesh.hinge or asset.sway_m or not asset.static_flags:
                     fields["gi_mode"] = _GI_DYNAMIC
                 if mesh.joints is not None:
@@ -96,6 +119,7 @@ class _Scene:
         shape = {"shape": self.document.internal(kind, collider.name, size)}
         if collider.trigger or collider.parent:  # a shape counts only directly under its body
             body, fields = ("Area3D", {}) if collider.trigger else ("AnimatableBody3D", {"sync_to_physics": False})
+            fields |= self.physics(is_hitbox=not collider.trigger and self.asset.family == "fauna")
             self.document.node(
                 "Shape", "CollisionShape3D", self.document.node(name, body, parent, place | fields), shape
             )
@@ -142,9 +166,11 @@ class _Scene:
         self.document.node("AnimationPlayer", "AnimationPlayer", ".", fields)
 
 
-def scene_file(name: str, asset: Asset, links: Mapping[str, Link]) -> bytes:
+def scene_file(
+    name: str, asset: Asset, links: Mapping[str, Link], layers: int | None = None, groups: Sequence[str] = ()
+) -> bytes:
     """Nodes are named as in the prefab, and no path holds the asset's name."""
-    scene = _Scene(asset, links)
+    scene = _Scene(asset, links, layers, groups)
     scene.root()
     if not scene.skinned:
         scene.hinges()
@@ -154,4 +180,10 @@ def scene_file(name: str, asset: Asset, links: Mapping[str, Link]) -> bytes:
     scene.markers()
     if asset.clips:
         scene.player()
+    if asset.clips or asset.joints or not asset.static_flags:
+        scene.document.node("Hecton", "Node", ".", {"script": scene.document.external("Script", HELPER)})
     return scene.document.scene(name)
+
+
+def helper_script() -> bytes:
+    return (Path(__file__).with_name("shipped") / HELPER).read_text("utf-8").encode()

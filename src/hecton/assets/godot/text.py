@@ -3,7 +3,7 @@
 import base64
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,9 +48,9 @@ def godot_names(names: Iterable[str]) -> list[str]:
     return distinct(re.sub(r"[/:,\[]", "_", name) for name in names)
 
 
-def transform(position: ArrayLike, rotation: ArrayLike = NO_ROTATION) -> Raw:
+def transform(position: ArrayLike, rotation: ArrayLike = NO_ROTATION, scale: float = 1.0) -> Raw:
     """The basis is written row by row."""
-    return numbers("Transform3D", rotate(np.eye(3), rotation).T.round(7), position)
+    return numbers("Transform3D", (scale * rotate(np.eye(3), rotation)).T.round(7), position)
 
 
 def aabb(low: Array, high: Array) -> Raw:
@@ -106,8 +106,10 @@ class Document:
         self._nodes: list[str] = []
 
     def external(self, kind: str, name: str) -> Raw:
-        key, link = _id(name.partition(".")[0]), self._links[name]
-        self._external[key] = _section("ext_resource", {"type": kind, **link._asdict(), "id": key}, {})
+        key, link = _id(name if name.endswith(".gd") else name.partition(".")[0]), self._links[name]
+        self._external[key] = _section(
+            "ext_resource", {"type": kind, **{k: v for k, v in link._asdict().items() if v}, "id": key}, {}
+        )
         return Raw(f'ExtResource("{key}")')
 
     def internal(self, kind: str, name: str, fields: Fields) -> Raw:
@@ -115,23 +117,26 @@ class Document:
         self._internal.append(_section("sub_resource", {"type": kind, "id": key}, fields))
         return Raw(f'SubResource("{key}")')
 
-    def node(self, name: str, kind: str, parent: str | None, fields: Fields) -> str:
+    def node(self, name: str, kind: str, parent: str | None, fields: Fields, groups: Sequence[str] = ()) -> str:
         """Returns its path from the root."""
-        self._nodes.append(
-            _section("node", {"name": name, "type": kind} | ({"parent": parent} if parent else {}), fields)
-        )
+        heading: Fields = {"name": name, "type": kind} | ({"parent": parent} if parent else {})
+        self._nodes.append(_section("node", heading | ({"groups": sorted(groups)} if groups else {}), fields))
         return "." if parent is None else name if parent == "." else f"{parent}/{name}"
+
+    def instance(self, name: str, parent: str | None, scene: Raw, fields: Fields) -> str:
+        """Another scene as a node; or with no parent, as the scene that this one inherits."""
+        heading = {"name": name} | ({"parent": parent} if parent else {}) | {"instance": scene}
+        self._nodes.append(_section("node", heading, fields))
+        return name if parent in (None, ".") else f"{parent}/{name}"
 
     def _file(self, tag: str, heading: Fields, name: str, version: int, body: list[str]) -> bytes:
         steps = 1 + len(self._external) + len(self._internal)
         head = _section(tag, heading | {"load_steps": steps, "format": version, "uid": self._links[name].uid}, {})
         return "\n".join(filter(None, [head, "".join(self._external.values()), *self._internal, *body])).encode()
 
-    def scene(self, name: str) -> bytes:
-        return self._file("gd_scene", {}, name, 3, self._nodes)
+    def scene(self, name: str, has_bytes: bool = False) -> bytes:
+        return self._file("gd_scene", {}, name, 3 + has_bytes, self._nodes)
 
-    def resource(self, kind: str, name: str, fields: Fields) -> bytes:
+    def resource(self, kind: str, name: str, fields: Fields, has_bytes: bool = False) -> bytes:
         """Format 4, from Godot 4.3, is format 3 with bytes in base 64."""
-        return self._file(
-            "gd_resource", {"type": kind}, name, 3 + (kind == "ArrayMesh"), [_section("resource", {}, fields)]
-        )
+        return self._file("gd_resource", {"type": kind}, name, 3 + has_bytes, [_section("resource", {}, fields)])

@@ -59,7 +59,7 @@ class Residents:
         self._root, self.sources = root.resolve(), sources
         self._by_spelling = {spelling(name): name for name in sources}
 
-    def _relative(self, file: Path) -> str:
+    def relative(self, file: Path) -> str:
         file = file.parent.resolve() / file.name
         return (Path(os.path.relpath(file, self._root)) if file.anchor == self._root.anchor else file).as_posix()
 
@@ -81,7 +81,7 @@ class Residents:
         """Whether `file` is the packed mesh, perhaps edited. On a teammate's disk, its folder has the same name."""
         if self._file(source):
             return self._is_file(source, file)
-        folders = (PurePosixPath(source.path).parent.name, PurePosixPath(self._relative(file)).parent.name)
+        folders = (PurePosixPath(source.path).parent.name, PurePosixPath(self.relative(file)).parent.name)
         return _folded(source.name) == _folded(file.name) and (not source.path or folders[0] == folders[1])
 
     def is_gone(self, source: Source, folders: Collection[Path]) -> bool:
@@ -101,7 +101,7 @@ class Residents:
     def admit(self, kit: Kit, spec: AssetSpec, made: Source, renames: Mapping[str, str]) -> Source:
         """What to record of an asset of this run. One that would take the id of something else is refused."""
         file = kit.file or (spec.file if isinstance(spec, MeshSpec) else None)
-        new = replace(made, kit=kit.title, path=self._relative(file) if file else "")
+        new = replace(made, kit=kit.title, path=self.relative(file) if file else "")
         if (name := self._by_spelling.get(spelling(spec.id))) is None or name in renames:
             return new
         old = self.sources[name]

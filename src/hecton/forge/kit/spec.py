@@ -15,7 +15,7 @@ from pydantic import Field, StrictInt, StrictStr, model_validator
 from hecton.assets.model import Cell
 from hecton.files import InputError, Model, load_toml, parse_quality
 from hecton.files.models import COMPOSED
-from hecton.forge.kit.mapping import UnitySettings
+from hecton.forge.kit.mapping import GodotSettings, UnitySettings
 from hecton.forge.pack.opening import Options
 from hecton.forge.pack.packed import PackedMesh
 from hecton.forge.registry import is_file
@@ -94,6 +94,8 @@ class Kit:
     """The kit file's `[unity]` table, which applies when it is forged into a project."""
     file: Path | None = None
     """The TOML file that it came from. An asset that leaves that file is removed."""
+    godot: GodotSettings | None = None
+    """Likewise its `[godot]` table."""
 
     @property
     def title(self) -> str:
@@ -143,6 +145,7 @@ class _KitFile(Model):
     textures: str | None = None
     lightmaps: bool = False
     unity: UnitySettings | None = None
+    godot: GodotSettings | None = None
     asset: list[_Entry] = Field(min_length=1, max_length=MOST_ASSETS)
 
 
@@ -194,4 +197,4 @@ def load_kit(path: Path | str) -> Kit:
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     textures = path.parent / table.textures if table.textures else None
-    return Kit(assets, quality, table.namespace, textures, table.lightmaps, table.unity, path)
+    return Kit(assets, quality, table.namespace, textures, table.lightmaps, table.unity, path, table.godot)

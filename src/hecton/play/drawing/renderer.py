@@ -10,12 +10,13 @@ from pygfx.renderers.wgpu import DDAAPass, get_shared
 
 from hecton.ai.swarm.gpu import GpuSwarm
 from hecton.ai.world import World
-from hecton.assets.arrays import Array
+from hecton.assets.arrays import Array, orientation
+from hecton.assets.scenery import SUN
 from hecton.play.drawing.effects import WaterPass
 from hecton.play.drawing.engine import HDR, LeanRenderer
 from hecton.play.drawing.graph import Graph
 from hecton.play.planning import SHADOW_M, Plan, Planner
-from hecton.play.view import FOV_DEG, HALF_HEIGHT, NEAR_M, SUN, Camera, angles, orientation
+from hecton.play.view import FOV_DEG, HALF_HEIGHT, NEAR_M, Camera, angles
 
 FISH_M = 42.0
 SHADOW_DEPTH_M = 60.0

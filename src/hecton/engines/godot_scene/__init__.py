@@ -1,0 +1,1 @@
+"""A whole scenario as a Godot scene: `composing.py` joins its terrain, dressing, water and life."""

@@ -1,0 +1,229 @@
+"""A scenario's scene. Hecton owns `NAME_Base.tscn`, and `NAME.tscn` inherits it for a designer to add to."""
+
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import numpy as np
+
+from hecton.ai.vocabulary import SiteKind
+from hecton.assets.arrays import NO_ROTATION, Array
+from hecton.assets.godot.material import import_text
+from hecton.assets.godot.text import Document, Link, node_path, numbers, transform, uid
+from hecton.assets.looks import bounding_ball, made_by
+from hecton.assets.model import pascal_case
+from hecton.assets.restoring import stem_of
+from hecton.assets.scenery import SUN
+from hecton.assets.unity.meta import path_guid
+from hecton.assets.unity.text import Fields, Raw
+from hecton.engines.changes import File
+from hecton.engines.godot_scene.dressing import dressing_file
+from hecton.engines.godot_scene.media import media_files
+from hecton.engines.godot_scene.terrain import terrain_file
+from hecton.engines.updating import OpenProject
+from hecton.files import InputError
+from hecton.models.images import to_srgb
+from hecton.scenery.fixtures import SMOKE, Fixture, Piece, body_of
+from hecton.scenery.setting import Setting
+
+FOLDER = "Scenes"
+_SHIPPED = Path(__file__).with_name("shipped")
+_PLAIN_VISIBILITY_M, _PLAIN_TWILIGHT_M = 45.0, 35.0
+"""The water that the shaders' constants describe."""
+_LAMP_SHARE = 0.4
+"""Godot's lights fall off more slowly than those that the fixtures describe."""
+
+
+def scene_path(name: str) -> str:
+    return f"{FOLDER}/{name}/{name}.tscn"
+
+
+class _Links(dict[str, Link]):
+    """The project's files by name. A dry run has not written them, so it makes do with a stand-in."""
+
+    dry_run = False
+
+    def __missing__(self, name: str) -> Link:
+        if not self.dry_run:
+            raise InputError(f"the scene needs {name}, which a conflict kept out of the project; settle that first")
+        return Link(uid(path_guid("", name)), name)
+
+
+def _water(setting: Setting) -> Fields:
+    return {"surface_y": setting.surface_y, "dusk": _PLAIN_TWILIGHT_M / setting.stage.settings.water.twilight_m}
+
+
+def _metadata(keys: Mapping[str, Any]) -> Fields:
+    return {f"metadata/{k}": numbers("Vector3", v) if isinstance(v, np.ndarray) else v for k, v in keys.items()}
+
+
+class _Composer:
+    def __init__(self, setting: Setting, links: Mapping[str, Link]) -> None:
+        self._setting, self._links, self.document = setting, links, Document(links)
+
+    def _scene_of(self, asset: str) -> Raw:
+        return self.document.external("PackedScene", f"{stem_of(self._setting.packages[asset].manifest)}.tscn")
+
+    def _mesh_of(self, asset: str, level: int) -> Raw:
+        lods = self._setting.packages[asset].manifest["lods"]
+        path = lods[min(level, len(lods) - 1)]["meshes"][0]["path"]
+        return self.document.external("ArrayMesh", f"{PurePosixPath(path).stem}.tres")
+
+    def _scripted(self, name: str, kind: str, parent: str, script: str, fields: Fields) -> str:
+        return self.document.node(name, kind, parent, {"script": self.document.external("Script", script), **fields})
+
+    def _piece(self, name: str, parent: str, piece: Piece, origin: Array) -> str:
+        place = {"transform": transform(piece.position - origin, piece.rotation, piece.scale)}
+        return self.document.instance(name, parent, self._scene_of(piece.asset), place)
+
+    def root(self) -> None:
+        settings = self._setting.stage.settings
+        keys = {"title": settings.name, **settings.diver.model_dump()}
+        for cutter in made_by(self._setting.packages, ["cutter"])[:1]:
+            keys["cutter"] = self._links[f"{stem_of(self._setting.packages[cutter].manifest)}.tscn"].path
+        self.document.node(self._setting.name, "Node3D", None, _metadata(keys))
+        self.document.instance("Terrain", ".", self.document.external("PackedScene", "Terrain.tscn"), {})
+
+    def props(self) -> None:
+        self.document.node("Props", "Node3D", ".", {})
+        counts: dict[str, int] = {}
+        for piece in self._setting.props:  # numbered for each asset, so that adding a prop renames few others
+            counts[piece.asset] = counts.get(piece.asset, 0) + 1
+            self._piece(f"{pascal_case(piece.asset)}_{counts[piece.asset]}", "Props", piece, np.zeros(3))
+
+    def dressing(self, used: list[int]) -> None:
+        setting, document, ids = self._setting, self.document, self._setting.scenery.assets.tolist()
+        fields = {
+            "stands": document.external("Resource", "Dressing.tres"),
+            "lod_radii": numbers("Vector3", setting.detail.lod_radii),
+            "far_m": setting.far_m,
+        }
+        self._scripted("Dressing", "Node3D", ".", "dressing.gd", fields)
+        for number in used:
+            centre, radius = bounding_ball(setting.packages[ids[number]])
+            values = {"cards": document.external("Texture2D", "cards.png"), "row": float(number)}
+            values |= {"middle_m": float(centre[1]), "radius_m": radius}
+            look = {"shader": document.external("Shader", "card.gdshader")}
+            material = document.internal(
+                "ShaderMaterial", f"Card{number}", look | {f"shader_parameter/{k}": v for k, v in values.items()}
+            )
+            card = document.internal("QuadMesh", f"Card{number}", {"material": material})
+            meshes = [*(self._mesh_of(ids[number], level) for level in range(3)), card]
+            document.node(pascal_case(ids[number]), "Node3D", "Dressing", {"metadata/meshes": meshes})
+
+    def _fixture(self, parent: str, fixture: Fixture, origin: Array) -> None:
+        for piece in fixture.pieces:
+            self._piece(pascal_case(piece.asset), parent, piece, origin)
+        for light in fixture.lights:
+            energy = max(light.colour)
+            fields = {
+                "transform": transform(light.position - origin),
+                "light_color": numbers("Color", to_srgb(np.array(light.colour) / energy), 1.0),
+                "light_energy": _LAMP_SHARE * energy,
+                "omni_range": light.range_m,
+            }
+            self.document.node("Light", "OmniLight3D", parent, fields)
+        for number, (*at, kind) in enumerate(fixture.plumes):
+            fields = {"transform": transform(np.array(at) - origin), "smoke": kind == SMOKE}
+            self._scripted(f"Plume{number}", "MultiMeshInstance3D", parent, "plume.gd", fields)
+
+    def places(self) -> None:
+        self.document.node("Places", "Node3D", ".", {})
+        origins, hinge = {"": np.zeros(3)}, Fields()
+        for spot in self._setting.places():
+            origins[spot.name], keys = spot.position, {**spot.keys, **(hinge if spot.name == "WreckDoor" else {})}
+            fields = {"transform": transform(spot.position - origins[spot.parent]), **_metadata(keys)}
+            path = self.document.node(spot.name, "Marker3D", f"Places/{spot.parent}".rstrip("/"), fields)
+            self._fixture(path, spot.fixture, spot.position)
+            for piece in spot.fixture.pieces if spot.name == "Wreck" else ():
+                for joint in self._setting.packages[piece.asset].joints[:1]:
+                    hinge = {"hinge": node_path(f"../Wreck/{pascal_case(piece.asset)}/{joint.name}")}
+
+    def water(self) -> None:
+        setting, document = self._setting, self.document
+        fields = {
+            **_water(setting),
+            "murk": _PLAIN_VISIBILITY_M / setting.stage.settings.water.visibility_m,
+            "far_m": setting.far_m,
+            "toward_sun": numbers("Vector3", SUN),
+            "shaft_steps": setting.detail.shaft_steps,
+            "specks": setting.detail.particles,
+            "shadows": setting.detail.fine,
+            "waves": document.external("Texture2D", "waves.png"),
+            "caustics": document.external("CompressedTexture2DArray", "caustics.png"),
+        }
+        self._scripted("Water", "Node3D", ".", "water.gd", fields)
+        document.node("Sounds", "Node", ".", {})
+        for name in setting.scenery.sounds():
+            stream = {"stream": document.external("AudioStream", f"{name}.wav")}
+            document.node(name, "AudioStreamPlayer", "Sounds", stream | ({"autoplay": True} if name == "sea" else {}))
+
+    def _living(self, name: str, script: str, at: Any, fields: Fields) -> None:
+        self._scripted(
+            name, "Node3D", "World", f"hecton_{script}.gd", {"transform": transform(at, NO_ROTATION), **fields}
+        )
+
+    def world(self) -> None:
+        setting, settings, residents = self._setting, self._setting.stage.settings, list(self._setting.residents())
+        fields = {
+            "random_seed": settings.seed,
+            "quality": setting.detail.quality,
+            "creatures": 2 * len(residents) + 24,
+            "fish": setting.detail.fish,
+            "schools": max(len(settings.schools), 32),
+            "sites": len(settings.forage) + 128,
+            "surface_y": setting.surface_y,
+            **settings.water.model_dump(),
+        }
+        self._scripted("World", "Node3D", ".", "hecton_world.gd", fields)
+        for number, name in enumerate(setting.species):
+            body = {"species": name, "scene": self._scene_of(body_of(name, setting.packages))}
+            self._living(f"Species{number}", "species", (0, 0, 0), body)
+        for spot in residents:
+            self._living(spot.name, "resident", spot.position, dict(spot.keys))
+        for number, place in enumerate(settings.forage):
+            self._living(f"Forage{number}", "site", setting.stage.locate(place), {"kind": int(SiteKind.FORAGE)})
+        fish = made_by(setting.packages, ["reef_fish"])
+        for number, school in enumerate(settings.schools if fish else ()):
+            keys = school.model_dump(include={"fish", "spread_m", "from_quality"})
+            mesh = {"mesh": self._mesh_of(fish[number % len(fish)], 2), "visible_m": setting.far_m}
+            self._living(f"School{number}", "school", setting.stage.locate(school), mesh | keys)
+
+
+def scene_groups(opened: OpenProject, setting: Setting) -> dict[str, list[File]]:
+    """The scene's files, and those that all scenes share. Its assets and the world must be in the project already."""
+    project, home, links = opened.project, f"{FOLDER}/{setting.name}", _Links()
+    links.dry_run = opened.dry_run
+    for path, record in opened.lock.files.items():
+        if not record.group.startswith("scene"):
+            links[PurePosixPath(path).name] = Link(record.id, f"res://{project.path(path)}")
+    media = {f"{home}/{path}": made for path, made in media_files(setting.scenery).items()}
+    shipped = {f"{FOLDER}/Shared/{file.name}": file.read_text("utf-8").encode() for file in sorted(_SHIPPED.iterdir())}
+    base, own = f"{setting.name}_Base.tscn", f"{setting.name}.tscn"
+    for path in (*media, *shipped, *(f"{home}/{name}" for name in ("Terrain.tscn", "Dressing.tres", base, own))):
+        links[PurePosixPath(path).name] = Link(
+            uid(path_guid("scene", path.replace("/", " "))), f"res://{project.path(path)}"
+        )
+
+    def file(path: str, data: bytes, settings: bytes | None = None, theirs: bool = False) -> File:
+        return File(path, links[PurePosixPath(path).name].uid, data, settings, handed_over=theirs)
+
+    dressing, used = dressing_file("Dressing.tres", setting, links)
+    composer, inheriting = _Composer(setting, links), Document(links)
+    composer.root()
+    composer.props()
+    composer.dressing(used)
+    composer.places()
+    composer.water()
+    composer.world()
+    inheriting.instance(setting.name, None, inheriting.external("PackedScene", base), {})
+    files = [
+        file(f"{home}/Terrain.tscn", terrain_file("Terrain.tscn", setting.scenery, _water(setting), links)),
+        file(f"{home}/Dressing.tres", dressing),
+        file(f"{home}/{base}", composer.document.scene(base)),
+        file(f"{home}/{own}", inheriting.scene(own), theirs=True),
+    ]
+    for path, (data, importer) in media.items():
+        files.append(file(path, data, import_text(links[PurePosixPath(path).name].uid, *importer)))
+    shared = [file(path, data, f"{links[PurePosixPath(path).name].uid}\n".encode()) for path, data in shipped.items()]
+    return {f"scene {setting.name}": files, "scenes": shared}

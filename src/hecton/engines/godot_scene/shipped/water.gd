@@ -1,0 +1,100 @@
+@tool
+extends Node3D
+## The sea round whichever camera is current: depth colour, fog, caustics, light shafts, the surface and drifting specks.
+##
+## It is drawn over the finished picture of all that is opaque, so it works on your own materials too.
+
+const VEIL := preload("water.gdshader")
+const SPECKS := preload("specks.gdshader")
+const SUNLIGHT := Color(1.0, 0.95, 0.87)
+const SKYLIGHT := Color(0.6, 0.76, 0.85)
+const EVERYWHERE := AABB(-Vector3.ONE * 1e5, Vector3.ONE * 2e5)
+
+@export var surface_y := 0.0 ## The height of the water's surface.
+@export var murk := 1.0 ## 1 gives 45 m of visibility, and 2 half of that.
+@export var dusk := 1.0 ## 1 leaves half the daylight at 35 m down, and 2 at half that depth.
+@export var far_m := 64.0 ## Nothing shows beyond this.
+@export var toward_sun := Vector3.UP
+@export_range(0, 64) var shaft_steps := 14 ## More give smoother light shafts.
+@export var specks := 1500
+@export var shadows := true
+@export var waves: Texture2D
+@export var caustics: TextureLayered
+
+var environment := Environment.new() ## Change its glow, exposure and the like from a script.
+var _sun := DirectionalLight3D.new()
+var _veil := ShaderMaterial.new()
+var _specks := ShaderMaterial.new()
+
+
+## The share of each colour of daylight that reaches a height. The water's shader has the same formula.
+func daylight(y: float) -> Color:
+	var depth := maxf(surface_y - y, 0.0) * dusk
+	var lost := depth * Vector3(0.015, 0.006, 0.004) + maxf(depth - 15.0, 0.0) * Vector3(0.1, 0.06, 0.046)
+	return Color(exp(-lost.x), exp(-lost.y), exp(-lost.z))
+
+
+func _ready() -> void:
+	var is_hdr := RenderingServer.get_rendering_device() != null
+	environment.background_mode = Environment.BG_COLOR
+	environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
+	environment.reflected_light_source = Environment.REFLECTION_SOURCE_BG
+	# Compatibility tones each surface as it draws it, so the water would tone the picture a second time.
+	environment.tonemap_mode = Environment.TONE_MAPPER_ACES if is_hdr else Environment.TONE_MAPPER_LINEAR
+	environment.tonemap_white = 6.0 if is_hdr else 1.0
+	environment.glow_enabled = is_hdr
+	environment.adjustment_enabled = is_hdr
+	environment.adjustment_saturation = 1.12
+	environment.ssao_enabled = shadows and ProjectSettings.get_setting("rendering/renderer/rendering_method") == "forward_plus" and is_hdr
+	environment.ssao_light_affect = 0.3
+	var holder := WorldEnvironment.new()
+	holder.environment = environment
+	add_child(holder)
+
+	_sun.basis = Basis.looking_at(-toward_sun, Vector3.FORWARD)
+	_sun.shadow_enabled = shadows
+	_sun.shadow_blur = 2.0
+	_sun.directional_shadow_mode = DirectionalLight3D.SHADOW_ORTHOGONAL
+	_sun.directional_shadow_max_distance = 36.0
+	_sun.light_specular = 0.3
+	add_child(_sun)
+
+	_veil.shader = VEIL
+	_veil.render_priority = Material.RENDER_PRIORITY_MIN
+	_specks.shader = SPECKS
+	_add_quads(_veil, 1)
+	_add_quads(_specks, specks)
+
+
+func _add_quads(material: Material, count: int) -> void:
+	var quads := MultiMeshInstance3D.new()
+	quads.multimesh = MultiMesh.new()
+	quads.multimesh.transform_format = MultiMesh.TRANSFORM_3D
+	quads.multimesh.mesh = QuadMesh.new()
+	quads.multimesh.instance_count = count
+	for index in count:
+		quads.multimesh.set_instance_transform(index, Transform3D.IDENTITY)
+	quads.material_override = material
+	quads.custom_aabb = EVERYWHERE
+	quads.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+	add_child(quads)
+
+
+func _process(_delta: float) -> void:
+	var camera := preload("viewer.gd").camera_of(self)
+	if camera == null:
+		return
+	var light := daylight(camera.global_position.y)
+	_sun.light_color = (SUNLIGHT.srgb_to_linear() * light).linear_to_srgb()
+	_sun.light_energy = 1.9
+	environment.ambient_light_color = (SKYLIGHT.srgb_to_linear() * light).linear_to_srgb()
+	environment.ambient_light_energy = lerpf(1.15, 2.6, 1.0 - light.b)
+	environment.background_color = (Color(0.1, 0.35, 0.5) * light).linear_to_srgb()
+	# The eye adapts to depth, though never wholly.
+	var gloom := (surface_y - camera.global_position.y) * dusk
+	if environment.tonemap_mode != Environment.TONE_MAPPER_LINEAR:
+		environment.tonemap_exposure = lerpf(0.66, 2.3, smoothstep(12.0, 58.0, gloom))
+	for key: String in ["surface_y", "murk", "dusk", "far_m", "toward_sun", "shaft_steps", "waves", "caustics"]:
+		_veil.set_shader_parameter(key, get(key))
+	_specks.set_shader_parameter("surface_y", surface_y)
+	_specks.set_shader_parameter("light", Vector3(light.r, light.g, light.b))
