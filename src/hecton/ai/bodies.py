@@ -1,7 +1,8 @@
 """Sizes. Every distance that matters to a hunt is measured between surfaces."""
 
 from hecton.ai.cognition.creatures import index_of, position_of
-from hecton.ai.state import TARGETS, Target, target_number
+from hecton.ai.cognition.species import BodyFlags, Species
+from hecton.ai.state import TARGETS, WORLD, Target, target_number
 from hecton.data.arena import Arena
 from hecton.data.entities import HOT_ENTITIES
 from hecton.kernel import Vec3, kernel
@@ -41,3 +42,9 @@ def bite_reach_m(both_radii_m: float) -> float:
 def distance_to_segment(point: Vec3, start: Vec3, end: Vec3) -> float:
     line = end - start
     return distance(start + line * saturate(dot(point - start, line) / max(1e-9, dot(line, line))), point)
+
+
+@kernel
+def ceiling_y(arena: Arena, species: Species) -> float:
+    """The highest that its centre may be."""
+    return 1e30 if species.body & BodyFlags.BREACHES else WORLD.read(arena)[0].surface_y - species.radius_m

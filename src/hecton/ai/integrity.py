@@ -76,6 +76,8 @@ def _creatures_are_sound(arena: Arena) -> bool:
             return False
         if creature.species >= max(1, SPECIES.entry(arena).count) or not 0 <= creature.stimulus_cursor <= pulses:
             return False
+        if creature.neighbour > len(bodies):
+            return False
         if creature.intent >= INTENTS or creature.action > Action.RECOVERY or not is_cause(creature.cause):
             return False
         for entry in range(MEMORY_CAPACITY):

@@ -1,9 +1,9 @@
-"""The motion phase: creatures turn at a bounded rate, gather speed, and are swept against the level and the targets."""
+"""The motion phase: creatures turn at a bounded rate, gather speed, and stay in the water and out of all bodies."""
 
 import math
 
 from hecton.ai.attacks import LUNGE, advance_attack
-from hecton.ai.bodies import bodies_m
+from hecton.ai.bodies import bodies_m, ceiling_y
 from hecton.ai.cognition.creatures import CREATURES, Creature, MindFlags, creature_end, species_of
 from hecton.ai.cognition.species import Species
 from hecton.ai.director.state import STAGING, StagingFlags
@@ -13,6 +13,7 @@ from hecton.ai.navigation.grid import clearance
 from hecton.ai.navigation.motion import move
 from hecton.ai.navigation.state import INFO
 from hecton.ai.population import remove_creature
+from hecton.ai.spacing import find_neighbours, give_way
 from hecton.ai.state import TARGETS, chance, now, target_end
 from hecton.ai.vocabulary import TICK_HZ, TICK_S, Action, Reason
 from hecton.data.arena import Arena
@@ -27,6 +28,7 @@ STEERING_TICKS = 3
 ROUNDING_M = 1e-3
 WALL_GAP_M = 1e-4
 SINK_M_S = 0.3
+FALL_M_S = 5.0
 WHIM_TICKS = 15
 ROAM_SHARE = 0.5
 """Of its cruising speed."""
@@ -147,6 +149,7 @@ def _swim(arena: Arena, index: int, body: HotEntity, creature: Creature, thinks:
     creature.previous_heading = body.heading
     if dot(way, way) > 0.5:
         body.heading = turned(body.heading, way, species.turn_deg_s * (PI / 180.0 * TICK_S))
+    aside, apart = give_way(arena, index, here) if creature.neighbour else (ZERO, ZERO)
     if creature.action == Action.STRIKE:
         velocity = way * speed_m_s
     else:
@@ -154,8 +157,12 @@ def _swim(arena: Arena, index: int, body: HotEntity, creature: Creature, thinks:
         wanted = body.heading * (
             speed_m_s * max(0.15, dot(body.heading, way))
         ) + creature.current * CURRENT_SHARE * min(1.0, speed_m_s)
+        wanted += aside * max(speed_m_s, ROAM_SHARE * species.cruise_m_s)
         velocity = body.velocity + (wanted - body.velocity) * 0.15
-    shove = _off_hulls(arena, here + velocity * TICK_S, species.radius_m)
+    shove = _off_hulls(arena, here + velocity * TICK_S, species.radius_m) + limited(apart, SHOVE_M)
+    above_m = here.y + velocity.y * TICK_S + shove.y - ceiling_y(arena, species)
+    if above_m > 0.0:  # one that finds itself in the air falls back
+        shove -= UP * min(above_m, max(0.0, velocity.y * TICK_S + shove.y) + FALL_M_S * TICK_S)
     if dot(velocity, velocity) < 1e-8 and dot(shove, shove) < 1e-8:
         body.velocity = creature.last_step = ZERO
         return
@@ -182,6 +189,7 @@ def _sink(arena: Arena, index: int, body: HotEntity, creature: Creature) -> None
 
 @kernel
 def step_motion(arena: Arena) -> None:
+    find_neighbours(arena)
     bodies, creatures, staging = HOT_ENTITIES.write(arena), CREATURES.write(arena), STAGING.read(arena)
     for index in range(creature_end(arena)):
         body, creature = bodies[index], creatures[index]

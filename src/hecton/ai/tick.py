@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from hecton.ai import commands, events, state, telemetry, views
+from hecton.ai import commands, events, spacing, state, telemetry, views
 from hecton.ai.cognition import creatures, memory, neighbours, species, stimuli, thinking
 from hecton.ai.director import state as director
 from hecton.ai.director.pacing import step_director
@@ -29,6 +29,7 @@ _OWNERS = (
     memory,
     neighbours,
     thinking,
+    spacing,
     director,
     schools,
     fish,

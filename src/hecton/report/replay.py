@@ -1,5 +1,6 @@
 """The data behind a report's 3D replay and timeline."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from hecton.ai.telemetry import SAMPLE_TICKS
 from hecton.ai.views import DirectorView
 from hecton.ai.vocabulary import SCHOOL_PARTY, TICK_HZ, Pace
 from hecton.data.records import rows
+from hecton.review.evidence import Evidence
 from hecton.review.recording import Recording, tick_of
 from hecton.review.story import species_by_creature
 
@@ -57,6 +59,16 @@ def _at_frames(commands: NDArray[Any], kind: CommandKind, ticks: NDArray[Any]) -
     )
 
 
+def _partners(recording: Recording, ticks: NDArray[Any]) -> Iterator[dict[str, Any]]:
+    """Every target but the first, which the page follows."""
+    evidence = Evidence(recording)
+    for number in range(1, evidence.target_room):
+        target = evidence.targets(np.full(len(ticks), number), ticks.astype(np.int64))
+        if len(frames := np.flatnonzero(target.present)):
+            points = _rounded(target.position[frames])
+            yield {"name": f"target {number}", "partner": True, "frames": frames.tolist(), "points": points}
+
+
 def replay_data(recording: Recording, level: Level, marks: list[dict[str, Any]]) -> dict[str, Any]:
     samples = recording.pressure
     if recording.figures is None:  # only the targets' own course is known
@@ -84,7 +96,7 @@ def replay_data(recording: Recording, level: Level, marks: list[dict[str, Any]])
         "rock": rock_surface(level),
         "seconds": _rounded(ticks / TICK_HZ),
         "diver": _rounded(recording.command_positions(_at_frames(commands, CommandKind.TARGET_POSE, ticks))),
-        "bodies": bodies,
+        "bodies": [*bodies, *_partners(recording, ticks)],
         "marks": marks,
         "intents": [intent.name.lower() for intent in Intent],
         "paces": [pace.name.lower() for pace in Pace] if len(directed) else [],

@@ -72,7 +72,7 @@ class Game:
     size_m: Point
     voxel_m: float
     depth_m: float
-    """Of the level's top."""
+    """Of the level's top. Below 0 there is air in the level."""
     visibility_m: float
     whims: Whim
     pacing: dict[str, float]

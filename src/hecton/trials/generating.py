@@ -142,7 +142,7 @@ def generate(seed: int) -> Game:
         quality=dice.choice((0.0, 0.15, 0.45, 1.0)),
         size_m=size_m,
         voxel_m=4.0 if size_m[0] > 200 else 2.0,
-        depth_m=dice.choice((0, 0, 60, 560)),
+        depth_m=dice.choice((-8, 0, 60, 560)),
         visibility_m=dice.scale(15, 150),
         whims=Whim(sum(whim for whim in Whim if dice.random() < 1.5 * rudeness)),
         pacing=pacing,

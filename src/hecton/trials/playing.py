@@ -99,7 +99,7 @@ def try_game(game: Game) -> Trial:
     aimed = events[events["party"] >= TARGET_PARTY]
     kinds = {name: aimed["kind"] == kind for name, kind in COUNTED.items()}
     counts = {name: int(chosen.sum()) for name, chosen in kinds.items()}
-    counts["spared"] = int(aimed["detail"][kinds["bites"]].sum())
+    counts["spared_bites"] = int(aimed["detail"][kinds["bites"]].sum())
     return Trial(game.seed, seconds(game.ticks), len(game.players), counts, found)
 
 

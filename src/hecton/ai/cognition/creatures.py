@@ -85,7 +85,7 @@ class Creature(Record, boundaries=SAVED):
     """The entry of its ring of memories that is replaced next."""
     memory_tick: U32
     """When it last stored a memory."""
-    # What every tick touches is kept together from here on, in two cache lines.
+    # What every tick touches is kept together from here on.
     drives: Annotated[Span[F32], DRIVES]
     """The first seven of `Input`, each from 0 to 1."""
     current: Float3
@@ -113,6 +113,9 @@ class Creature(Record, boundaries=SAVED):
     """When it last thought."""
     roam_until: U32
     """Until this tick it gives up its goal, and swims where it can."""
+    neighbour: U32
+    """The index, plus one, of the creature that it keeps clear of; or 0."""
+    _pad0: U32
 
 
 CREATURES: Buffer[Creature] = Buffer(

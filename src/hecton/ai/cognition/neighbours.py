@@ -9,7 +9,7 @@ from hecton.ai.director.state import is_awake
 from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer, Per, Phase
 from hecton.data.records import U32, Record
-from hecton.kernel import Vec3, kernel
+from hecton.kernel import Vec3, inline_kernel, kernel
 from hecton.kernel.maths import floor_int
 from hecton.kernel.references import Span
 
@@ -39,10 +39,15 @@ CELLS: Buffer[int] = Buffer(
 """`PER_CELL` entries a bucket, each a creature's index plus one, or 0."""
 
 
+@inline_kernel
+def bucket_of(buckets: int, x: int, y: int, z: int) -> int:
+    spread = ((x & 0xFFFF) * 73856093 ^ (y & 0xFFFF) * 19349663 ^ (z & 0xFFFF) * 83492791) * 40503 >> 8 & 0xFFFFFFFF
+    return spread * buckets >> 32
+
+
 @kernel
 def _bucket(arena: Arena, x: int, y: int, z: int) -> int:
-    spread = ((x & 0xFFFF) * 73856093 ^ (y & 0xFFFF) * 19349663 ^ (z & 0xFFFF) * 83492791) * 40503 >> 8 & 0xFFFFFFFF
-    return (spread * (len(CELLS.read(arena)) // PER_CELL) >> 32) * PER_CELL
+    return bucket_of(len(CELLS.read(arena)) // PER_CELL, x, y, z) * PER_CELL
 
 
 @kernel

@@ -1,6 +1,6 @@
 """How each intent moves. Each has a shape that a player can read: a weave, a circle, a charge, a bolt."""
 
-from hecton.ai.bodies import bodies_m
+from hecton.ai.bodies import bodies_m, ceiling_y
 from hecton.ai.cognition.creatures import CREATURES, Creature, MindFlags, id_of, species_of
 from hecton.ai.cognition.memory import forget_near
 from hecton.ai.cognition.species import Input, Species
@@ -112,7 +112,7 @@ def _find_way(arena: Arena, index: int, creature: Creature, species: Species, he
 def plan(arena: Arena, index: int, here: Vec3, speed_m_s: float, elapsed_s: float) -> None:
     creature, species = CREATURES.write(arena)[index], species_of(arena, index)
     goal, wanted_m_s = _course(arena, index, here, elapsed_s)
-    creature.goal = goal
+    goal = creature.goal = Vec3(goal.x, min(goal.y, ceiling_y(arena, species)), goal.z)
     creature.wanted_m_s = wanted_m_s * (1.0 - 0.4 * creature.drives[Input.FATIGUE] * creature.drives[Input.FATIGUE])
     if wanted_m_s == 0.0:
         return

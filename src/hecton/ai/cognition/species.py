@@ -60,6 +60,11 @@ class Diet(Flags):
     CREATURES = 4
 
 
+class BodyFlags(Flags):
+    BREACHES = 1
+    """It may leave the water. Others stay wholly under the surface."""
+
+
 class Curve(Record, boundaries=SAVED):
     """Straight lines between points, level beyond the ends."""
 
@@ -142,6 +147,8 @@ class Species(Record, boundaries=SAVED | Boundary.FILE):
     """It hunts creatures of lower rank, if it eats creatures."""
     diet: Diet
     """What it eats."""
+    body: BodyFlags
+    _pad0: U32
     name: Annotated[Span[U8], NAME_BYTES]
     """ASCII, padded with zeros."""
 

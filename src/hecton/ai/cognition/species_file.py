@@ -16,6 +16,7 @@ from hecton.ai.cognition.species import (
     MAX_SPECIES_ID,
     POISE,
     POISE_S,
+    BodyFlags,
     Diet,
     Input,
     Species,
@@ -62,6 +63,7 @@ class SpeciesSettings(Model):
     cruise_m_s: float = Field(1.5, ge=0.05, le=50)
     burst_m_s: float = Field(4, ge=0.05, le=100)
     turn_deg_s: float = Field(120, ge=5, le=1440)
+    breaches: bool = False
     memory_s: float = Field(20, ge=1, le=600)
     commitment_s: float = Field(2, ge=0, le=60)
     hunger_s: float = Field(300, ge=1, le=86400)
@@ -111,8 +113,9 @@ class SpeciesFile(Model):
 
 def _fill(row: Any, settings: SpeciesSettings) -> None:
     for key, value in settings:
-        if isinstance(value, int | float):
+        if type(value) in (int, float):
             row[key] = value
+    row["body"] = BodyFlags.BREACHES * settings.breaches
     row["name"][: len(settings.name)] = list(settings.name.encode())
     row["diet"] = sum(Diet[food.upper()] for food in set(settings.eats))
     for table in ("senses_m", "appeal", "dread"):

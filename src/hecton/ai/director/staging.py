@@ -1,8 +1,8 @@
 """Staging hunters: only when provoked, only with tokens, only out of sight, and told an area rather than a place."""
 
-from hecton.ai.bodies import gap_to
+from hecton.ai.bodies import ceiling_y, gap_to
 from hecton.ai.cognition.creatures import CREATURES, creature_end, id_of, position_of, species_of
-from hecton.ai.cognition.species import SPECIES, Input
+from hecton.ai.cognition.species import SPECIES, Input, Species
 from hecton.ai.director.state import (
     GROUPS,
     RULES,
@@ -67,12 +67,12 @@ def _stage_far_m(arena: Arena, target: Target, radius_m: float, furthest_m: floa
 
 
 @kernel
-def _hiding_place(arena: Arena, target: Target, radius_m: float, furthest_m: float) -> tuple[bool, Vec3]:
+def _hiding_place(arena: Arena, target: Target, species: Species, furthest_m: float) -> tuple[bool, Vec3]:
     """A lair in range if there is one, and otherwise any hidden water."""
     sites, count, key, near = SITES.read(arena), SITES.entry(arena).count, chance(arena, _STREAM), target.position
-    near_m = RULES.read(arena)[0].spawn_near_m + target.radius_m
+    near_m, radius_m = RULES.read(arena)[0].spawn_near_m + target.radius_m, species.radius_m
     far_m, first = _stage_far_m(arena, target, radius_m, furthest_m), below(key, count)
-    water = snap(arena, near, 0.0)
+    water, highest_y = snap(arena, near, 0.0), ceiling_y(arena, species)
     for attempt in range(count + TRIES):
         if attempt < count:
             site = sites[(first + attempt) % count]
@@ -83,6 +83,7 @@ def _hiding_place(arena: Arena, target: Target, radius_m: float, furthest_m: flo
             way, least_m = direction(mix(key, 2 * attempt)), near_m if attempt & 1 else max(near_m, far_m - WINGS_M)
             apart = between(mix(key, 2 * attempt + 1), least_m, far_m)
             place = near + unit(Vec3(way.x, way.y * min(0.2, 10.0 / apart), way.z)) * apart
+        place = Vec3(place.x, min(place.y, highest_y), place.z)
         if near_m <= distance(place, near) <= far_m and fits(arena, place, radius_m):
             if same_region(arena, place, water) and is_hidden(arena, place, radius_m, furthest_m):
                 return True, place
@@ -154,9 +155,9 @@ def _stage(arena: Arena, number: int) -> Reason:
     if kind < 0:
         return reason
     species = SPECIES.read(arena)[kind]
-    found, place = _hiding_place(arena, target, species.radius_m, _ANY_RANGE_M)
+    found, place = _hiding_place(arena, target, species, _ANY_RANGE_M)
     if not found:  # the level may be too small for that, and then the murk must hide it
-        found, place = _hiding_place(arena, target, species.radius_m, WORLD.read(arena)[0].visibility_m)
+        found, place = _hiding_place(arena, target, species, WORLD.read(arena)[0].visibility_m)
     if not found:
         return Reason.NO_HIDDEN_PLACE
     index = add_creature(arena, kind, place, 0.0)

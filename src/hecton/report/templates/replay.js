@@ -76,9 +76,9 @@ function show(frame) {
     axes(DATA.diver.slice(Math.max(0, frame - TRAIL_FRAMES), frame + 1)),
     axes([...creatures.map(place), ...diver]),
   ];
-  const colourOf = one => INTENT_COLOURS[intent(one) % INTENT_COLOURS.length];
+  const colourOf = one => one.body.partner ? '#ffd166' : INTENT_COLOURS[intent(one) % INTENT_COLOURS.length];
   const colours = [...creatures.map(one => colourOf(one)), '#ffd166'];
-  const doing = one => `${one.body.name}: ${DATA.intents[intent(one)]}`;
+  const doing = one => one.body.partner ? one.body.name : `${one.body.name}: ${DATA.intents[intent(one)]}`;
   const near = one => diver.some(at => Math.hypot(...at.map((value, axis) => value - place(one)[axis])) < LABELLED_M);
   const labels = [
     ...DATA.marks.map(mark => label(mark.name, mark.position, '#fff', 0, -20)),

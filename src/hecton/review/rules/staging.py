@@ -71,6 +71,7 @@ def _has_hiding_places(evidence: Evidence, number: int, tick: int) -> bool:
     ring = here + np.stack([np.cos(turns), 0 * turns, np.sin(turns)], axis=1) * ring_m
     hidden = ((apart(ring[:, None], everyone.position) > sight_m) | ~everyone.present).all(axis=1)
     hidden &= ring_m > evidence.rules["spawn_near_m"] + everyone.radius_m[number]
+    hidden &= here[1] + body_m <= evidence.water(np.array([tick]))[0][0]
     level = evidence.level_at(tick)
     return (
         sum(level.fits(place, body_m) and level.same_region(place, here) for place in ring[hidden]) >= PLACES_TRIED // 4
