@@ -19,12 +19,12 @@ class Timeline:
         self._places, self._rows = places[order], np.append(np.asarray(rows, np.int64)[order], -1)
 
     def _place(self, keys: Any, ticks: Any) -> Numbers:
-        since = np.clip(np.asarray(ticks, np.int64) - self._start, 0, (1 << _TICK_BITS) - 1)
+        since = np.minimum(np.maximum(np.asarray(ticks, np.int64) - self._start, 0), (1 << _TICK_BITS) - 1)
         return np.asarray(np.asarray(keys, np.int64) << _TICK_BITS | since)
 
     def _span(self, keys: Any, first: Any, last: Any) -> tuple[Numbers, Numbers]:
-        low = np.searchsorted(self._places, self._place(keys, first))
-        return low, np.maximum(low, np.searchsorted(self._places, self._place(keys, last), "right"))
+        low = self._places.searchsorted(self._place(keys, first))
+        return low, np.maximum(low, self._places.searchsorted(self._place(keys, last), "right"))
 
     def latest(self, keys: Any, ticks: Any) -> Numbers:
         """The last row up to and on each tick, or -1."""
