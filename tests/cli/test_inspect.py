@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from hecton.api.inspect import inspect
@@ -19,3 +21,8 @@ def test_the_forges_black_box_is_explained_and_a_damaged_one_refused(run_cli, tm
     dump.write_bytes(dump.read_bytes()[:90])
     with pytest.raises(InputError, match="damaged"):
         inspect(dump)
+
+
+def test_a_pipe_gets_names_in_any_script_whatever_the_code_page(run_cli, tmp_path):
+    done = run_cli("new", "риф", cwd=tmp_path, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "Wrote риф" in done.stdout

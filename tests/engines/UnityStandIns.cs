@@ -158,7 +158,7 @@ namespace UnityEditor
     public class MenuItem : Attribute { public MenuItem(string itemName) { } }
     public static class Selection { public static Transform activeTransform; }
     public static class EditorApplication { public static void Exit(int returnValue) { } }
-    public static class ShaderUtil { public static bool ShaderHasError(Shader shader) { return false; } }
+    public static class ShaderUtil { public static bool allowAsyncCompilation { get; set; } public static bool ShaderHasError(Shader shader) { return false; } }
     public static class AnimationUtility { public static AnimationClip[] GetAnimationClips(GameObject owner) { return null; } }
     public static class Handles
     {

@@ -193,7 +193,10 @@ def test_editors_proof_lifts_the_label_only_for_what_it_saw(unity):
     for name in ("North", "South"):
         assert unity.forge().verification == "PENDING VERIFICATION"
         sealed = json.loads(unity.find(f"MANIFEST_Geology_{name}.json").read_text())["validation"]["hash"]
-        proof = {"passed": True, "manifest_hash": sealed, "unity": "6000.0.40f1"}
+        proof = {"format": 2, "passed": True, "manifest_hash": sealed, "unity": "6000.0.40f1"}
         unity.write(f"HectonProof/Geology_{name}.json", json.dumps(proof))
     assert unity.forge().verification == "verified in Unity 6000.0.40f1"
+    unity.write("HectonProof/Geology_South.json", json.dumps(proof | {"format": 1}))
+    assert unity.forge().verification == "PENDING VERIFICATION"
+    unity.write("HectonProof/Geology_South.json", json.dumps(proof))
     assert unity.forge(RESEEDED).verification == "PENDING VERIFICATION"

@@ -109,7 +109,12 @@ def test_the_header_is_valid_cpp(exported, tool):
 def test_the_unity_package_is_whole_and_passes_the_audit(exported):
     (package,) = (exported / "unity").iterdir()
     assert json.loads((package / "package.json").read_text())["name"] == package.name
-    assert json.loads((package / "Runtime" / "Hecton.asmdef").read_text())["allowUnsafeCode"]
+    assemblies = {told["name"]: told for told in (json.loads(file.read_text()) for file in package.rglob("*.asmdef"))}
+    assert assemblies["Hecton.Runtime"]["allowUnsafeCode"] and assemblies["Hecton.Unity"]["references"] == [
+        "Hecton.Runtime"
+    ]
+    # Unity refuses an assembly whose file would have a plugin's name, in any letter case.
+    assert {f"{name}.dll".casefold() for name in assemblies}.isdisjoint(target.library for target in TARGETS.values())
     things = [path for path in package.rglob("*") if path.suffix != ".meta"]
     metas = {path: yaml.load(Path(f"{path}.meta").read_text(), yaml.BaseLoader) for path in things}
     assert len({meta["guid"] for meta in metas.values()}) == len(things)

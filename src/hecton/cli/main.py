@@ -46,7 +46,8 @@ def build_app() -> typer.Typer:
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a legacy console cannot show every name
+            # Windows gives a pipe its legacy code page, and an old console cannot show every name.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     try:
         build_app()(prog_name="hecton")

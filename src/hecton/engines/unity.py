@@ -25,6 +25,8 @@ from hecton.forge.manifest import PENDING
 
 _URP = b'"com.unity.render-pipelines.universal"'
 _PROOF_FOLDER = "HectonProof"
+_PROOF_THAT_DRAWS = 2
+"""A report of format 1 could pass with no material drawn."""
 
 
 def _folder(path: str, usual: str) -> File:
@@ -101,6 +103,8 @@ class Unity(Engine):
             try:
                 proof = json.loads(self.project.read(f"{_PROOF_FOLDER}/{stem_of(package.manifest)}.json") or b"")
                 if proof["passed"] is not True or proof["manifest_hash"] != package.manifest["validation"]["hash"]:
+                    return PENDING
+                if proof["format"] < _PROOF_THAT_DRAWS:
                     return PENDING
                 versions.add(str(proof["unity"]))
             except (ValueError, KeyError, TypeError):

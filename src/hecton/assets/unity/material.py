@@ -13,7 +13,8 @@ LIT_SHADER = "933532a4fcc9baf4fa0491de14d08ed7"
 MOTION_SHADER = guid("", "HectonMotion.shader")
 SHADER_ID = 4800000
 VERSION_SCRIPT = "d0353a89b1f911e48b9e16bdc9f2e058"
-_URP_MATERIAL_VERSION = 9
+_URP_MATERIAL_VERSION = 10
+"""URP 17.3 upgrades and saves any material with a lower one. Earlier versions leave a higher one alone."""
 _MAPS = {
     "_BaseMap": "BaseColor",
     "_BumpMap": "Normal",

@@ -19,7 +19,7 @@ namespace Hecton.Assets
         [Serializable]
         class Report
         {
-            public int format = 1;
+            public int format = 2;
             public string id, manifest_hash, unity = Application.unityVersion;
             public bool passed;
             public List<string> faults = new List<string>();
@@ -51,8 +51,13 @@ namespace Hecton.Assets
                 var prefab = AssetDatabase.LoadAssetAtPath<GameObject>(AssetDatabase.GUIDToAssetPath(manifest.prefab_guid));
                 if (prefab == null) throw new FileNotFoundException("its prefab did not import");
                 report.faults.AddRange(ManifestCheck.Faults(manifest, Describe(prefab)));
-                report.faults.AddRange(MaterialFaults(prefab, Path.GetDirectoryName(manifestPath)));
-                if (SystemInfo.graphicsDeviceType != UnityEngine.Rendering.GraphicsDeviceType.Null) Photograph(prefab, target + ".png");
+                if (SystemInfo.graphicsDeviceType == UnityEngine.Rendering.GraphicsDeviceType.Null)
+                    throw new NotSupportedException("nothing can be drawn, so no shader can be proved; leave out -nographics");
+                // A shader's variant is compiled, and shows its errors, only once something is drawn with it.
+                Material[] materials = MaterialsOf(prefab, Path.GetDirectoryName(manifestPath));
+                File.WriteAllBytes(target + ".png", Photograph(prefab, null));
+                foreach (Material material in materials.Where(material => material != null)) Photograph(prefab, material);
+                report.faults.AddRange(MaterialFaults(materials));
             }
             catch (Exception error) { report.faults.Add(error.Message); }
             finally { Application.logMessageReceived -= listen; }
@@ -95,11 +100,16 @@ namespace Hecton.Assets
             return skinned != null ? skinned.sharedMesh : renderer.GetComponent<MeshFilter>().sharedMesh;
         }
 
-        /// <summary>Of those on the prefab, and of the moving ones beside it.</summary>
-        static IEnumerable<string> MaterialFaults(GameObject prefab, string folder)
+        /// <summary>Those on the prefab, and the moving ones beside it.</summary>
+        static Material[] MaterialsOf(GameObject prefab, string folder)
         {
             IEnumerable<Material> beside = Directory.GetFiles(folder, "*.mat").Select(path => AssetDatabase.LoadAssetAtPath<Material>(path.Replace('\\', '/')));
-            foreach (Material material in prefab.GetComponentsInChildren<Renderer>(true).SelectMany(r => r.sharedMaterials).Concat(beside).Distinct())
+            return prefab.GetComponentsInChildren<Renderer>(true).SelectMany(r => r.sharedMaterials).Concat(beside).Distinct().ToArray();
+        }
+
+        static IEnumerable<string> MaterialFaults(Material[] materials)
+        {
+            foreach (Material material in materials)
             {
                 if (material == null) yield return "a material is missing";
                 else if (material.shader.name == "Hidden/InternalErrorShader" || ShaderUtil.ShaderHasError(material.shader))
@@ -109,13 +119,20 @@ namespace Hecton.Assets
             }
         }
 
-        static void Photograph(GameObject prefab, string path)
+        /// <summary>A PNG of the prefab, all in one material if that is given.</summary>
+        static byte[] Photograph(GameObject prefab, Material material)
         {
+            bool wasAsync = ShaderUtil.allowAsyncCompilation;
+            ShaderUtil.allowAsyncCompilation = false; // or a stand-in shader would be drawn
             var studio = new PreviewRenderUtility();
             try
             {
-                LODGroup group = studio.InstantiatePrefabInScene(prefab).GetComponent<LODGroup>();
+                GameObject copy = studio.InstantiatePrefabInScene(prefab);
+                LODGroup group = copy.GetComponent<LODGroup>();
                 group.ForceLOD(0);
+                if (material != null)
+                    foreach (Renderer renderer in copy.GetComponentsInChildren<Renderer>(true))
+                        renderer.sharedMaterials = renderer.sharedMaterials.Select(_ => material).ToArray();
                 studio.camera.fieldOfView = 30;
                 studio.camera.nearClipPlane = 0.1f * group.size;
                 studio.camera.farClipPlane = 10 * group.size;
@@ -126,10 +143,15 @@ namespace Hecton.Assets
                 studio.BeginStaticPreview(new Rect(0, 0, PictureSize, PictureSize));
                 studio.Render(true);
                 Texture2D picture = studio.EndStaticPreview();
-                File.WriteAllBytes(path, picture.EncodeToPNG());
+                byte[] png = picture.EncodeToPNG();
                 UnityEngine.Object.DestroyImmediate(picture);
+                return png;
             }
-            finally { studio.Cleanup(); }
+            finally
+            {
+                studio.Cleanup();
+                ShaderUtil.allowAsyncCompilation = wasAsync;
+            }
         }
     }
 }
