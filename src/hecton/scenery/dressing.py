@@ -21,6 +21,7 @@ MOST_SPOTS = 400_000
 SPOTS_PER_M2 = 2.0
 OUTCROP = 2.0
 """The scale from which corals grow on a loose boulder."""
+LANDMARK_M = 18.0
 ELBOW = 0.6
 """Neighbours keep this share of their two half-widths apart."""
 
@@ -103,6 +104,10 @@ class Dresser:
             np.array([rock.position for rock in stage.placements]).reshape(-1, 3),
             np.array([2.5 + rock.scale * bounding_ball(packages[rock.asset])[1] for rock in stage.placements]),
         )
+        # A prop is a landmark, so it stands in reef however bare the noise has left that place.
+        props = np.array([prop.position for prop in stage.placements[: len(stage.settings.props)]]).reshape(-1, 3)
+        near = np.minimum(1, 1.5 * self._blots(props, np.full(len(props), LANDMARK_M)))
+        self._patches += np.maximum(0, 0.7 + 0.25 * self._kinds - self._patches) * near
         if stage.seabed:
             banked = floor - np.pad(stage.seabed.heights, BEYOND_M, mode="reflect")
             self._patches += 3 * ndimage.zoom(ramp(0, 0.4, banked).T, COVER_PIXELS / len(floor), order=1)
