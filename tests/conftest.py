@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import subprocess
@@ -33,6 +34,25 @@ def shared():
 def tool():
     """`tool("gcc")` is that program's path."""
     return lambda name: shutil.which(name) or missing(f"needs the program {name}")
+
+
+@pytest.fixture(scope="session")
+def node(tool):
+    """Runs Khronos's validator or the MikkTSpace reference, through `check_gltf.cjs`."""
+    modules = ROOT / ".tools" / "node_modules"
+    if not (modules / "gltf-validator").is_dir():
+        missing("needs `npm install --prefix .tools gltf-validator mikktspace`")
+
+    def run(*arguments, given=None):
+        command = [tool("node"), ROOT / "tests/assets/check_gltf.cjs", *arguments]
+        environment = os.environ | {"NODE_PATH": str(modules)}
+        return json.loads(
+            subprocess.run(
+                command, input=json.dumps(given), text=True, capture_output=True, check=True, env=environment
+            ).stdout
+        )
+
+    return run
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,3 @@
-import json
-import os
 import shutil
 import subprocess
 import sys
@@ -14,26 +12,7 @@ from hecton.assets.arrays import dot, facing, rotate, unit
 from hecton.assets.gltf import lod_glb
 from hecton.assets.images import encode_png, gltf_mask
 from hecton.files import InputError
-from tests.conftest import missing
-from tests.forge.samples import RECIPES, ROOT, candidate, sample_kit
-
-
-@pytest.fixture(scope="module")
-def node(tool):
-    modules = ROOT / ".tools" / "node_modules"
-    if not (modules / "gltf-validator").is_dir():
-        missing("needs `npm install --prefix .tools gltf-validator mikktspace`")
-
-    def run(*arguments, given=None):
-        command = [tool("node"), Path(__file__).with_name("check_gltf.cjs"), *arguments]
-        environment = os.environ | {"NODE_PATH": str(modules)}
-        return json.loads(
-            subprocess.run(
-                command, input=json.dumps(given), text=True, capture_output=True, check=True, env=environment
-            ).stdout
-        )
-
-    return run
+from tests.forge.samples import RECIPES, candidate, sample_kit
 
 
 def test_khronos_validator_has_no_error_or_warning(node, tmp_path):

@@ -12,7 +12,7 @@ from scipy.spatial.transform import Rotation
 from hecton.assets import rules
 from hecton.files import InputError
 from hecton.forge import AssetSpec
-from hecton.forge.geometry.measure import outline_overlap
+from hecton.forge.geometry.measure import Outline
 from hecton.forge.geometry.topology import edge_twins
 from hecton.forge.registry import find_recipe
 from tests.forge.samples import checked
@@ -131,7 +131,7 @@ def seeded(name):
 def test_seeds_change_the_outline_and_keep_it_solid(name):
     assert all((edge_twins(mesh.faces) >= 0).all() for parts in seeded(name).values() for mesh in parts)
     shapes = [np.concatenate([mesh.positions[mesh.faces] for mesh in parts]) for parts in seeded(name).values()]
-    overlaps = [outline_overlap(a, b) for a, b in combinations(shapes, 2)]
+    overlaps = [Outline(b).overlap(a) for a, b in combinations(shapes, 2)]
     # Two seeds must typically differ by more than LOD1 may differ from LOD0.
     assert 0.5 < np.median(overlaps) < rules.SILHOUETTE[1]
 

@@ -3,6 +3,9 @@
 import base64
 import io
 import json
+import os
+import shutil
+import subprocess
 
 import numpy as np
 import pygltflib
@@ -11,6 +14,7 @@ from PIL import Image
 
 from hecton.forge.pack.opening import Options
 from hecton.forge.pack.packed import PackedMesh
+from tests.conftest import ROOT, missing
 
 
 def save(folder, name, mesh):
@@ -36,27 +40,51 @@ def data_uri(data):
     return "data:application/octet-stream;base64," + base64.b64encode(data).decode()
 
 
+def document(path, **tables):
+    """A glTF file of these tables, in which an array stands for its accessor, and bytes for a data URI."""
+    tree, blob = {"asset": {"version": "2.0"}, "accessors": [], "bufferViews": []}, bytearray()
+
+    def stored(value):
+        if isinstance(value, bytes):
+            return data_uri(value).replace("application/octet-stream", "image/png")
+        values = value.astype("<u2" if value.dtype.kind == "u" else "<f4").reshape(len(value), -1)
+        tree["bufferViews"].append({"buffer": 0, "byteOffset": len(blob), "byteLength": values.nbytes})
+        entry = {
+            "bufferView": len(tree["accessors"]),
+            "componentType": 5126 - 3 * (values.itemsize == 2),
+            "count": len(values),
+        }
+        entry |= {"min": values.min(axis=0).tolist(), "max": values.max(axis=0).tolist()}
+        tree["accessors"].append(
+            entry | {"type": {1: "SCALAR", 16: "MAT4"}.get(values.shape[1], f"VEC{values.shape[1]}")}
+        )
+        blob.extend(values.tobytes() + bytes(-values.nbytes % 4))
+        return len(tree["accessors"]) - 1
+
+    tree |= json.loads(json.dumps(tables, default=stored))
+    path.write_text(json.dumps(tree | {"buffers": [{"byteLength": len(blob), "uri": data_uri(bytes(blob))}]}))
+    return path
+
+
 def gltf(path, meshes, nodes, **tables):
     """Each mesh is a list of primitives, each a dict of attribute arrays, with `material` or `mode` if wanted."""
-    tree, blob = {"asset": {"version": "2.0"}, "accessors": [], "bufferViews": [], "nodes": nodes, **tables}, b""
-
-    def accessor(values):
-        nonlocal blob
-        values = np.array(values, "<f4")
-        tree["bufferViews"].append({"buffer": 0, "byteOffset": len(blob), "byteLength": values.nbytes})
-        entry = {"bufferView": len(tree["accessors"]), "componentType": 5126, "count": len(values)}
-        tree["accessors"].append(entry | {"type": f"VEC{values.shape[1]}"})
-        blob += values.tobytes()
-        return len(tree["accessors"]) - 1
 
     def primitive(given):
         plain = {key: value for key, value in given.items() if key.islower()}
-        return {"attributes": {key: accessor(value) for key, value in given.items() if key.isupper()}, **plain}
+        return {"attributes": {key: np.asarray(value) for key, value in given.items() if key.isupper()}, **plain}
 
-    tree["meshes"] = [{"primitives": [primitive(given) for given in mesh]} for mesh in meshes]
-    tree["buffers"] = [{"byteLength": len(blob), "uri": data_uri(blob)}]
-    path.write_text(json.dumps(tree))
-    return path
+    children = {child for node in nodes for child in node.get("children", ())}
+    scenes = [{"nodes": [number for number in range(len(nodes)) if number not in children]}]
+    listed = [{"primitives": [primitive(given) for given in mesh]} for mesh in meshes]
+    return document(path, meshes=listed, nodes=nodes, scene=0, scenes=scenes, **tables)
+
+
+def gltfpack(source, target, *options):
+    """meshoptimizer's own tool, from the project's npm folder or the path."""
+    folders = os.pathsep.join([str(ROOT / ".tools/node_modules/.bin"), os.environ["PATH"]])
+    program = shutil.which("gltfpack", path=folders) or missing("needs the npm package gltfpack")
+    subprocess.run([program, "-i", source, "-o", target, *options], check=True, capture_output=True)
+    return target
 
 
 def skinned_positions(path, animation, key):

@@ -100,6 +100,8 @@ def pack(
     up: str = "y",
     material: str | None = None,
     outside_textures: bool = False,
+    bake: bool = False,
+    compress: bool = False,
     leave_out: Sequence[str] = (),
     quality: float | str | None = None,
     jobs: int | None = None,
@@ -109,7 +111,7 @@ def pack(
     """Pack files, or folders of them. One that is refused or fails its gates does not stop the others."""
     renames = renames or {}
     require_project(into, {old: new for old, new in renames.items() if old != new})
-    options = Options.of(asset_class, scale, up, material, outside_textures, leave_out)
+    options = Options.of(asset_class, scale, up, material, outside_textures, leave_out, bake, compress)
     files, level = find_meshes(meshes), parse_quality("middle" if quality is None else quality)
     started = time.perf_counter()
     with open_project(into, dry_run, progress) as project:

@@ -56,12 +56,16 @@ class Glb:
     def to_bytes(self) -> bytes:
         if self.binary:
             self.add("buffers", {"byteLength": len(self.binary)})
-        text = json.dumps(self.tree, separators=(",", ":"), allow_nan=False).encode()
-        text += b" " * (-len(text) % 4)
-        body = struct.pack("<I4s", len(text), b"JSON") + text
-        if self.binary:
-            body += struct.pack("<I4s", len(self.binary), b"BIN\0") + self.binary
-        return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
+        return glb_bytes(self.tree, bytes(self.binary))
+
+
+def glb_bytes(tree: Mapping[str, Any], binary: bytes) -> bytes:
+    text = json.dumps(tree, separators=(",", ":"), allow_nan=False).encode()
+    text += b" " * (-len(text) % 4)
+    body = struct.pack("<I4s", len(text), b"JSON") + text
+    if binary:
+        body += struct.pack("<I4s", len(binary), b"BIN\0") + binary
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
 
 
 class _Document(Glb):

@@ -184,7 +184,7 @@ class Asset:
     @property
     def stem(self) -> str:
         """`<Family>_<Name>`, as in every file name."""
-        return f"{self.family.title()}_{pascal_case(self.id)}"
+        return stem_for(self.family, self.id)
 
     def origin(self, joint: str | None) -> Array:
         """Where a joint rests; the pivot for None."""
@@ -204,6 +204,10 @@ class Asset:
     def mesh_name(self, level: int, mesh: RenderMesh) -> str:
         """A mesh's file stem."""
         return f"MESH_{self.stem}{'_' + mesh.hinge if mesh.hinge else ''}_LOD{level}"
+
+
+def stem_for(family: str, asset_id: str) -> str:
+    return f"{family.title()}_{pascal_case(asset_id)}"
 
 
 def pascal_case(name: str) -> str:

@@ -13,7 +13,8 @@ from hecton.assets.nodes import Collider, Joint, Marker
 from hecton.assets.reading import clips_of, meshes_of, read_lod
 from hecton.files import InputError, read_text
 
-MANIFEST_FORMAT = 1
+MANIFEST_FORMAT = 2
+"""In format 2, an asset may have materials of its own, and then has no textures on a page."""
 UNITY_FOLDER = "unity"
 ASSET_ROOT = "Assets/Hecton"
 _MANIFEST_LIMIT = 16 << 20

@@ -7,13 +7,13 @@ import numpy as np
 
 from hecton.assets.arrays import Array
 from hecton.assets.materials import page_materials
-from hecton.assets.model import Asset, Cell, Lod, pascal_case
+from hecton.assets.model import Asset, Cell, Lod, stem_for
 from hecton.assets.package import Package
 from hecton.assets.reading import clips_of, materials_of, read_lod
 
 
 def stem_of(manifest: Mapping[str, Any]) -> str:
-    return f"{manifest['family'].title()}_{pascal_case(manifest['id'])}"
+    return stem_for(manifest["family"], manifest["id"])
 
 
 def restore_asset(package: Package, maps: dict[str, Array]) -> Asset:

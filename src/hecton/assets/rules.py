@@ -64,6 +64,8 @@ STRETCH = (0.15, 0.25, 0.5)
 STRETCH_SHARE = 0.98
 SILHOUETTE = (1.0, 0.95, 0.85)
 THIN_SILHOUETTE = (1.0, 0.85, 0.65)
+TRIANGLES_PER_PIECE = 12
+"""The fewest that can trace the outline of one loose piece."""
 ISLAND_GAP = {512: 8, 1024: 12, 2048: 16, 4096: 24}
 LARGE_SURFACE_M2 = 10.0
 LARGE_DENSITY = 64

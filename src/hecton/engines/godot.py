@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
 
 from hecton.assets import Package, rules
-from hecton.assets.godot.material import NOT_IMPORTED, import_file, material_file, shader_files
+from hecton.assets.godot.material import NOT_IMPORTED, import_file, material_file, own_textures, shader_files
 from hecton.assets.godot.mesh import mesh_file
 from hecton.assets.godot.scene import HELPER, helper_script, scene_file
 from hecton.assets.godot.text import Link, uid
@@ -54,10 +54,16 @@ class Godot(Engine):
     def _asset_files(self, package: Package, asset: Asset, folder: str, key: str) -> list[File]:
         is_theirs = any(self._on_own_shader(shared, False) for shared in asset.shared)
         kinds, keys = {} if is_theirs else motions(package.manifest), (asset.id, asset.asset_class, asset.family)
-        own = {f"{name}.tres": material for name, material in moving_materials(asset.stem, package.manifest).items()}
+        materials = (
+            moving_materials(asset.stem, package.manifest)
+            if asset.shared
+            else dict(zip(asset.material_stems(), asset.materials, strict=True))
+        )
+        own = {f"{name}.tres": material for name, material in materials.items()}
+        textures = own_textures(asset)
         meshes = {f"{asset.mesh_name(n, mesh)}.tres": mesh for n, lod in enumerate(asset.lods) for mesh in lod.meshes}
         scene, manifest = f"{asset.stem}.tscn", f"MANIFEST_{asset.stem}.json"
-        links = self._links((f"{folder}/{name}" for name in (*own, *meshes, scene, manifest)), asset, key)
+        links = self._links((f"{folder}/{name}" for name in (*own, *textures, *meshes, scene, manifest)), asset, key)
         for shared in asset.shared:
             links |= self._shared_links(shared)
         files = {
@@ -70,11 +76,20 @@ class Godot(Engine):
             ),
             manifest: self._manifest(package),
         }
-        files |= {name: material_file(name, material, links) for name, material in own.items()}
+        files |= {
+            name: material_file(name, material, links, own_shader=not asset.shared) for name, material in own.items()
+        }
         for name, mesh in meshes.items():
-            materials = [f"{stem}.tres" for stem in asset.material_stems(mesh, kinds)]
-            files[name] = mesh_file(name, asset, mesh, materials, links)
-        return [File(f"{folder}/{name}", links[name].uid, data) for name, data in files.items()]
+            files[name] = mesh_file(
+                name, asset, mesh, [f"{stem}.tres" for stem in asset.material_stems(mesh, kinds)], links
+            )
+        return [
+            *(File(f"{folder}/{name}", links[name].uid, data) for name, data in files.items()),
+            *(
+                File(f"{folder}/{name}", links[name].uid, data, import_file(links[name].uid, *settings))
+                for name, (data, settings) in textures.items()
+            ),
+        ]
 
     def file(self, path: str, content: bytes | Callable[[], bytes], made_from: str = "") -> File:
         identity, role = uid(self.guid(path)), PurePosixPath(path).stem.rpartition("_")[2]

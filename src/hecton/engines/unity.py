@@ -13,8 +13,9 @@ from hecton.assets.model import Asset
 from hecton.assets.package import ASSET_ROOT
 from hecton.assets.restoring import stem_of
 from hecton.assets.unity.files import SHARED_FOLDER, shipped_files
-from hecton.assets.unity.material import material_file
+from hecton.assets.unity.material import Shading, lit, material_file
 from hecton.assets.unity.meta import meta_file, path_guid
+from hecton.assets.unity.own_materials import own_material_files
 from hecton.assets.unity.prefab import prefab_file
 from hecton.engines.changes import File
 from hecton.engines.engine import Engine
@@ -22,6 +23,7 @@ from hecton.engines.finding import Project
 from hecton.engines.unity_settings import Mapper
 from hecton.forge.kit.atlas import Claim
 from hecton.forge.manifest import PENDING
+from hecton.models.material import Material
 
 _URP = b'"com.unity.render-pipelines.universal"'
 _PROOF_FOLDER = "HectonProof"
@@ -48,6 +50,15 @@ class Unity(Engine):
         for slot, two_sided, glows in itertools.product(rules.SLOTS, (False, True), (False, True)):
             self._mapper.shading(PageMaterial("", "", slot, two_sided), glows)
 
+    def _own_shading(self, material: Material) -> Shading:
+        """On a team's own shader, an artist's material keeps its factors under Lit's names for them."""
+        usual = lit(material)
+        if (
+            theirs := self._mapper.shading(PageMaterial("", "", "primary", material.two_sided), material.glows)
+        ) is None:
+            return usual
+        return replace(theirs, floats={**usual.floats, **theirs.floats}, colours={**usual.colours, **theirs.colours})
+
     def _asset_files(self, package: Package, asset: Asset, folder: str, key: str) -> list[File]:
         layer, tag = self._mapper.layer_and_tag(asset.id, asset.asset_class, asset.family, asset.layer, asset.tag)
         saved = [PurePosixPath(path) for path in package.manifest["files"]]
@@ -56,16 +67,24 @@ class Unity(Engine):
         if settings.motion or not settings.materials:  # a project on its own shaders may have no URP
             moving = moving_materials(asset.stem, package.manifest)
             files |= {f"{name}.mat": material_file(self.namespace, material) for name, material in moving.items()}
-        text = prefab_file(
+        materials, importers = own_material_files(self.namespace, asset, self._own_shading)
+        files |= materials
+        files[prefab] = prefab_file(
             self.namespace, replace(asset, layer=layer, tag=tag), motions(package.manifest) if settings.motion else None
         )
         pinned = {self.guid(name).encode(): self.guid(name, asset, key).encode() for name in files}
-        files[prefab] = re.sub(rb"(?<=guid: )\w+", lambda found: pinned.get(found[0], found[0]), text)
+        for name in (name for name in files if name.endswith((".prefab", ".mat"))):
+            files[name] = re.sub(rb"(?<=guid: )\w+", lambda found: pinned.get(found[0], found[0]), files[name])
         files[f"MANIFEST_{asset.stem}.json"] = self._manifest(package, prefab_guid=self.guid(prefab, asset, key))
         return [
             _folder(folder, key.replace("_", "/", 1)),
             *(
-                File(f"{folder}/{name}", identity := self.guid(name, asset, key), data, meta_file(identity, name))
+                File(
+                    f"{folder}/{name}",
+                    identity := self.guid(name, asset, key),
+                    data,
+                    meta_file(identity, name, importers.get(name)),
+                )
                 for name, data in files.items()
             ),
         ]

@@ -60,11 +60,14 @@ def _skin(mesh: Mesh, joints: Sequence[Joint]) -> tuple[Array, Array]:
             table[:, names.index(name)] = np.where(values > 1e-3, values, 0.0)
     table[~table.any(axis=1), 0] = 1.0
     strongest = np.argsort(-table, axis=1, kind="stable")[:, :4]
-    weights = np.take_along_axis(table, strongest, axis=1).astype(np.float64)
-    # Whole 4096ths add up to exactly 1 in any order.
+    return whole_weights(strongest, np.take_along_axis(table, strongest, axis=1).astype(np.float64))
+
+
+def whole_weights(joints: Array, weights: Array) -> tuple[Array, Array]:
+    """In whole 4096ths, which add up to exactly 1 in any order."""
     steps = np.rint(4096 * weights / weights.sum(axis=1, keepdims=True))
     steps[:, 0] += 4096 - steps.sum(axis=1)
-    return np.where(steps > 0, strongest, 0).astype(np.uint16), (steps / 4096).astype(np.float32)
+    return np.where(steps > 0, joints, 0).astype(np.uint16), (steps / 4096).astype(np.float32)
 
 
 def render_meshes(
@@ -158,7 +161,8 @@ def set_switches(lods: Sequence[Lod], size_m: float, quality: float) -> None:
     for level, lod in enumerate(lods):
         if level + 1 < len(lods):
             wanted = size_m * pixels / (max(lods[level + 1].deviation_m, 1e-9) * _SCREEN_PX)
-            height = min(max(wanted, _CULL_HEIGHT * 2 ** (len(lods) - 1 - level)), 0.6 * height, _TALLEST[level])
+            least = _CULL_HEIGHT * 2 ** min(len(lods) - 1 - level, 2)
+            height = min(max(wanted, least), 0.6 * height, _TALLEST[min(level, 1)])
         else:
-            height = _CULL_HEIGHT
+            height = min(_CULL_HEIGHT, 0.6 * height)
         lod.screen_height, lod.until_m = round(height, 5), round(size_m / (height * _VIEW_HEIGHT_AT_1_M), 2)

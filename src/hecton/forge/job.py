@@ -10,19 +10,22 @@ from typing import Any
 import numpy as np
 
 from hecton.assets.gltf import collider_glb, lod_glb
-from hecton.assets.images import decode_png, encode_png, gltf_mask
+from hecton.assets.gltf_compression import compressed_glb
+from hecton.assets.images import decode_png, encode_png, gltf_mask, image_file
 from hecton.assets.materials import texture_name
 from hecton.assets.model import Asset
 from hecton.assets.reading import meshes_of, read_lod
 from hecton.assets.unity.files import asset_files, asset_folder, with_metas
+from hecton.assets.unity.own_materials import own_material_files
 from hecton.files import validate, write_atomic
 from hecton.forge.bake.baker import CorruptPaintError
 from hecton.forge.blackbox import BlackBox
 from hecton.forge.gates import CORRUPTION, GAMEPLAY, Candidate, Finding
 from hecton.forge.geometry.cores import on_cores, using_cores
 from hecton.forge.levels import CorruptMeshError
-from hecton.forge.manifest import cell_path, manifest_file
+from hecton.forge.manifest import cell_path, gltf_folder, manifest_file
 from hecton.forge.modelling import Order
+from hecton.forge.pack.packed import PackedMesh
 from hecton.forge.pipeline import Pipeline
 from hecton.forge.proof.sheet import proof_sheet
 from hecton.forge.recipe import Recipe
@@ -103,7 +106,7 @@ def run_job(job: Job, cores: int | None = None) -> Outcome:
                 with box.timing("proof"):
                     outcome = Outcome(files | prove(job, candidate, files, Path(scratch)))
             else:
-                outcome = _rejection(job, candidate.asset, findings, box)
+                outcome = _rejection(job, candidate, findings, box)
             outcome.warnings = [str(finding) for finding in findings if finding.warning and not finding.passed]
         except Exception as error:
             outcome = failure(job, box.stage, describe(error, source))
@@ -117,14 +120,15 @@ def _title(job: Job) -> str:
     return f"{job.order.id}:  recipe {job.recipe}, seed {job.seed}, quality {job.order.quality:g}"
 
 
-def _rejection(job: Job, asset: Asset, findings: list[Finding], box: BlackBox) -> Outcome:
+def _rejection(job: Job, candidate: Candidate, findings: list[Finding], box: BlackBox) -> Outcome:
+    asset = candidate.asset
     outcome, folder = failure(job, "gates", None, findings), f"failed/{asset.id}"
     failed = {finding.gate for finding in findings if not finding.passed}
     if failed & CORRUPTION:
         outcome.blackbox = box.dump(asset.id, outcome.failures[0])
     elif "nodes" not in failed:
         outcome.files[f"{folder}/rejected.png"] = encode_png(
-            np.array(proof_sheet(asset, f"REJECTED  {_title(job)}")[0])
+            np.array(proof_sheet(asset, f"REJECTED  {_title(job)}", candidate.comparisons)[0])
         )
         if not failed & GAMEPLAY:
             nodes = {
@@ -143,16 +147,31 @@ def encode_all(images: Mapping[str, Any]) -> dict[str, bytes]:
     return encoded
 
 
+def _images(asset: Asset, embedded: bool) -> tuple[dict[str, bytes], dict[str, bytes | str], dict[str, bytes]]:
+    """Its cell's PNGs by role; what its GLBs hold or name for each image; and its own images that lie beside them."""
+    pngs = encode_all(asset.maps | ({"ORM": gltf_mask(asset.maps["Mask"])} if embedded and asset.maps else {}))
+    roles = ["BaseColor", "Normal", "ORM", *["Emission"] * ("Emission" in pngs)] if asset.shared else []
+    stems = {texture_name(asset.family, asset.cell.page, role): role for role in roles}
+    if embedded:
+        return pngs, {**{stem: pngs[role] for stem, role in stems.items()}, **asset.images}, {}
+    names = {stem: image_file(stem, data) for stem, data in asset.images.items()}
+    beside = {f"{gltf_folder(asset.family)}/{names[stem]}": data for stem, data in asset.images.items()}
+    return pngs, {**{stem: f"{stem}.png" for stem in stems}, **names}, beside
+
+
 def save(job: Job, candidate: Candidate) -> dict[str, bytes]:
     """The twelfth stage: the asset's files for Unity and as glTF."""
     asset, manifest, namespace = candidate.asset, candidate.manifest, job.order.namespace
     manifest["embedded_textures"] = job.embed_textures
-    pngs = encode_all(asset.maps | ({"ORM": gltf_mask(asset.maps["Mask"])} if job.embed_textures else {}))
-    roles = ["BaseColor", "Normal", "ORM", *["Emission"] * ("Emission" in pngs)]
-    stems = {texture_name(asset.family, asset.cell.page, role): role for role in roles}
-    images = {stem: pngs[role] if job.embed_textures else f"{stem}.png" for stem, role in stems.items()}
-    files = with_metas(namespace, asset_files(namespace, asset), [asset_folder(asset.family, asset.id)])
+    pngs, images, beside = _images(asset, job.embed_textures)
+    (materials, importers), folder = own_material_files(namespace, asset), asset_folder(asset.family, asset.id)
+    project = asset_files(namespace, asset) | {f"{folder}/{name}": data for name, data in materials.items()}
+    files = with_metas(namespace, project, [folder], importers) | beside
     files |= {lod["glb"]: lod_glb(asset, level, images) for level, lod in enumerate(manifest["lods"])}
+    if isinstance(job.made, PackedMesh) and job.made.opened.options.compress:
+        files |= {
+            lod["glb"].removesuffix("glb") + "min.glb": compressed_glb(files[lod["glb"]]) for lod in manifest["lods"]
+        }
     files[manifest["paths"]["collider_glb"]] = collider_glb(asset)
     return files | {cell_path(asset.stem, role): pngs[role] for role in asset.maps}
 
@@ -162,10 +181,12 @@ def prove(job: Job, candidate: Candidate, files: dict[str, bytes], scratch: Path
     asset, manifest, paths, lods = candidate.asset, candidate.manifest, candidate.manifest["paths"], []
     for lod, entry in zip(asset.lods, manifest["lods"], strict=True):
         (scratch / "saved.glb").write_bytes(files[entry["glb"]])
-        meshes = meshes_of(read_lod(scratch / "saved.glb"), None if job.embed_textures else asset.cell)
+        meshes = meshes_of(
+            read_lod(scratch / "saved.glb"), asset.cell if asset.shared and not job.embed_textures else None
+        )
         lods.append(replace(lod, meshes=meshes))
     maps = {role: decode_png(files[cell_path(asset.stem, role)]) for role in asset.maps if role != "Data"}
-    sheet, portrait = proof_sheet(replace(asset, lods=lods, maps=maps), _title(job))
+    sheet, portrait = proof_sheet(replace(asset, lods=lods, maps=maps), _title(job), candidate.comparisons)
     pictures = encode_all({paths["proof"]: np.array(sheet), paths["portrait"]: np.array(portrait)})
     project_path = str(PurePosixPath(*PurePosixPath(paths["manifest"]).parts[1:]))
     return pictures | with_metas(job.order.namespace, {project_path: manifest_file(manifest, files | pictures)})

@@ -11,7 +11,7 @@ from hecton.forge.bake.baker import Source, diagonal
 from hecton.forge.bake.surfaces import Surface
 from hecton.forge.geometry.bvh import build_bvh
 from hecton.forge.geometry.charts import stretches
-from hecton.forge.geometry.measure import outline_overlap
+from hecton.forge.geometry.measure import Outline
 from hecton.forge.geometry.mesh import BONE, Mesh, join
 from hecton.forge.geometry.rays import BODY_SHIFT, nearest_points
 from hecton.forge.geometry.repair import handle_count, right_side_out, with_fewer_handles, without_slivers
@@ -177,7 +177,7 @@ class Modeller:
             and areas[backwards].sum() < 0.0015 * areas.sum()
             and right_side_out(mesh) is mesh
             and areas[errors <= rules.STRETCH[1]].sum() > (rules.STRETCH_SHARE + 0.002) * areas.sum()
-            and outline_overlap(corners, first.positions[first.faces]) > outline + 0.01
+            and Outline(first.positions[first.faces]).overlap(corners) > outline + 0.01
         )
 
 

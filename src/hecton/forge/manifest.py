@@ -55,7 +55,7 @@ def describe_asset(
             "meshes": [
                 {
                     "path": f"{own}/{asset.mesh_name(level, mesh)}.asset",
-                    "materials": [asset.materials[index].name for index, _ in mesh.submeshes()],
+                    "materials": [asset.material_stems()[index] for index, _ in mesh.submeshes()],
                     "hinge": mesh.hinge,
                     "skinned": mesh.joints is not None,
                 }
@@ -83,13 +83,24 @@ def describe_asset(
         "bounds": asset.bounds.tolist(),
         "lod_policy": declaration.lod_policy,
         "lods": lods,
-        "materials": [{**asdict(m), "name": m.name, "path": f"{shared}/{m.name}.mat"} for m in asset.shared],
+        "materials": [{**asdict(m), "name": m.name, "path": f"{shared}/{m.name}.mat"} for m in asset.shared]
+        or [
+            {
+                "name": material.name,
+                "alpha": material.alpha,
+                "two_sided": material.two_sided,
+                "path": f"{own}/{stem}.mat",
+            }
+            for material, stem in zip(asset.materials, asset.material_stems(), strict=True)
+        ],
+        "morph_targets": {name: shape.weight for mesh in asset.lods[0].meshes for name, shape in mesh.shapes.items()},
         "textures": {
             role: f"{shared}/{texture_name(asset.family, asset.cell.page, role)}.png"
             for role in (*asset.maps, *tiles_of(asset.family))
+            if asset.shared
         },
         "atlas": {"cell": asdict(asset.cell), "page_size": asset.page_size},
-        "vertex_channels": rules.FAMILIES[asset.family].channels,
+        "vertex_channels": rules.FAMILIES[asset.family].channels if asset.shared else (),
         "sway_m": layout.sway_m,
         "swim": asdict(layout.swim) if layout.swim else None,
         "collider_summary": {
@@ -129,7 +140,11 @@ def pixel_hashes(maps: Mapping[str, Array]) -> dict[str, str]:
 def seal(candidate: Candidate, findings: list[Finding]) -> None:
     """Adds what the gates measured, and the hash of that summary."""
     manifest = candidate.manifest
-    manifest["atlas"] |= {"texels_per_m": round(candidate.density, 1), "utilisation": round(candidate.utilisation, 3)}
+    if candidate.asset.shared:
+        manifest["atlas"] |= {
+            "texels_per_m": round(candidate.density, 1),
+            "utilisation": round(candidate.utilisation, 3),
+        }
     manifest["atlas"]["pixels"] = pixel_hashes(candidate.asset.maps)
     gates = [finding.summary() for finding in findings]
     manifest["validation"] = {"passed": True, "gates": gates, "hash": manifest_hash({**manifest, "gates": gates})}

@@ -14,6 +14,9 @@ from hecton.forge.colliders.fitting import completed_colliders
 from hecton.forge.gates import Candidate, Finding, run_gates
 from hecton.forge.manifest import describe_asset, seal
 from hecton.forge.modelling import Modelling, Order
+from hecton.forge.pack.keeping import Keeping
+from hecton.forge.pack.likeness import compare
+from hecton.forge.pack.packed import PackedMesh
 from hecton.forge.recipe import Recipe
 
 _MODELLING = STAGES[STAGES.index("source") : STAGES.index("colliders")]
@@ -51,7 +54,8 @@ class Pipeline:
     def shape(self) -> None:
         """Lays out anchors, sockets, joints and clips, which no quality may change."""
         self.layout = self.recipe.layout()
-        self.model: Modelling = Baking(self.recipe, self.order, self.declaration, self.layout, self.box)
+        kind = Keeping if "materials" in self.declaration.own else Baking
+        self.model: Modelling = kind(self.recipe, self.order, self.declaration, self.layout, self.box)
 
     def colliders(self) -> None:
         """Fits what the layout left out. No LOD has a say in it."""
@@ -100,6 +104,7 @@ class Pipeline:
             cylinder_sides=self.model.cylinder_sides,
             baked_light={name: texture.baked_light() for name, texture in recipe.textures_used.items()},
             from_recipe=recipe.authored,
+            comparisons=list(compare(asset, recipe)) if isinstance(recipe, PackedMesh) else (),
         )
         self.findings = run_gates(self.candidate)
         for finding in self.findings:

@@ -49,6 +49,8 @@ class Declaration:
     """Triangle ceilings below the class's."""
     lod_policy: Literal["lods", "merged", "hlod"] = "lods"
     """A prop or small rock under half a metre may have LOD0 alone, to be merged or drawn by an HLOD group."""
+    own: tuple[str, ...] = ()
+    """For a packed model: which of its `materials`, `lods` and `colliders` are the artist's, and stay as they are."""
 
 
 @dataclass(frozen=True)

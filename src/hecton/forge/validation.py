@@ -42,7 +42,10 @@ def _changes(root: Path, expected: dict[str, str]) -> Iterator[str]:
 
 
 def _shared_paths(manifest: dict[str, Any]) -> list[str]:
-    paths = [*manifest["textures"].values(), *(material["path"] for material in manifest["materials"])]
+    paths = [
+        *manifest["textures"].values(),
+        *(material["path"] for material in manifest["materials"] if "page" in material),
+    ]
     return [*paths, *(f"{path}.meta" for path in paths)]
 
 

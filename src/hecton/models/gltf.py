@@ -8,7 +8,6 @@ import numpy as np
 from hecton.models.animation import AT_REST, Animation, Track, repeats
 from hecton.models.gltf_data import DRACO, MESHOPT, GltfData, Json, extension
 from hecton.models.gltf_materials import IMAGE_FORMATS, PREFIX, read_material
-from hecton.models.material import Material
 from hecton.models.scene import MOST_NODES, MOST_TRIANGLES, Node, Piece, Scene, Skin, Target
 from hecton.models.transforms import Array, matrices
 
@@ -186,7 +185,9 @@ def read_gltf(scene: Scene) -> None:
             reader.show(reader.nodes[index], number)
     used = {piece.materials for piece in scene.pieces}
     for number in range(len(reader.tree.get("materials", ())) * scene.with_materials):
-        scene.materials.append(read_material(reader.data, number) if number in used else Material(""))
+        before = dict(scene.losses)
+        scene.materials.append(read_material(reader.data, number))
+        scene.losses = scene.losses if number in used else before
     for number, entry in enumerate(reader.tree.get("animations", ())):
         if (animation := reader.animation(entry, number)).moves or animation.weights:
             scene.animations.append(animation)

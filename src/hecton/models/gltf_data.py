@@ -57,7 +57,8 @@ class GltfData:
         """Raises `FileNotFoundError` with the cause."""
         if uri.startswith("data:"):
             return base64.b64decode(uri.partition(",")[2])
-        return read_bytes(self.scene.locate(unquote(uri)), FILE_LIMIT)
+        self.scene.files.append(file := self.scene.locate(unquote(uri)))
+        return read_bytes(file, FILE_LIMIT)
 
     def view(self, index: int) -> memoryview:
         if index not in self._views:

@@ -106,6 +106,7 @@ class _Reader:
                     if not (file := scene.path.with_suffix(".mtl")).is_file():
                         scene.warn(f"it has no materials: {error}")
                         continue
+                scene.files.append(file)
                 known |= read_mtl(scene, file, set(self.used))
         scene.materials += known.values()
         return np.array([list(known).index(name) if name in known else -1 for name in self.used])

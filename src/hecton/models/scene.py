@@ -80,6 +80,8 @@ class Scene:
     materials: list[Material] = field(default_factory=list)
     images: dict[str, bytes] = field(default_factory=dict)
     animations: list[Animation] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)
+    """Those beside the model that were read with it."""
     one_sided: bool = False
     """Whether the format says which sides of a face are drawn. Others leave that to the viewer."""
     losses: dict[str, str] = field(default_factory=dict)
@@ -124,6 +126,7 @@ class Scene:
         except FileNotFoundError as error:
             self.lose("textures", f"the texture {error}")
             return None
+        self.files.append(file)
         return self.add_image(file.stem, read_bytes(file, FILE_LIMIT))
 
     def add_image(self, name: str, data: bytes) -> str:

@@ -10,7 +10,9 @@ import jinja2
 import numpy as np
 
 from hecton.assets.godot.text import Document, Link, numbers
+from hecton.assets.images import image_file
 from hecton.assets.materials import TILES, PageMaterial
+from hecton.assets.model import Asset
 from hecton.assets.unity.text import Fields
 from hecton.models.images import to_srgb
 from hecton.models.material import ROLES, SRGB_ROLES, Map, Material
@@ -117,6 +119,20 @@ def material_file(name: str, material: Material, links: Mapping[str, Link], own_
     )
     fields = {"resource_name": material.name, "shader": shader}
     return document.resource("ShaderMaterial", name, fields | {f"shader_parameter/{k}": v for k, v in values.items()})
+
+
+def own_textures(asset: Asset) -> dict[str, tuple[bytes, tuple[str, bool, bool]]]:
+    """The images that an asset kept, by file name, each with the settings that `import_file` takes."""
+    textures = {}
+    for material in () if asset.shared else sorted(asset.materials, key=lambda one: one.alpha != "opaque"):
+        for role, one in ((role, one) for role, one in material.maps.items() if role in ROLES):
+            settings = (
+                one.image.rpartition("_")[2],
+                one.sampler.nearest,
+                role == "colour" and material.alpha != "opaque",
+            )
+            textures[image_file(one.image, asset.images[one.image])] = asset.images[one.image], settings
+    return textures
 
 
 def import_file(uid: str, role: str, exact: bool = False, has_alpha: bool = False) -> bytes:

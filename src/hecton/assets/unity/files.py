@@ -13,6 +13,7 @@ from hecton.assets.unity.clip import clip_file, clip_file_name
 from hecton.assets.unity.mesh import hull_mesh, render_mesh
 from hecton.assets.unity.meta import meta_file, path_guid
 from hecton.assets.unity.prefab import hull_file_name, prefab_file
+from hecton.assets.unity.text import Fields
 
 SHARED_FOLDER = "_Shared"
 
@@ -48,9 +49,17 @@ def shipped_files() -> dict[str, bytes]:
     return {file.relative_to(root).as_posix(): file.read_text("utf-8").encode() for file in sorted(root.glob("*/*"))}
 
 
-def with_metas(namespace: str, files: Mapping[str, bytes], folders: Iterable[str] = ()) -> dict[str, bytes]:
+def with_metas(
+    namespace: str,
+    files: Mapping[str, bytes],
+    folders: Iterable[str] = (),
+    importers: Mapping[str, tuple[str, Fields]] = {},
+) -> dict[str, bytes]:
     """Project files with a `.meta` for each of them and for `folders`, by path in the output folder."""
-    metas = {f"{path}.meta": meta_file(path_guid(namespace, path), path) for path in (*files, *folders)}
+    metas = {
+        f"{path}.meta": meta_file(path_guid(namespace, path), path, importers.get(PurePosixPath(path).name))
+        for path in (*files, *folders)
+    }
     return {f"{UNITY_FOLDER}/{path}": data for path, data in {**files, **metas}.items()}
 
 

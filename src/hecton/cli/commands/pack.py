@@ -11,7 +11,11 @@ def _add_provenance(asset: dict[str, Any], manifest: dict[str, Any]) -> None:
     source = manifest["parameters"]
     asset |= {"class": manifest["class"], **{key: source[key] for key in ("source", "repairs", "open_edges")}}
     asset["warnings"] = [*source["warnings"], *asset["warnings"]]
-    asset["notes"] = [f"class {manifest['class']}, because {source['class_reason']}; material: {source['material']}"]
+    asset["notes"] = [f"class {manifest['class']}, because {source['class_reason']}"]
+    because = source["baked_because"]
+    asset["notes"] += [
+        f"baked, because {because}; material: {source['material']}" if because else "kept its own materials"
+    ]
     asset["notes"] += [f"repaired: {count:,} {what}" for what, count in source["repairs"].items()]
     asset["notes"] += [f"open, with {source['open_edges']:,} border edges"] * bool(source["open_edges"])
 
@@ -29,6 +33,8 @@ def command(
     outside_textures: Annotated[
         bool, typer.Option("--outside-textures", help="Read files beyond the model's folder.")
     ] = False,
+    bake: Annotated[bool, typer.Option("--bake", help="Bake its look onto a shared atlas page.")] = False,
+    compress: Annotated[bool, typer.Option("--compress", help="Also write each LOD as a compressed GLB.")] = False,
     leave_out: Annotated[
         list[str] | None,
         typer.Option("--leave-out", metavar="WHAT", help="Pack a model without what it was refused for."),
@@ -61,6 +67,8 @@ def command(
             up=up,
             material=material,
             outside_textures=outside_textures,
+            bake=bake,
+            compress=compress,
             leave_out=leave_out or (),
             quality=quality,
             jobs=jobs,

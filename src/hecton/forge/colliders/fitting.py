@@ -10,7 +10,10 @@ from scipy import ndimage
 from hecton.assets import rules
 from hecton.assets.arrays import NO_ROTATION, Array, Quaternion, area_vectors, dot, length, rotate, unit
 from hecton.assets.nodes import Collider, Joint
+from hecton.forge.colliders.gaps import Gaps, carved, find_gaps
+from hecton.forge.geometry.bvh import build_bvh
 from hecton.forge.geometry.mesh import BONE, Mesh
+from hecton.forge.geometry.rays import nearest_points
 from hecton.forge.geometry.voxels import Grid
 from hecton.forge.recipe import Layout
 from hecton.forge.toolkit.proxies import hull
@@ -23,6 +26,8 @@ _MOST_CAPSULES = 16
 _SLACK = 0.1
 """Fitting stops once the shapes hold no more empty space than this share of the solid."""
 _CONVEX_ENOUGH = 0.9
+_THINNEST_M = 0.04
+"""A box round a sheet is made this thick, which takes nothing that matters from a gap beside it."""
 
 
 def hull_volume(points: Array) -> float:
@@ -151,25 +156,37 @@ def _root_trigger(mesh: Mesh) -> Collider:
     )
 
 
-def fit_colliders(mesh: Mesh, asset_class: str, joints: Sequence[Joint]) -> list[Collider]:
+def _enters(hulls: Sequence[Collider], gaps: Gaps) -> bool:
+    for vertices, faces in (collider.mesh() for collider in hulls):
+        heights = dot(gaps.centres[:, None] - vertices[faces[:, 0]], unit(area_vectors(vertices, faces)))
+        near = np.flatnonzero(heights.max(axis=1, initial=-np.inf) < gaps.radii)
+        distances = nearest_points(build_bvh(vertices, faces), gaps.centres[near])[1]
+        if ((distances < 0.75 * gaps.radii[near]) | (heights[near].max(axis=1) < 0)).any():
+            return True
+    return False
+
+
+def fit_colliders(mesh: Mesh, asset_class: str, joints: Sequence[Joint] = ()) -> list[Collider]:
+    """Boxes are cut back from every gap that a player could use. They stand in for hulls that would close one."""
     budget, least_m = rules.CLASSES[asset_class], 0.01 * float(np.ptp(mesh.positions, axis=0).max())
     if asset_class == "fauna" and joints:
         return _hitboxes(mesh, joints, least_m)
     if asset_class.startswith("flora"):
         return []
-    solid, most = _Solid(mesh), min(budget.hull_triangles, len(mesh) - 1)
+    solid, most, gaps = _Solid(mesh), min(budget.hull_triangles, len(mesh) - 1), find_gaps(mesh)
     boxlike = _waste(solid.cells) <= _SLACK * len(solid.cells)
     if "box" not in budget.colliders or (solid.convex and not boxlike and most >= 20):
         parts = [mesh.positions] if solid.convex else solid.divided(_MOST_HULLS, hulls=True)
         each = max(4, min(most, budget.hull_triangles // len(parts)))
-        return [hull_round(f"Hull{number}", points, each, least_m) for number, points in enumerate(parts)]
-    parts = [mesh.positions] if solid.convex and boxlike else solid.divided(_MOST_BOXES[asset_class])
+        hulls = [hull_round(f"Hull{number}", points, each, least_m) for number, points in enumerate(parts)]
+        if not _enters(hulls, gaps):
+            return hulls
+    parts = [mesh.positions] if solid.convex and boxlike else solid.divided(_MOST_BOXES.get(asset_class, 24))
     # Neighbours overlap by a voxel, so that nothing slips between two boxes.
-    grown = [
-        np.clip(np.concatenate([points - solid.grid.voxel_m / 2, points + solid.grid.voxel_m / 2]), *mesh.bounds)
-        for points in parts
-    ]
-    return [box_round(f"Box{number}", points, least_m) for number, points in enumerate(grown)]
+    reach = np.array([[-0.5], [0.5]]) * solid.grid.voxel_m
+    boxes = [np.clip(np.array([points.min(axis=0), points.max(axis=0)]) + reach, *mesh.bounds) for points in parts]
+    thinnest_m = min(least_m, _THINNEST_M) if len(gaps.radii) else least_m
+    return [box_round(f"Box{number}", box, thinnest_m) for number, box in enumerate(carved(boxes, mesh, gaps))]
 
 
 def completed_colliders(layout: Layout, asset_class: str, solid: Callable[[], Mesh]) -> Layout:

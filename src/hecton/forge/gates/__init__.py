@@ -1,6 +1,6 @@
 """The checks that an asset must pass before it is saved."""
 
-from hecton.forge.gates import craft, gameplay, geometry, textures
+from hecton.forge.gates import craft, gameplay, geometry, likeness, textures
 from hecton.forge.gates.candidate import Candidate, Finding
 
 __all__ = ["CORRUPTION", "GAMEPLAY", "Candidate", "Finding", "run_gates"]
@@ -24,12 +24,23 @@ _THEN = (
     textures.vertex_channels,
     gameplay.colliders,
     gameplay.prefab,
+    likeness.likeness,
 )
+_OF_A_BAKE = (
+    geometry.solids,
+    craft.craft,
+    textures.stretch,
+    textures.islands,
+    textures.materials,
+    textures.vertex_channels,
+)
+"""These judge what the forge made. An artist's own surface is judged by its likeness alone."""
 
 
 def run_gates(candidate: Candidate) -> list[Finding]:
     """Every gate's finding. If the data itself is unsound, only that is reported."""
     findings = [finding for gate in _FIRST for finding in gate(candidate)]
     if all(finding.passed for finding in findings):
-        findings += [finding for gate in _THEN for finding in gate(candidate)]
+        gates = (gate for gate in _THEN if gate not in _OF_A_BAKE or "materials" not in candidate.declaration.own)
+        findings += [finding for gate in gates for finding in gate(candidate)]
     return findings

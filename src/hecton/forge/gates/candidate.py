@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -70,8 +70,9 @@ def manifest_hash(manifest: Mapping[str, Any]) -> str:
 
 
 def welded(mesh: RenderMesh) -> Mesh:
-    """A drawn mesh as any other program would see it: joined wherever positions are equal. Surfaces are materials."""
-    first, index = unique_rows(mesh.positions)
+    """A drawn mesh as any other program would see it: joined wherever positions and skins are equal."""
+    skin = [] if mesh.joints is None or mesh.weights is None else [mesh.joints, mesh.weights]
+    first, index = unique_rows(np.hstack([mesh.positions, *skin]))
     names = tuple(map(str, range(int(mesh.materials.max()) + 1)))
     return Mesh(
         mesh.positions[first],
@@ -99,6 +100,9 @@ class Candidate:
     baked_light: Mapping[str, float] = field(default_factory=dict)
     from_recipe: bool = True
     """On a user's own mesh, the rules of craft only warn."""
+
+    comparisons: Sequence[Any] = ()
+    """For a packed model, the `likeness.Comparison`s with its source."""
 
     @cached_property
     def levels(self) -> list[Mesh]:

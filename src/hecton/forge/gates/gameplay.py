@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from hecton.assets.arrays import area_vectors, dot, length, rotate, unit
 from hecton.assets.model import Asset
 from hecton.assets.names import plain_name
 from hecton.assets.nodes import Collider, Marker
+from hecton.forge.colliders.gaps import MOST_BOXES
 from hecton.forge.gates.candidate import Candidate, Finding, at_least, at_most, manifest_hash, none_of
 from hecton.forge.geometry.bvh import build_bvh
 from hecton.forge.geometry.rays import nearest_points
@@ -69,17 +71,18 @@ def _is_convex_solid(collider: Collider) -> bool:
     return bool((edge_twins(faces) >= 0).all() and heights.max() < 1e-3 * np.ptp(vertices) and heights.min() < 0)
 
 
-def _collider_faults(asset: Asset) -> Iterator[str]:
+def _collider_faults(asset: Asset, is_free: bool) -> Iterator[str]:
+    """`is_free` lets colliders be of any kind and number."""
     budget = rules.CLASSES[asset.asset_class]
     hulls = [collider for collider in asset.colliders if collider.kind == "hull"]
     if not asset.colliders:
         yield "there is none"
-    if len(hulls) > budget.hulls:
+    if len(hulls) > budget.hulls and not is_free:
         yield f"{len(hulls)} hulls"
     for collider in asset.colliders:
-        if collider.kind not in budget.colliders:
+        if collider.kind not in budget.colliders and not is_free:
             yield f"'{collider.name}' is a {collider.kind}"
-        elif collider.kind == "hull" and len(collider.faces) >= asset.lods[0].triangles:
+        elif collider.kind == "hull" and len(collider.faces) >= asset.lods[0].triangles and not is_free:
             yield f"'{collider.name}' is as detailed as LOD0"
         elif collider.kind != "hull" and (min(collider.size) if collider.kind == "box" else collider.radius) <= 0:
             yield f"'{collider.name}' has no size"
@@ -94,12 +97,16 @@ def _collider_faults(asset: Asset) -> Iterator[str]:
 def colliders(candidate: Candidate) -> Iterator[Finding]:
     asset = candidate.asset
     budget = rules.CLASSES[asset.asset_class]
-    yield none_of(
-        "colliders", list(_collider_faults(asset)), f"a {asset.asset_class} has: {', '.join(budget.colliders)}"
+    # The artist's colliders are kept, and boxes that leave a gap open come before the class's hulls.
+    is_free = "colliders" in candidate.declaration.own or (
+        not candidate.from_recipe and all(c.kind == "box" for c in asset.colliders)
     )
-    yield at_most(
-        "hull_triangles", sum(len(c.faces) for c in asset.colliders), budget.hull_triangles, "use simpler hulls"
-    )
+    kinds = f"a {asset.asset_class} has: {', '.join(budget.colliders)}"
+    yield none_of("colliders", list(_collider_faults(asset, is_free)), kinds)
+    triangles = sum(len(collider.faces) for collider in asset.colliders)
+    yield replace(at_most("hull_triangles", triangles, budget.hull_triangles, "use simpler hulls"), warning=is_free)
+    if not candidate.from_recipe and "colliders" not in candidate.declaration.own:
+        yield at_most("collider_count", len(asset.colliders), MOST_BOXES - 1, "split the model, or give it colliders")
     fixed = [collider.mesh() for collider in asset.colliders if not collider.trigger and collider.parent is None]
     for opening in candidate.openings:
         half = max(opening.height / 2 - opening.radius, 0.0)

@@ -12,11 +12,10 @@ from hecton.forge.finishing import hinge_clips
 from hecton.forge.gates.candidate import Candidate, Finding, at_least, at_most, none_of
 from hecton.forge.geometry import topology
 from hecton.forge.geometry.charts import signed_areas
-from hecton.forge.geometry.measure import outline_overlap
+from hecton.forge.geometry.measure import Outline
 from hecton.forge.geometry.mesh import Mesh
 
 _SMALL_PROP_M = 0.5
-TRIANGLES_PER_PIECE = 12
 
 
 def sound_data(candidate: Candidate) -> Iterator[Finding]:
@@ -45,9 +44,16 @@ def budgets(candidate: Candidate) -> Iterator[Finding]:
     asset, declared = candidate.asset, candidate.declaration
     ceilings = rules.CLASSES[asset.asset_class].ceilings
     for level, lod in enumerate(asset.lods):
-        ceiling = min(ceilings[level], (declared.ceilings or ceilings)[level])
-        fix = "use fewer pieces, holes or pinned vertices, or give small parts a lower last_lod"
-        yield at_most("triangles", lod.triangles, ceiling, fix, f"LOD{level}")
+        ceiling = min(ceilings[min(level, 2)], (declared.ceilings or ceilings)[min(level, 2)])
+        fix, excuse = "use fewer pieces, holes or pinned vertices, or give small parts a lower last_lod", ""
+        if not candidate.from_recipe and lod.triangles > ceiling:
+            border = int((topology.edge_twins(candidate.levels[level].faces) == topology.BORDER).sum())
+            fix = "choose a class with a higher ceiling, or give it LODs of your own"
+            if "lods" in declared.own:
+                excuse = "your own LODs are kept as they are"
+            elif border > ceiling / 2 and lod.triangles <= ceiling + 2 * border:
+                excuse = f"its {border:,} open edges stay put, so that tiles meet"
+        yield replace(at_most("triangles", lod.triangles, ceiling, excuse or fix, f"LOD{level}"), warning=bool(excuse))
     size = float(np.ptp(candidate.levels[0].positions, axis=0).max())
     exempt = declared.lod_policy != "lods" and asset.asset_class in ("prop", "rock_small") and size <= _SMALL_PROP_M
     yield at_least(
@@ -98,6 +104,8 @@ def shading(candidate: Candidate) -> Iterator[Finding]:
     )
     wrong = sum(
         int((m.tangents[m.faces, 3] != -np.sign(signed_areas(m.uv[m.faces].astype(float)))[:, None]).sum())
+        if candidate.asset.shared
+        else int((np.abs(m.tangents[:, 3]) != 1).sum())  # the artist's own may be smoothed across a mirrored seam
         for m in meshes
     )
     yield at_most("handedness", wrong, 0, "a tangent's w is 1 or -1, as its UVs wind")
@@ -109,20 +117,21 @@ def shading(candidate: Candidate) -> Iterator[Finding]:
 def silhouettes(candidate: Candidate) -> Iterator[Finding]:
     limits = rules.THIN_SILHOUETTE if candidate.declaration.thin else rules.SILHOUETTE
     first, *farther = (mesh.positions[mesh.faces] for mesh in candidate.levels)
-    for level, corners in enumerate(farther, 1):
+    outline, own = Outline(first), candidate.declaration.own
+    for level, corners in enumerate(farther[:2], 1):
         fix = "keep the parts that make the outline, or give this LOD a mesh of its own"
-        finding = at_least("silhouette", outline_overlap(corners, first), limits[level], fix, f"LOD{level}")
+        finding = at_least("silhouette", outline.overlap(corners), limits[level], fix, f"LOD{level}")
         ceiling = rules.CLASSES[candidate.asset.asset_class].ceilings[level]
         # No mesh within the ceiling can trace more loose pieces than it has triangles for.
         hopeless = (
-            not candidate.from_recipe and (candidate.levels[0].pieces().max() + 1) * TRIANGLES_PER_PIECE > ceiling
+            not candidate.from_recipe and (candidate.levels[0].pieces().max() + 1) * rules.TRIANGLES_PER_PIECE > ceiling
         )
-        yield replace(finding, warning=bool(hopeless))
+        yield replace(finding, warning=bool(hopeless) or "lods" in own)
 
 
 def bounds(candidate: Candidate) -> Iterator[Finding]:
     asset = candidate.asset
-    points = [mesh.positions for lod in asset.lods for mesh in lod.meshes]
+    points = [posed(mesh).positions for lod in asset.lods for mesh in lod.meshes]
     for clip in (*asset.clips, *hinge_clips(asset.joints)):
         poses = clip.poses(asset.joints)
         for key in range(0, clip.keys, max(clip.keys // 4, 1)):

@@ -30,13 +30,15 @@ class Work(NamedTuple):
     corners: Array  # (3m,) vertices; DEAD once a face is gone
     wedges: Array  # (3m,) equal at a vertex where no seam parts the corners
     wedge_uv: Array  # (w, 2) at the scale of the positions, or empty
+    wedge_values: Array  # (w, k) what must stay smooth across faces, as distances; or empty
+    value_quadrics: Array  # (w, 11 + 4k): as `quadrics`, then each value's slope and offset
     starts: Array
     fans: Array
 
 
 @inline_kernel
-def _add_plane(quadrics: Array, vertex: int, normal: Vec3, through: Vec3, weight: float) -> None:
-    offset, scaled = -dot(normal, through), normal * weight
+def _add_square(quadrics: Array, vertex: int, normal: Vec3, offset: float, weight: float) -> None:
+    scaled = normal * weight
     quadrics[vertex, 0] += scaled.x * normal.x
     quadrics[vertex, 1] += scaled.x * normal.y
     quadrics[vertex, 2] += scaled.x * normal.z
@@ -47,7 +49,18 @@ def _add_plane(quadrics: Array, vertex: int, normal: Vec3, through: Vec3, weight
     quadrics[vertex, 7] += scaled.y * offset
     quadrics[vertex, 8] += scaled.z * offset
     quadrics[vertex, 9] += weight * offset * offset
+
+
+@inline_kernel
+def _add_plane(quadrics: Array, vertex: int, normal: Vec3, through: Vec3, weight: float) -> None:
+    _add_square(quadrics, vertex, normal, -dot(normal, through), weight)
     quadrics[vertex, 10] += weight
+
+
+@inline_kernel
+def _only_slides(work: Work) -> bool:
+    """Whether vertices stay where they are, since what their corners hold could not follow them elsewhere."""
+    return len(work.wedge_uv) > 0 or len(work.wedge_values) > 0
 
 
 @kernel
@@ -78,13 +91,59 @@ def sum_quadrics(work: Work, edge_weights: Array, tip_weight: float) -> None:
         )
 
 
+@kernel
+def sum_value_quadrics(work: Work) -> None:
+    """How each value slopes across each face, after Hoppe, "New Quadric Metric for Simplifying Meshes" (1999)."""
+    q, values = work.value_quadrics, work.wedge_values
+    for first in range(0, len(work.corners), 3):
+        origin = row(work.positions, work.corners[first])
+        a, b = (
+            row(work.positions, work.corners[first + 1]) - origin,
+            row(work.positions, work.corners[first + 2]) - origin,
+        )
+        normal = cross(a, b)
+        square = max(dot(normal, normal), 1e-40)
+        size, along_a, along_b = math.sqrt(square), cross(b, normal) * (1.0 / square), cross(normal, a) * (1.0 / square)
+        for column in range(values.shape[1]):
+            start = values[work.wedges[first], column]
+            slope = along_a * (values[work.wedges[first + 1], column] - start) + along_b * (
+                values[work.wedges[first + 2], column] - start
+            )
+            offset = start - dot(slope, origin)
+            for corner in range(first, first + 3):
+                wedge, at = work.wedges[corner], 11 + 4 * column
+                _add_square(q, wedge, slope, offset, size)
+                q[wedge, at] += size * slope.x
+                q[wedge, at + 1] += size * slope.y
+                q[wedge, at + 2] += size * slope.z
+                q[wedge, at + 3] += size * offset
+        for corner in range(first, first + 3):
+            q[work.wedges[corner], 10] += size
+
+
 @inline_kernel
-def _mean_error(q: Array, vertex: int, p: Vec3) -> float:
-    """The mean squared distance from a point to the planes that a vertex stands for."""
+def _value_error(work: Work, gone: int, kept: int, p: Vec3) -> float:
+    """The mean squared difference between what one wedge's faces had at a point, and another wedge's values."""
+    q, error = work.value_quadrics, 0.0
+    for column in range(work.wedge_values.shape[1]):
+        value, at = work.wedge_values[kept, column], 11 + 4 * column
+        expected = q[gone, at] * p.x + q[gone, at + 1] * p.y + q[gone, at + 2] * p.z + q[gone, at + 3]
+        error += value * (value * q[gone, 10] - 2.0 * expected)
+    return float(abs(_summed_error(q, gone, p) + error) / q[gone, 10])
+
+
+@inline_kernel
+def _summed_error(q: Array, vertex: int, p: Vec3) -> float:
     x = q[vertex, 0] * p.x + 2.0 * (q[vertex, 1] * p.y + q[vertex, 2] * p.z + q[vertex, 6])
     y = q[vertex, 3] * p.y + 2.0 * (q[vertex, 4] * p.z + q[vertex, 7])
     z = q[vertex, 5] * p.z + 2.0 * q[vertex, 8]
-    return float(abs(x * p.x + y * p.y + z * p.z + q[vertex, 9]) / q[vertex, 10])
+    return float(x * p.x + y * p.y + z * p.z + q[vertex, 9])
+
+
+@inline_kernel
+def _mean_error(q: Array, vertex: int, p: Vec3) -> float:
+    """The mean squared distance from a point to the planes that a vertex stands for."""
+    return float(abs(_summed_error(q, vertex, p)) / q[vertex, 10])
 
 
 @inline_kernel
@@ -97,7 +156,7 @@ def _priced(work: Work, gone: int, kept: int) -> tuple[float, Vec3]:
     weight = q[gone, 10] + q[kept, 10]
     place = row(work.positions, kept)
     edge = place - row(work.positions, gone)
-    if work.kinds[gone] == FREE and work.kinds[kept] == FREE and len(work.wedge_uv) == 0:
+    if work.kinds[gone] == FREE and work.kinds[kept] == FREE and not _only_slides(work):
         # A weak spring to the edge's middle keeps the solution put where the planes leave it free.
         spring = 2e-3 * weight
         a, b, c = Vec3(xx + spring, xy, xz), Vec3(xy, yy + spring, yz), Vec3(xz, yz, zz + spring)
@@ -120,10 +179,13 @@ def price_edges(work: Work, edges: Array, costs: Array) -> int:
         kind = work.kinds[gone]
         if kind == LOCKED or kind > work.kinds[kept]:
             continue
-        if gone > kept and work.kinds[kept] == FREE and len(work.wedge_uv) == 0:
+        if gone > kept and work.kinds[kept] == FREE and not _only_slides(work):
             continue  # the twin gives the same result
         edges[count, 0], edges[count, 1] = gone, kept
-        costs[count] = _priced(work, gone, kept)[0]
+        cost, place = _priced(work, gone, kept)
+        if len(work.wedge_values):
+            cost += _value_error(work, work.wedges[corner], work.wedges[following(corner)], place)
+        costs[count] = cost
         count += 1
     return count
 
@@ -228,6 +290,14 @@ def _collapse(work: Work, gone: int, kept: int, place: Vec3) -> int:
         work.attributes[kept, column] += share * (work.attributes[gone, column] - work.attributes[kept, column])
     for column in range(11):
         work.quadrics[kept, column] += work.quadrics[gone, column]
+    merged = -1
+    for slot in range(work.starts[gone], work.starts[gone + 1] if len(work.wedge_values) else 0):
+        corner = work.fans[slot]
+        for other in (following(corner), preceding(corner)):
+            if work.corners[other] == kept and work.wedges[corner] != merged:
+                merged = work.wedges[corner]
+                for column in range(work.value_quadrics.shape[1]):
+                    work.value_quadrics[work.wedges[other], column] += work.value_quadrics[merged, column]
     put(work.positions, kept, place)
     put(work.outward, kept, row(work.outward, kept) + row(work.outward, gone))
     for slot in range(work.starts[gone], work.starts[gone + 1]):
@@ -262,7 +332,7 @@ def collapse_edges(
             patience -= 1
             continue
         error, place = _priced(work, gone, kept)
-        slides = work.kinds[kept] != FREE or len(work.wedge_uv) > 0
+        slides = work.kinds[kept] != FREE or _only_slides(work)
         if (
             _stays_manifold(work, gone, kept, seen, rank + 1)
             and _fan_survives(work, gone, kept, place, slides, stretch_limit)

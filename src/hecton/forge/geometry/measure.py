@@ -26,16 +26,36 @@ def deviation(mesh: Mesh, reference: Mesh, reference_tree: Bvh | None = None) ->
     return float(max(outward.max(), inward.max()))
 
 
-def outline_overlap(corners: Array, reference: Array) -> float:
-    """Intersection over union of two sets of triangles (m, 3, 3), over their outlines from six views."""
-    both = either = 0
-    for view in _VIEWS:
-        right = unit(np.cross((0.0, 0.0, 1.0) if view == (0, 1, 0) else (0.0, 1.0, 0.0), view))
-        up = unit(np.cross(view, right))
-        flat = [np.stack([dot(points, right), dot(points, up)], axis=-1) for points in (corners, reference)]
-        extremes = np.concatenate(flat).reshape(-1, 2)
-        low, span = extremes.min(axis=0), np.maximum(np.ptp(extremes, axis=0), 1e-9)
-        first, second = (rasterise((points - low) / span * _OUTLINE_PX, _OUTLINE_PX)[0] >= 0 for points in flat)
-        both += (first & second).sum() * span.prod()
-        either += (first | second).sum() * span.prod()
-    return float(both / either) if either else 0.0
+class Outline:
+    """A set of triangles (m, 3, 3) as it is seen from six views."""
+
+    def __init__(self, corners: Array) -> None:
+        self._views, self._masks = [], dict[tuple[int, bytes], Array]()
+        for view in _VIEWS:
+            right = unit(np.cross((0.0, 0.0, 1.0) if view == (0, 1, 0) else (0.0, 1.0, 0.0), view))
+            axes = right, unit(np.cross(view, right))
+            self._views.append((axes, *_flat(corners, axes)))
+
+    def overlap(self, corners: Array) -> float:
+        """Intersection over union with another set, over all views."""
+        both = either = 0
+        for number, (axes, reference, own_box) in enumerate(self._views):
+            flat, box = _flat(corners, axes)
+            low = np.minimum(box[0], own_box[0])
+            span = np.maximum(np.maximum(box[1], own_box[1]) - low, 1e-9)
+            if (key := (number, np.append(low, span).tobytes())) not in self._masks:
+                self._masks[key] = _mask(reference, low, span)
+            first, second = _mask(flat, low, span), self._masks[key]
+            both += (first & second).sum() * span.prod()
+            either += (first | second).sum() * span.prod()
+        return float(both / either) if either else 0.0
+
+
+def _flat(corners: Array, axes: tuple[Array, Array]) -> tuple[Array, Array]:
+    """The corners in a view, and the lowest and highest of them."""
+    across, up = (dot(corners, axis) for axis in axes)
+    return np.stack([across, up], axis=-1), np.array([[across.min(), up.min()], [across.max(), up.max()]])
+
+
+def _mask(flat: Array, low: Array, span: Array) -> Array:
+    return np.asarray(rasterise((flat - low) / span * _OUTLINE_PX, _OUTLINE_PX)[0] >= 0)

@@ -25,16 +25,50 @@ def simplify(mesh: Mesh, triangles: int, stretch_limit: float = 0.25) -> tuple[M
     """
     if len(mesh) <= triangles:
         return mesh, 0.0
-    low, high = mesh.bounds
-    # A power of two, so that vertices which stay put come back exactly.
-    scale = float(np.ldexp(1.0, np.frexp(length(high - low))[1]))
+    scale = _scale(mesh)
     uv = mesh.uv if mesh.uv is not None and not np.isnan(mesh.uv).any() else None
     normals = mesh.normals if mesh.normals is not None and not np.isnan(mesh.normals).any() else None
     columns, weights = _attribute_columns(mesh)
     work, wedge_corner = _prepare(mesh, scale, uv, normals, columns * weights)
-    origins = np.arange(len(mesh), dtype=np.int32)
+    work, origins, worst = _collapsed(work, triangles, stretch_limit)
+    sources = wedge_corner[work.wedges].reshape(-1, 3)
+    result = replace(
+        mesh,
+        positions=work.positions * scale,
+        faces=work.corners,
+        attributes=_split_columns(mesh, work.attributes / weights),
+        uv=None if uv is None else uv.reshape(-1, 2)[sources],
+        normals=None if normals is None else normals.reshape(-1, 3)[sources],
+        surface=mesh.surface[origins],
+    )
+    return result.subset(np.arange(len(result))), float(np.sqrt(worst)) * scale
+
+
+def thinned(mesh: Mesh, values: Array, triangles: int) -> Array:
+    """At most `triangles` faces, if seams allow, as corners (m, 3) of the mesh. No vertex moves, and none is new.
+
+    `values` (faces, 3, k) is what the corners hold, such as UVs and normals, scaled so that a difference counts as a
+    distance. Edges across which they jump are seams, and the rest change as little as they can.
+    """
+    scale = _scale(mesh)
+    work, wedge_corner = _prepare(mesh, scale, None, values, np.zeros((len(mesh.positions), 0)))
+    held = values.reshape(len(work.corners), -1)[wedge_corner].astype(np.float64) / scale
+    work = work._replace(wedge_values=held, value_quadrics=np.zeros((len(held), 11 + 4 * held.shape[1])))
+    collapse.sum_value_quadrics(work)
+    return np.asarray(wedge_corner[_collapsed(work, triangles, np.inf)[0].wedges].reshape(-1, 3))
+
+
+def _scale(mesh: Mesh) -> float:
+    """A power of two, so that vertices which stay put come back exactly."""
+    low, high = mesh.bounds
+    return float(np.ldexp(1.0, np.frexp(length(high - low))[1]))
+
+
+def _collapsed(work: collapse.Work, triangles: int, stretch_limit: float) -> tuple[collapse.Work, Array, float]:
+    """What is left, the face that each was at first, and the largest squared error."""
+    origins = np.arange(len(work.corners) // 3, dtype=np.int32)
     edges, costs = np.empty((len(work.corners), 2), np.int32), np.empty(len(work.corners), np.float32)
-    worst, vertices = 0.0, len(mesh.positions)
+    worst, vertices = 0.0, len(work.positions)
     while len(origins) > triangles:
         count = collapse.price_edges(work, edges, costs)
         # The top 16 bits of a positive float order it closely enough, and sort in linear time.
@@ -49,17 +83,7 @@ def simplify(mesh: Mesh, triangles: int, stretch_limit: float = 0.25) -> tuple[M
         corners = work.corners[: 3 * len(origins)]
         starts, fans = topology.vertex_fans(corners, vertices)
         work = work._replace(corners=corners, wedges=work.wedges[: len(corners)], starts=starts, fans=fans)
-    sources = wedge_corner[work.wedges].reshape(-1, 3)
-    result = replace(
-        mesh,
-        positions=work.positions * scale,
-        faces=work.corners,
-        attributes=_split_columns(mesh, work.attributes / weights),
-        uv=None if uv is None else uv.reshape(-1, 2)[sources],
-        normals=None if normals is None else normals.reshape(-1, 3)[sources],
-        surface=mesh.surface[origins],
-    )
-    return result.subset(np.arange(len(result))), float(np.sqrt(worst)) * scale
+    return work, origins, worst
 
 
 def _attribute_columns(mesh: Mesh) -> tuple[Array, Array]:
@@ -119,6 +143,8 @@ def _prepare(
         corners,
         wedges,
         wedge_uv,
+        np.zeros((0, 0)),
+        np.zeros((0, 0)),
         *topology.vertex_fans(corners, vertices),
     )
     # The planes of a blade's two sides say nothing about its outline, so its rim is fenced like a border.

@@ -143,7 +143,7 @@ def page_files(locate: Locate, namespace: str, manifests: Sequence[Mapping[str, 
     family, name = manifests[0]["family"], manifests[0]["atlas"]["cell"]["page"]
     size = max(manifest["atlas"]["page_size"] for manifest in manifests)
     roles = [role for role in BLANK if any(role in manifest["textures"] for manifest in manifests)]
-    for_gltf = not all(manifest["embedded_textures"] for manifest in manifests)
+    for_gltf = bool(roles) and not all(manifest["embedded_textures"] for manifest in manifests)
     pngs = dict.fromkeys([*roles, *["ORM"] * for_gltf], b"")
 
     def compose(lo: int, hi: int) -> None:

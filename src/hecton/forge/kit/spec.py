@@ -26,7 +26,7 @@ _ID = re.compile(r"[A-Za-z][A-Za-z0-9]*([_-][A-Za-z0-9]+)*")
 _LONGEST_ID = 64
 _OF_A_RECIPE, _OF_A_MESH = (
     {"seed", "seeds", "parameters"},
-    {"asset_class", "scale", "up", "material", "scene", "leave_out"},
+    {"asset_class", "scale", "up", "material", "scene", "leave_out", "bake", "compress"},
 )
 _DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
@@ -125,6 +125,8 @@ class _Entry(Model):
     material: str | None = None
     scene: int | None = Field(None, ge=1)
     leave_out: list[str] = []
+    bake: bool = False
+    compress: bool = False
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
@@ -172,7 +174,9 @@ def mesh_id(file: Path) -> str:
 
 def _mesh_spec(entry: _Entry, folder: Path) -> MeshSpec:
     file = folder / entry.mesh
-    options = Options.of(entry.asset_class, entry.scale, entry.up, entry.material, leave_out=entry.leave_out)
+    options = Options.of(
+        entry.asset_class, entry.scale, entry.up, entry.material, False, entry.leave_out, entry.bake, entry.compress
+    )
     name, scene = mesh_id(file) if entry.id is None else entry.id, entry.scene and entry.scene - 1
     return MeshSpec(name, file=file, options=options, scene=scene)
 

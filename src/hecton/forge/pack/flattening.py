@@ -1,7 +1,7 @@
 """A scene as one set of triangles for each LOD, in the asset's space and at rest, with its marked nodes set apart."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,7 +9,8 @@ from hecton.assets.arrays import Array
 from hecton.forge.geometry.mesh import BONE, Mesh
 from hecton.forge.pack.rigging import Rig
 from hecton.forge.pack.roles import Role
-from hecton.models.placing import placed
+from hecton.models.animation import Animation
+from hecton.models.placing import placed, world_matrices
 from hecton.models.scene import Piece, Scene
 
 BONES_PER_VERTEX = 4
@@ -108,6 +109,16 @@ def levels_in(scene: Scene, roles: Sequence[Role]) -> list[list[Piece]]:
         raise scene.refuse("has only colliders and markers; export the visible mesh with them")
     levels = sorted({level for level, _ in drawn if level is not None}) or [0]
     return [[piece for own, piece in drawn if own in (level, None)] for level in levels]
+
+
+def posed_soup(scene: Scene, rig: Rig, animation: Animation | None = None, time: float = 0.0) -> Soup:
+    """LOD0 as the file's own nodes, skins and morph targets place it, at rest or at a time in an animation."""
+    at, worlds, weights = np.array([time]), rig.worlds, {}
+    if animation:
+        worlds = world_matrices(scene, rig.place, {node: animation.local_at(node, at)[0] for node in animation.moves})
+        weights = {key: float(track.at(at)[0, 0]) for key, track in animation.weights.items()}
+    soup = _soup([placed(piece, worlds, weights) for piece in levels_in(scene, rig.roles)[0]], rig)
+    return replace(soup, joints=None, weights=None)
 
 
 def flatten_scene(scene: Scene, rig: Rig) -> tuple[list[Soup], list[Marked]]:

@@ -7,7 +7,7 @@ import numpy as np
 from hecton.assets import rules
 from hecton.assets.arrays import Array, area_vectors, dot, length, unit
 from hecton.forge.geometry import topology
-from hecton.forge.geometry.mesh import Mesh
+from hecton.forge.geometry.mesh import BONE, Mesh
 
 WELD = 1e-6
 """Of the bounding diagonal."""
@@ -91,11 +91,17 @@ def mend(positions: Array, faces: Array, attributes: dict[str, Array]) -> Mended
     """Faces with no area stay unless two corners meet, so that a closed surface stays closed."""
     mesh = Mesh(positions, faces, attributes).subset(np.arange(len(faces)))
     diagonal, count = float(length(np.ptp(mesh.positions, axis=0))), len(mesh.positions)
-    first, index = topology.unique_rows(
-        np.rint((mesh.positions - mesh.positions.min(axis=0)) / (WELD * diagonal)).astype(np.int64)
-    )
+    # Parts that touch at rest, and follow different bones, must stay apart.
+    skins = [
+        values * (1 + number * 0.618034 % 1)
+        for number, (name, values) in enumerate(mesh.attributes.items())
+        if name.startswith(BONE)
+    ]
+    skin = np.rint(1000 * sum(skins, np.zeros(count)))[:, None] if skins else np.zeros((count, 0))
+    steps = np.rint((mesh.positions - mesh.positions.min(axis=0)) / (WELD * diagonal))
+    first, index = topology.unique_rows(np.hstack([steps, skin]).astype(np.int32))
     rounded = mesh.positions[first].astype(np.float32)
-    exact, same = topology.unique_rows(rounded + 0.0)
+    exact, same = topology.unique_rows(np.hstack([rounded, skin[first]], dtype=np.float32))
     faces, corners = exact[same][index][mesh.faces], np.arange(faces.size).reshape(-1, 3)
     whole = (faces != np.roll(faces, 1, axis=1)).all(axis=1)
     faces, corners = faces[whole], corners[whole]

@@ -13,9 +13,12 @@ from hecton.forge.pack.flattening import flatten_scene
 from hecton.forge.pack.painting import MATERIALS
 from hecton.forge.pack.rigging import Rig
 from hecton.models.images import open_image
+from hecton.models.libraries import require
+from hecton.models.material import Map, Material
 from hecton.models.placing import Placement
 from hecton.models.reading import read_scene
 
+UV_SETS = 2
 _PROP_M, _MODULE_M = 2.0, 12.0
 _SMALLEST_M, _LARGEST_M = 0.005, 1e5
 _CENTIMETRES_M, _MILLIMETRES_M = 50.0, 500.0
@@ -27,10 +30,16 @@ class Options:
     placement: Placement = field(default_factory=Placement)
     material: str | None = None
     outside_textures: bool = False
+    bake: bool = False
+    """Bakes it onto an atlas page, though it has UVs or materials of its own."""
+    compress: bool = False
+    """Also writes each LOD as a compressed GLB."""
     leave_out: tuple[str, ...] = ()
     """What a model may lose, by the names that its refusal gives."""
 
     def __post_init__(self) -> None:
+        if self.compress:
+            require("meshopt", "Compressed GLB files")
         for what, value, known in (("class", self.asset_class, rules.CLASSES), ("material", self.material, MATERIALS)):
             if value is not None and value not in known:
                 raise InputError(f"there is no {what} '{value}'; {nearest(value, known)}")
@@ -44,10 +53,13 @@ class Options:
         material: str | None = None,
         outside_textures: bool = False,
         leave_out: Iterable[str] = (),
+        bake: bool = False,
+        compress: bool = False,
     ) -> "Options":
         """From names as a user types them, in either case."""
         asset_class, material = (name and name.casefold() for name in (asset_class, material))
-        return cls(asset_class, Placement(scale, up), material, outside_textures, tuple(map(str.casefold, leave_out)))
+        losses = tuple(sorted(map(str.casefold, leave_out)))
+        return cls(asset_class, Placement(scale, up), material, outside_textures, bake, compress, losses)
 
 
 def _is_astray(points: Array) -> bool:
@@ -105,21 +117,50 @@ class Opened:
         by_size = "prop" if self.size_m <= _PROP_M else "module" if self.size_m <= _MODULE_M else "wreck"
         return by_size, f"it is {self.size_m:.3g} m across"
 
-    def _is_readable(self, image: str) -> bool:
+    @property
+    def drawn_materials(self) -> list[Material]:
+        used = np.unique(np.concatenate([soup.materials for soup in self.soups]))
+        return [self.scene.materials[number] for number in used if number >= 0]
+
+    def _can_keep(self, material: Material, role: str, one: Map) -> bool:
+        scene, mask = self.scene, material.maps.get("roughness", one)
         try:
-            open_image(self.scene.images[image]).close()
+            open_image(scene.images[one.image]).close()
         except ValueError as error:
-            self.scene.lose("textures", f"the texture '{image}' cannot be read: {error}")
+            scene.lose("textures", f"the texture '{one.image}' cannot be read: {error}")
             return False
-        return True
+        if one.uv_set >= min(len(soup.uvs) for soup in self.soups):
+            scene.lose(
+                "textures", f"'{material.name}' lays its {role} map by UV set {one.uv_set}, which the mesh lacks"
+            )
+        elif one.uv_set >= UV_SETS:
+            scene.lose(
+                "uv-sets", f"'{material.name}' lays its {role} map by a third UV set, and engines' materials read two"
+            )
+        elif role == "metal" and (mask.placement, mask.sampler) != (one.placement, one.sampler):
+            scene.lose(
+                "metal-maps", f"'{material.name}' lays metal and roughness differently, and they share one texture"
+            )
+        elif role == "transmission.transmissionTexture":
+            scene.lose(
+                "transmission-maps", f"'{material.name}' has a map of transmission, which Unity and Godot cannot read"
+            )
+        else:
+            return True
+        return False
 
     def require_whole(self) -> None:
         """Refuses a model that has something which a package would lose, unless that was allowed."""
-        scene = self.scene
+        scene, drawn = self.scene, self.drawn_materials
         scene.materials = [
-            replace(one, maps={role: map_ for role, map_ in one.maps.items() if self._is_readable(map_.image)})
+            replace(
+                one, maps={role: m for role, m in one.maps.items() if one in drawn and self._can_keep(one, role, m)}
+            )
             for one in scene.materials
         ]
+        if len(self.soups[0].uvs) > UV_SETS:
+            scene.warn(f"no material reads its UV sets beyond the first {UV_SETS}, so they are not kept")
+        self.soups = [replace(soup, uvs=soup.uvs[:UV_SETS]) for soup in self.soups]
         for name, message in scene.losses.items():
             if name.casefold() not in self.options.leave_out:
                 raise scene.refuse(f"{message}; change that, or pack it anyway with --leave-out {name}")

@@ -52,7 +52,7 @@ class Rig:
     """
 
     def __init__(self, scene: Scene, place: Array) -> None:
-        self.scene, self._place, self.roles = scene, place, roles_of(scene)
+        self.scene, self.place, self.roles = scene, place, roles_of(scene)
         self.worlds = world_matrices(scene, place)
         bones = {int(node) for piece in scene.pieces if piece.skin for node in piece.skin.nodes}
         moved = {node for animation in scene.animations for node in animation.moves}
@@ -90,7 +90,7 @@ class Rig:
     def _keys_of(self, node: int, animation: Animation, times: Array) -> _Keys:
         nodes = self.scene.nodes
         local = animation.local_at(node, times) if node in animation.moves else nodes[node].local[None]
-        above = self.worlds[nodes[node].parent] if nodes[node].parent >= 0 else self._place
+        above = self.worlds[nodes[node].parent] if nodes[node].parent >= 0 else self.place
         moved = np.broadcast_to(product(above, local), (len(times), 4, 4))  # as if its parent stayed at rest
         rest, axes = self.worlds[node], matrices((0, 0, 0), self._axes(node), (1, 1, 1))
         linear = product(product(moved, inverse(rest)), axes)[:, :3, :3]

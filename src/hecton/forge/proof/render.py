@@ -20,7 +20,6 @@ from hecton.forge.proof import surfaces as sf
 from hecton.models.images import as_bytes, shrunk, to_linear, to_srgb
 from hecton.models.material import ROLES, Material
 
-_SUPERSAMPLING = 2
 _HALF_VIEW = 0.23
 """The tangent of half the field of view: a long lens, which flatters and does not distort."""
 _BRIGHTEST = 4.0
@@ -148,27 +147,30 @@ class Subject:
 class Shot:
     """What a camera sees of a subject, ready to be lit in several ways."""
 
-    def __init__(self, subject: Subject, camera: Camera, floor_y: float, size_px: int, with_glass: bool = True) -> None:
+    def __init__(
+        self, subject: Subject, camera: Camera, floor_y: float, size_px: int, samples: int = 2, with_glass: bool = True
+    ) -> None:
+        """It takes `samples` by `samples` rays for each pixel."""
         edges, modes = (
             (camera.right * camera.half_view, camera.up * camera.half_view),
             subject.surfaces.figures[:, sf.F_ALPHA],
         )
-        self.camera, self.size_px = camera, size_px
+        self.camera, self.size_px, self._across = camera, size_px, samples
         view = np.array([camera.eye, camera.forward, *edges, camera.centre])
         self.stage = shading.Stage(
             subject.tree, subject.surfaces, view, float(floor_y), camera.radius, bool(modes.any())
         )
-        self.samples = samples_at(np.ones((size_px * _SUPERSAMPLING,) * 2, bool))
+        self.samples = samples_at(np.ones((size_px * samples,) * 2, bool))
         self.seen = np.zeros((len(self.samples.x), sf.SEEN), np.float32)
         in_parallel(shading.look, len(self.seen), self.stage, self.samples, with_glass, self.seen)
         self.covered = self.samples.slots >= 0
         self._open_to: dict[Rig, Array] = {}
         has_glass = with_glass and (modes == sf.BLEND).any()
-        self._behind = Shot(subject, camera, floor_y, size_px, with_glass=False) if has_glass else None
+        self._behind = Shot(subject, camera, floor_y, size_px, samples, with_glass=False) if has_glass else None
 
     def _picture(self, pixels: Array) -> Image.Image:
-        side = self.size_px * _SUPERSAMPLING
-        return Image.fromarray(pixels.reshape(side, side, 3)).reduce(_SUPERSAMPLING)
+        side = self.size_px * self._across
+        return Image.fromarray(pixels.reshape(side, side, 3)).reduce(self._across)
 
     def _shaded(self, rig: Rig, clay: bool, with_shadows: bool) -> Array:
         lamps = [

@@ -13,6 +13,7 @@ from hecton.assets.model import Asset, RenderMesh, posed
 from hecton.files import InputError, nearest
 from hecton.forge.bake.tiles import tile_pixels
 from hecton.forge.finishing import hinge_clips
+from hecton.forge.gates.likeness import Comparison, unlike_pixels
 from hecton.forge.proof import surfaces as sf
 from hecton.forge.proof.render import GRAZING, UNDERWATER, Camera, Shot, Subject
 from hecton.models.images import to_srgb
@@ -21,6 +22,7 @@ from hecton.models.material import Material
 _HEADER = 34
 _PANELS_PX = {1024: (322, 138), 2048: (490, 210), 4096: (700, 300)}
 """The sides of the three large panels and the seven small ones below them, by page size."""
+_KEPT_PX, _MOST_WIRES = 256, 1500
 _INK, _PAPER, _ANCHOR, _SOCKET = (226, 232, 240), (17, 20, 25), (255, 196, 64), (110, 200, 255)
 
 
@@ -103,8 +105,54 @@ def _colliders(asset: Asset, studio: _Studio, camera: Camera, clay: Image.Image)
     return _with_scale(image, camera)
 
 
-def proof_sheet(asset: Asset, title: str) -> tuple[Image.Image, Image.Image]:
+def _with_comparisons(sheet: Image.Image, comparisons: Sequence[Comparison]) -> Image.Image:
+    """Below the sheet, side by side: every view at rest, then each clip's least alike. Red differs visibly."""
+    moments = dict.fromkeys(one.moment for one in comparisons[4:])
+    worst = [
+        max((one for one in comparisons[4:] if one.moment == name), key=lambda one: one.unlike) for name in moments
+    ]
+    if not (shown := [*comparisons[:4], *worst]):
+        return sheet
+    side = len(shown[0].source)
+    across = max(1, sheet.width // (2 * side))
+    whole = Image.new("RGB", (sheet.width, sheet.height + side * -(-len(shown) // across)), _PAPER)
+    whole.paste(sheet)
+    for number, one in enumerate(shown):
+        x, y = number % across * sheet.width // across, sheet.height + number // across * side
+        marked = np.where(
+            unlike_pixels(one.source, one.packed)[..., None], np.array((255, 40, 40), np.uint8), one.packed
+        )
+        whole.paste(Image.fromarray(np.hstack([one.source, marked])), (x, y))
+        _write(whole, (x + 5, y + 3), f"source, {one.moment}"[:24], 11)
+        _write(whole, (x + side + 5, y + 3), "LOD0", 11)
+    return whole
+
+
+def _kept_sheet(asset: Asset, title: str) -> tuple[Image.Image, Image.Image]:
+    """An artist knows their own surface, so this shows only what was added: the LODs and the colliders."""
+    studio, side = _Studio(asset, asset.lods[0].meshes, _KEPT_PX), _KEPT_PX // 2
+    camera = Camera(studio.points, studio.azimuth_deg)
+    portrait, first = studio.shot(camera, _KEPT_PX).lit(), studio.shot(camera, side)
+    panels = {"colliders and anchors": _colliders(asset, studio, camera, first.plain(clay=True))}
+    for level, lod in enumerate(asset.lods[:3]):
+        shot = studio.shot(camera, side, lod.meshes) if level else first
+        panels[f"LOD{level}: {lod.triangles:,}"] = shot.wireframe() if lod.triangles < _MOST_WIRES else shot.plain()
+    sheet = Image.new("RGB", (2 * _KEPT_PX, _HEADER + _KEPT_PX), _PAPER)
+    _write(sheet, (10, 8), title, 16)
+    sheet.paste(_with_scale(portrait.copy(), camera), (0, _HEADER))
+    for index, (name, image) in enumerate(panels.items()):
+        sheet.paste(image, corner := (_KEPT_PX + index % 2 * side, _HEADER + index // 2 * side))
+        _write(sheet, (corner[0] + 5, corner[1] + 3), name, 11)
+    return sheet, portrait
+
+
+def proof_sheet(asset: Asset, title: str, comparisons: Sequence[Comparison] = ()) -> tuple[Image.Image, Image.Image]:
     """The sheet, and the studio picture alone."""
+    sheet, portrait = (_baked_sheet if asset.shared else _kept_sheet)(asset, title)
+    return _with_comparisons(sheet, comparisons), portrait
+
+
+def _baked_sheet(asset: Asset, title: str) -> tuple[Image.Image, Image.Image]:
     large_px, small_px = _PANELS_PX[asset.page_size]
     studio = _Studio(asset, asset.lods[0].meshes, large_px)
     camera = Camera(studio.points, studio.azimuth_deg)
