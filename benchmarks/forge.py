@@ -1,6 +1,6 @@
-"""The forge beside Blender and meshoptimizer, and its time and memory on whole assets.
+"""The forge beside Blender, and its time and memory on whole assets.
 
-python -m venv .venv-peers && .venv-peers/bin/pip install bpy==5.0.1 meshoptimizer
+python -m venv .venv-peers && .venv-peers/bin/pip install bpy==5.0.1
 python benchmarks/forge.py .venv-peers/bin/python
 """
 
@@ -24,7 +24,6 @@ from hecton.forge import toolkit as tk
 from hecton.forge.bake.baker import OCCLUSION, Canvas, Source, hemisphere
 from hecton.forge.geometry.bvh import build_bvh
 from hecton.forge.geometry.charts import flatten
-from hecton.forge.geometry.measure import deviation
 from hecton.forge.geometry.packing import Sheet
 from hecton.forge.geometry.rays import cast_rays, nearest_points
 from hecton.forge.geometry.tangents import corner_tangents
@@ -100,13 +99,7 @@ def against_peers(python, folder):
     subprocess.run(
         [python, "-P", Path(__file__).with_name("forge_peers.py"), folder], check=True, stdout=subprocess.DEVNULL
     )
-    meshopt, blender = np.load(folder / "meshopt.npz"), np.load(folder / "blender.npz")
-    (ours, _), _, cpu = timed(lambda: tk.simplify(dense, TRIANGLES), 5)
-    theirs = tk.Mesh(dense.positions, meshopt["faces"])
-    print(f"Simplifying {len(dense):,} triangles to {TRIANGLES:,}    CPU ms   deviation mm")
-    for name, mesh, seconds in (("Hecton", ours, cpu), ("meshoptimizer", theirs, meshopt["cpu"])):
-        print(f"  {name:38}{1000 * seconds:8.0f}{1000 * deviation(mesh, dense):15.2f}")
-
+    blender = np.load(folder / "blender.npz")
     noise = occlusion_error(dense, blender["centres"], blender["occlusion"])
     rays = next(
         (n for n in range(1, 16) if occlusion_error(dense, *same_work_as_blender(dense, folder, n)) <= noise), 16

@@ -1,22 +1,10 @@
-"""The peers' side of `benchmarks/forge.py`, run by a Python that has `bpy` and `meshoptimizer`."""
+"""Blender's side of `benchmarks/forge.py`, run by a Python that has `bpy`."""
 
 import sys
 import time
 from pathlib import Path
 
 import numpy as np
-
-
-def meshopt(folder, positions, faces, triangles):
-    import meshoptimizer
-
-    indices, best = faces.astype(np.uint32).ravel(), np.inf
-    out = np.empty_like(indices)
-    for _ in range(5):
-        started = time.process_time()
-        count = meshoptimizer.simplify(out, indices, positions, target_index_count=3 * triangles, target_error=1.0)
-        best = min(best, time.process_time() - started)
-    np.savez(folder / "meshopt.npz", faces=out[:count].reshape(-1, 3), cpu=best)
 
 
 def blender(folder, positions, faces, triangles, side, samples, reach):
@@ -64,7 +52,6 @@ def blender(folder, positions, faces, triangles, side, samples, reach):
 if __name__ == "__main__":
     work = Path(sys.argv[1])
     task = np.load(work / "task.npz")
-    meshopt(work, task["positions"], task["faces"], int(task["triangles"]))
     blender(
         work, task["positions"], task["faces"], *(task[key].item() for key in ("triangles", "side", "samples", "reach"))
     )

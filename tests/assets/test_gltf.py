@@ -82,7 +82,7 @@ def test_packages_load_from_a_moved_folder_without_the_forge(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format": 1', '"format": 2', "newer"),
+        ('"format": 2', '"format": 3', "newer"),
         ('"bounds"', '"b"', "not a whole"),
         ('"gltf/', '"../', "leaves"),
         ("}", "", "not a whole"),

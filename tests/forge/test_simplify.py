@@ -6,8 +6,11 @@ import trimesh
 
 from hecton.forge import toolkit as tk
 from hecton.forge.geometry import charts, topology
+from hecton.forge.geometry.cores import using_cores
 from hecton.forge.geometry.measure import deviation
+from hecton.forge.geometry.mesh import Mesh
 from hecton.forge.geometry.repair import handle_count, right_side_out, with_fewer_handles
+from hecton.forge.geometry.simplify import simplify
 from hecton.forge.levels import without_dear_pieces
 from tests.forge.samples import as_trimesh, lump
 
@@ -107,3 +110,16 @@ def test_thin_rings_give_way_when_a_level_is_over_its_ceiling():
     assert len(without_dear_pieces(mesh, len(mesh) - 1)) == len(body) + len(ring)
     assert without_dear_pieces(mesh, len(body)).areas.sum() == pytest.approx(body.areas.sum())
     assert without_dear_pieces(mesh, len(body) - 1) is mesh
+
+
+def test_huge_mesh_is_simplified_in_slabs_alike_on_any_number_of_cores(monkeypatch):
+    ball = trimesh.creation.icosphere(5)
+    mesh, results = Mesh(ball.vertices, ball.faces), []
+    whole = deviation(simplify(mesh, 400)[0], mesh)
+    monkeypatch.setattr("hecton.forge.geometry.simplify._SLAB_TRIANGLES", 5000)
+    for cores in (1, 3):
+        with using_cores(cores):
+            results.append(simplify(mesh, 400)[0])
+    assert np.array_equal(*(one.positions[one.faces] for one in results)) and len(results[0]) == 400
+    assert trimesh.Trimesh(results[0].positions, results[0].faces).is_volume
+    assert whole != deviation(results[0], mesh) < 1.3 * whole

@@ -35,7 +35,7 @@ SCRIPT = """
 			else:
 				var reader = GLTFDocument.new()
 				var state = GLTFState.new()
-				reader.append_from_file(entry.source, state)
+				reader.append_from_file(entry.source, state, 8)  # with tangents, as the editor imports
 				model = reader.generate_scene(state)
 			view.add_child(model)
 			for player in model.find_children("*", "AnimationPlayer", true, false):
@@ -52,8 +52,9 @@ SCRIPT = """
 NAMES = ["tiled", "metal", "leaf", "glass", "glow", "unlit", "tinted", "pixels", "puffer"]
 
 
-@pytest.fixture(scope="module")
-def pictures(tool, tmp_path_factory):
+# In software, Forward+ takes minutes to compile its shaders.
+@pytest.fixture(scope="module", params=["gl_compatibility", pytest.param("forward_plus", marks=pytest.mark.slow)])
+def pictures(request, tool, tmp_path_factory):
     folder = tmp_path_factory.mktemp("godot")
     (game := folder / "game").mkdir()
     (game / "project.godot").write_text("config_version=5\n")
@@ -77,12 +78,14 @@ def pictures(tool, tmp_path_factory):
         }
         for name, path in sources.items()
     ]
-    run_godot(tool, game, SCRIPT % json.dumps(entries), draws=True)
+    run_godot(tool, game, SCRIPT % json.dumps(entries), draws=True, renderer=request.param)
     return lambda name, kind: np.hstack([Image.open(folder / f"{name}-{kind}-{n}.png").convert("RGB") for n in (0, 1)])
 
 
 @pytest.mark.parametrize("name", [*NAMES, "mirrored"])
-def test_packed_scene_looks_as_godots_import_of_its_source_does(pictures, name):
+def test_packed_scene_looks_as_godots_import_of_its_source_does(request, pictures, name):
+    if request.node.callspec.params["pictures"] == "gl_compatibility" and name in ("glow", "tinted"):
+        pytest.skip("with this renderer, Godot's own material takes these linear colours for sRGB")
     source, ours = pictures(name, "source"), pictures(name, "packed")
     shown = (np.abs(source.astype(int) - source[0, 0]).max(axis=2) > 8).sum()
     assert shown > 5000 and unlike_pixels(source, ours).sum() < 0.02 * shown

@@ -199,10 +199,10 @@ def test_colliders_are_known_by_every_engines_names(tmp_path):
     recipe = read(gltf(tmp_path / "a.gltf", [[cube], [dome]], nodes, materials=[surface()]), asset_class="module")
     kinds = [(one.name, one.kind) for one in recipe.layout().colliders]
     assert kinds == [("Wall", "box"), ("Step", "box"), ("Lump", "hull"), ("Wall_01", "sphere")]
-    assert [sorted(set(np.rint(soup.positions[soup.faces].mean(axis=1)[:, 0]))) for soup in recipe.opened.soups] == [
-        [0, 6],
-        [0, 5],
-    ]
+    assert [
+        sorted(set(soup.positions[soup.faces].reshape(-1, 36, 3).mean(axis=1)[:, 0].round()))
+        for soup in recipe.opened.soups
+    ] == [[0, 6], [0, 5]]
 
 
 @pytest.mark.parametrize("name", ["tile.glb", "bare.stl"])
@@ -316,5 +316,5 @@ def test_changed_texture_beside_a_model_packs_it_again(tmp_path):
     statuses = []
     for image in (PATTERN, PATTERN, IMAGES["images"][2]["uri"]):
         (tmp_path / "skin.png").write_bytes(image)
-        statuses += [asset.status for asset in pack([file], tmp_path / "out", jobs=1).built.assets]
+        statuses += [asset.status for asset in pack([file], tmp_path / "out", quality=0, jobs=1).built.assets]
     assert statuses == ["built", "unchanged", "built"]

@@ -12,17 +12,11 @@ from hecton.api.validate import validate
 from hecton.assets import rules
 from hecton.assets.model import Cell
 from hecton.forge.colliders.fitting import completed_colliders
+from hecton.forge.geometry import topology
+from tests.forge.pack.studio import packed
 from tests.models.sources import data_uri, gltf, png, raw, read, save, skinned_positions
 
 RING = trimesh.creation.torus(0.6, 0.18, 32, 16)
-
-
-def packed(path, **options):
-    result = pack([path], path.parent / f"out-{path.stem}", quality=0, jobs=1, **options)
-    assert not result.refused
-    (asset,) = result.built.assets
-    assert asset.package, asset.failures
-    return asset.package
 
 
 def lods(package):
@@ -64,7 +58,8 @@ def test_mirrored_and_seamed_uvs_stay_closed_and_keep_their_texture(tmp_path):
     package = packed(
         gltf(
             tmp_path / "ball.gltf", [[{"POSITION": corners, "TEXCOORD_0": uv, "material": 0}]], [{"mesh": 0}], **tables
-        )
+        ),
+        bake=True,
     )
     assert all(mesh.is_watertight for mesh in lods(package))
     colours, mesh = texels(package, "BaseColor")
@@ -91,7 +86,8 @@ def test_vertex_colours_normal_maps_and_marked_nodes_survive(tmp_path):
     ]
     frame = {"POSITION": trimesh.creation.box((1, 1, 0.2)).triangles.reshape(-1, 3)}
     package = packed(
-        gltf(tmp_path / "sign.gltf", [[sheet], [frame]], nodes, materials=[{"normalTexture": {"index": 0}}], **tables)
+        gltf(tmp_path / "sign.gltf", [[sheet], [frame]], nodes, materials=[{"normalTexture": {"index": 0}}], **tables),
+        bake=True,
     )
     assert package.manifest["parameters"]["open_edges"] == 4
     assert sorted(texels(package, "BaseColor")[0].tolist()) == [pytest.approx([0, 128, 0], abs=2), [255, 0, 0]]
@@ -234,12 +230,12 @@ def test_fbx_bones_and_mirrored_pivots(shared):
         read(shared / "data" / "meshes" / name)
         for name in ("animation_with_skeleton.fbx", "cubes_with_mirroring_and_pivot.fbx")
     )
-    assert (rigged.asset_class, bool(rigged.clips), len(rigged.joints) > 5) == ("fauna", True, True)
+    assert (rigged.asset_class, bool(rigged.layout().clips), len(rigged.layout().joints) > 5) == ("fauna", True, True)
     assert sum(rigged.mesh.attributes.values()) == pytest.approx(1, abs=1e-4)
     assert np.ptp(rigged.mesh.positions, axis=0) == pytest.approx(
         [71.2115, 6.3858, 1.8334], abs=1e-3
     )  # as ufbx skins it
-    assert cubes.closed
+    assert (topology.edge_twins(cubes.mesh.faces) >= 0).all()
     assert 0.003 < raw(cubes.mesh.positions, cubes.mesh.faces).volume < 0.005
 
 

@@ -14,6 +14,15 @@ SOUP = BOX.triangles.reshape(-1, 3)
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
 
 
+def found(recipe):
+    recipe.layout()
+    return recipe.parameters
+
+
+def is_closed(recipe):
+    return found(recipe).open_edges == 0
+
+
 def volume(recipe):
     return raw(recipe.mesh.positions, recipe.mesh.faces).volume
 
@@ -26,7 +35,7 @@ def test_every_format_gives_the_same_closed_box(tmp_path, name):
     )
     BOX.export(tmp_path / name, **options)
     recipe = read(tmp_path / name)
-    assert (len(recipe.mesh), recipe.closed, volume(recipe)) == (12, True, pytest.approx(6))
+    assert (len(recipe.mesh), is_closed(recipe), volume(recipe)) == (12, True, pytest.approx(6))
 
 
 def test_a_binary_stl_that_begins_with_solid(tmp_path):
@@ -57,14 +66,14 @@ def test_negative_indices_count_from_where_the_face_stands(tmp_path):
 def test_gltf_with_no_indices_many_primitives_and_a_mirroring_node(tmp_path):
     primitives = [{"POSITION": triangle} for triangle in BOX.triangles]
     recipe = read(gltf(tmp_path / "a.gltf", [primitives], [{"scale": [-2, 1, 1], "children": [1]}, {"mesh": 0}]))
-    assert (recipe.closed, volume(recipe)) == (True, pytest.approx(12))
-    assert "faces rewound" not in recipe.parameters.repairs
+    assert (is_closed(recipe), volume(recipe)) == (True, pytest.approx(12))
+    assert "faces rewound" not in found(recipe).repairs
 
 
 def test_a_triangle_strip_faces_one_way(tmp_path):
     strip = {"POSITION": [(x, y, 0) for x in range(4) for y in (1, 0)], "mode": 5}
     recipe = read(gltf(tmp_path / "a.gltf", [[strip]], [{"mesh": 0}]))
-    assert (recipe.mesh.areas.sum(), recipe.parameters.repairs, recipe.parameters.open_edges) == (3, {}, 8)
+    assert (recipe.mesh.areas.sum(), found(recipe).repairs, found(recipe).open_edges) == (3, {}, 8)
 
 
 def test_z_up_scale_class_and_the_units_warning(tmp_path):
@@ -85,13 +94,13 @@ def test_each_repair_is_made_and_counted(tmp_path):
     faces = np.vstack([faces, faces[5], (0, 0, 1)])
     recipe = read(save(tmp_path, "a.ply", raw(BOX.vertices[faces].reshape(-1, 3), np.arange(42).reshape(-1, 3))))
     counts = {"vertices welded": 34, "degenerate faces removed": 1, "duplicate faces removed": 1, "faces rewound": 3}
-    assert (recipe.parameters.repairs, volume(recipe)) == (counts, pytest.approx(6))
+    assert (found(recipe).repairs, volume(recipe)) == (counts, pytest.approx(6))
 
 
 def test_boxes_that_share_an_edge_become_two_solids(tmp_path):
     recipe = read(save(tmp_path, "a.stl", BOX + BOX.copy().apply_translation((1, 2, 0))))
-    assert recipe.parameters.repairs["non-manifold edges cut"] == 1
-    assert (recipe.pieces, recipe.closed, volume(recipe)) == (2, True, pytest.approx(12, rel=1e-3))
+    assert found(recipe).repairs["non-manifold edges cut"] == 1
+    assert (recipe.mesh.pieces().max() + 1, is_closed(recipe), volume(recipe)) == (2, True, pytest.approx(12, rel=1e-3))
     assert len(topology.unique_rows(recipe.mesh.positions.astype("f4"))[0]) == 16
 
 

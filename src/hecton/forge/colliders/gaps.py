@@ -10,7 +10,7 @@ import numpy as np
 
 from hecton.assets.arrays import Array, area_vectors, dot, length, unit
 from hecton.forge.geometry import topology
-from hecton.forge.geometry.bvh import build_bvh
+from hecton.forge.geometry.bvh import Bvh, build_bvh
 from hecton.forge.geometry.mesh import Mesh
 from hecton.forge.geometry.rays import cast_rays, nearest_points
 
@@ -23,6 +23,10 @@ _MOST_PROBES = 40_000
 _PROBE_STEPS = 6
 MOST_BOXES = 2000
 _AXES = np.vstack([np.eye(3), -np.eye(3)])
+_ROUND = unit(np.delete(np.indices((3, 3, 3)).reshape(3, -1).T - 1.0, 13, axis=0))
+"""Directions all round. Read backwards, they are the opposites."""
+_APPROACH_M = 0.6 * 1.6 ** np.arange(11)
+_MOST_APPROACHES = 1000
 
 
 class Gaps(NamedTuple):
@@ -62,6 +66,24 @@ def _rim_middles(mesh: Mesh, rims: Array, normals: Array) -> Array:
     return np.asarray(points[np.arange(len(starts)), room.argmax(axis=1)][~is_open])
 
 
+def _approaches(tree: Bvh, centres: Array, bounds: Array) -> Array:
+    """Points on the way to each narrow place, ever farther apart, so that no box stands in front of a doorway."""
+    room = nearest_points(tree, (centres[:, None] + 2 * _BODY_M * _ROUND).reshape(-1, 3))[1].reshape(-1, len(_ROUND))
+    best = np.minimum(room, room[:, ::-1]).argmax(axis=1)
+    starts, ways = np.tile(centres, (2, 1)), np.concatenate([_ROUND[best], -_ROUND[best]])
+    hit, distances, _ = cast_rays(tree, starts, ways)
+    points = starts[:, None] + ways[:, None] * _APPROACH_M[:, None]
+    is_free = np.where(hit >= 0, distances, np.inf)[:, None] > _APPROACH_M
+    return np.asarray(points[is_free & ((points > bounds[0]) & (points < bounds[1])).all(axis=2)])
+
+
+def _spaced(points: Array, room: Array) -> Array:
+    """The numbers of those with room for a diver, and of neighbours only the one with the most."""
+    widest = np.flatnonzero(room >= 0.999 * LEAST_GAP_M / 2)
+    widest = widest[np.argsort(-room[widest], kind="stable")]
+    return np.asarray(widest[topology.unique_rows(np.floor(points[widest] / _BODY_M).astype(np.int64))[0]])
+
+
 def find_gaps(mesh: Mesh) -> Gaps:
     if np.ptp(mesh.positions, axis=0).max() <= LEAST_GAP_M:
         return Gaps(np.zeros((0, 3)), np.zeros(0), np.zeros((0, 2, 3)))
@@ -83,13 +105,15 @@ def find_gaps(mesh: Mesh) -> Gaps:
     faces, room, weights = nearest_points(tree, middles)
     nearest = (mesh.positions[mesh.faces[faces]] * weights[..., None]).sum(axis=1)
     is_buried = (dot(middles - nearest, normals[faces]) < -0.9 * room) & (len(rims) == 0)
-    widest = np.flatnonzero((room >= 0.999 * LEAST_GAP_M / 2) & ~is_buried)
-    widest = widest[np.argsort(-room[widest], kind="stable")]
-    picked = widest[topology.unique_rows(np.floor(middles[widest] / _BODY_M).astype(np.int64))[0]]
-    centres = middles[picked]
+    picked = _spaced(middles, room * ~is_buried)
+    centres, room = middles[picked], room[picked]
+    narrow = centres[room < 2 * _BODY_M]
+    ways = _approaches(tree, narrow[:: len(narrow) // _MOST_APPROACHES + 1], mesh.bounds)
+    picked = _spaced(ways, way_room := nearest_points(tree, ways)[1])
+    centres, room = np.concatenate([centres, ways[picked]]), np.concatenate([room, way_room[picked]])
     hit, distances, _ = cast_rays(tree, np.repeat(centres, 6, axis=0), np.tile(_AXES, (len(centres), 1)))
     walls = centres[:, None] + np.where(hit >= 0, distances, np.inf).reshape(-1, 2, 3) * [[1], [-1]]
-    return Gaps(centres, np.minimum(_KEPT_SHARE * room[picked], _BODY_M), walls)
+    return Gaps(centres, np.minimum(_KEPT_SHARE * room, _BODY_M), walls)
 
 
 def _below(triangles: Array, axis: int, plane: float, side: int) -> Array:

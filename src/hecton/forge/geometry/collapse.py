@@ -5,13 +5,16 @@ from typing import NamedTuple
 
 from hecton.assets.arrays import Array
 from hecton.forge.geometry.rows import put, row
-from hecton.forge.geometry.topology import following, preceding
+from hecton.forge.geometry.topology import following, index, preceding
 from hecton.kernel import Vec3, inline_kernel, kernel
 from hecton.kernel.vector import cross, dot, length, unit
 
-FREE, ON_SEAM, ON_BORDER, LOCKED = range(4)
-"""Only a free vertex may move to a new place; the others slide along their seam or border, or stay."""
-DEAD = -1
+FREE, ON_SEAM, ON_BORDER, LOCKED, SHARED = range(5)
+"""Only a free vertex may move to a new place; the others slide along their seam or border, or stay.
+
+A shared one belongs to two slabs that are being simplified at once, so nothing about it may change.
+"""
+DEAD = 0xFFFFFFFF
 _LEAST_TURN_COSINE = 0.3
 _LEAST_FATNESS = 0.02
 """Twice a triangle's area over the sum of its squared sides; 0.29 is equilateral."""
@@ -20,7 +23,7 @@ _LENGTH_COST = 2e-6
 
 
 class Work(NamedTuple):
-    """A mesh being simplified, scaled to a unit diagonal."""
+    """A mesh being simplified, scaled to a unit diagonal. Its indices are unsigned, which makes lookups faster."""
 
     positions: Array  # (n, 3)
     quadrics: Array  # (n, 11): xx xy xz yy yz zz, x y z, constant, weight
@@ -95,7 +98,8 @@ def sum_quadrics(work: Work, edge_weights: Array, tip_weight: float) -> None:
 def sum_value_quadrics(work: Work) -> None:
     """How each value slopes across each face, after Hoppe, "New Quadric Metric for Simplifying Meshes" (1999)."""
     q, values = work.value_quadrics, work.wedge_values
-    for first in range(0, len(work.corners), 3):
+    for face in range(len(work.corners) // 3):
+        first = index(3 * face)
         origin = row(work.positions, work.corners[first])
         a, b = (
             row(work.positions, work.corners[first + 1]) - origin,
@@ -111,7 +115,7 @@ def sum_value_quadrics(work: Work) -> None:
             )
             offset = start - dot(slope, origin)
             for corner in range(first, first + 3):
-                wedge, at = work.wedges[corner], 11 + 4 * column
+                wedge, at = work.wedges[index(corner)], 11 + 4 * column
                 _add_square(q, wedge, slope, offset, size)
                 q[wedge, at] += size * slope.x
                 q[wedge, at + 1] += size * slope.y
@@ -149,16 +153,16 @@ def _mean_error(q: Array, vertex: int, p: Vec3) -> float:
 @inline_kernel
 def _priced(work: Work, gone: int, kept: int) -> tuple[float, Vec3]:
     """The squared error of a collapse, and where the kept vertex goes."""
-    q = work.quadrics
-    xx, xy, xz = q[gone, 0] + q[kept, 0], q[gone, 1] + q[kept, 1], q[gone, 2] + q[kept, 2]
-    yy, yz, zz = q[gone, 3] + q[kept, 3], q[gone, 4] + q[kept, 4], q[gone, 5] + q[kept, 5]
-    linear = Vec3(q[gone, 6] + q[kept, 6], q[gone, 7] + q[kept, 7], q[gone, 8] + q[kept, 8])
-    weight = q[gone, 10] + q[kept, 10]
-    place = row(work.positions, kept)
+    q, place = work.quadrics, row(work.positions, kept)
     edge = place - row(work.positions, gone)
+    if len(work.wedge_values):  # nothing moves, so the kept vertex is as far off as it was
+        return _mean_error(q, gone, place) + _LENGTH_COST * dot(edge, edge), place
     if work.kinds[gone] == FREE and work.kinds[kept] == FREE and not _only_slides(work):
+        xx, xy, xz = q[gone, 0] + q[kept, 0], q[gone, 1] + q[kept, 1], q[gone, 2] + q[kept, 2]
+        yy, yz, zz = q[gone, 3] + q[kept, 3], q[gone, 4] + q[kept, 4], q[gone, 5] + q[kept, 5]
+        linear = Vec3(q[gone, 6] + q[kept, 6], q[gone, 7] + q[kept, 7], q[gone, 8] + q[kept, 8])
         # A weak spring to the edge's middle keeps the solution put where the planes leave it free.
-        spring = 2e-3 * weight
+        spring = 2e-3 * (q[gone, 10] + q[kept, 10])
         a, b, c = Vec3(xx + spring, xy, xz), Vec3(xy, yy + spring, yz), Vec3(xz, yz, zz + spring)
         pull, bc = (place - edge * 0.5) * spring - linear, cross(b, c)
         place = (bc * pull.x + cross(c, a) * pull.y + cross(a, b) * pull.z) * (1.0 / dot(a, bc))
@@ -177,25 +181,38 @@ def price_edges(work: Work, edges: Array, costs: Array) -> int:
     for corner in range(len(work.corners)):
         gone, kept = work.corners[corner], work.corners[following(corner)]
         kind = work.kinds[gone]
-        if kind == LOCKED or kind > work.kinds[kept]:
+        if kind >= LOCKED or kind > work.kinds[kept] or work.kinds[kept] == SHARED:
             continue
         if gone > kept and work.kinds[kept] == FREE and not _only_slides(work):
             continue  # the twin gives the same result
-        edges[count, 0], edges[count, 1] = gone, kept
+        edges[index(count), 0], edges[index(count), 1] = gone, kept
         cost, place = _priced(work, gone, kept)
         if len(work.wedge_values):
             cost += _value_error(work, work.wedges[corner], work.wedges[following(corner)], place)
-        costs[count] = cost
+        costs[index(count)] = cost
         count += 1
     return count
 
 
 @kernel
+def order_by_cost(bits: Array, counts: Array, order: Array) -> None:
+    """The top 16 bits of a positive float order it closely enough, and sort in linear time."""
+    for edge in range(len(bits)):
+        counts[(bits[edge] >> 15 & 0xFFFF) + 1] += 1
+    for key in range(1, len(counts)):
+        counts[key] += counts[key - 1]
+    for edge in range(len(bits)):
+        key = bits[edge] >> 15 & 0xFFFF
+        order[counts[key]] = edge
+        counts[key] += 1
+
+
+@inline_kernel
 def _wedge_across(work: Work, gone: int, kept: int, wedge: int) -> int:
     """The one wedge at `kept` that continues `wedge` along the edge, or -1."""
     found = -1
     for slot in range(work.starts[gone], work.starts[gone + 1]):
-        corner = work.fans[slot]
+        corner = work.fans[index(slot)]
         if work.corners[corner] != DEAD and work.wedges[corner] == wedge:
             for other in (following(corner), preceding(corner)):
                 if work.corners[other] == kept:
@@ -205,26 +222,25 @@ def _wedge_across(work: Work, gone: int, kept: int, wedge: int) -> int:
     return found
 
 
-@kernel
+@inline_kernel
 def _stays_manifold(work: Work, gone: int, kept: int, seen: Array, stamp: int) -> bool:
     """The link condition: the two ends share no neighbour but those across the edge itself."""
     on_edge = faces = 0
     for slot in range(work.starts[gone], work.starts[gone + 1]):
-        corner = work.fans[slot]
+        corner = work.fans[index(slot)]
         if work.corners[corner] != DEAD:
             a, b = work.corners[following(corner)], work.corners[preceding(corner)]
             seen[a] = seen[b] = stamp
-            on_edge += a == kept or b == kept
+            on_edge += (a == kept) | (b == kept)
             faces += 1
     shared = 0
     for slot in range(work.starts[kept], work.starts[kept + 1]):
-        corner = work.fans[slot]
+        corner = work.fans[index(slot)]
         if work.corners[corner] != DEAD:
+            a, b = work.corners[following(corner)], work.corners[preceding(corner)]
+            shared += (seen[a] == stamp) + (seen[b] == stamp)
+            seen[a] = seen[b] = 0
             faces += 1
-            for vertex in (work.corners[following(corner)], work.corners[preceding(corner)]):
-                if seen[vertex] == stamp:
-                    seen[vertex] = 0
-                    shared += 1
     if work.kinds[gone] == ON_BORDER:
         return on_edge == 1 and shared == 1 and faces > 2
     return on_edge == 2 and shared == 2 and faces > 6  # six corners would be a tetrahedron
@@ -242,36 +258,42 @@ def stretch_of(a: Vec3, b: Vec3, au: float, av: float, bu: float, bv: float) -> 
     return max(turning + shearing - 1.0, 1.0 - turning + shearing) if turning > shearing else math.inf
 
 
-@kernel
+@inline_kernel
 def _corner_stretch(work: Work, corner: int, wedge: int, a: Vec3, b: Vec3) -> float:
     uv, first, second = work.wedge_uv, work.wedges[following(corner)], work.wedges[preceding(corner)]
     u, v = uv[wedge, 0], uv[wedge, 1]
     return stretch_of(a, b, uv[first, 0] - u, uv[first, 1] - v, uv[second, 0] - u, uv[second, 1] - v)
 
 
-@kernel
+@inline_kernel
 def _fan_survives(work: Work, vertex: int, other: int, place: Vec3, slides: bool, stretch_limit: float) -> bool:
     """Whether moving `vertex` to `place` flips, flattens, tears or stretches none of its faces."""
-    origin = row(work.positions, vertex)
+    origin, known, wedge = row(work.positions, vertex), -1, -1
     for slot in range(work.starts[vertex], work.starts[vertex + 1]):
-        corner = work.fans[slot]
+        corner = work.fans[index(slot)]
         first, second = work.corners[following(corner)], work.corners[preceding(corner)]
-        if first < 0 or first == other or second == other:
+        if first == DEAD or first == other or second == other:
             continue
         p, q = row(work.positions, first), row(work.positions, second)
         a, b, old_a, old_b = p - place, q - place, p - origin, q - origin
         old, new = cross(old_a, old_b), cross(a, b)
-        old_size, new_size, far = length(old), length(new), dot(p - q, p - q)
-        old_sides, new_sides = dot(old_a, old_a) + dot(old_b, old_b) + far, dot(a, a) + dot(b, b) + far
-        if old_size > 1e-7 * old_sides and dot(old, new) <= _LEAST_TURN_COSINE * old_size * new_size:
-            return False
-        if new_size < _LEAST_FATNESS * new_sides and new_size * old_sides < 0.7 * old_size * new_sides:
-            return False
+        old_square, new_square, far = dot(old, old), dot(new, new), dot(p - q, p - q)
+        new_sides, along = dot(a, a) + dot(b, b) + far, dot(old, new)
+        # Nearly every face is plainly fat and hardly turned, and needs no square root.
+        if (along * abs(along) < 0.25 * old_square * new_square) | (new_square < 1e-3 * new_sides * new_sides):
+            old_size, new_size = math.sqrt(old_square), math.sqrt(new_square)
+            old_sides = dot(old_a, old_a) + dot(old_b, old_b) + far
+            if old_size > 1e-7 * old_sides and along <= _LEAST_TURN_COSINE * old_size * new_size:
+                return False
+            if new_size < _LEAST_FATNESS * new_sides and new_size * old_sides < 0.7 * old_size * new_sides:
+                return False
         outward = row(work.outward, vertex) + row(work.outward, first) + row(work.outward, second)
         if dot(new, outward) < 0.0 <= dot(old, outward):
             return False
         if slides:
-            wedge = _wedge_across(work, vertex, other, work.wedges[corner])
+            if work.wedges[corner] != known:
+                known = work.wedges[corner]
+                wedge = _wedge_across(work, vertex, other, known)
             if wedge < 0:
                 return False
             if len(work.wedge_uv):
@@ -281,7 +303,25 @@ def _fan_survives(work: Work, vertex: int, other: int, place: Vec3, slides: bool
     return True
 
 
-@kernel
+@inline_kernel
+def _join_wedges(work: Work, gone: int, kept: int) -> None:
+    """Each face that outlives the edge takes the wedge at `kept` that continues its own, and so do the values' errors."""
+    merged = known = across = -1
+    for slot in range(work.starts[gone], work.starts[gone + 1]):
+        corner = work.fans[index(slot)]
+        first, second, wedge = work.corners[following(corner)], work.corners[preceding(corner)], work.wedges[corner]
+        if (first == kept) | (second == kept):
+            if len(work.wedge_values) and wedge != merged:
+                merged, other = wedge, work.wedges[following(corner) if first == kept else preceding(corner)]
+                for column in range(work.value_quadrics.shape[1]):
+                    work.value_quadrics[other, column] += work.value_quadrics[wedge, column]
+        elif first != DEAD:
+            if wedge != known:
+                known, across = wedge, _wedge_across(work, gone, kept, wedge)
+            work.wedges[corner] = across
+
+
+@inline_kernel
 def _collapse(work: Work, gone: int, kept: int, place: Vec3) -> int:
     start = row(work.positions, kept)
     edge = row(work.positions, gone) - start
@@ -290,24 +330,12 @@ def _collapse(work: Work, gone: int, kept: int, place: Vec3) -> int:
         work.attributes[kept, column] += share * (work.attributes[gone, column] - work.attributes[kept, column])
     for column in range(11):
         work.quadrics[kept, column] += work.quadrics[gone, column]
-    merged = -1
-    for slot in range(work.starts[gone], work.starts[gone + 1] if len(work.wedge_values) else 0):
-        corner = work.fans[slot]
-        for other in (following(corner), preceding(corner)):
-            if work.corners[other] == kept and work.wedges[corner] != merged:
-                merged = work.wedges[corner]
-                for column in range(work.value_quadrics.shape[1]):
-                    work.value_quadrics[work.wedges[other], column] += work.value_quadrics[merged, column]
     put(work.positions, kept, place)
     put(work.outward, kept, row(work.outward, kept) + row(work.outward, gone))
-    for slot in range(work.starts[gone], work.starts[gone + 1]):
-        corner = work.fans[slot]
-        first, second = work.corners[following(corner)], work.corners[preceding(corner)]
-        if first != DEAD and first != kept and second != kept:
-            work.wedges[corner] = _wedge_across(work, gone, kept, work.wedges[corner])
+    _join_wedges(work, gone, kept)
     removed = 0
     for slot in range(work.starts[gone], work.starts[gone + 1]):
-        corner = work.fans[slot]
+        corner = work.fans[index(slot)]
         if work.corners[following(corner)] == kept or work.corners[preceding(corner)] == kept:
             work.corners[corner] = work.corners[following(corner)] = work.corners[preceding(corner)] = DEAD
             removed += 1
@@ -325,7 +353,7 @@ def collapse_edges(
     # An edge put off because its neighbour went first may be cheaper next pass than what lies further down the list.
     patience = min(surplus, len(order) // 4) + 1
     for rank in range(len(order)):
-        gone, kept = edges[order[rank], 0], edges[order[rank], 1]
+        gone, kept = edges[index(order[rank]), 0], edges[index(order[rank]), 1]
         if removed >= surplus or patience <= 0:
             break
         if touched[gone] or touched[kept]:

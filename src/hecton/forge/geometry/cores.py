@@ -8,6 +8,7 @@ from typing import Any
 from hecton.kernel import parallel_ranges
 
 _CORES: ContextVar[int | None] = ContextVar("forge_cores", default=None)
+_MANY = 40_000
 
 
 @contextmanager
@@ -28,3 +29,11 @@ def on_cores(work: Callable[..., Any], count: int, *arguments: Any) -> None:
             work(*arguments, lo, hi)
 
     parallel_ranges(alone, count, threads=_CORES.get())
+
+
+def on_cores_if_many(work: Callable[..., Any], count: int, *arguments: Any) -> None:
+    """For items so quick that handing out a few would take longer than doing them."""
+    if count < _MANY:
+        work(*arguments, 0, count)
+    else:
+        on_cores(work, count, *arguments)

@@ -1,11 +1,13 @@
 """Mesh simplification, after Garland and Heckbert, "Surface Simplification Using Quadric Error Metrics" (1997)."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from hecton.assets.arrays import Array, area_vectors, length
 from hecton.forge.geometry import collapse, topology
+from hecton.forge.geometry.cores import on_cores
 from hecton.forge.geometry.mesh import BONE, Mesh
 
 PINNED = "pinned"
@@ -13,6 +15,7 @@ PINNED = "pinned"
 _BORDER_WEIGHT, _SEAM_WEIGHT, _RIM_WEIGHT = 4.0, 0.3, 1.0
 _TIP_WEIGHT = 4.0
 _RIM_COSINE = -0.2
+_SLAB_TRIANGLES, _SLAB_HEADROOM = 200_000, 8
 # Powers of two, so that scaling an attribute and scaling it back is exact.
 _BONE_WEIGHT, _ATTRIBUTE_WEIGHT, _NO_WEIGHT = 2.0**-3, 2.0**-6, 2.0**-40
 
@@ -35,7 +38,7 @@ def simplify(mesh: Mesh, triangles: int, stretch_limit: float = 0.25) -> tuple[M
     result = replace(
         mesh,
         positions=work.positions * scale,
-        faces=work.corners,
+        faces=work.corners.view(np.int32),
         attributes=_split_columns(mesh, work.attributes / weights),
         uv=None if uv is None else uv.reshape(-1, 2)[sources],
         normals=None if normals is None else normals.reshape(-1, 3)[sources],
@@ -64,26 +67,68 @@ def _scale(mesh: Mesh) -> float:
     return float(np.ldexp(1.0, np.frexp(length(high - low))[1]))
 
 
-def _collapsed(work: collapse.Work, triangles: int, stretch_limit: float) -> tuple[collapse.Work, Array, float]:
-    """What is left, the face that each was at first, and the largest squared error."""
-    origins = np.arange(len(work.corners) // 3, dtype=np.int32)
-    edges, costs = np.empty((len(work.corners), 2), np.int32), np.empty(len(work.corners), np.float32)
-    worst, vertices = 0.0, len(work.positions)
+def _with_faces(work: collapse.Work, corners: Array, wedges: Array) -> collapse.Work:
+    starts, fans = (one.view(np.uint32) for one in topology.vertex_fans(corners.view(np.int32), len(work.positions)))
+    return work._replace(corners=corners, wedges=wedges, starts=starts, fans=fans)
+
+
+class _Left(NamedTuple):
+    work: collapse.Work
+    origins: Array
+    """The face that each was at first."""
+    worst: float
+    """The largest squared error."""
+
+
+def _passes(left: _Left, triangles: int, stretch_limit: float, least_share: float = 0.0) -> _Left:
+    """Stops at `triangles`, or after a pass that removes no more than `least_share` of the faces."""
+    work, origins, worst = left
+    edges, costs = np.empty((len(work.corners), 2), np.uint32), np.empty(len(work.corners), np.float32)
+    order, vertices = np.empty(len(costs), np.uint32), len(work.positions)
     while len(origins) > triangles:
-        count = collapse.price_edges(work, edges, costs)
-        # The top 16 bits of a positive float order it closely enough, and sort in linear time.
-        order = np.argsort((costs[:count].view(np.uint32) >> 15).astype(np.uint16), kind="stable")
+        work, count = _with_faces(work, work.corners, work.wedges), collapse.price_edges(work, edges, costs)
+        collapse.order_by_cost(costs[:count].view(np.uint32), np.zeros(65537, np.uint32), order)
         scratch = np.zeros(vertices, bool), np.zeros(vertices, np.int32)
-        removed, error = collapse.collapse_edges(work, edges, order, len(origins) - triangles, stretch_limit, *scratch)
-        if not removed:
-            break
-        worst = max(worst, error)
+        surplus = len(origins) - triangles
+        removed, error = collapse.collapse_edges(work, edges, order[:count], surplus, stretch_limit, *scratch)
         collapse.drop_dead(work.corners, work.wedges, origins)
-        origins = origins[: len(origins) - removed]
-        corners = work.corners[: 3 * len(origins)]
-        starts, fans = topology.vertex_fans(corners, vertices)
-        work = work._replace(corners=corners, wedges=work.wedges[: len(corners)], starts=starts, fans=fans)
-    return work, origins, worst
+        origins, worst = origins[: len(origins) - removed], max(worst, error)
+        work = work._replace(corners=work.corners[: 3 * len(origins)], wedges=work.wedges[: 3 * len(origins)])
+        if removed <= least_share * len(origins):
+            break
+    return _Left(work, origins, worst)
+
+
+def _in_slabs(work: collapse.Work, share: float, stretch_limit: float) -> _Left:
+    """Takes each slab down to a share of its faces, on all cores. Slabs follow from the mesh alone, as does the result."""
+    faces, wedges = work.corners.reshape(-1, 3), work.wedges.reshape(-1, 3)
+    along = work.positions[:, np.ptp(work.positions[::64], axis=0).argmax()]
+    count = min(len(faces) // (2 * _SLAB_TRIANGLES) * 2, 16)
+    slab_of = np.searchsorted(np.quantile(along[::16], np.arange(1, count) / count), along).astype(np.uint8)
+    a, b, c = slab_of[faces].T
+    kinds = work.kinds.copy()
+    kinds[faces[(a != b) | (a != c)]] = collapse.SHARED
+    slabs: dict[int, _Left] = {}
+
+    def simplify_slabs(lo: int, hi: int) -> None:
+        for slab in range(lo, hi):
+            own = np.flatnonzero(a == slab).astype(np.int32)
+            part = work._replace(kinds=kinds, corners=faces.take(own, 0).ravel(), wedges=wedges.take(own, 0).ravel())
+            slabs[slab] = _passes(_Left(part, own, 0.0), int(share * len(own)), stretch_limit, 0.1)
+
+    on_cores(simplify_slabs, count)
+    works, origins, errors = zip(*(slabs[slab] for slab in range(count)), strict=True)
+    joined = {name: np.concatenate([getattr(one, name) for one in works]) for name in ("corners", "wedges")}
+    return _Left(work._replace(**joined), np.concatenate(origins), max(errors))
+
+
+def _collapsed(work: collapse.Work, triangles: int, stretch_limit: float) -> _Left:
+    count = len(work.corners) // 3
+    left = _Left(work, np.arange(count, dtype=np.int32), 0.0)
+    # The last steps see the whole mesh, so that the triangles go where the detail is.
+    if count >= 2 * _SLAB_TRIANGLES and (share := max(_SLAB_HEADROOM * triangles / count, 0.1)) < 0.5:
+        left = _in_slabs(work, share, stretch_limit)
+    return _passes(left, triangles, stretch_limit)
 
 
 def _attribute_columns(mesh: Mesh) -> tuple[Array, Array]:
@@ -112,7 +157,9 @@ def _prepare(
     """The working mesh, and for each wedge one corner that has its UV and normal."""
     corners, vertices = mesh.faces.ravel().copy(), len(mesh.positions)
     twins = topology.edge_twins(mesh.faces)
-    joined = (twins >= 0) & (np.repeat(mesh.surface, 3) == mesh.surface[np.maximum(twins, 0) // 3])
+    joined = twins >= 0
+    if mesh.surface.any():
+        joined &= np.repeat(mesh.surface, 3) == mesh.surface[np.maximum(twins, 0) // 3]
     for values in (uv, normals):
         if values is not None:
             joined &= topology.continuous(values, twins)
@@ -140,16 +187,17 @@ def _prepare(
         np.zeros((vertices, 3)),
         np.ascontiguousarray(attributes),
         kinds,
-        corners,
-        wedges,
+        corners.view(np.uint32),
+        wedges.view(np.uint32),
         wedge_uv,
         np.zeros((0, 0)),
         np.zeros((0, 0)),
-        *topology.vertex_fans(corners, vertices),
+        np.zeros(0, np.uint32),
+        np.zeros(0, np.uint32),
     )
     # The planes of a blade's two sides say nothing about its outline, so its rim is fenced like a border.
     rim = topology.edge_cosines(mesh.positions, mesh.faces, twins) < _RIM_COSINE
-    collapse.sum_quadrics(
-        work, np.select([twins < 0, rim, ~joined], [_BORDER_WEIGHT, _RIM_WEIGHT, _SEAM_WEIGHT], 0.0), _TIP_WEIGHT
-    )
+    fences = np.zeros(len(corners))
+    fences[~joined], fences[rim], fences[twins < 0] = _SEAM_WEIGHT, _RIM_WEIGHT, _BORDER_WEIGHT
+    collapse.sum_quadrics(work, fences, _TIP_WEIGHT)
     return work, wedge_corner

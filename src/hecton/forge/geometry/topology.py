@@ -3,6 +3,7 @@
 import numpy as np
 
 from hecton.assets.arrays import Array, area_vectors, dot, unit
+from hecton.forge.geometry.cores import on_cores_if_many
 from hecton.forge.geometry.portable import cos_deg
 from hecton.forge.geometry.rows import put, row
 from hecton.kernel import inline_kernel, kernel, maths, vector
@@ -12,13 +13,19 @@ BORDER, TANGLED = -1, -2
 
 
 @inline_kernel
+def index(number: int) -> int:
+    """Tells the compiler that a number is not negative, which spares every lookup a test and makes `%` cheap."""
+    return number & 0x7FFFFFFF
+
+
+@inline_kernel
 def following(corner: int) -> int:
-    return corner - 2 if corner % 3 == 2 else corner + 1
+    return index(corner + 1 - 3 * (index(corner) % 3 == 2))
 
 
 @inline_kernel
 def preceding(corner: int) -> int:
-    return corner + 2 if corner % 3 == 0 else corner - 1
+    return index(corner - 1 + 3 * (index(corner) % 3 == 0))
 
 
 def after(corners: Array) -> Array:
@@ -29,12 +36,12 @@ def after(corners: Array) -> Array:
 @kernel
 def _fill_fans(corners: Array, starts: Array, fans: Array) -> None:
     for corner in range(len(corners)):
-        starts[corners[corner] + 2] += 1
+        starts[index(corners[corner]) + 2] += 1
     for vertex in range(2, len(starts)):
         starts[vertex] += starts[vertex - 1]
     for corner in range(len(corners)):
-        fans[starts[corners[corner] + 1]] = corner
-        starts[corners[corner] + 1] += 1
+        fans[index(starts[index(corners[corner]) + 1])] = corner
+        starts[index(corners[corner]) + 1] += 1
 
 
 def vertex_fans(corners: Array, vertices: int) -> tuple[Array, Array]:
@@ -45,24 +52,26 @@ def vertex_fans(corners: Array, vertices: int) -> tuple[Array, Array]:
 
 
 @kernel
-def _find_twins(corners: Array, starts: Array, fans: Array, twins: Array) -> None:
-    for corner in range(len(corners)):
-        here, there = corners[corner], corners[following(corner)]
-        twin = BORDER
-        for slot in range(starts[here], starts[here + 1]):
-            other = fans[slot]
-            if corners[preceding(other)] == there:
-                twin = preceding(other) if twin == BORDER else TANGLED
-            if other != corner and corners[following(other)] == there:
-                twin = TANGLED
-        twins[corner] = twin
+def _find_twins(corners: Array, starts: Array, fans: Array, twins: Array, lo: int, hi: int) -> None:
+    for vertex in range(lo, hi):
+        first, last = index(starts[vertex]), index(starts[vertex + 1])
+        for slot in range(first, last):
+            corner = index(fans[index(slot)])
+            there, twin, arriving, leaving = corners[following(corner)], 0, 0, 0
+            for beside in range(first, last):
+                other = fans[index(beside)]
+                arrives = corners[preceding(other)] == there
+                twin += arrives * preceding(other)
+                arriving += arrives
+                leaving += corners[following(other)] == there
+            twins[corner] = TANGLED if arriving > 1 or leaving > 1 else twin if arriving else BORDER
 
 
 def edge_twins(faces: Array) -> Array:
     """For each edge, the edge that runs the other way, or BORDER, or TANGLED."""
     corners = np.array(faces, np.int32).ravel()
-    twins = np.empty_like(corners)
-    _find_twins(corners, *vertex_fans(corners, int(corners.max(initial=0)) + 1), twins)
+    twins, vertices = np.empty_like(corners), int(corners.max(initial=0)) + 1
+    on_cores_if_many(_find_twins, vertices, corners, *vertex_fans(corners, vertices), twins)
     return twins
 
 
@@ -105,19 +114,47 @@ def corner_wedges(twins: Array, joined: Array) -> Array:
     return components(len(twins), edges, after(twins[edges]))
 
 
+@kernel
+def _compare_sides(values: Array, twins: Array, agree: Array, lo: int, hi: int) -> None:
+    for edge in range(lo, hi):
+        twin = twins[edge]
+        if twin > edge:
+            same = True
+            for column in range(values.shape[1]):
+                same &= values[index(edge), column] == values[following(twin), column]
+                same &= values[following(edge), column] == values[index(twin), column]
+            agree[edge] = agree[twin] = same
+
+
 def continuous(values: Array, twins: Array) -> Array:
     """For each edge, whether per-corner `values` agree on both sides at both ends."""
-    flat = values.reshape(len(twins), -1)
-    across = np.maximum(twins, 0)
-    at_start = (flat == flat[after(across)]).all(axis=1)
-    return np.asarray((twins >= 0) & at_start & at_start[across])
+    agree = np.zeros(len(twins), bool)
+    flat = np.require(values.reshape(len(twins), -1), np.result_type(values, np.float32), "CW")
+    on_cores_if_many(_compare_sides, len(twins), flat, twins, agree)
+    return agree
+
+
+@kernel
+def _face_normals(positions: Array, corners: Array, normals: Array, lo: int, hi: int) -> None:
+    for face in range(lo, hi):
+        origin = row(positions, corners[3 * face])
+        area = vector.cross(row(positions, corners[3 * face + 1]) - origin, row(positions, corners[3 * face + 2]) - origin)
+        put(normals, face, area / max(vector.length(area), 1e-30))
+
+
+@kernel
+def _cosines(normals: Array, twins: Array, cosines: Array, lo: int, hi: int) -> None:
+    for edge in range(lo, hi):
+        twin = twins[edge]
+        cosines[edge] = vector.dot(row(normals, index(edge) // 3), row(normals, index(twin) // 3)) if twin >= 0 else 1.0
 
 
 def edge_cosines(positions: Array, faces: Array, twins: Array) -> Array:
     """For each edge, the cosine of the angle between its two faces' normals; 1 at a border."""
-    normals = unit(area_vectors(positions, faces))
-    cosines = dot(normals[:, None], normals[np.maximum(twins, 0) // 3].reshape(-1, 3, 3)).ravel()
-    return np.where(twins >= 0, cosines, 1.0)
+    normals, cosines = np.empty((len(faces), 3)), np.empty(len(twins))
+    on_cores_if_many(_face_normals, len(faces), np.array(positions, np.float64, order="C"), np.array(faces, np.int32).ravel(), normals)
+    on_cores_if_many(_cosines, len(twins), normals, twins, cosines)
+    return cosines
 
 
 @kernel

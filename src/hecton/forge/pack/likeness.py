@@ -61,6 +61,7 @@ def compare(asset: Asset, recipe: PackedMesh) -> Iterator[Comparison]:
     """The source is posed by the file's own nodes, skins and keys.
 
     A bake adds shadow and relief, so only its colours are compared; and where Hecton painted it, only its outline.
+    So are the colours alone in a clip of a source that has no normals, whose shading in motion each engine invents.
     """
     opened, materials = recipe.opened, recipe.materials
     picture = _lit if not asset.shared else _outline if recipe.is_painted else _colours
@@ -83,12 +84,12 @@ def compare(asset: Asset, recipe: PackedMesh) -> Iterator[Comparison]:
             )
     for name, soup, meshes, views in moments:
         soup = replace(soup, uvs=soup.uvs[:UV_SETS])
+        has_normals = soup.normals is not None and not np.isnan(soup.normals).any()
         source = _as_drawn(recipe.ready(soup))
         finest_m = float(np.ptp(source.positions, axis=0).max()) / SIDE_PX
         pair = Subject([source], theirs, finest_m), Subject(meshes, ours, finest_m)
         for view in views if finest_m > 0 else ():
             camera = Camera(np.concatenate([soup.positions[np.unique(soup.faces[::7])], pair[1].points]), *view)
             shots = [Shot(subject, camera, -np.inf, SIDE_PX, samples=1) for subject in pair]
-            yield Comparison(
-                name, picture(shots[0]), picture(shots[1]), int((shots[0].covered | shots[1].covered).sum())
-            )
+            drawn = _colours if picture is _lit and not has_normals and views is not _VIEWS else picture
+            yield Comparison(name, drawn(shots[0]), drawn(shots[1]), int((shots[0].covered | shots[1].covered).sum()))

@@ -1,0 +1,29 @@
+"""Running a few lines of GDScript in real Godot."""
+
+import os
+import re
+import subprocess
+
+_DRIVERS = {"forward_plus": "vulkan", "gl_compatibility": "opengl3"}
+
+
+def run_godot(tool, project, body, draws=False, renderer="forward_plus"):
+    """Imports the project, then runs `body` in a `SceneTree`. Godot exits with 0 after most errors."""
+    (project / "check.gd").write_text(
+        f"extends SceneTree\n\nfunc _initialize():\n\tawait process_frame\n{body}\tquit()\n", "utf-8"
+    )
+    for settings in project.rglob("*.png.import"):  # which would take 18 s for each page
+        settings.write_text(settings.read_text().replace("high_quality=true", "high_quality=false"))
+    godot, screen = [tool("godot"), "--path", project], [tool("xvfb-run"), "-a"] if draws else []
+    home = {f"XDG_{kind}_HOME": str(project.parent / "godot-home") for kind in ("DATA", "CONFIG", "CACHE")}
+    drawing = ["--audio-driver", "Dummy", "--rendering-driver", _DRIVERS[renderer], "--rendering-method", renderer]
+    for command in (
+        [*godot, "--headless", "--import"],
+        [*screen, *godot, *(drawing if draws else ["--headless"]), "-s", "check.gd"],
+    ):
+        done = subprocess.run(
+            command, capture_output=True, encoding="utf-8", timeout=600, check=False, env=os.environ | home
+        )
+        said = done.stdout + done.stderr
+        assert done.returncode == 0 and not re.search(r"ERROR|WARNING(?!: Could not set V-Sync)", said), said[-3000:]
+    return said
