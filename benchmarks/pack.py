@@ -1,5 +1,9 @@
-"""The whole `hecton pack` command on a lumpy scan, as its triangles grow tenfold. The peer only loads and welds it."""
+"""The whole `hecton pack` command: models that keep their textures, and a bare scan as its triangles grow tenfold.
 
+python benchmarks/pack.py [kept] [scans]      # `kept` compares sizes with gltfpack, if that is on the PATH
+"""
+
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -8,7 +12,9 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+import pygltflib
 import trimesh
+from PIL import Image
 
 
 def scan(triangles):
@@ -27,13 +33,47 @@ def run(*command):
         0,
     )
     while process.poll() is None:
-        peak, cpu = max(peak, process.memory_info().rss), sum(process.cpu_times()[:2])
+        peak, cpu = max(peak, process.memory_info().rss), sum(process.cpu_times()[:4])
         time.sleep(0.02)
     assert process.returncode == 0
     return time.perf_counter() - began, cpu, peak / 1e6
 
 
-def main(folder):
+def textured(triangles, side, seed=0):
+    mesh = scan(triangles).apply_scale(1 - seed / 500)
+    pixels = Image.fromarray(np.random.default_rng(seed).integers(0, 256, (16, 16, 3), np.uint8)).resize((side, side))
+    material = trimesh.visual.material.PBRMaterial(baseColorTexture=pixels, metallicFactor=0)
+    mesh.visual = trimesh.visual.TextureVisuals(mesh.vertices[:, :2] / 2 + 0.5, material=material)
+    return mesh.export(file_type="glb", include_normals=True)
+
+
+def kept(folder):
+    (folder / "props").mkdir()
+    for number in range(200):
+        (folder / f"props/prop{number}.glb").write_bytes(textured(500, 256, number))
+    for name, triangles in (("warm", 20_000), ("large", 100_000)):
+        (folder / f"{name}.glb").write_bytes(textured(triangles, 2048))
+    pack = sys.executable, "-m", "hecton", "pack"
+    run(*pack, folder / "warm.glb", "--compress", "--out", folder / "warm")  # which also compiles
+    print(f"{'':44}{'wall s':>8}{'CPU s':>8}{'target s':>10}")
+    for title, source, target in (
+        ("100,000 triangles and a 2048 px texture", "large.glb", 4),
+        ("200 props of 500 triangles", "props", 60),
+        ("the same folder, unchanged", "props", 2),
+    ):
+        wall, cpu, _ = run(*pack, folder / source, "--out", folder / f"out-{source}")
+        print(f"{title:44}{wall:8.1f}{cpu:8.1f}{target:10}", flush=True)
+    if gltfpack := shutil.which("gltfpack"):
+        plain, ours = (next(folder.glob(f"warm/gltf/*/*_LOD0{end}.glb")) for end in ("", ".min"))
+        run(gltfpack, "-cc", "-i", plain, "-o", theirs := folder / "theirs.glb")
+        for name, file in (("plain", plain), ("--compress", ours), ("gltfpack -cc", theirs)):
+            with_images, tree = file.read_bytes(), pygltflib.GLTF2().load(str(file))
+            images = sum(tree.bufferViews[one.bufferView].byteLength for one in tree.images if one.uri is None)
+            print(f"LOD0, {name:16}{len(with_images) - images:10,} bytes without its images")
+
+
+def scans(folder):
+    """The peer only loads and welds each."""
     print(
         f"{'triangles':>10}{'wall s':>8}{'CPU s':>8}{'peak MB':>9}{'trimesh load, s':>17}  (targets: 60 s, 3 GB, 12x)"
     )
@@ -49,5 +89,6 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as name:
-        main(Path(name))
+    for name in sys.argv[1:] or ("kept", "scans"):
+        with tempfile.TemporaryDirectory() as scratch:
+            {"kept": kept, "scans": scans}[name](Path(scratch))

@@ -82,6 +82,7 @@ def shader_text(material: Material) -> str:
         value[role] = f"{name}_texel" if not is_number else f"(1.0 - {part})" if one.inverted else part
     modes = ["cull_disabled" if material.two_sided else "cull_back", *["unshaded"] * material.unlit]
     modes += ["depth_prepass_alpha"] * (alpha == "blend")
+    modes += ["diffuse_burley"]  # as Godot's own materials have
     return _template().render(
         reads=reads.values(), value=value, modes=modes, alpha=alpha, tinted=material.tinted, extras=_extras(material)
     )

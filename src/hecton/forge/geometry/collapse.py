@@ -272,7 +272,7 @@ def _fan_survives(work: Work, vertex: int, other: int, place: Vec3, slides: bool
     for slot in range(work.starts[vertex], work.starts[vertex + 1]):
         corner = work.fans[index(slot)]
         first, second = work.corners[following(corner)], work.corners[preceding(corner)]
-        if first == DEAD or first == other or second == other:
+        if (first == DEAD) | (first == other) | (second == other):
             continue
         p, q = row(work.positions, first), row(work.positions, second)
         a, b, old_a, old_b = p - place, q - place, p - origin, q - origin
@@ -305,7 +305,7 @@ def _fan_survives(work: Work, vertex: int, other: int, place: Vec3, slides: bool
 
 @inline_kernel
 def _join_wedges(work: Work, gone: int, kept: int) -> None:
-    """Each face that outlives the edge takes the wedge at `kept` that continues its own, and so do the values' errors."""
+    """Each face that outlives the edge takes the wedge at `kept` that continues its own. So do the values' errors."""
     merged = known = across = -1
     for slot in range(work.starts[gone], work.starts[gone + 1]):
         corner = work.fans[index(slot)]

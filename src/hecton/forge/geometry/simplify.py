@@ -100,7 +100,7 @@ def _passes(left: _Left, triangles: int, stretch_limit: float, least_share: floa
 
 
 def _in_slabs(work: collapse.Work, share: float, stretch_limit: float) -> _Left:
-    """Takes each slab down to a share of its faces, on all cores. Slabs follow from the mesh alone, as does the result."""
+    """Takes each slab down to a share of its faces, on all cores. The result follows from the mesh alone."""
     faces, wedges = work.corners.reshape(-1, 3), work.wedges.reshape(-1, 3)
     along = work.positions[:, np.ptp(work.positions[::64], axis=0).argmax()]
     count = min(len(faces) // (2 * _SLAB_TRIANGLES) * 2, 16)

@@ -129,7 +129,7 @@ def _compare_sides(values: Array, twins: Array, agree: Array, lo: int, hi: int) 
 def continuous(values: Array, twins: Array) -> Array:
     """For each edge, whether per-corner `values` agree on both sides at both ends."""
     agree = np.zeros(len(twins), bool)
-    flat = np.require(values.reshape(len(twins), -1), np.result_type(values, np.float32), "CW")
+    flat = np.require(values.reshape(len(twins), -1), np.result_type(values, np.float32), ("C", "W"))
     on_cores_if_many(_compare_sides, len(twins), flat, twins, agree)
     return agree
 
@@ -138,7 +138,9 @@ def continuous(values: Array, twins: Array) -> Array:
 def _face_normals(positions: Array, corners: Array, normals: Array, lo: int, hi: int) -> None:
     for face in range(lo, hi):
         origin = row(positions, corners[3 * face])
-        area = vector.cross(row(positions, corners[3 * face + 1]) - origin, row(positions, corners[3 * face + 2]) - origin)
+        area = vector.cross(
+            row(positions, corners[3 * face + 1]) - origin, row(positions, corners[3 * face + 2]) - origin
+        )
         put(normals, face, area / max(vector.length(area), 1e-30))
 
 
@@ -152,7 +154,13 @@ def _cosines(normals: Array, twins: Array, cosines: Array, lo: int, hi: int) -> 
 def edge_cosines(positions: Array, faces: Array, twins: Array) -> Array:
     """For each edge, the cosine of the angle between its two faces' normals; 1 at a border."""
     normals, cosines = np.empty((len(faces), 3)), np.empty(len(twins))
-    on_cores_if_many(_face_normals, len(faces), np.array(positions, np.float64, order="C"), np.array(faces, np.int32).ravel(), normals)
+    on_cores_if_many(
+        _face_normals,
+        len(faces),
+        np.array(positions, np.float64, order="C"),
+        np.array(faces, np.int32).ravel(),
+        normals,
+    )
     on_cores_if_many(_cosines, len(twins), normals, twins, cosines)
     return cosines
 
