@@ -5,6 +5,9 @@ import subprocess
 import pytest
 from distributed import LocalCluster
 
+from hecton.api.dive import dive
+from hecton.files import InputError
+
 
 def summary_of(done):
     assert done.returncode == 0, done.stderr
@@ -164,3 +167,12 @@ def test_the_report_works_in_a_browser(first, tool, tmp_path):
     assert abs(minute[1] - start[1]) > 1
     minutes, seconds = encounter[0].split(" ")[0].split(":")
     assert 60 * int(minutes) + int(seconds) == pytest.approx(summary["encounters"][0]["start_s"], abs=1.1)
+
+
+@pytest.mark.parametrize("options", [{"save": "out/summary.json"}, {"save": "mine.txt"}, {"dump_dir": "mine.txt"}])
+def test_every_destination_is_checked_before_the_dive(tmp_path, monkeypatch, options):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.txt").write_text("mine")
+    with pytest.raises(InputError):
+        dive(out="out", progress=pytest.fail, **options)
+    assert [path.name for path in tmp_path.iterdir()] == ["mine.txt"]

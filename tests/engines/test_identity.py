@@ -134,3 +134,31 @@ def test_an_edit_in_an_output_folder_stays_and_holds_back_what_needs_it(unity, r
     assert tree_of(out / "unity") == before
     forge([unity.kit({"south": {"seed": 2}})], out, jobs=1)
     assert file.read_bytes() == mine
+
+
+@pytest.mark.parametrize("flags", ["0", "ResourceSaver.FLAG_COMPRESS"])
+def test_an_asset_stays_while_a_binary_resource_that_godot_saved_uses_it(godot, godot_editor, flags):
+    script = f"""extends SceneTree
+func _initialize():
+	var library = MeshLibrary.new()
+	library.set_meta("filler", range(5000))
+	library.create_item(0)
+	var mesh = ArrayMesh.new()
+	mesh.take_over_path("res://hecton/Geology/North/MESH_Geology_North_LOD0.tres")
+	library.set_item_mesh(0, mesh)
+	ResourceSaver.save(library, "res://rocks.meshlib", {flags})
+	quit()
+"""
+    godot.write("save.gd", script)
+    godot_editor(godot.root, "-s", "save.gd")
+    (godot.root / "save.gd").unlink()
+    (conflict,) = godot.forge({"east": {"seed": 3, "fault": "raise"}}).conflicts
+    assert "rocks.meshlib uses it" in conflict.reason and not list(godot.own.rglob("*South*"))
+
+
+def test_an_asset_stays_while_a_unity_terrain_uses_it(unity):
+    guid = next(guid for guid, path in unity.guids().items() if path.name == "PF_Geology_North.prefab")
+    stored = bytes(int(guid[at + 1] + guid[at], 16) for at in range(0, 32, 2))
+    (unity.root / "Assets" / "Terrain.asset").write_bytes(bytes(64) + stored + bytes(5))
+    (conflict,) = unity.forge({"south": {"seed": 2}}).conflicts
+    assert "Terrain.asset uses it" in conflict.reason

@@ -3,9 +3,12 @@
 import contextlib
 import mmap
 import re
+import struct
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+
+import zstandard
 
 from hecton.engines.finding import Project
 
@@ -14,12 +17,29 @@ _GODOT_REFERENCE = re.compile(rb"""uid://[a-z0-9]+|res://[^"'\r\n]+""")
 _GODOT_TEXT = (".tscn", ".tres", ".gd", ".cs", ".godot", ".gdshader", ".csproj")
 _OWN_ID = re.compile(rb"^guid: ([0-9a-f]{32})|(?:\A\[gd_[^\]]*uid=\"|^uid=\"|\A)(uid://[a-z0-9]+)", re.MULTILINE)
 _HEAD = 1024
+_UNITY_ASSETS = (".unity", ".prefab", ".asset", ".mat", ".controller", ".terrainlayer")
+"""Some are binary whatever a project's settings say, such as a terrain with its trees and details."""
+_GODOT_PLAIN, _GODOT_COMPRESSED = b"RSRC", b"RSCC"
+_GODOT_MEDIA = (".png", ".jpg", ".wav", ".ogg", ".glb", ".import", ".uid")
 
 
 def own_id(data: bytes) -> str | None:
     """The id that a `.meta`, `.import`, `.uid`, `.tscn` or `.tres` gives its file."""
     found = _OWN_ID.search(data[:_HEAD].removeprefix(b"\xef\xbb\xbf"))
     return (found[1] or found[2]).decode() if found else None
+
+
+def _unpacked(data: bytes) -> bytes | None:
+    """A binary resource of Godot's, which the editor compresses in blocks. None if that cannot be undone."""
+    if not data.startswith(_GODOT_COMPRESSED):
+        return data
+    try:
+        block, total = struct.unpack_from("<II", data, 8)
+        sizes = struct.unpack_from(f"<{total // block + 1}I", data, 16)
+        blocks = data[16 + 4 * len(sizes) :][: sum(sizes)]
+        return zstandard.ZstdDecompressor().stream_reader(blocks, read_across_frames=True).read(total)
+    except (struct.error, ZeroDivisionError, zstandard.ZstdError):
+        return None
 
 
 class References:
@@ -70,13 +90,30 @@ class References:
                     users[f"{match[2].decode()}:{match[1].decode()}"].add(path)
         return users
 
+    @cached_property
+    def _binaries(self) -> dict[str, bytes | None]:
+        """The scenes and resources that are not text."""
+        if self._project.engine == "unity":
+            paths = (p for p in self._files if p.endswith(_UNITY_ASSETS) and b"%YAML" not in self._head(p)[:8])
+        else:
+            others = (path for path in self._files if not path.endswith((*_GODOT_TEXT, *_GODOT_MEDIA)))
+            paths = (path for path in others if self._head(path).startswith((_GODOT_PLAIN, _GODOT_COMPRESSED)))
+        return {path: _unpacked(self._project.read(path) or b"") for path in paths}
+
+    def _binary_users(self, identity: str, path: str) -> set[str]:
+        """Unity keeps a GUID with the halves of each byte swapped. A file that cannot be read may use anything."""
+        is_unity = self._project.engine == "unity"
+        sign = bytes.fromhex(identity[::-1])[::-1] if is_unity else f"res://{path}".encode()
+        return {user for user, data in self._binaries.items() if data is None or sign in data}
+
     def users(self, identity: str, path: str) -> set[str]:
         """The files that refer to a file."""
-        return (self._users.get(identity, set()) | self._users.get(f"res://{path}", set())) - {path}
+        in_text = self._users.get(identity, set()) | self._users.get(f"res://{path}", set())
+        return (in_text | self._binary_users(identity, path)) - {path}
 
     def users_by_path_alone(self, identity: str, path: str) -> set[str]:
         """Those that would lose a Godot file if it moved."""
-        return self.users(identity, path) - self._users.get(identity, set())
+        return self._users.get(f"res://{path}", set()) - self._users.get(identity, set()) - {path}
 
     def node_users(self, identity: str, path: str, node: str) -> set[str]:
         """The files that refer to one object of a prefab by its fileID, or to one node of a scene by its path."""

@@ -146,7 +146,7 @@ class _Composer:
             "murk": _PLAIN_VISIBILITY_M / setting.stage.settings.water.visibility_m,
             "far_m": setting.far_m,
             "toward_sun": numbers("Vector3", SUN),
-            "shaft_steps": setting.detail.shaft_steps,
+            "shaft_steps": 2 * setting.detail.shaft_steps,  # they are not dithered, as no later pass would blur that
             "specks": setting.detail.particles,
             "shadows": setting.detail.fine,
             "waves": document.external("Texture2D", "waves.png"),

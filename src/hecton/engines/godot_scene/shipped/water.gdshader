@@ -61,15 +61,16 @@ vec3 surface_from_below(vec2 at, vec3 ray, vec3 water, float time) {
 	return mix(mirror, sky, window);
 }
 
-vec3 shafts(vec3 eye, vec3 ray, float metres, float jitter, float time) {
-	float stride = min(metres, 30.0) / float(max(shaft_steps, 1));
+vec3 shafts(vec3 eye, vec3 ray, float metres, float time) {
+	float stride = 30.0 / float(max(shaft_steps, 1));
 	float light = 0.0;
 	for (int step = 0; step < shaft_steps; step++) {
-		float along = (float(step) + 0.25 + 0.5 * jitter) * stride;
+		float along = (float(step) + 0.5) * stride;
 		vec3 point = eye + ray * along;
 		vec4 gap = textureLod(waves, entry(point) / 34.0 + time * vec2(0.004, 0.0025), 1.5);
+		float before_hit = clamp((metres - along) / stride + 0.5, 0.0, 1.0);
 		float faded = exp(-0.05 * along - 0.075 * max(surface_y - point.y, 0.0) * dusk);
-		light += smoothstep(0.36, 0.62, gap.a * (0.2 + gap.b * 0.75)) * smoothstep(4.0, 16.0, along) * faded;
+		light += smoothstep(0.36, 0.62, gap.a * (0.2 + gap.b * 0.75)) * smoothstep(4.0, 16.0, along) * faded * before_hit;
 	}
 	float sunward = 0.5 + 0.5 * dot(ray, toward_sun);
 	return vec3(0.11, 0.17, 0.15) * light * stride * (0.45 + 0.6 * sunward * sunward);
@@ -103,7 +104,7 @@ void fragment() {
 	} else {
 		colour = mix(water, colour, clarity(apart));
 	}
-	colour += shafts(eye, ray, apart, fract(52.9829189 * fract(dot(FRAGCOORD.xy, vec2(0.06711056, 0.00583715)))), TIME);
+	colour += shafts(eye, ray, apart, TIME);
 	ALBEDO = OUTPUT_IS_SRGB ? pow(colour, vec3(1.0 / 2.2)) : colour;
 	ALPHA = 1.0;
 }
