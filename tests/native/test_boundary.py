@@ -9,7 +9,8 @@ import pytest
 import hecton
 from hecton.ai.cognition.species_file import load_species
 from hecton.ai.commands import Command, CommandKind, PathState
-from hecton.ai.navigation import Door, Features
+from hecton.ai.navigation import Den, Door, Features
+from hecton.ai.navigation.state import Zone
 from hecton.ai.status import Status
 from hecton.ai.swarm.fish import Fish
 from hecton.ai.swarm.stepping import step_fish
@@ -21,12 +22,14 @@ from hecton.data.container import pack_container, unpack_container
 from hecton.data.records import rows
 from hecton.native.boundary import Pointer
 from hecton.native.library import ENTRIES
-from hecton.native.records import Config
+from hecton.native.records import Config, LevelPlan
 from hecton.native.species_file import pack_species
 from tests.data.fuzzing import mutated
 
 TYPES = {entry.name: list(entry.parameters.values()) for entry in ENTRIES}
 CONFIG = rows(Config, seed=3, version=1, quality=0.5, creatures=8, logged_commands=64, fish=600)
+PLAN = rows(LevelPlan, voxel_m=1, size_x=9, size_y=4, size_z=4, dens=1)
+DEN_NAMES = b'{"doors": [], "floods": [], "pressures": [], "currents": [], "dens": ["eel"]}'
 SPAWNS = rows(Command, 3, kind=CommandKind.SPAWN, subject=[1, 4, 4], position=[(4, 8, 4), (9, 8, 9), (20, 8, 20)])
 
 
@@ -127,8 +130,34 @@ def good_calls(host, world):
         "prepare_fish": (world, 16_000, count),
         "flock_fish": (world, 0, 2**32 - 1),
         "read_fish": (world, big, 999, count),
+        "bake_level": (PLAN, np.ones(3, "u4"), 3, rows(Zone), 1, *file(DEN_NAMES), big, len(big), size),
         "destroy": (world,),
     }
+
+
+def bake(host, plan, rock, zone=None):
+    out, size, status = aligned_bytes(64), cell("u8"), Status.SHORT_BUFFER
+    arguments = plan, np.ascontiguousarray(rock, "u4"), np.size(rock), rows(Zone) if zone is None else zone, 1
+    while status == Status.SHORT_BUFFER:
+        out = aligned_bytes(max(64, int(size[0])))
+        status = host("bake_level", *arguments, *file(DEN_NAMES), out, len(out), size)
+    return status, out[: size[0]].tobytes()
+
+
+def test_a_level_with_more_pockets_than_usual_bakes_to_pythons_bytes(host):
+    solid, plan = np.random.default_rng(1).random((41, 17, 24)) < 0.8, PLAN.copy()
+    plan["size_x"], plan["size_y"], plan["size_z"] = solid.shape
+    level = hecton.Level.from_voxels(solid, features=Features(dens=[Den("eel", (0, 0, 0))]))
+    status, baked = bake(host, plan, np.argwhere(solid))
+    assert level.dimensions(1)["level_patches"] > 1000
+    assert status == Status.OK and hecton.Level.from_bytes(baked).to_bytes() == level.to_bytes()
+    assert len(baked) == len(level.to_bytes())
+
+
+def test_baking_refuses_rock_outside_the_level_and_unsound_zones(host):
+    assert bake(host, PLAN, [9, 0, 0])[0] == bake(host, PLAN, [0, 0])[0] == Status.OUT_OF_RANGE
+    assert bake(host, PLAN, [0, 0, 0], rows(Zone, low=(1, 0, 0)))[0] == Status.OUT_OF_RANGE
+    assert bake(host, PLAN, [0, 0, 0], rows(Zone, value=np.nan))[0] == Status.NOT_FINITE
 
 
 def test_every_null_or_misaligned_pointer_is_refused_and_changes_nothing(host):

@@ -1,4 +1,4 @@
-"""`hecton export`: the AI as a native library, with C and C# bindings, and a scenario's level and species."""
+"""`hecton export`: the AI as a native library, with C, C# and GDScript bindings, and a scenario's level and species."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -6,11 +6,13 @@ from pathlib import Path
 
 from hecton.ai.cognition.species_file import load_species
 from hecton.ai.navigation import Level
+from hecton.assets.godot.text import uid
 from hecton.engines.changes import File
 from hecton.engines.updating import OpenProject, ProjectUpdate, open_project
 from hecton.files import Progress, silent
 from hecton.files.ledger import FORGE_HOME, open_ledger, prepare_folder
 from hecton.native.c_header import c_header
+from hecton.native.godot.files import announce_extension, godot_files
 from hecton.native.species_file import pack_species
 from hecton.native.targets import TARGETS, Target, find_target, library_files, require_zig
 from hecton.native.unity import (
@@ -43,12 +45,17 @@ class ExportResult:
     project: ProjectUpdate | None = None
 
 
+def _godot_file(path: str, data: bytes) -> File:
+    if not path.endswith((".gd", ".gdextension")):
+        return File(f"{_FOLDER}/{path}", package_guid(path), data)
+    identity = uid(package_guid(path))
+    return File(f"{_FOLDER}/{path}", identity, data, f"{identity}\n".encode())
+
+
 def _project_files(engine: str, files: Mapping[str, bytes]) -> list[File]:
     if engine == "godot":
-        plain = {
-            path: data for path, data in {**files, **written_files("Godot")}.items() if not path.endswith(".asmdef")
-        }
-        return [File(f"{_FOLDER}/{path}", package_guid(path), data) for path, data in plain.items()]
+        files = {**files, **written_files("Godot")}
+        return [_godot_file(path, data) for path, data in files.items() if not path.endswith(".asmdef")]
     files = {**files, **written_files("Unity")}
     return [
         File(f"{_FOLDER}/{path}".rstrip("/"), package_guid(path), files.get(path), package_meta(path))
@@ -105,7 +112,12 @@ def export(
             ledger.commit()
         update = None
         if project:
-            update = project.update_whole({"world": _project_files(project.project.engine, common_files(shared, data))})
+            engine, given = project.project.engine, common_files(shared, data)
+            if engine == "godot":
+                given |= godot_files({target: own["libhecton.a"] for target, own in built.items()}, progress)
+            update = project.update_whole({"world": _project_files(engine, given)})
+            if engine == "godot" and not dry_run:
+                announce_extension(project.project.root, project.project.path(_FOLDER))
     libraries = {target.name: out / target.name / target.library for target in chosen}
     return ExportResult(
         out / "hecton.h", out / "level.hlevel", out / "species.hspecies", libraries, out / "unity" / PACKAGE, update

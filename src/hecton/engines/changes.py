@@ -14,7 +14,7 @@ from hecton.files import ownership
 from hecton.files.ownership import Conflict
 
 _GODOT_SETTINGS = dict.fromkeys((".png", ".wav"), ".import") | dict.fromkeys(
-    (".gdshader", ".gdshaderinc", ".gd"), ".uid"
+    (".gdshader", ".gdshaderinc", ".gd", ".gdextension"), ".uid"
 )
 _LFS_POINTER = b"version https://git-lfs"
 

@@ -39,7 +39,7 @@ extern "C" {
 """
 
 
-def _c_type(kind: Pointer | str) -> str:
+def c_type(kind: Pointer | str) -> str:
     if isinstance(kind, str):
         return f"{_TYPES[kind]} "
     return "const " * kind.const + _TYPES.get(kind.name, f"Hecton{kind.name}") + " *"
@@ -50,7 +50,7 @@ def _wrapped(line: str) -> str:
 
 
 def _prototype(entry: Entry) -> str:
-    parameters = ", ".join(_c_type(kind) + name for name, kind in entry.parameters.items()) or "void"
+    parameters = ", ".join(c_type(kind) + name for name, kind in entry.parameters.items()) or "void"
     return f"/* {entry.doc} */\n{_wrapped(f'int32_t hecton_{entry.name}({parameters});')}\n"
 
 

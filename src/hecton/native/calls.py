@@ -9,12 +9,13 @@ from hecton.ai.cognition.memory import Memory
 from hecton.ai.command_values import AMOUNT, PoseValue, SchoolValue, VitalsValue, WaterValue
 from hecton.ai.commands import Command, CommandKind, PathState
 from hecton.ai.intent_table import Intent
+from hecton.ai.navigation.state import Zone
 from hecton.ai.sense_table import Sense
 from hecton.ai.status import MEANINGS, Status
 from hecton.ai.swarm.fish import Fish
 from hecton.ai.vocabulary import Cause, Cue, SiteKind
 from hecton.kernel.enums import Choice
-from hecton.native.records import Config, Telemetry
+from hecton.native.records import Config, LevelPlan, Telemetry
 
 
 class Kind(enum.Enum):
@@ -251,6 +252,8 @@ RECORDS = (
     Memory,
     Telemetry,
     Fish,
+    LevelPlan,
+    Zone,
 )
 ENUMERATIONS = (Status, PathState, Sense, Cause, Cue, SiteKind)
 """Those that the API uses and no record's field has."""

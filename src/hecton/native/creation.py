@@ -91,7 +91,7 @@ def memory_for(sizes: Dimensions) -> int:
 
 
 @kernel
-def _lay_out(memory: int, sizes: Dimensions) -> None:
+def lay_out(memory: int, sizes: Dimensions) -> None:
     zero_bytes(memory, memory_for(sizes))
     end = DIRECTORY_SIZE
     for buffer in range(BUFFER_COUNT):
@@ -236,7 +236,7 @@ def create(
         return status
     if species_count(species) > sizes.of[Dimension.MAX_SPECIES]:
         return Status.SPECIES_FULL
-    _lay_out(memory, sizes)
+    lay_out(memory, sizes)
     arena, config, one = arena_at(memory), _config_at(config_address, 0, 1)[0], Species()
     for buffer in range(BUFFER_COUNT):
         if tables.GROUPS[buffer] & Group.LEVEL:
@@ -324,7 +324,7 @@ def load(memory: int, size: int, config: int, save: int, save_size: int) -> int:
     status = size_for_save(config, save, save_size, sizes) or _check_memory(memory, size, sizes)
     if status != Status.OK:
         return status
-    _lay_out(memory, sizes)
+    lay_out(memory, sizes)
     arena = arena_at(memory)
     for buffer in range(BUFFER_COUNT):
         if is_stored(save, buffer):

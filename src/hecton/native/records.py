@@ -6,7 +6,7 @@ from hecton.data.black_box import Fault
 from hecton.data.buffers import Buffer, Phase, Ring
 from hecton.data.directory import Role
 from hecton.data.layouts import Boundary
-from hecton.data.records import F32, F64, I64, U32, U64, Record
+from hecton.data.records import F32, F64, I64, U32, U64, Double3, Record
 from hecton.review.capture import Checkpoint
 
 API_VERSION = 2
@@ -61,6 +61,23 @@ class Telemetry(Record, boundaries=Boundary.COLD):
     """Raised since the last dump."""
     plumes_shed: U32
     """Scents that gave way to newer ones before they had faded. Raise `plumes`."""
+
+
+class LevelPlan(Record, boundaries=Boundary.COLD):
+    low: Double3
+    """The level's low corner, in metres."""
+    voxel_m: F64
+    """The side of a voxel."""
+    size_x: U32
+    """This and the next two are in voxels."""
+    size_y: U32
+    size_z: U32
+    doors: U32
+    """This and the next four count the zones of each kind, which are given in this order."""
+    floods: U32
+    pressures: U32
+    currents: U32
+    dens: U32
 
 
 CHECKPOINTS: Ring[Checkpoint] = Ring(

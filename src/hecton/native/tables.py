@@ -61,7 +61,8 @@ class Name(Choice):
     PRESSURE = 12
     FIGURES = 13
     CAPTURE_LAYOUTS = 14
-    FIRST_BUFFER = 15
+    FEATURE_NAMES = 15
+    FIRST_BUFFER = 16
 
 
 FIRST_DIMENSION = Name.FIRST_BUFFER + BUFFER_COUNT
@@ -83,7 +84,7 @@ def _terms(buffer: Buffer[Any]) -> tuple[Per, ...]:
 _TRUTH, _BOXES = [buffer for buffer in BUFFERS if buffer.role == Role.TRUTH], dumps.black_boxes(BUFFERS)
 _SECTIONS = (stored.HEADER, stored.DIMENSIONS, stored.BUFFERS, stored.LAYOUTS, "commands", "checkpoints", dumps.CAUSE)
 _EVIDENCE = ("provenance", "events", "tracks", "pressure", "figures", capture.LAYOUTS)
-_NAMES = (*_SECTIONS, "species", "pacing", *_EVIDENCE, *(buffer.label for buffer in BUFFERS), *DIMENSION_NAMES)
+_NAMES = (*_SECTIONS, "species", "pacing", *_EVIDENCE, "names", *(buffer.label for buffer in BUFFERS), *DIMENSION_NAMES)
 NAMES = _bytes(b"".join(name.encode().ljust(NAME_BYTES, b"\0") for name in _NAMES))
 
 SLOT = _column(buffer.slot for buffer in BUFFERS)

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -146,19 +147,26 @@ def _build(target: Target, cpu: str, progress: Progress) -> dict[str, bytes]:
         }
 
 
-def library_files(target: Target, avx2: bool, progress: Progress) -> dict[str, bytes]:
-    """The shared library, static archive and LLVM IR, by name. They hold no scenario, so they are cached."""
-    cpu = AVX2_CPU if avx2 and target.unity_cpu == "x86_64" else target.cpu
-    key = hashlib.sha256(repr((source_hash(Path(__file__)), cpu, config.BOUNDSCHECK)).encode()).hexdigest()[:16]
-    folder = cache_dir() / "libraries" / f"{target.name}-{key}"
+def cached_files(
+    label: str, made_from: object, build: Callable[[], dict[str, bytes]], progress: Progress
+) -> dict[str, bytes]:
+    """What `build` gives, by name. It runs once for each value of `made_from`."""
+    folder = cache_dir() / "libraries" / f"{label}-{hashlib.sha256(repr(made_from).encode()).hexdigest()[:16]}"
     try:
         names = zlib.decompress((folder / "index").read_bytes()).decode().split()
         return {name: zlib.decompress((folder / name).read_bytes()) for name in names}
     except (OSError, zlib.error):
-        files = _build(target, cpu, progress)
+        files = build()
     try:
         for name, data in (*files.items(), ("index", " ".join(files).encode())):
             write_atomic(folder / name, zlib.compress(data, 1))
     except InputError as error:
         progress(f"not cached: {error}")
     return files
+
+
+def library_files(target: Target, avx2: bool, progress: Progress) -> dict[str, bytes]:
+    """The shared library, static archive and LLVM IR, by name. They hold no scenario, so they are cached."""
+    cpu = AVX2_CPU if avx2 and target.unity_cpu == "x86_64" else target.cpu
+    made_from = source_hash(Path(__file__)), cpu, config.BOUNDSCHECK
+    return cached_files(target.name, made_from, lambda: _build(target, cpu, progress), progress)

@@ -61,7 +61,14 @@ def _query_arena(chunks: int, patches: int, zones: int) -> Arena:
 
 
 @kernel
-def _derive(arena: Arena) -> None:
+def patch_room(chunks: int, used: int) -> int:
+    """The patches that a level has room for, when it begins with `used` of them. The rest are for edits."""
+    usual = chunks + chunks // 8 + _SPARE_PATCHES
+    return usual if used + used // 16 + _SPARE_PATCHES // 2 <= usual else used + used // 2 + _SPARE_PATCHES
+
+
+@kernel
+def derive(arena: Arena) -> None:
     rebuild_box(arena, whole_level(arena))
     label_regions(arena)
     prepare(arena)
@@ -69,7 +76,7 @@ def _derive(arena: Arena) -> None:
 
 def bake(voxels: Voxels, features: Features) -> Arena:
     zones, chunks = zone_rows(features), voxels.words.size // 8
-    patches = chunks + chunks // 8 + _SPARE_PATCHES
+    patches = patch_room(chunks, 0)
     while True:
         arena = _query_arena(chunks, patches, len(zones))
         info = arena.view(INFO)[0]
@@ -80,11 +87,11 @@ def bake(voxels: Voxels, features: Features) -> Arena:
         for kind in KINDS:
             info[kind] = len(getattr(features, kind))
         arena.view(ROCK)[:], arena.view(ZONES)[:] = voxels.words.ravel(), zones
-        _derive(arena)
-        used = int(arena.view(CHUNKS)["patches"].sum())
-        if used + used // 16 + _SPARE_PATCHES // 2 <= patches:
+        derive(arena)
+        needed = patch_room(chunks, int(arena.view(CHUNKS)["patches"].sum()))
+        if needed == patches:
             return arena
-        patches = used + used // 2 + _SPARE_PATCHES
+        patches = needed
 
 
 def pack_level(arena: Arena, names: Mapping[str, list[str]]) -> bytes:
@@ -113,5 +120,5 @@ def unpack_level(file: Container) -> tuple[Arena, Names]:
     if not (patches and level_is_sound(arena)) or any(len(names[k]) != arena.view(INFO)[0][k] for k in KINDS):
         raise damaged
     # Jump point search trusts room to keep it inside its array, so Python does not take that from a file.
-    _derive(arena)
+    derive(arena)
     return arena, names

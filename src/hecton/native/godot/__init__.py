@@ -1,0 +1,1 @@
+"""The library as a GDExtension, and the GDScript nodes that stand on it."""
