@@ -1,13 +1,13 @@
 """Options and printing that the commands which write into a project share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from hecton.files import InputError
+from hecton.files import InputError, Progress
 
 if TYPE_CHECKING:
     from hecton.engines.updating import ProjectUpdate
@@ -23,6 +23,10 @@ Into = Annotated[
 DryRun = Annotated[
     bool, typer.Option("--dry-run", help="List what would change there, and change nothing.", rich_help_panel=_PANEL)
 ]
+Verify = Annotated[
+    bool,
+    typer.Option("--verify", help="Then play the game in Godot on autopilot, and judge it.", rich_help_panel=_PANEL),
+]
 Renames = Annotated[
     list[str] | None,
     typer.Option("--rename", metavar="OLD=NEW", help="NEW takes over the ids of OLD there.", rich_help_panel=_PANEL),
@@ -37,6 +41,24 @@ def parse_renames(texts: Sequence[str] | None) -> dict[str, str]:
             raise InputError(f"--rename {text}: write it as OLD=NEW, once for each asset")
         renames[old] = new
     return renames
+
+
+def verifier(
+    wanted: bool, into: Path | None, progress: Progress
+) -> "Callable[[ProjectUpdate | None], ProjectUpdate | None]":
+    """What `--verify` does to an update. If it cannot be done, that is said before any work."""
+    if not wanted:
+        return lambda update: update
+    from hecton.api.verify import find_godot, verify
+
+    if into is None:
+        raise InputError("--verify goes with --into PROJECT")
+    find_godot()
+    return lambda update: update and verify(update, progress)
+
+
+def failed(update: "ProjectUpdate | None") -> bool:
+    return update is not None and (update.blocked or update.verification.startswith("FAILED"))
 
 
 def describe_update(update: "ProjectUpdate | None") -> dict[str, Any]:

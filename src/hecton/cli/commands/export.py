@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -24,14 +25,16 @@ def command(
     as_json: options.Json = False,
     into: projects.Into = None,
     dry_run: projects.DryRun = False,
+    verify: projects.Verify = False,
 ) -> None:
-    """Write the AI as a native library, with C and C# bindings.
+    """Write the AI as a native library, with C, C# and GDScript bindings.
 
     Example: hecton export --target windows-x64 --target linux-x64
     """
     with output.progress() as progress:
         from hecton.api.export import export
 
+        verified = projects.verifier(verify, into, progress)
         result = export(
             scenario,
             out,
@@ -46,6 +49,7 @@ def command(
             jobs=jobs,
             progress=progress,
         )
+        result = replace(result, project=verified(result.project))
     if as_json:
         paths = {key: value for key, value in vars(result).items() if key != "project"}
         output.print_json(paths | projects.describe_update(result.project))
@@ -56,5 +60,5 @@ def command(
         if result.project is None:
             print(f"Unity package: {result.unity_package} (import in the Editor is PENDING VERIFICATION)")
         projects.print_update(result.project)
-    if result.project and result.project.blocked:
+    if projects.failed(result.project):
         raise typer.Exit(output.FAILED)
