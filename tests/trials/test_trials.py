@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from hecton import EventKind
 from hecton.api.inspect import inspect
 from hecton.api.sweep import sweep_hosts
@@ -14,6 +16,11 @@ def test_generated_games_are_fair_and_alive(tmp_path):
     result = sweep_hosts(100, tmp_path, jobs=1)
     assert result.summary["failures"] == []
     assert min(result.summary["counts"].values()) > 10, "the games must be worth checking"
+
+
+@pytest.mark.parametrize("seed", [6224, 6760, 7215], ids=["brief-fright", "crowded-fright", "flight-into-a-corner"])
+def test_rare_games_are_alive(seed):
+    assert try_game(generate(seed)).violations == []
 
 
 def test_the_games_cover_what_they_claim_to():

@@ -88,7 +88,7 @@ def _species(dice: _Dice, number: int) -> dict[str, Any]:
         "name": f"kind_{number}",
     }
     species |= dice.some(_SPECIES_RANGES, dice.choice((0, 0.3, 1)))
-    species["burst_m_s"] = round(species["cruise_m_s"] * dice.uniform(1, 5), 2)
+    species["burst_m_s"] = max(species["cruise_m_s"], round(species["cruise_m_s"] * dice.uniform(1, 5), 2))
     if dice.random() < 0.3:
         species["senses_m"] = {sense.name: dice.scale(3, 200) for sense in Sense if dice.random() < 0.7}
         species["appeal"], species["dread"] = (

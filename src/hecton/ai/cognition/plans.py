@@ -5,7 +5,7 @@ from hecton.ai.cognition.creatures import CREATURES, Creature, MindFlags, id_of,
 from hecton.ai.cognition.memory import forget_near
 from hecton.ai.cognition.species import Input, Species
 from hecton.ai.director.state import STAGING, StagingFlags
-from hecton.ai.intent_table import Course, course_of, keeps_station
+from hecton.ai.intent_table import Course, IntentTrait, course_of, intent_is, keeps_station
 from hecton.ai.navigation import routes
 from hecton.ai.navigation.costs import Weights
 from hecton.ai.navigation.motion import move, snap
@@ -120,7 +120,8 @@ def plan(arena: Arena, index: int, here: Vec3, speed_m_s: float, elapsed_s: floa
     moved = distance(goal, creature.planned_goal) > max(2.5, 0.25 * apart)
     stuck = speed_m_s < 0.15 * wanted_m_s and apart > 1.0
     going_nowhere = speed_m_s < min(0.1, 0.1 * wanted_m_s) and (apart > 1.0 or not keeps_station(creature.intent))
-    creature.stuck_s = creature.stuck_s + elapsed_s if going_nowhere else 0.0
+    at_bay = apart < 1.0 and intent_is(creature.intent, IntentTrait.URGENT)
+    creature.stuck_s = creature.stuck_s + elapsed_s if going_nowhere or at_bay else 0.0
     if creature.stuck_s > STUCK_S:
         creature.stuck_s, creature.roam_until = 0.0, now(arena) + ROAM_TICKS
     if (

@@ -1,6 +1,6 @@
 """Choosing an intent: utility curves (after Dave Mark's infinite-axis system), with commitment against flicker."""
 
-from hecton.ai.cognition.creatures import Creature
+from hecton.ai.cognition.creatures import Creature, MindFlags
 from hecton.ai.cognition.outlook import Outlook, lead_for
 from hecton.ai.cognition.species import Curve, Scoring, Species
 from hecton.ai.intent_table import INTENTS, RESTING, About, IntentTrait, about_of, intent_is
@@ -9,6 +9,7 @@ from hecton.kernel import kernel
 from hecton.kernel.references import Span
 
 INCUMBENT_BONUS = 1.25
+LEAST_FLIGHT_S = 1.5
 LEAST_COMMITMENT_S = 1.0
 EMERGENCY_RATIO = 3.0
 """While committed, only an urgent intent that scores this many times better interrupts."""
@@ -43,6 +44,13 @@ def is_possible(intent: int, outlook: Outlook, may_attack: bool) -> bool:
     if about_of(intent) == About.NOTHING or intent_is(intent, IntentTrait.WAITS):
         return True
     return lead_for(intent, outlook).weight > 0.0 and (may_attack or not intent_is(intent, IntentTrait.STRIKES))
+
+
+@kernel
+def is_bolting(creature: Creature, outlook: Outlook, tick: int) -> bool:
+    """Whether it has just taken flight and already lost its reason. It flees on, or it would start and stop."""
+    fresh = intent_is(creature.intent, IntentTrait.URGENT) and tick < creature.intent_tick + ticks(LEAST_FLIGHT_S)
+    return fresh and not creature.flags & MindFlags.FORCED and not is_possible(creature.intent, outlook, False)
 
 
 @kernel

@@ -8,7 +8,7 @@ from hecton.ai.cognition.memory import memory_of
 from hecton.ai.cognition.neighbours import REBUILD_TICKS, rebuild_cells
 from hecton.ai.cognition.outlook import Lead, Outlook, find_food, lead_for, recall
 from hecton.ai.cognition.plans import plan
-from hecton.ai.cognition.scoring import choose_intent
+from hecton.ai.cognition.scoring import choose_intent, is_bolting
 from hecton.ai.cognition.senses import sense
 from hecton.ai.cognition.species import Input
 from hecton.ai.cognition.stimuli import drift_plumes, emit
@@ -168,7 +168,9 @@ def think(arena: Arena, index: int) -> None:
     fill_inputs(creature, species, outlook, here, STAGING.read(arena)[index].flags & StagingFlags.RESTRAINED != 0)
     TOTALS.write(arena)[0].intent_seconds[creature.intent] += elapsed_s
 
-    if creature.action == Action.NONE:
+    if creature.action == Action.NONE and is_bolting(creature, outlook, tick):
+        plan(arena, index, here, speed_m_s, elapsed_s)
+    elif creature.action == Action.NONE:
         intent = int(creature.intent)
         if not creature.flags & MindFlags.FORCED:
             may_attack = species.damage > 0.0 and is_permitted(arena, index, outlook.quarry.party)
