@@ -52,6 +52,8 @@ func _ready() -> void:
 	add_child(holder)
 
 	_sun.basis = Basis.looking_at(-toward_sun, Vector3.FORWARD)
+	# Compatibility adds a light with shadows in a second pass, after gamma, which makes it far brighter.
+	_sun.light_energy = 1.9 if is_hdr or not shadows else 0.55
 	_sun.shadow_enabled = shadows
 	_sun.shadow_blur = 2.0
 	_sun.directional_shadow_mode = DirectionalLight3D.SHADOW_ORTHOGONAL
@@ -86,7 +88,6 @@ func _process(_delta: float) -> void:
 		return
 	var light := daylight(camera.global_position.y)
 	_sun.light_color = (SUNLIGHT.srgb_to_linear() * light).linear_to_srgb()
-	_sun.light_energy = 1.9
 	environment.ambient_light_color = (SKYLIGHT.srgb_to_linear() * light).linear_to_srgb()
 	environment.ambient_light_energy = lerpf(1.15, 2.6, 1.0 - light.b)
 	environment.background_color = (Color(0.1, 0.35, 0.5) * light).linear_to_srgb()
