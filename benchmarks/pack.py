@@ -40,10 +40,11 @@ def run(*command):
 
 
 def textured(triangles, side, seed=0):
-    mesh = scan(triangles).apply_scale(1 - seed / 500)
+    """Under a metre across."""
+    mesh = scan(triangles).apply_scale(0.5 - seed / 1000)
     pixels = Image.fromarray(np.random.default_rng(seed).integers(0, 256, (16, 16, 3), np.uint8)).resize((side, side))
     material = trimesh.visual.material.PBRMaterial(baseColorTexture=pixels, metallicFactor=0)
-    mesh.visual = trimesh.visual.TextureVisuals(mesh.vertices[:, :2] / 2 + 0.5, material=material)
+    mesh.visual = trimesh.visual.TextureVisuals(mesh.vertices[:, :2] + 0.5, material=material)
     return mesh.export(file_type="glb", include_normals=True)
 
 

@@ -69,7 +69,7 @@ class Model:
         self.package = package
         self.centre, self.radius_m = bounding_ball(package)
         self.sway_m = motions(package.manifest).get("Motion", ShaderMotion()).sway_m
-        self.glows = "Emission" in package.manifest["textures"]
+        self.glows = "Emission" in package.manifest["textures"] or not self.page  # a kept material says for itself
         clips = [*package.clips(), _opening(package)] if package.joints else []
         self.motions = {clip.name: _motion(package, clip) for clip in clips if clip.tracks}
 
