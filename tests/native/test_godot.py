@@ -15,12 +15,13 @@ from hecton.api.export import export
 from hecton.api.inspect import inspect
 from hecton.data.container import Section, pack_container, unpack_container
 from hecton.native.species_file import pack_species
+from hecton.native.targets import TARGETS
 from tests.engines.games import Game
 from tests.native.test_hosts import GAME, run
 
 BOUNDED = ("--quit-after", "20000")
 """Frames. After a script's error, Godot would run for ever."""
-PARTS = ("hunt", "saves", "reloading", "paths", "too_early", "stale", "mistakes")
+PARTS = ("hunt", "saves", "reloading", "paths", "grid", "too_early", "stale", "mistakes")
 WARNINGS = "unused_variable unused_parameter shadowed_variable shadowed_variable_base_class shadowed_global_identifier"
 WARNINGS += " integer_division narrowing_conversion int_as_enum_without_cast incompatible_ternary untyped_declaration"
 STRICT = "config_version=5\n[debug]\n" + "".join(f"gdscript/warnings/{name}=2\n" for name in WARNINGS.split())
@@ -151,6 +152,23 @@ def test_paths_need_no_creature_and_heed_doors(played, project):
     assert (level.solid() == hecton.Level.load(project[0] / "again.hlevel").solid()).all()
     level.set_door("Hatch", True)
     assert points[-1] == [6, 2, -7] and all(map(level.segment_clear, points, points[1:]))
+
+
+def test_a_grid_map_is_baked_and_paths_go_round_an_obstacle(played, project):
+    (straight, around), errors = played["grid"]
+    level = hecton.Level.load(project[0] / "grid.hlevel")
+    assert not errors and straight == 1 < around
+    assert (level.low, level.high) == ((0, 0, 0), (20, 4, 10))
+    assert level.solid()[:2, :2, :2].all() and level.solid()[18:, :2, 8:].all() and not level.solid()[2:17].any()
+
+
+@pytest.mark.slow
+def test_the_extension_links_for_every_target(tmp_path):
+    game = Game.new(tmp_path, "godot")
+    export(out=tmp_path / "export", into=game.root, targets=list(TARGETS))
+    listed = re.findall(r'single\.\w+ = "(.*)"', (game.own / "World/hecton.gdextension").read_text("utf-8"))
+    assert len(listed) == len(TARGETS)
+    assert all(b"hecton_godot_init" in (game.own / "World" / path).read_bytes() for path in listed)
 
 
 def test_configuration_warnings_follow_the_scene(project):

@@ -140,6 +140,24 @@ func paths() -> Dictionary:
 	return found
 
 
+func grid() -> Array:
+	var navigation: HectonNavigation = made(HectonNavigation.new(), root, {"auto_start": false})
+	var tiles := MeshLibrary.new()
+	var block := BoxShape3D.new()
+	block.size = Vector3(2, 2, 2)
+	tiles.create_item(0)
+	tiles.set_item_shapes(0, [block, Transform3D()])
+	var map: GridMap = made(GridMap.new(), navigation, {"mesh_library": tiles})
+	for cell: Vector3i in [Vector3i(0, 0, 0), Vector3i(9, 0, 4)]:
+		map.set_cell_item(cell, 0)
+	navigation.bake_level("res://grid.hlevel")
+	navigation.start()
+	var ask := func() -> HectonPath: return navigation.find_path(Vector3(4, 2, 5), Vector3(16, 2, 5))
+	var corners := [ask.call().points.size()]
+	made(HectonObstacle.new(), navigation, {"position": Vector3(10, 2, 5), "radius_m": 2.0})
+	return corners + [ask.call().points.size()]
+
+
 func too_early() -> bool:
 	var world := HectonWorld.new()
 	world.name = "Early"

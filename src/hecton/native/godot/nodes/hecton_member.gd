@@ -34,7 +34,7 @@ func find_world() -> HectonSimulation:
 	var above: Node = world if world else get_parent()
 	while above and not above is HectonSimulation:
 		above = above.get_parent()
-	var worlds := get_tree().get_nodes_in_group(HectonSimulation.GROUP) if is_inside_tree() else []
+	var worlds: Array = get_tree().get_nodes_in_group(HectonSimulation.GROUP) if is_inside_tree() else []
 	return above if above else worlds[0] if worlds.size() == 1 else null
 
 

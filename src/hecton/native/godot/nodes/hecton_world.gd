@@ -123,6 +123,7 @@ func _process(delta: float) -> void:
 
 func _exit_tree() -> void:
 	_await_fish()
+	_drop_paths()
 
 
 func _get_configuration_warnings() -> PackedStringArray:
@@ -142,10 +143,15 @@ func _adopt(core: Variant, species_bytes: PackedByteArray) -> void:
 	_watched = species_bytes
 	_flocked = []
 	_owed = 0.0
+	_drop_paths()
+	_follow()
+
+
+## Or whoever awaits one would wait for ever.
+func _drop_paths() -> void:
 	for path: HectonPath in _paths.duplicate():
 		_paths.erase(path)
 		path._end(self, Hecton.PathState.IDLE)
-	_follow()
 
 
 func _begin() -> void:

@@ -56,6 +56,8 @@ func _steer() -> void:
 	var job := dive.job_in_reach()
 	if diver.gear.power == 0.0 and not dive.air_is_low or diver.target.sheltered and diver.gear.power < 0.9:
 		goal = dive.stations[0].global_position
+	if dive.wreck and dive.wreck.is_flooding():  # no path leads through air
+		goal = diver.position
 	var has_arrived := diver.position.distance_to(goal) < 2.0
 	diver.gear.cutting = has_arrived and job and job.stage == Job.Stage.FIXED
 	dive.pick_up()
@@ -73,7 +75,7 @@ func _steer() -> void:
 	var way := diver.position.direction_to(_route[0] if _route and not has_arrived else goal)
 	diver.swim = Vector3.ZERO if has_arrived else way + 2.0 * _dodge
 	diver.sprinting = not has_arrived and not dive.air_is_low
-	_look(way + Vector3.DOWN * (0.6 if diver.gear.cutting else 0.1))
+	_look((diver.facing() if way.is_zero_approx() else way) + Vector3.DOWN * (0.6 if diver.gear.cutting else 0.1))
 
 
 ## At any hunter that is close, or else along `way`.

@@ -35,8 +35,10 @@ func _ready() -> void:
 
 func _process(_delta: float) -> void:
 	$Lamp.visible = lamp_on and has_power()
+	# Eyes that are used to daylight hardly notice it.
+	$Lamp.light_energy = lerpf(0.5, 5.0, smoothstep(0.3, 1.0, (world.surface_y - global_position.y) / world.twilight_m))
 	$Arc.visible = is_cutting()
-	$Arc.light_energy = randf_range(1.5, 3.0)
+	$Arc.light_energy = randf_range(0.4, 1.0)
 	$Hand.position.z = -0.39 if is_cutting() else -0.36
 
 

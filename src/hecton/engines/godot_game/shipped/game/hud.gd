@@ -2,9 +2,9 @@ extends Control
 ## Gauges, compass, sonar and captions. Every warning is a caption with its direction, so none depends on hearing.
 
 const INK = Color(0.85, 0.96, 1.0)
-const DANGER = Color(1.0, 0.4, 0.3)
+const DANGER = Color(1.0, 0.52, 0.42)
 const GOAL = Color(1.0, 0.82, 0.35)
-const SHADE = Color(0.0, 0.05, 0.08, 0.5)
+const SHADE = Color(0.0, 0.05, 0.08, 0.72)
 const CAPTION_TICKS = 120
 const SONAR_M = 70.0
 const SIDES = ["ahead", "ahead right", "right", "behind right", "behind", "behind left", "left", "ahead left"]
@@ -13,12 +13,14 @@ Left button  cut      E  pick up      F5, F9  save, load      Esc  pause      H 
 
 var _notices: Array[Dictionary] = []
 var _shows_keys := true
+var _plate := StyleBoxFlat.new()
 
 @onready var dive: Dive = owner
 @onready var font := get_theme_default_font()
 
 
 func _ready() -> void:
+	_plate.set_corner_radius_all(6)
 	dive.noticed.connect(_on_noticed)
 
 
@@ -39,8 +41,8 @@ func _draw() -> void:
 	if dive.ending or get_tree().paused:
 		draw_rect(Rect2(Vector2.ZERO, size), Color(SHADE, 0.75))
 		var parts := (dive.ending + "\n\nR  dive again      F9  load      F10  quit" if dive.ending else "Paused\n" + KEYS).split("\n", true, 1)
-		_write(parts[0], Vector2(size.x / 2.0, size.y * 0.36), 34)
-		_write(parts[1], Vector2(size.x / 2.0, size.y * 0.36 + 50.0), 20)
+		_write(parts[0], Vector2(size.x / 2.0, size.y * 0.36), 34, INK, false)
+		_write(parts[1], Vector2(size.x / 2.0, size.y * 0.36 + 50.0), 20, INK, false)
 		return
 	_draw_gauges()
 	_draw_compass()
@@ -64,11 +66,13 @@ func _bearing(point: Vector3) -> float:
 	return angle_difference(atan2(-way.x, -way.z), dive.diver.eyes.rotation.y)
 
 
-## Centred on `at`.
-func _write(text: String, at: Vector2, points := 16, colour := INK) -> void:
-	var left := at - Vector2(500.0, 0.0)
-	draw_multiline_string_outline(font, left, text, HORIZONTAL_ALIGNMENT_CENTER, 1000.0, points, -1, 4, Color(SHADE, 0.6 * colour.a))
-	draw_multiline_string(font, left, text, HORIZONTAL_ALIGNMENT_CENTER, 1000.0, points, -1, colour)
+## Centred on `at`, and on a dark plate, since the sand can be as bright as the letters.
+func _write(text: String, at: Vector2, points := 16, colour := INK, has_plate := true) -> void:
+	if has_plate:
+		var extent := font.get_multiline_string_size(text, HORIZONTAL_ALIGNMENT_LEFT, -1.0, points)
+		_plate.bg_color = Color(SHADE, SHADE.a * colour.a)
+		draw_style_box(_plate, Rect2(at - Vector2(extent.x / 2.0, font.get_ascent(points)), extent).grow_individual(8.0, 0.0, 8.0, 0.0))
+	draw_multiline_string(font, at - Vector2(500.0, 0.0), text, HORIZONTAL_ALIGNMENT_CENTER, 1000.0, points, -1, colour)
 
 
 func _dial(at: Vector2, radius: float, share: float, colour: Color) -> void:
@@ -84,8 +88,8 @@ func _draw_gauges() -> void:
 		var colour := DANGER if gauges[gauge] < 0.25 or gauge == "AIR" and dive.air_is_low else INK
 		draw_circle(at, 34.0, SHADE)
 		_dial(at, 34.0, gauges[gauge], colour)
-		_write("%d" % ceili(100.0 * gauges[gauge] - 0.5), at + Vector2(0.0, 4.0), 20, colour)
-		_write(gauge, at + Vector2(0.0, 18.0), 10, colour)
+		_write("%d" % ceili(100.0 * gauges[gauge] - 0.5), at + Vector2(0.0, 4.0), 20, colour, false)
+		_write(gauge, at + Vector2(0.0, 18.0), 10, colour, false)
 		at.x += 82.0
 	var stock := [diver.depth_m(), diver.gear.decoys_left, diver.carried, diver.cargo]
 	_write("%d m deep     Decoys %d     Cargo %d/%d" % stock, Vector2(146.0, size.y - 24.0), 14)
@@ -93,15 +97,15 @@ func _draw_gauges() -> void:
 
 func _draw_compass() -> void:
 	var middle := size.x / 2.0
-	draw_line(Vector2(middle - 240.0, 30.0), Vector2(middle + 240.0, 30.0), Color(INK, 0.35), 2.0)
+	draw_line(Vector2(middle - 240.0, 36.0), Vector2(middle + 240.0, 36.0), Color(INK, 0.35), 2.0)
 	var marks := {"Pod": dive.stations[0].global_position}
 	if dive.air_is_low or dive.next_job():
 		marks["Air" if dive.air_is_low else dive.next_job().title] = dive.next_goal()
 	for mark: String in marks:
-		var at := Vector2(middle + 240.0 * clampf(_bearing(marks[mark]) / (PI / 2.0), -1.0, 1.0), 30.0)
+		var at := Vector2(middle + 240.0 * clampf(_bearing(marks[mark]) / (PI / 2.0), -1.0, 1.0), 36.0)
 		var colour := INK if mark == "Pod" else GOAL
 		draw_circle(at, 4.0, colour)
-		_write("%s  %d m" % [mark, dive.diver.position.distance_to(marks[mark])], at + Vector2(0.0, -10.0 if mark == "Pod" else 22.0), 14, colour)
+		_write("%s  %d m" % [mark, dive.diver.position.distance_to(marks[mark])], at + Vector2(0.0, -12.0 if mark == "Pod" else 23.0), 14, colour)
 
 
 func _draw_sonar() -> void:
@@ -130,11 +134,11 @@ func _draw_captions() -> void:
 			danger = notice
 		if notice.sound == "bite":
 			draw_rect(Rect2(Vector2.ZERO, size), Color(DANGER, 0.3 * pow(_freshness(notice), 6.0)))
-	var at := Vector2(size.x / 2.0, size.y - 70.0 - 26.0 * mini(said.size(), 4))
+	var at := Vector2(size.x / 2.0, size.y - 70.0 - 29.0 * mini(said.size(), 4))
 	for notice: Dictionary in said.values().slice(-4):
 		var side: String = "" if notice.from == null else ", " + SIDES[posmod(roundi(_bearing(notice.from) / (TAU / 8.0)), 8)]
 		_write(notice.text + side, at, 19, Color(DANGER if notice.is_danger else INK, minf(4.0 * _freshness(notice), 1.0)))
-		at.y += 26.0
+		at.y += 29.0
 	if danger:
 		draw_set_transform(size / 2.0, _bearing(danger.from))
 		draw_colored_polygon([Vector2(0.0, -124.0), Vector2(14.0, -104.0), Vector2(0.0, -110.0), Vector2(-14.0, -104.0)], Color(DANGER, _freshness(danger)))
@@ -151,4 +155,4 @@ func _draw_prompt() -> void:
 	elif job:
 		_write("E  pick up " + job.title if dive.diver.carried < dive.diver.cargo else "Your hands are full", under)
 	if _shows_keys and dive.diver.is_played:
-		_write(KEYS, Vector2(size.x / 2.0, size.y - 42.0), 14, Color(INK, 0.8))
+		_write(KEYS, Vector2(size.x / 2.0, size.y - 42.0), 14, INK)

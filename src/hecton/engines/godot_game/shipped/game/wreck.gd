@@ -32,6 +32,8 @@ func run() -> void:
 		var limits: Vector2 = _hinge.get_meta("range_deg")
 		var widest := limits.y if absf(limits.y) > absf(limits.x) else limits.x
 		_hinge.basis = Basis(_hinge.get_meta("axis"), deg_to_rad(widest) * smoothstep(0.0, 60.0, open_ticks))
+		# Its collider goes, or it would pin the diver under it as it falls.
+		_hinge.process_mode = Node.PROCESS_MODE_INHERIT if open_ticks < 0 else Node.PROCESS_MODE_DISABLED
 	if open_ticks < 0:
 		return
 	open_ticks += 1
@@ -41,6 +43,10 @@ func run() -> void:
 		_world.stimulate(Hecton.Sense.HULL_VIBRATION, _inside.get_center(), 0.6, 0)
 		if seconds >= _flood_s:
 			_world.set_pressure(0, 0.0)
+
+
+func is_flooding() -> bool:
+	return open_ticks >= 0 and open_ticks <= (_flood_s + 1.0) * Hecton.TICK_HZ
 
 
 func holds(point: Vector3) -> bool:
