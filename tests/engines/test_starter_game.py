@@ -78,7 +78,8 @@ def test_the_standalone_build_plays_with_nothing_on_the_path(game, godot_editor,
     command = [tmp_path / "dive.x86_64", "--headless", "--", "--autopilot", "30", "--capture", "dive.hcap"]
     alone = {"PWD": str(tmp_path), "HOME": str(tmp_path), "PATH": ""}
     done = subprocess.run(command, env=alone, cwd=tmp_path, capture_output=True, text=True, check=True, timeout=120)
-    assert not faults(done.stderr)
+    # Debian's release template says this of any BoneAttachment3D that leaves the tree, even in a scene of two nodes.
+    assert [fault for fault in faults(done.stderr) if "Signal: 'skeleton_updated'" not in fault] == []
     verdict = inspect(tmp_path / "dive.hcap", tmp_path / "report")
     assert verdict["passed"] and verdict["replay"] == "matches"
 

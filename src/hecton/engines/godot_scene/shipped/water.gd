@@ -22,7 +22,7 @@ const EVERYWHERE := AABB(-Vector3.ONE * 1e5, Vector3.ONE * 2e5)
 @export var caustics: TextureLayered
 
 var environment := Environment.new() ## Change its glow, exposure and the like from a script.
-var _sun := DirectionalLight3D.new()
+@onready var _sun := DirectionalLight3D.new()
 var _veil := ShaderMaterial.new()
 var _specks := ShaderMaterial.new()
 
