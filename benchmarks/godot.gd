@@ -1,7 +1,7 @@
 # The half of benchmarks/godot.py that runs in Godot. It prints JSON.
 extends SceneTree
 
-const ROUNDS = 60
+const ROUNDS = 200
 
 
 func _initialize() -> void:
@@ -75,7 +75,7 @@ func pose(world: HectonWorld) -> void:
 		var updated := Time.get_ticks_usec()
 		for creature in world.get_creatures():
 			creature.get_child(0).force_update_transform()
-		times.append([posed - began, 2 * updated - posed - Time.get_ticks_usec()])
+		times.append([posed - began, updated - posed, Time.get_ticks_usec() - updated])
 		world._await_fish()
 	var fish := 0
 	for school in schools:

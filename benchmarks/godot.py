@@ -49,9 +49,10 @@ def main(folder):
         c, bare, nodes = np.median(rounds, axis=0)
         print(f"{count:10,}{c:10.1f}{bare:11.1f}{np.median(rounds[:, 1] / rounds[:, 0]):7.2f}{nodes:12.1f}")
     posed = json.loads(godot(project, "-s", "godot.gd", "--", "pose").communicate()[1])
-    own, engine = np.median(posed["times"], axis=0) / 1000
+    # On a busy machine, waking the fishes' worker often takes the main thread's core, so this is the lower quartile.
+    own, moving, idle = np.percentile(posed["times"], 25, axis=0) / 1000
     print(f"posing {posed['creatures']:,} creatures and {posed['fish']:,} fish: {own:.2f} ms of the main thread,")
-    print(f"and {engine:.2f} ms for Godot to move their meshes (target 2 in all)")
+    print(f"and {moving - idle:.2f} ms for Godot to move their meshes (target 2 in all)")
 
 
 if __name__ == "__main__":
