@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from hecton import __version__
 from hecton.engines.delivery import Delivery
 from hecton.engines.updating import ProjectUpdate, RemovedNode, open_project
 from hecton.files import InputError, Progress, parse_quality, silent
@@ -131,10 +132,14 @@ def forge(
 
 def write_gallery(result: BuildResult) -> None:
     with open_ledger(result.out) as ledger:
-        paths = [result.out / path for entry in ledger.entries.values() for path in entry.files]
+        shown = {name: entry for name, entry in sorted(ledger.entries.items()) if name != "gallery"}
+        fingerprint = digest(repr([__version__, *(entry.files for entry in shown.values())]).encode())
+        if ledger.is_current("gallery", fingerprint):
+            return
+        paths = [result.out / path for entry in shown.values() for path in entry.files if path.endswith(".json")]
         manifests = [path for path in paths if path.match("MANIFEST_*.json") and path.is_file()]
         reports = [path for path in paths if path.name == "report.json" and path.is_file()]
-        ledger.draft("gallery", "", {GALLERY: gallery_page(manifests, reports, result.unitypackage)})
+        ledger.draft("gallery", fingerprint, {GALLERY: gallery_page(manifests, reports, result.unitypackage)})
         ledger.commit()
 
 

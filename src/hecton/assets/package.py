@@ -11,7 +11,7 @@ from hecton.assets.arrays import Array, Point, point
 from hecton.assets.model import Cell, Clip, RenderMesh
 from hecton.assets.nodes import Collider, Joint, Marker
 from hecton.assets.reading import clips_of, meshes_of, read_lod
-from hecton.files import InputError, read_text
+from hecton.files import InputError, read_bytes
 
 MANIFEST_FORMAT = 2
 """In format 2, an asset may have materials of its own, and then has no textures on a page."""
@@ -68,7 +68,7 @@ class Package:
 def load_package(manifest_path: Path | str) -> Package:
     """The package that a `MANIFEST_*.json` describes."""
     path = Path(manifest_path).absolute()
-    text = read_text(path, limit=_MANIFEST_LIMIT)
+    text = read_bytes(path, limit=_MANIFEST_LIMIT)
     try:
         manifest = json.loads(text)
         if manifest["format"] > MANIFEST_FORMAT:

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
@@ -42,7 +43,7 @@ class Ledger:
     """`draft` and `remove` entries, then `commit`. Drafts outlast an interruption, and `resume` takes them up again."""
 
     def __init__(self, root: Path, home: str = FORGE_HOME) -> None:
-        self.root, self._home, self._drafts = root, home, root / home / "drafts"
+        self.root, self._home, self._drafts = root, home, root.absolute() / home / "drafts"
         self.disposable = any(root.resolve().is_relative_to((cache_dir() / name).resolve()) for name in _CACHES)
         """Nothing in the cache is a user's, so what is damaged or unrecorded there is just made again."""
         self.saved: dict[str, Entry] = {}
@@ -52,22 +53,24 @@ class Ledger:
         self.entries = dict(self.saved)
         """As they will be after `commit`."""
         self._drafted: dict[str, Path] = {}
-        self._digests: dict[tuple[Path, int, int], str | None] = {}
+        self._digests: dict[tuple[str, int, int], str | None] = {}
 
     def path(self, name: str) -> Path:
         """Where a file's next content is now: in a draft, or in its place."""
         return self._drafted.get(name, self.root / name)
 
     def digest(self, name: str) -> str | None:
-        return self._digest(self.path(name))
+        return self._digest(self._drafted.get(name, name))
 
-    def _digest(self, path: Path) -> str | None:
+    def _digest(self, path: Path | str) -> str | None:
+        """Of a file, by its path from the root or in full. Thousands are asked for several times, so strings serve."""
+        file = os.path.join(self.root, path)  # noqa: PTH118
         try:
-            status = path.stat()
+            status = os.stat(file)  # noqa: PTH116
         except (FileNotFoundError, NotADirectoryError):
             return None
-        if (key := (path, status.st_mtime_ns, status.st_size)) not in self._digests:
-            self._digests[key] = file_digest(path)
+        if (key := (file, status.st_mtime_ns, status.st_size)) not in self._digests:
+            self._digests[key] = file_digest(Path(file))
         return self._digests[key]
 
     def _is_private(self, path: str) -> bool:
@@ -76,7 +79,7 @@ class Ledger:
     def edited(self, name: str) -> list[str]:
         """An entry's saved files that someone has changed."""
         files = self.saved[name].files if name in self.saved else {}
-        return [p for p in files if not self._is_private(p) and self._digest(self.root / p) not in (None, files[p])]
+        return [p for p in files if not self._is_private(p) and self._digest(p) not in (None, files[p])]
 
     def is_whole(self, name: str, only: str = "") -> bool:
         """Whether none of an entry's files is missing or damaged; or with `only`, that one and the hidden ones."""
@@ -122,13 +125,14 @@ class Ledger:
         self.remove(name)
         self.entries[name], saved = entry, self.saved.get(name, Entry("", {})).files
         for number, (path, new) in enumerate(entry.files.items()):
-            found = self._digest(self.root / path)
+            found = self._digest(path)
             # An edit stays for as long as Hecton has nothing newer for that file.
             if path not in saved or (found != new and (found is None or saved[path] != new or self._is_private(path))):
                 self._drafted[path] = self._drafts / name / str(number)
 
     def annotate(self, name: str, **notes: Any) -> None:
-        self.entries[name] = replace(self.entries[name], notes=self.entries[name].notes | notes)
+        if not notes.items() <= self.entries[name].notes.items():
+            self.entries[name] = replace(self.entries[name], notes=self.entries[name].notes | notes)
 
     def remove(self, name: str) -> None:
         """Removes an entry and its files at the next commit."""
@@ -154,14 +158,15 @@ class Ledger:
         return found
 
     def is_blocked(self, name: str) -> bool:
-        return any(conflict.blocks for conflict in self.conflicts(name))
+        is_changing = self.entries.get(name) is not self.saved.get(name)
+        return is_changing and any(conflict.blocks for conflict in self.conflicts(name))
 
     def require_free(self, paths: Iterable[str]) -> None:
         """Refuses a path that holds a file which Hecton did not write, or which was edited since."""
         recorded = {path.casefold(): known for entry in self.saved.values() for path, known in entry.files.items()}
         for path in paths:
             transaction.require_writable(file := self.root / path)
-            if self._is_private(path) or self._digest(file) in (
+            if self._is_private(path) or self._digest(path) in (
                 None,
                 recorded.get(path.casefold()),
                 self._drafted_digest(path),
@@ -186,7 +191,7 @@ class Ledger:
             entry = self.entries.get(name)
             contents[f"{self._home}/ledger/{name}.json"] = _entry_text(entry) if entry else None
         if contents:
-            transaction.commit(self.root, contents)
+            transaction.commit(self.root.absolute(), contents)
         shutil.rmtree(self._drafts, ignore_errors=True)
         self.saved, self._drafted, self._digests = dict(self.entries), {}, {}
 

@@ -11,7 +11,8 @@ _PLUMBING = _SOURCE_ROOT / "hecton" / "files"  # it reads and writes bytes, and 
 _IMPORT = re.compile(r"^[ \t]*(?:from (\.*[\w.]*) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
 
 
-def _module_file(base: Path, parts: list[str]) -> Path | None:
+@cache
+def _module_file(base: Path, *parts: str) -> Path | None:
     stem = base.joinpath(*parts)
     # A lazy package's stub is what says where its names come from.
     candidates = (stem / "__init__.pyi", stem / "__init__.py", stem.parent / f"{stem.name}.py")
@@ -28,10 +29,12 @@ def _scan(file: Path) -> tuple[bytes, frozenset[Path]]:
         dots = len(module) - len(module.lstrip("."))
         parts = [part for part in module.split(".") if part]
         base = _SOURCE_ROOT if parts[:1] == ["hecton"] and not dots else file.parents[max(dots - 1, 0)]
-        submodules = [_module_file(base, [*parts, name]) for name in re.findall(r"\w+", names)]
+        own = _module_file(base, *parts)
+        is_package = own is None or own.stem == "__init__"
+        submodules = [_module_file(base, *parts, name) if is_package else None for name in re.findall(r"\w+", names)]
         imported.update(submodules)
         if not submodules or None in submodules:
-            imported.add(_module_file(base, parts))
+            imported.add(own)
     return hashlib.sha256(raw).digest(), frozenset(found for found in imported if found and found.parent != _PLUMBING)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from hecton.assets.unity.files import shipped_files, write_unitypackage
-from hecton.files import InputError, Progress, read_text
+from hecton.files import InputError, Progress, read_bytes
 from hecton.files.hashing import digest
 from hecton.files.ledger import Ledger
 from hecton.forge.kit import atlas
@@ -20,7 +20,7 @@ _SHARED = ("page.", "family.", "root")
 def manifest_of(ledger: Ledger, name: str) -> dict[str, Any]:
     path = ledger.path(ledger.entries[name].notes["manifest"])
     try:
-        return dict(json.loads(read_text(path)))
+        return dict(json.loads(read_bytes(path)))
     except (ValueError, TypeError, RecursionError) as error:
         raise InputError(f"{path}: is not a whole manifest ({error}); delete it, and run this again") from None
 
