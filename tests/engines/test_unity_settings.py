@@ -89,7 +89,8 @@ def test_surface_role_takes_the_teams_shader_and_keeps_its_guid(unity):
 
 def test_manuals_tables_are_valid(unity):
     manual = (Path(__file__).parents[2] / "docs" / "engines.md").read_text("utf-8")
-    tables = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    *tables, for_godot = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    assert load_kit(unity.kit(head=for_godot)).godot
     assert all(load_kit(unity.kit(head=table)).unity for table in tables)
     unity.forge(head=tables[-1])
     text = unity.find("*.mat").read_text()

@@ -23,19 +23,23 @@ def test_a_workers_death_costs_one_job():
     assert isinstance(found.pop(-1), Lost) and found == {1: 1, 2: 4, 3: 9}
 
 
-def test_a_script_needs_no_main_guard_and_ctrl_c_stops_its_workers_quietly(tmp_path):
+@pytest.mark.parametrize("killed", [False, True])
+def test_a_script_needs_no_main_guard_and_its_workers_stop_with_it(tmp_path, killed):
     (tmp_path / "naps.py").write_text("import time\ndef nap(seconds, threads):\n    time.sleep(seconds)\n")
     (tmp_path / "script.py").write_text(
         "from hecton.files.workers import run_jobs\nfrom naps import nap\n"
-        "try:\n    for job, _ in run_jobs(nap, [0, 0, 600, 600], 2, None):\n        print(job, flush=True)\n"
+        "import signal\nsignal.signal(signal.SIGINT, signal.default_int_handler)\n"  # a background job ignores it
+        "try:\n    for job, _ in run_jobs(nap, [0, 0, 90, 90], 2, None):\n        print(job, flush=True)\n"
         "except KeyboardInterrupt:\n    print('stopped')\n"
     )
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "start_new_session": True}
     with subprocess.Popen([sys.executable, tmp_path / "script.py"], **options) as script:
         assert [script.stdout.readline(), script.stdout.readline()] == ["0\n"] * 2
         time.sleep(0.2)
-        os.killpg(script.pid, signal.SIGINT)
-        assert script.communicate(timeout=60) == ("stopped\n", "")  # a living worker would hold the pipes open
+        os.kill(script.pid, signal.SIGKILL) if killed else os.killpg(script.pid, signal.SIGINT)
+        script.wait()
+        said = script.communicate(timeout=60)  # a living worker would hold the pipes open
+        assert said == ("stopped\n", "") or (killed and "Traceback" not in said[1])
 
 
 def test_a_cluster_with_no_worker_is_announced_and_then_refused():

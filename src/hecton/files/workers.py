@@ -1,7 +1,9 @@
 """Running jobs in this process, in local worker processes, or on a Dask cluster. All give the same results."""
 
+import contextlib
 import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -41,7 +43,16 @@ def run_jobs(
         yield from ((job, work(job, cores)) for job in jobs)
 
 
-def _start_worker() -> None:
+def _outlive_nobody(parent: int) -> None:
+    import psutil
+
+    with contextlib.suppress(psutil.NoSuchProcess):
+        psutil.Process(parent).wait()
+    os._exit(1)
+
+
+def _start_worker(parent: int) -> None:
+    threading.Thread(target=_outlive_nobody, args=(parent,), daemon=True).start()  # a killed parent stops no worker
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and stops its workers
     os.dup2(2, 1)  # a job that prints must not spoil `--json`
 
@@ -58,7 +69,7 @@ def _in_processes(work: Callable[[J, int], R], jobs: Sequence[J], cores: int) ->
     def start_next(pool: Any) -> None:
         if waiting:
             if pool is None:
-                pools.append(pool := ProcessPoolExecutor(1, initializer=_start_worker))
+                pools.append(pool := ProcessPoolExecutor(1, initializer=_start_worker, initargs=(os.getpid(),)))
             job = waiting.popleft()
             running[pool.submit(work, job, cores // count)] = job, pool
 
