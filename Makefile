@@ -24,7 +24,7 @@ lint: .venv/dev
 	$(BIN)/lint-imports
 
 # `make bench ONLY="world swarm"` runs some. MAP is a Moving AI voxel map, with its scenarios beside it.
-ONLY ?= startup world export audit navigation data forge recipes pack swarm play
+ONLY ?= startup world export audit navigation data forge simplify recipes pack swarm play godot
 MAP ?= ../shared/data/voxel/DB1.3dmap
 ARGS_navigation = $(wildcard $(MAP))
 ARGS_forge = .venv-peers/bin/python
@@ -36,11 +36,11 @@ bench-%: .venv/dev .venv-peers/ready
 	@echo "== $*"
 	@PYTHONPATH=.venv-peers/beside $(BIN)/python benchmarks/$*.py $(ARGS_$*)
 
-# Blender 5.0.1 needs Python 3.11 and a NumPy of its own. dijkstra3d runs in Hecton's process.
+# Blender 5.0.1 needs Python 3.11 and a NumPy of its own. dijkstra3d and meshoptimizer run in Hecton's process.
 .venv-peers/ready: | $(BIN)/python
 	$(PYTHON) -m venv .venv-peers
-	.venv-peers/bin/python -m pip install --quiet --disable-pip-version-check bpy==5.0.1 meshoptimizer
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --target .venv-peers/beside dijkstra3d
+	.venv-peers/bin/python -m pip install --quiet --disable-pip-version-check bpy==5.0.1
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --target .venv-peers/beside dijkstra3d meshoptimizer
 	@touch $@
 
 $(BIN)/python:

@@ -1,7 +1,6 @@
 """The simplifier beside meshoptimizer, on a lumpy scan with and without normals and UVs.
 
-pip install meshoptimizer
-python benchmarks/simplify.py
+make bench ONLY=simplify
 """
 
 from ctypes import c_float, c_size_t, c_void_p
