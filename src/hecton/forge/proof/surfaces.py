@@ -78,7 +78,7 @@ def _wrapped(index: int, size: int, wrap: float) -> int:
     return 2 * size - 1 - folded if wrap == MIRROR and folded >= size else folded % size
 
 
-@kernel
+@inline_kernel
 def _texel(
     maps: Array, texels: Array, material: int, role: int, uvs: tuple[float, float, float, float]
 ) -> tuple[Vec3, float]:
@@ -93,20 +93,30 @@ def _texel(
     if m[M_NEAREST]:
         x, y = np.floor(x + 0.5), np.floor(y + 0.5)
     left, top = math.floor(x), math.floor(y)
-    colour, alpha = grey(0.0), 0.0
+    colour, alpha, start = grey(0.0), 0.0, int(m[M_START])
+    rows = _wrapped(top, height, m[M_WRAP_V]) * width, _wrapped(top + 1, height, m[M_WRAP_V]) * width
+    columns = _wrapped(left, width, m[M_WRAP_U]), _wrapped(left + 1, width, m[M_WRAP_U])
     for corner in range(4):
         right, down = corner & 1, corner >> 1
         share = (x - left if right else 1.0 - (x - left)) * (y - top if down else 1.0 - (y - top)) * (1.0 / 255.0)
-        row, column = _wrapped(top + down, height, m[M_WRAP_V]), _wrapped(left + right, width, m[M_WRAP_U])
-        first = int(m[M_START]) + (row * width + column) * channels
+        first = start + ((rows[1] if down else rows[0]) + (columns[1] if right else columns[0])) * channels
         colour += Vec3(float(texels[first]), float(texels[first + 1]), float(texels[first + 2])) * share
         alpha += (texels[first + 3] if channels == 4 else 255) * share
     return colour, alpha
 
 
 @inline_kernel
-def _number(maps: Array, texels: Array, material: int, role: int, uvs: tuple[float, float, float, float]) -> float:
-    colour, alpha = _texel(maps, texels, material, role, uvs)
+def _is_same_lookup(maps: Array, material: int, role: int, other: int) -> bool:
+    """Metal, roughness and occlusion are usually channels of one texel."""
+    for column in range(MAP_COLUMNS):
+        if column not in (M_CHANNEL, M_INVERTED) and maps[material, role, column] != maps[material, other, column]:
+            return False
+    return True
+
+
+@inline_kernel
+def _number(maps: Array, material: int, role: int, texel: tuple[Vec3, float]) -> float:
+    colour, alpha = texel
     value = (colour.x, colour.y, colour.z, alpha)[int(maps[material, role, M_CHANNEL])]
     return 1.0 - value if maps[material, role, M_INVERTED] else value
 
@@ -152,9 +162,12 @@ def read_surface(s: Surfaces, face: int, u: float, v: float, seen: Array, i: int
         colour = times(colour, _texel(maps, texels, k, R_DETAIL, uvs)[0] * 2.0)
     put_at(seen, i, COLOUR, times(colour, at(seen, i, MASKS)) if figures[k, F_TINTED] else colour)
     put_at(seen, i, EMISSION, times(at(figures, k, F_EMISSION), _linear(_texel(maps, texels, k, R_EMISSION, uvs)[0])))
-    seen[i, METAL] = figures[k, F_METAL] * _number(maps, texels, k, R_METAL, uvs)
-    seen[i, SMOOTHNESS] = 1.0 - figures[k, F_ROUGHNESS] * _number(maps, texels, k, R_ROUGHNESS, uvs)
-    seen[i, OCCLUSION] = 1.0 + figures[k, F_OCCLUSION] * (_number(maps, texels, k, R_OCCLUSION, uvs) - 1.0)
+    mask = _texel(maps, texels, k, R_ROUGHNESS, uvs)
+    metal = mask if _is_same_lookup(maps, k, R_METAL, R_ROUGHNESS) else _texel(maps, texels, k, R_METAL, uvs)
+    shade = mask if _is_same_lookup(maps, k, R_OCCLUSION, R_ROUGHNESS) else _texel(maps, texels, k, R_OCCLUSION, uvs)
+    seen[i, METAL] = figures[k, F_METAL] * _number(maps, k, R_METAL, metal)
+    seen[i, SMOOTHNESS] = 1.0 - figures[k, F_ROUGHNESS] * _number(maps, k, R_ROUGHNESS, mask)
+    seen[i, OCCLUSION] = 1.0 + figures[k, F_OCCLUSION] * (_number(maps, k, R_OCCLUSION, shade) - 1.0)
     seen[i, OPACITY], seen[i, MATERIAL] = opacity_at(s, face, u, v) if figures[k, F_ALPHA] == BLEND else 1.0, k
     normal, tangent = _vector(s, face, u, v, V_NORMAL), _vector(s, face, u, v, V_TANGENT)
     if not maps[k, R_NORMAL, M_WIDTH]:
