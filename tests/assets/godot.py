@@ -12,8 +12,6 @@ def run_godot(tool, project, body, draws=False, renderer="forward_plus"):
     (project / "check.gd").write_text(
         f"extends SceneTree\n\nfunc _initialize():\n\tawait process_frame\n{body}\tquit()\n", "utf-8"
     )
-    for settings in project.rglob("*.png.import"):  # which would take 18 s for each page
-        settings.write_text(settings.read_text().replace("high_quality=true", "high_quality=false"))
     godot, screen = [tool("godot"), "--path", project], [tool("xvfb-run"), "-a"] if draws else []
     home = {f"XDG_{kind}_HOME": str(project.parent / "godot-home") for kind in ("DATA", "CONFIG", "CACHE")}
     drawing = ["--audio-driver", "Dummy", "--rendering-driver", _DRIVERS[renderer], "--rendering-method", renderer]
