@@ -10,44 +10,6 @@ import pytest
 from hecton import assets
 
 SHADERS = Path(assets.__file__).parent / "unity" / "shipped" / "Shaders"
-URP = "Packages/com.unity.render-pipelines.universal/Shaders"
-LIT_INPUT = """
-float4 _Time; float4x4 objectToWorld;
-#define UNITY_INSTANCING_BUFFER_START(name)
-#define UNITY_INSTANCING_BUFFER_END(name)
-#define UNITY_DEFINE_INSTANCED_PROP(type, name) type name;
-#define UNITY_ACCESS_INSTANCED_PROP(buffer, name) name
-#define UNITY_SETUP_INSTANCE_ID(input)
-#define FRONT_FACE_TYPE bool
-#define FRONT_FACE_SEMANTIC SV_IsFrontFace
-#define IS_FRONT_VFACE(face, front, back) ((face) ? (front) : (back))
-#define TEXTURE2D_ARGS(map, sampler) 0
-half4 _BaseColor, _EmissionColor; half _Cutoff, _BumpScale, _ClearCoatMask, _ClearCoatSmoothness;
-struct SurfaceData { half3 albedo, specular, normalTS, emission; half metallic, smoothness, occlusion, alpha;
-                     half clearCoatMask, clearCoatSmoothness; };
-half4 SampleAlbedoAlpha(float2 uv, int map) { return uv.xyxy; }
-half4 SampleMetallicSpecGloss(float2 uv, half alpha) { return uv.xyxy; }
-half3 SampleNormal(float2 uv, int map, half scale) { return uv.xyx; }
-half3 SampleEmission(float2 uv, half3 colour, int map) { return colour; }
-half SampleOcclusion(float2 uv) { return uv.x; }
-half AlphaDiscard(half alpha, half cutoff) { return alpha; }
-void InitializeStandardLitSurfaceData(float2 uv, out SurfaceData surface) { surface = (SurfaceData)0; }
-float3 TransformObjectToWorld(float3 p) { return mul(objectToWorld, float4(p, 1)).xyz; }
-float3 TransformWorldToObjectDir(float3 d) { return normalize(mul(d, (float3x3)objectToWorld)); }
-"""
-PASS = """
-struct Attributes {{ float4 {0} : POSITION; float2 texcoord : TEXCOORD0; float2 staticLightmapUV : TEXCOORD1; }};
-struct Varyings {{ float3 normalWS : TEXCOORD2; float4 positionCS : SV_POSITION; }};
-Varyings {1}Vertex(Attributes input) {{ Varyings v = (Varyings)0; v.positionCS = input.{0}; return v; }}
-void {1}Fragment(Varyings input, out half4 colour : SV_Target0)
-{{ SurfaceData s; InitializeStandardLitSurfaceData(input.normalWS.xy, s); colour = half4(s.emission, 1); }}
-"""
-PASSES = {
-    "LitForwardPass": ("positionOS", "LitPass"),
-    "ShadowCasterPass": ("positionOS", "ShadowPass"),
-    "DepthOnlyPass": ("position", "DepthOnly"),
-    "LitDepthNormalsPass": ("positionOS", "DepthNormals"),
-}
 PROBE = """
 #include "HectonMotion.hlsl"
 RWStructuredBuffer<float4> rows : register(u0);
@@ -65,21 +27,38 @@ def glslang(tool, folder, source, *options):
     command = [tool("glslangValidator"), f"-I{SHADERS}", "-I.", *options, "source"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout
+    return done.stdout
 
 
-@pytest.mark.parametrize("keyword", ["_NORMALMAP", "_HECTON_SURFACE"])
-def test_every_urp_pass_compiles_against_stand_ins_for_urps_files(tool, tmp_path, keyword):
-    (tmp_path / URP).mkdir(parents=True)
-    (tmp_path / URP / "LitInput.hlsl").write_text(LIT_INPUT)
-    for name, fields in PASSES.items():
-        (tmp_path / URP / f"{name}.hlsl").write_text(PASS.format(*fields))
-    shader = (SHADERS / "HectonMotion.shader").read_text()
-    programs = re.findall(r"HLSLPROGRAM(.*?)ENDHLSL", shader, re.DOTALL)
-    assert len(programs) == len(PASSES) and shader.count("{") == shader.count("}")
-    for program in programs:
-        source = f"#define {keyword}\n" + re.sub(r"#(pragma|include_with_pragmas).*", "", program)
+def compile_passes(tool, folder, shader, keywords=()):
+    """Each pass's reflection. Every file of URP's is the one stand-in."""
+    text = shader.read_text()
+    for path in re.findall(r'"(Packages/.*)"', "".join(file.read_text() for file in (shader, *SHADERS.iterdir()))):
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(Path(__file__).with_name("UrpStandIns.hlsl").read_text())
+    for program in re.findall(r"HLSLPROGRAM(.*?)ENDHLSL", text, re.DOTALL):
+        source = "".join(f"#define {keyword}\n" for keyword in keywords)
+        source += re.sub(r"#(pragma|include_with_pragmas).*", "", program)
         for stage, entry in re.findall(r"#pragma (vert|frag)\w+ (\w+)", program):
-            glslang(tool, tmp_path, source, "-D", "-V", "--auto-map-bindings", "-S", stage, "-e", entry)
+            flags = ("-D", "-V", "-q", "--reflect-all-block-variables", "--auto-map-bindings", f"-I{shader.parent}")
+            yield glslang(tool, folder, source, *flags, "-S", stage, "-e", entry)
+
+
+@pytest.mark.parametrize("has_features", [False, True])
+def test_every_pass_compiles_and_has_its_properties_where_the_srp_batcher_needs_them(tool, tmp_path, has_features):
+    text = (shader := SHADERS / "HectonMotion.shader").read_text()
+    features = set(re.findall(r"#pragma shader_feature\w+ (\w+)", text)) if has_features else ()
+    properties, layouts = set(re.findall(r'(_\w+)\("', text)), set()
+    for said in compile_passes(tool, tmp_path, shader, features):
+        uniforms, _, rest = said.partition("Uniform block reflection:")
+        blocks = re.findall(r"^(\S+): offset -1", rest, re.MULTILINE)
+        members = re.findall(r"^(?:\S+\.)?(\w+): offset (\d+), .*? index (\d+)", uniforms, re.MULTILINE)
+        own = {name: offset for name, offset, block in members if blocks[int(block)] == "UnityPerMaterial"}
+        assert {name for name, _, _ in members} & properties <= own.keys()
+        assert {name.removesuffix("_ST") for name in own} <= properties
+        layouts |= {frozenset(own.items())} if own else set()
+    assert len(layouts) == 1
+    assert {"MotionVectors", "ShadowCaster", "DepthOnly", "Meta"} < set(re.findall(r'"LightMode" = "(\w+)"', text))
 
 
 def test_portable_hlsl_keeps_roots_still_and_tips_within_the_assets_bounds(tool, device, tmp_path):

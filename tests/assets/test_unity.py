@@ -1,5 +1,6 @@
 import re
 import tarfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from hecton.assets.arrays import area_vectors, compose, dot, rotate
 from hecton.assets.model import posed
 from hecton.assets.unity import text
+from hecton.assets.unity.controller import controller_file
 from hecton.assets.unity.material import LIT_SHADER, VERSION_SCRIPT
 from tests.assets.unity_reader import decoded, documents, load, mismatches
 from tests.forge.samples import RECIPES, candidate, sample_kit
@@ -26,13 +28,15 @@ def numbers(vector):
 
 def test_every_document_matches_the_editors_type_tree():
     seen = set()
-    for path in project_files(".asset", ".prefab", ".mat", ".anim"):
+    for path in project_files(".asset", ".prefab", ".mat", ".anim", ".controller"):
         for class_id, name, fields in documents(path).values():
             if class_id != MONO_BEHAVIOUR:  # its fields belong to URP's script
                 assert not mismatches(class_id, name, fields), path
-                assert class_id == 1 or fields.get("m_Name", path.stem) == path.stem
+                assert (
+                    fields["m_ObjectHideFlags"] == "1" or class_id == 1 or fields.get("m_Name", path.stem) == path.stem
+                )
             seen.add(class_id)
-    assert seen == {1, 4, 21, 23, 33, 43, 64, 65, 74, 111, 114, 135, 136, 137, 205}
+    assert seen == {1, 4, 21, 23, 33, 43, 64, 65, 74, 91, 95, 114, 135, 136, 137, 205, 206, 1102, 1107}
 
 
 def test_type_tree_check_accepts_the_editors_own_files_and_catches_faults(shared):
@@ -49,7 +53,7 @@ def test_every_reference_resolves():
     targets = {load(meta.read_text())["guid"]: meta.with_suffix("") for meta in metas}
     assert len(targets) == len(metas)
     assert set(targets.values()) == set((sample_kit().out / "unity/Assets").rglob("*")) - set(metas)
-    for path in project_files(".prefab", ".mat"):
+    for path in project_files(".prefab", ".mat", ".controller"):
         for file_id, guid in re.findall(r"\{fileID: (-?[1-9]\d*)(?:, guid: (\w+))?", path.read_text()):
             if guid not in (LIT_SHADER, VERSION_SCRIPT):
                 target = targets[guid] if guid else path
@@ -128,6 +132,35 @@ def test_unity_files_alone_pose_the_fish_as_the_forge_does():
     poses = asset.clips[0].poses(asset.joints)
     assert np.allclose(skinned * MIRROR, posed(package.meshes()[0], asset.joints, poses[3]).positions, atol=1e-5)
     assert [lod["meshes"][0]["skinned"] for lod in package.manifest["lods"]] == [True, True, False]
+
+
+def test_the_animator_swims_by_speed_and_turn_and_acts_by_number():
+    package = sample_kit().packages["minnow"]
+    prefab = package.root / package.manifest["paths"]["prefab"]
+    objects = documents(next(prefab.parent.glob("*.controller")))
+    states = {key: fields for key, (_, kind, fields) in objects.items() if kind == "AnimatorState"}
+    (machine,) = (fields for _, kind, fields in objects.values() if kind == "AnimatorStateMachine")
+    tree = objects[states[machine["m_DefaultState"]["fileID"]]["m_Motion"]["fileID"]][2]
+    clips = {load(meta.read_text())["guid"]: meta.with_suffix("") for meta in prefab.parent.glob("*.anim.meta")}
+    assert (tree["m_BlendParameter"], tree["m_BlendParameterY"]) == ("Turn", "Speed")
+    places = {clips[child["m_Motion"]["guid"]].stem: child["m_Position"] for child in tree["m_Childs"]}
+    assert places["ANIM_Fauna_Minnow_swim"] == {"x": "0", "y": "1"}
+    assert {fields["m_Name"] for fields in states.values()} > {clip["name"] for clip in package.manifest["clips"]}
+    assert all(documents(clip)["7400000"][2]["m_Legacy"] == "0" for clip in clips.values())
+
+
+def test_an_action_plays_its_clip_until_the_number_changes(tmp_path):
+    asset = candidate("minnow").asset
+    clips = tuple(replace(asset.clips[0], name=name) for name in ("swim", "death", "Swimming"))
+    (tmp_path / "a.controller").write_bytes(controller_file("kit", replace(asset, clips=clips)))
+    objects = documents(tmp_path / "a.controller")
+    ways = {
+        objects[fields["m_DstState"]["fileID"]][2]["m_Name"]: list(fields["m_Conditions"][0].values())
+        for _, kind, fields in objects.values()
+        if kind == "AnimatorStateTransition"
+    }
+    assert not any(mismatches(*entry) for entry in objects.values())
+    assert ways == {"death": ["6", "Action", "3"], "Swimming_": ["7", "Action", "3"]}
 
 
 def test_texture_meta_has_the_editors_keys_and_each_roles_settings(shared):

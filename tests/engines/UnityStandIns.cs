@@ -88,6 +88,8 @@ namespace UnityEngine
     public class CapsuleCollider : Collider { }
     public class MeshCollider : Collider { public bool convex; public Mesh sharedMesh; }
     public class AnimationClip : Object { public float length; }
+    public class RuntimeAnimatorController : Object { public AnimationClip[] animationClips { get { return null; } } }
+    public class Animator : Component { public RuntimeAnimatorController runtimeAnimatorController { get; set; } }
     public class Texture : Object { }
     public class Texture2D : Texture { public byte[] EncodeToPNG() { return null; } }
     public class Shader : Object { public static int PropertyToID(string name) { return 0; } }
@@ -159,7 +161,6 @@ namespace UnityEditor
     public static class Selection { public static Transform activeTransform; }
     public static class EditorApplication { public static void Exit(int returnValue) { } }
     public static class ShaderUtil { public static bool allowAsyncCompilation { get; set; } public static bool ShaderHasError(Shader shader) { return false; } }
-    public static class AnimationUtility { public static AnimationClip[] GetAnimationClips(GameObject owner) { return null; } }
     public static class Handles
     {
         public static readonly List<string> Labels = new List<string>();

@@ -271,7 +271,8 @@ def imported(game, stem):
             triangles, vertices = sum(len(m.m_IndexBuffer) // 3 for m in meshes), sum(m.m_VertexCount for m in meshes)
             counts = f"triangles = {triangles}, vertices = {vertices}, screen_height = {lod['screenRelativeHeight']}f"
             lines.append(f"found.Lods.Add(new Manifest.Lod {{ {counts} }});")
-        for link in fields.get("m_Animations", ()):
+        states = game.objects(guids[fields["m_Controller"]["guid"]]).values() if kind == "Animator" else ()
+        for link in (state["m_Motion"] for _, _, state in states if "guid" in state.get("m_Motion", ())):
             clip = game.objects(guids[link["guid"]])["7400000"][2]
             seconds = clip["m_AnimationClipSettings"]["m_StopTime"]
             lines.append(f'found.Clips.Add(new Manifest.Clip {{ name = "{clip["m_Name"]}", seconds = {seconds}f }});')

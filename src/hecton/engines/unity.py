@@ -26,6 +26,7 @@ from hecton.forge.manifest import PENDING
 from hecton.models.material import Material
 
 _URP = b'"com.unity.render-pipelines.universal"'
+_AS_FORGED = (".asset", ".anim", ".controller")
 _PROOF_FOLDER = "HectonProof"
 _PROOF_THAT_DRAWS = 2
 """A report of format 1 could pass with no material drawn."""
@@ -62,7 +63,7 @@ class Unity(Engine):
     def _asset_files(self, package: Package, asset: Asset, folder: str, key: str) -> list[File]:
         layer, tag = self._mapper.layer_and_tag(asset.id, asset.asset_class, asset.family, asset.layer, asset.tag)
         saved = [PurePosixPath(path) for path in package.manifest["files"]]
-        files = {path.name: (package.root / path).read_bytes() for path in saved if path.suffix in (".asset", ".anim")}
+        files = {path.name: (package.root / path).read_bytes() for path in saved if path.suffix in _AS_FORGED}
         settings, prefab = self._mapper.settings, f"PF_{asset.stem}.prefab"
         if settings.motion or not settings.materials:  # a project on its own shaders may have no URP
             moving = moving_materials(asset.stem, package.manifest)
@@ -73,7 +74,7 @@ class Unity(Engine):
             self.namespace, replace(asset, layer=layer, tag=tag), motions(package.manifest) if settings.motion else None
         )
         pinned = {self.guid(name).encode(): self.guid(name, asset, key).encode() for name in files}
-        for name in (name for name in files if name.endswith((".prefab", ".mat"))):
+        for name in (name for name in files if name.endswith((".prefab", ".mat", ".controller"))):
             files[name] = re.sub(rb"(?<=guid: )\w+", lambda found: pinned.get(found[0], found[0]), files[name])
         files[f"MANIFEST_{asset.stem}.json"] = self._manifest(package, prefab_guid=self.guid(prefab, asset, key))
         return [

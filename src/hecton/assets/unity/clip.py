@@ -1,4 +1,4 @@
-"""Animation `.anim` files, for the prefab's Animation component."""
+"""Animation `.anim` files, for the prefab's Animator."""
 
 import re
 from collections.abc import Callable
@@ -11,12 +11,11 @@ from hecton.assets.model import Asset, Clip, lod_node_name
 from hecton.assets.names import plain_name, plain_names
 from hecton.assets.unity.text import CLIP_ID, MIRROR, MIRROR_ROTATION, Fields, box, documents, opening, ref, vector
 
-_LOOP, _HOLD_LAST = 2, 8
 _SKINNED_RENDERER = 137
 
 
 def clip_file_name(asset: Asset, clip: Clip) -> str:
-    """The clip's file name. Its stem is the name that `Animation.Play` takes."""
+    """The clip's file name. It ends in the name that `Animator.Play` takes."""
     names = [other.name for other in asset.clips]
     plain = plain_names(names, "Clip")[names.index(clip.name)]
     written = re.sub(r"[^\w ()+-]+", "_", clip.name).strip("_ ")
@@ -101,7 +100,7 @@ def clip_file(asset: Asset, clip: Clip) -> bytes:
         **opening(),
         "m_Name": clip_file_name(asset, clip).removesuffix(".anim"),
         "serializedVersion": 7,
-        "m_Legacy": 1,
+        "m_Legacy": 0,
         "m_Compressed": 0,
         "m_UseHighQualityCurve": 1,
         "m_RotationCurves": rotations,
@@ -112,7 +111,7 @@ def clip_file(asset: Asset, clip: Clip) -> bytes:
         "m_FloatCurves": _weight_curves(asset, clip),
         "m_PPtrCurves": [],
         "m_SampleRate": 30,
-        "m_WrapMode": _LOOP if clip.loop else _HOLD_LAST,
+        "m_WrapMode": 0,
         "m_Bounds": box(np.zeros(3), np.zeros(3)),
         "m_ClipBindingConstant": {"genericBindings": [], "pptrCurveMapping": []},
         "m_AnimationClipSettings": settings,

@@ -10,6 +10,7 @@ from typing import BinaryIO
 from hecton.assets.model import Asset, pascal_case
 from hecton.assets.package import ASSET_ROOT, UNITY_FOLDER
 from hecton.assets.unity.clip import clip_file, clip_file_name
+from hecton.assets.unity.controller import controller_file, controller_file_name
 from hecton.assets.unity.mesh import hull_mesh, render_mesh
 from hecton.assets.unity.meta import meta_file, path_guid
 from hecton.assets.unity.prefab import hull_file_name, prefab_file
@@ -29,7 +30,7 @@ def shared_folder(family: str) -> str:
 
 
 def asset_files(namespace: str, asset: Asset) -> dict[str, bytes]:
-    """The meshes, hulls, clips and prefab, by path in a Unity project."""
+    """The meshes, hulls, clips, controller and prefab, by path in a Unity project."""
     files = {f"PF_{asset.stem}.prefab": prefab_file(namespace, asset)}
     for level, lod in enumerate(asset.lods):
         for mesh in lod.meshes:
@@ -40,6 +41,7 @@ def asset_files(namespace: str, asset: Asset) -> dict[str, bytes]:
             name = hull_file_name(asset, collider)
             files[name] = hull_mesh(name.removesuffix(".asset"), collider)
     files |= {clip_file_name(asset, clip): clip_file(asset, clip) for clip in asset.clips}
+    files |= {controller_file_name(asset): controller_file(namespace, asset)} if asset.clips else {}
     return {f"{asset_folder(asset.family, asset.id)}/{name}": data for name, data in files.items()}
 
 

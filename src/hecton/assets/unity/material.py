@@ -119,15 +119,14 @@ def lit(material: Material) -> Shading:
     keywords = [keyword for role, keyword in _KEYWORDS.items() if role in maps] + ["_EMISSION"] * material.glows
     keywords += ["_ALPHATEST_ON"] * (alpha == "mask") + ["_SURFACE_TYPE_TRANSPARENT"] * (alpha == "blend")
     keywords += ["_SPECULARHIGHLIGHTS_OFF"] * (not material.reflectance)
-    if own_surface := _needs_own_surface(material):
-        keywords += ["_HECTON_SURFACE", *["_CLEARCOAT"] * (material.clearcoat[0] > 0)]
-        floats |= {"_Tinted": int(material.tinted), "_Unlit": int(material.unlit)}
-        floats |= {"_ClearCoatMask": material.clearcoat[0], "_ClearCoatSmoothness": 1.0 - material.clearcoat[1]}
-        for role in _PLACED.keys() & maps.keys():
-            rows = zip("UV", _matrix(maps[role]), strict=True)
-            colours |= {f"{_PLACED[role]}{axis}": (*row, maps[role].uv_set) for axis, row in rows}
-    if not own_surface and material.motion == Motion():
+    if not _needs_own_surface(material) and material.motion == Motion():
         return Shading((SHADER_ID, LIT_SHADER), _MAPS, floats, colours, keywords)
+    keywords += ["_CLEARCOAT"] * (material.clearcoat[0] > 0)
+    floats |= {"_Tinted": int(material.tinted), "_Unlit": int(material.unlit)}
+    floats |= {"_ClearCoatMask": material.clearcoat[0], "_ClearCoatSmoothness": 1.0 - material.clearcoat[1]}
+    for role in _PLACED.keys() & maps.keys():
+        rows = zip("UV", _matrix(maps[role]), strict=True)
+        colours |= {f"{_PLACED[role]}{axis}": (*row, maps[role].uv_set) for axis, row in rows}
     floats |= {_MOTION[key]: float(value) for key, value in asdict(material.motion).items()}
     return Shading((SHADER_ID, MOTION_SHADER), _MAPS, floats, colours, keywords)
 
@@ -138,6 +137,7 @@ def material_file(
     """`name` is the file's stem, if that is not the material's name. `files` names each image that is no PNG."""
     shading, alpha, glows = shading or lit(material), material.coverage[0], material.glows
     common = next((material.maps[role] for role in _PLACED if role in material.maps), Map(""))
+    stands_still = not (material.motion.sway_m or material.motion.swim_m) or alpha == "blend"
 
     def texture(key: str, role: str | None) -> Fields:
         one = material.maps.get(_ROLES.get(role or "", ""))
@@ -161,7 +161,7 @@ def material_file(
         "m_DoubleSidedGI": material.two_sided,
         "m_CustomRenderQueue": _MODES[alpha][1],
         "stringTagMap": {"RenderType": _MODES[alpha][0]},
-        "disabledShaderPasses": ["MOTIONVECTORS", *["DepthOnly", "SHADOWCASTER"] * (alpha == "blend")],
+        "disabledShaderPasses": ["MOTIONVECTORS"] * stands_still + ["DepthOnly", "SHADOWCASTER"] * (alpha == "blend"),
         "m_LockedProperties": "",
         "m_SavedProperties": {
             "serializedVersion": 3,

@@ -4,11 +4,11 @@ from pathlib import PurePosixPath
 
 from hecton.assets import rules
 from hecton.assets.materials import TILES
-from hecton.assets.unity.text import CLIP_ID, MATERIAL_ID, MESH_ID, Fields, Raw, guid, plain, vector
+from hecton.assets.unity.text import CLIP_ID, CONTROLLER_ID, MATERIAL_ID, MESH_ID, Fields, Raw, guid, plain, vector
 from hecton.models.images import LARGEST_IMAGE
 from hecton.models.material import CLAMPED, Sampler
 
-_MAIN_OBJECTS = {".asset": MESH_ID, ".mat": MATERIAL_ID, ".anim": CLIP_ID}
+_MAIN_OBJECTS = {".asset": MESH_ID, ".mat": MATERIAL_ID, ".anim": CLIP_ID, ".controller": CONTROLLER_ID}
 _SCRIPT = {"serializedVersion": 2, "defaultReferences": [], "executionOrder": 0, "icon": Raw("{instanceID: 0}")}
 _IMPORTERS: dict[str, tuple[str, Fields]] = {
     "": ("DefaultImporter", {}),

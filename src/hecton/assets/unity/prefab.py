@@ -9,7 +9,7 @@ from hecton.assets.arrays import NO_ROTATION, Array, Point, Quaternion
 from hecton.assets.model import Asset, RenderMesh, lod_node_name
 from hecton.assets.nodes import Collider
 from hecton.assets.unity import text
-from hecton.assets.unity.clip import clip_file_name
+from hecton.assets.unity.controller import controller_file_name
 from hecton.assets.unity.text import MIRROR, Fields, file_id, guid, opening, ref, vector
 from hecton.models.material import Motion
 
@@ -18,7 +18,7 @@ _CLASS_IDS = {
     "MeshFilter": 33,
     "MeshCollider": 64,
     "BoxCollider": 65,
-    "Animation": 111,
+    "Animator": 95,
     "SphereCollider": 135,
     "CapsuleCollider": 136,
     "SkinnedMeshRenderer": 137,
@@ -71,7 +71,7 @@ def prefab_file(namespace: str, asset: Asset, moving: Mapping[str, Motion] | Non
         "m_Enabled": 1,
     }
     if asset.clips:
-        root.components["Animation"] = _animation(namespace, asset)
+        root.components["Animator"] = _animator(namespace, asset)
     return text.documents(entry for name in nodes for entry in _objects(asset, name, nodes))
 
 
@@ -180,16 +180,16 @@ def _collider(namespace: str, asset: Asset, collider: Collider) -> dict[str, Fie
     return {"MeshCollider" if collider.kind == "hull" else f"{collider.kind.title()}Collider": common | shape}
 
 
-def _animation(namespace: str, asset: Asset) -> Fields:
-    clips = [ref(text.CLIP_ID, guid(namespace, clip_file_name(asset, clip))) for clip in asset.clips]
+def _animator(namespace: str, asset: Asset) -> Fields:
     return {
+        "serializedVersion": 7,
         "m_Enabled": 1,
-        "serializedVersion": 4,
-        "m_Animation": clips[0],
-        "m_Animations": clips,
-        "m_WrapMode": 0,
-        "m_PlayAutomatically": asset.clips[0].loop,
-        "m_AnimatePhysics": 0,
-        "m_UpdateMode": 0,
-        "m_CullingType": 0,
+        "m_Avatar": ref(),
+        "m_Controller": ref(text.CONTROLLER_ID, guid(namespace, controller_file_name(asset))),
+        "m_CullingMode": int(asset.family == "fauna"),  # a door's colliders must move while nobody looks
+        **dict.fromkeys(("m_UpdateMode", "m_ApplyRootMotion", "m_LinearVelocityBlending"), 0),
+        **dict.fromkeys(("m_StabilizeFeet", "m_AnimatePhysics"), 0),
+        "m_WarningMessage": "",
+        **dict.fromkeys(("m_HasTransformHierarchy", "m_AllowConstantClipSamplingOptimization"), 1),
+        **dict.fromkeys(("m_KeepAnimatorStateOnDisable", "m_WriteDefaultValuesOnDisable"), 0),
     }

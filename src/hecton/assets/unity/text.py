@@ -15,7 +15,7 @@ from hecton.assets.arrays import Array
 from hecton.assets.names import plain_name
 
 Fields = dict[str, Any]
-MESH_ID, MATERIAL_ID, TEXTURE_ID, CLIP_ID = 4300000, 2100000, 2800000, 7400000
+MESH_ID, MATERIAL_ID, TEXTURE_ID, CLIP_ID, CONTROLLER_ID = 4300000, 2100000, 2800000, 7400000, 9100000
 MIRROR = np.array([-1.0, 1.0, 1.0])
 MIRROR_ROTATION = np.array([1.0, -1.0, -1.0, 1.0])
 _PLAIN = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_./-]*")

@@ -51,7 +51,7 @@ namespace Hecton.Assets
                 .Concat(Missing("", manifest.joints, found));
             foreach (string fault in nodes) yield return fault;
             foreach (Manifest.Clip clip in manifest.clips)
-                if (!found.Clips.Any(got => got.name.EndsWith("_" + clip.name, StringComparison.Ordinal) && Near(got.seconds, clip.seconds)))
+                if (!found.Clips.Any(got => Letters(got.name).EndsWith(Letters(clip.name), StringComparison.Ordinal) && Near(got.seconds, clip.seconds)))
                     yield return $"it has no clip {clip.name} of {clip.seconds} s";
         }
 
@@ -70,6 +70,9 @@ namespace Hecton.Assets
                     yield return $"{name} is no {(node.trigger ? "trigger" : "solid")} {node.kind}";
             }
         }
+
+        // A file's name cannot hold every mark that a clip's can.
+        static string Letters(string name) { return new string(name.Where(char.IsLetterOrDigit).ToArray()); }
 
         static bool Near(float a, float b) { return Math.Abs(a - b) <= Tolerance; }
     }

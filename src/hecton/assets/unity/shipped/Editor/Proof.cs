@@ -89,7 +89,9 @@ namespace Hecton.Assets
                     : hull != null && hull.convex && hull.sharedMesh != null ? "hull" : "";
                 found.Nodes.Add(new Manifest.Node { name = node.name, position = new[] { at.x, at.y, at.z }, kind = kind, trigger = kind != "" && shape.isTrigger });
             }
-            foreach (AnimationClip clip in AnimationUtility.GetAnimationClips(prefab).Where(clip => clip != null))
+            Animator animator = prefab.GetComponent<Animator>();
+            bool plays = animator != null && animator.runtimeAnimatorController != null;
+            foreach (AnimationClip clip in plays ? animator.runtimeAnimatorController.animationClips : new AnimationClip[0])
                 found.Clips.Add(new Manifest.Clip { name = clip.name, seconds = clip.length });
             return found;
         }

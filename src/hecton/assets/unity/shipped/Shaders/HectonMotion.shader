@@ -1,5 +1,5 @@
-// URP Lit with sway, a pulsing glow and swimming, all read from the vertex colours.
-// With _HECTON_SURFACE, it also has what packed models need: a place for each map, a tint, varnish, and no light.
+// URP's lighting with sway, a pulsing glow and swimming, all read from the vertex colours.
+// It also has what packed models need and Lit lacks: a place for each map, a tint, varnish, and no light.
 Shader "Hecton/Motion"
 {
     Properties
@@ -9,9 +9,8 @@ Shader "Hecton/Motion"
         _SwimMetres("Swim amplitude (m)", Float) = 0
         _SwimWavelength("Swim wavelength (m)", Float) = 1
         _SwimHertz("Swim strokes a second", Float) = 1
-        [HideInInspector] _SwimPhase("Swim phase", Float) = 0
 
-        [MainTexture] _BaseMap("Base colour", 2D) = "white" {}
+        [MainTexture][NoScaleOffset] _BaseMap("Base colour", 2D) = "white" {}
         [MainColor] _BaseColor("Tint", Color) = (1, 1, 1, 1)
         [Normal][NoScaleOffset] _BumpMap("Normal", 2D) = "bump" {}
         _BumpScale("Normal strength", Float) = 1
@@ -30,11 +29,8 @@ Shader "Hecton/Motion"
         _DetailAlbedoMap("Detail", 2D) = "linearGrey" {}
         [Enum(UnityEngine.Rendering.CullMode)] _Cull("Cull", Float) = 2
 
-        [HideInInspector] _DetailAlbedoMapScale("", Float) = 1
-        [HideInInspector] _DetailMask("", 2D) = "white" {}
         [HideInInspector][Normal] _DetailNormalMap("", 2D) = "bump" {}
-        [HideInInspector] _DetailNormalMapScale("", Float) = 1
-        [HideInInspector] _Surface("", Float) = 0
+        [HideInInspector] _AlphaToMask("", Float) = 0
         [HideInInspector] _SrcBlend("", Float) = 1
         [HideInInspector] _DstBlend("", Float) = 0
         [HideInInspector] _SrcBlendAlpha("", Float) = 1
@@ -54,7 +50,7 @@ Shader "Hecton/Motion"
 
     SubShader
     {
-        PackageRequirements { "com.unity.render-pipelines.universal" }
+        PackageRequirements { "com.unity.render-pipelines.universal": "17.0" }
         Tags { "RenderType" = "Opaque" "RenderPipeline" = "UniversalPipeline" "DisableBatching" = "True" }
         Cull [_Cull]
 
@@ -65,17 +61,17 @@ Shader "Hecton/Motion"
             Tags { "LightMode" = "UniversalForwardOnly" }
             Blend [_SrcBlend] [_DstBlend], [_SrcBlendAlpha] [_DstBlendAlpha]
             ZWrite [_ZWrite]
+            AlphaToMask [_AlphaToMask]
 
             HLSLPROGRAM
             #pragma target 3.5
-            #pragma vertex HectonVertex
-            #pragma fragment HectonFragment
+            #pragma vertex HectonVertexStage
+            #pragma fragment HectonPixelStage
             #pragma multi_compile_instancing
             #pragma multi_compile _ LOD_FADE_CROSSFADE
-            #pragma shader_feature_local _ALPHATEST_ON
-            #pragma shader_feature_local _NORMALMAP
-            #pragma shader_feature_local _DETAIL_MULX2
-            #pragma shader_feature_local _HECTON_SURFACE
+            #pragma shader_feature_local_fragment _ALPHATEST_ON
+            #pragma shader_feature_local_fragment _NORMALMAP
+            #pragma shader_feature_local_fragment _DETAIL_MULX2
             #pragma shader_feature_local_fragment _CLEARCOAT
             #pragma shader_feature_local_fragment _SURFACE_TYPE_TRANSPARENT
             #pragma shader_feature_local_fragment _SPECULARHIGHLIGHTS_OFF
@@ -88,22 +84,25 @@ Shader "Hecton/Motion"
             #pragma multi_compile _ _LIGHT_LAYERS
             #pragma multi_compile _ LIGHTMAP_ON
             #pragma multi_compile _ DIRLIGHTMAP_COMBINED
+            #pragma multi_compile _ LIGHTMAP_SHADOW_MIXING
             #pragma multi_compile _ SHADOWS_SHADOWMASK
+            #pragma multi_compile _ USE_LEGACY_LIGHTMAPS
             #pragma multi_compile_fragment _ _ADDITIONAL_LIGHT_SHADOWS
             #pragma multi_compile_fragment _ _SHADOWS_SOFT _SHADOWS_SOFT_LOW _SHADOWS_SOFT_MEDIUM _SHADOWS_SOFT_HIGH
             #pragma multi_compile_fragment _ _REFLECTION_PROBE_BLENDING
             #pragma multi_compile_fragment _ _REFLECTION_PROBE_BOX_PROJECTION
             #pragma multi_compile_fragment _ _SCREEN_SPACE_OCCLUSION
             #pragma multi_compile_fragment _ _LIGHT_COOKIES
-            #pragma multi_compile_fragment _ _DBUFFER_MRT1 _DBUFFER_MRT2 _DBUFFER_MRT3
-            #pragma multi_compile_fog
             #if UNITY_VERSION >= 60010000
                 #pragma multi_compile _ _CLUSTER_LIGHT_LOOP
                 #pragma multi_compile_fragment _ _REFLECTION_PROBE_ATLAS
+                #include_with_pragmas "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Fog.hlsl"
             #else
                 #pragma multi_compile _ _FORWARD_PLUS
+                #pragma multi_compile_fog
             #endif
             #include_with_pragmas "Packages/com.unity.render-pipelines.universal/ShaderLibrary/ProbeVolumeVariants.hlsl"
+            #pragma instancing_options renderinglayer
             #define HECTON_FORWARD
             #include "HectonPasses.hlsl"
             ENDHLSL
@@ -117,11 +116,11 @@ Shader "Hecton/Motion"
 
             HLSLPROGRAM
             #pragma target 3.5
-            #pragma vertex HectonVertex
-            #pragma fragment ShadowPassFragment
+            #pragma vertex HectonVertexStage
+            #pragma fragment HectonPixelStage
             #pragma multi_compile_instancing
             #pragma multi_compile _ LOD_FADE_CROSSFADE
-            #pragma shader_feature_local _ALPHATEST_ON
+            #pragma shader_feature_local_fragment _ALPHATEST_ON
             #pragma multi_compile_vertex _ _CASTING_PUNCTUAL_LIGHT_SHADOW
             #define HECTON_SHADOW
             #include "HectonPasses.hlsl"
@@ -136,12 +135,11 @@ Shader "Hecton/Motion"
 
             HLSLPROGRAM
             #pragma target 3.5
-            #pragma vertex HectonVertex
-            #pragma fragment DepthOnlyFragment
+            #pragma vertex HectonVertexStage
+            #pragma fragment HectonPixelStage
             #pragma multi_compile_instancing
             #pragma multi_compile _ LOD_FADE_CROSSFADE
-            #pragma shader_feature_local _ALPHATEST_ON
-            #define HECTON_DEPTH
+            #pragma shader_feature_local_fragment _ALPHATEST_ON
             #include "HectonPasses.hlsl"
             ENDHLSL
         }
@@ -153,19 +151,56 @@ Shader "Hecton/Motion"
 
             HLSLPROGRAM
             #pragma target 3.5
-            #pragma vertex HectonVertex
-            #pragma fragment DepthNormalsFragment
+            #pragma vertex HectonVertexStage
+            #pragma fragment HectonPixelStage
             #pragma multi_compile_instancing
             #pragma multi_compile _ LOD_FADE_CROSSFADE
-            #pragma shader_feature_local _ALPHATEST_ON
-            #pragma shader_feature_local _NORMALMAP
-            #pragma shader_feature_local _DETAIL_MULX2
+            #pragma shader_feature_local_fragment _ALPHATEST_ON
+            #pragma shader_feature_local_fragment _NORMALMAP
+            #pragma shader_feature_local_fragment _DETAIL_MULX2
             #pragma multi_compile_fragment _ _GBUFFER_NORMALS_OCT
+            #define HECTON_NORMALS
             #include "HectonPasses.hlsl"
             ENDHLSL
         }
 
-        UsePass "Universal Render Pipeline/Lit/META"
+        // Where a material leaves this pass on, it is drawn even for an object that stands still.
+        Pass
+        {
+            Name "MotionVectors"
+            Tags { "LightMode" = "MotionVectors" }
+            ColorMask RG
+
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex HectonVertexStage
+            #pragma fragment HectonPixelStage
+            #pragma multi_compile_instancing
+            #pragma multi_compile _ LOD_FADE_CROSSFADE
+            #pragma shader_feature_local_fragment _ALPHATEST_ON
+            #define HECTON_MOTION_VECTORS
+            #include "HectonPasses.hlsl"
+            ENDHLSL
+        }
+
+        Pass
+        {
+            Name "Meta"
+            Tags { "LightMode" = "Meta" }
+            Cull Off
+
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex HectonVertexStage
+            #pragma fragment HectonPixelStage
+            #pragma shader_feature_local_fragment _ALPHATEST_ON
+            #pragma shader_feature_local_fragment _DETAIL_MULX2
+            #pragma shader_feature_local_fragment _EMISSION
+            #pragma shader_feature_local_fragment _METALLICSPECGLOSSMAP
+            #define HECTON_META
+            #include "HectonPasses.hlsl"
+            ENDHLSL
+        }
     }
 
     // Without URP, this is all that there is.

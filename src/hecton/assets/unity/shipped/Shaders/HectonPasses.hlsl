@@ -1,129 +1,149 @@
-// Each pass moves the vertex and then hands it to URP's own Lit code, so that lighting follows the project's URP version.
-#include "Packages/com.unity.render-pipelines.universal/Shaders/LitInput.hlsl"
-#include "HectonMotion.hlsl"
+// The passes of Hecton/Motion. They call URP's shader library, and none of Lit's own passes, which bring Lit's properties.
+#include "HectonSurface.hlsl"
+#include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Lighting.hlsl"
+#if defined(LOD_FADE_CROSSFADE)
+    #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/LODCrossFade.hlsl"
+#endif
+#if defined(HECTON_MOTION_VECTORS)
+    #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/MotionVectorsCommon.hlsl"
+#elif defined(HECTON_META)
+    #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/MetaInput.hlsl"
+#elif defined(HECTON_SHADOW)
+    float3 _LightDirection, _LightPosition;
+#endif
 
-float _SwayMetres, _Pulse, _SwimMetres, _SwimWavelength, _SwimHertz;
-
-UNITY_INSTANCING_BUFFER_START(Hecton)
-    UNITY_DEFINE_INSTANCED_PROP(float, _SwimPhase)
-UNITY_INSTANCING_BUFFER_END(Hecton)
-
-float3 HectonPivot() { return TransformObjectToWorld(float3(0, 0, 0)); }
-
-float3 HectonMoved(float3 position, float4 masks)
+struct HectonPixel
 {
-    float beats = _SwimHertz * _Time.y + UNITY_ACCESS_INSTANCED_PROP(Hecton, _SwimPhase);
-    position.x += HectonSwim(masks, position.z, _SwimMetres, _SwimWavelength, beats);
-    float3 push = HectonSway(masks, HectonPivot(), position.y, _SwayMetres, _Time.y);
-    return position + length(push) * TransformWorldToObjectDir(push + float3(1e-6, 0, 0));
+    float4 positionCS : SV_POSITION;
+    float4 positionAndGlow : TEXCOORD0;
+    float3 normal : TEXCOORD1;
+    float4 tangent : TEXCOORD2;
+    float4 uvs : TEXCOORD3;
+    half4 masks : TEXCOORD4;
+    #if defined(HECTON_FORWARD)
+        half4 lightAndFog : TEXCOORD5;
+        DECLARE_LIGHTMAP_OR_SH(lightmapUV, ambient, 6);
+        #if defined(USE_APV_PROBE_OCCLUSION)
+            float4 probeOcclusion : TEXCOORD7;
+        #endif
+    #elif defined(HECTON_MOTION_VECTORS)
+        float4 now : TEXCOORD5;
+        float4 before : TEXCOORD6;
+    #endif
+    UNITY_VERTEX_INPUT_INSTANCE_ID
+    UNITY_VERTEX_OUTPUT_STEREO
+};
+
+HectonPixel HectonVertexStage(HectonVertex vertex)
+{
+    HectonPixel pixel = (HectonPixel)0;
+    UNITY_SETUP_INSTANCE_ID(vertex);
+    UNITY_TRANSFER_INSTANCE_ID(vertex, pixel);
+    UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(pixel);
+    float3 position = HectonMoved(vertex, UNITY_MATRIX_M, _TimeParameters.x);
+    pixel.positionCS = TransformWorldToHClip(position);
+    pixel.positionAndGlow = float4(position, HectonGlow(vertex, UNITY_MATRIX_M, _TimeParameters.x));
+    pixel.normal = TransformObjectToWorldNormal(vertex.normal);
+    pixel.tangent = float4(TransformObjectToWorldDir(vertex.tangent.xyz), vertex.tangent.w * GetOddNegativeScale());
+    pixel.uvs = float4(vertex.uv, vertex.secondUV);
+    pixel.masks = vertex.masks;
+    #if defined(HECTON_FORWARD)
+        pixel.lightAndFog = half4(VertexLighting(position, pixel.normal), ComputeFogFactor(pixel.positionCS.z));
+        OUTPUT_LIGHTMAP_UV(vertex.secondUV, unity_LightmapST, pixel.lightmapUV);
+        OUTPUT_SH4(position, pixel.normal, GetWorldSpaceNormalizeViewDir(position), pixel.ambient, pixel.probeOcclusion);
+    #elif defined(HECTON_SHADOW)
+        #if defined(_CASTING_PUNCTUAL_LIGHT_SHADOW)
+            float3 toLight = normalize(_LightPosition - position);
+        #else
+            float3 toLight = _LightDirection;
+        #endif
+        pixel.positionCS = ApplyShadowClamping(TransformWorldToHClip(ApplyShadowBias(position, pixel.normal, toLight)));
+    #elif defined(HECTON_MOTION_VECTORS)
+        vertex.position = unity_MotionVectorsParams.x == 1 ? vertex.lastPosition : vertex.position; // 1 for a skin
+        pixel.now = mul(_NonJitteredViewProjMatrix, float4(position, 1));
+        pixel.before = mul(_PrevViewProjMatrix, float4(HectonMoved(vertex, UNITY_PREV_MATRIX_M, _LastTimeParameters.x), 1));
+    #elif defined(HECTON_META)
+        pixel.positionCS = UnityMetaVertexPosition(vertex.position, vertex.secondUV, vertex.secondUV);
+        pixel.positionAndGlow.w = 1;
+    #endif
+    return pixel;
+}
+
+// Every pixel stage begins with this.
+HectonPoint HectonArrive(HectonPixel pixel, float side)
+{
+    UNITY_SETUP_INSTANCE_ID(pixel);
+    UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(pixel);
+    #if defined(LOD_FADE_CROSSFADE)
+        LODFadeCrossFade(pixel.positionCS);
+    #endif
+    HectonPoint at;
+    at.position = pixel.positionAndGlow.xyz;
+    at.normal = pixel.normal * side; // the back of a blade is lit as its own side
+    at.tangent = pixel.tangent;
+    at.uvs = pixel.uvs;
+    at.masks = pixel.masks;
+    at.glow = pixel.positionAndGlow.w;
+    return at;
 }
 
 #if defined(HECTON_FORWARD)
-    static float hectonBrightness = 1.0;
-
-    #if defined(_HECTON_SURFACE)
-        float4 _BaseU, _BaseV, _BumpU, _BumpV, _MaskU, _MaskV, _OcclusionU, _OcclusionV, _EmissionU, _EmissionV;
-        float _Tinted, _Unlit;
-        static float4 hectonUVs;
-        static half4 hectonTint;
-
-        // Two rows of a matrix. The first one's w chooses the set of UVs.
-        float2 HectonPlace(float4 u, float4 v)
-        {
-            float3 uv = float3(u.w > 0.5 ? hectonUVs.zw : hectonUVs.xy, 1);
-            return float2(dot(u.xyz, uv), dot(v.xyz, uv));
-        }
-
-        void HectonSurface(float2 uv, out SurfaceData surface)
-        {
-            half4 base = SampleAlbedoAlpha(HectonPlace(_BaseU, _BaseV), TEXTURE2D_ARGS(_BaseMap, sampler_BaseMap));
-            base *= _BaseColor * (_Tinted > 0.5 ? hectonTint : half4(1, 1, 1, 1));
-            half4 mask = SampleMetallicSpecGloss(HectonPlace(_MaskU, _MaskV), base.a);
-            surface = (SurfaceData)0;
-            surface.alpha = AlphaDiscard(base.a, _Cutoff);
-            surface.albedo = base.rgb;
-            surface.metallic = mask.r;
-            surface.smoothness = mask.a;
-            surface.normalTS = SampleNormal(HectonPlace(_BumpU, _BumpV), TEXTURE2D_ARGS(_BumpMap, sampler_BumpMap), _BumpScale);
-            surface.occlusion = SampleOcclusion(HectonPlace(_OcclusionU, _OcclusionV));
-            surface.emission = hectonBrightness * SampleEmission(
-                HectonPlace(_EmissionU, _EmissionV), _EmissionColor.rgb, TEXTURE2D_ARGS(_EmissionMap, sampler_EmissionMap));
-            surface.clearCoatMask = _ClearCoatMask;
-            surface.clearCoatSmoothness = _ClearCoatSmoothness;
-            if (_Unlit > 0.5) // black metal that nothing reaches gives back no light
-            {
-                surface.emission = base.rgb;
-                surface.albedo = 0;
-                surface.metallic = 1;
-                surface.occlusion = 0;
-            }
-        }
-    #else
-        void HectonSurface(float2 uv, out SurfaceData surface)
-        {
-            InitializeStandardLitSurfaceData(uv, surface);
-            surface.emission *= hectonBrightness;
-        }
-    #endif
-
-    #define InitializeStandardLitSurfaceData HectonSurface
-    #include "Packages/com.unity.render-pipelines.universal/Shaders/LitForwardPass.hlsl"
-
-    struct HectonVaryings
+    half4 HectonPixelStage(HectonPixel pixel, FRONT_FACE_TYPE face : FRONT_FACE_SEMANTIC) : SV_Target
     {
-        #if defined(_HECTON_SURFACE)
-            float4 uvs : TEXCOORD12;
-            half4 tint : TEXCOORD13;
+        HectonPoint at = HectonArrive(pixel, IS_FRONT_VFACE(face, 1.0, -1.0));
+        float3 normal;
+        SurfaceData surface = HectonSurface(at, normal);
+        InputData seen = (InputData)0;
+        seen.positionWS = at.position;
+        seen.positionCS = pixel.positionCS;
+        seen.normalWS = normal;
+        seen.viewDirectionWS = GetWorldSpaceNormalizeViewDir(at.position);
+        seen.shadowCoord = TransformWorldToShadowCoord(at.position);
+        seen.vertexLighting = pixel.lightAndFog.xyz;
+        seen.normalizedScreenSpaceUV = GetNormalizedScreenSpaceUV(pixel.positionCS);
+        #if !defined(LIGHTMAP_ON) && (defined(PROBE_VOLUMES_L1) || defined(PROBE_VOLUMES_L2))
+            seen.bakedGI = SAMPLE_GI(pixel.ambient, GetAbsolutePositionWS(at.position), normal, seen.viewDirectionWS,
+                pixel.positionCS.xy, pixel.probeOcclusion, seen.shadowMask);
+        #else
+            seen.bakedGI = SAMPLE_GI(pixel.lightmapUV, pixel.ambient, normal);
+            seen.shadowMask = SAMPLE_SHADOWMASK(pixel.lightmapUV);
         #endif
-        float brightness : TEXCOORD14;
-        Varyings inner;
-    };
-
-    HectonVaryings HectonVertex(float4 masks : COLOR, Attributes input)
-    {
-        UNITY_SETUP_INSTANCE_ID(input);
-        input.positionOS.xyz = HectonMoved(input.positionOS.xyz, masks);
-        HectonVaryings output;
-        output.brightness = HectonPulse(masks, HectonPivot(), _Pulse, _Time.y);
-        #if defined(_HECTON_SURFACE)
-            output.uvs = float4(input.texcoord, input.staticLightmapUV);
-            output.tint = masks;
+        half4 colour = UniversalFragmentPBR(seen, surface);
+        colour.rgb = MixFog(colour.rgb, InitializeInputDataFog(float4(at.position, 1), pixel.lightAndFog.w));
+        #if defined(_SURFACE_TYPE_TRANSPARENT)
+            return colour;
+        #else
+            return half4(colour.rgb, OutputAlpha(colour.a, false));
         #endif
-        output.inner = LitPassVertex(input);
-        return output;
     }
-
-    half4 HectonFragment(HectonVaryings input, FRONT_FACE_TYPE face : FRONT_FACE_SEMANTIC) : SV_Target0
+#elif defined(HECTON_NORMALS)
+    half4 HectonPixelStage(HectonPixel pixel, FRONT_FACE_TYPE face : FRONT_FACE_SEMANTIC) : SV_Target
     {
-        hectonBrightness = input.brightness;
-        #if defined(_HECTON_SURFACE)
-            hectonUVs = input.uvs;
-            hectonTint = input.tint;
+        float3 normal;
+        HectonSurface(HectonArrive(pixel, IS_FRONT_VFACE(face, 1.0, -1.0)), normal);
+        #if defined(_GBUFFER_NORMALS_OCT)
+            normal = PackFloat2To888(saturate(PackNormalOctQuadEncode(normal) * 0.5 + 0.5));
         #endif
-        input.inner.normalWS *= IS_FRONT_VFACE(face, 1.0, -1.0); // the back of a blade is lit as its own side
-        half4 colour;
-        LitPassFragment(input.inner, colour);
-        return colour;
+        return half4(normal, 0);
+    }
+#elif defined(HECTON_META)
+    half4 HectonPixelStage(HectonPixel pixel) : SV_Target
+    {
+        float3 normal;
+        SurfaceData surface = HectonSurface(HectonArrive(pixel, 1.0), normal);
+        MetaInput baked = (MetaInput)0;
+        baked.Albedo = surface.albedo * (1 - 0.75 * surface.metallic);
+        baked.Emission = surface.emission;
+        return UnityMetaFragment(baked);
     }
 #else
-    #if defined(HECTON_SHADOW)
-        #include "Packages/com.unity.render-pipelines.universal/Shaders/ShadowCasterPass.hlsl"
-        #define HECTON_POSITION positionOS
-        #define HECTON_VERTEX ShadowPassVertex
-    #elif defined(HECTON_DEPTH)
-        #include "Packages/com.unity.render-pipelines.universal/Shaders/DepthOnlyPass.hlsl"
-        #define HECTON_POSITION position
-        #define HECTON_VERTEX DepthOnlyVertex
-    #else
-        #include "Packages/com.unity.render-pipelines.universal/Shaders/LitDepthNormalsPass.hlsl"
-        #define HECTON_POSITION positionOS
-        #define HECTON_VERTEX DepthNormalsVertex
-    #endif
-
-    Varyings HectonVertex(float4 masks : COLOR, Attributes input)
+    float4 HectonPixelStage(HectonPixel pixel) : SV_Target
     {
-        UNITY_SETUP_INSTANCE_ID(input);
-        input.HECTON_POSITION.xyz = HectonMoved(input.HECTON_POSITION.xyz, masks);
-        return HECTON_VERTEX(input);
+        HectonBase(HectonArrive(pixel, 1.0));
+        #if defined(HECTON_MOTION_VECTORS)
+            return float4(CalcNdcMotionVectorFromCsPositions(pixel.now, pixel.before), 0, 0);
+        #else
+            return pixel.positionCS.z;
+        #endif
     }
 #endif
