@@ -70,9 +70,10 @@ def test_the_scene_is_solid_dressed_and_alive_and_keeps_a_designers_additions(la
 		life = reef.get_node("World").get_children().map(func(child): return String(child.name)),
 		loops = reef.get_node("Sounds/sea").stream.loop_mode,
 	}}))
-	reef.get_node("Sounds/sea").stop()
+	var playing = weakref(reef.get_node("Sounds/sea").get_stream_playback())
 	reef.free()
-	await create_timer(0.2).timeout
+	while playing.get_ref():  # until the mixer's thread lets go of it, or Godot reports a leak
+		await process_frame
 """,
         )
     )

@@ -114,13 +114,15 @@ func quit() -> void:
 		error = HectonData.write(path_option("--capture"), bytes) if bytes else FAILED
 		if error:
 			push_error("--capture %s: %s" % [options["--capture"], error_string(error)])
+	var sounding: Array[WeakRef] = []
 	for player in find_children("*", "", true, false):
-		if player is AudioStreamPlayer or player is AudioStreamPlayer3D:
+		if (player is AudioStreamPlayer or player is AudioStreamPlayer3D) and player.has_stream_playback():
+			sounding.append(weakref(player.get_stream_playback()))
 			player.stop()
 	get_tree().paused = true
-	for frame in 4:  # for the mixer to let go of the sounds
-		OS.delay_msec(100)
-		await get_tree().process_frame
+	var deadline := Time.get_ticks_msec() + 5000
+	while sounding.any(func(sound: WeakRef) -> bool: return sound.get_ref() != null) and Time.get_ticks_msec() < deadline:
+		await get_tree().process_frame  # for the mixer to let go of the sounds
 	get_tree().quit(1 if error else 0)
 
 
