@@ -2,7 +2,18 @@
 
 from hecton.assets.model import Asset
 from hecton.assets.unity.clip import clip_file_name
-from hecton.assets.unity.text import CLIP_ID, CONTROLLER_ID, Fields, documents, file_id, guid, opening, ref, vector
+from hecton.assets.unity.text import (
+    CLIP_ID,
+    CONTROLLER_ID,
+    Entry,
+    Fields,
+    documents,
+    file_id,
+    guid,
+    opening,
+    ref,
+    vector,
+)
 
 SWIMMING = "Swimming"
 GAITS = {
@@ -18,7 +29,6 @@ ACTIONS = {"bite": 1, "hurt": 2, "death": 3, "threat": 4}
 """The `Action` that plays each clip. 0 goes back to swimming."""
 _REST, _BLEND_S = "Rest", 0.15
 _FLOAT, _INT, _EQUALS, _DIFFERS, _CARTESIAN_2D = 1, 3, 6, 7, 3
-Entry = tuple[int, int, str, Fields]
 
 
 def controller_file_name(asset: Asset) -> str:

@@ -15,6 +15,8 @@ from hecton.assets.arrays import Array
 from hecton.assets.names import plain_name
 
 Fields = dict[str, Any]
+Entry = tuple[int, int | str, str, Fields]
+"""One object of a file: its class ID, fileID, class name and fields."""
 MESH_ID, MATERIAL_ID, TEXTURE_ID, CLIP_ID, CONTROLLER_ID = 4300000, 2100000, 2800000, 7400000, 9100000
 MIRROR = np.array([-1.0, 1.0, 1.0])
 MIRROR_ROTATION = np.array([1.0, -1.0, -1.0, 1.0])
@@ -41,7 +43,7 @@ def file_id(node: str, kind: str) -> int:
     return int.from_bytes(hashlib.sha256(f"{node}\0{kind}".encode()).digest()[:8], "little") >> 2 | 1 << 61
 
 
-def ref(identifier: int = 0, in_file: str | None = None, kind: int = 2) -> Inline:
+def ref(identifier: int | str = 0, in_file: str | None = None, kind: int = 2) -> Inline:
     """A reference to an object here, to one in the file with that GUID, or to nothing."""
     return Inline(fileID=identifier, guid=Raw(in_file), type=kind) if in_file else Inline(fileID=identifier)
 
@@ -116,8 +118,8 @@ def plain(fields: Fields) -> bytes:
     return ("\n".join(_lines(fields, "")) + "\n").encode()
 
 
-def documents(objects: Iterable[tuple[int, int, str, Fields]]) -> bytes:
-    """A file of objects, each given as class ID, fileID, class name and fields."""
+def documents(objects: Iterable[Entry]) -> bytes:
+    """A file of objects."""
     parts = [b"%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"]
     for class_id, identifier, name, fields in objects:
         parts += [f"--- !u!{class_id} &{identifier}\n".encode(), plain({name: fields})]
