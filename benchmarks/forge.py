@@ -56,7 +56,9 @@ def same_work_as_blender(dense, folder, rays):
     low = tk.simplify(dense, TRIANGLES)[0].shaded(180)
     low = replace(low, uv=Sheet(SIDE, 12).place(low.faces, *flatten(low, 0.15)), surface_names=("0 0",))
     grey, canvas = tk.Surface(lambda texels: tk.Paint("#808080")), Canvas(SIDE)
-    source = Source(dense.shaded(180), build_bvh(dense.positions, dense.faces), [grey], 0.02, REACH_M, rays)
+    source = Source(
+        dense.shaded(180), build_bvh(dense.positions, dense.faces), [grey], 0.02, REACH_M, rays, ["limestone"]
+    )
     canvas.bake(source, low, corner_tangents(low), low.surface, 0.01)
     maps, level = canvas.maps(), Level(finishing.with_channels(low, "geology", canvas), True)
     lod = Lod(finishing.render_meshes(level, [tk.Part(dense)], (), SIDE, False))

@@ -173,7 +173,7 @@ def test_texture_meta_has_the_editors_keys_and_each_roles_settings(shared):
         meta, role = load(path.with_suffix(".png.meta").read_text()), path.stem.rpartition("_")[2]
         assert keys(meta) == keys(reference)
         assert meta["TextureImporter"]["mipmaps"]["sRGBTexture"] == str(int(role in ("BaseColor", "Emission")))
-        assert meta["TextureImporter"]["textureType"] == str(int(role in ("Normal", "Relief")))
+        assert meta["TextureImporter"]["textureType"] == str(int(role == "Normal"))
 
 
 def test_unitypackage_holds_the_whole_project():

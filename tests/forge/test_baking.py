@@ -81,7 +81,11 @@ def baked(low, source, painter, reach=0.1, occlusion_m=50.0):
     surface = tk.Surface(lambda texels: shown.append(texels) or painter(texels))
     canvas, tree = Canvas(256), build_bvh(source.positions, source.faces)
     canvas.bake(
-        Source(source, tree, [surface], 0.05, occlusion_m, 4), low, corner_tangents(low), 0 * low.surface, reach
+        Source(source, tree, [surface], 0.05, occlusion_m, 4, ["limestone"]),
+        low,
+        corner_tangents(low),
+        0 * low.surface,
+        reach,
     )
     keys = ("position", "normal", "occlusion", "curvature", "thickness")
     return low, canvas, {key: np.concatenate([getattr(batch, key) for batch in shown]) for key in keys}

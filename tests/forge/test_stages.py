@@ -72,9 +72,9 @@ def test_materials_describe_the_baked_maps_and_the_familys_tiles():
         "colour": "BaseColor",
         "normal": "Normal",
         "detail": "Detail",
-        "relief": "Relief",
-        **dict.fromkeys(("metal", "roughness", "occlusion"), "Mask"),
+        **dict.fromkeys(("metal", "roughness", "occlusion", "layer"), "Mask"),
     }
+    assert [one.grain.split("_")[2] for one in material.layers] == ["Limestone", "Growth", "Sand", "Basalt"]
 
 
 def test_lods_shrink_as_their_measured_deviation_grows():

@@ -105,7 +105,7 @@ def lod_glb(asset: Asset, level: int, images: Mapping[str, bytes | str]) -> byte
     """
     document, morphed = _Document(asset), dict[int, RenderMesh]()
     on_page = any(isinstance(image, str) for image in images.values())
-    _materials(document, images)
+    _materials(document, images, on_page or not asset.shared)
     meshes = asset.lods[level].meshes
     for mesh in meshes:
         index = _mesh(document, asset.mesh_name(level, mesh), mesh, asset.page_uv(mesh) if on_page else mesh.uv)
@@ -138,8 +138,8 @@ def collider_glb(asset: Asset) -> bytes:
     return document.to_bytes()
 
 
-def _materials(document: _Document, images: Mapping[str, bytes | str]) -> None:
-    sources: dict[str, int] = {}
+def _materials(document: _Document, images: Mapping[str, bytes | str], as_described: bool) -> None:
+    asset, sources = document.asset, dict[str, int]()
 
     def texture(one: Map) -> int:
         if one.image not in sources:
@@ -152,7 +152,8 @@ def _materials(document: _Document, images: Mapping[str, bytes | str]) -> None:
         sampler = document.once("samplers", sampler_entry(one.sampler))
         return document.once("textures", {"sampler": sampler, "source": sources[one.image]})
 
-    entries = [material_entry(with_gltf_mask(material), texture) for material in document.asset.materials]
+    materials = asset.materials if as_described else map(asset.cell.laid, asset.materials)
+    entries = [material_entry(with_gltf_mask(material), texture) for material in materials]
     document.tree["materials"] = entries
     if used := sorted(set(re.findall(r'"(KHR_\w+)": \{', json.dumps(entries)))):
         document.tree["extensionsUsed"] = used

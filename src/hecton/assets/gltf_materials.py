@@ -1,4 +1,4 @@
-"""A material as glTF has it. glTF has no tiling detail and no motion, so those are left to the engines."""
+"""A material as glTF has it. glTF has no layers and no motion, so those are left to the engines."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -43,7 +43,9 @@ def material_entry(material: Material, texture: Callable[[Map], int]) -> Json:
         extensions = {"extensions": {"KHR_texture_transform": change}} if change else {}
         return {key: {"index": texture(one), **_unusual(texCoord=(one.uv_set, 0)), **more, **extensions}}
 
-    colour, strength = (*material.colour, material.opacity), max(*material.emission, 1.0)
+    tint = material.layers[0].colour if material.layers else (1, 1, 1)
+    colour = (*(a * b for a, b in zip(material.colour, tint, strict=True)), material.opacity)
+    strength = max(*material.emission, 1.0)
     pbr = _unusual(
         baseColorFactor=(colour, (1, 1, 1, 1)),
         metallicFactor=(material.metal, 1),

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path, PurePosixPath
 
 import numpy as np
 from PIL import Image
 
 from hecton.assets.arrays import Array
-from hecton.assets.materials import TILES, motions, page_materials
-from hecton.assets.model import CELL_UNITS, Cell
+from hecton.assets.materials import DETAIL, motions, page_materials
+from hecton.assets.model import Cell
 from hecton.assets.package import Package
 from hecton.assets.reading import materials_of, read_lod
 from hecton.files import InputError
@@ -32,17 +32,13 @@ class Look:
 
     @classmethod
     def of_cell(cls, materials: Sequence[Material], cell: Cell, pixels: Mapping[str, Array]) -> "Look":
-        """`pixels` has the cell's own part of each page, and the tiles, which must then repeat as on the page."""
+        """`pixels` has the cell's own part of each page, and the common images. What has no pixels is left out."""
 
-        def in_cell(material: Material) -> Material:
+        def drawable(material: Material) -> Material:
             maps = {role: one for role, one in material.maps.items() if one.image in pixels}
-            for role in maps.keys() & TILES.values():
-                repeats = maps[role].scale[0] / CELL_UNITS
-                scale, offset = (repeats * cell.side,) * 2, (repeats * cell.x, repeats * cell.y)
-                maps[role] = replace(maps[role], scale=scale, offset=offset)
-            return replace(material, maps=maps)
+            return replace(material, maps=maps, layers=tuple(one for one in material.layers if one.grain in pixels))
 
-        return cls([in_cell(material) for material in materials], pixels)
+        return cls([drawable(cell.laid(material)) for material in materials], pixels)
 
 
 def _read_page(path: Path) -> Image.Image:
@@ -59,6 +55,7 @@ class Pages:
 
     def __init__(self) -> None:
         self._read = lru_cache(6)(_read_page)
+        self._common = cache(lambda path: np.asarray(_read_page(path)))
 
     def look(self, package: Package, most_pixels: int) -> Look:
         """An image that is larger than `most_pixels` is shrunk by a whole factor."""
@@ -66,11 +63,12 @@ class Pages:
         if not (shared := page_materials(manifest)):
             scene = read_lod(package.lod_glbs[0], with_images=True)
             return Look.of_images(materials_of(scene), scene.images, most_pixels)
-        cell, pixels = Cell(**atlas["cell"]), dict[str, Array]()
+        cell, common = Cell(**atlas["cell"]), manifest["paths"].get("common", ())
+        pixels: dict[str, Array] = {PurePosixPath(path).stem: self._common(package.root / path) for path in common}
         for role, path in manifest["textures"].items():
-            if role != "Data":
+            if role not in ("Data", DETAIL):
                 page = self._read(package.root / path)
-                left, top, side = (0, 0, page.width) if role in TILES else cell.pixels(page.width)
+                left, top, side = cell.pixels(page.width)
                 box, factor = (left, top, left + side, top + side), max(1, side // most_pixels)
                 planes = [np.asarray(plane.reduce(factor, box)) for plane in page.split()]
                 pixels[PurePosixPath(path).stem] = np.dstack(planes)

@@ -9,7 +9,7 @@ from hecton.assets.arrays import NO_ROTATION, Array, unit
 from hecton.assets.materials import PageMaterial
 from hecton.assets.names import plain_names
 from hecton.assets.nodes import Collider, Joint, Marker
-from hecton.models.material import Material, Motion
+from hecton.models.material import CLAMPED, ROLES, Material, Motion
 from hecton.models.transforms import apply, cofactors, matrices, product
 
 CELL_UNITS = 256
@@ -38,6 +38,17 @@ class Cell:
     def from_page(self, uv: Array) -> Array:
         """Coordinates in the cell for coordinates on the page."""
         return np.asarray((uv.astype(np.float64) * CELL_UNITS - (self.x, self.y)) / self.side, np.float32)
+
+    def laid(self, material: Material) -> Material:
+        """A material as it lies on the cell's coordinates, given only the cell's own part of each page."""
+        share, corner = self.side / CELL_UNITS, (self.x / CELL_UNITS, self.y / CELL_UNITS)
+        maps = {
+            role: one if one.sampler == CLAMPED else replace(one, scale=(share, share), offset=corner)
+            for role, one in material.maps.items()
+            if role in ROLES
+        }
+        by_uv = tuple(replace(one, span=one.span / share) for one in material.layers)
+        return replace(material, maps=maps, layers=by_uv if material.projection == "uv" else material.layers)
 
 
 @dataclass(frozen=True)
@@ -180,6 +191,8 @@ class Asset:
     """What each of `materials` is called on its page. An asset that kept its own materials has none."""
     images: Mapping[str, bytes] = field(default_factory=dict)
     """The PNG and JPEG files of materials that it kept, by stem."""
+    own_tiles: Mapping[str, Array] = field(default_factory=dict)
+    """The pixels of the substances that the user's texture library replaces, by stem."""
 
     @property
     def stem(self) -> str:
@@ -197,7 +210,7 @@ class Asset:
     def material_stems(self, mesh: RenderMesh | None = None, moving: Mapping[str, Motion] = {}) -> list[str]:
         """The file of each material, or of the copy that this mesh takes among the `moving` kinds."""
         kind = "Swim" if mesh and mesh.joints is None and "Swim" in moving else "Motion"
-        shared = [one.moving_name(self.stem, kind) if kind in moving else one.name for one in self.shared]
+        shared = [o.moving_name(self.stem, kind) if kind in moving and not o.is_common else o.name for o in self.shared]
         own = plain_names((material.name for material in self.materials), "Material")
         return shared or [f"MAT_{self.stem}_{name}" for name in own]
 

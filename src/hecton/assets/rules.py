@@ -1,6 +1,7 @@
 """The figures that every asset is held to."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,9 @@ FAMILIES = {
     "equipment": Family(_MANUFACTURED, ("wear", "grime", "occlusion"), 50, True, 512),
 }
 
-SLOTS = ("primary", "worn", "trim", "emissive")
+SLOTS = ("primary", "worn", "trim", "emissive", "cutout", "sheer", "ground", "decal", "glass")
+SLOT_ALPHA: dict[str, Literal["mask", "blend"]] = {"cutout": "mask", "sheer": "blend"}
+MOST_SLOTS = 4
 VERBS = ("Scan", "Cut", "Weld", "Loot", "Pry", "Open", "Repair")
 UNIT_TOLERANCE = 0.005
 LEAST_AREA = 1e-10
@@ -69,9 +72,6 @@ TRIANGLES_PER_PIECE = 12
 ISLAND_GAP = {512: 8, 1024: 12, 2048: 16, 4096: 24}
 LARGE_SURFACE_M2 = 10.0
 LARGE_DENSITY = 64
-TILE_SIZE = 512
-TILE_SPAN = dict.fromkeys(FAMILIES, 64) | {"geology": 256}
-"""Page pixels under one repeat of a family's tiling maps."""
 BEVEL_WIDTHS_M = {"hand": (0.006, 0.018), "trim": (0.012, 0.035), "structure": (0.035, 0.12), "hull": (0.08, 0.35)}
 BEVEL_SHARE = 0.2
 """A bevel is at most this share of the shortest edge beside it."""
@@ -87,8 +87,11 @@ TEXTURE_IMPORT = {
     "Mask": {"sRGBTexture": 0, "textureType": 0},
     "Data": {"sRGBTexture": 0, "textureType": 0},
     "Detail": {"sRGBTexture": 0, "textureType": 0},
-    "Relief": {"sRGBTexture": 0, "textureType": 1},
+    "Grain": {"sRGBTexture": 0, "textureType": 0},
+    "Relief": {"sRGBTexture": 0, "textureType": 0},
 }
+PAGE_TEXTURES = ("BaseColor", "Emission", "Normal", "Mask", "Data", "Detail")
+"""Those that a team's own shader can be given."""
 
 
 def page_size(quality: float) -> int:

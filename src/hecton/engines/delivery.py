@@ -102,6 +102,7 @@ class Delivery:
             page_size=atlas["page_size"],
             pixels={role: digest[:16] for role, digest in atlas["pixels"].items()},
             slots=[(material.slot, material.two_sided) for material in page_materials(package.manifest)],
+            tiles=package.manifest["own_tiles"],
         )
 
     def _hold(self, name: str, pin: Pin, reason: str) -> None:

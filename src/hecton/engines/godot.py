@@ -11,8 +11,9 @@ from hecton.assets.godot.mesh import mesh_file
 from hecton.assets.godot.scene import HELPER, helper_script, scene_file
 from hecton.assets.godot.text import Link, uid
 from hecton.assets.images import BLANK
-from hecton.assets.materials import PageMaterial, motions, moving_materials, texture_name, tiles_of
+from hecton.assets.materials import DETAIL, PageMaterial, common_to, motions, moving_materials, texture_name
 from hecton.assets.model import Asset
+from hecton.assets.substances import COMMON
 from hecton.assets.unity.files import SHARED_FOLDER
 from hecton.engines.changes import File
 from hecton.engines.engine import Engine
@@ -33,10 +34,10 @@ class Godot(Engine):
         for claim in claims:
             self._mapper.layers(claim.id, claim.asset_class, claim.family)
         for slot, two_sided, glows in itertools.product(rules.SLOTS, (False, True), (False, True)):
-            self._on_own_shader(PageMaterial("geology", "", slot, two_sided), glows)
+            self._on_own_shader(PageMaterial.of("geology", "", slot, two_sided), glows)
 
     def _on_own_shader(self, material: PageMaterial, glows: bool) -> bytes | None:
-        roles = [*(role for role in BLANK if glows or role != "Emission"), *tiles_of(material.family)]
+        roles = [*(role for role in BLANK if glows or role != "Emission"), DETAIL]
         return self._mapper.material_file(material, roles, self._shared_links(material))
 
     def _links(self, paths: Iterable[str], asset: Asset | None = None, key: str = "") -> dict[str, Link]:
@@ -46,10 +47,13 @@ class Godot(Engine):
         }
 
     def _shared_links(self, material: PageMaterial) -> dict[str, Link]:
-        textures = (texture_name(material.family, material.page, role) for role in rules.TEXTURE_IMPORT)
+        textures = (texture_name(material.family, material.page, role) for role in rules.PAGE_TEXTURES)
         names = [f"{material.name}.tres", *(f"{texture}.png" for texture in textures)]
         folder = f"{material.family.title()}/{SHARED_FOLDER}"
-        return self._links([*(f"{folder}/{name}" for name in names), *(f"Shaders/{name}" for name in shader_files())])
+        paths = [f"{folder}/{name}" for name in names] + [f"Shaders/{name}" for name in shader_files()]
+        return self._links(
+            paths + [f"{COMMON.title()}/{SHARED_FOLDER}/{stem}.png" for stem in common_to([material])[1]]
+        )
 
     def _asset_files(self, package: Package, asset: Asset, folder: str, key: str) -> list[File]:
         is_theirs = any(self._on_own_shader(shared, False) for shared in asset.shared)
@@ -101,7 +105,7 @@ class Godot(Engine):
     def material(self, material: PageMaterial, page_size: int, glows: bool) -> File:
         name = f"{material.name}.tres"
         data = self._on_own_shader(material, glows) or material_file(
-            name, material.described(page_size, glows), self._shared_links(material)
+            name, material.described(page_size, glows), self._shared_links(material), own_shader=material.is_common
         )
         return self.file(f"{material.family.title()}/{SHARED_FOLDER}/{name}", data)
 

@@ -75,6 +75,8 @@ class Pin(Model):
     pixels: dict[Annotated[str, _one_of(*rules.TEXTURE_IMPORT)], str]
     """The hash of its own pixels in each texture; empty where they were lost."""
     slots: list[tuple[Annotated[str, _one_of(*rules.SLOTS)], bool]]
+    tiles: dict[_Word, str] = {}
+    """The hash of each image of a substance that the team's texture library replaces."""
 
     @property
     def provenance(self) -> Source:
@@ -86,7 +88,7 @@ class Pin(Model):
 
     @property
     def materials(self) -> list[PageMaterial]:
-        return [PageMaterial(self.family, self.page, *slot) for slot in self.slots]
+        return [PageMaterial.of(self.family, self.page, *slot) for slot in self.slots]
 
 
 class Written(Model):

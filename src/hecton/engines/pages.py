@@ -8,14 +8,20 @@ from functools import partial
 from hecton.assets import Package
 from hecton.assets.arrays import Array
 from hecton.assets.images import BLANK, decode_png, encode_png
-from hecton.assets.materials import texture_name, tiles_of
+from hecton.assets.materials import DETAIL, common_to, texture_name
 from hecton.assets.model import Cell
+from hecton.assets.restoring import stem_of
+from hecton.assets.substances import COMMON
 from hecton.assets.unity.files import SHARED_FOLDER
 from hecton.engines.changes import File
 from hecton.engines.engine import Engine
 from hecton.engines.lock import Pin, content_hash
-from hecton.forge.bake.tiles import tile_png
+from hecton.files import read_bytes
+from hecton.forge.bake.common import common_png, detail_png
 from hecton.forge.kit import atlas
+from hecton.forge.manifest import cell_path
+
+_SUBSTANCES_VERSION = "substances 1"
 
 
 def texture_path(family: str, page: str, role: str) -> str:
@@ -50,12 +56,28 @@ def _texture(engine: Engine, pins: Mapping[str, Pin], fresh: Mapping[str, Packag
     return encode_png(atlas.compose_page(tiles(), role, size))
 
 
+def _common_files(engine: Engine, pins: Mapping[str, Pin], fresh: Mapping[str, Package]) -> list[File]:
+    materials, images = common_to(material for pin in pins.values() for material in pin.materials)
+    size, folder = max(pin.page_size for pin in pins.values()), f"{COMMON.title()}/{SHARED_FOLDER}"
+    files = [engine.material(material, size, False) for material in materials]
+    for stem in images:
+        own = {name: pin.tiles[stem] for name, pin in pins.items() if stem in pin.tiles}
+        content, inputs = partial(common_png, stem, size), f"{_SUBSTANCES_VERSION} {min(size, 2048)}"
+        if own:
+            name = max(own, key=lambda name: name in fresh)
+            inputs = own[name]
+            if name in fresh:
+                content = partial(read_bytes, fresh[name].root / cell_path(stem_of(fresh[name].manifest), stem))
+        files.append(engine.file(f"{folder}/{stem}.png", content, inputs))
+    return [*files, *engine.folders(COMMON.title(), folder)] if files else []
+
+
 def shared_groups(engine: Engine, pins: Mapping[str, Pin], fresh: Mapping[str, Package]) -> dict[str, list[File]]:
-    """Every page's textures and materials, each family's detail map, and the shaders."""
+    """Every page's textures and materials, each family's detail map, the substances, and the shaders."""
     pages: dict[tuple[str, str], dict[str, Pin]] = defaultdict(dict)
     for name, pin in pins.items():
         pages[pin.family, pin.page][name] = pin
-    groups = {"shared": engine.shared_files()} if pins else {}
+    groups = {"shared": engine.shared_files(), "family common": _common_files(engine, pins, fresh)} if pins else {}
     for (family, page), members in pages.items():
         size = max(pin.page_size for pin in members.values())
         roles = [role for role in BLANK if any(role in pin.pixels for pin in members.values())]
@@ -65,12 +87,9 @@ def shared_groups(engine: Engine, pins: Mapping[str, Pin], fresh: Mapping[str, P
             content, inputs = partial(_texture, engine, members, fresh, role, size), json.dumps([size, cells])
             files.append(engine.file(texture_path(family, page, role), content, content_hash(inputs.encode())))
         for material in dict.fromkeys(material for pin in members.values() for material in pin.materials):
-            files.append(engine.material(material, size, "Emission" in roles))
+            files += [] if material.is_common else [engine.material(material, size, "Emission" in roles)]
         groups[f"family {family}"] = [
-            *(
-                engine.file(texture_path(family, "", role), partial(tile_png, family, role), "grain 2")
-                for role in tiles_of(family)
-            ),
+            engine.file(texture_path(family, "", DETAIL), partial(detail_png, family), _SUBSTANCES_VERSION),
             *engine.folders(family.title(), f"{family.title()}/{SHARED_FOLDER}"),
         ]
     return groups

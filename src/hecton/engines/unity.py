@@ -49,7 +49,7 @@ class Unity(Engine):
         for claim in claims:
             self._mapper.layer_and_tag(claim.id, claim.asset_class, claim.family, claim.layer, claim.tag)
         for slot, two_sided, glows in itertools.product(rules.SLOTS, (False, True), (False, True)):
-            self._mapper.shading(PageMaterial("", "", slot, two_sided), glows)
+            self._mapper.shading(PageMaterial.of("", "", slot, two_sided), glows)
 
     def _own_shading(self, material: Material) -> Shading:
         """On a team's own shader, an artist's material keeps its factors under Lit's names for them."""

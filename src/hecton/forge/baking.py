@@ -78,7 +78,7 @@ class Baking(Modelling):
     def materials(self) -> None:
         glows = bool(self.canvas.texels[:, COLUMNS["Emission"]].any())
         self.shared = tuple(
-            PageMaterial(self.recipe.family, self.order.cell.page, *look) for look in self.modeller.looks
+            PageMaterial.of(self.recipe.family, self.order.cell.page, *look) for look in self.modeller.looks
         )
         self.described = tuple(one.described(self.order.page_size, glows) for one in self.shared)
 
@@ -100,7 +100,7 @@ class Baking(Modelling):
             skinned = number < 2 or layout.swim is None
             meshes = finishing.render_meshes(level, modeller.parts, layout.joints, self.order.side_px, skinned)
             self.levels.append(Lod(meshes, round(error, 6), own_islands=level.own_islands))
-        self.maps = self.canvas.maps()
+        self.maps = self.canvas.maps(any(one.slot in rules.SLOT_ALPHA for one in self.shared))
 
     def _place_far_islands(self, levels: list[Level], last_try: bool) -> bool:
         density = _density(levels[0].mesh)

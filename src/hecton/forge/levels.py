@@ -6,6 +6,7 @@ import numpy as np
 
 from hecton.assets import rules
 from hecton.assets.arrays import Array, area_vectors, dot, length
+from hecton.assets.substances import MADE_OF
 from hecton.files import nearest
 from hecton.forge.bake.baker import Source, diagonal
 from hecton.forge.bake.surfaces import Surface
@@ -87,6 +88,7 @@ class Modeller:
             design.edge_width_m or 0.01 * self.diagonal,
             design.occlusion_reach_m or min(0.25 * self.diagonal, 1.0),
             rays=2 + round(4 * quality),
+            substances=MADE_OF[family][1],
         )
 
     def cylinder_sides(self) -> tuple[int, ...]:

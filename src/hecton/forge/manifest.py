@@ -9,13 +9,15 @@ from typing import Any
 
 from hecton.assets import rules
 from hecton.assets.arrays import Array
-from hecton.assets.materials import texture_name, tiles_of
+from hecton.assets.materials import DETAIL, common_to, texture_name
 from hecton.assets.model import Asset
 from hecton.assets.package import MANIFEST_FORMAT, UNITY_FOLDER
+from hecton.assets.substances import COMMON
 from hecton.assets.unity.clip import clip_file_name
 from hecton.assets.unity.files import asset_folder, shared_folder
 from hecton.assets.unity.text import guid
 from hecton.files import QUALITIES
+from hecton.forge.bake.common import tile_hashes
 from hecton.forge.gates import Candidate, Finding
 from hecton.forge.gates.candidate import manifest_hash
 from hecton.forge.recipe import Declaration, Layout, Recipe
@@ -29,6 +31,10 @@ def gltf_folder(family: str) -> str:
     return f"gltf/{family.title()}"
 
 
+def shared_path(family: str, name: str) -> str:
+    return f"{UNITY_FOLDER}/{shared_folder(family)}/{name}"
+
+
 def cell_path(stem: str, role: str) -> str:
     """Where an asset's own pixels are kept, so that a page can be remade without forging its other assets."""
     return f".forge/cells/{stem}_{role}.png"
@@ -38,10 +44,7 @@ def describe_asset(
     asset: Asset, recipe: Recipe[Any], declaration: Declaration, layout: Layout, quality: float, namespace: str
 ) -> dict[str, Any]:
     """All of the manifest that is known before the gates have run."""
-    own, shared = (
-        f"{UNITY_FOLDER}/{asset_folder(asset.family, asset.id)}",
-        f"{UNITY_FOLDER}/{shared_folder(asset.family)}",
-    )
+    own = f"{UNITY_FOLDER}/{asset_folder(asset.family, asset.id)}"
     gltf = gltf_folder(asset.family)
     lods = [
         {
@@ -83,7 +86,9 @@ def describe_asset(
         "bounds": asset.bounds.tolist(),
         "lod_policy": declaration.lod_policy,
         "lods": lods,
-        "materials": [{**asdict(m), "name": m.name, "path": f"{shared}/{m.name}.mat"} for m in asset.shared]
+        "materials": [
+            {**asdict(m), "name": m.name, "path": shared_path(m.family, f"{m.name}.mat")} for m in asset.shared
+        ]
         or [
             {
                 "name": material.name,
@@ -95,10 +100,11 @@ def describe_asset(
         ],
         "morph_targets": {name: shape.weight for mesh in asset.lods[0].meshes for name, shape in mesh.shapes.items()},
         "textures": {
-            role: f"{shared}/{texture_name(asset.family, asset.cell.page, role)}.png"
-            for role in (*asset.maps, *tiles_of(asset.family))
-            if asset.shared
+            role: shared_path(asset.family, f"{texture_name(asset.family, asset.cell.page, role)}.png")
+            for role in (*asset.maps, DETAIL)
+            if asset.maps
         },
+        "own_tiles": tile_hashes(asset.own_tiles),
         "atlas": {"cell": asdict(asset.cell), "page_size": asset.page_size},
         "vertex_channels": rules.FAMILIES[asset.family].channels if asset.shared else (),
         "sway_m": layout.sway_m,
@@ -127,6 +133,7 @@ def describe_asset(
             "collider_glb": f"{gltf}/COL_{asset.stem}.glb",
             "proof": f"proof/{asset.stem}.png",
             "portrait": f"proof/{asset.stem}_studio.png",
+            "common": [shared_path(COMMON, f"{image}.png") for image in common_to(asset.shared)[1]],
         },
         "unity_import": PENDING,
     }

@@ -8,6 +8,7 @@ from hecton.assets import rules
 from hecton.assets.model import Asset
 from hecton.assets.unity.meta import texture_importer
 from hecton.forge import finishing
+from hecton.forge.bake.common import own_tiles
 from hecton.forge.baking import Baking
 from hecton.forge.blackbox import STAGES, BlackBox
 from hecton.forge.colliders.fitting import completed_colliders
@@ -87,6 +88,7 @@ class Pipeline:
             sway_m=finishing.shader_motion_m(layout),
             shared=model.shared,
             images=model.images,
+            own_tiles=own_tiles(self.recipe.family, self.order.page_size, self.recipe.library if model.shared else {}),
         )
         finishing.set_switches(model.levels, float(np.ptp(self.asset.bounds, axis=0).max()), self.order.quality)
 

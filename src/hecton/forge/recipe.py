@@ -138,7 +138,7 @@ class Recipe(ABC, Generic[P]):
         self.parameters = parameters
         self.seed = seed
         self.textures_used: dict[str, Texture] = {}
-        self._textures = textures or {}
+        self.library = textures or {}
 
     def key(self, purpose: str) -> int:
         """A seed for noise, fixed by the asset's seed and the name of its purpose."""
@@ -150,8 +150,8 @@ class Recipe(ABC, Generic[P]):
 
     def texture(self, name: str) -> Texture | None:
         """The image `<name>.png` or `.jpg` from the user's texture folder, if there is one."""
-        if name.casefold() in self._textures and name not in self.textures_used:
-            self.textures_used[name] = Texture.from_bytes(name, self._textures[name.casefold()])
+        if name.casefold() in self.library and name not in self.textures_used:
+            self.textures_used[name] = Texture.from_bytes(name, self.library[name.casefold()])
         return self.textures_used.get(name)
 
     def solid(self) -> Mesh:

@@ -11,7 +11,7 @@ import numpy as np
 from hecton.assets import Package, load_package, rules
 from hecton.assets.arrays import Array, length
 from hecton.assets.images import decode_png
-from hecton.assets.materials import TILES
+from hecton.assets.materials import DETAIL, page_materials
 from hecton.assets.model import Cell
 from hecton.assets.nodes import Collider
 from hecton.assets.restoring import restore_asset
@@ -44,6 +44,7 @@ def _changes(root: Path, expected: dict[str, str]) -> Iterator[str]:
 def _shared_paths(manifest: dict[str, Any]) -> list[str]:
     paths = [
         *manifest["textures"].values(),
+        *manifest["paths"].get("common", ()),
         *(material["path"] for material in manifest["materials"] if "page" in material),
     ]
     return [*paths, *(f"{path}.meta" for path in paths)]
@@ -53,10 +54,11 @@ def _cell_maps(package: Package) -> dict[str, Array]:
     """The asset's own pixels, cut from the pages that it shares."""
     cell, maps = Cell(**package.manifest["atlas"]["cell"]), {}
     for role, path in package.manifest["textures"].items():
-        if role not in TILES:
+        if role != DETAIL:
             page = decode_png(read_bytes(package.root / path, 1 << 30))
             x, y, side = cell.pixels(len(page))
-            maps[role] = page[y : y + side, x : x + side]
+            has_alpha = role == "Mask" or any(one.slot in rules.SLOT_ALPHA for one in page_materials(package.manifest))
+            maps[role] = page[y : y + side, x : x + side, : 4 if has_alpha else 3]
     return maps
 
 
@@ -68,7 +70,7 @@ def _file_findings(package: Package, ledger: Ledger) -> Iterator[Finding]:
     yield none_of("manifest_hash", ["the manifest was edited"] * (manifest_hash(sealed) != proof["hash"]), _AGAIN)
     yield none_of("files", list(_changes(package.root, manifest["files"])), _AGAIN)
     page, family = manifest["atlas"]["cell"]["page"], package.family
-    entries = [ledger.entries.get(name) for name in (f"page.{family}.{page}", f"family.{family}")]
+    entries = [ledger.entries.get(name) for name in (f"page.{family}.{page}", f"family.{family}", "common")]
     known = {path: digest for entry in entries if entry for path, digest in entry.files.items()}
     missing = [
         f"{Path(path).name} was removed"

@@ -15,8 +15,10 @@ from hecton.models.transforms import Array
 
 Wrap = Literal["repeat", "clamp", "mirror"]
 Colour = tuple[float, float, float]
-ROLES = ("colour", "normal", "metal", "roughness", "occlusion", "emission", "detail", "relief")
-"""What a map can be for. `detail` is a tiling shade about mid-grey, and `relief` a tiling normal map."""
+Projection = Literal["uv", "object", "world"]
+ROLES = ("colour", "normal", "metal", "roughness", "occlusion", "emission", "layer")
+"""What a map can be for. `layer` goes from 0 for a material's first layer to 1 for its last."""
+MOST_LAYERS = 4
 SRGB_ROLES = ("colour", "emission")
 
 
@@ -85,6 +87,28 @@ class Map:
 
 
 @dataclass(frozen=True)
+class Layer:
+    """A tiling texture that gives a surface its grain.
+
+    A projected one is read twice, at its own size and at nearly four times that, so that no repeat shows.
+    """
+
+    grain: str
+    """An image whose RGB, doubled, multiplies the sRGB colour. Its alpha is height, by which layers interlock."""
+    relief: str
+    """An image with a normal's X and Y in red and green. Its blue, less a half, is added to the roughness."""
+    span: float
+    """The width of one repeat: in metres, or in UVs."""
+    colour: Colour = (1.0, 1.0, 1.0)
+    depth: float = 1.0
+    """It scales the normal's tilt."""
+    ragged: float = 0.0
+    """How many texels the relief shifts the colour map, which turns a blurred edge into a broken one."""
+    translucency: float = 0.0
+    """The share of light from behind that shines through."""
+
+
+@dataclass(frozen=True)
 class Motion:
     """What a shader moves. A vertex colour's red says how far that vertex goes, and its green is the phase."""
 
@@ -118,6 +142,10 @@ class Material:
     two_sided: bool = False
     tinted: bool = False
     """The vertex colour multiplies the colour and the opacity, and so holds no masks."""
+    layers: tuple[Layer, ...] = ()
+    """With no `layer` map, the vertex colour's RGB are the shares of all but the first, and its alpha is occlusion."""
+    projection: Projection = "uv"
+    """How the layers lie: by the first UVs, or along the three axes of the object or of the world."""
     motion: Motion = Motion()
     extensions: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """The figures of glTF's `KHR_materials_*`, by the last word of their names. The properties below read them."""
@@ -128,6 +156,12 @@ class Material:
     @property
     def glows(self) -> bool:
         return any(self.emission)
+
+    @property
+    def images(self) -> list[str]:
+        """All that a renderer reads."""
+        mapped = (one.image for role, one in self.maps.items() if role in ROLES)
+        return list(dict.fromkeys([*mapped, *(image for one in self.layers for image in (one.grain, one.relief))]))
 
     @property
     def unlit(self) -> bool:

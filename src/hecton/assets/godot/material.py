@@ -1,7 +1,7 @@
 """A material as Godot has it: a shader with just the features that it uses, that shader's values, and its textures."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -9,17 +9,23 @@ from pathlib import Path
 import jinja2
 import numpy as np
 
+from hecton.assets import rules
 from hecton.assets.godot.text import Document, Link, numbers
 from hecton.assets.images import image_file
-from hecton.assets.materials import TILES, PageMaterial
+from hecton.assets.materials import PageMaterial
 from hecton.assets.model import Asset
-from hecton.assets.unity.text import Fields
+from hecton.assets.unity.text import Fields, Raw
 from hecton.models.images import to_srgb
-from hecton.models.material import ROLES, SRGB_ROLES, Map, Material
+from hecton.models.material import MOST_LAYERS, ROLES, SRGB_ROLES, Map, Material
 
-_SHADERS = {False: "hecton.gdshader", True: "hecton_two_sided.gdshader"}
-_NAMES = {"colour": "base", "metal": "mask", "roughness": "mask"}
-_DEFAULTS = {"normal": "hint_normal", "relief": "hint_normal", "emission": "hint_default_black"}
+_SHADERS = {
+    ("primary", False): "hecton.gdshader",
+    ("primary", True): "hecton_two_sided.gdshader",
+    ("cutout", True): "hecton_cutout.gdshader",
+    ("sheer", True): "hecton_sheer.gdshader",
+}
+_NAMES = {"colour": "base", "metal": "mask", "roughness": "mask", "layer": "mask"}
+_DEFAULTS = {"normal": "hint_normal", "emission": "hint_default_black"}
 _USUAL_REFLECTANCE = 0.04
 NOT_IMPORTED = b'[remap]\n\nimporter="skip"\n'
 
@@ -47,9 +53,7 @@ def _read(name: str, role: str, one: Map) -> _Read:
     repeats = "repeat" in wraps.values()
     hints = [*["source_color"] * (role in SRGB_ROLES), *filter(None, [_DEFAULTS.get(role)])]
     hints += ["filter_nearest_mipmap" if one.sampler.nearest else "filter_linear_mipmap_anisotropic"]
-    if role in TILES.values():
-        uv = f"{uv} * detail_repeats"
-    elif (one.matrix != np.eye(2, 3)).any():
+    if (one.matrix != np.eye(2, 3)).any():
         rows = (", ".join(f"{value:.8f}" for value in row) for row in one.matrix)
         uv = "vec2({}, {})".format(*(f"dot(vec3({uv}, 1.0), vec3({row}))" for row in rows))
     folds = [(axis, wrap) for axis, wrap in wraps.items() if wrap == "mirror" or (wrap == "clamp" and repeats)]
@@ -68,8 +72,9 @@ def _extras(material: Material) -> dict[str, float]:
 
 @cache
 def _template() -> jinja2.Template:
-    text = (Path(__file__).with_name("shipped") / "hecton.gdshader.jinja").read_text("utf-8")
-    return jinja2.Environment(trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True).from_string(text)
+    loader = jinja2.FileSystemLoader(Path(__file__).with_name("shipped"))
+    environment = jinja2.Environment(loader=loader, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True)
+    return environment.get_template("hecton.gdshader.jinja")
 
 
 def shader_text(material: Material) -> str:
@@ -78,22 +83,42 @@ def shader_text(material: Material) -> str:
         one, name = material.maps[role], _uniform(material, role)
         reads.setdefault(name, _read(name, role, one))
         part = f"{name}_texel.{'rgba'[one.channel]}"
-        is_number = role in ("metal", "roughness", "occlusion")
+        is_number = role in ("metal", "roughness", "occlusion", "layer")
         value[role] = f"{name}_texel" if not is_number else f"(1.0 - {part})" if one.inverted else part
     modes = ["cull_disabled" if material.two_sided else "cull_back", *["unshaded"] * material.unlit]
     modes += ["depth_prepass_alpha"] * (alpha == "blend")
     modes += ["diffuse_burley"]  # as Godot's own materials have
     return _template().render(
-        reads=reads.values(), value=value, modes=modes, alpha=alpha, tinted=material.tinted, extras=_extras(material)
+        reads=reads.values(),
+        value=value,
+        modes=modes,
+        alpha=alpha,
+        tinted=material.tinted,
+        extras=_extras(material),
+        layers=range(MOST_LAYERS * bool(material.layers)),
     )
 
 
+def _shader_file(material: Material) -> str:
+    slot = next((slot for slot, alpha in rules.SLOT_ALPHA.items() if alpha == material.alpha), "primary")
+    return _SHADERS[slot, material.two_sided]
+
+
+@cache
 def shader_files() -> dict[str, bytes]:
-    """The two that all pages share, by name. They read every map that a page can have."""
-    fullest = {
-        name: PageMaterial("geology", "", "", two_sided).described(0, True) for two_sided, name in _SHADERS.items()
-    }
+    """Those that all pages share, by name. They read every map that a page can have."""
+    fullest = {name: PageMaterial("geology", "", *look).described(1024, True) for look, name in _SHADERS.items()}
     return {name: shader_text(material).encode() for name, material in fullest.items()}
+
+
+def _layer_values(material: Material, texture: Callable[[str], Raw]) -> Fields:
+    projection = ("uv", "object", "world").index(material.projection)
+    values: Fields = {"projection": projection, "layers": len(material.layers)} if material.layers else {}
+    for n, one in enumerate(material.layers):
+        values |= {f"grain_{n}": texture(one.grain), f"relief_{n}": texture(one.relief)}
+        values[f"colour_{n}"] = numbers("Color", to_srgb(np.array(one.colour)), 1.0)
+        values[f"figures_{n}"] = numbers("Vector4", (one.span, one.depth, one.ragged, one.translucency))
+    return values
 
 
 def material_file(name: str, material: Material, links: Mapping[str, Link], own_shader: bool = False) -> bytes:
@@ -110,13 +135,13 @@ def material_file(name: str, material: Material, links: Mapping[str, Link], own_
         "glow_colour": numbers("Color", to_srgb(np.array(material.emission) / (glow or 1.0)), 1.0),
     }
     figures = {key: getattr(material, key) for key in ("metal", "roughness", "normal_strength", "occlusion_strength")}
-    figures |= {"detail_repeats": material.maps["detail"].scale[0]} if "detail" in material.maps else {}
+    values |= _layer_values(material, lambda image: document.external("Texture2D", files[image]))
     figures |= {"glow": glow, **_extras(material), **asdict(material.motion)}
     values |= {key: float(figure) for key, figure in figures.items()}
     shader = (
         document.internal("Shader", "own", {"code": shader_text(material)})
         if own_shader
-        else document.external("Shader", _SHADERS[material.two_sided])
+        else document.external("Shader", _shader_file(material))
     )
     fields = {"resource_name": material.name, "shader": shader}
     return document.resource("ShaderMaterial", name, fields | {f"shader_parameter/{k}": v for k, v in values.items()})
@@ -144,7 +169,7 @@ def import_file(uid: str, role: str, exact: bool = False, has_alpha: bool = Fals
     settings = {
         "compress/mode": 0 if exact else 2,
         "compress/high_quality": "false",
-        "compress/normal_map": 1 if role in ("Normal", "Relief") else 2,
+        "compress/normal_map": 1 if role == "Normal" else 2,
         "mipmaps/generate": "true",
         "roughness/mode": 1,
         "process/fix_alpha_border": str(has_alpha).lower(),  # a mask's alpha says nothing of its colours

@@ -3,8 +3,8 @@
 from pathlib import PurePosixPath
 
 from hecton.assets import rules
-from hecton.assets.materials import TILES
 from hecton.assets.unity.text import CLIP_ID, CONTROLLER_ID, MATERIAL_ID, MESH_ID, Fields, Raw, guid, plain, vector
+from hecton.assets.materials import DETAIL
 from hecton.models.images import LARGEST_IMAGE
 from hecton.models.material import CLAMPED, Sampler
 
@@ -37,7 +37,8 @@ def meta_file(identity: str, path: str, importer: tuple[str, Fields] | None = No
     entry = PurePosixPath(path)
     fields: Fields = {"fileFormatVersion": 2, "guid": Raw(identity)} | ({} if entry.suffix else {"folderAsset": "yes"})
     if entry.suffix in (".png", ".jpg"):
-        settings = importer[1] if importer else texture_importer(entry.stem.rpartition("_")[2])
+        repeating = Sampler() if entry.name.startswith("TEX_Common_") else None
+        settings = importer[1] if importer else texture_importer(entry.stem.rpartition("_")[2], repeating)
         return plain(fields | {"TextureImporter": settings | _CLOSING})
     if entry.suffix in _MAIN_OBJECTS:
         importer = "NativeFormatImporter", {"mainObjectFileID": _MAIN_OBJECTS[entry.suffix]}
@@ -51,7 +52,7 @@ def _zeros(names: str) -> Fields:
 
 def texture_importer(role: str, own: Sampler | None = None, has_alpha: bool = False) -> Fields:
     """Import settings for a texture role. An artist's `own` texture keeps its sampler and its size."""
-    settings, sampler = rules.TEXTURE_IMPORT[role], own or (Sampler() if role in TILES else CLAMPED)
+    settings, sampler = rules.TEXTURE_IMPORT[role], own or (Sampler() if role == DETAIL else CLAMPED)
     largest = LARGEST_IMAGE if own else max(rules.ISLAND_GAP)
     platform = {
         "serializedVersion": 4,

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from hecton.assets.arrays import Array, length
+from hecton.assets.substances import SUBSTANCES
 from hecton.forge.bake import probes
-from hecton.forge.bake.surfaces import Paint, Surface, Texels, rgb
+from hecton.forge.bake.surfaces import Paint, Surface, Texels, rgb, substance_codes
 from hecton.forge.geometry import topology
 from hecton.forge.geometry.bvh import Bvh
 from hecton.forge.geometry.charts import signed_areas
@@ -30,7 +31,9 @@ COLUMNS = {
     "Emission": slice(10, 13),
     "Data": slice(13, 16),
 }
-OCCLUSION, THICKNESS, _SURFACE, WEAR, GRIME, _WIDTH = 7, 14, 15, 16, 17, 18
+OCCLUSION, THICKNESS, _SURFACE, WEAR, GRIME, _OPACITY, _WIDTH = 7, 14, 15, 16, 17, 18, 19
+_THIN_M = (0.003, 0.02)
+"""Tissue is wholly a frond, which light shines through, up to the first thickness, and not at all from the second."""
 
 
 class CorruptPaintError(ValueError):
@@ -49,6 +52,8 @@ class Source:
     occlusion_reach_m: float
     rays: int
     """Occlusion rays from each probed texel."""
+    substances: Sequence[str]
+    """The layers of its family's materials."""
 
 
 def hemisphere(places: int, rays: int) -> Array:
@@ -124,10 +129,12 @@ class Canvas:
         x, y = np.moveaxis(np.clip(pixels.astype(int), 0, self.side_px - 1), -1, 0)
         return np.asarray(self.texels[self.index[y, x]] / 255.0)
 
-    def maps(self) -> dict[str, Array]:
+    def maps(self, with_opacity: bool = False) -> dict[str, Array]:
         """Each role's image, with every island's edge bled outward. Emission is left out if nothing glows."""
         index = self.index[nearest_filled(self.index >= 0)]
         columns = {role: np.ascontiguousarray(self.texels[:, span]) for role, span in COLUMNS.items()}
+        if with_opacity:
+            columns["BaseColor"] = np.column_stack([columns["BaseColor"], self.texels[:, _OPACITY]])
         return {
             role: np.take(values, index, axis=0)
             for role, values in columns.items()
@@ -220,11 +227,26 @@ def _curvature(source: Source, normals: Array, samples: probes.Samples, texel_m:
     return np.clip(1.5 * turns[:, 0], -1.0, 1.0)
 
 
+def _layer(source: Source, surface: int, texels: Texels, paint: Paint) -> Array:
+    """From 0 for the family's first substance to 1 for its last. One that the family lacks counts as unnamed."""
+    names = list(source.substances)
+    steps = dict(zip(names, np.linspace(0, 1, len(names)).tolist(), strict=True))
+    unnamed: Array | float = 0.0
+    if "frond" in steps:
+        thin = np.interp(texels.thickness, _THIN_M, (1, 0))
+        unnamed = 1.0 if source.surfaces[surface].two_sided else thin
+    elif "metal" in steps:
+        unnamed = steps["metal"] * (np.asarray(paint.metal) > 0.5)
+    named = np.array([*(steps.get(name, -1.0) for name in SUBSTANCES), -1.0])[substance_codes(paint.substance)]
+    return np.where(named < 0, unnamed, named)
+
+
 def _encode(source: Source, surface: int, texels: Texels, paint: Paint) -> tuple[Array, Array]:
     values = np.zeros((len(texels), _WIDTH + 1), np.float32, order="F")
     values[:, COLUMNS["BaseColor"]], values[:, COLUMNS["Emission"]] = rgb(paint.colour), rgb(paint.emission)
     values[:, 6], values[:, OCCLUSION], values[:, 9] = paint.metal, texels.occlusion, 1.0 - np.asarray(paint.roughness)
     values[:, 13], values[:, THICKNESS] = texels.curvature / 2 + 0.5, texels.thickness / source.occlusion_reach_m
+    values[:, 8], values[:, _OPACITY] = _layer(source, surface, texels, paint), paint.opacity
     values[:, _SURFACE] = surface / 255
     values[:, WEAR] = np.maximum(paint.wear, texels.curvature)
     values[:, GRIME] = np.maximum(paint.grime, 0.7 * (1.0 - texels.occlusion))

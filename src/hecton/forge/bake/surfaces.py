@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hecton.assets.arrays import Array
+from hecton.assets.rules import SLOT_ALPHA
+from hecton.assets.substances import SUBSTANCES
 from hecton.files import nearest
 from hecton.forge.geometry.mesh import Mesh
 
@@ -61,6 +63,15 @@ def rgb(colour: str | ArrayLike) -> Array:
     return np.asarray(colour, np.float32)
 
 
+def substance_codes(substance: str | ArrayLike) -> Array:
+    """A substance's number, given as that or by name."""
+    if isinstance(substance, str):
+        if substance not in SUBSTANCES:
+            raise ValueError(f"there is no substance '{substance}'; {nearest(substance, SUBSTANCES)}")
+        substance = list(SUBSTANCES).index(substance)
+    return np.asarray(substance, np.int8)
+
+
 @dataclass(frozen=True)
 class Paint:
     """A PBR material. Each field is one value, or one for each texel."""
@@ -77,11 +88,18 @@ class Paint:
     """With the baked edges, the red vertex channel of rocks and machines."""
     grime: ArrayLike = 0.0
     """With the baked cavities, their green vertex channel."""
+    substance: str | ArrayLike = -1
+    """The tiling texture that gives its grain, such as `sand`. Unnamed, it follows from the metal or the thickness."""
+    opacity: ArrayLike = 1.0
+    """In the slot `cutout`, what is under a half is cut away. In `sheer`, the water shows through."""
 
     def layer(self, mask: ArrayLike, **top: str | ArrayLike) -> "Paint":
         """With the named fields blended in where `mask` is 1: `paint.layer(rust, colour="#7a3b1c", metal=0)`."""
         share, blended = np.clip(np.asarray(mask, np.float32), 0.0, 1.0), {}
         for name, value in top.items():
+            if name == "substance":
+                blended[name] = np.where(share > 0.5, substance_codes(value), substance_codes(self.substance))
+                continue
             under, over = rgb(getattr(self, name)), rgb(value)
             weight = share[..., None] if name in ("colour", "emission") else share
             # Stored by column, as NumPy is slow over rows of three.
@@ -114,8 +132,13 @@ class Surface:
     """A painter with a material slot. Each slot in use is a draw call, so most surfaces stay in `primary`."""
 
     paint: Painter
-    slot: Literal["primary", "worn", "trim", "emissive"] = "primary"
+    slot: Literal["primary", "worn", "trim", "emissive", "cutout", "sheer", "glass"] = "primary"
+    """`cutout` and `sheer` use the paint's opacity. `glass` is one clear material that all assets share."""
     two_sided: bool = False
     """For open sheets. Their backs are drawn, and they need not be closed."""
     bend: Callable[[Texels], Array] | None = None
     """Gives the normals to bake in place of the source's, as from a normal map."""
+
+    def __post_init__(self) -> None:
+        if self.slot in SLOT_ALPHA:  # its far side shows through it
+            object.__setattr__(self, "two_sided", True)

@@ -64,7 +64,7 @@ def islands(candidate: Candidate) -> Iterator[Finding]:
     yield at_least(
         "island_gap", gap, rules.ISLAND_GAP.get(candidate.asset.page_size, 24), "pack the islands further apart"
     )
-    colours = candidate.asset.maps["BaseColor"][::2, ::2][owner[::2, ::2] >= 0].astype(np.float64)
+    colours = candidate.asset.maps["BaseColor"][::2, ::2][owner[::2, ::2] >= 0, :3].astype(np.float64)
     spread = np.abs(colours - colours.mean(axis=0)).mean() if len(colours) else 0.0
     yield at_least("flat_colour", spread, _LEAST_COLOUR_SPREAD, "vary the colour with wear, growth and grain")
 
@@ -72,7 +72,7 @@ def islands(candidate: Candidate) -> Iterator[Finding]:
 def materials(candidate: Candidate) -> Iterator[Finding]:
     asset = candidate.asset
     faults = [f"'{shared.slot}' is no slot" for shared in asset.shared if shared.slot not in rules.SLOTS]
-    faults += [f"{len(asset.materials)} slots"] * (not 1 <= len(asset.materials) <= len(rules.SLOTS))
+    faults += [f"{len(asset.materials)} slots"] * (not 1 <= len(asset.materials) <= rules.MOST_SLOTS)
     faults += ["a page of its own, and no hero"] * (
         not asset.cell.page.startswith("Atlas") and not candidate.declaration.hero
     )

@@ -12,13 +12,14 @@ from PIL import Image
 
 from hecton.assets.arrays import Array
 from hecton.assets.images import BLANK, decode_png, encode_png, gltf_mask
-from hecton.assets.materials import moving_materials, page_materials, texture_name, tiles_of
+from hecton.assets.materials import DECAL, DETAIL, common_to, moving_materials, page_materials, texture_name
 from hecton.assets.model import CELL_UNITS, Cell, pascal_case
 from hecton.assets.package import ASSET_ROOT
 from hecton.assets.restoring import stem_of
+from hecton.assets.substances import COMMON
 from hecton.assets.unity.files import asset_folder, shared_folder, shipped_files, with_metas
 from hecton.assets.unity.material import material_file
-from hecton.forge.bake.tiles import tile_png
+from hecton.forge.bake.common import GLTF_TRIMS, common_png, detail_png
 from hecton.forge.geometry.cores import on_cores
 from hecton.forge.manifest import cell_path, gltf_folder
 
@@ -105,14 +106,16 @@ def _choices(claim: Claim, first_page: str | None) -> Iterable[Cell]:
 
 
 def compose_page(tiles: Iterable[tuple[Cell, Array]], role: str, size: int) -> Array:
-    """A page from the pixels of its cells."""
-    page = np.tile(np.tile(np.array(BLANK[role], np.uint8), (size, 1)), (size, 1, 1))
-    for cell, pixels in tiles:
+    """A page from the pixels of its cells. Its colour has alpha only if one of them does."""
+    cells = list(tiles)
+    blank = (*BLANK[role], 255)[: max([len(BLANK[role]), *(pixels.shape[2] for _, pixels in cells)])]
+    page = np.tile(np.tile(np.array(blank, np.uint8), (size, 1)), (size, 1, 1))
+    for cell, pixels in cells:
         x, y, side = cell.pixels(size)
         if len(pixels) != side:  # forged at another quality, in an earlier run
             planes = [Image.fromarray(plane).resize((side, side)) for plane in np.moveaxis(pixels, 2, 0)]
             pixels = np.dstack([np.array(plane) for plane in planes])
-        page[y : y + side, x : x + side] = pixels
+        page[y : y + side, x : x + side, : pixels.shape[2]] = pixels
     return page
 
 
@@ -152,7 +155,7 @@ def page_files(locate: Locate, namespace: str, manifests: Sequence[Mapping[str, 
 
     on_cores(compose, len(pngs))
     project = {f"{texture_name(family, name, role)}.png": pngs[role] for role in roles}
-    for material in (material for manifest in manifests for material in page_materials(manifest)):
+    for material in (one for manifest in manifests for one in page_materials(manifest) if not one.is_common):
         project[f"{material.name}.mat"] = material_file(namespace, material.described(size, "Emission" in roles))
     files = with_metas(namespace, {f"{shared_folder(family)}/{file}": data for file, data in project.items()})
     for manifest in manifests:
@@ -163,10 +166,38 @@ def page_files(locate: Locate, namespace: str, manifests: Sequence[Mapping[str, 
 
 
 def family_files(namespace: str, family: str) -> dict[str, bytes]:
-    """A family's tiling maps, and the `.meta` of its folders."""
+    """A family's detail map, and the `.meta` of its folders."""
     folder = shared_folder(family)
-    image = {f"{folder}/{texture_name(family, '', role)}.png": tile_png(family, role) for role in tiles_of(family)}
+    image = {f"{folder}/{texture_name(family, '', DETAIL)}.png": detail_png(family)}
     return with_metas(namespace, image, [folder, folder.rpartition("/")[0]])
+
+
+def common_inputs(manifests: Sequence[Mapping[str, Any]]) -> list[Any]:
+    """All that decides `common_files`."""
+    materials, images = common_to(one for manifest in manifests for one in page_materials(manifest))
+    own = sorted({pair for manifest in manifests for pair in manifest.get("own_tiles", {}).items()})
+    size = max(manifest["atlas"]["page_size"] for manifest in manifests)
+    return [[one.name for one in materials], images, own, size, _trimmed_families(manifests)]
+
+
+def _trimmed_families(manifests: Sequence[Mapping[str, Any]]) -> list[str]:
+    return sorted({m["family"] for m in manifests if DECAL in page_materials(m) and not m["embedded_textures"]})
+
+
+def common_files(locate: Locate, namespace: str, manifests: Sequence[Mapping[str, Any]]) -> dict[str, bytes]:
+    """The substances, the trim sheet and the materials of no page, as far as these assets use them."""
+    materials, images = common_to(one for manifest in manifests for one in page_materials(manifest))
+    size, folder = max(manifest["atlas"]["page_size"] for manifest in manifests), shared_folder(COMMON)
+    own = {stem: manifest for manifest in manifests for stem in manifest.get("own_tiles", ())}
+    project = {f"{folder}/{one.name}.mat": material_file(namespace, one.described(size, False)) for one in materials}
+    for stem in images:
+        project[f"{folder}/{stem}.png"] = _cell_png(locate, own[stem], stem) if stem in own else common_png(stem, size)
+    trims = {
+        f"{gltf_folder(family)}/{stem}.png": common_png(stem, size)
+        for family in _trimmed_families(manifests)
+        for stem in GLTF_TRIMS
+    }
+    return with_metas(namespace, project, [folder, folder.rpartition("/")[0]] * bool(project)) | trims
 
 
 def root_files() -> dict[str, bytes]:

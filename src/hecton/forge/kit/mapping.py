@@ -19,7 +19,7 @@ _ROLES = keyed_by(("default", *rules.SLOTS, "glowing", "two_sided"), "surface ro
 class MaterialMapping(Model):
     shader: str | None = None
     """A shader's or a Shader Graph's path in the project, or a shader's GUID."""
-    textures: Annotated[dict[str, _Name | list[_Name]], keyed_by(rules.TEXTURE_IMPORT, "texture")] = {}
+    textures: Annotated[dict[str, _Name | list[_Name]], keyed_by(rules.PAGE_TEXTURES, "texture")] = {}
     """The properties that take each of the forge's textures."""
     floats: dict[_Name, float] = {}
     colours: dict[_Name, tuple[float, float, float, float]] = {}
@@ -43,7 +43,7 @@ class UnitySettings(Model):
 class ShaderMapping(Model):
     shader: str | None = None
     """A `.gdshader`'s path in the project."""
-    textures: Annotated[dict[str, _Name | list[_Name]], keyed_by(rules.TEXTURE_IMPORT, "texture")] = {}
+    textures: Annotated[dict[str, _Name | list[_Name]], keyed_by(rules.PAGE_TEXTURES, "texture")] = {}
     """The uniforms that take each of the forge's textures."""
     floats: dict[_Name, float] = {}
     colours: dict[_Name, tuple[float, float, float, float]] = {}
@@ -83,5 +83,7 @@ def require_known(title: str, table: Mapping[str, object], ids: Collection[str],
 def shader_tables(materials: Mapping[str, _Table], material: PageMaterial, glows: bool) -> list[_Table]:
     """Those that apply to a material, from the last that names a shader. Each adds to those before it."""
     names = ("default", material.slot, *["glowing"] * glows, *["two_sided"] * material.two_sided)
+    if material.is_common and material.slot not in materials:  # a shader for pages could not draw it
+        return []
     tables = [materials[name] for name in names if name in materials]
     return tables[max((number for number, table in enumerate(tables) if table.shader), default=len(tables)) :]

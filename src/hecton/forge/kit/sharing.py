@@ -14,7 +14,7 @@ from hecton.files.ledger import Ledger
 from hecton.forge.kit import atlas
 from hecton.kernel.sources import source_hash
 
-_SHARED = ("page.", "family.", "root")
+_SHARED = ("page.", "family.", "root", "common")
 
 
 def manifest_of(ledger: Ledger, name: str) -> dict[str, Any]:
@@ -47,17 +47,21 @@ def draft_shared(ledger: Ledger, namespace: str, progress: Progress) -> None:
     """Remakes the pages and materials whose assets have changed."""
     pages = pages_of(ledger)
     families = sorted({f"family.{page.split('.')[1]}" for page in pages})
-    wanted = [*pages, *families, *["root"] * bool(pages)]
+    wanted = [*pages, *families, *["root", "common"] * bool(pages)]
+    manifests = {asset: manifest_of(ledger, asset) for assets in pages.values() for asset in assets}
     for name in [name for name in ledger.entries if name.startswith(_SHARED) and name not in wanted]:
         ledger.remove(name)
     for name in wanted:
         kind, _, rest = name.partition(".")
-        current = _fingerprint(namespace, [ledger.entries[asset].files for asset in pages.get(name, [])])
+        inputs = [ledger.entries[asset].files for asset in pages.get(name, [])]
+        current = _fingerprint(namespace, atlas.common_inputs([*manifests.values()]) if kind == "common" else inputs)
         if ledger.is_current(name, current):
             continue
         if kind == "page":
             progress(f"composing the {rest.replace('.', ' page ')}")
-            files = atlas.page_files(ledger.path, namespace, [manifest_of(ledger, asset) for asset in pages[name]])
+            files = atlas.page_files(ledger.path, namespace, [manifests[asset] for asset in pages[name]])
+        elif kind == "common":
+            files = atlas.common_files(ledger.path, namespace, [*manifests.values()])
         else:
             files = atlas.family_files(namespace, rest) if kind == "family" else atlas.root_files()
         ledger.draft(name, current, files)

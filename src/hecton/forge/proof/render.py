@@ -1,6 +1,6 @@
 """Cameras, light rigs and the pictures that they make."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,7 +18,7 @@ from hecton.forge.geometry.rays import in_parallel
 from hecton.forge.proof import shading
 from hecton.forge.proof import surfaces as sf
 from hecton.models.images import as_bytes, shrunk, to_linear, to_srgb
-from hecton.models.material import ROLES, Material
+from hecton.models.material import MOST_LAYERS, ROLES, Map, Material
 
 _HALF_VIEW = 0.23
 """The tangent of half the field of view: a long lens, which flatters and does not distort."""
@@ -108,8 +108,16 @@ def _figures(material: Material) -> list[float]:
     return [
         *(*m.colour, opacity, m.metal, m.roughness, *m.emission, m.normal_strength, m.occlusion_strength),
         *(("opaque", "mask", "blend").index(alpha), m.cutoff, m.two_sided, m.tinted, m.unlit),
-        *(m.reflectance, m.sheen, *m.clearcoat),
+        *(m.reflectance, m.sheen, *m.clearcoat, len(m.layers), m.projection != "uv"),
     ]
+
+
+def _maps(material: Material) -> Iterator[tuple[int, Map, float | None]]:
+    """Each map with its row, and for a layer's its span."""
+    yield from ((ROLES.index(role), one, None) for role, one in material.maps.items() if role in ROLES)
+    for number, layer in enumerate(material.layers):
+        for row, image in enumerate((layer.grain, layer.relief), sf.R_GRAINS + 2 * number):
+            yield row, Map(image), layer.span
 
 
 class Subject:
@@ -119,17 +127,24 @@ class Subject:
         offsets = np.cumsum([0] + [len(mesh.positions) for mesh in meshes[:-1]])
         faces = np.concatenate([m.faces + offset for m, offset in zip(meshes, offsets, strict=True)], dtype=np.int32)
         self.points = np.concatenate([mesh.positions for mesh in meshes])
-        columns = (np.hstack([m.normals, m.tangents, m.uv, m.lightmap_uv(), m.colours / 255]) for m in meshes)
+        columns = (
+            np.hstack([m.normals, m.tangents, m.uv, m.lightmap_uv(), m.colours / 255, m.positions]) for m in meshes
+        )
         vertices = np.concatenate(list(columns), dtype=np.float32)
         materials = np.concatenate([mesh.materials for mesh in meshes], dtype=np.int32)
-        maps, images = np.zeros((len(look.materials), len(ROLES), sf.MAP_COLUMNS)), dict[tuple[str, int], Array]()
+        maps = np.zeros((len(look.materials), sf.R_GRAINS + 2 * MOST_LAYERS, sf.MAP_COLUMNS))
+        layers, images = np.zeros((len(maps), MOST_LAYERS, sf.LAYER_COLUMNS)), dict[tuple[str, int], Array]()
         areas, some = length(area_vectors(self.points, faces)) / 2, np.s_[:: len(faces) // 4000 + 1]
         for number, material in enumerate(look.materials):
             own = np.flatnonzero(materials == number)[some]
-            for role, one in ((ROLES.index(role), one) for role, one in material.maps.items() if role in ROLES):
+            for row, layer in enumerate(material.layers):
+                layers[number, row] = (layer.span, layer.depth, layer.translucency, *layer.colour)
+            for role, one, span in _maps(material):
                 pixels, uv = look.pixels[one.image], vertices[faces[own], sf.V_UV + 2 * one.uv_set :][..., :2]
                 texels = np.abs(signed_areas(one.place(uv))).sum() * pixels[..., 0].size
                 crowding = np.sqrt(texels / max(areas[own].sum(), 1e-30)) * finest_m
+                if span:
+                    crowding = (crowding if material.projection == "uv" else len(pixels) * finest_m / 2) / span
                 key = one.image, int(np.ldexp(1.0, np.frexp(np.clip(crowding, 1, len(pixels)))[1] - 1))
                 if key not in images:
                     images[key] = shrunk(pixels, key[1])
@@ -140,7 +155,7 @@ class Subject:
                 maps[number, role] = (start, width, height, channels, *sampling, *one.matrix.ravel())
         pool = np.concatenate([np.zeros(0, np.uint8), *(image.ravel() for image in images.values())])
         figures = np.array([_figures(material) for material in look.materials], float)
-        self.surfaces = sf.Surfaces(faces, materials, vertices, figures, maps, pool)
+        self.surfaces = sf.Surfaces(faces, materials, vertices, figures, layers, maps, pool)
         self.tree = build_bvh(self.points, faces)
 
 

@@ -184,6 +184,7 @@ def shade(
                     spread = max(figures[sf.F_COAT_ROUGHNESS] * figures[sf.F_COAT_ROUGHNESS], 0.06)
                     varnish = _reflected(row(samples.normals, i), view, row(rig, 2 * lamp), ZERO, grey(0.04), spread)
                     reply += varnish * figures[sf.F_COAT]
+                reply += diffuse * (seen[i, sf.THROUGH] * max(-dot(normal, row(rig, 2 * lamp)), 0.0))
                 light += times(reply, row(rig, 2 * lamp + 1)) * (key if lamp == 0 else occlusion * occlusion)
             ground, rise = row(rig, GROUND), row(rig, SKY) - row(rig, GROUND)
             light += times(diffuse, ground + rise * (0.5 + 0.5 * normal.y)) * occlusion

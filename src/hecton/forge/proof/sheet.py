@@ -8,10 +8,10 @@ from PIL import Image, ImageDraw, ImageFont
 from hecton.assets import rules
 from hecton.assets.arrays import Array, area_vectors, rotate, unit
 from hecton.assets.looks import Look
-from hecton.assets.materials import texture_name, tiles_of
+from hecton.assets.materials import common_to, texture_name
 from hecton.assets.model import Asset, RenderMesh, posed
 from hecton.files import InputError, nearest
-from hecton.forge.bake.tiles import tile_pixels
+from hecton.forge.bake.common import common_pixels
 from hecton.forge.finishing import hinge_clips
 from hecton.forge.gates.likeness import Comparison, unlike_pixels
 from hecton.forge.proof import surfaces as sf
@@ -30,8 +30,9 @@ def look_of(asset: Asset, most_pixels: int = 2048) -> Look:
     """Of an asset in memory."""
     if not asset.shared:
         return Look.of_images(asset.materials, asset.images, most_pixels)
-    by_role = asset.maps | {role: tile_pixels(asset.family, role) for role in tiles_of(asset.family)}
-    pixels = {texture_name(asset.family, asset.cell.page, role): image for role, image in by_role.items()}
+    pixels = {texture_name(asset.family, asset.cell.page, role): image for role, image in asset.maps.items()}
+    for stem in common_to(asset.shared)[1]:  # a picture of a whole asset resolves no more than the smallest tiles hold
+        pixels[stem] = asset.own_tiles[stem] if stem in asset.own_tiles else common_pixels(stem, rules.page_size(0))
     return Look.of_cell(asset.materials, asset.cell, pixels)
 
 

@@ -7,14 +7,14 @@ import numpy as np
 
 from hecton.assets.arrays import Array
 from hecton.kernel import Vec3, inline_kernel, kernel
-from hecton.kernel.vector import cross, unit
+from hecton.kernel.vector import cross, dot, unit
 
 # Columns of what a pixel sees. Colours are linear.
-COLOUR, NORMAL, METAL, OCCLUSION, OPACITY, SMOOTHNESS, EMISSION, MASKS, WIRE, MATERIAL, SEEN = (
-    0, 3, 6, 7, 8, 9, 10, 13, 17, 18, 19,
+COLOUR, NORMAL, METAL, OCCLUSION, OPACITY, SMOOTHNESS, EMISSION, MASKS, WIRE, MATERIAL, THROUGH, SEEN = (
+    0, 3, 6, 7, 8, 9, 10, 13, 17, 18, 19, 20,
 )  # fmt: skip
 # Columns of a vertex.
-V_NORMAL, V_TANGENT, V_SIGN, V_UV, V_MASKS = 0, 3, 6, 7, 11
+V_NORMAL, V_TANGENT, V_SIGN, V_UV, V_MASKS, V_PLACE = 0, 3, 6, 7, 11, 15
 # Columns of a material.
 F_COLOUR, F_OPACITY, F_METAL, F_ROUGHNESS, F_EMISSION, F_NORMAL, F_OCCLUSION, F_ALPHA, F_CUTOFF = (
     0,
@@ -27,11 +27,14 @@ F_COLOUR, F_OPACITY, F_METAL, F_ROUGHNESS, F_EMISSION, F_NORMAL, F_OCCLUSION, F_
     11,
     12,
 )
-F_TWO_SIDED, F_TINTED, F_UNLIT, F_REFLECTANCE, F_SHEEN, F_COAT, F_COAT_ROUGHNESS = range(13, 20)
+F_TWO_SIDED, F_TINTED, F_UNLIT, F_REFLECTANCE, F_SHEEN, F_COAT, F_COAT_ROUGHNESS, F_LAYERS, F_PROJECTED = range(13, 22)
 OPAQUE, MASK, BLEND = range(3)
 REPEAT, CLAMP, MIRROR = range(3)
 # Rows of a material's maps, in the order of `ROLES`, and their columns. A map that is absent has no width.
-R_COLOUR, R_NORMAL, R_METAL, R_ROUGHNESS, R_OCCLUSION, R_EMISSION, R_DETAIL, R_RELIEF = range(8)
+R_COLOUR, R_NORMAL, R_METAL, R_ROUGHNESS, R_OCCLUSION, R_EMISSION, R_LAYER, R_GRAINS = range(8)
+"""Each layer's grain and relief follow."""
+L_SPAN, L_DEPTH, L_TRANSLUCENCY, L_COLOUR, LAYER_COLUMNS = 0, 1, 2, 3, 6
+_COARSE = 3.7
 M_START, M_WIDTH, M_HEIGHT, M_CHANNELS, M_CHANNEL, M_INVERTED, M_SET, M_WRAP_U, M_WRAP_V, M_NEAREST, M_MATRIX = range(
     11
 )
@@ -41,9 +44,10 @@ MAP_COLUMNS = M_MATRIX + 6
 class Surfaces(NamedTuple):
     faces: Array  # (m, 3)
     materials: Array  # (m,)
-    vertices: Array  # (n, 15) float32
-    figures: Array  # (k, 20)
-    maps: Array  # (k, 8, MAP_COLUMNS)
+    vertices: Array  # (n, 18) float32
+    figures: Array  # (k, 22)
+    layers: Array  # (k, 4, LAYER_COLUMNS)
+    maps: Array  # (k, 15, MAP_COLUMNS)
     texels: Array  # uint8: every image, end to end
 
 
@@ -152,14 +156,46 @@ def put_at(values: Array, index: int, column: int, vector: Vec3) -> None:
 
 
 @kernel
+def _tile(s: Surfaces, material: int, role: int, x: float, y: float) -> Vec3:
+    return _texel(s.maps, s.texels, material, role, (x, y, x, y))[0]
+
+
+@kernel
+def _add_layer(s: Surfaces, face: int, u: float, v: float, step: float, seen: Array, i: int) -> Vec3:
+    """Applies the layer with the largest share, along the axis that the face looks down. Returns the normal's tilt."""
+    k, normal = s.materials[face], _vector(s, face, u, v, V_NORMAL)
+    layer = int(step * (s.figures[k, F_LAYERS] - 1) + 0.5)
+    if not s.maps[k, R_LAYER, M_WIDTH]:
+        layer, most = 0, 1.0 - seen[i, MASKS] - seen[i, MASKS + 1] - seen[i, MASKS + 2]
+        for channel in range(3):
+            if seen[i, MASKS + channel] > most:
+                layer, most = channel + 1, seen[i, MASKS + channel]
+        seen[i, OCCLUSION] = seen[i, MASKS + 3]
+    right, flat = _vector(s, face, u, v, V_TANGENT), _vector(s, face, u, v, V_UV)
+    up, x, y = cross(normal, right) * s.vertices[s.faces[face, 0], V_SIGN], flat.x, flat.y
+    if s.figures[k, F_PROJECTED]:
+        is_level = abs(normal.y) > max(abs(normal.x), abs(normal.z))
+        right = Vec3(1.0, 0.0, 0.0) if is_level or abs(normal.z) > abs(normal.x) else Vec3(0.0, 0.0, 1.0)
+        up, place = Vec3(0.0, 0.0, -1.0) if is_level else Vec3(0.0, 1.0, 0.0), _vector(s, face, u, v, V_PLACE)
+        x, y = dot(place, right), -dot(place, up)
+    figures, shade, relief = s.layers[k, layer], grey(1.0), grey(0.0)
+    for size in range(1 + int(s.figures[k, F_PROJECTED])):
+        span = figures[L_SPAN] * (_COARSE if size else 1.0)
+        shade = times(shade, _tile(s, k, R_GRAINS + 2 * layer, x / span, y / span) * 2.0)
+        relief += _tile(s, k, R_GRAINS + 2 * layer + 1, x / span, y / span) - grey(0.5)
+    put_at(seen, i, COLOUR, times(times(at(seen, i, COLOUR), at(s.layers[k], layer, L_COLOUR)), times(shade, shade)))
+    seen[i, SMOOTHNESS], seen[i, THROUGH] = min(max(seen[i, SMOOTHNESS] - relief.z, 0.0), 1.0), figures[L_TRANSLUCENCY]
+    tilt: Vec3 = (right * relief.x + up * relief.y) * (2.0 * float(figures[L_DEPTH]))
+    return tilt
+
+
+@kernel
 def read_surface(s: Surfaces, face: int, u: float, v: float, seen: Array, i: int) -> tuple[Vec3, Vec3]:
     """Fills in the material and the masks at a hit. Returns the mesh's normal and the mapped one."""
     k, uvs, maps, texels, figures = s.materials[face], _uvs(s, face, u, v), s.maps, s.texels, s.figures
     for channel in range(4):
         seen[i, MASKS + channel] = _mixed(s, face, u, v, V_MASKS + channel)
     colour = times(at(figures, k, F_COLOUR), _linear(_texel(maps, texels, k, R_COLOUR, uvs)[0]))
-    if maps[k, R_DETAIL, M_WIDTH]:
-        colour = times(colour, _texel(maps, texels, k, R_DETAIL, uvs)[0] * 2.0)
     put_at(seen, i, COLOUR, times(colour, at(seen, i, MASKS)) if figures[k, F_TINTED] else colour)
     put_at(seen, i, EMISSION, times(at(figures, k, F_EMISSION), _linear(_texel(maps, texels, k, R_EMISSION, uvs)[0])))
     mask = _texel(maps, texels, k, R_ROUGHNESS, uvs)
@@ -170,10 +206,9 @@ def read_surface(s: Surfaces, face: int, u: float, v: float, seen: Array, i: int
     seen[i, OCCLUSION] = 1.0 + figures[k, F_OCCLUSION] * (_number(maps, k, R_OCCLUSION, shade) - 1.0)
     seen[i, OPACITY], seen[i, MATERIAL] = opacity_at(s, face, u, v) if figures[k, F_ALPHA] == BLEND else 1.0, k
     normal, tangent = _vector(s, face, u, v, V_NORMAL), _vector(s, face, u, v, V_TANGENT)
+    grain = _add_layer(s, face, u, v, mask[0].z, seen, i) if figures[k, F_LAYERS] else grey(0.0)
     if not maps[k, R_NORMAL, M_WIDTH]:
-        return unit(normal), unit(normal)
+        return unit(normal), unit(unit(normal) + grain)
     local = _texel(maps, texels, k, R_NORMAL, uvs)[0] * 2.0 - grey(1.0)
-    if maps[k, R_RELIEF, M_WIDTH]:
-        local += times(_texel(maps, texels, k, R_RELIEF, uvs)[0] * 2.0 - grey(1.0), Vec3(1.0, 1.0, 0.0))
     tilt = tangent * local.x + cross(normal, tangent) * (s.vertices[s.faces[face, 0], V_SIGN] * local.y)
-    return unit(normal), unit(tilt * figures[k, F_NORMAL] + normal * local.z)
+    return unit(normal), unit(tilt * figures[k, F_NORMAL] + normal * local.z + grain)

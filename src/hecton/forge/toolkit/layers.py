@@ -101,5 +101,10 @@ def painted_metal(
     paint = paint.layer(primer, colour="#4a3a32", roughness=0.75, height=-0.002 * scale_m, wear=1.0)
     paint = paint.layer(steel, colour="#a4a8ab", roughness=0.36, metal=1.0)
     return paint.layer(
-        rust, colour=ramp(blotches / 2 + 0.5, ["#44220f", "#9a5424"]), roughness=0.9, metal=0.0, grime=1.0
+        rust,
+        colour=ramp(blotches / 2 + 0.5, ["#44220f", "#9a5424"]),
+        roughness=0.9,
+        metal=0.0,
+        grime=1.0,
+        substance="rust",
     )

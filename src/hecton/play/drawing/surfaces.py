@@ -23,7 +23,8 @@ class Surface:
 
     @property
     def defines(self) -> dict[str, Any]:
-        return {"surface": self.material, "reads": self.reads}
+        names = dict(zip(self.material.images, self.textures, strict=True))
+        return {"surface": self.material, "reads": self.reads, "names": names}
 
 
 def _lookup(one: Map, name: str) -> str:
@@ -42,19 +43,19 @@ def _rgba(pixels: Array) -> Array:
 
 
 def surfaces_of(look: Look, tiles: dict[str, GfxTextureView]) -> list[Surface]:
-    """`tiles` keeps the textures that a whole family shares, from one call to the next."""
+    """`tiles` keeps the textures that all assets share, from one call to the next."""
     views, surfaces = dict(tiles), list[Surface]()
     for number, material in enumerate(replace(material, name="") for material in look.materials):
         if same := next((surface for surface in surfaces if surface.material == material), None):
             same.members.append(number)
             continue
-        names, reads = dict[str, str](), {}
+        names, reads = {stem: f"map{n}" for n, stem in enumerate(material.images)}, {}
+        for stem in (stem for stem in names if stem not in views):
+            views[stem] = image(_rgba(look.pixels[stem]))
+            tiles |= {stem: views[stem]} if stem.startswith("TEX_Common_") else {}
         for role, one in ((role, one) for role, one in material.maps.items() if role in ROLES):
-            if one.image not in views:
-                views[one.image] = image(_rgba(look.pixels[one.image]))
-                tiles |= {one.image: views[one.image]} if role in ("detail", "relief") else {}
-            value = _lookup(one, names.setdefault(one.image, f"map{len(names)}"))
-            if role in ("metal", "roughness", "occlusion"):
+            value = _lookup(one, names[one.image])
+            if role in ("metal", "roughness", "occlusion", "layer"):
                 value = f"({'1.0 - ' * one.inverted}{value}.{'rgba'[one.channel]})"
             reads[role] = value
         surfaces.append(Surface(material, [number], {name: views[key] for key, name in names.items()}, reads))

@@ -76,10 +76,12 @@ def overgrown(paint: tk.Paint, t: tk.Texels, age: float | Array, silt: float, pa
     green = tk.ramp(
         0.62 - 0.45 * lush + 0.25 * grit + 0.2 * fine + 0.3 * (discs.value - 0.5), ["#243420", "#4c5c2c", "#8c844c"]
     )
-    paint = paint.layer(0.94 * turf, colour=green, roughness=0.92, metal=0.0, grime=0.7)
+    paint = paint.layer(0.94 * turf, colour=green, roughness=0.92, metal=0.0, grime=0.7, substance="growth")
     relief = crust * (0.16 - 0.14 * discs.distance) + sponge * (0.2 - 0.2 * vents) + turf * (0.08 + 0.06 * fine)
     paint = paint.raised(speck * relief + 0.3 * t.size_m * turf * grit)
 
     shelter = up + 0.6 * (1 - t.occlusion) - 0.6 * t.curvature - 0.25 * patches + 0.6 * silt - 1.35
     drift = tk.smoothstep(0.0, 0.14, shelter + 0.04 * fine + 0.05 * grit) * tk.smoothstep(0.3, 0.5, up)
-    return paint.layer(0.92 * drift, colour=tk.ramp(0.5 + 0.3 * grit, SAND), roughness=0.95, metal=0.0)
+    return paint.layer(
+        0.92 * drift, colour=tk.ramp(0.5 + 0.3 * grit, SAND), roughness=0.95, metal=0.0, substance="sand"
+    )

@@ -12,6 +12,8 @@ struct Surface {
     @location(4) look: vec2f,  // the share of daylight that reaches it, and of its glow that shows
     @location(5) second_uv: vec2f,
     @location(6) tint: vec4f,
+    @location(7) place: vec3f,  // in the model's own space, which `turn` takes to the world's
+    @location(8) @interpolate(flat) turn: vec4f,
 }
 
 fn pulse(phase: f32, pivot: vec3f) -> f32 {
@@ -39,7 +41,8 @@ $$ if school
     let point = one.position + basis * swim(v, chance.x) * size;
     return Surface(
         clip_of(point), point, basis * v.normal, vec4f(basis * v.tangent.xyz, v.tangent.w), v.uv,
-        vec2f(0.55 + 0.45 * chance.z, pulse(v.channels.g, one.position)), v.uv, v.channels);
+        vec2f(0.55 + 0.45 * chance.z, pulse(v.channels.g, one.position)), v.uv, v.channels,
+        v.position, vec4f(0.0, 0.0, 0.0, 1.0));
 }
 $$ else
 @vertex fn vs_main(@builtin(vertex_index) corner: u32, @builtin(instance_index) n: u32) -> Surface {
@@ -48,7 +51,8 @@ $$ else
     let point = swayed(one, v.position, v.channels);
     return Surface(
         clip_of(point), point, turned(one.rotation, v.normal), vec4f(turned(one.rotation, v.tangent.xyz), v.tangent.w),
-        v.uv, vec2f(one.shade, pulse(v.channels.g, one.position)), unpack2x16float(skins[corner].w), v.channels);
+        v.uv, vec2f(one.shade, pulse(v.channels.g, one.position)), unpack2x16float(skins[corner].w), v.channels,
+        v.position * one.scale, one.rotation);
 }
 $$ endif
 
@@ -60,6 +64,8 @@ fn sampled(map: texture_2d<f32>, uv: vec2f, wrap: vec2i, nearest: bool) -> vec4f
     return textureSampleGrad(map, tiling, select(at, (floor(at * size) + 0.5) / size, nearest), dpdx(uv), dpdy(uv));
 }
 
+{$ include 'hecton.layers.wgsl' $}
+
 // From afar, only the maps that change a surface's colour are read.
 @fragment fn fs_main(s: Surface, @builtin(front_facing) front: bool) -> FragmentOutput {
     let texel = {{ reads.get('colour', 'vec4f(1.0)') }};
@@ -68,25 +74,32 @@ fn sampled(map: texture_2d<f32>, uv: vec2f, wrap: vec2i, nearest: bool) -> vec4f
     let glow = vec3f({{ surface.emission | join(', ') }}) * linear({{ reads.get('emission', 'vec4f(1.0)') }}.rgb);
     var normal = s.normal;
     var gloss = 0.3;
+    var through = 0.0;
     $$ if surface.tinted
         base *= s.tint;
     $$ endif
     $$ if near
         let metal = {{ surface.metal }} * {{ reads.get('metal', '1.0') }};
         gloss = max(1.0 - {{ surface.roughness }} * {{ reads.get('roughness', '1.0') }}, metal * 0.8);
-        $$ if 'detail' in reads
-            base *= vec4f(2.0 * {{ reads.detail }}.rgb, 1.0);
-        $$ endif
         $$ if 'normal' in reads
-            let bump = ({{ reads.normal }}.xy + {{ reads.get('relief', 'vec2f(0.5)') }}.xy - 1.0) * 2.0;
+            let bump = {{ reads.normal }}.xy * 2.0 - 1.0;
             let bent = s.tangent.xyz * bump.x + cross(s.normal, s.tangent.xyz) * s.tangent.w * bump.y;
             normal = bent * {{ surface.normal_strength }} + s.normal * sqrt(saturate(1.0 - dot(bump, bump)) + 0.01);
         $$ endif
     $$ endif
+    $$ if surface.layers and (near or 'layer' not in reads)
+        let grain = layered(s);
+        base *= vec4f(grain.shade, 1.0);
+        normal = normalize(normal) + grain.tilt;
+        gloss = saturate(gloss - grain.roughness);
+        through = grain.translucency;
+    $$ endif
     $$ if surface.unlit
         let colour = base.rgb;
     $$ else
-        let colour = lit(s.point, normalize(normal) * select(-1.0, 1.0, front), base.rgb * s.look.x, open, gloss);
+        normal = normalize(normal) * select(-1.0, 1.0, front);
+        let behind = base.rgb * through * saturate(-dot(normal, frame.sun)) * daylight(s.point.y);
+        let colour = lit(s.point, normal, base.rgb * s.look.x, open, gloss) + behind * s.look.x;
     $$ endif
     var out = through_water(colour + glow * s.look.y, s.point);
     $$ if surface.coverage[0] == 'mask'

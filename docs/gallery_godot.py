@@ -1,0 +1,93 @@
+"""Pictures of forged assets, drawn by real Godot's Compatibility renderer. `godot` and `xvfb-run` must be on PATH."""
+
+import json
+import shutil
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from hecton.api.forge import forge
+from hecton.assets import Package
+from hecton.assets.arrays import area_vectors, unit
+from hecton.assets.model import pascal_case, stem_for
+from hecton.forge.geometry.mesh import Mesh, join
+from hecton.forge.toolkit import surface_points
+
+Shot = dict[str, Any]
+_PROJECT = """config_version=5
+[display]
+window/size/viewport_width=64
+window/size/viewport_height=64
+[rendering]
+textures/default_filters/anisotropic_filtering_level=0
+lights_and_shadows/directional_shadow/size=2048
+"""
+
+
+def forged(kit: Path, work: Path) -> dict[str, Package]:
+    """Into the Godot project `work/game`."""
+    (work / "game").mkdir(parents=True, exist_ok=True)
+    (work / "game" / "project.godot").write_text(_PROJECT)
+    built = forge([kit], work / "out", into=work / "game", jobs=1)
+    for asset in built.failed:
+        print(asset.id, *asset.failures, sep="\n  ")
+    return built.packages
+
+
+def placed(package: Package, at: Sequence[float] = (0, 0, 0), turn_deg: float = 0.0) -> dict[str, Any]:
+    folder = f"res://hecton/{package.family.title()}/{pascal_case(package.id)}"
+    return {"scene": f"{folder}/{stem_for(package.family, package.id)}.tscn", "at": list(at), "turn": turn_deg}
+
+
+def heading(azimuth_deg: float, elevation_deg: float) -> np.ndarray:
+    around, up = np.radians([azimuth_deg, elevation_deg])
+    return np.array([np.sin(around) * np.cos(up), np.sin(up), np.cos(around) * np.cos(up)])
+
+
+def shot(
+    assets: list[Any], target: np.ndarray, view: Sequence[float], away_m: float, floor: float, **more: Any
+) -> Shot:
+    eye = target + away_m * heading(*view[:2])
+    usual = {"lamp": False, "fov": 50.0, "size": (640, 480), "fog": 0.012, "reach": 2.5 * away_m + 4}
+    where = {"eye": eye.tolist(), "target": target.tolist(), "floor": floor, "sun": view[0] - 50}
+    return {"assets": assets} | where | usual | more
+
+
+def views_of(package: Package, view: Sequence[float]) -> dict[str, Shot]:
+    """The whole asset, and then from 1, 5 and 30 m off its surface, by day and by lamp."""
+    mesh = join(Mesh(one.positions, one.faces) for one in package.meshes())
+    (low, high), toward, assets = mesh.bounds, heading(*view[:2]), [placed(package)]
+    centre, swims = (low + high) / 2, package.family == "fauna" and "scavenger" not in package.id
+    floor = float(low[1] - 0.15 * np.ptp(mesh.bounds) if swims else low[1] if low[1] < -0.6 else max(low[1], 0) - 0.01)
+    right = heading(view[0] + 90, 0)
+    offsets = mesh.positions - centre
+    spans = np.maximum(np.abs(offsets @ right) * 3 / 4, np.abs(offsets @ np.cross(toward, right)))
+    whole_m = float((1.08 * spans / np.tan(np.radians(20)) + offsets @ toward).max())
+    # The close view aims at the surface that lies nearest the middle of the picture.
+    askew = unit(area_vectors(mesh.positions, mesh.faces)) @ toward < 0.7
+    aims = mesh.centres[np.argsort(np.linalg.norm(np.cross(mesh.centres - centre, toward), axis=1) + 99 * askew)[:30]]
+    nearest = aims[(aims @ toward).argmax()] if len(view) < 3 else np.array(view[2:])
+    spot = surface_points(mesh, nearest + 100 * toward, -toward)[0][0]
+    shots = {"whole": shot(assets, centre, view, whole_m, floor, fov=40.0, size=(960, 720), fog=0.006)}
+    for away_m in (1, 5, 30):
+        for lamp in (False, True):
+            fov = min(50.0, 70.0 * float(np.ptp(mesh.bounds, axis=0).max())) if away_m == 1 else 50.0
+            shots[f"{away_m} m{' by lamp' * lamp}"] = shot(assets, spot, view, away_m, floor, lamp=lamp, fov=fov)
+    return shots
+
+
+def drawn(work: Path, shots: Mapping[str, Shot]) -> dict[str, Image.Image]:
+    game, files = work / "game", {name: work / f"shot{number}.png" for number, name in enumerate(shots)}
+    shutil.copy(Path(__file__).with_name("gallery.gd"), game)
+    (game / "shots.json").write_text(json.dumps([one | {"file": str(files[name])} for name, one in shots.items()]))
+    godot = ["timeout", "-s", "KILL", "1500", "godot", "--path", str(game), "--audio-driver", "Dummy"]
+    drawing = ["--rendering-driver", "opengl3", "--rendering-method", "gl_compatibility", "-s", "gallery.gd"]
+    for command in ([*godot, "--headless", "--import"], ["xvfb-run", "-a", *godot, *drawing]):
+        said = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=True).stdout
+        if "ERROR" in said:
+            raise SystemExit(said[said.index("ERROR") - 200 :][:3000])
+    return {name: Image.open(file).convert("RGB") for name, file in files.items()}

@@ -1,0 +1,18 @@
+"""Where each strip and letter lies on the trim sheet, the one texture that all decals share."""
+
+SHEET_PX = 1024
+STRIPS = {
+    "bolts": (0, 64),
+    "rivets": (64, 32),
+    "seam": (96, 32),
+    "weld": (128, 32),
+    "rail": (160, 64),
+    "grille": (224, 64),
+    "hazard": (288, 96),
+    "leak": (384, 128),
+}
+"""Each strip's first row and its height, in pixels. It repeats along its length."""
+LETTERS = "".join(map(chr, range(32, 96)))
+LETTER_PX, LETTERS_ACROSS, CAPITAL_PX = 64, 16, 40
+INKS = {"dark": 512, "light": 768}
+"""The first row of the letters in each ink."""
