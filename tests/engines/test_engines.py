@@ -198,8 +198,9 @@ def test_godot_skeleton_and_clips_pose_the_fish_as_the_forge_does():
         wanted = posed(mesh, package.joints, clip.poses(package.joints)[3]).positions
         assert np.allclose(got, wanted, atol=1e-5) and abs(wanted - mesh.positions).max() > 0.01
     far = resource(scene, nodes["LOD_2"]["mesh"])
-    swimming = resource(far, far.find_section("resource")["_surfaces"][0]["material"]).find_section("resource")
-    assert swimming["shader_parameter/swim_m"] == pytest.approx(package.manifest["swim"]["amplitude_m"])
+    (surface,) = far.find_section("resource")["_surfaces"]
+    assert resource(far, surface["material"]).find_section("resource")["shader_parameter/by_mesh"]
+    assert surface["format"] >> 7 & 1
 
 
 def test_godot_rename_keeps_uids_and_reports_lost_nodes_and_paths(godot):
@@ -218,23 +219,19 @@ def test_godot_rename_keeps_uids_and_reports_lost_nodes_and_paths(godot):
     assert godot.find("*Normal.png.import").read_bytes() == settings
 
 
-def test_unity_prefabs_take_the_moving_materials_where_no_skin_moves_them():
-    game, packages = filled("unity")
+def test_unity_prefabs_share_their_pages_materials_which_move_by_the_mesh():
+    game, _ = filled("unity")
     guids, taken = game.guids(), {}
     for stem in ("Fauna_Minnow", "Flora_SeaPen", "Module_Hatch"):
         renderers = [f for _, _, f in game.objects(game.find(f"PF_{stem}.prefab")).values() if "m_Materials" in f]
         taken[stem] = [guids[fields["m_Materials"][0]["guid"]] for fields in renderers]
-    assert [[path.stem.rpartition("_")[2] for path in paths[:3]] for paths in taken.values()] == [
-        ["Atlas00", "Atlas00", "Swim"],
-        ["Motion"] * 3,
-        ["Atlas00"] * 3,
-    ]
+    assert {path.parent.name for paths in taken.values() for path in paths} == {"_Shared"}
     ((kind, name, fields),) = game.objects(taken["Flora_SeaPen"][0]).values()
     floats = {key: float(value) for entry in fields["m_SavedProperties"]["m_Floats"] for key, value in entry.items()}
     assert not mismatches(kind, name, fields) and fields["m_Shader"]["guid"] == MOTION_SHADER
-    assert floats["_SwayMetres"] == pytest.approx(packages["sea_pen"].manifest["sway_m"]) and floats["_Pulse"] > 0
+    assert floats["_ByMesh"] == 1 and floats["_Pulse"] > 0
     declared = set(re.findall(r"(_\w+)\(", guids[MOTION_SHADER].read_text()))
-    assert {key for key in floats if re.match("_Sw|_Pulse", key)} < declared
+    assert {key for key in floats if re.match("_Sw|_Pulse|_By|_Layer", key)} < declared
 
 
 def imported(game, stem):

@@ -78,7 +78,7 @@ def test_adding_an_asset_leaves_the_others_alone_and_pruning_removes_it(folder):
     assert statuses(build(replace(KIT, assets=pebbles(0, 1, 2, 3)), folder)) == ["built"] + ["unchanged"] * 3
     after = tree_of(folder)
     assert all(after[path] == data for path, data in before.items() if "Pebble" in path)
-    assert len(list(folder.rglob("*.mat"))) == 1
+    assert len(list(folder.rglob("MAT_Geology*.mat"))) == 1
     build(KIT, folder, prune=True)
     assert tree_of(folder) == before
 

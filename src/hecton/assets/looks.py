@@ -9,13 +9,13 @@ import numpy as np
 from PIL import Image
 
 from hecton.assets.arrays import Array
-from hecton.assets.materials import DETAIL, motions, page_materials
+from hecton.assets.materials import DETAIL, motion_of, page_materials
 from hecton.assets.model import Cell
 from hecton.assets.package import Package
 from hecton.assets.reading import materials_of, read_lod
 from hecton.files import InputError
 from hecton.models.images import decode_image
-from hecton.models.material import ROLES, Material, Motion
+from hecton.models.material import ROLES, Material
 
 
 @dataclass(frozen=True)
@@ -72,9 +72,8 @@ class Pages:
                 box, factor = (left, top, left + side, top + side), max(1, side // most_pixels)
                 planes = [np.asarray(plane.reduce(factor, box)) for plane in page.split()]
                 pixels[PurePosixPath(path).stem] = np.dstack(planes)
-        kinds, glows = motions(manifest), "Emission" in manifest["textures"]
-        motion = kinds.get("Swim") or kinds.get("Motion") or Motion()
-        described = [replace(one.described(atlas["page_size"], glows), motion=motion) for one in shared]
+        described = [one.described(atlas["page_size"], "Emission" in manifest["textures"]) for one in shared]
+        described = [replace(one, motion=replace(motion_of(manifest), pulse=one.motion.pulse)) for one in described]
         return Look.of_cell(described, cell, pixels)
 
 

@@ -1,4 +1,4 @@
-"""The materials of baked assets: those that an atlas page's assets share, and one asset's moving copies of them."""
+"""The materials of baked assets: those that an atlas page's assets share, and the few that all assets share."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -73,11 +73,8 @@ class PageMaterial:
             two_sided=self.two_sided,
             layers=tuple(substances.layer(name, 1 / repeats if projection == "uv" else None) for name in names),
             projection=projection,
+            motion=Motion(pulse=_PULSE, by_mesh=True) if "sway" in rules.FAMILIES[self.family].channels else Motion(),
         )
-
-    def moving_name(self, stem: str, kind: str) -> str:
-        """The stem of one asset's moving copy. That holds the asset's own figures, so it is not shared."""
-        return f"MAT_{stem}_{self.slot.title()}{'TwoSided' * self.two_sided}_{kind}"
 
 
 GROUND = PageMaterial(COMMON, "Ground", "ground")
@@ -100,22 +97,9 @@ def page_materials(manifest: Mapping[str, Any]) -> tuple[PageMaterial, ...]:
     return tuple(PageMaterial(m["family"], m["page"], m["slot"], m["two_sided"]) for m in entries)
 
 
-def motions(manifest: Mapping[str, Any]) -> dict[str, Motion]:
-    """An asset's kinds of motion. Only meshes with no skin take `Swim`: clips move the others."""
-    glows = "Emission" in manifest["textures"] and "phase" in manifest["vertex_channels"]
-    base = Motion(manifest["sway_m"] * ("sway" in manifest["vertex_channels"]), _PULSE * glows)
-    kinds = {"Motion": base} if base != Motion() else {}
+def motion_of(manifest: Mapping[str, Any]) -> Motion:
+    """An asset's own sway and swim."""
+    motion = Motion(manifest["sway_m"] * ("sway" in manifest["vertex_channels"]))
     if swim := manifest["swim"]:
-        kinds["Swim"] = replace(base, swim_m=swim["amplitude_m"], swim_wave_m=swim["wavelength_m"], swim_hz=swim["hz"])
-    return kinds
-
-
-def moving_materials(stem: str, manifest: Mapping[str, Any]) -> dict[str, Material]:
-    """By the stems of their files."""
-    size, glows = manifest["atlas"]["page_size"], "Emission" in manifest["textures"]
-    return {
-        (name := shared.moving_name(stem, kind)): replace(shared.described(size, glows), name=name, motion=motion)
-        for kind, motion in motions(manifest).items()
-        for shared in page_materials(manifest)
-        if not shared.is_common
-    }
+        return replace(motion, swim_m=swim["amplitude_m"], swim_wave_m=swim["wavelength_m"], swim_hz=swim["hz"])
+    return motion

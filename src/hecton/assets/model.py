@@ -187,6 +187,8 @@ class Asset:
     tag: str = "Untagged"
     static_flags: int = 0
     sway_m: float = 0.0
+    """The farthest that a shader moves any vertex."""
+    motion: Motion = Motion()  # noqa: RUF009
     shared: tuple[PageMaterial, ...] = ()
     """What each of `materials` is called on its page. An asset that kept its own materials has none."""
     images: Mapping[str, bytes] = field(default_factory=dict)
@@ -207,12 +209,17 @@ class Asset:
         """The UVs that a mesh's materials are laid by."""
         return self.cell.to_page(mesh.uv) if self.shared else mesh.uv
 
-    def material_stems(self, mesh: RenderMesh | None = None, moving: Mapping[str, Motion] = {}) -> list[str]:
-        """The file of each material, or of the copy that this mesh takes among the `moving` kinds."""
-        kind = "Swim" if mesh and mesh.joints is None and "Swim" in moving else "Motion"
-        shared = [o.moving_name(self.stem, kind) if kind in moving and not o.is_common else o.name for o in self.shared]
+    def material_stems(self) -> list[str]:
+        """The file of each material."""
         own = plain_names((material.name for material in self.materials), "Material")
-        return shared or [f"MAT_{self.stem}_{name}" for name in own]
+        return [one.name for one in self.shared] or [f"MAT_{self.stem}_{name}" for name in own]
+
+    def motion_rows(self, mesh: RenderMesh) -> Array | None:
+        """For each vertex: sway, swim, waves to a metre, and strokes a second. Clips, not shaders, swim a skin."""
+        if (motion := self.motion) == Motion():
+            return None
+        row = motion.sway_m, motion.swim_m * (mesh.joints is None), 1 / motion.swim_wave_m, motion.swim_hz
+        return np.tile(np.array(row, np.float32), (len(mesh.positions), 1))
 
     def mesh_name(self, level: int, mesh: RenderMesh) -> str:
         """A mesh's file stem."""

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from hecton.assets.arrays import Array
-from hecton.assets.materials import page_materials
+from hecton.assets.materials import motion_of, page_materials
 from hecton.assets.model import Asset, Cell, Lod, stem_for
 from hecton.assets.package import Package
 from hecton.assets.reading import clips_of, materials_of, read_lod
@@ -43,6 +43,7 @@ def restore_asset(package: Package, maps: dict[str, Array]) -> Asset:
         tag=manifest["declaration"]["tag"],
         static_flags=manifest["static_flags"],
         sway_m=manifest["sway_m"],
+        motion=motion_of(manifest),
         shared=shared,
         images=nearest.images,
     )

@@ -11,7 +11,7 @@ from hecton.assets.godot.mesh import mesh_file
 from hecton.assets.godot.scene import HELPER, helper_script, scene_file
 from hecton.assets.godot.text import Link, uid
 from hecton.assets.images import BLANK
-from hecton.assets.materials import DETAIL, PageMaterial, common_to, motions, moving_materials, texture_name
+from hecton.assets.materials import DETAIL, PageMaterial, common_to, texture_name
 from hecton.assets.model import Asset
 from hecton.assets.substances import COMMON
 from hecton.assets.unity.files import SHARED_FOLDER
@@ -56,13 +56,8 @@ class Godot(Engine):
         )
 
     def _asset_files(self, package: Package, asset: Asset, folder: str, key: str) -> list[File]:
-        is_theirs = any(self._on_own_shader(shared, False) for shared in asset.shared)
-        kinds, keys = {} if is_theirs else motions(package.manifest), (asset.id, asset.asset_class, asset.family)
-        materials = (
-            moving_materials(asset.stem, package.manifest)
-            if asset.shared
-            else dict(zip(asset.material_stems(), asset.materials, strict=True))
-        )
+        keys = asset.id, asset.asset_class, asset.family
+        materials = {} if asset.shared else dict(zip(asset.material_stems(), asset.materials, strict=True))
         own = {f"{name}.tres": material for name, material in materials.items()}
         textures = own_textures(asset)
         meshes = {f"{asset.mesh_name(n, mesh)}.tres": mesh for n, lod in enumerate(asset.lods) for mesh in lod.meshes}
@@ -80,13 +75,9 @@ class Godot(Engine):
             ),
             manifest: self._manifest(package),
         }
-        files |= {
-            name: material_file(name, material, links, own_shader=not asset.shared) for name, material in own.items()
-        }
+        files |= {name: material_file(name, material, links, own_shader=True) for name, material in own.items()}
         for name, mesh in meshes.items():
-            files[name] = mesh_file(
-                name, asset, mesh, [f"{stem}.tres" for stem in asset.material_stems(mesh, kinds)], links
-            )
+            files[name] = mesh_file(name, asset, mesh, [f"{stem}.tres" for stem in asset.material_stems()], links)
         return [
             *(File(f"{folder}/{name}", links[name].uid, data) for name, data in files.items()),
             *(

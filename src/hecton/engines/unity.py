@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from hecton.assets import Package, rules
-from hecton.assets.materials import PageMaterial, motions, moving_materials
+from hecton.assets.materials import PageMaterial
 from hecton.assets.model import Asset
 from hecton.assets.package import ASSET_ROOT
 from hecton.assets.restoring import stem_of
@@ -23,7 +23,7 @@ from hecton.engines.finding import Project
 from hecton.engines.unity_settings import Mapper
 from hecton.forge.kit.atlas import Claim
 from hecton.forge.manifest import PENDING
-from hecton.models.material import Material
+from hecton.models.material import Material, Motion
 
 _URP = b'"com.unity.render-pipelines.universal"'
 _AS_FORGED = (".asset", ".anim", ".controller")
@@ -64,15 +64,10 @@ class Unity(Engine):
         layer, tag = self._mapper.layer_and_tag(asset.id, asset.asset_class, asset.family, asset.layer, asset.tag)
         saved = [PurePosixPath(path) for path in package.manifest["files"]]
         files = {path.name: (package.root / path).read_bytes() for path in saved if path.suffix in _AS_FORGED}
-        settings, prefab = self._mapper.settings, f"PF_{asset.stem}.prefab"
-        if settings.motion or not settings.materials:  # a project on its own shaders may have no URP
-            moving = moving_materials(asset.stem, package.manifest)
-            files |= {f"{name}.mat": material_file(self.namespace, material) for name, material in moving.items()}
+        prefab = f"PF_{asset.stem}.prefab"
         materials, importers = own_material_files(self.namespace, asset, self._own_shading)
         files |= materials
-        files[prefab] = prefab_file(
-            self.namespace, replace(asset, layer=layer, tag=tag), motions(package.manifest) if settings.motion else None
-        )
+        files[prefab] = prefab_file(self.namespace, replace(asset, layer=layer, tag=tag))
         pinned = {self.guid(name).encode(): self.guid(name, asset, key).encode() for name in files}
         for name in (name for name in files if name.endswith((".prefab", ".mat", ".controller"))):
             files[name] = re.sub(rb"(?<=guid: )\w+", lambda found: pinned.get(found[0], found[0]), files[name])
@@ -97,9 +92,10 @@ class Unity(Engine):
         return [_folder(path, path) for path in paths]
 
     def material(self, material: PageMaterial, page_size: int, glows: bool) -> File:
-        data = material_file(
-            self.namespace, material.described(page_size, glows), self._mapper.shading(material, glows)
-        )
+        described = material.described(page_size, glows)
+        if not self._mapper.settings.motion and not material.is_common:
+            described = replace(described, layers=(), motion=Motion())
+        data = material_file(self.namespace, described, self._mapper.shading(material, glows))
         return self.file(f"{material.family.title()}/{SHARED_FOLDER}/{material.name}.mat", data)
 
     def shared_files(self) -> list[File]:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from hecton.assets import rules
+from hecton.assets.materials import motion_of
 from hecton.assets.model import Asset
 from hecton.assets.unity.meta import texture_importer
 from hecton.forge import finishing
@@ -96,6 +97,7 @@ class Pipeline:
         """Checks the asset, and seals its manifest if it passes."""
         asset, recipe, order = self.asset, self.recipe, self.order
         manifest = describe_asset(asset, recipe, self.declaration, self.layout, order.quality, order.namespace)
+        asset.motion = motion_of(manifest)
         self.candidate = Candidate(
             asset,
             self.declaration,

@@ -7,7 +7,7 @@ import numpy as np
 
 from hecton.models.gltf_data import GltfData, Json, extension
 from hecton.models.images import as_bytes, as_png, decode_image, resized, to_linear, to_srgb
-from hecton.models.material import Colour, Map, Material, Sampler, Wrap
+from hecton.models.material import FINISHES, Colour, Map, Material, Sampler, Wrap
 
 PREFIX = "KHR_materials_"
 CARRIED = ("clearcoat", "ior", "sheen", "specular", "transmission", "unlit", "volume")
@@ -100,7 +100,11 @@ def read_material(data: GltfData, number: int) -> Material:
     for kind, figures in given.items():
         if kind in CARRIED:
             extensions[kind] = {key: value for key, value in figures.items() if not key.endswith("Texture")}
-            maps |= {f"{kind}.{key}": _map(data, info) for key, info in figures.items() if key.endswith("Texture")}
+            for key in (key for key in figures if key.endswith("Texture")):
+                if f"{kind}.{key}" in FINISHES:
+                    maps[f"{kind}.{key}"] = _map(data, figures[key])
+                else:
+                    data.scene.lose(key, f"material '{name}' has a {key}, which Unity's and Godot's materials lack")
         elif kind not in CONVERTED and any(figures.values()):
             data.scene.lose(kind, f"material '{name}' has {PREFIX}{kind}, which Unity's and Godot's materials lack")
     colour, strength = pbr.get("baseColorFactor", (1, 1, 1, 1)), given.get("emissive_strength", {})

@@ -18,6 +18,15 @@ Colour = tuple[float, float, float]
 Projection = Literal["uv", "object", "world"]
 ROLES = ("colour", "normal", "metal", "roughness", "occlusion", "emission", "layer")
 """What a map can be for. `layer` goes from 0 for a material's first layer to 1 for its last."""
+FINISHES = {
+    "clearcoat.clearcoatTexture": ("coat", "r"),
+    "clearcoat.clearcoatRoughnessTexture": ("coat_roughness", "g"),
+    "specular.specularTexture": ("shine", "a"),
+    "specular.specularColorTexture": ("shine_colour", "rgb"),
+    "sheen.sheenColorTexture": ("sheen", "rgb"),
+    "transmission.transmissionTexture": ("clearness", "r"),
+}
+"""The extensions' maps that engines read, with their names and channels. Of a colour, they read the brightest part."""
 MOST_LAYERS = 4
 SRGB_ROLES = ("colour", "emission")
 
@@ -118,6 +127,8 @@ class Motion:
     swim_m: float = 0.0
     swim_wave_m: float = 1.0
     swim_hz: float = 1.0
+    by_mesh: bool = False
+    """Each mesh carries its own sway and swim, so that assets which move differently share a material."""
 
 
 @dataclass(frozen=True)
@@ -187,11 +198,13 @@ class Material:
         return float(max(self._figure("sheen", "sheenColorFactor", (0.0,))))
 
     @property
+    def clearness(self) -> float:
+        """The opacity that transmission takes away. Clear glass keeps a little, or its reflections would fade too."""
+        passed = self._figure("transmission", "transmissionFactor", 0.0)
+        return float(0.8 * passed * (1.0 - self.metal * ("metal" not in self.maps)))
+
+    @property
     def coverage(self) -> tuple[Literal["opaque", "mask", "blend"], float]:
         """The alpha mode and opacity for a renderer with no refraction, which blends what transmits light."""
-        passed = self._figure("transmission", "transmissionFactor", 0.0) * (
-            1.0 - self.metal * ("metal" not in self.maps)
-        )
         opacity = 1.0 if self.alpha == "opaque" else self.opacity
-        # Clear glass keeps a little of its surface, or its reflections would fade with it.
-        return ("blend", opacity * (1.0 - 0.8 * passed)) if passed else (self.alpha, opacity)
+        return ("blend", opacity * (1.0 - self.clearness)) if self.clearness else (self.alpha, opacity)

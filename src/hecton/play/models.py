@@ -7,9 +7,8 @@ import numpy as np
 from hecton.assets import Package
 from hecton.assets.arrays import Array
 from hecton.assets.looks import bounding_ball
-from hecton.assets.materials import motions
+from hecton.assets.materials import motion_of
 from hecton.assets.model import Clip, RenderMesh, posed
-from hecton.models.material import Motion as ShaderMotion
 
 VERTEX = np.dtype([("position", "3f4"), ("channels", "4u1"), ("normal", "4i1"), ("tangent", "4i1"), ("uv", "2f4")])
 SKIN = np.dtype([("joints", "4u1"), ("weights", "4u2"), ("second_uv", "2f2")])
@@ -68,7 +67,7 @@ class Model:
     def __init__(self, package: Package) -> None:
         self.package = package
         self.centre, self.radius_m = bounding_ball(package)
-        self.sway_m = motions(package.manifest).get("Motion", ShaderMotion()).sway_m
+        self.sway_m = motion_of(package.manifest).sway_m
         self.glows = "Emission" in package.manifest["textures"] or not self.page  # a kept material says for itself
         clips = [*package.clips(), _opening(package)] if package.joints else []
         self.motions = {clip.name: _motion(package, clip) for clip in clips if clip.tracks}

@@ -16,7 +16,7 @@ from hecton.assets.materials import PageMaterial
 from hecton.assets.model import Asset
 from hecton.assets.unity.text import Fields, Raw
 from hecton.models.images import to_srgb
-from hecton.models.material import MOST_LAYERS, ROLES, SRGB_ROLES, Map, Material
+from hecton.models.material import FINISHES, MOST_LAYERS, ROLES, SRGB_ROLES, Map, Material
 
 _SHADERS = {
     ("primary", False): "hecton.gdshader",
@@ -27,6 +27,14 @@ _SHADERS = {
 _NAMES = {"colour": "base", "metal": "mask", "roughness": "mask", "layer": "mask"}
 _DEFAULTS = {"normal": "hint_normal", "emission": "hint_default_black"}
 _USUAL_REFLECTANCE = 0.04
+_MAPPED = (*ROLES, *FINISHES)
+_FACTORS = {
+    "clearcoat": ["coat"],
+    "clearcoat_roughness": ["coat_roughness"],
+    "specular": ["shine", "shine_colour"],
+    "rim": ["sheen"],
+}
+"""The maps that multiply each of `_extras`."""
 NOT_IMPORTED = b'[remap]\n\nimporter="skip"\n'
 
 
@@ -45,7 +53,7 @@ def _uniform(material: Material, role: str) -> str:
     """Occlusion shares the mask's lookup if it lies in the same image, in the same way."""
     own, mask = material.maps[role], material.maps.get("roughness")
     shares = role == "occlusion" and mask and replace(mask, channel=own.channel, inverted=False) == own
-    return "mask" if shares else _NAMES.get(role, role)
+    return "mask" if shares else FINISHES[role][0] if role in FINISHES else _NAMES.get(role, role)
 
 
 def _read(name: str, role: str, one: Map) -> _Read:
@@ -65,7 +73,7 @@ def _extras(material: Material) -> dict[str, float]:
     extras = {"alpha_scissor_threshold": material.cutoff} if material.coverage[0] == "mask" else {}
     if material.clearcoat[0]:
         extras |= dict(zip(("clearcoat", "clearcoat_roughness"), material.clearcoat, strict=True))
-    if material.reflectance != _USUAL_REFLECTANCE:
+    if material.reflectance != _USUAL_REFLECTANCE or any(role.startswith("specular.") for role in material.maps):
         extras["specular"] = min(math.sqrt(material.reflectance / 0.16), 1.0)
     return extras | ({"rim": material.sheen} if material.sheen else {})
 
@@ -77,14 +85,23 @@ def _template() -> jinja2.Template:
     return environment.get_template("hecton.gdshader.jinja")
 
 
+def _finish(name: str, channels: str, is_rooted: bool) -> str:
+    """Godot's `SPECULAR` is the root of the reflectance."""
+    texel = f"{name}_texel"
+    share = f"pow(max({texel}.r, max({texel}.g, {texel}.b)), 2.2)" if channels == "rgb" else f"{texel}.{channels}"
+    return f"sqrt({share})" if is_rooted else share
+
+
 def shader_text(material: Material) -> str:
     reads, value, alpha = dict[str, _Read](), {}, material.coverage[0]
-    for role in (role for role in ROLES if role in material.maps):
+    for role in (role for role in _MAPPED if role in material.maps):
         one, name = material.maps[role], _uniform(material, role)
         reads.setdefault(name, _read(name, role, one))
         part = f"{name}_texel.{'rgba'[one.channel]}"
         is_number = role in ("metal", "roughness", "occlusion", "layer")
         value[role] = f"{name}_texel" if not is_number else f"(1.0 - {part})" if one.inverted else part
+        if role in FINISHES:
+            value[name] = _finish(name, FINISHES[role][1], role.startswith("specular."))
     modes = ["cull_disabled" if material.two_sided else "cull_back", *["unshaded"] * material.unlit]
     modes += ["depth_prepass_alpha"] * (alpha == "blend")
     modes += ["diffuse_burley"]  # as Godot's own materials have
@@ -95,6 +112,7 @@ def shader_text(material: Material) -> str:
         alpha=alpha,
         tinted=material.tinted,
         extras=_extras(material),
+        factors=_FACTORS,
         layers=range(MOST_LAYERS * bool(material.layers)),
     )
 
@@ -126,7 +144,7 @@ def material_file(name: str, material: Material, links: Mapping[str, Link], own_
     document, files = Document(links), {file.rpartition(".")[0]: file for file in links}
     values: Fields = {
         f"{_uniform(material, role)}_map": document.external("Texture2D", files[material.maps[role].image])
-        for role in ROLES
+        for role in _MAPPED
         if role in material.maps
     }
     glow = max(material.emission)
@@ -138,6 +156,10 @@ def material_file(name: str, material: Material, links: Mapping[str, Link], own_
     values |= _layer_values(material, lambda image: document.external("Texture2D", files[image]))
     figures |= {"glow": glow, **_extras(material), **asdict(material.motion)}
     values |= {key: float(figure) for key, figure in figures.items()}
+    values["by_mesh"] = material.motion.by_mesh
+    if material.clearness and "transmission.transmissionTexture" in material.maps:
+        whole = numbers("Color", to_srgb(np.array(material.colour)), material.coverage[1] / (1 - material.clearness))
+        values |= {"colour": whole, "clearness": material.clearness}
     shader = (
         document.internal("Shader", "own", {"code": shader_text(material)})
         if own_shader
@@ -151,7 +173,7 @@ def own_textures(asset: Asset) -> dict[str, tuple[bytes, tuple[str, bool, bool]]
     """The images that an asset kept, by file name, each with the settings that `import_file` takes."""
     textures = {}
     for material in () if asset.shared else sorted(asset.materials, key=lambda one: one.alpha != "opaque"):
-        for role, one in ((role, one) for role, one in material.maps.items() if role in ROLES):
+        for role, one in ((role, one) for role, one in material.maps.items() if role in _MAPPED):
             settings = (
                 one.image.rpartition("_")[2],
                 one.sampler.nearest,

@@ -13,6 +13,8 @@ _BARE_FORMAT = 1 << 35 | 1 << 12 | 0b111
 """Layout version 2; indices; position, normal and tangent."""
 _STILL_FORMAT = _BARE_FORMAT | 0b1111000
 """Also colour, two UV sets, and the colour again as `CUSTOM0`, which no `MultiMesh` tints."""
+_MOTION_FORMAT = 1 << 7 | 7 << 16
+"""`CUSTOM1`, as four floats."""
 _SKIN_FORMAT = 1 << 10 | 1 << 11
 _TRIANGLES, _WHOLE_SHAPES = 3, 0
 
@@ -67,9 +69,11 @@ def _surface(asset: Asset, mesh: RenderMesh, faces: Array) -> Fields:
     positions = (mesh.positions[used] - asset.origin(mesh.hinge)).astype("<f4")
     frames = _interleaved(_shorts(_folded(mesh.normals[used])), _tangents(mesh.tangents[used]))
     uvs = [uv[used].astype("<f4") for uv in (asset.page_uv(mesh), mesh.lightmap_uv())]
+    motion = [] if (rows := asset.motion_rows(mesh)) is None else [rows[used].astype("<f4")]
+    layout = _STILL_FORMAT | _MOTION_FORMAT * len(motion)
     surface |= {
-        "attribute_data": _interleaved(mesh.colours[used], *uvs, mesh.colours[used]),
-        "format": _STILL_FORMAT,
+        "attribute_data": _interleaved(mesh.colours[used], *uvs, mesh.colours[used], *motion),
+        "format": layout,
         "vertex_data": positions.tobytes() + frames,
     }
     if mesh.shapes:  # each is a whole other mesh, laid out as `vertex_data` is
@@ -86,7 +90,7 @@ def _surface(asset: Asset, mesh: RenderMesh, faces: Array) -> Fields:
             aabb(points.min(axis=0), points.max(axis=0)) if len(points) else aabb(np.zeros(3), -np.ones(3))
             for points in held
         ]
-        surface |= {"format": _STILL_FORMAT | _SKIN_FORMAT, "skin_data": _interleaved(joints, _shorts(weights))}
+        surface |= {"format": layout | _SKIN_FORMAT, "skin_data": _interleaved(joints, _shorts(weights))}
     return surface
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from hecton.assets.unity.text import MATERIAL_ID, TEXTURE_ID, Fields, documents, file_id, guid, opening, ref, vector
 from hecton.models.images import to_srgb
-from hecton.models.material import Map, Material, Motion
+from hecton.models.material import FINISHES, Map, Material, Motion
 
 LIT_SHADER = "933532a4fcc9baf4fa0491de14d08ed7"
 MOTION_SHADER = guid("", "HectonMotion.shader")
@@ -20,7 +20,7 @@ _MAPS = {
     "_BumpMap": "Normal",
     "_DetailAlbedoMap": "Detail",
     "_DetailMask": None,
-    "_DetailNormalMap": "Relief",
+    "_DetailNormalMap": None,
     "_EmissionMap": "Emission",
     "_MainTex": "BaseColor",
     "_MetallicGlossMap": "Mask",
@@ -35,7 +35,6 @@ _ROLES = {
     "Occlusion": "occlusion",
     "Emission": "emission",
     "Detail": "detail",
-    "Relief": "relief",
 }
 """The map that each kind of texture is. The mask has metal in red and smoothness in alpha; occlusion is in green."""
 _KEYWORDS = {
@@ -52,6 +51,7 @@ _PLACED = {
     "emission": "_Emission",
 }
 """Lit lays all of these alike, by the first UVs. Hecton's shader has two rows of a matrix for each."""
+_FINISHES = {role: "_" + name.title().replace("_", "") for role, (name, _) in FINISHES.items()}
 _MODES = {
     "opaque": ("Opaque", -1, {}),
     "mask": ("TransparentCutout", 2450, {"_AlphaClip": 1, "_AlphaToMask": 1}),
@@ -68,6 +68,7 @@ _MOTION = {
     "swim_m": "_SwimMetres",
     "swim_wave_m": "_SwimWavelength",
     "swim_hz": "_SwimHertz",
+    "by_mesh": "_ByMesh",
 }
 _ONES = (
     "_BlendModePreserveSpecular _BumpScale _DetailAlbedoMapScale _DetailNormalMapScale _EnvironmentReflections "
@@ -101,7 +102,24 @@ def _matrix(one: Map) -> list[list[float]]:
 def _needs_own_surface(material: Material) -> bool:
     placements = {material.maps[role].placement for role in _PLACED if role in material.maps}
     is_unusual = len(placements) > 1 or any(uv_set or rotation for uv_set, _, rotation, _ in placements)
-    return is_unusual or material.tinted or material.unlit or material.clearcoat[0] > 0
+    is_finished = material.clearcoat[0] or material.sheen or _FINISHES.keys() & material.maps.keys()
+    return bool(is_unusual or is_finished or material.tinted or material.unlit or material.layers or _shines(material))
+
+
+def _shines(material: Material) -> bool:
+    """Whether it mirrors more or less than the 4% that Lit gives all that is not metal."""
+    return material.reflectance not in (0, 0.04) or any(role.startswith("specular.") for role in material.maps)
+
+
+def _layered(material: Material, shading: Shading) -> Shading:
+    maps, colours = dict(shading.maps), dict(shading.colours)
+    for n, one in enumerate(material.layers):
+        maps |= {f"_Grain{n}": f"grain {n}", f"_Relief{n}": f"relief {n}"}
+        colours[f"_LayerColour{n}"] = (*one.colour, 1)
+        colours[f"_LayerFigures{n}"] = (one.span, one.depth, one.ragged, one.translucency)
+    figures = {"_Layers": len(material.layers), "_Projection": ("uv", "object", "world").index(material.projection)}
+    keywords = [*(keyword for keyword in shading.keywords if keyword != _KEYWORDS["detail"]), "_HECTON_LAYERS"]
+    return Shading(shading.shader, maps, {**shading.floats, **figures}, colours, keywords)
 
 
 def lit(material: Material) -> Shading:
@@ -124,11 +142,20 @@ def lit(material: Material) -> Shading:
     keywords += ["_CLEARCOAT"] * (material.clearcoat[0] > 0)
     floats |= {"_Tinted": int(material.tinted), "_Unlit": int(material.unlit)}
     floats |= {"_ClearCoatMask": material.clearcoat[0], "_ClearCoatSmoothness": 1.0 - material.clearcoat[1]}
-    for role in _PLACED.keys() & maps.keys():
+    placed, finishes = _PLACED | _FINISHES, {f"{name}Map": role for role, name in _FINISHES.items() if role in maps}
+    for role in placed.keys() & maps.keys():
         rows = zip("UV", _matrix(maps[role]), strict=True)
-        colours |= {f"{_PLACED[role]}{axis}": (*row, maps[role].uv_set) for axis, row in rows}
+        colours |= {f"{placed[role]}{axis}": (*row, maps[role].uv_set) for axis, row in rows}
+    floats |= {"_Reflectance": material.reflectance, "_Sheen": material.sheen}
+    if "_ClearnessMap" in finishes:
+        floats["_Clearness"], colours["_BaseColor"] = (
+            material.clearness,
+            (*colour[:3], opacity / (1 - material.clearness)),
+        )
+    keywords += ["_HECTON_FINISH"] * bool(finishes) + ["_SPECULAR_SETUP"] * _shines(material)
     floats |= {_MOTION[key]: float(value) for key, value in asdict(material.motion).items()}
-    return Shading((SHADER_ID, MOTION_SHADER), _MAPS, floats, colours, keywords)
+    shading = Shading((SHADER_ID, MOTION_SHADER), _MAPS | finishes, floats, colours, keywords)
+    return _layered(material, shading) if material.layers else shading
 
 
 def material_file(
@@ -137,14 +164,17 @@ def material_file(
     """`name` is the file's stem, if that is not the material's name. `files` names each image that is no PNG."""
     shading, alpha, glows = shading or lit(material), material.coverage[0], material.glows
     common = next((material.maps[role] for role in _PLACED if role in material.maps), Map(""))
-    stands_still = not (material.motion.sway_m or material.motion.swim_m) or alpha == "blend"
+    stands_still = material.motion == Motion() or alpha == "blend"
+    maps = {**material.maps, **{name: material.maps[role] for name, role in _ROLES.items() if role in material.maps}}
+    for n, layer in enumerate(material.layers):
+        maps |= {f"grain {n}": Map(layer.grain), f"relief {n}": Map(layer.relief)}
 
     def texture(key: str, role: str | None) -> Fields:
-        one = material.maps.get(_ROLES.get(role or "", ""))
+        one = maps.get(role or "")
         # Lit lays every map as it does the base map, even where there is none.
         (across, _, left), (_, up, bottom) = _matrix(common if key == "_BaseMap" else one or Map(""))
         target = ref(TEXTURE_ID, guid(namespace, files.get(one.image, f"{one.image}.png")), 3) if one else ref()
-        offset = (0, 0) if role in ("Detail", "Relief") else (left, bottom)  # a whole number of tiles
+        offset = (0, 0) if role == "Detail" else (left, bottom)  # a whole number of tiles
         return {"m_Texture": target, "m_Scale": vector((across, up)), "m_Offset": vector(offset)}
 
     fields = {

@@ -12,7 +12,7 @@ from hecton.assets.unity.text import MESH_ID, MIRROR, Fields, box, documents, op
 
 _POSITION, _NORMAL, _TANGENT, _COLOUR, _UV0, _UV1, _WEIGHTS, _BONES = 0, 1, 2, 3, 4, 5, 12, 13
 _FORMATS = {"float32": 0, "uint8": 2, "uint32": 10}
-_SLOTS = 14
+_UV3, _SLOTS = 7, 14
 Stream = dict[int, Array]
 
 
@@ -22,6 +22,7 @@ def render_mesh(asset: Asset, name: str, mesh: RenderMesh) -> bytes:
     shape = {_POSITION: positions, _NORMAL: mesh.normals * MIRROR, _TANGENT: mesh.tangents * (-1, 1, 1, -1)}
     uvs = [asset.page_uv(mesh), mesh.lightmap_uv()]
     surface = {_COLOUR: mesh.colours, _UV0: uvs[0] * (1, -1) + (0, 1), _UV1: uvs[1] * (1, -1) + (0, 1)}
+    surface |= {} if (motion := asset.motion_rows(mesh)) is None else {_UV3: motion}
     streams, binds, bone_boxes = [shape | surface], [], []
     if mesh.joints is not None and mesh.weights is not None:
         streams = [shape, surface, {_WEIGHTS: mesh.weights, _BONES: mesh.joints.astype(np.uint32)}]

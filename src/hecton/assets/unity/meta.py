@@ -3,8 +3,8 @@
 from pathlib import PurePosixPath
 
 from hecton.assets import rules
-from hecton.assets.unity.text import CLIP_ID, CONTROLLER_ID, MATERIAL_ID, MESH_ID, Fields, Raw, guid, plain, vector
 from hecton.assets.materials import DETAIL
+from hecton.assets.unity.text import CLIP_ID, CONTROLLER_ID, MATERIAL_ID, MESH_ID, Fields, Raw, guid, plain, vector
 from hecton.models.images import LARGEST_IMAGE
 from hecton.models.material import CLAMPED, Sampler
 

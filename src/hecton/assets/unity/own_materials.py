@@ -12,7 +12,7 @@ from hecton.assets.unity.material import Shading, lit, material_file
 from hecton.assets.unity.meta import texture_importer
 from hecton.assets.unity.text import Fields
 from hecton.models.images import as_bytes, decode_image, resized
-from hecton.models.material import ROLES, Map, Material
+from hecton.models.material import FINISHES, ROLES, Map, Material
 
 
 def _plane(asset: Asset, one: Map) -> Array:
@@ -39,7 +39,7 @@ def _masks(asset: Asset, stem: str, material: Material) -> tuple[Material, dict[
     if occlusion and not is_alike:
         images[f"{name}_Light_Mask"] = encode_png(_plane(asset, occlusion))
         maps["occlusion"] = replace(occlusion, image=f"{name}_Light_Mask")
-    return replace(material, maps={role: one for role, one in maps.items() if role in ROLES}), images
+    return replace(material, maps={role: one for role, one in maps.items() if role in (*ROLES, *FINISHES)}), images
 
 
 def own_material_files(

@@ -1,7 +1,5 @@
 """The `.prefab` that joins an asset's meshes, materials, colliders, anchors and joints."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from hecton.assets.arrays import Array, Point
@@ -11,7 +9,6 @@ from hecton.assets.unity import objects, text
 from hecton.assets.unity.controller import controller_file_name
 from hecton.assets.unity.objects import ROOT, Node
 from hecton.assets.unity.text import MIRROR, Fields, file_id, guid, ref, vector
-from hecton.models.material import Motion
 
 
 def hull_file_name(asset: Asset, collider: Collider) -> str:
@@ -19,8 +16,8 @@ def hull_file_name(asset: Asset, collider: Collider) -> str:
     return f"COL_{asset.stem}_{collider.name}.asset"
 
 
-def prefab_file(namespace: str, asset: Asset, moving: Mapping[str, Motion] | None = None) -> bytes:
-    """The prefab, with every node under one root. It takes the `moving` materials in place of Lit ones."""
+def prefab_file(namespace: str, asset: Asset) -> bytes:
+    """The prefab, with every node under one root."""
     nodes = {ROOT: (root := Node(f"PF_{asset.stem}", None, layer=asset.layer, tag=asset.tag))}
     root.static_flags = asset.static_flags
 
@@ -36,7 +33,7 @@ def prefab_file(namespace: str, asset: Asset, moving: Mapping[str, Motion] | Non
         renderers = []
         for mesh in lod.meshes:
             node = add(lod_node_name(level, mesh), mesh.hinge, asset.origin(mesh.hinge))
-            node.components = _renderer(namespace, asset, level, mesh, moving or {})
+            node.components = _renderer(namespace, asset, level, mesh)
             renderers.append({"renderer": ref(file_id(node.name, list(node.components)[-1]))})
         levels.append({"screenRelativeHeight": lod.screen_height, "fadeTransitionWidth": 0, "renderers": renderers})
     for collider in asset.colliders:
@@ -60,10 +57,8 @@ def prefab_file(namespace: str, asset: Asset, moving: Mapping[str, Motion] | Non
     return text.documents(objects.hierarchy(nodes))
 
 
-def _renderer(
-    namespace: str, asset: Asset, level: int, mesh: RenderMesh, moving: Mapping[str, Motion]
-) -> dict[str, Fields]:
-    stems, is_rigid = asset.material_stems(mesh, moving), mesh.joints is None and not mesh.shapes
+def _renderer(namespace: str, asset: Asset, level: int, mesh: RenderMesh) -> dict[str, Fields]:
+    stems, is_rigid = asset.material_stems(), mesh.joints is None and not mesh.shapes
     materials = [guid(namespace, f"{stems[index]}.mat") for index, _ in mesh.submeshes()]
     source = ref(text.MESH_ID, guid(namespace, f"{asset.mesh_name(level, mesh)}.asset"))
     references: list[Fields] = [ref(text.MATERIAL_ID, material) for material in materials]

@@ -12,12 +12,12 @@ from PIL import Image
 
 from hecton.assets.arrays import Array
 from hecton.assets.images import BLANK, decode_png, encode_png, gltf_mask
-from hecton.assets.materials import DECAL, DETAIL, common_to, moving_materials, page_materials, texture_name
+from hecton.assets.materials import DECAL, DETAIL, common_to, page_materials, texture_name
 from hecton.assets.model import CELL_UNITS, Cell, pascal_case
 from hecton.assets.package import ASSET_ROOT
 from hecton.assets.restoring import stem_of
 from hecton.assets.substances import COMMON
-from hecton.assets.unity.files import asset_folder, shared_folder, shipped_files, with_metas
+from hecton.assets.unity.files import shared_folder, shipped_files, with_metas
 from hecton.assets.unity.material import material_file
 from hecton.forge.bake.common import GLTF_TRIMS, common_png, detail_png
 from hecton.forge.geometry.cores import on_cores
@@ -158,9 +158,6 @@ def page_files(locate: Locate, namespace: str, manifests: Sequence[Mapping[str, 
     for material in (one for manifest in manifests for one in page_materials(manifest) if not one.is_common):
         project[f"{material.name}.mat"] = material_file(namespace, material.described(size, "Emission" in roles))
     files = with_metas(namespace, {f"{shared_folder(family)}/{file}": data for file, data in project.items()})
-    for manifest in manifests:
-        own, moving = asset_folder(family, manifest["id"]), moving_materials(stem_of(manifest), manifest)
-        files |= with_metas(namespace, {f"{own}/{name}.mat": material_file(namespace, m) for name, m in moving.items()})
     shared = [role for role in pngs if role not in ("Mask", "Data") and for_gltf]
     return files | {f"{gltf_folder(family)}/{texture_name(family, name, role)}.png": pngs[role] for role in shared}
 

@@ -27,8 +27,8 @@ class MaterialMapping(Model):
 
 
 class UnitySettings(Model):
-    motion: bool = False
-    """Prefabs take the moving materials in place of the Lit ones."""
+    motion: bool = True
+    """Materials are on Hecton's shader, which moves them and has their tiling layers. If not, on URP Lit."""
     layers: dict[str, str] = {}
     tags: dict[str, str] = {}
     materials: Annotated[dict[str, MaterialMapping], _ROLES] = {}

@@ -10,7 +10,7 @@ namespace Hecton
         public class Kind
         {
             [Tooltip("A forged fish's LOD2.")] public Mesh mesh;
-            [Tooltip("Its Swim materials, one for each submesh.")] public Material[] materials = new Material[0];
+            [Tooltip("The materials of its prefab's LOD2, one for each submesh.")] public Material[] materials = new Material[0];
         }
 
         [Tooltip("School n takes kind n, going round when there are fewer.")] public Kind[] kinds = new Kind[0];

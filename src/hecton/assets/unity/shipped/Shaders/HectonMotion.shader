@@ -1,5 +1,5 @@
 // URP's lighting with sway, a pulsing glow and swimming, all read from the vertex colours.
-// It also has what packed models need and Lit lacks: a place for each map, a tint, varnish, and no light.
+// It also has tiling layers, and what packed models need and Lit lacks: a place for each map, a tint, finishes, no light.
 Shader "Hecton/Motion"
 {
     Properties
@@ -26,16 +26,54 @@ Shader "Hecton/Motion"
         _ClearCoatSmoothness("Varnish smoothness", Range(0, 1)) = 1
         [ToggleUI] _Tinted("Tint by the vertex colour", Float) = 0
         [ToggleUI] _Unlit("Unlit", Float) = 0
-        _DetailAlbedoMap("Detail", 2D) = "linearGrey" {}
+        [ToggleUI] _ByMesh("Sway and swim are in the mesh's fourth UV set", Float) = 0
+        _Reflectance("Reflectance", Range(0, 1)) = 0.04
+        _Sheen("Sheen", Range(0, 1)) = 0
+        _Clearness("Clearness, where its map is white", Range(0, 1)) = 0
+        [NoScaleOffset] _CoatMap("Coat", 2D) = "white" {}
+        [NoScaleOffset] _CoatRoughnessMap("CoatRoughness", 2D) = "white" {}
+        [NoScaleOffset] _ShineMap("Shine", 2D) = "white" {}
+        [NoScaleOffset] _ShineColourMap("ShineColour", 2D) = "white" {}
+        [NoScaleOffset] _SheenMap("Sheen", 2D) = "white" {}
+        [NoScaleOffset] _ClearnessMap("Clearness", 2D) = "white" {}
+        _Layers("Tiling layers", Float) = 1
+        [Enum(UV, 0, Object, 1, World, 2)] _Projection("Laid by", Float) = 1
+        [NoScaleOffset] _Grain0("Grain 0", 2D) = "linearGrey" {}
+        [NoScaleOffset] _Relief0("Relief 0", 2D) = "linearGrey" {}
+        _LayerColour0("Linear colour 0", Vector) = (1, 1, 1, 1)
+        _LayerFigures0("Span, depth, raggedness, translucency 0", Vector) = (1, 1, 0, 0)
+        [NoScaleOffset] _Grain1("Grain 1", 2D) = "linearGrey" {}
+        [NoScaleOffset] _Relief1("Relief 1", 2D) = "linearGrey" {}
+        _LayerColour1("Linear colour 1", Vector) = (1, 1, 1, 1)
+        _LayerFigures1("Span, depth, raggedness, translucency 1", Vector) = (1, 1, 0, 0)
+        [NoScaleOffset] _Grain2("Grain 2", 2D) = "linearGrey" {}
+        [NoScaleOffset] _Relief2("Relief 2", 2D) = "linearGrey" {}
+        _LayerColour2("Linear colour 2", Vector) = (1, 1, 1, 1)
+        _LayerFigures2("Span, depth, raggedness, translucency 2", Vector) = (1, 1, 0, 0)
+        [NoScaleOffset] _Grain3("Grain 3", 2D) = "linearGrey" {}
+        [NoScaleOffset] _Relief3("Relief 3", 2D) = "linearGrey" {}
+        _LayerColour3("Linear colour 3", Vector) = (1, 1, 1, 1)
+        _LayerFigures3("Span, depth, raggedness, translucency 3", Vector) = (1, 1, 0, 0)
         [Enum(UnityEngine.Rendering.CullMode)] _Cull("Cull", Float) = 2
 
-        [HideInInspector][Normal] _DetailNormalMap("", 2D) = "bump" {}
         [HideInInspector] _AlphaToMask("", Float) = 0
         [HideInInspector] _SrcBlend("", Float) = 1
         [HideInInspector] _DstBlend("", Float) = 0
         [HideInInspector] _SrcBlendAlpha("", Float) = 1
         [HideInInspector] _DstBlendAlpha("", Float) = 0
         [HideInInspector] _ZWrite("", Float) = 1
+        [HideInInspector] _CoatU("", Vector) = (1, 0, 0, 0)
+        [HideInInspector] _CoatV("", Vector) = (0, 1, 0, 0)
+        [HideInInspector] _CoatRoughnessU("", Vector) = (1, 0, 0, 0)
+        [HideInInspector] _CoatRoughnessV("", Vector) = (0, 1, 0, 0)
+        [HideInInspector] _ShineU("", Vector) = (1, 0, 0, 0)
+        [HideInInspector] _ShineV("", Vector) = (0, 1, 0, 0)
+        [HideInInspector] _ShineColourU("", Vector) = (1, 0, 0, 0)
+        [HideInInspector] _ShineColourV("", Vector) = (0, 1, 0, 0)
+        [HideInInspector] _SheenU("", Vector) = (1, 0, 0, 0)
+        [HideInInspector] _SheenV("", Vector) = (0, 1, 0, 0)
+        [HideInInspector] _ClearnessU("", Vector) = (1, 0, 0, 0)
+        [HideInInspector] _ClearnessV("", Vector) = (0, 1, 0, 0)
         [HideInInspector] _BaseU("", Vector) = (1, 0, 0, 0)
         [HideInInspector] _BaseV("", Vector) = (0, 1, 0, 0)
         [HideInInspector] _BumpU("", Vector) = (1, 0, 0, 0)
@@ -71,8 +109,10 @@ Shader "Hecton/Motion"
             #pragma multi_compile _ LOD_FADE_CROSSFADE
             #pragma shader_feature_local_fragment _ALPHATEST_ON
             #pragma shader_feature_local_fragment _NORMALMAP
-            #pragma shader_feature_local_fragment _DETAIL_MULX2
+            #pragma shader_feature_local_fragment _HECTON_LAYERS
             #pragma shader_feature_local_fragment _CLEARCOAT
+            #pragma shader_feature_local_fragment _HECTON_FINISH
+            #pragma shader_feature_local_fragment _SPECULAR_SETUP
             #pragma shader_feature_local_fragment _SURFACE_TYPE_TRANSPARENT
             #pragma shader_feature_local_fragment _SPECULARHIGHLIGHTS_OFF
             #pragma shader_feature_local_fragment _EMISSION
@@ -157,7 +197,7 @@ Shader "Hecton/Motion"
             #pragma multi_compile _ LOD_FADE_CROSSFADE
             #pragma shader_feature_local_fragment _ALPHATEST_ON
             #pragma shader_feature_local_fragment _NORMALMAP
-            #pragma shader_feature_local_fragment _DETAIL_MULX2
+            #pragma shader_feature_local_fragment _HECTON_LAYERS
             #pragma multi_compile_fragment _ _GBUFFER_NORMALS_OCT
             #define HECTON_NORMALS
             #include "HectonPasses.hlsl"
@@ -194,7 +234,7 @@ Shader "Hecton/Motion"
             #pragma vertex HectonVertexStage
             #pragma fragment HectonPixelStage
             #pragma shader_feature_local_fragment _ALPHATEST_ON
-            #pragma shader_feature_local_fragment _DETAIL_MULX2
+            #pragma shader_feature_local_fragment _HECTON_LAYERS
             #pragma shader_feature_local_fragment _EMISSION
             #pragma shader_feature_local_fragment _METALLICSPECGLOSSMAP
             #define HECTON_META

@@ -92,7 +92,8 @@ HectonPoint HectonArrive(HectonPixel pixel, float side)
     {
         HectonPoint at = HectonArrive(pixel, IS_FRONT_VFACE(face, 1.0, -1.0));
         float3 normal;
-        SurfaceData surface = HectonSurface(at, normal);
+        half translucency;
+        SurfaceData surface = HectonSurface(at, normal, translucency);
         InputData seen = (InputData)0;
         seen.positionWS = at.position;
         seen.positionCS = pixel.positionCS;
@@ -108,6 +109,8 @@ HectonPoint HectonArrive(HectonPixel pixel, float side)
             seen.bakedGI = SAMPLE_GI(pixel.lightmapUV, pixel.ambient, normal);
             seen.shadowMask = SAMPLE_SHADOWMASK(pixel.lightmapUV);
         #endif
+        Light sun = GetMainLight(seen.shadowCoord);
+        surface.emission += surface.albedo * translucency * saturate(-dot(normal, sun.direction)) * sun.color * sun.shadowAttenuation;
         half4 colour = UniversalFragmentPBR(seen, surface);
         colour.rgb = MixFog(colour.rgb, InitializeInputDataFog(float4(at.position, 1), pixel.lightAndFog.w));
         #if defined(_SURFACE_TYPE_TRANSPARENT)
@@ -120,7 +123,8 @@ HectonPoint HectonArrive(HectonPixel pixel, float side)
     half4 HectonPixelStage(HectonPixel pixel, FRONT_FACE_TYPE face : FRONT_FACE_SEMANTIC) : SV_Target
     {
         float3 normal;
-        HectonSurface(HectonArrive(pixel, IS_FRONT_VFACE(face, 1.0, -1.0)), normal);
+        half translucency;
+        HectonSurface(HectonArrive(pixel, IS_FRONT_VFACE(face, 1.0, -1.0)), normal, translucency);
         #if defined(_GBUFFER_NORMALS_OCT)
             normal = PackFloat2To888(saturate(PackNormalOctQuadEncode(normal) * 0.5 + 0.5));
         #endif
@@ -130,7 +134,8 @@ HectonPoint HectonArrive(HectonPixel pixel, float side)
     half4 HectonPixelStage(HectonPixel pixel) : SV_Target
     {
         float3 normal;
-        SurfaceData surface = HectonSurface(HectonArrive(pixel, 1.0), normal);
+        half translucency;
+        SurfaceData surface = HectonSurface(HectonArrive(pixel, 1.0), normal, translucency);
         MetaInput baked = (MetaInput)0;
         baked.Albedo = surface.albedo * (1 - 0.75 * surface.metallic);
         baked.Emission = surface.emission;

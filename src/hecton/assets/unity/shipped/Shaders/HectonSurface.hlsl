@@ -8,11 +8,14 @@
 // The SRP Batcher needs every property here, and the same layout in every pass and variant.
 CBUFFER_START(UnityPerMaterial)
     float4 _BaseU, _BaseV, _BumpU, _BumpV, _MaskU, _MaskV, _OcclusionU, _OcclusionV, _EmissionU, _EmissionV;
-    float4 _DetailAlbedoMap_ST;
+    float4 _CoatU, _CoatV, _CoatRoughnessU, _CoatRoughnessV, _ShineU, _ShineV;
+    float4 _ShineColourU, _ShineColourV, _SheenU, _SheenV, _ClearnessU, _ClearnessV;
+    float4 _LayerColour0, _LayerColour1, _LayerColour2, _LayerColour3;
+    float4 _LayerFigures0, _LayerFigures1, _LayerFigures2, _LayerFigures3;
     half4 _BaseColor, _EmissionColor;
-    float _SwayMetres, _Pulse, _SwimMetres, _SwimWavelength, _SwimHertz;
+    float _SwayMetres, _Pulse, _SwimMetres, _SwimWavelength, _SwimHertz, _ByMesh, _Layers, _Projection;
     half _BumpScale, _Smoothness, _Metallic, _OcclusionStrength, _Cutoff, _ClearCoatMask, _ClearCoatSmoothness;
-    half _Tinted, _Unlit;
+    half _Tinted, _Unlit, _Reflectance, _Sheen, _Clearness;
 CBUFFER_END
 
 TEXTURE2D(_BaseMap); SAMPLER(sampler_BaseMap);
@@ -20,8 +23,14 @@ TEXTURE2D(_BumpMap); SAMPLER(sampler_BumpMap);
 TEXTURE2D(_MetallicGlossMap); SAMPLER(sampler_MetallicGlossMap);
 TEXTURE2D(_OcclusionMap); SAMPLER(sampler_OcclusionMap);
 TEXTURE2D(_EmissionMap); SAMPLER(sampler_EmissionMap);
-TEXTURE2D(_DetailAlbedoMap); SAMPLER(sampler_DetailAlbedoMap);
-TEXTURE2D(_DetailNormalMap); SAMPLER(sampler_DetailNormalMap);
+TEXTURE2D(_CoatMap); SAMPLER(sampler_CoatMap);
+TEXTURE2D(_CoatRoughnessMap); SAMPLER(sampler_CoatRoughnessMap);
+TEXTURE2D(_ShineMap); SAMPLER(sampler_ShineMap);
+TEXTURE2D(_ShineColourMap); SAMPLER(sampler_ShineColourMap);
+TEXTURE2D(_SheenMap); SAMPLER(sampler_SheenMap);
+TEXTURE2D(_ClearnessMap); SAMPLER(sampler_ClearnessMap);
+#define HECTON_READ(name) SAMPLE_TEXTURE2D(name##Map, sampler##name##Map, HectonPlace(at.uvs, name##U, name##V))
+#include "HectonLayers.hlsl"
 
 #if defined(UNITY_INSTANCING_ENABLED)
     UNITY_INSTANCING_BUFFER_START(Hecton)
@@ -40,6 +49,7 @@ struct HectonVertex
     float4 masks : COLOR;
     float2 uv : TEXCOORD0;
     float2 secondUV : TEXCOORD1;
+    float4 moves : TEXCOORD3; // sway, swim, waves to a metre, and strokes a second
     #if defined(HECTON_MOTION_VECTORS)
         float3 lastPosition : TEXCOORD4;
     #endif
@@ -63,9 +73,10 @@ float3 HectonPivot(float4x4 toWorld) { return mul(toWorld, float4(0, 0, 0, 1)).x
 float3 HectonMoved(HectonVertex vertex, float4x4 toWorld, float time)
 {
     float3 position = vertex.position;
-    position.x += HectonSwim(vertex.masks, position.z, _SwimMetres, _SwimWavelength, _SwimHertz * time + HECTON_PHASE);
+    float4 moves = _ByMesh > 0.5 ? vertex.moves : float4(_SwayMetres, _SwimMetres, 1 / _SwimWavelength, _SwimHertz);
+    position.x += HectonSwim(vertex.masks, position.z * moves.z, moves.y, 1, moves.w * time + HECTON_PHASE);
     float scale = length(mul(toWorld, float4(0, 1, 0, 0)).xyz);
-    float3 push = HectonSway(vertex.masks, HectonPivot(toWorld), position.y, _SwayMetres * scale, time);
+    float3 push = HectonSway(vertex.masks, HectonPivot(toWorld), position.y, moves.x * scale, time);
     return mul(toWorld, float4(position, 1)).xyz + push;
 }
 
@@ -90,7 +101,28 @@ half4 HectonBase(HectonPoint at)
     return base;
 }
 
-SurfaceData HectonSurface(HectonPoint at, out float3 normal)
+half HectonBrightest(half4 texel) { return pow(abs(max(texel.r, max(texel.g, texel.b))), 2.2); }
+
+// Varnish, sheen, clearness and reflectance, as packed models have them.
+void HectonFinish(HectonPoint at, float3 normal, inout SurfaceData surface)
+{
+    half reflectance = _Reflectance, sheen = _Sheen;
+    #if defined(_HECTON_FINISH)
+        surface.clearCoatMask *= HECTON_READ(_Coat).r;
+        surface.clearCoatSmoothness = 1 - (1 - surface.clearCoatSmoothness) * HECTON_READ(_CoatRoughness).g;
+        surface.alpha *= 1 - _Clearness * HECTON_READ(_Clearness).r;
+        reflectance *= HECTON_READ(_Shine).a * HectonBrightest(HECTON_READ(_ShineColour));
+        sheen *= HectonBrightest(HECTON_READ(_Sheen));
+    #endif
+    half rim = 1 - saturate(dot(normal, GetWorldSpaceNormalizeViewDir(at.position)));
+    surface.albedo += sheen * rim * rim * (1 - surface.albedo);
+    #if defined(_SPECULAR_SETUP)
+        surface.specular = lerp(reflectance.xxx, surface.albedo, surface.metallic);
+        surface.albedo *= 1 - surface.metallic;
+    #endif
+}
+
+SurfaceData HectonSurface(HectonPoint at, out float3 normal, out half translucency)
 {
     half4 base = HectonBase(at);
     SurfaceData surface = (SurfaceData)0;
@@ -119,14 +151,27 @@ SurfaceData HectonSurface(HectonPoint at, out float3 normal)
         half3 glow = SAMPLE_TEXTURE2D(_EmissionMap, sampler_EmissionMap, HectonPlace(at.uvs, _EmissionU, _EmissionV)).rgb;
         surface.emission = glow * _EmissionColor.rgb * at.glow;
     #endif
-    #if defined(_DETAIL_MULX2)
-        float2 tiled = at.uvs.xy * _DetailAlbedoMap_ST.xy + _DetailAlbedoMap_ST.zw;
-        surface.albedo *= 2 * SAMPLE_TEXTURE2D(_DetailAlbedoMap, sampler_DetailAlbedoMap, tiled).rgb;
-        half3 relief = UnpackNormal(SAMPLE_TEXTURE2D(_DetailNormalMap, sampler_DetailNormalMap, tiled));
-        surface.normalTS = BlendNormalRNM(surface.normalTS, normalize(relief));
-    #endif
     float3 bitangent = at.tangent.w * cross(at.normal, at.tangent.xyz);
     normal = SafeNormalize(mul(surface.normalTS, float3x3(at.tangent.xyz, bitangent, at.normal)));
+    translucency = 0;
+    #if defined(_HECTON_LAYERS)
+        #if defined(_METALLICSPECGLOSSMAP)
+            float4 shares = max(1 - abs(float4(0, 1, 2, 3) - mask.b * (_Layers - 1)), 0);
+        #else
+            float4 shares = float4(max(1 - at.masks.r - at.masks.g - at.masks.b, 0), at.masks.rgb);
+            surface.occlusion = at.masks.a;
+        #endif
+        HectonGrain grain = HectonLayered(shares, at.position, at.normal, at.uvs.xy, at.tangent.xyz, bitangent);
+        float2 page;
+        _BaseMap.GetDimensions(page.x, page.y);
+        surface.albedo = grain.shade * _BaseColor.rgb * SAMPLE_TEXTURE2D_GRAD(
+            _BaseMap, sampler_BaseMap, at.uvs.xy + grain.shift / page, ddx(at.uvs.xy), ddy(at.uvs.xy)).rgb;
+        surface.smoothness = clamp(surface.smoothness - grain.roughness, 0, 0.96);
+        surface.occlusion *= grain.open;
+        normal = SafeNormalize(normal + grain.tilt);
+        translucency = grain.translucency;
+    #endif
+    HectonFinish(at, normal, surface);
     if (_Unlit > 0.5) // black metal that nothing reaches gives back no light
     {
         surface.emission = base.rgb;

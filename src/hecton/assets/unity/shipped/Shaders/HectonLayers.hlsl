@@ -1,0 +1,76 @@
+// Tiling layers, which give a surface its grain. HectonSurface.hlsl includes this, after the material's properties.
+// A layer's figures are its span, its depth, how ragged it makes the colour's edges, and its translucency.
+TEXTURE2D(_Grain0); TEXTURE2D(_Grain1); TEXTURE2D(_Grain2); TEXTURE2D(_Grain3);
+TEXTURE2D(_Relief0); TEXTURE2D(_Relief1); TEXTURE2D(_Relief2); TEXTURE2D(_Relief3);
+SAMPLER(sampler_Grain0);
+
+struct HectonGrain { float3 shade; float3 tilt; float2 shift; float roughness; float translucency; float open; float weight; };
+
+// Where a plane is read, how that changes from pixel to pixel, and its axes in the world.
+struct HectonPlane { float2 at; float2 dx; float2 dy; float3 right; float3 up; float share; };
+
+void HectonAddLayer(inout HectonGrain sum, Texture2D grains, Texture2D reliefs, float3 tint, float4 figures, HectonPlane plane, float share)
+{
+    [branch] if (plane.share > 0 && share > 0.15)
+    {
+        float scale = 1 / figures.x;
+        float2 at = plane.at * scale;
+        float4 coarse = 0.5;
+        float3 relief = 0;
+        [branch] if (_Projection > 0.5) // a larger copy, and a slow drift of the small one, hide the repeat
+        {
+            float far = scale / 3.7;
+            coarse = SAMPLE_TEXTURE2D_GRAD(grains, sampler_Grain0, plane.at * far, plane.dx * far, plane.dy * far);
+            relief = SAMPLE_TEXTURE2D_GRAD(reliefs, sampler_Grain0, plane.at * far, plane.dx * far, plane.dy * far).rgb - 0.5;
+            at += 0.22 * sin(at.yx * 0.83 + 1.9 * sin(at * 0.37));
+        }
+        float4 fine = SAMPLE_TEXTURE2D_GRAD(grains, sampler_Grain0, at, plane.dx * scale, plane.dy * scale);
+        relief = 0.7 * relief + SAMPLE_TEXTURE2D_GRAD(reliefs, sampler_Grain0, at, plane.dx * scale, plane.dy * scale).rgb - 0.5;
+        float height = 0.5 * (fine.a + coarse.a);
+        float weight = pow(abs(share * (0.1 + height)), 6) * plane.share;
+        sum.shade += weight * tint * pow(abs(2 * fine.rgb * (0.4 + 1.2 * coarse.rgb)), 2.2);
+        sum.tilt += weight * 2 * figures.y * (plane.right * relief.x + plane.up * relief.y);
+        sum.shift += weight * figures.z * (float2(fine.a + coarse.a - 1, fine.a - coarse.a) + relief.xy);
+        sum.roughness += weight * relief.z;
+        sum.translucency += weight * figures.w;
+        sum.open += weight * min(1 + figures.y * (height - 0.45), 1);
+        sum.weight += weight;
+    }
+}
+
+// _Projection is 0 for UVs, 1 for the object's axes and 2 for the world's.
+HectonGrain HectonLayered(float4 shares, float3 position, float3 normal, float2 uv, float3 tangent, float3 bitangent)
+{
+    float3x3 axes = float3x3(1, 0, 0, 0, 1, 0, 0, 0, 1);
+    if (_Projection < 1.5)
+    {
+        axes = transpose((float3x3)UNITY_MATRIX_M);
+        axes = float3x3(normalize(axes[0]), normalize(axes[1]), normalize(axes[2]));
+        position -= mul(UNITY_MATRIX_M, float4(0, 0, 0, 1)).xyz;
+    }
+    float3 at = _Projection > 0.5 ? position : float3(uv, 0), dx = ddx(at), dy = ddy(at);
+    float3 sides = abs(mul(axes, normal));
+    sides = max(sides / max(sides.x, max(sides.y, sides.z)) - 0.75, 0);
+    HectonGrain sum = (HectonGrain)0;
+    [loop] for (int axis = 0; axis < (_Projection > 0.5 ? 3 : 1); axis++)
+    {
+        HectonPlane plane = { at.xy, dx.xy, dy.xy, tangent, bitangent, 1 };
+        if (_Projection > 0.5)
+        {
+            plane.right = axis == 0 ? axes[2] : -axes[0]; // Unity's X is glTF's, mirrored
+            plane.up = axis == 1 ? -axes[2] : axes[1];
+            float2x3 flat = float2x3(plane.right, plane.up);
+            plane.at = mul(flat, at);
+            plane.dx = mul(flat, dx);
+            plane.dy = mul(flat, dy);
+            plane.share = sides[axis] * sides[axis];
+        }
+        HectonAddLayer(sum, _Grain0, _Relief0, _LayerColour0.rgb, _LayerFigures0, plane, shares.x);
+        HectonAddLayer(sum, _Grain1, _Relief1, _LayerColour1.rgb, _LayerFigures1, plane, shares.y);
+        HectonAddLayer(sum, _Grain2, _Relief2, _LayerColour2.rgb, _LayerFigures2, plane, shares.z);
+        HectonAddLayer(sum, _Grain3, _Relief3, _LayerColour3.rgb, _LayerFigures3, plane, shares.w);
+    }
+    float k = 1 / max(sum.weight, 1e-20);
+    HectonGrain mean = { sum.shade * k, sum.tilt * k, sum.shift * k, sum.roughness * k, sum.translucency * k, sum.open * k, 1 };
+    return mean;
+}
