@@ -36,7 +36,7 @@ def test_every_document_matches_the_editors_type_tree():
                     fields["m_ObjectHideFlags"] == "1" or class_id == 1 or fields.get("m_Name", path.stem) == path.stem
                 )
             seen.add(class_id)
-    assert seen == {1, 4, 21, 23, 33, 43, 64, 65, 74, 91, 95, 114, 135, 136, 137, 205, 206, 1102, 1107}
+    assert seen == {1, 4, 21, 23, 33, 43, 64, 65, 74, 91, 95, 135, 136, 137, 205, 206, 1102, 1107}
 
 
 def test_type_tree_check_accepts_the_editors_own_files_and_catches_faults(shared):

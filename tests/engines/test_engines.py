@@ -80,11 +80,11 @@ def corners(surface):
     data = {key: base64.b64decode(value.args[0]) for key, value in surface.items() if key.endswith("_data")}
     count, order = surface["vertex_count"], np.frombuffer(data["index_data"], "<u2").reshape(-1, 3)
     assert surface["index_count"] == order.size and surface["primitive"] == 3
-    assert surface["format"] == 2**35 + 4096 + 127 + 3072 * ("skin_data" in data)
+    moves = surface["format"] >> 7 & 1
+    assert surface["format"] == 2**35 + 4096 + 127 + 3072 * ("skin_data" in data) + moves * (128 + (7 << 16))
     frames = np.frombuffer(data["vertex_data"], "<u2", offset=12 * count).reshape(count, 4) / 65535
-    look = np.frombuffer(
-        data["attribute_data"], [("colour", "u1", 4), ("uv", "<f4", 2), ("uv2", "<f4", 2), ("custom", "u1", 4)]
-    )
+    fields = [("colour", "u1", 4), ("uv", "<f4", 2), ("uv2", "<f4", 2), ("custom", "u1", 4), ("motion", "<f4", 4)]
+    look = np.frombuffer(data["attribute_data"], fields[: 4 + moves])
     assert (look["custom"] == look["colour"]).all()
     arrays = {
         "positions": np.frombuffer(data["vertex_data"], "<f4", 3 * count).reshape(count, 3),
@@ -200,7 +200,9 @@ def test_godot_skeleton_and_clips_pose_the_fish_as_the_forge_does():
     far = resource(scene, nodes["LOD_2"]["mesh"])
     (surface,) = far.find_section("resource")["_surfaces"]
     assert resource(far, surface["material"]).find_section("resource")["shader_parameter/by_mesh"]
-    assert surface["format"] >> 7 & 1
+    figures = np.frombuffer(base64.b64decode(surface["attribute_data"].args[0]), "<f4").reshape(-1, 10)[:, 7:]
+    swim = package.manifest["swim"]
+    assert np.allclose(figures, (swim["amplitude_m"], 1 / swim["wavelength_m"], swim["hz"]))
 
 
 def test_godot_rename_keeps_uids_and_reports_lost_nodes_and_paths(godot):

@@ -79,7 +79,7 @@ def upgraded(text, saved_by_unity):
 
 
 def test_a_material_that_unity_upgraded_is_no_edit_until_a_value_changes(unity, shared):
-    material, reference = unity.find("MAT_*.mat"), shared / "unity/reference/material/MAT_Warrior_Red.mat"
+    material, reference = unity.find("MAT_Geology*.mat"), shared / "unity/reference/material/MAT_Warrior_Red.mat"
     material.write_text(upgraded(material.read_text(), reference.read_text()))
     assert not unity.forge().conflicts
     material.write_text(material.read_text().replace("_BumpScale: 1", "_BumpScale: 1.01"))

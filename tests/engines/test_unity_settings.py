@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from hecton.assets.unity.material import LIT_SHADER
+from hecton.assets.unity.material import LIT_SHADER, MOTION_SHADER
 from hecton.files import InputError
 from hecton.forge import load_kit
 from tests.assets.unity_reader import mismatches
@@ -70,8 +70,9 @@ def test_surface_role_takes_the_teams_shader_and_keeps_its_guid(unity):
     unity.write("Assets/Rock.shadergraph", '{"names": ["_Albedo", "_Metal", "_Shade", "_Wet"]}')
     unity.write("Assets/Rock.shadergraph.meta", f"fileFormatVersion: 2\r\nguid: {GRAPH}\r\n")
     unity.write("Packages/manifest.json", '{"dependencies": {"com.unity.render-pipelines.high-definition": "17.0.3"}}')
-    material = unity.find("*.mat")
-    assert LIT_SHADER in material.read_text() and "need URP" in unity.forge().notes[0]
+    material = unity.find("MAT_Geology*.mat")
+    assert MOTION_SHADER in material.read_text() and "need URP" in unity.forge(head="[unity]\nmotion = false").notes[0]
+    assert LIT_SHADER in material.read_text()
     update = unity.forge(head=OWN)
     assert [Path(path).name for path in update.changed] == [material.name, "hecton-lock.json"] and not update.notes
     ((kind, name, fields),) = unity.objects(material).values()
@@ -93,5 +94,5 @@ def test_manuals_tables_are_valid(unity):
     assert load_kit(unity.kit(head=for_godot)).godot
     assert all(load_kit(unity.kit(head=table)).unity for table in tables)
     unity.forge(head=tables[-1])
-    text = unity.find("*.mat").read_text()
+    text = unity.find("MAT_Geology*.mat").read_text()
     assert "_MaskMap" in text and "_EmissiveColor" not in text
