@@ -12,7 +12,7 @@ from hecton.api.forge import forge
 from hecton.api.scene import scene
 from hecton.files import InputError
 from hecton.scenario.description import load_scenario
-from hecton.scenario.terrain import Seabed
+from hecton.terrain.seabed import Seabed
 from tests.assets.godot import run_godot
 from tests.engines.games import STONES, Game
 from tests.play.conftest import KIT, SCENARIO

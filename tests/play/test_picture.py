@@ -21,7 +21,8 @@ from hecton.play.shots import shoot
 from hecton.play.view import Camera
 from hecton.scenery import BUILT_IN_KIT
 from hecton.scenery.detail import Detail
-from hecton.scenery.ground import ground_mesh
+from hecton.scenery.plots import Survey
+from hecton.scenery.scenery import dressed_tile, in_chunks
 
 NORTH = Camera(np.array([0.0, -5, -20]), 0.0, 0.0, 16 / 9, 50.0)
 
@@ -104,7 +105,8 @@ def test_a_fine_picture_has_the_suns_shadows(presenter):
 
     coarse, rock = presenter.planner, max(presenter.stage.placements, key=lambda rock: rock.scale)
     packages = {model.package.id: model.package for model in coarse.models}
-    renderer = Renderer(Planner(packages, coarse.scenery, coarse.sea, Detail(0.3)))
+    alone = replace(coarse.scenery, stands=coarse.scenery.stands[[presenter.stage.placements.index(rock)]])
+    renderer = Renderer(Planner(packages, alone, coarse.sea, Detail(0.3)))
     shot = Shot(replace(NORTH, eye=np.add(rock.position, (0, 3.5, 0)), pitch=-1.5), 0.0)
     plan = renderer.planner.plan(shot)
     shaded, bare = (renderer.picture(one, (160, 90)).mean(axis=2) for one in (plan, replace(plan, casters=[])))
@@ -116,7 +118,9 @@ def test_a_fine_picture_has_the_suns_shadows(presenter):
 
 def test_a_level_of_voxels_gets_ground_that_faces_the_water(presenter):
     level = Level.from_shapes((-8, -12, -8), (8, 0, 8), 1.0, heights=np.full((17, 17), -9.0))
-    vertices, faces, chunks = ground_mesh(replace(presenter.stage, level=level, seabed=None), np.zeros((0, 0)))
+    stage = replace(presenter.stage, level=level, seabed=None, placements=())
+    vertices, _, faces, _ = dressed_tile(Survey(stage, {}).plot((0, 0)))
+    faces, chunks = in_chunks(vertices, faces)
     corners = vertices[faces[np.abs(vertices[faces[:, 0]][:, [0, 2]]).max(axis=1) < 4]]
     facing = np.cross(corners[:, 1, :3] - corners[:, 0, :3], corners[:, 2, :3] - corners[:, 0, :3])
     assert len(corners) and (facing[:, 1] > 0).all() and (corners[..., 4] > 0.9).all()

@@ -1,7 +1,7 @@
 """`hecton play`: forge and dress what is stale, then show the dive in a window or draw it off screen."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from itertools import count
@@ -11,6 +11,7 @@ from typing import Any
 from hecton.ai.state import WORLD
 from hecton.ai.vocabulary import TICK_HZ
 from hecton.api.dive import COMPILING, last_tick, report_dive
+from hecton.assets import Package
 from hecton.data.saves import check_save_path
 from hecton.dive.session import Dive
 from hecton.dive.styles import PERSON, require_bot
@@ -29,6 +30,7 @@ from hecton.play.window import Window, display
 from hecton.review.replay import Agreement
 from hecton.review.story import seconds
 from hecton.scenario.description import Scenario, load_scenario
+from hecton.scenario.stage import Stage
 from hecton.scenery.detail import Detail
 from hecton.scenery.scenery import cached_scenery
 from hecton.scenery.stages import assemble, forge_assets
@@ -68,11 +70,14 @@ def parse_size(text: str) -> tuple[int, int]:
 
 def build_presenter(scenario: Scenario, quality: float, jobs: int | None, progress: Progress) -> Presenter:
     open_device()
+    packages = forge_assets(scenario, None, quality, jobs, progress)
+    return presenter_of(assemble(scenario, quality=quality, jobs=jobs, progress=progress), packages, quality, progress)
+
+
+def presenter_of(stage: Stage, packages: Mapping[str, Package], quality: float, progress: Progress) -> Presenter:
     from hecton.play.drawing.renderer import Renderer
 
-    packages = forge_assets(scenario, None, quality, jobs, progress)
-    stage, water = assemble(scenario, quality=quality, jobs=jobs, progress=progress), scenario.settings.water
-    scenery = cached_scenery(stage, packages, progress)
+    scenery, water = cached_scenery(stage, packages, progress), stage.settings.water
     progress("loading the scene")
     sea = Sea(0.0 if stage.seabed else stage.level.high[1], water.visibility_m, water.twilight_m)
     return Presenter(Renderer(Planner(packages, scenery, sea, Detail(quality))), stage)

@@ -24,15 +24,6 @@ SUN = np.array([-0.5, 0.85, -0.16]) / math.hypot(0.5, 0.85, 0.16)
 """The way to the sun."""
 
 
-def height_on(floor: Array, box: Array, x: float, z: float) -> float:
-    if not floor.size:
-        return -math.inf
-    (low_x, low_z, side_m), last = box.tolist(), len(floor) - 1
-    (i, u), (j, v) = (divmod(min(max(along / side_m * last, 0), last - 1e-6), 1) for along in (x - low_x, z - low_z))
-    (a, b), (c, d) = floor[int(i) : int(i) + 2, int(j) : int(j) + 2].tolist()
-    return float((a + (b - a) * v) * (1 - u) + (c + (d - c) * v) * u)
-
-
 @dataclass(frozen=True)
 class Scenery:
     """Images are RGBA, uint8, and tile unless they say otherwise."""
@@ -41,14 +32,14 @@ class Scenery:
     stands: Array  # (n,) STAND
     cards: Array  # (a * CARD_PIXELS, CARD_VIEWS * CARD_PIXELS, 4): each asset's portraits, for the far distance
     ground: Array  # (v, 6) float32: position and normal
+    paint: Array  # (v, 4) uint8: the shares of limestone, growth and basalt, the rest being sand; A light
     ground_faces: Array  # (m, 3) uint32, sorted by chunk
     chunks: Array  # (c,) CHUNK
-    floor: Array  # the seabed's heights [x, z] as it is drawn, across `cover_box`; empty for a level of voxels
-    cover: Array  # seen from above, once: R light that reaches the ground, G rock, B turf, A silt
-    cover_box: Array  # x and z of its low corner, and its side, in metres
+    ripples: Array  # (2,): the way that the current runs over the sand, as a unit x and z
     sand: Array  # RG slope, B shade, A pebbles
     rock: Array  # old reef: RG slope, B height, A loose pieces
     crusts: Array  # the same reef: RGB colour, A light that reaches it
+    strata: Array  # bedded rock from the side: RG slope, B shade, A how rusty its bed is
     waves: Array  # RG slope of the surface, B broad noise, A fine noise
     caustics: Array  # (frames, side, side, 2): each frame of a loop, and the next
     glyphs: Array  # one channel; GLYPHS in rows of GLYPH_COLUMNS
@@ -56,9 +47,6 @@ class Scenery:
     sound_names: Array
     sound_ends: Array
     sound_samples: Array  # float32, mono
-
-    def floor_at(self, x: float, z: float) -> float:
-        return height_on(self.floor, self.cover_box, x, z)
 
     def sounds(self) -> dict[str, Array]:
         return dict(zip(self.sound_names.tolist(), np.split(self.sound_samples, self.sound_ends[:-1]), strict=True))

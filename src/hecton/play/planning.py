@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from scipy.spatial import cKDTree
 
 from hecton.assets import Package
 from hecton.assets.arrays import Array
@@ -18,12 +19,12 @@ from hecton.scenery.detail import Detail
 
 MOST_ACTORS, MOST_BONES, MOST_EMITTERS, MOST_MARKS, MOST_LIGHTS = 256, 16_384, 64, 8192, 4
 SHADOW_M = 30.0
-CLEARANCE_M = 0.4
+CLEARANCE_M, BANK_M, CAVE_M = 0.4, 4.0, 20.0
 AWAY = (1e5, 0.0, 1e5)
 FRAME = {
     "sun_camera": "4x4xf4",
     "lights": f"{2 * MOST_LIGHTS}*4xf4",
-    **dict.fromkeys(("eye", "right", "up", "forward", "cover_box", "sun", "pod"), "3xf4"),
+    **dict.fromkeys(("eye", "right", "up", "forward", "ripples", "tint", "sun", "pod"), "3xf4"),
     **dict.fromkeys(("time", "far", "lamp", "surface", "murk", "dusk", "exposure", "hurt", "ping_m", "fade"), "f4"),
 }
 """The shaders' `frame`. `right` and `up` are as long as half the picture, at a distance of 1. A light is two rows:
@@ -52,6 +53,8 @@ class Shot:
     fade: float = 1.0
     pod: Sequence[float] | Array = AWAY
     """Where it breaks the surface."""
+    water: Sequence[float] | Array = (1.0, 1.0, 1.0, 1.0)
+    """The biome's: how clear it is, and its tint."""
     actors: list[tuple[int, int, Sequence[float], Array | None]] = field(default_factory=list)
     """Model, level, the instance's row up to its first bone, and its bones."""
     emitters: list[tuple[float, ...]] = field(default_factory=list)
@@ -78,13 +81,21 @@ class Planner:
         self.models = [Model(packages[name]) for name in self.ids]
         self.fish = [self.ids.index(name) for name in made_by(packages, ["reef_fish"])][: 1 + detail.fine]
         self.stands = Stands(scenery.stands, self.models, detail)
+        self._ground = cKDTree(scenery.ground[:, :3], balanced_tree=False, compact_nodes=False)
 
     def camera(self, eye: Array, yaw: float, pitch: float, aspect: float) -> Camera:
         """It rides over the banks round props, which are drawn but are not solid."""
-        x, y, z = map(float, eye)
-        return Camera(
-            np.array([x, max(y, self.scenery.floor_at(x, z) + CLEARANCE_M), z]), yaw, pitch, aspect, self.far_m
-        )
+        eye, (apart_m, nearest) = np.array(eye, float), self._ground.query(eye, distance_upper_bound=BANK_M)
+        if apart_m < BANK_M:
+            point, normal = np.split(self.scenery.ground[nearest], 2)
+            eye += normal * max(0.0, CLEARANCE_M - (eye - point) @ normal)
+        return Camera(eye, yaw, pitch, aspect, self.far_m)
+
+    def sky_at(self, eye: Array) -> float:
+        """How much daylight reaches the ground round the eye, from 0 in a cave to 1."""
+        apart_m, nearest = self._ground.query(eye, 24, distance_upper_bound=CAVE_M)
+        light = self.scenery.paint[nearest[apart_m < CAVE_M], 3]
+        return float(light.max()) / 255 if len(light) else 1.0
 
     def _frame(self, shot: Shot) -> dict[str, Any]:
         camera, sea, (right, up, forward) = shot.camera, self.sea, shot.camera.axes
@@ -98,17 +109,18 @@ class Planner:
             "right": right * (HALF_HEIGHT * camera.aspect),
             "up": up * HALF_HEIGHT,
             "forward": forward,
-            "cover_box": self.scenery.cover_box,
+            "ripples": (*self.scenery.ripples, 0.0),
+            "tint": shot.water[1:],
             "sun": SUN,
             "pod": shot.pod,
             "time": shot.time_s,
             "far": camera.far_m,
             "surface": sea.surface_y,
-            "murk": 45.0 / sea.visibility_m,
+            "murk": 45.0 / (sea.visibility_m * shot.water[0]),
             "dusk": dusk,
             # The eye adapts to depth, though never wholly.
             "exposure": np.interp(gloom, (14, 30, 50), (0.84, 1.08, 1.8)),
-            "lamp": shot.lamp * np.interp(gloom, (12, 32), (0.15, 0.9)),
+            "lamp": shot.lamp * np.interp(gloom / max(shot.water[1:]), (12, 32), (0.15, 0.9)),
             "hurt": shot.hurt,
             "ping_m": shot.ping_m,
             "fade": shot.fade,

@@ -1,11 +1,13 @@
 """From a dive and a camera to a frame."""
 
+import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from hecton.ai.vocabulary import TICK_HZ
+from hecton.assets.arrays import Array
 from hecton.dive.session import Dive
 from hecton.dive.state import Button
 from hecton.play.audio import Mixer
@@ -18,9 +20,13 @@ from hecton.play.planning import Plan, Shot
 from hecton.play.sight import Watcher
 from hecton.play.view import Camera
 from hecton.scenario.stage import Stage
+from hecton.terrain.biomes import water_of
+from hecton.terrain.noise import ramp
 
 if TYPE_CHECKING:
     from hecton.play.drawing.renderer import Renderer
+
+ADAPT_S, CUT_M = 0.8, 5.0
 
 
 @dataclass
@@ -39,11 +45,21 @@ class Presenter:
         self.renderer, self.planner, self.stage = renderer, renderer.planner, stage
         self.mixer, self._ui = Mixer(self.planner.scenery.sounds()), Overlay(self.planner.scenery.advances)
         self._frame_ms = 0.0
+        self._last_water: tuple[Array, Array] | None = None
 
     def follow(self, dive: Dive) -> None:
         self._watcher, self._debug, self.cues = Watcher(dive), Debug(dive), Cues()
         self._cast = Cast(self.planner, self.stage)
         self.renderer.follow(dive.world)
+
+    def _water(self, camera: Camera, seconds: float) -> Array:
+        """The biome's water, which the eye takes a moment to pass into. After a cut, it is there at once."""
+        roofed = ramp(0.35, 0.05, self.planner.sky_at(camera.eye))
+        here = water_of(self.stage.biomes.shares(camera.eye[:1], camera.eye[2:], roofed))[0]
+        was_at, was = self._last_water or (camera.eye, here)
+        share = 1.0 if math.dist(was_at, camera.eye) > CUT_M else min(1.0, seconds / ADAPT_S)
+        self._last_water = camera.eye, was + (here - was) * share
+        return self._last_water[1]
 
     def frame(self, camera: Camera, seconds: float, shown: Shown, between: float = 1.0) -> Plan:
         """`seconds` of the dive have passed since the last frame, and `between` of the latest tick."""
@@ -55,6 +71,7 @@ class Presenter:
         self.mixer.looping = ("sea", "cutter") if held & Button.CUT and not shown.panel else ("sea",)
         shot = Shot(camera, (sight.tick + between) / TICK_HZ, fade=0.6 if shown.panel else 1.0)
         shot.lamp = float(bool(held & Button.LAMP) or not shown.hud)
+        shot.water = self._water(camera, seconds)
         if shown.hud:
             shot.ping_m = ping_m(sight)
             shot.hurt = max(0.0, 1 - (sight.tick - self.cues.hurt_tick) / TICK_HZ)

@@ -9,16 +9,15 @@ from pydantic import Field, model_validator
 from hecton.ai.capacities import SCHOOL_ROOM
 from hecton.ai.director.settings import Pacing
 from hecton.files import Model, load_toml
+from hecton.terrain.layout import Landmark, Metres, Name, Region, Route, Terrain
 
 BUILT_IN = Path(__file__).with_name("first_20.toml")
 MAX_RESOURCES = 14
 MAX_AIR = 15
 MAX_VENTS = 16
 
-Metres = Annotated[float, Field(ge=-1e5, le=1e5)]
 Triple = tuple[Metres, Metres, Metres]
 Size = Annotated[float, Field(gt=0, le=1e4)]
-Name = Annotated[str, Field(min_length=1, max_length=80)]
 
 
 class Place(Model):
@@ -26,14 +25,6 @@ class Place(Model):
     """[x, z] on the seabed, or [x, y, z]."""
     above_m: float = Field(2.0, ge=-20, le=1000)
     """Height over the seabed, when `at` has no y."""
-
-
-class Terrain(Model):
-    size_m: float = Field(256, ge=64, le=2048)
-    shallow_m: float = Field(11, ge=4, le=500)
-    deep_m: float = Field(50, ge=4, le=500)
-    relief_m: float = Field(5, ge=0, le=50)
-    seed: int = Field(8, ge=0, lt=2**63)
 
 
 class LevelSettings(Model):
@@ -132,6 +123,9 @@ class ScenarioFile(Model):
     species: str | None = None
     level: LevelSettings = LevelSettings()
     terrain: Terrain = Terrain()
+    landmarks: list[Landmark] = Field([], max_length=4096)
+    biomes: list[Region] = Field([], max_length=1024)
+    routes: list[Route] = Field([], max_length=256)
     water: Water = Water()
     diver: Gear = Gear()
     director: Pacing = Pacing()
@@ -151,6 +145,8 @@ class ScenarioFile(Model):
     def _consistent(self) -> Self:
         if self.level.file and (self.wreck or self.props or self.scatter):
             raise ValueError("wreck, props and scatter stand on the terrain; remove them, or remove level.file")
+        if self.level.file and (self.landmarks or self.biomes or self.routes):
+            raise ValueError("landmarks, biomes and routes shape the terrain; remove them, or remove level.file")
         if self.diver.sprint_m_s < self.diver.swim_m_s:
             raise ValueError("diver.sprint_m_s is below diver.swim_m_s; raise it")
         return self

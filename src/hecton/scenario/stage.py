@@ -1,7 +1,8 @@
 """A stage: a scenario with every place resolved, and its level baked."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -9,10 +10,14 @@ from numpy.typing import NDArray
 
 from hecton.ai.navigation import Current, Door, Features, Flood, Level, PressureZone
 from hecton.ai.navigation.features import Point, as_point
+from hecton.ai.navigation.level import bake_level
+from hecton.ai.navigation.voxels import Voxels
 from hecton.files import InputError
 from hecton.kernel import maths, random
 from hecton.scenario.description import Place, Prop, Scenario, ScenarioFile, Wreck
-from hecton.scenario.terrain import Seabed
+from hecton.scenario.terrain import add_seabed, biomes_of, check_routes, footing, seabed_of, with_residents
+from hecton.terrain.biomes import BiomeMap
+from hecton.terrain.seabed import Seabed
 
 KEEP_CLEAR_M = 5.0
 DOORWAY_M = 4.0
@@ -74,6 +79,7 @@ class Stage:
     wreck: WreckRoom | None = None
     seabed: Seabed | None = None
     placements: Sequence[Placement] = ()
+    biomes: BiomeMap = field(default_factory=BiomeMap)
 
     @property
     def settings(self) -> ScenarioFile:
@@ -108,38 +114,42 @@ def named_places(settings: ScenarioFile) -> Iterator[tuple[str, Place]]:
 
 
 def _on(seabed: Seabed) -> Locate:
+    height_at, highest_near = cache(seabed.height_at), cache(seabed.highest_near)
+
     def locate(place: Place) -> Point:
-        x, z = place.at[0], place.at[-1]
-        ground = seabed.height_at(x, z) if isinstance(place, Prop) else seabed.highest_near(x, z)
-        return x, place.at[1] if len(place.at) == 3 else ground + place.above_m, z
+        if len(place.at) == 3:
+            return place.at[0], place.at[1], place.at[2]
+        x, z = place.at
+        return x, (height_at(x, z) if isinstance(place, Prop) else highest_near(x, z)) + place.above_m, z
 
     return locate
 
 
 def _scattered(settings: ScenarioFile, seabed: Seabed) -> Iterator[Placement]:
+    """They are dealt on the bare slope, so that a landmark moves or removes only those that it reaches."""
     spared = [(place.at[0], place.at[-1], KEEP_CLEAR_M) for _, place in named_places(settings)]
     spared += [(prop.at[0], prop.at[-1], 2 * KEEP_CLEAR_M) for prop in settings.props]
     if settings.wreck:
         spared.append((settings.wreck.at[0], settings.wreck.at[-1], max(settings.wreck.size_m)))
-    keep = np.array(spared)
+    keep, bare = np.array(spared), seabed.bare()
     for number, scatter in enumerate(settings.scatter):
         placed = 0
         for attempt in range(40 * scatter.count):
+            if placed == scatter.count:
+                break
             key = random.mix(random.mix(settings.terrain.seed, number), attempt)
             across, along, size, turn, pick = (random.uniform(random.mix(key, draw)) for draw in range(5))
             x, z = (across - 0.5) * seabed.size_m, (along - 0.5) * seabed.size_m
             scale = scatter.scale[0] + (scatter.scale[1] - scatter.scale[0]) * size * size
-            y = seabed.height_at(x, z)
             crowded = ((keep[:, 0] - x) ** 2 + (keep[:, 1] - z) ** 2 < (keep[:, 2] + 2.0 * scale) ** 2).any()
-            if placed < scatter.count and not crowded and scatter.depth_m[0] <= -y <= scatter.depth_m[1]:
+            if not crowded and scatter.depth_m[0] <= -bare.height_at(x, z) <= scatter.depth_m[1]:
                 placed += 1
-                yield Placement(
-                    scatter.assets[int(pick * len(scatter.assets))], (x, y - 0.2 * scale, z), maths.TAU * turn, scale
-                )
+                if (y := footing(seabed, x, z, 2.0 * scale)) is not None:
+                    asset = scatter.assets[int(pick * len(scatter.assets))]
+                    yield Placement(asset, (x, y - 0.2 * scale, z), maths.TAU * turn, scale)
 
 
 def _wreck_room(wreck: Wreck, seabed: Seabed) -> WreckRoom:
-    seabed.flatten(wreck.at[0], wreck.at[-1], 0.5 * max(wreck.size_m) + 5.0)
     size = np.round(wreck.size_m)
     low = np.round(np.array(_on(seabed)(wreck)) - (size[0] / 2, 1.0, size[2] / 2))
     return WreckRoom(as_point(low, "the wreck"), as_point(low + size, "the wreck"))
@@ -159,7 +169,7 @@ def _currents(settings: ScenarioFile) -> list[Current]:
 
 def stage_on_terrain(scenario: Scenario, hulls: Mapping[str, Sequence[NDArray[np.float64]]]) -> Stage:
     """`hulls` has, for each asset that the scenario names, the points of each of its convex colliders."""
-    settings, seabed = scenario.settings, Seabed(scenario.settings.terrain)
+    settings, seabed, biomes = scenario.settings, seabed_of(scenario), biomes_of(scenario)
     room = _wreck_room(settings.wreck, seabed) if settings.wreck else None
     locate = _on(seabed)
     placements = [Placement(p.asset, locate(p), p.yaw_deg * maths.PI / 180, p.scale) for p in settings.props]
@@ -174,13 +184,18 @@ def stage_on_terrain(scenario: Scenario, hulls: Mapping[str, Sequence[NDArray[np
             floods=[Flood("wreck", *_shrunk(room.inside), DRY_FILL)],
             pressures=[PressureZone("wreck", as_point(np.subtract(room.low, 6.0), "the wreck"), room.high)],
         )
-    half, floor = seabed.size_m / 2, np.floor(seabed.heights.min()) - 2.0
-    voxel_m = settings.level.voxel_m or 1.0
-    level = Level.from_shapes((-half, floor, -half), (half, 0.0, half), voxel_m, hulls=solids, heights=seabed.heights)
+    half, floor = seabed.size_m / 2, np.floor(seabed.lowest_y()) - 2.0
+    voxels = Voxels.spanning((-half, floor, -half), (half, 0.0, half), settings.level.voxel_m or 1.0)
+    add_seabed(voxels, seabed)
+    for solid in solids:
+        voxels.add_hull(solid)
+    level = bake_level(voxels, None)
     if room:
         level.set_voxels(*_shrunk(room.inside), False)
         level.set_voxels(*_shrunk(room.doorway), False)
-    return _checked(Stage(scenario, level.with_features(features), locate, room, seabed, placements))
+    stage = _checked(Stage(scenario, level.with_features(features), locate, room, seabed, placements, biomes))
+    check_routes(scenario, seabed, stage.opened())
+    return replace(stage, scenario=with_residents(scenario, seabed, biomes, stage.level))
 
 
 def stage_in_own_level(scenario: Scenario) -> Stage:

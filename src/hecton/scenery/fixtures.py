@@ -52,7 +52,7 @@ class Fixtures:
         return [Piece(ids[which % len(ids)], at, turn, scale)] if ids else []
 
     def _floor(self, point: Array) -> Array:
-        ground = self._seabed.height_at(point[0], point[2]) if self._seabed else -math.inf
+        ground = self._seabed.floor_under(*point) if self._seabed else -math.inf
         return np.array([point[0], ground if point[1] - ground < _REACH_M else point[1] - 1.5, point[2]])
 
     def pod(self, at: Array, time_s: float = 0.0) -> Fixture:

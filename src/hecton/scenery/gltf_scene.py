@@ -18,6 +18,7 @@ from hecton.scenery.setting import Setting
 
 _INSTANCING, _LIGHTS = "EXT_mesh_gpu_instancing", "KHR_lights_punctual"
 _SAND = np.array([0.73, 0.53, 0.27])
+_LIMESTONE, _BASALT = (0.36, 0.31, 0.25), (0.06, 0.055, 0.055)
 _CANDELAS = 60.0
 
 
@@ -95,10 +96,9 @@ class _Library:
 def _ground(glb: Glb, setting: Setting) -> int:
     """glTF has no material that blends sand into reef, so the blend is in the vertex colours."""
     scenery, points = setting.scenery, setting.scenery.ground[:, :3]
-    at = (points[:, [2, 0]] - scenery.cover_box[[1, 0]]) / scenery.cover_box[2] * len(scenery.cover)
-    light, rock, *_ = (scenery.cover[tuple(np.clip(at, 0, len(scenery.cover) - 1).astype(int).T)] / 255).T[..., None]
-    reef = to_linear(scenery.crusts[..., :3].mean(axis=(0, 1)) / 255)
-    columns = {"NORMAL": scenery.ground[:, 3:], "COLOR_0": (_SAND + (reef - _SAND) * rock) * (0.7 + 0.3 * light)}
+    shares, light = scenery.paint[:, :3] / 255, scenery.paint[:, 3:] / 255
+    layers = np.array([_LIMESTONE, to_linear(scenery.crusts[..., :3].mean(axis=(0, 1)) / 255), _BASALT])
+    columns = {"NORMAL": scenery.ground[:, 3:], "COLOR_0": (_SAND + shares @ (layers - _SAND)) * (0.3 + 0.7 * light)}
     attributes = {name: glb.accessor(values, target=VERTICES) for name, values in columns.items()}
     attributes["POSITION"] = glb.accessor(points, target=VERTICES, limits=True)
     material = glb.add("materials", {"name": "Ground", "pbrMetallicRoughness": {"metallicFactor": 0}})

@@ -7,8 +7,10 @@ from scipy import ndimage, spatial
 from hecton.assets.arrays import Array
 from hecton.assets.scenery import GLYPH_CELL, GLYPH_COLUMNS, GLYPH_MARGIN, GLYPH_PIXELS, GLYPHS
 from hecton.forge.toolkit.noises import tiling_noise
+from hecton.terrain.noise import ramp
 
 SIDE, REEF_SIDE = 512, 1024
+BEDS = 17
 STONES = (
     (0.62, 0.56, 0.45),
     (0.55, 0.5, 0.42),
@@ -33,11 +35,6 @@ def noise(seed: int, side: int, cycles: float, width: float = 0.7) -> Array:
         field += one[rows, (rows.T + slant * rows) % side]
     field -= ndimage.uniform_filter(field, min(side, round(1.5 * side / cycles)) | 1, mode="wrap")
     return np.asarray(field / field.std())
-
-
-def ramp(low: float, high: float, value: Array) -> Array:
-    share = np.clip((value - low) / (high - low), 0, 1)
-    return np.asarray(share * share * (3 - 2 * share))
 
 
 def as_pixels(*channels: Array) -> Array:
@@ -115,6 +112,30 @@ def reef() -> tuple[Array, Array]:
     light = 0.85 + 0.22 * broad + 0.06 * close
     relief = as_pixels(*_slopes(height, 0.16), 0.3 + 0.55 * height, loose)
     return relief, as_pixels(*np.moveaxis(colour, -1, 0) * shade, light)
+
+
+def strata() -> Array:
+    """Beds of uneven thickness, each cut by its own joints, with fine laminations and pitted soft partings."""
+    side, random = REEF_SIDE, np.random.default_rng(51)
+    down, across = np.indices((side, side)) / side
+    down = (down + 0.004 * noise(52, side, 4, 1.0) + 0.0012 * noise(53, side, 24)) % 1
+    edges = np.cumsum([0, *random.uniform(0.3, 1.3, BEDS) ** 2])
+    bed = np.minimum(np.searchsorted(edges / edges[-1], down, "right") - 1, BEDS - 1)
+    thick = np.diff(edges)[bed] / edges[-1]
+    within = (down - edges[bed] / edges[-1]) / thick
+    hard, rust, shift = random.random((3, BEDS))[:, bed]
+    blocks = np.maximum(2, np.round(0.3 / thick))
+    block, along = np.divmod((across + shift + 0.006 * noise(54, side, 14)) % 1 * blocks, 1)
+    stands, split = random.random((2, BEDS, int(blocks.max()) + 1))[:, bed, block.astype(int)]
+    parting = ramp(0, 0.009, np.minimum(within, 1 - within) * thick)
+    joint = ramp(0, 0.006, np.abs(along - 0.2 - 0.6 * split) / blocks)
+    worn = ramp(-1.0, 0.6, noise(55, side, 9))
+    layers = ndimage.uniform_filter1d(noise(56, side, 130), 61, axis=1, mode="wrap")
+    pits = ramp(1.2, 2.2, noise(57, side, 70, 0.6)) * (1 - hard)
+    height = (0.4 + 0.6 * hard) * np.sqrt(parting) - 0.3 * (1 - joint) * worn * (stands > 0.35) - 0.2 * pits
+    height += 0.12 * layers * (1.1 - hard) + 0.07 * noise(58, side, 22, 1.2) + 0.012 * noise(59, side, 150)
+    shade = 0.46 + 0.14 * hard + 0.07 * np.clip(_openness(height, 5), -4, 1) + 0.035 * noise(60, side, 8, 1.4)
+    return as_pixels(*_slopes(height, 0.12), shade + 0.06 * layers, 0.7 * rust + 0.1 * noise(61, side, 5) + 0.1)
 
 
 def waves() -> Array:

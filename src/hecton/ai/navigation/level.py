@@ -185,6 +185,19 @@ class Level:
         """Where there is no rock, shut door or air, indexed [x, y, z]."""
         return unpack_words(self._by_chunk(np.bitwise_or.reduce(self._arena.view(ROOM).reshape(-1, 4), 1)), self.shape)
 
+    def water_in(self, first: Shape, shape: Shape) -> NDArray[np.bool_]:
+        """The same for the box of that shape from the voxel `first`. Outside the level there is none."""
+        words = self._arena.view(ROOM).reshape(*self._by_chunk(self._arena.view(ROCK)).shape, 4)
+        (x0, y0, z0), (x1, y1, z1) = np.maximum(first, 0) >> 3, np.add(first, shape) + 7 >> 3
+        part = np.bitwise_or.reduce(words[y0:y1, z0:z1, x0:x1], 4)
+        held = unpack_words(part, (8 * part.shape[2], 8 * part.shape[0], 8 * part.shape[1]))
+        start = np.subtract(first, (8 * x0, 8 * y0, 8 * z0))
+        padded = np.pad(
+            held,
+            [(max(-at, 0), max(at + size - has, 0)) for at, size, has in zip(start, shape, held.shape, strict=True)],
+        )
+        return padded[tuple(slice(max(at, 0), max(at, 0) + size) for at, size in zip(start, shape, strict=True))]
+
     def contains(self, point: Iterable[float]) -> bool:
         """Whether the point is within the level's box."""
         (x, y, z), low, high = as_point(point, "the point"), self.low, self.high

@@ -52,6 +52,13 @@ class Voxels:
         x, y, z = (math.ceil(min((b - a) / voxel_m, 1e15) - 1e-6) for a, b in zip(first, last, strict=True))
         return Voxels.water((x, y, z), first, voxel_m)
 
+    def part(self, x: int, z: int, across: int, along: int) -> "Voxels":
+        """A view of whole columns, from a chunk's corner."""
+        low_x, low_y, low_z = self.origin
+        origin = low_x + x * self.voxel_m, low_y, low_z + z * self.voxel_m
+        words = self.words[:, z >> 3 : z + along + 7 >> 3, x >> 3 : x + across + 7 >> 3]
+        return Voxels((across, self.shape[1], along), origin, self.voxel_m, words)
+
     def add_dense(self, solid: NDArray[np.bool_]) -> None:
         for y in range(self.shape[1]):
             self._add_layer(y, solid[:, y, :])

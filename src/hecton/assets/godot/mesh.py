@@ -57,11 +57,12 @@ def _indexed(points: Array, faces: Array) -> tuple[Array, Fields]:
     }
 
 
-def bare_surface(points: Array, normals: Array, faces: Array) -> Fields:
+def painted_surface(points: Array, normals: Array, colours: Array, faces: Array) -> Fields:
     """For a material that needs no UVs. Godot wants a tangent with every normal."""
     used, surface = _indexed(points, faces)
     frames = _interleaved(_shorts(_folded(normals[used])), _tangents(np.tile((1.0, 0, 0, 1), (len(used), 1))))
-    return surface | {"format": _BARE_FORMAT, "vertex_data": points[used].astype("<f4").tobytes() + frames}
+    data = {"vertex_data": points[used].astype("<f4").tobytes() + frames, "attribute_data": colours[used].tobytes()}
+    return surface | data | {"format": _BARE_FORMAT | 0b1000}
 
 
 def _surface(asset: Asset, mesh: RenderMesh, faces: Array) -> Fields:

@@ -119,9 +119,10 @@ class Graph:
 
     def _add_backdrop(self, glancing: GfxSampler) -> None:
         scenery, material = self._planner.scenery, self._material
-        tiles = {name: image(getattr(scenery, name)) for name in ("sand", "rock", "crusts")}
-        tiles |= {"cover": image(scenery.cover, mips=False), "glancing": glancing}
-        ground = _geometry(np.pad(scenery.ground, ((0, 0), (0, 2))), scenery.ground_faces.ravel())
+        tiles = {name: image(getattr(scenery, name)) for name in ("sand", "rock", "crusts", "strata")}
+        tiles |= {"glancing": glancing}
+        vertices = np.hstack([scenery.ground.view(np.uint32), scenery.paint.view(np.uint32).repeat(2, axis=1)])
+        ground = _geometry(vertices, scenery.ground_faces.ravel())
         self._ground = Indexed(ground, material("ground", self._light | tiles, {}, cull=True))
         cards = {"cards": image(scenery.cards), "instances": self._buffers["instances"]}
         self._cards = Quads(material("card", cards, {}))

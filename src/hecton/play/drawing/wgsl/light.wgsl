@@ -39,6 +39,11 @@ fn through_water(colour: vec3f, point: vec3f) -> FragmentOutput {
 }
 
 fn lit(point: vec3f, normal: vec3f, albedo: vec3f, open: f32, gloss: f32) -> vec3f {
+    return lit_under(1.0, point, normal, albedo, open, gloss);
+}
+
+// `sky` is the share of daylight that the rock overhead lets in. Lamps shine without it.
+fn lit_under(sky: f32, point: vec3f, normal: vec3f, albedo: vec3f, open: f32, gloss: f32) -> vec3f {
     let view = normalize(frame.eye - point);
     let facing = dot(normal, frame.sun);
     let clear = unshadowed(point, normal);
@@ -48,7 +53,7 @@ fn lit(point: vec3f, normal: vec3f, albedo: vec3f, open: f32, gloss: f32) -> vec
     let shine = pow(saturate(dot(normal, normalize(view + frame.sun))), sharp) * gloss * gloss * 0.5;
     let rim = (1.0 - square) * (1.0 - square) * (1.0 - square) * (0.04 + 0.25 * gloss) * open;
     let diffuse = sun * saturate(facing * 0.85 + 0.15) + skylight(normal.y) * open * (0.75 + 0.25 * clear);
-    var colour = (albedo * (diffuse + vec3f(0.3, 0.33, 0.36) * square * square * open * (0.5 + 0.5 * clear)) + sun * shine + skylight(1.0) * rim) * daylight(point.y);
+    var colour = (albedo * (diffuse + vec3f(0.3, 0.33, 0.36) * square * square * open * (0.5 + 0.5 * clear)) + sun * shine + skylight(1.0) * rim) * daylight(point.y) * min(frame.tint.g * frame.tint.g + 0.1, 1.0) * sky;
     let lamp = vec3f(1.0, 0.9, 0.72) * lamp_on(point) * (0.4 + 0.6 * open);
     colour += lamp * (albedo * (0.15 + 0.85 * square) + pow(square, sharp) * gloss * gloss * 0.25);
     for (var n = 0; n < {{ lights }}; n++) {

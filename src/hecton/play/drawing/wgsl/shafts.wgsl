@@ -39,6 +39,6 @@ fn openness(uv: vec2f, ahead: f32, jitter: f32) -> f32 {
     }
     let sunward = 0.5 + 0.5 * dot(ray, frame.sun);
     let glow = min(max(seen.rgb * frame.exposure - 0.9, vec3f(0.0)), vec3f(6.0)) * 0.3 / frame.exposure;
-    let light = vec3f(0.11, 0.17, 0.15) * shafts * (0.45 + 0.6 * sunward * sunward) + vec3f(0.0005, 0.001, 0.0012) * beam;
+    let light = vec3f(0.11, 0.17, 0.15) * frame.tint * min(frame.tint.g, 1.0) * shafts * (0.45 + 0.6 * sunward * sunward) + vec3f(0.0005, 0.001, 0.0012) * beam;
     return vec4f(light * stride + glow, {{ 'openness(s.texCoord, ahead, dither(s.position.xy))' if shadows else '1.0' }});
 }

@@ -24,7 +24,7 @@ fn water_colour(ray: vec3f) -> vec3f {
     let open = mix(low, vec3f(0.055, 0.52, 0.77), smoothstep(0.48, 0.95, rise));
     let sunward = max(dot(ray, frame.sun) * 0.5 + 0.5, 0.0);
     let halo = sunward * sunward * sunward * sunward;
-    return (open + vec3f(0.07, 0.26, 0.22) * halo * halo) * daylight(frame.eye.y + ray.y * 14.0);
+    return (open + vec3f(0.07, 0.26, 0.22) * halo * halo) * frame.tint * daylight(frame.eye.y + ray.y * 14.0);
 }
 
 fn clarity(metres: f32) -> vec3f {
