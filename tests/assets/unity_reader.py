@@ -31,7 +31,7 @@ def load(text):
 @cache
 def documents(path):
     """Each object's class ID, class name and fields, by fileID."""
-    header, *parts = re.split(r"^--- !u!(\d+) &(-?\d+)\n", path.read_text(), flags=re.MULTILINE)
+    header, *parts = re.split(r"^--- !u!(\d+) &(-?\d+)(?: stripped)?\n", path.read_text(), flags=re.MULTILINE)
     assert header == "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n" and len(set(parts[1::3])) == len(parts) // 3
     return {
         file_id: (int(class_id), *load(body).popitem())

@@ -315,7 +315,8 @@ def test_proof_script_compiles_and_its_check_passes_each_prefab_and_catches_faul
         f"using Hecton.Assets;\nstatic class P {{ static void Main() {{ {''.join(cases)} }} }}"
     )
     sources = [tmp_path / "Main.cs", HERE / "UnityStandIns.cs", *game.own.glob("Editor/*.cs")]
-    subprocess.run([tool("mcs"), "-warnaserror", "-nowarn:414,67", f"-out:{tmp_path / 'a.exe'}", *sources], check=True)
+    flags = ["-unsafe", "-langversion:7.2", "-warnaserror", "-nowarn:414,67"]
+    subprocess.run([tool("mcs"), *flags, f"-out:{tmp_path / 'a.exe'}", *sources], check=True)
     *sound, broken = subprocess.check_output([tool("mono"), tmp_path / "a.exe"], text=True).splitlines()
     assert sound == [""] * 3
     assert [fault.split()[0] for fault in broken.split("|")] == ["LOD1", "COL_Body", "ANCHOR_Scan", "spine2", "it"]

@@ -16,6 +16,8 @@ static class Components
 
     static double Apart(Vector3 a, Vector3 b) { return Math.Sqrt(Math.Pow(a.x - b.x, 2) + Math.Pow(a.y - b.y, 2) + Math.Pow(a.z - b.z, 2)); }
 
+    static Vector3 Place(Matrix4x4 m) { return new Vector3(m.m03, m.m13, m.m23); }
+
     static void Say(string what, object value) { Console.WriteLine(what + "=" + value); }
 
     static void Main()
@@ -28,7 +30,7 @@ static class Components
         host.bodies = new[] { new HectonWorld.Body { species = 1, prefab = new GameObject() } };
         host.player = (Camera.main = new GameObject().AddComponent<Camera>()).transform;
         host.player.position = new Vector3(0, -3, -80);
-        shoal.kinds = new[] { new HectonFish.Kind { mesh = new Mesh(), materials = new[] { new Material() } }, new HectonFish.Kind() };
+        shoal.kinds = new[] { new HectonFish.Kind { mesh = new Mesh(), materials = new[] { new Material(null) } }, new HectonFish.Kind() };
         Message(host, "OnEnable")();
         Message(shoal, "OnEnable")();
         Action update = Message(host, "Update"), draw = Message(shoal, "LateUpdate"), sketch = Message(owner.AddComponent<HectonGizmos>(), "OnDrawGizmos");
@@ -57,18 +59,20 @@ static class Components
             update();
             least = Math.Min(least, Apart(before, body.position));
             most = Math.Max(most, Apart(before, body.position));
-            Graphics.Drawn.Clear();
+            Graphics.Clear();
             draw();
         }
         garbage += GC.GetAllocatedBytesForCurrentThread();
         Say("garbage", garbage);
         Say("smooth", least > 0 && most < 1.5 * least);
+        Say("animated", Animator.Highest["Speed".GetHashCode()] > 0.3f);
         Float3 truth = host.World.Creatures[0].position;
         Say("mirrored", truth.x > 1 && Apart(body.position, new Vector3(-truth.x, truth.y, truth.z)) < 0.3);
 
         var fish = new Fish[host.fish];
         Fish[] first = fish.Take(host.World.ReadFish(fish)).Where(one => (one.state & 31) == 0).ToArray();
         Say("fish", first.Length > FishBatch.Size && first.Length == Graphics.Drawn.Count && first.Zip(Graphics.Drawn, IsPosed).All(good => good));
+        Say("moving", first.Select((one, n) => Apart(Place(Graphics.Drawn[n]) - Place(Graphics.Last[n]), one.velocity.ToUnity() * Time.deltaTime)).Max() < 1e-4);
 
         UnityEditor.Selection.activeTransform = body;
         for (int frame = 0; frame < 144; frame++) update();

@@ -27,7 +27,7 @@ def test_components_step_interpolate_draw_sketch_and_reload(exported, tool, tmp_
     for name in ("level.hlevel", "species.hspecies"):
         shutil.copy(exported / name, tmp_path)
     sources = [HERE.parent / "engines" / "UnityStandIns.cs", *exported.glob("unity/*/*/*.cs")]
-    compiler = (tool("mcs"), "-unsafe", "-warnaserror", "-nowarn:67", "-define:UNITY_5_3_OR_NEWER")
+    compiler = (tool("mcs"), "-unsafe", "-langversion:7.2", "-warnaserror", "-nowarn:67", "-define:UNITY_5_3_OR_NEWER")
     run(*compiler, "-target:library", "-out:player.dll", *sources, cwd=tmp_path)
     run(*compiler, "-define:UNITY_EDITOR", "-out:editor.exe", HERE / "Components.cs", *sources, cwd=tmp_path)
     lines = run(tool("mono"), "editor.exe", cwd=tmp_path, LD_LIBRARY_PATH=str(exported / "linux-x64")).splitlines()
@@ -37,7 +37,7 @@ def test_components_step_interpolate_draw_sketch_and_reload(exported, tool, tmp_
     assert found == {
         "ticks": "60",
         "garbage": "0",
-        **dict.fromkeys(("smooth", "mirrored", "fish", "lines"), "True"),
+        **dict.fromkeys(("smooth", "animated", "mirrored", "fish", "moving", "lines"), "True"),
         "log": "Hecton kept the old species: CorruptFile|Hecton reloaded the species.",
         "retuned": "77 0.625",
         "stall": "5",

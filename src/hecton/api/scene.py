@@ -1,7 +1,8 @@
-"""`hecton scene`: all that `play` shows of a scenario, as a scene in a Godot project or as one glTF file."""
+"""`hecton scene`: all that `play` shows of a scenario, as a scene in a Unity or Godot project, or as one glTF file."""
 
+import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hecton.ai.cognition.species_file import load_species, species_names
@@ -10,11 +11,15 @@ from hecton.api.forge import forge
 from hecton.assets import Package
 from hecton.assets.model import pascal_case
 from hecton.engines.finding import find_project
-from hecton.engines.godot_scene.composing import scene_groups, scene_path
+from hecton.engines.godot_scene import composing as godot
+from hecton.engines.scenes import FOLDER
+from hecton.engines.unity import has_urp, proved
+from hecton.engines.unity_scene import composing as unity
 from hecton.engines.updating import ProjectUpdate, joined, open_project
 from hecton.files import InputError, Progress, parse_quality, silent
 from hecton.files.ledger import prepare_folder, write_reports
 from hecton.forge.kit.spec import mesh_id
+from hecton.forge.manifest import PENDING
 from hecton.scenario.description import Scenario, load_scenario
 from hecton.scenery.detail import Detail
 from hecton.scenery.gltf_scene import scene_glb
@@ -30,7 +35,7 @@ DEFAULT_OUT = Path("out/scene")
 @dataclass(frozen=True)
 class SceneResult:
     scene: Path
-    """The `.tscn` to open, or the `.glb`."""
+    """The `.unity` or `.tscn` to open, or the `.glb`."""
     project: ProjectUpdate | None = None
 
 
@@ -42,10 +47,9 @@ def _setting(
     scenario: Scenario, packages: Mapping[str, Package], quality: float, jobs: int | None, progress: Progress
 ) -> Setting:
     stage = assemble(scenario, packages=packages, jobs=jobs, progress=progress)
-    species = list(species_names(load_species(scenario.beside(scenario.settings.species))).values())
-    return Setting(
-        _name(scenario), stage, packages, cached_scenery(stage, packages, progress), Detail(quality), species
-    )
+    file = scenario.beside(scenario.settings.species)
+    species, scenery = species_names(load_species(file)), cached_scenery(stage, packages, progress)
+    return Setting(_name(scenario), stage, packages, scenery, Detail(quality), species, file)
 
 
 def scene(
@@ -58,7 +62,7 @@ def scene(
     jobs: int | None = None,
     progress: Progress = silent,
 ) -> SceneResult:
-    """With `into`, the scenario's kit and its world go into that Godot project too. Without it, `out` gets a GLB."""
+    """With `into`, the scenario's kit and its world go into that project too. Without it, `out` gets a GLB."""
     loaded, level = load_scenario(scenario), parse_quality("middle" if quality is None else quality)
     if into is None:
         if dry_run:
@@ -70,10 +74,9 @@ def scene(
         return SceneResult(out / file)
     if out is not None:
         raise InputError("--out is for the glTF scene; leave it out with --into")
-    if find_project(into).engine != "godot":
-        raise InputError(
-            f"{into}: is a Unity project, and scenes are written only for Godot; leave out --into for glTF"
-        )
+    project = find_project(into)
+    if (is_unity := project.engine == "unity") and not has_urp(project):
+        raise InputError(f"{into}: the scene's water needs URP, which this project lacks; leave out --into for glTF")
     with open_project(into, dry_run, progress) as opened:
         assert opened
         opened.scene_source(_name(loaded), loaded.path)  # another scenario's scene is refused before the work
@@ -87,6 +90,11 @@ def scene(
         assert opened and forged.project and exported.project
         progress("writing the scene")
         scenes = {**opened.lock.scenes, setting.name: opened.scene_source(setting.name, loaded.path)}
-        update = opened.update_whole(scene_groups(opened, setting), opened.lock.model_copy(update={"scenes": scenes}))
-    path = update.root / update.folder / scene_path(setting.name)
-    return SceneResult(path, joined(forged.project, exported.project, update))
+        groups = (unity if is_unity else godot).scene_groups(opened, setting)
+        update = opened.update_whole(groups, opened.lock.model_copy(update={"scenes": scenes}))
+    update, name = joined(forged.project, exported.project, update), setting.name
+    if is_unity and proved(project, {f"SCENE_{name}": json.loads(groups[f"scene {name}"][-1].data)["hash"]}) == PENDING:
+        update = replace(update, verification=PENDING)
+    return SceneResult(
+        update.root / update.folder / FOLDER / name / f"{name}.{'unity' if is_unity else 'tscn'}", update
+    )

@@ -41,8 +41,7 @@ class Unity(Engine):
     def __init__(self, project: Project, namespace: str, mapper: Mapper) -> None:
         super().__init__(project, namespace)
         self._mapper = mapper
-        packages = project.read("Packages/manifest.json")
-        if packages and _URP not in packages and not mapper.settings.materials:
+        if not has_urp(project) and not mapper.settings.materials:
             self.notes.append("the materials need URP, which this project lacks; map its shader in [unity.materials]")
 
     def check(self, claims: Sequence[Claim]) -> None:
@@ -114,15 +113,24 @@ class Unity(Engine):
 
     def verification(self, packages: Sequence[Package]) -> str:
         """The label is lifted by the Editor's own proof of these very packages."""
-        versions = set()
-        for package in packages:
-            try:
-                proof = json.loads(self.project.read(f"{_PROOF_FOLDER}/{stem_of(package.manifest)}.json") or b"")
-                if proof["passed"] is not True or proof["manifest_hash"] != package.manifest["validation"]["hash"]:
-                    return PENDING
-                if proof["format"] < _PROOF_THAT_DRAWS:
-                    return PENDING
-                versions.add(str(proof["unity"]))
-            except (ValueError, KeyError, TypeError):
+        hashes = {stem_of(package.manifest): package.manifest["validation"]["hash"] for package in packages}
+        return proved(self.project, hashes)
+
+
+def has_urp(project: Project) -> bool:
+    """A project that lists no packages yet is given the benefit of the doubt."""
+    return _URP in (project.read("Packages/manifest.json") or _URP)
+
+
+def proved(project: Project, hashes: Mapping[str, str]) -> str:
+    """The label for files that the Editor's proof must have passed: their hashes, by the names of its reports."""
+    versions = set()
+    for name, wanted in hashes.items():
+        try:
+            proof = json.loads(project.read(f"{_PROOF_FOLDER}/{name}.json") or b"")
+            if proof["passed"] is not True or proof["manifest_hash"] != wanted or proof["format"] < _PROOF_THAT_DRAWS:
                 return PENDING
-        return f"verified in Unity {', '.join(sorted(versions))}" if versions else PENDING
+            versions.add(str(proof["unity"]))
+        except (ValueError, KeyError, TypeError):
+            return PENDING
+    return f"verified in Unity {', '.join(sorted(versions))}" if versions else PENDING

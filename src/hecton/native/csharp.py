@@ -2,6 +2,7 @@
 
 import re
 
+from hecton.ai.bodies import LEAST_REACH_M, REACH_SHARE
 from hecton.ai.vocabulary import SCHOOL_PARTY, TARGET_PARTY, TICK_HZ
 from hecton.data.bindings import csharp_declarations
 from hecton.kernel.enums import Choice
@@ -91,6 +92,7 @@ def csharp_bindings() -> str:
             "    public static unsafe class Native\n    {",
             '        const string Library = "hecton";',
             "".join(f"        public const uint {name} = {value};\n" for name, value in constants.items()),
+            f"        public const float LeastReachM = {LEAST_REACH_M}f, ReachShare = {REACH_SHARE}f;\n",
             _explain(),
             "\n".join(map(_import, ENTRIES)) + "    }\n",
             "    public sealed partial class World\n    {",

@@ -1,5 +1,8 @@
 """The dive's sounds, synthesised from tones and filtered noise."""
 
+import io
+import wave
+
 import numpy as np
 
 from hecton.assets.arrays import Array
@@ -61,4 +64,12 @@ def sounds() -> dict[str, Array]:
         ),
         "decoy": _in_water(_glide(0.8, [600, 1400, 840, 1640], 3, 24), 0.01),
     }
-    return {name: (0.7 * wave / np.abs(wave).max()).astype(np.float32) for name, wave in made.items()}
+    return {name: (0.7 * one / np.abs(one).max()).astype(np.float32) for name, one in made.items()}
+
+
+def wav(samples: Array) -> bytes:
+    stream = io.BytesIO()
+    with wave.open(stream, "wb") as file:
+        file.setparams((1, 2, SAMPLE_HZ, len(samples), "NONE", ""))
+        file.writeframes(np.rint(samples * 32767).astype("<i2").tobytes())
+    return stream.getvalue()

@@ -54,9 +54,13 @@ def _blend_shapes(shapes: Mapping[str, Shape]) -> Fields:
 
 def hull_mesh(name: str, collider: Collider) -> bytes:
     """The mesh of a convex collider."""
-    vertices = np.array(collider.vertices) * MIRROR
-    stream = {_POSITION: vertices, _NORMAL: unit(vertices - vertices.mean(axis=0))}
-    return _mesh(name, [stream], [np.array(collider.faces)], 0.0, [], [], [1.0, 1.0], {})
+    vertices = np.array(collider.vertices)
+    return bare_mesh(name, vertices, unit(vertices - vertices.mean(axis=0)), np.array(collider.faces))
+
+
+def bare_mesh(name: str, points: Array, normals: Array, faces: Array) -> bytes:
+    """For a collider, or a material that needs no UVs."""
+    return _mesh(name, [{_POSITION: points * MIRROR, _NORMAL: normals * MIRROR}], [faces], 0.0, [], [], [1.0, 1.0], {})
 
 
 def _metres_squared_per_uv(positions: Array, uv: Array, faces: Array) -> float:

@@ -18,6 +18,7 @@ _IMPORTERS: dict[str, tuple[str, Fields]] = {
     ".hlsl": ("ShaderIncludeImporter", {}),
     ".json": ("TextScriptImporter", {}),
     ".prefab": ("PrefabImporter", {}),
+    ".unity": ("DefaultImporter", {}),
     ".shader": ("ShaderImporter", {"defaultTextures": [], "nonModifiableTextures": []}),
 }
 _WRAPS = {"repeat": 0, "clamp": 1, "mirror": 2}

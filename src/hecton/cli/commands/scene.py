@@ -15,7 +15,7 @@ def command(
     dry_run: projects.DryRun = False,
     verify: projects.Verify = False,
 ) -> None:
-    """Write a scenario's whole scene into a Godot project, or as one glTF file.
+    """Write a scenario's whole scene into a Unity or Godot project, or as one glTF file.
 
     Example: hecton scene reef --into MyGame
     """

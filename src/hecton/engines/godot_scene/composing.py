@@ -1,5 +1,6 @@
 """A scenario's scene. Hecton owns `NAME_Base.tscn`, and `NAME.tscn` inherits it for a designer to add to."""
 
+import itertools
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -17,40 +18,38 @@ from hecton.assets.scenery import SUN
 from hecton.assets.unity.meta import path_guid
 from hecton.assets.unity.text import Fields, Raw
 from hecton.engines.changes import File
-from hecton.engines.godot_scene.dressing import dressing_file
 from hecton.engines.godot_scene.media import media_files
 from hecton.engines.godot_scene.terrain import terrain_file
+from hecton.engines.scenes import FOLDER, Named, delivered, shipped_files
 from hecton.engines.updating import OpenProject
-from hecton.files import InputError
 from hecton.models.images import to_srgb
+from hecton.scenery.dealing import CELL_M, Deck, deck_of
 from hecton.scenery.fixtures import SMOKE, Fixture, Piece, body_of
 from hecton.scenery.setting import Setting
+from hecton.scenery.water import water_sources
 
-FOLDER = "Scenes"
-_SHIPPED = Path(__file__).with_name("shipped")
-_PLAIN_VISIBILITY_M, _PLAIN_TWILIGHT_M = 45.0, 35.0
-"""The water that the shaders' constants describe."""
 _LAMP_SHARE = 0.4
 """Godot's lights fall off more slowly than those that the fixtures describe."""
 
 
-def scene_path(name: str) -> str:
-    return f"{FOLDER}/{name}/{name}.tscn"
-
-
-class _Links(dict[str, Link]):
-    """The project's files by name. A dry run has not written them, so it makes do with a stand-in."""
-
-    dry_run = False
-
-    def __missing__(self, name: str) -> Link:
-        if not self.dry_run:
-            raise InputError(f"the scene needs {name}, which a conflict kept out of the project; settle that first")
+class _Links(Named[Link]):
+    def stand_in(self, name: str) -> Link:
         return Link(uid(path_guid("", name)), name)
 
 
+def _dressing_file(name: str, deck: Deck, links: Mapping[str, Link]) -> bytes:
+    """Data for `dressing.gd`."""
+    fields = {
+        **{key: getattr(deck, key).tobytes() for key in ("instances", "groups", "cells")},
+        "corner": numbers("Vector2", deck.corner),
+        "size": numbers("Vector2i", deck.size),
+        "cell_m": CELL_M,
+    }
+    return Document(links).resource("Resource", name, {f"metadata/{k}": v for k, v in fields.items()}, has_bytes=True)
+
+
 def _water(setting: Setting) -> Fields:
-    return {"surface_y": setting.surface_y, "dusk": _PLAIN_TWILIGHT_M / setting.stage.settings.water.twilight_m}
+    return {"surface_y": setting.surface_y, "dusk": setting.dusk}
 
 
 def _metadata(keys: Mapping[str, Any]) -> Fields:
@@ -86,10 +85,8 @@ class _Composer:
 
     def props(self) -> None:
         self.document.node("Props", "Node3D", ".", {})
-        counts: dict[str, int] = {}
-        for piece in self._setting.props:  # numbered for each asset, so that adding a prop renames few others
-            counts[piece.asset] = counts.get(piece.asset, 0) + 1
-            self._piece(f"{pascal_case(piece.asset)}_{counts[piece.asset]}", "Props", piece, np.zeros(3))
+        for name, piece in self._setting.named_props():
+            self._piece(name, "Props", piece, np.zeros(3))
 
     def dressing(self, used: list[int]) -> None:
         setting, document, ids = self._setting, self.document, self._setting.scenery.assets.tolist()
@@ -143,7 +140,7 @@ class _Composer:
         setting, document = self._setting, self.document
         fields = {
             **_water(setting),
-            "murk": _PLAIN_VISIBILITY_M / setting.stage.settings.water.visibility_m,
+            "murk": setting.murk,
             "far_m": setting.far_m,
             "toward_sun": numbers("Vector3", SUN),
             "shaft_steps": 2 * setting.detail.shaft_steps,  # they are not dithered, as no later pass would blur that
@@ -164,41 +161,34 @@ class _Composer:
         )
 
     def world(self) -> None:
-        setting, settings, residents = self._setting, self._setting.stage.settings, list(self._setting.residents())
+        setting, settings = self._setting, self._setting.stage.settings
         fields = {
             "random_seed": settings.seed,
             "quality": setting.detail.quality,
-            "creatures": 2 * len(residents) + 24,
-            "fish": setting.detail.fish,
-            "schools": max(len(settings.schools), 32),
-            "sites": len(settings.forage) + 128,
+            **setting.capacities,
             "surface_y": setting.surface_y,
             **settings.water.model_dump(),
         }
         self._scripted("World", "Node3D", ".", "hecton_world.gd", fields)
-        for number, name in enumerate(setting.species):
+        for number, name in enumerate(setting.species.values()):
             body = {"species": name, "scene": self._scene_of(body_of(name, setting.packages))}
             self._living(f"Species{number}", "species", (0, 0, 0), body)
-        for spot in residents:
+        for spot in setting.residents():
             self._living(spot.name, "resident", spot.position, dict(spot.keys))
-        for number, place in enumerate(settings.forage):
-            self._living(f"Forage{number}", "site", setting.stage.locate(place), {"kind": int(SiteKind.FORAGE)})
-        fish = made_by(setting.packages, ["reef_fish"])
-        for number, school in enumerate(settings.schools if fish else ()):
-            keys = school.model_dump(include={"fish", "spread_m", "from_quality"})
-            mesh = {"mesh": self._mesh_of(fish[number % len(fish)], 2), "visible_m": setting.far_m}
-            self._living(f"School{number}", "school", setting.stage.locate(school), mesh | keys)
+        for spot in setting.forage():
+            self._living(spot.name, "site", spot.position, {"kind": int(SiteKind.FORAGE)})
+        for spot, fish in zip(setting.schools(), itertools.cycle(setting.fish)):
+            mesh = {"mesh": self._mesh_of(fish, 2), "visible_m": setting.far_m}
+            self._living(spot.name, "school", spot.position, {**mesh, **spot.keys})
 
 
 def scene_groups(opened: OpenProject, setting: Setting) -> dict[str, list[File]]:
     """The scene's files, and those that all scenes share. Its assets and the world must be in the project already."""
-    project, home, links = opened.project, f"{FOLDER}/{setting.name}", _Links()
-    links.dry_run = opened.dry_run
-    for path, record in opened.lock.files.items():
-        if not record.group.startswith("scene"):
-            links[PurePosixPath(path).name] = Link(record.id, f"res://{project.path(path)}")
+    project, home, links = opened.project, f"{FOLDER}/{setting.name}", _Links(opened.dry_run)
+    links.update({name: Link(identity, f"res://{project.path(path)}") for name, path, identity in delivered(opened)})
     media = {f"{home}/{path}": made for path, made in media_files(setting.scenery).items()}
-    shipped = {f"{FOLDER}/Shared/{file.name}": file.read_text("utf-8").encode() for file in sorted(_SHIPPED.iterdir())}
+    shipped = shipped_files(Path(__file__).with_name("shipped"))
+    shipped |= {f"{FOLDER}/Shared/{stem}.gdshaderinc": data for stem, data in water_sources().items()}
     base, own = f"{setting.name}_Base.tscn", f"{setting.name}.tscn"
     for path in (*media, *shipped, *(f"{home}/{name}" for name in ("Terrain.tscn", "Dressing.tres", base, own))):
         links[PurePosixPath(path).name] = Link(
@@ -208,18 +198,18 @@ def scene_groups(opened: OpenProject, setting: Setting) -> dict[str, list[File]]
     def file(path: str, data: bytes, settings: bytes | None = None, theirs: bool = False) -> File:
         return File(path, links[PurePosixPath(path).name].uid, data, settings, handed_over=theirs)
 
-    dressing, used = dressing_file("Dressing.tres", setting, links)
+    deck = deck_of(setting)
     composer, inheriting = _Composer(setting, links), Document(links)
     composer.root()
     composer.props()
-    composer.dressing(used)
+    composer.dressing(deck.assets)
     composer.places()
     composer.water()
     composer.world()
     inheriting.instance(setting.name, None, inheriting.external("PackedScene", base), {})
     files = [
         file(f"{home}/Terrain.tscn", terrain_file("Terrain.tscn", setting.scenery, _water(setting), links)),
-        file(f"{home}/Dressing.tres", dressing),
+        file(f"{home}/Dressing.tres", _dressing_file("Dressing.tres", deck, links)),
         file(f"{home}/{base}", composer.document.scene(base)),
         file(f"{home}/{own}", inheriting.scene(own), theirs=True),
     ]

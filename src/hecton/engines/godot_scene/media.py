@@ -1,27 +1,14 @@
 """A scene's textures and sounds, with the settings by which Godot imports them."""
 
-import io
-import wave
-
-import numpy as np
-
-from hecton.assets.arrays import Array
 from hecton.assets.images import encode_png
-from hecton.assets.scenery import SAMPLE_HZ, Scenery
+from hecton.assets.scenery import Scenery
 from hecton.engines.godot_scene.terrain import TEXTURES
+from hecton.scenery.sounds import wav
 
 _LOOPS = ("sea", "cutter")
 _LOSSLESS = {"compress/mode": 0, "mipmaps/generate": "true"}
 Importer = tuple[str, str, dict[str, object]]
 """Its name, the type that it makes, and its parameters."""
-
-
-def _wav(samples: Array) -> bytes:
-    stream = io.BytesIO()
-    with wave.open(stream, "wb") as file:
-        file.setparams((1, 2, SAMPLE_HZ, len(samples), "NONE", ""))
-        file.writeframes(np.rint(samples * 32767).astype("<i2").tobytes())
-    return stream.getvalue()
 
 
 def media_files(scenery: Scenery) -> dict[str, tuple[bytes, Importer]]:
@@ -36,5 +23,5 @@ def media_files(scenery: Scenery) -> dict[str, tuple[bytes, Importer]]:
     files["Textures/caustics.png"] = encode_png(frames.reshape(-1, frames.shape[2], 1)), layered
     for name, samples in scenery.sounds().items():
         looping = {"edit/loop_mode": 2 if name in _LOOPS else 1, "edit/loop_begin": 0, "edit/loop_end": -1}
-        files[f"Sounds/{name}.wav"] = _wav(samples), ("wav", "AudioStreamWAV", dict(looping))
+        files[f"Sounds/{name}.wav"] = wav(samples), ("wav", "AudioStreamWAV", dict(looping))
     return files

@@ -14,6 +14,8 @@ namespace Hecton
         public Float3 Eye;
         public float Range = float.PositiveInfinity, Scale = 1;
         public bool LeftHanded;
+        /// <summary>If it is set, each matrix is followed by the fish's matrix this long ago, for motion vectors.</summary>
+        public float? LastFrameSeconds;
 
         /// <summary>
         /// Writes up to Size matrices of 16 floats, column by column, and returns how many; 0 when there are no more.
@@ -32,11 +34,17 @@ namespace Hecton
                 Float3 ahead = Vectors.Unit(Place(one.velocity), new Float3(0, 0, 1));
                 Float3 side = Vectors.Unit(new Float3(ahead.z, 0, -ahead.x), new Float3(1, 0, 0));
                 var up = new Float3(ahead.y * side.z, ahead.z * side.x - ahead.x * side.z, -ahead.y * side.x);
-                float* matrix = matrices + 16 * filled;
+                float* matrix = matrices + (LastFrameSeconds.HasValue ? 32 : 16) * filled;
                 Column(matrix, side, size, 0);
                 Column(matrix + 4, up, size, 0);
                 Column(matrix + 8, ahead, size, 0);
                 Column(matrix + 12, Place(one.position), 1, 1);
+                if (LastFrameSeconds.HasValue)
+                {
+                    for (int cell = 0; cell < 16; cell++) matrix[16 + cell] = matrix[cell];
+                    Column(matrix + 28, Place(one.velocity), -LastFrameSeconds.Value, 1);
+                    for (int axis = 12; axis < 15; axis++) matrix[16 + axis] += matrix[axis];
+                }
                 Phases[filled++] = (chance >> 16) / 65536f;
             }
             return filled;

@@ -6,8 +6,8 @@ namespace Hecton
     /// </summary>
     public static class Handedness
     {
-        /// <summary>Converts a point or a direction, either way.</summary>
-        public static Float3 Mirror(Float3 vector) { return new Float3(-vector.x, vector.y, vector.z); }
+        /// <summary>Converts a point or a direction, either way. 0 stays 0, and not -0, which would hash differently.</summary>
+        public static Float3 Mirror(Float3 vector) { return new Float3(0 - vector.x, vector.y, vector.z); }
 
         /// <summary>The low corner, once mirrored, of the box with this low corner and size.</summary>
         public static Float3 MirrorBox(Float3 low, Float3 size) { return new Float3(-low.x - size.x, low.y, low.z); }

@@ -13,13 +13,17 @@ namespace Hecton
             [Tooltip("The materials of its prefab's LOD2, one for each submesh.")] public Material[] materials = new Material[0];
         }
 
+#pragma warning disable 649 // Unity finds these fields by their names
+        struct Pose { public Matrix4x4 objectToWorld, prevObjectToWorld; }
+#pragma warning restore 649
+
         [Tooltip("School n takes kind n, going round when there are fewer.")] public Kind[] kinds = new Kind[0];
         public float scale = 1, range = 60;
         [Tooltip("By default, the main camera.")] public Camera viewer;
 
         static readonly int SwimPhase = Shader.PropertyToID("_SwimPhase");
         readonly FishBatch batch = new FishBatch { LeftHanded = true };
-        readonly Matrix4x4[] matrices = new Matrix4x4[FishBatch.Size];
+        readonly Pose[] poses = new Pose[FishBatch.Size];
         MaterialPropertyBlock phases;
         HectonWorld host;
         Fish[] fish = new Fish[0];
@@ -38,6 +42,7 @@ namespace Hecton
             batch.Eye = eye.transform.position.ToHecton();
             batch.Range = range;
             batch.Scale = scale;
+            batch.LastFrameSeconds = Time.deltaTime;
             host.World.SetCamera(batch.Eye, eye.transform.forward.ToHecton());
             host.World.FlockFish(0, host.World.PrepareFish(Time.deltaTime));
             int count = host.World.ReadFish(fish);
@@ -51,14 +56,18 @@ namespace Hecton
 
         unsafe void Draw(Kind kind, int count)
         {
-            fixed (Matrix4x4* first = matrices)
+            fixed (Pose* first = poses)
                 for (int next = 0, filled; (filled = batch.Fill(fish, count, ref next, (float*)first)) > 0;)
                 {
                     phases.SetFloatArray(SwimPhase, batch.Phases);
                     for (int submesh = 0; submesh < kind.materials.Length; submesh++)
                     {
-                        var how = new RenderParams(kind.materials[submesh]) { matProps = phases, layer = gameObject.layer, receiveShadows = true };
-                        Graphics.RenderMeshInstanced(how, kind.mesh, submesh, matrices, filled);
+                        var how = new RenderParams(kind.materials[submesh])
+                        {
+                            matProps = phases, layer = gameObject.layer, receiveShadows = true, motionVectorMode = MotionVectorGenerationMode.Object,
+                            worldBounds = new Bounds(batch.Eye.ToUnity(), new Vector3(2, 2, 2) * (range + scale)),
+                        };
+                        Graphics.RenderMeshInstanced(how, kind.mesh, submesh, poses, filled);
                     }
                 }
         }

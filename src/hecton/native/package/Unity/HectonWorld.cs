@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using UnityEngine;
 
 namespace Hecton
@@ -24,6 +25,7 @@ namespace Hecton
         [Tooltip("Room for single fish; 0 turns them off.")] public uint fish = 10000;
         [Tooltip("Optional. It is reported as target 0 on every tick.")] public Transform player;
         [Range(0, 1)] public float lamp = 1;
+        public float playerRadius = 0.4f;
 
         /// <summary>Null while this is disabled.</summary>
         public World World { get; private set; }
@@ -36,19 +38,43 @@ namespace Hecton
         public event Action<WorldEvent> Happened;
 
         readonly Pacer pacer = new Pacer();
+        readonly Dictionary<Transform, Animator> animators = new Dictionary<Transform, Animator>();
+        static readonly int Speed = Animator.StringToHash("Speed"), Turn = Animator.StringToHash("Turn");
+        static readonly int Doing = Animator.StringToHash("Action"), Bite = Animator.StringToHash("bite");
 
-        void OnEnable()
+        /// <summary>A new world as this one starts, with every HectonMember under it. The caller disposes of it.</summary>
+        public World Open()
         {
             if (level == null || species == null) throw new InvalidOperationException("HectonWorld needs the level and species files in Data/.");
-            byte[] rules = species.bytes;
             var config = new Config
             {
                 seed = seed, quality = quality, creatures = creatures, fish = fish, targets = targets, max_species = maxSpecies,
                 schools = schools, sites = sites, obstacles = obstacles, host_paths = hostPaths, plumes = plumes,
             };
-            World = World.Create(config, level.bytes, rules);
-            Species = new SpeciesFile(rules);
-            Cast = new Cast<Transform>(Enter, body => { if (body != null) Destroy(body.gameObject); });
+            World made = World.Create(config, level.bytes, species.bytes);
+            var counts = new Dictionary<Type, uint>();
+            foreach (HectonMember member in GetComponentsInChildren<HectonMember>())
+            {
+                uint index;
+                counts.TryGetValue(member.GetType(), out index);
+                counts[member.GetType()] = index + 1;
+                Status status = member.Place(made, index);
+                if (status != Status.Ok) Debug.LogError("Hecton left out " + member.name + ": " + Native.Explain(status), member);
+            }
+            return made;
+        }
+
+        /// <summary>Tells a world where the player is.</summary>
+        public void Report(World world)
+        {
+            if (player != null) world.SetTarget(0, player.position.ToHecton(), player.forward.ToHecton(), lamp, playerRadius, 35, 60, 110, false);
+        }
+
+        void OnEnable()
+        {
+            World = Open();
+            Species = new SpeciesFile(species.bytes);
+            Cast = new Cast<Transform>(Enter, Leave);
         }
 
         void OnDisable()
@@ -62,7 +88,30 @@ namespace Hecton
         Transform Enter(uint id)
         {
             GameObject prefab = Array.Find(bodies, body => body.species == id).prefab;
-            return prefab == null ? null : Instantiate(prefab, transform).transform;
+            if (prefab == null) return null;
+            Transform made = Instantiate(prefab, transform).transform;
+            Animator animator = made.GetComponentInChildren<Animator>();
+            RuntimeAnimatorController clips = animator != null ? animator.runtimeAnimatorController : null;
+            if (clips != null && clips.name.StartsWith("ANIM_", StringComparison.Ordinal)) // one of your own is yours to drive
+            {
+                animators[made] = animator;
+                animator.Play(0, 0, animators.Count * 0.618f % 1); // so that neighbours do not swim in step
+            }
+            return made;
+        }
+
+        void Leave(Transform body)
+        {
+            if (!ReferenceEquals(body, null)) animators.Remove(body);
+            if (body != null) Destroy(body.gameObject);
+        }
+
+        static void Animate(Animator animator, Gait gait)
+        {
+            animator.SetFloat(Speed, gait.Speed, 0.2f, Time.deltaTime);
+            animator.SetFloat(Turn, gait.Turn, 0.2f, Time.deltaTime);
+            animator.SetInteger(Doing, gait.Action);
+            if (gait.Action == Gait.Bites && animator.HasState(0, Bite)) animator.Play(Bite, 0, gait.Bite);
         }
 
         void Update()
@@ -75,6 +124,8 @@ namespace Hecton
             for (int index = 0; World != null && index < World.CreatureCount; index++)
             {
                 Transform body = Cast[World.Creatures[index].id];
+                Animator animator;
+                if (body != null && animators.TryGetValue(body, out animator)) Animate(animator, Gait.Of(ref World.Creatures[index]));
                 if (body == null || (World.Creatures[index].flags & CreatureFlags.HostMoves) != 0) continue;
                 body.SetPositionAndRotation(pacer.Position(ref World.Creatures[index]).ToUnity(),
                     Quaternion.LookRotation(pacer.Heading(ref World.Creatures[index]).ToUnity()));
@@ -84,7 +135,7 @@ namespace Hecton
         // A listener may disable this, and so end the world, at any of its calls.
         void Tick()
         {
-            if (player != null) World.SetTarget(0, player.position.ToHecton(), player.forward.ToHecton(), lamp, 0.4f, 35, 60, 110, false);
+            Report(World);
             BeforeTick?.Invoke(World);
             if (World == null) return;
             World.Step();

@@ -17,7 +17,7 @@ namespace Hecton.Assets
         const int PictureSize = 512;
 
         [Serializable]
-        class Report
+        public class Report
         {
             public int format = 2;
             public string id, manifest_hash, unity = Application.unityVersion;
@@ -25,46 +25,64 @@ namespace Hecton.Assets
             public List<string> faults = new List<string>();
         }
 
+        /// <summary>Fills in a report on a JSON file, and returns a PNG.</summary>
+        public delegate byte[] Prover(string path, Report report);
+
+        /// <summary>By the start of the names of the files that each proves.</summary>
+        public static readonly Dictionary<string, Prover> Provers = new Dictionary<string, Prover> { { "MANIFEST_", ProvePackage } };
+
         [MenuItem("Tools/Hecton/Prove the Packages")]
         public static void Run()
         {
-            string[] manifests = Directory.GetFiles("Assets", "MANIFEST_*.json", SearchOption.AllDirectories);
             Directory.CreateDirectory(Folder);
-            int passed = manifests.Count(Prove);
-            Debug.Log($"Hecton: {passed} of {manifests.Length} packages match their manifests; see {Folder}/");
-            if (Application.isBatchMode) EditorApplication.Exit(passed > 0 && passed == manifests.Length ? 0 : 1);
+            bool[] passed = Provers.SelectMany(kind => Directory.GetFiles("Assets", kind.Key + "*.json", SearchOption.AllDirectories)
+                .Select(path => Prove(path.Replace('\\', '/'), kind.Value))).ToArray();
+            Debug.Log($"Hecton: {passed.Count(one => one)} of {passed.Length} packages and scenes passed; see {Folder}/");
+            if (Application.isBatchMode) EditorApplication.Exit(passed.Length > 0 && passed.All(one => one) ? 0 : 1);
         }
 
-        static bool Prove(string manifestPath)
+        static bool Prove(string path, Prover prover)
         {
             var report = new Report();
-            string target = Path.Combine(Folder, Path.GetFileNameWithoutExtension(manifestPath).Substring("MANIFEST_".Length));
+            string name = Path.GetFileNameWithoutExtension(path);
+            string target = Path.Combine(Folder, name.StartsWith("MANIFEST_", StringComparison.Ordinal) ? name.Substring("MANIFEST_".Length) : name);
             Application.LogCallback listen = (line, trace, kind) => { if (kind != LogType.Log && kind != LogType.Warning) report.faults.Add(line); };
             Application.logMessageReceived += listen;
+            bool wasAsync = ShaderUtil.allowAsyncCompilation;
+            ShaderUtil.allowAsyncCompilation = false; // or a stand-in shader would be drawn
             try
             {
-                AssetDatabase.ImportAsset(Path.GetDirectoryName(manifestPath).Replace('\\', '/'),
-                    ImportAssetOptions.ForceUpdate | ImportAssetOptions.ImportRecursive | ImportAssetOptions.ForceSynchronousImport);
-                var manifest = JsonUtility.FromJson<Manifest>(File.ReadAllText(manifestPath));
-                report.id = manifest.id;
-                report.manifest_hash = manifest.validation.hash;
-                var prefab = AssetDatabase.LoadAssetAtPath<GameObject>(AssetDatabase.GUIDToAssetPath(manifest.prefab_guid));
-                if (prefab == null) throw new FileNotFoundException("its prefab did not import");
-                report.faults.AddRange(ManifestCheck.Faults(manifest, Describe(prefab)));
                 if (SystemInfo.graphicsDeviceType == UnityEngine.Rendering.GraphicsDeviceType.Null)
                     throw new NotSupportedException("nothing can be drawn, so no shader can be proved; leave out -nographics");
-                // A shader's variant is compiled, and shows its errors, only once something is drawn with it.
-                Material[] materials = MaterialsOf(prefab, Path.GetDirectoryName(manifestPath));
-                File.WriteAllBytes(target + ".png", Photograph(prefab, null));
-                foreach (Material material in materials.Where(material => material != null)) Photograph(prefab, material);
-                report.faults.AddRange(MaterialFaults(materials));
+                AssetDatabase.ImportAsset(Path.GetDirectoryName(path).Replace('\\', '/'),
+                    ImportAssetOptions.ForceUpdate | ImportAssetOptions.ImportRecursive | ImportAssetOptions.ForceSynchronousImport);
+                File.WriteAllBytes(target + ".png", prover(path, report));
             }
             catch (Exception error) { report.faults.Add(error.Message); }
-            finally { Application.logMessageReceived -= listen; }
+            finally
+            {
+                Application.logMessageReceived -= listen;
+                ShaderUtil.allowAsyncCompilation = wasAsync;
+            }
             report.passed = report.faults.Count == 0;
-            foreach (string fault in report.faults) Debug.LogError($"{manifestPath}: {fault}");
+            foreach (string fault in report.faults) Debug.LogError($"{path}: {fault}");
             File.WriteAllText(target + ".json", JsonUtility.ToJson(report, true));
             return report.passed;
+        }
+
+        static byte[] ProvePackage(string path, Report report)
+        {
+            var manifest = JsonUtility.FromJson<Manifest>(File.ReadAllText(path));
+            report.id = manifest.id;
+            report.manifest_hash = manifest.validation.hash;
+            var prefab = AssetDatabase.LoadAssetAtPath<GameObject>(AssetDatabase.GUIDToAssetPath(manifest.prefab_guid));
+            if (prefab == null) throw new FileNotFoundException("its prefab did not import");
+            report.faults.AddRange(ManifestCheck.Faults(manifest, Describe(prefab)));
+            // A shader's variant is compiled, and shows its errors, only once something is drawn with it.
+            Material[] materials = prefab.GetComponentsInChildren<Renderer>(true).SelectMany(r => r.sharedMaterials).Distinct().ToArray();
+            foreach (Material material in materials.Where(material => material != null)) Photograph(prefab, material);
+            report.faults.AddRange(MaterialFaults(materials));
+            return Photograph(prefab, null);
         }
 
         static Imported Describe(GameObject prefab)
@@ -102,30 +120,21 @@ namespace Hecton.Assets
             return skinned != null ? skinned.sharedMesh : renderer.GetComponent<MeshFilter>().sharedMesh;
         }
 
-        /// <summary>Those on the prefab, and the moving ones beside it.</summary>
-        static Material[] MaterialsOf(GameObject prefab, string folder)
-        {
-            IEnumerable<Material> beside = Directory.GetFiles(folder, "*.mat").Select(path => AssetDatabase.LoadAssetAtPath<Material>(path.Replace('\\', '/')));
-            return prefab.GetComponentsInChildren<Renderer>(true).SelectMany(r => r.sharedMaterials).Concat(beside).Distinct().ToArray();
-        }
-
-        static IEnumerable<string> MaterialFaults(Material[] materials)
+        public static IEnumerable<string> MaterialFaults(IEnumerable<Material> materials)
         {
             foreach (Material material in materials)
             {
                 if (material == null) yield return "a material is missing";
                 else if (material.shader.name == "Hidden/InternalErrorShader" || ShaderUtil.ShaderHasError(material.shader))
                     yield return $"the shader of {material.name} is missing, or does not compile";
-                else if (!material.GetTexturePropertyNames().Any(name => material.GetTexture(name) is Texture2D))
-                    yield return $"{material.name} has no texture";
+                else if (material.IsKeywordEnabled("_NORMALMAP") && material.HasTexture("_BumpMap") && material.GetTexture("_BumpMap") == null)
+                    yield return $"the textures of {material.name} did not import";
             }
         }
 
         /// <summary>A PNG of the prefab, all in one material if that is given.</summary>
         static byte[] Photograph(GameObject prefab, Material material)
         {
-            bool wasAsync = ShaderUtil.allowAsyncCompilation;
-            ShaderUtil.allowAsyncCompilation = false; // or a stand-in shader would be drawn
             var studio = new PreviewRenderUtility();
             try
             {
@@ -149,11 +158,7 @@ namespace Hecton.Assets
                 UnityEngine.Object.DestroyImmediate(picture);
                 return png;
             }
-            finally
-            {
-                studio.Cleanup();
-                ShaderUtil.allowAsyncCompilation = wasAsync;
-            }
+            finally { studio.Cleanup(); }
         }
     }
 }

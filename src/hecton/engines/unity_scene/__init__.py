@@ -1,0 +1,1 @@
+"""A scenario as a scene in a Unity project."""
