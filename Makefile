@@ -14,7 +14,7 @@ play: .venv/play
 test: .venv/dev
 	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
-test-slow: .venv/dev .venv-peers/ready
+test-slow: .venv/dev .venv-peers/ready .venv-windows/ready
 	BLENDER_PYTHON=.venv-peers/bin/python $(BIN)/python -m pytest -m slow $(ARGS)
 
 lint: .venv/dev
@@ -41,6 +41,10 @@ bench-%: .venv/dev .venv-peers/ready
 	$(PYTHON) -m venv .venv-peers
 	.venv-peers/bin/python -m pip install --quiet --disable-pip-version-check bpy==5.0.1
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --target .venv-peers/beside dijkstra3d meshoptimizer
+	@touch $@
+
+.venv-windows/ready: .venv/dev
+	.ci/install-windows $(BIN)/python .venv-windows
 	@touch $@
 
 $(BIN)/python:
