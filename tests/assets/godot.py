@@ -15,6 +15,7 @@ def run_godot(tool, project, body, draws=False, renderer="forward_plus"):
     godot, screen = [tool("godot"), "--path", project], [tool("xvfb-run"), "-a"] if draws else []
     home = {f"XDG_{kind}_HOME": str(project.parent / "godot-home") for kind in ("DATA", "CONFIG", "CACHE")}
     drawing = ["--audio-driver", "Dummy", "--rendering-driver", _DRIVERS[renderer], "--rendering-method", renderer]
+    drawing += ["--fixed-fps", "10"]  # so that what moves does not depend on how fast this machine draws
     for command in (
         [*godot, "--headless", "--import"],
         [*screen, *godot, *(drawing if draws else ["--headless"]), "-s", "check.gd"],

@@ -90,8 +90,8 @@ def test_another_scenario_of_the_same_name_is_refused(lagoon):
         scene(lagoon.folder / "other", into=lagoon.root)
 
 
-@pytest.mark.slow
-def test_the_water_draws_blue_above_and_the_ground_below(lagoon, tool):
+@pytest.mark.parametrize("renderer", ["gl_compatibility", "forward_plus"])
+def test_the_water_draws_blue_above_and_the_ground_below(lagoon, tool, renderer):
     found = told(
         run_godot(
             tool,
@@ -115,6 +115,7 @@ def test_the_water_draws_blue_above_and_the_ground_below(lagoon, tool):
 	reef.free()
 """,
             draws=True,
+            renderer=renderer,
         )
     )
     (up_red, up_blue), (down_red, down_blue) = found

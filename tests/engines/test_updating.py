@@ -200,3 +200,11 @@ def test_editors_proof_lifts_the_label_only_for_what_it_saw(unity):
     assert unity.forge().verification == "PENDING VERIFICATION"
     unity.write("HectonProof/Geology_South.json", json.dumps(proof))
     assert unity.forge(RESEEDED).verification == "PENDING VERIFICATION"
+
+
+def test_a_second_project_takes_what_was_forged_for_the_first(tmp_path, monkeypatch):
+    first, second = (Game.new(tmp_path / name, "godot") for name in ("first", "second"))
+    forge([first.kit()], into=first.root, jobs=1)
+    monkeypatch.setattr("hecton.forge.kit.build.run_job", None)
+    forge([second.kit()], into=second.root, jobs=1)
+    assert second.tree() == first.tree()

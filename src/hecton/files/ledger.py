@@ -13,7 +13,7 @@ import filelock
 
 from hecton.files import ownership, transaction
 from hecton.files.errors import InputError
-from hecton.files.hashing import file_digest
+from hecton.files.hashing import content_digest, file_digest
 from hecton.files.ownership import Conflict
 from hecton.files.progress import Progress, silent
 from hecton.machine import cache_dir
@@ -22,7 +22,7 @@ LEDGER_FORMAT = 1
 FORGE_HOME = ".forge"
 """The hidden folder of `forge`, `pack` and `export`."""
 _REPORTS_HOME = ".hecton"
-_CACHES = ("kits", "projects")
+_CACHES = ("kits/*", "projects/*/*")
 
 Draft = bytes | str | Callable[[BinaryIO], None]
 """A file's content, or what writes one that is too large to hold."""
@@ -44,7 +44,9 @@ class Ledger:
 
     def __init__(self, root: Path, home: str = FORGE_HOME) -> None:
         self.root, self._home, self._drafts = root, home, root.absolute() / home / "drafts"
-        self.disposable = any(root.resolve().is_relative_to((cache_dir() / name).resolve()) for name in _CACHES)
+        self.disposable = any(
+            root.resolve().is_relative_to((cache_dir() / name.split("/")[0]).resolve()) for name in _CACHES
+        )
         """Nothing in the cache is a user's, so what is damaged or unrecorded there is just made again."""
         self.saved: dict[str, Entry] = {}
         for path in sorted((root / home / "ledger").glob("*.json")):
@@ -120,6 +122,19 @@ class Ledger:
         if is_usable := entry.fingerprint == fingerprint and found == list(entry.files.values()):
             self._adopt(name, entry)
         return is_usable
+
+    def borrow(self, name: str, fingerprint: str) -> bool:
+        """In the cache, drafts a copy of what any of its other folders made from the same inputs, if that is whole."""
+        folders = (folder for pattern in _CACHES for folder in cache_dir().glob(pattern)) if self.disposable else ()
+        for folder in folders:
+            with contextlib.suppress(InputError, OSError):  # it has none, or another run is changing it
+                entry = _read_entry(folder / self._home / "ledger" / f"{name}.json")
+                if entry.fingerprint == fingerprint:
+                    files = {path: (folder / path).read_bytes() for path in entry.files}
+                    if {path: content_digest(data) for path, data in files.items()} == entry.files:
+                        self.draft(name, fingerprint, files, **entry.notes)
+                        return True
+        return False
 
     def _adopt(self, name: str, entry: Entry) -> None:
         self.remove(name)

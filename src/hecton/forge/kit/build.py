@@ -98,7 +98,7 @@ def _forge_stale(
     for name, planned in folder.planned.items():
         if ledger.is_current(entry_name(name), planned.fingerprint):
             continue
-        if ledger.resume(entry_name(name), planned.fingerprint):
+        if any(take(entry_name(name), planned.fingerprint) for take in (ledger.resume, ledger.borrow)):
             results[name] = AssetResult(name, "built")
         else:
             stale.append(planned.job)
