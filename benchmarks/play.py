@@ -15,11 +15,11 @@ import numpy as np
 import pygfx as gfx
 
 from hecton.api.play import build_presenter
+from hecton.dive.replays import hold
 from hecton.dive.session import Dive
 from hecton.dive.state import DIVER, OBJECTIVES
 from hecton.files import QUALITIES, silent
 from hecton.play.game import Game, Keys
-from hecton.play.replays import hold
 from hecton.scenario.description import load_scenario
 
 SIZE = (960, 540)

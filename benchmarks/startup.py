@@ -32,7 +32,7 @@ if __name__ == "__main__":
             ("python, doing nothing", [sys.executable, "-c", ""], 5, ""),
             ("python, importing numba", [sys.executable, "-c", "import numba"], 3, ""),
             ("hecton --help", [*HECTON, "--help"], 5, 0.3),
-            ("the first hecton dive", [*HECTON, "dive"], 1, 300),
+            ("the first hecton dive", [*HECTON, "dive"], 1, 60),
             ("a later hecton dive", [*HECTON, "dive"], 3, 15),
         ):
             seconds, silence = sorted(waited(command, scratch) for _ in range(repeats))[repeats // 2]

@@ -13,6 +13,9 @@ def run_godot(tool, project, body, draws=False, renderer="forward_plus"):
         f"extends SceneTree\n\nfunc _initialize():\n\tawait process_frame\n{body}\tquit()\n", "utf-8"
     )
     godot, screen = [tool("godot"), "--path", project], [tool("xvfb-run"), "-a"] if draws else []
+    godot = ["timeout", "--signal=KILL", "400", *godot]
+    # Mesa's software renderers all but hang on anisotropic filtering.
+    (project / "override.cfg").write_text("[rendering]\ntextures/default_filters/anisotropic_filtering_level=0\n")
     home = {f"XDG_{kind}_HOME": str(project.parent / "godot-home") for kind in ("DATA", "CONFIG", "CACHE")}
     drawing = ["--audio-driver", "Dummy", "--rendering-driver", _DRIVERS[renderer], "--rendering-method", renderer]
     drawing += ["--fixed-fps", "10"]  # so that what moves does not depend on how fast this machine draws

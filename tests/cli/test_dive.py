@@ -1,12 +1,11 @@
 import json
-import os
-import subprocess
 
 import pytest
 from distributed import LocalCluster
 
 from hecton.api.dive import dive
 from hecton.files import InputError
+from tests.browser import probed
 
 
 def summary_of(done):
@@ -124,43 +123,20 @@ def test_bad_input_is_one_line(run_cli, tmp_path, arguments, message):
     assert (tmp_path / "summary.json").read_text() == "voxel 4 4\n[pod"
 
 
-PROBE = """<script>
-const errors = [];
-addEventListener('error', event => errors.push(event.message));
-const wait = setInterval(() => {
-  if (!document.body.dataset.ready) return;
-  clearInterval(wait);
+PROBE = """(() => {
   const slider = document.getElementById('slider'), seen = [];
   const look = () => seen.push([document.getElementById('now').textContent, document.getElementById('replay').data[5].x.at(-1)]);
   for (const frame of [0, 120]) { slider.value = frame; slider.dispatchEvent(new Event('input')); look(); }
   document.querySelector('#encounters button').click();
   look();
-  document.title = 'PROBE' + JSON.stringify({errors, seen, canvases: document.querySelectorAll('#replay canvas').length}) + 'PROBE';
-}, 50);
-</script></body>"""  # noqa: E501
+  return {seen, canvases: document.querySelectorAll('#replay canvas').length};
+})()"""  # noqa: E501
 
 
 def test_the_report_works_in_a_browser(first, tool, tmp_path):
     out, summary = first
-    page = tmp_path / "report.html"
-    page.write_text(
-        PROBE.join((out / "report.html").read_text(encoding="utf-8").rsplit("</body>", 1)), encoding="utf-8"
-    )
-    flags = ["--headless", "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic", "--no-first-run"]
-    flags += ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    command = [
-        tool("chromium"),
-        *flags,
-        f"--user-data-dir={tmp_path / 'profile'}",
-        "--virtual-time-budget=8000",
-        "--dump-dom",
-        page.as_uri(),
-    ]
-    dom = subprocess.run(command, capture_output=True, encoding="utf-8", check=True, timeout=240).stdout
-    probe = json.loads(dom.split("PROBE")[1])
+    probe = probed(tool, out / "report.html", tmp_path, PROBE, ready="document.body.dataset.ready")
     start, minute, encounter = probe["seen"]
-    assert probe["errors"] == []
     assert probe["canvases"] > 0
     assert start[0].startswith("0:00 · buildup")
     assert minute[0].startswith("1:00")

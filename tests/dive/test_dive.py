@@ -14,7 +14,7 @@ from hecton.dive.session import Dive
 from hecton.dive.state import OBJECTIVES, Button, Controls, Happening, Outcome, Progress
 from hecton.dive.styles import PERSON
 from hecton.dive.summary import dive_summary
-from hecton.dive.sweep import bot_figures
+from hecton.dive.sweep import bot_figures, result_of
 from hecton.scenario.description import load_scenario
 from hecton.scenery.stages import assemble
 
@@ -25,8 +25,7 @@ SMALL = "[terrain]\nsize_m = 64\n[pod]\nat = [0, -3, -20]\n[[resources]]\nname =
 @pytest.fixture(scope="module")
 def figures(dived):
     return {
-        bot: bot_figures([dive_summary(dived(bot, seed)) for seed in SEEDS])
-        for bot in ("cautious", "reckless", "novice")
+        bot: bot_figures([result_of(dived(bot, seed)) for seed in SEEDS]) for bot in ("cautious", "reckless", "novice")
     }
 
 

@@ -28,7 +28,8 @@ FILM = """\
 		var most = 0
 		for again in 6:
 			var after = await outline.call()
-			most = max(most, range(128 * 128).filter(func(n): return before.get_bit(n % 128, n / 128) != after.get_bit(n % 128, n / 128)).size())
+			var differs = func(n): return before.get_bit(n % 128, n / 128) != after.get_bit(n % 128, n / 128)
+			most = max(most, range(128 * 128).filter(differs).size())
 		return most
 	var found = {}
 

@@ -6,8 +6,8 @@ import pytest
 
 from hecton.api.dive import report_dive
 from hecton.api.play import PlayResult, _reviewed, play
+from hecton.dive.replays import INPUTS, Playback, Replay
 from hecton.dive.session import Dive
-from hecton.play.replays import INPUTS, Playback, Replay
 
 
 @pytest.fixture

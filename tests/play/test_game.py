@@ -6,12 +6,12 @@ import pytest
 
 from hecton import EventKind, InputError
 from hecton.api.play import play
+from hecton.dive.replays import INPUTS, Playback, Replay, hold
 from hecton.dive.session import Dive
 from hecton.dive.state import DIVER, DIVER_PARTY, OBJECTIVES, Outcome, Progress
 from hecton.play.cues import Cues
 from hecton.play.ending import ending
 from hecton.play.game import Game, Keys
-from hecton.play.replays import INPUTS, Playback, Replay, hold
 from hecton.play.sight import Watcher
 
 

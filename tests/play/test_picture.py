@@ -9,6 +9,7 @@ from hecton.ai.navigation import Level
 from hecton.api.play import play
 from hecton.assets.model import posed
 from hecton.assets.scenery import SUN
+from hecton.dive.replays import Replay
 from hecton.dive.session import Dive
 from hecton.files import silent
 from hecton.forge import load_kit
@@ -16,7 +17,6 @@ from hecton.forge.registry import recipe_names
 from hecton.play.culling import settle
 from hecton.play.planning import Planner, Shot
 from hecton.play.presenter import Shown
-from hecton.play.replays import Replay
 from hecton.play.shots import shoot
 from hecton.play.view import Camera
 from hecton.scenery import BUILT_IN_KIT

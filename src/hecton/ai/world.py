@@ -80,7 +80,7 @@ class World(Controls):
     def __init__(
         self,
         level: Level,
-        species: Path | str | None = None,
+        species: Path | str | NDArray[Any] | None = None,
         *,
         seed: int = 0,
         quality: float | str = "middle",

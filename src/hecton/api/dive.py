@@ -9,11 +9,13 @@ from hecton.ai.state import WORLD
 from hecton.ai.vocabulary import TICK_HZ
 from hecton.data.saves import check_save_path
 from hecton.dive.happenings import dive_lines
+from hecton.dive.players import find_player
 from hecton.dive.session import Dive
 from hecton.dive.shoals import fish_backend
 from hecton.dive.state import OBJECTIVES, STATIONS, VENTS, Outcome, Task
-from hecton.dive.styles import require_bot
+from hecton.dive.styles import OWN_SUFFIX
 from hecton.dive.summary import dive_summary
+from hecton.dive.warming import tick_compiling
 from hecton.files import InputError, Progress, parse_quality, silent
 from hecton.files.ledger import prepare_folder
 from hecton.files.transaction import require_writable
@@ -48,22 +50,23 @@ def last_tick(minutes: float | None) -> int:
 
 
 def _resume(path: Path, scenario: Path | str | None, bot: str | None, seed: int | None, quality: float | None) -> Dive:
-    """A save holds its own level. A scenario that is given with it supplies retuned species."""
+    """A save holds its own level. A scenario that is given with it supplies retuned species and pacing."""
     run = Dive.load(path)
     world = run.arena.view(WORLD)[0]
     if seed is not None and seed != world["seed"]:
         raise InputError(f"{path}: was saved with seed {world['seed']}; leave out --seed")
     if bot:
         run.hand_to(bot)
+    elif run.title.bot.casefold().endswith(OWN_SUFFIX):
+        raise InputError(f"{path}: was played by {run.title.bot}; say who goes on with --bot")
     if quality is not None and abs(quality - world["quality"]) > 1e-6:
         run.world.set_quality(quality)
     if scenario is not None:
-        loaded = load_scenario(scenario)
-        run.world.reload_species(loaded.beside(loaded.settings.species))
+        run.retune(load_scenario(scenario))
     return run
 
 
-def _marks(run: Dive) -> list[dict[str, Any]]:
+def marks_of(run: Dive) -> list[dict[str, Any]]:
     stations, objectives, vents = (
         run.arena.view(b)[: run.arena.entry(b)["count"]] for b in (STATIONS, OBJECTIVES, VENTS)
     )
@@ -87,7 +90,7 @@ def report_dive(run: Dive, out: Path) -> DiveResult:
         "dumps": list(map(str, run.dumps)),
     }
     lines = dive_lines(run)
-    report = write_dive_report(out, summary, lines, run.recording(), Level(run.arena, {}), _marks(run), run.capture())
+    report = write_dive_report(out, summary, lines, run.recording(), Level(run.arena, {}), marks_of(run), run.capture())
     return DiveResult(summary, report)
 
 
@@ -123,31 +126,41 @@ def dive(
     """Run a scenario, or the built-in First-20, until the diver returns or dies or the dive clock reads `minutes`."""
     out, end = Path(out), last_tick(minutes)
     chosen_quality = None if quality is None else parse_quality(quality)
-    require_bot(bot or "cautious")
+    player = find_player(bot or "cautious")
     fish = fish_backend(swarm)
     loaded = load_scenario(scenario)
     dumps = Path(dump_dir or out / "blackbox")
     _check_destinations(out, None if save is None else Path(save), dumps)
-    if load is not None:
-        progress(f"loading {Path(load).name}")
-        run = _resume(Path(load), scenario, bot, seed, chosen_quality)
-        if run.tick > end:
-            saved = run.tick / TICK_HZ / 60
-            raise InputError(
-                f"{load}: was saved at minute {saved:g} of the dive; give --minutes a later one to stop at"
+    with tick_compiling(jobs) as wait_for_tick:
+        if load is not None:
+            progress(f"loading {Path(load).name}")
+            run = _resume(Path(load), scenario, bot, seed, chosen_quality)
+            if run.tick > end:
+                saved = run.tick / TICK_HZ / 60
+                raise InputError(
+                    f"{load}: was saved at minute {saved:g} of the dive; give --minutes a later one to stop at"
+                )
+        else:
+            stage = assemble(
+                loaded,
+                None if level is None else Path(level),
+                voxel_m,
+                scale=scale,
+                up=up,
+                jobs=jobs,
+                progress=progress,
             )
-    else:
-        stage = assemble(
-            loaded, None if level is None else Path(level), voxel_m, scale=scale, up=up, jobs=jobs, progress=progress
-        )
-        progress("charting the route")
-        start_quality = parse_quality("middle") if chosen_quality is None else chosen_quality
-        run = Dive.start(stage, bot or "cautious", loaded.settings.seed if seed is None else seed, start_quality)
-    run.show_fish(fish)
-    run.dump_dir = dumps
-    progress(COMPILING)
+            progress("charting the route")
+            start_quality = parse_quality("middle") if chosen_quality is None else chosen_quality
+            run = Dive.start(stage, bot or "cautious", loaded.settings.seed if seed is None else seed, start_quality)
+        run.show_fish(fish)
+        run.dump_dir = dumps
+        progress(COMPILING)
+        run.fish.warm_up()
+        wait_for_tick()
+    drive = player.driver(run)
     while run.tick < end and run.outcome == Outcome.STOPPED:
-        run.run(min(end, run.tick + PROGRESS_TICKS))
+        drive(min(end, run.tick + PROGRESS_TICKS))
         progress(f"dived for {run.tick / TICK_HZ / 60:.1f} minutes")
     if save is not None:
         run.save(Path(save))

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from hecton.ai.cognition.species_file import load_species
 from hecton.ai.navigation import Level
 from hecton.assets.godot.text import uid
 from hecton.engines.changes import File
@@ -91,7 +90,7 @@ def export(
     chosen = [*map(find_target, targets)] or [find_target(None)]
     require_zig()
     loaded = load_scenario(scenario)
-    species = pack_species(load_species(loaded.beside(loaded.settings.species)), loaded.settings.director)
+    species = pack_species(loaded.species, loaded.settings.director)
     with open_project(into, dry_run, progress) as project:
         out = project.workshop(out, "export") if project else Path(out or DEFAULT_OUT)
         chosen = list(dict.fromkeys([*chosen, *(_present(project) if project else ())]))

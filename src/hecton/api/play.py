@@ -13,6 +13,7 @@ from hecton.ai.vocabulary import TICK_HZ
 from hecton.api.dive import COMPILING, last_tick, report_dive
 from hecton.assets import Package
 from hecton.data.saves import check_save_path
+from hecton.dive.replays import Playback, Replay
 from hecton.dive.session import Dive
 from hecton.dive.styles import PERSON, require_bot
 from hecton.files import InputError, Progress, parse_quality, silent
@@ -24,7 +25,6 @@ from hecton.play.fidelity import fidelity
 from hecton.play.game import Game
 from hecton.play.planning import Planner, Sea
 from hecton.play.presenter import Presenter
-from hecton.play.replays import Playback, Replay
 from hecton.play.shots import ANIMATION, shoot
 from hecton.play.window import Window, display
 from hecton.review.replay import Agreement

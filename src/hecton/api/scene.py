@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hecton.ai.cognition.species_file import load_species, species_names
+from hecton.ai.cognition.species_file import species_names
 from hecton.api.export import export
 from hecton.api.forge import forge
 from hecton.assets import Package
@@ -47,9 +47,8 @@ def _setting(
     scenario: Scenario, packages: Mapping[str, Package], quality: float, jobs: int | None, progress: Progress
 ) -> Setting:
     stage = assemble(scenario, packages=packages, jobs=jobs, progress=progress)
-    file = scenario.beside(scenario.settings.species)
-    species, scenery = species_names(load_species(file)), cached_scenery(stage, packages, progress)
-    return Setting(_name(scenario), stage, packages, scenery, Detail(quality), species, file)
+    species, scenery = species_names(scenario.species), cached_scenery(stage, packages, progress)
+    return Setting(_name(scenario), stage, packages, scenery, Detail(quality), species)
 
 
 def scene(

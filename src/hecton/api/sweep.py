@@ -6,15 +6,22 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from hecton.api.dive import COMPILING, last_tick
+from hecton.ai.navigation import Level
+from hecton.ai.state import WORLD
+from hecton.ai.vocabulary import TICK_HZ
+from hecton.api.dive import COMPILING, last_tick, marks_of
+from hecton.dive.maps import level_maps
+from hecton.dive.players import Player, find_player
+from hecton.dive.replays import Playback, Replay
 from hecton.dive.session import Dive
-from hecton.dive.styles import BOTS, require_bot
-from hecton.dive.sweep import Batch, bot_figures, run_batch
+from hecton.dive.state import Outcome
+from hecton.dive.styles import BOTS, PERSON
+from hecton.dive.sweep import Batch, Result, bot_differences, bot_figures, run_batch, run_batches
 from hecton.files import InputError, Progress, parse_quality, silent
 from hecton.files.ledger import prepare_folder
-from hecton.files.workers import Lost, run_jobs
+from hecton.files.workers import Lost, Workers, run_jobs
 from hecton.report.dive_report import write_hosts_report, write_sweep_report
-from hecton.scenario.description import load_scenario
+from hecton.scenario.description import Scenario, load_scenario
 from hecton.scenery.stages import assemble
 from hecton.trials.games import described
 from hecton.trials.generating import generate
@@ -28,6 +35,7 @@ DEFAULT_DIVES = 100
 MOST_DIVES = 1_000_000
 BATCH = 25
 MOST_SHRUNK = 5
+MOST_MAPPED = 500
 
 
 @dataclass(frozen=True)
@@ -38,13 +46,55 @@ class SweepResult:
 
     @property
     def fair(self) -> bool:
-        return not self.summary["violations"]
+        return not (self.summary["violations"] or self.summary.get("against", {}).get("violations"))
+
+
+def _moment(start: Path, at_s: float | None) -> Dive:
+    """A saved dive, or a moment of one that `hecton play` recorded."""
+    if not start.is_dir():
+        if at_s is not None:
+            raise InputError(f"--at goes with a recording's folder; {start} is one moment already")
+        dive = Dive.load(start)
+    else:
+        playback = Playback(Replay.read(start))
+        dive, wanted = playback.dive, round(min(max(at_s or 0.0, 0.0), 1e9) * TICK_HZ)
+        playback.run_to(wanted)
+        if at_s is None or not (at_s >= 0 and dive.tick == wanted):
+            raise InputError(
+                f"{start}: give --at a second of this dive, which lasts {playback.finish().tick / TICK_HZ:g}"
+            )
+    if dive.outcome != Outcome.STOPPED:
+        raise InputError(f"{start}: the dive is over at {dive.tick / TICK_HZ:g} s; start from an earlier moment")
+    return dive
+
+
+def _dived(
+    workers: Workers, start: Dive, players: Sequence[Player], seeds: range, end: int, progress: Progress
+) -> tuple[dict[str, list[Result]], dict[str, Any]]:
+    """Each bot's dives in the order of their seeds, and the maps of the first `MOST_MAPPED` seeds."""
+    saved, found = start.to_bytes(), dict[str, list[Result]]({player.name: [] for player in players})
+    progress(COMPILING)
+    run_batch(Batch(saved, players[0], seeds[:1], start.tick + 1))  # once here, rather than once in each worker
+    batches = [
+        Batch(saved, player, seeds[first : first + BATCH], end, first < MOST_MAPPED)
+        for player in players
+        for first in range(0, len(seeds), BATCH)
+    ]
+    for batch, results in run_batches(workers, batches):
+        found[batch.player.name] += results
+        progress(f"{start.title.scenario}: dived {sum(map(len, found.values()))} of {len(seeds) * len(players)}")
+    found = {bot: sorted(results, key=lambda result: result.seed) for bot, results in found.items()}
+    traces = [result.trace for results in found.values() for result in results if result.trace]
+    return found, level_maps(Level(start.arena, {}), traces)
 
 
 def sweep(
     scenario: Path | str | None = None,
     out: Path | str = DEFAULT_OUT,
     *,
+    against: Path | str | None = None,
+    start: Path | str | None = None,
+    at_s: float | None = None,
     dives: int = DEFAULT_DIVES,
     bots: Sequence[str] = (),
     seed: int | None = None,
@@ -58,44 +108,66 @@ def sweep(
     scheduler: str | None = None,
     progress: Progress = silent,
 ) -> SweepResult:
-    """Run `dives` seeds, counting up from `seed`, with each of `bots`, or with every bot."""
+    """Run `dives` seeds, counting up from `seed`, with each of `bots`, or with every built-in bot.
+
+    `against` is a scenario to compare with, on the same seeds. `start` is a save, or with `at_s` a recording, from
+    which every dive goes on; a scenario then gives only its species and pacing.
+    """
     out, end, chosen_quality = Path(out), last_tick(minutes), parse_quality("middle" if quality is None else quality)
-    players = list(dict.fromkeys(map(require_bot, bots or BOTS)))
-    loaded = load_scenario(scenario)
-    first = loaded.settings.seed if seed is None else seed
+    players = list(dict.fromkeys(map(find_player, bots or BOTS)))
+    sides = [(name, load_scenario(name)) for name in (scenario, *[against] * (against is not None))]
+    first = sides[0][1].settings.seed if seed is None else seed
     if not 1 <= dives <= MOST_DIVES or first + dives > 2**63:
         raise InputError(f"--dives is {dives}, and must be from 1 to {MOST_DIVES:,}, with every seed under 2^63")
+    if (start is None and at_s is not None) or (start is not None and (level or voxel_m or scale or quality)):
+        raise InputError("--at goes with --from, which brings its own level and quality")
     prepare_folder(out, ("sweep.html", "sweep.json"))
-    stage = assemble(
-        loaded, None if level is None else Path(level), voxel_m, scale=scale, up=up, jobs=jobs, progress=progress
-    )
-    saved = Dive.start(stage, players[0], first, chosen_quality).to_bytes()
-    progress(COMPILING)
-    run_batch(Batch(saved, players[0], range(first, first + 1), 1))  # once here, rather than once in each worker
+    flags = [f'--level "{level}"'] * (level is not None) + [f"--up {up}"] * (up != "y")
+    flags += [f"--{name} {value:g}" for name, value in (("voxel", voxel_m), ("scale", scale)) if value]
+    flags = ["hecton dive", *flags, f"--quality {chosen_quality:g}"]
+    if start is not None:
+        flags = ["hecton sweep", f'--from "{start}"', *([] if at_s is None else [f"--at {at_s:g}"]), "--dives 1"]
 
-    seeds = range(first, first + dives)
-    batches = [
-        Batch(saved, bot, seeds[start : start + BATCH], end) for bot in players for start in range(0, dives, BATCH)
-    ]
-    summaries: dict[str, list[dict[str, Any]]] = {bot: [] for bot in players}
-    for batch, found in run_jobs(run_batch, batches, jobs, scheduler, progress):
-        if isinstance(found, Lost):
-            raise InputError(f"the {batch.bot} dives from seed {batch.seeds[0]} were lost: {found.reason}")
-        summaries[batch.bot] += found
-        progress(f"dived {sum(map(len, summaries.values()))} of {dives * len(players)}")
-    figures = {bot: bot_figures(sorted(found, key=lambda dive: dive["seed"])) for bot, found in summaries.items()}
-    given = [f'"{scenario}"'] * (scenario is not None) + [f'--level "{level}"'] * (level is not None)
-    given += [f"--{name} {value:g}" for name, value in (("voxel", voxel_m), ("scale", scale)) if value]
-    given += [f"--up {up}"] * (up != "y")
-    summary = {
-        "scenario": loaded.settings.name,
-        "dives": dives,
-        "seed": first,
-        "quality": chosen_quality,
-        "violations": sum(len(bot["violations"]) for bot in figures.values()),
-        "replay": " ".join(["hecton dive", *given, f"--quality {chosen_quality:g} --bot BOT --seed SEED"]),
-        "bots": figures,
-    }
+    def begun(name: Path | str | None, loaded: Scenario) -> Dive:
+        if start is None:
+            place = None if level is None else Path(level)
+            stage = assemble(loaded, place, voxel_m, scale=scale, up=up, jobs=jobs, progress=progress)
+            return Dive.start(stage, PERSON, first, chosen_quality)
+        if (dive := _moment(Path(start), at_s)).tick >= end:
+            raise InputError(
+                f"{start}: is at minute {dive.tick / TICK_HZ / 60:g}; give --minutes a later one to stop at"
+            )
+        if name is not None:
+            dive.retune(loaded)
+        return dive
+
+    results, summaries = [], list[dict[str, Any]]()
+    with Workers(jobs, scheduler, progress) as workers:
+        for name, loaded in sides:
+            found, maps = _dived(
+                workers, dive := begun(name, loaded), players, range(first, first + dives), end, progress
+            )
+            figures = {bot: bot_figures(own) for bot, own in found.items()}
+            results.append(found)
+            summaries.append(
+                {
+                    "scenario": dive.title.scenario,
+                    "source": None if name is None else str(name),
+                    "dives": dives,
+                    "seed": first,
+                    "quality": round(float(dive.arena.view(WORLD)[0]["quality"]), 4),
+                    "violations": sum(len(bot["violations"]) for bot in figures.values()),
+                    "replay": " ".join(
+                        [flags[0], *[f'"{name}"'] * (name is not None), *flags[1:], "--bot BOT --seed SEED"]
+                    ),
+                    "bots": figures,
+                    "maps": maps | {"marks": marks_of(dive)},
+                }
+            )
+    summary = summaries[0]
+    if against is not None:
+        differences = {bot: bot_differences(own, results[1][bot]) for bot, own in results[0].items()}
+        summary |= {"against": summaries[1], "differences": differences}
     return SweepResult(summary, write_sweep_report(out, summary))
 
 

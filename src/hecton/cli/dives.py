@@ -8,7 +8,9 @@ import typer
 
 Scenario = Annotated[
     Path | None,
-    typer.Argument(metavar="[SCENARIO]", help="A scenario file or its folder. By default, the built-in First-20."),
+    typer.Argument(
+        metavar="[SCENARIO]", help="A scenario file or its folder. By default First-20: easy, normal or hard."
+    ),
 ]
 Minutes = Annotated[
     float | None, typer.Option("--minutes", metavar="M", help="The dive clock at which to stop; 60 by default.")

@@ -29,5 +29,5 @@ def progress() -> Iterator[Progress]:
             status = stack.enter_context(Console(stderr=True).status(""))
             ticker = Ticker(lambda line: status.update(Text(line)), every_s=0.1, repeat_s=0.1)
         else:
-            ticker = Ticker(lambda line: print(line, file=sys.stderr, flush=True), every_s=1.0, repeat_s=20.0)
+            ticker = Ticker(lambda line: print(line, file=sys.stderr, flush=True), every_s=1.0, repeat_s=4.0)
         yield stack.enter_context(ticker)

@@ -24,7 +24,7 @@ from hecton.dive.state import (
     Progress,
     Task,
 )
-from hecton.dive.styles import Habit, Style
+from hecton.dive.styles import STYLE, Habit, Style, lapses
 from hecton.dive.tools import REACH_M
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.vector import UP, ZERO, cross, distance, dot, limited, unit
@@ -33,6 +33,8 @@ ALERT_TICKS = 9 * TICK_HZ
 DODGE_TICKS = TICK_HZ * 3 // 2
 PATIENCE_TICKS = 60 * TICK_HZ
 """After this it gets on with the job, though the thing is still there."""
+PANIC_S, LOST_S = 20, 7
+"""How long a lapse of nerve or of memory lasts."""
 CLOSE_M = 14.0
 TURN_SHARE = 0.2
 LONGEST_DIVE_TICKS = 40 * 60 * TICK_HZ
@@ -51,7 +53,6 @@ class Plan(Record, boundaries=SAVED):
     _pad0: U32
 
 
-STYLE: Buffer[Style] = Buffer(139, "dive.style", Style, capacity=1, **OWNED)
 PLAN: Buffer[Plan] = Buffer(140, "dive.plan", Plan, capacity=1, **OWNED)
 
 
@@ -65,6 +66,14 @@ def _place_of(arena: Arena, destination: int) -> Vec3:
 @kernel
 def _is_quitting(arena: Arena, diver: Diver, style: Style) -> bool:
     return style.habits & Habit.ABORTS != 0 or diver.health < style.quit_health or now(arena) > LONGEST_DIVE_TICKS
+
+
+@kernel
+def _habits(arena: Arena, style: Style) -> int:
+    """In a panic it forgets its tools, and runs."""
+    if lapses(arena, style.nerve, PANIC_S):
+        return style.habits & ~(Habit.HUSHES | Habit.DECOYS | Habit.WARDS) | Habit.BOLTS
+    return style.habits
 
 
 @kernel
@@ -88,7 +97,7 @@ def _choose_destination(arena: Arena, diver: Diver, style: Style, present: int) 
     if air_m < STATION_M and topping_up:
         return air
     wanted = POD if _is_quitting(arena, diver, style) else _next_job(arena, diver)
-    if style.habits & Habit.BOLTS and _is_alert(arena):
+    if _habits(arena, style) & Habit.BOLTS and _is_alert(arena):
         wanted = POD
     per_m = air_per_m(arena, diver) * (1.15 if style.habits & Habit.SPRINTS else 1.0) / style.throttle
     short = diver.air_s < 0.5 * RESERVE_S + style.air_margin * air_m * per_m
@@ -113,6 +122,8 @@ def _travel(arena: Arena, diver: Diver, style: Style, controls: Controls) -> Non
             plan.destination, plan.plan_tick = destination, now(arena)
             plan.waypoint = next_node(arena, diver.position, destination)
     ahead, left_m = plan.waypoint - diver.position, distance(diver.position, _place_of(arena, plan.destination))
+    if left_m > 25.0 and not diver.air_warning and lapses(arena, style.memory, LOST_S):
+        ahead = cross(UP, ahead)  # it has lost its bearings, and casts about
     controls.swim = limited(ahead * 1.5, style.throttle)
     controls.look = ahead if dot(ahead, ahead) > 0.25 else diver.facing
     if style.habits & Habit.SPRINTS and left_m > 6.0:
@@ -127,7 +138,7 @@ def _travel(arena: Arena, diver: Diver, style: Style, controls: Controls) -> Non
 
 @kernel
 def _react(arena: Arena, diver: Diver, style: Style, controls: Controls) -> None:
-    impressions, habits, plan = IMPRESSIONS.read(arena)[0], style.habits, PLAN.write(arena)[0]
+    impressions, habits, plan = IMPRESSIONS.read(arena)[0], _habits(arena, style), PLAN.write(arena)[0]
     towards = impressions.threat - diver.position
     close = dot(towards, towards) < CLOSE_M * CLOSE_M
     if habits & (Habit.HUSHES | Habit.DODGES) and dot(towards, towards) < WATCH_M * WATCH_M * 4.0:

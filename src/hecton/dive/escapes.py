@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from hecton.ai.events import EventKind
 from hecton.ai.vocabulary import TICK_HZ
 from hecton.data.snapshots import Snapshot
-from hecton.dive.bots import STYLE
 from hecton.dive.session import Dive
 from hecton.dive.state import DIVER, Happening, Harm, Outcome
-from hecton.dive.styles import ESCAPES
+from hecton.dive.styles import ESCAPES, STYLE
 from hecton.dive.tick import run_dive
 from hecton.review.recording import tick_of
 from hecton.review.story import Encounter, encounters, seconds

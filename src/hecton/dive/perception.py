@@ -10,10 +10,13 @@ from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer
 from hecton.data.records import U32, Double3, Record
 from hecton.dive.state import DIVER, DIVER_PARTY, KIT, OWNED, STATIONS, Happening, Harm, Outcome, hurt, log
+from hecton.dive.styles import STYLE, Habit, lapses
 from hecton.kernel import kernel
 from hecton.kernel.vector import distance
 
 WATCH_M = 16.0
+DISTRACTED_S = 5
+"""How long a lapse of attention lasts."""
 
 
 class Impressions(Record, boundaries=SAVED):
@@ -34,6 +37,12 @@ IMPRESSIONS: Buffer[Impressions] = Buffer(138, "dive.impressions", Impressions, 
 
 
 @kernel
+def _is_distracted(arena: Arena) -> bool:
+    style = STYLE.read(arena)[0]
+    return style.habits & Habit.PLAYS != 0 and lapses(arena, style.attention, DISTRACTED_S)
+
+
+@kernel
 def _take_in(arena: Arena, event: Event) -> None:
     impressions = IMPRESSIONS.write(arena)[0]
     if event.kind == EventKind.DAMAGE:
@@ -41,7 +50,7 @@ def _take_in(arena: Arena, event: Event) -> None:
         impressions.threat, impressions.warned = event.position, event.tick
     elif event.kind == EventKind.WAY_OUT and event.detail < STATIONS.entry(arena).count:
         STATIONS.write(arena)[event.detail].sealed = 0
-    elif event.kind == EventKind.CUE and event.detail in (Cue.ACOUSTIC, Cue.SURGE):
+    elif event.kind == EventKind.CUE and event.detail in (Cue.ACOUSTIC, Cue.SURGE) and not _is_distracted(arena):
         impressions.threat, impressions.warned = event.position, event.tick
     elif event.kind == EventKind.CUE and event.detail == Cue.SONAR:
         here = DIVER.read(arena)[0].position
@@ -65,7 +74,8 @@ def _watch_creatures(arena: Arena) -> None:
             and apart < both_m + bite_reach_m(both_m)
         ):
             diver.hit_by, diver.hit_amount = view.id, view.damage
-        if apart < nearest_m and now(arena) % 3 == 0 and can_see(arena, TARGETS.read(arena)[0], view.position):
+        is_looking = now(arena) % 3 == 0 and not _is_distracted(arena)
+        if apart < nearest_m and is_looking and can_see(arena, TARGETS.read(arena)[0], view.position):
             nearest_m, impressions.threat, impressions.sighted = apart, view.position, now(arena)
             if view.action == Action.WIND_UP and now(arena) > impressions.wind_up + 2 * TICK_HZ:
                 impressions.wind_up = now(arena)

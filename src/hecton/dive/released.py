@@ -4,6 +4,7 @@ from hecton.ai.persistence import Host
 from hecton.data.records import F32, U32, Record
 from hecton.data.upgrades import Upgrade, upgrade_table
 from hecton.dive.state import Kit
+from hecton.dive.styles import Style
 from hecton.dive.tick import BUFFERS, dive_is_sound
 
 
@@ -18,4 +19,16 @@ class Kit1(Record):
     cargo: U32
 
 
-HOST = Host(BUFFERS, upgrade_table([Upgrade(Kit1, Kit, {"radius_m": 0.4})]), dive_is_sound)
+class Style1(Record):
+    throttle: F32
+    lamp_below: F32
+    ping_s: F32
+    air_margin: F32
+    quit_health: F32
+    reaction_s: F32
+    habits: U32
+    _pad0: U32
+
+
+_UPGRADES = [Upgrade(Kit1, Kit, {"radius_m": 0.4}), Upgrade(Style1, Style, {"attention": 1, "nerve": 1, "memory": 1})]
+HOST = Host(BUFFERS, upgrade_table(_UPGRADES), dive_is_sound)

@@ -8,20 +8,21 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from hecton.ai.director.state import RULES, PacingRules
 from hecton.ai.persistence import dump_faults, pack_world, restore_world
 from hecton.ai.state import WORLD
 from hecton.ai.world import World
 from hecton.data.arena import Arena
 from hecton.data.container import Container, unpack_container
 from hecton.data.hashing import hash_text, truth_hash
+from hecton.data.records import rows
 from hecton.data.saves import SAVE_FORMAT, read_save, replace_save
 from hecton.data.stored import json_in, json_section
-from hecton.dive.bots import STYLE
 from hecton.dive.released import HOST
-from hecton.dive.setup import new_arena, objective_names
+from hecton.dive.setup import Chart, new_arena, objective_names
 from hecton.dive.shoals import NoFish
 from hecton.dive.state import CONTROLS, DIVER, HAPPENINGS, Outcome
-from hecton.dive.styles import style_of
+from hecton.dive.styles import OWN_SUFFIX, STYLE, style_of
 from hecton.dive.tick import run_dive
 from hecton.files import InputError
 from hecton.kernel.allocations import allocation_count
@@ -29,6 +30,7 @@ from hecton.kernel.arena import SLOTS
 from hecton.review.capture import checkpoint
 from hecton.review.recorder import CHECKPOINT_TICKS, Tape
 from hecton.review.recording import Recording, tick_of
+from hecton.scenario.description import Scenario
 from hecton.scenario.stage import Stage
 
 
@@ -56,8 +58,8 @@ class Dive:
         self._tape: Tape | None = None
 
     @classmethod
-    def start(cls, stage: Stage, bot: str, seed: int, quality: float) -> "Dive":
-        dive = cls(new_arena(stage, seed, quality), Title(stage.settings.name, bot, objective_names(stage)))
+    def start(cls, stage: Stage, bot: str, seed: int, quality: float, chart: Chart | None = None) -> "Dive":
+        dive = cls(new_arena(stage, seed, quality, chart), Title(stage.settings.name, bot, objective_names(stage)))
         dive.hand_to(bot)
         return dive
 
@@ -80,7 +82,7 @@ class Dive:
             raise InputError(f"{file.source}: is damaged: its title is incomplete") from None
 
     def variant(self, bot: str, seed: int) -> "Dive":
-        """A copy of a dive that has not begun, with another bot and seed, and no checkpoints."""
+        """A copy of this dive as it stands, with another bot and seed, and no checkpoints."""
         dive = Dive(self.arena.copy(), self.title, checkpoints=False)
         dive.arena.view(WORLD)["seed"] = seed
         dive.hand_to(bot)
@@ -89,7 +91,12 @@ class Dive:
     def hand_to(self, bot: str) -> None:
         """Choose who plays, before the first step."""
         self.arena.view(STYLE)[:] = style_of(bot)
-        self.title = replace(self.title, bot=bot.casefold())
+        self.title = replace(self.title, bot=bot if bot.casefold().endswith(OWN_SUFFIX) else bot.casefold())
+
+    def retune(self, scenario: Scenario) -> None:
+        """Take a scenario's species and Director settings, before the first step."""
+        self.arena.view(RULES)[:] = rows(PacingRules, **scenario.settings.director.model_dump())
+        self.world._adopt(scenario.species)
 
     def show_fish(self, backend: type[NoFish]) -> None:
         """Give the schools single fish, before the first step. `arena` and `world` are replaced."""
@@ -105,6 +112,10 @@ class Dive:
     @property
     def tick(self) -> int:
         return tick_of(self.arena)
+
+    @property
+    def seed(self) -> int:
+        return int(self.arena.view(WORLD)[0]["seed"])
 
     @property
     def diver(self) -> Any:

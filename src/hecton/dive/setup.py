@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hecton.ai.capacities import SCHOOL_ROOM, SITE_ROOM
-from hecton.ai.cognition.species_file import load_species
 from hecton.ai.navigation.features import Point
 from hecton.ai.vocabulary import SiteKind
 from hecton.ai.world import World, build_arena
@@ -20,6 +20,8 @@ from hecton.dive.tick import BUFFERS
 from hecton.files import InputError
 from hecton.scenario.stage import DRY_FILL, Stage
 
+Chart = tuple[NDArray[Any], NDArray[Any]]
+"""Its nodes, and their distances from each destination."""
 STAGING_ROOM = 24
 """Creature entries beyond the residents, for what the Director stages."""
 
@@ -65,13 +67,21 @@ def _populate(world: World, stage: Stage, stations: list[Point]) -> None:
             world.spawn(species, home, from_quality=resident.from_quality)
 
 
-def new_arena(stage: Stage, seed: int, quality: float) -> Arena:
-    settings, objectives = stage.settings, _objectives(stage)
-    stations = [stage.locate(place) for place in (settings.pod, *settings.air)]
-    vents = [stage.locate(vent) for vent in settings.vents]
-    goals = {MAX_STATIONS + number: tuple(point.tolist()) for number, point in enumerate(objectives["position"])}
-    nodes, costs = draw_chart(stage.opened(), dict(enumerate(stations)) | goals, vents, settings.diver.radius_m)
-    species = load_species(stage.scenario.beside(settings.species))
+def _stations(stage: Stage) -> list[Point]:
+    return [stage.locate(place) for place in (stage.settings.pod, *stage.settings.air)]
+
+
+def chart_of(stage: Stage) -> Chart:
+    goals = {MAX_STATIONS + n: tuple(point.tolist()) for n, point in enumerate(_objectives(stage)["position"])}
+    vents, radius_m = list(map(stage.locate, stage.settings.vents)), stage.settings.diver.radius_m
+    return draw_chart(stage.opened(), dict(enumerate(_stations(stage))) | goals, vents, radius_m)
+
+
+def new_arena(stage: Stage, seed: int, quality: float, chart: Chart | None = None) -> Arena:
+    """`chart` saves drawing it again, for a stage that differs only in its species and pacing."""
+    settings, objectives, stations = stage.settings, _objectives(stage), _stations(stage)
+    vents, species = list(map(stage.locate, settings.vents)), stage.scenario.species
+    nodes, costs = chart or chart_of(stage)
     # Compact admits two fifths of the capacity, and that should still be every resident of an ordinary scenario.
     capacity = 2 * sum(resident.count for resident in settings.creatures) + STAGING_ROOM
     sites = len(stations) + len(settings.forage) + len(stage.level.features.dens)

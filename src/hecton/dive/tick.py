@@ -8,10 +8,11 @@ from hecton.ai.tick import step
 from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer
 from hecton.dive import state
-from hecton.dive.bots import PLAN, STYLE, play
+from hecton.dive.bots import PLAN, play
 from hecton.dive.diver import step_diver
 from hecton.dive.perception import IMPRESSIONS, perceive
 from hecton.dive.state import DIVER, OBJECTIVES, STATIONS, VENTS, Outcome
+from hecton.dive.styles import STYLE
 from hecton.kernel import kernel
 
 BUFFERS: tuple[Buffer[Any], ...] = (

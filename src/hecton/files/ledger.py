@@ -21,7 +21,7 @@ from hecton.machine import cache_dir
 LEDGER_FORMAT = 1
 FORGE_HOME = ".forge"
 """The hidden folder of `forge`, `pack` and `export`."""
-_REPORTS_HOME = ".hecton"
+REPORTS_HOME = ".hecton"
 _CACHES = ("kits/*", "projects/*/*")
 
 Draft = bytes | str | Callable[[BinaryIO], None]
@@ -254,7 +254,7 @@ def open_ledger(root: Path, progress: Progress = silent, home: str = FORGE_HOME)
         yield Ledger(root, home)
 
 
-def prepare_folder(out: Path, names: Iterable[str], home: str = _REPORTS_HOME) -> None:
+def prepare_folder(out: Path, names: Iterable[str], home: str = REPORTS_HOME) -> None:
     """Finds out before a long run, and not after it, that these files cannot be written into `out`."""
     transaction.require_writable(out / home / "lock")
     with open_ledger(out, home=home) if (out / home).is_dir() else contextlib.nullcontext(Ledger(out, home)) as ledger:
@@ -263,7 +263,7 @@ def prepare_folder(out: Path, names: Iterable[str], home: str = _REPORTS_HOME) -
 
 def write_reports(out: Path, files: Mapping[str, bytes | str]) -> None:
     """Replaces these files of earlier runs, and leaves the others."""
-    with open_ledger(out, home=_REPORTS_HOME) as ledger:
+    with open_ledger(out, home=REPORTS_HOME) as ledger:
         ledger.require_free(files)
         for name, content in files.items():
             ledger.draft(name.replace("/", " "), "", {name: content})

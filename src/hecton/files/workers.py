@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from hecton.files.progress import Progress, silent
 from hecton.machine import core_count
@@ -24,6 +24,32 @@ class Lost:
     reason: str
 
 
+class Workers:
+    """Local processes, which last from one `run` to the next; or a Dask cluster."""
+
+    def __init__(self, cores: int | None, scheduler: str | None, progress: Progress = silent) -> None:
+        self._cores, self._scheduler, self._progress = cores or core_count(), scheduler, progress
+        self._pools: list[Any] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        while self._pools:
+            self._pools.pop().shutdown(kill_workers=True)
+
+    def run(self, work: Callable[[J, int], R], jobs: Sequence[J]) -> Generator[tuple[J, R | Lost]]:
+        """Each job with what `work(job, threads)` gave, as each finishes. `work` must be importable."""
+        if jobs and self._scheduler:
+            from hecton.files.cluster import on_cluster
+
+            yield from on_cluster(work, jobs, self._scheduler, self._progress)
+        elif min(self._cores, len(jobs)) > 1:
+            yield from _in_processes(work, jobs, self._cores, self._pools)
+        else:
+            yield from ((job, work(job, self._cores)) for job in jobs)
+
+
 def run_jobs(
     work: Callable[[J, int], R],
     jobs: Sequence[J],
@@ -31,16 +57,9 @@ def run_jobs(
     scheduler: str | None,
     progress: Progress = silent,
 ) -> Generator[tuple[J, R | Lost]]:
-    """Each job with what `work(job, threads)` gave, in the order in which they finish. `work` must be importable."""
-    cores = cores or core_count()
-    if jobs and scheduler:
-        from hecton.files.cluster import on_cluster
-
-        yield from on_cluster(work, jobs, scheduler, progress)
-    elif min(cores, len(jobs)) > 1:
-        yield from _in_processes(work, jobs, cores)
-    else:
-        yield from ((job, work(job, cores)) for job in jobs)
+    """One `Workers.run`."""
+    with Workers(cores, scheduler, progress) as workers:
+        yield from workers.run(work, jobs)
 
 
 def _outlive_nobody(parent: int) -> None:
@@ -57,13 +76,14 @@ def _start_worker(parent: int) -> None:
     os.dup2(2, 1)  # a job that prints must not spoil `--json`
 
 
-def _in_processes(work: Callable[[J, int], R], jobs: Sequence[J], cores: int) -> Generator[tuple[J, R | Lost]]:
+def _in_processes(
+    work: Callable[[J, int], R], jobs: Sequence[J], cores: int, pools: list[Any]
+) -> Generator[tuple[J, R | Lost]]:
     """Unlike `multiprocessing`, loky never imports the caller's script. With a pool each, a death costs one job."""
     from loky import ProcessPoolExecutor
     from loky.process_executor import TerminatedWorkerError
 
     count, waiting = min(cores, len(jobs)), deque(jobs)
-    pools: list[Any] = []
     running: dict[Future[R], tuple[J, Any]] = {}
 
     def start_next(pool: Any) -> None:
@@ -73,15 +93,13 @@ def _in_processes(work: Callable[[J, int], R], jobs: Sequence[J], cores: int) ->
             job = waiting.popleft()
             running[pool.submit(work, job, cores // count)] = job, pool
 
-    try:
-        for _ in range(count):
-            start_next(None)
-        while running:
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                job, pool = running.pop(future)
-                died = isinstance(future.exception(), TerminatedWorkerError)
-                start_next(None if died else pool)
-                yield job, Lost("its worker process died") if died else future.result()
-    finally:
-        for pool in pools:
-            pool.shutdown(kill_workers=True)
+    for pool in [*pools, *[None] * count][:count]:
+        start_next(pool)
+    while running:
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            job, pool = running.pop(future)
+            if died := isinstance(future.exception(), TerminatedWorkerError):
+                pools.remove(pool)
+                pool.shutdown(kill_workers=True)
+            start_next(None if died else pool)
+            yield job, Lost("its worker process died") if died else future.result()

@@ -39,6 +39,9 @@ class SourceKeyedCache(NullCache):
         key = hashlib.sha256(repr((self._variant, code.co_firstlineno, str(signature), build)).encode()).hexdigest()
         return cache_dir() / "kernels" / folder / f"{code.co_name.strip('<>')[:40]}-{key[:16]}"
 
+    def holds(self, signature: Any, codegen: Any) -> bool:
+        return bool((file := self._file(signature, codegen)) and file.is_file())
+
     def load_payload(self, signature: Any, codegen: Any) -> Any:
         file = self._file(signature, codegen)
         try:

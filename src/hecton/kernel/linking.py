@@ -67,6 +67,10 @@ class KernelDispatcher(CPUDispatcher):
         self._fragment_compiler = _FragmentCompiler(function, self.targetdescr, options, {}, _FRAGMENT_PIPELINE)
         self._fragments: dict[tuple[Any, ...], Any] = {}
 
+    def is_cached(self, args: tuple[Any, ...]) -> bool:
+        """Whether a call from Python with these types would need no compiling."""
+        return bool(self._cache.holds(args, self.targetctx.codegen()))
+
     def get_call_template(self, args: Any, kws: Any) -> Any:
         python_signature, args = self._compiler.fold_argument_types(args, kws)
         # Without this, `f(1)` and `f(2)` would each get a copy of `f`.

@@ -12,10 +12,10 @@ from typing import Any
 
 from hecton.ai.vocabulary import TICK_HZ
 from hecton.dive.happenings import dive_lines
+from hecton.dive.replays import REVISION, Replay
 from hecton.dive.session import Dive
 from hecton.files import MIB, InputError, Model, read_text
 from hecton.files.models import validate
-from hecton.play.replays import REVISION, Replay
 from hecton.review.replay import Agreement
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from hecton.ai.vocabulary import TICK_HZ
 from hecton.assets.arrays import Array
 from hecton.data.records import rows
+from hecton.dive.replays import Playback, hold
 from hecton.dive.session import Dive
 from hecton.dive.state import Button, Controls, Outcome
 from hecton.dive.styles import PERSON
@@ -18,7 +19,6 @@ from hecton.play.cues import Notice
 from hecton.play.ending import ending
 from hecton.play.planning import Plan
 from hecton.play.presenter import Presenter, Shown
-from hecton.play.replays import Playback, hold
 from hecton.play.view import Camera, angles, heading
 
 LONGEST_FRAME_S = 0.5

@@ -10,9 +10,9 @@ import numpy as np
 from hecton.ai.events import EventKind
 from hecton.ai.vocabulary import TICK_HZ
 from hecton.assets.arrays import Array
+from hecton.dive.replays import Playback, Replay
 from hecton.dive.state import DIVER_PARTY, OBJECTIVES, Happening
 from hecton.play.planning import Planner
-from hecton.play.replays import Playback, Replay
 from hecton.scenario.stage import Stage
 
 

@@ -8,6 +8,7 @@ from PIL import Image
 from hecton.ai.vocabulary import TICK_HZ
 from hecton.assets.arrays import Array
 from hecton.assets.images import encode_png
+from hecton.dive.replays import Playback, Replay
 from hecton.dive.session import Dive
 from hecton.files import Progress
 from hecton.files.ledger import prepare_folder, write_reports
@@ -15,7 +16,6 @@ from hecton.files.ownership import IMAGE_SIGN
 from hecton.play.ending import ending
 from hecton.play.moments import Moment, key_moments
 from hecton.play.presenter import Presenter, Shown
-from hecton.play.replays import Playback, Replay
 from hecton.play.view import Camera, angles, heading
 
 ANIMATION = "encounter.gif"

@@ -1,17 +1,26 @@
 """A scenario as designers write it in TOML. `docs/scenarios.md` explains each key."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
+from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from hecton.ai.capacities import SCHOOL_ROOM
+from hecton.ai.cognition import species_file
+from hecton.ai.cognition.species_file import SpeciesFile, SpeciesSettings, species_table
 from hecton.ai.director.settings import Pacing
-from hecton.files import Model, load_toml
+from hecton.files import InputError, Model, load_toml, nearest, read_toml, validate
+from hecton.scenario.retuning import Setting, as_tables, overlaid
 from hecton.terrain.layout import Landmark, Metres, Name, Region, Route, Terrain
 
 BUILT_IN = Path(__file__).with_name("first_20.toml")
+DIFFICULTIES = {"easy": BUILT_IN.with_name("easy.toml"), "normal": BUILT_IN, "hard": BUILT_IN.with_name("hard.toml")}
+FILE_KEYS = (("base",), ("kit",), ("species",), ("level", "file"), ("terrain", "heightmap"), ("terrain", "biome_map"))
+"""Those whose values are paths."""
 MAX_RESOURCES = 14
 MAX_AIR = 15
 MAX_VENTS = 16
@@ -129,6 +138,8 @@ class ScenarioFile(Model):
     water: Water = Water()
     diver: Gear = Gear()
     director: Pacing = Pacing()
+    retune: dict[str, dict[str, Any]] = {}
+    """By a species' name, keys that replace those in its file."""
     pod: Place
     wreck: Wreck | None = None
     resources: list[Resource] = Field(min_length=1, max_length=MAX_RESOURCES)
@@ -152,14 +163,74 @@ class ScenarioFile(Model):
         return self
 
 
+class Variant(Model):
+    """Another scenario, with some of its settings changed."""
+
+    format: Literal[1] = 1
+    base: str
+    name: Name = ""
+    seed: int = 0
+    diver: dict[str, Any] = {}
+    director: dict[str, Any] = {}
+    retune: dict[str, dict[str, Any]] = {}
+
+
 @dataclass(frozen=True)
 class Scenario:
     path: Path
     settings: ScenarioFile
+    base: Path | None = None
+    """The file that it is a variant of."""
 
     def beside(self, name: str | None) -> Path | None:
         """A file that the scenario names, which is relative to the scenario's own folder."""
-        return self.path.parent / name.replace("\\", "/") if name else None
+        return (self.base or self.path).parent / name.replace("\\", "/") if name else None
+
+    @property
+    def species_file(self) -> Path:
+        return self.beside(self.settings.species) or species_file.BUILT_IN
+
+    @cached_property
+    def _filed_species(self) -> list[SpeciesSettings]:
+        return load_toml(self.species_file, SpeciesFile).species
+
+    def _retuned(self, retune: Mapping[str, Mapping[str, Any]]) -> list[SpeciesSettings]:
+        listed = {one.name.casefold(): one for one in self._filed_species}
+        for name, changes in retune.items():
+            if (one := listed.get(name.casefold())) is None:
+                raise InputError(f"{self.path}: retune.{name}: there is no such species; {nearest(name, listed)}")
+            if fixed := {"id", "name"} & {key.casefold() for key in changes}:
+                raise InputError(f"{self.path}: retune.{name}: a species' {min(fixed)} is set in its own file alone")
+            table = overlaid(one.model_dump(exclude_unset=True), changes)
+            listed[name.casefold()] = validate(table, SpeciesSettings, f"{self.path}: retune.{name}")
+        return list(listed.values())
+
+    @cached_property
+    def species_settings(self) -> list[SpeciesSettings]:
+        return self._retuned(self.settings.retune)
+
+    @cached_property
+    def species(self) -> NDArray[Any]:
+        """Its `Species` records."""
+        return species_table(self.species_settings)
+
+    def _changed(self, values: Mapping[Setting, float]) -> dict[str, Any]:
+        own = {"director": self.settings.director.model_dump(), "retune": self.settings.retune}
+        tables = overlaid(own, as_tables(values))
+        self._retuned(tables["retune"])
+        return tables | {"director": validate(tables["director"], Pacing, f"{self.path}: director")}
+
+    def with_values(self, values: Mapping[Setting, float]) -> "Scenario":
+        """As if its files had these numbers."""
+        return replace(self, settings=self.settings.model_copy(update=self._changed(values)))
+
+    def refusal_of(self, values: Mapping[Setting, float]) -> str:
+        """Why its files could not have these numbers, if they could not."""
+        try:
+            self._changed(values)
+        except InputError as error:
+            return str(error).removeprefix(f"{self.path}: ").removeprefix("retune.")
+        return ""
 
     @property
     def assets(self) -> list[str]:
@@ -168,9 +239,20 @@ class Scenario:
         return sorted({*(prop.asset for prop in self.settings.props), *scattered})
 
 
+def _file_of(path: Path) -> Path:
+    if not path.exists() and str(path).casefold() in DIFFICULTIES:
+        return DIFFICULTIES[str(path).casefold()]
+    return path / "scenario.toml" if path.is_dir() else path
+
+
 def load_scenario(path: Path | str | None = None) -> Scenario:
-    """A scenario file, a folder that holds `scenario.toml`, or the built-in First-20."""
-    file = Path(path or BUILT_IN)
-    if file.is_dir():
-        file /= "scenario.toml"
-    return Scenario(file, load_toml(file, ScenarioFile))
+    """A scenario file, a folder that holds `scenario.toml`, or the built-in First-20 as `easy`, `normal` or `hard`."""
+    table = read_toml(file := _file_of(Path(path or BUILT_IN)))
+    if "base" not in map(str.casefold, table):
+        return Scenario(file, validate(table, ScenarioFile, str(file)))
+    changes = validate(table, Variant, str(file)).model_dump(exclude_unset=True)
+    table = read_toml(base := _file_of(file.parent / changes.pop("base").replace("\\", "/")))
+    if "base" in map(str.casefold, table):
+        raise InputError(f"{file}: its base, {base}, has a base of its own; name that one")
+    validate(table, ScenarioFile, str(base))
+    return Scenario(file, validate(overlaid(table, changes), ScenarioFile, str(file)), base)

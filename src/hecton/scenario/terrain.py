@@ -7,7 +7,6 @@ from itertools import pairwise, product
 import numpy as np
 
 from hecton.ai.capacities import SCHOOL_ROOM
-from hecton.ai.cognition.species_file import load_species, species_names
 from hecton.ai.navigation import Level, PathStatus
 from hecton.ai.navigation.heightmaps import read_heightmap
 from hecton.ai.navigation.voxels import Voxels
@@ -140,7 +139,7 @@ def with_residents(scenario: Scenario, seabed: Seabed, painted: BiomeMap, level:
     if not (homes := _homes(scenario, seabed, painted)):
         return scenario
     settings = scenario.settings
-    known = species_names(load_species(scenario.beside(settings.species))).values()
+    known = [species.name for species in scenario.species_settings]
     creatures, schools = list(settings.creatures), list(settings.schools)
     for kind, share, at in homes:
         biome, cell = biomes()[kind], (round(at[0]), round(at[-1]))

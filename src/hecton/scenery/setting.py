@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -43,7 +42,6 @@ class Setting:
     detail: Detail
     species: Mapping[int, str]
     """Names by id."""
-    species_file: Path | None
 
     @property
     def surface_y(self) -> float:
@@ -146,7 +144,7 @@ class Setting:
         """
         settings, room = self.stage.settings, self.capacities | {"fish": 0, "max_species": self.most_species}
         options: dict[str, Any] = {"seed": settings.seed, "quality": self.detail.quality, **room}
-        world = World(self.stage.level, self.species_file, pacing=settings.director, **options)
+        world = World(self.stage.level, self.stage.scenario.species, pacing=settings.director, **options)
         world.set_water(self.surface_y, settings.water.visibility_m, settings.water.twilight_m)
         for spot in self.residents():
             world.spawn(spot.keys["species"], spot.position + 0.0, from_quality=spot.keys["from_quality"])

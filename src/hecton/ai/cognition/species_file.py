@@ -5,6 +5,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
+import numpy as np
 from numpy.typing import NDArray
 from pydantic import AfterValidator, Field, model_validator
 
@@ -131,8 +132,10 @@ def _fill(row: Any, settings: SpeciesSettings) -> None:
             curve["x"][: len(points)], curve["y"][: len(points)] = zip(*points, strict=True)
 
 
-def load_species(path: Path | str | None = None) -> NDArray[Any]:
-    """The `Species` records in a TOML file, or the built-in ones."""
+def load_species(path: Path | str | NDArray[Any] | None = None) -> NDArray[Any]:
+    """The `Species` records in a TOML file, or the built-in ones. Records are given back as they are."""
+    if isinstance(path, np.ndarray):
+        return path
     return species_table(load_toml(Path(path or BUILT_IN), SpeciesFile).species)
 
 

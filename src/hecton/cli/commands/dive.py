@@ -10,7 +10,8 @@ from hecton.cli.points import Voxel
 def command(
     scenario: dives.Scenario = None,
     bot: Annotated[
-        str | None, typer.Option("--bot", metavar="B", help="cautious (the default), reckless or novice.")
+        str | None,
+        typer.Option("--bot", metavar="B", help="cautious (the default), reckless, novice, skill=0.4 or FILE.py."),
     ] = None,
     minutes: dives.Minutes = None,
     level: dives.OtherLevel = None,

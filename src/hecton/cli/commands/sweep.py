@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,14 +8,28 @@ from hecton.cli import dives, options, output
 from hecton.cli.points import Voxel
 from hecton.files import InputError
 
-_SHOWN = ("returned", "died", "met_predator", "attacked", "catastrophic")
+_SHOWN = ("returned", "completed", "died", "met_predator", "attacked", "catastrophic")
 
 
 def _print_dives(summary: Mapping[str, Any]) -> None:
-    print(f"{'':10}{''.join(f'{name:>14}' for name in (*_SHOWN, 'median min', 'violations')).replace('_', ' ')}")
+    width = max(10, *(len(name) + 1 for name in summary["bots"]))
+    print(f"{'':{width}}{''.join(f'{name:>14}' for name in (*_SHOWN, 'median min', 'violations')).replace('_', ' ')}")
     for name, bot in summary["bots"].items():
         shares = "".join(f"{bot['shares'][key]['value']:14.1%}" for key in _SHOWN)
-        print(f"{name:10}{shares}{bot['means']['minutes']['median']:14.1f}{len(bot['violations']):14}")
+        print(f"{name:{width}}{shares}{bot['means']['minutes']['median']:14.1f}{len(bot['violations']):14}")
+    if "against" in summary:
+        print(f"Against {summary['against']['source']}, on the same seeds:")
+        _print_dives(summary["against"])
+        print("Differences whose 95% intervals leave out 0:")
+        print("\n".join(_clear_differences(summary["differences"])) or "  none")
+
+
+def _clear_differences(differences: Mapping[str, Any]) -> Iterator[str]:
+    for name, bot in differences.items():
+        for kind, form in (("shares", "+.1%"), ("means", "+.2f")):
+            for key, one in bot[kind].items():
+                if one["low"] > 0 or one["high"] < 0:
+                    yield f"  {name}.{key} {one['value']:{form}} ({one['low']:{form}} to {one['high']:{form}})"
 
 
 def _print_hosts(summary: Mapping[str, Any], folder: Path) -> None:
@@ -36,8 +50,15 @@ def command(
         typer.Option("--hosts", metavar="N", help="Check N generated games, in place of a scenario's dives."),
     ] = None,
     bots: Annotated[
-        list[str] | None, typer.Option("--bot", metavar="B", help="Only this bot; may be repeated.")
+        list[str] | None, typer.Option("--bot", metavar="B", help="Only this bot, skill or FILE.py; may be repeated.")
     ] = None,
+    against: Annotated[
+        Path | None, typer.Option("--against", metavar="SCENARIO", help="Compare with this, on the same seeds.")
+    ] = None,
+    start: Annotated[
+        Path | None, typer.Option("--from", metavar="F", help="Go on from a dive's save, or a recording of play's.")
+    ] = None,
+    at_s: Annotated[float | None, typer.Option("--at", metavar="SECONDS", help="The recording's moment.")] = None,
     minutes: dives.Minutes = None,
     level: dives.OtherLevel = None,
     voxel: Voxel = None,
@@ -61,6 +82,7 @@ def command(
         "--minutes": minutes,
     }
     of_dives |= {"--level": level, "--voxel": voxel, "--scale": scale, "--quality": quality}
+    of_dives |= {"--against": against, "--from": start, "--at": at_s}
     if hosts is not None and (given := [name for name, value in of_dives.items() if value is not None]):
         raise InputError(f"--hosts makes whole games of its own; leave out {given[0]}")
     with output.progress() as progress:
@@ -73,6 +95,9 @@ def command(
             result = sweep(
                 scenario,
                 out or DEFAULT_OUT,
+                against=against,
+                start=start,
+                at_s=at_s,
                 dives=DEFAULT_DIVES if count is None else count,
                 bots=bots or (),
                 quality=quality,

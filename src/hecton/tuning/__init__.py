@@ -1,0 +1,1 @@
+"""The designer's loop: searching for settings that meet goals."""
