@@ -42,6 +42,7 @@ def lagoon(tmp_path_factory):
     (folder / "all.toml").write_text(BUILT_IN.read_text("utf-8"), "utf-8")
     (folder.parent / "scenario.toml").write_text(SCENARIO, "utf-8")
     (folder.parent / "deadly.toml").write_text('base = "scenario.toml"\n[retune.stalker]\ndamage = 0.9\n')
+    (folder.parent / "calm.toml").write_text('base = "scenario.toml"\nretune.stalker.intents.attack.weight = 0\n')
     return folder.parent
 
 
@@ -113,9 +114,9 @@ def test_a_comparison_pairs_its_seeds_and_both_pages_work_in_a_browser(lagoon, t
     options = {"dives": 16, "bots": ["reckless"], "minutes": 3, "jobs": 1}
     same = sweep(lagoon, tmp_path, against=lagoon, **options).summary["differences"]["reckless"]
     assert all(one["value"] == 0 and one["low"] <= 0 <= one["high"] for kind in same.values() for one in kind.values())
-    result = sweep(lagoon / "deadly.toml", tmp_path, against=tuned.scenario, **options)
+    result = sweep(lagoon / "deadly.toml", tmp_path, against=lagoon / "calm.toml", **options)
     ours, maps = result.summary["bots"]["reckless"], result.summary["maps"]
-    assert result.summary["differences"]["reckless"]["shares"]["died"]["low"] > 0
+    assert result.summary["differences"]["reckless"]["means"]["bites"]["low"] > 0
     assert sum(map(sum, maps["deaths"])) == 16 * ours["shares"]["died"]["value"]
     assert sum(map(sum, maps["encounters"])) == pytest.approx(16 * ours["means"]["encounters"]["value"], abs=0.1)
     assert sum(map(sum, maps["seconds"])) == pytest.approx(60 * ours["means"]["minutes"]["value"], abs=2)

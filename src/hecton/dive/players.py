@@ -74,7 +74,7 @@ class Senses:
         """From here to the next turn on the way there, round rock and vents, in metres."""
         if (number := next((n for n, charted in self._charted if charted is place), None)) is None:
             raise ValueError("way_to takes one of these senses' own jobs or airs")
-        return np.asarray(np.array(next_node(self._arena, Vec3(*self.position), number)) - self.position)
+        return np.asarray(np.array([*next_node(self._arena, Vec3(*self.position), number)]) - self.position)
 
 
 Play = Callable[[Senses], Move]
