@@ -1,7 +1,7 @@
 """Tuning six settings to three goals, beside random search; and how soon an edit of a species shows in a report.
 
-Random search is given the same screening and confirmation, and tries each point on as many dives as a screening takes, since
-it has no model to make a few dives count. It is stopped at three times the tuner's dives, which is the target.
+Random search is given the same screening and confirmation, and tries each point on as many dives as a screening takes,
+since it has no model to make a few dives count. It is stopped at the target: three times the tuner's dives.
 """
 
 import subprocess

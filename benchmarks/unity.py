@@ -1,7 +1,7 @@
 """First-20's batches in Unity, by count from the written scene, and what its components allocate in a frame under Mono.
 
-Instanced calls are counted as the scripts make them. Each submesh of each renderer's LOD0 within sight counts as one more, in
-every direction and with no SRP Batcher, so this is an upper bound. Shadows draw the near ones once more for each cascade.
+Instanced calls are counted as the scripts make them. Each submesh of each renderer's LOD0 within sight is one more,
+in every direction and with no SRP Batcher, so this is an upper bound. Each shadow cascade draws near ones again.
 """
 
 import sys
