@@ -1,21 +1,26 @@
-"""Makes gallery.md and its pictures, from every built-in recipe.
+"""Makes gallery.md and its pictures, which real Godot draws from every built-in recipe.
 
-python docs/gallery.py             # everything
-python docs/gallery.py kelp        # the page, and only this recipe's picture
+python docs/gallery.py                     # everything
+python docs/gallery.py kelp                # the page, and only this recipe's picture
+python docs/gallery.py --distances kelp    # kelp.png, for judging it: from 1, 5 and 30 m, by day and by lamp
 """
 
-import io
 import sys
+import tempfile
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from gallery_scenes import base_picture, seabed_picture
+import numpy as np
+from gallery_godot import Shot, drawn, forged, placed, shot, views_of
 from PIL import Image
+from scipy.spatial.transform import Rotation
 
-from hecton.forge import AssetSpec, preview
+from hecton.assets import Package
 from hecton.forge.registry import find_recipe, recipe_names
+from hecton.scenery import BUILT_IN_KIT
 
 DOCS = Path(__file__).parent
-SIZE_PX = 640
+KITS = (BUILT_IN_KIT, DOCS.parent / "examples" / "open_sea_kit.toml")
 HEADINGS = {
     "fauna": "Fauna",
     "flora": "Flora",
@@ -25,35 +30,72 @@ HEADINGS = {
     "wreckage": "Wreckage",
     "equipment": "Equipment",
 }
-VIEWS = {"grazer_ray": (30, 35), "reef_arch": (20, 12), "stalker": (48, 14)}
-VIEWS |= {"corridor": (55, 18, 1.1), "airlock": (24, 12), "pipe_junction": (62, 18), "hull_wreck": (128, 15, 1.12)}
-VIEWS |= {"plate_coral": (35, 32, 1.05)}
-VIEWS |= {"drop_pod": (32, 12, 1.05), "cutter": (68, 14, 1.1), "scanner": (138, 20), "oxygen_tank": (22, 12, 1.05)}
+VIEWS = {"grazer_ray": (30, 35), "reef_arch": (20, 12), "stalker": (55, 12), "den_eel": (50, 12)}
+VIEWS |= {"corridor": (62, 14), "airlock": (24, 12), "pipe_junction": (62, 18), "hull_wreck": (108, 12)}
+VIEWS |= {"plate_coral": (35, 32), "seabed_shelf": (35, 24), "room": (125, 10), "reef_fish": (70, 10)}
+VIEWS |= {
+    "drop_pod": (32, 12),
+    "cutter": (68, 14),
+    "scanner": (138, 20),
+    "oxygen_tank": (22, 12),
+    "leviathan": (55, 10),
+}
+USUAL_VIEW = (35, 15)
+JOINS = (
+    ("corridor", "A", 0, "B"),
+    ("pipe_junction", "A", 1, "B"),
+    ("airlock", "A", 2, "B"),
+    ("corridor", "A", 2, "C"),
+    ("room", "A", 4, "B"),
+    ("airlock", "A", 0, "A"),
+)
+"""For each module after the first room: its recipe and socket, then the number and socket of the one that it joins."""
 BASE = """## A base
 
-Junctions, corridors and airlocks, each with its own seed and label, placed by their sockets alone.
+Rooms, corridors, a junction and airlocks, placed by their sockets alone.
 
 ![An assembled base](images/base.jpg)
 """
-POSES = {"den_eel": "swim:0.2", "stalker": "swim:0.6"}
 INTRODUCTION = """# Gallery
 
-Every built-in recipe, with seed 1 and its default parameters, at middle quality. Each picture shows studio light, the
-far side under water, and clay. `python docs/gallery.py` makes this page, and `hecton forge NAME --preview out.png`
-makes one such picture. [Nature recipes](recipes-nature.md) and [manufactured recipes](recipes-manufactured.md) list the
-parameters. The seabed is shown as it is used, with tiles of six seeds side by side.
+Every built-in recipe at middle quality, as First-20 or [the open sea kit](../examples/open_sea_kit.toml) has it.
+Godot's Compatibility renderer draws each one whole, and then from one metre. `python docs/gallery.py` makes this page,
+and `hecton forge NAME --preview out.png` draws a recipe without an engine. [Nature recipes](recipes-nature.md) and
+[manufactured recipes](recipes-manufactured.md) list the parameters.
 """
 
 
-def picture(name: str) -> Image.Image:
-    if name == "base":
-        return base_picture()
-    if name == "seabed_shelf":
-        return seabed_picture(SIZE_PX)
-    made = preview(AssetSpec(name, name), view=VIEWS.get(name, ()), pose=POSES.get(name), size_px=SIZE_PX)
-    if made.failures:
-        raise SystemExit(f"{name}: {made.failures[0]}")
-    return Image.open(io.BytesIO(made.png))
+def kit_of(recipes: Sequence[str]) -> str:
+    """The kits' entries for these recipes, as one kit."""
+    entries = [entry for kit in KITS for entry in kit.read_text(encoding="utf-8").split("[[asset]]")[1:]]
+    return "".join(f"[[asset]]{entry}\n" for entry in entries if any(f'"{name}"\n' in entry for name in recipes))
+
+
+def base(packages: Mapping[str, Package]) -> Shot:
+    scene, about_face = [(packages["room"], Rotation.identity(), np.zeros(3))], Rotation.from_euler("y", np.pi)
+    for name, own, number, theirs in JOINS:
+        host, host_turn, host_at = scene[number]
+        plug, seat = (
+            next(s for s in one.sockets if s.name == key) for one, key in ((packages[name], own), (host, theirs))
+        )
+        turn = host_turn * Rotation.from_quat(seat.rotation) * about_face * Rotation.from_quat(plug.rotation).inv()
+        scene.append((packages[name], turn, host_at + host_turn.apply(seat.position) - turn.apply(plug.position)))
+    assets = [placed(one, at, turn.as_euler("yxz", degrees=True)[0]) for one, turn, at in scene]
+    middle, floor = np.mean([at for _, _, at in scene], axis=0), float(packages["room"].bounds[0][1])
+    return shot(assets, middle, (62, 22), 27.0, floor, fov=38.0, size=(1280, 640), fog=0.008)
+
+
+def pictures(names: Sequence[str], rows: Sequence[Sequence[str]], work: Path) -> dict[str, Image.Image]:
+    """For each name, these of its views in a grid."""
+    (work / "kit.toml").write_text(kit_of([*names, *(join[0] for join in JOINS if "base" in names)]), encoding="utf-8")
+    packages = {one.manifest["generator"]["recipe"]: one for one in reversed(forged(work / "kit.toml", work).values())}
+    recipes, shots = [name for name in names if name != "base"], {"base": base(packages)} if "base" in names else {}
+    for name in recipes:
+        views = views_of(packages[name], VIEWS.get(name, USUAL_VIEW))
+        shots |= {f"{name} {view}": views[view] for row in rows for view in row}
+    seen = drawn(work, shots)
+    grids = {name: np.vstack([np.hstack([seen[f"{name} {view}"] for view in row]) for row in rows]) for name in recipes}
+    return {name: Image.fromarray(grids[name]) if name in grids else seen[name] for name in names}
 
 
 def page() -> str:
@@ -69,8 +111,13 @@ def page() -> str:
 
 
 if __name__ == "__main__":
-    (DOCS / "images").mkdir(exist_ok=True)
-    (DOCS / "gallery.md").write_text(page(), encoding="utf-8")
-    for recipe in sys.argv[1:] or [*recipe_names(built_in_only=True), "base"]:
-        picture(recipe).save(DOCS / "images" / f"{recipe}.jpg", quality=86, optimize=True, subsampling=0)
-        print(recipe, flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        if sys.argv[1:2] == ["--distances"]:
+            views = [[f"{away_m} m{light}" for away_m in (1, 5, 30)] for light in ("", " by lamp")]
+            for recipe, picture in pictures(sys.argv[2:], views, Path(folder)).items():
+                picture.save(f"{recipe}.png")
+        else:
+            (DOCS / "gallery.md").write_text(page(), encoding="utf-8")
+            wanted = sys.argv[1:] or [*recipe_names(built_in_only=True), "base"]
+            for recipe, picture in pictures(wanted, [["whole", "1 m"]], Path(folder)).items():
+                picture.save(DOCS / "images" / f"{recipe}.jpg", quality=84, optimize=True)

@@ -61,8 +61,8 @@ def views_of(package: Package, view: Sequence[float]) -> dict[str, Shot]:
     """The whole asset, and then from 1, 5 and 30 m off its surface, by day and by lamp."""
     mesh = join(Mesh(one.positions, one.faces) for one in package.meshes())
     (low, high), toward, assets = mesh.bounds, heading(*view[:2]), [placed(package)]
-    centre, swims = (low + high) / 2, package.family == "fauna" and "scavenger" not in package.id
-    floor = float(low[1] - 0.15 * np.ptp(mesh.bounds) if swims else low[1] if low[1] < -0.6 else max(low[1], 0) - 0.01)
+    centre, swims = (low + high) / 2, package.family == "fauna"
+    floor = float(low[1] - 0.05 * np.ptp(mesh.bounds) if swims else low[1] if low[1] < -0.5 else max(low[1], 0) - 0.01)
     right = heading(view[0] + 90, 0)
     offsets = mesh.positions - centre
     spans = np.maximum(np.abs(offsets @ right) * 3 / 4, np.abs(offsets @ np.cross(toward, right)))
@@ -72,7 +72,7 @@ def views_of(package: Package, view: Sequence[float]) -> dict[str, Shot]:
     aims = mesh.centres[np.argsort(np.linalg.norm(np.cross(mesh.centres - centre, toward), axis=1) + 99 * askew)[:30]]
     nearest = aims[(aims @ toward).argmax()] if len(view) < 3 else np.array(view[2:])
     spot = surface_points(mesh, nearest + 100 * toward, -toward)[0][0]
-    shots = {"whole": shot(assets, centre, view, whole_m, floor, fov=40.0, size=(960, 720), fog=0.006)}
+    shots = {"whole": shot(assets, centre, view, whole_m, floor, fov=40.0, fog=0.006)}
     for away_m in (1, 5, 30):
         for lamp in (False, True):
             fov = min(50.0, 70.0 * float(np.ptp(mesh.bounds, axis=0).max())) if away_m == 1 else 50.0

@@ -101,7 +101,6 @@ def corners(surface):
 
 def test_every_godot_resource_resolves():
     game, uids, links = filled("godot")[0], {}, []
-    shader = game.find("hecton.gdshader").read_text()
     for path in game.own.rglob("*.*"):
         if path.suffix in (".tscn", ".tres"):
             text, file = path.read_text("utf-8"), parsed(path)
@@ -111,6 +110,8 @@ def test_every_godot_resource_resolves():
             assert header["load_steps"] == 1 + len(file.get_ext_resources()) + len(file.get_sub_resources())
             for use in re.finditer(r'(Ext|Sub)Resource\("(.*?)"\)', text):
                 assert re.search(rf'^\[{use[1].lower()}_resource .* id="{use[2]}"\]', text[: use.start()], re.MULTILINE)
+            shaders = (link.path.removeprefix("res://") for link in file.get_ext_resources() if link.type == "Shader")
+            shader = "".join((game.root / one).read_text() for one in shaders) or text
             assert all(
                 re.search(rf"uniform \w+ {name}\b", shader) for name in re.findall(r"shader_parameter/(\w+)", text)
             )
@@ -135,7 +136,7 @@ def test_godot_scene_holds_the_meshes_and_hands_over_at_their_distances(name):
             assert (node["visibility_range_begin"], node["visibility_range_begin_margin"]) == pytest.approx(
                 (begin, begin / 10)
             )
-            if level == 2:
+            if level == len(package.lod_glbs) - 1:
                 assert node["visibility_range_end"] == pytest.approx(lod["until_m"])
             else:
                 assert node["visibility_parent"].args[0].endswith(f"LOD_{level + 1}")

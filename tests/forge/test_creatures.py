@@ -47,14 +47,8 @@ def test_no_pose_opens_a_seam_spikes_an_edge_or_leaves_the_bounds(name):
 def test_clips_move_the_creature_and_loops_close(name):
     asset = creature(name)
     mesh = asset.lods[2 if name != "reef_fish" else 1].meshes[0]
-    assert {clip.name for clip in asset.clips} == {
-        "swim",
-        "idle",
-        "flee",
-        "hurt",
-        "death",
-        *["bite"] * (name in HUNTERS),
-    }
+    gaits = {"idle", "swim", "swim_fast", "flee", "turn_left", "turn_right"}
+    assert {clip.name for clip in asset.clips} == {*gaits, "hurt", "death", *["bite"] * (name in HUNTERS)}
     for clip in asset.clips:
         frames = np.array([points for _, points in poses(asset, mesh, [clip.name])])
         assert np.ptp(frames, axis=0).max() > 0.03 * np.ptp(mesh.positions), clip.name

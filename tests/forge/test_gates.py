@@ -67,6 +67,7 @@ def lod1_as_lod2(c):
 @breaks("lods")
 def large_rock_claims_to_be_merged(c):
     del c.asset.lods[1:]
+    c.asset.shared = c.asset.shared[:-1]
     declare(c, lod_policy="merged")
 
 
@@ -255,6 +256,29 @@ def one_hull_too_many(c):
 @breaks("openings", "hatch")
 def plugged_doorway(c):
     c.asset.colliders += (tk.Collider.box("Plug", (0, 0, 0), (3, 3, 3)),)
+
+
+@breaks("collider_fit")
+def hull_three_times_the_size(c):
+    c.asset.colliders = tuple(replace(one, vertices=3 * np.array(one.vertices)) for one in c.asset.colliders)
+
+
+@breaks("collider_cover")
+def hull_lost_inside(c):
+    c.asset.colliders = tuple(replace(one, vertices=0.2 * np.array(one.vertices)) for one in c.asset.colliders)
+
+
+@breaks("hitboxes", "minnow")
+def only_the_head_can_be_hit(c):
+    c.asset.colliders = c.asset.colliders[:1]
+
+
+@breaks("lights", "hatch")
+def dark_from_afar(c):
+    glow = c.asset.maps["Emission"] = np.full_like(c.asset.maps["BaseColor"], 255)
+    glow[0, 0] = 0
+    for far in c.asset.lods[2].meshes:
+        far.uv[:] = 0
 
 
 @breaks("anchors")

@@ -17,7 +17,7 @@ from hecton.forge.geometry.topology import edge_twins
 from hecton.forge.registry import find_recipe
 from tests.forge.samples import checked
 
-MODULES = ("corridor", "airlock", "pipe_junction", "drop_pod", "hull_wreck")
+MODULES = ("corridor", "airlock", "pipe_junction", "drop_pod", "hull_wreck", "room")
 EQUIPMENT = ("cutter", "scanner", "oxygen_tank", "salvage_crate")
 DIVER_RADIUS_M = 0.45
 ABOUT_FACE = np.array([-1, 1, -1])
@@ -62,8 +62,8 @@ def area(corners):
 @cache
 def mating_faces(name):
     asset = smallest(name)[0].asset
-    assert asset.sockets and len(asset.lods) == 3
-    return [mating_face(socket, lod.meshes) for socket in asset.sockets for lod in asset.lods]
+    assert asset.sockets and len(asset.modelled_lods) == 3
+    return [mating_face(socket, lod.meshes) for socket in asset.sockets for lod in asset.modelled_lods]
 
 
 @pytest.mark.parametrize(("first", "second"), list(combinations_with_replacement(MODULES, 2)))
@@ -109,6 +109,12 @@ def test_diver_passes_through_at_any_size_once_doors_are_open(name):
             swing = Rotation.from_rotvec(np.radians(joint.range_deg[1]) * np.array(joint.axis))
             assert clearance(door, way) == 0
             assert clearance(door, swing.inv().apply(way - joint.position) + joint.position) > DIVER_RADIUS_M
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_fitted_colliders_leave_the_way_open_too(name):
+    asset = smallest(name)[0].asset
+    assert min(clearance(c, routes(name, asset)) for c in asset.colliders if c.parent is None) > DIVER_RADIUS_M
 
 
 def test_wreck_fits_the_room_that_a_dive_gives_it():

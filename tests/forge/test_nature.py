@@ -61,15 +61,17 @@ def test_seabed_colliders_follow_the_dunes(seed):
     assert misses.mean() < 0.05 and np.quantile(misses, 0.95) < 0.12
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))])
 def test_arch_lets_a_six_metre_circle_through_its_colliders(seed):
-    layout = recipe("reef_arch", seed).layout()
+    candidate, findings = checked(AssetSpec("arch", "reef_arch", seed))
+    layout = candidate.asset
+    assert all(finding.passed for finding in findings)
     middle = np.array(layout.sockets[0].position[:2])
     angles = np.linspace(0, 2 * np.pi, 180)
     disc = (middle + np.linspace(0, 3, 7)[:, None, None] * np.column_stack([np.cos(angles), np.sin(angles)])).reshape(
         -1, 2
     )
-    shadows = [ConvexHull(np.array(hull.vertices)[:, :2]).equations for hull in layout.colliders]
+    shadows = [ConvexHull(one.mesh()[0][:, :2]).equations for one in layout.colliders]
 
     def blocked(points):
         return np.any([(points @ planes[:, :2].T + planes[:, 2] < 0).all(axis=1) for planes in shadows], axis=0)

@@ -2,10 +2,15 @@
 
 import re
 import zlib
+from itertools import combinations
 
+import numpy as np
 import pytest
 
+from hecton.assets import rules
 from hecton.forge import AssetSpec
+from hecton.forge import toolkit as tk
+from hecton.forge.geometry.measure import Outline
 from hecton.forge.registry import find_recipe, recipe_names
 from tests.forge.samples import ROOT, checked
 
@@ -33,6 +38,17 @@ def test_recipe_passes_every_gate(name):
 @pytest.mark.parametrize("name", NAMES)
 def test_recipe_passes_every_gate_at_any_seed_and_quality(name, seed):
     assert not failures(name, seed, seed / 24)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", NAMES)
+def test_six_seeds_differ_in_outline_by_more_than_lod1_may(name):
+    kind = find_recipe(name)
+    meshes = (
+        tk.join(part.source for part in kind(kind.parameters_type(), seed).design(0.0).parts) for seed in range(6)
+    )
+    shapes = [mesh.positions[mesh.faces] for mesh in meshes]
+    assert np.median([Outline(b).overlap(a) for a, b in combinations(shapes, 2)]) < rules.SILHOUETTE[1]
 
 
 def test_manuals_first_recipe_passes_every_gate(tmp_path):

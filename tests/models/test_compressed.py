@@ -2,17 +2,21 @@
 
 import io
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 from scipy.spatial import KDTree
 
+from hecton.assets.model import posed
 from hecton.models.images import decode_image
 from hecton.models.placing import placed, world_matrices
 from hecton.models.reading import read_scene
-from tests.forge.pack.studio import BUMPS, ball, packed, painted, puffer, surface
+from tests.forge.pack.studio import BUMPS, PATTERN, ball, packed, painted, puffer, surface
 from tests.models.sources import data_uri, gltfpack
+
+MADE_ELSEWHERE = Path(__file__).with_name("made_elsewhere")
 
 
 def corners(path, time=None):
@@ -72,6 +76,23 @@ def test_compressed_texture_reaches_unity_as_a_png(tmp_path, extension, encode):
     package = packed(painted(tmp_path / "a.gltf", surface(texture={}), extensionsRequired=[extension], **tables))
     saved = np.asarray(Image.open(next(package.manifest_path.parent.glob("*_BaseColor.png"))).convert("RGBA"))
     assert np.abs(saved.astype(int) - decode_image(BUMPS)).mean() < 4
+
+
+@pytest.mark.parametrize(("codec", "error"), [("etc1s", 3), ("uastc", 0.5)])
+def test_ktx2_from_binomials_own_encoder_is_read(codec, error):
+    """Each is `basisu -ktx2 -mipmap` of the pattern, the second with `-uastc`."""
+    pytest.importorskip("alktx2")
+    pixels = decode_image((MADE_ELSEWHERE / f"{codec}.ktx2").read_bytes())
+    assert np.abs(pixels.astype(int) - decode_image(PATTERN)).mean() < error
+
+
+def test_blenders_fbx_keeps_its_blend_shapes_and_their_clip(tmp_path):
+    package = packed(MADE_ELSEWHERE / "shapes.fbx", tmp_path)
+    (mesh,), (clip,) = package.meshes(0), package.clips()
+    assert {name: shape.weight for name, shape in mesh.shapes.items()} == {"Tall": 0, "Wide": 0.25}
+    sizes = (np.ptp(posed(mesh, weights=clip.weights_at(key)).positions, axis=0) for key in (0, -1))
+    assert np.array(list(sizes)) == pytest.approx(np.array([(1.5, 1, 1), (1.5, 1.5, 1)]), abs=1e-4)
+    assert clip.seconds == pytest.approx(1)
 
 
 def test_compressed_output_is_the_same_model_to_gltfpack_and_near_its_size(tmp_path):

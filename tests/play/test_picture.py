@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -31,8 +32,9 @@ def drawn(renderer, shot):
     return renderer.picture(renderer.planner.plan(shot), (160, 90)).astype(int)
 
 
-def test_the_kit_uses_every_recipe():
-    assert {spec.recipe for spec in load_kit(BUILT_IN_KIT).assets} == set(recipe_names(built_in_only=True))
+def test_two_kits_use_every_recipe():
+    kits = (BUILT_IN_KIT, Path(__file__).parents[2] / "examples" / "open_sea_kit.toml")
+    assert {spec.recipe for kit in kits for spec in load_kit(kit).assets} == set(recipe_names(built_in_only=True))
 
 
 def test_a_lod_does_not_flicker_at_its_distance():

@@ -64,7 +64,9 @@ class Pages:
             scene = read_lod(package.lod_glbs[0], with_images=True)
             return Look.of_images(materials_of(scene), scene.images, most_pixels)
         cell, common = Cell(**atlas["cell"]), manifest["paths"].get("common", ())
-        pixels: dict[str, Array] = {PurePosixPath(path).stem: self._common(package.root / path) for path in common}
+        pixels: dict[str, Array] = {
+            PurePosixPath(path).stem: self._common(package.root / path) for path in common if "_Impostors" not in path
+        }
         for role, path in manifest["textures"].items():
             if role not in ("Data", DETAIL):
                 page = self._read(package.root / path)
@@ -72,7 +74,11 @@ class Pages:
                 box, factor = (left, top, left + side, top + side), max(1, side // most_pixels)
                 planes = [np.asarray(plane.reduce(factor, box)) for plane in page.split()]
                 pixels[PurePosixPath(path).stem] = np.dstack(planes)
-        described = [one.described(atlas["page_size"], "Emission" in manifest["textures"]) for one in shared]
+        described = [
+            one.described(atlas["page_size"], "Emission" in manifest["textures"])
+            for one in shared
+            if one.slot != "impostor"
+        ]
         described = [replace(one, motion=replace(motion_of(manifest), pulse=one.motion.pulse)) for one in described]
         return Look.of_cell(described, cell, pixels)
 

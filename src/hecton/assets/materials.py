@@ -29,6 +29,8 @@ class PageMaterial:
 
     @classmethod
     def of(cls, family: str, page: str, slot: str, two_sided: bool) -> "PageMaterial":
+        if slot == "impostor":
+            return cls(COMMON, rules.card_place(family, page)[0] if page else "", slot)
         return {one.slot: one for one in (GROUND, GLASS, DECAL)}.get(slot, cls(family, page, slot, two_sided))
 
     @property
@@ -57,6 +59,10 @@ class PageMaterial:
             return Material(self.name, roughness=0.88, layers=layers, projection="world")
         if self == GLASS:
             return Material(self.name, (0.1, 0.32, 0.36), 0.3, "blend", roughness=0.07)
+        if self.slot == "impostor":
+            maps = {role: one for role, one in self._maps(Sampler()).items() if role in ("colour", "emission")}
+            glows_by, motion = (rules.EMISSION_STRENGTH,) * 3, Motion(by_mesh=True)
+            return Material(self.name, alpha="mask", roughness=1.0, emission=glows_by, maps=maps, motion=motion)
         if self == DECAL:
             maps = {role: one for role, one in self._maps(Sampler()).items() if role not in ("emission", "layer")}
             return Material(self.name, alpha="mask", metal=1.0, roughness=1.0, maps=maps)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from hecton.assets import rules
 from hecton.assets.arrays import NO_ROTATION, Array, unit
 from hecton.assets.materials import PageMaterial
 from hecton.assets.names import plain_names
@@ -38,6 +39,12 @@ class Cell:
     def from_page(self, uv: Array) -> Array:
         """Coordinates in the cell for coordinates on the page."""
         return np.asarray((uv.astype(np.float64) * CELL_UNITS - (self.x, self.y)) / self.side, np.float32)
+
+    def card(self, family: str) -> "Cell":
+        """The square of its impostor: this one, an eighth the size, in its page's part of an impostor sheet."""
+        sheet, part = rules.card_place(family, self.page)
+        row, column = divmod(part, 8)
+        return Cell(sheet, (column * CELL_UNITS + self.x) // 8, (row * CELL_UNITS + self.y) // 8, self.side // 8)
 
     def laid(self, material: Material) -> Material:
         """A material as it lies on the cell's coordinates, given only the cell's own part of each page."""
@@ -120,6 +127,8 @@ class Clip:
     loop: bool = True
     scales: Mapping[str, Array] = field(default_factory=dict)  # (keys, 3)
     weights: Mapping[str, Array] = field(default_factory=dict)  # (keys,), by morph target
+    stride_m: float = 0.0
+    """How far the creature swims in one loop, if this is a gait. Played at that pace, its tail does not slide."""
 
     @property
     def tracks(self) -> list[Array]:
@@ -193,6 +202,8 @@ class Asset:
     """What each of `materials` is called on its page. An asset that kept its own materials has none."""
     images: Mapping[str, bytes] = field(default_factory=dict)
     """The PNG and JPEG files of materials that it kept, by stem."""
+    cards: Mapping[str, Array] = field(default_factory=dict)
+    """Its impostor's pixels by role, if its last LOD is one."""
     own_tiles: Mapping[str, Array] = field(default_factory=dict)
     """The pixels of the substances that the user's texture library replaces, by stem."""
 
@@ -200,6 +211,11 @@ class Asset:
     def stem(self) -> str:
         """`<Family>_<Name>`, as in every file name."""
         return stem_for(self.family, self.id)
+
+    @property
+    def modelled_lods(self) -> list[Lod]:
+        """Without the impostor."""
+        return self.lods[:-1] if any(one.slot == "impostor" for one in self.shared) else self.lods
 
     def origin(self, joint: str | None) -> Array:
         """Where a joint rests; the pivot for None."""

@@ -56,9 +56,11 @@ FAMILIES = {
     "equipment": Family(_MANUFACTURED, ("wear", "grime", "occlusion"), 50, True, 512),
 }
 
-SLOTS = ("primary", "worn", "trim", "emissive", "cutout", "sheer", "ground", "decal", "glass")
+SLOTS = ("primary", "worn", "trim", "emissive", "cutout", "sheer", "ground", "decal", "glass", "impostor")
 SLOT_ALPHA: dict[str, Literal["mask", "blend"]] = {"cutout": "mask", "sheer": "blend"}
 MOST_SLOTS = 4
+CARD_FAMILIES = ("geology", "flora", "coral", "module", "wreckage")
+CARD_ROLES = ("BaseColor", "Emission")
 VERBS = ("Scan", "Cut", "Weld", "Loot", "Pry", "Open", "Repair")
 UNIT_TOLERANCE = 0.005
 LEAST_AREA = 1e-10
@@ -75,6 +77,10 @@ LARGE_DENSITY = 64
 BEVEL_WIDTHS_M = {"hand": (0.006, 0.018), "trim": (0.012, 0.035), "structure": (0.035, 0.12), "hull": (0.08, 0.35)}
 BEVEL_SHARE = 0.2
 """A bevel is at most this share of the shortest edge beside it."""
+HITBOX_COVER, COLLIDER_COVER = 0.9, 0.75
+"""Of the rays that meet a creature or a solid thing, the share that meet one of its colliders."""
+COLLIDER_GAP = {"rock_large": (0.45, 0.025), "module": (0.5, 0.09), "wreck": (0.5, 0.2), "": (0.28, 0.16)}
+"""For 95% of those rays, the most between collider and surface: in metres, or if more, as a share of the diagonal."""
 STONY_SWAY = 32
 SOFT_TIP_SWAY = 192
 EMISSION_STRENGTH = 4.0
@@ -97,6 +103,16 @@ PAGE_TEXTURES = ("BaseColor", "Emission", "Normal", "Mask", "Data", "Detail")
 def page_size(quality: float) -> int:
     """The side of an atlas page in pixels: smaller at the very lowest quality, and larger at ultra."""
     return 1024 if quality < 0.1 else 2048 if quality < 0.85 else 4096
+
+
+def card_sheet_size(page_pixels: int) -> int:
+    return min(page_pixels, 2048)
+
+
+def card_place(family: str, page: str) -> tuple[str, int]:
+    """The impostor sheet of an atlas page, and which of its 64 parts that page has."""
+    sheet, turn = divmod(int(page.removeprefix("Atlas")), 64 // len(CARD_FAMILIES))
+    return f"Impostors{sheet:02}", turn * len(CARD_FAMILIES) + CARD_FAMILIES.index(family)
 
 
 def least_density(family: str, asset_class: str, camera: str, area_m2: float, quality: float) -> float:

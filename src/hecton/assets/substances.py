@@ -37,7 +37,7 @@ SUBSTANCES = {
 }
 _MADE = ("paint", "metal", "rust")
 MADE_OF: dict[str, tuple[Projection, tuple[str, ...]]] = {
-    "geology": ("object", ("limestone", "growth", "sand", "basalt")),
+    "geology": ("world", ("limestone", "growth", "sand", "basalt")),
     "flora": ("uv", ("coral", "frond")),
     "coral": ("uv", ("coral", "frond")),
     "fauna": ("uv", ("skin", "frond")),
@@ -45,7 +45,7 @@ MADE_OF: dict[str, tuple[Projection, tuple[str, ...]]] = {
     "equipment": ("object", _MADE),
     "wreckage": ("object", (*_MADE, "growth")),
 }
-"""What bends is laid by its UVs, since a projection would slide over it."""
+"""What bends is laid by its UVs, since a projection would slide over it. Rock runs on from tile to tile."""
 GROUND_IS = ("sand", "limestone", "growth", "basalt")
 UV_SPAN_PX = 64
 """Page pixels under one repeat, where it is laid by UVs."""

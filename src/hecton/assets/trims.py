@@ -6,10 +6,11 @@ STRIPS = {
     "rivets": (64, 32),
     "seam": (96, 32),
     "weld": (128, 32),
-    "rail": (160, 64),
-    "grille": (224, 64),
-    "hazard": (288, 96),
-    "leak": (384, 128),
+    "rail": (160, 48),
+    "grille": (208, 48),
+    "hazard": (256, 80),
+    "leak": (336, 112),
+    "girder": (448, 64),
 }
 """Each strip's first row and its height, in pixels. It repeats along its length."""
 LETTERS = "".join(map(chr, range(32, 96)))

@@ -103,6 +103,7 @@ class Delivery:
             pixels={role: digest[:16] for role, digest in atlas["pixels"].items()},
             slots=[(material.slot, material.two_sided) for material in page_materials(package.manifest)],
             tiles=package.manifest["own_tiles"],
+            cards={role: digest[:16] for role, digest in package.manifest["cards"].items()},
         )
 
     def _hold(self, name: str, pin: Pin, reason: str) -> None:

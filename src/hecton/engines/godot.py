@@ -34,7 +34,7 @@ class Godot(Engine):
         for claim in claims:
             self._mapper.layers(claim.id, claim.asset_class, claim.family)
         for slot, two_sided, glows in itertools.product(rules.SLOTS, (False, True), (False, True)):
-            self._on_own_shader(PageMaterial.of("geology", "", slot, two_sided), glows)
+            self._on_own_shader(PageMaterial.of("geology", "Atlas00", slot, two_sided), glows)
 
     def _on_own_shader(self, material: PageMaterial, glows: bool) -> bytes | None:
         roles = [*(role for role in BLANK if glows or role != "Emission"), DETAIL]

@@ -77,6 +77,8 @@ class Pin(Model):
     slots: list[tuple[Annotated[str, _one_of(*rules.SLOTS)], bool]]
     tiles: dict[_Word, str] = {}
     """The hash of each image of a substance that the team's texture library replaces."""
+    cards: dict[_Word, str] = {}
+    """The hash of its impostor's pixels in each texture."""
 
     @property
     def provenance(self) -> Source:

@@ -4,12 +4,14 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import partial
+from pathlib import PurePosixPath
 
 from hecton.assets import Package
 from hecton.assets.arrays import Array
 from hecton.assets.images import BLANK, decode_png, encode_png
 from hecton.assets.materials import DETAIL, common_to, texture_name
 from hecton.assets.model import Cell
+from hecton.assets.pages import compose_page
 from hecton.assets.restoring import stem_of
 from hecton.assets.substances import COMMON
 from hecton.assets.unity.files import SHARED_FOLDER
@@ -17,7 +19,7 @@ from hecton.engines.changes import File
 from hecton.engines.engine import Engine
 from hecton.engines.lock import Pin, content_hash
 from hecton.files import read_bytes
-from hecton.forge.bake.common import common_png, detail_png
+from hecton.forge.bake.common import common_png, detail_png, impostor_png, is_impostors
 from hecton.forge.kit import atlas
 from hecton.forge.manifest import cell_path
 
@@ -53,14 +55,34 @@ def _texture(engine: Engine, pins: Mapping[str, Pin], fresh: Mapping[str, Packag
                 x, y, side = pin.cell.pixels(len(page))
                 yield pin.cell, page[y : y + side, x : x + side]
 
-    return encode_png(atlas.compose_page(tiles(), role, size))
+    return encode_png(compose_page(tiles(), role, size))
+
+
+def _impostors(engine: Engine, path: str, pins: Mapping[str, Pin], fresh: Mapping[str, Package], size: int) -> File:
+    stem = PurePosixPath(path).stem
+    sitters = {name: pin for name, pin in pins.items() if stem in common_to(pin.materials)[1]}
+
+    def cards() -> Iterator[tuple[Cell, Array]]:
+        old = engine.project.read(engine.project.path(path)) if sitters.keys() - fresh.keys() else None
+        sheet = decode_png(old) if old else None
+        for name, pin in sitters.items():
+            card = pin.cell.card(pin.family)
+            if name in fresh:
+                yield card, atlas.saved_pixels(fresh[name].root.joinpath, fresh[name].manifest, stem)
+            elif sheet is not None:
+                x, y, side = card.pixels(len(sheet))
+                yield card, sheet[y : y + side, x : x + side]
+
+    inputs = json.dumps([size, sorted((p.family, p.page, p.square, sorted(p.cards.items())) for p in sitters.values())])
+    return engine.file(path, lambda: impostor_png(cards(), stem, size), content_hash(inputs.encode()))
 
 
 def _common_files(engine: Engine, pins: Mapping[str, Pin], fresh: Mapping[str, Package]) -> list[File]:
     materials, images = common_to(material for pin in pins.values() for material in pin.materials)
     size, folder = max(pin.page_size for pin in pins.values()), f"{COMMON.title()}/{SHARED_FOLDER}"
     files = [engine.material(material, size, False) for material in materials]
-    for stem in images:
+    files += [_impostors(engine, f"{folder}/{stem}.png", pins, fresh, size) for stem in filter(is_impostors, images)]
+    for stem in (stem for stem in images if not is_impostors(stem)):
         own = {name: pin.tiles[stem] for name, pin in pins.items() if stem in pin.tiles}
         content, inputs = partial(common_png, stem, size), f"{_SUBSTANCES_VERSION} {min(size, 2048)}"
         if own:

@@ -5,10 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from hecton.assets import rules
-from hecton.assets.materials import PageMaterial
+from hecton.assets.materials import DECAL, PageMaterial
 from hecton.assets.model import Lod
 from hecton.forge import finishing
 from hecton.forge.bake.baker import COLUMNS, Canvas
+from hecton.forge.bake.decals import with_decals
+from hecton.forge.bake.impostors import impostor
 from hecton.forge.geometry.charts import flatten, signed_areas
 from hecton.forge.geometry.measure import deviation
 from hecton.forge.geometry.mesh import Mesh
@@ -19,6 +21,7 @@ from hecton.forge.modelling import Modelling
 
 _FAR_CORNERS = (0.24, 0.36, 0.47, 0.58, 0.68, 0.77)
 """The share of the cell's side held back for far LODs' islands; the next is tried if they do not fit."""
+_LEAST_IMPOSTOR_M = 0.5
 _FAR_DENSITY = {1: (0.28, 0.55), 2: (0.08, 0.3)}
 """The least and most texel density of a far LOD's own islands, as shares of LOD0's."""
 
@@ -34,6 +37,7 @@ class Baking(Modelling):
         for number, part in enumerate(design.parts):
             self.box.note("part", number=number, triangles=len(part.source), own_lods=len(part.lods))
         self.modeller = Modeller(design, self.recipe.family, self.declaration, self.order.quality)
+        self._trims, self._beams = design.trims, design.beams
         self.surfaces, self.cylinder_sides = list(self.modeller.surfaces), self.modeller.cylinder_sides()
 
     def topology(self) -> None:
@@ -80,6 +84,7 @@ class Baking(Modelling):
         self.shared = tuple(
             PageMaterial.of(self.recipe.family, self.order.cell.page, *look) for look in self.modeller.looks
         )
+        self.shared += (DECAL,) * bool(self._trims or self._beams)
         self.described = tuple(one.described(self.order.page_size, glows) for one in self.shared)
 
     def lods(self) -> None:
@@ -99,8 +104,26 @@ class Baking(Modelling):
                 level = self._baked(level, error + self._first_deviation)
             skinned = number < 2 or layout.swim is None
             meshes = finishing.render_meshes(level, modeller.parts, layout.joints, self.order.side_px, skinned)
+            trims, on = [trim for trim in self._trims if number <= trim.last_lod], self._on_page()
+            beams = [beam for beam in self._beams if number <= beam.last_lod]
+            meshes = [with_decals(mesh, trims, beams, len(self.shared) - 1, self.order.cell, on) for mesh in meshes]
             self.levels.append(Lod(meshes, round(error, 6), own_islands=level.own_islands))
         self.maps = self.canvas.maps(any(one.slot in rules.SLOT_ALPHA for one in self.shared))
+        if self._wants_impostor():
+            cell, family, size = self.order.cell, self.recipe.family, self.order.page_size
+            lod, self.cards = impostor(self.levels[0], self._on_page(), self.maps, cell, cell.card(family), size)
+            self.levels.append(lod)
+            self.shared += (PageMaterial.of(family, cell.page, "impostor", False),)
+            self.described += (self.shared[-1].described(size, True),)
+
+    def _on_page(self) -> np.ndarray:
+        return np.array([not one.is_common for one in self.shared])
+
+    def _wants_impostor(self) -> bool:
+        """What stands still in numbers. A tile must meet its neighbours, and a hero stands alone."""
+        declared = self.declaration
+        stands = self.recipe.family in rules.CARD_FAMILIES and not (declared.open or declared.hero or declared.movable)
+        return stands and self.recipe.authored and self._count == 3 and declared.scale_m >= _LEAST_IMPOSTOR_M
 
     def _place_far_islands(self, levels: list[Level], last_try: bool) -> bool:
         density = _density(levels[0].mesh)

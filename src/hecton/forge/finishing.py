@@ -21,10 +21,10 @@ from hecton.forge.recipe import Layout, Part
 from hecton.models.transforms import apply
 
 COLOURS = "colours"
-_SCREEN_PX, _VIEW_HEIGHT_AT_1_M = 1080, 1.1547
+_SCREEN_PX, VIEW_HEIGHT_AT_1_M = 1080, 1.1547
 """Switch distances are for 1080 lines and a vertical field of view of 60°."""
 _CULL_HEIGHT = 0.008
-_TALLEST = (0.4, 0.1)
+_TALLEST = (0.4, 0.1, 0.03)
 """However small its deviation, a LOD never fills more of the screen than this: it has lost pieces and texels too."""
 
 
@@ -162,7 +162,7 @@ def set_switches(lods: Sequence[Lod], size_m: float, quality: float) -> None:
         if level + 1 < len(lods):
             wanted = size_m * pixels / (max(lods[level + 1].deviation_m, 1e-9) * _SCREEN_PX)
             least = _CULL_HEIGHT * 2 ** min(len(lods) - 1 - level, 2)
-            height = min(max(wanted, least), 0.6 * height, _TALLEST[min(level, 1)])
+            height = min(max(wanted, least), 0.6 * height, _TALLEST[min(level, 2)])
         else:
             height = min(_CULL_HEIGHT, 0.6 * height)
-        lod.screen_height, lod.until_m = round(height, 5), round(size_m / (height * _VIEW_HEIGHT_AT_1_M), 2)
+        lod.screen_height, lod.until_m = round(height, 5), round(size_m / (height * VIEW_HEIGHT_AT_1_M), 2)

@@ -9,17 +9,19 @@ from typing import Any
 
 import numpy as np
 
+from hecton.assets.arrays import Array
 from hecton.assets.gltf import collider_glb, lod_glb
 from hecton.assets.gltf_compression import compressed_glb
 from hecton.assets.images import decode_png, encode_png, gltf_mask, image_file
-from hecton.assets.materials import DECAL, texture_name
+from hecton.assets.materials import texture_name
 from hecton.assets.model import Asset
 from hecton.assets.reading import meshes_of, read_lod
+from hecton.assets.substances import COMMON
 from hecton.assets.unity.files import asset_files, asset_folder, with_metas
 from hecton.assets.unity.own_materials import own_material_files
 from hecton.files import validate, write_atomic
 from hecton.forge.bake.baker import CorruptPaintError
-from hecton.forge.bake.common import GLTF_TRIMS, common_png
+from hecton.forge.bake.common import common_png, gltf_images, impostor_png, is_impostors
 from hecton.forge.blackbox import BlackBox
 from hecton.forge.gates import CORRUPTION, GAMEPLAY, Candidate, Finding
 from hecton.forge.geometry.cores import on_cores, using_cores
@@ -148,14 +150,20 @@ def encode_all(images: Mapping[str, Any]) -> dict[str, bytes]:
     return encoded
 
 
+def _cards(asset: Asset) -> dict[str, Array]:
+    return {texture_name(COMMON, asset.shared[-1].page, role): pixels for role, pixels in asset.cards.items()}
+
+
 def _images(asset: Asset, embedded: bool) -> tuple[dict[str, bytes], dict[str, bytes | str], dict[str, bytes]]:
     """Its cell's PNGs by role; what its GLBs hold or name for each image; and its own images that lie beside them."""
     pngs = encode_all(asset.maps | ({"ORM": gltf_mask(asset.maps["Mask"])} if embedded and asset.maps else {}))
     roles = ["BaseColor", "Normal", "ORM", *["Emission"] * ("Emission" in pngs)] if asset.maps else []
     stems = {texture_name(asset.family, asset.cell.page, role): role for role in roles}
-    trims = GLTF_TRIMS * (DECAL in asset.shared)
+    trims = gltf_images(asset.shared)
     if embedded:
-        common = {stem: common_png(stem, asset.page_size) for stem in trims}
+        common = {stem: common_png(stem, asset.page_size) for stem in trims if not is_impostors(stem)}
+        for stem, pixels in _cards(asset).items():
+            common[stem] = impostor_png([(asset.cell.card(asset.family), pixels)], stem, asset.page_size)
         return pngs, {**{stem: pngs[role] for stem, role in stems.items()}, **common, **asset.images}, {}
     names = {stem: image_file(stem, data) for stem, data in asset.images.items()}
     beside = {f"{gltf_folder(asset.family)}/{names[stem]}": data for stem, data in asset.images.items()}
@@ -176,7 +184,9 @@ def save(job: Job, candidate: Candidate) -> dict[str, bytes]:
             lod["glb"].removesuffix("glb") + "min.glb": compressed_glb(files[lod["glb"]]) for lod in manifest["lods"]
         }
     files[manifest["paths"]["collider_glb"]] = collider_glb(asset)
-    files |= {cell_path(asset.stem, stem): encode_png(pixels) for stem, pixels in asset.own_tiles.items()}
+    files |= {
+        cell_path(asset.stem, stem): encode_png(pixels) for stem, pixels in {**asset.own_tiles, **_cards(asset)}.items()
+    }
     return files | {cell_path(asset.stem, role): pngs[role] for role in asset.maps}
 
 

@@ -24,7 +24,7 @@ SIDES = "sides"
 _CHANNELS = {channel for family in rules.FAMILIES.values() for channel in family.channels}
 _LEAST_PIECE = (0.0, 0.006, 0.025)
 """Of the asset's diagonal; a smaller loose piece is left out of that LOD."""
-_TRIANGLES_PER_PIECE, _TRIANGLES_PER_HANDLE = 14, 60
+_TRIANGLES_PER_PIECE, _TRIANGLES_PER_HANDLE, _TRIANGLES_PER_TRIM = 14, 60, 20
 _SHARE_OF_LAST = 0.6
 _MOST_DROPPED = 0.1
 """Of a far level's area, to get under its ceiling."""
@@ -60,6 +60,12 @@ def _is_carried(attribute: str) -> bool:
     return attribute in _CHANNELS or attribute == PINNED or attribute.startswith(BONE)
 
 
+def _trimmed(design: Design, level: int) -> int:
+    """About how many triangles a level's decals and beams will take."""
+    beams = sum(len(beam.mesh) for beam in design.beams if level <= beam.last_lod)
+    return beams + _TRIANGLES_PER_TRIM * sum(level <= trim.last_lod for trim in design.trims)
+
+
 class Modeller:
     """Turns a design's parts into the source that is baked from and the meshes that are drawn."""
 
@@ -74,7 +80,8 @@ class Modeller:
                 _check(mesh, f"part {number}'s {f'LOD{level - 1}' if level else 'source'}")
         looks = {(surface.slot, surface.two_sided) for surface in self.surfaces.values()}
         self.looks = sorted(looks, key=lambda look: (rules.SLOTS.index(look[0]), look[1]))
-        self.ceilings = declaration.ceilings or rules.CLASSES[declaration.asset_class].ceilings
+        ceilings = declaration.ceilings or rules.CLASSES[declaration.asset_class].ceilings
+        self.ceilings = tuple(most - _trimmed(design, level) for level, most in enumerate(ceilings))
         mesh = join(part.source.shaded(split) for part, split in zip(self.parts, self.splits, strict=True))
         mesh = replace(mesh, surface=self._surface_indices(mesh), surface_names=tuple(self.surfaces))
         self.diagonal = diagonal(mesh)

@@ -54,6 +54,7 @@ def describe_asset(
             "screen_height": lod.screen_height,
             "until_m": lod.until_m,
             "own_islands": lod.own_islands,
+            "impostor": level >= len(asset.modelled_lods),
             "glb": f"{gltf}/{asset.stem}_LOD{level}.glb",
             "meshes": [
                 {
@@ -104,6 +105,7 @@ def describe_asset(
             for role in (*asset.maps, DETAIL)
             if asset.maps
         },
+        "cards": pixel_hashes(asset.cards),
         "own_tiles": tile_hashes(asset.own_tiles),
         "atlas": {"cell": asdict(asset.cell), "page_size": asset.page_size},
         "vertex_channels": rules.FAMILIES[asset.family].channels if asset.shared else (),
@@ -123,6 +125,7 @@ def describe_asset(
                 "name": clip.name,
                 "seconds": clip.seconds,
                 "loop": clip.loop,
+                "stride_m": clip.stride_m,
                 "path": f"{own}/{clip_file_name(asset, clip)}",
             }
             for clip in asset.clips
@@ -144,15 +147,18 @@ def pixel_hashes(maps: Mapping[str, Array]) -> dict[str, str]:
     return {role: hashlib.sha256(pixels.tobytes()).hexdigest() for role, pixels in maps.items()}
 
 
-def seal(candidate: Candidate, findings: list[Finding]) -> None:
+def measured_atlas(candidate: Candidate) -> dict[str, Any]:
+    """What only the finished cell can tell."""
+    pixels = {"pixels": pixel_hashes(candidate.asset.maps)}
+    if not candidate.asset.shared:
+        return pixels
+    return {"texels_per_m": round(candidate.density, 1), "utilisation": round(candidate.utilisation, 3), **pixels}
+
+
+def seal(candidate: Candidate, findings: list[Finding], atlas: Mapping[str, Any]) -> None:
     """Adds what the gates measured, and the hash of that summary."""
     manifest = candidate.manifest
-    if candidate.asset.shared:
-        manifest["atlas"] |= {
-            "texels_per_m": round(candidate.density, 1),
-            "utilisation": round(candidate.utilisation, 3),
-        }
-    manifest["atlas"]["pixels"] = pixel_hashes(candidate.asset.maps)
+    manifest["atlas"] |= atlas
     gates = [finding.summary() for finding in findings]
     manifest["validation"] = {"passed": True, "gates": gates, "hash": manifest_hash({**manifest, "gates": gates})}
 

@@ -9,6 +9,7 @@ from hecton.assets.arrays import Array
 from hecton.assets.materials import PageMaterial
 from hecton.assets.model import Cell, Lod
 from hecton.forge.blackbox import BlackBox
+from hecton.forge.clusters import Cluster
 from hecton.forge.recipe import Declaration, Layout, Recipe
 from hecton.models.material import Material
 
@@ -22,6 +23,7 @@ class Order:
     cell: Cell
     namespace: str = "hecton"
     lightmaps: bool = False
+    cluster: Cluster | None = None
 
     @property
     def page_size(self) -> int:
@@ -45,6 +47,7 @@ class Modelling(ABC):
         self.described: tuple[Material, ...] = ()
         self.shared: tuple[PageMaterial, ...] = ()
         self.maps: dict[str, Array] = {}
+        self.cards: dict[str, Array] = {}
         self.images: dict[str, bytes] = {}
         self.levels: list[Lod] = []
 

@@ -1,5 +1,6 @@
 """The asset law's stages, from a recipe to a checked asset in memory."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,10 @@ from hecton.forge import finishing
 from hecton.forge.bake.common import own_tiles
 from hecton.forge.baking import Baking
 from hecton.forge.blackbox import STAGES, BlackBox
+from hecton.forge.clusters import Cluster, clustered
 from hecton.forge.colliders.fitting import completed_colliders
 from hecton.forge.gates import Candidate, Finding, run_gates
-from hecton.forge.manifest import describe_asset, seal
+from hecton.forge.manifest import describe_asset, measured_atlas, seal
 from hecton.forge.modelling import Modelling, Order
 from hecton.forge.pack.keeping import Keeping
 from hecton.forge.pack.likeness import compare
@@ -61,7 +63,7 @@ class Pipeline:
 
     def colliders(self) -> None:
         """Fits what the layout left out. No LOD has a say in it."""
-        self.layout = completed_colliders(self.layout, self.declaration.asset_class, self.recipe.solid)
+        self.layout = completed_colliders(self.layout, self.declaration, self.recipe.solid, self.recipe.authored)
         colliders = self.layout.colliders
         self.box.note("proxies", count=len(colliders), hull_triangles=sum(len(one.faces) for one in colliders))
 
@@ -89,6 +91,7 @@ class Pipeline:
             sway_m=finishing.shader_motion_m(layout),
             shared=model.shared,
             images=model.images,
+            cards=model.cards,
             own_tiles=own_tiles(self.recipe.family, self.order.page_size, self.recipe.library if model.shared else {}),
         )
         finishing.set_switches(model.levels, float(np.ptp(self.asset.bounds, axis=0).max()), self.order.quality)
@@ -114,7 +117,17 @@ class Pipeline:
         for finding in self.findings:
             self.box.note("gate", gate=finding.gate, passed=finding.passed)
         if all(finding.passed or finding.warning for finding in self.findings):
-            seal(self.candidate, self.findings)
+            atlas = measured_atlas(self.candidate)
+            if order.cluster:
+                self._cluster(order.cluster)
+            seal(self.candidate, self.findings, atlas)
+
+    def _cluster(self, cluster: Cluster) -> None:
+        recipe, order = self.recipe, self.order
+        asset, layout = clustered(self.asset, self.layout, cluster, recipe.seed)
+        manifest = describe_asset(asset, recipe, self.declaration, layout, order.quality, order.namespace)
+        manifest |= {"lod_policy": "merged", "cluster": cluster.model_dump()}
+        self.candidate = replace(self.candidate, asset=asset, manifest=self.candidate.manifest | manifest)
 
     def _static_flags(self) -> int:
         if self.declaration.movable or self.recipe.family == "fauna":

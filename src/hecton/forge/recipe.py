@@ -4,16 +4,20 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, Self, TypeVar, get_args
 
 import numpy as np
 
+from hecton.assets import rules
 from hecton.assets.model import Clip
 from hecton.assets.nodes import Collider, Joint, Marker
 from hecton.files import Model
 from hecton.forge.bake.surfaces import Painter, Surface
 from hecton.forge.bake.textures import Texture
 from hecton.forge.geometry.mesh import Mesh, join
+
+if TYPE_CHECKING:
+    from hecton.forge.toolkit.trims import Beam, Trim
 
 
 class Parameters(Model):
@@ -52,6 +56,11 @@ class Declaration:
     own: tuple[str, ...] = ()
     """For a packed model: which of its `materials`, `lods` and `colliders` are the artist's, and stay as they are."""
 
+    @property
+    def cells_wanted(self) -> int:
+        """`cells_across`, or the class's."""
+        return self.cells_across or rules.CLASSES[self.asset_class].cells_across
+
 
 @dataclass(frozen=True)
 class Swim:
@@ -78,6 +87,8 @@ class Layout:
     sway_m: float = 0.0
     """How far a shader may move a vertex whose sway is 1."""
     swim: Swim | None = None
+    fitted: int = 0
+    """About this many tilted boxes are added, on whatever `colliders` leave bare."""
 
 
 @dataclass(frozen=True)
@@ -112,6 +123,9 @@ class Design:
     """How far from an edge its curvature is felt; by default a hundredth of the asset's diagonal."""
     occlusion_reach_m: float | None = None
     """How far away things occlude; by default a quarter of the diagonal, at most a metre."""
+    trims: Sequence["Trim"] = ()
+    """Decals from the trim sheet, which stay sharp however few texels the bake has."""
+    beams: Sequence["Beam"] = ()
 
 
 P = TypeVar("P", bound=Parameters)
@@ -156,7 +170,9 @@ class Recipe(ABC, Generic[P]):
 
     def solid(self) -> Mesh:
         """What colliders are fitted to, if the layout has none. It must be the same at every quality."""
-        return join(part.source for part in self.design(0.0).parts)
+        design = self.design(0.0)
+        fixed = [(*part.lods, part.source)[0] for part in design.parts if not part.hinge]
+        return join(fixed + [beam.mesh for beam in design.beams])
 
     @abstractmethod
     def declare(self) -> Declaration:

@@ -18,6 +18,7 @@ from hecton.assets.restoring import restore_asset
 from hecton.assets.unity.meta import texture_importer
 from hecton.files import InputError, read_bytes
 from hecton.files.ledger import Ledger
+from hecton.forge.clusters import first_member
 from hecton.forge.gates import Candidate, Finding, run_gates
 from hecton.forge.gates.candidate import at_least, at_most, manifest_hash, none_of
 from hecton.forge.geometry.charts import stretches
@@ -29,6 +30,8 @@ from hecton.forge.recipe import Declaration
 
 _AGAIN = "forge or pack the asset again, or restore the file"
 _PACK = "`hecton pack` mends this"
+_LATER_GATES = {"lights", "collider_fit", "collider_cover", "hitboxes"}
+"""These only warn on a package that was forged before they came."""
 
 
 def _changes(root: Path, expected: dict[str, str]) -> Iterator[str]:
@@ -83,6 +86,7 @@ def _file_findings(package: Package, ledger: Ledger) -> Iterator[Finding]:
 def _candidate(package: Package, maps: dict[str, Array]) -> Candidate:
     manifest, declared = package.manifest, Declaration(**package.manifest["declaration"])
     asset = restore_asset(package, maps)
+    asset = first_member(asset, manifest["cluster"]["count"]) if "cluster" in manifest else asset
     imports = {role: texture_importer(role) for role in manifest["textures"]}
     openings = tuple(Collider(**entry) for entry in manifest["openings"])
     authored = manifest["generator"]["recipe"] != PackedMesh.name
@@ -110,7 +114,9 @@ def validate_package(manifest_path: Path) -> list[Finding]:
                 if digest != atlas.get("pixels", {}).get(role, digest)
             ]
             findings.append(none_of("texels", changed, _AGAIN))
-        return [*findings, *run_gates(_candidate(package, maps))]
+        later = _LATER_GATES - {gate["gate"] for gate in package.manifest["validation"]["gates"]}
+        gates = run_gates(_candidate(package, maps))
+        return [*findings, *(replace(one, warning=True) if one.gate in later else one for one in gates)]
     except (InputError, OSError, LookupError, TypeError, ValueError) as error:
         return [none_of("readable", [" ".join(str(error).split())[:200]], _AGAIN)]
 

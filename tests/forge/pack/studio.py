@@ -58,6 +58,20 @@ def surface(colour=(1, 1, 1, 1), texture=None, **more):
     }
 
 
+def finishes(image):
+    """Every finish that engines read, each at full strength under a map."""
+    keys = {
+        "clearcoat": ({"clearcoatFactor": 1, "clearcoatRoughnessFactor": 0.5}, ("clearcoat", "clearcoatRoughness")),
+        "specular": ({}, ("specular", "specularColor")),
+        "sheen": ({"sheenColorFactor": [1, 1, 1]}, ("sheenColor",)),
+        "transmission": ({"transmissionFactor": 1}, ("transmission",)),
+    }
+    return {
+        f"KHR_materials_{name}": figures | {f"{key}Texture": {"index": image} for key in maps}
+        for name, (figures, maps) in keys.items()
+    }
+
+
 def puffer(path):
     """It swells by a morph target, while a turned bone under a scaled armature stretches its upper half."""
     mesh, times = ball(), np.array([0.0, 1.0])

@@ -9,7 +9,7 @@ from PIL import Image
 from hecton.api.pack import pack
 from hecton.forge.gates.likeness import unlike_pixels
 from tests.assets.godot import run_godot
-from tests.forge.pack.studio import painted, showcase, surface
+from tests.forge.pack.studio import finishes, painted, showcase, surface
 
 SCRIPT = """
 	var view = SubViewport.new()
@@ -63,6 +63,7 @@ def pictures(request, tool, tmp_path_factory):
     mirror = {"samplers": [{"wrapS": 33648, "wrapT": 33071}], "textures": [{"source": 0, "sampler": 0}]}
     twice = {"extensions": {"KHR_texture_transform": {"scale": [2, 1]}}}
     sources["mirrored"] = painted(folder / "mirrored.gltf", surface(texture=twice), **mirror)
+    sources["finished"] = painted(folder / "finished.gltf", surface((0.8, 0.1, 0.1, 1), extensions=finishes(0)))
     result = pack(list(sources.values()), into=game, quality=0, jobs=1)
     assert not result.refused and not result.built.failed
     uv = np.dstack(np.meshgrid(1 - np.abs(np.linspace(-1, 1, 25)), np.linspace(0, 1, 13))).reshape(-1, 2)
@@ -80,6 +81,14 @@ def pictures(request, tool, tmp_path_factory):
     ]
     run_godot(tool, game, SCRIPT % json.dumps(entries), draws=True, renderer=request.param)
     return lambda name, kind: np.hstack([Image.open(folder / f"{name}-{kind}-{n}.png").convert("RGB") for n in (0, 1)])
+
+
+def test_transmission_map_makes_only_a_part_clear(pictures):
+    """Godot's importer reads no finishes, so its picture is of a solid red ball."""
+    solid, ours = (pictures("finished", kind).astype(int) for kind in ("source", "packed"))
+    ball = solid[..., 0] > solid[..., 1] + 30
+    redness = (ours[..., 0] - ours[..., 1])[ball] / (solid[..., 0] - solid[..., 1])[ball]
+    assert np.quantile(redness, 0.1) < 0.6 < 0.8 < np.quantile(redness, 0.9)
 
 
 @pytest.mark.parametrize("name", [*NAMES, "mirrored"])

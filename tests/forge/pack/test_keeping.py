@@ -13,17 +13,18 @@ from scipy.spatial import ConvexHull
 from hecton import InputError
 from hecton.api.pack import pack
 from hecton.api.validate import validate
-from hecton.forge import Kit
+from hecton.forge import Kit, build
 from hecton.forge.blackbox import STAGES, BlackBox
 from hecton.forge.colliders.fitting import fit_colliders
 from hecton.forge.geometry.mesh import Mesh
+from hecton.forge.geometry.raster import rasterise
 from hecton.forge.kit.planning import plan
 from hecton.forge.kit.spec import MeshSpec
 from hecton.forge.pack.opening import Options
 from hecton.forge.pipeline import Pipeline
 from hecton.models.material import Sampler
 from tests.assets import unity_reader
-from tests.forge.pack.studio import IMAGES, PATTERN, ball, packed, painted, puffer, showcase, surface
+from tests.forge.pack.studio import IMAGES, PATTERN, ball, finishes, packed, painted, puffer, showcase, surface
 from tests.models.sources import gltf, read, save
 
 CASES = "tiled_wall mirrored_wrap pixel_art leaf_card glass glow morph touching_parts two_faced lod_set instanced hut"
@@ -40,6 +41,7 @@ def cases(shared, tmp_path_factory):
     files += [
         own["metal"],
         own["puffer"],
+        painted(folder / "finished.gltf", surface(extensions=finishes(2))),
         painted(folder / "layered.gltf", material, {"TEXCOORD_1": ball()["POSITION"][:, :2]}),
     ]
     result = pack(files, folder / "out", quality=0, jobs=1, compress=True)
@@ -130,6 +132,26 @@ def test_each_map_keeps_its_own_transform_and_uv_set_and_extensions_stay(cases):
     (u, v), rows = (0.3, 0.8), np.array([[float(part) for part in ours[f"_Base{axis}"].values()] for axis in "UV"])
     wanted = 2 * u * np.cos(0.5) + 3 * v * np.sin(0.5), 1 - (3 * v * np.cos(0.5) - 2 * u * np.sin(0.5))
     assert rows[:, :3] @ (u, 1 - v, 1) == pytest.approx(wanted, abs=1e-5) and rows[0, 3] == 1
+
+
+def test_maps_of_finishes_reach_unity(cases):
+    ours, folder = unity_material(cases["finished"]), cases["finished"].manifest_path.parent
+    known = "".join(meta.read_text() for meta in folder.glob("*.png.meta"))
+    for name in ("Coat", "CoatRoughness", "Shine", "ShineColour", "Sheen", "Clearness"):
+        assert f"guid: {ours[f'_{name}Map']['m_Texture']['guid']}" in known
+    assert "_HECTON_FINISH" in ours["m_ValidKeywords"]
+
+
+def test_kept_model_has_lightmap_uvs_that_do_not_overlap(tmp_path):
+    tiled = painted(tmp_path / "a.gltf", surface(texture={}), {"TEXCOORD_0": 3 * ball()["TEXCOORD_0"] % 2})
+    (package,) = build(
+        Kit([MeshSpec("a", file=tiled, options=Options.of())], 0, lightmaps=True), tmp_path / "out", jobs=1
+    ).packages.values()
+    for level in range(3):
+        (mesh,) = package.meshes(level)
+        uv = mesh.lightmap_uv()
+        owners, overlaps = rasterise(256.0 * uv[mesh.faces], 256)
+        assert uv.min() >= 0 and uv.max() <= 1 and overlaps == 0 and (owners >= 0).mean() > 0.3
 
 
 def test_unity_mask_holds_the_metal_factor_and_smoothness(cases):
@@ -299,6 +321,7 @@ def test_likeness_gate_fails_on_a_visible_difference(tmp_path, damage, moments):
             {},
             "iridescence.*--leave-out iridescence",
         ),
+        (surface(extensions={"KHR_materials_sheen": {"sheenRoughnessTexture": {"index": 2}}}), {}, "sheenRoughness"),
         (surface(texture={"texCoord": 1}), {}, "UV set 1, which the mesh lacks"),
         (surface(alphaMode="BLEND"), {"bake": True}, "a bake would lose the transparency of 'Skin'"),
     ],

@@ -42,7 +42,7 @@ def texels(package, role):
 @pytest.mark.parametrize("asset_class", ["prop", "module", "rock_medium"])
 def test_colliders_fit_a_ring_and_leave_its_hole_open(tmp_path, asset_class):
     recipe = read(save(tmp_path, "ring.stl", RING), asset_class=asset_class)
-    layout = completed_colliders(recipe.layout(), asset_class, recipe.solid)
+    layout = completed_colliders(recipe.layout(), recipe.declare(), recipe.solid, False)
     assert not any(is_blocked(layout, (0.2 * np.cos(turn), 0.2 * np.sin(turn), 0)) for turn in range(6))
     assert np.mean([is_blocked(layout, (0.6 * np.cos(turn), 0.6 * np.sin(turn), 0)) for turn in range(40)]) > 0.9
     assert sum(len(collider.faces) for collider in layout.colliders) <= rules.CLASSES[asset_class].hull_triangles

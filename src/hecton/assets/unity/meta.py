@@ -55,13 +55,14 @@ def texture_importer(role: str, own: Sampler | None = None, has_alpha: bool = Fa
     """Import settings for a texture role. An artist's `own` texture keeps its sampler and its size."""
     settings, sampler = rules.TEXTURE_IMPORT[role], own or (Sampler() if role == DETAIL else CLAMPED)
     largest = LARGEST_IMAGE if own else max(rules.ISLAND_GAP)
+    is_plain = role in ("Emission", "Relief") or (role == "BaseColor" and not own)  # half the memory of BC7
     platform = {
         "serializedVersion": 4,
         "buildTarget": "DefaultTexturePlatform",
         "maxTextureSize": largest,
         "resizeAlgorithm": 0,
         "textureFormat": -1,
-        "textureCompression": 0 if sampler.nearest else 2,
+        "textureCompression": 0 if sampler.nearest else 1 if is_plain else 2,
         "compressionQuality": 50,
         **_zeros("crunchedCompression allowsAlphaSplitting overridden ignorePlatformSupport"),
         **_zeros("androidETC2FallbackOverride forceMaximumCompressionQuality_BC6H_BC7"),

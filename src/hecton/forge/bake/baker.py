@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hecton.assets.arrays import Array, length
+from hecton.assets.rules import SLOT_ALPHA
 from hecton.assets.substances import SUBSTANCES
 from hecton.forge.bake import probes
 from hecton.forge.bake.surfaces import Paint, Surface, Texels, rgb, substance_codes
@@ -233,10 +234,12 @@ def _layer(source: Source, surface: int, texels: Texels, paint: Paint) -> Array:
     steps = dict(zip(names, np.linspace(0, 1, len(names)).tolist(), strict=True))
     unnamed: Array | float = 0.0
     if "frond" in steps:
-        thin = np.interp(texels.thickness, _THIN_M, (1, 0))
-        unnamed = 1.0 if source.surfaces[surface].two_sided else thin
+        own = source.surfaces[surface]
+        is_sheet = own.two_sided and own.slot not in SLOT_ALPHA  # which has no far side to measure to
+        unnamed = 1.0 if is_sheet else np.interp(texels.thickness, _THIN_M, (1, 0))
     elif "metal" in steps:
         unnamed = steps["metal"] * (np.asarray(paint.metal) > 0.5)
+    steps = {"growth": steps.get("rust", -1.0)} | steps  # a module has no turf, and rust is the next roughest
     named = np.array([*(steps.get(name, -1.0) for name in SUBSTANCES), -1.0])[substance_codes(paint.substance)]
     return np.where(named < 0, unnamed, named)
 

@@ -1,19 +1,22 @@
 """The textures that belong to no page: substances, the trim sheet, and each family's plain `Detail`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from hecton.assets import rules
 from hecton.assets.arrays import Array
+from hecton.assets.gltf_materials import with_gltf_mask
 from hecton.assets.images import encode_png, gltf_mask
-from hecton.assets.materials import DECAL, texture_name
+from hecton.assets.materials import PageMaterial
+from hecton.assets.model import Cell
+from hecton.assets.pages import compose_page
 from hecton.assets.substances import MADE_OF, tile_name, tile_side
 from hecton.files.hashing import digest
 from hecton.forge.bake.tiles import own_files, own_tile_pixels, tile_pixels
 from hecton.forge.bake.trims import trim_pixels
 
 _DETAIL_PX = 256
-GLTF_TRIMS = [texture_name(DECAL.family, DECAL.page, role) for role in ("BaseColor", "Normal", "ORM")]
 
 
 def common_pixels(stem: str, page_size: int) -> Array:
@@ -26,6 +29,23 @@ def common_pixels(stem: str, page_size: int) -> Array:
 
 def common_png(stem: str, page_size: int) -> bytes:
     return encode_png(common_pixels(stem, page_size))
+
+
+def is_impostors(stem: str) -> bool:
+    """Such a sheet is composed from its assets' own pixels, as a page is."""
+    return stem.startswith("TEX_Common_Impostors")
+
+
+def gltf_images(materials: Iterable[PageMaterial]) -> list[str]:
+    """The common images that glTF files refer to."""
+    common = (with_gltf_mask(one.described(1024, True)) for one in materials if one.is_common)
+    return sorted({one.image for material in common for one in material.maps.values()})
+
+
+def impostor_png(cards: Iterable[tuple[Cell, Array]], stem: str, page_size: int) -> bytes:
+    """Glow needs less detail than outlines do."""
+    role = stem.rpartition("_")[2]
+    return encode_png(compose_page(cards, role, rules.card_sheet_size(page_size) // (1 + (role == "Emission"))))
 
 
 def own_tiles(family: str, page_size: int, library: Mapping[str, bytes]) -> dict[str, Array]:

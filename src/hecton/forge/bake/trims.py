@@ -44,7 +44,7 @@ def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array) -> tuple[A
         return 10 + grain - np.abs(y), Paint(_lit(_STEEL, shade), 0.55, 0.5, height=0.5 * bead + 1.5 * ripple)
     if name == "rail":
         slot = np.clip(np.minimum(6 - np.abs(y), 20 - np.abs(x % 64 - 32)) / 2, 0, 1)
-        lips = np.clip((np.abs(y) - 14) / 3, 0, 1) * np.clip(within / 3, 0, 1)
+        lips = np.clip((np.abs(y) - 11) / 3, 0, 1) * np.clip(within / 3, 0, 1)
         shade = 0.62 + 0.3 * lips - 0.55 * slot + 0.06 * grain
         return within, Paint(_lit(_STEEL, shade), 0.42, 0.7 * (1 - slot), height=4 * lips - 4 * slot)
     if name == "grille":
@@ -54,6 +54,10 @@ def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array) -> tuple[A
         black = np.clip(np.abs((x + y) % 128 - 64) - 31.5, 0, 1)[..., None]
         colour = (rgb(_YELLOW) + (rgb(_DARK) - rgb(_YELLOW)) * black) * (0.96 + 0.04 * grain[..., None])
         return np.minimum(within, 6 * (1.15 - grain)), Paint(colour, 0.6)
+    if name == "girder":
+        stud, edge = np.sqrt(np.maximum(49 - radius * radius, 0)), np.clip(1 - within / 6, 0, 1)
+        colour = _lit(_RUST, 0.5 + 0.14 * grain + 0.1 * drips + 0.2 * edge + 0.03 * stud)
+        return 0 * x + _EDGE_PX, Paint(colour, 0.9, height=stud + 1.2 * grain - 3 * edge)
     run = y / tall + 0.5
     inside = np.minimum(within + 2, 12 * (0.75 * drips + 0.42 - 1.25 * run + 0.1 * grain))
     return inside, Paint(_lit(_RUST, 0.85 + 0.7 * run + 0.12 * grain - 0.02 * np.clip(inside, 0, 12)), 0.9)

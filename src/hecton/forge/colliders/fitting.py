@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from scipy import ndimage
@@ -10,12 +11,14 @@ from scipy import ndimage
 from hecton.assets import rules
 from hecton.assets.arrays import NO_ROTATION, Array, Quaternion, area_vectors, dot, length, rotate, unit
 from hecton.assets.nodes import Collider, Joint
+from hecton.forge.colliders.aiming import Aim
 from hecton.forge.colliders.gaps import Gaps, carved, find_gaps
+from hecton.forge.colliders.slabs import hugging, round_gaps
 from hecton.forge.geometry.bvh import build_bvh
 from hecton.forge.geometry.mesh import BONE, Mesh
 from hecton.forge.geometry.rays import nearest_points
 from hecton.forge.geometry.voxels import Grid
-from hecton.forge.recipe import Layout
+from hecton.forge.recipe import Declaration, Layout
 from hecton.forge.toolkit.proxies import hull
 from hecton.forge.toolkit.solids import convex
 
@@ -23,6 +26,10 @@ _ACROSS = 44
 _MOST_BOXES = {"prop": 24, "module": 48, "wreck": 64, "rock_large": 48}
 _MOST_HULLS = 12
 _MOST_CAPSULES = 16
+_MOST_EXTRA_CAPSULES, _HITBOX_COVER = 40, 0.95
+_FEW_BOXES = 24
+_SLABS = {"rock_large": 120, "module": 60, "wreck": 200}
+STOPS_A_DIVER_M = 0.5
 _SLACK = 0.1
 """Fitting stops once the shapes hold no more empty space than this share of the solid."""
 _CONVEX_ENOUGH = 0.9
@@ -148,6 +155,25 @@ def _hitboxes(mesh: Mesh, joints: Sequence[Joint], least_m: float) -> list[Colli
     ]
 
 
+def _more_hitboxes(mesh: Mesh, joints: Sequence[Joint], given: Sequence[Collider]) -> list[Collider]:
+    """Capsules on the fins, spines and flanks that rays meet and that no hitbox stops."""
+    aim, size_m = Aim(mesh, grounded=False, seed=1), float(np.ptp(mesh.positions, axis=0).max())
+    names = [joint.name for joint in joints if BONE + joint.name in mesh.attributes]
+    corners, missed, made = mesh.faces[aim.faces], np.isinf(aim.gaps(given)), list[Collider]()
+    weights = [mesh.attributes[BONE + name][corners].sum(axis=1) for name in names] or [np.ones(len(corners))]
+    owners = np.argmax(weights, axis=0)
+    while missed.mean() > 1 - _HITBOX_COVER and len(made) < _MOST_EXTRA_CAPSULES:
+        points, bones = aim.points[missed], owners[missed]
+        # Round whichever of a few places has the most misses near it, all on one bone.
+        seeds = np.s_[:: len(points) // 60 + 1]
+        near = (length(points[seeds, None] - points) < 0.08 * size_m) & (bones[seeds, None] == bones)
+        group = near[near.sum(axis=1).argmax()]
+        bone = names[bones[group][0]] if names else joints[0].name
+        made.append(capsule_round(f"Limb{len(made)}", points[group], 0.012 * size_m, bone))
+        missed &= np.isinf(aim.gaps(made[-1:]))
+    return made
+
+
 def _root_trigger(mesh: Mesh) -> Collider:
     low, high = mesh.bounds
     foot = mesh.positions[mesh.positions[:, 1] <= low[1] + 0.1 * (high - low)[1]]
@@ -186,12 +212,23 @@ def fit_colliders(mesh: Mesh, asset_class: str, joints: Sequence[Joint] = ()) ->
     reach = np.array([[-0.5], [0.5]]) * solid.grid.voxel_m
     boxes = [np.clip(np.array([points.min(axis=0), points.max(axis=0)]) + reach, *mesh.bounds) for points in parts]
     thinnest_m = min(least_m, _THINNEST_M) if len(gaps.radii) else least_m
-    return [box_round(f"Box{number}", box, thinnest_m) for number, box in enumerate(carved(boxes, mesh, gaps))]
+    boxes = carved(boxes, mesh, gaps)
+    # Upright boxes climb a curved wall in many small steps, where tilted ones follow it.
+    tilted = round_gaps(mesh, gaps[:2], thinnest_m, _FEW_BOXES, len(boxes)) if len(boxes) > 2 * _FEW_BOXES else []
+    return tilted or [box_round(f"Box{number}", box, thinnest_m) for number, box in enumerate(boxes)]
 
 
-def completed_colliders(layout: Layout, asset_class: str, solid: Callable[[], Mesh]) -> Layout:
-    """With colliders fitted to `solid` if it has none, and the trigger at a plant's root."""
-    colliders = list(layout.colliders) or fit_colliders(solid(), asset_class, layout.joints)
+def completed_colliders(layout: Layout, declared: Declaration, solid: Callable[[], Mesh], authored: bool) -> Layout:
+    """With colliders fitted to `solid` if it has none, hitboxes on a creature's fins, and a plant's trigger."""
+    asset_class, colliders, solid = declared.asset_class, list(layout.colliders), cache(solid)
+    is_coral = declared.stony and declared.scale_m >= STOPS_A_DIVER_M
+    fixed = [one for one in colliders if not one.trigger and not one.parent]
+    is_bare = authored and all(one.trigger for one in colliders) and (is_coral or asset_class in _SLABS)
+    if count := layout.fitted or is_bare * _SLABS.get(asset_class, _FEW_BOXES):
+        colliders += hugging(solid(), count, layout.openings, fixed)
+    colliders = colliders or fit_colliders(solid(), asset_class, layout.joints)
+    if asset_class == "fauna" and layout.joints and "colliders" not in declared.own:
+        colliders += _more_hitboxes(solid(), layout.joints, colliders)
     if asset_class.startswith("flora") and not any(collider.trigger for collider in colliders):
         colliders.append(_root_trigger(solid()))
     return replace(layout, colliders=colliders)

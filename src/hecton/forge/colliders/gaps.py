@@ -11,6 +11,7 @@ import numpy as np
 from hecton.assets.arrays import Array, area_vectors, dot, length, unit
 from hecton.forge.geometry import topology
 from hecton.forge.geometry.bvh import Bvh, build_bvh
+from hecton.forge.geometry.clipping import clipped
 from hecton.forge.geometry.mesh import Mesh
 from hecton.forge.geometry.rays import cast_rays, nearest_points
 
@@ -120,21 +121,9 @@ def _below(triangles: Array, axis: int, plane: float, side: int) -> Array:
     """What is left of triangles (m, 3, 3) on one side of a plane. One that lies in it stays if its back is there."""
     depth = side * (plane - triangles[..., axis])
     depth[np.abs(depth) < 1e-6] = 0.0
-    inside = (depth > 0).sum(axis=1)
-    is_whole = (depth >= 0).all(axis=1)
-    is_whole &= (inside > 0) | (side * np.cross(*np.moveaxis(triangles[:, 1:] - triangles[:, :1], 1, 0))[:, axis] >= 0)
-    cut = np.flatnonzero((inside > 0) & (depth < 0).any(axis=1))
-    # Each is turned until its first corner is the one that is alone on its side.
-    alone = np.where(inside[cut] == 1, depth[cut].argmax(axis=1), depth[cut].argmin(axis=1))
-    order = (alone[:, None] + np.arange(3)) % 3
-    (a, b, c), (da, db, dc) = (np.moveaxis(values[cut[:, None], order], 1, 0) for values in (triangles, depth))
-    ab, ac = a + (b - a) * (da / (da - db))[:, None], a + (c - a) * (da / (da - dc))[:, None]
-    tip = da > 0
-    parts = [
-        np.stack(corners, axis=1)[keep]
-        for corners, keep in (((a, ab, ac), tip), ((ab, b, c), ~tip), ((ab, c, ac), ~tip))
-    ]
-    return np.concatenate([triangles[is_whole], *parts])
+    is_front = side * np.cross(*np.moveaxis(triangles[:, 1:] - triangles[:, :1], 1, 0))[:, axis] < 0
+    kept = depth.any(axis=1) | ~is_front
+    return clipped(triangles[kept], depth[kept])
 
 
 def _bounds(triangles: Array) -> Array:

@@ -1,6 +1,6 @@
 """The checks that an asset must pass before it is saved."""
 
-from hecton.forge.gates import craft, gameplay, geometry, likeness, textures
+from hecton.forge.gates import craft, gameplay, geometry, lights, likeness, textures
 from hecton.forge.gates.candidate import Candidate, Finding
 
 __all__ = ["CORRUPTION", "GAMEPLAY", "Candidate", "Finding", "run_gates"]
@@ -22,7 +22,9 @@ _THEN = (
     textures.islands,
     textures.materials,
     textures.vertex_channels,
+    lights.lights,
     gameplay.colliders,
+    gameplay.aim,
     gameplay.prefab,
     likeness.likeness,
 )

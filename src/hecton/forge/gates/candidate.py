@@ -11,6 +11,7 @@ import numpy as np
 
 from hecton.assets import rules
 from hecton.assets.arrays import Array, length
+from hecton.assets.materials import DECAL
 from hecton.assets.model import Asset, RenderMesh
 from hecton.assets.nodes import Collider
 from hecton.forge.geometry.charts import signed_areas
@@ -106,8 +107,14 @@ class Candidate:
 
     @cached_property
     def levels(self) -> list[Mesh]:
-        """Each LOD as one welded mesh."""
-        return [join(map(welded, lod.meshes)) for lod in self.asset.lods]
+        """Each modelled LOD as one welded mesh, without its decals."""
+        decals = [number for number, one in enumerate(self.asset.shared) if one == DECAL]
+        return [
+            join(welded(mesh).subset(~np.isin(mesh.materials, decals)) for mesh in lod.meshes)
+            if decals
+            else join(map(welded, lod.meshes))
+            for lod in self.asset.modelled_lods
+        ]
 
     @property
     def side_px(self) -> int:
@@ -133,5 +140,5 @@ class Candidate:
     @property
     def utilisation(self) -> float:
         """The share of the cell under islands."""
-        own = [level for level, lod in enumerate(self.asset.lods) if lod.own_islands]
+        own = [level for level, lod in enumerate(self.asset.modelled_lods) if lod.own_islands]
         return float(sum(np.abs(signed_areas(self.uv(level))).sum() for level in own))

@@ -11,9 +11,12 @@ from hecton.assets.arrays import area_vectors, dot, length, rotate, unit
 from hecton.assets.model import Asset
 from hecton.assets.names import plain_name
 from hecton.assets.nodes import Collider, Marker
+from hecton.forge.colliders.aiming import Aim
+from hecton.forge.colliders.fitting import STOPS_A_DIVER_M
 from hecton.forge.colliders.gaps import MOST_BOXES
 from hecton.forge.gates.candidate import Candidate, Finding, at_least, at_most, manifest_hash, none_of
 from hecton.forge.geometry.bvh import build_bvh
+from hecton.forge.geometry.mesh import Mesh, join
 from hecton.forge.geometry.rays import nearest_points
 from hecton.forge.geometry.topology import edge_twins
 
@@ -116,6 +119,28 @@ def colliders(candidate: Candidate) -> Iterator[Finding]:
             outside = (dot(line[:, None] - vertices[faces[:, 0]], area_vectors(vertices, faces)) > 0).any(axis=1)
             clearance = min(clearance, (nearest_points(build_bvh(vertices, faces), line)[1] * outside).min())
         yield at_least("openings", clearance, opening.radius, "move the colliders that block it", opening.name)
+
+
+def aim(candidate: Candidate) -> Iterator[Finding]:
+    """A tool that is aimed at what is seen must meet a collider, and near that place."""
+    asset, declared = candidate.asset, candidate.declaration
+    is_soft = asset.asset_class.startswith("flora") and not (declared.stony and declared.scale_m >= STOPS_A_DIVER_M)
+    if is_soft or "colliders" in declared.own or not (candidate.from_recipe or asset.family == "fauna"):
+        return
+    seen = join(Mesh(mesh.positions, mesh.faces) for mesh in asset.lods[0].meshes)
+    gaps = np.abs(Aim(seen, grounded=asset.family != "fauna").gaps(asset.colliders))
+    met, fix = gaps[np.isfinite(gaps)], "add colliders, or name none and they are fitted"
+    share = len(met) / max(len(gaps), 1)
+    if asset.family == "fauna":
+        yield replace(at_least("hitboxes", share, rules.HITBOX_COVER, fix), warning=not candidate.from_recipe)
+        return
+    yield at_least("collider_cover", share, rules.COLLIDER_COVER, fix)
+    least_m, of_diagonal = rules.COLLIDER_GAP.get(asset.asset_class, rules.COLLIDER_GAP[""])
+    limit_m = max(least_m, of_diagonal * candidate.diagonal_m)
+    gap_m = float(np.quantile(met, 0.95)) if len(met) else 0.0
+    yield at_most(
+        "collider_fit", gap_m, limit_m, "follow the surface more closely, or name no colliders and they are fitted"
+    )
 
 
 def prefab(candidate: Candidate) -> Iterator[Finding]:

@@ -43,7 +43,7 @@ def sound_data(candidate: Candidate) -> Iterator[Finding]:
 def budgets(candidate: Candidate) -> Iterator[Finding]:
     asset, declared = candidate.asset, candidate.declaration
     ceilings = rules.CLASSES[asset.asset_class].ceilings
-    for level, lod in enumerate(asset.lods):
+    for level, lod in enumerate(asset.modelled_lods):
         ceiling = min(ceilings[min(level, 2)], (declared.ceilings or ceilings)[min(level, 2)])
         fix, excuse = "use fewer pieces, holes or pinned vertices, or give small parts a lower last_lod", ""
         if not candidate.from_recipe and lod.triangles > ceiling:

@@ -7,6 +7,7 @@ import numpy as np
 
 from hecton.assets import rules
 from hecton.assets.arrays import Array
+from hecton.assets.model import CELL_UNITS
 from hecton.forge.gates.candidate import Candidate, Finding, at_least, at_most, none_of
 from hecton.forge.geometry import topology
 from hecton.forge.geometry.charts import stretches
@@ -32,7 +33,9 @@ def stretch(candidate: Candidate) -> Iterator[Finding]:
     fix = "declare a lower cells_across, or use fewer small pieces" if candidate.from_recipe else "scale or split it"
     # A user's mesh keeps its size, and one that overflows a whole page can be given no more texels.
     beyond_a_page = not candidate.from_recipe and candidate.side_px == asset.page_size and area > rules.LARGE_SURFACE_M2
-    yield replace(at_least("texel_density", candidate.density, least, fix), warning=beyond_a_page)
+    is_kits_choice = asset.cell.side < CELL_UNITS // candidate.declaration.cells_wanted
+    fix = "the kit gives it a smaller cell than its recipe asks for; lower its cells_across" if is_kits_choice else fix
+    yield replace(at_least("texel_density", candidate.density, least, fix), warning=beyond_a_page or is_kits_choice)
 
 
 def _narrowest_gap(islands: Array) -> float:
@@ -72,7 +75,8 @@ def islands(candidate: Candidate) -> Iterator[Finding]:
 def materials(candidate: Candidate) -> Iterator[Finding]:
     asset = candidate.asset
     faults = [f"'{shared.slot}' is no slot" for shared in asset.shared if shared.slot not in rules.SLOTS]
-    faults += [f"{len(asset.materials)} slots"] * (not 1 <= len(asset.materials) <= rules.MOST_SLOTS)
+    slots = len(asset.materials) - (len(asset.lods) - len(asset.modelled_lods))
+    faults += [f"{slots} slots"] * (not 1 <= slots <= rules.MOST_SLOTS)
     faults += ["a page of its own, and no hero"] * (
         not asset.cell.page.startswith("Atlas") and not candidate.declaration.hero
     )

@@ -4,26 +4,23 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from PIL import Image
-
 from hecton.assets.arrays import Array
 from hecton.assets.images import BLANK, decode_png, encode_png, gltf_mask
-from hecton.assets.materials import DECAL, DETAIL, common_to, page_materials, texture_name
+from hecton.assets.materials import DETAIL, common_to, page_materials, texture_name
 from hecton.assets.model import CELL_UNITS, Cell, pascal_case
 from hecton.assets.package import ASSET_ROOT
+from hecton.assets.pages import compose_page
 from hecton.assets.restoring import stem_of
 from hecton.assets.substances import COMMON
 from hecton.assets.unity.files import shared_folder, shipped_files, with_metas
 from hecton.assets.unity.material import material_file
-from hecton.forge.bake.common import GLTF_TRIMS, common_png, detail_png
+from hecton.forge.bake.common import common_png, detail_png, gltf_images, impostor_png, is_impostors
 from hecton.forge.geometry.cores import on_cores
 from hecton.forge.manifest import cell_path, gltf_folder
-
-_USUAL_PAGES = 4
 
 Locate = Callable[[str], Path]
 """Finds a file by its path in the output folder."""
@@ -65,8 +62,8 @@ def overlap(a: Cell, b: Cell) -> bool:
 def assign_cells(claims: Sequence[Claim], held: Mapping[str, Holding], pinned: bool = False) -> dict[str, Cell]:
     """A cell for each claim, clear of those that other assets in the folder hold.
 
-    An asset's place on a page follows from its own recipe and seed, and so do its mesh's UVs; only the page depends on
-    the others. It gives up that place only to keep a family on four pages while those have room.
+    An asset's place on a page follows from its own recipe and seed. It gives up that place only for a free one on an
+    earlier page, since every page costs a material and its textures. The largest cells are placed first.
 
     A `pinned` asset keeps its cell under any recipe and seed, and its page if it can when its cell changes size.
     """
@@ -78,7 +75,7 @@ def assign_cells(claims: Sequence[Claim], held: Mapping[str, Holding], pinned: b
     def is_free(claim: Claim, cell: Cell) -> bool:
         return not any(name != claim.id and overlap(cell, other) for name, other in taken[claim.family, cell.page])
 
-    for claim in sorted(claims, key=lambda claim: (claim.seed, claim.id)):
+    for claim in sorted(claims, key=lambda claim: (claim.cells_across, claim.seed, claim.id)):
         own = held.get(claim.id)
         if claim.hero:
             cells[claim.id] = Cell(f"Hero{pascal_case(claim.id)}")
@@ -101,22 +98,7 @@ def _choices(claim: Claim, first_page: str | None) -> Iterable[Cell]:
 
     if first_page:
         yield from (replace(cell(0, shift), page=first_page) for shift in range(across**2))
-    yield from (cell(page, shift) for shift in range(across**2) for page in range(_USUAL_PAGES))
-    yield from map(cell, range(_USUAL_PAGES, 1 << 30))
-
-
-def compose_page(tiles: Iterable[tuple[Cell, Array]], role: str, size: int) -> Array:
-    """A page from the pixels of its cells. Its colour has alpha only if one of them does."""
-    cells = list(tiles)
-    blank = (*BLANK[role], 255)[: max([len(BLANK[role]), *(pixels.shape[2] for _, pixels in cells)])]
-    page = np.tile(np.tile(np.array(blank, np.uint8), (size, 1)), (size, 1, 1))
-    for cell, pixels in cells:
-        x, y, side = cell.pixels(size)
-        if len(pixels) != side:  # forged at another quality, in an earlier run
-            planes = [Image.fromarray(plane).resize((side, side)) for plane in np.moveaxis(pixels, 2, 0)]
-            pixels = np.dstack([np.array(plane) for plane in planes])
-        page[y : y + side, x : x + side, : pixels.shape[2]] = pixels
-    return page
+    yield from (cell(page, shift) for page in range(1 << 30) for shift in range(across**2))
 
 
 def _cell_png(locate: Locate, manifest: Mapping[str, Any], role: str) -> bytes:
@@ -173,28 +155,34 @@ def common_inputs(manifests: Sequence[Mapping[str, Any]]) -> list[Any]:
     """All that decides `common_files`."""
     materials, images = common_to(one for manifest in manifests for one in page_materials(manifest))
     own = sorted({pair for manifest in manifests for pair in manifest.get("own_tiles", {}).items()})
+    cards = [(m["family"], m["atlas"]["cell"], m["cards"]) for m in manifests if m.get("cards")]
     size = max(manifest["atlas"]["page_size"] for manifest in manifests)
-    return [[one.name for one in materials], images, own, size, _trimmed_families(manifests)]
+    return [[one.name for one in materials], images, own, cards, size, _beside_glbs(manifests)]
 
 
-def _trimmed_families(manifests: Sequence[Mapping[str, Any]]) -> list[str]:
-    return sorted({m["family"] for m in manifests if DECAL in page_materials(m) and not m["embedded_textures"]})
+def _beside_glbs(manifests: Sequence[Mapping[str, Any]]) -> list[tuple[str, str]]:
+    linked = (manifest for manifest in manifests if not manifest["embedded_textures"])
+    return sorted({(m["family"], stem) for m in linked for stem in gltf_images(page_materials(m))})
 
 
 def common_files(locate: Locate, namespace: str, manifests: Sequence[Mapping[str, Any]]) -> dict[str, bytes]:
-    """The substances, the trim sheet and the materials of no page, as far as these assets use them."""
+    """The substances, trims, impostors and the materials of no page, as far as these assets use them."""
     materials, images = common_to(one for manifest in manifests for one in page_materials(manifest))
     size, folder = max(manifest["atlas"]["page_size"] for manifest in manifests), shared_folder(COMMON)
     own = {stem: manifest for manifest in manifests for stem in manifest.get("own_tiles", ())}
+
+    @cache
+    def png(stem: str) -> bytes:
+        if not is_impostors(stem):
+            return _cell_png(locate, own[stem], stem) if stem in own else common_png(stem, size)
+        sitters = (manifest for manifest in manifests if stem in common_to(page_materials(manifest))[1])
+        cards = ((Cell(**m["atlas"]["cell"]).card(m["family"]), saved_pixels(locate, m, stem)) for m in sitters)
+        return impostor_png(cards, stem, size)
+
     project = {f"{folder}/{one.name}.mat": material_file(namespace, one.described(size, False)) for one in materials}
-    for stem in images:
-        project[f"{folder}/{stem}.png"] = _cell_png(locate, own[stem], stem) if stem in own else common_png(stem, size)
-    trims = {
-        f"{gltf_folder(family)}/{stem}.png": common_png(stem, size)
-        for family in _trimmed_families(manifests)
-        for stem in GLTF_TRIMS
-    }
-    return with_metas(namespace, project, [folder, folder.rpartition("/")[0]] * bool(project)) | trims
+    project |= {f"{folder}/{stem}.png": png(stem) for stem in images}
+    beside = {f"{gltf_folder(family)}/{stem}.png": png(stem) for family, stem in _beside_glbs(manifests)}
+    return with_metas(namespace, project, [folder, folder.rpartition("/")[0]] * bool(project)) | beside
 
 
 def root_files() -> dict[str, bytes]:

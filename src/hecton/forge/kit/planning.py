@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from hecton.assets import rules
 from hecton.files import InputError, nearest, parse_quality, read_bytes, validate
 from hecton.files.hashing import digest
+from hecton.forge import clusters
 from hecton.forge.job import Job
 from hecton.forge.kit import atlas
 from hecton.forge.kit.identity import Source, origin_of, spelling
@@ -57,7 +58,9 @@ def claim_of(spec: AssetSpec) -> tuple[atlas.Claim, dict[str, Any], Path]:
         raise InputError(f"{spec.id}: the recipe cannot declare it: {describe(error, recipe_file(kind))}") from error
     if asset_class not in rules.CLASSES:
         raise InputError(f"{spec.id}: there is no class '{asset_class}'; {nearest(asset_class, rules.CLASSES)}")
-    across = declared.cells_across or rules.CLASSES[asset_class].cells_across
+    if spec.cluster and (recipe.family not in clusters.FAMILIES or declared.open):
+        raise InputError(f"{spec.id}: only rocks, plants and corals can be a cluster; remove the cluster key")
+    across = spec.cells_across or declared.cells_wanted
     claim = atlas.Claim(
         spec.id,
         recipe.family,
@@ -100,14 +103,14 @@ def plan(kit: Kit, held: Mapping[str, atlas.Holding] | None = None) -> dict[str,
     ]
     planned = {}
     for spec, (claim, parameters, file) in zip(kit.assets, claims, strict=True):
-        order = Order(spec.id, quality, cells[spec.id], kit.namespace, kit.lightmaps)
+        order = Order(spec.id, quality, cells[spec.id], kit.namespace, kit.lightmaps, spec.cluster)
         text, own_file = file.read_bytes(), is_file(spec.recipe)
         recipe = file.name if own_file else spec.recipe.casefold()
         job = Job(
             order, recipe, spec.seed_number, parameters, len(kit.assets) == 1, text if own_file else None, textures
         )
         inputs = [
-            asdict(order),
+            asdict(order) | {"cluster": spec.cluster and spec.cluster.model_dump()},
             recipe,
             job.seed,
             parameters,

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -15,6 +15,7 @@ from pydantic import Field, StrictInt, StrictStr, model_validator
 from hecton.assets.model import Cell
 from hecton.files import InputError, Model, load_toml, parse_quality
 from hecton.files.models import COMPOSED
+from hecton.forge.clusters import Cluster
 from hecton.forge.kit.mapping import GodotSettings, UnitySettings
 from hecton.forge.pack.opening import Options
 from hecton.forge.pack.packed import PackedMesh
@@ -25,7 +26,7 @@ MOST_ASSETS = 10_000
 _ID = re.compile(r"[A-Za-z][A-Za-z0-9]*([_-][A-Za-z0-9]+)*")
 _LONGEST_ID = 64
 _OF_A_RECIPE, _OF_A_MESH = (
-    {"seed", "seeds", "parameters"},
+    {"seed", "seeds", "parameters", "cells_across", "cluster"},
     {"asset_class", "scale", "up", "material", "scene", "leave_out", "bake", "compress"},
 )
 _DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
@@ -41,6 +42,10 @@ class AssetSpec:
     seed: int | str = 1
     """A number, or a name that stands for one."""
     parameters: Mapping[str, Any] = field(default_factory=dict)
+    cells_across: int | None = field(default=None, kw_only=True)
+    """How many such assets fit along an atlas page, in place of the number that its recipe asks for."""
+    cluster: Cluster | None = field(default=None, kw_only=True)
+    """Makes it a patch of merged copies."""
 
     def __post_init__(self) -> None:
         if not _ID.fullmatch(self.id) or len(self.id) > _LONGEST_ID or _DEVICES.fullmatch(self.id):
@@ -119,6 +124,8 @@ class _Entry(Model):
     seed: Seed | None = None
     seeds: Annotated[list[Seed] | dict[str, Seed], Field(min_length=1, max_length=MOST_ASSETS)] | None = None
     parameters: dict[str, Any] = Field(default_factory=dict)
+    cells_across: int | None = Field(None, ge=1, le=4)
+    cluster: Cluster | None = None
     asset_class: str | None = Field(None, alias="class")
     scale: float | None = Field(None, ge=1e-9, le=1e9)
     up: str = "y"
@@ -184,10 +191,11 @@ def _mesh_spec(entry: _Entry, folder: Path) -> MeshSpec:
 def _recipe_specs(entry: _Entry, folder: Path) -> list[AssetSpec]:
     recipe = str(folder / entry.recipe) if is_file(entry.recipe) else entry.recipe
     stem = default_id(recipe) if entry.id is None else entry.id
+    spec = partial(AssetSpec, parameters=entry.parameters, cells_across=entry.cells_across, cluster=entry.cluster)
     if entry.seeds is None:
-        return [AssetSpec(stem, recipe, 1 if entry.seed is None else entry.seed, entry.parameters)]
+        return [spec(stem, recipe, 1 if entry.seed is None else entry.seed)]
     named = entry.seeds.items() if isinstance(entry.seeds, dict) else zip(entry.seeds, entry.seeds, strict=True)
-    return [AssetSpec(f"{stem}_{name}", recipe, seed, entry.parameters) for name, seed in named]
+    return [spec(f"{stem}_{name}", recipe, seed) for name, seed in named]
 
 
 def load_kit(path: Path | str) -> Kit:

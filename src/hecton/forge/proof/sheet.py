@@ -10,8 +10,9 @@ from hecton.assets.arrays import Array, area_vectors, rotate, unit
 from hecton.assets.looks import Look
 from hecton.assets.materials import common_to, texture_name
 from hecton.assets.model import Asset, RenderMesh, posed
+from hecton.assets.pages import compose_page
 from hecton.files import InputError, nearest
-from hecton.forge.bake.common import common_pixels
+from hecton.forge.bake.common import common_pixels, is_impostors
 from hecton.forge.finishing import hinge_clips
 from hecton.forge.gates.likeness import Comparison, unlike_pixels
 from hecton.forge.proof import surfaces as sf
@@ -32,7 +33,11 @@ def look_of(asset: Asset, most_pixels: int = 2048) -> Look:
         return Look.of_images(asset.materials, asset.images, most_pixels)
     pixels = {texture_name(asset.family, asset.cell.page, role): image for role, image in asset.maps.items()}
     for stem in common_to(asset.shared)[1]:  # a picture of a whole asset resolves no more than the smallest tiles hold
-        pixels[stem] = asset.own_tiles[stem] if stem in asset.own_tiles else common_pixels(stem, rules.page_size(0))
+        if not is_impostors(stem):
+            pixels[stem] = asset.own_tiles[stem] if stem in asset.own_tiles else common_pixels(stem, rules.page_size(0))
+        elif (card := asset.cards.get(role := stem.rpartition("_")[2])) is not None:
+            size = rules.card_sheet_size(asset.page_size) // 2
+            pixels[stem] = compose_page([(asset.cell.card(asset.family), card)], role, size)
     return Look.of_cell(asset.materials, asset.cell, pixels)
 
 
@@ -175,7 +180,7 @@ def _baked_sheet(asset: Asset, title: str) -> tuple[Image.Image, Image.Image]:
     }
     for index, name in enumerate(rules.FAMILIES[asset.family].channels):
         panels[f"vertex {'RGBA'[index]}: {name}"] = small.unlit(seen[:, sf.MASKS + index])
-    for level, lod in enumerate(asset.lods):
+    for level, lod in enumerate(asset.modelled_lods):
         panels[f"LOD{level}: {lod.triangles:,} triangles"] = (
             studio.shot(camera, small_px, lod.meshes) if level else small
         ).lit()

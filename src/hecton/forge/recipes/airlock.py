@@ -59,10 +59,7 @@ class Airlock(tk.Recipe[AirlockParameters]):
             colliders.append(box(f"Jamb{name}", (side * (WIDE_M / 2 + 0.3), 0, z - 0.06), (0.6, 2.0, 0.2)))
             colliders.append(box(f"Sill{name}", (0, side * (HIGH_M / 2 + 0.2), z - 0.06), (1.4, 0.4, 0.2)))
         colliders.append(box("Door", (0, 0, z + 0.1), (WIDE_M + 0.1, HIGH_M + 0.1, 0.14), parent="Door"))
-        roof, height, air = self.outfit
-        colliders.append(box("Roof", (0, SKIN_M + height / 2, length / 2), (2 if roof == "receiver" else 1, height, 1)))
-        if air == "upright":
-            colliders.append(box("Bottles", (-SKIN_M - 0.27, 0, length / 2), (0.54, 2.1, 1.1)))
+        colliders += hulls.collar_colliders(*hulls.end_sockets(length))
         return tk.Layout(
             colliders,
             anchors=[
@@ -74,6 +71,7 @@ class Airlock(tk.Recipe[AirlockParameters]):
             sockets=hulls.end_sockets(length),
             joints=[tk.hinge("Door", (PIN_X, 0, z + 0.12), (0, -1, 0), (0, 88))],
             openings=[hulls.passage(length)],
+            fitted=40,
         )
 
     def design(self, quality: float) -> tk.Design:
@@ -82,6 +80,7 @@ class Airlock(tk.Recipe[AirlockParameters]):
         finish.liveries = {"paint": hulls.livery(ACCENT, given.size), "hazard": hazard(0.22)}
         works = Assembly(hulls.tooling(quality), finish)
         hulls.fit_straight(works, given.size)
+        hulls.fit_seams(works, hulls.COLLAR_M, given.size - hulls.COLLAR_M)
         for fit in (self.bulkhead, self.door, self.outside, self.roof, self.air):
             fit(works)
         return works.design(0.018, 0.5)
@@ -108,7 +107,7 @@ class Airlock(tk.Recipe[AirlockParameters]):
         panel = tool.block((0, 0, 0), (0.2, 0.42, 0.16), "frame") + fittings.gauge(tool, 0.075).moved((0, 0.09, 0.08))
         for x, surface in ((-0.04, "charge"), (0.04, "signal")):
             panel += tool.block((x, -0.09, 0.08), (0.055, 0.09, 0.03), surface)
-        works.add(panel.moved((0.87, 0, z + 0.03)), last_lod=0)
+        works.add(panel.moved((0.87, 0, z + 0.03)), last_lod=1)
 
     def door(self, works: Assembly) -> None:
         tool, z = works.tool, self.face_z + 0.05

@@ -156,16 +156,7 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
     def layout(self) -> tk.Layout:
         size, high = self.parameters.size, (0.8, self.parameters.height + 0.2, 0.7)
         form = tk.isosurface(self.mass, (-0.8, -0.02, -0.7), high, 1 / 48, 0.002).scaled(size)
-        x, y, _ = form.positions.T / size
-        tall = y.max()
-        middle = (y > 0.15 * tall) & (y < 0.6 * tall)
-        zones = {
-            "Foot": y < 0.2 * tall,
-            "Left": middle & (x < 0.03),
-            "Right": middle & (x > -0.03),
-            "Crown": y > 0.55 * tall,
-        }
-        return tk.Layout([tk.hull(name, form.positions[zone], 48) for name, zone in zones.items()], [scan_anchor(form)])
+        return tk.Layout(anchors=[scan_anchor(form)], fitted=60)
 
     def design(self, quality: float) -> tk.Design:
         size, (rock, owners) = self.parameters.size, fused(self.stones(), -0.015)
@@ -180,7 +171,9 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         # A cooling crack advances in steps, and each leaves a band across the face.
         striae = wall * np.clip(3 * tk.noise(p + drum[:, None], (0.25, 0.02, 0.25), self.key("striae")), -1, 1)
         colour = tk.ramp(0.22 + 0.55 * drum + 0.12 * broad + 0.04 * striae, rock)
-        paint = grained(tk.Paint(colour, 0.62, height=0.0005 * size * striae), t, 0.12 * size, self.key("grain"))
+        paint = grained(
+            tk.Paint(colour, 0.62, height=0.0005 * size * striae, substance="basalt"), t, 0.12 * size, self.key("grain")
+        )
         # Gas left bubbles in the lava, in swarms.
         bubbles = tk.smoothstep(
             0.35, 0.75, tk.noise(p, max(0.005, 3 * t.size_m / size), self.key("gas")) + 0.6 * broad - 0.3

@@ -1,6 +1,7 @@
 """Staghorn coral, whose branches compete for room and light."""
 
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -18,6 +19,12 @@ _PALETTES = {  # old growth, branch, young growth, tip, polyp
     "violet": ("#38306e", "#6a48d0", "#58a6f5", "#e0fcff", "#9cf0e0"),
 }
 _STEP = 0.045
+_STEPS_PER_CAPSULE = 5
+
+
+def _spans(run: Array) -> list[Array]:
+    ends = np.linspace(0, len(run) - 1, -(-(len(run) - 1) // _STEPS_PER_CAPSULE) + 1).round().astype(int)
+    return [run[first : last + 1] for first, last in pairwise(ends)]
 
 
 class BranchingCoralParameters(RootedParameters):
@@ -83,12 +90,15 @@ class BranchingCoral(Stony[BranchingCoralParameters]):
             behind[skeleton.parents[node]] = max(behind[skeleton.parents[node]], behind[node] + _STEP)
         return behind, snapped
 
+    def girth(self, behind: Array) -> Array:
+        """A branch's radius, which grows with the length that it carries."""
+        stoutness = 0.85 + 0.4 * self.parameters.stoutness
+        return np.asarray(stoutness * (0.008 + 0.022 * np.sqrt(behind + 0.004) + 0.014 * behind * behind))
+
     def colony(self, voxel: float) -> tk.Mesh:
         skeleton, (behind, snapped), runs = self.skeleton, self.youth, self.skeleton.branches()
         starts, ends = np.concatenate([run[:-1] for run in runs]), np.concatenate([run[1:] for run in runs])
-        radii = (0.85 + 0.4 * self.parameters.stoutness) * (
-            0.008 + 0.022 * np.sqrt(behind + 0.004) + 0.014 * behind * behind
-        )
+        radii = self.girth(behind)
         a, b = skeleton.positions[starts], skeleton.positions[ends]
         limbs = a, b, np.minimum(radii[starts], radii[ends] + 0.005), radii[ends], 0.014
         branches = np.repeat(np.arange(len(runs)), [len(run) - 1 for run in runs])
@@ -115,11 +125,20 @@ class BranchingCoral(Stony[BranchingCoralParameters]):
             phase=np.clip(reach / 0.7, 0, 1),
         )
 
+    def antlers(self) -> list[tk.Collider]:
+        """A capsule for every few steps of each branch, so that a tool passes between them and a diver does not."""
+        size, points, behind = self.parameters.size, self.skeleton.positions * self.parameters.size, self.youth[0]
+        runs = (run for whole in self.skeleton.branches() for run in _spans(whole))
+        girths = 1.25 * size * self.girth(behind)
+        made = [tk.Collider.sphere("Colony", (0, 0.02 * size, 0), 0.16 * size)]
+        for number, run in enumerate(runs):
+            made.append(tk.Collider.capsule(f"Antler{number}", points[run[0]], points[run[-1]], girths[run].mean()))
+        return made
+
     def layout(self) -> tk.Layout:
         size, points = self.parameters.size, self.skeleton.positions * self.parameters.size
-        body = tk.hull("Colony", np.concatenate([points, around(np.arange(5) * 72, 0.18 * size)]), 60)
         anchors = [scan_anchor(tk.convex(points)), tk.Marker.at("Cut", points[3])]
-        return tk.Layout([self.root(0.22), body], anchors, sway_m=0.02 * size)
+        return tk.Layout([self.root(0.22), *self.antlers()], anchors, sway_m=0.02 * size)
 
     def design(self, quality: float) -> tk.Design:
         size = self.parameters.size

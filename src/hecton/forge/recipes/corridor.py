@@ -1,6 +1,6 @@
 """A straight length of habitat."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from pydantic import Field
@@ -9,12 +9,14 @@ from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings, hulls
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import Finish, hazard
-from hecton.forge.recipes.workshop.hulls import SKIN_M, WALL_M, on_flat
-from hecton.forge.recipes.workshop.tooling import X, Y, Z, mirrored
+from hecton.forge.recipes.workshop.hulls import ACCENT, SKIN_M, WALL_M, on_flat
+from hecton.forge.recipes.workshop.roofs import TALL, tall_fitting
+from hecton.forge.recipes.workshop.tooling import X, Z
+from hecton.forge.recipes.workshop.windows import Window
 
-ACCENT = "#d9661e"
-TALL = {"dome": (1.2, 0.72, 1.2), "tank": (0.9, 1.1, 1.4), "manway": (1.05, 1.15, 1.05), "mast": (0.3, 1.5, 0.3)}
-"""Roof fittings that a diver would bump into, and the box round each."""
+_BAY_M = 1.9
+_WINDOWS = ((0.6, 0.6, 0.29), (1.05, 0.56, 0.16), (1.05, 0.5, 0.24))
+"""The width, height and corner radius of a porthole, a picture window and a slot."""
 LOW = ("flask", "box", "vent")
 
 
@@ -32,20 +34,20 @@ class CorridorParameters(tk.Parameters):
 
 
 class Corridor(tk.Recipe[CorridorParameters]):
-    """A ribbed pressure hull with viewports, a deck, lights and pipes. It runs along +Z from its first socket."""
+    """A ribbed pressure hull with windows, a deck, lights and pipes. It runs along +Z from its first socket."""
 
     name = "corridor"
     family = "module"
 
     @property
     def bays(self) -> int:
-        return max(round(self.parameters.size / 1.9), 2)
+        return max(round(self.parameters.size / _BAY_M), 2)
 
     @cached_property
     def roofs(self) -> list[str]:
-        """What stands on each bay. One or two are tall, and no two are alike."""
+        """What stands on each bay. Up to three are tall, and no two are alike."""
         random = self.random("roofs")
-        tall = random.permutation(list(TALL))[: random.integers(1, 3)]
+        tall = random.permutation(list(TALL))[: random.integers(1, 4)]
         return list(map(str, random.permutation([*tall, *random.permutation(LOW)][: self.bays])))
 
     @cached_property
@@ -70,15 +72,7 @@ class Corridor(tk.Recipe[CorridorParameters]):
     def layout(self) -> tk.Layout:
         length, middle = self.parameters.size, self.parameters.size / self.bays / 2
         colliders = [*hulls.walls("Wall", (0, 0, 0), (0, 0, length)), hulls.deck_collider(length)]
-        for number, kind in enumerate(self.roofs):
-            if size := TALL.get(kind):
-                at = (0, SKIN_M + size[1] / 2, (2 * number + 1) * middle)
-                colliders.append(tk.Collider.box(kind.title(), at, size))
-        for number, (middle_of_tank, radius, span) in enumerate(self.ballast):
-            reach = np.multiply(Z, span / 2 - radius)
-            colliders.append(
-                tk.Collider.capsule(f"Ballast{number}", middle_of_tank - reach, middle_of_tank + reach, radius)
-            )
+        colliders += hulls.collar_colliders(*hulls.end_sockets(length))
         return tk.Layout(
             colliders,
             anchors=[
@@ -88,6 +82,7 @@ class Corridor(tk.Recipe[CorridorParameters]):
             ],
             sockets=hulls.end_sockets(length),
             openings=[hulls.passage(length)],
+            fitted=40,
         )
 
     def design(self, quality: float) -> tk.Design:
@@ -95,65 +90,67 @@ class Corridor(tk.Recipe[CorridorParameters]):
         bay, random = length / self.bays, self.random("bays")
         finish = Finish(given.paint, ACCENT, given.age, 0.11, self.key("finish"), 0.6 * given.age, hulls.LEDGES)
         finish.liveries = {"paint": hulls.livery(ACCENT, bay), "hazard": hazard(0.3)}
-        works = Assembly(hulls.tooling(quality), finish)
-        hulls.fit_straight(works, length)
+        works, named = Assembly(hulls.tooling(quality), finish), int(random.integers(self.bays))
+        hulls.fit_straight(works, length, self.windows(named))
         for z in bay * np.arange(1, self.bays):
             hulls.fit_rib(works, z)
         spread = random.uniform(1.05, 1.6)
         for z in (0.7, length - 0.7):
             hulls.fit_legs(works, z, spread)
-        named, blisters = int(random.integers(self.bays)), random.uniform() < 0.5
+        self.name_plates(works, (named + 0.5) * bay, bay)
         for number, kind in enumerate(self.roofs):
             middle = (number + 0.5) * bay
-            self.side(works, middle, bay, number == named, blisters)
-            (self.tall_fitting if kind in TALL else self.low_fitting)(works, middle, kind)
+            hulls.fit_seams(works, middle - bay / 2, middle + bay / 2)
+            self.stains(works, middle, bay, random)
+            if kind in TALL:
+                tall_fitting(works, kind, (0, SKIN_M, middle))
+            else:
+                self.low_fitting(works, middle, kind)
             rail = fittings.grab_rail(works.tool, 0.6, 0.022, "accent").moved((0, 0.3, 0))
             works.add(on_flat(rail, 45 + 90 * (number % 2), middle), last_lod=0)
         for place in random.permutation(2 * self.bays)[: round(4 * given.damage)]:
             hulls.fit_patch(works, random, 45 + 90 * (place % 2), (place // 2 + random.uniform(0.4, 0.6)) * bay)
+        self.plumbing(works)
+        return works.design(0.025, 0.6)
+
+    def windows(self, named: int) -> list[Window]:
+        """One on each side of every bay but the one that has the name."""
+        bay, (width_m, *rest) = self.parameters.size / self.bays, _WINDOWS[self.random("windows").integers(3)]
+        places = ((d, (number + 0.5) * bay) for number in range(self.bays) if number != named for d in (0, 180))
+        return [
+            Window(min(width_m, bay - 0.8), rest[0], rest[1], WALL_M, partial(on_flat, degrees=d, z=z))
+            for d, z in places
+        ]
+
+    def name_plates(self, works: Assembly, middle: float, bay: float) -> None:
+        for degrees, side in ((0, 1), (180, -1)):
+            plate = fittings.label_plate(works.tool, 0.58 * bay, 0.42).moved((0, 0.12, 0))
+            works.add(on_flat(plate, degrees, middle), last_lod=1)
+            works.add(
+                on_flat(fittings.vent(works.tool, 0.45 * bay, 0.2, 3).moved((0, -0.24, 0)), degrees, middle), last_lod=0
+            )
+            at = (side * SKIN_M, 0.12, middle)
+            works.stencil(self.parameters.label, at, (side, 0, 0), (0.42 * bay, 0.24), depth_m=0.1)
+
+    def stains(self, works: Assembly, middle: float, bay: float, random: np.random.Generator) -> None:
+        """A hazard band along each bilge, and rust that has run from the shoulder's rivets."""
+        for side in (-1, 1):
+            ahead, (bilge, shoulder) = np.multiply(Z, -side), tk.unit([(side, -1, 0), (side, 1, 0)])
+            at = SKIN_M * bilge + (0.16 * side, 0.16, middle)
+            works.trim("hazard", at - 0.36 * bay * ahead, at + 0.36 * bay * ahead, bilge, 0.13, 0.012)
+            if random.random() < self.parameters.age:
+                at = SKIN_M * shoulder + (-0.13 * side, 0.13, middle + random.uniform(-0.2, 0.2) * bay)
+                works.trim("leak", at - 0.2 * ahead, at + 0.2 * ahead, shoulder, 0.34, 0.012)
+
+    def plumbing(self, works: Assembly) -> None:
+        """Ballast tanks, on chocks where they ride high, and two pipes along the roof."""
         for at, radius, span in self.ballast:
             works.add(fittings.flask(works.tool, radius, span).moved(at))
             if at[1] > 0:
                 chock = works.tool.block((0, 0, 0.1), (0.16, 0.6, 0.3), "frame")
                 works.add(*(on_flat(chock, 135, at[2] + z * span) for z in (-0.24, 0.24)), last_lod=1)
         for x in (-0.36, 0.38):
-            works.add(works.tool.rod((x, 1.29, 0.1), (x, 1.29, length - 0.1), 0.05, "steel"), last_lod=1)
-        return works.design(0.025, 0.6)
-
-    def side(self, works: Assembly, middle: float, bay: float, named: bool, blisters: bool) -> None:
-        tool = works.tool
-        for degrees, sign in ((0, 1), (180, -1)):
-            if named:
-                works.add(
-                    on_flat(fittings.label_plate(tool, 0.58 * bay, 0.46), degrees, middle).moved((0, 0.14, 0)),
-                    last_lod=1,
-                )
-                works.add(
-                    on_flat(fittings.vent(tool, 0.45 * bay, 0.22, 3), degrees, middle).moved((0, -0.27, 0)), last_lod=0
-                )
-                works.stencil(
-                    self.parameters.label, (sign * SKIN_M, 0.14, middle), (sign, 0, 0), (0.42 * bay, 0.26), depth_m=0.1
-                )
-            else:
-                works.add(on_flat(fittings.viewport(tool, 0.36, 8, 0.1, blisters), degrees, middle), last_lod=1)
-                works.add(on_flat(fittings.glazing(tool, 0.36), degrees, middle, SKIN_M - WALL_M), last_lod=0)
-
-    def tall_fitting(self, works: Assembly, middle: float, kind: str) -> None:
-        tool = works.tool
-        if kind == "dome":
-            works.add(on_flat(fittings.viewport(tool, 0.52, 8, 0.7, True), 90, middle, SKIN_M + 0.26))
-        elif kind == "tank":
-            span = min(self.parameters.size / self.bays - 0.15, 1.9)
-            works.add(fittings.flask(tool, span / 4, span, "plate").moved((0, SKIN_M + 0.16 + span / 4, middle)))
-            chock = tool.block((0, SKIN_M + 0.12, middle), (0.5, 0.34, 0.16), "frame")
-            works.add(*(chock.moved((0, 0, z * span)) for z in (-0.24, 0.24)))
-        elif kind == "manway":
-            works.add(on_flat(fittings.manway(tool, 0.46, 0.95), 90, middle))
-        else:
-            pole = [(0, -0.05), (0.17, -0.05), (0.17, 0.12), (0.07, 0.3), (0.05, 1.4), (0, 1.4)]
-            works.add(on_flat(tool.lathe(pole, "accent"), 90, middle))
-            flood = fittings.lamp(tool, 0.17).placed((0.17, SKIN_M + 1.36, middle), (1, -0.45, 0), Y)
-            works.add(mirrored(flood), last_lod=1)
+            works.add(works.tool.rod((x, 1.29, 0.1), (x, 1.29, self.parameters.size - 0.1), 0.05, "steel"), last_lod=1)
 
     def low_fitting(self, works: Assembly, middle: float, kind: str) -> None:
         tool = works.tool

@@ -14,11 +14,35 @@ from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # belly, ground, back, blotch, fin, hem
-    "leopard": ("#fbf0c0", "#e6c436", "#7c8a22", "#1e2412", "#f0701a", "#fff3c8"),
-    "ribbon": ("#c4ecf8", "#2a8cf0", "#1a3cb0", "#0c1450", "#ffd21e", "#fff8d8"),
-    "dragon": ("#ffe9d0", "#f2782a", "#a02818", "#2a0e0e", "#e8301e", "#fff0e0"),
+    "leopard": ("#d8cfa4", "#b49c48", "#66682c", "#1c1e12", "#a8621e", "#d8cc98"),
+    "ribbon": ("#b0d0dc", "#2a78c8", "#1a3490", "#0c1440", "#d8b428", "#e8e0c0"),
+    "dragon": ("#e8d4bc", "#cc6c2c", "#882818", "#240e0e", "#b8301e", "#e8d8c8"),
 }
+# All lengths are shares of its own. `axial` runs from the snout to the tail, and `rise` from belly to back.
+_STATIONS = (  # axial; the heights of the back, the flank and the belly; and half the width
+    (0.0, -0.008, -0.008, -0.008, 0.0),
+    (0.01, 0.011, -0.005, -0.023, 0.013),  # snout
+    (0.036, 0.024, 0.002, -0.026, 0.02),
+    (0.07, 0.042, -0.002, -0.04, 0.029),
+    (0.118, 0.061, -0.004, -0.055, 0.038),  # the hump of the jaw's muscles
+    (0.165, 0.056, 0.0, -0.053, 0.034),
+    (0.25, 0.043, 0.0, -0.038, 0.027),  # neck
+    (0.4, 0.044, 0.0, -0.041, 0.027),
+    (0.6, 0.036, 0.0, -0.034, 0.021),
+    (0.82, 0.023, 0.0, -0.021, 0.012),
+    (1.0, 0.004, 0.0, -0.004, 0.002),
+)
+_ARCH = (0, 0, 0, 0, 0, -0.003, -0.022, -0.062, -0.07, -0.04, -0.03)
+"""How far each station drops, so that it carries its head high."""
+_JAW, _GAPE_DEG = 0.092, 30
 _EYE, _GILL = (0.05, 0.4), 0.165
+_CREST = ((0, 0.6, -0.35), (0, 1.0, -0.55), (0, 0.92, -0.7), (0, 0.7, -0.65), (0, 0.4, -0.4))
+_PECTORAL = ((0.026, 0.05, -0.045), (0.052, 0.016, -0.066), (0.048, -0.026, -0.058), (0.02, -0.046, -0.03))
+_FANGS = (0.015, 0.02, 0.011, 0.014, 0.008)
+_SADDLES, _BLOTCH, _SPECK = 52, 0.016, 0.0055
+"""The dark bands' angular frequency along it, and the sizes of the marbling and of the pale specks on it."""
+_FOLD, _FOLD_DEPTH = 0.009, 0.0009
+"""The spacing and depth of the creases in its loose skin."""
 
 
 class DenEelParameters(CreatureParameters):
@@ -40,6 +64,7 @@ class DenEel(Swimmer[DenEelParameters]):
     loops = (170, 60)
     lip_width = 0.004
     scar_width = 0.0014
+    ragged_fins = True
 
     def declare(self) -> tk.Declaration:
         return tk.Declaration(
@@ -47,26 +72,9 @@ class DenEel(Swimmer[DenEelParameters]):
         )
 
     def build(self) -> Body:
-        stations = self.individual(
-            [
-                (0.0, -0.008, -0.008, -0.008, 0.0),
-                (0.01, 0.011, -0.005, -0.023, 0.013),
-                (0.036, 0.024, 0.002, -0.026, 0.02),
-                (0.07, 0.042, -0.002, -0.04, 0.029),
-                (0.118, 0.061, -0.004, -0.055, 0.038),
-                (0.165, 0.056, 0.0, -0.053, 0.034),
-                (0.25, 0.043, 0.0, -0.038, 0.027),
-                (0.4, 0.044, 0.0, -0.041, 0.027),
-                (0.6, 0.036, 0.0, -0.034, 0.021),
-                (0.82, 0.023, 0.0, -0.021, 0.012),
-                (1.0, 0.004, 0.0, -0.004, 0.002),
-            ],
-            0.14,
-        )
-        # It carries its head high, on an arched neck.
-        arch = np.array([0, 0, 0, 0, 0, -0.003, -0.022, -0.062, -0.07, -0.04, -0.03])
-        stations[:, 1:4] += self.vary("arch", 0.45) * arch[:, None] + 0.03
-        return Body(stations, 0.092 * self.vary("jaw", 0.1), 30, keel=(0.22, 0.05), underbite=0.004)
+        stations = self.individual(_STATIONS, 0.14)
+        stations[:, 1:4] += self.vary("arch", 0.45) * np.array(_ARCH)[:, None] + 0.03
+        return Body(stations, _JAW * self.vary("jaw", 0.1), _GAPE_DEG, keel=(0.22, 0.05), underbite=0.004)
 
     def eye(self) -> Eye:
         radius = 0.0085 * self.vary("eye", 0.06, -0.1)
@@ -83,10 +91,9 @@ class DenEel(Swimmer[DenEelParameters]):
             return Fin(root, edge, rays, 0.004, 0.16, ripples=(rays / 6, 0.009))
 
         nape = self.body.at(np.linspace(0.11, 0.3, 5), 1.0, -0.003)
-        spines = np.array([(0, 0.6, -0.35), (0, 1.0, -0.55), (0, 0.92, -0.7), (0, 0.7, -0.65), (0, 0.4, -0.4)])
-        crest = nape + (0.03 + tall) * self.vary("crest", 0.25) * spines
+        crest = nape + (0.03 + tall) * self.vary("crest", 0.25) * np.array(_CREST)
         gill = self.body.at(_GILL + np.array([0.024, 0.03, 0.024]), np.array([0.2, -0.1, -0.4]), -0.002)
-        fan = np.array([(0.026, 0.05, -0.045), (0.052, 0.016, -0.066), (0.048, -0.026, -0.058), (0.02, -0.046, -0.03)])
+        fan = np.array(_PECTORAL)
         return [
             Fin(nape, crest, 9, 0.005, 0.3, (0, 0.004, 0.005), (1.0, 0.002)),
             ribbon(0.29, 1.0, [0.55, 1.0, 1.0, 1.05, 1.1, 1.15, 0.5], 46),
@@ -96,7 +103,7 @@ class DenEel(Swimmer[DenEelParameters]):
 
     def organs(self, quality: float) -> list[tuple[tk.Mesh, int]]:
         at, long = self.body.at, self.vary("horns", 0.35, 0.15)
-        lengths = tk.spline([0.015, 0.02, 0.011, 0.014, 0.008], 6) * self.vary("fangs", 0.1, 0.2)
+        lengths = tk.spline(_FANGS, 6) * self.vary("fangs", 0.1, 0.2)
         lengths = lengths * self.random("teeth").uniform(0.8, 1.15, (2, 2, 6))
         horns = [
             spike(at(0.01, 0.55), (0.005, 0.009, 0.008), 0.0024, (0, 0.004, -0.001)),
@@ -118,6 +125,12 @@ class DenEel(Swimmer[DenEelParameters]):
         chevrons = np.abs(tk.sin(105 * (skin.axial + 0.03 * np.abs(np.abs(skin.rise) - 0.35)))) - 0.6
         return np.asarray((chevrons - 1.6 * ridge(skin.rise, 0.12)) * tk.smoothstep(0.2, 0.27, skin.axial))
 
+    def folds(self, skin: Skin) -> Array:
+        """Creases that ring the body, in bunches where it bends."""
+        wander, bunches = (tk.noise(skin.point, size, self.key("creases")) for size in (0.02, 0.07))
+        creases = np.sqrt(np.abs(tk.sin(np.pi * (skin.axial + 0.006 * wander) / _FOLD))) - 0.75
+        return np.asarray(creases * tk.smoothstep(-0.4, 0.4, bunches) * tk.smoothstep(0.09, 0.15, skin.axial))
+
     def pores(self, skin: Skin) -> Array:
         """Sense pores, in a row along each jaw."""
         along = (skin.axial / 0.013 % 1 - 0.5) * 0.013
@@ -131,8 +144,18 @@ class DenEel(Swimmer[DenEelParameters]):
         cheek = 0.005 * ridge(skin.axial - 0.118, 0.03) * ridge(skin.rise + 0.02, 0.3)
         brow = 0.005 * ridge(skin.axial - 0.054, 0.028) * ridge(skin.rise - 0.66, 0.2)
         snarl = 0.0007 * tk.sin(700 * skin.axial - 4 * skin.rise) * ridge(skin.axial - 0.026, 0.02) * (skin.rise > 0.3)
-        flanks = 0.0013 * self.muscles(skin) * (1.1 - skin.axial)
+        flanks = (0.001 * self.muscles(skin) + 2 * _FOLD_DEPTH * self.folds(skin)) * (1.1 - skin.axial)
         return np.asarray(temple + cheek + brow + snarl + flanks + 0.0016 * self.pleats(skin) + 0.0026 * (flap - slit))
+
+    def marbled(self, paint: tk.Paint, point: Array, axial: Array, share: Array) -> tk.Paint:
+        """Ragged blotches that gather into saddles, under a net of pale specks."""
+        belly, _, _, blotch, _, _ = _PALETTES[self.parameters.palette]
+        saddles = tk.cos(_SADDLES * self.vary("saddles", 0.2) * axial)
+        marbling = tk.noise(point, _BLOTCH * self.vary("blotches", 0.25), self.key("blotches"), 3, 0.6)
+        dark = tk.smoothstep(-0.08, 0.08, marbling + 0.22 * saddles - 0.7 * (1 - share))
+        specks = tk.cells(tk.warp(point, _SPECK, 0.3 * _SPECK, self.key("wander")), _SPECK, self.key("specks"))
+        speck = tk.smoothstep(0.1, 0.0, specks.distance - 0.15 - 0.25 * specks.value)
+        return paint.layer(0.92 * dark, colour=blotch).layer(0.6 * share * speck, colour=tk.ramp(dark, [blotch, belly]))
 
     def paint_skin(self, t: tk.Texels, skin: Skin) -> tk.Paint:
         belly, ground, back, blotch, fin, hem = _PALETTES[self.parameters.palette]
@@ -142,14 +165,8 @@ class DenEel(Swimmer[DenEelParameters]):
         colour = tk.ramp(shade, [belly, ground, back, blotch], (-0.55, -0.05, 0.65, 1.35))
         paint = tk.Paint(colour, 0.33 + 0.06 * fine + 0.05 * broad, height=0.00012 * self.scale * fine)
 
-        # Rosettes gather into saddles down the back, and shrink to freckles before they reach the face.
-        wandering = tk.warp(skin.point, 0.014, 0.003, self.key("wander"))
-        saddles = tk.cos(52 * self.vary("saddles", 0.2) * (skin.axial + 0.012 * broad))
-        cells = tk.cells(wandering, 0.02 * self.vary("blotches", 0.25), self.key("blotches"))
-        inside = np.minimum(cells.border - 0.09 + 0.07 * saddles, 0.6 + 0.16 * saddles - cells.distance) + 0.03 * fine
-        inside -= 0.55 * tk.smoothstep(-0.15, -0.75, skin.rise) + 0.7 * tk.smoothstep(0.25, 0.15, skin.axial)
-        paint = paint.layer(tk.smoothstep(0.0, 0.06, inside), colour=blotch)
-        paint = paint.layer(0.6 * tk.smoothstep(0.3, 0.45, inside), colour=fin)
+        paint = self.marbled(paint, skin.point, skin.axial, tk.smoothstep(-0.95, -0.3, skin.rise) * (1 - 0.8 * face))
+        paint = paint.tinted(1 + 0.4 * self.folds(skin))
 
         # The face is in plain blocks: a dark hood through the eye, over a pale jaw.
         hem_line = 0.16 + 2.6 * np.maximum(skin.axial - 0.06, 0) + 30 * np.square(np.maximum(skin.axial - 0.13, 0))
@@ -167,8 +184,9 @@ class DenEel(Swimmer[DenEelParameters]):
 
     def paint_fin(self, t: tk.Texels) -> tk.Paint:
         _, _, back, blotch, fin, hem = _PALETTES[self.parameters.palette]
-        colour = tk.ramp(t["span"], [back, fin, fin, blotch, hem], (0.05, 0.35, 0.62, 0.76, 0.9))
-        return rayed(t, colour, blotch, 0.0008 * self.scale)
+        colour = tk.ramp(t["span"], [back, back, fin, hem], (0.05, 0.4, 0.8, 1.1))
+        point, fleshy = t.position / self.scale, tk.smoothstep(0.9, 0.3, t["span"])
+        return self.marbled(rayed(t, colour, blotch, 0.0008 * self.scale), point, -point[:, 2], fleshy)
 
     def paint_horn(self, t: tk.Texels) -> tk.Paint:
         _, _, _, blotch, fin, hem = _PALETTES[self.parameters.palette]

@@ -61,19 +61,11 @@ class DropPod(tk.Recipe[DropPodParameters]):
         return tk.Declaration("module", self.parameters.size, bevel="structure")
 
     def layout(self) -> tk.Layout:
-        (radius, shoulder, top), box, sill = self.shape, tk.Collider.box, self.sill
-        colliders = hulls.walls("Well", (0, WELL_Y, 0), (0, -0.3, 0))
-        for side in range(8):
-            turn = tk.turn(Y, 45 * side)
-            colliders.append(box(f"Bilge{side}", tk.rotate((0, 0.05, radius - 0.25), turn), (1.5, 0.9, 0.5), turn))
-            low = 0.45 if side else HATCH_Y + HATCH_M + 0.05
-            a, b = self.spot(45 * side, low)[0], self.spot(45 * side, top)[0]
-            size = (0.8 * radius, 0.16, float(tk.length(b - a)))
-            colliders.append(box(f"Wall{side}", (a + b) / 2, size, tk.facing(b - a, a * (1, 0, 1))))
-            if side:
-                ends = [tk.rotate((x, 0, radius + 0.2), turn) for x in (-0.5, 0.5)]
-                colliders.append(tk.Collider.capsule(f"Float{side}", ends[0], ends[1], FLOAT_M))
-        colliders.append(box("Roof", (0, top + 0.15, 0), (1.7 * shoulder, 0.3, 1.7 * shoulder)))
+        radius, box, sill = self.shape[0], tk.Collider.box, self.sill
+        colliders = hulls.walls("Well", (0, WELL_Y, 0), (0, -0.3, 0)) + hulls.collar_colliders(self.well)
+        for side in range(1, 8):
+            ends = [tk.rotate((x, 0, radius + 0.2), tk.turn(Y, 45 * side)) for x in (-0.5, 0.5)]
+            colliders.append(tk.Collider.capsule(f"Float{side}", ends[0], ends[1], FLOAT_M))
         colliders.append(box("Door", sill + np.array([0, 0, 0.06]), (1.25, 1.25, 0.14), parent="Door"))
         return tk.Layout(
             colliders,
@@ -90,6 +82,7 @@ class DropPod(tk.Recipe[DropPodParameters]):
                 tk.Collider.capsule("Well", (0, WELL_Y - 0.5, 0), (0, HATCH_Y, 0), hulls.DIVER_M),
                 tk.Collider.capsule("Hatch", (0, HATCH_Y, 0), sill + Z, hulls.DIVER_M),
             ],
+            fitted=90,
         )
 
     def design(self, quality: float) -> tk.Design:

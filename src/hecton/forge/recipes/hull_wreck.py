@@ -1,22 +1,28 @@
 """The after half of a cargo submarine, broken at a bulkhead."""
 
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.workshop import fittings, hulls
+from hecton.forge.recipes.workshop import cargo, fittings, hulls
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import CHALK, Finish, band, from_nearest, grown, hazard, seamed
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, oblong, slab, upright
+from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, mirrored, slab, upright
 
 # It is modelled 16 m long, and scaled. Angles run from the top of the hull toward +X.
 FULL_M, AXIS_Y, WAY_M, BULKHEAD_Z = 16.0, 3.0, 2.0, -7.4
 BAY_M, STRAKE_DEG = 2.1, 30.0
 BEAM = 0.8
 """The hull's width as a share of its height."""
+DECK_Y, SAIL_Z, ENGINE_Z = 0.9, -1.2, 1.0
+_PETALS, _PETAL_M, _PLATE_M = 6, (0.7, 1.35), 0.035
+"""How many plates have peeled back round each breach, their least and most length, and their thickness."""
+_FRAME_M, _RIB_M = (0.3, 0.14), (0.22, 0.13)
+"""The depth and width of the frames inside the hold, and of the ribs that the breaches bare."""
 
 
 def _beam(z: ArrayLike) -> tk.Array:
@@ -88,29 +94,34 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
     def declare(self) -> tk.Declaration:
         return tk.Declaration("wreck", self.parameters.size, bevel="structure")
 
-    def layout(self) -> tk.Layout:
-        k, colliders = self.scale, []
-
-        def box(name: str, at: ArrayLike, size: ArrayLike, turn: ArrayLike = (0, 0, 0, 1)) -> tk.Collider:
-            return tk.Collider.box(name, np.multiply(at, k), np.multiply(size, k), turn)
-
-        for side in range(12):
-            for name, ends in (("Hull", (BULKHEAD_Z, 0.5)), ("Tail", (0.5, 7.7))):
-                a, b = self.skin(30 * side, ends)
-                size = (0.54 * float(self.radius_at(ends[0])), 0.2, float(tk.length(b - a)))
-                colliders.append(
-                    box(
-                        f"{name}{side}",
-                        (a + b) / 2,
-                        size,
-                        tk.facing(b - a, (a - (0, AXIS_Y, 0)) * (1 / BEAM / BEAM, 1, 0)),
-                    )
+    def plates(self) -> list[tk.Collider]:
+        """A box on each length of strake that is still whole, so that the breaches are as open as they look."""
+        made, k = list[tk.Collider](), self.scale
+        for strake, bay in product(range(-5, 5), range(7)):
+            degrees = STRAKE_DEG * (strake + np.array([0.0, 0.5, 1.0]))
+            ends = np.minimum(BULKHEAD_Z + BAY_M * np.array([[bay], [bay + 1 + 0.2 * (bay == 6)]]), 7.7)
+            if self.from_wound(degrees, ends).min() > -0.2 and not self.stripped(degrees[1], ends.mean()):
+                corners = self.skin(degrees, ends, -0.04)
+                along, across = corners[1, 1] - corners[0, 1], (corners[:, 2] - corners[:, 0]).mean(axis=0)
+                size, turn = (
+                    np.array([1.04 * tk.length(across), 0.18, tk.length(along)]),
+                    tk.facing(along, np.cross(along, across)),
                 )
+                made.append(tk.Collider.box(f"Plate{len(made)}", corners.mean(axis=(0, 1)) * k, size * k, turn))
+        return made
+
+    def layout(self) -> tk.Layout:
+        k = self.scale
+        colliders = [tk.Collider.box("Deck", np.array([0, DECK_Y, -4.6]) * k, np.array([1.1, 0.08, 5.3]) * k)]
+        colliders += self.plates()
+        for side in range(12):
             turn = tk.turn(Z, 30 * side)
-            at = tk.rotate((2.4, 0, BULKHEAD_Z), turn) + np.array([0, AXIS_Y, 0])
-            colliders.append(box(f"Bulkhead{side}", at, (0.8, 1.5, 0.3), turn))
-        colliders += [box("Sail", (0, 6.9, -1.2), (1.3, 1.6, 4.0)), box("Deck", (0, 0.9, -4.6), (1.1, 0.08, 5.3))]
-        colliders += [box(f"Plane{n}", (x, AXIS_Y, 5.5), (1.8, 0.25, 1.8)) for n, x in enumerate((-3.1, 3.1))]
+            at, wide = (
+                tk.rotate((WAY_M, 0, BULKHEAD_Z), turn) + np.array([0, AXIS_Y, 0]),
+                0.5 + 0.7 * (side % 6 in (2, 3, 4)),
+            )
+            at += tk.rotate((wide / 2, 0, 0), turn)
+            colliders.append(tk.Collider.box(f"Bulkhead{side}", at * k, np.array([wide, 1.4, 0.36]) * k, turn))
         door = np.array([0, AXIS_Y, BULKHEAD_Z]) * k
         colliders.append(tk.Collider.box("Panel", door, (4 * k, 4 * k, 0.3 * k), parent="Panel"))
         front, back = door - (0, 0, 0.3 * k), (0, 0, -1)
@@ -128,6 +139,7 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
                 tk.Collider.capsule("WayIn", door - Z, np.add(door, (0, 0, 4 * k)), 0.97 * WAY_M * k),
                 tk.Collider.capsule("Stern", door, np.add(self.socket.position, Z), hulls.DIVER_M),
             ],
+            fitted=110,
         )
 
     def design(self, quality: float) -> tk.Design:
@@ -142,7 +154,16 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         }
         works = Assembly(hulls.tooling(quality), finish, self.scale)
         works.add_levels(self.plating)
-        for fit in (self.frames, self.bulkhead, self.sail, self.stern, self.innards, self.growth):
+        for fit in (
+            self.frames,
+            self.petals,
+            self.bulkhead,
+            self.sail,
+            self.stern,
+            self.innards,
+            self.hold,
+            self.growth,
+        ):
             fit(works)
         works.scale = 1.0
         hulls.fit_socket(works, self.socket, bolted=False)
@@ -179,32 +200,71 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
     def frames(self, works: Assembly) -> None:
         """Ribs and stringers, which show through the breaches. The blast snapped the ribs nearest to it."""
 
-        def ribs(tool: Tooling) -> tk.Mesh:
-            made, random = [], self.random("ribs")
-            for z in (*np.arange(-6.35, 2.2, 1.05), 3.8, 4.5):
-                for side in (-1, 1):
-                    degrees = side * np.linspace(4, 148, 49)
-                    unplated = self.stripped(degrees - 5, z) | self.stripped(degrees + 5, z)
-                    bared = degrees[(self.from_wound(degrees, z) < 0.5) | unplated]
-                    if len(bared) < 6:
-                        continue
-                    snap, gap = random.uniform(0.4, 0.6), random.uniform(0.1, 0.2)
-                    snapped = self.from_wound(bared, z).min() < -1.5 and random.uniform() < 0.6
-                    for start, end in ((0, snap - gap), (1, snap + gap)) if snapped else ((0, 1),):
-                        share = np.linspace(0, 1, (11, 5)[tool.level] // (1 + snapped) + 1)
-                        run = bared[0] + (bared[-1] - bared[0]) * (start + (end - start) * share)
-                        curl = snapped * random.uniform(-0.4, 0.8) * share * share
-                        lift = 0.1 * np.maximum(-self.from_wound(run, z), 0) + np.abs(curl) - 0.14
-                        made.append(
-                            tk.sweep(self.skin(run, z + 0.5 * curl, lift), 1.0, profile=oblong(0.16, 0.11), up=Z)
-                        )
-            return tk.join(made).painted("primer")
+        random = self.random("ribs")
+        for z, side in product((*np.arange(BULKHEAD_Z + BAY_M / 2, 2.2, BAY_M / 2), 3.8, 4.5), (-1, 1)):
+            degrees = side * np.linspace(4, 148, 49)
+            unplated = self.stripped(degrees - 5, z) | self.stripped(degrees + 5, z)
+            bared = degrees[(self.from_wound(degrees, z) < 0.5) | unplated]
+            if len(bared) < 6:
+                continue
+            snap, gap = random.uniform(0.4, 0.6), random.uniform(0.1, 0.2)
+            snapped = self.from_wound(bared, z).min() < -1.5 and random.uniform() < 0.6
+            for start, end in ((0, snap - gap), (1, snap + gap)) if snapped else ((0, 1),):
+                share = np.linspace(0, 1, 7 // (1 + snapped) + 1)
+                run = bared[0] + (bared[-1] - bared[0]) * (start + (end - start) * share)
+                curl = snapped * random.uniform(-0.4, 0.8) * share * share
+                lift = 0.1 * np.maximum(-self.from_wound(run, z), 0) + np.abs(curl) - 0.17
+                works.beam(self.skin(run, z + 0.5 * curl, lift), _RIB_M)
+        for wound, offset in product(self.wounds, (-22, 18)):
+            works.beam(self.stringer(wound, offset), (0.1, 0.1), Y)
 
-        works.add_levels(ribs, last_lod=1)
-        for wound in self.wounds:
-            for a, b in (self.stringer(wound, offset) for offset in (-22, 18)):
-                bar = tk.box((0.09, 0.09, float(tk.length(b - a)))).painted("frame")
-                works.add(bar.placed((a + b) / 2, b - a))
+    def petals(self, works: Assembly) -> None:
+        """Torn plates that the blast peeled back from each breach. They end in jagged points."""
+        random, t, across = self.random("peeled"), np.linspace(0, 1, 6)[:, None], np.linspace(-1, 1, 5)
+        for degrees, z, _ in self.wounds:
+            for way in tk.circle(_PETALS) + random.normal(0, 0.2, (_PETALS, 2)):
+                run = np.linspace(0, 6, 60)[:, None] * (way[0] / 0.07, way[1]) + (degrees, z)
+                rim_deg, rim_z = run[np.argmax(self.from_wound(*run.T) > 0.15)]
+                if rim_z < BULKHEAD_Z + 0.6 or not 22 < abs(rim_deg) < 125:
+                    continue
+                root, out = self.skin(rim_deg, rim_z, 0.03), self.skin(rim_deg, rim_z, 1) - self.skin(rim_deg, rim_z)
+                side = tk.unit(np.cross(out, self.skin(degrees, z) - root))
+                angle = random.uniform(1.2, 2.3) * t * t + 0.25
+                steps = np.cross(side, out) * tk.cos(angle) + out * tk.sin(angle)
+                spine = root + np.cumsum(steps, axis=0) * random.uniform(*_PETAL_M) / len(t) - 0.3 * steps[0]
+                teeth = (t == 1) * random.uniform(-0.1, 0.4, len(across)) * (1 + (np.arange(len(across)) % 2)) / 2
+                grid = (
+                    spine[:, None] + side * ((0.62 - 0.36 * t) * across)[..., None] + steps[:, None] * teeth[..., None]
+                )
+                grid += out * random.normal(0, 0.03, (len(t), len(across), 1))
+                works.add(
+                    slab(grid, np.ones((len(t) - 1, len(across) - 1), bool), _PLATE_M).painted("accent"), last_lod=1
+                )
+
+    def hold(self, works: Assembly) -> None:
+        """What a diver comes in for: tumbled cargo between the frames, and engines under a lamp that still burns."""
+        tool, random, degrees = works.tool, self.random("cargo"), np.linspace(-150, 150, 17)
+        for z in BULKHEAD_Z + BAY_M * np.arange(1, 6):
+            is_whole = np.append(self.from_wound(degrees, z) > -0.3, False)
+            for run in np.split(np.arange(len(is_whole)), np.flatnonzero(np.diff(is_whole)) + 1):
+                if is_whole[run[0]] and len(run) > 2:
+                    path = self.skin(degrees[run], z, -0.1 - _FRAME_M[0] / 2)
+                    works.beam(path, _FRAME_M)
+        for number, z in enumerate(np.linspace(-6.2, -1.8, 4)):
+            surface, side = ("red", "plate", "hazard")[number % 3], 1 - 2 * (number % 2)
+            load = (
+                cargo.case(tool, (0.7, 0.6, 1.0), surface)
+                if number % 3
+                else cargo.drum(tool, surface).placed((0, 0.3, -0.45), Y, Z)
+            )
+            works.add(
+                load.turned((0.2 * side, 1, 0.1), random.uniform(-25, 25)).moved((1.15 * side, 0.45, z)), last_lod=1
+            )
+        works.add(tool.block((0, DECK_Y, ENGINE_Z - 0.5), (2.6, 0.1, 0.8), "deck"), last_lod=1)
+        works.add(mirrored(cargo.engine(tool).moved((1.15, DECK_Y, ENGINE_Z))), last_lod=1)
+        cargo.fit_ladder(works, np.array([0.85, DECK_Y, SAIL_Z + 0.5]), 4.9)
+        for z in (-5.3, SAIL_Z, 2.2):
+            works.add(fittings.beacon(tool, 0.11).placed(self.skin(0, z, -0.42), (0, -1, 0)))
 
     def stringer(self, wound: tk.Array, below_deg: float) -> tk.Array:
         """The two ends of a bar that crosses a breach, this far below its middle."""
@@ -248,7 +308,7 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         plan += [(-x, y) for x, y in plan[-2:0:-1]]
 
         profile = [(0.1, 0), (0.2, 0.1), (0, 0.5), (-0.02, 1.5), (-0.15, 1.65)]
-        works.add(upright(tool.pressing(tool.rounded(plan, 0.2, 2), profile, "accent", 0.06)).moved((0, 5.9, -1.2)))
+        works.add(upright(tool.pressing(tool.rounded(plan, 0.2, 2), profile, "accent", 0.06)).moved((0, 5.9, SAIL_Z)))
         for z, height in ((-2.2, 0.5), (-1.3, 0.35), (-0.5, 0.45)):
             bent = np.array([random.uniform(-0.7, 0.7), height, random.uniform(-0.5, 0.5)])
             mast = [(0, 7.4, z), (0, 7.85, z), bent + np.array([0, 7.6, z])]
@@ -285,7 +345,7 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
 
     def innards(self, works: Assembly) -> None:
         tool, random = works.tool, self.random("innards")
-        works.add(*(tool.block((0, 0.9, z), (1.1, 0.05, 2.6), "deck") for z in (-5.95, -3.3)), last_lod=1)
+        works.add(*(tool.block((0, DECK_Y, z), (1.1, 0.05, 2.6), "deck") for z in (-5.95, -3.3)), last_lod=1)
         works.add(*(tool.block((0, 0.45, z), (0.5, 0.9, 0.1), "frame") for z in (-4.6, -2.3)), last_lod=0)
         for wound in self.wounds:
             (degrees, z, radius), side, (fore, aft) = wound, np.sign(wound[0]), self.stringer(wound, -22)
@@ -349,7 +409,7 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         tone = 0.75 - 2.2 * decay + 0.9 * ragged * ragged
         paint = grown(paint, np.clip(45 * decay, 0, 1), ("#231a16", "#7d4320"), tone, 0.02 * ragged - 0.012)
         crust = np.clip(12 * (ragged + age * (0.85 - 0.4 * y) - 0.4), 0, 1) * ~inner
-        paint = grown(paint, 0.85 * crust, ("#4f5440", "#96697a"), 0.2 + ragged, 0.015 * crust)
+        paint = grown(paint, 0.85 * crust, ("#4f5440", "#96697a"), 0.2 + ragged, 0.015 * crust, "growth")
         at, shells = np.flatnonzero(crust > 0), np.zeros(len(t), np.float32)
         cells = tk.cells(t.position[at], 0.2, self.seed)
         cone = cells.distance / (0.25 + 0.3 * cells.value)
@@ -362,7 +422,9 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         paint = seamed(t, seamed(t, paint, from_nearest(z - 0.3, 1.5), y, 0.2), y - 6.45, z, 0.2)
         sheets = tk.noise(t.position, (0.6, 1.1, 0.6), self.key("flakes"), 4, 0.65) + self.parameters.age - 0.75
         rust = tk.ramp(sheets, ["#7a4422", "#33211a"])
-        return paint.layer(tk.smoothstep(0.12, 0.16, sheets), colour=rust, roughness=0.9, height=-0.008)
+        return paint.layer(
+            tk.smoothstep(0.12, 0.16, sheets), colour=rust, roughness=0.9, height=-0.008, substance="rust"
+        )
 
     def cutting_line(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         x, y, z = t.position.T / self.scale - np.array([[0], [AXIS_Y], [0]])

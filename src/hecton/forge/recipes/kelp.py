@@ -20,6 +20,8 @@ _PALETTES = {  # stipe, a blade's base, its middle, its edge, floats
 _CROWN = 0.045
 """The height of the holdfast."""
 _FLOAT = 0.03
+_TEETH, _TOOTH = 26, 0.16
+"""How many line each margin of a blade, and how deep they are in half-widths."""
 
 
 class KelpParameters(RootedParameters):
@@ -53,7 +55,7 @@ class Kelp(Rooted[KelpParameters]):
     def declare(self) -> tk.Declaration:
         size = self.parameters.size
         # Below 10 m² of surface the texel density asked for is four times as high.
-        return tk.Declaration("flora_cluster", size, thin=True, cells_across=2 if 5.5 < size < 7 else 1)
+        return tk.Declaration("flora_cluster", size, thin=True, cells_across=2 if size > 5.5 else 1)
 
     @cached_property
     def stipes(self) -> list[Array]:
@@ -196,7 +198,8 @@ class Kelp(Rooted[KelpParameters]):
             "stipe": self.paint_stipe,
             "holdfast": self.paint_holdfast,
         }
-        return tk.Design(parts, painters, occlusion_reach_m=0.04 * self.parameters.size)
+        surfaces = {name: tk.Surface(painter, "cutout") for name, painter in painters.items()}
+        return tk.Design(parts, surfaces, occlusion_reach_m=0.04 * self.parameters.size)
 
     def paint_blade(self, t: tk.Texels) -> tk.Paint:
         _, base, middle, edge, _ = _PALETTES[self.parameters.palette]
@@ -213,7 +216,13 @@ class Kelp(Rooted[KelpParameters]):
         decay = tk.smoothstep(0.78, 1.05, along + 0.12 * broad) * (0.3 + 0.7 * t["torn"])
         colonies = tk.cells(flat, (0.07, 0.6, 0.9), self.key("bryozoa"))
         crust = tk.smoothstep(0.3, 0.2, colonies.distance) * (colonies.value < 0.5 * self.parameters.age * along)
-        return paint.layer(decay, colour="#7a4a1e", roughness=0.7).layer(0.6 * crust, colour="#e8e2c0", roughness=0.8)
+        paint = paint.layer(decay, colour="#7a4a1e", roughness=0.7).layer(0.6 * crust, colour="#e8e2c0", roughness=0.8)
+        # Its margins are toothed, and grazers have eaten holes where it is oldest.
+        teeth = np.abs(t["across"]) - 1 + _TOOTH * (_TEETH * along % 1)
+        bites = tk.cells(flat, (0.09, 0.75, 0.9), self.key("grazers"))
+        gnawed = along * along * (0.2 + 0.7 * self.parameters.damage) * bites.value - bites.distance
+        paint = paint.layer(0.7 * tk.smoothstep(-0.08, 0.0, gnawed), colour="#6a4a1c")
+        return replace(paint, opacity=0.5 - 8 * np.maximum(teeth, gnawed), substance="frond")
 
     def paint_float(self, t: tk.Texels) -> tk.Paint:
         stipe, base, _, _, bladder = _PALETTES[self.parameters.palette]

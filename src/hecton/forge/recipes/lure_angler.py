@@ -38,6 +38,7 @@ class LureAngler(Swimmer[LureAnglerParameters]):
     extent = 1.5
     vertebrae = (0.52, 0.68, 0.82, 0.95)
     gait = motion.Gait(1.4, (3, 17), 0.6, bite_deg=20)
+    ragged_fins = True
     loops = (96, 80)
     lip_width = 0.022
     scar_width = 0.004

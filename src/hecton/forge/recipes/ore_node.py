@@ -25,6 +25,16 @@ _HABITS = {  # a large crystal's length and thickness in widths, and how much of
     "cobalt": (3.2, 0.9, 0.86),
 }
 _HEART, _FLOOR = np.array([0.0, 0.22, 0.0]), -0.03
+"""It is modelled one unit wide, and scaled last. The vein passes through its heart."""
+_STONES = ((170, 0.19), (355, 0.14), (225, 0.12), (130, 0.075), (320, 0.07))
+"""The bearing and size of each stone that leans on the host."""
+_POCKETS = (  # the least and most angle of each along the vein, and its crystals' sizes
+    ((55, 90), (1, 0.8, 0.7, 0.6, 0.5, 0.45, 0.4, 0.3, 0.3)),
+    ((0, 20), (0.6, 0.5, 0.4, 0.3, 0.25, 0.2)),
+    ((135, 170), (0.6, 0.5, 0.4, 0.3, 0.2)),
+)
+_LEAVES, _VEINLET = 24, 0.016
+"""How many leaves each wall cleaves into, and the width of a veinlet where it leaves the vein, in cracks' spacings."""
 _OCTANTS = 2.0 * np.indices((2, 2, 2)).reshape(3, -1).T - 1
 
 
@@ -56,10 +66,9 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         """The host, and the stones that lean on it either side of the vein."""
         random = self.random("blocks")
         blocks = [Block.broken((0, 0.15, 0), random.uniform((0.4, 0.4, 0.33), (0.5, 0.56, 0.42)), random, 15)]
-        bearings = np.array([170, 355, 225, 130, 320]) + random.normal(0, 14, 5)
-        for bearing, size in zip(bearings, (0.19, 0.14, 0.12, 0.075, 0.07), strict=True):
+        for (bearing, size), slip in zip(_STONES, random.normal(0, 14, len(_STONES)), strict=True):
             radii = size * random.uniform(0.8, 1.25, 3)
-            blocks.append(Block.broken(around(bearing, 0.47 - 0.5 * size, 0.3 * size), radii, random, 11))
+            blocks.append(Block.broken(around(bearing + slip, 0.47 - 0.5 * size, 0.3 * size), radii, random, 11))
         return [Shard.of(block) for block in blocks]
 
     @cached_property
@@ -84,7 +93,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         sites = random.uniform((-0.55, 0.0, -0.5), (0.55, 0.7, 0.5), (600, 3))
         for side in (self.strike, -self.strike):
             wall = host.cut(side, tk.dot(side, _HEART) - 0.85 * self.width, 0.0)
-            shards += wall.shattered(sites, 19, relief, random, 2.2 * self.strike)
+            shards += wall.shattered(sites, _LEAVES, relief, random, 2.2 * self.strike)
         for stone in stones:
             girth = float(stone.reach.mean())
             sites = stone.centre + random.uniform(-0.7, 0.7, (20, 3)) * girth
@@ -104,10 +113,8 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         random, (long, thick, whole) = self.random("crystals"), _HABITS[self.parameters.palette]
         ahead = tk.unit(np.cross(self.strike, (0, 1, 0)))
         rise, count = np.cross(ahead, self.strike), 60 + round(30 * self.parameters.richness)
-        pockets = np.repeat(random.uniform((55, 0, 135), (90, 20, 170)), (9, 6, 5))
-        sizes = np.array(
-            [1, 0.8, 0.7, 0.6, 0.5, 0.45, 0.4, 0.3, 0.3, 0.6, 0.5, 0.4, 0.3, 0.25, 0.2, 0.6, 0.5, 0.4, 0.3, 0.2]
-        )
+        pockets = np.concatenate([np.full(len(grown), random.uniform(*angles)) for angles, grown in _POCKETS])
+        sizes = np.concatenate([grown for _, grown in _POCKETS])
         sizes *= 0.6 + 0.6 * self.parameters.richness
         splay = np.concatenate([np.zeros(count), random.uniform(-1, 1, len(sizes)) * (1.25 - sizes)])
         angles = np.radians(np.concatenate([np.linspace(-36, 216, count), pockets]) + 16 * splay)
@@ -192,7 +199,10 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         leaves = np.clip(3 * leaves, -1, 1)
         colour = tk.ramp(0.25 + 0.35 * t.of_faces(tones) + 0.13 * broad + 0.1 * leaves + 0.1 * fine, [dark, light])
         paint = grained(
-            tk.Paint(colour, 0.72, height=size * (0.0008 * leaves + 0.0007 * fine)), t, 0.09 * size, self.key("grain")
+            tk.Paint(colour, 0.72, height=size * (0.0008 * leaves + 0.0007 * fine), substance="basalt"),
+            t,
+            0.09 * size,
+            self.key("grain"),
         )
         fouling = (0.2 + 0.7 * age) * tk.smoothstep(0.04, 0.2, vein)  # the metal poisons what would settle near it
         paint = overgrown(paint, t, fouling, 0.15, 0.25 * size, self.key("crust"))
@@ -208,7 +218,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         paint = paint.raised(size * tk.smoothstep(0.0, 0.01, soak) * (0.001 + 0.0012 * fine))
 
         # Veinlets follow old cracks out into the walls, and thin as they go.
-        cracks = tk.cells(p + 0.004 * fine[:, None] + self.strike * vein[:, None], 0.3, self.key("veinlets")).border
-        gape = (0.025 + 0.03 * self.parameters.richness) * (1 - 4.5 * vein + 0.4 * broad + 0.4 * fine) - cracks
+        cracks = tk.cells(p + 0.001 * fine[:, None] + self.strike * vein[:, None], 0.3, self.key("veinlets")).border
+        gape = _VEINLET * (1 + self.parameters.richness) * (1 - 5.5 * vein + 0.4 * broad + 0.9 * fine) - cracks
         paint = paint.layer(0.8 * tk.smoothstep(-0.025, -0.01, gape), colour="#1c1a1c")
-        return paint.under(self.metal(0.6 + 0.4 * fine).raised(0.001 * size), tk.smoothstep(0.0, 0.012, gape))
+        return paint.under(self.metal(0.2 + 0.3 * fine).raised(-0.001 * size), tk.smoothstep(0.0, 0.012, gape))

@@ -52,21 +52,15 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
 
     def layout(self) -> tk.Layout:
         length, middle = self.parameters.size, self.middle
-        main_y, branch_x = self.plant[0], 0.72 - middle
+        main_y = self.plant[0]
         near, far, centre = (0, 0, middle - 1), (0, 0, middle + 1), (0, 0, middle)
         colliders = hulls.walls("A", (0, 0, 0), near) + hulls.walls("B", far, (0, 0, length))
-        colliders += [wall for wall in hulls.walls("Hub", near, far) if wall.centre[0] > -0.1]
         colliders += hulls.walls("C", (-1, 0, middle), self.branch.position)
         colliders += [
-            tk.Collider.box("Roof", (-0.75, 1.22, middle), (0.6, 0.4, 2.0)),
-            tk.Collider.box("Floor", (-middle / 2, -1.06, middle), (middle, 0.4, 1.3)),
-            tk.Collider.box("Manifold", (1.6, 0.3, middle), (0.5, 2.0, length - 0.8)),
-            tk.Collider.capsule("Main", (0, main_y, 0.8), (0, main_y, length - 0.8), 0.35),
-            tk.Collider.capsule("Plant", (branch_x, 1.6, middle), (branch_x, main_y + 0.1, middle), 0.4),
+            tk.Collider.box("Floor", (-middle / 2, hulls.DECK_Y - 0.04, middle), (middle, 0.08, 1.3)),
+            *hulls.collar_colliders(*hulls.end_sockets(length), self.branch),
             hulls.deck_collider(length),
         ]
-        if self.plant[2]:
-            colliders.append(tk.Collider.capsule("Drum", (1.42, -1.15, 1.2), (1.42, -1.15, length - 1.2), 0.5))
         return tk.Layout(
             colliders,
             anchors=[
@@ -80,6 +74,7 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
                 hulls.passage(length),
                 tk.Collider.capsule("Branch", centre, (-middle - 0.5, 0, middle), hulls.DIVER_M),
             ],
+            fitted=110,
         )
 
     def design(self, quality: float) -> tk.Design:
@@ -91,6 +86,7 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
         for socket in (*hulls.end_sockets(length), self.branch):
             hulls.fit_socket(works, socket)
         hulls.fit_interior(works, 0.003, length - 0.003)
+        hulls.fit_seams(works, COLLAR_M, length - COLLAR_M)
         works.add(
             works.tool.block(
                 (-self.middle / 2 - 0.31, hulls.DECK_Y - 0.045, self.middle), (self.middle - 0.66, 0.08, 1.3), "deck"

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -23,6 +24,8 @@ _EDGE_SEGMENTS, _CELLS_PER_SEGMENT = 16, 10
 _RIPPLE_M = 0.27
 _LEVEL = 0.008
 """The sand's mean height at the border, which keeps all of it above the origin."""
+_FLAGS, _FLAG, _LAP = 3, (0.012, 0.02), 0.001
+"""How many flags a soft bed splits into, their least and most thickness, and how far each reaches into the next."""
 _PADS = 9
 """How many of the sand's boxes would span the tile."""
 
@@ -50,6 +53,20 @@ def _wave(p: Array, x: int, z: int, phase: float | Array = 0.0) -> Array:
 def _inland(p: Array) -> Array:
     """0 at the border, where nothing may depend on the seed, and 1 well inside."""
     return np.asarray(tk.smoothstep(0.475, 0.37, np.abs(p[:, 0])) * tk.smoothstep(0.475, 0.37, np.abs(p[:, 2])))
+
+
+def _flagged(bed: Shard, offsets: Array, girth: float, random: np.random.Generator) -> list[Shard]:
+    """A soft bed as thin flags, each jointed in its own places and worn back by its own amount."""
+    up, made = bed.faces[9], []
+    top = float(tk.dot(up, bed.centre) + bed.reach[9])
+    planes = top - np.cumsum(np.r_[0, random.uniform(*_FLAG, _FLAGS - 1), 1])
+    for number, (high, low) in enumerate(pairwise(planes)):
+        inside = bed.centre + up * (high - _FLAG[0] / 2 - tk.dot(up, bed.centre))
+        if (flag := bed.about(inside)).reach.min() > 0:
+            flag = replace(flag, reach=flag.reach - random.uniform(0, _FLAG[1]) * (np.arange(len(flag.reach)) < 9))
+            flag = flag.cut([up, -up], [high + _LAP * bool(number), _LAP - low], 0.3)
+            made += flag.shattered(inside + random.permutation(offsets), round(1 + 22 * girth), 0.01, random)
+    return made
 
 
 @dataclass(frozen=True)
@@ -191,7 +208,7 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
             offsets = random.uniform(-1.4, 1.4, (120, 3)) * girth
             offsets -= up * tk.dot(offsets, up)[:, None]
             hard += slab.shattered(slab.centre + offsets, round(1 + 75 * girth), 0.006 + 0.065 * girth, random)
-            soft += under.shattered(under.centre + offsets, round(1 + 25 * girth), 0.008, random)
+            soft += _flagged(under, offsets, girth, random)
         hard += [Shard.of(block).chipped(8, 0.15 * block.reach.mean(), random) for block in self.fallen]
         rock, owners = fused([shard.mesh() for shard in hard + soft], -0.012)
         bare = (rock.positions[:, 1] > self.ground(rock.positions) - 0.008)[rock.faces].any(axis=1)
@@ -237,15 +254,10 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
     def layout(self) -> tk.Layout:
         size = self.parameters.size
         colliders = [tk.Collider.box("Sand", (0, (_LEVEL - 0.05) * size, 0), (size, 0.1 * size, size)), *self.pads()]
-        for number, (slab, under) in enumerate(self.slabs):
-            points = np.maximum(np.concatenate([slab.corners()[0], under.corners()[0]]), (-1, -0.01, -1))
-            colliders.append(tk.hull(f"Ledge{number}", points * size, 2 * (99 // len(self.slabs))))
-        for number, block in enumerate(self.fallen[:3]):
-            colliders.append(tk.Collider.sphere(f"Block{number}", block.centre * size, block.reach.mean() * size))
         edges = {"East": (1, 0, 0), "West": (-1, 0, 0), "North": (0, 0, 1), "South": (0, 0, -1)}
         sockets = [tk.Marker.at(name, np.array(out) * size / 2, out) for name, out in edges.items()]
         crest = self.slabs[self.parameters.ledges - 1][0].mesh().scaled(size)
-        return tk.Layout(colliders, [scan_anchor(crest, heading=(0, 1, 0))], sockets)
+        return tk.Layout(colliders, [scan_anchor(crest, heading=(0, 1, 0))], sockets, fitted=90)
 
     def design(self, quality: float) -> tk.Design:
         size, (rock, tones) = self.parameters.size, self.ledges()
@@ -287,13 +299,13 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
         shade = (
             0.4 + 0.36 * crest + 0.09 * grain + 6 * t.position[:, 1] / size - 0.04 - 0.25 * lag - 0.06 * inland * broad
         )
-        paint = tk.Paint(tk.ramp(shade, _PALETTES[self.parameters.palette][:3]), 0.9 + 0.04 * grain)
+        paint = tk.Paint(tk.ramp(shade, _PALETTES[self.parameters.palette][:3]), 0.9, substance="sand")
         film = (calm - lag) * tk.smoothstep(-0.5, 0.5, grain + calm - 0.6) * self.parameters.age
         paint = paint.layer(0.7 * film, colour="#5c5834", grime=1.0).raised(0.045 * crest + 0.001 * grain)
         gravel = tk.cells(t.position * (1, 0, 1), max(0.07, 6 * t.size_m), self.key("shells"))
-        drift = (0.07 * (crest < -0.12) + 0.6 * lag * lag) * tk.smoothstep(0, 0.1, inland)
+        drift = 0.6 * lag * lag * tk.smoothstep(0, 0.1, inland)
         stone = tk.smoothstep(0.55, 0.35, gravel.distance) * (gravel.value < drift)
-        tint = tk.ramp(gravel.value * 37 % 1, ["#46423c", "#6c6250", "#94846c", "#f0e8d8"])
+        tint = tk.ramp(gravel.value * 37 % 1, ["#5a5448", "#6c6250", "#94846c", "#b4a88c"])
         return paint.layer(1.5 * stone, colour=tint, roughness=0.6).raised(0.012 * stone)
 
     def paint_rock(self, tones: Array, t: tk.Texels) -> tk.Paint:
@@ -304,7 +316,9 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
         colour = tk.ramp(t.of_faces(tones) + 0.12 * laminae, [soft, hard])
         paint = grained(tk.Paint(colour, 0.8, height=0.0006 * size * laminae), t, 0.07 * size, self.key("grain"))
         paint = overgrown(paint, t, 0.1 + 0.5 * self.parameters.age + 0.1 * wall, 0.0, 0.1 * size, self.key("crust"))
-        return paint.layer(tk.settled(t, 0.4, 0.08 * size, self.key("silt")), colour=sand, roughness=0.92, height=0.0)
+        return paint.layer(
+            tk.settled(t, 0.4, 0.08 * size, self.key("silt")), colour=sand, roughness=0.92, height=0.0, substance="sand"
+        )
 
     def paint_pebble(self, t: tk.Texels) -> tk.Paint:
         _, _, crest, soft, hard = _PALETTES[self.parameters.palette]

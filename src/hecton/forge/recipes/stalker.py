@@ -41,6 +41,7 @@ class Stalker(Swimmer[StalkerParameters]):
     loops = (130, 72)
     lip_width = 0.005
     scar_width = 0.002
+    ragged_fins = True
 
     def declare(self) -> tk.Declaration:
         return tk.Declaration("fauna", self.parameters.size, cells_across=1 if self.parameters.size > 3.6 else 2)

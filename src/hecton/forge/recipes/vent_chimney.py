@@ -17,7 +17,18 @@ _PALETTES = {  # fresh crust, old crust, oxide, bloom, mat
     "carbonate": ("#6c7074", "#b4b0a0", "#c89c64", "#8cc8bc", "#f6f2e6"),
     "copper": ("#1a1e22", "#44403c", "#8c4424", "#2cb49c", "#cce6dc"),
 }
-_KNOBS = (0.021, 0.034, 0.021)
+# It is modelled one unit high, and scaled last.
+_TOPS = (1.0, 0.74, 0.56, 0.43, 0.32, 0.26, 0.22)
+_MOUND = ((0.0, 0.1, 0.19, 0.28, 0.36, 1.0), (0.26, 0.17, 0.075, 0.015, -0.03, -0.6))
+"""Distances from the middle, and the mound's height at each."""
+_HEADS, _KNOBS = (0.046, 0.058, 0.046), (0.021, 0.034, 0.021)
+"""The sizes of the cauliflower heads that minerals build, and of the knobs on those."""
+_SCARS, _SCAR, _SCAR_DEPTH = 5, 0.055, 0.004
+"""Where crust has broken off the tallest spire: how many places, their reach, and how far into its wall."""
+_WORM = ((0, 0.3, 0.55, 0.72, 0.76, 0.88, 1.0), (3.4, 3.6, 3.8, 4.8, 4.0, 6.0, 0))
+"""Places along a tube and its plume, and the radius at each in thousandths."""
+_CRACK = 0.07
+"""The width of a glowing crack, in knobs."""
 
 
 class VentChimneyParameters(tk.Parameters):
@@ -60,7 +71,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         random, spires, t = self.random("spires"), [], np.linspace(0, 1, 120)
         bearing = random.uniform(0, 360)
         for number in range(self.parameters.spires):
-            top = (1.0, 0.74, 0.56, 0.43, 0.32, 0.26, 0.22)[number] * (random.uniform(0.88, 1.12) if number else 1.0)
+            top = _TOPS[number] * (random.uniform(0.88, 1.12) if number else 1.0)
             out = around(bearing + 137.5 * number, (0.12 + 0.016 * number) * (number > 0))
             centres = out * (0.6 + 0.55 * t * (2 - t))[:, None] + tk.spline(random.normal(0, 0.016, (5, 3)), t) * top
             centres[:, 1] = top * t
@@ -96,6 +107,16 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         places = around(np.arange(7) * 51 + random.normal(0, 14, 7), random.uniform(0.26, 0.31, 7), 0.008)
         return [Block.broken(at, random.uniform(0.018, 0.04) * random.uniform(0.8, 1.3, 3), random, 9) for at in places]
 
+    @cached_property
+    def scars(self) -> list[tuple[Array, Array]]:
+        """A place on each fracture, and the way that it faces."""
+        random, made = self.random("scars"), []
+        for spire in self.spires:
+            for row in random.integers(30, 95, round(_SCARS * spire.centres[-1, 1] * (0.5 + self.parameters.damage))):
+                out = around(random.uniform(0, 360), 1.0, random.uniform(-0.1, 0.3))
+                made.append((spire.centres[row] + out * (0.9 * spire.radii[row] - _SCAR_DEPTH), tk.unit(out)))
+        return made
+
     def throats(self, p: Array) -> Array:
         """Distance outside the nearest bore."""
         distance = np.full(len(p), 1.0)
@@ -127,14 +148,17 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
                 slab = tk.smooth_max(rim, np.maximum(-rise, 0.8 * (rise - 0.012 + 0.5 * np.minimum(rim, 0))), 0.003)
                 rock[near] = tk.smooth_min(rock[near], slab, 0.006)
         out = tk.length(p * (1, 0, 1))
-        mound = 0.75 * (y - np.interp(out, (0.0, 0.1, 0.19, 0.28, 0.36, 1.0), (0.26, 0.17, 0.075, 0.015, -0.03, -0.6)))
+        mound = 0.75 * (y - np.interp(out, *_MOUND))
         rock = tk.smooth_min(rock, mound + 0.011 * lumps, 0.02)
         near = np.flatnonzero(rock < 0.025)
-        # Minerals build cauliflower heads, and knobs on those.
-        heads = np.minimum(tk.cells(p[near], (0.046, 0.058, 0.046), self.key("heads")).distance, 0.85)
+        heads = np.minimum(tk.cells(p[near], _HEADS, self.key("heads")).distance, 0.85)
         knobs, throat = tk.cells(p[near], _KNOBS, self.key("knobs")).distance, self.throats(p[near])
         growth = 0.021 * (heads * heads - 0.4) * tk.smoothstep(0.0, 0.035, throat) + 0.007 * (knobs * knobs - 0.4)
         rock[near] = tk.smooth_max(rock[near] + growth, -throat, 0.003)
+        for at, out in self.scars:  # each is a flat break, with a step round it
+            near = np.flatnonzero(tk.length(p - at) < 1.5 * _SCAR)
+            gone = np.maximum(tk.dot(at - p[near], out), tk.length((p[near] - at) * (1.4, 1, 1.4)) - _SCAR)
+            rock[near] = np.maximum(rock[near], -gone)
         low = np.flatnonzero(y < 0.1)
         for block in self.rubble:
             rock[low] = np.minimum(rock[low], block.distance(p[low], 0.004))
@@ -150,7 +174,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
     def worms(self) -> tk.Mesh:
         """Clumps of white tubes with red plumes, where the water is warm but not hot."""
         random, made = self.random("worms"), []
-        t = np.array([0, 0.3, 0.55, 0.72, 0.76, 0.88, 1.0])
+        t, girth = np.array(_WORM)
         for bearing in random.uniform(0, 360) + 100 * np.arange(4):
             count = 8 + round(8 * self.parameters.age)
             centre, scatter = around(bearing, 0.25, 0.14), random.normal(0, 0.015, (count, 3)) * (1, 0, 1)
@@ -161,22 +185,15 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
                     - (0, 0.01, 0)
                     + random.uniform(0.06, 0.11) * (t[:, None] * (0, 1, 0) + splay * (t * t)[:, None])
                 )
-                made.append(
-                    tk.sweep(path, 0.001 * np.array([3.4, 3.6, 3.8, 4.8, 4.0, 6.0, 0]), 5, up=(1, 0, 0), span=t)
-                )
+                made.append(tk.sweep(path, 0.001 * girth, 5, up=(1, 0, 0), span=t))
         return tk.join(made).painted("worm")
 
     def layout(self) -> tk.Layout:
         size, form = self.parameters.size, self.form.scaled(self.parameters.size)
-        colliders = [tk.hull("Mound", form.positions[form.positions[:, 1] < 0.2 * size], 60)]
-        for number, spire in enumerate(self.spires):
-            for tier, (low, high) in enumerate(((10, 60), (60, 114))):
-                ends, radius = spire.centres[[low, high]] * size, 1.35 * spire.radii[low:high].mean() * size
-                colliders.append(tk.Collider.capsule(f"Spire{number}_{tier}", ends[0], ends[1], radius))
         plumes = [
             tk.Marker.at(f"Plume{n}", s.centres[-1] * size, (0, 1, 0), (0, 0, 1)) for n, s in enumerate(self.spires)
         ]
-        return tk.Layout(colliders, [scan_anchor(form, heading=(0, 0.15, 1))], plumes)
+        return tk.Layout(anchors=[scan_anchor(form, heading=(0, 0.15, 1))], sockets=plumes, fitted=60)
 
     def design(self, quality: float) -> tk.Design:
         size = self.parameters.size
@@ -200,7 +217,9 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         knobs, cooled = tk.cells(p, _KNOBS, self.key("knobs")), tk.smoothstep(0.02, 0.2, throat + 0.03 * broad)
         crown = tk.smoothstep(0.75, 0.15, knobs.distance)
         colour = tk.ramp(cooled * (0.5 + 0.3 * knobs.value) + 0.3 * crown + 0.15 * grit, [fresh, old])
-        paint = tk.Paint(colour, 0.6 + 0.3 * cooled, height=0.0016 * size * runs + 0.55 * t.size_m * grit)
+        paint = tk.Paint(
+            colour, 0.6 + 0.3 * cooled, height=0.0016 * size * runs + 0.55 * t.size_m * grit, substance="basalt"
+        )
         # The minerals lie in bands by how hot the wall is: black at the mouth, then pale, then rusted.
         band = throat + 0.035 * broad + 0.028 * runs + 0.012 * knobs.value + 0.008 * grit
         ring = tk.smoothstep(0.065, 0.08, band) * tk.smoothstep(0.19, 0.13, band) * tk.smoothstep(0.2, 0.35, p[:, 1])
@@ -217,11 +236,11 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         paint = paint.tinted(1 + 0.1 * grit + 0.3 * t.curvature - 0.2 * tk.smoothstep(0.16, 0.0, knobs.border))
         paint = paint.layer(tk.smoothstep(0.6, 0.75, grit) * (1 - cooled), colour="#d8b860", metal=1.0, roughness=0.3)
 
-        strain = tk.noise(p, (0.07, 0.16, 0.07), self.key("strain")) + self.parameters.damage - 0.45 - 0.6 * cooled
+        strain = tk.noise(p, (0.07, 0.16, 0.07), self.key("strain")) + self.parameters.damage - 0.5 - 1.6 * cooled
         strain = tk.smoothstep(0.0, 0.5, strain + 0.3 * p[:, 1])
-        crack = tk.smoothstep(0.15, 0.0, knobs.border / (strain + 1e-3)) * tk.smoothstep(0.7, 0.4, up)
+        crack = tk.smoothstep(_CRACK, 0.0, knobs.border / (strain + 1e-3) + 0.02 * grit) * tk.smoothstep(0.7, 0.4, up)
         paint = paint.layer(0.8 * strain, colour=fresh).raised(-0.002 * size * crack)
         deep = tk.smoothstep(0.006, 0.002, throat) * tk.smoothstep(0.6, 0.15, t.occlusion)
         hot = np.maximum(0.85 * crack * strain, deep) * self.parameters.heat
-        fire = tk.ramp(hot, ["#000000", "#4c1400", "#8c4400", "#d89c20"], (0.05, 0.22, 0.5, 0.9))
+        fire = tk.ramp(hot, ["#000000", "#380c00", "#7c2800", "#d87c18"], (0.05, 0.22, 0.5, 0.9))
         return paint.layer(2 * hot, colour="#2c1004").layer(1.0, emission=fire)

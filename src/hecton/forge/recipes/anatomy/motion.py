@@ -1,7 +1,7 @@
 """The clips that every swimmer has."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,11 @@ from hecton.forge.toolkit import Array
 
 Turns = dict[str, Array]
 PITCH, YAW, ROLL = (1, 0, 0), (0, 1, 0), (0, 0, 1)
+_PACES = {"swim": (1.0, 1.0), "idle": (2.2, 0.4), "swim_fast": (0.65, 1.18), "flee": (0.45, 1.35)}
+"""Each gait's length and effort beside cruising. All are one beat from the same pose, so that they blend."""
+_TURN_DEG, _BANK_DEG = 50.0, 10.0
+_GRIP = 0.75
+"""A body moves forward at this share of the speed at which its wave runs back."""
 
 
 @dataclass(frozen=True)
@@ -26,9 +31,14 @@ class Gait:
 
 
 def clips(
-    gait: Gait, spine: Sequence[str], gape_deg: float, length_m: float, limbs: Callable[[Array, Array], Turns]
+    gait: Gait,
+    spine: Sequence[str],
+    gape_deg: float,
+    length_m: float,
+    spine_m: float,
+    limbs: Callable[[Array, Array], Turns],
 ) -> list[tk.Clip]:
-    """Swim, idle, flee, hurt, death and a hunter's bite. `limbs` turns fins, given beats so far and effort."""
+    """Gaits, turns, hurt, death and a hunter's bite. `limbs` turns fins, given beats so far and effort."""
     swing = np.linspace(*gait.degrees, len(spine))
 
     def pose(beats: Array, effort: Array, curl: Array, jaw: Array, nod: Array, roll: Array) -> Turns:
@@ -43,6 +53,15 @@ def clips(
 
     def cruise(effort: float) -> Callable[[Array], Turns]:
         return lambda t: pose(t, effort + 0 * t, 0 * t, 0.22 * gape_deg * tk.sin(2 * np.pi * t), 0 * t, 0 * t)
+
+    def veer(left: float) -> Callable[[Array], Turns]:
+        def turns(t: Array) -> Turns:
+            made, bend = cruise(1.0)(t), tk.turn(YAW, -left * _TURN_DEG / len(spine))
+            made |= {name: tk.compose(bend, made[name]) for name in spine[1:]}
+            made[spine[0]] = tk.compose(tk.turn(ROLL, -left * _BANK_DEG), made[spine[0]])
+            return made | {"head": tk.compose(tk.turn(YAW, 0.2 * left * _TURN_DEG), made["head"])}
+
+        return turns
 
     def hurt(t: Array) -> Turns:
         flinch = tk.spline([0, 1, 0.55, -0.3, -0.1, 0], t)
@@ -62,10 +81,10 @@ def clips(
     def lunge(t: Array) -> Turns:
         return {spine[0]: tk.spline([0, -0.02, -0.02, 0.1, 0.08, 0.03, 0], t)[:, None] * (0, 0, length_m)}
 
+    gaits = [tk.clip(name, slower * gait.seconds, cruise(effort)) for name, (slower, effort) in _PACES.items()]
+    gaits += [tk.clip(name, gait.seconds, veer(left)) for name, left in (("turn_left", 1), ("turn_right", -1))]
     made = [
-        tk.clip("swim", gait.seconds, cruise(1.0)),
-        tk.clip("idle", 2.2 * gait.seconds, cruise(0.4)),
-        tk.clip("flee", 0.45 * gait.seconds, cruise(1.35)),
+        *(replace(one, stride_m=round(_GRIP * spine_m / gait.waves, 4)) for one in gaits),
         tk.clip("hurt", 0.6, hurt, loop=False),
         tk.clip("death", 2.6, death, loop=False),
     ]

@@ -1,11 +1,13 @@
 """What the built-in creatures share: a species gives its proportions, fins and colours, and gets a rigged animal."""
 
 from abc import abstractmethod
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from typing import ClassVar, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
@@ -42,6 +44,8 @@ class Swimmer(tk.Recipe[P]):
     gait: ClassVar[motion.Gait]
     loops: ClassVar[tuple[int, int]]
     """Edge loops along the body at the highest quality, and vertices in each."""
+    ragged_fins: ClassVar[bool] = False
+    """Whether its fins are cut out between their rays, which takes a second material."""
     lip_width: ClassVar[float] = 0.012
     scar_width: ClassVar[float] = 0.003
     mouth_colours: ClassVar[tuple[str, ...]] = ("#c08a84", "#842e3c", "#40101c", "#14060a")
@@ -91,7 +95,7 @@ class Swimmer(tk.Recipe[P]):
         """A factor near 1 for one of this individual's traits."""
         return 1 + spread * self.random(trait).uniform(-1, 1) + with_age * (2 * self.parameters.age - 1)
 
-    def individual(self, stations: list[tuple[float, ...]], spread: float = 0.18) -> Array:
+    def individual(self, stations: ArrayLike, spread: float = 0.18) -> Array:
         """The species' stations, deeper or slimmer here and there."""
         table = np.array(stations)
         depth = tk.spline(1 + spread * self.random("build").uniform(-0.9, 0.9, 4), table[:, 0])
@@ -129,7 +133,7 @@ class Swimmer(tk.Recipe[P]):
         for start, end in pairwise((0.45 * self.vertebrae[0], *self.vertebrae, 1.0)):
             middle = (start + end) / 2
             depth = body.at(middle, 1.0)[1] - body.core(middle)[1]
-            radius = (depth + min(body.at(middle, 0.0)[0], 1.5 * depth)) / 2
+            radius = max(depth, min(body.at(middle, 0.0)[0], 1.5 * depth))
             joint, ends = self.vertebra_at(SNOUT_Z - middle), body.core(np.array([start, end])) * self.scale
             boxes.append(tk.Collider.capsule(joint.title(), ends[0], ends[1], radius * self.scale, parent=joint))
         chin = body.opened(body.core(0.45 * body.mouth), 1.0) * self.scale
@@ -155,7 +159,14 @@ class Swimmer(tk.Recipe[P]):
             anchors=[tk.Marker.at("Scan", *flank, parent="spine0")],
             sockets=self.sockets(),
             joints=spine + joints,
-            clips=motion.clips(self.gait, [joint.name for joint in spine], body.gape_deg, scale, self.limb_turns),
+            clips=motion.clips(
+                self.gait,
+                [joint.name for joint in spine],
+                body.gape_deg,
+                scale,
+                scale * (1 - self.vertebrae[0]),
+                self.limb_turns,
+            ),
         )
 
     def rigged(self, mesh: tk.Mesh) -> tk.Mesh:
@@ -202,7 +213,20 @@ class Swimmer(tk.Recipe[P]):
     def surfaces(self) -> dict[str, tk.Surface]:
         """Painters by name."""
         painters = {"skin": self._skin, "fin": self.paint_fin, "eye": self.eye().paint, "bone": self.paint_bone}
-        return {name: tk.Surface(painter) for name, painter in (painters | {"fin root": self._fin_root}).items()}
+        made = {name: tk.Surface(painter) for name, painter in (painters | {"fin root": self._fin_root}).items()}
+        return made | ({"fin": tk.Surface(self._ragged_fin, "cutout")} if self.ragged_fins else {})
+
+    def _ragged_fin(self, t: tk.Texels) -> tk.Paint:
+        """The membrane has split between the rays, and frayed along its edge."""
+        between, fray = np.abs(t["ray"] % 1 - 0.5), tk.noise(t.position, 0.012 * self.scale, self.key("fray"), 2)
+        split = np.square(np.floor(t["ray"]) * 0.618 % 1) * (0.15 + 0.6 * self.parameters.damage)
+        reach = 1.04 - tk.smoothstep(0.34, 0.0, between) * (0.16 + split + 0.06 * fray)
+        return replace(self.paint_fin(t), opacity=0.5 + 12 * (reach - t["span"]), substance="frond")
+
+    def solid(self) -> tk.Mesh:
+        trunk = self.trunk(40, 24)
+        organs = [mesh for mesh, _ in self.organs(0.0)]
+        return tk.join(map(self.rigged, [trunk, *self._fin_meshes(0.0, trunk), *organs]))
 
     def design(self, quality: float) -> tk.Design:
         rows, sides = (count * (0.6 + 0.4 * quality) for count in self.loops)

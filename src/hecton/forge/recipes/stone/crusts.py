@@ -28,17 +28,16 @@ def spalled(
 
 
 def grained(paint: tk.Paint, t: tk.Texels, flake_m: float, seed: int) -> tk.Paint:
-    """With the flakes, grit, pores and worn edges of bare stone."""
+    """With the flakes and worn edges of bare stone. Its substance gives the grain that is finer than a texel."""
     flakes = tk.noise(t.position, flake_m, seed, 3, 0.5)
     grit = tk.noise(t.position, 2.4 * t.size_m, seed + 1, 1)
     lip = min(4 * t.size_m / flake_m, 0.5)
     steps = np.floor(1.6 * flakes) + tk.smoothstep(0.0, lip, 1.6 * flakes % 1)
-    pores = tk.smoothstep(0.7, 1.0, tk.noise(t.position, 4.5 * t.size_m, seed + 2) - 0.25 * flakes)
     edge = tk.smoothstep(0.2, 0.55, t.curvature + 0.14 * grit + 0.15 * flakes)
     crease = tk.smoothstep(-0.1, -0.8, t.curvature)
-    paint = paint.tinted(1 + 0.1 * grit + 0.06 * steps + 0.24 * edge - 0.35 * crease - 0.3 * pores)
+    paint = paint.tinted(1 + 0.04 * grit + 0.05 * steps + 0.2 * edge - 0.35 * crease)
     paint = paint.layer(1.0, roughness=np.asarray(paint.roughness) + 0.06 * grit - 0.04 * steps - 0.08 * edge)
-    return paint.raised(t.size_m * (1.0 * steps + 0.2 * grit - 0.6 * pores))
+    return paint.raised(t.size_m * (1.0 * steps + 0.1 * grit))
 
 
 def barnacled(paint: tk.Paint, t: tk.Texels, colony: Array, shell_m: float, seed: int) -> tk.Paint:

@@ -15,7 +15,7 @@ _UP = np.array([0.0, 1.0, 0.0])
 
 def bracket(at: Array, out: Array, radius: float, random: np.random.Generator) -> tk.Mesh:
     """A plate coral that stands out from a wall, with a lobed and wavy rim."""
-    ring, key = around(np.arange(16) * 22.5), int(random.integers(1 << 30))
+    ring, key = around(np.arange(24) * 15.0), int(random.integers(1 << 30))
     reach = np.array([0.0, 0.95, 1.0, 0.6, 0.0])[:, None]
     y = np.array([-0.3, 0.0, 0.07, 0.06, 0.1])[:, None] + 0.13 * reach * reach * tk.noise(ring, 0.6, key)
     flat = (ring * (1 + 0.24 * tk.noise(ring, 0.55, key + 1))[:, None] + 0.55 * out) * reach[..., None]
@@ -93,23 +93,34 @@ def _paint_plate(t: tk.Texels) -> tk.Paint:
     span, polyps = t["span"], tk.noise(t.position, 3 * t.size_m, 1)
     rings = 0.5 * tk.sin(26 * span + 3 * tk.noise(t.position, 16 * t.size_m, 2))
     shade = 0.55 * span + 0.45 * tk.smoothstep(0.88, 0.98, span) + 0.07 * rings + 0.12 * polyps
-    return tk.Paint(_coloured(t, _PLATES, shade), 0.7 + 0.08 * rings, height=0.4 * t.size_m * (rings + polyps))
+    return tk.Paint(
+        _coloured(t, _PLATES, shade), 0.7 + 0.08 * rings, substance="sand", height=0.4 * t.size_m * (rings + polyps)
+    )
 
 
 def _paint_sponge(t: tk.Texels) -> tk.Paint:
     pores = tk.cells(t.position, 6 * t.size_m, 1).distance
     shade = np.interp(t["span"], (0.1, 0.55, 0.88, 1.03, 1.15, 1.35), (0.0, 0.42, 0.55, 0.95, 0.6, -0.2))
-    return tk.Paint(_coloured(t, _SPONGES, shade + 0.25 * (pores - 0.55)), 0.85, height=1.4 * t.size_m * pores)
+    return tk.Paint(
+        _coloured(t, _SPONGES, shade + 0.25 * (pores - 0.55)), 0.85, substance="sand", height=1.4 * t.size_m * pores
+    )
 
 
 def _paint_fan(t: tk.Texels) -> tk.Paint:
     polyps = tk.noise(t.position, 3 * t.size_m, 1)
-    return tk.Paint(_coloured(t, _FANS, 0.8 * t["span"] + 0.1 * polyps), 0.8, height=0.4 * t.size_m * polyps)
+    return tk.Paint(
+        _coloured(t, _FANS, 0.8 * t["span"] + 0.1 * polyps), 0.8, substance="sand", height=0.4 * t.size_m * polyps
+    )
 
 
 def _paint_star(t: tk.Texels) -> tk.Paint:
     knobs = tk.smoothstep(0.2, 0.7, tk.noise(t.position, 3 * t.size_m, 1))
-    return tk.Paint(_coloured(t, _FANS, 0.35 + 0.25 * t["span"] + 0.35 * knobs), 0.6, height=0.6 * t.size_m * knobs)
+    return tk.Paint(
+        _coloured(t, _FANS, 0.35 + 0.25 * t["span"] + 0.35 * knobs),
+        0.6,
+        substance="sand",
+        height=0.6 * t.size_m * knobs,
+    )
 
 
 SETTLERS = {

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,8 +11,9 @@ from pydantic import Field
 
 from hecton.files.models import matching
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.workshop.finishes import INK, Finish
-from hecton.forge.recipes.workshop.tooling import Tooling, Y
+from hecton.forge.recipes.workshop.finishes import CHALK, INK, Finish
+from hecton.forge.recipes.workshop.tooling import Tooling, Y, Z, oblong
+from hecton.forge.toolkit.trims import has_letters
 
 Colour = Annotated[str, matching(r"#[0-9a-fA-F]{6}", "a colour such as #d9822b")]
 Text = Annotated[str, Field(max_length=14), matching(r"[ -~]*", "plain ASCII")]
@@ -20,6 +21,9 @@ Text = Annotated[str, Field(max_length=14), matching(r"[ -~]*", "plain ASCII")]
 Share = Annotated[float, Field(ge=0.0, le=1.0)]
 
 _MOST_STREAKS = 48
+_LIT = ("lamp", "signal", "charge", "glass")
+_LIGHT_TRIANGLES = 12
+_INKS: dict[str, Literal["dark", "light"]] = {INK: "dark", CHALK: "light"}
 
 
 class Assembly:
@@ -31,12 +35,19 @@ class Assembly:
         """Of whatever is fitted next."""
         self._loose: dict[tuple[int, str | None], list[tk.Mesh]] = defaultdict(list)
         self._parts: list[tk.Part] = []
+        self._lights: dict[str | None, list[tk.Mesh]] = defaultdict(list)
+        self._trims: list[tk.Trim] = []
+        self._beams: list[tk.Beam] = []
 
     def add(self, *meshes: tk.Mesh, last_lod: int = 2, hinge: str | None = None) -> None:
-        """Fits pieces that the forge simplifies for far levels. Bolts stay at the nearest."""
+        """Fits pieces that the forge simplifies for far levels. Bolts stay at the nearest, and lights at all."""
         for mesh in meshes:
-            small = np.array([name == "bolt" for name in mesh.surface_names])[mesh.surface]
-            for level, faces in ((0, small), (last_lod, ~small)):
+            small, lit = _painted(mesh, "bolt"), _painted(mesh, *_LIT) & self.tool.is_room_sized & (last_lod > 0)
+            if lit.any():
+                pieces = mesh.pieces()
+                self._lights[hinge] += [mesh.subset(pieces == n).scaled(self.scale) for n in np.unique(pieces[lit])]
+                lit = np.isin(pieces, pieces[lit])
+            for level, faces in ((0, small), (last_lod, ~small & ~lit)):
                 if faces.any():
                     self._loose[level, hinge].append(mesh.subset(faces).scaled(self.scale))
 
@@ -56,25 +67,55 @@ class Assembly:
         depth_m: float = 0.0,
     ) -> None:
         """Lettering no wider or taller than `size_m`."""
-        if text.strip():
-            width, height, depth = (self.scale * side for side in (*size_m, depth_m or 0.6 * size_m[1]))
-            decal = tk.label(text, np.multiply(centre, self.scale), outward, height, up, width, depth)
-            self.finish.stencils.append((decal, ink))
+        width, height, depth = (self.scale * side for side in (*size_m, depth_m or 0.6 * size_m[1]))
+        at = np.multiply(centre, self.scale)
+        if self.tool.is_room_sized and has_letters(text) and ink in _INKS:  # a bake of that size would blur it
+            self._trims += tk.lettering(text, at, outward, height, up, width, _INKS[ink], depth)
+        elif text.strip():
+            self.finish.stencils.append((tk.label(text, at, outward, height, up, width, depth), ink))
+
+    def beam(self, path: ArrayLike, section_m: tuple[float, float], up: ArrayLike = Z, last_lod: int = 1) -> None:
+        """A rusted girder. A bake would spend more texels on the gaps round so thin a thing than on the thing."""
+        mesh = tk.sweep(np.multiply(path, self.scale), self.scale, profile=oblong(*section_m), up=up)
+        self._beams.append(tk.Beam(mesh, last_lod=last_lod))
+
+    def trim(
+        self, strip: str, start: ArrayLike, end: ArrayLike, outward: ArrayLike, width_m: float, depth_m: float = 0.03
+    ) -> None:
+        """A strip of the trim sheet."""
+        a, b = (np.multiply(point, self.scale) for point in (start, end))
+        self._trims.append(tk.trim(strip, a, b, outward, width_m * self.scale, depth_m * self.scale))
 
     def design(self, edge_width_m: float, reach_m: float, **more: tk.Surface) -> tk.Design:
         """The parts, and only the surfaces that they use."""
         loose = [tk.Part.clean(tk.join(m), last_lod=last, hinge=hinge) for (last, hinge), m in self._loose.items()]
         parts = self._parts + loose
+        for hinge, lights in self._lights.items():
+            parts.append(tk.Part.clean(*[tk.join(lights)] * 2, tk.join(map(_far_light, lights)), hinge=hinge))
         used = {part.source.surface_names[index] for part in parts for index in np.unique(part.source.surface)}
         self.finish.fasteners = _fasteners(parts)
         surfaces = {name: surface for name, surface in (self.finish.surfaces() | more).items() if name in used}
-        return tk.Design(parts, surfaces, edge_width_m, reach_m)
+        return tk.Design(parts, surfaces, edge_width_m, reach_m, self._trims, self._beams)
+
+
+def _painted(mesh: tk.Mesh, *surfaces: str) -> tk.Array:
+    return np.asarray(np.array([name in surfaces for name in mesh.surface_names])[mesh.surface])
+
+
+def _far_light(light: tk.Mesh) -> tk.Mesh:
+    """Its lens, and one point at the back of its case."""
+    lens = light.subset(_painted(light, *_LIT))
+    back = light.positions[tk.length(light.positions - lens.positions.mean(axis=0)).argmax()]
+    outward = (lens.vertex_normals().mean(axis=0)) * float(np.ptp(lens.positions, axis=0).max())
+    depth = min(float(tk.dot(back - lens.positions.mean(axis=0), tk.unit(outward + 1e-9))), 0.0)
+    points = [*(lens.positions + 0.08 * outward), lens.positions.mean(axis=0) + depth * tk.unit(outward + 1e-9)]
+    return tk.Mesh(*tk.hull("Lens", points, _LIGHT_TRIANGLES).mesh()).painted(lens.surface_names[lens.surface[0]])
 
 
 def _fasteners(parts: Sequence[tk.Part]) -> tk.Array:
     """The middles of some of the bolts, for rust to run from."""
     mesh = tk.join(part.source for part in parts)
-    heads = mesh.subset(np.array([name == "bolt" for name in mesh.surface_names])[mesh.surface])
+    heads = mesh.subset(_painted(mesh, "bolt"))
     if not len(heads):
         return np.zeros((0, 3))
     pieces = heads.pieces()

@@ -11,6 +11,8 @@ from hecton.forge import toolkit as tk
 INK, CHALK, WARNING = "#16191c", "#e9e6da", "#e8b01c"
 Livery = Callable[[tk.Texels, tk.Paint], tk.Paint]
 """Adds to a surface before it is weathered."""
+PANE = tk.Surface(lambda t: tk.Paint("#17414a", 0.1), "glass")
+"""Clear glass, for a window that has something behind it."""
 
 
 class Blemishes(NamedTuple):
@@ -47,8 +49,8 @@ class Finish:
         kinds = ((self.coat, coats), (self.metal, metals), (self.rubber, rubbers))
         made = {name: tk.Surface(_bound(how, name, colour)) for how, table in kinds for name, colour in table.items()}
         lit = {"lamp": _lamp, "signal": _glowing("#ff5a1e"), "charge": _glowing("#27d8e8"), "screen": self.screen}
-        made |= {name: tk.Surface(painter, "emissive") for name, painter in lit.items()}
-        return made | {"dial": tk.Surface(self.dial), "glass": tk.Surface(self.glass)}
+        made |= {name: tk.Surface(painter) for name, painter in lit.items()}
+        return made | {"dial": tk.Surface(self.dial), "glass": tk.Surface(self.glass), "pane": PANE}
 
     def blemishes(self, t: tk.Texels) -> Blemishes:
         """Patches, and speckle down to the size of a texel."""
@@ -148,12 +150,14 @@ class Finish:
         paint = paint.layer(age * self.runs(t, broad, ledges), colour="#7c441f", roughness=0.8, grime=1.0)
         damp = 0.7 * np.minimum(shelter, 0.5) - 0.5 * np.minimum(t.curvature, 0) + 0.26 * fine + 0.36 * broad
         rust = np.clip(8 * (damp - (1.05 - 0.85 * age)), 0, 1)
-        paint = grown(paint, rust, ("#3d2114", "#9b5526"), 0.45 + 0.5 * fine, 0.015 * self.scale_m * fine)
+        paint = grown(paint, rust, ("#3d2114", "#9b5526"), 0.45 + 0.5 * fine, 0.015 * self.scale_m * fine, "rust")
         if not self.fouling:
             return paint
         growth = 0.7 * t.normal[:, 1] * t.occlusion - 0.55 * broad + 0.2 * fine - (1.22 - self.fouling)
         turf = np.clip(4 * growth + 0.5, 0, 0.35) + np.clip(14 * growth, 0, 0.6)
-        return grown(paint, turf, ("#2f4a2c", "#8f9552"), 0.65 + 0.45 * fine - growth, 0.04 * self.scale_m * fine)
+        return grown(
+            paint, turf, ("#2f4a2c", "#8f9552"), 0.65 + 0.45 * fine - growth, 0.04 * self.scale_m * fine, "growth"
+        )
 
     def glass(self, t: tk.Texels) -> tk.Paint:
         """Thick glass with a light somewhere behind it, and a film round its rim."""
@@ -203,7 +207,14 @@ def _colours(paint: tk.Paint, count: int) -> tk.Array:
     return np.array(np.broadcast_to(tk.rgb(paint.colour), (count, 3)), order="F")
 
 
-def grown(paint: tk.Paint, mask: tk.Array, colours: tuple[str, str], tone: tk.Array, height_m: tk.Array) -> tk.Paint:
+def grown(
+    paint: tk.Paint,
+    mask: tk.Array,
+    colours: tuple[str, str],
+    tone: tk.Array,
+    height_m: tk.Array,
+    substance: str = "rust",
+) -> tk.Paint:
     """With a rough crust, whose colour goes from the first to the second as `tone` goes from 0 to 1."""
     at = np.flatnonzero(mask > 0)
     if not len(at):
@@ -211,7 +222,11 @@ def grown(paint: tk.Paint, mask: tk.Array, colours: tuple[str, str], tone: tk.Ar
     colour = _colours(paint, len(mask))
     crust = tk.mix(tk.rgb(colours[0]), tk.rgb(colours[1]), np.clip(tone[at], 0, 1)[:, None])
     colour[at] = tk.mix(colour[at], crust, mask[at, None])
-    return replace(paint, colour=colour).layer(mask, roughness=0.92, metal=0.0, grime=1.0).raised(mask * height_m)
+    return (
+        replace(paint, colour=colour)
+        .layer(mask, roughness=0.92, metal=0.0, grime=1.0, substance=substance)
+        .raised(mask * height_m)
+    )
 
 
 def _bound(how: Callable[[tk.Texels, str, str], tk.Paint], name: str, colour: str) -> Callable[[tk.Texels], tk.Paint]:
@@ -224,7 +239,7 @@ def _lamp(t: tk.Texels) -> tk.Paint:
 
 
 def _glowing(colour: str) -> Callable[[tk.Texels], tk.Paint]:
-    return lambda t: tk.Paint(0.5 * tk.rgb(colour), 0.2, emission=0.7 * tk.rgb(colour) * t.occlusion[:, None])
+    return lambda t: tk.Paint(0.5 * tk.rgb(colour), 0.2, emission=0.65 * tk.rgb(colour))
 
 
 def _lattice(t: tk.Texels, period_m: float) -> tk.Array:

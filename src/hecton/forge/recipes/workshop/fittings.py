@@ -230,6 +230,25 @@ def stack(tool: Tooling, radius_m: float, height_m: float, surface: str = "accen
     return tool.lathe(np.array([*pipe, (1.1, top - 0.15), (0, top)]) * radius_m, surface, 16)
 
 
+def thruster(tool: Tooling, radius_m: float, surface: str, blades: int) -> tk.Mesh:
+    """A screw in a duct about the origin, with its motor toward -Z."""
+    duct = tool.lathe(
+        np.array([(0.9, -0.4), (1.0, -0.5), (1.08, -0.3), (0.96, 0.45), (0.88, 0.45)]) * radius_m,
+        surface,
+        24,
+        ring=True,
+    )
+    motor = tool.lathe(
+        np.array([(0, -1.0), (0.22, -0.85), (0.32, -0.45), (0.28, 0.1), (0.12, 0.45), (0, 0.5)]) * radius_m, "frame"
+    )
+    outline = np.array([(0.2, -0.1), (0.7, -0.24), (0.86, -0.05), (0.78, 0.2), (0.2, 0.1)]) * radius_m
+    blade = tk.extrude(outline, 0.04 * radius_m).turned((1, 0, 0), 32).moved((0, 0, 0.12 * radius_m)).painted("brass")
+    stator = (
+        tk.box(np.array([0.7, 0.05, 0.14]) * radius_m).moved((0.6 * radius_m, 0, -0.25 * radius_m)).painted("frame")
+    )
+    return tk.join([duct, motor, tk.ring_of(blade, blades), tk.ring_of(stator, 3, 0, 90)])
+
+
 def manway(tool: Tooling, radius_m: float, height_m: float) -> tk.Mesh:
     """A trunk that a diver could climb through, under a domed lid with a wheel."""
     top = height_m / radius_m

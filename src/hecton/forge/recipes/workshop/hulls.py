@@ -1,13 +1,16 @@
 """The pressure hull's section, and the one socket that every module shares."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly
-from hecton.forge.recipes.workshop.finishes import Livery, band, from_nearest, seamed
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Z, mirrored
+from hecton.forge.recipes.workshop.finishes import Livery, band
+from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, mirrored
+from hecton.forge.recipes.workshop.windows import Window, pierced
 
 SKIN_M, WALL_M = 1.2, 0.1
 """From the axis to the outside of a flat, and the plating's thickness."""
@@ -15,6 +18,7 @@ BORE_M, RIM_M, COLLAR_M = 1.02, 1.42, 0.2
 """The socket: from the axis to its inner and outer flats, and its depth."""
 DIVER_M = 0.5
 """The radius that stays clear through every module."""
+ACCENT = "#d9661e"
 DECK_Y, GROUND_Y = -0.86, -1.75
 LEDGES = (1.14, 0.47, -0.47)
 """The heights of the roof's edge and the riveted seams."""
@@ -58,14 +62,25 @@ def plating(tool: Tooling, start_z: float, end_z: float) -> tk.Mesh:
     return tool.frame(section(), [(0, start_z), (0, end_z), (-WALL_M, end_z), (-WALL_M, start_z)], "paint")
 
 
-def walls(name: str, start: ArrayLike, end: ArrayLike, inner_m: float = BORE_M) -> list[tk.Collider]:
-    """Eight boxes round the line between two points, anticlockwise from its own +X."""
-    span, middle = np.subtract(end, start), np.add(start, end) / 2
-    size = (RIM_M - inner_m, 2 * _HALF_FLAT * RIM_M, float(tk.length(span)))
+def walls(
+    name: str, start: ArrayLike, end: ArrayLike, flats_m: tuple[float, float] = (SKIN_M - WALL_M, SKIN_M + 0.03)
+) -> list[tk.Collider]:
+    """Eight boxes round the line between two points, anticlockwise from its own +X, between these two flats."""
+    span, middle, (inner_m, outer_m) = np.subtract(end, start), np.add(start, end) / 2, flats_m
+    size = (outer_m - inner_m, 2 * _HALF_FLAT * outer_m, float(tk.length(span)))
     turns = [tk.compose(tk.facing(span), tk.turn(Z, 45 * side)) for side in range(8)]
     return [
-        tk.Collider.box(f"{name}{side}", middle + tk.rotate(((RIM_M + inner_m) / 2, 0, 0), turn), size, turn)
+        tk.Collider.box(f"{name}{side}", middle + tk.rotate(((outer_m + inner_m) / 2, 0, 0), turn), size, turn)
         for side, turn in enumerate(turns)
+    ]
+
+
+def collar_colliders(*sockets: tk.Marker) -> list[tk.Collider]:
+    backs = (socket.position + tk.rotate((0, 0, -COLLAR_M), socket.rotation) for socket in sockets)
+    return [
+        box
+        for socket, back in zip(sockets, backs, strict=True)
+        for box in walls(f"Collar{socket.name}", back, socket.position, (BORE_M, RIM_M))
     ]
 
 
@@ -104,15 +119,14 @@ def fit_interior(works: Assembly, start_z: float, end_z: float) -> None:
 
 
 def livery(accent: str, bay_m: float) -> Livery:
-    """Riveted plates that differ a little, a stripe along the shoulder, and a dark belly."""
+    """Plates that differ a little, a stripe along the shoulder, and a dark belly."""
 
     def paint_hull(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         x, y, z = t.position.T
         paint = paint.layer(band(y, 0.56, 0.74, t) + band(y, 0.79, 0.83, t), colour=accent)
         paint = paint.layer(band(y, -9, -0.62, t), colour="#4a5a62")
         plate = np.floor(z / bay_m) * 0.618 + np.floor((y + 0.47) / 0.94) * 0.37 + (x > 0) * 0.21
-        paint = seamed(t, paint.tinted(0.9 + 0.12 * (plate % 1)), np.abs(y) - 0.47, z, 0.11)
-        return seamed(t, paint, np.abs(from_nearest(z, bay_m)) - 0.17, y + np.abs(x) * (np.abs(y) > 1.09), 0.11)
+        return paint.tinted(0.9 + 0.12 * (plate % 1))
 
     return paint_hull
 
@@ -132,9 +146,28 @@ def deck_collider(length_m: float) -> tk.Collider:
     return tk.Collider.box("Deck", (0, DECK_Y - 0.04, length_m / 2), (1.3, 0.08, length_m))
 
 
-def fit_straight(works: Assembly, length_m: float) -> None:
+def fit_seams(works: Assembly, start_z: float, end_z: float) -> None:
+    """The joints between one bay's plates: a seam and rivets along each flat, and bolts across its ends."""
+    half = _HALF_FLAT * SKIN_M - 0.1
+    for degrees in range(-45, 226, 45):
+        out, across = tk.rotate([X, Y], tk.turn(Z, degrees))
+        for strip, aside, width_m in (
+            ("seam", half + 0.03, 0.045),
+            ("rivets", half - 0.015, 0.04),
+            ("rivets", -half, 0.04),
+        ):
+            a, b = (SKIN_M * out + aside * across + np.multiply(Z, z) for z in (start_z, end_z))
+            works.trim(strip, a, b, out, width_m, 0.012)
+        for z in (start_z + 0.2, end_z - 0.2):
+            a, b = (SKIN_M * out + side * (half - 0.05) * across + np.multiply(Z, z) for side in (-1, 1))
+            works.trim("bolts", a, b, out, 0.06, 0.012)
+
+
+def fit_straight(works: Assembly, length_m: float, windows: Sequence[Window] = ()) -> None:
     """Plating between two sockets, and its interior."""
-    works.add_levels(lambda tool: plating(tool, COLLAR_M / 2, length_m - COLLAR_M / 2))
+    works.add_levels(lambda tool: pierced(plating(tool, COLLAR_M / 2, length_m - COLLAR_M / 2), [*windows], tool))
+    for window in windows:
+        window.fit(works)
     for socket in end_sockets(length_m):
         fit_socket(works, socket)
     fit_interior(works, 0.003, length_m - 0.003)

@@ -20,6 +20,10 @@ class Tooling:
     """Of the bevels on main castings. Fittings always have one."""
     level: int = 0
 
+    @property
+    def is_room_sized(self) -> bool:
+        return self.least_sides < 24
+
     def sides(self, wanted: int = 0) -> int:
         """The sides of a round part at this level."""
         return max(max(wanted, self.least_sides) // (1, 2, 3)[self.level], 4)

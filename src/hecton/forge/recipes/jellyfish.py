@@ -1,0 +1,176 @@
+"""A sea nettle."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from hecton.forge import toolkit as tk
+from hecton.forge.recipes.stone.forms import around
+from hecton.forge.toolkit import Array
+
+_PALETTES = {  # bell, stripes, arms, glow
+    "amber": ("#f4b868", "#a83418", "#fce0c8", "#ff8c38"),
+    "moon": ("#b0d4f4", "#6858c8", "#e8e0fc", "#58c8ff"),
+    "rose": ("#f8b0d0", "#a82070", "#ffe4f0", "#ff58b0"),
+}
+_LAPPETS, _ARMS = 16, 4
+_TRAIL = (0.05, 0.25, 0.45, 0.65)
+"""How far below the bell each joint of its trail is."""
+_PULSES = {"swim": (2.4, 1.0), "idle": (4.0, 0.5), "flee": (1.2, 1.3)}
+"""Each clip's seconds and effort."""
+
+
+class JellyfishParameters(tk.Parameters):
+    size: float = Field(1.4, ge=0.3, le=5.0)
+    """Length in metres, from the top of its bell to the ends of its tentacles. It swims toward +Y."""
+    palette: Literal["amber", "moon", "rose"] = "amber"
+    """Its colours."""
+    glow: float = Field(0.6, ge=0.0, le=1.0)
+    """How brightly its rim and its organs shine."""
+
+
+class Jellyfish(tk.Recipe[JellyfishParameters]):
+    """A sheer, striped bell that pulses, with frilled arms and long tentacles."""
+
+    name = "jellyfish"
+    family = "fauna"
+
+    def declare(self) -> tk.Declaration:
+        size = self.parameters.size
+        return tk.Declaration(
+            "fauna", size, thin=True, cells_across=2 if size < 2.2 else 1, ceilings=(12000, 4000, 1200)
+        )
+
+    @cached_property
+    def bell(self) -> tuple[float, float]:
+        """Its radius and its height."""
+        radius, height = self.random("bell").uniform((0.15, 0.11), (0.22, 0.19))
+        return float(radius), float(height)
+
+    def dome(self, rows: int, sides: int) -> tk.Mesh:
+        """Its margin turns in, and is scalloped into lappets."""
+        (radius, height), t = self.bell, np.linspace(0, 1, rows)[:, None]
+        bearings = np.arange(sides) * 360 / sides
+        lappets = np.abs(tk.sin(np.radians(bearings) * _LAPPETS / 2)) * tk.smoothstep(0.6, 1.0, t)
+        angle = t * 1.85 + 0.14 * lappets
+        rings = around(bearings, radius * tk.sin(angle) * (1 + 0.05 * lappets), height * (tk.cos(angle) + 0.25))
+        mesh = replace(tk.loft(rings, caps=False, lappet=lappets), uv=None)
+        mesh = mesh.tagged(sway=0.15 * mesh.attributes["along"])
+        return tk.weighted(
+            tk.weighted(mesh, "bell"), "margin", tk.smoothstep(0.2, 1.0, mesh.attributes["along"])
+        ).painted("bell")
+
+    def trailing(self, mesh: tk.Mesh, root: str) -> tk.Mesh:
+        below = -mesh.positions[:, 1]
+        stations = {root: 0.0} | {f"trail{n}": depth + 0.1 for n, depth in enumerate(_TRAIL)}
+        return tk.skin_along(mesh, below, stations).tagged(sway=0.15 + 0.85 * tk.sway(below, 0.8))
+
+    def strand(self, name: str, start: Array, long: float, rows: int) -> Array:
+        t = np.linspace(0, 1, rows)[:, None]
+        drift = tk.spline(self.random(name).normal(0, 0.032, (7, 3)) * (1, 0, 1), rows) * np.sqrt(t)
+        lean = self.random("lean").normal(0, 0.08, 3) * (1, 0, 1)
+        return np.asarray(start * (1 - 0.45 * t * (2 - t) * (1, 0, 1)) - t * (0, long, 0) + drift + lean * t * t)
+
+    def arm(self, number: int, rows: int, columns: int) -> tk.Mesh:
+        """A ribbon that spirals down, ruffled along both edges."""
+        t, across = np.linspace(0, 1, rows)[:, None], np.linspace(-1, 1, columns)
+        long = self.random(f"arm {number}").uniform(0.55, 0.8)
+        path = self.strand(f"arm path {number}", around(360 * number / _ARMS, 0.035, 0.6 * self.bell[1]), long, rows)
+        side, ahead = (around(90 * number + 420 * t[:, 0] + turn)[:, None] for turn in (0, 90))
+        width = 0.05 * tk.spline([0.3, 0.9, 1.0, 0.8, 0.5, 0.08], t) * across
+        ruffle = 0.55 * np.abs(width) * tk.sin(85 * t + 1.5 * across) * (rows > 20)
+        return self.trailing(
+            tk.sheet(path[:, None] + side * width[..., None] + ahead * ruffle[..., None]), "bell"
+        ).painted("arm")
+
+    def tentacle(self, number: int, rows: int) -> tk.Mesh:
+        start, long = (
+            around(360 * number / _LAPPETS, 0.95 * self.bell[0]),
+            self.random(f"long {number}").uniform(0.5, 0.82),
+        )
+        girth = np.linspace(0.0034, 0.0014, rows)
+        return self.trailing(
+            tk.sweep(self.strand(f"tentacle {number}", start, long, rows), girth, 3, up=(1, 0, 0)), "margin"
+        ).painted("tentacle")
+
+    def gonads(self, sides: int) -> tk.Mesh:
+        """Four horseshoes, which show through the bell."""
+        radius, height = self.bell
+        curl = around(np.linspace(-140, 140, sides), 0.2 * radius, 0.8 * height) + np.array([0.36 * radius, 0, 0])
+        one = tk.sweep(curl, 0.07 * radius * np.sqrt(tk.sin(np.linspace(0.1, 3.04, sides))), max(sides // 2, 3))
+        return (
+            tk.weighted(tk.join(one.turned((0, 1, 0), 90 * n) for n in range(4)), "bell")
+            .tagged(sway=0)
+            .painted("gonad")
+        )
+
+    def pulse(self, name: str, seconds: float, effort: float) -> tk.Clip:
+        """The margin snaps in and opens slowly, and a wave runs down the trail."""
+        trail = [f"trail{n}" for n in range(len(_TRAIL))]
+        clip = tk.clip(name, seconds, lambda t: tk.undulation(t, trail, 7 * effort, (1, 0, 0.4)))
+        time = np.linspace(0, 1, clip.keys)[:, None]
+        squeeze = effort * tk.smoothstep(0.0, 0.25, time) * tk.smoothstep(1.0, 0.3, time)
+        return replace(clip, scales={"margin": 1 + squeeze * (-0.26, 0.14, -0.26)}, stride_m=0.3 * self.parameters.size)
+
+    def layout(self) -> tk.Layout:
+        size, (radius, height) = self.parameters.size, self.bell
+        joints = [tk.Joint("bell", (0, 0, 0)), tk.Joint("margin", (0, height * size, 0), "bell")]
+        return tk.Layout(
+            [tk.Collider.sphere("Bell", (0, 0.3 * height * size, 0), radius * size, parent="bell")],
+            [tk.Marker.at("Scan", (0, 1.25 * height * size, 0), (0, 1, 0), (0, 0, 1), parent="bell")],
+            joints=joints + tk.chain("trail", np.outer(_TRAIL, (0, -size, 0)), "bell"),
+            clips=[self.pulse(name, *pace) for name, pace in _PULSES.items()],
+            sway_m=0.04 * size,
+        )
+
+    def design(self, quality: float) -> tk.Design:
+        def part(*levels: tk.Mesh) -> tk.Part:
+            phased = (mesh.tagged(phase=np.clip(0.2 - mesh.positions[:, 1], 0, 1)) for mesh in levels)
+            return tk.Part.clean(*(mesh.scaled(self.parameters.size) for mesh in phased))
+
+        parts = [  # from the inside out, which is the order that they blend in
+            part(*map(self.gonads, (14, 8, 5))),
+            part(*(tk.join(self.arm(n, *grid) for n in range(_ARMS)) for grid in ((90, 5), (45, 3), (14, 3)))),
+            part(*(tk.join(self.tentacle(n, rows) for n in range(_LAPPETS)) for rows in (24, 13, 7))),
+            part(*(self.dome(*grid) for grid in ((16, 96), (9, 32), (6, 16)))),
+        ]
+        painters = {
+            "bell": self.paint_bell,
+            "arm": self.paint_arm,
+            "tentacle": self.paint_tentacle,
+            "gonad": self.paint_gonad,
+        }
+        surfaces = {name: tk.Surface(painter, "sheer") for name, painter in painters.items()}
+        return tk.Design(parts, surfaces, occlusion_reach_m=0.02 * self.parameters.size)
+
+    def tissue(self, colour: Array | str, glow: Array | float, opacity: Array | float) -> tk.Paint:
+        light = tk.rgb(_PALETTES[self.parameters.palette][3]) * self.parameters.glow * np.asarray(glow)[..., None]
+        return tk.Paint(colour, 0.22, emission=light, opacity=opacity, substance="frond")
+
+    def paint_bell(self, t: tk.Texels) -> tk.Paint:
+        bell, stripes, arms, _ = _PALETTES[self.parameters.palette]
+        out, bearing = t["along"], tk.atan2(t.position[:, 2], t.position[:, 0])
+        wedge = np.abs(tk.sin(bearing * _LAPPETS / 2)) + 0.1 * tk.noise(
+            t.position, 0.015 * self.parameters.size, self.seed
+        )
+        stripe = tk.smoothstep(0.55 * out, 0.25 * out, wedge) * tk.smoothstep(0.15, 0.35, out)
+        warts = tk.smoothstep(
+            0.28, 0.15, tk.cells(t.position, 0.014 * self.parameters.size, self.key("warts")).distance
+        )
+        rim = tk.smoothstep(0.88, 0.98, out)
+        paint = self.tissue(bell, 0.3 + 0.7 * rim + 0.3 * warts, 0.42 + 0.4 * np.maximum(stripe, rim) + 0.3 * warts)
+        return paint.layer(stripe, colour=stripes, emission="#200808").layer(warts, colour=arms)
+
+    def paint_arm(self, t: tk.Texels) -> tk.Paint:
+        bell, _, arms, _ = _PALETTES[self.parameters.palette]
+        edge = np.abs(t["across"]) + 0.2 * tk.noise(t.position, 0.008 * self.parameters.size, self.key("lace"))
+        return self.tissue(tk.ramp(edge, [bell, arms]), 0.3 + 0.15 * edge, 0.8 * tk.smoothstep(1.0, 0.85, edge))
+
+    def paint_tentacle(self, t: tk.Texels) -> tk.Paint:
+        return self.tissue(_PALETTES[self.parameters.palette][1], 0.4 + 0.25 * tk.sin(90 * t["along"]), 0.9)
+
+    def paint_gonad(self, t: tk.Texels) -> tk.Paint:
+        return self.tissue(_PALETTES[self.parameters.palette][2], 0.9 + 0.1 * tk.sin(40 * t["along"]), 0.95)

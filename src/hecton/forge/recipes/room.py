@@ -1,0 +1,240 @@
+"""A habitat's living space."""
+
+from functools import cached_property, partial
+
+import numpy as np
+from pydantic import Field
+
+from hecton.forge import toolkit as tk
+from hecton.forge.recipes.workshop import fittings, hulls
+from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
+from hecton.forge.recipes.workshop.finishes import Finish, band, hazard
+from hecton.forge.recipes.workshop.hulls import ACCENT, COLLAR_M, DECK_Y, GROUND_Y, SKIN_M, WALL_M
+from hecton.forge.recipes.workshop.roofs import TALL, tall_fitting
+from hecton.forge.recipes.workshop.tooling import Tooling, Y, Z, upright
+from hecton.forge.recipes.workshop.windows import Window, pierced
+
+_NECK_M = 0.55
+"""From a wall to the face of its socket."""
+_SILL_Y, _EAVES_Y = -1.32, 1.45
+_CROWN = 0.5
+"""The flat top's width, as a share of the room's."""
+_HALF_WALL = 0.41421356237309503
+_DOORS = {"A": 180, "B": 0, "C": 90}
+"""Each socket's bearing from +Z toward +X."""
+_WINDOW, _WINDOW_Y = (0.62, 1.35, 0.3), 0.2
+"""Its share of a wall's width, its height, and its corners' radius."""
+_PLATE_M = 1.15
+
+
+class RoomParameters(tk.Parameters):
+    size: float = Field(8.0, ge=7.6, le=9.0)
+    """Metres from socket A to socket B."""
+    doors: int = Field(2, ge=1, le=3)
+    """How many sockets it has. The other walls have windows."""
+    paint: Colour = "#cfd0c6"
+    """The plating's colour."""
+    age: Share = 0.5
+    """How chipped, rusty and overgrown it is."""
+    label: Text = "HAB 1"
+    """The stencil on its roof."""
+
+
+class Room(tk.Recipe[RoomParameters]):
+    """An eight-sided room with wide windows, a table and lockers. It joins a corridor, and runs along +Z from there."""
+
+    name = "room"
+    family = "module"
+
+    def declare(self) -> tk.Declaration:
+        return tk.Declaration("module", self.parameters.size, bevel="structure")
+
+    @property
+    def radius(self) -> float:
+        """From its middle to the outside of a wall."""
+        return self.parameters.size / 2 - _NECK_M
+
+    @property
+    def middle(self) -> tk.Array:
+        return np.array([0, 0, self.parameters.size / 2])
+
+    def centre(self, y: float) -> tk.Array:
+        return np.array([0, y, self.parameters.size / 2])
+
+    @cached_property
+    def top_y(self) -> float:
+        return _EAVES_Y + self.random("roof").uniform(0.45, 1.35)
+
+    @property
+    def doors(self) -> dict[str, int]:
+        return dict(list(_DOORS.items())[: self.parameters.doors])
+
+    def on_wall(self, degrees: float, mesh: tk.Mesh, out_m: float = 0.0, y: float = 0.0) -> tk.Mesh:
+        return mesh.moved((0, y, self.radius + out_m)).turned(Y, degrees).moved(self.middle)
+
+    def spot(self, degrees: float, x: float, y: float, out_m: float = 0.0) -> tk.Array:
+        return np.asarray(self.middle + tk.rotate((x, y, self.radius + out_m), tk.turn(Y, degrees)).round(9))
+
+    @property
+    def sockets(self) -> list[tk.Marker]:
+        places = {name: self.spot(degrees, 0, 0, _NECK_M) for name, degrees in self.doors.items()}
+        return [tk.Marker.at(name, at, at - self.middle) for name, at in places.items()]
+
+    @cached_property
+    def windows(self) -> list[Window]:
+        share, height_m, corner_m = _WINDOW
+        bare = (degrees for degrees in range(0, 360, 45) if degrees not in self.doors.values())
+        width_m = 2 * share * _HALF_WALL * self.radius
+        return [Window(width_m, height_m, corner_m, WALL_M, partial(self.on_wall, d, y=_WINDOW_Y)) for d in bare]
+
+    def layout(self) -> tk.Layout:
+        box, wide, colliders = tk.Collider.box, 2 * _HALF_WALL * self.radius, hulls.collar_colliders(*self.sockets)
+        for degrees in range(0, 360, 45):
+            turn, at = tk.turn(Y, degrees), partial(self.spot, degrees, out_m=-WALL_M / 2)
+            if degrees not in self.doors.values():
+                colliders.append(box(f"Wall{degrees}", at(0, 0.06), (wide, _EAVES_Y - _SILL_Y, WALL_M), turn))
+            if degrees < 180:
+                colliders.append(box(f"Deck{degrees}", self.centre(DECK_Y - 0.2), (wide, 0.4, 2 * self.radius), turn))
+        for name, degrees in self.doors.items():
+            colliders += hulls.walls(
+                f"Neck{name}", self.spot(degrees, 0, 0, -WALL_M), self.spot(degrees, 0, 0, _NECK_M)
+            )
+        ways = [tk.Collider.capsule(f"Way{one.name}", one.position, self.middle, hulls.DIVER_M) for one in self.sockets]
+        anchors = [
+            tk.Marker.at("Loot", self.spot(135, 0, -0.3, -0.65), self.middle - self.spot(135, 0, 0)),
+            tk.Marker.at("Repair", self.spot(45, 0, -0.9), (1, 0, 1)),
+            tk.Marker.at("Scan", self.spot(225, 0, 1.2), (-1, 0, -1)),
+        ]
+        return tk.Layout(colliders, anchors, self.sockets, openings=ways, fitted=70)
+
+    def design(self, quality: float) -> tk.Design:
+        given = self.parameters
+        finish = Finish(given.paint, ACCENT, given.age, 0.12, self.key("finish"), 0.6 * given.age, (_EAVES_Y, -0.55))
+        finish.liveries = {"paint": self.livery, "hazard": hazard(0.3)}
+        works = Assembly(hulls.tooling(quality), finish)
+        works.add_levels(self.shell)
+        for socket in self.sockets:
+            hulls.fit_socket(works, socket)
+        for window in self.windows:
+            window.fit(works)
+        for fit in (self.frames, self.roof, self.furniture, self.markings):
+            fit(works)
+        return works.design(0.03, 0.9)
+
+    def shell(self, tool: Tooling) -> tk.Mesh:
+        def solid(inset_m: float, floor_y: float, reach_m: float) -> tk.Mesh:
+            plan = hulls.section(1.0) if tool.level == 0 else hulls.section(1.0).reshape(8, 2, 2).mean(axis=1)
+            plan, wide = plan / np.abs(plan).max(), self.radius - inset_m
+            steps = [(wide, floor_y), (wide, _EAVES_Y - inset_m / 2), (_CROWN * wide, self.top_y - inset_m)]
+            steps = tool.rounded([(0, floor_y), *steps, (0, steps[-1][1])], 0.08, 1, closed=False)[1:-1].tolist()
+            body = upright(tk.convex(np.concatenate([np.c_[plan * out, 0 * plan[:, 0] + y] for out, y in steps])))
+            bore = hulls.section(SKIN_M - inset_m)
+            bore = bore if tool.level == 0 else bore.reshape(8, 2, 2).mean(axis=1)
+            neck = tk.extrude(bore, 1.5 * WALL_M + reach_m).moved((0, 0, -1.5 * WALL_M))
+            return tk.union(body.moved(self.middle), *(self.on_wall(degrees, neck) for degrees in self.doors.values()))
+
+        outside = solid(0, _SILL_Y, _NECK_M - COLLAR_M / 2).painted("paint")
+        if tool.level == 2:
+            return outside
+        hollow = solid(WALL_M, DECK_Y, _NECK_M).painted("paint")
+        hollow = hollow.painted("deck", hollow.centres[:, 1] < DECK_Y + 1e-3)
+        return pierced(tk.difference(outside, hollow), self.windows, tool)
+
+    def frames(self, works: Assembly) -> None:
+        """A rib up each corner, from a foot on the seabed to the crown, and beams under the floor."""
+        tool, corner, stance = works.tool, self.radius * 1.075, self.random("stance").uniform(0.05, 0.3)
+        outer = [
+            (corner + stance, GROUND_Y + 0.1),
+            (corner + 0.16, -0.7),
+            (corner + 0.16, _EAVES_Y + 0.08),
+            (_CROWN * corner, self.top_y + 0.14),
+        ]
+        inner = [
+            (_CROWN * corner, self.top_y - 0.22),
+            (corner - 0.22, _EAVES_Y - 0.14),
+            (corner - 0.22, _SILL_Y),
+            (corner + stance - 0.3, GROUND_Y + 0.1),
+        ]
+        rib = tool.cheek(outer + inner, 0.17, "frame", 0.05)
+        foot = tool.block((0, GROUND_Y + 0.06, corner + stance - 0.15), (0.5, 0.12, 0.62), "accent")
+        for degrees in np.arange(8) * 45 + 22.5:
+            works.add((rib + foot).turned(Y, degrees).moved(self.middle), last_lod=1)
+        for y, share in ((_SILL_Y, 0.66), (_SILL_Y, 0.33), (self.top_y - WALL_M, 0.25)):
+            ring = tool.frame(
+                tk.circle(8, share * corner), [(-0.05, -0.06), (0.05, -0.06), (0.05, 0.02), (-0.05, 0.02)], "frame"
+            )
+            works.add(upright(ring.turned(Z, 22.5)).moved(self.centre(y)), last_lod=0)
+        for degrees in range(0, 360, 45):
+            works.add(
+                tool.rod(
+                    self.spot(degrees, 0, _SILL_Y, -0.1),
+                    self.middle + (0, _SILL_Y, 0) + 0.02 * (self.spot(degrees, 0, 0) - self.middle),
+                    0.04,
+                    "frame",
+                ),
+                last_lod=0,
+            )
+
+    def roof(self, works: Assembly) -> None:
+        tool, random, crown = works.tool, self.random("fittings"), self.centre(self.top_y)
+        slope = np.array([0, self.top_y - _EAVES_Y, (_CROWN - 1) * self.radius])
+        for degrees in range(0, 360, 45):  # a batten across each slope, and a pipe along it
+            at, wide = 0.5 * slope + (0, _EAVES_Y, -0.03), (1 + _CROWN) * _HALF_WALL * self.radius
+            works.add(self.on_wall(degrees, tool.block(at, (0.97 * wide, 0.2, 0.12), "frame")), last_lod=0)
+        for number, kind in enumerate(random.permutation(list(TALL))[: random.integers(2, 4)]):
+            aside = tk.rotate((0, 0, 1.0), tk.turn(Y, 120 * number + random.uniform(0, 30)))
+            tall_fitting(works, str(kind), crown + aside, last_lod=1)
+        works.add(fittings.beacon(tool, 0.13).placed(crown, Y))
+        rail = tool.frame(tk.circle(8, 1.075 * _CROWN * self.radius), 0.07 * tk.circle(4), "accent")
+        works.add(upright(rail.turned(Z, 22.5)).moved(self.centre(self.top_y + 0.05)), last_lod=1)
+
+    def furniture(self, works: Assembly) -> None:
+        """Deck plates, a lit table under the crown, benches by the windows, and lockers."""
+        tool, floor = works.tool, self.centre(DECK_Y)
+        for step in np.arange(-2, 3) * _PLATE_M:
+            long_m = 2 * min(self.radius, 1.41 * self.radius - abs(step)) - 0.3
+            strip = tk.box((0.05, 0.02, long_m)).moved((step, 0, 0)).painted("steel")
+            works.add(tk.join([strip, strip.turned(Y, 90).moved((0, 0.002, 0))]).moved(floor), last_lod=0)
+        for degrees in self.doors.values():
+            jamb = fittings.rib(tool, hulls.section(SKIN_M - WALL_M + 0.1), -0.16, 0.18)
+            works.add(self.on_wall(degrees, jamb, -WALL_M), last_lod=0)
+            works.add(
+                self.on_wall(degrees, tool.block((0, DECK_Y - 0.036, 0.17), (1.3, 0.08, 0.75), "deck")), last_lod=1
+            )
+        table = tool.lathe(
+            [(0, 0), (0.3, 0), (0.12, 0.1), (0.12, 0.62), (0.55, 0.7), (0.55, 0.76), (0, 0.76)], "plate", 20
+        )
+        chart = tool.lathe([(0, 0.75), (0.44, 0.75), (0.42, 0.775), (0, 0.775)], "charge", 20)
+        works.add(self.on_wall(315, upright(table + chart), -1.6, DECK_Y), last_lod=0)
+        light = tool.frame(tk.circle(12, 0.6), [(-0.06, -0.05), (0.06, -0.05), (0.06, 0.03), (-0.06, 0.03)], "lamp")
+        works.add(
+            upright(light.tagged(face=0.5 * light.positions[:, :2])).moved(self.centre(self.top_y - WALL_M)),
+            last_lod=0,
+        )
+        for degrees in (45, 225, 315):
+            works.add(
+                self.on_wall(degrees, tool.block((0, DECK_Y + 0.2, -0.42), (1.4, 0.4, 0.5), "accent")), last_lod=0
+            )
+        for x in (-0.55, 0, 0.55):
+            works.add(self.on_wall(135, tool.block((x, DECK_Y + 0.3, -0.42), (0.52, 0.6, 0.45), "plate")), last_lod=0)
+
+    def markings(self, works: Assembly) -> None:
+        half = _HALF_WALL * self.radius - 0.2
+        for degrees in range(0, 360, 45):
+            at, out = partial(self.spot, degrees), tk.rotate(Z, tk.turn(Y, degrees))
+            works.trim("bolts", at(-half, _EAVES_Y - 0.16), at(half, _EAVES_Y - 0.16), out, 0.08)
+            if degrees not in self.doors.values():
+                works.trim("hazard", at(-half, _SILL_Y + 0.2), at(half, _SILL_Y + 0.2), out, 0.16)
+                works.trim("rivets", at(-half, -0.72), at(half, -0.72), out, 0.045)
+                works.trim("grille", at(-0.5, -0.9), at(0.5, -0.9), out, 0.16)
+            if degrees % 90:
+                low, up = (
+                    at(0, _EAVES_Y),
+                    self.middle + _CROWN * self.radius * out + (0, self.top_y, 0) - at(0, _EAVES_Y),
+                )
+                normal = tk.unit(np.cross(np.cross(Y, out), up))
+                works.stencil(self.parameters.label, low + 0.24 * up, normal, (1.6, 0.3), up=tk.unit(up), depth_m=0.05)
+
+    def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
+        y = t.position[:, 1]
+        return paint.layer(band(y, 1.06, 1.2, t), colour=ACCENT).layer(band(y, -9, -0.66, t), colour="#4a5a62")

@@ -1,0 +1,99 @@
+"""A patch of turtle grass."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from hecton.forge import toolkit as tk
+from hecton.forge.recipes.garden.rooted import Rooted, RootedParameters
+from hecton.forge.recipes.stone.forms import around
+from hecton.forge.toolkit import Array
+
+_PALETTES = {  # sheath, leaf, sunlit leaf, dying tip
+    "green": ("#c8c890", "#2c5424", "#6c8c34", "#8c7430"),
+    "teal": ("#b4ccb0", "#184c44", "#488c74", "#6c7848"),
+    "red": ("#d0b890", "#6c2430", "#c85838", "#d8a058"),
+}
+_LEAVES = 5
+"""In each shoot. They are cut out of one curved sheet, which keeps a meadow cheap."""
+_LEAF_WIDTH, _SPREAD = 0.009, (0.03, 0.12)
+"""Half a leaf's width, and half a shoot's at its foot and its top."""
+
+
+class SeaGrassParameters(RootedParameters):
+    size: float = Field(1.0, ge=0.3, le=2.5)
+    """The patch's width in metres. It is about two thirds as high."""
+    palette: Literal["green", "teal", "red"] = "green"
+    """Its colours."""
+
+
+@dataclass(frozen=True)
+class Shoot:
+    path: Array
+    facing_deg: float
+    twist_deg: float
+
+
+class SeaGrass(Rooted[SeaGrassParameters]):
+    """Shoots of ribbon leaves that bow to the current."""
+
+    name = "sea_grass"
+    family = "flora"
+
+    def declare(self) -> tk.Declaration:
+        size = self.parameters.size
+        return tk.Declaration("flora", size, thin=True, cells_across=2 if size < 1.3 else 1)
+
+    @cached_property
+    def shoots(self) -> list[Shoot]:
+        """Tallest in the middle of the patch, and splayed at its edge."""
+        random, made, t = self.random("shoots"), [], np.linspace(0, 1, 16)[:, None]
+        count, stretch, tall = round(24 + 8 * self.parameters.age), random.uniform(0.6, 1.0), random.uniform(0.55, 0.8)
+        for number in range(count):
+            out = np.sqrt((number + 0.5) / count)
+            foot = around(137.5 * number + random.normal(0, 15), 0.4 * out, -0.015) * (1, 1, stretch)
+            height = tall * (1 - 0.45 * out * out) * random.uniform(0.75, 1.1)
+            lean = 0.7 * self.flow + 0.8 * foot * (1, 0, 1) + random.normal(0, 0.13, 3) * (1, 0, 1)
+            path = foot + height * (t * (0, 1, 0) + lean * t * t - 0.45 * tk.dot(lean, lean) * t * t * t * (0, 1, 0))
+            made.append(Shoot(path, random.uniform(0, 180), random.uniform(-60, 60)))
+        return made
+
+    def sheet(self, number: int, rows: int, columns: int) -> tk.Mesh:
+        shoot, t = self.shoots[number], np.linspace(0, 1, rows)
+        aside = tk.mix(*_SPREAD, t)[:, None] * np.linspace(-1, 1, columns)
+        side, ahead = (around(shoot.facing_deg + turn + shoot.twist_deg * t)[:, None] for turn in (0, 90))
+        grid = tk.spline(shoot.path, t)[:, None] + side * aside[..., None] + ahead * (2 * aside * aside)[..., None]
+        return tk.sheet(grid, aside=aside, shoot=number, sway=tk.sway(t, 1.0), phase=number * 0.618 % 1)
+
+    def layout(self) -> tk.Layout:
+        size = self.parameters.size
+        return tk.Layout([self.root(0.35)], [tk.Marker.at("Cut", (0, 0.08 * size, 0))], sway_m=0.12 * size)
+
+    def design(self, quality: float) -> tk.Design:
+        size, numbers = self.parameters.size, range(len(self.shoots))
+        levels = (tk.join(self.sheet(n, *grid) for n in numbers).scaled(size) for grid in ((12, 5), (6, 3), (4, 2)))
+        return tk.Design([tk.Part.clean(*levels)], {"leaf": tk.Surface(self.paint, "cutout")}, None, 0.03 * size)
+
+    def paint(self, t: tk.Texels) -> tk.Paint:
+        sheath, leaf, sunlit, dying = _PALETTES[self.parameters.palette]
+        along, shoot = t["along"], np.rint(t["shoot"])
+        inside, own, youth, rib = np.full(len(t), -1.0), *np.zeros((3, len(t)))
+        for number, lane in enumerate(np.linspace(-1, 1, _LEAVES)):
+            chance = (shoot * 0.618 + number * 0.377) % 1
+            long = 0.55 + 0.44 * (chance * 7 % 1)
+            middle = lane * (tk.mix(*_SPREAD, along) - 2.2 * _LEAF_WIDTH) + 0.012 * along * tk.sin(
+                5 * along + 9 * chance
+            )
+            off, past = t["aside"] - middle, 0.6 * np.maximum(along - long + 0.02, 0)
+            within = _LEAF_WIDTH * (0.6 + 0.4 * tk.smoothstep(0.0, 0.3, along)) - np.sqrt(off * off + past * past)
+            on_top = within > np.minimum(inside, 0)
+            inside = np.maximum(inside, within)
+            own, youth, rib = np.where(on_top, (chance, along / long, np.abs(off) / _LEAF_WIDTH), (own, youth, rib))
+        colour = tk.ramp(youth + 0.3 * (own - 0.5) * along, [sheath, leaf, sunlit], (0.02, 0.2, 0.85))
+        paint = tk.Paint(colour, 0.5, height=0.002 * self.parameters.size * rib, substance="frond")
+        paint = paint.layer(tk.smoothstep(0.75, 1.05, youth) * (own < 1.5 * self.parameters.damage), colour=dying)
+        opacity = 0.58 + inside * self.parameters.size / (2.5 * t.size_m)
+        return paint.tinted(0.85 + 0.2 * np.minimum(rib, 1)).layer(1.0, opacity=opacity)

@@ -1,0 +1,111 @@
+"""Any mass of rock as beds that have cracked into blocks, which gives it ledges and flat fracture planes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from hecton.forge import toolkit as tk
+from hecton.forge.recipes.stone.crusts import grained, overgrown
+from hecton.forge.recipes.stone.forms import around
+from hecton.forge.recipes.stone.shards import Shard
+from hecton.forge.toolkit import Array
+
+ROCKS = {  # from the softest bed to the hardest
+    "limestone": ("#51463c", "#7c6850", "#a08e70", "#a8a394"),
+    "sandstone": ("#6e3c2a", "#a55e38", "#cb9660", "#b9a184"),
+    "shale": ("#363b44", "#5c5a58", "#6c7880", "#8c9492"),
+}
+_SOFT, _HARD, _MASSIVE = (0.16, 0.3), (0.25, 0.5), (0.7, 1.1)
+"""Beds' thicknesses, as shares of the spacing of the joints."""
+_LAP = 0.09
+"""How far a block reaches into its neighbours, so that no gap outlines it. In joint spacings, as are the next."""
+_RECESS, _RAGGED, _CHIP = 0.18, 0.1, 0.11
+_NEIGHBOURS = 8
+
+
+@dataclass(frozen=True)
+class Bedrock:
+    """How a rock about one unit across was laid down."""
+
+    up: Array
+    planes: Array
+    """Where each bed meets the next, along `up`."""
+    hardness: Array
+    joint: float
+    """The spacing of the cracks that cross the beds."""
+    strike_deg: float
+
+    @classmethod
+    def laid(cls, joint: float, dip: float, random: np.random.Generator) -> Self:
+        """Hard and soft beds in turn, and now and then a massive one."""
+        count = round(4.2 / joint)
+        soft, massive = np.arange(count) % 2 == 1, random.random(count) < 0.35
+        hard = np.where(massive, random.uniform(*_MASSIVE, count), random.uniform(*_HARD, count))
+        planes = joint * np.cumsum(np.where(soft, random.uniform(*_SOFT, count), hard)) - 0.3
+        hardness = np.where(soft, random.uniform(0.0, 0.35, count), random.uniform(0.6, 1.0, count))
+        up = tk.unit((dip * random.choice([-1, 1]) * random.uniform(0.4, 1), 1, dip * random.uniform(-0.5, 0.5)))
+        return cls(up, planes, hardness[1:], joint, random.uniform(0, 90))
+
+    def hardness_at(self, p: Array) -> Array:
+        return np.asarray(self.hardness[np.searchsorted(self.planes[1:-1], tk.dot(p, self.up))])
+
+    def _sites(self, bed: int, reach: float, random: np.random.Generator) -> Array:
+        """The middles of one bed's blocks. Thin beds crack as widely as thick ones, or they would be rubble."""
+        steps = np.arange(-reach, reach, self.joint)
+        places = np.stack(np.meshgrid(steps, steps * 1.25), axis=-1).reshape(-1, 2)
+        places = places + self.joint * (random.uniform(-0.42, 0.42, places.shape) + random.random(2))
+        flat = places[:, :1] * around(self.strike_deg) + places[:, 1:] * around(self.strike_deg + 90)
+        return np.asarray(flat + self.up * (self.planes[bed : bed + 2].mean() - tk.dot(flat, self.up))[:, None])
+
+    def blocks(self, mass: Callable[[Array], Array], wear: float, random: np.random.Generator) -> list[Shard]:
+        """The blocks that lie in a distance field, each cut back to a plane near its surface."""
+        made, key = [], int(random.integers(1 << 30))
+        for bed, hardness in enumerate(self.hardness):
+            sites, (low, high) = self._sites(bed, 0.75, random), self.planes[bed : bed + 2]
+            # Soft beds wear back only where the surge reaches, and slabs come away across several beds at once.
+            exposure = tk.smoothstep(-0.3, 0.5, tk.noise(sites, self.joint * np.array([3.5, 1.0, 3.5]), key))
+            scars = tk.cells(sites, self.joint * np.array([1.5, 4.0, 1.5]), key).value - 0.5
+            depths = mass(sites) + self.joint * (0.5 + wear) * (
+                _RECESS * exposure * (0.7 - hardness) + 2 * _RAGGED * scars
+            )
+            kept = np.flatnonzero((depths < 0.3 * self.joint) & (sites[:, 1] > -0.6 * self.joint))
+            steps = 0.25 * self.joint * np.eye(3)
+            slopes = np.column_stack([mass(sites[kept] + step) - mass(sites[kept] - step) for step in steps])
+            for number, outward in zip(kept, tk.unit(slopes + 1e-9), strict=True):
+                site, lap = sites[number], _LAP * self.joint * (1.3 - hardness)
+                others = sites[np.argsort(tk.length(sites - site), kind="stable")[1 : _NEIGHBOURS + 1]]
+                # Joints lean a little, and the outer face stands steeper than the mass does.
+                walls = tk.unit(tk.unit(others - site) + random.normal(0, 0.07, (_NEIGHBOURS, 1)) * self.up)
+                block = Shard(site, walls, tk.length(others - site) / 2 + 2 * _LAP * self.joint, np.zeros(_NEIGHBOURS))
+                block = block.cut([self.up, -self.up], [high + lap, lap - low], 0.4)
+                face = tk.unit(outward + random.normal(0, 0.08, 3))
+                block = block.cut(face, [tk.dot(face, site) - max(depths[number], -self.joint)])
+                block = block.about(site - face * max(depths[number] + 0.12 * self.joint, 0))
+                if block.reach.min() > 0.03 * self.joint:
+                    made.append(self._weathered(block, depths[number] > -0.8 * self.joint, wear, random))
+        return made
+
+    def _weathered(self, block: Shard, is_bare: bool, wear: float, random: np.random.Generator) -> Shard:
+        block = block.about(block.corners()[0].mean(axis=0))
+        depth = _CHIP * self.joint * (0.6 + wear)
+        return block.chipped(7, depth, random).chipped(8, 0.3 * depth, random) if is_bare else block
+
+    def paint(self, t: tk.Texels, size_m: float, rock: str, tone: Array, seed: int) -> tk.Paint:
+        """Bare stone: each bed its own colour, with laminae, damp cavities, and stains below the ledges."""
+        p, wall = t.position / size_m, tk.smoothstep(0.9, 0.5, np.abs(t.normal[:, 1]))
+        laminae = wall * np.clip(4 * tk.noise(p + 20 * self.up * tk.dot(p, self.up)[:, None], 0.2, seed), -1, 1)
+        hardness = self.hardness_at(p - 0.04 * self.joint * t.normal)
+        colour = tk.ramp(0.1 + 0.75 * hardness + 0.08 * laminae + 0.05 * tone, ROCKS[rock])
+        paint = grained(tk.Paint(colour, 0.82, height=0.0005 * size_m * laminae), t, 0.06 * size_m, seed + 1)
+        wet = tk.smoothstep(0.65, 0.2, t.occlusion)
+        paint = paint.layer(0.55 * wet, colour="#302a24", roughness=0.45, grime=1.0)
+        runs = wall * tk.smoothstep(0.1, 0.8, tk.noise(p, (0.016, 0.2, 0.016), seed + 2, 2))
+        return paint.layer(0.3 * runs, colour="#3e4430", grime=1.0)
+
+
+def fouled(paint: tk.Paint, t: tk.Texels, size_m: float, age: float, silt: float, seed: int) -> tk.Paint:
+    """With growth that is thickest on the ledges and near the seabed."""
+    level, low = tk.smoothstep(0.5, 0.9, t.normal[:, 1]), tk.smoothstep(0.2, 0.0, t.position[:, 1] / size_m)
+    return overgrown(paint, t, 0.05 + 0.45 * age + 0.25 * low + 0.3 * level, silt, 0.1 * size_m, seed)

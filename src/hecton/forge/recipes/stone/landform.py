@@ -1,0 +1,115 @@
+"""What large bedded rocks share: a mass is broken into blocks, and reef life settles on it."""
+
+from abc import abstractmethod
+from functools import cached_property
+from typing import ClassVar, Literal, TypeVar
+
+import numpy as np
+from pydantic import Field
+
+from hecton.forge import toolkit as tk
+from hecton.forge.recipes.stone.bedrock import Bedrock, fouled
+from hecton.forge.recipes.stone.crusts import spalled
+from hecton.forge.recipes.stone.forms import Block
+from hecton.forge.recipes.stone.settlers import SETTLERS, barrel, bracket, fan, sponges
+from hecton.forge.recipes.stone.shards import Shard, fused
+from hecton.forge.toolkit import Array
+
+_FLOOR = -0.02
+_LEDGE_DWELLERS = ((sponges, 0.055), (fan, 0.075), (barrel, 0.03))
+"""Each with its height, as a share of the rock's size."""
+
+
+class LandformParameters(tk.Parameters):
+    size: float
+    palette: Literal["limestone", "sandstone", "shale"] = "limestone"
+    """The kind of rock."""
+    age: float = Field(0.6, ge=0.0, le=1.0)
+    """How much lives on it."""
+    damage: float = Field(0.5, ge=0.0, le=1.0)
+    """How far its soft beds have worn back, and how deeply its blocks are chipped."""
+    silt: float = Field(0.4, ge=0.0, le=1.0)
+    """How much silt lies on its ledges."""
+
+
+P = TypeVar("P", bound=LandformParameters)
+
+
+class Landform(tk.Recipe[P]):
+    """It is modelled one unit wide, and scaled last."""
+
+    family = "geology"
+    joint: ClassVar[float]
+    """The width of a typical block."""
+    dip: ClassVar[float] = 0.2
+
+    @abstractmethod
+    def mass(self, p: Array) -> Array:
+        """The field of the rock before it cracked."""
+
+    @abstractmethod
+    def talus(self) -> Array:
+        """Where fallen blocks lie."""
+
+    def trimmed(self, block: Shard) -> Shard | None:
+        """A last say on each block."""
+        return block
+
+    def is_free(self, p: Array) -> Array:
+        """Where things may grow."""
+        return np.asarray(p[:, 1] > 0.02)
+
+    @cached_property
+    def bedrock(self) -> Bedrock:
+        return Bedrock.laid(self.joint, self.dip, self.random("beds"))
+
+    @cached_property
+    def rock(self) -> tuple[tk.Mesh, Array]:
+        """The stone, and a tone from 0 to 1 for each face, which is the same all over a block."""
+        random = self.random("blocks")
+        blocks = list(filter(None, map(self.trimmed, self.bedrock.blocks(self.mass, self.parameters.damage, random))))
+        for number, at in enumerate(self.talus()):
+            radii = 0.6 * self.joint / (1 + 0.16 * number) * random.uniform((0.8, 0.5, 0.7), (1.2, 0.9, 1.1))
+            blocks.append(
+                Shard.of(Block.broken(at + radii * (0, 0.3, 0), radii, random, 9)).chipped(6, 0.15 * radii[0], random)
+            )
+        mesh, owners = fused([block.mesh() for block in blocks], _FLOOR)
+        pieces = mesh.pieces()
+        stands = np.isin(pieces, pieces[mesh.centres[:, 1] < 0])
+        return mesh.subset(stands), owners[stands] * 0.618 % 1
+
+    @cached_property
+    def settlers(self) -> tk.Mesh:
+        """Tiers of plate coral on the walls, and gardens on the ledges that are open to the light."""
+        (rock, _), random, age, made = self.rock, self.random("settlers"), self.parameters.age, []
+        normals = np.asarray(rock.normals)[:, 0]
+        walls = self.is_free(rock.centres) * (np.abs(normals[:, 1]) < 0.4) * (np.abs(normals[:, 2]) > 0.5)
+        for at, normal in zip(*tk.scatter(rock, 3 + round(3 * age), random, 0.2, walls + 1e-9), strict=True):
+            hue, out, tiers = random.random(), tk.unit(normal * (1, 0, 1) + 1e-6), np.arange(3)[:, None]
+            starts = at + 0.2 * out + 0.014 * tiers * (0, 1, 0) + random.uniform(-0.02, 0.02, (3, 1)) * (1, 0, 0)
+            seats = tk.surface_points(rock, starts, -out)[0]
+            for tier, seat in enumerate(seats[tk.length(seats - at) < 0.05]):
+                made.append(bracket(seat, out, random.uniform(0.022, 0.028) - 0.004 * tier, random).tagged(hue=hue))
+        ledges, slopes = tk.surface_points(rock, random.uniform((-0.55, 2, -0.3), (0.55, 2, 0.3), (400, 3)), (0, -1, 0))
+        ledges = ledges[self.is_free(ledges) & (slopes[:, 1] > 0.6)]
+        for number, seat in enumerate(ledges[: 3 + round(7 * age)]):
+            grow, height = _LEDGE_DWELLERS[number % 3]
+            out = tk.unit(seat * (0.3, 0, 3) + 1e-6)
+            made.append(grow(seat, out, height * random.uniform(0.7, 1.15), random).tagged(hue=random.random()))
+        return tk.join(made)
+
+    @property
+    def stone(self) -> tk.Mesh:
+        return self.rock[0].scaled(self.parameters.size)
+
+    def design(self, quality: float) -> tk.Design:
+        size = self.parameters.size
+        parts = [tk.Part(self.stone), tk.Part.clean(self.settlers.scaled(size), last_lod=1, split_deg=130)]
+        flakes = spalled(0.45 * self.joint * size, 0.2, self.key("spall"), self.bedrock.up)
+        surfaces = {"rock": tk.Surface(self.paint, bend=flakes), **SETTLERS}
+        return tk.Design(parts, surfaces, 0.004 * size, 0.08 * size)
+
+    def paint(self, t: tk.Texels) -> tk.Paint:
+        given = self.parameters
+        stone = self.bedrock.paint(t, given.size, given.palette, t.of_faces(self.rock[1]), self.key("stone"))
+        return fouled(stone, t, given.size, given.age, given.silt, self.key("crust"))

@@ -1,0 +1,164 @@
+"""A one-seat submersible."""
+
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from pydantic import Field
+
+from hecton.forge import toolkit as tk
+from hecton.forge.recipes.workshop import fittings, hulls
+from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
+from hecton.forge.recipes.workshop.finishes import Finish, band, hazard
+from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, mirrored, upright
+
+# It is modelled 4.4 m long about the middle of its cabin, and scaled.
+_FULL_M, _CABIN_M, _COLLAR_Z, _STERN_Z = 4.4, 0.8, 0.75, -2.35
+_BODY = ((0.86, 0.75), (0.9, 0.3), (0.9, -0.4), (0.8, -1.0), (0.58, -1.6), (0.34, -2.1), (0.22, -2.35))
+"""The hull's radius at places along it, from the canopy's collar to the stern."""
+_SKID_Y, _SKID_X = -1.2, 0.68
+_ACCENT = "#26343c"
+
+
+class SubmarineParameters(tk.Parameters):
+    size: float = Field(4.4, ge=3.4, le=6.0)
+    """Length in metres."""
+    paint: Colour = "#e8a81c"
+    """The hull's colour."""
+    age: Share = 0.35
+    """How chipped and rusty it is."""
+    label: Text = "DART 2"
+    """The stencil on each side."""
+
+
+class Submarine(tk.Recipe[SubmarineParameters]):
+    """A small submarine with a glass bow, ducted thrusters, floodlights, an arm and skids. It faces +Z."""
+
+    name = "submarine"
+    family = "module"
+
+    @property
+    def scale(self) -> float:
+        return self.parameters.size / _FULL_M
+
+    def declare(self) -> tk.Declaration:
+        return tk.Declaration("module", self.parameters.size, movable=True, bevel="structure", cells_across=1)
+
+    @cached_property
+    def pod(self) -> tuple[tk.Array, float]:
+        """The middle of the left side thruster, and its radius."""
+        y, z, radius = self.random("pods").uniform((-0.2, -1.25, 0.28), (0.45, -0.5, 0.42))
+        return np.array([1.05 + radius, y, z]), radius
+
+    def layout(self) -> tk.Layout:
+        k, back = self.scale, np.array([0, 0, -1.0])
+        colliders = [
+            tk.Collider.capsule("Hull", 0.45 * back * k, -0.78 * back * k, 0.87 * k),
+            tk.Collider.capsule("Tail", 0.9 * back * k, 1.5 * back * k, 0.6 * k),
+        ]
+        anchors = [
+            tk.Marker.at("Open", (0, 1.25 * k, 0), Y, Z),
+            tk.Marker.at("Repair", (0.9 * k, 0, -0.3 * k), X),
+            tk.Marker.at("Scan", (0, 0, 1.6 * k)),
+        ]
+        return tk.Layout(colliders, anchors, fitted=30)
+
+    def design(self, quality: float) -> tk.Design:
+        given = self.parameters
+        finish = Finish(given.paint, _ACCENT, given.age, 0.07, self.key("finish"), 0.0, (0.3 * self.scale,))
+        finish.liveries = {"paint": self.livery, "hazard": hazard(0.16)}
+        works = Assembly(hulls.tooling(quality), finish, self.scale)
+        works.add_levels(self.hull)
+        works.add_levels(self.canopy)
+        for fit in (self.cabin, self.sail, self.drive, self.undercarriage, self.markings):
+            fit(works)
+        return works.design(0.015, 0.5)
+
+    def hull(self, tool: Tooling) -> tk.Mesh:
+        """A teardrop, open at the bow to the cabin's back wall."""
+        skin = tk.spline(_BODY, (19, 10, 5)[tool.level])
+        lining = [(0, -0.25), (0.55, -0.2), (0.76, 0.1), (0.76, _COLLAR_Z)]
+        return tool.lathe([*lining[:: 1 + 2 * (tool.level == 2)], *skin, (0, _STERN_Z)], "paint", 36)
+
+    def canopy(self, tool: Tooling) -> tk.Mesh:
+        angles = np.linspace(0, np.pi / 2, (9, 5, 3)[tool.level])
+        bubble = np.column_stack(
+            [_CABIN_M * tk.cos(angles).round(9), _COLLAR_Z - 0.02 + 1.12 * _CABIN_M * tk.sin(angles)]
+        )
+        return tool.lathe([*(bubble[::-1] * (0.97, 0.985)), *bubble], "pane", 32)
+
+    def cabin(self, works: Assembly) -> None:
+        tool = works.tool
+        collar = tool.lathe(
+            [(0.74, -0.08), (0.92, -0.08), (0.92, 0.04), (0.86, 0.1), (0.74, 0.1)], "frame", 36, ring=True
+        )
+        works.add((collar + fittings.bolt_ring(16, 0.845, 0.024, 0.1)).moved((0, 0, _COLLAR_Z)))
+        seat = tool.cheek(
+            [(0.1, -0.6), (0.85, -0.55), (0.88, -0.38), (0.38, -0.36), (0.25, 0.42), (0.05, 0.42)], 0.5, "red", 0.06
+        )
+        desk = tool.cheek([(0.85, -0.68), (1.12, -0.55), (1.32, -0.24), (1.16, -0.2)], 0.5, "frame", 0.03)
+        sticks = mirrored(tool.rod((0.34, -0.55, 0.8), (0.34, -0.15, 0.95), 0.025, "rubber"))
+        works.add(seat, desk, sticks, last_lod=1)
+        works.add(fittings.display(tool, 0.36, 0.2).placed((0, -0.12, 1.22), (0, 0.6, -0.8)), last_lod=0)
+        works.add(mirrored(tool.block((0.5, 0.5, 0.5), (0.04, 0.04, 0.4), "charge")), last_lod=0)
+
+    def sail(self, works: Assembly) -> None:
+        tool, random = works.tool, self.random("sail")
+        works.add(upright(fittings.manway(tool, 0.33, 0.22)).moved((0, 0.86, 0.05)))
+        tall, rake = random.uniform(1.1, 1.7), random.uniform(0.0, 0.45)
+        fin = tool.cheek([(-0.6, 0.75), (-1.45 - rake, tall), (-1.85 - rake, tall), (-1.95, 0.3)], 0.09, "accent", 0.08)
+        works.add(
+            *(
+                (fin.turned(Z, lean) for lean in (-32, 32))
+                if random.random() < 0.5
+                else [fin, fittings.beacon(tool, 0.04).placed((0, tall, -1.65 - rake), Y)]
+            )
+        )
+        bar = tool.bent([(-0.6, 0.6, 0.6), (-0.5, 1.02, 0.68), (0.5, 1.02, 0.68), (0.6, 0.6, 0.6)], 0.03, 0.1, "steel")
+        works.add(bar, mirrored(fittings.lamp(tool, 0.11).placed((0.3, 1.1, 0.76), (0.1, -0.1, 1))), last_lod=1)
+
+    def drive(self, works: Assembly) -> None:
+        tool, (at, radius) = works.tool, self.pod
+        works.add(fittings.thruster(tool, 0.46, "accent", 5).placed((0, 0, _STERN_Z - 0.05), (0, 0, -1)))
+        wing = tool.plate([(0.55, -0.35), (0.55, 0.45), (at[0], 0.16), (at[0], -0.06)], 0.07, "accent", 0.04)
+        pylon = upright(wing).scaled((1, 1, -1)).moved((0, at[1] - 0.035, at[2]))
+        works.add(mirrored(pylon + fittings.thruster(tool, radius, "paint", 4).placed(at, (0, 0, -1))))
+
+    def undercarriage(self, works: Assembly) -> None:
+        """Skids, ballast bottles, floodlights, and an arm folded under the bow."""
+        tool, random = works.tool, self.random("arm")
+        skid = tool.bent(
+            [(_SKID_X, _SKID_Y, -1.35), (_SKID_X, _SKID_Y, 1.15), (_SKID_X, _SKID_Y + 0.3, 1.5)], 0.05, 0.25, "steel"
+        )
+        struts = [tool.rod((_SKID_X, _SKID_Y, z), (0.45, -0.6, z - 0.1), 0.045, "frame") for z in (-0.8, 0.55)]
+        bottle = fittings.flask(tool, 0.17, 1.3, "plate").moved((_SKID_X + 0.04, -0.8, -0.15))
+        works.add(mirrored(tk.join([skid, *struts, bottle])))
+        works.add(mirrored(fittings.lamp(tool, 0.15).placed((0.72, -0.66, 0.84), (0.1, -0.1, 1))))
+        joints = np.array(
+            [(0.1, -0.88, 0.5), (0.2, -1.05, 1.15), (random.uniform(-0.2, 0.2), random.uniform(-0.95, -0.7), 1.75)]
+        )
+        works.add(*(tool.rod(a, b, 0.05, "hazard") for a, b in pairwise(joints)), last_lod=1)
+        pivot = tool.lathe([(0, -0.08), (0.085, -0.08), (0.085, 0.08), (0, 0.08)], "frame")
+        finger = tool.cheek([(0, 0.02), (0.12, 0.13), (0.3, 0.03), (0.12, 0.07), (0.05, 0.01)], 0.05, "steel", 0.01)
+        works.add(
+            *(pivot.placed(at, X) for at in joints), (finger + finger.turned(Z, 180)).moved(joints[-1]), last_lod=1
+        )
+
+    def markings(self, works: Assembly) -> None:
+        for side in (-1, 1):
+            out = (side, 0, 0)
+            works.stencil(self.parameters.label, (0.9 * side, 0.1, 0.12), out, (0.85, 0.15), depth_m=0.08)
+            for strip, y, ends, width_m in (("rivets", 0.34, (0.6, -0.45), 0.03), ("rail", -0.14, (0.55, -0.4), 0.06)):
+                a, b = ((side * np.sqrt(0.81 - y * y), y, z) for z in ends[::side])
+                works.trim(strip, a, b, (side, y, 0), width_m, 0.05)
+        for z, radius in ((-0.5, 0.89), (-1.3, 0.7)):
+            ring = np.c_[tk.circle(12, radius), np.full(12, z)]
+            for a, b in zip(ring, np.roll(ring, -1, axis=0), strict=True):
+                works.trim("seam", a, b, (a + b) * (1, 1, 0), 0.04, 0.07)
+
+    def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
+        x, y, z = t.position.T / self.scale
+        paint = paint.layer(band(y, -9, -0.32, t) * (np.abs(x) < 0.92), colour="#d8d8cc").layer(
+            band(y, -0.36, -0.3, t), colour=_ACCENT
+        )
+        return paint.layer((x * x + y * y < 0.6) & (z > -0.3), colour="#39434a")

@@ -1,0 +1,110 @@
+"""Giant tube worms, which live on warm, sulphurous water."""
+
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from hecton.forge import toolkit as tk
+from hecton.forge.recipes.garden.rooted import RootedParameters
+from hecton.forge.recipes.garden.stony import Stony
+from hecton.forge.recipes.stone.forms import around
+from hecton.forge.toolkit import Array
+
+_PALETTES = {  # old tube, new tube, a plume's folds, its filaments
+    "scarlet": ("#6c5430", "#cfc6ac", "#58060e", "#c82420"),
+    "violet": ("#4c4858", "#dcdce8", "#381068", "#c068f8"),
+    "amber": ("#54442c", "#e4dcc0", "#8c3804", "#ffb428"),
+}
+_TUBE, _PLUME = 0.019, 0.2
+"""A tube's radius at its mouth, and the length of a plume."""
+_PLUME_GIRTH = (0.7, 0.8, 1.1, 1.2, 1.2, 1.05, 0.3)
+"""From its neck to its tip, in tube radii."""
+_COLLARS = 9
+
+
+class TubeWormsParameters(RootedParameters):
+    size: float = Field(1.2, ge=0.4, le=3.0)
+    """Height in metres."""
+    palette: Literal["scarlet", "violet", "amber"] = "scarlet"
+    """Its colours."""
+
+
+class TubeWorms(Stony[TubeWormsParameters]):
+    """A thicket of ringed white tubes, each with a feathered red plume."""
+
+    name = "tube_worms"
+    family = "flora"
+
+    def declare(self) -> tk.Declaration:
+        size = self.parameters.size
+        return tk.Declaration("flora_cluster", size, thin=True, cells_across=2 if size < 1.5 else 1)
+
+    @cached_property
+    def paths(self) -> list[Array]:
+        """They crowd out of one crack, and bend apart to reach the water."""
+        random, made, t = self.random("tubes"), [], np.linspace(0, 1, 24)[:, None]
+        count, splay = round(17 + 7 * self.parameters.age), random.uniform(0.9, 2.2)
+        for number in range(count):
+            out = around(137.5 * number + random.normal(0, 12), 0.13 * np.sqrt((number + 0.3) / count))
+            height = (1 - _PLUME) * (1 - 0.6 * number / count) * (random.uniform(0.75, 1.05) if number else 1)
+            wander = tk.spline(random.normal(0, 0.022, (5, 3)) * (1, 0, 1), 24) * t
+            made.append(
+                out + t * (0, height, 0) + splay * out * t * (1.4 - 0.5 * t) + wander + 0.2 * self.flow * height * t * t
+            )
+        return made
+
+    def swaying(self, mesh: tk.Mesh, number: int) -> tk.Mesh:
+        return mesh.tagged(sway=tk.sway(mesh.positions[:, 1] - 0.1, 0.85, 2.0), phase=number * 0.618 % 1)
+
+    def tube(self, number: int, rows: int, sides: int) -> tk.Mesh:
+        """Each spurt of growth has left a flared collar."""
+        path, t = self.paths[number], np.linspace(0, 1, rows)
+        spurts = (t * _COLLARS * tk.arc_lengths(path)[-1] + 0.37 * number) % 1
+        girth = _TUBE * (0.68 + 0.32 * t + 0.16 * spurts * spurts * (rows > 30) + 0.2 * tk.smoothstep(0.93, 1.0, t))
+        return self.swaying(tk.sweep(tk.spline(path, t), girth, sides, up=(1, 0, 0), spurt=spurts), number).painted(
+            "tube"
+        )
+
+    def plume(self, number: int, rows: int, sides: int) -> tk.Mesh:
+        """A tongue of stacked gills with a groove down one side. Some have drawn back into their tubes."""
+        path, t, random = self.paths[number], np.linspace(0, 1, rows), self.random(f"plume {number}")
+        reach = _PLUME * (0.6 if random.random() < self.parameters.damage else random.uniform(0.8, 1.1))
+        nod = (self.flow + random.normal(0, 0.3, 3)) * (1, 0, 1)
+        spine = path[-1] + reach * (np.outer(t - 0.08, tk.unit(path[-1] - path[-2])) + 0.4 * np.outer(t * t, nod))
+        across, ahead = tk.circle(sides).T
+        girth = np.outer(tk.spline(_PLUME_GIRTH, t), 1 - 0.4 * tk.smoothstep(0.75, 1.0, ahead) + 0.15 * across * across)
+        if rows > 30:
+            girth *= 1 + 0.1 * tk.sin(75 * t[:, None] - 5 * ahead)
+        return self.swaying(tk.sweep(spine, _TUBE * girth, sides, up=nod + 1e-3), number).painted("plume")
+
+    def layout(self) -> tk.Layout:
+        size = self.parameters.size
+        anchors = [tk.Marker.at(verb, size * self.paths[0][row]) for verb, row in (("Cut", 5), ("Scan", 20))]
+        return tk.Layout([self.root(0.2)], anchors, sway_m=0.035 * size)
+
+    def design(self, quality: float) -> tk.Design:
+        size, numbers = self.parameters.size, range(len(self.paths))
+        parts = [tk.Part(self.footing(0.19, 0.09).scaled(size), split_deg=45)]
+        for make, grids in (
+            (self.tube, ((110, 14), (16, 9), (7, 5), (4, 3))),
+            (self.plume, ((70, 20), (9, 12), (5, 5), (4, 3))),
+        ):
+            source, *lods = (tk.join(make(number, *grid) for number in numbers).scaled(size) for grid in grids)
+            parts.append(tk.Part(source, tuple(lods)))
+        surfaces = {"tube": tk.Surface(self.paint_tube), "plume": tk.Surface(self.paint_plume)}
+        return tk.Design(parts, surfaces | {"footing": self.surfaces(self.paint_tube)["footing"]}, None, 0.08 * size)
+
+    def paint_tube(self, t: tk.Texels) -> tk.Paint:
+        old, new, _, _ = _PALETTES[self.parameters.palette]
+        stains = tk.noise(t.position / self.parameters.size, (0.02, 0.07, 0.02), self.key("stains"), 3)
+        colour = tk.ramp(0.85 * t["along"] + 0.22 * stains + 0.45 * (t["spurt"] - 0.4), [old, new])
+        return tk.Paint(colour, 0.55 + 0.1 * stains, substance="coral")
+
+    def paint_plume(self, t: tk.Texels) -> tk.Paint:
+        _, _, folds, filaments = _PALETTES[self.parameters.palette]
+        gills = tk.sin(75 * t["along"] - 5 * t["around"][:, 1]) + tk.noise(t.position, 3 * t.size_m, self.seed)
+        colour = tk.ramp(0.45 + 0.25 * gills + 0.35 * t["along"], [folds, filaments])
+        paint = tk.Paint(colour, 0.6, substance="frond")
+        return paint.layer(0.8 * tk.smoothstep(0.85, 1.0, t["around"][:, 1]), colour=folds)

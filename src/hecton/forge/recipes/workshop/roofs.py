@@ -1,0 +1,55 @@
+"""What stands tall on a module's roof, and gives each one its own outline."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hecton.forge import toolkit as tk
+from hecton.forge.recipes.workshop import fittings
+from hecton.forge.recipes.workshop.assembly import Assembly
+from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, mirrored, upright
+
+_TANK_M, _TURBINE_M, _DISH_M = 1.7, 0.68, 0.62
+"""A tank's length, and the radii of a turbine's duct and of a sonar dish."""
+
+
+def _pole(tool: Tooling, height_m: float, radius_m: float) -> tk.Mesh:
+    """On a flanged foot."""
+    foot = np.array([(0, -0.6), (2.6, -0.6), (2.6, 1.4), (1.2, 4)]) * radius_m
+    return upright(tool.lathe([*foot, (0.8 * radius_m, height_m), (0, height_m)], "accent"))
+
+
+def _dome(tool: Tooling) -> list[tk.Mesh]:
+    return [upright(fittings.viewport(tool, 0.52, 8, 0.7, True)).moved((0, 0.26, 0))]
+
+
+def _tank(tool: Tooling) -> list[tk.Mesh]:
+    chocks = (tool.block((0, 0.12, z * _TANK_M), (0.5, 0.34, 0.16), "frame") for z in (-0.24, 0.24))
+    return [fittings.flask(tool, _TANK_M / 4, _TANK_M, "plate").moved((0, 0.16 + _TANK_M / 4, 0)), *chocks]
+
+
+def _manway(tool: Tooling) -> list[tk.Mesh]:
+    return [upright(fittings.manway(tool, 0.46, 0.95))]
+
+
+def _mast(tool: Tooling) -> list[tk.Mesh]:
+    return [_pole(tool, 1.4, 0.065), mirrored(fittings.lamp(tool, 0.17).placed((0.17, 1.36, 0), (1, -0.45, 0), Y))]
+
+
+def _turbine(tool: Tooling) -> list[tk.Mesh]:
+    """It takes power from the current."""
+    rotor = fittings.thruster(tool, _TURBINE_M, "plate", 5).placed((0, 0.6 + _TURBINE_M, 0), X)
+    return [_pole(tool, 0.6 + _TURBINE_M, 0.09), rotor]
+
+
+def _dish(tool: Tooling) -> list[tk.Mesh]:
+    bowl = np.array(
+        [(0, -0.1), (0.5, 0.0), (1, 0.3), (0.96, 0.36), (0.5, 0.1), (0.07, 0.04), (0.04, 0.6), (0.12, 0.7), (0, 0.8)]
+    )
+    return [_pole(tool, 1.15, 0.07), tool.lathe(bowl * _DISH_M, "plate", 20).placed((0, 1.17, 0), (-0.8, 0.6, 0.2))]
+
+
+TALL = {"dome": _dome, "tank": _tank, "manway": _manway, "mast": _mast, "turbine": _turbine, "dish": _dish}
+
+
+def tall_fitting(works: Assembly, kind: str, at: ArrayLike, last_lod: int = 2) -> None:
+    works.add(*(mesh.moved(at) for mesh in TALL[kind](works.tool)), last_lod=last_lod)
