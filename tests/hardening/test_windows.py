@@ -58,7 +58,10 @@ def on_both(hosts, tmp_path, prepare, *commands, status=0):
         (folder := tmp_path / name / FOLDER).mkdir(parents=True)
         prepare(folder)
         said.append([run(folder, *command, status=status) for command in commands][-1])
-        trees.append({path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()})
+        files = (
+            path for path in folder.rglob("*") if path.is_file() and path.name != "lock"
+        )  # empty, and Linux's alone
+        trees.append({path.relative_to(folder): path.read_bytes() for path in files})
     linux, windows = trees
     assert [path for path in sorted(linux.keys() | windows.keys()) if linux.get(path) != windows.get(path)] == []
     return said
