@@ -2,25 +2,34 @@
 
 import json
 import os
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 from hecton.machine import cache_dir
+from hecton.scenario.description import load_scenario
+from hecton.scenery.stages import assemble, forge_assets
 from tests.hardening.small import with_a_rock
+
+FORGE = """from hecton.scenario.description import load_scenario
+from hecton.scenery.stages import forge_assets
+print(forge_assets(load_scenario("."), None, 0.0, 1)["stone"].manifest["validation"]["hash"])"""
 
 
 @pytest.fixture
 def dive(run_cli, tmp_path):
-    """Dives with a cache of its own, and gives the state hash."""
+    """Dives and forges the kit with a cache of its own, and gives the state hash and the package's."""
     with_a_rock(tmp_path)
 
     def run(out="out"):
         arguments = ("dive", ".", "--minutes", 0.2, "--swarm", "off", "--jobs", 1, "--out", out, "--json")
-        done = run_cli(*arguments, cwd=tmp_path, env=os.environ | {"HECTON_CACHE": str(tmp_path / "cache")})
+        where = {"cwd": tmp_path, "env": os.environ | {"HECTON_CACHE": str(tmp_path / "cache")}}
+        done = run_cli(*arguments, **where)
         assert done.returncode == 0, done.stderr
-        return json.loads(done.stdout)["state_hash"]
+        return json.loads(done.stdout)["state_hash"], subprocess.check_output([sys.executable, "-c", FORGE], **where)
 
     return run
 
@@ -59,3 +68,9 @@ def test_a_cache_that_cannot_be_made_is_named(run_cli, tmp_path):
     done = run_cli("dive", with_a_rock(tmp_path), cwd=tmp_path, env=os.environ | {"HECTON_CACHE": "kit.toml"})
     assert done.returncode == 2
     assert "set HECTON_CACHE" in done.stderr
+
+
+def test_colliders_made_alone_bake_the_level_that_whole_packages_do(tmp_path):
+    scenario = load_scenario(with_a_rock(tmp_path))
+    alone, again = (assemble(scenario).level.to_bytes() for _ in range(2))
+    assert alone == again == assemble(scenario, packages=forge_assets(scenario, None, 0.0, 1)).level.to_bytes()

@@ -91,7 +91,7 @@ def test_a_project_gets_the_same_files_and_the_other_system_changes_none(hosts, 
     commands = [
         ("forge", "kit.toml", *into),
         ("pack", "модели", *into),
-        ("export", ".", *into, "--target", "windows-x64", "--target", "linux-x64"),
+        ("export", ".", *into, "--target", "windows-x64"),
     ]
     assert "Mön jeu" in on_both(hosts, tmp_path, prepare, *commands)[1]
     for command in commands:

@@ -1,5 +1,6 @@
 """The asset law's stages, from a recipe to a checked asset in memory."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 from hecton.assets import rules
 from hecton.assets.materials import motion_of
 from hecton.assets.model import Asset
+from hecton.assets.nodes import Collider
 from hecton.assets.unity.meta import texture_importer
 from hecton.forge import finishing
 from hecton.forge.bake.common import own_tiles
@@ -49,6 +51,12 @@ class Pipeline:
         for stage in ("colliders", "prefab", "gates"):
             self.step(stage)
         return self.candidate, self.findings
+
+    def run_colliders(self) -> Sequence[Collider]:
+        """Only the stages that they need."""
+        for stage in ("manifest", "shape", "colliders"):
+            self.step(stage)
+        return self.layout.colliders
 
     def manifest(self) -> None:
         """Reads what is to be made."""

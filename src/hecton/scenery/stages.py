@@ -4,9 +4,11 @@ import hashlib
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hecton.ai.navigation import Level
 from hecton.assets import Package
+from hecton.assets.arrays import Array
 from hecton.files import InputError, Progress, nearest, silent
 from hecton.machine import cache_dir
 from hecton.scenario.description import Scenario
@@ -14,16 +16,13 @@ from hecton.scenario.stage import Stage, stage_in_own_level, stage_on_terrain
 from hecton.scenario.transplant import stage_in_other_level
 from hecton.scenery import BUILT_IN_KIT
 
+if TYPE_CHECKING:
+    from hecton.forge import Kit
 
-def forge_assets(
-    scenario: Scenario,
-    wanted: Collection[str] | None,
-    quality: float,
-    jobs: int | None = None,
-    progress: Progress = silent,
-) -> dict[str, Package]:
-    """Those assets of the scenario's kit (None is all), forged into the user's cache where they are stale."""
-    from hecton.forge import build, load_kit  # slow to import, and a dive in a ready level needs none of it
+
+def _chosen(scenario: Scenario, wanted: Collection[str] | None, quality: float) -> tuple["Kit", dict[str, str], Path]:
+    """A kit of those assets (None is all), the kit's id for each, and its folder in the cache."""
+    from hecton.forge import load_kit  # slow to import, and a dive in a ready level needs none of it
 
     file = scenario.beside(scenario.settings.kit) or BUILT_IN_KIT
     kit = load_kit(file)
@@ -42,10 +41,35 @@ def forge_assets(
         raise InputError(
             f"{cache_dir()}: cannot hold the cache: {error.strerror}; set HECTON_CACHE to a folder that can"
         ) from None
-    result = build(chosen, folder, jobs=jobs, progress=progress)
+    return chosen, {asset: spec.id for asset, spec in specs.items()}, folder
+
+
+def forge_assets(
+    scenario: Scenario,
+    wanted: Collection[str] | None,
+    quality: float,
+    jobs: int | None = None,
+    progress: Progress = silent,
+) -> dict[str, Package]:
+    """Those assets of the scenario's kit (None is all), forged into the user's cache where they are stale."""
+    from hecton.forge import build
+
+    kit, ids, folder = _chosen(scenario, wanted, quality)
+    result = build(kit, folder, jobs=jobs, progress=progress)
     for failed in result.failed:
-        raise InputError(f"{file}: asset '{failed.id}' failed its gates: {failed.failures[0]}; see {failed.report}")
-    return {asset: result.packages[spec.id] for asset, spec in specs.items()}
+        raise InputError(f"{kit.file}: asset '{failed.id}' failed its gates: {failed.failures[0]}; see {failed.report}")
+    return {asset: result.packages[name] for asset, name in ids.items()}
+
+
+def _hulls(scenario: Scenario, packages: Mapping[str, Package], progress: Progress) -> dict[str, list[Array]]:
+    """Of the level's assets. With no packages of them, only their colliders are made."""
+    if packages.keys() >= set(scenario.assets):
+        return {name: [c.mesh()[0] for c in one.colliders if not c.trigger] for name, one in packages.items()}
+    from hecton.forge.kit.solids import solid_shapes
+
+    kit, ids, folder = _chosen(scenario, scenario.assets, 0.0)
+    shapes = solid_shapes(kit, folder, progress)
+    return {asset: shapes[name] for asset, name in ids.items()}
 
 
 def assemble(
@@ -69,11 +93,6 @@ def assemble(
     if scenario.settings.level.file:
         progress(f"reading {scenario.settings.level.file}")
         return stage_in_own_level(scenario)
-    if packages is None or not packages.keys() >= set(scenario.assets):
-        packages = forge_assets(scenario, scenario.assets, quality, jobs, progress) if scenario.assets else {}
-    hulls = {
-        asset: [collider.mesh()[0] for collider in package.colliders if not collider.trigger]
-        for asset, package in packages.items()
-    }
+    hulls = _hulls(scenario, packages or {}, progress)
     progress("baking the level")
     return stage_on_terrain(scenario, hulls)

@@ -11,7 +11,7 @@ from hecton.ai.vocabulary import SiteKind
 from hecton.assets.arrays import NO_ROTATION, Array
 from hecton.assets.godot.material import import_text
 from hecton.assets.godot.text import Document, Link, node_path, numbers, transform, uid
-from hecton.assets.looks import bounding_ball, made_by
+from hecton.assets.looks import made_by
 from hecton.assets.model import pascal_case
 from hecton.assets.restoring import stem_of
 from hecton.assets.scenery import SUN
@@ -97,15 +97,7 @@ class _Composer:
         }
         self._scripted("Dressing", "Node3D", ".", "dressing.gd", fields)
         for number in used:
-            centre, radius = bounding_ball(setting.packages[ids[number]])
-            values = {"cards": document.external("Texture2D", "cards.png"), "row": float(number)}
-            values |= {"middle_m": float(centre[1]), "radius_m": radius}
-            look = {"shader": document.external("Shader", "card.gdshader")}
-            material = document.internal(
-                "ShaderMaterial", f"Card{number}", look | {f"shader_parameter/{k}": v for k, v in values.items()}
-            )
-            card = document.internal("QuadMesh", f"Card{number}", {"material": material})
-            meshes = [*(self._mesh_of(ids[number], level) for level in range(3)), card]
+            meshes = [self._mesh_of(ids[number], level) for level in range(4)]
             document.node(pascal_case(ids[number]), "Node3D", "Dressing", {"metadata/meshes": meshes})
 
     def _fixture(self, parent: str, fixture: Fixture, origin: Array) -> None:

@@ -16,7 +16,7 @@ def media_files(scenery: Scenery) -> dict[str, tuple[bytes, Importer]]:
     plain = {**_LOSSLESS, "process/fix_alpha_border": "false", "detect_3d/compress_to": 0}
     files: dict[str, tuple[bytes, Importer]] = {
         f"Textures/{name}.png": (encode_png(getattr(scenery, name)), ("texture", "CompressedTexture2D", plain))
-        for name in (*TEXTURES, "waves", "cards")
+        for name in (*TEXTURES, "waves")
     }
     frames, slices = scenery.caustics[..., 0], {"slices/horizontal": 1, "slices/vertical": len(scenery.caustics)}
     layered: Importer = ("2d_array_texture", "CompressedTexture2DArray", {**_LOSSLESS, **slices})

@@ -2,7 +2,7 @@
 extends Node3D
 ## Draws tens of thousands of corals, plants and stones in a few calls: one for each asset and level of detail.
 ##
-## Each child is an asset, whose metadata has its three meshes and its far card. Hide a child to hide that asset.
+## Each child is an asset, whose metadata has its four meshes; the last is its impostor, if it has one. Hide a child to hide that asset.
 
 const LEVELS := 4
 const GROUP := 7 ## Floats for each group of instances: its asset, first, count, radius and middle.
