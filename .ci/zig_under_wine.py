@@ -19,7 +19,8 @@ with tempfile.TemporaryDirectory() as name:
     zig, folder = Path(__file__).with_name("linux").read_text().strip() + "/zig", shlex.quote(on_linux(name))
     cache = shlex.quote(on_linux(os.environ["ZIG_GLOBAL_CACHE_DIR"]))
     script = f"""cd {shlex.quote(on_linux(str(Path.cwd())))}
-ZIG_GLOBAL_CACHE_DIR={cache} ZIG_LOCAL_CACHE_DIR={cache} {shlex.join([zig, *map(on_linux, sys.argv[1:])])} 2>{folder}/said
+export ZIG_GLOBAL_CACHE_DIR={cache} ZIG_LOCAL_CACHE_DIR={cache}
+{shlex.join([zig, *map(on_linux, sys.argv[1:])])} 2>{folder}/said
 echo $? >{folder}/writing && mv {folder}/writing {folder}/status
 """
     Path(name, "job").write_bytes(script.encode())

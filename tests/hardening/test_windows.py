@@ -88,13 +88,11 @@ def test_a_project_gets_the_same_files_and_the_other_system_changes_none(hosts, 
             shutil.copy(shared / "data/cases" / name, folder / "модели")
 
     into = ("--into", "Mön jeu", "--jobs", "1")
-    commands = [
-        ("forge", "kit.toml", *into),
-        ("pack", "модели", *into),
-        ("export", ".", *into, "--target", "windows-x64"),
-    ]
+    commands = [("forge", "kit.toml", *into), ("pack", "модели", *into)]
     assert "Mön jeu" in on_both(hosts, tmp_path, prepare, *commands)[1]
-    for command in commands:
+    # A library's bytes follow the order in which it was compiled, so only the first export need write any.
+    hosts["linux"](tmp_path / "linux" / FOLDER, *(export := ("export", ".", *into, "--target", "windows-x64")))
+    for command in (*commands, export):
         update = json.loads(hosts["windows"](tmp_path / "linux" / FOLDER, *command, "--json"))["project"]
         assert not any(update[key] for key in ("added", "changed", "removed", "conflicts"))
 

@@ -60,6 +60,15 @@ def test_export_shares_a_project_with_the_forge_and_has_the_packages_guids(expor
     assert conflict.path.endswith("HectonFish.cs") and game.tree() == before
 
 
+def test_a_teammates_build_of_the_same_library_changes_nothing(exported, tmp_path, monkeypatch):
+    game, options = Game.new(tmp_path, "unity"), {"level": exported / "level.hlevel", "targets": ["linux-x64"]}
+    export(into=game.root, **options)
+    before = game.tree()
+    monkeypatch.setattr("hecton.api.export.library_files", lambda *_: {"libhecton.so": b"\0 built elsewhere"})
+    assert not export(into=game.root, **options).project.changed and game.tree() == before
+    assert export(into=game.root, avx2=True, **options).project.changed
+
+
 @pytest.mark.slow
 def test_manuals_godot_node_runs_on_dotnet_and_finds_the_library_from_memory(tool, tmp_path):
     dotnet, game, built = tool("dotnet"), Game.new(tmp_path, "godot"), tmp_path / "bin"

@@ -1,7 +1,7 @@
 """`hecton export`: the AI as a native library, with C, C# and GDScript bindings, and a scenario's level and species."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hecton.ai.navigation import Level
@@ -11,9 +11,9 @@ from hecton.engines.updating import OpenProject, ProjectUpdate, open_project
 from hecton.files import Progress, silent
 from hecton.files.ledger import FORGE_HOME, open_ledger, prepare_folder
 from hecton.native.c_header import c_header
-from hecton.native.godot.files import announce_extension, godot_files
+from hecton.native.godot.files import announce_extension, extension_origin, extension_path, godot_files
 from hecton.native.species_file import pack_species
-from hecton.native.targets import TARGETS, Target, find_target, library_files, require_zig
+from hecton.native.targets import TARGETS, Target, find_target, library_files, library_origin, require_zig
 from hecton.native.unity import (
     PACKAGE,
     common_files,
@@ -60,6 +60,16 @@ def _project_files(engine: str, files: Mapping[str, bytes]) -> list[File]:
         File(f"{_FOLDER}/{path}".rstrip("/"), package_guid(path), files.get(path), package_meta(path))
         for path in (*files, *folders_of(files), "")
     ]
+
+
+def _with_origin(file: File, targets: Sequence[Target], avx2: bool) -> File:
+    """A teammate's build of the same library is left in place, so that version control shows no change."""
+    for target in targets:
+        if file.path == f"{_FOLDER}/{library_path(target)}":
+            return replace(file, made_from=library_origin(target, avx2))
+        if file.path == f"{_FOLDER}/{extension_path(target)}":
+            return replace(file, made_from=extension_origin(library_origin(target, avx2)))
+    return file
 
 
 def _present(project: OpenProject) -> list[Target]:
@@ -114,7 +124,8 @@ def export(
             engine, given = project.project.engine, common_files(shared, data)
             if engine == "godot":
                 given |= godot_files({target: own["libhecton.a"] for target, own in built.items()}, progress)
-            update = project.update_whole({"world": _project_files(engine, given)})
+            wanted = [_with_origin(file, chosen, avx2) for file in _project_files(engine, given)]
+            update = project.update_whole({"world": wanted})
             if engine == "godot" and not dry_run:
                 announce_extension(project.project.root, project.project.path(_FOLDER))
     libraries = {target.name: out / target.name / target.library for target in chosen}

@@ -16,6 +16,7 @@ from numba.core import config
 
 from hecton.ai.status import Status
 from hecton.files import InputError, Progress, nearest, write_atomic
+from hecton.files.hashing import digest
 from hecton.kernel import native
 from hecton.kernel.sources import source_hash
 from hecton.machine import cache_dir
@@ -165,8 +166,16 @@ def cached_files(
     return files
 
 
+def _cpu(target: Target, avx2: bool) -> str:
+    return AVX2_CPU if avx2 and target.unity_cpu == "x86_64" else target.cpu
+
+
+def library_origin(target: Target, avx2: bool) -> str:
+    """All that a library is made from. Two builds do the same, though their bytes follow the order of compiling."""
+    return digest(repr((source_hash(Path(__file__)), _cpu(target, avx2), bool(config.BOUNDSCHECK))).encode())[:24]
+
+
 def library_files(target: Target, avx2: bool, progress: Progress) -> dict[str, bytes]:
     """The shared library, static archive and LLVM IR, by name. They hold no scenario, so they are cached."""
-    cpu = AVX2_CPU if avx2 and target.unity_cpu == "x86_64" else target.cpu
-    made_from = source_hash(Path(__file__)), cpu, config.BOUNDSCHECK
-    return cached_files(target.name, made_from, lambda: _build(target, cpu, progress), progress)
+    origin = library_origin(target, avx2)
+    return cached_files(target.name, origin, lambda: _build(target, _cpu(target, avx2), progress), progress)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from hecton.assets.godot.text import uid
 from hecton.files import Progress, read_text, write_atomic
+from hecton.kernel.sources import source_hash
 from hecton.native.c_header import c_header
 from hecton.native.godot.methods import generated_header
 from hecton.native.godot.scripts import calls_script, vocabulary_script
@@ -38,6 +39,11 @@ def _sources() -> tuple[dict[str, str], int]:
     written = _texts("extension") | {"hecton.h": c_header()}
     bindings = int.from_bytes(hashlib.sha256(repr((written, generated_header(0))).encode()).digest()[:6])
     return written | {"generated.h": generated_header(bindings)}, bindings
+
+
+def extension_origin(library_origin: str) -> str:
+    """All that an extension is made from."""
+    return f"{library_origin}-{_sources()[1]:x}-{source_hash(Path(__file__))[:12]}"
 
 
 def _extension(target: Target, archive: bytes, progress: Progress) -> bytes:
