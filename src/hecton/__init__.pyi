@@ -1,7 +1,9 @@
+from .ai.cognition.species import Swim
 from .ai.commands import PathState
 from .ai.director.settings import Pacing
 from .ai.events import EventKind
 from .ai.intent_table import Intent
+from .ai.mistakes import DesignWarning
 from .ai.navigation import Level
 from .ai.sense_table import Sense
 from .ai.swarm.alone import Swarm
@@ -9,7 +11,7 @@ from .ai.swarm.fish import Fish, FishFlags
 from .ai.swarm.gpu import GpuSwarm
 from .ai.swarm.schools import Formation
 from .ai.views import CreatureFlags
-from .ai.vocabulary import TARGET_PARTY, Action, Cue, Pace
+from .ai.vocabulary import TARGET_PARTY, Action, Cause, Cue, Pace
 from .ai.world import World
 from .files import InputError
 from .review.recorder import Recorder
@@ -17,8 +19,10 @@ from .review.recorder import Recorder
 __all__ = [
     "TARGET_PARTY",
     "Action",
+    "Cause",
     "CreatureFlags",
     "Cue",
+    "DesignWarning",
     "EventKind",
     "Fish",
     "FishFlags",
@@ -33,6 +37,7 @@ __all__ = [
     "Recorder",
     "Sense",
     "Swarm",
+    "Swim",
     "World",
 ]
 

@@ -3,7 +3,7 @@ import pytest
 
 import hecton
 from hecton import TARGET_PARTY, Action, EventKind, InputError, Intent
-from hecton.ai.commands import Command
+from hecton.ai.commands import COMMAND_KINDS, Command
 from hecton.ai.integrity import world_is_sound
 from hecton.ai.navigation import Door, Features
 from hecton.data.entities import HOT_ENTITIES
@@ -159,7 +159,7 @@ def test_a_killed_creature_sinks_goes_and_its_id_is_never_used_again():
     world.wound(first, 1.0, (79, 16, 50))
     world.step(300)
     assert tank.view(world, first)["position"][1] < 14
-    world.step(1800)
+    world.step(3400)
     assert tank.place(world, "grazer", (80, 16, 50)) != first
     with pytest.raises(InputError, match="gone"):
         world.wound(first, 0.1, (0, 0, 0))
@@ -190,7 +190,9 @@ def test_a_refused_command_changes_nothing(call, message):
 def test_random_commands_leave_the_world_sound(seed):
     random, world, accepted = np.random.default_rng(seed), busy(creatures=8), 0
     for _ in range(2500):
-        command = rows(Command, kind=random.integers(1, 29), subject=random.integers(10), flag=random.integers(2))
+        command = rows(
+            Command, kind=random.integers(1, COMMAND_KINDS + 1), subject=random.integers(10), flag=random.integers(2)
+        )
         command["other"] = random.choice([0, 1, 3, 7, 9, TARGET_PARTY])
         command["position"] = random.uniform(-20, 180, 3) * random.choice([1, 1, 1, 0, 3000])
         command["direction"] = random.uniform(0, 3, 3) * random.integers(2)

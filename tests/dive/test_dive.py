@@ -31,7 +31,10 @@ def figures(dived):
 
 def test_a_sample_of_dives_is_fair_and_shows_every_intent(figures):
     assert [bot["violations"] for bot in figures.values()] == [[], [], []]
-    assert all(sum(bot["intent_seconds"][intent.name.lower()] for bot in figures.values()) > 0 for intent in Intent)
+    shown = {intent for intent in Intent if sum(bot["intent_seconds"][intent.name.lower()] for bot in figures.values())}
+    assert shown >= set(Intent) - {Intent.FEINT, Intent.REST, Intent.SCAVENGE, Intent.SPURN, Intent.LURK}, (
+        "by day, with no pack"
+    )
 
 
 def test_care_pays(figures):

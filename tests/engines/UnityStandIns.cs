@@ -68,6 +68,8 @@ namespace UnityEngine
             set { localPosition = parent == null ? value : value - parent.position; }
         }
         public Quaternion rotation { get; set; } = Quaternion.LookRotation(new Vector3(0, 0, 1));
+        public Quaternion localRotation { get; set; }
+        public Vector3 TransformPoint(Vector3 position) { return position; }
         public Vector3 eulerAngles { get; set; }
         public Vector3 forward { get { return rotation.Forward; } }
         public void SetPositionAndRotation(Vector3 position, Quaternion rotation) { this.position = position; this.rotation = rotation; }
@@ -88,6 +90,7 @@ namespace UnityEngine
         public float x, y, z;
         public Vector3(float x, float y, float z) { this.x = x; this.y = y; this.z = z; }
         public float sqrMagnitude { get { return x * x + y * y + z * z; } }
+        public static float Dot(Vector3 a, Vector3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
         public static Vector3 operator +(Vector3 a, Vector3 b) { return new Vector3(a.x + b.x, a.y + b.y, a.z + b.z); }
         public static Vector3 operator -(Vector3 a, Vector3 b) { return a + -b; }
         public static Vector3 operator -(Vector3 a) { return a * -1; }
@@ -99,6 +102,8 @@ namespace UnityEngine
         public Vector3 Forward, Up;
         public static Quaternion LookRotation(Vector3 forward) { return new Quaternion { Forward = forward }; }
         public static Quaternion LookRotation(Vector3 forward, Vector3 upwards) { return new Quaternion { Forward = forward, Up = upwards }; }
+        public static Quaternion FromToRotation(Vector3 fromDirection, Vector3 toDirection) { return LookRotation(toDirection); }
+        public static Quaternion operator *(Quaternion lhs, Quaternion rhs) { return lhs; }
         public static Quaternion Euler(float x, float y, float z) { return LookRotation(new Vector3(0, 0, 1)); }
         public static Vector3 operator *(Quaternion rotation, Vector3 point) { return point; }
     }
@@ -124,7 +129,7 @@ namespace UnityEngine
 
     public struct Vector4 { public Vector4(float x, float y, float z, float w) { } }
     public struct Matrix4x4 { public float m00, m10, m20, m30, m01, m11, m21, m31, m02, m12, m22, m32, m03, m13, m23, m33; }
-    public struct Bounds { public Bounds(Vector3 center, Vector3 size) { } }
+    public struct Bounds { public Vector3 max; public Bounds(Vector3 center, Vector3 size) { max = center + size * 0.5f; } }
     public struct Rect { public Rect(float x, float y, float width, float height) { } }
     public struct LOD { public Renderer[] renderers; public float screenRelativeTransitionHeight; }
     public struct RenderParams
@@ -146,10 +151,11 @@ namespace UnityEngine
         public void Render() { }
     }
     public sealed class Light : Behaviour { public float intensity; public Color color; }
-    public sealed class Mesh : Object { public int[] triangles; public int vertexCount; }
+    public sealed class Mesh : Object { public Bounds bounds; public int[] triangles; public int vertexCount; }
     public sealed class MeshFilter : Component { public Mesh sharedMesh; }
     public class Renderer : Component { public Material[] sharedMaterials; }
-    public class SkinnedMeshRenderer : Renderer { public Mesh sharedMesh; }
+    public class SkinnedMeshRenderer : Renderer { public Mesh sharedMesh; public Transform[] bones = new Transform[0]; }
+    public struct AnimatorStateInfo { public bool loop; }
     public class Collider : Component { public bool isTrigger; }
     public class BoxCollider : Collider { }
     public class SphereCollider : Collider { }
@@ -169,6 +175,8 @@ namespace UnityEngine
         public static int StringToHash(string name) { Highest[name.GetHashCode()] = 0; return name.GetHashCode(); }
         public void SetFloat(int id, float value, float dampTime, float deltaTime) { Highest[id] = Math.Max(Highest[id], value); }
         public void SetInteger(int id, int value) { SetFloat(id, value, 0, 0); }
+        public bool IsInTransition(int layerIndex) { return false; }
+        public AnimatorStateInfo GetCurrentAnimatorStateInfo(int layerIndex) { return new AnimatorStateInfo { loop = true }; }
         public bool HasState(int layerIndex, int stateID) { return true; }
         public void Play(int stateNameHash, int layer, float normalizedTime) { }
     }

@@ -31,5 +31,10 @@ class WaterValue(Choice):
     TWILIGHT_M = 1
 
 
+class TimeValue(Choice):
+    HOUR = 0
+    DAY_S = 1
+
+
 AMOUNT = 0
 """Where the kinds that carry one number keep it."""

@@ -5,7 +5,8 @@ from typing import Annotated
 from hecton.ai.capacities import DIRECTOR_AGENTS
 from hecton.ai.cognition.creatures import index_of
 from hecton.ai.cognition.species import HOST_INPUTS, Species, species_index
-from hecton.ai.command_values import AMOUNT, PoseValue, SchoolValue, VitalsValue, WaterValue
+from hecton.ai.command_values import AMOUNT, PoseValue, SchoolValue, TimeValue, VitalsValue, WaterValue
+from hecton.ai.director.state import PacingRules
 from hecton.ai.intent_table import INTENTS
 from hecton.ai.navigation import zones
 from hecton.ai.navigation.state import (
@@ -32,6 +33,7 @@ from hecton.data.layouts import Boundary
 from hecton.data.records import F32, U16, U32, Float3, Record
 from hecton.data.signals import publish
 from hecton.kernel import kernel
+from hecton.kernel.addresses import address_of, copy_bytes
 from hecton.kernel.enums import Choice
 from hecton.kernel.references import Span, is_finite_record
 from hecton.kernel.vector import length
@@ -41,6 +43,7 @@ FURTHEST_M = 1e6
 FURTHEST_ORIGIN_M = 1e11
 SPECIES_PART_BYTES = 48
 SPECIES_PARTS = -(-Species.layout.size // SPECIES_PART_BYTES)
+PACING_PARTS = -(-PacingRules.layout.size // SPECIES_PART_BYTES)
 LARGEST_SCHOOL = 4e6
 
 
@@ -75,6 +78,8 @@ class CommandKind(Choice):
     REQUEST_PATH = 26
     TARGET_SPEED = 27
     DIFFICULTY = 28
+    TIME_OF_DAY = 29
+    ADOPT_PACING = 30
 
 
 COMMAND_KINDS = len(CommandKind)
@@ -123,7 +128,7 @@ COMMANDS: Lane[Command] = Lane(
     + Per("schools")
     + Per("sites")
     + Per("obstacles")
-    + Per("host_paths"),
+    + Per("host_paths", plus=PACING_PARTS + 1),
     owner="host",
     writer=Phase.HOST,
     readers=(Phase.INPUTS,),
@@ -239,6 +244,10 @@ def _is_in_range(arena: Arena, command: Command) -> bool:
         return _amount_within(command, 1e3)
     if kind in (CommandKind.QUALITY, CommandKind.DIFFICULTY):
         return _amount_within(command, 1.0)
+    if kind == CommandKind.TIME_OF_DAY:
+        return 0.0 <= values[TimeValue.HOUR] <= 24.0 and (
+            values[TimeValue.DAY_S] == 0.0 or values[TimeValue.DAY_S] >= 1.0
+        )
     if kind == CommandKind.WATER:
         return _within(command, WaterValue.VISIBILITY_M, WaterValue.TWILIGHT_M, 0.1, 1e5)
     return kind != CommandKind.SPECIES_PART or subject < SPECIES_PARTS
@@ -284,6 +293,18 @@ def enqueue_command(arena: Arena, command: Command) -> None:
     """For a command that was checked before, or is replayed. It is checked again when it is applied."""
     if publish(arena, COMMANDS, command):
         COMMANDS.write(arena)[COMMANDS.entry(arena).pending - 1].tick = 0  # so that a replay leaves the same bytes
+
+
+@kernel
+def enqueue_record(arena: Arena, address: int, size: int, adoption: CommandKind, tag: int) -> None:
+    """Queue a species or the pacing rules, in parts, and then the command that adopts them."""
+    parts = (size + SPECIES_PART_BYTES - 1) // SPECIES_PART_BYTES
+    for part in range(parts + 1):
+        command, first = Command(), part * SPECIES_PART_BYTES
+        copy_bytes(address_of(command), address + first, max(0, min(SPECIES_PART_BYTES, size - first)))
+        command.kind, command.subject = CommandKind.SPECIES_PART if part < parts else adoption, part
+        command.other = 0 if part < parts else tag
+        enqueue_command(arena, command)
 
 
 @kernel

@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 from hecton.ai.capacities import CAPACITIES, SPECIES_ROOM
 from hecton.ai.cognition.species import SPECIES
 from hecton.ai.cognition.species_file import load_species, species_names
-from hecton.ai.command_values import AMOUNT, PoseValue, SchoolValue, VitalsValue, WaterValue
-from hecton.ai.commands import SPECIES_PART_BYTES, SPECIES_PARTS, Command, CommandKind, submit
+from hecton.ai.command_values import AMOUNT, PoseValue, SchoolValue, TimeValue, VitalsValue, WaterValue
+from hecton.ai.commands import COMMANDS, SPECIES_PART_BYTES, Command, CommandKind, enqueue_record, submit
+from hecton.ai.director.settings import Pacing
+from hecton.ai.director.state import PacingRules
 from hecton.ai.intent_table import RESTING, Intent
 from hecton.ai.navigation.features import as_point
-from hecton.ai.released import SPECIES_TAG
+from hecton.ai.released import RULES_TAG, SPECIES_TAG
 from hecton.ai.sense_table import Sense
 from hecton.ai.status import MEANINGS, Status
 from hecton.ai.vocabulary import NOBODY, TARGET_PARTY, SiteKind
@@ -226,6 +228,10 @@ class Controls:
         values: dict[int, float] = {WaterValue.VISIBILITY_M: visibility_m, WaterValue.TWILIGHT_M: twilight_m}
         self._send(CommandKind.WATER, at=(0, surface_y, 0), values=values)
 
+    def set_time(self, hour: float, day_s: float = 0.0) -> None:
+        """The time of day, from 0 to 24. A whole day then passes in `day_s` seconds; with 0 the clock stands."""
+        self._send(CommandKind.TIME_OF_DAY, values={TimeValue.HOUR: hour, TimeValue.DAY_S: day_s})
+
     def move_origin(self, origin: Point) -> None:
         """`origin` is in the level's own space. Later calls, and what the next step publishes, are relative to it."""
         exact = np.array(as_point(origin, "the origin"))
@@ -248,6 +254,16 @@ class Controls:
         """Retune species by their ids, and add new ones, in mid-run. Those not in the file stay as they are."""
         self._adopt(load_species(path))
 
+    def set_pacing(self, pacing: Pacing) -> None:
+        """Retune the Director in mid-run. The difficulty stays as it is, since `set_difficulty` owns that."""
+        self._send_record(rows(PacingRules, **pacing.model_dump())[0], CommandKind.ADOPT_PACING, RULES_TAG)
+
+    def _send_record(self, record: Any, adoption: CommandKind, tag: int) -> None:
+        lane, stored = self._arena.entry(COMMANDS), np.frombuffer(record.tobytes(), np.uint8)
+        if lane["capacity"] - lane["pending"] <= -(-len(stored) // SPECIES_PART_BYTES):
+            raise InputError(f"the {adoption.name.lower()} command was refused: {MEANINGS[Status.FULL]}")
+        enqueue_record(self._arena, stored.ctypes.data, len(stored), adoption, tag)
+
     def _adopt(self, table: NDArray[Any]) -> None:
         names = self._species | species_names(table)
         if len(names) > (room := len(self._arena.view(SPECIES))):
@@ -255,13 +271,5 @@ class Controls:
         present = {row.tobytes() for row in self._arena.view(SPECIES)}
         for row in table:
             if row.tobytes() not in present:
-                parts = rows(
-                    Command, SPECIES_PARTS + 1, kind=CommandKind.SPECIES_PART, subject=np.arange(SPECIES_PARTS + 1)
-                )
-                payload = np.frombuffer(row.tobytes().ljust(SPECIES_PARTS * SPECIES_PART_BYTES, b"\0"), np.uint8)
-                parts.view(np.uint8).reshape(len(parts), -1)[:-1, :SPECIES_PART_BYTES] = payload.reshape(
-                    SPECIES_PARTS, -1
-                )
-                parts["kind"][-1], parts["other"][-1] = CommandKind.ADOPT_SPECIES, SPECIES_TAG
-                self.submit(parts)
+                self._send_record(row, CommandKind.ADOPT_SPECIES, SPECIES_TAG)
         self._species = names

@@ -35,6 +35,7 @@ class EventKind(Choice):
     SCATTER = 17
     DISPLAY = 18
     REFUSED_HIT = 19
+    LEARNT = 20
 
 
 class Event(Record, boundaries=Boundary.SIGNAL | Boundary.FILE):

@@ -1,10 +1,12 @@
 """The inputs phase: apply the host's commands, and let each target give off what a body does."""
 
 from hecton.ai.attacks import confirm_hit
+from hecton.ai.body.spine import draw_along, face_the_room
+from hecton.ai.body.state import BODIES, Care
 from hecton.ai.cognition.creatures import CREATURES, MindFlags, creature_end, id_of, index_of, position_of, species_of
-from hecton.ai.cognition.species import INCOMING_SPECIES, Species, adopt_species, species_index
+from hecton.ai.cognition.species import INCOMING_SPECIES, SPECIES, Species, adopt_species, species_index
 from hecton.ai.cognition.stimuli import PULSES, emit
-from hecton.ai.command_values import AMOUNT, PoseValue, SchoolValue, VitalsValue, WaterValue
+from hecton.ai.command_values import AMOUNT, PoseValue, SchoolValue, TimeValue, VitalsValue, WaterValue
 from hecton.ai.commands import (
     COMMAND_LOG,
     COMMANDS,
@@ -15,7 +17,7 @@ from hecton.ai.commands import (
     host_agent,
     is_about_a_target,
 )
-from hecton.ai.director.state import DIRECTOR, RULES, WATCHES
+from hecton.ai.director.state import DIRECTOR, RULES, WATCHES, PacingRules, rules_are_sound
 from hecton.ai.director.witness import echo
 from hecton.ai.events import EventKind, announce, shift_fresh_events
 from hecton.ai.motion import forget_clearances
@@ -24,14 +26,14 @@ from hecton.ai.navigation.costs import Weights
 from hecton.ai.navigation.motion import snap
 from hecton.ai.navigation.state import MID
 from hecton.ai.population import add_creature, forget_target, remove_creature, wound
-from hecton.ai.released import read_species
+from hecton.ai.released import RULES_BYTES, read_rules, read_species
 from hecton.ai.sense_table import SENSES, Sense, SenseTrait, sense_in_row, sense_is
-from hecton.ai.state import SITES, TARGETS, WORLD, TargetFlags, is_exposed, now, target_end
+from hecton.ai.state import SITES, SKY, TARGETS, WORLD, TargetFlags, is_exposed, night_at, now, target_end
 from hecton.ai.status import Status
 from hecton.ai.swarm.schools import SCHOOLS
-from hecton.ai.vocabulary import NOBODY, TARGET_PARTY, TICK_HZ, Reason, is_target
+from hecton.ai.vocabulary import NOBODY, TARGET_PARTY, TICK_HZ, TICK_S, Reason, is_target
 from hecton.data.arena import Arena
-from hecton.data.entities import HOT_ENTITIES, place
+from hecton.data.entities import COLD_ENTITIES, HOT_ENTITIES, place
 from hecton.data.signals import push, swap
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.addresses import address_of
@@ -39,7 +41,7 @@ from hecton.kernel.arena import raw_view
 from hecton.kernel.maths import PI, cos
 from hecton.kernel.references import clear
 from hecton.kernel.shapes import ScalarShape
-from hecton.kernel.vector import unit
+from hecton.kernel.vector import ZERO, cross, unit
 
 BODY_PULSE_TICKS = 10
 _SPECIES_WORDS = Species.layout.size // 4
@@ -95,11 +97,15 @@ def _apply_to_creature(arena: Arena, command: Command, point: Vec3) -> bool:
         creature.flags = (
             creature.flags | MindFlags.HOST_MOVES if command.flag else creature.flags & ~MindFlags.HOST_MOVES
         )
+        BODIES.write(arena)[index].care |= Care.STEP
     elif kind == CommandKind.CREATURE_POSE:
         creature.last_step, creature.previous_heading = point - position_of(arena, index), body.heading
         body.velocity, body.heading = creature.last_step * TICK_HZ, unit(command.direction)
         place(body.position, point)
-        creature.free_m = 0.0
+        trailing = BODIES.write(arena)[index]
+        trailing.free_m, trailing.care = 0.0, trailing.care | Care.STEP
+        trailing.yaw_rad_s = cross(creature.previous_heading, body.heading).y * TICK_HZ
+        draw_along(trailing, species_of(arena, index), creature.last_step)
     elif kind == CommandKind.HOST_INPUT:
         creature.host_inputs[command.other] = command.values[AMOUNT]
     elif command.flag:
@@ -113,12 +119,11 @@ def _apply_to_creature(arena: Arena, command: Command, point: Vec3) -> bool:
 
 @kernel
 def _spawn(arena: Arena, command: Command, point: Vec3) -> bool:
-    index = add_creature(arena, species_index(arena, command.subject), point, command.values[AMOUNT])
+    kind = species_index(arena, command.subject)
+    home = snap(arena, point, SPECIES.read(arena)[kind].radius_m)
+    index = add_creature(arena, kind, home, command.values[AMOUNT], ZERO)
     if index < 0:
         return False
-    home = snap(arena, point, species_of(arena, index).radius_m)
-    place(HOT_ENTITIES.write(arena)[index].position, home)
-    CREATURES.write(arena)[index].home = home
     event = announce(arena, EventKind.PLACE, id_of(arena, index), NOBODY, home)
     event.detail, event.cause = command.subject, command.other
     return True
@@ -156,6 +161,17 @@ def _take_species(arena: Arena, command: Command) -> bool:
         if id_of(arena, index):
             HOT_ENTITIES.write(arena)[index].radius_m = species_of(arena, index).radius_m
     return adopted
+
+
+@kernel
+def _take_pacing(arena: Arena, tag: int) -> bool:
+    incoming, rules = INCOMING_SPECIES.write(arena)[0], PacingRules()
+    is_read = read_rules(tag, address_of(incoming), RULES_BYTES, rules)
+    rules.difficulty = RULES.read(arena)[0].difficulty
+    clear(incoming)
+    if is_read and rules_are_sound(rules):
+        RULES.write(arena)[0] = rules
+    return is_read and rules_are_sound(rules)
 
 
 @kernel
@@ -202,6 +218,12 @@ def _apply(arena: Arena, command: Command) -> bool:
         world.origin = command.position + command.direction
     elif kind == CommandKind.HOLD_DIRECTOR:
         DIRECTOR.write(arena)[0].held = int(command.flag != 0)
+    elif kind == CommandKind.TIME_OF_DAY:
+        sky, hour, day_s = SKY.write(arena)[0], command.values[TimeValue.HOUR], command.values[TimeValue.DAY_S]
+        sky.past_noon_h, sky.hours_per_s = hour - 12.0 if hour >= 12.0 else hour + 12.0, 24.0 / day_s if day_s else 0.0
+        sky.night = night_at(sky.past_noon_h)
+    elif kind == CommandKind.ADOPT_PACING:
+        return _take_pacing(arena, command.other)
     elif kind == CommandKind.DIFFICULTY:
         RULES.write(arena)[0].difficulty = command.values[AMOUNT]
     elif kind == CommandKind.REQUEST_PATH:
@@ -227,14 +249,28 @@ def _give_off(arena: Arena, number: int) -> None:
 
 
 @kernel
+def _turn_the_sky(arena: Arena) -> None:
+    sky = SKY.write(arena)[0]
+    if sky.hours_per_s > 0.0:
+        hours = sky.past_noon_h + sky.hours_per_s * TICK_S
+        sky.past_noon_h = hours - 24.0 if hours >= 24.0 else hours
+        sky.night = night_at(sky.past_noon_h)
+
+
+@kernel
 def take_inputs(arena: Arena) -> None:
+    _turn_the_sky(arena)
     swap(arena, COMMANDS)
-    commands = COMMANDS.read(arena)
+    commands, spawns = COMMANDS.read(arena), False
     for number in range(COMMANDS.entry(arena).count):
         command = commands[number]
         push(arena, COMMAND_LOG, command).tick = now(arena)
         if check_command(arena, command) != Status.OK or not _apply(arena, command):
             WORLD.write(arena)[0].refused += 1
+        spawns = spawns or command.kind == CommandKind.SPAWN
+    for index in range(creature_end(arena) if spawns else 0):
+        if id_of(arena, index) and COLD_ENTITIES.read(arena)[index].born_tick == now(arena):
+            face_the_room(arena, index)
     if now(arena) % BODY_PULSE_TICKS == 0:
         for number in range(target_end(arena)):
             if is_exposed(TARGETS.read(arena)[number]):

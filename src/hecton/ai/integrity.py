@@ -2,20 +2,22 @@
 
 from typing import Any
 
+from hecton.ai.body.state import BODIES, FENCES, MATES
 from hecton.ai.capacities import SCHOOL_ROOM
 from hecton.ai.cognition.creatures import CREATURES
+from hecton.ai.cognition.lives import LIVES
 from hecton.ai.cognition.memory import MEMORIES, MEMORY_CAPACITY
-from hecton.ai.cognition.neighbours import CELLS
+from hecton.ai.cognition.neighbours import BEADS, GRID, grid_is_sound
 from hecton.ai.cognition.species import SPECIES, species_is_sound
 from hecton.ai.cognition.stimuli import PLUMES, PULSES
 from hecton.ai.cognition.thinking import CALLS
 from hecton.ai.commands import host_path_room
-from hecton.ai.director.state import GROUPS, RULES, STAGING, WATCHES, PacingRules, leader_of
+from hecton.ai.director.state import GROUPS, RULES, STAGING, WATCHES, leader_of, rules_are_sound
 from hecton.ai.intent_table import INTENTS
 from hecton.ai.navigation.integrity import navigation_is_sound
 from hecton.ai.navigation.state import TRAIL, TRAIL_POINTS
 from hecton.ai.sense_table import is_cause, is_sense
-from hecton.ai.state import SITES, TARGETS, WORLD, target_end, target_room
+from hecton.ai.state import SITES, SKY, TARGETS, WORLD, target_end, target_room
 from hecton.ai.swarm.schools import SCHOOLS
 from hecton.ai.vocabulary import Action, Pace
 from hecton.data.arena import Arena
@@ -40,18 +42,6 @@ def all_records_finite(arena: Arena, buffer: Buffer[Any]) -> bool:
 
 
 @kernel
-def rules_are_sound(rules: PacingRules) -> bool:
-    longest_s = max(rules.peak_max_s, rules.relax_max_s, rules.cooldown_s, abs(rules.warning_lead_s))
-    longest_s = max(longest_s, abs(rules.way_out_s), abs(rules.least_bite_gap_s), abs(rules.least_wind_up_s))
-    longest_s = max(longest_s, abs(rules.hit_lag_s))
-    positive = min(rules.stress_decay_s, rules.usual_radius_m) > 0.0 and 0.0 <= rules.difficulty <= 1.0
-    positive = positive and min(rules.token_budget, rules.tokens_per_minute, rules.cooldown_s) >= 0.0
-    return (
-        is_finite_record(rules) and positive and longest_s <= 1e6 and max(rules.spawn_far_m, rules.token_budget) <= 1e6
-    )
-
-
-@kernel
 def _counts_are_sound(arena: Arena) -> bool:
     entries = entries_at(arena, 0, FIRST_HOST_SLOT)
     for slot in range(FIRST_HOST_SLOT):
@@ -61,6 +51,16 @@ def _counts_are_sound(arena: Arena) -> bool:
     fewest = min(len(HOT_ENTITIES.read(arena)), target_room(arena), len(SPECIES.read(arena)), len(PLUMES.read(arena)))
     schools = 1 <= len(SCHOOLS.read(arena)) <= _MOST_SCHOOLS
     return fewest > 0 and schools and host_path_room(arena) > 0 and len(TRAIL.read(arena)) >= TRAIL_POINTS
+
+
+@kernel
+def _body_and_life_are_sound(arena: Arena, index: int) -> bool:
+    body, life = BODIES.read(arena)[index], LIVES.read(arena)[index]
+    for mate in range(MATES):
+        if body.mates[mate] >= len(BODIES.read(arena)):
+            return False
+    causes = is_cause(life.trail.cause) and is_cause(life.trick_cause) and is_cause(life.lesson_cause)
+    return causes and body.mate_count <= MATES and body.fence_count <= FENCES
 
 
 @kernel
@@ -76,18 +76,14 @@ def _creatures_are_sound(arena: Arena) -> bool:
             return False
         if creature.species >= max(1, SPECIES.entry(arena).count) or not 0 <= creature.stimulus_cursor <= pulses:
             return False
-        if creature.neighbour > len(bodies):
+        if not _body_and_life_are_sound(arena, index):
             return False
         if creature.intent >= INTENTS or creature.action > Action.RECOVERY or not is_cause(creature.cause):
             return False
         for entry in range(MEMORY_CAPACITY):
             if not is_cause(MEMORIES.read(arena)[index * MEMORY_CAPACITY + entry].cause):
                 return False
-    cells = CELLS.read(arena)
-    for entry in range(len(cells)):
-        if cells[entry] > len(bodies):
-            return False
-    return True
+    return grid_is_sound(arena)
 
 
 @kernel
@@ -129,6 +125,11 @@ def world_is_sound(arena: Arena) -> bool:
         and all_records_finite(arena, HOT_ENTITIES)
         and all_records_finite(arena, CREATURES)
         and all_records_finite(arena, MEMORIES)
+        and all_records_finite(arena, BODIES)
+        and all_records_finite(arena, LIVES)
+        and all_records_finite(arena, BEADS)
+        and all_records_finite(arena, GRID)
+        and all_records_finite(arena, SKY)
         and all_records_finite(arena, PULSES)
         and all_records_finite(arena, PLUMES)
         and all_records_finite(arena, CALLS)

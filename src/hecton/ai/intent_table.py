@@ -21,6 +21,14 @@ class Intent(Choice):
     LURE = 6
     ATTACK = 7
     RETREAT = 8
+    TOUR = 9
+    REST = 10
+    SEARCH = 11
+    LURK = 12
+    FEINT = 13
+    AVOID = 14
+    SCAVENGE = 15
+    SPURN = 16
 
 
 class About(Choice):
@@ -31,6 +39,11 @@ class About(Choice):
     MENACE = 2
     ODDITY = 3
     FOOD = 4
+    TRAIL = 5
+    """Quarry that it has lost, or cannot get at."""
+    CARRION = 6
+    TRICK = 7
+    """Something that it has learnt not to heed."""
 
 
 class Course(Choice):
@@ -45,6 +58,14 @@ class Course(Choice):
     GUARD = 6
     BOB = 7
     HOMEWARD = 8
+    ROUND = 9
+    SETTLE = 10
+    CAST = 11
+    BESIEGE = 12
+    DASH = 13
+    SIDLE = 14
+    TEAR = 15
+    BALK = 16
 
 
 class IntentTrait(Flags):
@@ -69,6 +90,12 @@ class IntentTrait(Flags):
     """Schools take no fright."""
     CHASES_FISH = 512
     """Single fish give it a wide berth."""
+    CALM = 1024
+    """It is part of a quiet life, and is not soon given up for another such."""
+    TAKES_TURNS = 2048
+    """The members of a pack may choose it only one at a time."""
+    SHIES = 4096
+    """If no harm follows, what caused it is dreaded less next time."""
 
 
 @dataclass(frozen=True)
@@ -85,15 +112,16 @@ class IntentRow:
 
 
 _T = IntentTrait
+_QUIET = _T.IDLE | _T.CALM
 INTENT_ROWS = {
-    Intent.IGNORE: IntentRow(About.NOTHING, Course.HANG, "swim", "It lost interest.", _T.IDLE | _T.HARMLESS),
+    Intent.IGNORE: IntentRow(About.NOTHING, Course.HANG, "swim", "It lost interest.", _QUIET | _T.HARMLESS),
     Intent.INVESTIGATE: IntentRow(About.ODDITY, Course.WEAVE, "swim", "It went to look at something.", _T.CURIOUS),
     Intent.STALK: IntentRow(
         About.QUARRY, Course.CIRCLE, "threat", "It turned to other prey.", _T.HOSTILE | _T.CHASES_FISH
     ),
-    Intent.FLEE: IntentRow(About.MENACE, Course.BOLT, "flee", "It fled.", _T.URGENT),
+    Intent.FLEE: IntentRow(About.MENACE, Course.BOLT, "flee", "It fled.", _T.URGENT | _T.SHIES),
     Intent.FEED: IntentRow(
-        About.FOOD, Course.GRAZE, "swim", "It went off to feed.", _T.IDLE | _T.CHASES_FISH, Cause.HUNGER
+        About.FOOD, Course.GRAZE, "swim", "It went off to feed.", _QUIET | _T.CHASES_FISH, Cause.HUNGER
     ),
     Intent.DEFEND: IntentRow(About.QUARRY, Course.GUARD, "threat", "It held its den.", _T.HOSTILE | _T.WATCHES),
     Intent.LURE: IntentRow(
@@ -107,7 +135,23 @@ INTENT_ROWS = {
     Intent.ATTACK: IntentRow(
         About.QUARRY, Course.CHARGE, "flee", "It went for something else.", _T.HOSTILE | _T.STRIKES | _T.CHASES_FISH
     ),
-    Intent.RETREAT: IntentRow(About.NOTHING, Course.HOMEWARD, "swim", "It withdrew.", _T.IDLE, Cause.HOME),
+    Intent.RETREAT: IntentRow(About.NOTHING, Course.HOMEWARD, "swim", "It withdrew.", _QUIET, Cause.HOME),
+    Intent.TOUR: IntentRow(
+        About.NOTHING, Course.ROUND, "swim", "It went back to its round.", _QUIET | _T.HARMLESS, Cause.HOME
+    ),
+    Intent.REST: IntentRow(About.NOTHING, Course.SETTLE, "swim", "It went to rest.", _QUIET | _T.HARMLESS, Cause.HOUR),
+    Intent.SEARCH: IntentRow(About.TRAIL, Course.CAST, "swim", "It lost the trail, and cast about for it."),
+    Intent.LURK: IntentRow(
+        About.TRAIL, Course.BESIEGE, "threat", "It lay in wait for other prey.", _T.HOSTILE | _T.WATCHES
+    ),
+    Intent.FEINT: IntentRow(
+        About.QUARRY, Course.DASH, "flee", "It harried other prey.", _T.HOSTILE | _T.TAKES_TURNS | _T.CHASES_FISH
+    ),
+    Intent.AVOID: IntentRow(About.MENACE, Course.SIDLE, "swim", "It kept its distance.", _T.HARMLESS | _T.SHIES),
+    Intent.SCAVENGE: IntentRow(
+        About.CARRION, Course.TEAR, "swim", "It went to a carcass.", _T.IDLE | _T.HARMLESS, Cause.HUNGER
+    ),
+    Intent.SPURN: IntentRow(About.TRICK, Course.BALK, "threat", "It was not fooled.", _T.WATCHES | _T.HARMLESS),
 }
 
 INTENTS = len(Intent)
@@ -117,6 +161,10 @@ assert list(Intent) == list(INTENT_ROWS) == list(range(INTENTS))
 _ABOUT, _COURSE, _TRAITS, _CAUSE = (
     np.array([getattr(row, column) for row in INTENT_ROWS.values()], np.int64)
     for column in ("about", "course", "traits", "cause")
+)
+_STATIONS = sum(
+    1 << course
+    for course in (Course.HANG, Course.GUARD, Course.BOB, Course.HOMEWARD, Course.SETTLE, Course.BESIEGE, Course.BALK)
 )
 
 
@@ -147,4 +195,4 @@ def own_cause_of(intent: int) -> int:
 @inline_kernel
 def keeps_station(intent: int) -> bool:
     """Whether it stops once it is where it wants to be."""
-    return course_of(intent) in (Course.HANG, Course.GUARD, Course.BOB, Course.HOMEWARD)
+    return _STATIONS >> course_of(intent) & 1 != 0

@@ -1,6 +1,10 @@
 """Creatures coming into the world, being hurt, and leaving it."""
 
+from hecton.ai.body.spine import face_the_room, lower_spine, put_body
+from hecton.ai.body.state import BODIES
 from hecton.ai.cognition.creatures import CREATURES, MindFlags, creature_end, id_of, is_alive, position_of, species_of
+from hecton.ai.cognition.learning import lose_boldness
+from hecton.ai.cognition.lives import LIVES
 from hecton.ai.cognition.memory import MEMORY_CAPACITY, memory_of, remember
 from hecton.ai.cognition.species import SPECIES, Input
 from hecton.ai.cognition.stimuli import PULSES, emit
@@ -11,13 +15,29 @@ from hecton.ai.intent_table import RESTING
 from hecton.ai.navigation import routes
 from hecton.ai.sense_table import Sense
 from hecton.ai.state import WORLD, chance, now, target_room
-from hecton.ai.vocabulary import NOBODY, SCHOOL_PARTY, TARGET_PARTY, Action, Cause, ticks
+from hecton.ai.vocabulary import (
+    NOBODY,
+    SCHOOL_PARTY,
+    TARGET_PARTY,
+    TICK_HZ,
+    TICK_S,
+    Action,
+    Cause,
+    Reason,
+    is_creature,
+    ticks,
+)
 from hecton.data.arena import Arena
-from hecton.data.entities import COLD_ENTITIES, HOT_ENTITIES, EntityFlags, place
+from hecton.data.entities import COLD_ENTITIES, HOT_ENTITIES, EntityFlags, move_within_sector
 from hecton.kernel import Vec3, kernel
-from hecton.kernel.random import between, direction, mix
+from hecton.kernel.random import between, direction, mix, uniform
 from hecton.kernel.references import clear
-from hecton.kernel.vector import ZERO, unit
+from hecton.kernel.vector import ZERO, dot, unit
+
+CARCASS_TICKS = 120 * TICK_HZ
+BLEEDING_TICKS = 20 * TICK_HZ
+SINK_M_S = 0.3
+_NO_QUALITY = 2.0
 
 
 @kernel
@@ -33,8 +53,8 @@ def _free_index(arena: Arena) -> int:
 
 
 @kernel
-def add_creature(arena: Arena, species_index: int, home: Vec3, from_quality: float) -> int:
-    """Its index, or -1 when the world is full."""
+def add_creature(arena: Arena, species_index: int, home: Vec3, from_quality: float, facing: Vec3) -> int:
+    """Its index, or -1 when the world is full. With no `facing` it faces any way."""
     index = _free_index(arena)
     if index < 0:
         return -1
@@ -48,12 +68,12 @@ def add_creature(arena: Arena, species_index: int, home: Vec3, from_quality: flo
     body.id = cold.id = 1 + index + capacity * cold.generation
     cold.archetype, cold.born_tick = species.id, now(arena)
     key = chance(arena, body.id)
-    facing = direction(key)
-    place(body.position, home)
-    body.heading = creature.previous_heading = unit(Vec3(facing.x + 1e-6, 0.0, facing.z))
+    facing = facing if dot(facing, facing) > 0.0 else direction(key)
+    put_body(arena, index, home, unit(Vec3(facing.x + 1e-6, 0.0, facing.z)))
     body.radius_m, body.flags = species.radius_m, EntityFlags.USED | EntityFlags.ALIVE
 
     creature.home = creature.goal = creature.planned_goal = creature.regard = home
+    BODIES.write(arena)[index].tail_phase = uniform(mix(key, 4))
     creature.species, creature.from_quality, creature.cause = species_index, from_quality, Cause.CALM
     creature.stimulus_cursor = PULSES.entry(arena).total
     creature.thought_tick = now(arena) - 1
@@ -71,6 +91,8 @@ def add_creature(arena: Arena, species_index: int, home: Vec3, from_quality: flo
 @kernel
 def remove_creature(arena: Arena, index: int, reason: int) -> None:
     announce(arena, EventKind.DESPAWN, id_of(arena, index), NOBODY, position_of(arena, index)).cause = reason
+    clear(BODIES.write(arena)[index])
+    clear(LIVES.write(arena)[index])
     routes.cancel(arena, index)
     clear(HOT_ENTITIES.write(arena)[index])
     clear(CREATURES.write(arena)[index])
@@ -110,6 +132,8 @@ def forget_target(arena: Arena, number: int) -> None:
         for entry in range(MEMORY_CAPACITY):
             if memory_of(arena, index, entry).party == party:
                 memory_of(arena, index, entry).strength = 0.0
+        if LIVES.read(arena)[index].trail.party == party:
+            creature.trail_until = 0
         if staging.permit == party:
             staging.permit = NOBODY
         if creature.subject == party:
@@ -125,6 +149,7 @@ def wound(arena: Arena, index: int, amount: float, source: Vec3, party: int) -> 
         return
     creature, body, here = CREATURES.write(arena)[index], HOT_ENTITIES.write(arena)[index], position_of(arena, index)
     species = species_of(arena, index)
+    lose_boldness(arena, index)
     sting, creature.smarting = min(1.0, amount / species.poise), min(2.0 * species.poise, creature.smarting + amount)
     creature.drives[Input.INJURY] = min(1.0, creature.drives[Input.INJURY] + amount)
     creature.drives[Input.FEAR] = min(1.0, creature.drives[Input.FEAR] + 0.3 * sting + 2.0 * amount)
@@ -140,5 +165,43 @@ def wound(arena: Arena, index: int, amount: float, source: Vec3, party: int) -> 
         body.flags, body.velocity = EntityFlags.USED, ZERO
         creature.intent = RESTING  # type: ignore[assignment]
         creature.intent_tick, creature.subject = now(arena), NOBODY
-        creature.action = Action.NONE
+        creature.action, creature.alarm, creature.way_m_s = Action.NONE, 0.0, SINK_M_S
+        if is_creature(party) and not STAGING.read(arena)[index].flags & StagingFlags.STAGED:
+            creature.flags |= MindFlags.PREYED_ON
         clear(STAGING.write(arena)[index])
+
+
+@kernel
+def _give_way_to_an_heir(arena: Arena, index: int) -> None:
+    """Remove a carcass. If another creature made it one, a newcomer waits to take its home."""
+    creature, regrow_s = CREATURES.read(arena)[index], species_of(arena, index).regrow_s
+    kind, home, from_quality, preyed_on = (
+        creature.species,
+        creature.home,
+        creature.from_quality,
+        creature.flags & MindFlags.PREYED_ON,
+    )
+    due = creature.intent_tick + ticks(regrow_s)
+    remove_creature(arena, index, Reason.WITHDRAWN)
+    if preyed_on and regrow_s > 0.0:
+        index = add_creature(arena, kind, home, _NO_QUALITY, ZERO)
+        face_the_room(arena, index)
+        heir = CREATURES.write(arena)[index]
+        heir.flags, heir.action_end, heir.from_quality = MindFlags.UNBORN, due, from_quality
+
+
+@kernel
+def sink(arena: Arena, index: int) -> None:
+    """A carcass sinks, bleeds, and is gone when it has been eaten or has lain long enough."""
+    entity, creature, body = HOT_ENTITIES.write(arena)[index], CREATURES.write(arena)[index], BODIES.write(arena)[index]
+    here, lain, species = position_of(arena, index), now(arena) - creature.intent_tick, species_of(arena, index)
+    if lain > CARCASS_TICKS or LIVES.read(arena)[index].eaten >= 1.0:
+        _give_way_to_an_heir(arena, index)
+        return
+    if lain % BLEEDING_TICKS == 1:
+        emit(arena, Sense.BLOOD, here, 1.0, entity.id)
+    step = lower_spine(arena, body, species, here, SINK_M_S * TICK_S) if creature.way_m_s > 0.0 else ZERO
+    creature.last_step, creature.previous_heading, creature.way = step, entity.heading, ZERO
+    creature.way_m_s = creature.way_m_s if step.y < 0.0 or lain < TICK_HZ else 0.0
+    body.bank, body.effort, body.tail_hz = 0.95 * body.bank, 0.0, 0.0
+    move_within_sector(entity.position, here + step)

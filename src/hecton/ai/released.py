@@ -6,8 +6,21 @@ Records that grow with the senses or the intents are here already.
 
 from typing import Annotated, Any
 
+from hecton.ai.body.state import BODIES, Care
 from hecton.ai.cognition.creatures import CREATURES, Creature, position_of
-from hecton.ai.cognition.species import POISE, POISE_S, Scoring, Species
+from hecton.ai.cognition.lives import LIVES
+from hecton.ai.cognition.neighbours import BEADS, GRID, STARTS
+from hecton.ai.cognition.species import (
+    PITCH_DEG,
+    POISE,
+    POISE_S,
+    REGROW_S,
+    SEARCH_S,
+    SPECIES,
+    Scoring,
+    Species,
+    complete_species,
+)
 from hecton.ai.cognition.thinking import Call, CognitionTotals
 from hecton.ai.director.admission import admission_limit
 from hecton.ai.director.settings import Pacing
@@ -23,7 +36,7 @@ from hecton.ai.director.state import (
     StagingFlags,
     Watch,
 )
-from hecton.ai.state import TARGETS, Target, now, target_room
+from hecton.ai.state import SKY, TARGETS, Target, now, target_room
 from hecton.ai.vocabulary import NOBODY, TARGET_PARTY, TICK_HZ
 from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer
@@ -198,8 +211,12 @@ class Watch1(Record):
 
 UPGRADES = upgrade_table(
     [
-        Upgrade(Species1, Species, {"poise": POISE, "poise_s": POISE_S}),
-        Upgrade(Creature1, Creature),
+        Upgrade(
+            Species1,
+            Species,
+            {"poise": POISE, "poise_s": POISE_S, "pitch_deg": PITCH_DEG, "search_s": SEARCH_S, "regrow_s": REGROW_S},
+        ),
+        Upgrade(Creature1, Creature, {"live_memories": (1 << 16) - 1}),
         Upgrade(Call1, Call),
         Upgrade(Target1, Target),
         Upgrade(Director1, Group),
@@ -209,7 +226,7 @@ UPGRADES = upgrade_table(
         Upgrade(Staging1, Staging, renamed={"permits": "permit"}),
     ]
 )
-ADDED_IN: dict[Buffer[Any], int] = {DIRECTOR: 2}
+ADDED_IN: dict[Buffer[Any], int] = dict.fromkeys((DIRECTOR, SKY, BODIES, LIVES, GRID, STARTS, BEADS), 2)
 """The version from which a save holds each of these. From an earlier one, it starts as zeros."""
 SPECIES_TAG, RULES_TAG = tag_of(Species), tag_of(PacingRules)
 SPECIES_BYTES, RULES_BYTES = Species.layout.size, PacingRules.layout.size
@@ -228,6 +245,7 @@ def species_stride(tag: int) -> int:
 def read_species(tag: int, source: int, species: Species) -> bool:
     clear(species)
     upgrade_record(UPGRADES, tag or _SPECIES_1, SPECIES_TAG, source, species_stride(tag), address_of(species))
+    complete_species(species)
     return species_stride(tag) > 0
 
 
@@ -241,7 +259,9 @@ def read_rules(tag: int, source: int, size: int, rules: PacingRules) -> bool:
 
 @kernel
 def _from_version_1(arena: Arena) -> None:
-    """All targets were one group, and a permit was a bit for each of four."""
+    """All targets were one group, a permit was a bit for each of four, and a body was a ball."""
+    for index in range(min(SPECIES.entry(arena).count, len(SPECIES.read(arena)))):
+        complete_species(SPECIES.write(arena)[index])
     staging, group, director = STAGING.write(arena), GROUPS.write(arena)[0], DIRECTOR.write(arena)[0]
     director.held, director.most_admitted = group.flags & DirectorFlags.HELD, admission_limit(arena)
     group.flags &= ~DirectorFlags.HELD
@@ -253,6 +273,7 @@ def _from_version_1(arena: Arena) -> None:
             watch.leader, watch.told_phase = 1, group.phase + 1 if group.phase_tick else 0
     for index in range(len(staging)):
         director.admitted += staging[index].flags & StagingFlags.ADMITTED != 0
+        BODIES.write(arena)[index].care = Care.STEP
         CREATURES.write(arena)[index].lunge_from = position_of(arena, index)
         bits, staging[index].permit = staging[index].permit, NOBODY
         for number in range(4):

@@ -7,12 +7,14 @@ from hecton.data.layouts import Boundary
 from hecton.data.records import F32, F64, I64, U32, Double3, Float3, Record
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.enums import Flags
-from hecton.kernel.maths import lerp
+from hecton.kernel.maths import PI, cos, lerp, smoothstep
 from hecton.kernel.random import mix
 
 SAVED = Boundary.HOT | Boundary.SAVE
 USUAL_SPEED_M_S = 1.5
 """Of a target whose host has not said: a swimmer's."""
+MOONLIGHT = 0.1
+"""The share of daylight that is left at night."""
 THINKING = (Phase.DIRECTOR, Phase.COGNITION, Phase.MOTION, Phase.SCHOOLS)
 
 
@@ -81,6 +83,19 @@ class Site(Record, boundaries=SAVED):
     _pad0: U32
 
 
+class Sky(Record, boundaries=SAVED):
+    """All zeros is a noon that lasts."""
+
+    past_noon_h: F64
+    """From 0 to 24."""
+    hours_per_s: F32
+    night: F32
+    """0 by day and 1 at night."""
+
+
+SKY: Buffer[Sky] = Buffer(
+    75, "world.sky", Sky, capacity=1, owner="world", writer=Phase.INPUTS, readers=(*THINKING, Phase.SWAP)
+)
 WORLD: Buffer[WorldState] = Buffer(
     16,
     "world.state",
@@ -151,9 +166,15 @@ def depth_m(arena: Arena, point: Vec3) -> float:
 
 @kernel
 def daylight(arena: Arena, point: Vec3) -> float:
-    """1 at the surface, falling towards 0."""
+    """1 at the surface by day, falling towards 0 with depth and at night."""
     share = depth_m(arena, point) / WORLD.read(arena)[0].twilight_m
-    return 1.0 / (1.0 + share * share)
+    return lerp(1.0, MOONLIGHT, SKY.read(arena)[0].night) / (1.0 + share * share)
+
+
+@kernel
+def night_at(past_noon_h: float) -> float:
+    """Dusk is from 17 to 19 hours, and dawn from 5 to 7."""
+    return smoothstep(-0.2588, 0.2588, -cos(past_noon_h * (PI / 12.0)))
 
 
 @kernel

@@ -2,12 +2,14 @@
 
 from typing import Any
 
-from hecton.ai import commands, events, spacing, state, telemetry, views
-from hecton.ai.cognition import creatures, memory, neighbours, species, stimuli, thinking
+from hecton.ai import commands, crew, events, shares, state, telemetry, views
+from hecton.ai.body import state as bodies
+from hecton.ai.cognition import creatures, lives, memory, neighbours, species, stimuli, thinking
+from hecton.ai.crew import Stage, run_stage
 from hecton.ai.director import state as director
 from hecton.ai.director.pacing import step_director
 from hecton.ai.intake import take_inputs
-from hecton.ai.motion import step_motion
+from hecton.ai.motion import run_motion_errands
 from hecton.ai.navigation import planner
 from hecton.ai.navigation import state as navigation
 from hecton.ai.swarm import fish, schools
@@ -19,6 +21,8 @@ from hecton.data.buffers import Buffer, Phase
 from hecton.data.signals import swap
 from hecton.kernel import kernel
 
+HELP = -1
+"""As a count, it has `run_phases` help another thread, so that the two are compiled as one program."""
 _OWNERS = (
     state,
     events,
@@ -29,7 +33,10 @@ _OWNERS = (
     memory,
     neighbours,
     thinking,
-    spacing,
+    lives,
+    bodies,
+    shares,
+    crew,
     director,
     schools,
     fish,
@@ -60,16 +67,23 @@ def run_phase(arena: Arena, phase: int) -> None:
     elif phase == Phase.DIRECTOR:
         step_director(arena)
     elif phase == Phase.COGNITION:
-        thinking.step_cognition(arena)
+        thinking.begin_cognition(arena)
+        run_stage(arena, Stage.THINK)
+        thinking.end_cognition(arena)
     elif phase == Phase.NAVIGATION:
         planner.step(arena, int(state.by_quality(arena, 0.5, 1.5) * planner.DEFAULT_BUDGET))
     elif phase == Phase.MOTION:
-        step_motion(arena)
+        run_stage(arena, Stage.STEER)
+        run_motion_errands(arena)
+        run_stage(arena, Stage.MOVE)
+        run_motion_errands(arena)
     elif phase == Phase.SCHOOLS:
         step_schools(arena)
     elif phase == Phase.SWAP:
         swap(arena, thinking.CALLS)
-        telemetry.HEALTH.write(arena)[0].not_finite = int(not views.publish_views(arena))
+        views.begin_views(arena)
+        run_stage(arena, Stage.DESCRIBE)
+        telemetry.HEALTH.write(arena)[0].not_finite = int(not views.end_views(arena))
     else:
         telemetry.record_telemetry(arena)
 
@@ -77,9 +91,14 @@ def run_phase(arena: Arena, phase: int) -> None:
 @kernel
 def run_phases(arena: Arena, count: int, first: int, last: int) -> None:
     """Run phases `first` to `last`, `count` times over. Asking for one phase at a time is how lanes are timed."""
+    if count == HELP:
+        crew.help_step(arena)
+        return
+    crew.set_stepping(arena, True)
     for _ in range(count):
         for phase in range(first, last + 1):
             run_phase(arena, phase)
+    crew.set_stepping(arena, False)
 
 
 @kernel

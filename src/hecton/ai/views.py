@@ -2,8 +2,10 @@
 
 from typing import Annotated, Any
 
-from hecton.ai.cognition.creatures import CREATURES, MindFlags, creature_end, species_of
-from hecton.ai.cognition.species import DRIVES
+from hecton.ai.body.spine import SpineView, trace_spine
+from hecton.ai.body.state import BODIES
+from hecton.ai.cognition.creatures import CREATURES, MindFlags, index_of, species_of
+from hecton.ai.cognition.species import DRIVES, Swim
 from hecton.ai.director.admission import admission_limit
 from hecton.ai.director.state import (
     DIRECTOR,
@@ -17,7 +19,8 @@ from hecton.ai.director.state import (
     leader_of,
 )
 from hecton.ai.intent_table import Intent
-from hecton.ai.state import WORLD, target_end
+from hecton.ai.shares import SHARES, share_count, share_span
+from hecton.ai.state import SKY, WORLD, target_end
 from hecton.ai.swarm.schools import SCHOOLS, Formation, is_present
 from hecton.ai.vocabulary import TICK_HZ, Action, Pace, Reason
 from hecton.data.arena import Arena
@@ -26,7 +29,8 @@ from hecton.data.directory import Role
 from hecton.data.entities import HOT_ENTITIES, EntityFlags, world_position
 from hecton.data.records import F32, U32, Float3, Record
 from hecton.data.signals import swap
-from hecton.kernel import kernel
+from hecton.kernel import inline_kernel, kernel
+from hecton.kernel.arena import raw_view
 from hecton.kernel.enums import Flags
 from hecton.kernel.references import Span
 from hecton.kernel.vector import all_finite, cross, length
@@ -42,7 +46,7 @@ class CreatureFlags(Flags):
 
 class CreatureView(Record):
     position: Float3
-    """Metres from the host's origin."""
+    """The centre of its head, in metres from the host's origin."""
     previous_position: Float3
     """Before the last tick, for drawing between ticks."""
     heading: Float3
@@ -59,6 +63,16 @@ class CreatureView(Record):
     action_phase: F32
     """From 0 to 1 through its action."""
     radius_m: F32
+    length_m: F32
+    """From its nose, which is `radius_m` ahead of `position`, to its tail."""
+    bank: F32
+    """Radians of roll into a turn, positive to its left."""
+    effort: F32
+    """From 0, adrift, to 1, flat out."""
+    tail_phase: F32
+    """From 0 to 1 through one beat of its tail or wings."""
+    tail_hz: F32
+    """Beats a second, for drawing between ticks."""
     damage: F32
     """One bite, as a share of a target's full health."""
     id: U32
@@ -72,6 +86,7 @@ class CreatureView(Record):
     """The party that its intent is about."""
     action: Action
     flags: CreatureFlags
+    swim: Swim
 
 
 class SchoolView(Record):
@@ -113,6 +128,10 @@ class DirectorView(Record):
     """The creatures that think at present."""
     admission_limit: U32
     """The most that may, at this quality."""
+    hour: F32
+    """The time of day, from 0 to 24."""
+    night: F32
+    """0 by day and 1 at night."""
 
 
 class GroupView(Record):
@@ -131,6 +150,7 @@ class GroupView(Record):
     flags: DirectorFlags
 
 
+_spines_at = raw_view(SpineView.shape)
 _PUBLISHED: dict[str, Any] = {
     "owner": "dispatcher",
     "writer": Phase.SWAP,
@@ -149,7 +169,7 @@ GROUP_VIEWS: DoubleBuffer[GroupView] = DoubleBuffer(
 )
 
 
-@kernel
+@inline_kernel
 def _describe(arena: Arena, index: int, view: CreatureView) -> None:
     body, creature, world = HOT_ENTITIES.read(arena)[index], CREATURES.read(arena)[index], WORLD.read(arena)[0]
     species, position = species_of(arena, index), world_position(body.position) - world.origin
@@ -163,6 +183,9 @@ def _describe(arena: Arena, index: int, view: CreatureView) -> None:
     if creature.action != Action.NONE:
         view.action_phase = (world.tick - creature.action_tick) / max(1, creature.action_end - creature.action_tick)
     view.radius_m, view.damage, view.id, view.species = body.radius_m, species.damage, body.id, species.id
+    moves = BODIES.read(arena)[index]
+    view.bank, view.effort, view.tail_phase, view.tail_hz = moves.bank, moves.effort, moves.tail_phase, moves.tail_hz
+    view.length_m, view.swim = species.length_m, species.swim
     view.intent, view.cause, view.subject = creature.intent, creature.cause, creature.subject
     view.flags = (
         (0 if body.flags & EntityFlags.ALIVE else CreatureFlags.DEAD)  # type: ignore[assignment]
@@ -172,18 +195,60 @@ def _describe(arena: Arena, index: int, view: CreatureView) -> None:
     )
 
 
+@inline_kernel
+def is_shown(arena: Arena, index: int) -> bool:
+    return (
+        STAGING.read(arena)[index].flags & StagingFlags.AWAKE != 0
+        or HOT_ENTITIES.read(arena)[index].flags == EntityFlags.USED
+    )
+
+
+@kernel
+def begin_views(arena: Arena) -> None:
+    count = 0
+    for number in range(share_count(arena)):
+        first, end = share_span(arena, number)
+        SHARES.write(arena)[number].first_view = count
+        for index in range(first, end):
+            count += is_shown(arena, index)
+    CREATURE_VIEWS.entry(arena).pending = count
+
+
+@kernel
+def describe_share(arena: Arena, number: int) -> None:
+    (first, end), share, views = share_span(arena, number), SHARES.write(arena)[number], CREATURE_VIEWS.write(arena)
+    row, finite = share.first_view, True
+    for index in range(first, end):
+        if is_shown(arena, index):
+            _describe(arena, index, views[row])
+            row, finite = row + 1, finite and all_finite(views[row].position + views[row].heading)
+    share.not_finite = int(not finite)
+
+
 @kernel
 def _publish_creatures(arena: Arena) -> bool:
-    views, bodies, staging = CREATURE_VIEWS.write(arena), HOT_ENTITIES.read(arena), STAGING.read(arena)
-    count, finite = 0, True
-    for index in range(creature_end(arena)):
-        if staging[index].flags & StagingFlags.AWAKE or bodies[index].flags == EntityFlags.USED:
-            _describe(arena, index, views[count])
-            sound = all_finite(views[count].position + views[count].heading)
-            count, finite = count + int(sound), finite and sound
-    CREATURE_VIEWS.entry(arena).pending = count
+    views, entry, finite, kept = CREATURE_VIEWS.write(arena), CREATURE_VIEWS.entry(arena), True, 0
+    for number in range(share_count(arena)):
+        finite = finite and not SHARES.read(arena)[number].not_finite
+    for row in range(0 if finite else entry.pending):
+        views[kept] = views[row]
+        kept += all_finite(views[row].position + views[row].heading)
+    entry.pending = entry.pending if finite else kept
     swap(arena, CREATURE_VIEWS)
     return finite
+
+
+@kernel
+def write_spines(arena: Arena, least_length_m: float, address: int, room: int) -> int:
+    """Write up to `room` spines, of the creatures that are at least that long, and return how many there are."""
+    views, spines, count = CREATURE_VIEWS.read(arena), _spines_at(address, 0, room), 0
+    for row in range(CREATURE_VIEWS.entry(arena).count):
+        if views[row].length_m >= least_length_m - 1e-4:
+            if count < room:
+                spines[count].id = views[row].id
+                trace_spine(arena, index_of(arena, views[row].id), WORLD.read(arena)[0].origin, spines[count].points)
+            count += 1
+    return count
 
 
 @kernel
@@ -227,15 +292,26 @@ def _publish_groups(arena: Arena) -> None:
 
 
 @kernel
-def publish_views(arena: Arena) -> bool:
-    """False if something had a non-finite pose, and was left out."""
+def end_views(arena: Arena) -> bool:
+    """Once every share has been described. False if something had a non-finite pose, and was left out."""
     view, director, world = DIRECTOR_VIEW.write(arena)[0], DIRECTOR.read(arena)[0], WORLD.read(arena)[0]
     view.tick, view.quality = world.tick, world.quality
     group = first_group(arena)
     view.phase, view.reason, view.stress, view.flags = group.phase, group.reason, group.stress, _flags_of(arena, group)
     view.tokens, view.token_budget = group.tokens, RULES.read(arena)[0].token_budget
     view.admitted, view.admission_limit = director.admitted, max(director.admitted, admission_limit(arena))
+    sky = SKY.read(arena)[0]
+    view.hour, view.night = sky.past_noon_h + (12.0 if sky.past_noon_h < 12.0 else -12.0), sky.night
     DIRECTOR_VIEW.entry(arena).pending = 1
     swap(arena, DIRECTOR_VIEW)
     _publish_groups(arena)
     return _publish_creatures(arena) & publish_schools(arena)
+
+
+@kernel
+def publish_views(arena: Arena) -> bool:
+    """The whole phase, on one thread."""
+    begin_views(arena)
+    for number in range(share_count(arena)):
+        describe_share(arena, number)
+    return end_views(arena)

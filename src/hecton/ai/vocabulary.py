@@ -23,6 +23,14 @@ class Cause(Choice):
     HOME = 15
     CALM = 16
     FORCED = 17
+    ALARM = 18
+    """It saw one of its own kind flee."""
+    ALLY = 19
+    """It saw one of its pack on the hunt."""
+    HOUR = 20
+    """It is the time of day for it."""
+    HIDEOUT = 21
+    """Its quarry has got away at the same place before."""
 
 
 class Action(Choice):
@@ -39,7 +47,7 @@ class Cue(Choice):
     SILHOUETTE = 1
     SONAR = 2
     SURGE = 3
-    """A display, heard and felt through open water. It needs no light, and no facing."""
+    """A display, or a call that was not heard, felt through open water. It needs no light, ears or facing."""
 
 
 class Pace(Choice):

@@ -1,13 +1,15 @@
 """`World`: the Director, the creatures, their paths and the schools, on one fixed block of memory."""
 
 from collections.abc import Callable, Iterable, Mapping
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hecton.ai import tick
+from hecton.ai import crew, tick
+from hecton.ai.body.spine import SpineView
 from hecton.ai.capacities import (
     CREATURE_ROOM,
     DIRECTOR_AGENTS,
@@ -27,13 +29,16 @@ from hecton.ai.controls import Controls
 from hecton.ai.director.settings import Pacing
 from hecton.ai.director.state import RULES, PacingRules
 from hecton.ai.events import EVENTS
+from hecton.ai.explain.asking import Why, why
 from hecton.ai.genesis import begin
+from hecton.ai.mistakes import lair_mistakes, species_mistakes, warn_of
 from hecton.ai.navigation import Level, routes
 from hecton.ai.navigation.zones import den_count
 from hecton.ai.persistence import dump_faults, log_room, pack_world, restore_world
+from hecton.ai.shares import MOST_SHARES
 from hecton.ai.state import WORLD
 from hecton.ai.swarm.stepping import point_camera, read_fish, require_capacity, step_fish
-from hecton.ai.views import CREATURE_VIEWS, DIRECTOR_VIEW, GROUP_VIEWS, SCHOOL_VIEWS
+from hecton.ai.views import CREATURE_VIEWS, DIRECTOR_VIEW, GROUP_VIEWS, SCHOOL_VIEWS, write_spines
 from hecton.ai.vocabulary import TICK_S
 from hecton.data import transforms, vault
 from hecton.data.arena import Arena
@@ -44,6 +49,7 @@ from hecton.data.records import rows
 from hecton.data.saves import read_save, replace_save
 from hecton.files import InputError, parse_quality
 from hecton.kernel import Vec3
+from hecton.kernel.threads import helping
 
 WATCHED_TICKS = 5
 """The most that a world runs before its recorders have a look."""
@@ -94,10 +100,12 @@ class World(Controls):
         plumes: int = PLUME_ROOM.default,
         sites: int | None = None,
         max_species: int | None = None,
+        threads: int = 1,
     ) -> None:
         """`species` is a TOML file. From `fish` on, each is how many of that thing can exist at once.
 
         `sites` is 128 and `max_species` 32, or more where the level's dens or the species file need it.
+        `threads` share the creatures of each tick. Any number of them gives the same world.
         """
         wanted = {
             "creatures": creatures,
@@ -111,6 +119,11 @@ class World(Controls):
         }
         table, rules = load_species(species), pacing or Pacing()
         self._attach(build_arena(level, table, rules, seed, parse_quality(quality), wanted, fish=fish))
+        self.threads = threads
+        warn_of(
+            [*species_mistakes(table, rules), *lair_mistakes(level, table)],
+            species if isinstance(species, str | Path) else "species",
+        )
 
     @classmethod
     def _over(cls, arena: Arena) -> "World":
@@ -137,6 +150,30 @@ class World(Controls):
         self._species = species_names(self._front(SPECIES))
         self._event_cursor = int(arena.entry(EVENTS)["total"])
         self._watchers: list[Callable[[], None]] = []
+        self._threads = 1
+
+    @property
+    def threads(self) -> int:
+        """How many threads `step` uses. It may be set at any time."""
+        return self._threads
+
+    @threads.setter
+    def threads(self, count: int) -> None:
+        if not isinstance(count, Integral) or not 1 <= count <= MOST_SHARES:
+            raise InputError(f"threads is {count!r}; give a whole number from 1 to {MOST_SHARES}")
+        self._threads = int(count)
+
+    def _run(self, ticks: int) -> None:
+        arguments = ticks, int(Phase.MAINTENANCE), int(Phase.TELEMETRY)
+        if self._threads == 1:
+            self._vault.run(tick.run_phases, *arguments)
+            return
+        crew.set_stepping(self._arena, True)  # so that no helper gives up before the step begins
+        with helping(tick.run_phases, self._threads - 1, self._arena, tick.HELP, 0, 0):
+            try:
+                self._vault.run(tick.run_phases, *arguments)
+            finally:
+                crew.set_stepping(self._arena, False)
 
     def _front(self, buffer: Buffer[Any]) -> NDArray[Any]:
         return self._vault.read(buffer).copy()
@@ -146,7 +183,7 @@ class World(Controls):
         has_fish = self._arena.dimensions["fish"] > 0
         stride = 1 if has_fish else WATCHED_TICKS if self._watchers else max(1, ticks)
         for done in range(0, ticks, stride):
-            self._vault.run(tick.run_phases, min(stride, ticks - done), int(Phase.MAINTENANCE), int(Phase.TELEMETRY))
+            self._run(min(stride, ticks - done))
             if has_fish:
                 step_fish(self._arena, TICK_S)
             for watcher in self._watchers:
@@ -160,6 +197,11 @@ class World(Controls):
     def creatures(self) -> NDArray[Any]:
         """A `CreatureView` for each creature."""
         return self._front(CREATURE_VIEWS)
+
+    def spines(self, least_length_m: float = 0.0) -> NDArray[Any]:
+        """A `SpineView` for each creature that is at least that long, in the order of `creatures`."""
+        found = rows(SpineView, int(self._arena.entry(CREATURE_VIEWS)["count"]))
+        return found[: write_spines(self._arena, float(least_length_m), found.ctypes.data, len(found))]
 
     def transforms(self) -> tuple[NDArray[np.uint32], NDArray[np.float32]]:
         """Every creature's id, and its matrix for instanced drawing: (n, 4, 4), by column, with +z forward."""
@@ -197,6 +239,10 @@ class World(Controls):
         held: NDArray[Any] = ring[ring["strength"] > 0]
         held["position"] -= self._arena.view(WORLD)[0]["origin"]
         return held
+
+    def explain(self, creature: int = 0) -> Why:
+        """Why a creature does what it does, and not something else. With no creature, only why no hunter is staged."""
+        return why(self._arena, self._index(creature) if creature else -1)
 
     def path(self, creature: int) -> NDArray[np.float64]:
         """The waypoints ahead of a creature, (n, 3). There are none while it swims straight."""

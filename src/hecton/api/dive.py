@@ -90,7 +90,9 @@ def report_dive(run: Dive, out: Path) -> DiveResult:
         "dumps": list(map(str, run.dumps)),
     }
     lines = dive_lines(run)
-    report = write_dive_report(out, summary, lines, run.recording(), Level(run.arena, {}), marks_of(run), run.capture())
+    report = write_dive_report(
+        out, summary, lines, run.recording(), Level(run.arena, {}), marks_of(run), run.capture(), run.rerun()
+    )
     return DiveResult(summary, report)
 
 

@@ -3,24 +3,26 @@
 from pathlib import Path
 from typing import Any
 
+from hecton.ai.explain.asking import Why
 from hecton.ai.navigation import Level, storage
 from hecton.ai.navigation.features import names_of
 from hecton.data.container import FILE_LIMIT, Container, unpack_container
 from hecton.data.dumps import DUMP_FORMAT, explain_dump, explain_save
 from hecton.data.hashing import hash_text
 from hecton.data.saves import SAVE_FORMAT
-from hecton.files import Progress, silent
+from hecton.files import InputError, Progress, silent
 from hecton.files.ledger import prepare_folder
 from hecton.files.reading import read_bytes
 from hecton.report.dive_report import write_dive_report
 from hecton.review.capture import CAPTURE_FORMAT, Capture, open_capture
 from hecton.review.evidence import Evidence
+from hecton.review.reasons import rerun_of, why_at
 from hecton.review.recording import tick_of
 from hecton.review.replay import Agreement, check_replay
 from hecton.review.story import event_lines, seconds
 from hecton.review.summary import world_summary
 
-__all__ = ["inspect"]
+__all__ = ["explain", "inspect"]
 
 DEFAULT_OUT = Path("out/inspect")
 FORMATS = {"save": SAVE_FORMAT, "level": storage.VERSION, "capture": CAPTURE_FORMAT, "black box": DUMP_FORMAT}
@@ -70,9 +72,19 @@ def _explain_capture(file: Container, out: Path, rerun: bool, progress: Progress
         **judged,
     }
     level = Evidence(recording).level_at(recording.last_tick)
-    report = write_dive_report(out, summary, event_lines(recording), recording, level, [])
+    retraced = rerun_of(recording) if again and again.diverged_tick is None else None
+    report = write_dive_report(out, summary, event_lines(recording), recording, level, [], rerun=retraced)
     sound = summary["replay"] != Agreement.NOT_DETERMINISTIC and not summary["fairness"]["violations"]
     return {**summary, "passed": None if capture.revision is None else sound, "report": str(report)}
+
+
+def explain(capture: Path | str, creature: int | str, seconds: float, *, progress: Progress = silent) -> Why:
+    """Why a creature did what it did at a moment of a capture. Give an id, a species that has one, or `director`."""
+    opened = unpack_container(read_bytes(Path(capture), FILE_LIMIT), str(capture), FORMATS)
+    if opened.kind != "capture":
+        raise InputError(f"{capture}: is a {opened.kind}, and --why needs a capture, such as a dive's capture.hcap")
+    progress("replaying the capture (the first run compiles the tick)")
+    return why_at(open_capture(opened), creature, seconds)
 
 
 def inspect(

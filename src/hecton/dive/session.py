@@ -2,7 +2,10 @@
 
 import math
 import time
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -164,14 +167,23 @@ class Dive:
 
     def rewound(self, tick: int) -> Arena:
         """A new arena, as this dive stood on an earlier tick."""
+        return self.rerun()(tick)
+
+    def rerun(self) -> Callable[[int], Arena]:
+        """A function that runs a new arena on to a tick, as this dive ran, and gives it."""
         self._recording_from_here()
         assert self._first
-        arena = self._first.copy()
-        for controls, count in self.inputs:
-            if controls is not None:
-                arena.view(CONTROLS)[:] = controls
-            run_dive(arena, min(count, tick - tick_of(arena)))
-        return arena
+        arena, inputs = self._first.copy(), list(self.inputs)
+        ends = list(accumulate((count for _, count in inputs), initial=tick_of(arena)))[1:]
+
+        def run_to(tick: int) -> Arena:
+            for number in range(bisect_right(ends, tick_of(arena)), min(bisect_left(ends, tick) + 1, len(inputs))):
+                if (controls := inputs[number][0]) is not None:
+                    arena.view(CONTROLS)[:] = controls
+                run_dive(arena, min(ends[number], tick) - tick_of(arena))
+            return arena
+
+        return run_to
 
     def recording(self) -> Recording:
         return self._recording_from_here().recording()

@@ -1,8 +1,9 @@
 """Running a range kernel on several cores. Kernels release the interpreter lock, so plain threads do."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -13,6 +14,18 @@ from hecton.machine import core_count
 def _pool(threads: int, _process: int) -> ThreadPoolExecutor:
     # Keyed on the process too: a forked child inherits a pool but not its threads.
     return ThreadPoolExecutor(threads, thread_name_prefix="hecton")
+
+
+@contextmanager
+def helping(work: Callable[..., Any], threads: int, *args: Any) -> Iterator[None]:
+    """Have that many other threads each call `work(*args)` while the block runs, and wait for those that began."""
+    pending = [_pool(threads, os.getpid()).submit(work, *args) for _ in range(threads)]
+    try:
+        yield
+    finally:
+        for job in pending:
+            if not job.cancel():
+                job.result()
 
 
 def parallel_ranges(work: Callable[..., Any], count: int, *args: Any, threads: int | None = None) -> None:

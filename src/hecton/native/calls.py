@@ -4,10 +4,12 @@ import enum
 from dataclasses import dataclass
 
 from hecton.ai import events, views
+from hecton.ai.body.spine import SpineView
 from hecton.ai.capacities import CAPACITIES
 from hecton.ai.cognition.memory import Memory
-from hecton.ai.command_values import AMOUNT, PoseValue, SchoolValue, VitalsValue, WaterValue
+from hecton.ai.command_values import AMOUNT, PoseValue, SchoolValue, TimeValue, VitalsValue, WaterValue
 from hecton.ai.commands import Command, CommandKind, PathState
+from hecton.ai.explain.findings import Explanation, IntentScore, Missed, Sensed
 from hecton.ai.intent_table import Intent
 from hecton.ai.navigation.state import Zone
 from hecton.ai.sense_table import Sense
@@ -228,6 +230,12 @@ CALLS = (
         "surface is any point on it. twilight_m is the depth at which half the daylight is left.",
     ),
     Call(
+        "set_time",
+        CommandKind.TIME_OF_DAY,
+        (_value(TimeValue.HOUR), _value(TimeValue.DAY_S, 0.0)),
+        "The time of day, from 0 to 24. A whole day then passes in day_s seconds; with 0 the clock stands.",
+    ),
+    Call(
         "move_origin",
         CommandKind.ORIGIN,
         (_position("coarse"), _direction("fine")),
@@ -246,10 +254,15 @@ RECORDS = (
     Command,
     events.Event,
     views.CreatureView,
+    SpineView,
     views.SchoolView,
     views.DirectorView,
     views.GroupView,
     Memory,
+    IntentScore,
+    Sensed,
+    Missed,
+    Explanation,
     Telemetry,
     Fish,
     LevelPlan,

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from hecton.ai.capacities import DIRECTOR_AGENTS, HOST_SITES
 from hecton.ai.cognition.species import Species, adopt_species, species_is_sound
-from hecton.ai.director.state import RULES, PacingRules
+from hecton.ai.director.state import RULES, PacingRules, rules_are_sound
 from hecton.ai.genesis import begin
-from hecton.ai.integrity import rules_are_sound, world_is_sound
+from hecton.ai.integrity import world_is_sound
 from hecton.ai.navigation.integrity import level_is_sound, prepare
 from hecton.ai.navigation.state import CHUNKS, FLOW_FIELDS, INFO, REGIONS, SEARCH_NODES, TRAIL_POINTS, ZONES, LevelInfo
 from hecton.ai.navigation.storage import VERSION as LEVEL_FORMAT
@@ -191,7 +191,7 @@ def species_in(file: int, index: int, species: Species) -> None:
 
 
 @kernel
-def _rules_in(file: int, rules: PacingRules) -> bool:
+def rules_in(file: int, rules: PacingRules) -> bool:
     data, size = section(file, Name.PACING)
     return read_rules(section_tag(file, Name.PACING), data, size, rules)
 
@@ -205,7 +205,7 @@ def check_species(file: int, size: int) -> int:
     species, rules = Species(), PacingRules()
     if stride == 0:
         return Status.MISMATCHED_FILE
-    if table_size <= 0 or table_size % stride or not (_rules_in(file, rules) and rules_are_sound(rules)):
+    if table_size <= 0 or table_size % stride or not (rules_in(file, rules) and rules_are_sound(rules)):
         return Status.CORRUPT_FILE
     for index in range(species_count(file)):
         species_in(file, index, species)
@@ -248,7 +248,7 @@ def create(
     for index in range(species_count(species)):
         species_in(species, index, one)
         adopt_species(arena, one)
-    _rules_in(species, RULES.write(arena)[0])
+    rules_in(species, RULES.write(arena)[0])
     begin(arena, config.seed, config.quality)
     return _bring_to_life(memory, arena)
 

@@ -2,6 +2,8 @@
 
 from typing import Annotated, Any
 
+from hecton.ai import crew
+from hecton.ai.body.spine import SpineView
 from hecton.ai.cognition.creatures import index_of
 from hecton.ai.cognition.memory import MEMORIES, MEMORY_CAPACITY, Memory
 from hecton.ai.cognition.species import SPECIES, Species, range_of, species_index
@@ -9,21 +11,25 @@ from hecton.ai.cognition.stimuli import PLUMES
 from hecton.ai.cognition.thinking import TOTALS
 from hecton.ai.commands import (
     COMMANDS,
-    SPECIES_PART_BYTES,
+    PACING_PARTS,
     SPECIES_PARTS,
     Command,
     CommandKind,
     can_spawn,
     check_command,
     enqueue_command,
+    enqueue_record,
     host_agent,
     host_path_room,
-    submit,
 )
+from hecton.ai.director.state import PacingRules
 from hecton.ai.events import EVENTS, Event
+from hecton.ai.explain import findings
+from hecton.ai.explain.findings import Explanation
+from hecton.ai.explain.telling import tell
 from hecton.ai.navigation import routes
 from hecton.ai.navigation.state import COUNTERS
-from hecton.ai.released import SPECIES_BYTES, SPECIES_TAG
+from hecton.ai.released import RULES_BYTES, RULES_TAG, SPECIES_BYTES, SPECIES_TAG
 from hecton.ai.sense_table import is_sense
 from hecton.ai.state import WORLD, now
 from hecton.ai.status import Status
@@ -38,6 +44,7 @@ from hecton.ai.views import (
     DirectorView,
     GroupView,
     SchoolView,
+    write_spines,
 )
 from hecton.data.buffers import Buffer, Phase
 from hecton.data.directory import FIRST_HOST_SLOT
@@ -69,6 +76,7 @@ from hecton.native.records import API_VERSION, CHECKPOINTS, Config, Telemetry
 from hecton.review.capture import Checkpoint
 
 _floats_at = raw_view(ScalarShape("f32"))
+_explanation_at = raw_view(Explanation.shape)
 ConfigIn = Annotated[int, Pointer(Config, const=True)]
 _commands_at, _events_at, _memories_at, _director_at, _telemetry_at = (
     raw_view(record.shape) for record in (Command, Event, Memory, DirectorView, Telemetry)
@@ -101,6 +109,11 @@ def _read_route(world: int, agent: int, target: int, capacity: int, count: int) 
     for index in range(ahead if status == Status.OK else 0):
         points_at(target, 0, ahead)[index] = routes.waypoint(arena, agent, index) - WORLD.read(arena)[0].origin
     return status
+
+
+@kernel
+def _check_asked(world: int, creature: int) -> int:
+    return Status.OK if creature == 0 or index_of(arena_at(world), creature) >= 0 else Status.STALE_HANDLE
 
 
 @entry
@@ -158,7 +171,7 @@ def submit_commands(world: World, commands: Annotated[int, Pointer(Command, cons
 
 @entry
 def reload_species(world: World, species: FileIn, species_size: U64) -> int:
-    """Retune species by their ids, and add new ones, on the next tick."""
+    """Retune species by their ids, add new ones, and take up the file's pacing but for its difficulty."""
     status = check_world(world) or creation.check_species(species, species_size)
     if status != Status.OK:
         return status
@@ -169,18 +182,14 @@ def reload_species(world: World, species: FileIn, species_size: U64) -> int:
         known += int(species_index(arena, one.id) < 0)
     if known > SPECIES.entry(arena).capacity:
         return Status.SPECIES_FULL
-    if count * (SPECIES_PARTS + 1) > lane.capacity - lane.pending:
+    if count * (SPECIES_PARTS + 1) + PACING_PARTS + 1 > lane.capacity - lane.pending:
         return Status.FULL
     for index in range(count):
         creation.species_in(species, index, one)
-        for part in range(SPECIES_PARTS + 1):
-            command, first = Command(), part * SPECIES_PART_BYTES
-            size = max(0, min(SPECIES_PART_BYTES, SPECIES_BYTES - first))
-            copy_bytes(address_of(command), address_of(one) + first, size)
-            command.kind, command.subject = CommandKind.SPECIES_PART, part
-            if part == SPECIES_PARTS:
-                command.kind, command.other = CommandKind.ADOPT_SPECIES, SPECIES_TAG
-            submit(arena, command)
+        enqueue_record(arena, address_of(one), SPECIES_BYTES, CommandKind.ADOPT_SPECIES, SPECIES_TAG)
+    rules = PacingRules()
+    creation.rules_in(species, rules)
+    enqueue_record(arena, address_of(rules), RULES_BYTES, CommandKind.ADOPT_PACING, RULES_TAG)
     return Status.OK
 
 
@@ -209,11 +218,32 @@ def step(world: World, ticks: U32) -> int:
 
 
 @entry
+def help_step(world: World) -> int:
+    """On any number of other threads, as one calls `hecton_step`: share its creatures, and return when it does."""
+    status = check_world(world)
+    if status == Status.OK:
+        crew.help_step(arena_at(world))
+    return status
+
+
+@entry
 def read_creatures(
     world: ConstWorld, creatures: Annotated[int, Pointer(CreatureView)], capacity: U32, count: U32Out
 ) -> int:
     """Every creature, as the last tick left it."""
     return _read_front(world, CREATURE_VIEWS, creatures, capacity, count)
+
+
+@entry
+def read_spines(
+    world: ConstWorld, least_length_cm: U32, spines: Annotated[int, Pointer(SpineView)], capacity: U32, count: U32Out
+) -> int:
+    """The spine of each creature that is at least that long, in the order of `hecton_read_creatures`."""
+    status = check_world(world)
+    status = status or give(count, write_spines(arena_at(world), least_length_cm / 100.0, 0, 0), capacity, spines, 4)
+    if status == Status.OK:
+        write_spines(arena_at(world), least_length_cm / 100.0, spines, capacity)
+    return status
 
 
 @entry
@@ -274,6 +304,30 @@ def read_memories(
             copies[given] = ring[index]
             copies[given].position -= WORLD.read(arena)[0].origin
             given += 1
+    return status
+
+
+@entry
+def read_explanation(world: ConstWorld, creature: U32, explanation: Annotated[int, Pointer(Explanation)]) -> int:
+    """Why a creature does what it does, as numbers. Creature 0 asks only why no hunter is staged."""
+    status = check_world(world) or check_pointer(explanation, 4) or _check_asked(world, creature)
+    if status == Status.OK:
+        findings.explain(arena_at(world), index_of(arena_at(world), creature), _explanation_at(explanation, 0, 1)[0])
+    return status
+
+
+@entry
+def explain(world: ConstWorld, creature: U32, text: FileOut, capacity: U64, size: U64Out) -> int:
+    """The same in plain words, with the keys to change: lines of UTF-8, with no zero at the end."""
+    status = check_world(world) or check_pointer(size, 8) or _check_asked(world, creature)
+    if status != Status.OK:
+        return status
+    arena, found = arena_at(world), Explanation()
+    findings.explain(arena, index_of(arena, creature), found)
+    u64_at(size, 0, 1)[0] = needed = tell(arena, found, 0, 0)
+    status = Status.SHORT_BUFFER if capacity < needed else check_pointer(text, 1)
+    if status == Status.OK:
+        tell(arena, found, text, needed)
     return status
 
 

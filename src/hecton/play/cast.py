@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from hecton.ai.intent_table import INTENT_ROWS
 from hecton.ai.views import CreatureFlags
@@ -16,13 +17,14 @@ from hecton.play.culling import settle
 from hecton.play.models import LEVELS
 from hecton.play.planning import Planner, Shot
 from hecton.play.sight import Sight, plain
+from hecton.play.swimming import bent, stroke
 from hecton.play.view import angles
 from hecton.scenario.stage import Stage
 from hecton.scenery.fixtures import BUBBLES, HALO, SPARKS, Fixture, Fixtures, body_of
 
 BLEND_S = 0.25
 ASIDE_M = 12.0
-"""How far outside the picture a creature may be, and still reach into it with its tail, shadow or light."""
+"""How far outside the picture a creature may be, and still reach into it with its shadow or light."""
 HAND = np.array([0.17, -0.235, 0.36])
 """Right of the eye, above it and ahead of it."""
 BITE_SHARES = {Action.WIND_UP: (0.0, 0.4), Action.STRIKE: (0.4, 0.6), Action.RECOVERY: (0.6, 1.0)}
@@ -35,8 +37,7 @@ def clip_for(creature: Any) -> tuple[str, float | None]:
     if creature["action"] != Action.NONE:
         first, last = BITE_SHARES[creature["action"]]
         return "bite", first + (last - first) * float(creature["action_phase"])
-    clip = INTENT_ROWS[creature["intent"]].clip
-    return "idle" if clip == "swim" and creature["speed_m_s"] < 0.3 else clip, None
+    return "threat" if INTENT_ROWS[creature["intent"]].clip == "threat" else "swim", None
 
 
 @dataclass
@@ -45,7 +46,6 @@ class _Puppet:
     clip: str = ""
     share: float = 0.0
     blend_s: float = 0.0
-    roll: float = 0.0
 
 
 def missing_parts(planner: Planner, stage: Stage) -> str:
@@ -75,6 +75,7 @@ class Cast:
         self._bodies: dict[str, int] = {}
         self._puppets: dict[int, _Puppet] = {}
         self._levels: dict[tuple[str, int], int] = {}
+        self._rests_z = [np.array([joint.position[2] for joint in model.package.joints]) for model in self._models]
         self._lures = [model.socket("Lure") for model in self._models]
 
     def body_of(self, species: str) -> int:
@@ -106,41 +107,49 @@ class Cast:
         shot.lights += fixture.lights
         shot.emitters += fixture.plumes
 
-    def _animate(self, puppet: _Puppet, number: int, creature: Any, seconds: float) -> None:
+    def _animate(self, puppet: _Puppet, number: int, creature: Any, between: float, seconds: float) -> None:
         motions, (clip, share) = self._models[number].motions, clip_for(creature)
         if clip != puppet.clip:
             puppet.clip, puppet.blend_s = clip, BLEND_S
             puppet.share = 0.0 if clip == "death" else puppet.share
-        motion = motions.get(clip, motions["swim"])
-        pace = min(1.8, 0.5 + 0.4 * float(creature["speed_m_s"])) if motion is motions["swim"] else 1.0
-        puppet.share += seconds * pace / motion.seconds
-        pose = motion.at(puppet.share if share is None else share)
+        if clip in ("bite", "death") and clip in motions:
+            puppet.share += seconds / motions[clip].seconds
+            pose = motions[clip].at(puppet.share if share is None else share)
+        else:
+            phase = creature["tail_phase"] - (1 - between) * creature["tail_hz"] / TICK_HZ
+            pose = stroke(motions, creature["effort"], phase)
         if clip == "threat" and "bite" in motions:  # it swims with its jaws parted
             pose = pose + 0.45 * (motions["bite"].at(0.3) - pose)
         if puppet.blend_s > seconds:
             pose = puppet.pose + (pose - puppet.pose) * (seconds / puppet.blend_s)
         puppet.pose = pose
         puppet.blend_s -= seconds
-        puppet.roll += (max(-0.6, min(0.6, -0.35 * creature["turn_rad_s"])) - puppet.roll) * min(1.0, 3 * seconds)
 
     def _creatures(self, shot: Shot, sight: Sight, between: float, seconds: float) -> None:
         creatures, puppets = sight.creatures, {}
         places = creatures["previous_position"] + (creatures["position"] - creatures["previous_position"]) * between
         offsets = places - shot.camera.eye
         apart = np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
-        for index in np.flatnonzero((apart < shot.camera.far_m) & shot.camera.sees(offsets, ASIDE_M)):
+        for index in np.flatnonzero(
+            (apart < shot.camera.far_m + creatures["length_m"])
+            & shot.camera.sees(offsets, ASIDE_M + creatures["length_m"].max(initial=0))
+        ):
             creature, place = plain(creatures[index]), places[index]
-            number, key = self.body_of(sight.species[int(creature["species"])]), int(creature["id"])
-            model = self._models[number]
+            species, key = sight.species[int(creature["species"])], int(creature["id"])
+            model = self._models[number := self.body_of(species)]
             fresh = key not in self._puppets
-            puppets[key] = puppet = self._puppets.get(key) or _Puppet(model.motions["swim"].at(0), share=0.37 * key)
-            self._animate(puppet, number, creature, BLEND_S if fresh else seconds)
+            puppets[key] = puppet = self._puppets.get(key) or _Puppet(model.motions["swim"].at(0))
+            self._animate(puppet, number, creature, between, BLEND_S if fresh else seconds)
             way = creature["previous_heading"] + (creature["heading"] - creature["previous_heading"]) * between
-            # The world knows it as a ball that bites, so the ball is its head.
-            place = place - way * max(0.0, model.package.bounds[1][2] - float(creature["radius_m"]))
-            self._put(shot, number, ("creature", key), place, orientation(*angles(way), puppet.roll), 1.0, puppet.pose)
+            turn, (low, high) = orientation(*angles(way), -creature["bank"]), model.package.bounds
+            is_own = model.package.id == species or model.package.manifest["generator"]["recipe"].startswith(species)
+            scale = 1.0 if is_own else creature["length_m"] / (high[2] - low[2])
+            head_z = max(0.0, high[2] - creature["radius_m"] / scale)  # the world places it by its head
+            place, axes = place - way * head_z * scale, Rotation.from_quat(turn).as_matrix()
+            pose = bent(puppet.pose, self._rests_z[number], head_z, sight.spines[index] @ axes, creature, scale)
+            self._put(shot, number, ("creature", key), place, turn, scale, pose)
             if (lure := self._lures[number]) is not None:
-                light = place + way * lure[2] + (0, lure[1], 0)
+                light = place + (way * lure[2] + (0, lure[1], 0)) * scale
                 shot.lights.append((light, 6.0, (1.0, 3.4, 3.8)))
                 shot.emitters.append((*light, HALO))
         self._puppets = puppets

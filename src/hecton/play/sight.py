@@ -22,6 +22,7 @@ class Sight:
     kit: dict[str, Any]
     door_tick: int
     creatures: Array
+    spines: Array
     objectives: Array
     stations: Array
     vents: Array
@@ -51,6 +52,7 @@ class Watcher:
             self._kit,
             int(self._breach["cut_tick"][0]),
             dive.world.creatures(),
+            dive.world.spines()["points"],
             objectives,
             stations,
             vents,

@@ -10,6 +10,7 @@ from hecton.files.ledger import write_reports
 from hecton.files.ownership import own_json
 from hecton.report.pages import page
 from hecton.report.replay import replay_data
+from hecton.review.reasons import Rerun, reasons
 from hecton.review.recording import Recording
 from hecton.review.story import ENDINGS
 
@@ -25,11 +26,12 @@ def write_dive_report(
     level: Level,
     marks: list[dict[str, Any]],
     capture: bytes | None = None,
+    rerun: Rerun | None = None,
 ) -> Path:
-    """`marks` are named places to show on the map."""
+    """`marks` are named places to show on the map. With `rerun`, a click on a creature explains it."""
     plotted = [line for line in lines if line["event"] in _PLOTTED and line.get("target", "diver") == "diver"]
     decisions = [line for line in lines if "reason" in line]
-    data = replay_data(recording, level, marks) | {"events": plotted}
+    data = replay_data(recording, level, marks) | {"events": plotted, "why": rerun and reasons(recording, rerun)}
     files = {
         "events.jsonl": "".join(f"{json.dumps(line)}\n" for line in lines),
         "summary.json": own_json(summary),

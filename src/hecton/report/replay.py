@@ -86,6 +86,7 @@ def replay_data(recording: Recording, level: Level, marks: list[dict[str, Any]])
                 "name": "school"
                 if party >= SCHOOL_PARTY
                 else f"{species.get(party, 'creature').replace('_', ' ')} {party}",
+                "id": party,
                 "school": party >= SCHOOL_PARTY,
                 "frames": np.searchsorted(ticks, track["tick"]).tolist(),
                 "points": _rounded(track["position"]),

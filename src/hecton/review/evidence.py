@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from hecton.ai.capacities import TARGET_ROOM
 from hecton.ai.cognition.species import SPECIES, Species
-from hecton.ai.command_values import AMOUNT, PoseValue, VitalsValue, WaterValue
+from hecton.ai.command_values import AMOUNT, PoseValue, TimeValue, VitalsValue, WaterValue
 from hecton.ai.commands import COMMANDS, Command, CommandKind
 from hecton.ai.controls import submit_all
 from hecton.ai.director.state import DIRECTOR, RULES
@@ -18,9 +18,9 @@ from hecton.ai.events import EventKind
 from hecton.ai.intent_table import IntentTrait, intents_with
 from hecton.ai.navigation import Level
 from hecton.ai.navigation.sweep import rock_between
-from hecton.ai.state import TARGETS, USUAL_SPEED_M_S, WORLD, TargetFlags
+from hecton.ai.state import MOONLIGHT, SKY, TARGETS, USUAL_SPEED_M_S, WORLD, TargetFlags
 from hecton.ai.tick import run_phases
-from hecton.ai.vocabulary import TARGET_PARTY
+from hecton.ai.vocabulary import TARGET_PARTY, TICK_HZ
 from hecton.data.arena import Arena
 from hecton.data.buffers import Phase
 from hecton.data.entities import COLD_ENTITIES
@@ -34,6 +34,14 @@ _LASTING = (
     CommandKind.ORIGIN,
     CommandKind.SPECIES_PART,
     CommandKind.ADOPT_SPECIES,
+    CommandKind.ADOPT_PACING,
+)
+_OF_THE_WORLD = (
+    CommandKind.WATER,
+    CommandKind.QUALITY,
+    CommandKind.DIFFICULTY,
+    CommandKind.HOLD_DIRECTOR,
+    CommandKind.TIME_OF_DAY,
 )
 HOSTILE, STRIKING = intents_with(IntentTrait.HOSTILE), intents_with(IntentTrait.STRIKES)
 _SPECIES_FIELDS = ("id", "radius_m", "damage", "standoff_m", "strike_m", "burst_m_s", "strike_s", "senses_m", "tokens")
@@ -85,12 +93,24 @@ class Evidence:
 
     def __init__(self, recording: Recording) -> None:
         self.recording, self.start_tick = recording, tick_of(recording.start)
-        self.rules, self.target_room = recording.start.view(RULES)[0], len(recording.start.view(TARGETS))
+        self.target_room = len(recording.start.view(TARGETS))
         self._kinds = np.ascontiguousarray(recording.commands["kind"])
         self._event_kinds = np.ascontiguousarray(recording.events["kind"])
         self._edits = recording.commands[np.isin(self._kinds, _LASTING)]
         self._scenery, self._applied = recording.start, 0
         self._timelines: dict[CommandKind, Timeline] = {}
+
+    @cached_property
+    def _all_rules(self) -> NDArray[Any]:
+        retuned = np.flatnonzero(self._edits["kind"] == CommandKind.ADOPT_PACING) + 1
+        return np.concatenate([self._turn_to(count).view(RULES).copy() for count in (0, *retuned.tolist())])
+
+    def least(self, rule: str) -> float:
+        """The least that one of the Director's settings was, should the host have retuned it."""
+        return float(self._all_rules[rule].min())
+
+    def most(self, rule: str) -> float:
+        return float(self._all_rules[rule].max())
 
     def events(self, *kinds: EventKind, aimed: bool = True) -> NDArray[Any]:
         """With `aimed`, only those whose party is a target."""
@@ -107,7 +127,7 @@ class Evidence:
             keys = commands["subject"][numbers]
             if kind == CommandKind.STIMULUS:
                 keys = self.stimulus_key(keys, commands["other"][numbers])
-            elif kind in (CommandKind.WATER, CommandKind.QUALITY, CommandKind.DIFFICULTY, CommandKind.HOLD_DIRECTOR):
+            elif kind in _OF_THE_WORLD:
                 keys = np.zeros_like(keys)
             self._timelines[kind] = Timeline(keys, commands["tick"][numbers], numbers, self.start_tick)
         return self._timelines[kind]
@@ -176,6 +196,16 @@ class Evidence:
         surface[given] = self.recording.command_positions(numbers[given])[:, 1]
         visibility = np.where(given, values[:, WaterValue.VISIBILITY_M], first["visibility_m"])
         return surface, visibility, np.where(given, values[:, WaterValue.TWILIGHT_M], first["twilight_m"])
+
+    def sunlight(self, ticks: Numbers) -> NDArray[np.float64]:
+        """At the surface: 1 by day, and less from dusk to dawn."""
+        numbers, first = self.commands(CommandKind.TIME_OF_DAY).latest(0, ticks), self.recording.start.view(SKY)[0]
+        given, values = numbers >= 0, self.field("values", numbers).astype(float)
+        day_s, since = values[:, TimeValue.DAY_S], np.where(given, self.field("tick", numbers), self.start_tick)
+        rate = np.where(given, np.divide(24, day_s, out=np.zeros(len(ticks)), where=day_s > 0), first["hours_per_s"])
+        hours = np.where(given, values[:, TimeValue.HOUR] - 12, first["past_noon_h"]) + rate * (ticks - since) / TICK_HZ
+        dusk = np.clip(0.5 - np.cos(np.pi * hours / 12) / (2 * np.sin(np.pi / 12)), 0, 1)
+        return np.asarray(1 - (1 - MOONLIGHT) * dusk * dusk * (3 - 2 * dusk))
 
     def was_held(self, first: Numbers, last: Numbers) -> NDArray[np.bool_]:
         """Whether the host had paused the Director at any time in each span."""

@@ -85,6 +85,8 @@ def _world_fields(event: Any, species: dict[int, str]) -> dict[str, Any]:
             return fields | {"amount": value, "spared": bool(detail)}
         case EventKind.KILL:
             return fields | {"by": target}
+        case EventKind.LEARNT:
+            return fields | {"cause": CAUSE_NAMES.get(cause, str(cause)), "learnt": value}
         case EventKind.SCATTER:
             return fields | {"school": int(event["party"]) - SCHOOL_PARTY}
     return fields

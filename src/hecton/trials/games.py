@@ -46,6 +46,7 @@ class Whim(Flags):
     ORIGIN = 4
     HOLDS = 8
     DIGS = 16
+    TIME = 32
 
 
 @dataclass(frozen=True)

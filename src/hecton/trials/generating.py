@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -36,6 +37,18 @@ _SPECIES_RANGES = {
     "poise_s": (0.1, 60),
     "tokens": (0.5, 6),
 }
+_LIFE_RANGES = {
+    "accel_m_s2": (1, 200),
+    "pitch_deg": (5, 85),
+    "company_m": (0.3, 20),
+    "search_s": (1, 120),
+    "lead": (0.05, 1),
+    "learning": (0.05, 1),
+    "regrow_s": (1, 300),
+}
+_BODY_KEYS = ("length_m", "turn_radius_m")
+_FIRST_KINDS, _FIRST_INTENTS, _FIRST_INPUTS = 4, 9, 19
+"""A game's outline draws on only these, and its lives on dice of their own, so that a seed keeps its outline."""
 _PACING_RANGES = {
     "tokens_per_minute": (0.5, 30),
     "cooldown_s": (1, 60),
@@ -74,15 +87,45 @@ class _Dice(random.Random):
             for step in sorted(self.sample(range(21), self.randint(1, 4)))
         ]
 
+    def scoring(self, inputs: list[Input]) -> dict[str, Any]:
+        return {
+            "weight": self.scale(0.1, 2),
+            "curves": {read.name: self.curve() for read in self.sample(inputs, self.randint(0, 2))},
+        }
+
 
 @cache
 def _shipped() -> list[dict[str, Any]]:
     return list(read_toml(BUILT_IN)["species"])
 
 
+def _with_a_life(dice: _Dice, species: dict[str, Any]) -> dict[str, Any]:
+    """One of the later species in its place, now and then; a body of any proportions; and more to its mind."""
+    if dice.random() < 0.3:
+        species = dice.choice(_shipped()[_FIRST_KINDS:]) | {key: species[key] for key in ("id", "name")}
+        species |= dice.some({key: _SPECIES_RANGES[key] for key in ("damage", "tokens", "standoff_m", "hunger_s")}, 0.4)
+    elif dice.random() < 0.7 or species["radius_m"] not in [each["radius_m"] for each in _shipped()]:
+        species = {key: value for key, value in species.items() if key not in _BODY_KEYS}
+        radius_m = species["radius_m"]
+        species |= dice.some(
+            {"length_m": (2.1 * radius_m, min(31 * radius_m, 60)), "turn_radius_m": (0.5 * radius_m, 8 * radius_m)}, 0.6
+        )
+        species |= {"swims": dice.choice(("cruiser", "hoverer", "eel", "ray"))}
+    else:
+        species = {key: value for key, value in species.items() if key not in _BODY_KEYS}
+    species |= dice.some(_LIFE_RANGES, dice.choice((0, 0.3, 1)))
+    if dice.random() < 0.3:
+        added = {
+            intent.name: dice.scoring(list(Input)) for intent in list(Intent)[_FIRST_INTENTS:] if dice.random() < 0.5
+        }
+        kept = {name: scoring for name, scoring in species["intents"].items() if name.upper() not in added}
+        species |= {"intents": kept | added, "eats": ["forage", "schools", "creatures", "carrion"]}
+    return species
+
+
 def _species(dice: _Dice, number: int) -> dict[str, Any]:
     """A shipped species, retuned a little or out of all recognition, and sometimes with a mind made at random."""
-    shipped = _shipped()[0 if number == 1 else dice.randrange(len(_shipped()))]
+    shipped = _shipped()[0 if number == 1 else dice.randrange(_FIRST_KINDS)]
     species: dict[str, Any] = shipped | {
         "id": number,
         "name": f"kind_{number}",
@@ -95,14 +138,8 @@ def _species(dice: _Dice, number: int) -> dict[str, Any]:
             {sense.name: round(dice.random(), 2) for sense in Sense if dice.random() < share} for share in (0.8, 0.2)
         )
     if dice.random() < 0.3:
-        species["intents"] = {
-            intent.name: {
-                "weight": dice.scale(0.1, 2),
-                "curves": {read.name: dice.curve() for read in dice.sample(list(Input), dice.randint(0, 2))},
-            }
-            for intent in Intent
-            if dice.random() < 0.7
-        }
+        intents, inputs = list(Intent)[:_FIRST_INTENTS], list(Input)[:_FIRST_INPUTS]
+        species["intents"] = {intent.name: dice.scoring(inputs) for intent in intents if dice.random() < 0.7}
     return species
 
 
@@ -124,6 +161,16 @@ def _player(dice: _Dice, start: Point, rudeness: float) -> Player:
 
 
 def generate(seed: int) -> Game:
+    game, dice = _outline(seed), _Dice(f"lives {seed}")
+    return replace(
+        game,
+        species=tuple(_with_a_life(dice, species) for species in game.species),
+        players=tuple(replace(player, hearing_m=0.0) if dice.random() < 0.05 else player for player in game.players),
+        whims=game.whims | Whim.TIME if dice.random() < 0.3 else game.whims,
+    )
+
+
+def _outline(seed: int) -> Game:
     dice = _Dice(seed)
     size_m = (dice.choice((96, 160, 256, 640)), dice.choice((32, 48, 80)), dice.choice((96, 160)))
     camps = [dice.place(size_m) for _ in range(dice.randint(1, 3))]
@@ -144,7 +191,7 @@ def generate(seed: int) -> Game:
         voxel_m=4.0 if size_m[0] > 200 else 2.0,
         depth_m=dice.choice((-8, 0, 60, 560)),
         visibility_m=dice.scale(15, 150),
-        whims=Whim(sum(whim for whim in Whim if dice.random() < 1.5 * rudeness)),
+        whims=Whim(sum(whim for whim in Whim if whim != Whim.TIME and dice.random() < 1.5 * rudeness)),
         pacing=pacing,
         species=species,
         rocks=tuple(

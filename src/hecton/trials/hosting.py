@@ -1,7 +1,7 @@
 """The host of a generated game, as kernels, so that a game takes a few hundredths of a second."""
 
 from hecton.ai.bodies import bite_reach_m
-from hecton.ai.command_values import AMOUNT, PoseValue, VitalsValue
+from hecton.ai.command_values import AMOUNT, PoseValue, TimeValue, VitalsValue
 from hecton.ai.commands import Command, CommandKind, submit
 from hecton.ai.director.state import DIRECTOR
 from hecton.ai.events import EVENTS, EventKind
@@ -179,10 +179,13 @@ def _meet(arena: Arena, seat: Seat, number: int, view: CreatureView, tick: int) 
 def _act_on_a_whim(arena: Arena, whims: int, near: Vec3, tick: int) -> None:
     """It comes last in a tick, since moving the origin changes what the commands after it mean."""
     key, command = mix(WORLD.read(arena)[0].seed, tick), Command()
-    whim, share = whims & 1 << below(mix(key, 1), 5), uniform(mix(key, 2))
+    whim, share = whims & 1 << below(mix(key, 1), 6), uniform(mix(key, 2))
     if whim in (Whim.QUALITY, Whim.DIFFICULTY):
         command.kind = CommandKind.QUALITY if whim == Whim.QUALITY else CommandKind.DIFFICULTY
         command.values[AMOUNT] = share
+    elif whim == Whim.TIME:
+        command.kind = CommandKind.TIME_OF_DAY
+        command.values[TimeValue.HOUR], command.values[TimeValue.DAY_S] = 24.0 * share, 60.0 * below(mix(key, 3), 3)
     elif whim == Whim.DIGS:
         command.kind, command.direction, command.flag = CommandKind.VOXELS, Vec3(6.0, 6.0, 6.0), int(share < 0.5)
         command.position = near + direction(key) * 15.0 - WORLD.read(arena)[0].origin

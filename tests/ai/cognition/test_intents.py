@@ -37,13 +37,6 @@ def test_the_ecology_runs_with_no_diver():
     assert not len(tank.of(events, EventKind.CALL))
 
 
-def test_an_idle_creature_does_not_patrol():
-    world = tank.world()
-    creature = tank.place(world, "stalker", (80, 10, 50))
-    world.step(120 * tank.SECOND)
-    assert tank.view(world, creature)["position"].tolist() == [80, 10, 50]
-
-
 def test_an_eel_warns_off_an_intruder_and_bites_one_who_stays():
     world = tank.world()
     eel = tank.place(world, "den_eel", (80, 16, 55))
@@ -55,7 +48,9 @@ def test_an_eel_warns_off_an_intruder_and_bites_one_who_stays():
 def test_a_stalker_circles_before_it_charges():
     world = tank.world(seed=1)
     stalker = tank.place(world, "stalker", (80, 16, 66))
-    world.step(200 * tank.SECOND)
+    world.own_motion(stalker)
+    world.step(200 * tank.SECOND)  # it grows hungry where it is
+    world.own_motion(stalker, False)
     world.hold_director()
     tank.bait(world, 10, lamp=1)
     offsets = []

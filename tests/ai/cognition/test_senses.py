@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from hecton import Cue, EventKind, Sense
+from hecton.ai.body.state import BODIES
 from hecton.ai.cognition.creatures import CREATURES
+from hecton.ai.cognition.lives import LIVES
 from hecton.ai.cognition.memory import MEMORIES
 from hecton.ai.navigation.state import HAZARDS, ROUTES, WAYPOINTS
 from hecton.data.entities import HOT_ENTITIES
@@ -101,6 +103,8 @@ def creature_state(target_path):
     world = tank.world(seed=3)
     for species, x in (("stalker", 20), ("grazer", 30), ("grazer", 36), ("den_eel", 12), ("lure_angler", 26)):
         world.spawn(species, (x, 8, 22))
+    for species, x in (("pack_hunter", 10), ("pack_hunter", 15), ("scavenger", 30)):
+        world.spawn(species, (x, 14, 10))
     world.set_school(0, (24, 12, 30), 300, 3)
     world.set_site(0, "forage", (34, 4, 14))
     world.set_target(0, (150, 20, 150))
@@ -111,7 +115,10 @@ def creature_state(target_path):
         world.stimulate("acoustic", position, 0.5, target=0)
         world.step(15)
     assert len(tank.of(world.events(), EventKind.INTENT)) > 5
-    return [world._arena.view(b).tobytes() for b in (CREATURES, MEMORIES, HOT_ENTITIES, ROUTES, WAYPOINTS, HAZARDS)]
+    return [
+        world._arena.view(b).tobytes()
+        for b in (CREATURES, MEMORIES, LIVES, BODIES, HOT_ENTITIES, ROUTES, WAYPOINTS, HAZARDS)
+    ]
 
 
 def test_moving_an_unsensed_diver_changes_no_creature_by_one_bit():

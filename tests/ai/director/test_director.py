@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import hecton
 from hecton import Cue, EventKind, Pace, Pacing
 from hecton.ai.vocabulary import Reason
 from tests.ai import tank
@@ -68,7 +69,8 @@ def seconds_of_warning(difficulty, **options):
     world = tank.world(**options)
     world.set_difficulty(difficulty)
     tank.place(world, "den_eel", (80, 16, 53))
-    tank.bait(world, 12, hearing_m=0)  # fully roused, and not yet heard
+    while world.tick < 12 * tank.SECOND:  # fully roused by its noise, while it cannot be warned
+        tank.bait(world, 1, noise=1.0, sheltered=True)
     events = tank.bait(world, 20)
     heard = of(events, EventKind.CUE)
     return (of(events, EventKind.WIND_UP)["tick"][0] - heard["tick"][heard["detail"] == Cue.ACOUSTIC][0]) / tank.SECOND
@@ -80,12 +82,15 @@ def test_low_difficulty_warns_earlier_and_low_quality_does_not():
     assert seconds_of_warning(1, pacing=Pacing(warning_lead_s=6)) >= 6
 
 
-def test_a_target_that_cannot_hear_is_never_attacked():
+def test_a_target_that_cannot_hear_feels_the_call_and_is_then_attacked():
     world = tank.world()
+    recorder = hecton.Recorder(world)
     tank.place(world, "den_eel", (80, 16, 53))
-    events = tank.bait(world, 50, hearing_m=0)
-    assert len(of(events, EventKind.CALL))
-    assert not len(of(events, EventKind.WIND_UP))
+    events = tank.bait(world, 50, hearing_m=0, view_m=0)
+    cues = of(events, EventKind.CUE)
+    assert set(cues["detail"]) == {Cue.SURGE}
+    assert of(events, EventKind.WIND_UP)["tick"][0] >= cues["tick"][0] + 3.5 * tank.SECOND
+    assert recorder.summary()["fairness"]["violations"] == []
 
 
 @pytest.mark.parametrize(("view_m", "cue"), [(0, Cue.SURGE), (35, Cue.SILHOUETTE)])

@@ -27,7 +27,7 @@ def hunted(room):
     swarm._arena.view(SWARM)["samples"] = 1 << 20
     for school in SCHOOLS:
         swarm.set_school(*school)
-    swarm.set_predators([(6, 1, 0)], 3.0)
+    swarm.set_predators([(6, 1, 0)], 3.0, [(-2, 0, 1)])
     return swarm
 
 
@@ -53,9 +53,11 @@ def step(fish, shoal):
     fright = np.zeros((len(p), 1))
     for threat in shoal["threats"][: shoal["threat_count"]]:
         away = p - threat["position"]
-        felt = np.maximum(1 - norm(away) / threat["range_m"], 0) * threat["strength"]
+        sweep = threat["sweep"].astype(float)
+        away -= sweep * np.clip(away @ sweep / (sweep @ sweep + 1e-6), 0, 1)[:, None]
+        felt = np.clip(1 - (norm(away) - threat["core_m"]) / threat["range_m"], 0, 1) * threat["strength"]
         push += law.FLEE_M_S2 * felt * away / norm(away)
-        fright = np.maximum(fright, np.minimum(3 * felt, threat["strength"]))
+        fright = np.maximum(fright, np.minimum(3 * felt, threat["fright"]))
     alarm = np.clip(np.maximum(alarm, fright[:, 0]), 0.3 * shoal["alarm"], 1)[:, None]
 
     offset, (a, b, c, d) = p - shoal["centre"], shoal["warp"]
@@ -65,6 +67,8 @@ def step(fish, shoal):
     bend = (c * x * z + d * (x * x - z * z) / 2) / spread
     shaped = np.stack([(1 + a) * x + b * z, y * shoal["squash"] + bend, (1 - a) * z + b * x], 1)
     formation = (flow - v) * shoal["follow"] - flat * milling**2
+    out = np.hypot(norm(flat), 0.2 * spread)
+    formation += 2 * law.HOLD_M_S2 * np.maximum(shoal["hollow"] * spread / out - 1, 0) * flat / out
     formation -= law.HOLD_M_S2 * np.clip(3 * norm(shaped) / spread - 2.6, 0, 1) * shaped / norm(shaped)
     v = v + dt * (push + formation * (1 - fright) + law.WHIM_M_S2 * (1 + 5 * alarm) * _whims(fish["id"], shoal["whim"]))
     v *= np.clip(norm(v), law.SLOWEST_M_S, shoal["top_m_s"] + law.DART_M_S * alarm) / norm(v)

@@ -9,7 +9,7 @@ from hecton.ai.vocabulary import Action, is_creature
 from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer, Per, Phase
 from hecton.data.entities import HOT_ENTITIES, EntityFlags, world_position
-from hecton.data.records import F32, I64, U32, Double3, Float3, Record
+from hecton.data.records import F32, I64, U8, U32, Double3, Float3, Record
 from hecton.kernel import Vec3, kernel
 from hecton.kernel.enums import Flags
 from hecton.kernel.references import Span
@@ -28,6 +28,14 @@ class MindFlags(Flags):
     """The Director has found the present attack fair enough to be a target's last."""
     FLINCHED = 32
     """It has broken off a wind-up, and has not struck since."""
+    BORED = 64
+    """It has spent its curiosity, and has not yet got it back."""
+    PLAIN_AIM = 128
+    """The present attack could kill, so it is aimed at where its target is, and not ahead of it."""
+    UNBORN = 256
+    """It is to take the place of one that was killed, once its time has come and nobody is looking."""
+    PREYED_ON = 512
+    """Another creature killed it."""
 
 
 class Creature(Record, boundaries=SAVED):
@@ -72,7 +80,7 @@ class Creature(Record, boundaries=SAVED):
     scan_tick: U32
     """When it last looked round for other creatures and scents."""
     survey_tick: U32
-    """When it last chose where to feed, read the current and marked the water."""
+    """When it last read the current and marked the water."""
     plan_tick: U32
     """When its way was last checked."""
     call_tick: U32
@@ -85,6 +93,16 @@ class Creature(Record, boundaries=SAVED):
     """The entry of its ring of memories that is replaced next."""
     memory_tick: U32
     """When it last stored a memory."""
+    live_memories: U32
+    """A bit for each of its memories that may not have faded yet."""
+    trail_until: U32
+    """When the trail of its quarry runs out."""
+    trick_tick: U32
+    """When it last met something that it has learnt not to heed."""
+    meal_tick: U32
+    """When it last chose where to feed."""
+    alarm: F32
+    """From 0 to 1: the menace that it is fleeing from, which others of its kind can see."""
     # What every tick touches is kept together from here on.
     drives: Annotated[Span[F32], DRIVES]
     """The first seven of `Input`, each from 0 to 1."""
@@ -98,8 +116,6 @@ class Creature(Record, boundaries=SAVED):
     """Before the last tick."""
     way_m_s: F32
     """The speed at which it wants to go that way."""
-    free_m: F32
-    """How far it can go, any way, before the level must be looked at again."""
     species: U32
     """An index into the species table."""
     flags: MindFlags
@@ -113,9 +129,18 @@ class Creature(Record, boundaries=SAVED):
     """When it last thought."""
     roam_until: U32
     """Until this tick it gives up its goal, and swims where it can."""
-    neighbour: U32
-    """The index, plus one, of the creature that it keeps clear of; or 0."""
-    _pad0: U32
+    allies: U8
+    """How many of its kind were about when it last looked."""
+    place: U8
+    """How many of those come before it, which gives each a place of its own in a pack or a herd."""
+    is_eating: U8
+    """This and the next are 1 until its thought has been acted on."""
+    has_news: U8
+    is_taught: U8
+    """1 once it has learnt to heed a sense less."""
+    _pad0: U8
+    _pad1: U8
+    _pad2: U8
 
 
 CREATURES: Buffer[Creature] = Buffer(

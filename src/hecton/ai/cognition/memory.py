@@ -1,20 +1,23 @@
 """A ring of decaying, imprecise memories: all that a creature knows of anything."""
 
 from hecton.ai.cognition.creatures import CREATURES, id_of, position_of, species_of
+from hecton.ai.cognition.learning import heed, learn_it_was_nothing
 from hecton.ai.director.state import STAGING, StagingFlags
 from hecton.ai.sense_table import blur_of, is_sense, sense_row
 from hecton.ai.state import SAVED, by_quality, chance, now
-from hecton.ai.vocabulary import NOBODY, TICK_S
+from hecton.ai.vocabulary import NOBODY
 from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer, Per, Phase
 from hecton.data.records import F32, U32, Double3, Record
-from hecton.kernel import Vec3, kernel
+from hecton.kernel import Vec3, inline_kernel, kernel
+from hecton.kernel.bits import trailing_zeros
 from hecton.kernel.random import direction, mix
-from hecton.kernel.vector import distance
+from hecton.kernel.vector import distance, is_within
 
 MEMORY_CAPACITY = 16
 FEWEST_MEMORIES = 6
 SAME_PLACE_M = 6.0
+_ALL = (1 << MEMORY_CAPACITY) - 1
 
 
 class Memory(Record, boundaries=SAVED):
@@ -60,38 +63,36 @@ def memory_of(arena: Arena, index: int, entry: int) -> Memory:
     return MEMORIES.write(arena)[index * MEMORY_CAPACITY + entry]
 
 
-@kernel
-def confidence(memory: Memory, tick: int, memory_s: float) -> float:
-    """Its strength, fading to nothing over `memory_s`."""
-    return max(0.0, memory.strength * (1.0 - (tick - memory.tick) * TICK_S / memory_s))
+@inline_kernel
+def next_memory(entries: int) -> tuple[int, int]:
+    """The first entry of a set that is kept as bits, and the rest."""
+    return trailing_zeros(entries), entries & (entries - 1) & _ALL
 
 
 @kernel
-def _entry_for(arena: Arena, index: int, cause: int, party: int, place: Vec3) -> Memory:
-    """The memory of the same thing by the same sense, or else one that has faded, or else the next in the ring."""
-    faded, memory_s = -1, species_of(arena, index).memory_s
-    usable = MEMORY_CAPACITY if STAGING.read(arena)[index].flags & StagingFlags.CLOSE else usable_memories(arena)
-    for entry in range(MEMORY_CAPACITY):
-        memory = memory_of(arena, index, entry)
-        if memory.tick == 0:
-            break
-        same = memory.party == party and memory.cause == cause
-        if same and (party != NOBODY or distance(memory.position, place) < SAME_PLACE_M + 2.0 * memory.error_m):
-            return memory
-        if faded < 0 and confidence(memory, now(arena), memory_s) == 0.0:
-            faded = entry
-    if 0 <= faded < usable:
-        return memory_of(arena, index, faded)
+def _entry_for(arena: Arena, index: int, cause: int, party: int, place: Vec3) -> int:
+    """That of the same thing by the same sense, or else one that has faded, or else the next in the ring."""
     creature = CREATURES.write(arena)[index]
-    entry = creature.memory_head % usable
-    creature.memory_head = entry + 1
-    return memory_of(arena, index, entry)
+    entries = creature.live_memories & _ALL
+    while entries:
+        entry, entries = next_memory(entries)
+        memory = memory_of(arena, index, entry)
+        same = memory.party == party and memory.cause == cause
+        if same and (party != NOBODY or is_within(memory.position, place, SAME_PLACE_M + 2.0 * memory.error_m)):
+            return entry
+    usable = MEMORY_CAPACITY if STAGING.read(arena)[index].flags & StagingFlags.CLOSE else usable_memories(arena)
+    entry = trailing_zeros(~creature.live_memories)
+    if entry >= usable:
+        entry = creature.memory_head % usable
+        creature.memory_head = entry + 1
+    creature.live_memories |= 1 << entry
+    return entry
 
 
 @kernel
 def remember(arena: Arena, index: int, cause: int, party: int, place: Vec3, strength: float) -> Memory:
     """Store what was sensed, off by an error that grows with distance. The caller may adjust how it felt."""
-    memory = _entry_for(arena, index, cause, party, place)
+    memory = memory_of(arena, index, _entry_for(arena, index, cause, party, place))
     error_m = blur_of(cause) * distance(place, position_of(arena, index))
     memory.position = place + direction(mix(chance(arena, id_of(arena, index)), cause)) * error_m
     memory.error_m = error_m
@@ -103,13 +104,18 @@ def remember(arena: Arena, index: int, cause: int, party: int, place: Vec3, stre
     sensed = is_sense(cause)
     memory.appeal = species.appeal[sense_row(cause)] if sensed else 0.0
     memory.dread = species.dread[sense_row(cause)] if sensed else 0.0
+    if sensed and CREATURES.read(arena)[index].is_taught:
+        believed, dreaded = heed(arena, index, cause, party, memory.position)
+        memory.strength, memory.dread = strength * believed, memory.dread * dreaded
     return memory
 
 
 @kernel
 def forget_near(arena: Arena, index: int, place: Vec3) -> None:
-    """It went there, and has seen what there was to see."""
+    """It went there, and has seen what there was to see. If that was nobody, it has been fooled."""
     for entry in range(MEMORY_CAPACITY):
         memory = memory_of(arena, index, entry)
         if distance(memory.position, place) < SAME_PLACE_M:
+            if memory.party == NOBODY and memory.strength > 0.0:
+                learn_it_was_nothing(arena, index, memory.cause)
             memory.strength = 0.0

@@ -1,9 +1,11 @@
 """Turning what reaches a creature into memories. This is its only way to learn anything."""
 
-from hecton.ai.cognition.creatures import CREATURES, id_of, index_of, position_of, species_of
-from hecton.ai.cognition.memory import Memory, remember
-from hecton.ai.cognition.neighbours import NEIGHBOUR_M, Nearby, gather
-from hecton.ai.cognition.species import Diet, Species, range_of
+from hecton.ai.cognition.company import judge, look_around, notice
+from hecton.ai.cognition.creatures import CREATURES, id_of, index_of, species_of
+from hecton.ai.cognition.learning import forget_lessons
+from hecton.ai.cognition.memory import MEMORY_CAPACITY, memory_of, remember
+from hecton.ai.cognition.outlook import SURVEY_TICKS
+from hecton.ai.cognition.species import range_of
 from hecton.ai.cognition.stimuli import (
     PLUME_LIFE_S,
     PLUMES,
@@ -13,47 +15,38 @@ from hecton.ai.cognition.stimuli import (
     plume_age_s,
     scent_strength,
 )
-from hecton.ai.director.state import STAGING, is_awake
-from hecton.ai.intent_table import IntentTrait, intent_is
+from hecton.ai.director.state import STAGING
 from hecton.ai.navigation.costs import LIGHT, NOISE, THREAT, deposit
 from hecton.ai.sense_table import Sense
 from hecton.ai.state import now
-from hecton.ai.vocabulary import NOBODY, Cause
+from hecton.ai.vocabulary import NOBODY, TICK_S, Cause, is_creature
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, kernel
-from hecton.kernel.vector import distance, is_within
+from hecton.kernel.vector import is_within
 
 DISTURBANCE_M = 6.0
 SCAN_TICKS = 15
-SURVEY_TICKS = 60
+STARTLED_M = 20.0
+"""When the school that it feeds on bursts within this, that is no news to it."""
+WATCHED_M = 6.0
+"""A creature that it has in mind, within this and its own length, is looked at on every thought."""
 
 
 @kernel
-def _hunts(hunter: Species, other: Species) -> bool:
-    return hunter.diet & Diet.CREATURES != 0 and hunter.rank > other.rank
-
-
-@kernel
-def _judge(arena: Arena, index: int, memory: Memory) -> None:
-    """Another creature is prey, a predator or neither, whatever sense it came by. Blood keeps its own meaning."""
-    other = index_of(arena, memory.party)
-    if other >= 0:
-        own, theirs = species_of(arena, index), species_of(arena, other)
-        memory.appeal = 0.6 if _hunts(own, theirs) else 0.0
-        memory.dread = 1.0 if _hunts(theirs, own) and memory.cause != Sense.LIGHT else 0.0
-
-
-@kernel
-def _mark_water(arena: Arena, index: int, memory: Memory) -> None:
+def mark_water(arena: Arena, index: int) -> None:
     """Path costs come from memories too: the true place of a lamp would tell creatures what they never sensed."""
-    if CREATURES.read(arena)[index].survey_tick != now(arena):
-        return
-    if memory.dread > 0.5:
-        deposit(arena, THREAT, memory.position, DISTURBANCE_M, memory.strength)
-    elif memory.cause == Sense.LIGHT:
-        deposit(arena, LIGHT, memory.position, DISTURBANCE_M, memory.strength)
-    elif memory.cause == Sense.ACOUSTIC:
-        deposit(arena, NOISE, memory.position, DISTURBANCE_M, memory.strength)
+    for entry in range(MEMORY_CAPACITY):
+        memory = memory_of(arena, index, entry)
+        if memory.tick == 0:
+            break
+        if now(arena) - memory.tick > SCAN_TICKS:
+            continue
+        if memory.dread > 0.5:
+            deposit(arena, THREAT, memory.position, DISTURBANCE_M, memory.strength)
+        elif memory.cause == Sense.LIGHT:
+            deposit(arena, LIGHT, memory.position, DISTURBANCE_M, memory.strength)
+        elif memory.cause == Sense.ACOUSTIC:
+            deposit(arena, NOISE, memory.position, DISTURBANCE_M, memory.strength)
 
 
 @kernel
@@ -65,11 +58,11 @@ def _feel_pulses(arena: Arena, index: int, here: Vec3) -> None:
     for _ in range(first, total):
         pulse, place = pulses[place], place + 1 if place + 1 < len(pulses) else 0
         felt = felt_strength(arena, pulse.kind, pulse.position, range_of(species, pulse.kind) * pulse.strength, here)
-        if felt > 0.0 and pulse.party != id_of(arena, index):
+        own_doing = pulse.party == creature.meal_party != NOBODY and is_within(pulse.position, here, STARTLED_M)
+        if felt > 0.0 and pulse.party != id_of(arena, index) and not own_doing:
             memory = remember(arena, index, pulse.kind, pulse.party, pulse.position, felt)
             memory.tick = pulse.tick
-            _judge(arena, index, memory)
-            _mark_water(arena, index, memory)
+            judge(arena, species, memory)
     creature.stimulus_cursor = total
 
 
@@ -90,50 +83,21 @@ def _smell_plumes(arena: Arena, index: int, here: Vec3) -> None:
 
 
 @kernel
-def _notice(arena: Arena, index: int, other: int, here: Vec3) -> None:
-    """See another creature, or failing that feel its wake. Of one that is luring, only the light shows."""
-    species, there = species_of(arena, index), position_of(arena, other)
-    kind = Sense.LIGHT if intent_is(CREATURES.read(arena)[other].intent, IntentTrait.DISGUISED) else Sense.VISUAL
-    felt = felt_strength(arena, kind, there, range_of(species, kind), here)
-    if felt == 0.0:
-        kind = Sense.PRESSURE
-        felt = felt_strength(arena, kind, there, 0.5 * range_of(species, kind), here)
-    if felt > 0.0:
-        memory = remember(arena, index, kind, id_of(arena, other), there, felt)
-        _judge(arena, index, memory)
-        _mark_water(arena, index, memory)
-
-
-@kernel
-def _look_around(arena: Arena, index: int, here: Vec3) -> None:
-    """Notice the nearest creature that matters to this one."""
-    nearby, own = Nearby(), species_of(arena, index)
-    gather(arena, here, nearby)
-    nearest, nearest_m = -1, NEIGHBOUR_M
-    for entry in range(nearby.count):
-        other = nearby.indices[entry]
-        apart = distance(here, position_of(arena, other))
-        if apart < nearest_m and is_awake(arena, other):
-            theirs = species_of(arena, other)
-            if _hunts(own, theirs) or _hunts(theirs, own):
-                nearest, nearest_m = other, apart
-    if nearest >= 0:
-        _notice(arena, index, nearest, here)
-
-
-@kernel
 def sense(arena: Arena, index: int, here: Vec3) -> None:
     creature, staging = CREATURES.write(arena)[index], STAGING.read(arena)[index]
     if now(arena) >= creature.survey_tick + SURVEY_TICKS or creature.survey_tick == 0:
         creature.survey_tick = now(arena)
+        if creature.is_taught:
+            forget_lessons(arena, index, SURVEY_TICKS * TICK_S)
     _feel_pulses(arena, index, here)
     if now(arena) >= creature.scan_tick + SCAN_TICKS:
         creature.scan_tick = now(arena)
         _smell_plumes(arena, index, here)
-        _look_around(arena, index, here)
-    else:
-        watched = index_of(arena, creature.subject)
-        if watched >= 0 and is_awake(arena, watched):
-            _notice(arena, index, watched, here)
+        look_around(arena, index, here)
+    elif is_creature(creature.subject) and is_within(
+        here, creature.regard, WATCHED_M + species_of(arena, index).length_m
+    ):
+        if creature.cause != Cause.ALARM:
+            notice(arena, index, species_of(arena, index), index_of(arena, creature.subject), here)
     if staging.hint_tick > creature.thought_tick:
         remember(arena, index, Cause.HINT, NOBODY, staging.hint, 0.6).position = staging.hint

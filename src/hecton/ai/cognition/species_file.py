@@ -14,22 +14,31 @@ from hecton.ai.cognition.species import (
     CURVE_POINTS,
     CURVES_PER_INTENT,
     LONGEST_ATTACK_S,
+    LONGEST_RADII,
     MAX_SPECIES_ID,
+    PITCH_DEG,
     POISE,
     POISE_S,
+    REGROW_S,
+    SEARCH_S,
     BodyFlags,
     Diet,
     Input,
     Species,
+    Swim,
+    complete_species,
 )
 from hecton.ai.intent_table import Intent
 from hecton.ai.sense_table import Sense
 from hecton.data.records import rows
 from hecton.files import Model, load_toml
 from hecton.files.models import keyed_by, matching
+from hecton.kernel import kernel
+from hecton.kernel.arena import raw_view
 from hecton.kernel.enums import Choice
 
 BUILT_IN = Path(__file__).with_name("species.toml")
+_species_at = raw_view(Species.shape)
 
 
 def _keyed_by(choices: type[Choice], what: str) -> AfterValidator:
@@ -58,13 +67,23 @@ class SpeciesSettings(Model):
     id: int = Field(ge=1, le=MAX_SPECIES_ID)
     name: Annotated[str, matching(r"[A-Za-z][A-Za-z0-9_]{0,30}", "a letter and up to 30 letters, digits or _")]
     rank: int = Field(0, ge=0, le=100)
-    eats: list[Literal["forage", "schools", "creatures"]] = []
+    eats: list[Literal["forage", "schools", "creatures", "carrion"]] = []
     tokens: float = Field(0, ge=0, le=1000)
     radius_m: float = Field(0.5, ge=0.05, le=10)
     cruise_m_s: float = Field(1.5, ge=0.05, le=50)
     burst_m_s: float = Field(4, ge=0.05, le=100)
     turn_deg_s: float = Field(120, ge=5, le=1440)
+    swims: Literal["cruiser", "hoverer", "eel", "ray"] | None = None
+    length_m: float | None = Field(None, ge=0.1, le=320)
+    turn_radius_m: float | None = Field(None, ge=0.02, le=500)
+    accel_m_s2: float | None = Field(None, ge=0.1, le=20000)
+    pitch_deg: float = Field(PITCH_DEG, ge=5, le=85)
     breaches: bool = False
+    company_m: float = Field(0, ge=0, le=100)
+    search_s: float = Field(SEARCH_S, ge=1, le=600)
+    lead: float = Field(0, ge=0, le=1)
+    learning: float = Field(0, ge=0, le=1)
+    regrow_s: float = Field(REGROW_S, ge=0, le=86400)
     memory_s: float = Field(20, ge=1, le=600)
     commitment_s: float = Field(2, ge=0, le=60)
     hunger_s: float = Field(300, ge=1, le=86400)
@@ -92,6 +111,10 @@ class SpeciesSettings(Model):
     def _consistent(self) -> Self:
         if self.burst_m_s < self.cruise_m_s:
             raise ValueError(f"burst_m_s ({self.burst_m_s}) is below cruise_m_s ({self.cruise_m_s}); raise it")
+        if self.length_m and not 2 <= round(self.length_m / self.radius_m, 6) <= LONGEST_RADII:
+            raise ValueError(
+                f"length_m ({self.length_m}) must be 2 to {LONGEST_RADII} times radius_m ({self.radius_m})"
+            )
         if self.wind_up_s + self.strike_s > LONGEST_ATTACK_S:
             raise ValueError(f"wind_up_s and strike_s together must be at most {LONGEST_ATTACK_S} s")
         return self
@@ -117,6 +140,7 @@ def _fill(row: Any, settings: SpeciesSettings) -> None:
         if type(value) in (int, float):
             row[key] = value
     row["body"] = BodyFlags.BREACHES * settings.breaches
+    row["swim"] = Swim[(settings.swims or "unstated").upper()]
     row["name"][: len(settings.name)] = list(settings.name.encode())
     row["diet"] = sum(Diet[food.upper()] for food in set(settings.eats))
     for table in ("senses_m", "appeal", "dread"):
@@ -132,6 +156,12 @@ def _fill(row: Any, settings: SpeciesSettings) -> None:
             curve["x"][: len(points)], curve["y"][: len(points)] = zip(*points, strict=True)
 
 
+@kernel
+def _complete(address: int, count: int) -> None:
+    for index in range(count):
+        complete_species(_species_at(address, 0, count)[index])
+
+
 def load_species(path: Path | str | NDArray[Any] | None = None) -> NDArray[Any]:
     """The `Species` records in a TOML file, or the built-in ones. Records are given back as they are."""
     if isinstance(path, np.ndarray):
@@ -143,6 +173,7 @@ def species_table(listed: Sequence[SpeciesSettings]) -> NDArray[Any]:
     table = rows(Species, len(listed))
     for row, settings in zip(table, listed, strict=True):
         _fill(row, settings)
+    _complete(table.ctypes.data, len(table))
     return table
 
 

@@ -140,10 +140,15 @@ def plume_age_s(arena: Arena, plume: Plume) -> float:
 
 
 @kernel
+def plume_spread(arena: Arena, plume: Plume) -> float:
+    """The share of its full range that it has spread to."""
+    return saturate(0.1 + plume_age_s(arena, plume) / PLUME_SPREAD_S)
+
+
+@kernel
 def scent_strength(arena: Arena, plume: Plume, range_m: float, listener: Vec3) -> float:
     """A plume starts small, spreads to `range_m` round its drifting centre, and thins out."""
-    age_s = plume_age_s(arena, plume)
-    spread_m = range_m * plume.source.strength * saturate(0.1 + age_s / PLUME_SPREAD_S)
+    age_s, spread_m = plume_age_s(arena, plume), range_m * plume.source.strength * plume_spread(arena, plume)
     return felt_strength(arena, plume.source.kind, plume.centre, spread_m, listener) * (1.0 - age_s / PLUME_LIFE_S)
 
 

@@ -71,7 +71,9 @@ def admit(arena: Arena) -> None:
     staging, bands, director = STAGING.write(arena), _Bands(), DIRECTOR.write(arena)[0]
     for index in range(creature_end(arena)):
         staging[index].flags &= ~(StagingFlags.AWAKE | StagingFlags.ADMITTED | StagingFlags.NEAR | StagingFlags.CLOSE)
-        if is_alive(arena, index) and CREATURES.read(arena)[index].from_quality <= WORLD.read(arena)[0].quality:
+        creature = CREATURES.read(arena)[index]
+        is_here = is_alive(arena, index) and not creature.flags & MindFlags.UNBORN
+        if is_here and creature.from_quality <= WORLD.read(arena)[0].quality:
             staging[index].flags |= StagingFlags.AWAKE
             bands.room[_band(arena, index)] += 1
     left = limit = max(admission_limit(arena), bands.room[_DANGEROUS])

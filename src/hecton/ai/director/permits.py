@@ -3,6 +3,7 @@
 from hecton.ai.bodies import gap_to
 from hecton.ai.cognition.creatures import CREATURES, MindFlags, creature_end, species_of
 from hecton.ai.director.state import (
+    DIRECTOR,
     GROUPS,
     RULES,
     STAGING,
@@ -18,9 +19,10 @@ from hecton.ai.director.state import (
 )
 from hecton.ai.intent_table import INTENTS, IntentTrait, intent_is
 from hecton.ai.state import TARGETS, is_exposed, now, target_end, target_number
-from hecton.ai.vocabulary import NOBODY, TARGET_PARTY, TICK_HZ, Pace, ticks
+from hecton.ai.vocabulary import NOBODY, TARGET_PARTY, TICK_HZ, TICK_S, Pace, ticks
 from hecton.data.arena import Arena
 from hecton.kernel import kernel
+from hecton.kernel.enums import Choice
 from hecton.kernel.vector import is_within
 
 VALID_TICKS = 19 * TICK_HZ
@@ -29,6 +31,26 @@ TURN_TICKS = 8 * TICK_HZ
 """A creature keeps its permit this long. Then any that has waited for twice as long goes first."""
 DEN_M = 6.0
 _BACK_OF_THE_QUEUE_M = 1e4
+
+
+class Withheld(Choice):
+    """The rule that withholds a permit. `explain/phrases.py` has each in words."""
+
+    NONE = 0
+    NO_TARGET = 1
+    HELD = 2
+    UNARMED = 3
+    NOT_THINKING = 4
+    SHELTERED = 5
+    SILENT = 6
+    UNHEARD = 7
+    WARNING_FRESH = 8
+    LULL = 9
+    WAY_OUT = 10
+    UNSEEN = 11
+    SPARED = 12
+    ANOTHERS_TURN = 13
+    DUE = 14
 
 
 @kernel
@@ -51,11 +73,10 @@ def was_read(arena: Arena, index: int, number: int) -> bool:
 
 
 @kernel
-def _was_heard(arena: Arena, index: int, number: int) -> bool:
-    warning, tick = warning_of(arena, index, number), now(arena)
-    if warning.heard and tick - warning.heard >= ticks(cue_lead_s(arena)):
+def _ripen_warning(arena: Arena, index: int, number: int) -> None:
+    warning = warning_of(arena, index, number)
+    if warning.heard and now(arena) - warning.heard >= ticks(cue_lead_s(arena)):
         warning.warned, warning.heard = warning.heard, 0
-    return warning.warned != 0 and tick - warning.warned <= VALID_TICKS
 
 
 @kernel
@@ -85,21 +106,62 @@ def _is_armed(arena: Arena, index: int) -> bool:
 
 
 @kernel
+def _objection(arena: Arena, index: int, number: int) -> tuple[Withheld, float]:
+    """Why a creature may not bid to attack the target that it has in mind; and for how long, if that is known."""
+    warning, tick, called = warning_of(arena, index, number), now(arena), CREATURES.read(arena)[index].call_tick
+    if not STAGING.read(arena)[index].flags & StagingFlags.ADMITTED:
+        return Withheld.NOT_THINKING, 0.0
+    if not is_exposed(TARGETS.read(arena)[number]):
+        return Withheld.SHELTERED, 0.0
+    if warning.warned == 0 or tick - warning.warned > VALID_TICKS:
+        if warning.heard:
+            return Withheld.WARNING_FRESH, max(0.0, cue_lead_s(arena) - (tick - warning.heard) * TICK_S)
+        is_calling = called != 0 and tick - called <= VALID_TICKS
+        return Withheld.UNHEARD if is_calling or species_of(arena, index).call_m == 0.0 else Withheld.SILENT, 0.0
+    if not _is_allowed(arena, index, number):
+        has_way_out = GROUPS.read(arena)[leader_of(arena, number)].flags & DirectorFlags.WAY_OUT_OPEN
+        return Withheld.WAY_OUT if has_way_out else Withheld.LULL, 0.0
+    if could_kill(arena, index, number) and not was_read(arena, index, number):
+        return Withheld.UNSEEN, 0.0
+    spared = WATCHES.read(arena)[number].spared_until - tick
+    return Withheld.SPARED if spared > 0 else Withheld.NONE, max(0, spared) * TICK_S
+
+
+@kernel
+def objection_to_permit(arena: Arena, index: int, number: int) -> tuple[Withheld, float]:
+    """For explaining: why a creature has no permit to attack a target, and for how many seconds, if that is known."""
+    staging, party = STAGING.read(arena), TARGET_PARTY + number
+    if staging[index].permit == party:
+        return Withheld.NONE, 0.0
+    if not _is_armed(arena, index):
+        return Withheld.UNARMED, 0.0
+    if DIRECTOR.read(arena)[0].held:
+        return Withheld.HELD, 0.0
+    if CREATURES.read(arena)[index].subject != party or leader_of(arena, number) < 0:
+        return Withheld.NO_TARGET if is_exposed(TARGETS.read(arena)[number]) else Withheld.SHELTERED, 0.0
+    withheld, seconds = _objection(arena, index, number)
+    for other in range(creature_end(arena) if withheld == Withheld.NONE else 0):
+        if staging[other].permit == party:
+            return Withheld.ANOTHERS_TURN, 0.0
+    return Withheld.DUE if withheld == Withheld.NONE else withheld, seconds
+
+
+@kernel
 def _bid(arena: Arena, index: int, number: int) -> None:
     """The nearest wins, but each has its turn, so that one which never strikes cannot shield the target."""
-    staging, tally, target = STAGING.write(arena)[index], TALLIES.write(arena)[number], TARGETS.read(arena)[number]
-    if not (is_exposed(target) and _was_heard(arena, index, number) and _is_allowed(arena, index, number)):
+    staging, tally = STAGING.write(arena)[index], TALLIES.write(arena)[number]
+    _ripen_warning(arena, index, number)
+    withheld = _objection(arena, index, number)[0]
+    if withheld == Withheld.UNSEEN and warning_of(arena, index, number).read <= now(arena):
+        staging.flags |= StagingFlags.MUST_DISPLAY
+    if withheld != Withheld.NONE:
         return
-    if could_kill(arena, index, number) and not was_read(arena, index, number):
-        if warning_of(arena, index, number).read <= now(arena):
-            staging.flags |= StagingFlags.MUST_DISPLAY
-        return
-    bid, since = max(0.0, gap_to(arena, index, target)), now(arena) - staging.permit_tick
+    bid, since = max(0.0, gap_to(arena, index, TARGETS.read(arena)[number])), now(arena) - staging.permit_tick
     if staging.permit == TARGET_PARTY + number and since < TURN_TICKS:
         bid *= 0.3
     elif staging.permit_tick and since < 3 * TURN_TICKS:
-        bid += _BACK_OF_THE_QUEUE_M
-    if bid < tally.best and now(arena) >= WATCHES.read(arena)[number].spared_until:
+        bid += _BACK_OF_THE_QUEUE_M * (3 * TURN_TICKS - since)
+    if bid < tally.best:
         tally.best, tally.chosen = bid, index
 
 
@@ -122,7 +184,7 @@ def grant_permits(arena: Arena) -> None:
     for index in range(creature_end(arena)):
         number = target_number(arena, CREATURES.read(arena)[index].subject)
         _restrain(arena, index, number)
-        if leader_of(arena, number) >= 0 and staging[index].flags & StagingFlags.ADMITTED and _is_armed(arena, index):
+        if leader_of(arena, number) >= 0 and _is_armed(arena, index):
             _bid(arena, index, number)
     for index in range(creature_end(arena)):
         party = CREATURES.read(arena)[index].subject

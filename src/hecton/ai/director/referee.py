@@ -55,6 +55,8 @@ def begin_attack(arena: Arena, index: int, number: int, wind_up_s: float) -> flo
             wind_up_s = max(wind_up_s, needed_s) if could_kill(arena, index, number) else wind_up_s
             if wind_up_s >= needed_s:
                 creature.flags |= MindFlags.MAY_KILL
+    if could_kill(arena, index, number):
+        creature.flags |= MindFlags.PLAIN_AIM
     busy_s = wind_up_s + species_of(arena, index).strike_s
     quiet_s = max(0.0, rules.least_bite_gap_s - rules.least_wind_up_s)
     WATCHES.write(arena)[number].spared_until = now(arena) + ticks(busy_s + quiet_s)

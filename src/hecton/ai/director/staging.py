@@ -1,8 +1,10 @@
 """Staging hunters: only when provoked, only with tokens, only out of sight, and told an area rather than a place."""
 
 from hecton.ai.bodies import ceiling_y, gap_to
-from hecton.ai.cognition.creatures import CREATURES, creature_end, id_of, position_of, species_of
+from hecton.ai.body.spine import SPINE_POINTS, SpineView, face_the_room, trace_spine
+from hecton.ai.cognition.creatures import CREATURES, MindFlags, creature_end, id_of, position_of, species_of
 from hecton.ai.cognition.species import SPECIES, Input, Species
+from hecton.ai.cognition.stimuli import PULSES
 from hecton.ai.director.state import (
     GROUPS,
     RULES,
@@ -59,6 +61,30 @@ def is_hidden(arena: Arena, place: Vec3, radius_m: float, furthest_m: float) -> 
             if rock_between(arena, place, target.position) < HIDING_ROCK_M + 2.0 * radius_m:
                 return False
     return True
+
+
+@kernel
+def _is_all_hidden(arena: Arena, index: int) -> bool:
+    """From its head to its tail."""
+    points, radius_m = SpineView().points, species_of(arena, index).radius_m
+    trace_spine(arena, index, position_of(arena, index), points)
+    for number in range(SPINE_POINTS):
+        if not is_hidden(
+            arena, position_of(arena, index) + points[number], radius_m, WORLD.read(arena)[0].visibility_m
+        ):
+            return False
+    return True
+
+
+@kernel
+def _bring_forth(arena: Arena, index: int) -> None:
+    """An heir appears at its home once its time has come, unseen."""
+    creature = CREATURES.write(arena)[index]
+    if now(arena) >= creature.action_end and _is_all_hidden(arena, index):
+        creature.flags, creature.thought_tick = creature.flags & ~MindFlags.UNBORN, now(arena) - 1
+        creature.stimulus_cursor = PULSES.entry(arena).total
+        event = announce(arena, EventKind.PLACE, id_of(arena, index), NOBODY, position_of(arena, index))
+        event.detail = species_of(arena, index).id
 
 
 @kernel
@@ -122,7 +148,7 @@ def _hint(arena: Arena, index: int, number: int) -> None:
 
 
 @kernel
-def _attention(watch: Watch) -> float:
+def attention_of(watch: Watch) -> float:
     """Depth makes noise and light count for more, and is nothing without them."""
     return (watch.noise + watch.light) * (1.0 + 0.3 * watch.depth)
 
@@ -136,7 +162,7 @@ def _objection(arena: Arena, number: int) -> Reason:
         return Reason.PACING
     if not is_exposed(TARGETS.read(arena)[number]):
         return Reason.SHELTERED
-    if _attention(WATCHES.read(arena)[number]) < rules.provocation:
+    if attention_of(WATCHES.read(arena)[number]) < rules.provocation:
         return Reason.QUIET
     if hardship(TARGETS.read(arena)[number], rules) > HARD_PRESSED or group.flags & DirectorFlags.WAY_OUT_OPEN:
         return Reason.UNDER_PRESSURE
@@ -160,9 +186,10 @@ def _stage(arena: Arena, number: int) -> Reason:
         found, place = _hiding_place(arena, target, species, WORLD.read(arena)[0].visibility_m)
     if not found:
         return Reason.NO_HIDDEN_PLACE
-    index = add_creature(arena, kind, place, 0.0)
+    index = add_creature(arena, kind, place, 0.0, target.position - place)
     if index < 0:
         return Reason.STAGE_FULL
+    face_the_room(arena, index)
     CREATURES.write(arena)[index].drives[Input.HUNGER] = 0.9
     STAGING.write(arena)[index].flags |= StagingFlags.STAGED
     WHEREABOUTS.write(arena)[index].nearest, WHEREABOUTS.write(arena)[index].focus_m = number, 0.0
@@ -186,7 +213,7 @@ def _tend(arena: Arena, index: int) -> None:
         if idle:
             remove_creature(arena, index, Reason.WITHDRAWN)
         return
-    leader, place, species = leader_of(arena, nearest), position_of(arena, index), species_of(arena, index)
+    leader, species = leader_of(arena, nearest), species_of(arena, index)
     group, target, loudest = (
         GROUPS.write(arena)[leader],
         TARGETS.read(arena)[nearest],
@@ -194,12 +221,12 @@ def _tend(arena: Arena, index: int) -> None:
     )
     apart, far_m = gap_to(arena, index, target), _stage_far_m(arena, target, species.radius_m, _ANY_RANGE_M)
     leaving = (group.phase == Pace.RELAX and apart > rules.spawn_near_m) or apart > 1.5 * far_m
-    if idle and leaving and is_hidden(arena, place, species.radius_m, WORLD.read(arena)[0].visibility_m):
+    if idle and leaving and _is_all_hidden(arena, index):
         group.tokens = min(rules.token_budget, group.tokens + 0.5 * species.tokens)
         remove_creature(arena, index, Reason.WITHDRAWN)
         return
     group.staged += 1
-    drawn = _attention(WATCHES.read(arena)[loudest]) > 0.3 * rules.provocation
+    drawn = attention_of(WATCHES.read(arena)[loudest]) > 0.3 * rules.provocation
     due = now(arena) >= STAGING.read(arena)[index].hint_tick + HINT_TICKS
     creature = CREATURES.write(arena)[index]
     on_its_way = intent_is(creature.intent, IntentTrait.CURIOUS) and apart > rules.spawn_near_m + WINGS_M
@@ -216,7 +243,7 @@ def _find_loudest(arena: Arena) -> None:
     for number in range(target_end(arena)):
         leader, target = leader_of(arena, number), TARGETS.read(arena)[number]
         tallies[number].best, tallies[number].chosen, GROUPS.write(arena)[number].staged = -1.0, number, 0
-        attention = _attention(WATCHES.read(arena)[number])
+        attention = attention_of(WATCHES.read(arena)[number])
         attention = min(attention, 0.99 * rules.provocation) if hardship(target, rules) > HARD_PRESSED else attention
         if leader >= 0 and is_exposed(target) and attention > tallies[leader].best:
             tallies[leader].best, tallies[leader].chosen = attention, number
@@ -228,6 +255,8 @@ def stage_encounters(arena: Arena) -> None:
     for index in range(creature_end(arena)):
         if STAGING.read(arena)[index].flags & StagingFlags.STAGED and is_awake(arena, index):
             _tend(arena, index)
+        elif CREATURES.read(arena)[index].flags & MindFlags.UNBORN:
+            _bring_forth(arena, index)
     for leader in range(target_end(arena)):
         if leader_of(arena, leader) != leader:
             continue

@@ -11,7 +11,7 @@ from hecton.data.records import F32, F64, I32, U32, Double3, Record
 from hecton.kernel import kernel
 from hecton.kernel.enums import Flags
 from hecton.kernel.maths import lerp
-from hecton.kernel.references import Span
+from hecton.kernel.references import Span, is_finite_record
 
 
 class PacingRules(Record, boundaries=SAVED):
@@ -204,7 +204,7 @@ RULES: Buffer[PacingRules] = Buffer(
 )
 _OWNED: dict[str, Any] = {"owner": "director", "writer": Phase.DIRECTOR}
 DIRECTOR: Buffer[Director] = Buffer(
-    70, "director.shared", Director, capacity=1, lent_to=(Phase.INPUTS,), readers=(Phase.SWAP,), **_OWNED
+    70, "director.shared", Director, capacity=1, lent_to=(Phase.INPUTS, Phase.MOTION), readers=(Phase.SWAP,), **_OWNED
 )
 GROUPS: Buffer[Group] = Buffer(
     31,
@@ -247,6 +247,18 @@ WARNINGS: Buffer[Forewarning] = Buffer(
     writer=Phase.DIRECTOR,
     lent_to=(Phase.INPUTS, Phase.MOTION),
 )
+
+
+@kernel
+def rules_are_sound(rules: PacingRules) -> bool:
+    longest_s = max(rules.peak_max_s, rules.relax_max_s, rules.cooldown_s, abs(rules.warning_lead_s))
+    longest_s = max(longest_s, abs(rules.way_out_s), abs(rules.least_bite_gap_s), abs(rules.least_wind_up_s))
+    longest_s = max(longest_s, abs(rules.hit_lag_s))
+    positive = min(rules.stress_decay_s, rules.usual_radius_m) > 0.0 and 0.0 <= rules.difficulty <= 1.0
+    positive = positive and min(rules.token_budget, rules.tokens_per_minute, rules.cooldown_s) >= 0.0
+    return (
+        is_finite_record(rules) and positive and longest_s <= 1e6 and max(rules.spawn_far_m, rules.token_budget) <= 1e6
+    )
 
 
 @kernel

@@ -1,7 +1,7 @@
 """What targets could perceive: calls heard, silhouettes seen, sonar contacts and surges. Permits rest on these."""
 
 from hecton.ai.bodies import bodies_m
-from hecton.ai.cognition.creatures import creature_end, id_of, index_of, position_of
+from hecton.ai.cognition.creatures import creature_end, id_of, index_of, position_of, species_of
 from hecton.ai.cognition.stimuli import OPAQUE_ROCK_M, line_of_sight, muffling, transmission
 from hecton.ai.cognition.thinking import CALLS
 from hecton.ai.director.state import is_awake, warning_of
@@ -17,6 +17,8 @@ from hecton.kernel.random import direction, mix
 from hecton.kernel.vector import distance, dot, is_within
 
 SONAR_M = 70.0
+FELT_M = 10.0
+"""A call that a target cannot hear is felt, through open water, this far beyond where the caller circles."""
 LOOK_TICKS = 5
 SHOW_AGAIN_TICKS = 4 * TICK_HZ
 SURGE_TICKS = 3 * TICK_HZ // 2
@@ -51,15 +53,20 @@ def _listen(arena: Arena, target: Target, number: int) -> None:
     calls = CALLS.read(arena)
     for entry in range(CALLS.entry(arena).count):
         call = calls[entry]
-        index, range_m = index_of(arena, call.creature), min(call.range_m, target.hearing_m)
-        if index < 0 or range_m == 0.0:
+        index = index_of(arena, call.creature)
+        if index < 0 or call.range_m == 0.0:
             continue
+        species, range_m = species_of(arena, index), min(call.range_m, target.hearing_m)
+        felt_m = min(call.range_m, species.standoff_m + species.strike_m + FELT_M)
         gap_m = distance(call.position, target.position) - bodies_m(arena, index, TARGET_PARTY + number)
-        if gap_m >= range_m or gap_m >= range_m * muffling(arena, call.position, target.position):
+        if gap_m >= max(range_m, felt_m):
+            continue
+        heard = range_m > 0.0 and gap_m < range_m * muffling(arena, call.position, target.position)
+        if not (heard or (gap_m < felt_m and rock_between(arena, call.position, target.position) <= OPAQUE_ROCK_M)):
             continue
         warning = warning_of(arena, index, number)
         if not call.is_display:
-            _cue(arena, Cue.ACOUSTIC, index, number, call.position, 0.12)
+            _cue(arena, Cue.ACOUSTIC if heard else Cue.SURGE, index, number, call.position, 0.12)
             if call.party == TARGET_PARTY + number and warning.heard == 0:
                 warning.heard = now(arena)
         elif rock_between(arena, call.position, target.position) <= OPAQUE_ROCK_M:

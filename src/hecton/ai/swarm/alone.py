@@ -18,6 +18,7 @@ from hecton.ai.navigation.storage import dimensions_for
 from hecton.ai.sense_table import Sense
 from hecton.ai.state import WORLD, WorldState
 from hecton.ai.swarm.fish import MAX_PREDATORS, PREDATORS, SWARM, Threat
+from hecton.ai.swarm.planning import PARTING_S
 from hecton.ai.swarm.schooling import FLASH_AGAIN_TICKS, STEP_TICKS, WARY_M, fear_of, startle, steer, take_fright
 from hecton.ai.swarm.schools import SCHOOLS, School, is_present
 from hecton.ai.swarm.stepping import (
@@ -135,17 +136,19 @@ class Swarm:
         self._arena.view(SCHOOLS)[int(index)] = rows(School, stimulus_cursor=heard, **values)[0]
         entry["count"] = max(entry["count"], index + 1)
 
-    def set_predators(self, positions: ArrayLike, range_m: float = 4.0) -> None:
-        """Up to 16 points, which stay until the next call. A fish flees one within `range_m`."""
+    def set_predators(self, positions: ArrayLike, range_m: float = 4.0, velocities: ArrayLike = 0.0) -> None:
+        """Up to 16 points, which stay until the next call. A fish flees one within `range_m`, and parts ahead of it."""
         try:
             listed = list(np.asarray(positions, float))
+            ways = np.broadcast_to(np.asarray(velocities, float), (len(listed), 3))
         except (TypeError, ValueError):
-            raise InputError("the predators must be a list of points") from None
+            raise InputError("the predators must be a list of points, with a velocity for each or for none") from None
         if len(listed) > MAX_PREDATORS:
             raise InputError(f"{len(listed)} predators were given, and the limit is {MAX_PREDATORS}")
         points, reach_m = [as_point(point, "a predator") for point in listed], as_amount(range_m, "range_m", 1000.0)
         if points:
             threats = rows(Threat, len(points), position=points, range_m=max(reach_m, 0.01), strength=1.0)
+            threats["sweep"] = PARTING_S * np.array([as_point(way, "a predator's velocity") for way in ways])
             self._arena.view(PREDATORS)[: len(points)] = threats
         self._arena.entry(PREDATORS)["count"] = len(points)
 

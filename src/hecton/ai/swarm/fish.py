@@ -57,15 +57,22 @@ class Fish(Record, boundaries=_SHARED):
 
 
 class Threat(Record, boundaries=_SHARED):
+    """A capsule that fish keep out of. Along a hunter's line of travel, they part to the sides of it."""
+
     position: Float3
     """Metres from the host's origin."""
     range_m: F32
-    """Fish within this flee."""
+    """Fish within this of its core flee."""
+    sweep: Float3
+    """From `position` to its other end."""
     strength: F32
     """From 0 to 1."""
+    core_m: F32
+    """The radius of the solid ball at `position`, if it has one."""
+    fright: F32
+    """The most alarm that it causes."""
     _pad0: U32
     _pad1: U32
-    _pad2: U32
 
 
 class Shoal(Record, boundaries=_SHARED):
@@ -99,6 +106,10 @@ class Shoal(Record, boundaries=_SHARED):
     """Its width over its height."""
     alarm: F32
     """The school's, from 0 to 1."""
+    hollow: F32
+    """The share of its radius that is kept empty round its upright axis, when it mills."""
+    lost_m: F32
+    """A fish this far from the centre is put back."""
     threat_count: U32
     first: U32
     """Where its part of the buffer of fish begins."""
@@ -120,6 +131,8 @@ class Shoal(Record, boundaries=_SHARED):
     """Cells from one row of the hash to the next."""
     layer: U32
     """Cells from one layer of the hash to the next."""
+    _pad0: U32
+    _pad1: U32
 
 
 class Water(Record, boundaries=_SHARED):
@@ -148,6 +161,8 @@ class ShoalLog(Record):
     """Fish left out of the hash, summed over all steps."""
     updates: I64
     """Fish moved, summed over all steps."""
+    is_new: I64
+    """1 from when the host places it until its fish first show."""
 
 
 class SwarmState(Record):

@@ -126,9 +126,11 @@ fn whim(number: u32, id: u32) -> vec3f {
 fn keep_formation(number: u32, one: Fish) -> vec3f {
     let offset = one.position - shoals[number].centre;
     let spread = shoals[number].spread_m;
-    let milling = shoals[number].swirl_m_s / sqrt(dot(offset.xz, offset.xz) + 0.04 * spread * spread);
+    let inverse = 1.0 / sqrt(dot(offset.xz, offset.xz) + 0.04 * spread * spread);
+    let milling = inverse * shoals[number].swirl_m_s;
+    let hollow = max(inverse * shoals[number].hollow * spread - 1.0, 0.0) * inverse;
     let flow = vec3f(offset.z, 0.0, -offset.x) * milling + offset * shoals[number].growth + shoals[number].velocity;
-    let inward = vec3f(offset.x, 0.0, offset.z) * (milling * milling);
+    let inward = vec3f(offset.x, 0.0, offset.z) * (milling * milling - hollow * (2.0 * HOLD_M_S2));
     let warp = shoals[number].warp;
     let x = offset.x;
     let z = offset.z;
@@ -145,13 +147,24 @@ fn flee(number: u32, position: vec3f) -> vec4f {
     var fright = 0.0;
     for (var index = 0u; index < shoals[number].threat_count; index++) {
         let threat = shoals[number].threats[index];
-        let away = position - threat.position;
+        let along = dot(position - threat.position, threat.sweep) / (dot(threat.sweep, threat.sweep) + 1e-6);
+        let away = position - threat.position - threat.sweep * saturate(along);
         let apart = sqrt(dot(away, away) + 1e-6);
-        let felt = max(1.0 - apart / threat.range_m, 0.0) * threat.strength;
+        let felt = saturate(1.0 - (apart - threat.core_m) / threat.range_m) * threat.strength;
         push += away * (felt * FLEE_M_S2 / apart);
-        fright = max(fright, min(felt * 3.0, threat.strength));
+        fright = max(fright, min(felt * 3.0, threat.fright));
     }
     return vec4f(push, fright);
+}
+
+fn out_of_cores(number: u32, start: vec3f) -> vec3f {
+    var position = start;
+    for (var index = 0u; index < shoals[number].threat_count; index++) {
+        let threat = shoals[number].threats[index];
+        let away = position - threat.position;
+        position += away * max(threat.core_m / sqrt(dot(away, away) + 1e-6) - 1.0, 0.0);
+    }
+    return position;
 }
 
 fn swim(number: u32, one: Fish) -> Fish {
@@ -173,7 +186,7 @@ fn swim(number: u32, one: Fish) -> Fish {
     var velocity = one.velocity + push * step_s;
     let speed = sqrt(dot(velocity, velocity) + 1e-12);
     velocity *= min(max(speed, SLOWEST_M_S), shoals[number].top_m_s + DART_M_S * alarm) / speed;
-    var position = one.position + (velocity * step_s + shoals[number].carry);
+    var position = out_of_cores(number, one.position + (velocity * step_s + shoals[number].carry));
     position.y = min(position.y, top_y);
 
     let neighbours = min(max(sums.seen, 1u) - 1u, MOST_NEIGHBOURS) << NEIGHBOURS_SHIFT;
@@ -195,7 +208,7 @@ fn flock(@builtin(global_invocation_id) thread: vec3u) {
         if !is_finite(before.position) || !is_finite(before.velocity) {
             atomicOr(&tally[3u * number + 2u], Fault_NOT_FINITE);
             one = placed(number, one.id);
-        } else if distance(one.position, shoals[number].centre) >= 3.0 * shoals[number].spread_m + LOST_M {
+        } else if distance(one.position, shoals[number].centre) >= shoals[number].lost_m {
             one = placed(number, one.id);
         } else if frame.water.voxels_per_m > 0.0 {
             one = avoiding_rock(number, one, before.position);

@@ -45,7 +45,7 @@ from hecton.kernel.simd import (
     square_root,
     store_columns,
 )
-from hecton.kernel.vector import ZERO, length
+from hecton.kernel.vector import ZERO, dot, length
 
 SEPARATION = 0.6
 """Fish repel each other inside this share of the squared radius, and attract beyond it."""
@@ -63,8 +63,6 @@ ALARM_PASSED = 0.92
 """The share of a neighbour's alarm that a fish takes on, so that a wave dies out."""
 ALARM_UPTAKE = 25.0
 """Per second."""
-LOST_M = 12.0
-"""A fish this far beyond three times its school's spread is put back."""
 
 _WIDEST_RUN = 10
 _FAR = 1e15
@@ -151,9 +149,10 @@ def _whim(shoal: Shoal, ids: Ints) -> Vectors:
 def _keep_formation(shoal: Shoal, position: Vectors, velocity: Vectors) -> Vectors:
     """Travel, mill and widen with the school, and turn back at its edge."""
     offset, spread = position - shoal.centre, shoal.spread_m
-    milling = shoal.swirl_m_s / square_root(offset.x * offset.x + offset.z * offset.z + 0.04 * spread * spread)
+    inverse = 1.0 / square_root(offset.x * offset.x + offset.z * offset.z + 0.04 * spread * spread)
+    milling, hollow = inverse * shoal.swirl_m_s, maximum(inverse * (shoal.hollow * spread) - 1.0, 0.0) * inverse
     flow = Vectors(offset.z, Floats(0.0), 0.0 - offset.x) * milling + offset * shoal.growth + shoal.velocity
-    inward = Vectors(offset.x, Floats(0.0), offset.z) * (milling * milling)
+    inward = Vectors(offset.x, Floats(0.0), offset.z) * (milling * milling - hollow * (2.0 * HOLD_M_S2))
     x, z, warp = offset.x, offset.z, shoal.warp
     bend = (2.0 * x * z * warp[2] + (x * x - z * z) * warp[3]) * (0.5 / spread)
     shaped = Vectors(x + x * warp[0] + z * warp[1], offset.y * shoal.squash + bend, z - z * warp[0] + x * warp[1])
@@ -168,11 +167,23 @@ def _flee(shoal: Shoal, position: Vectors) -> tuple[Vectors, Floats]:
     for index in range(shoal.threat_count):
         threat = shoal.threats[index]
         away = position - threat.position
+        along = dot_lanes(away, Vectors(threat.sweep)) * (1.0 / (dot(threat.sweep, threat.sweep) + 1e-6))
+        away = away - Vectors(threat.sweep) * minimum(maximum(along, 0.0), 1.0)
         apart = square_root(dot_lanes(away, away) + 1e-6)
-        felt = maximum(1.0 - apart * (1.0 / threat.range_m), 0.0) * threat.strength
+        felt = minimum(maximum(1.0 - (apart - threat.core_m) * (1.0 / threat.range_m), 0.0), 1.0) * threat.strength
         push += away * (felt * FLEE_M_S2 / apart)
-        fright = maximum(fright, minimum(felt * 3.0, threat.strength))
+        fright = maximum(fright, minimum(felt * 3.0, threat.fright))
     return push, fright
+
+
+@inline_kernel
+def _out_of_cores(shoal: Shoal, position: Vectors) -> Vectors:
+    for index in range(shoal.threat_count):
+        threat = shoal.threats[index]
+        if threat.core_m > 0.0:
+            away = position - threat.position
+            position += away * maximum(threat.core_m / square_root(dot_lanes(away, away) + 1e-6) - 1.0, 0.0)
+    return position
 
 
 @inline_kernel
@@ -196,14 +207,14 @@ def _swim(arena: Arena, shoal: Shoal, number: int, first: int, lanes: int, liste
     velocity += Vectors(push.x, push.y - dive, push.z) * step_s
     speed = square_root(dot_lanes(velocity, velocity) + 1e-12)
     velocity *= minimum(maximum(speed, SLOWEST_M_S), shoal.top_m_s + DART_M_S * alarm) / speed
-    position += velocity * step_s + shoal.carry
+    position = _out_of_cores(shoal, position + (velocity * step_s + shoal.carry))
 
     state = Ints(alarm * FULL_ALARM + 0.5) << ALARM_SHIFT | select(fright > 0.0, Ints(FishFlags.FLEEING), 0)
     state |= school_bits(number)
     state |= minimum(maximum(seen - 1, 0), MOST_NEIGHBOURS) << NEIGHBOURS_SHIFT  # it has met itself too
     below = Vectors(position.x, minimum(position.y, top_y), position.z)
     store_columns(FISH.write(arena), first, below, state, velocity, ids)
-    offset, lost_m = below - shoal.centre, 3.0 * shoal.spread_m + LOST_M
+    offset, lost_m = below - shoal.centre, shoal.lost_m
     return lane_bits(dot_lanes(offset, offset) < lost_m * lost_m)
 
 

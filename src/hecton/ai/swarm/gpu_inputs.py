@@ -103,7 +103,7 @@ def stage_frame(own: Arena, world: Arena, seconds: float, capacity: int, planes:
         shoal = SHOALS.write(world)[number]
         ORDERS.write(own)[number], count = shoal, count + shoal.count
         if shoal.step_s > 0.0 and not SWARM.read(world)[0].open_water:
-            lo, hi = _mirror_near(own, world, SHOAL_LOGS.read(world)[number].centre, 2.0 * shoal.spread_m + 4.0, lo, hi)
+            lo, hi = _mirror_near(own, world, SHOAL_LOGS.read(world)[number].centre, 3.0 * shoal.spread_m + 4.0, lo, hi)
     for plane in range(6):
         for part in range(4):
             frame.planes[plane][part] = planes[plane, part]

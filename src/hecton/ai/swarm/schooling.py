@@ -1,22 +1,25 @@
-"""The schools phase: each school drifts about its home, takes fright, balls up or bursts, and calms down."""
+"""The schools phase: each school streams and mills round its home, takes fright, balls up or bursts, and calms down."""
 
+from hecton.ai.body.feelers import FAN, fanned, feel
 from hecton.ai.cognition.creatures import CREATURES, id_of, position_of, species_of
-from hecton.ai.cognition.neighbours import Nearby, gather
+from hecton.ai.cognition.neighbours import BEADS, Runs, find_runs, in_grid
 from hecton.ai.cognition.species import Diet
 from hecton.ai.cognition.stimuli import PULSES, Stimulus, emit, felt_strength, oldest_pulse
 from hecton.ai.director.state import is_awake
 from hecton.ai.events import EventKind, announce
 from hecton.ai.intent_table import IntentTrait, intent_is
+from hecton.ai.navigation.grid import to_metres
 from hecton.ai.navigation.motion import move
+from hecton.ai.navigation.state import INFO, OBSTACLES
 from hecton.ai.navigation.zones import current_at
 from hecton.ai.sense_table import Sense, startle_range_m
-from hecton.ai.state import now
+from hecton.ai.state import WORLD, now
 from hecton.ai.swarm.schools import SCHOOLS, Formation, School, is_present
 from hecton.ai.vocabulary import NOBODY, SCHOOL_PARTY, TICK_HZ, TICK_S, is_school
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, kernel
-from hecton.kernel.maths import PI, cos, saturate, sin
-from hecton.kernel.vector import distance, limited, unit
+from hecton.kernel.maths import PI, clamp, cos, saturate, sin
+from hecton.kernel.vector import UP, ZERO, distance, length, limited, unit
 
 STEP_TICKS = 6
 STEP_S = STEP_TICKS * TICK_S
@@ -28,6 +31,11 @@ WARY_M = 12.0
 FLASH_TICKS = TICK_HZ * 3 // 2
 FLASH_AGAIN_TICKS = 6 * TICK_HZ
 CLEARANCE_M = 1.2
+CYCLE_TICKS, STREAM_TICKS = 70 * TICK_HZ, 45 * TICK_HZ
+STRETCH = 3.6
+"""Radians round its home, between one mill and the next."""
+REEF_M = 25.0
+"""A school keeps to the bottom if that is within this of its home."""
 
 
 @kernel
@@ -53,14 +61,14 @@ def startle(arena: Arena, school: School) -> float:
 
 @kernel
 def _nearest_hunter(arena: Arena, school: School) -> int:
-    nearby, nearest, nearest_m = Nearby(), -1, school.calm_spread_m + WARY_M
-    gather(arena, school.centre, nearby)
-    for entry in range(nearby.count):
-        index = nearby.indices[entry]
-        apart = distance(school.centre, position_of(arena, index))
-        if apart < nearest_m and is_awake(arena, index) and species_of(arena, index).diet & Diet.SCHOOLS:
-            if not intent_is(CREATURES.read(arena)[index].intent, IntentTrait.HARMLESS):
-                nearest, nearest_m = index, apart
+    runs, nearest, nearest_m = Runs(), -1, school.calm_spread_m + WARY_M
+    for run in range(find_runs(arena, in_grid(arena, school.centre), nearest_m, runs)):
+        for number in range(runs.firsts[run], runs.ends[run]):
+            index = BEADS.read(arena)[number].index
+            apart = distance(school.centre, position_of(arena, index))
+            if apart < nearest_m and is_awake(arena, index) and species_of(arena, index).diet & Diet.SCHOOLS:
+                if not intent_is(CREATURES.read(arena)[index].intent, IntentTrait.HARMLESS):
+                    nearest, nearest_m = index, apart
     return nearest
 
 
@@ -79,6 +87,49 @@ def fear_of(school: School, hunter: Vec3) -> float:
 
 
 @kernel
+def _progress(arena: Arena, number: int) -> tuple[int, float]:
+    """The stretches of its round that it has done, and its share of the next, which is 1 while it mills."""
+    clock = now(arena) + 431 * number
+    return clock // CYCLE_TICKS, min(1.0, clock % CYCLE_TICKS / STREAM_TICKS)
+
+
+@kernel
+def _calm_formation(arena: Arena, number: int) -> Formation:
+    return Formation.MILL if _progress(arena, number)[1] == 1.0 else Formation.CRUISE
+
+
+@kernel
+def _depth_under(arena: Arena, point: Vec3) -> float:
+    return REEF_M * feel(arena, point, UP * -REEF_M, 0.0)[0]
+
+
+@kernel
+def _follow_reef(arena: Arena, school: School, wanted: Vec3) -> Vec3:
+    """One whose home is over the reef keeps that height above it. It goes over or round what lies ahead."""
+    height_m, look_m = _depth_under(arena, school.home), school.calm_spread_m + 2.0
+    if 0.0 < height_m < REEF_M:
+        wanted = Vec3(wanted.x, clamp(0.2 * (height_m - _depth_under(arena, school.centre)), -0.3, 0.5), wanted.z)
+    way, moving = unit(wanted), school.velocity
+    hand = 1.0 if way.z * moving.x - way.x * moving.z >= 0.0 else -1.0
+    for attempt in range(FAN + 2):
+        other = way if attempt == 0 else unit(way + UP * 0.6) if attempt == 1 else fanned(way, hand, attempt - 2)
+        if feel(arena, school.centre, other * look_m, CLEARANCE_M)[0] == 1.0:
+            return other * length(wanted)
+    return wanted
+
+
+@kernel
+def _shun_obstacles(arena: Arena, school: School) -> Vec3:
+    push, voxel_m = ZERO, INFO.read(arena)[0].voxel_m
+    for number in range(INFO.read(arena)[0].obstacles):
+        obstacle = OBSTACLES.read(arena)[number]
+        away, radius_m = school.centre - to_metres(arena, obstacle.centre), obstacle.radius * voxel_m
+        if radius_m > 0.3 * school.spread_m:  # round a small one, its fish just part
+            push += unit(away + UP * 1e-3) * saturate(1.0 - (length(away) - radius_m) / (2.0 * school.spread_m))
+    return limited(push, 1.0) * BOLT_M_S
+
+
+@kernel
 def take_fright(arena: Arena, school: School, number: int, fright: float, culprit: int) -> None:
     school.alarm = max(fright, school.alarm - STEP_S / CALM_S)
     since = now(arena) - school.formation_tick
@@ -87,16 +138,20 @@ def take_fright(arena: Arena, school: School, number: int, fright: float, culpri
         announce(arena, EventKind.SCATTER, culprit, SCHOOL_PARTY + number, school.centre).value = fright
         emit(arena, Sense.PRESSURE, school.centre, 1.0, SCHOOL_PARTY + number)
     elif school.formation != Formation.FLASH or since >= FLASH_TICKS:
-        school.formation = Formation.BAIT_BALL if school.alarm > 0.3 else Formation.CRUISE
+        school.formation = Formation.BAIT_BALL if school.alarm > 0.3 else _calm_formation(arena, number)
 
 
 @kernel
 def steer(arena: Arena, school: School, number: int) -> None:
-    turn = 0.04 * now(arena) * TICK_S + 2.4 * number
+    stretches, share = _progress(arena, number)
+    turn = STRETCH * (stretches + share) + 2.4 * number
     wander = school.home + Vec3(cos(turn), 0.1 * sin(2.0 * turn), sin(turn)) * (2.0 * school.calm_spread_m)
-    wanted = limited((wander - school.centre) * 0.2, CRUISE_M_S) + current_at(arena, school.centre) * 0.5
+    wanted = _follow_reef(arena, school, limited((wander - school.centre) * 0.2, CRUISE_M_S))
+    wanted += current_at(arena, school.centre) * 0.5 + _shun_obstacles(arena, school)
     wanted += unit(school.centre - school.threat) * (BOLT_M_S * school.alarm * school.alarm)
     velocity = school.velocity + (wanted - school.velocity) * 0.25
+    headroom_m = WORLD.read(arena)[0].surface_y - 0.5 * school.spread_m - school.centre.y
+    velocity = Vec3(velocity.x, min(velocity.y, max(-CRUISE_M_S, headroom_m)), velocity.z)
     school.velocity = (move(arena, school.centre, velocity * STEP_S, CLEARANCE_M) - school.centre) / STEP_S
 
     share, rate = 1.0, 0.06

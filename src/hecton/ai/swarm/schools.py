@@ -16,10 +16,13 @@ FISH_SHADOW_M2 = 0.1
 
 class Formation(Choice):
     CRUISE = 0
+    """Drawn out into a stream, on its way along the reef."""
     BAIT_BALL = 1
     """Packed tight, with a hunter near."""
     FLASH = 2
     """Bursting apart, from a charge or a ping."""
+    MILL = 3
+    """Circling in a ring, between one stretch of its round and the next."""
 
 
 class School(Record, boundaries=SAVED):

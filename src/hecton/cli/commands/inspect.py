@@ -1,10 +1,12 @@
 from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from hecton.cli import dives, options, output
+from hecton.files import InputError
 
 _ROWS_SHOWN = 5
 
@@ -31,18 +33,38 @@ def _outline(details: dict[str, Any], indent: str = "") -> Iterator[str]:
             yield f"{indent}{key}: {_inline(value)}"
 
 
+def _explain(file: Path, creature: str | None, seconds: float | None, as_json: bool) -> None:
+    if creature is None or seconds is None:
+        raise InputError("--why and --at go together, as in: --why stalker --at 95")
+    with output.progress() as progress:
+        from hecton.api.inspect import explain
+
+        found = explain(file, creature, seconds, progress=progress)
+    if as_json:
+        output.print_json({"file": str(file), "t": seconds, **asdict(found)})
+    else:
+        print(found)
+
+
 def command(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A save, level, capture or black-box dump.")],
     out: options.Out = None,
     replay: Annotated[
         bool, typer.Option(help="Also run a capture again, to see whether this AI does the same.")
     ] = True,
+    why: Annotated[
+        str | None,
+        typer.Option(metavar="CREATURE", help="Explain a creature of a capture: its id, its species, or 'director'."),
+    ] = None,
+    at: Annotated[float | None, typer.Option(metavar="SECONDS", help="The moment that --why is about.")] = None,
     as_json: options.Json = False,
 ) -> None:
     """Explain a Hecton file. A capture is checked for fairness, and then replayed.
 
     Example: hecton inspect out/dive/capture.hcap
     """
+    if why is not None or at is not None:
+        return _explain(file, why, at, as_json)
     with output.progress() as progress:
         from hecton.api.inspect import DEFAULT_OUT, inspect
 

@@ -8,7 +8,7 @@ from hecton.native.c_header import c_type
 from hecton.native.calls import CALLS, Call, Kind
 from hecton.native.library import ENTRIES
 
-_OWN_MEMORY = ("memory_needed", "memory_needed_to_load", "create", "load", "destroy", "read_events")
+_OWN_MEMORY = ("memory_needed", "memory_needed_to_load", "create", "load", "destroy", "read_events", "help_step")
 _POSING = ("prepare_fish", "flock_fish", "read_fish")
 WRAPPED = tuple(entry for entry in ENTRIES if entry.name not in (*_OWN_MEMORY, *_POSING))
 """The rest keep state between calls, and are written out in `extension/`."""

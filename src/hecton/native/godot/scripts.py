@@ -17,7 +17,7 @@ from hecton.ai.navigation.voxels import MAX_VOXELS
 from hecton.ai.released import SPECIES_TAG
 from hecton.ai.vocabulary import SCHOOL_PARTY, TARGET_PARTY, TICK_HZ
 from hecton.data.container import FileHeader, SectionHeader
-from hecton.data.layouts import Field, Names
+from hecton.data.layouts import Field, Layout, Names
 from hecton.data.records import Record, field_type
 from hecton.native.boundary import Entry
 from hecton.native.calls import CALLS, ENUMERATIONS, RECORDS, STATUS_TEXTS, Call, Kind, Parameter
@@ -70,7 +70,14 @@ def _enum(names: Names) -> list[str]:
 
 def _member(field: Field) -> tuple[str, str, list[str]]:
     """A field's type, the expression that reads it, and the lines that write it."""
-    (scalar, lanes), kind = field.type.scalar, field.type
+    kind = field.type
+    if isinstance(kind.base, Layout):
+        return (
+            f"Array[{kind.base.name}]",
+            f"{kind.base.name}.read_all(bytes.slice(at + {field.offset}, at + {field.end}))",
+            [],
+        )
+    scalar, lanes = kind.scalar
     if scalar == "u8" and kind.count:
         return "String", f"bytes.slice(at + {field.offset}, at + {field.end}).get_string_from_utf8()", []
     codec, offsets = _CODECS.get(scalar, scalar), range(field.offset, field.end, kind.alignment)
@@ -79,6 +86,10 @@ def _member(field: Field) -> tuple[str, str, list[str]]:
     written = [f"bytes.encode_{codec}({offset}, {part})" for offset, part in zip(offsets, parts, strict=True)]
     if lanes == 3 and not kind.count:
         return "Vector3", f"Vector3({read})", written
+    if lanes == 3:
+        each = [f"bytes.decode_{codec}(at + {offset})" for offset in offsets]
+        points = ", ".join(f"Vector3({', '.join(each[at : at + 3])})" for at in range(0, len(each), 3))
+        return "PackedVector3Array", f"[{points}]", []
     if len(offsets) > 1:
         return f"Packed{'Float' if scalar[0] == 'f' else 'Int'}64Array", f"[{read}]", written
     if kind.names and not kind.names.is_flags:

@@ -1,5 +1,6 @@
 // The 3D replay and the timeline, both driven by one slider. Plotly's z is up, so the level's (x, y, z) is (x, -z, y).
-const INTENT_COLOURS = ['#9fb4c2', '#7fd1ff', '#ff9f43', '#d6a2ff', '#7ee787', '#ffb3c7', '#f9f871', '#ff4d4d', '#b8c0ff'];
+const INTENT_COLOURS = ['#9fb4c2', '#7fd1ff', '#ff9f43', '#d6a2ff', '#7ee787', '#ffb3c7', '#f9f871', '#ff4d4d', '#b8c0ff',
+  '#cfe3ea', '#6f86a8', '#ff7ad9', '#c97b3c', '#ffcf9e', '#5fc2c9', '#b4d455', '#e58cff'];
 const PHASE_COLOURS = ['rgba(255,209,102,.07)', 'rgba(255,77,77,.55)', 'rgba(255,159,67,.25)', 'rgba(98,223,165,.15)'];
 const EVENT_MARKS = {
   spawn: ['hunter sent in', 'diamond', '#d6a2ff'], call: ['warning call', 'circle-open', '#ff9f43'],
@@ -66,6 +67,21 @@ function drawTimeline() {
       yaxis: {...GRID, range: [0, 1.3], tickvals: [0, 0.5, 1], tickformat: '.0%', fixedrange: true}}, OPTIONS);
 }
 
+let asked = null;
+// The latest explanation at or before a moment. They are kept every few seconds.
+function explain(seconds) {
+  if (!DATA.why) return;
+  const told = DATA.why.told[asked] || [], latest = told.findLast(([at]) => at <= seconds + 0.1);
+  element('who').value = asked ?? '';
+  element('why').textContent = asked === null ? '' : !latest || seconds > told.at(-1)[0] + 60 ? 'It is not there at this moment.'
+    : `At ${clock(latest[0])}, ` + latest.slice(1).map(line => DATA.why.lines[line]).join('\n');
+}
+
+function ask(creature) {
+  asked = creature;
+  explain(DATA.seconds[element('slider').value] || 0);
+}
+
 function show(frame) {
   element('slider').value = frame;
   const present = DATA.bodies.map(body => ({body, at: body.frames.indexOf(frame)})).filter(({at}) => at >= 0);
@@ -87,9 +103,10 @@ function show(frame) {
   ];
   Plotly.update('replay', {
     x: moving.map(t => t.x), y: moving.map(t => t.y), z: moving.map(t => t.z), 'marker.color': ['#bfefff', '#ffd166', colours],
-    text: [[], [], [...creatures.map(one => plain(doing(one))), 'diver']],
+    customdata: [[], [], creatures.map(one => one.body.id)], text: [[], [], [...creatures.map(one => plain(doing(one))), 'diver']],
   }, {'scene.annotations': labels}, [3, 4, 5]);
   const seconds = DATA.seconds[frame] || 0, share = name => DATA[name].length ? ` · ${name} ${Math.round(100 * DATA[name][frame])}%` : '';
+  explain(seconds);
   Plotly.relayout('timeline', {'shapes[0].x0': seconds / 60, 'shapes[0].x1': seconds / 60});
   element('now').textContent = `${clock(seconds)}${DATA.paces.length ? ` · ${DATA.paces[DATA.phase[frame] || 0]}` : ''}${share('stress')}${share('air')}`;
 }
@@ -111,8 +128,13 @@ Promise.allSettled([drawReplay(), drawTimeline()]).then(() => {
   element('slider').oninput = event => show(Number(event.target.value));
   element('play').onclick = togglePlay;
   element('timeline').on('plotly_click', click => showSeconds(click.points[0].x * 60));
+  if (DATA.why) {
+    element('who').append(...DATA.bodies.filter(body => body.id in DATA.why.told).map(body => new Option(body.name, body.id)));
+    element('who').onchange = event => ask(event.target.value ? Number(event.target.value) : null);
+    element('replay').on?.('plotly_click', click => click.points[0].customdata && ask(click.points[0].customdata));
+  }
   for (const button of document.querySelectorAll('[data-seconds]')) {
-    button.onclick = () => { showSeconds(Number(button.dataset.seconds)); element('replay').scrollIntoView({behavior: 'smooth'}); };
+    button.onclick = () => { asked = Number(button.dataset.creature) || asked; showSeconds(Number(button.dataset.seconds)); element('replay').scrollIntoView({behavior: 'smooth'}); };
   }
   show(Math.max(0, DATA.stress.indexOf(Math.max(...DATA.stress))));
   document.body.dataset.ready = 'true';

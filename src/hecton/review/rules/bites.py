@@ -14,9 +14,9 @@ from hecton.ai.director.state import WATCHES
 from hecton.ai.events import EventKind
 from hecton.ai.vocabulary import TICK_HZ
 from hecton.review.evidence import Evidence, pair_of, target_of, ticks_of
-from hecton.review.rules.sight import THIN_ROCK_M, had_a_look
+from hecton.review.rules.sight import had_a_look
 from hecton.review.rules.violations import Violation, violations
-from hecton.review.rules.warnings import WINDOW_TICKS
+from hecton.review.rules.warnings import THIN_ROCK_M, WINDOW_TICKS
 from hecton.review.timelines import apart
 
 SIDESTEPS = 16
@@ -39,7 +39,7 @@ def impossible_hit(evidence: Evidence) -> Iterator[Violation]:
     (struck, strike), ticks, lag_s = (
         _attack_of(evidence, bites, EventKind.STRIKE),
         ticks_of(bites),
-        evidence.rules["hit_lag_s"],
+        evidence.most("hit_lag_s"),
     )
     lunge, own_m = bites["position"] - strike["position"], evidence.species(bites["creature"], ticks)["radius_m"]
     exposed, reached = np.zeros((2, len(bites)), np.bool_)
@@ -61,7 +61,7 @@ def impossible_hit(evidence: Evidence) -> Iterator[Violation]:
 
 def no_time_to_react(evidence: Evidence) -> Iterator[Violation]:
     strikes = evidence.events(EventKind.STRIKE)
-    (wound_up, wind_up), least_s = _attack_of(evidence, strikes, EventKind.WIND_UP), evidence.rules["least_wind_up_s"]
+    (wound_up, wind_up), least_s = _attack_of(evidence, strikes, EventKind.WIND_UP), evidence.least("least_wind_up_s")
     notice_s = np.where(wound_up, (ticks_of(strikes) - ticks_of(wind_up)) / TICK_HZ, 0)
     sudden = (notice_s < least_s - 1 / TICK_HZ) & (wound_up | ~evidence.predates(ticks_of(strikes) - WINDOW_TICKS))
     return violations(
@@ -70,7 +70,7 @@ def no_time_to_react(evidence: Evidence) -> Iterator[Violation]:
 
 
 def bites_too_close(evidence: Evidence) -> Iterator[Violation]:
-    bites, gap_s = evidence.events(EventKind.DAMAGE), evidence.rules["least_bite_gap_s"]
+    bites, gap_s = evidence.events(EventKind.DAMAGE), evidence.least("least_bite_gap_s")
     ticks, numbers = ticks_of(bites), target_of(bites)
     first = np.maximum(ticks - round(gap_s * TICK_HZ) + 2, evidence.left_at(numbers, ticks - 1) + 1)
     crowded = evidence.timeline(numbers, bites).count(numbers, first, ticks) > 1

@@ -44,7 +44,7 @@ def stuck_phase(evidence: Evidence) -> Iterator[Violation]:
     for pace, setting in _LONGEST.items():
         begun = phases[phases["detail"] == pace]
         first, numbers = ticks_of(begun), target_of(begun)
-        due = first + round((float(evidence.rules[setting]) + 3) * TICK_HZ)
+        due = first + round((evidence.most(setting) + 3) * TICK_HZ)
         ended = (timeline.count(numbers, first + 1, due) > 0) | (evidence.left_at(numbers, due) > first)
         stuck = ~ended & (due <= evidence.recording.last_tick) & ~evidence.was_held(first, due)
         yield from violations("stuck-phase", begun[stuck], f"{pace.name.lower()} outlasted {setting} for {{target}}")
@@ -76,7 +76,7 @@ def stun_locked(evidence: Evidence) -> Iterator[Violation]:
 def _threats_in_buildup(evidence: Evidence) -> NDArray[Any]:
     """The true warnings that an armed creature gave from close by, when nothing called for a lull."""
     calls, phases = true_warnings(evidence), evidence.events(EventKind.PHASE)
-    ticks, felt, rules = ticks_of(calls), hearing(evidence, calls), evidence.rules
+    ticks, felt = ticks_of(calls), hearing(evidence, calls)
     species = evidence.species(calls["creature"], ticks)
     close = species["armed"] & (felt.rock_m == 0) & (felt.gap_m <= species["standoff_m"] + species["strike_m"])
     phase = np.append(phases["detail"], Pace.RELAX)[
@@ -84,7 +84,7 @@ def _threats_in_buildup(evidence: Evidence) -> NDArray[Any]:
     ]
     ways_out, respite = (
         evidence.events(EventKind.WAY_OUT),
-        round((float(rules["way_out_s"]) + LONGEST_SWIM_S) * TICK_HZ),
+        round((evidence.most("way_out_s") + LONGEST_SWIM_S) * TICK_HZ),
     )
     escaping = (evidence.timeline(0, ways_out).count(0, ticks - respite, ticks) > 0) | evidence.predates(
         ticks - respite
@@ -98,7 +98,7 @@ def immune_target(evidence: Evidence) -> Iterator[Violation]:
     calls = _by(pair_of(calls), calls)
     ticks, numbers, tracks = ticks_of(calls), target_of(calls), evidence.recording.tracks
     before, permits, wind_ups = np.roll(ticks, 1), tracks[tracks["permit"] != 0], evidence.events(EventKind.WIND_UP)
-    rest = round((float(evidence.rules["least_bite_gap_s"]) + 2 * LONGEST_WIND_UP_S) * TICK_HZ)
+    rest = round((evidence.most("least_bite_gap_s") + 2 * LONGEST_WIND_UP_S) * TICK_HZ)
     permitted = evidence.timeline(permits["permit"].astype(np.int64) - 1, permits).count(numbers, before, ticks) > 0
     attacked = evidence.timeline(target_of(wind_ups), wind_ups).count(numbers, before - rest, ticks) > 0
     unbroken = (

@@ -14,16 +14,14 @@ from hecton.ai.sense_table import SenseTrait, senses_with
 from hecton.ai.vocabulary import TICK_HZ, Cue
 from hecton.review.evidence import Evidence, Targets, pair_of, target_of, ticks_of
 from hecton.review.rules.violations import Violation, violations
-from hecton.review.rules.warnings import hearing, top_speed
+from hecton.review.rules.warnings import THIN_ROCK_M, hearing, top_speed
 from hecton.review.timelines import Numbers, apart
-
-THIN_ROCK_M = 0.3
 
 
 def lit_range_m(evidence: Evidence, target: Targets, places: NDArray[Any], ticks: Numbers) -> NDArray[Any]:
     """How far each target could see at that place, by the daylight there or by its own lamp."""
     surface, visibility_m, twilight_m = evidence.water(ticks)
-    daylight = 1 / (1 + (np.maximum(0, surface - places[:, 1]) / twilight_m) ** 2)
+    daylight = evidence.sunlight(ticks) / (1 + (np.maximum(0, surface - places[:, 1]) / twilight_m) ** 2)
     light = np.maximum(target.lamp, np.minimum(1, daylight / DAYLIGHT_TO_SEE))
     return np.asarray(np.minimum(visibility_m, target.view_m * target.clarity * light))
 

@@ -12,8 +12,8 @@ from hecton.ai.events import EventKind
 from hecton.ai.sense_table import SenseTrait, senses_with
 from hecton.ai.vocabulary import TICK_HZ, Reason
 from hecton.review.evidence import Evidence, target_of, ticks_of
-from hecton.review.rules.sight import THIN_ROCK_M
 from hecton.review.rules.violations import Violation, violations
+from hecton.review.rules.warnings import THIN_ROCK_M
 from hecton.review.timelines import Numbers, any_for_each, apart
 
 PROVOKED_TICKS = 300 * TICK_HZ
@@ -67,10 +67,10 @@ def _has_hiding_places(evidence: Evidence, number: int, tick: int) -> bool:
     here, body_m = everyone.position[number], float(species["radius_m"][species["tokens"] > 0].max(initial=0))
     sight_m = np.minimum(everyone.view_m, evidence.water(np.array([tick]))[1]) + everyone.radius_m + body_m + 2
     turns = np.arange(PLACES_TRIED) * (2 * np.pi / PLACES_TRIED)
-    ring_m = max(sight_m[number] + 10, evidence.rules["spawn_far_m"] - 10)
+    ring_m = max(sight_m[number] + 10, evidence.least("spawn_far_m") - 10)
     ring = here + np.stack([np.cos(turns), 0 * turns, np.sin(turns)], axis=1) * ring_m
     hidden = ((apart(ring[:, None], everyone.position) > sight_m) | ~everyone.present).all(axis=1)
-    hidden &= ring_m > evidence.rules["spawn_near_m"] + everyone.radius_m[number]
+    hidden &= ring_m > evidence.most("spawn_near_m") + everyone.radius_m[number]
     hidden &= here[1] + body_m <= evidence.water(np.array([tick]))[0][0]
     level = evidence.level_at(tick)
     return (
@@ -83,7 +83,7 @@ def _keeps_its_company(evidence: Evidence, number: int, ticks: Numbers) -> bool:
     room = evidence.target_room
     target = evidence.targets(np.tile(np.arange(room), len(ticks)), np.repeat(ticks, room))
     places, present = target.position.reshape(-1, room, 3), target.present.reshape(-1, room)
-    range_m = evidence.rules["group_m"] + 2 * target.radius_m.max()
+    range_m = evidence.least("group_m") + 2 * target.radius_m.max()
     near = present & (apart(places, places[:, number, None]) < range_m)
     return bool(present[:, number].all() and (near == near[0]).all())
 

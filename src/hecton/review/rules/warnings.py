@@ -11,6 +11,7 @@ from hecton.ai.attacks import LUNGE
 from hecton.ai.cognition.stimuli import MUFFLING_PER_M
 from hecton.ai.command_values import AMOUNT
 from hecton.ai.commands import CommandKind
+from hecton.ai.director.witness import FELT_M
 from hecton.ai.events import EventKind
 from hecton.ai.sense_table import CAUSE_NAMES, Sense, SenseTrait, senses_with
 from hecton.ai.vocabulary import TICK_HZ, Cause
@@ -25,6 +26,7 @@ ANSWER_TICKS = 10 * TICK_HZ
 SWIM_M_S = 8.0
 """The least slack for how far a creature may have swum between sensing and acting."""
 STRONGEST_BODY = 3.0
+THIN_ROCK_M = 0.3
 
 
 def top_speed(species: NDArray[Any]) -> NDArray[Any]:
@@ -60,6 +62,7 @@ class Hearing:
     """Of some calls or displays, by the target that each was meant for."""
 
     heard: NDArray[np.bool_]
+    """Or felt, from close by."""
     gap_m: NDArray[np.float64]
     rock_m: NDArray[np.float64]
 
@@ -67,18 +70,16 @@ class Hearing:
 def hearing(evidence: Evidence, calls: NDArray[Any]) -> Hearing:
     ticks = ticks_of(calls) + 1
     target = evidence.targets(target_of(calls), ticks)
-    gap_m = (
-        apart(calls["position"], target.position)
-        - target.radius_m
-        - evidence.species(calls["creature"], ticks)["radius_m"]
-    )
+    species = evidence.species(calls["creature"], ticks)
+    gap_m = apart(calls["position"], target.position) - target.radius_m - species["radius_m"]
     rock_m, range_m = (
         evidence.rock_m(calls["position"], target.position, ticks),
         np.minimum(calls["value"], target.hearing_m),
     )
-    return Hearing(
-        target.exposed & (range_m > 0) & (gap_m <= range_m / (1 + MUFFLING_PER_M * rock_m) + 0.02), gap_m, rock_m
-    )
+    heard = (range_m > 0) & (gap_m <= range_m / (1 + MUFFLING_PER_M * rock_m) + 0.02)
+    felt_m = np.minimum(calls["value"], species["standoff_m"] + species["strike_m"] + FELT_M)
+    felt = (felt_m > 0) & (gap_m <= felt_m + 0.02) & (rock_m <= THIN_ROCK_M)
+    return Hearing(target.exposed & (heard | felt), gap_m, rock_m)
 
 
 def true_warnings(evidence: Evidence) -> NDArray[Any]:

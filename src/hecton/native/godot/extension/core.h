@@ -11,7 +11,7 @@
 typedef struct {
     uint64_t node;
     uint32_t id, index, intent, action, flags, subject;
-    float speed_m_s, bank;
+    float effort;
 } Puppet;
 
 typedef struct {

@@ -4,7 +4,7 @@
 #include "core.h"
 
 enum { FISH_FLOATS = 20, FISH_BATCH = 16 };
-static const float NOTICED_M_S = 0.2f, BANK_S = 0.35f, MOST_BANK = 0.6f, BANK_PER_TICK = 0.1f;
+static const float NOTICED_EFFORT = 0.06f;
 static void *set_transform;
 
 static HectonVec3 unit(float x, float y, float z, HectonVec3 otherwise) {
@@ -12,7 +12,7 @@ static HectonVec3 unit(float x, float y, float z, HectonVec3 otherwise) {
     return length > 1e-4f ? (HectonVec3){x * scale, y * scale, z * scale} : otherwise;
 }
 
-/* Three rows of a basis whose +Z is `way`, upright but for `bank`. */
+/* Three rows of a basis whose +Z is `way`, upright but for a roll whose tangent is `bank`. */
 static inline void face(float *rows, int stride, const float *way, float bank, float size) {
     HectonVec3 z = unit(way[0], way[1], way[2], (HectonVec3){0, 0, 1}), x = unit(z.z, 0, -z.x, (HectonVec3){1, 0, 0});
     if (bank != 0) x = unit(x.x - bank * z.y * x.z, -bank * (z.z * x.x - z.x * x.z), x.z + bank * z.y * x.x, x);
@@ -63,11 +63,10 @@ METHOD(follow) {
     for (uint32_t index = 0; index < count; index++) {
         const HectonCreatureView *view = core->creatures + index;
         Puppet was = *place_of(earlier, core->table_size, view->id);
-        Puppet now = {was.node, view->id, index, view->intent, view->action, view->flags, view->subject, was.speed_m_s};
-        now.bank = was.bank + BANK_PER_TICK * (fmaxf(-MOST_BANK, fminf(MOST_BANK, BANK_S * view->turn_rad_s)) - was.bank);
+        Puppet now = {was.node, view->id, index, view->intent, view->action, view->flags, view->subject, was.effort};
         if (!was.id || was.intent != now.intent || was.action != now.action || was.flags != now.flags ||
-            was.subject != now.subject || fabsf(was.speed_m_s - view->speed_m_s) > NOTICED_M_S) {
-            now.speed_m_s = view->speed_m_s;
+            was.subject != now.subject || fabsf(was.effort - view->effort) > NOTICED_EFFORT) {
+            now.effort = view->effort;
             ids[listed++] = view->id;
         }
         *place_of(puppets, core->table_size, view->id) = now;
@@ -101,7 +100,7 @@ METHOD(pose_creatures) {
             transform[9 + axis] = place + blend * (view->position[axis] - place);
             way[axis] = heading + blend * (view->heading[axis] - heading);
         }
-        face(transform, 3, way, puppet->bank, 1);
+        face(transform, 3, way, view->bank * (1 + view->bank * view->bank * 0.5f), 1);
         void *node = godot.object_get_instance_from_id(puppet->node);
         if (node) godot.object_method_bind_ptrcall(set_transform, node, (void *[]){transform}, 0);
     }

@@ -3,12 +3,13 @@ class_name HectonSketch
 extends MeshInstance3D
 ## Lines and words for debugging. See [member HectonWorld.debug_draw].
 
-enum Layer { INTENTS = 1, PATHS = 2, SENSES = 4, MEMORIES = 8 }
+enum Layer { INTENTS = 1, PATHS = 2, SENSES = 4, MEMORIES = 8, WHY = 16 }
 
 const _SEGMENTS = 32
 
 var _points := PackedVector3Array()
 var _colours := PackedColorArray()
+var _why: Label
 var _labels: Array[Label3D] = []
 
 
@@ -48,6 +49,7 @@ func draw_creatures(world: HectonWorld, shown: int) -> void:
 				var colour := Color(Color.ORANGE, minf(memory.strength, 1.0))
 				_line(at, memory.position, colour)
 				_ring(memory.position, maxf(memory.error_m, 0.1), colour)
+	_explain(world, shown & Layer.WHY != 0)
 	for at in _labels.size():
 		_labels[at].visible = at < labelled
 	_finish()
@@ -64,6 +66,33 @@ func draw_box(box: AABB, arrow: bool) -> void:
 		for tail: Vector3 in [-tip, 0.6 * tip + Vector3.LEFT * 0.2 * tip.z, 0.6 * tip + Vector3.RIGHT * 0.2 * tip.z]:
 			_line(tail, tip, Color.CYAN)
 	_finish()
+
+
+func _explain(world: HectonWorld, is_shown: bool) -> void:
+	if not _why:
+		if not is_shown:
+			return
+		_why = Label.new()
+		_why.position = Vector2(12, 12)
+		_why.add_theme_constant_override("outline_size", 4)
+		_why.add_theme_font_size_override("font_size", 13)
+		add_child(_why)
+	_why.visible = is_shown
+	if not is_shown:
+		return
+	var camera := get_viewport().get_camera_3d()
+	var eye := camera.global_transform if camera else global_transform
+	var chosen: HectonCreature
+	var best := -INF
+	for creature in world.get_creatures():
+		var offset := creature.global_position - eye.origin
+		var centrality := -eye.basis.z.dot(offset.normalized()) - 0.002 * offset.length()
+		if centrality > best and creature.view():
+			chosen = creature
+			best = centrality
+	_why.text = world.explain(chosen.id if chosen else 0)
+	if chosen:
+		_ring(chosen.position, chosen.view().radius_m + 0.5, Color.YELLOW)
 
 
 static func _doing(view: Hecton.CreatureView) -> String:

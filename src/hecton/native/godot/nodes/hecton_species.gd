@@ -45,4 +45,5 @@ func _instantiate() -> HectonCreature:
 	body.add_child(model)
 	if model is Node3D:
 		model.scale *= model_scale
+		body._model = model
 	return body

@@ -27,8 +27,8 @@ const _WATCH_S = 0.5
 @export var auto_step := true
 ## In a debug build, whether to take in the species file whenever it changes.
 @export var watch_species := true
-## What to draw over each creature while the game runs.
-@export_flags("Intents", "Paths", "Senses", "Memories") var debug_draw := 0
+## What to draw over each creature while the game runs. Why explains the one nearest the middle of the view.
+@export_flags("Intents", "Paths", "Senses", "Memories", "Why") var debug_draw := 0
 
 @export_group("Water")
 ## The height of the surface.
@@ -40,6 +40,9 @@ const _WATCH_S = 0.5
 
 var _bodies := {}
 var _biting := {}
+## By id, of the creatures that are at least `_spines_from_m` long. They are read when first asked for in each tick.
+var _spines := {}
+var _spines_from_m := INF
 var _looks := {}
 var _schools: Array[HectonSchool] = []
 var _paths: Array[HectonPath] = []
@@ -179,6 +182,7 @@ func _catch_up() -> void:
 
 ## Returns the creatures that have left.
 func _follow() -> PackedInt64Array:
+	_spines_from_m = INF
 	var gone := PackedInt64Array()
 	for id: int in _core.follow():
 		var bytes: PackedByteArray = _core.view(id)
@@ -195,6 +199,15 @@ func _follow() -> PackedInt64Array:
 		elif get_creature(id):
 			get_creature(id)._show(view)
 	return gone
+
+
+func _spine_of(body: HectonCreature) -> PackedVector3Array:
+	if body._length_m < _spines_from_m:
+		_spines_from_m = body._length_m
+		_spines.clear()
+		for spine in read_spines(_spines_from_m):
+			_spines[spine.id] = spine.points
+	return _spines.get(body.id, PackedVector3Array()).duplicate()
 
 
 func _add(view: Hecton.CreatureView) -> void:

@@ -30,6 +30,20 @@ namespace Hecton
             return Vectors.Unit(Mix(creature.previous_heading, creature.heading), creature.heading);
         }
 
+        /// <summary>Its back, rolled into its turn.</summary>
+        public Float3 Up(ref CreatureView creature)
+        {
+            Float3 way = Heading(ref creature), left = Vectors.Unit(new Float3(way.z, 0, -way.x), new Float3(1, 0, 0));
+            var up = new Float3(way.y * left.z, way.z * left.x - way.x * left.z, -way.y * left.x);
+            return Vectors.Unit(Vectors.Plus(up, left, (float)Math.Tan(creature.bank)), up);
+        }
+
+        /// <summary>From 0 to 1 through a beat of its tail, which is one loop of a swimming clip.</summary>
+        public float TailPhase(ref CreatureView creature)
+        {
+            return (creature.tail_phase + 1 - (1 - Blend) * creature.tail_hz / Native.TickHz) % 1;
+        }
+
         Float3 Mix(Float3 a, Float3 b)
         {
             return new Float3(a.x + (b.x - a.x) * Blend, a.y + (b.y - a.y) * Blend, a.z + (b.z - a.z) * Blend);
@@ -38,9 +52,13 @@ namespace Hecton
 
     static class Vectors
     {
+        public static float Length(Float3 v) { return (float)Math.Sqrt(v.x * v.x + v.y * v.y + v.z * v.z); }
+
+        public static Float3 Plus(Float3 a, Float3 b, float times) { return new Float3(a.x + b.x * times, a.y + b.y * times, a.z + b.z * times); }
+
         public static Float3 Unit(Float3 v, Float3 otherwise)
         {
-            float length = (float)Math.Sqrt(v.x * v.x + v.y * v.y + v.z * v.z);
+            float length = Length(v);
             return length > 1e-4f ? new Float3(v.x / length, v.y / length, v.z / length) : otherwise;
         }
     }

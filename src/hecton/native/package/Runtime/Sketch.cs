@@ -6,7 +6,7 @@ namespace Hecton
     public sealed class Sketch
     {
         [Flags]
-        public enum Layers { Paths = 1, Senses = 2, Memories = 4, Intents = 8 }
+        public enum Layers { Paths = 1, Senses = 2, Memories = 4, Intents = 8, Why = 16 }
 
         /// <summary>Points are in Hecton's space. Strength is from 0 to 1.</summary>
         public interface IPen
@@ -42,6 +42,7 @@ namespace Hecton
                     pen.Line(Layers.Memories, at, place, Math.Min(memory.strength, 1));
                     pen.Ball(Layers.Memories, place, Math.Max(memory.error_m, 0.1f), Math.Min(memory.strength, 1));
                 }
+            if ((layers & Layers.Why) != 0) pen.Label(new Float3(at.x, at.y - creature.radius_m, at.z), world.Explain(creature.id));
             if ((layers & Layers.Intents) != 0)
             {
                 Float3 wish = creature.desired_velocity;

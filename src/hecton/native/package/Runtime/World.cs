@@ -117,6 +117,17 @@ namespace Hecton
             Refresh();
         }
 
+        /// <summary>Call it on other threads as one calls Step, to share that step's creatures. Every hash stays the same.</summary>
+        public void HelpStep() { Check(Native.HelpStep(world), "help"); }
+
+        /// <summary>Fills an array as long as Creatures with the spines of those at least that long, and returns how many.</summary>
+        public int ReadSpines(SpineView[] spines, float leastLength = 0)
+        {
+            uint count;
+            fixed (SpineView* first = spines)
+                return Counted(Native.ReadSpines(world, (uint)(100 * leastLength), first, (uint)spines.Length, &count), &count);
+        }
+
         void Refresh()
         {
             uint count;
@@ -176,6 +187,22 @@ namespace Hecton
             uint count;
             fixed (Memory* first = memories)
                 return Counted(Native.ReadMemories(world, creature, first, (uint)memories.Length, &count), &count);
+        }
+
+        /// <summary>Why a creature does what it does, in plain words; with 0, why no hunter is brought in. It makes garbage.</summary>
+        public string Explain(uint creature = 0)
+        {
+            ulong size;
+            if (Native.Explain(world, creature, null, 0, &size) == Status.StaleHandle) return "";
+            var text = new byte[size];
+            fixed (byte* first = text) Check(Native.Explain(world, creature, first, size, &size), "explain");
+            return System.Text.Encoding.UTF8.GetString(text).TrimEnd();
+        }
+
+        /// <summary>The numbers behind Explain. False if the creature is gone.</summary>
+        public bool ReadExplanation(uint creature, out Explanation explanation)
+        {
+            fixed (Explanation* one = &explanation) return Native.ReadExplanation(world, creature, one) == Status.Ok;
         }
 
         /// <summary>Fills an array of 16 or more with the waypoints ahead of a creature, and returns how many.</summary>

@@ -7,7 +7,7 @@ namespace Hecton
     public sealed class HectonGizmos : MonoBehaviour, Sketch.IPen
     {
         public Sketch.Layers all = Sketch.Layers.Paths | Sketch.Layers.Intents;
-        [Tooltip("More, for the creature that is selected.")] public Sketch.Layers selected = Sketch.Layers.Senses | Sketch.Layers.Memories;
+        [Tooltip("More, for the creature that is selected.")] public Sketch.Layers selected = Sketch.Layers.Senses | Sketch.Layers.Memories | Sketch.Layers.Why;
 
 #if UNITY_EDITOR
         readonly Sketch sketch = new Sketch();

@@ -26,6 +26,7 @@ namespace Hecton
         [Tooltip("Optional. It is reported as target 0 on every tick.")] public Transform player;
         [Range(0, 1)] public float lamp = 1;
         public float playerRadius = 0.4f;
+        [Tooltip("Bend the bones of eels, and of bodies of 6 m or more, along the way that they have swum.")] public bool bendSpines = true;
 
         /// <summary>Null while this is disabled.</summary>
         public World World { get; private set; }
@@ -39,6 +40,9 @@ namespace Hecton
 
         readonly Pacer pacer = new Pacer();
         readonly Dictionary<Transform, Animator> animators = new Dictionary<Transform, Animator>();
+        readonly Dictionary<Transform, HectonSpine> benders = new Dictionary<Transform, HectonSpine>();
+        readonly Dictionary<Transform, float> noses = new Dictionary<Transform, float>();
+        SpineView[] spines = new SpineView[0];
         static readonly int Speed = Animator.StringToHash("Speed"), Turn = Animator.StringToHash("Turn");
         static readonly int Doing = Animator.StringToHash("Action"), Bite = Animator.StringToHash("bite");
 
@@ -90,28 +94,36 @@ namespace Hecton
             GameObject prefab = Array.Find(bodies, body => body.species == id).prefab;
             if (prefab == null) return null;
             Transform made = Instantiate(prefab, transform).transform;
+            noses[made] = 0;
+            foreach (SkinnedMeshRenderer skin in made.GetComponentsInChildren<SkinnedMeshRenderer>())
+                if (skin.sharedMesh != null)
+                    noses[made] = Math.Max(noses[made], Vector3.Dot(skin.transform.TransformPoint(skin.sharedMesh.bounds.max) - made.position, made.forward));
             Animator animator = made.GetComponentInChildren<Animator>();
             RuntimeAnimatorController clips = animator != null ? animator.runtimeAnimatorController : null;
             if (clips != null && clips.name.StartsWith("ANIM_", StringComparison.Ordinal)) // one of your own is yours to drive
-            {
                 animators[made] = animator;
-                animator.Play(0, 0, animators.Count * 0.618f % 1); // so that neighbours do not swim in step
-            }
             return made;
         }
 
         void Leave(Transform body)
         {
-            if (!ReferenceEquals(body, null)) animators.Remove(body);
+            if (ReferenceEquals(body, null)) return;
+            animators.Remove(body);
+            benders.Remove(body);
+            noses.Remove(body);
             if (body != null) Destroy(body.gameObject);
         }
 
-        static void Animate(Animator animator, Gait gait)
+        /// <summary>The world places a creature by the centre of its head, which is this far ahead of its prefab's origin.</summary>
+        float HeadAhead(Transform body, ref CreatureView creature) { return Math.Max(0, noses[body] - creature.radius_m); }
+
+        static void Animate(Animator animator, Gait gait, float tailPhase)
         {
             animator.SetFloat(Speed, gait.Speed, 0.2f, Time.deltaTime);
             animator.SetFloat(Turn, gait.Turn, 0.2f, Time.deltaTime);
             animator.SetInteger(Doing, gait.Action);
             if (gait.Action == Gait.Bites && animator.HasState(0, Bite)) animator.Play(Bite, 0, gait.Bite);
+            if (gait.Action == Gait.Swims && !animator.IsInTransition(0) && animator.GetCurrentAnimatorStateInfo(0).loop) animator.Play(0, 0, tailPhase);
         }
 
         void Update()
@@ -125,10 +137,26 @@ namespace Hecton
             {
                 Transform body = Cast[World.Creatures[index].id];
                 Animator animator;
-                if (body != null && animators.TryGetValue(body, out animator)) Animate(animator, Gait.Of(ref World.Creatures[index]));
+                if (body != null && animators.TryGetValue(body, out animator))
+                    Animate(animator, Gait.Of(ref World.Creatures[index]), pacer.TailPhase(ref World.Creatures[index]));
                 if (body == null || (World.Creatures[index].flags & CreatureFlags.HostMoves) != 0) continue;
-                body.SetPositionAndRotation(pacer.Position(ref World.Creatures[index]).ToUnity(),
-                    Quaternion.LookRotation(pacer.Heading(ref World.Creatures[index]).ToUnity()));
+                Vector3 way = pacer.Heading(ref World.Creatures[index]).ToUnity();
+                body.SetPositionAndRotation(pacer.Position(ref World.Creatures[index]).ToUnity() - way * HeadAhead(body, ref World.Creatures[index]),
+                    Quaternion.LookRotation(way, pacer.Up(ref World.Creatures[index]).ToUnity()));
+            }
+            foreach (HectonSpine bender in benders.Values) bender.Straighten();
+        }
+
+        void LateUpdate()
+        {
+            if (World == null || !bendSpines) return;
+            if (spines.Length < World.Creatures.Length) spines = new SpineView[World.Creatures.Length];
+            for (int index = 0, count = World.ReadSpines(spines); index < count; index++)
+            {
+                Transform body = Cast[spines[index].id];
+                if (body == null || !Spine.Bends(ref World.Creatures[index])) continue;
+                if (!benders.ContainsKey(body)) benders[body] = new HectonSpine(body, HeadAhead(body, ref World.Creatures[index]));
+                benders[body].Bend(ref spines[index]);
             }
         }
 

@@ -1,0 +1,1 @@
+"""Bodies: their spines, how they steer round things, and how they swim."""

@@ -1,0 +1,1 @@
+"""Why a creature does what it does, and why not something else."""
