@@ -129,7 +129,7 @@ PROBE = """(() => {
   for (const frame of [0, 120]) { slider.value = frame; slider.dispatchEvent(new Event('input')); look(); }
   document.querySelector('#encounters button').click();
   look();
-  return {seen, canvases: document.querySelectorAll('#replay canvas').length};
+  return {seen, why: document.getElementById('why').textContent, canvases: document.querySelectorAll('#replay canvas').length};
 })()"""  # noqa: E501
 
 
@@ -137,6 +137,7 @@ def test_the_report_works_in_a_browser(first, tool, tmp_path):
     out, summary = first
     probe = probed(tool, out / "report.html", tmp_path, PROBE, ready="document.body.dataset.ready")
     start, minute, encounter = probe["seen"]
+    assert f" {summary['encounters'][0]['creature']} means to " in probe["why"] and "Permit to attack" in probe["why"]
     assert probe["canvases"] > 0
     assert start[0].startswith("0:00 · buildup")
     assert minute[0].startswith("1:00")

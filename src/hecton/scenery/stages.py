@@ -6,12 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from hecton.ai.mistakes import warn_of
 from hecton.ai.navigation import Level
 from hecton.assets import Package
 from hecton.assets.arrays import Array
 from hecton.files import InputError, Progress, nearest, silent
 from hecton.machine import cache_dir
 from hecton.scenario.description import Scenario
+from hecton.scenario.mistakes import scenario_mistakes
 from hecton.scenario.stage import Stage, stage_in_own_level, stage_on_terrain
 from hecton.scenario.transplant import stage_in_other_level
 from hecton.scenery import BUILT_IN_KIT
@@ -85,6 +87,22 @@ def assemble(
     progress: Progress = silent,
 ) -> Stage:
     """The scenario's stage, or the scenario fitted into `level`. Colliders are the same at every `quality`."""
+    stage = _stage_of(scenario, level, voxel_m, scale, up, quality, packages, jobs, progress)
+    warn_of(scenario_mistakes(stage), scenario.path)
+    return stage
+
+
+def _stage_of(
+    scenario: Scenario,
+    level: Path | None,
+    voxel_m: float | None,
+    scale: float | None,
+    up: str,
+    quality: float,
+    packages: Mapping[str, Package] | None,
+    jobs: int | None,
+    progress: Progress,
+) -> Stage:
     if level is not None:
         progress(f"reading {level.name}")
         return stage_in_other_level(scenario, Level.load(level, voxel_m, scale=scale, up=up), str(level))
