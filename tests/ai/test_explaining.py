@@ -28,7 +28,7 @@ def test_creatures_that_look_alike_from_outside_are_told_apart(tmp_path):
     with pytest.warns(DesignWarning, match="den_eel: it can never attack a target, because its warning is never heard"):
         mute = eel_and(12, species=reef.retuned(tmp_path, ("call_m = 30", "call_m = 0")))
     held, early = eel_and(12, lambda world: world.hold_director()), eel_and(3)
-    unseen = eel_and(6, lambda world: world.set_vitals(0, health=0.1), view_m=0)
+    unseen = eel_and(7.5, lambda world: world.set_vitals(0, health=0.1), view_m=0)
     assert {why.intent for why in (mute, held, early, unseen)} == {"defend"}
     assert [why.permit for why in (mute, held, early, unseen)] == ["unheard", "held", "warning_fresh", "unseen"]
     assert "which carries 0 m [call_m]" in mute.text and "[hold_director]" in str(held)
@@ -67,7 +67,7 @@ def test_the_explanation_agrees_with_what_happens_and_changes_nothing():
 @pytest.mark.parametrize(
     ("kind", "place", "water", "loss", "words"),
     [
-        ("acoustic", (95, 28, 125), None, "too_far", "too far, since it reached 30 m [senses_m.acoustic]"),
+        ("acoustic", (95, 28, 125), None, "too_far", "too far, since it reached 13 m [senses_m.acoustic]"),
         ("acoustic", (75, 28, 125), None, "rock", "20 m off, 0.1 s ago: rock cut its reach to 1"),
         ("visual", (45, 28, 125), (500, 45, 35), "dark", "too dark"),
         ("light", (45, 28, 125), (32, 5, 35), "murk", "[water.visibility_m]"),
@@ -160,6 +160,8 @@ def test_a_body_that_cannot_leave_its_den_is_named():
     level = hecton.Level.from_voxels(
         solid, features=Features(dens=[Den("crack", (13, 13, 13)), Den("bend", (13, 13, 43))])
     )
-    with pytest.warns(DesignWarning, match=r"stalker: it cannot leave its den at \(13, 13, 13\)") as caught:
+    with pytest.warns(
+        DesignWarning, match=r"stalker: it cannot leave its den at \(13, 13, 13\) with no way 1.4 m wide"
+    ) as caught:
         hecton.World(level)
     assert len(caught) == 1 and not den_mistake(level, load_species()[2], (13, 13, 13)), "an eel can"

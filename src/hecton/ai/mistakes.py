@@ -143,7 +143,8 @@ def species_mistakes(table: NDArray[Any], pacing: Pacing) -> list[str]:
 
 
 def _can_leave(level: Level, den: NDArray[Any], radius_m: float, far_m: float) -> bool:
-    ends = [end for end in den + _WAYS * far_m if level.contains(end) and level.fits(end, radius_m)]
+    around = den + np.concatenate([_WAYS * far_m, _WAYS * (3.0 * far_m)])  # the nearer may all be in rock
+    ends = [end for end in around if level.contains(end) and level.fits(end, radius_m)]
     if any(level.segment_clear(den, end, radius_m) for end in ends):
         return True
     return any(level.find_path(den, end, radius_m, weight=3.0).status == PathStatus.FOUND for end in ends)

@@ -1,7 +1,7 @@
 """The motion phase. Creatures steer, then move, a share at a time; attacks and carcasses are errands."""
 
 from hecton.ai.attacks import advance_attack
-from hecton.ai.body.state import BODIES, Care
+from hecton.ai.body.state import BODIES, Care, fetch_motion
 from hecton.ai.body.swimming import swim
 from hecton.ai.cognition.creatures import CREATURES, creature_end, position_of
 from hecton.ai.cognition.species import SPECIES
@@ -36,6 +36,7 @@ def move_share(arena: Arena, number: int) -> None:
     )
     share.errands = 0
     for index in range(first, end):
+        fetch_motion(arena, index)
         entity, creature, flags = entities[index], creatures[index], staging[index].flags
         if flags & StagingFlags.AWAKE:
             swim(arena, entity, creature, bodies[index], table[creature.species])

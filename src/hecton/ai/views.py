@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from hecton.ai.body.spine import SpineView, trace_spine
-from hecton.ai.body.state import BODIES
+from hecton.ai.body.state import BODIES, FETCH_AHEAD, fetch_motion
 from hecton.ai.cognition.creatures import CREATURES, MindFlags, index_of, species_of
 from hecton.ai.cognition.species import DRIVES, Swim
 from hecton.ai.director.admission import admission_limit
@@ -32,6 +32,7 @@ from hecton.data.signals import swap
 from hecton.kernel import inline_kernel, kernel
 from hecton.kernel.arena import raw_view
 from hecton.kernel.enums import Flags
+from hecton.kernel.prefetch import prefetch
 from hecton.kernel.references import Span
 from hecton.kernel.vector import all_finite, cross, length
 
@@ -220,6 +221,8 @@ def describe_share(arena: Arena, number: int) -> None:
     row, finite = share.first_view, True
     for index in range(first, end):
         if is_shown(arena, index):
+            fetch_motion(arena, index)
+            prefetch(views[min(row + FETCH_AHEAD, len(views) - 1)])
             _describe(arena, index, views[row])
             row, finite = row + 1, finite and all_finite(views[row].position + views[row].heading)
     share.not_finite = int(not finite)

@@ -44,15 +44,18 @@ def test_a_pack_bites_in_turn_and_within_the_permits():
 
 
 def test_a_pack_makes_its_kill_sooner_than_one_alone():
-    def seconds_to_kill(count, seed):
+    def seconds_to_kill(count, start, seed):
         world = hungry(
-            *group("pack_hunter", count, 112, -15, 112), ("grazer", DIVER), ("grazer", (5, -60, 5)), seed=seed
+            *group("pack_hunter", count, start, -15, start), ("grazer", DIVER), ("grazer", (5, -60, 5)), seed=seed
         )
         world.step(90 * 30)
         events = world.events()
         return events["tick"][events["kind"] == EventKind.KILL].min(initial=90 * 30) / 30
 
-    alone, together = (np.median([seconds_to_kill(count, seed) for seed in range(7)]) for count in (1, 4))
+    in_sight = (105, 108)
+    alone, together = (
+        np.median([seconds_to_kill(count, start, seed) for start in in_sight for seed in range(7)]) for count in (1, 4)
+    )
     assert together < 0.75 * alone
 
 

@@ -92,7 +92,8 @@ def snapper(tmp_path):
 @pytest.mark.parametrize("vitals", [{}, COLLAPSE], ids=["by a den", "collapsing"])
 def test_a_far_partner_does_not_slacken_the_game_of_the_first_diver(vitals):
     alone, together = (Game(HUNTER, ("den_eel", (880, -60, 80)), level=sea(960)) for _ in range(2))
-    together.world.set_site(0, "refuge", (890, -50, 80))
+    for game in (alone, together):  # where a hunter is staged depends on how many sites there are
+        game.world.set_site(0, "refuge", (890, -50, 80))
     together.place(1, (888, -60, 80))
     together.world.set_vitals(1, **vitals)
     events = [game.run(150) for game in (alone, together)]

@@ -2,15 +2,21 @@
 
 from typing import Annotated
 
+from hecton.ai.cognition.creatures import CREATURES
 from hecton.ai.cognition.species import MOST_LINKS
 from hecton.ai.state import SAVED, THINKING
+from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer, Per, Phase
-from hecton.data.records import F32, U32, Float3, Record
+from hecton.data.entities import HOT_ENTITIES
+from hecton.data.records import F32, U16, U32, Float3, Record
+from hecton.kernel import inline_kernel
 from hecton.kernel.enums import Flags
+from hecton.kernel.prefetch import prefetch_end, prefetch_start
 from hecton.kernel.references import Span
 
 MATES = 3
 FENCES = 2
+FETCH_AHEAD = 12
 
 
 class Care(Flags):
@@ -43,8 +49,6 @@ class Body(Record, boundaries=SAVED):
     thrust: Float3
     """What each tick adds to its velocity."""
     care: Care
-    free_m: F32
-    """How far it can go, any way, before the level must be looked at again."""
     bank: F32
     """Radians, positive to its left."""
     effort: F32
@@ -55,20 +59,22 @@ class Body(Record, boundaries=SAVED):
     wanted_bank: F32
     """What `bank` eases towards."""
     wanted_effort: F32
+    # A tick in open water touches only the cache line above.
+    free_m: F32
+    """How far it can go, any way, before the level must be looked at again."""
     yaw_rad_s: F32
     """Positive to its left."""
     link_m: F32
     """That with which its spine was laid. When it is not its species', the spine is laid afresh."""
-    fence_count: U32
-    mate_count: U32
-    is_disguised: U32
-    """1 while others see only its light."""
     mates: Annotated[Span[U32], MATES]
     """The indices of the creatures that it minds, nearest first."""
     links: Annotated[Span[Float3], MOST_LINKS]
     """From each joint to the next, towards the tail."""
     fences: Annotated[Span[Fence], FENCES]
-    _pad0: U32
+    fence_count: U32
+    mate_count: U16
+    is_disguised: U16
+    """1 while others see only its light."""
 
 
 BODIES: Buffer[Body] = Buffer(
@@ -81,3 +87,12 @@ BODIES: Buffer[Body] = Buffer(
     lent_to=(Phase.INPUTS, Phase.DIRECTOR),
     readers=(*THINKING, Phase.SWAP, Phase.HOST),
 )
+
+
+@inline_kernel
+def fetch_motion(arena: Arena, index: int) -> None:
+    """In a pass over all creatures: ask for what every tick touches of one that is a little further on."""
+    ahead = min(index + FETCH_AHEAD, len(BODIES.read(arena)) - 1)
+    prefetch_start(BODIES.read(arena)[ahead])
+    prefetch_end(CREATURES.read(arena)[ahead])
+    prefetch_start(HOT_ENTITIES.read(arena)[ahead])

@@ -171,7 +171,7 @@ def _choose_way(
 
 @inline_kernel
 def _needs_care(arena: Arena, entity: HotEntity, creature: Creature, body: Body, species: Species, here: Vec3) -> bool:
-    """Whether it could come within its stopping distance of anything before it next steers."""
+    """Whether it could come too near anything before it next steers. If not, its clearance pays for the way."""
     top_m_s = length(entity.velocity) + STEERING_TICKS * length(body.thrust)
     reach_m = top_m_s * (STEERING_S + 0.5 * top_m_s / species.accel_m_s2) + ROUNDING_M
     if reach_m >= body.free_m:
@@ -179,7 +179,10 @@ def _needs_care(arena: Arena, entity: HotEntity, creature: Creature, body: Body,
     rises = max(entity.velocity.y, entity.velocity.y + STEERING_TICKS * body.thrust.y) > 0.0
     if here.y + (reach_m if rises else 0.0) > ceiling_y(arena, species) or creature.flags & MindFlags.HOST_MOVES:
         return True
-    return reach_m >= body.free_m or body.fence_count > 0
+    if reach_m >= body.free_m or body.fence_count > 0:
+        return True
+    body.free_m -= top_m_s * STEERING_S + ROUNDING_M
+    return False
 
 
 @kernel
@@ -230,6 +233,7 @@ def steer_share(arena: Arena, number: int) -> None:
         if staging[index].flags & StagingFlags.AWAKE:
             ahead = min(index + 2 * STEERING_TICKS, end - 1)
             prefetch(BODIES.read(arena)[ahead])
+            prefetch(CREATURES.read(arena)[ahead])
             prefetch(HOT_ENTITIES.read(arena)[ahead])
             leave_errands(arena, share, first, index, _steer(arena, index))
         index += STEERING_TICKS

@@ -46,7 +46,6 @@ def _turn(entity: HotEntity, creature: Creature, body: Body) -> None:
 
 @inline_kernel
 def _take_step(entity: HotEntity, creature: Creature, body: Body, species: Species, step: Vec3) -> None:
-    body.free_m -= longest_side(step) + 1e-4
     creature.last_step = step
     entity.position.local += step
     draw_along(body, species, step)
@@ -64,6 +63,7 @@ def _swim_with_care(arena: Arena, entity: HotEntity, creature: Creature, body: B
         return
     _turn(entity, creature, body)
     step = _step_with_care(arena, entity, body, species, here)
+    body.free_m -= longest_side(step) + ROUNDING_M
     _take_step(entity, creature, body, species, step)
     if body.care & (Care.HULL | Care.KINK) or (creature.action != Action.NONE and is_kinked(body, entity.heading)):
         ease_spine(arena, body, species, here + step, entity.heading)

@@ -9,6 +9,7 @@ from hecton.ai.bodies import bodies_m
 from hecton.ai.body.feelers import yawed
 from hecton.ai.cognition.creatures import Creature, id_of, index_of, is_alive, position_of
 from hecton.ai.cognition.drives import sate
+from hecton.ai.cognition.learning import learn_it_was_nothing
 from hecton.ai.cognition.lives import LIVES
 from hecton.ai.cognition.memory import forget_near
 from hecton.ai.cognition.rounds import station_of
@@ -17,7 +18,7 @@ from hecton.ai.cognition.tracking import HIDEOUT_M, guess_of
 from hecton.ai.intent_table import Course, course_of
 from hecton.ai.navigation.motion import move
 from hecton.ai.state import now
-from hecton.ai.vocabulary import TICK_HZ, TICK_S, is_creature
+from hecton.ai.vocabulary import NOBODY, TICK_HZ, TICK_S, is_creature
 from hecton.data.arena import Arena
 from hecton.data.entities import HOT_ENTITIES
 from hecton.kernel import Vec3, inline_kernel, kernel
@@ -75,6 +76,8 @@ def _stalk(arena: Arena, index: int, creature: Creature, species: Species, here:
     if distance(here, regard) > ring_m + species.standoff_m:
         wing = (creature.place / creature.allies - 0.5) * 2.0 if in_pack else 0.0
         return regard + yawed(outward, 0.0, 1.0) * (wing * ring_m), cruise
+    if creature.subject == NOBODY and now(arena) >= creature.intent_tick + LOOK_OVER_TICKS:
+        learn_it_was_nothing(arena, index, creature.cause)  # it has been round, and nobody is there
     pace, ally = 1.25, index_of(arena, life.ally) if in_pack else -1
     if ally >= 0:
         theirs, wanted = _level(position_of(arena, ally) - regard), cos(TAU / (creature.allies + 1))
@@ -167,15 +170,10 @@ def _go_round(arena: Arena, index: int, creature: Creature, species: Species, he
 
 
 @kernel
-def _get_away(arena: Arena, creature: Creature, species: Species, here: Vec3, hand: float, swerve: float) -> Vec3:
+def _get_away(creature: Creature, species: Species, here: Vec3, swerve: float) -> Vec3:
     away = here - creature.regard
     away = unit(Vec3(away.x + 1e-3, 0.5 * away.y, away.z))
-    return move(
-        arena,
-        here,
-        unit(away + cross(UP, away) * (hand * swerve)) * (BOLT_M + 2.0 * species.turn_radius_m),
-        species.radius_m,
-    )
+    return here + (away + cross(UP, away) * swerve) * (BOLT_M + 2.0 * species.turn_radius_m)
 
 
 @kernel
@@ -186,13 +184,10 @@ def follow_course(arena: Arena, index: int, creature: Creature, species: Species
         return _go_round(arena, index, creature, species, here)
     if course == Course.GRAZE:
         return _graze(arena, index, creature, species, here, elapsed_s)
-    if course in (Course.BOLT, Course.SIDLE):
-        bolts = course == Course.BOLT
-        stale = fresh or creature.scan_tick == now(arena)
-        swerve = 2.0 * creature.cornered if bolts else 0.8
-        return _get_away(
-            arena, creature, species, here, hand, swerve
-        ) if stale else creature.goal, species.burst_m_s if bolts else cruise
+    if course == Course.BOLT:
+        return _get_away(creature, species, here, 2.0 * hand * creature.cornered), species.burst_m_s
+    if course == Course.SIDLE:
+        return _get_away(creature, species, here, 0.8 * hand), cruise
     if course == Course.WEAVE:
         return _weave(arena, index, creature, species, here, hand)
     if course == Course.CIRCLE:

@@ -103,6 +103,8 @@ class Creature(Record, boundaries=SAVED):
     """When it last chose where to feed."""
     alarm: F32
     """From 0 to 1: the menace that it is fleeing from, which others of its kind can see."""
+    thought_tick: U32
+    """When it last thought."""
     # What every tick touches is kept together from here on.
     drives: Annotated[Span[F32], DRIVES]
     """The first seven of `Input`, each from 0 to 1."""
@@ -125,8 +127,6 @@ class Creature(Record, boundaries=SAVED):
     cause: U32
     """Why it has its intent: a `Sense` or a `Cause`."""
     action: Action
-    thought_tick: U32
-    """When it last thought."""
     roam_until: U32
     """Until this tick it gives up its goal, and swims where it can."""
     allies: U8

@@ -72,10 +72,12 @@ def plan(
     moved = dot(drift, drift) > max(6.25, 0.0625 * apart_m2)
     stuck = speed_m_s < 0.15 * wanted_m_s and not is_there
     going_nowhere = speed_m_s < min(0.1, 0.1 * wanted_m_s) and not (is_there and keeps_station(creature.intent))
-    at_bay = is_there and intent_is(creature.intent, IntentTrait.URGENT)
-    creature.stuck_s = creature.stuck_s + elapsed_s if going_nowhere or at_bay else 0.0
+    creature.stuck_s = creature.stuck_s + elapsed_s if going_nowhere else 0.0
     if creature.stuck_s > STUCK_S:
         creature.stuck_s, creature.roam_until = 0.0, now(arena) + ROAM_TICKS
+    if intent_is(creature.intent, IntentTrait.SHIES):  # any way will do, so it feels its way
+        creature.flags &= ~MindFlags.ROUTED
+        return 0
     if (
         creature.intent_tick == now(arena)
         or (moved and waited >= REPLAN_TICKS)
