@@ -36,14 +36,15 @@ def dive_speed():
     print(f"headless dive, no single fish: {np.median(speeds):,.0f}x real time (target 1,000x)")
 
 
-def crowd(count, **room):
+def crowd(count, threads=1, **room):
     """Creatures at a constant density over a seabed with pillars, all admitted and thinking at 10 Hz."""
     random, side = np.random.default_rng(1), int(np.sqrt(count * AREA_M2))
     solid = np.zeros((side // 2, 24, side // 2), bool)
     solid[:, :2] = True
     for x, z in random.integers(side // 2, size=(side * side // 4000, 2)):
         solid[x : x + 3, : random.integers(4, 12), z : z + 3] = True
-    world = hecton.World(hecton.Level.from_voxels(solid, 2.0), quality=1.0, creatures=count + 16 * bool(room), **room)
+    level = hecton.Level.from_voxels(solid, 2.0)
+    world = hecton.World(level, quality=1.0, creatures=count + 16 * bool(room), threads=threads, **room)
     for index, (x, z) in enumerate(random.uniform(0, side, (64, 2))):
         world.set_site(index, "forage", (x, 8, z))
     for index, (x, z) in enumerate(random.uniform(0, side, (8, 2))):
@@ -54,12 +55,12 @@ def crowd(count, **room):
     return world
 
 
-def best_of(work, repeats=5):
+def best_of(work, repeats=5, clock=time.process_time):
     times = []
     for _ in range(repeats):
-        began = time.process_time()
+        began = clock()
         work()
-        times.append(time.process_time() - began)
+        times.append(clock() - began)
     return min(times)
 
 
@@ -82,7 +83,15 @@ def crowd_speed():
         peer_s = best_of(lambda p=points: [p + p / np.linalg.norm(p, axis=1)[:, None] for _ in range(60)]) / 60
         print(f"{count:10,}{1e3 * tick_s:11.3f}{1e9 * tick_s / count:9.0f}{1e3 * peer_s:16.3f}{allocations:13}")
         if count == 10_000:
-            print(f"{'':10}  target 2 ms; by lane: {lanes(world)}")
+            print(f"{'':10}  target 3 ms; by lane: {lanes(world)}")
+
+
+def threads_speed():
+    """By the clock on the wall, so it needs two idle cores."""
+    worlds = [crowd(10_000, threads) for threads in (1, 2)]
+    one, two = (best_of(lambda world=world: world.step(60), 10, time.perf_counter) / 60 for world in worlds)
+    same = worlds[0].state_hash() == worlds[1].state_hash()
+    print(f"10,000 creatures: {1e3 * one:.2f} ms on one thread, {1e3 * two:.2f} on two (target 2); same hash: {same}")
 
 
 def coop(ticks):
@@ -125,4 +134,5 @@ def coop_speed(minutes=60):
 if __name__ == "__main__":
     dive_speed()
     crowd_speed()
+    threads_speed()
     coop_speed()

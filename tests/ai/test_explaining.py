@@ -28,7 +28,7 @@ def test_creatures_that_look_alike_from_outside_are_told_apart(tmp_path):
     with pytest.warns(DesignWarning, match="den_eel: it can never attack a target, because its warning is never heard"):
         mute = eel_and(12, species=reef.retuned(tmp_path, ("call_m = 30", "call_m = 0")))
     held, early = eel_and(12, lambda world: world.hold_director()), eel_and(3)
-    unseen = eel_and(7.5, lambda world: world.set_vitals(0, health=0.1), view_m=0)
+    unseen = eel_and(7, lambda world: world.set_vitals(0, health=0.1), view_m=0)
     assert {why.intent for why in (mute, held, early, unseen)} == {"defend"}
     assert [why.permit for why in (mute, held, early, unseen)] == ["unheard", "held", "warning_fresh", "unseen"]
     assert "which carries 0 m [call_m]" in mute.text and "[hold_director]" in str(held)

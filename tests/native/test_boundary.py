@@ -9,6 +9,7 @@ import pytest
 import hecton
 from hecton.ai.cognition.species_file import load_species
 from hecton.ai.commands import Command, CommandKind, PathState
+from hecton.ai.director.state import RULES
 from hecton.ai.navigation import Den, Door, Features
 from hecton.ai.navigation.state import Zone
 from hecton.ai.status import Status
@@ -234,6 +235,35 @@ def test_saves_pass_both_ways_between_python_and_the_library(host, tmp_path):
     assert host("read_requested_path", native, 0, state, points, 16, count) == Status.OK
     assert state[0] in (PathState.FOUND, PathState.SHED)
     assert points[: count[0]].tolist() == python.requested_path(0)[1].tolist()
+
+
+def test_a_reload_takes_up_the_files_pacing(host, tmp_path):
+    pacing = hecton.Pacing(token_budget=7, warning_lead_s=9)
+    made = host.create(species=file(pack_species(load_species(), pacing)))[1]
+    reloaded = host.create()[1]
+    assert host("reload_species", reloaded, *file(pack_species(load_species(), pacing))) == Status.OK
+    rules = []
+    for world in (made, reloaded):
+        host("step", world, 1)
+        host.save(world)[0].tofile(tmp_path / "a.hsave")
+        rules.append(hecton.World.load(tmp_path / "a.hsave")._arena.view(RULES).copy())
+    assert rules[0].tobytes() == rules[1].tobytes() and rules[1]["token_budget"] == 7
+
+
+def test_creatures_shared_between_threads_match_the_jit_bit_for_bit(host):
+    config, places = CONFIG.copy(), np.random.default_rng(1).uniform(1, 15, (600, 3)) * (2, 1, 2)
+    config["creatures"] = 600
+    native = host.create(config=config)[1]
+    python = hecton.World(host.python_level, seed=3, quality=0.5, creatures=600, fish=600)
+    with ThreadPoolExecutor(2) as pool:
+        for batch in np.split(places, 12):
+            spawns = rows(Command, 50, kind=CommandKind.SPAWN, subject=7, position=batch)
+            python.submit(spawns)
+            python.step(5)
+            host("submit_commands", native, spawns, 50)
+            helpers = [pool.submit(host, "help_step", native) for _ in range(2)]
+            assert host("step", native, 5) == Status.OK and {each.result() for each in helpers} == {Status.OK}
+    assert len(python.creatures()) > 512 and host.hash(native) == python.state_hash()
 
 
 def test_fish_split_over_threads_match_the_jit_bit_for_bit(host):

@@ -7,7 +7,6 @@ import hecton
 from hecton import Formation
 from tests.ai import tank
 from tests.ai.swarm.reference import norm
-from tests.ai.swarm.test_gpu import device  # noqa: F401
 
 
 @pytest.fixture(params=["cpu", "gpu"])
@@ -51,7 +50,7 @@ def test_a_school_splits_round_a_hunter_and_closes_behind_it(shown):
     run(2)
     start, lane = swarm.schools()[0]["centre"] - (10, 0, 0), []
     for step in range(70):
-        hunter = (*start, 0.5 * step, 0, 0)
+        hunter = np.add(start, (0.5 * step, 0, 0))
         swarm.set_predators([hunter], 2.5, (5, 0, 0))
         offsets = run(0.1)["position"] - hunter
         if step == 22:
