@@ -35,6 +35,8 @@ SITE_ROOM = Capacity("sites", 128, 1_000_000, "sites", Status.SITES_FULL)
 OBSTACLE_ROOM = Capacity("obstacles", 16, 4096, "obstacles", Status.OBSTACLES_FULL)
 HOST_PATH_ROOM = Capacity("host_paths", 8, 65536, "host paths", Status.HOST_PATHS_FULL)
 PLUME_ROOM = Capacity("plumes", 32, 65536, "plumes")
+TILE_ROOM = Capacity("tiles", 112, 65536, "loaded tiles", Status.TILES_FULL)
+EDIT_ROOM = Capacity("edits", 4096, 1_000_000, "edits to a tiled level", Status.EDITS_FULL)
 CAPACITIES = (
     CREATURE_ROOM,
     TARGET_ROOM,
@@ -44,6 +46,8 @@ CAPACITIES = (
     OBSTACLE_ROOM,
     HOST_PATH_ROOM,
     PLUME_ROOM,
+    TILE_ROOM,
+    EDIT_ROOM,
 )
 DEFAULT_ROOM = {capacity.name: capacity.default for capacity in CAPACITIES}
 

@@ -11,15 +11,20 @@ from hecton.ai.intent_table import INTENTS
 from hecton.ai.navigation import zones
 from hecton.ai.navigation.state import (
     ARRIVED,
+    COARSE,
+    EDITS,
     FOUND,
     IDLE,
     PARTIAL,
     PENDING,
     ROUTES,
     SHED,
+    TILING,
     UNREACHABLE,
+    is_tiled,
     obstacle_room,
 )
+from hecton.ai.navigation.tiles import slot_holding
 from hecton.ai.sense_table import is_sense
 from hecton.ai.state import SAVED, SITES, target_room
 from hecton.ai.status import Status
@@ -80,6 +85,8 @@ class CommandKind(Choice):
     DIFFICULTY = 28
     TIME_OF_DAY = 29
     ADOPT_PACING = 30
+    TILE = 31
+    CAPSULE = 32
 
 
 COMMAND_KINDS = len(CommandKind)
@@ -95,6 +102,7 @@ class PathState(Choice):
     SHED = SHED
     UNREACHABLE = UNREACHABLE
     ARRIVED = ARRIVED
+    COARSE = COARSE
 
 
 class Command(Record, boundaries=SAVED | Boundary.SIGNAL | Boundary.FILE):
@@ -193,6 +201,24 @@ def _check_creature_command(arena: Arena, command: Command) -> Status:
 
 
 @kernel
+def is_an_edit(kind: int) -> bool:
+    return kind == CommandKind.VOXELS or kind == CommandKind.CAPSULE
+
+
+@kernel
+def has_room_for_edits(arena: Arena, more: int) -> bool:
+    """Whether that many fit in a tiled level, after those that are queued."""
+    queued, pending, free = (
+        COMMANDS.write(arena),
+        COMMANDS.entry(arena).pending,
+        EDITS.entry(arena).capacity - EDITS.entry(arena).count,
+    )
+    for number in range(pending if is_tiled(arena) and free < pending + more else 0):
+        free -= is_an_edit(queued[number].kind)
+    return not is_tiled(arena) or free >= more
+
+
+@kernel
 def _check_room(arena: Arena, command: Command) -> Status:
     """Whether the table that it names has the row that it names."""
     kind, subject, last_target = command.kind, command.subject, TARGET_PARTY + target_room(arena) - 1
@@ -210,6 +236,8 @@ def _check_room(arena: Arena, command: Command) -> Status:
         return Status.OBSTACLES_FULL
     if kind == CommandKind.REQUEST_PATH and subject >= host_path_room(arena):
         return Status.HOST_PATHS_FULL
+    if is_an_edit(kind) and is_tiled(arena) and EDITS.entry(arena).count >= EDITS.entry(arena).capacity:
+        return Status.EDITS_FULL
     return Status.OK
 
 
@@ -238,9 +266,13 @@ def _is_in_range(arena: Arena, command: Command) -> bool:
         return zones.zone_number(arena, zones.PRESSURE, subject) >= 0 and _amount_within(command, 1e4)
     if kind == CommandKind.VOXELS:
         return min(command.direction.x, command.direction.y, command.direction.z) >= 0.0
+    if kind == CommandKind.TILE:
+        tiling = TILING.read(arena)[0]
+        is_there = subject < tiling.tiles_x and command.other < tiling.tiles_z
+        return is_there and (command.flag == 0 or slot_holding(arena, command.other * tiling.tiles_x + subject) >= 0)
     if kind == CommandKind.TARGET_SPEED:
         return 0.0 < values[AMOUNT] <= 1e3
-    if kind in (CommandKind.OBSTACLE, CommandKind.REQUEST_PATH):
+    if kind in (CommandKind.OBSTACLE, CommandKind.REQUEST_PATH, CommandKind.CAPSULE):
         return _amount_within(command, 1e3)
     if kind in (CommandKind.QUALITY, CommandKind.DIFFICULTY):
         return _amount_within(command, 1.0)
@@ -317,5 +349,7 @@ def submit(arena: Arena, command: Command) -> Status:
         return Status.FULL
     if command.kind == CommandKind.SPAWN and not can_spawn(arena, 1):
         return Status.CREATURES_FULL
+    if is_an_edit(command.kind) and not has_room_for_edits(arena, 1):
+        return Status.EDITS_FULL
     enqueue_command(arena, command)
     return Status.OK

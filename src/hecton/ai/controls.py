@@ -15,10 +15,14 @@ from hecton.ai.commands import COMMANDS, SPECIES_PART_BYTES, Command, CommandKin
 from hecton.ai.director.settings import Pacing
 from hecton.ai.director.state import PacingRules
 from hecton.ai.intent_table import RESTING, Intent
-from hecton.ai.navigation.features import as_point
+from hecton.ai.navigation.features import as_amount, as_point
+from hecton.ai.navigation.state import LOADED, PAGES, TILE_STATES
+from hecton.ai.navigation.tile_files import Tiles
 from hecton.ai.released import RULES_TAG, SPECIES_TAG
 from hecton.ai.sense_table import Sense
 from hecton.ai.status import MEANINGS, Status
+from hecton.ai.streaming import REACH_M
+from hecton.ai.tile_supply import changes, supply_for
 from hecton.ai.vocabulary import NOBODY, TARGET_PARTY, SiteKind
 from hecton.data.arena import Arena
 from hecton.data.records import rows
@@ -46,6 +50,7 @@ def _submit_run(arena: Arena, address: int, count: int) -> tuple[int, int]:
 
 def submit_all(arena: Arena, commands: NDArray[Any]) -> None:
     listed = np.ascontiguousarray(commands, Command.layout.dtype)
+    supply_for(arena, listed)
     index, status = _submit_run(arena, listed.ctypes.data, len(listed))
     if status != Status.OK:
         kind = next((kind.name.lower() for kind in CommandKind if kind == listed[index]["kind"]), "unknown")
@@ -67,6 +72,7 @@ class Controls:
 
     _arena: Arena
     _species: dict[int, str]
+    _tiles: Tiles | None
 
     def submit(self, commands: NDArray[Any]) -> None:
         """Queue raw `Command` records, such as those of a capture."""
@@ -207,6 +213,45 @@ class Controls:
 
     def set_voxels(self, low: Point, size: Point, solid: bool) -> None:
         self._send(CommandKind.VOXELS, at=low, towards=size, flag=solid)
+
+    def set_capsule(self, start: Point, along: Point, radius_m: float, solid: bool) -> None:
+        """Fill or dig out all that is within `radius_m` of the segment from `start` to `start + along`."""
+        self._send(CommandKind.CAPSULE, at=start, towards=along, amount=radius_m, flag=solid)
+
+    def set_sphere(self, centre: Point, radius_m: float, solid: bool) -> None:
+        self.set_capsule(centre, (0, 0, 0), radius_m, solid)
+
+    def _tile_source(self) -> Tiles:
+        if self._tiles is None:
+            raise InputError("this level is not in tiles; bake it with `hecton bake --tile`")
+        return self._tiles
+
+    def load_tile(self, x: int, z: int, data: bytes | None = None) -> None:
+        """Load a tile of a tiled level, from its own file or from those bytes."""
+        source = self._tile_source()
+        tile = source.number(x, z)
+        is_owed = self._arena.view(TILE_STATES)[tile] & LOADED and not self._arena.view(PAGES)[tile]
+        source.supply(self._arena, tile, data)
+        if not is_owed:  # one that a save had loaded needs no command
+            self._send(CommandKind.TILE, x, z, flag=True)
+
+    def drop_tile(self, x: int, z: int) -> None:
+        self._tile_source().number(x, z)
+        self._send(CommandKind.TILE, x, z)
+
+    def stream(self, reach_m: float = REACH_M) -> None:
+        """Load the tiles within reach of a target, and drop the others. In a dense level it does nothing.
+
+        A tile that cannot be loaded raises `InputError` after all the rest are queued, and the world can go on.
+        """
+        errors, lane = [], self._arena.entry(COMMANDS)
+        for x, z, load in changes(self._arena, as_amount(reach_m, "the reach"))[: lane["capacity"] - lane["pending"]]:
+            try:
+                self.load_tile(x, z) if load else self.drop_tile(x, z)
+            except InputError as error:
+                errors.append(error)
+        if errors:
+            raise InputError(f"{errors[0]}" + f" (and {len(errors) - 1} more)" * (len(errors) > 1))
 
     def set_obstacle(self, index: int, centre: Point, radius_m: float) -> None:
         """Place a moving sphere. Radius 0 removes it."""

@@ -24,7 +24,8 @@ from hecton.ai.motion import forget_clearances
 from hecton.ai.navigation import edits, routes
 from hecton.ai.navigation.costs import Weights
 from hecton.ai.navigation.motion import snap
-from hecton.ai.navigation.state import MID
+from hecton.ai.navigation.state import MID, TILING
+from hecton.ai.navigation.tiles import set_tile
 from hecton.ai.population import add_creature, forget_target, remove_creature, wound
 from hecton.ai.released import RULES_BYTES, read_rules, read_species
 from hecton.ai.sense_table import SENSES, Sense, SenseTrait, sense_in_row, sense_is
@@ -185,6 +186,10 @@ def _edit_level(arena: Arena, command: Command, point: Vec3) -> bool:
         return edits.set_pressure(arena, command.subject, command.values[AMOUNT])
     if command.kind == CommandKind.VOXELS:
         return edits.set_voxels(arena, point, point + command.direction, command.flag != 0)
+    if command.kind == CommandKind.CAPSULE:
+        return edits.set_capsule(arena, point, point + command.direction, command.values[AMOUNT], command.flag != 0)
+    if command.kind == CommandKind.TILE:
+        return set_tile(arena, command.other * TILING.read(arena)[0].tiles_x + command.subject, command.flag != 0)
     return edits.set_obstacle(arena, command.subject, point, command.values[AMOUNT])
 
 
@@ -206,7 +211,7 @@ def _apply(arena: Arena, command: Command) -> bool:
         site, entry = SITES.write(arena)[command.subject], SITES.entry(arena)
         site.position, site.kind = point, command.other  # type: ignore[assignment]
         entry.count = max(entry.count, command.subject + 1)
-    elif kind <= CommandKind.OBSTACLE:
+    elif kind <= CommandKind.OBSTACLE or kind in (CommandKind.TILE, CommandKind.CAPSULE):
         return _edit_level(arena, command, point)
     elif kind == CommandKind.QUALITY:
         world.quality = command.values[AMOUNT]

@@ -1,5 +1,6 @@
 """A world's state in a file, and the dump that a fault asks for."""
 
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,9 +12,12 @@ from hecton.ai import tick
 from hecton.ai.capacities import DEFAULT_ROOM
 from hecton.ai.commands import COMMANDS
 from hecton.ai.integrity import world_is_sound
+from hecton.ai.navigation.state import DENSE
+from hecton.ai.navigation.tile_files import Tiles
 from hecton.ai.released import ADDED_IN, STATE_VERSION, UPGRADES, finish_upgrade
 from hecton.ai.state import WORLD
 from hecton.ai.telemetry import HEALTH
+from hecton.ai.tile_supply import attach, is_tiled
 from hecton.ai.views import publish_views
 from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer
@@ -83,16 +87,24 @@ def _fill(arena: Arena, file: Container, state: SavedState, upgrades: Upgrades) 
             raise InputError(f"{file.source}: is damaged: '{label}' does not fit the world that it describes")
 
 
-def restore_world(file: Container, host: Host | None = None, fish: int = 0) -> Arena:
-    """A checked arena from a save of any release, or from the start of a capture. Room for `fish` is chosen afresh."""
+def restore_world(file: Container, host: Host | None = None, fish: int = 0, level: Tiles | None = None) -> Arena:
+    """A checked arena from a save of any release, or from the start of a capture. Room for `fish` is chosen afresh.
+
+    A tiled level is found again by its digest, unless it is given.
+    """
     state, host = read_state(file), host or Host()
     require_version(file, state.version, STATE_VERSION)
-    room = DEFAULT_ROOM | state.dimensions
+    room = DEFAULT_ROOM | DENSE | state.dimensions
     arena = arena_for(file, [*tick.BUFFERS, *host.buffers], room | log_room(room) | {"fish": fish})
     _fill(arena, file, state, np.concatenate([UPGRADES, host.upgrades]))
     finish_upgrade(arena, state.version)
     if not (world_is_sound(arena) and host.is_sound(arena)):
         raise InputError(f"{file.source}: is damaged: it holds an impossible index, count or number")
+    try:
+        for error in attach(arena, level) if is_tiled(arena) else ():
+            warnings.warn(f"{error}; the world goes on without that tile", stacklevel=2)
+    except InputError as error:
+        raise InputError(f"{file.source}: {error}") from None
     publish_views(arena)
     return arena
 

@@ -36,6 +36,8 @@ from hecton.ai.director.state import (
     StagingFlags,
     Watch,
 )
+from hecton.ai.navigation.integrity import mark_supplied
+from hecton.ai.navigation.state import TILED_BUFFERS
 from hecton.ai.state import SKY, TARGETS, Target, now, target_room
 from hecton.ai.vocabulary import NOBODY, TARGET_PARTY, TICK_HZ
 from hecton.data.arena import Arena
@@ -226,7 +228,7 @@ UPGRADES = upgrade_table(
         Upgrade(Staging1, Staging, renamed={"permits": "permit"}),
     ]
 )
-ADDED_IN: dict[Buffer[Any], int] = dict.fromkeys((DIRECTOR, SKY, BODIES, LIVES, GRID, STARTS, BEADS), 2)
+ADDED_IN: dict[Buffer[Any], int] = dict.fromkeys((DIRECTOR, SKY, BODIES, LIVES, GRID, STARTS, BEADS, *TILED_BUFFERS), 2)
 """The version from which a save holds each of these. From an earlier one, it starts as zeros."""
 SPECIES_TAG, RULES_TAG = tag_of(Species), tag_of(PacingRules)
 SPECIES_BYTES, RULES_BYTES = Species.layout.size, PacingRules.layout.size
@@ -284,5 +286,6 @@ def _from_version_1(arena: Arena) -> None:
 @kernel
 def finish_upgrade(arena: Arena, version: int) -> None:
     """What copying by name cannot do. The arena has not been checked yet, so this trusts no stored index."""
+    mark_supplied(arena)
     if version < 2 and target_room(arena):
         _from_version_1(arena)

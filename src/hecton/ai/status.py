@@ -26,6 +26,11 @@ class Status(Choice):
     SITES_FULL = 19
     OBSTACLES_FULL = 20
     HOST_PATHS_FULL = 21
+    TILES_FULL = 22
+    EDITS_FULL = 23
+    DAMAGED_TILE = 24
+    FOREIGN_TILE = 25
+    LEVEL_NEEDED = 26
 
 
 MEANINGS = {
@@ -43,6 +48,9 @@ MEANINGS = {
     Status.MISMATCHED_FILE: "the file is of another kind or another world, or from a newer Hecton",
     Status.COMMANDS_QUEUED: "commands are queued; step first",
     Status.LOG_TOO_SHORT: "the commands since that save are no longer all kept; raise logged_commands",
+    Status.DAMAGED_TILE: "the tile is damaged",
+    Status.FOREIGN_TILE: "the tile is of another level, another bake or another place",
+    Status.LEVEL_NEEDED: "a save of a tiled level holds only the edits; attach its level first",
     Status.INTERNAL: "Hecton has a fault",
 }
 """A full table's meaning comes from its row in `capacities`."""

@@ -1,5 +1,6 @@
 """`World`: the Director, the creatures, their paths and the schools, on one fixed block of memory."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from numbers import Integral
 from pathlib import Path
@@ -13,11 +14,13 @@ from hecton.ai.body.spine import SpineView
 from hecton.ai.capacities import (
     CREATURE_ROOM,
     DIRECTOR_AGENTS,
+    EDIT_ROOM,
     HOST_PATH_ROOM,
     OBSTACLE_ROOM,
     PLUME_ROOM,
     SCHOOL_ROOM,
     TARGET_ROOM,
+    TILE_ROOM,
     checked_room,
 )
 from hecton.ai.cognition.creatures import index_of
@@ -33,11 +36,15 @@ from hecton.ai.explain.asking import Why, why
 from hecton.ai.genesis import begin
 from hecton.ai.mistakes import lair_mistakes, species_mistakes, warn_of
 from hecton.ai.navigation import Level, routes
+from hecton.ai.navigation.state import LOADED, TILE_STATES, TILING
+from hecton.ai.navigation.tile_files import tiles_of
+from hecton.ai.navigation.tiled import TiledLevel
 from hecton.ai.navigation.zones import den_count
 from hecton.ai.persistence import dump_faults, log_room, pack_world, restore_world
 from hecton.ai.shares import MOST_SHARES
 from hecton.ai.state import WORLD
 from hecton.ai.swarm.stepping import point_camera, read_fish, require_capacity, step_fish
+from hecton.ai.tile_supply import is_tiled
 from hecton.ai.views import CREATURE_VIEWS, DIRECTOR_VIEW, GROUP_VIEWS, SCHOOL_VIEWS, write_spines
 from hecton.ai.vocabulary import TICK_S
 from hecton.data import transforms, vault
@@ -70,6 +77,7 @@ def build_arena(
     if not 0 <= seed < 2**63:
         raise InputError(f"the seed is {seed}, and must be from 0 to 2^63 - 1")
     room = checked_room(wanted, den_count(level._arena), len(species))
+    room["tiles"] = min(room["tiles"], max(1, math.prod(level.tiles)))
     sizes = level.dimensions(room["creatures"] + DIRECTOR_AGENTS + room["host_paths"]) | room | log_room(room)
     arena = Arena([*tick.BUFFERS, *host_buffers], {**sizes, "fish": require_capacity(fish), **(host_dimensions or {})})
     level.install(arena)
@@ -100,6 +108,8 @@ class World(Controls):
         plumes: int = PLUME_ROOM.default,
         sites: int | None = None,
         max_species: int | None = None,
+        tiles: int = TILE_ROOM.default,
+        edits: int = EDIT_ROOM.default,
         threads: int = 1,
     ) -> None:
         """`species` is a TOML file. From `fish` on, each is how many of that thing can exist at once.
@@ -116,6 +126,8 @@ class World(Controls):
             "plumes": plumes,
             "sites": sites,
             "max_species": max_species,
+            "tiles": tiles,
+            "edits": edits,
         }
         table, rules = load_species(species), pacing or Pacing()
         self._attach(build_arena(level, table, rules, seed, parse_quality(quality), wanted, fish=fish))
@@ -132,9 +144,13 @@ class World(Controls):
         return world
 
     @classmethod
-    def load(cls, path: Path | str, *, fish: int = 0) -> "World":
-        """The world in a save, from any host. A damaged file raises `InputError`."""
-        return cls._over(restore_world(read_save(Path(path)), fish=require_capacity(fish)))
+    def load(cls, path: Path | str, *, fish: int = 0, level: Level | None = None) -> "World":
+        """The world in a save, from any host. A damaged file raises `InputError`.
+
+        A save of a tiled level holds only the edits. Give that `level`, unless this machine has opened it before.
+        """
+        tiles = level.baked() if isinstance(level, TiledLevel) else None
+        return cls._over(restore_world(read_save(Path(path)), fish=require_capacity(fish), level=tiles))
 
     def save(self, path: Path | str) -> None:
         """Replace `path` atomically, and keep the save that was there as `path.previous`."""
@@ -151,6 +167,7 @@ class World(Controls):
         self._event_cursor = int(arena.entry(EVENTS)["total"])
         self._watchers: list[Callable[[], None]] = []
         self._threads = 1
+        self._tiles = tiles_of(arena) if is_tiled(arena) else None
 
     @property
     def threads(self) -> int:
@@ -207,6 +224,13 @@ class World(Controls):
         """Every creature's id, and its matrix for instanced drawing: (n, 4, 4), by column, with +z forward."""
         self._vault.run(transforms.write_transforms, Vec3(*self._arena.view(WORLD)[0]["origin"]))
         return self._front(transforms.ALIASES)["entity"], self._front(transforms.TRANSFORMS)["columns"]
+
+    def loaded_tiles(self) -> list[tuple[int, int]]:
+        """The x and z of each. A dense level has none."""
+        across = int(self._arena.view(TILING)["tiles_x"][0])
+        return [
+            (tile % across, tile // across) for tile in np.flatnonzero(self._arena.view(TILE_STATES) & LOADED).tolist()
+        ]
 
     def schools(self) -> NDArray[Any]:
         return self._front(SCHOOL_VIEWS)

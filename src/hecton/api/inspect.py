@@ -25,13 +25,16 @@ from hecton.review.summary import world_summary
 __all__ = ["explain", "inspect"]
 
 DEFAULT_OUT = Path("out/inspect")
-FORMATS = {"save": SAVE_FORMAT, "level": storage.VERSION, "capture": CAPTURE_FORMAT, "black box": DUMP_FORMAT}
+FORMATS = {"save": SAVE_FORMAT, "level": storage.TILED_VERSION, "capture": CAPTURE_FORMAT, "black box": DUMP_FORMAT}
 
 
 def _explain_level(file: Container) -> dict[str, Any]:
-    level = Level(*storage.unpack_level(file))
+    level = Level.load(file.source) if file.version == storage.TILED_VERSION else Level(*storage.unpack_level(file))
     box = {"shape": level.shape, "voxel_m": level.voxel_m, "low": level.low, "high": level.high}
-    return {**box, "solid_voxels": int(level.solid().sum()), **names_of(level.features)}
+    held = (
+        {"tile_m": level.tile_m, "tiles": level.tiles} if level.tile_m else {"solid_voxels": int(level.solid().sum())}
+    )
+    return {**box, **held, **names_of(level.features)}
 
 
 def _limits(capture: Capture) -> list[str]:

@@ -17,7 +17,14 @@ from hecton.kernel.references import Span
 
 MAGIC = b"HECTON\r\n"
 FILE_LIMIT = 4096 * MIB
-KINDS = {"save": b"SAVE", "level": b"LEVL", "species": b"SPEC", "capture": b"CAPT", "black box": b"DUMP"}
+KINDS = {
+    "save": b"SAVE",
+    "level": b"LEVL",
+    "species": b"SPEC",
+    "capture": b"CAPT",
+    "black box": b"DUMP",
+    "tile": b"TILE",
+}
 
 
 class FileHeader(Record, boundaries=Boundary.COLD | Boundary.FILE):

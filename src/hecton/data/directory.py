@@ -41,7 +41,8 @@ class DirectoryEntry(Record, boundaries=Boundary.HOT | Boundary.SAVE):
     stride: U32
     generation: U32
     role: Role
-    _pad0: U32
+    supplied: U32
+    """1 for truth that the host supplies again from files of its own. It is rolled back, and not saved or hashed."""
 
 
 assert DirectoryEntry.layout.size == ENTRY_SIZE

@@ -17,7 +17,7 @@ def truth_hash(arena: Arena, first_slot: int, end_slot: int) -> int:
     digest = 0
     for slot in range(first_slot, end_slot):
         entry = entries[slot]
-        if entry.role != Role.TRUTH:
+        if entry.role != Role.TRUTH or entry.supplied:
             continue
         key = mix(mix(mix(mix(mix(slot, entry.count), entry.pending), entry.total), entry.front), entry.size)
         words = _words_at(arena, entry.offset, (entry.size + 7) // 8)  # buffers are followed by zeros to a cache line

@@ -94,6 +94,10 @@ def layouts_section(buffers: Iterable[Buffer[Any]]) -> Section:
     return Section(LAYOUTS, describe_types({buffer.label: buffer.type for buffer in buffers}))
 
 
+def _stored_bytes(arena: Arena, buffer: Buffer[Any]) -> bytes:
+    return b"" if arena.entry(buffer)["supplied"] else arena.bytes_of(buffer).tobytes().rstrip(b"\0")
+
+
 def buffer_sections(arena: Arena, buffers: Iterable[Buffer[Any]], version: int = 1) -> list[Section]:
     listed = sorted(buffers, key=lambda buffer: buffer.slot)
     dimensions, table = rows(StoredDimension, len(arena.dimensions)), rows(StoredEntry, len(listed))
@@ -109,7 +113,7 @@ def buffer_sections(arena: Arena, buffers: Iterable[Buffer[Any]], version: int =
         Section(DIMENSIONS, dimensions.tobytes()),
         Section(BUFFERS, table.tobytes()),
         layouts_section(listed),
-        *(Section(b.label, arena.bytes_of(b).tobytes().rstrip(b"\0"), b.slot) for b in listed),
+        *(Section(buffer.label, _stored_bytes(arena, buffer), buffer.slot) for buffer in listed),
     ]
 
 

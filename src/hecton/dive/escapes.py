@@ -7,8 +7,8 @@ from hecton.ai.vocabulary import TICK_HZ
 from hecton.data.snapshots import Snapshot
 from hecton.dive.session import Dive
 from hecton.dive.state import DIVER, Happening, Harm, Outcome
+from hecton.dive.streaming import advance
 from hecton.dive.styles import ESCAPES, STYLE
-from hecton.dive.tick import run_dive
 from hecton.review.recording import tick_of
 from hecton.review.story import Encounter, encounters, seconds
 
@@ -55,7 +55,7 @@ def find_escape(dive: Dive, from_tick: int) -> str | None:
     for name, style in ESCAPES.items():
         at_the_cue.restore(arena)
         arena.view(STYLE)[:] = style
-        run_dive(arena, dive.tick + OUTLIVE_TICKS - tick_of(arena))
+        advance(arena, dive.tick + OUTLIVE_TICKS - tick_of(arena))
         if arena.view(DIVER)[0]["outcome"] != Outcome.DIED:
             return name
     return None

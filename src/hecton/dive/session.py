@@ -25,6 +25,7 @@ from hecton.dive.released import HOST
 from hecton.dive.setup import Chart, new_arena, objective_names
 from hecton.dive.shoals import NoFish
 from hecton.dive.state import CONTROLS, DIVER, HAPPENINGS, Outcome
+from hecton.dive.streaming import advance
 from hecton.dive.styles import OWN_SUFFIX, STYLE, style_of
 from hecton.dive.tick import run_dive
 from hecton.files import InputError
@@ -142,7 +143,7 @@ class Dive:
     def _advance(self, count: int) -> None:
         for done in range(0, count, self.fish.frame_ticks):
             ticks = min(self.fish.frame_ticks, count - done)
-            run_dive(self.arena, ticks)
+            advance(self.arena, ticks)
             self.fish.step(ticks)
 
     def run(self, last_tick: int, controls: NDArray[Any] | None = None) -> None:
@@ -180,7 +181,7 @@ class Dive:
             for number in range(bisect_right(ends, tick_of(arena)), min(bisect_left(ends, tick) + 1, len(inputs))):
                 if (controls := inputs[number][0]) is not None:
                     arena.view(CONTROLS)[:] = controls
-                run_dive(arena, min(ends[number], tick) - tick_of(arena))
+                advance(arena, min(ends[number], tick) - tick_of(arena))
             return arena
 
         return run_to

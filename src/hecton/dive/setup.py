@@ -1,5 +1,6 @@
 """Filling a new arena from a stage: the diver in the pod, the work to do, and the residents queued to appear."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ from numpy.typing import NDArray
 
 from hecton.ai.capacities import SCHOOL_ROOM, SITE_ROOM
 from hecton.ai.navigation.features import Point
+from hecton.ai.streaming import REACH_M
 from hecton.ai.vocabulary import SiteKind
 from hecton.ai.world import World, build_arena
 from hecton.data.arena import Arena
@@ -89,6 +91,7 @@ def new_arena(stage: Stage, seed: int, quality: float, chart: Chart | None = Non
         "creatures": capacity,
         "schools": max(SCHOOL_ROOM.default, len(settings.schools)),
         "sites": max(SITE_ROOM.default, sites),
+        "tiles": (math.ceil(2.5 * REACH_M / (stage.level.tile_m or REACH_M)) + 2) ** 2,
     }
     arena = build_arena(
         stage.level, species, settings.director, seed, quality, room, BUFFERS, {"chart_nodes": len(nodes)}
@@ -111,5 +114,9 @@ def new_arena(stage: Stage, seed: int, quality: float, chart: Chart | None = Non
     if stage.wreck and settings.wreck:
         low, high = stage.wreck.inside
         _put(arena, state.BREACH, rows(Breach, low=low, high=high, fill=DRY_FILL, flood_s=settings.wreck.flood_s))
-    _populate(World._over(arena), stage, stations)
+    world = World._over(arena)
+    if stage.level.tile_m:  # so that the first tick finds water round the pod
+        world.set_target(0, stations[0], radius_m=gear.radius_m, sheltered=True)
+        world.stream()
+    _populate(world, stage, stations)
     return arena

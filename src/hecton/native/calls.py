@@ -14,6 +14,7 @@ from hecton.ai.intent_table import Intent
 from hecton.ai.navigation.state import Zone
 from hecton.ai.sense_table import Sense
 from hecton.ai.status import MEANINGS, Status
+from hecton.ai.streaming import TileChange
 from hecton.ai.swarm.fish import Fish
 from hecton.ai.vocabulary import Cause, Cue, SiteKind
 from hecton.kernel.enums import Choice
@@ -210,6 +211,24 @@ CALLS = (
         "Fill or dig out a box.",
     ),
     Call(
+        "set_sphere",
+        CommandKind.CAPSULE,
+        (_position("centre"), _amount("radius_m"), _flag("solid")),
+        "Fill or dig out a sphere.",
+    ),
+    Call(
+        "set_capsule",
+        CommandKind.CAPSULE,
+        (_position("start"), _direction("along"), _amount("radius_m"), _flag("solid")),
+        "Fill or dig out all that is within radius_m of the segment from start to start + along.",
+    ),
+    Call(
+        "drop_tile",
+        CommandKind.TILE,
+        (_subject("x"), Parameter("z", Kind.WHOLE, Field.OTHER)),
+        "Free a tile's place in the pool. It counts as rock until it is loaded again.",
+    ),
+    Call(
         "set_obstacle",
         CommandKind.OBSTACLE,
         (_subject("index"), _position("centre"), _amount("radius_m")),
@@ -267,6 +286,7 @@ RECORDS = (
     Fish,
     LevelPlan,
     Zone,
+    TileChange,
 )
 ENUMERATIONS = (Status, PathState, Sense, Cause, Cue, SiteKind)
 """Those that the API uses and no record's field has."""

@@ -8,8 +8,25 @@ from hecton.ai.director.state import RULES, PacingRules, rules_are_sound
 from hecton.ai.genesis import begin
 from hecton.ai.integrity import world_is_sound
 from hecton.ai.navigation.integrity import level_is_sound, prepare
-from hecton.ai.navigation.state import CHUNKS, FLOW_FIELDS, INFO, REGIONS, SEARCH_NODES, TRAIL_POINTS, ZONES, LevelInfo
-from hecton.ai.navigation.storage import VERSION as LEVEL_FORMAT
+from hecton.ai.navigation.state import (
+    APRON_CHUNKS,
+    BLOCKS,
+    CHECKS,
+    CHUNKS,
+    FLOW_FIELDS,
+    GATES,
+    INFO,
+    JOURNEY_NODES,
+    REGIONS,
+    SEARCH_NODES,
+    TILED_FIELD_NODES,
+    TILING,
+    TRAIL_POINTS,
+    ZONES,
+    LevelInfo,
+    Tiling,
+)
+from hecton.ai.navigation.storage import TILED_VERSION
 from hecton.ai.released import STATE_VERSION, UPGRADES, finish_upgrade, read_rules, read_species, species_stride
 from hecton.ai.state import now
 from hecton.ai.status import Status
@@ -36,7 +53,8 @@ TRACKS_PER_COMMAND = 8
 _CONFIG_BYTES = Config.layout.size
 ENTRY_BYTES, DIMENSION_BYTES = StoredEntry.layout.size, StoredDimension.layout.size
 _INFO, _CHUNKS, _REGIONS, _ZONES = (tables.BUFFERS.index(buffer) for buffer in (INFO, CHUNKS, REGIONS, ZONES))
-_config_at, _info_at = (raw_view(record.shape, readonly=True) for record in (Config, LevelInfo))
+_TILING, _CHECKS, _BLOCKS, _GATES = (tables.BUFFERS.index(buffer) for buffer in (TILING, CHECKS, BLOCKS, GATES))
+_config_at, _info_at, _tiling_at = (raw_view(record.shape, readonly=True) for record in (Config, LevelInfo, Tiling))
 stored_entries_at, stored_dimensions_at, stored_header_at = (
     raw_view(r.shape) for r in (StoredEntry, StoredDimension, StoredHeader)
 )
@@ -134,6 +152,7 @@ def _size_tables(config: Config, dens: int, sizes: Dimensions) -> None:
     sizes.of[Dimension.MAX_SPECIES], sizes.of[Dimension.SCHOOLS] = config.max_species, config.schools
     sizes.of[Dimension.OBSTACLES], sizes.of[Dimension.HOST_PATHS] = config.obstacles, config.host_paths
     sizes.of[Dimension.PLUMES] = config.plumes
+    sizes.of[Dimension.TILES], sizes.of[Dimension.EDITS] = config.tiles, config.edits
     sizes.of[Dimension.SITES] = config.sites or max(tables.DEFAULT_SIZE[Dimension.SITES], dens + HOST_SITES)
     for index in range(DIMENSION_COUNT):
         sizes.of[index] = sizes.of[index] or tables.DEFAULT_SIZE[index]
@@ -146,9 +165,38 @@ def _elements(level: int, buffer: int) -> int:
 
 
 @kernel
+def _group_in(level: int) -> int:
+    """The buffers that a level file holds."""
+    return Group.TILED_LEVEL if _elements(level, _TILING) == 1 else Group.LEVEL
+
+
+@kernel
+def _size_level(level: int, sizes: Dimensions) -> None:
+    patches, nodes, tiles = _elements(level, _REGIONS), SEARCH_NODES, 1
+    sizes.of[Dimension.LEVEL_ZONES] = _elements(level, _ZONES)
+    if _group_in(level) == Group.LEVEL:
+        sizes.of[Dimension.LEVEL_CHUNKS] = _elements(level, _CHUNKS)
+    else:
+        side = min(abs(_tiling_at(section(level, Name.FIRST_BUFFER + _TILING)[0], 0, 1)[0].chunks), 64)
+        height, wide = _info_at(section(level, Name.FIRST_BUFFER + _INFO)[0], 0, 1)[0].chunks_y, side + 2 * APRON_CHUNKS
+        patches, nodes, tiles = TILED_FIELD_NODES, JOURNEY_NODES, _elements(level, _CHECKS)
+        sizes.of[Dimension.LEVEL_TILED], sizes.of[Dimension.LEVEL_TILES] = 1, tiles
+        sizes.of[Dimension.LEVEL_BLOCKS], sizes.of[Dimension.LEVEL_GATES] = (
+            _elements(level, _BLOCKS) - 1,
+            _elements(level, _GATES),
+        )
+        sizes.of[Dimension.TILE_CHUNKS], sizes.of[Dimension.TILE_ROCK_CHUNKS] = (
+            side * side * height,
+            wide * wide * height,
+        )
+    sizes.of[Dimension.TILES] = min(sizes.of[Dimension.TILES], tiles)
+    sizes.of[Dimension.LEVEL_PATCHES], sizes.of[Dimension.ROUTE_NODES] = patches, FLOW_FIELDS * patches + nodes
+
+
+@kernel
 def size_for_level(config_address: int, level: int, level_size: int, sizes: Dimensions) -> int:
     config = Config()
-    status = _read_config(config_address, config) or check_file(level, level_size, tables.LEVEL, LEVEL_FORMAT)
+    status = _read_config(config_address, config) or check_file(level, level_size, tables.LEVEL, TILED_VERSION)
     if status != Status.OK:
         return status
     if config.quality != config.quality:
@@ -157,23 +205,19 @@ def size_for_level(config_address: int, level: int, level_size: int, sizes: Dime
         return Status.OUT_OF_RANGE
     if _elements(level, _INFO) != 1:
         return Status.CORRUPT_FILE
-    patches, dens = _elements(level, _REGIONS), _info_at(section(level, Name.FIRST_BUFFER + _INFO)[0], 0, 1)[0].dens
+    dens = _info_at(section(level, Name.FIRST_BUFFER + _INFO)[0], 0, 1)[0].dens
     if not 0 <= dens <= _elements(level, _ZONES):
         return Status.CORRUPT_FILE
     _size_tables(config, dens, sizes)
     _size_presentation(config, sizes)
     if sizes.of[Dimension.SITES] < dens:
         return Status.SITES_FULL
-    sizes.of[Dimension.LEVEL_CHUNKS], sizes.of[Dimension.LEVEL_ZONES] = (
-        _elements(level, _CHUNKS),
-        _elements(level, _ZONES),
-    )
-    sizes.of[Dimension.LEVEL_PATCHES], sizes.of[Dimension.ROUTE_NODES] = patches, FLOW_FIELDS * patches + SEARCH_NODES
+    _size_level(level, sizes)
     for buffer in range(BUFFER_COUNT):
         size = section(level, Name.FIRST_BUFFER + buffer)[1]
-        if tables.GROUPS[buffer] & Group.LEVEL and size != _capacity(sizes, buffer) * tables.STRIDE[buffer]:
+        if tables.GROUPS[buffer] & _group_in(level) and size != _capacity(sizes, buffer) * tables.STRIDE[buffer]:
             return Status.CORRUPT_FILE
-    if patches < 1:
+    if min(sizes.of[Dimension.LEVEL_PATCHES], sizes.of[Dimension.TILES]) < 1:
         return Status.CORRUPT_FILE
     return Status.OK if memory_for(sizes) > 0 else Status.OUT_OF_RANGE
 
@@ -239,7 +283,7 @@ def create(
     lay_out(memory, sizes)
     arena, config, one = arena_at(memory), _config_at(config_address, 0, 1)[0], Species()
     for buffer in range(BUFFER_COUNT):
-        if tables.GROUPS[buffer] & Group.LEVEL:
+        if tables.GROUPS[buffer] & _group_in(level):
             entry = entries_at(memory, 0, SLOTS)[tables.SLOT[buffer]]
             copy_bytes(memory + entry.offset, section(level, Name.FIRST_BUFFER + buffer)[0], entry.size)
     if not level_is_sound(arena):

@@ -19,8 +19,10 @@ from hecton.ai.commands import (
     check_command,
     enqueue_command,
     enqueue_record,
+    has_room_for_edits,
     host_agent,
     host_path_room,
+    is_an_edit,
 )
 from hecton.ai.director.state import PacingRules
 from hecton.ai.events import EVENTS, Event
@@ -158,10 +160,13 @@ def submit_commands(world: World, commands: Annotated[int, Pointer(Command, cons
     arena, listed = arena_at(world), _commands_at(commands, 0, count)
     if count > COMMANDS.entry(arena).capacity - COMMANDS.entry(arena).pending:
         return Status.FULL
-    added = 0
+    added = edits = 0
     for index in range(count):
         status, kind = status or check_command(arena, listed[index]), listed[index].kind
         added += int(kind == CommandKind.SPAWN) - int(kind == CommandKind.DESPAWN)
+        edits += is_an_edit(kind)
+    if status == Status.OK and not has_room_for_edits(arena, edits):
+        return Status.EDITS_FULL
     if status == Status.OK and added > 0 and not can_spawn(arena, added):
         return Status.CREATURES_FULL
     for index in range(count if status == Status.OK else 0):

@@ -53,7 +53,7 @@ def _add_buffers(writer: Writer, world: int, group: int, count: int) -> None:
         if not tables.GROUPS[buffer] & group:
             continue
         entry = entries_at(world, 0, SLOTS)[tables.SLOT[buffer]]
-        data, size = bytes_at(world, entry.offset, entry.size), entry.size
+        data, size = bytes_at(world, entry.offset, entry.size), 0 if entry.supplied else entry.size
         while size and data[size - 1] == 0:
             size -= 1
         add_copy(writer, Name.FIRST_BUFFER + buffer, tables.SLOT[buffer], world + entry.offset, size)

@@ -39,6 +39,10 @@ class Config(Record, boundaries=Boundary.COLD):
     """How many more events are kept for a capture. 0 gives as many as `logged_commands`."""
     logged_tracks: U32
     """The same for tracks, of which each creature and school makes two a second. 0 gives 8 for each command."""
+    tiles: U32
+    """In a tiled level, how many tiles can be loaded at once. 0 gives the default, here and in the next."""
+    edits: U32
+    """How many edits it can hold."""
 
 
 CONFIG_1_BYTES = 28
@@ -84,6 +88,6 @@ CHECKPOINTS: Ring[Checkpoint] = Ring(
     112, "native.checkpoints", Checkpoint, capacity=2048, owner="host", writer=Phase.HOST, role=Role.PRESENTATION
 )
 SIZES: Buffer[int] = Buffer(
-    113, "native.sizes", np.int64, capacity=32, owner="host", writer=Phase.SETUP, role=Role.PRESENTATION
+    113, "native.sizes", np.int64, capacity=48, owner="host", writer=Phase.SETUP, role=Role.PRESENTATION
 )
 """The value of each of the arena's dimensions."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from hecton.ai import tick
 from hecton.ai.capacities import CAPACITIES, DEFAULT_ROOM
-from hecton.ai.navigation.state import LEVEL_BUFFERS
+from hecton.ai.navigation.state import INDEX_BUFFERS, LEVEL_BUFFERS
 from hecton.ai.released import ADDED_IN
 from hecton.data import dumps, stored
 from hecton.data.black_box import Fault
@@ -41,6 +41,7 @@ class Group(Choice):
     TRUTH = 1
     BOXES = 2
     LEVEL = 4
+    TILED_LEVEL = 8
 
 
 class Name(Choice):
@@ -100,7 +101,10 @@ BY = _column(DIMENSION_NAMES.index(term.by) if term.by else -1 for term in _TERM
 TIMES = _column(term.times for term in _TERMS)
 PLUS = _column(term.plus for term in _TERMS)
 GROUPS = _column(
-    Group.TRUTH * (buffer in _TRUTH) + Group.BOXES * (buffer in _BOXES) + Group.LEVEL * (buffer in LEVEL_BUFFERS)
+    Group.TRUTH * (buffer in _TRUTH)
+    + Group.BOXES * (buffer in _BOXES)
+    + Group.LEVEL * (buffer in LEVEL_BUFFERS)
+    + Group.TILED_LEVEL * (buffer in INDEX_BUFFERS)
     for buffer in BUFFERS
 )
 FIRST_VERSION = _column(ADDED_IN.get(buffer, 1) for buffer in BUFFERS)

@@ -64,13 +64,15 @@ def written_files(folder: str) -> dict[str, bytes]:
     return {f"{folder}/{file.name}": file.read_text("utf-8").encode() for file in files}
 
 
-def common_files(libraries: Mapping[Target, bytes], data: Mapping[str, bytes]) -> dict[str, bytes]:
-    """What any C# host needs."""
+def common_files(
+    libraries: Mapping[Target, bytes], data: Mapping[str, bytes], for_unity: bool = True
+) -> dict[str, bytes]:
+    """What any C# host needs. Unity can load a level's tiles by name only from a Resources folder."""
     return {
         "Runtime/Bindings.cs": csharp_bindings().encode(),
         **written_files("Runtime"),
         **{library_path(target): content for target, content in libraries.items()},
-        **{f"Data/{name}.bytes": content for name, content in data.items()},
+        **{f"Data/{'Resources/' * (for_unity and '/' in name)}{name}.bytes": content for name, content in data.items()},
     }
 
 

@@ -20,6 +20,8 @@ from hecton.review.evidence import Evidence
 from hecton.review.recording import Recording, tick_of
 from hecton.review.story import species_by_creature
 
+AROUND_M, MOST_SHOWN_VOXELS = 48.0, 1024
+"""Of a tiled level, a report shows only the rock round the targets."""
 MOST_CELLS = 700_000
 MOST_FRAMES = 2400
 MOST_POINTS = 300_000
@@ -28,6 +30,14 @@ _VITALS = {"health": VitalsValue.HEALTH, "air": VitalsValue.OXYGEN, "power": Vit
 
 def _rounded(values: Any, digits: int = 1) -> Any:
     return np.asarray(values, float).round(digits).tolist()
+
+
+def _visited(recording: Recording, level: Level) -> Any:
+    """Where the targets swam, as far as a report can show."""
+    poses = np.flatnonzero(recording.commands["kind"] == CommandKind.TARGET_POSE)
+    points = recording.command_positions(poses) if len(poses) else np.array([level.low])
+    reach_m = MOST_SHOWN_VOXELS * level.voxel_m / 2
+    return np.clip(points, np.median(points, axis=0) - reach_m, np.median(points, axis=0) + reach_m)
 
 
 def rock_surface(level: Level) -> dict[str, Any]:
@@ -94,7 +104,7 @@ def replay_data(recording: Recording, level: Level, marks: list[dict[str, Any]])
             }
         )
     return {
-        "rock": rock_surface(level),
+        "rock": rock_surface(level.around(_visited(recording, level), AROUND_M)),
         "seconds": _rounded(ticks / TICK_HZ),
         "diver": _rounded(recording.command_positions(_at_frames(commands, CommandKind.TARGET_POSE, ticks))),
         "bodies": [*bodies, *_partners(recording, ticks)],

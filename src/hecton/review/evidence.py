@@ -3,6 +3,7 @@
 import bisect
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from hecton.ai.navigation import Level
 from hecton.ai.navigation.sweep import rock_between
 from hecton.ai.state import MOONLIGHT, SKY, TARGETS, USUAL_SPEED_M_S, WORLD, TargetFlags
 from hecton.ai.tick import run_phases
+from hecton.ai.tile_supply import tile_loads
 from hecton.ai.vocabulary import TARGET_PARTY, TICK_HZ
 from hecton.data.arena import Arena
 from hecton.data.buffers import Phase
@@ -31,6 +33,8 @@ from hecton.review.timelines import Numbers, Timeline, apart
 
 _LASTING = (
     *range(CommandKind.DOOR, CommandKind.VOXELS + 1),
+    CommandKind.TILE,
+    CommandKind.CAPSULE,
     CommandKind.ORIGIN,
     CommandKind.SPECIES_PART,
     CommandKind.ADOPT_SPECIES,
@@ -225,8 +229,10 @@ class Evidence:
         if edits < self._applied or (edits and self._scenery is self.recording.start):
             self._scenery, self._applied = self.recording.start.copy(), 0
         room = len(self._scenery.view(COMMANDS))
-        for first in range(self._applied, edits, room):
-            submit_all(self._scenery, self._edits[first : min(edits, first + room)])
+        # A tile is loaded only after the drops before it have made room.
+        loads = self._applied + np.flatnonzero(tile_loads(self._edits[self._applied : edits]))
+        for first, end in pairwise(sorted({*range(self._applied, edits, room), *loads.tolist(), edits})):
+            submit_all(self._scenery, self._edits[first:end])
             run_phases(self._scenery, 1, int(Phase.INPUTS), int(Phase.INPUTS))
         self._applied = edits
         return self._scenery

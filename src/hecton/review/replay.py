@@ -12,6 +12,7 @@ from hecton.ai.commands import COMMAND_LOG, Command, enqueue_command
 from hecton.ai.events import EVENTS
 from hecton.ai.state import now
 from hecton.ai.tick import step
+from hecton.ai.tile_supply import supply_for, tile_loads
 from hecton.data.arena import Arena
 from hecton.kernel import kernel
 from hecton.kernel.arena import raw_view
@@ -56,9 +57,12 @@ def run_logged(arena: Arena, tape: Tape, commands: NDArray[Any], last_tick: int)
     """Run to `last_tick`, giving each command on the tick that it names."""
     listed = np.ascontiguousarray(commands)
     done = bisect.bisect_right(listed["tick"], tick_of(arena))
-    half_full = len(arena.view(COMMAND_LOG)) // 2
+    half_full, loads = len(arena.view(COMMAND_LOG)) // 2, listed[tile_loads(listed)]
     while tick_of(arena) < last_tick:
         until = min(last_tick, tick_of(arena) + tape.patience_ticks)
+        coming = loads[np.searchsorted(loads["tick"], tick_of(arena), "right") :]
+        supply_for(arena, coming[coming["tick"] == tick_of(arena) + 1])
+        until = min([until, *(coming["tick"][coming["tick"] > tick_of(arena) + 1][:1] - 1).tolist()])
         done = _run_logged(arena, listed.ctypes.data, len(listed), done, until, half_full)
         tape.drain()
 

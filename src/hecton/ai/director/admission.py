@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from hecton.ai.cognition.creatures import CREATURES, MindFlags, creature_end, is_alive, position_of, species_of
+from hecton.ai.director.roaming import is_away
 from hecton.ai.director.state import DIRECTOR, RULES, STAGING, WATCHES, WHEREABOUTS, StagingFlags
 from hecton.ai.state import TARGETS, WORLD, by_quality, target_end
 from hecton.ai.vocabulary import Action, is_target
@@ -72,7 +73,7 @@ def admit(arena: Arena) -> None:
     for index in range(creature_end(arena)):
         staging[index].flags &= ~(StagingFlags.AWAKE | StagingFlags.ADMITTED | StagingFlags.NEAR | StagingFlags.CLOSE)
         creature = CREATURES.read(arena)[index]
-        is_here = is_alive(arena, index) and not creature.flags & MindFlags.UNBORN
+        is_here = is_alive(arena, index) and not creature.flags & MindFlags.UNBORN and not is_away(arena, index)
         if is_here and creature.from_quality <= WORLD.read(arena)[0].quality:
             staging[index].flags |= StagingFlags.AWAKE
             bands.room[_band(arena, index)] += 1

@@ -5,6 +5,7 @@ from hecton.ai.director.admission import admit, locate_creatures
 from hecton.ai.director.groups import regroup
 from hecton.ai.director.permits import grant_permits
 from hecton.ai.director.recovery import guard_against_collapse
+from hecton.ai.director.roaming import roam
 from hecton.ai.director.staging import stage_encounters
 from hecton.ai.director.state import DIRECTOR, GROUPS, RULES, STAGING, WATCHES, StagingFlags, leader_of
 from hecton.ai.director.stress import read_targets
@@ -89,6 +90,7 @@ def step_director(arena: Arena) -> None:
         return
     regroup(arena)
     read_targets(arena)
+    roam(arena)
     locate_creatures(arena)
     for number in range(target_end(arena)):
         if leader_of(arena, number) == number:

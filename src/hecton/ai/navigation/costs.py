@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from hecton.ai.navigation.grid import cell_of, chunk_index, chunk_of, to_metres, to_voxels
-from hecton.ai.navigation.state import HAZARDS, INFO, LEAST_ROOM, PLANNER
+from hecton.ai.navigation.grid import cell_of, to_metres, to_voxels
+from hecton.ai.navigation.state import HAZARD_CELLS, HAZARD_KEYS, HAZARDS, INFO, PLANNER, is_tiled
 from hecton.ai.navigation.zones import current_at, pressure_at
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, inline_kernel, kernel
@@ -33,6 +33,23 @@ class Weights(NamedTuple):
     pressure: float = 0.0
 
 
+@inline_kernel
+def _cell_count(arena: Arena) -> int:
+    """In each copy of the hazards."""
+    return HAZARDS.entry(arena).capacity // 9
+
+
+@inline_kernel
+def _hazard_cell(arena: Arena, cx: int, cy: int, cz: int) -> tuple[int, int]:
+    """The cell of a chunk that is in the level, and the chunk's number. In a tiled level, far chunks share cells."""
+    info = INFO.read(arena)[0]
+    number = (cy * info.chunks_z + cz) * info.chunks_x + cx
+    if not is_tiled(arena):
+        return number, number
+    scatter = 2531 * (cx >> 5) + 4327 * (cy >> 3) + 6029 * (cz >> 5)
+    return ((cy & 7) << 10 | (cz & 31) << 5 | cx & 31) + scatter & HAZARD_CELLS - 1, number
+
+
 @kernel
 def deposit(arena: Arena, channel: int, point: Vec3, radius: float, amount: float) -> bool:
     """Raise THREAT, LIGHT or NOISE to `amount` in every chunk that the sphere touches. False for a bad argument."""
@@ -49,9 +66,13 @@ def deposit(arena: Arena, channel: int, point: Vec3, radius: float, amount: floa
             for cx in range(max(x0, 0), min(x1 + 1, info.chunks_x)):
                 off = at - Vec3(cx + 0.5, cy + 0.5, cz + 0.5)
                 gap = Vec3(max(abs(off.x) - 0.5, 0.0), max(abs(off.y) - 0.5, 0.0), max(abs(off.z) - 0.5, 0.0))
-                index = chunk_index(arena, cx, cy, cz) * 3 + channel
-                if dot(gap, gap) <= reach * reach and amount > hazards[index]:
-                    hazards[index] = amount
+                if dot(gap, gap) <= reach * reach:
+                    cell, number = _hazard_cell(arena, cx, cy, cz)
+                    if is_tiled(arena) and HAZARD_KEYS.read(arena)[cell] != number:
+                        HAZARD_KEYS.write(arena)[cell] = number
+                        hazards[3 * cell] = hazards[3 * cell + 1] = hazards[3 * cell + 2] = 0.0
+                    if amount > hazards[3 * cell + channel]:
+                        hazards[3 * cell + channel] = amount
     planner = PLANNER.write(arena)[0]
     planner.warm, planner.stale_snapshots = 1, -1
     return True
@@ -61,7 +82,7 @@ def deposit(arena: Arena, channel: int, point: Vec3, radius: float, amount: floa
 def fade(arena: Arena) -> None:
     hazards, planner = HAZARDS.write(arena), PLANNER.write(arena)[0]
     warm = False
-    for index in range(3 * len(LEAST_ROOM.read(arena))):
+    for index in range(3 * _cell_count(arena)):
         faded = hazards[index] * _FADE
         hazards[index] = faded if faded > _FAINT else 0.0
         warm |= faded > _FAINT
@@ -70,11 +91,14 @@ def fade(arena: Arena) -> None:
 
 @kernel
 def take_snapshot(arena: Arena, copy: int) -> None:
-    hazards, planner, count = HAZARDS.write(arena), PLANNER.write(arena)[0], 3 * len(LEAST_ROOM.read(arena))
+    hazards, planner, count = HAZARDS.write(arena), PLANNER.write(arena)[0], 3 * _cell_count(arena)
     if planner.stale_snapshots >> copy & 1:
         planner.stale_snapshots &= ~(1 << copy)
         for index in range(count):
             hazards[copy * count + index] = hazards[index]
+        keys = HAZARD_KEYS.write(arena)
+        for cell in range(len(keys) // 3):
+            keys[copy * HAZARD_CELLS + cell] = keys[cell]
 
 
 @inline_kernel
@@ -85,11 +109,14 @@ def minds_anything(weights: Weights) -> bool:
 @kernel
 def terrain(arena: Arena, copy: int, point: Vec3, weights: Weights) -> tuple[float, Vec3]:
     """In voxel space: `(rate, drift)`, such that a step `d` that ends here costs `rate * (|d| - drift . d)`."""
-    chunk = chunk_of(arena, point)
-    if chunk < 0 or not minds_anything(weights):
+    info, (cx, cy, cz) = INFO.read(arena)[0], cell_of(point * 0.125)
+    within = 0 <= cx < info.chunks_x and 0 <= cy < info.chunks_y and 0 <= cz < info.chunks_z
+    if not (within and minds_anything(weights)):
         return 1.0, ZERO
-    hazards, at = HAZARDS.read(arena), 3 * (copy * len(LEAST_ROOM.read(arena)) + chunk)
-    rate = 1.0 + weights.threat * hazards[at] + weights.light * hazards[at + 1] + weights.noise * hazards[at + 2]
+    cell, number = _hazard_cell(arena, cx, cy, cz)
+    hazards, at, rate = HAZARDS.read(arena), 3 * (copy * _cell_count(arena) + cell), 1.0
+    if not is_tiled(arena) or HAZARD_KEYS.read(arena)[copy * HAZARD_CELLS + cell] == number:
+        rate = 1.0 + weights.threat * hazards[at] + weights.light * hazards[at + 1] + weights.noise * hazards[at + 2]
     place = to_metres(arena, point)
     velocity = current_at(arena, place)
     drift = velocity * (0.5 * weights.current / (1.0 + length(velocity)))

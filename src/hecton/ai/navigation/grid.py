@@ -1,6 +1,6 @@
 """Voxel space, and the room around each voxel."""
 
-from hecton.ai.navigation.state import INFO, LEAST_ROOM, MAX_ROOM, ROOM
+from hecton.ai.navigation.state import INFO, LEAST_ROOM, MAX_ROOM, PAGES, ROOM, TILING, is_tiled
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, inline_kernel, kernel
 from hecton.kernel.maths import floor_int
@@ -66,11 +66,54 @@ def centre(cell: int) -> Vec3:
 
 @inline_kernel
 def chunk_index(arena: Arena, cx: int, cy: int, cz: int) -> int:
-    """The chunk's number, or -1 outside the level."""
+    """The chunk's number, or -1 outside the level and in a tile that is not loaded."""
     info = INFO.read(arena)[0]
     if cx < 0 or cy < 0 or cz < 0 or cx >= info.chunks_x or cy >= info.chunks_y or cz >= info.chunks_z:
         return -1
-    return (cy * info.chunks_z + cz) * info.chunks_x + cx
+    if not is_tiled(arena):
+        return (cy * info.chunks_z + cz) * info.chunks_x + cx
+    tiling = TILING.read(arena)[0]
+    shift, last = tiling.shift, tiling.chunks - 1
+    page = PAGES.read(arena)[(cz >> shift) * tiling.tiles_x + (cx >> shift)]
+    return -1 if page == 0 else ((((page - 1) * info.chunks_y + cy << shift) + (cz & last)) << shift) + (cx & last)
+
+
+@inline_kernel
+def is_missing(arena: Arena, tx: int, tz: int) -> bool:
+    """Whether the level has such a tile, and it is not loaded."""
+    tiling = TILING.read(arena)[0]
+    within = 0 <= tx < tiling.tiles_x and 0 <= tz < tiling.tiles_z
+    return within and PAGES.read(arena)[tz * tiling.tiles_x + tx] == 0
+
+
+@inline_kernel
+def is_known(arena: Arena, x: int, z: int) -> bool:
+    """Whether the voxels of that column can be read."""
+    shift = TILING.read(arena)[0].shift + 3
+    return not is_missing(arena, x >> shift, z >> shift)
+
+
+@kernel
+def is_loaded(arena: Arena, point: Vec3) -> bool:
+    """Whether the level is known at a point in metres. All of a dense level is."""
+    x, _, z = cell_of(to_voxels(arena, point))
+    return is_known(arena, x, z)
+
+
+@kernel
+def known_reach(arena: Arena, at: Vec3) -> float:
+    """In voxels: how far it is, along the axes, to a tile that is not loaded. Room does not know of those."""
+    shift, reach = TILING.read(arena)[0].shift + 3, MAX_ROOM + 1.0
+    (x0, _, z0), (x1, _, z1) = cell_of(at - Vec3(reach, 0.0, reach)), cell_of(at + Vec3(reach, 0.0, reach))
+    for tz in range(z0 >> shift, (z1 >> shift) + 1):
+        for tx in range(x0 >> shift, (x1 >> shift) + 1):
+            if is_missing(arena, tx, tz):
+                off_x, off_z = (
+                    max((tx << shift) - at.x, at.x - (tx + 1 << shift)),
+                    max((tz << shift) - at.z, at.z - (tz + 1 << shift)),
+                )
+                reach = min(reach, max(off_x, off_z, 0.0))
+    return reach
 
 
 @inline_kernel
@@ -119,4 +162,5 @@ def clearance(arena: Arena, point: Vec3) -> float:
     if room == 0:
         return 0.0
     off_centre = max(abs(at.x - x - 0.5), abs(at.y - y - 0.5), abs(at.z - z - 0.5))
-    return (room - 0.5 - off_centre) * INFO.read(arena)[0].voxel_m
+    free = room - 0.5 - off_centre
+    return (min(free, known_reach(arena, at)) if is_tiled(arena) else free) * INFO.read(arena)[0].voxel_m

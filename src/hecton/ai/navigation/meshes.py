@@ -18,6 +18,7 @@ from hecton.models.scene import Scene
 
 DEFAULT_VOXELS = 256
 """Along the mesh's longest side, when no voxel size is given."""
+DEFAULT_TILE_VOXELS = 64
 _LEAST_MARGIN_VOXELS = 3
 _VISIT_REACH = 2.0
 """In lengths of the mesh. A point further off is more likely a mistake."""
@@ -45,6 +46,7 @@ def voxelise_mesh(
     placement: Placement,
     visits: Iterable[Point] = (),
     radius_m: float = 0.0,
+    tile_m: float | None = None,
 ) -> tuple[Voxels, Features]:
     """Where neither a margin nor bounds are given, leave room for a body to swim round, and to `visits` near by."""
     scene = read_scene(path, with_materials=False)
@@ -61,6 +63,7 @@ def voxelise_mesh(
     if voxel_m is None:
         placement.require_likely(scene, longest)
         voxel_m = math.ldexp(1.0, math.frexp(longest / DEFAULT_VOXELS)[1])  # the next power of two
+        voxel_m = tile_m / DEFAULT_TILE_VOXELS if tile_m else voxel_m
     check_voxel_size(voxel_m)
     seabed, first, last = find_seabed(triangles), np.array(low), np.array(high)
     if margin_m is None and not markers.bounds:
@@ -75,7 +78,7 @@ def voxelise_mesh(
     first = np.floor(first / voxel_m + 1e-4) * voxel_m
     last = np.maximum(np.ceil(last / voxel_m - 1e-4) * voxel_m, first + voxel_m)
     try:
-        voxels = Voxels.spanning(first, last, voxel_m)
+        voxels = Voxels.spanning(first, last, voxel_m, tile_m is not None)
     except InputError as error:
         raise scene.refuse(f"{error}, or give --scale if it is not in metres") from None
     voxels.add_triangles(triangles)

@@ -6,13 +6,15 @@ from hecton.ai.navigation.grid import (
     centre,
     chunk_index,
     half_width,
+    is_known,
+    known_reach,
     pack,
     room_at,
     room_needed,
     to_metres,
     to_voxels,
 )
-from hecton.ai.navigation.state import INFO, LEAST_ROOM, MAX_ROOM, OBSTACLES
+from hecton.ai.navigation.state import INFO, LEAST_ROOM, MAX_ROOM, OBSTACLES, is_tiled
 from hecton.ai.navigation.sweep import CLEAR, STUCK, obstacle_contact, sweep
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, inline_kernel, kernel
@@ -31,7 +33,7 @@ def anchor(arena: Arena, point: Vec3, half: float) -> int:
     room = room_at(arena, x, y, z)
     if room > need:
         return pack(x, y, z)
-    if need > MAX_ROOM or not max(abs(point.x), abs(point.y), abs(point.z)) < 1e7:
+    if need > MAX_ROOM or not (max(abs(point.x), abs(point.y), abs(point.z)) < 1e7 and is_known(arena, x, z)):
         return -1
     probe = half if sweep(arena, point, ZERO, half)[1] == CLEAR else TOUCH
     on_a_face = sweep(arena, point, ZERO, probe)[1] != CLEAR
@@ -97,6 +99,8 @@ def move(arena: Arena, position: Vec3, delta: Vec3, radius: float) -> Vec3:
     chunk = chunk_index(arena, x >> 3, y >> 3, z >> 3)
     reach = (abs(delta.x) + abs(delta.y) + abs(delta.z) + abs(radius)) * info.voxels_per_m + 1.001
     roomy = chunk >= 0 and (reach < LEAST_ROOM.read(arena)[chunk] or reach < room_at(arena, x, y, z))
+    if roomy and is_tiled(arena):
+        roomy = reach < known_reach(arena, to_voxels(arena, position))
     if roomy and info.obstacles == 0:
         return position + delta
     return _slide(arena, position, delta, radius)

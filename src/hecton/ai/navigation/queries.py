@@ -59,10 +59,10 @@ _REASONS = (
     "no water joins the start to the goal",
     "every way is too narrow for the body",
 )
-_TOO_NARROW = len(_REASONS) - 1
+BAD_START, BAD_GOAL, NOT_JOINED, TOO_NARROW = range(1, len(_REASONS))
 
 
-def _unreachable(reason: int) -> PathResult:
+def unreachable(reason: int) -> PathResult:
     return PathResult(PathStatus.UNREACHABLE, np.empty((0, 3)), math.inf, math.inf, _REASONS[reason])
 
 
@@ -76,9 +76,9 @@ def _locate(arena: Arena, a: Point, b: Point, radius: float) -> tuple[int, int, 
         x, y, z = cell_of(point)
         start, goal = goal, anchor(arena, point, half) if room_at(arena, x, y, z) > 0 else -1
         if goal < 0:
-            return 1 + end, -1, -1, half, 0
+            return BAD_START + end, -1, -1, half, 0
     joined = region_at(arena, centre(start)) == region_at(arena, centre(goal))
-    return 0 if joined else 3, start, goal, half, room_needed(half)
+    return 0 if joined else NOT_JOINED, start, goal, half, room_needed(half)
 
 
 @kernel
@@ -212,13 +212,13 @@ class Pathfinder:
     def find(self, a: Point, b: Point, radius_m: float, weight: float, smooth: bool, weights: Weights) -> PathResult:
         reason, start, goal, half, need = _locate(self._arena, a, b, radius_m)
         if reason:
-            return _unreachable(reason)
+            return unreachable(reason)
         if a == b:
             return PathResult(PathStatus.FOUND, np.array([a]), 0.0, 0.0)
         query = _Query(a, b, start, goal, half, need, weight, smooth)
         count = _coarse_trail(self._arena, start, goal, need)
         if count == 0:
-            return _unreachable(_TOO_NARROW)
+            return unreachable(TOO_NARROW)
         return self._with_costs(query, weights) if any(weights) else self._shortest(query, count)
 
     def _shortest(self, query: _Query, count: int) -> PathResult:
@@ -239,7 +239,7 @@ class Pathfinder:
         if quick and limit <= _octile(first, last):
             return quick
         shorter = self.prepare().find(first, last, query.need, limit - 1e-9)
-        return self._through(query, shorter) if shorter is not None else quick or _unreachable(_TOO_NARROW)
+        return self._through(query, shorter) if shorter is not None else quick or unreachable(TOO_NARROW)
 
     def _on_grid(self, count: int, need: int) -> NDArray[np.int64]:
         """The trail, whose corners are voxels in sight of each other, as moves on the grid."""
@@ -257,7 +257,7 @@ class Pathfinder:
     def _with_costs(self, query: _Query, weights: Weights) -> PathResult:
         count, cost = _costed_trail(self._arena, query.start, query.goal, query.half, query.weight, weights)
         if count == 0:
-            return _unreachable(_TOO_NARROW)
+            return unreachable(TOO_NARROW)
         if count < 0:
             plain = self._shortest(query, _coarse_trail(self._arena, query.start, query.goal, query.need))
             self._points[: len(plain.waypoints)] = (plain.waypoints - self._origin) / self._voxel_m

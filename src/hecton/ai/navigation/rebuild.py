@@ -1,16 +1,35 @@
 """Deriving room and regions from rock, doors and floods. A bake and an edit run the same code, on different boxes."""
 
-from hecton.ai.navigation.grid import TOUCH, Cell, cell_of, chunk_index, roomy_layer, to_voxels
-from hecton.ai.navigation.patches import HIGH_X, LOW_X, PATCH, WATER
+from hecton.ai.navigation.grid import TOUCH, Cell, cell_of, chunk_index, to_voxels
+from hecton.ai.navigation.patches import LOW_X
 from hecton.ai.navigation.regions import survey_chunk
-from hecton.ai.navigation.state import INFO, LEAST_ROOM, MASKS, MAX_ROOM, ROCK, ROOM, ZONES
+from hecton.ai.navigation.state import (
+    APRON_CHUNKS,
+    INFO,
+    LEAST_ROOM,
+    MAX_ROOM,
+    PAGES,
+    ROCK,
+    ROOM,
+    TILING,
+    WINDOW,
+    WINDOW_ROWS,
+    ZONES,
+)
 from hecton.ai.navigation.zones import FLOOD, zone_range
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, inline_kernel, kernel
-from hecton.kernel.bits import shift_right, wrapping_multiply
+from hecton.kernel.bits import shift_right, trailing_zeros, wrapping_multiply
+from hecton.kernel.parts import rest_of
 
 Box = tuple[Cell, Cell]
 """The first and the last voxel."""
+DENSE_TILE = -1
+_RIM = APRON_CHUNKS
+_PART_X, _PART = 8 - 2 * _RIM, WINDOW_ROWS // 8 - 2 * _RIM
+"""The chunks that one window serves: along x, and along y and z."""
+_SPARE, _DIGITS = WINDOW_ROWS**2, 2 * WINDOW_ROWS**2
+"""Where a second window begins in `WINDOW`, and then one for each binary digit of room."""
 
 
 @kernel
@@ -62,70 +81,178 @@ def chunks_around(arena: Arena, box: Box, margin: int) -> Box:
     )
 
 
-@kernel
-def _reset_chunk(arena: Arena, cx: int, cy: int, cz: int) -> None:
-    """Give the chunk's water a room of 1, and all else 0."""
-    chunk, masks, digits = chunk_index(arena, cx, cy, cz), MASKS.write(arena), ROOM.write(arena)
-    for layer in range(8):
-        masks[WATER + layer] = box_layer(whole_level(arena), cx, 8 * cy + layer, cz)
-    for number in range(zone_range(arena, FLOOD)[1]):
-        box = blocked_by(arena, number)
-        for layer in range(8):
-            masks[WATER + layer] &= ~box_layer(box, cx, 8 * cy + layer, cz)
-    whole = -1
-    for layer in range(8):
-        water, at = masks[WATER + layer] & ~ROCK.read(arena)[chunk * 8 + layer], chunk * 32 + layer * 4
-        digits[at], digits[at + 1], digits[at + 2], digits[at + 3] = water, 0, 0, 0
-        whole &= water
-    LEAST_ROOM.write(arena)[chunk] = 1 if whole == -1 else 0
+@inline_kernel
+def overlap(a: Box, b: Box) -> Box:
+    (ax, ay, az), (bx, by, bz) = a[0], b[0]
+    (cx, cy, cz), (dx, dy, dz) = a[1], b[1]
+    return (max(ax, bx), max(ay, by), max(az, bz)), (min(cx, dx), min(cy, dy), min(cz, dz))
 
 
 @inline_kernel
-def _narrowed_in_x(arena: Arena, cx: int, y: int, cz: int, room: int) -> int:
-    middle = roomy_layer(arena, chunk_index(arena, cx, y >> 3, cz), y & 7, room)
-    if middle == 0:
-        return 0
-    before = roomy_layer(arena, chunk_index(arena, cx - 1, y >> 3, cz), y & 7, room)
-    after = roomy_layer(arena, chunk_index(arena, cx + 1, y >> 3, cz), y & 7, room)
-    middle_and_before = middle & ((middle << 1) & ~LOW_X | shift_right(before, 7) & LOW_X)
-    return middle_and_before & (shift_right(middle, 1) & ~HIGH_X | (after << 7) & HIGH_X)
+def is_empty(box: Box) -> bool:
+    first, last = box
+    return first[0] > last[0] or first[1] > last[1] or first[2] > last[2]
 
 
 @kernel
-def _widen_chunk(arena: Arena, cx: int, cy: int, cz: int, room: int) -> None:
-    """Add 1 to each voxel whose 26 neighbours all have `room` or more. This never changes who has `room` or more."""
-    chunk, masks, digits = chunk_index(arena, cx, cy, cz), MASKS.write(arena), ROOM.write(arena)
-    eroded = PATCH  # ten layers: one below the chunk, its eight, and one above
-    for layer in range(10):
-        y = 8 * cy + layer - 1
-        word = _narrowed_in_x(arena, cx, y, cz, room)
-        if word != 0:
-            before, after = _narrowed_in_x(arena, cx, y, cz - 1, room), _narrowed_in_x(arena, cx, y, cz + 1, room)
-            word &= (word << 8 | shift_right(before, 56)) & (shift_right(word, 8) | after << 56)
-        masks[eroded + layer] = word
+def chunks_of_tile(arena: Arena, tile: int, apron: int) -> Box:
+    """The first and last chunk of a tile and that much round it, within the level. `DENSE_TILE` is all of them."""
+    every = chunks_around(arena, whole_level(arena), 0)
+    if tile == DENSE_TILE:
+        return every
+    tiling = TILING.read(arena)[0]
+    x, z, reach = (
+        tile % tiling.tiles_x * tiling.chunks,
+        tile // tiling.tiles_x * tiling.chunks,
+        tiling.chunks + apron - 1,
+    )
+    return overlap(every, ((x - apron, 0, z - apron), (x + reach, every[1][1], z + reach)))
+
+
+@inline_kernel
+def rock_index(arena: Arena, tile: int, cx: int, cy: int, cz: int) -> int:
+    """Where a chunk's words begin in `ROCK`, as that loaded tile has it."""
+    info, tiling = INFO.read(arena)[0], TILING.read(arena)[0]
+    if tile == DENSE_TILE:
+        return 8 * ((cy * info.chunks_z + cz) * info.chunks_x + cx)
+    x, z = cx - tile % tiling.tiles_x * tiling.chunks, cz - tile // tiling.tiles_x * tiling.chunks
+    side, layer = tiling.chunks + 2 * APRON_CHUNKS, (int(PAGES.read(arena)[tile]) - 1) * info.chunks_y + cy
+    return 8 * ((layer * side + z + APRON_CHUNKS) * side + x + APRON_CHUNKS)
+
+
+@inline_kernel
+def _span_bits(first: int, last: int) -> int:
+    """Bits `first` to `last` of a word, as far as it has them."""
+    return 0 if first > 63 or last < 0 else (-1 << max(first, 0)) & shift_right(-1, 63 - min(last, 63))
+
+
+@kernel
+def _gather(arena: Arena, tile: int, part: Box) -> int:
+    """Fill the window with the water round these chunks, a word to a row. Returns -1 if all of it is water."""
+    (x0, y0, z0), (x1, y1, z1) = part
+    x0, y0, z0, x1, y1, z1 = x0 - _RIM, y0 - _RIM, z0 - _RIM, x1 + _RIM, y1 + _RIM, z1 + _RIM
+    rows, rock, (end_x, end_y, end_z) = WINDOW.write(arena), ROCK.read(arena), whole_level(arena)[1]
+    inside, height, length = _span_bits(-8 * x0, end_x - 8 * x0), 8 * (y1 - y0 + 1), 8 * (z1 - z0 + 1)
+    for y in range(height):
+        for z in range(length):
+            rows[y * WINDOW_ROWS + z] = inside if 0 <= 8 * y0 + y <= end_y and 0 <= 8 * z0 + z <= end_z else 0
+    for cy in range(max(y0, 0), min(y1, end_y >> 3) + 1):
+        for cz in range(max(z0, 0), min(z1, end_z >> 3) + 1):
+            for cx in range(max(x0, 0), min(x1, end_x >> 3) + 1):
+                first, shift = rock_index(arena, tile, cx, cy, cz), 8 * (cx - x0)
+                for layer in range(8):
+                    word, at = rock[first + layer], (8 * (cy - y0) + layer) * WINDOW_ROWS + 8 * (cz - z0)
+                    for z in range(8 if word else 0):
+                        rows[at + z] &= ~((word >> 8 * z & 255) << shift)
+    for number in range(zone_range(arena, FLOOD)[1]):
+        (ax, ay, az), (bx, by, bz) = blocked_by(arena, number)
+        shut = _span_bits(ax - 8 * x0, bx - 8 * x0)
+        for y in range(max(ay - 8 * y0, 0), min(by - 8 * y0 + 1, height) if shut else 0):
+            for z in range(max(az - 8 * z0, 0), min(bz - 8 * z0 + 1, length)):
+                rows[y * WINDOW_ROWS + z] &= ~shut
     whole = -1
-    for layer in range(8):
-        carry = masks[eroded + layer] & masks[eroded + layer + 1] & masks[eroded + layer + 2]
-        whole &= carry
-        for at in range(chunk * 32 + layer * 4, chunk * 32 + layer * 4 + 4):
-            digits[at], carry = digits[at] ^ carry, digits[at] & carry
-    if whole == -1:
-        LEAST_ROOM.write(arena)[chunk] = room + 1
+    for y in range(height):
+        for z in range(length):
+            whole &= rows[y * WINDOW_ROWS + z]
+    return whole
+
+
+@kernel
+def _narrow(arena: Arena, height: int, length: int, rim: int) -> None:
+    """Keep the voxels whose 26 neighbours are all in the window, in the rows within `rim` of the middle ones."""
+    rows, first = WINDOW.write(arena), 8 * _RIM - rim
+    count = length + 2 * rim
+    for y in range(first - 1, first + height + 2 * rim + 1):
+        wide, narrow = (
+            rest_of(rows, y * WINDOW_ROWS + first - 1),
+            rest_of(rows, _SPARE + y * WINDOW_ROWS + first),
+        )
+        for z in range(count):
+            word = wide[z] & wide[z + 1] & wide[z + 2]
+            narrow[z] = word & word << 1 & shift_right(word, 1)
+    for y in range(first, first + height + 2 * rim):
+        kept, below = (
+            rest_of(rows, y * WINDOW_ROWS + first),
+            rest_of(rows, _SPARE + (y - 1) * WINDOW_ROWS + first),
+        )
+        for z in range(count):
+            kept[z] = below[z] & below[z + WINDOW_ROWS] & below[z + 2 * WINDOW_ROWS]
+
+
+@kernel
+def _count_in(arena: Arena, height: int, length: int, room: int) -> int:
+    """The window has the voxels with `room` or more, so a binary digit turns over at each multiple of its worth."""
+    rows, left = WINDOW.write(arena), 0
+    for digit in range(min(trailing_zeros(room), 3) + 1):
+        for y in range(height):
+            middle = rest_of(rows, (y + 8 * _RIM) * WINDOW_ROWS + 8 * _RIM)
+            plane = rest_of(rows, _DIGITS + (digit * WINDOW_ROWS + y) * WINDOW_ROWS)
+            for z in range(length):
+                plane[z] ^= middle[z]
+                left |= middle[z]
+    return left
+
+
+@kernel
+def _scatter(arena: Arena, part: Box) -> None:
+    (x0, y0, z0), (x1, y1, z1) = part
+    rows, digits = WINDOW.read(arena), ROOM.write(arena)
+    for cy in range(y0, y1 + 1):
+        for cz in range(z0, z1 + 1):
+            for cx in range(x0, x1 + 1):
+                chunk, shift, least = chunk_index(arena, cx, cy, cz), 8 * (cx - x0 + _RIM), MAX_ROOM
+                for layer in range(8):
+                    lowest, room = -1, 0
+                    for digit in range(3, -1, -1):
+                        word, at = (
+                            0,
+                            _DIGITS + (digit * WINDOW_ROWS + 8 * (cy - y0) + layer) * WINDOW_ROWS + 8 * (cz - z0),
+                        )
+                        plane = rest_of(rows, at)
+                        for z in range(8):
+                            word |= (plane[z] >> shift & 255) << 8 * z
+                        digits[chunk * 32 + layer * 4 + digit] = word
+                        lowest, room = (lowest & ~word, room) if lowest & ~word else (lowest, room | 1 << digit)
+                    least = min(least, room)
+                LEAST_ROOM.write(arena)[chunk] = least
+
+
+@kernel
+def _measure(arena: Arena, tile: int, part: Box) -> None:
+    """Find the room of a few chunks from the rock round them, by wearing the water away one voxel at a time."""
+    first, last = part
+    height, length = 8 * (last[1] - first[1] + 1), 8 * (last[2] - first[2] + 1)
+    rows, is_open = WINDOW.write(arena), _gather(arena, tile, part) == -1
+    for digit in range(4):
+        for y in range(height):
+            plane = rest_of(rows, _DIGITS + (digit * WINDOW_ROWS + y) * WINDOW_ROWS)
+            for z in range(length):
+                plane[z] = -1 if is_open else 0
+    for room in range(1, 1 if is_open else MAX_ROOM + 1):
+        if _count_in(arena, height, length, room) == 0 or room == MAX_ROOM:
+            break
+        _narrow(arena, height, length, MAX_ROOM - 1 - room)
+    _scatter(arena, part)
+
+
+@kernel
+def measure_room(arena: Arena, tile: int, chunks: Box) -> None:
+    """Find the room of those of the chunks that are in this loaded tile."""
+    (x0, y0, z0), (x1, y1, z1) = overlap(chunks, chunks_of_tile(arena, tile, 0))
+    for y in range((y1 - y0) // _PART + 1):
+        for z in range((z1 - z0) // _PART + 1):
+            for x in range((x1 - x0) // _PART_X + 1):
+                cx, cy, cz = x0 + x * _PART_X, y0 + y * _PART, z0 + z * _PART
+                last = min(cx + _PART_X - 1, x1), min(cy + _PART - 1, y1), min(cz + _PART - 1, z1)
+                _measure(arena, tile, ((cx, cy, cz), last))
 
 
 @kernel
 def rebuild_box(arena: Arena, box: Box) -> None:
-    """Bring room and patches up to date after the box's voxels changed. Regions still need labelling."""
-    first, last = chunks_around(arena, box, MAX_ROOM - 1)
-    for room in range(MAX_ROOM + 1):
-        if room == MAX_ROOM:
-            first, last = chunks_around(arena, box, 1)
-        for cy in range(first[1], last[1] + 1):
-            for cz in range(first[2], last[2] + 1):
-                for cx in range(first[0], last[0] + 1):
-                    if room == 0:
-                        _reset_chunk(arena, cx, cy, cz)
-                    elif room < MAX_ROOM:
-                        _widen_chunk(arena, cx, cy, cz, room)
-                    else:
-                        survey_chunk(arena, cx, cy, cz)
+    """In a dense level: bring room and patches up to date after the box's voxels changed. Regions are not labelled."""
+    measure_room(arena, DENSE_TILE, chunks_around(arena, box, MAX_ROOM - 1))
+    first, last = chunks_around(arena, box, 1)
+    for cy in range(first[1], last[1] + 1):
+        for cz in range(first[2], last[2] + 1):
+            for cx in range(first[0], last[0] + 1):
+                survey_chunk(arena, cx, cy, cz)

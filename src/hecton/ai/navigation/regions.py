@@ -3,7 +3,8 @@
 A move may cut no corner, so two voxels are connected exactly when a chain of shared faces joins them.
 """
 
-from hecton.ai.navigation.grid import cell_of, chunk_index, to_voxels
+from hecton.ai.navigation.gates import joined_near_by
+from hecton.ai.navigation.grid import cell_of, chunk_index, pack, room_at, to_voxels
 from hecton.ai.navigation.patches import (
     NEXT_PATCH,
     NEXT_WATER,
@@ -16,13 +17,13 @@ from hecton.ai.navigation.patches import (
     lowest,
     take_patch,
 )
-from hecton.ai.navigation.state import CHUNKS, INFO, LEAST_ROOM, REGIONS
+from hecton.ai.navigation.state import CHUNKS, INFO, LEAST_ROOM, REGIONS, is_tiled
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, inline_kernel, kernel
 
 NO_WATER = -1
 UNKNOWN = -2
-"""Edits have cut the level into more patches than there is room to label. Searches then decide what is reachable."""
+"""The level is tiled, or edits have cut it into more patches than there is room to label. Searches then decide."""
 
 
 @inline_kernel
@@ -106,6 +107,8 @@ def region_at(arena: Arena, point: Vec3) -> int:
     chunk = chunk_index(arena, x >> 3, y >> 3, z >> 3)
     if chunk < 0:
         return NO_WATER
+    if is_tiled(arena):
+        return UNKNOWN if room_at(arena, x, y, z) else NO_WATER
     record, labels, voxel = CHUNKS.read(arena)[chunk], REGIONS.read(arena), local_number(x, y, z)
     patch = record.first_patch
     if LEAST_ROOM.read(arena)[chunk] == 0:
@@ -122,6 +125,8 @@ def region_at(arena: Arena, point: Vec3) -> int:
 
 @kernel
 def same_region(arena: Arena, a: Vec3, b: Vec3) -> bool:
-    """Whether water joins the two points, however narrowly."""
+    """Whether water joins the two points, however narrowly. In a tiled level, only a short way counts."""
     region = region_at(arena, to_voxels(arena, a))
+    if is_tiled(arena) and region == region_at(arena, to_voxels(arena, b)) == UNKNOWN:
+        return joined_near_by(arena, pack(*cell_of(to_voxels(arena, a))), pack(*cell_of(to_voxels(arena, b))))
     return region != NO_WATER and region == region_at(arena, to_voxels(arena, b))

@@ -6,12 +6,15 @@ from hecton.ai.navigation.regions import region_at
 from hecton.ai.navigation.state import (
     ARRIVED,
     AT_REST,
+    BLOCK,
+    COARSE,
     COUNTERS,
     FAR,
     FLOWING,
     FOUND,
     IDLE,
     INFO,
+    LEGS,
     MAX_WAYPOINTS,
     MID,
     NEAR,
@@ -25,9 +28,11 @@ from hecton.ai.navigation.state import (
     ROUTES,
     SEARCHING,
     SHED,
+    TILING,
     UNREACHABLE,
     WAITING,
     WAYPOINTS,
+    is_tiled,
 )
 from hecton.ai.navigation.sweep import box_span, segment_clear
 from hecton.data.arena import Arena
@@ -71,12 +76,18 @@ def route_weights(arena: Arena, agent: int) -> Weights:
     return Weights(route.threat, route.light, route.noise, route.current, route.pressure)
 
 
+@inline_kernel
+def is_cut_short(arena: Arena, agent: int) -> bool:
+    """Whether it is being planned for one leg of a long way."""
+    return is_tiled(arena) and LEGS.read(arena)[agent] > 0
+
+
 @kernel
 def withdraw(arena: Arena, agent: int) -> None:
     """Stop planning for the agent. An entry in the ring stays, and is skipped when its turn comes."""
     route, planner, queue = ROUTES.write(arena)[agent], PLANNER.write(arena)[0], QUEUE.write(arena)
     if route.stage == SEARCHING:
-        planner.searcher = 0
+        planner.searcher = TILING.write(arena)[0].journey = 0
     elif route.stage == NEW or route.stage == WAITING:
         kept = 0
         for place in range(planner.queued):
@@ -101,7 +112,7 @@ def send_to_flow(arena: Arena, agent: int) -> None:
     """Have a flow field serve the agent. Unless that is what it asked for, it counts as shed."""
     withdraw(arena, agent)
     route, planner, ring = ROUTES.write(arena)[agent], PLANNER.write(arena)[0], RING.write(arena)
-    COUNTERS.write(arena)[0].shed += route.tier != FAR
+    COUNTERS.write(arena)[0].shed += route.tier != FAR and not is_cut_short(arena, agent)
     route.stage = FLOWING
     if not route.in_ring:
         route.in_ring = 1
@@ -117,7 +128,11 @@ def enqueue(arena: Arena, agent: int) -> None:
     route = routes[agent]
     route.status = PENDING
     full = planner.queued == QUEUE_LENGTH
-    if route.tier == FAR or (full and routes[queue[QUEUE_LENGTH - 1]].priority >= route.priority):
+    if is_tiled(arena):
+        LEGS.write(arena)[agent] = 0
+    if (route.tier == FAR and not is_tiled(arena)) or (
+        full and routes[queue[QUEUE_LENGTH - 1]].priority >= route.priority
+    ):
         send_to_flow(arena, agent)
         return
     if full:
@@ -148,7 +163,7 @@ def request(
     """
     route = ROUTES.write(arena)[agent]
     just_failed = route.status == UNREACHABLE and PLANNER.read(arena)[0].steps < route.check_at
-    in_hand = just_failed or PENDING <= route.status <= SHED
+    in_hand = just_failed or PENDING <= route.status <= SHED or route.status == COARSE
     if in_hand and route.radius == radius and distance(route.goal, goal) < INFO.read(arena)[0].voxel_m:
         return route.status
     COUNTERS.write(arena)[0].requests += 1
@@ -196,12 +211,15 @@ def _review(arena: Arena, agent: int, position: Vec3) -> Vec3:
         route.next = route.count
         if route.status == FOUND or route.status == SHED:
             route.status = ARRIVED
+        elif is_cut_short(arena, agent):
+            route.check_at = now
     if now >= route.check_at:
         route.check_at = now + CHECK_STEPS
         ahead = limited(waypoint(arena, agent, 0) - position, _LOOK_AHEAD * voxel_m)
         if route.next == route.count:
             if route.status == PARTIAL:
-                route.tier = min(route.tier, MID)  # FAR does not see the obstacle that may have cut it short
+                if not is_cut_short(arena, agent):
+                    route.tier = min(route.tier, MID)  # FAR does not see the obstacle that may have stopped it
                 enqueue(arena, agent)
         elif not segment_clear(arena, position, position + ahead, route.radius):
             _invalidate(arena, agent)
@@ -213,7 +231,7 @@ def steer(arena: Arena, agent: int, position: Vec3) -> Vec3:
     """The point to swim at, or `position` if there is none. Call it every tick that the agent follows its route."""
     route = ROUTES.write(arena)[agent]
     route.position = position
-    if route.next == route.count:
+    if route.next == route.count or route.status == COARSE:
         return _review(arena, agent, position) if route.status == PARTIAL else position
     target, turn = waypoint(arena, agent, 0), _TURN_WITHIN * INFO.read(arena)[0].voxel_m
     if dot(target - position, target - position) > turn * turn and PLANNER.read(arena)[0].steps < route.check_at:
@@ -222,13 +240,31 @@ def steer(arena: Arena, agent: int, position: Vec3) -> Vec3:
 
 
 @kernel
-def invalidate_crossing(arena: Arena, low: Vec3, high: Vec3) -> None:
+def travel(arena: Arena, agent: int, position: Vec3, metres: float) -> Vec3:
+    """Where an agent gets to along its COARSE route, with no thought for rock. It stops at each waypoint."""
+    route = ROUTES.write(arena)[agent]
+    if route.status == COARSE and route.next < route.count:
+        target = waypoint(arena, agent, 0)
+        is_there = distance(position, target) <= metres
+        position, route.next = (
+            target if is_there else position + limited(target - position, metres),
+            route.next + is_there,
+        )
+        if route.next == route.count:
+            route.status = ARRIVED
+    route.position = position
+    return position
+
+
+@kernel
+def invalidate_crossing(arena: Arena, low: Vec3, high: Vec3, coarse_too: bool) -> None:
     """Replan each route on which the body would touch the box, which is in voxel space."""
     routes = ROUTES.read(arena)
     for agent in range(len(routes)):
         half, at = half_width(arena, routes[agent].radius), to_voxels(arena, routes[agent].position)
-        margin = Vec3(half, half, half)
-        for ahead in range(waypoint_count(arena, agent)):
+        is_coarse = routes[agent].status == COARSE  # its true way may be anywhere in the blocks that it crosses
+        margin = Vec3(1.0, 1.0, 1.0) * (half + BLOCK * is_coarse)
+        for ahead in range(waypoint_count(arena, agent) if coarse_too or not is_coarse else 0):
             to = to_voxels(arena, waypoint(arena, agent, ahead))
             enter, leave, _ = box_span(at, to - at, low - margin, high + margin)
             if max(enter, 0.0) < min(leave, 1.0):

@@ -2,8 +2,8 @@
 
 import math
 
-from hecton.ai.navigation.grid import along, cell_of, chunk_of, half_width, room_at, to_voxels
-from hecton.ai.navigation.state import INFO, LEAST_ROOM, OBSTACLES
+from hecton.ai.navigation.grid import along, cell_of, chunk_of, half_width, is_missing, room_at, to_voxels
+from hecton.ai.navigation.state import INFO, LEAST_ROOM, OBSTACLES, TILING, is_tiled
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, inline_kernel, kernel
 from hecton.kernel.vector import all_finite, dot, length
@@ -72,8 +72,7 @@ def _first_contact(arena: Arena, start: Vec3, delta: Vec3, half: float, lo: floa
 
 
 @kernel
-def sweep(arena: Arena, start: Vec3, delta: Vec3, half: float) -> tuple[float, int]:
-    """In voxel space: the share of `delta` that a cube can travel, and the axis that stops it, CLEAR or STUCK."""
+def _sweep_rock(arena: Arena, start: Vec3, delta: Vec3, half: float) -> tuple[float, int]:
     longest = max(abs(delta.x), abs(delta.y), abs(delta.z))
     chunk = chunk_of(arena, start)
     if chunk < 0 or not all_finite(delta):
@@ -98,6 +97,36 @@ def sweep(arena: Arena, start: Vec3, delta: Vec3, half: float) -> tuple[float, i
             return share, axis
         done = until
     return 1.0, CLEAR
+
+
+@kernel
+def _sweep_tiles(arena: Arena, start: Vec3, delta: Vec3, half: float, share: float, axis: int) -> tuple[float, int]:
+    """Cut a sweep short at a tile that is not loaded, which its strides may have passed into."""
+    shift, end = TILING.read(arena)[0].shift + 3, start + delta * share
+    x0, _, z0 = cell_of(Vec3(min(start.x, end.x) - half, 0.0, min(start.z, end.z) - half))
+    x1, _, z1 = cell_of(Vec3(max(start.x, end.x) + half, 0.0, max(start.z, end.z) + half))
+    for tz in range(z0 >> shift, (z1 >> shift) + 1):
+        for tx in range(x0 >> shift, (x1 >> shift) + 1):
+            if is_missing(arena, tx, tz):
+                low = Vec3((tx << shift) - half, -1e9, (tz << shift) - half)
+                high = Vec3((tx + 1 << shift) + half, 1e9, (tz + 1 << shift) + half)
+                enter, leave, across = box_span(start, delta, low, high)
+                if enter < leave and leave > 0.0:
+                    if enter < 0.0:
+                        return 0.0, STUCK
+                    stop = enter - _SKIN / abs(along(delta, across))
+                    if stop < share:
+                        share, axis = max(stop, 0.0), across
+    return share, axis
+
+
+@inline_kernel
+def sweep(arena: Arena, start: Vec3, delta: Vec3, half: float) -> tuple[float, int]:
+    """In voxel space: the share of `delta` that a cube can travel, and the axis that stops it, CLEAR or STUCK."""
+    share, axis = _sweep_rock(arena, start, delta, half)
+    if is_tiled(arena) and axis != STUCK:
+        return _sweep_tiles(arena, start, delta, half, share, axis)
+    return share, axis
 
 
 @kernel
@@ -138,7 +167,7 @@ def fits(arena: Arena, point: Vec3, radius: float) -> bool:
 
 @kernel
 def rock_between(arena: Arena, a: Vec3, b: Vec3) -> float:
-    """The metres of the segment that lie in rock, shut doors and dry rooms."""
+    """The metres of the segment that lie in rock, shut doors, dry rooms and tiles that are not loaded."""
     info = INFO.read(arena)[0]
     start = to_voxels(arena, a)
     delta = to_voxels(arena, b) - start

@@ -42,7 +42,7 @@ def _first_bad_voxel(path: Path, body: str, first_line: int, shape: Shape) -> In
     return InputError(f"{path}: the lines after the header are not each three whole numbers")
 
 
-def read_voxel_map(path: Path, voxel_m: float = 1.0) -> Voxels:
+def read_voxel_map(path: Path, voxel_m: float = 1.0, tiled: bool = False) -> Voxels:
     """The voxel (x, y, z) is centred on (x, y, z) times `voxel_m`."""
     check_voxel_size(voxel_m)
     text = read_text(path, MAP_LIMIT)
@@ -52,7 +52,7 @@ def read_voxel_map(path: Path, voxel_m: float = 1.0) -> Voxels:
         raise InputError(f"{path}: line {number}: {_shown(header)} is not a header such as 'voxel 64 32 64'")
     shape = int(words[1]), int(words[2]), int(words[3])
     try:
-        voxels = Voxels.water(shape, (-0.5 * voxel_m,) * 3, voxel_m)
+        voxels = Voxels.water(shape, (-0.5 * voxel_m,) * 3, voxel_m, tiled)
     except InputError as error:
         raise InputError(f"{path}: line {number}: {error}") from None
     try:

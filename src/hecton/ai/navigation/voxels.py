@@ -15,6 +15,8 @@ from hecton.kernel.maths import floor_int
 from hecton.kernel.vector import cross, dot, unit
 
 MAX_VOXELS = 1 << 30
+MAX_TILED_VOXELS = 1 << 35
+"""Their rock is held whole while it is baked, at a bit each."""
 MAX_SIDE = 1 << 15
 Shape = tuple[int, int, int]
 Words = NDArray[np.int64]
@@ -31,26 +33,31 @@ class Voxels:
     words: Words
     """Indexed by chunk y, z and x, then layer."""
 
+    @property
+    def low(self) -> Point:
+        return self.origin
+
     @staticmethod
-    def water(shape: Shape, origin: Iterable[float], voxel_m: float) -> "Voxels":
+    def water(shape: Shape, origin: Iterable[float], voxel_m: float, tiled: bool = False) -> "Voxels":
         check_voxel_size(voxel_m)
         x, y, z = shape
         if min(shape) < 1:
             raise InputError(f"a level of {x} x {y} x {z} voxels is empty")
-        if max(shape) > MAX_SIDE or math.prod(side + -side % 8 for side in shape) > MAX_VOXELS:
+        most = MAX_TILED_VOXELS if tiled else MAX_VOXELS
+        if max(shape) > MAX_SIDE or math.prod(side + -side % 8 for side in shape) > most:
             raise InputError(
-                f"a level of {x:,} x {y:,} x {z:,} voxels is over the limit of {MAX_VOXELS:,} voxels,"
-                f" {MAX_SIDE:,} to a side; use larger voxels"
+                f"a level of {x:,} x {y:,} x {z:,} voxels is over the limit of {most:,} voxels,"
+                f" {MAX_SIDE:,} to a side; use larger voxels" + ("" if tiled else ", or bake it in tiles")
             )
         words = np.zeros((y + 7 >> 3, z + 7 >> 3, x + 7 >> 3, 8), np.int64)
         return Voxels(shape, as_point(origin, "the level's origin"), float(voxel_m), words)
 
     @staticmethod
-    def spanning(low: Iterable[float], high: Iterable[float], voxel_m: float) -> "Voxels":
+    def spanning(low: Iterable[float], high: Iterable[float], voxel_m: float, tiled: bool = False) -> "Voxels":
         check_voxel_size(voxel_m)
         first, last = as_box(low, high, "the level")
         x, y, z = (math.ceil(min((b - a) / voxel_m, 1e15) - 1e-6) for a, b in zip(first, last, strict=True))
-        return Voxels.water((x, y, z), first, voxel_m)
+        return Voxels.water((x, y, z), first, voxel_m, tiled)
 
     def part(self, x: int, z: int, across: int, along: int) -> "Voxels":
         """A view of whole columns, from a chunk's corner."""
@@ -59,9 +66,10 @@ class Voxels:
         words = self.words[:, z >> 3 : z + along + 7 >> 3, x >> 3 : x + across + 7 >> 3]
         return Voxels((across, self.shape[1], along), origin, self.voxel_m, words)
 
-    def add_dense(self, solid: NDArray[np.bool_]) -> None:
-        for y in range(self.shape[1]):
-            self._add_layer(y, solid[:, y, :])
+    def add_dense(self, solid: NDArray[np.bool_], first: int = 0) -> None:
+        """Layers from `first` up."""
+        for y in range(solid.shape[1]):
+            self._add_layer(first + y, solid[:, y, :])
 
     def add_cells(self, cells: NDArray[Any]) -> None:
         x, y, z = cells.astype(np.int64, copy=False).T
@@ -99,8 +107,16 @@ class Voxels:
 
     def add_columns(self, tops: NDArray[Any]) -> None:
         """Fill each column, indexed [x, z], up to a height in voxels."""
-        for y in range(self.shape[1]):
+        full = min(max(math.ceil(tops.min()), 0), self.shape[1]) >> 3
+        self.words[:full] |= self._packed(np.ones(tops.shape, np.bool_))[..., None]
+        for y in range(8 * full, min(math.ceil(tops.max()), self.shape[1])):
             self._add_layer(y, tops > y)
+
+    def dig(self, low: Point, high: Point) -> None:
+        """Clear every voxel that a box overlaps."""
+        first, last = (np.floor(self._in_voxels([corner], "a box", (3,))[0]).astype(int) for corner in (low, high))
+        x, y, z = np.mgrid[tuple(map(slice, np.maximum(first, 0), np.minimum(last + 1, self.shape)))].reshape(3, -1)
+        np.bitwise_and.at(self.words, (y >> 3, z >> 3, x >> 3, y & 7), ~(1 << (z & 7) * 8 + (x & 7)))
 
     def lowest_rock(self) -> NDArray[np.int64]:
         """The first solid layer of each column, indexed [x, z]; the level's height where it has none."""
@@ -112,11 +128,15 @@ class Voxels:
         return lowest
 
     def _add_layer(self, y: int, solid: NDArray[np.bool_]) -> None:
+        self.words[y >> 3, :, :, y & 7] |= self._packed(solid)
+
+    def _packed(self, solid: NDArray[np.bool_]) -> Words:
+        """One layer, indexed [x, z], as words."""
         chunks_z, chunks_x = self.words.shape[1:3]
         padded = np.zeros((8 * chunks_z, 8 * chunks_x), np.bool_)
         padded[: self.shape[2], : self.shape[0]] = solid.T
         rows = np.packbits(padded, axis=1, bitorder="little").reshape(chunks_z, 8, chunks_x)
-        self.words[y >> 3, :, :, y & 7] |= np.ascontiguousarray(rows.transpose(0, 2, 1)).view("<i8")[..., 0]
+        return np.ascontiguousarray(rows.transpose(0, 2, 1)).view("<i8")[..., 0]
 
     def _in_voxels(self, points: ArrayLike, what: str, item: tuple[int, ...]) -> NDArray[np.float64]:
         array = np.asarray(points, np.float64)

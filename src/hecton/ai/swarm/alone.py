@@ -97,6 +97,8 @@ class Swarm:
             raise InputError(f"threads is {threads}, and must be 1 or more")
         sizes = DEFAULT_ROOM | NO_LOGS | {"creatures": 1, "max_species": 1}
         sizes |= {"schools": SCHOOL_ROOM.checked(schools), "fish": require_capacity(fish)}
+        if level and level.tile_m:
+            raise InputError("a Swarm loads no tiles; give it `level.around(points, margin_m)`, or use a World")
         self._arena = Arena(tick.BUFFERS, (level.dimensions(1) if level else dimensions_for(1, 1, 0, 1)) | sizes)
         self._level, self._threads, self._owed_ticks = level, threads, 0.0
         if level:

@@ -141,6 +141,7 @@ class Water(Record, boundaries=_SHARED):
     voxels_per_m: F32
     """0 in open water."""
     chunks_x: U32
+    """0 in a tiled level, of which the GPU has a window round each school."""
     chunks_y: U32
     chunks_z: U32
     surface_y: F32

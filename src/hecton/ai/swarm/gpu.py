@@ -72,7 +72,8 @@ class GpuSwarm:
         self._vault = Vault(gpu_inputs.BUFFERS, self._world.dimensions, quality=1.0)
         self._own = self._vault._keeper.arena
         self._own.view(FRAME)["fish_radius_m"] = as_amount(fish_radius_m, "fish_radius_m")
-        self._own.bytes_of(TERRAIN)[:] = self._world.bytes_of(ROOM)
+        if not self._world.dimensions["level_tiled"]:
+            self._own.bytes_of(TERRAIN)[:] = self._world.bytes_of(ROOM)
         self._buffers = {name: self._buffer(name, size) for name, size in self._sizes().items()}
         self._uploaders = {name: self._uploader(name, buffer) for name, buffer in _INPUTS.items()}
         self._level_stale = True

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from hecton.ai.navigation.grid import cell_of, to_voxels
-from hecton.ai.navigation.state import INFO, ROOM
+from hecton.ai.navigation.grid import cell_of, chunk_index, to_voxels
+from hecton.ai.navigation.state import INFO, ROOM, is_tiled
 from hecton.ai.state import WORLD
 from hecton.ai.swarm.fish import SHOAL_LOGS, SHOALS, SWARM, WATER, Shoal, Water
 from hecton.ai.swarm.planning import plan_fish
@@ -21,6 +21,8 @@ from hecton.kernel import Vec3, kernel
 from hecton.kernel.references import Span
 
 CHUNK_WORDS = 64
+WINDOW = _ACROSS, _UP, _ALONG = 64, 32, 64
+"""A tiled level's chunks go into a window of this many, which wraps round."""
 _SHARED = Boundary.HOT | Boundary.GPU
 
 
@@ -53,7 +55,8 @@ class FrameNote(Record, boundaries=_SHARED | Boundary.FILE):
 _OWNED: dict[str, Any] = {"owner": "gpu_swarm", "writer": Phase.HOST, "role": Role.PRESENTATION}
 FRAME: Buffer[Frame] = Buffer(90, "gpu_swarm.frame", Frame, capacity=1, **_OWNED)
 ORDERS: Buffer[Shoal] = Buffer(91, "gpu_swarm.shoals", Shoal, capacity=Per("schools"), **_OWNED)
-TERRAIN: Buffer[int] = Buffer(92, "gpu_swarm.terrain", np.uint32, capacity=Per("level_chunks", CHUNK_WORDS), **_OWNED)
+_MIRRORED = Per("level_chunks", CHUNK_WORDS) + Per("level_tiled", CHUNK_WORDS * _ACROSS * _UP * _ALONG)
+TERRAIN: Buffer[int] = Buffer(92, "gpu_swarm.terrain", np.uint32, capacity=_MIRRORED, **_OWNED)
 """The level's room, in 32-bit words."""
 NOTES: Ring[FrameNote] = Ring(93, "gpu_swarm.black_box", FrameNote, capacity=BLACK_BOX_ENTRIES, **_OWNED)
 BUFFERS: tuple[Buffer[Any], ...] = (FRAME, ORDERS, TERRAIN, NOTES)
@@ -72,10 +75,12 @@ def frustum_planes(view_projection: ArrayLike | None) -> NDArray[np.float64]:
 
 
 @kernel
-def _mirror_chunk(own: Arena, world: Arena, chunk: int) -> bool:
+def _mirror_chunk(own: Arena, world: Arena, chunk: int, source: int) -> bool:
+    """`source` is its number in the world, or -1 where it is not loaded."""
     words, mirror, changed = ROOM.read(world), TERRAIN.write(own), 0
     for at in range(chunk * CHUNK_WORDS // 2, (chunk + 1) * CHUNK_WORDS // 2):
-        low, high = words[at] & 0xFFFFFFFF, (words[at] >> 32) & 0xFFFFFFFF
+        word = words[at + (source - chunk) * CHUNK_WORDS // 2] if source >= 0 else 0
+        low, high = word & 0xFFFFFFFF, (word >> 32) & 0xFFFFFFFF
         changed |= (mirror[2 * at] ^ low) | (mirror[2 * at + 1] ^ high)
         mirror[2 * at], mirror[2 * at + 1] = low, high
     return changed != 0
@@ -89,7 +94,9 @@ def _mirror_near(own: Arena, world: Arena, centre: Vec3, reach_m: float, lo: int
         for z in range(max(0, low[2] >> 3), min(info.chunks_z, (high[2] >> 3) + 1)):
             for x in range(max(0, low[0] >> 3), min(info.chunks_x, (high[0] >> 3) + 1)):
                 chunk = (y * info.chunks_z + z) * info.chunks_x + x
-                if _mirror_chunk(own, world, chunk):
+                if is_tiled(world):
+                    chunk = (y % _UP * _ALONG + z % _ALONG) * _ACROSS + x % _ACROSS
+                if _mirror_chunk(own, world, chunk, chunk_index(world, x, y, z)):
                     lo, hi = min(lo, chunk), max(hi, chunk + 1)
     return lo, hi
 

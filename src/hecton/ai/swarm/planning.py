@@ -6,7 +6,7 @@ from hecton.ai.bodies import distance_to_segment
 from hecton.ai.cognition.stimuli import PULSES, oldest_pulse
 from hecton.ai.intent_table import IntentTrait, intent_is
 from hecton.ai.navigation.grid import to_metres
-from hecton.ai.navigation.state import INFO, OBSTACLES
+from hecton.ai.navigation.state import INFO, OBSTACLES, is_tiled
 from hecton.ai.navigation.zones import current_at
 from hecton.ai.sense_table import startle_range_m
 from hecton.ai.state import TARGETS, WORLD, TargetFlags, by_quality, is_exposed
@@ -238,7 +238,11 @@ def plan_fish(arena: Arena, seconds: float, capacity: int) -> int:
     swarm, world, water, info = SWARM.write(arena)[0], WORLD.read(arena)[0], WATER.write(arena)[0], INFO.read(arena)[0]
     swarm.frame, swarm.clock_s = swarm.frame + 1, swarm.clock_s + seconds
     water.corner, water.voxels_per_m = info.origin - world.origin, 0.0 if swarm.open_water else info.voxels_per_m
-    water.chunks_x, water.chunks_y, water.chunks_z = info.chunks_x, info.chunks_y, info.chunks_z
+    water.chunks_x, water.chunks_y, water.chunks_z = (
+        0 if is_tiled(arena) else info.chunks_x,
+        info.chunks_y,
+        info.chunks_z,
+    )
     water.surface_y = world.surface_y - world.origin.y
     share, groups, total, dropped = _share_out(arena, capacity) * by_quality(arena, 0.25, 1.0), 0, 0, 0
     for number in range(len(SCHOOLS.read(arena))):

@@ -27,8 +27,12 @@ fn voxel_of(point: vec3f) -> vec3i {
 
 fn room_at(voxel: vec3i) -> f32 {
     let at = vec3u(voxel); // a negative coordinate becomes one far outside
-    let chunks = vec3u(frame.water.chunks_x, frame.water.chunks_y, frame.water.chunks_z);
-    let chunk = at >> vec3u(3u);
+    var chunks = vec3u(frame.water.chunks_x, frame.water.chunks_y, frame.water.chunks_z);
+    var chunk = at >> vec3u(3u);
+    if chunks.x == 0u { // tiles, in a window that wraps round: `gpu_inputs.WINDOW`
+        chunks = vec3u(64u, 32u, 64u);
+        chunk %= chunks;
+    }
     if any(chunk >= chunks) {
         return 0.0;
     }

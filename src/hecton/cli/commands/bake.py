@@ -19,6 +19,9 @@ def command(
     byte_order: Annotated[
         str | None, typer.Option("--byte-order", metavar="little|big", help="Of a RAW heightmap; little by default.")
     ] = None,
+    tile: Annotated[
+        float | None, typer.Option("--tile", metavar="METRES", help="Bake in tiles of this side, which a game streams.")
+    ] = None,
     out: options.Out = None,
     as_json: options.Json = False,
 ) -> None:
@@ -40,15 +43,18 @@ def command(
             size_m=size_m,
             origin=corner,
             byte_order=byte_order,
+            tile_m=tile,
             progress=progress,
         )
     features = asdict(level.features)
     if as_json:
         box = {"shape": level.shape, "voxel_m": level.voxel_m, "low": level.low, "high": level.high}
-        output.print_json({"file": file, **box, **features})
+        output.print_json({"file": file, **box, "tile_m": level.tile_m, "tiles": level.tiles, **features})
         return
     low, high = (", ".join(f"{part:g}" for part in point) for point in (level.low, level.high))
     print(f"{file}: {' x '.join(map(str, level.shape))} voxels of {level.voxel_m:g} m, from ({low}) to ({high})")
+    if level.tile_m:
+        print(f"  {level.tiles[0]} x {level.tiles[1]} tiles of {level.tile_m:g} m in {file.with_suffix('.tiles')}")
     for kind, listed in features.items():
         if listed:
             print(f"  {kind}: " + ", ".join(f"{index} {feature['name']}" for index, feature in enumerate(listed)))

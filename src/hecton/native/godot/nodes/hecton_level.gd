@@ -9,6 +9,8 @@ var bounds: AABB
 var voxel_m := 0.0
 ## A digest of the scene that it was baked from. It is empty if Hecton's command line baked it.
 var baked_from := ""
+## Whether its voxels are in tiles, which are loaded one by one.
+var is_tiled := false
 
 var _names := {}
 var _zones: Array[Hecton.Zone] = []
@@ -23,6 +25,7 @@ func _init(file := PackedByteArray()) -> void:
 	voxel_m = grid.voxel_m
 	bounds = AABB(grid.origin, Vector3(grid.size_x, grid.size_y, grid.size_z) * voxel_m)
 	_names = listed.data
+	is_tiled = HectonData.find_section(file, "level.tiling") != null
 	baked_from = _names.get("scene", "")
 	read_zones(file)
 

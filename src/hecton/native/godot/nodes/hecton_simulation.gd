@@ -30,6 +30,8 @@ const _TOOL_BUTTON = 39  # Godot 4.3 has no name for this hint
 @export_range(0.0, 1.0) var quality := 0.45
 ## Whether to call [method start] on entering the tree.
 @export var auto_start := true
+## In a tiled level, how far round each target [method stream] keeps tiles loaded. 0 leaves that to you.
+@export_range(0, 1024, 1, "or_greater", "suffix:m") var tile_reach_m := 128
 
 @export_group("Baking", "bake_")
 ## The side of the cubes that the level is cut into. Make it at most a fifth of the narrowest gap that matters.
@@ -49,6 +51,7 @@ var _species := PackedByteArray()
 var _species_ids := {}
 var _first_save := PackedByteArray()
 var _slots := {}
+var _bad_tiles := {}
 
 
 func _enter_tree() -> void:
@@ -85,6 +88,31 @@ func start() -> bool:
 ## Runs that many thirtieths of a second.
 func step(ticks := 1) -> Hecton.Status:
 	return _checked(_core.step(ticks) if _core else Hecton.Status.NOT_A_WORLD, "step")
+
+
+## Loads a tile of a tiled level on the next tick: from [param bytes], or else from its file beside the level's.
+func load_tile(x: int, z: int, bytes := PackedByteArray()) -> Hecton.Status:
+	var file := ".tiles/%d_%d.htile" % [x, z]
+	file = file.join(_level_path().rsplit(".hlevel", true, 1))
+	bytes = bytes if bytes else FileAccess.get_file_as_bytes(file)
+	var status: Hecton.Status = _core.load_tile(bytes if bytes else PackedByteArray([0])) if _core else Hecton.Status.NOT_A_WORLD
+	return _checked(status, "load_tile of %s" % file)
+
+
+## Loads the tiles within [member tile_reach_m] of a target, and drops the others. A [HectonWorld] does so before each tick.
+## A tile that is refused is named once, and the world goes on without it.
+func stream() -> void:
+	if not (_core and level.is_tiled and tile_reach_m):
+		return
+	for change in read_tile_changes(tile_reach_m):
+		var tile := Vector2i(change.x, change.z)
+		if not change.load:
+			drop_tile(change.x, change.z)
+			_bad_tiles.erase(_bad_tiles.find_key(Hecton.Status.TILES_FULL))
+		elif not _bad_tiles.has(tile):
+			var status := load_tile(change.x, change.z)
+			if status not in [Hecton.Status.OK, Hecton.Status.FULL]:
+				_bad_tiles[tile] = status
 
 
 ## The events since the last call. A [HectonWorld] reads them itself, and emits them as signals.
@@ -171,9 +199,15 @@ func load_save(bytes: PackedByteArray) -> bool:
 	var species_bytes := _read_species() if core else PackedByteArray()
 	if species_bytes.is_empty() or _checked(core.load(_config(), bytes), "load_save"):
 		return false
-	level = HectonLevel.new(_read(_level_path()))
+	var level_bytes := _read(_level_path())
+	if _checked(core.attach_level(level_bytes), "load_save"):
+		return false
+	level = HectonLevel.new(level_bytes)
 	level.read_zones(bytes)
 	_adopt(core, species_bytes)
+	for change in read_tile_changes(0):  # those that the save had loaded come first
+		if change.load:
+			load_tile(change.x, change.z)
 	loaded.emit()
 	return true
 
@@ -263,6 +297,7 @@ func _begin() -> void:
 
 func _adopt(core: Variant, species_bytes: PackedByteArray) -> void:
 	_core = core
+	_bad_tiles = {}
 	_species = species_bytes
 	_species_ids = HectonData.species_ids(species_bytes)
 	_first_save = save() if logged_commands else PackedByteArray()

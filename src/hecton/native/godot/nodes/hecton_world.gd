@@ -83,6 +83,7 @@ func step(ticks := 1) -> Hecton.Status:
 	for tick in ticks:
 		ticking.emit()
 		_await_fish()
+		stream()
 		_core.step(1)
 		_catch_up()
 	return Hecton.Status.OK

@@ -26,6 +26,9 @@ namespace Hecton
         [Tooltip("Optional. It is reported as target 0 on every tick.")] public Transform player;
         [Range(0, 1)] public float lamp = 1;
         public float playerRadius = 0.4f;
+        [Tooltip("In a tiled level: how many tiles can be loaded at once, and how many edits it holds.")] public uint tiles = 112, edits = 4096;
+        [Tooltip("Tiles are kept loaded this far round each target. 0 leaves that to you.")] public uint tileReach = 128;
+        [Tooltip("Under a Resources folder.")] public string tileFolder = "level.tiles";
         [Tooltip("Bend the bones of eels, and of bodies of 6 m or more, along the way that they have swum.")] public bool bendSpines = true;
 
         /// <summary>Null while this is disabled.</summary>
@@ -53,7 +56,7 @@ namespace Hecton
             var config = new Config
             {
                 seed = seed, quality = quality, creatures = creatures, fish = fish, targets = targets, max_species = maxSpecies,
-                schools = schools, sites = sites, obstacles = obstacles, host_paths = hostPaths, plumes = plumes,
+                schools = schools, sites = sites, obstacles = obstacles, host_paths = hostPaths, plumes = plumes, tiles = tiles, edits = edits,
             };
             World made = World.Create(config, level.bytes, species.bytes);
             var counts = new Dictionary<Type, uint>();
@@ -72,6 +75,30 @@ namespace Hecton
         public void Report(World world)
         {
             if (player != null) world.SetTarget(0, player.position.ToHecton(), player.forward.ToHecton(), lamp, playerRadius, 35, 60, 110, false);
+        }
+
+        Func<uint, uint, byte[]> readTile;
+        Action<uint, uint, Status> refusedTile;
+        Status lastRefusal;
+
+        /// <summary>Loads the tiles round a world's targets, and drops the others.</summary>
+        public void Stream(World world)
+        {
+            if (tileReach > 0) world.Stream(readTile ?? (readTile = ReadTile), refusedTile ?? (refusedTile = RefusedTile), tileReach);
+        }
+
+        byte[] ReadTile(uint x, uint z)
+        {
+            TextAsset file = Resources.Load<TextAsset>(tileFolder + "/" + x + "_" + z + ".htile");
+            byte[] bytes = file != null ? file.bytes : null;
+            if (file != null) Resources.UnloadAsset(file);
+            return bytes;
+        }
+
+        void RefusedTile(uint x, uint z, Status status)
+        {
+            if (status != Status.TilesFull || lastRefusal != status) Debug.LogError("Hecton goes on without tile " + x + "_" + z + ": " + Native.Explain(status), this);
+            lastRefusal = status;
         }
 
         void OnEnable()
@@ -166,6 +193,7 @@ namespace Hecton
             Report(World);
             BeforeTick?.Invoke(World);
             if (World == null) return;
+            Stream(World);
             World.Step();
             Cast.Follow(World.Creatures, World.CreatureCount);
             for (WorldEvent next; World != null && World.NextEvent(out next);) Happened?.Invoke(next);
