@@ -68,6 +68,7 @@ static class PlayScene
     /// <param name="arguments">The listing, the proof's ticks, and then the eye's places, as x,y,z.</param>
     static void Main(string[] arguments)
     {
+        Resources.Folders = Directory.GetDirectories(Environment.GetEnvironmentVariable("HECTON_OWN"), "Resources", SearchOption.AllDirectories);
         GameObject root = Load(arguments[0]);
         var host = root.GetComponentInChildren<HectonWorld>();
         var diver = root.GetComponentInChildren<HectonDiver>();
@@ -92,6 +93,9 @@ static class PlayScene
         {
             diver.transform.position = new Vector3(at[0], at[1], at[2]);
             for (int count = 0; count < 120; count++) { Graphics.Clear(); frame(); }
+            MeshCollider[] solid = root.GetComponentsInChildren<MeshCollider>().Where(one => one.sharedMesh != null).ToArray();
+            Vector3 nearest = solid.SelectMany(one => one.sharedMesh.vertices).OrderBy(p => Math.Abs(p.x - at[0]) + Math.Abs(p.z - at[2])).FirstOrDefault();
+            Say("ground", FormattableString.Invariant($"{solid.Length} {nearest.x} {nearest.y} {nearest.z}"));
             Say("calls", Graphics.Calls + " " + Graphics.ShadowCalls);
         }
         Graphics.Clear();

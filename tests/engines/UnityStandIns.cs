@@ -19,7 +19,7 @@ namespace UnityEngine
             GameObject.Copies.Add(copy);
             return copy as T;
         }
-        public static void Destroy(Object obj) { GameObject.Copies.Remove((GameObject)obj); }
+        public static void Destroy(Object obj) { GameObject.Copies.Remove(obj as GameObject); (obj as GameObject)?.transform.parent?.gameObject.Children.Remove((GameObject)obj); }
         public static void DestroyImmediate(Object obj) { }
     }
 
@@ -74,6 +74,7 @@ namespace UnityEngine
         public Vector3 forward { get { return rotation.Forward; } }
         public void SetPositionAndRotation(Vector3 position, Quaternion rotation) { this.position = position; this.rotation = rotation; }
         public Vector3 InverseTransformPoint(Vector3 position) { return position; }
+        public void SetParent(Transform parent, bool worldPositionStays) { (this.parent = parent).gameObject.Children.Add(gameObject); }
         public bool IsChildOf(Transform parent) { return parent == this; }
         public void LookAt(Vector3 worldPosition) { }
     }
@@ -151,9 +152,21 @@ namespace UnityEngine
         public void Render() { }
     }
     public sealed class Light : Behaviour { public float intensity; public Color color; }
-    public sealed class Mesh : Object { public Bounds bounds; public int[] triangles; public int vertexCount; }
+    public sealed class Mesh : Object { public Bounds bounds; public int[] triangles; public int vertexCount; public Vector3[] vertices, normals; public Color32[] colors32; public Rendering.IndexFormat indexFormat; }
+    public struct Color32 { public byte r, g, b, a; }
+    public sealed class Resources
+    {
+        public static string[] Folders = new string[0];
+        public static T Load<T>(string path) where T : Object
+        {
+            string file = Folders.Select(folder => folder + "/" + path + ".bytes").FirstOrDefault(System.IO.File.Exists);
+            return file == null ? null : new TextAsset { name = file, bytes = System.IO.File.ReadAllBytes(file) } as T;
+        }
+        public static void UnloadAsset(Object assetToUnload) { }
+    }
     public sealed class MeshFilter : Component { public Mesh sharedMesh; }
-    public class Renderer : Component { public Material[] sharedMaterials; }
+    public class Renderer : Component { public Material[] sharedMaterials; public bool enabled; }
+    public class MeshRenderer : Renderer { }
     public class SkinnedMeshRenderer : Renderer { public Mesh sharedMesh; public Transform[] bones = new Transform[0]; }
     public struct AnimatorStateInfo { public bool loop; }
     public class Collider : Component { public bool isTrigger; }
@@ -238,7 +251,7 @@ namespace UnityEngine
     public enum CursorLockMode { None, Locked }
     public enum KeyCode { Space, F, LeftShift, LeftControl }
     public class Cursor { public static CursorLockMode lockState; }
-    public class Physics { public static void SyncTransforms() { } }
+    public class Physics { public static void SyncTransforms() { } public static bool Raycast(Vector3 origin, Vector3 direction, float maxDistance) { return false; } }
     public sealed class RenderSettings { public static Color ambientLight; }
     public class Input
     {
@@ -312,6 +325,7 @@ namespace UnityEngine
 
     namespace Rendering
     {
+        public enum IndexFormat { UInt16, UInt32 }
         public enum GraphicsDeviceType { Null }
         public enum ShadowCastingMode { Off, On }
         public enum BlendMode { Zero, One, DstColor, OneMinusSrcAlpha = 10 }

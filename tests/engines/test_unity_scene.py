@@ -11,7 +11,7 @@ from hecton.assets.unity.material import LIT_SHADER, VERSION_SCRIPT
 from hecton.files import InputError
 from hecton.forge.manifest import PENDING
 from hecton.scenario.description import load_scenario
-from hecton.scenario.terrain import Seabed
+from hecton.terrain.seabed import Seabed
 from tests.assets.test_shaders import compile_passes
 from tests.assets.unity_reader import decoded, documents, mismatches
 from tests.engines.games import Game

@@ -44,14 +44,21 @@ def _listing(prefab, guids):
             yield from (("set", key, *setting) for setting in _settings(name, fields[name], guids))
 
 
-def play(own, prefab, folder, ticks, places):
-    """Each line that `PlayScene.cs` prints, as a name and a value. `own` is Hecton's folder in the project."""
-    lines = ("\t".join(map(str, line)) + "\n" for line in _listing(prefab, guids_in(own)))
+def play(own, prefab, folder, ticks, places, nested=None):
+    """Each line that `PlayScene.cs` prints, as a name and a value. `own` is Hecton's folder in the project.
+
+    `nested` is a prefab of one node, which stands under the root.
+    """
+    listed = list(_listing(prefab, guids_in(own)))
+    for line in _listing(nested, guids_in(own)) if nested else ():
+        own_parent = {"node": [listed[0][1]], "part": [f"nested{line[2]}"]}.get(line[0], [line[2]])
+        listed.append((line[0], f"nested{line[1]}", *own_parent, *line[3:]))
+    lines = ("\t".join(map(str, line)) + "\n" for line in listed)
     (folder / "listing").write_text("".join(lines), "utf-8")
     sources = [HERE / "PlayScene.cs", HERE / "UnityStandIns.cs", *own.rglob("*.cs")]
     flags = ["-unsafe", "-langversion:7.2", "-warnaserror", "-nowarn:67,414", "-define:UNITY_5_3_OR_NEWER,UNITY_EDITOR"]
     subprocess.run(["mcs", *flags, "-out:play.exe", *sources], cwd=folder, check=True)
     command = ["mono", "play.exe", "listing", str(ticks), *(",".join(map(str, place)) for place in places)]
-    library = {"LD_LIBRARY_PATH": str(own / "World/Plugins/linux-x64"), "LANG": "C.UTF-8"}
+    library = {"LD_LIBRARY_PATH": str(own / "World/Plugins/linux-x64"), "LANG": "C.UTF-8", "HECTON_OWN": str(own)}
     said = subprocess.check_output(command, cwd=folder, env=os.environ | library, text=True)
     return [line.split("=", 1) for line in said.splitlines()]

@@ -23,7 +23,7 @@ from hecton.play.view import Camera
 from hecton.scenery import BUILT_IN_KIT
 from hecton.scenery.detail import Detail
 from hecton.scenery.plots import Survey
-from hecton.scenery.scenery import dressed_tile, in_chunks
+from hecton.scenery.tiling import dressed_tile, in_chunks
 
 NORTH = Camera(np.array([0.0, -5, -20]), 0.0, 0.0, 16 / 9, 50.0)
 
@@ -121,7 +121,7 @@ def test_a_fine_picture_has_the_suns_shadows(presenter):
 def test_a_level_of_voxels_gets_ground_that_faces_the_water(presenter):
     level = Level.from_shapes((-8, -12, -8), (8, 0, 8), 1.0, heights=np.full((17, 17), -9.0))
     stage = replace(presenter.stage, level=level, seabed=None, placements=())
-    vertices, _, faces, _ = dressed_tile(Survey(stage, {}).plot((0, 0)))
+    (vertices, _, faces), _ = dressed_tile(Survey(stage, {}).plot((0, 0)))
     faces, chunks = in_chunks(vertices, faces)
     corners = vertices[faces[np.abs(vertices[faces[:, 0]][:, [0, 2]]).max(axis=1) < 4]]
     facing = np.cross(corners[:, 1, :3] - corners[:, 0, :3], corners[:, 2, :3] - corners[:, 0, :3])

@@ -50,7 +50,9 @@ def last_tick(minutes: float | None) -> int:
 
 
 def _resume(path: Path, scenario: Path | str | None, bot: str | None, seed: int | None, quality: float | None) -> Dive:
-    """A save holds its own level. A scenario that is given with it supplies retuned species and pacing."""
+    """A save holds its level, unless that is in tiles. A scenario given with it supplies retuned species and pacing."""
+    if scenario is not None and load_scenario(scenario).settings.level.tile_m:
+        assemble(load_scenario(scenario))  # where the save finds its tiles
     run = Dive.load(path)
     world = run.arena.view(WORLD)[0]
     if seed is not None and seed != world["seed"]:

@@ -110,7 +110,7 @@ def export(
             if level
             else assemble(loaded, None, voxel_m, scale=scale, up=up, jobs=jobs, progress=progress).level
         )
-        data = {"level.hlevel": baked.to_bytes(), "species.hspecies": species}
+        data = {**baked.files("level.hlevel"), "species.hspecies": species}
         built = {target: library_files(target, avx2, progress) for target in chosen}
         shared = {target: files[target.library] for target, files in built.items()}
         files = {"hecton.h": c_header().encode(), **data}
@@ -121,7 +121,7 @@ def export(
             ledger.commit()
         update = None
         if project:
-            engine, given = project.project.engine, common_files(shared, data)
+            engine, given = project.project.engine, common_files(shared, data, project.project.engine == "unity")
             if engine == "godot":
                 given |= godot_files({target: own["libhecton.a"] for target, own in built.items()}, progress)
             wanted = [_with_origin(file, chosen, avx2) for file in _project_files(engine, given)]

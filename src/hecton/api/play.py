@@ -25,6 +25,7 @@ from hecton.play.fidelity import fidelity
 from hecton.play.game import Game
 from hecton.play.planning import Planner, Sea
 from hecton.play.presenter import Presenter
+from hecton.play.roaming import Roaming
 from hecton.play.shots import ANIMATION, shoot
 from hecton.play.window import Window, display
 from hecton.review.replay import Agreement
@@ -80,7 +81,9 @@ def presenter_of(stage: Stage, packages: Mapping[str, Package], quality: float, 
     scenery, water = cached_scenery(stage, packages, progress), stage.settings.water
     progress("loading the scene")
     sea = Sea(0.0 if stage.seabed else stage.level.high[1], water.visibility_m, water.twilight_m)
-    return Presenter(Renderer(Planner(packages, scenery, sea, Detail(quality))), stage)
+    planner = Planner(packages, scenery, sea, Detail(quality))
+    roaming = Roaming(stage, packages, scenery, planner.far_m) if stage.level.tile_m else None
+    return Presenter(Renderer(planner), stage, roaming)
 
 
 def _new_folders(out: Path) -> Iterator[Path]:

@@ -23,9 +23,11 @@ from hecton.forge.manifest import PENDING
 from hecton.scenario.description import Scenario, load_scenario
 from hecton.scenery.detail import Detail
 from hecton.scenery.gltf_scene import scene_glb
+from hecton.scenery.plots import Survey
 from hecton.scenery.scenery import cached_scenery
 from hecton.scenery.setting import Setting
 from hecton.scenery.stages import assemble, forge_assets
+from hecton.scenery.tile_folder import cached_tiles
 
 __all__ = ["SceneResult", "scene"]
 
@@ -48,7 +50,8 @@ def _setting(
 ) -> Setting:
     stage = assemble(scenario, packages=packages, jobs=jobs, progress=progress)
     species, scenery = species_names(scenario.species), cached_scenery(stage, packages, progress)
-    return Setting(_name(scenario), stage, packages, scenery, Detail(quality), species)
+    tiles = cached_tiles(Survey(stage, packages), quality, jobs, progress) if stage.level.tile_m else None
+    return Setting(_name(scenario), stage, packages, scenery, Detail(quality), species, tiles)
 
 
 def scene(

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from hecton.assets.arrays import Array
+from hecton.assets.ground import Surface
 from hecton.files import write_atomic
 
 STAND = np.dtype(
@@ -31,7 +32,7 @@ class Scenery:
     assets: Array  # (a,) ids, which `stands` and `cards` count through
     stands: Array  # (n,) STAND
     cards: Array  # (a * CARD_PIXELS, CARD_VIEWS * CARD_PIXELS, 4): each asset's portraits, for the far distance
-    ground: Array  # (v, 6) float32: position and normal
+    ground: Array  # (v, 6) float32: position and normal. A tiled level has none: its tiles are streamed
     paint: Array  # (v, 4) uint8: the shares of limestone, growth and basalt, the rest being sand; A light
     ground_faces: Array  # (m, 3) uint32, sorted by chunk
     chunks: Array  # (c,) CHUNK
@@ -47,6 +48,10 @@ class Scenery:
     sound_names: Array
     sound_ends: Array
     sound_samples: Array  # float32, mono
+
+    @property
+    def surface(self) -> Surface:
+        return Surface(self.ground, self.paint, self.ground_faces)
 
     def sounds(self) -> dict[str, Array]:
         return dict(zip(self.sound_names.tolist(), np.split(self.sound_samples, self.sound_ends[:-1]), strict=True))

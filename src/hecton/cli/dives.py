@@ -9,7 +9,8 @@ import typer
 Scenario = Annotated[
     Path | None,
     typer.Argument(
-        metavar="[SCENARIO]", help="A scenario file or its folder. By default First-20: easy, normal or hard."
+        metavar="[SCENARIO]",
+        help="A file, its folder, or long_shelf. By default First-20: easy, normal or hard.",
     ),
 ]
 Minutes = Annotated[

@@ -22,7 +22,7 @@ LEDGER_FORMAT = 1
 FORGE_HOME = ".forge"
 """The hidden folder of `forge`, `pack` and `export`."""
 REPORTS_HOME = ".hecton"
-_CACHES = ("kits/*", "projects/*/*")
+_CACHES = ("kits/*", "projects/*/*", "terrain/*")
 
 Draft = bytes | str | Callable[[BinaryIO], None]
 """A file's content, or what writes one that is too large to hold."""

@@ -31,6 +31,7 @@ def _container(kind: bytes) -> bytes:
 _SIGNS = {
     "save": _container(b"SAVE"),
     "level": _container(b"LEVL"),
+    "tile": _container(b"TILE"),
     "capture": _container(b"CAPT"),
     "report": rb'%s|"generator": "hecton"|\A\{"t": ' % re.escape(HTML_SIGN.encode()),
     "picture": rb"(?s)\A(\x89PNG|GIF8).*%s" % IMAGE_SIGN.encode(),

@@ -18,6 +18,7 @@ from hecton.play.view import HALF_HEIGHT, Camera
 from hecton.scenery.detail import Detail
 
 MOST_ACTORS, MOST_BONES, MOST_EMITTERS, MOST_MARKS, MOST_LIGHTS = 256, 16_384, 64, 8192, 4
+MOST_STREAMED_STANDS = 150_000
 SHADOW_M = 30.0
 CLEARANCE_M, BANK_M, CAVE_M = 0.4, 4.0, 20.0
 AWAY = (1e5, 0.0, 1e5)
@@ -80,7 +81,13 @@ class Planner:
         self.ids: list[str] = scenery.assets.tolist()
         self.models = [Model(packages[name]) for name in self.ids]
         self.fish = [self.ids.index(name) for name in made_by(packages, ["reef_fish"])][: 1 + detail.fine]
-        self.stands = Stands(scenery.stands, self.models, detail)
+        self.room_for_stands = 0 if len(scenery.ground) else MOST_STREAMED_STANDS
+        self.show(scenery)
+
+    def show(self, scenery: Scenery) -> None:
+        """Take other ground and stands."""
+        shown = scenery.stands[: self.room_for_stands or None]
+        self.scenery, self.stands = scenery, Stands(shown, self.models, self.detail)
         self._ground = cKDTree(scenery.ground[:, :3], balanced_tree=False, compact_nodes=False)
 
     def camera(self, eye: Array, yaw: float, pitch: float, aspect: float) -> Camera:

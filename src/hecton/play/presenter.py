@@ -17,6 +17,7 @@ from hecton.play.debug import Debug
 from hecton.play.hud import draw_hud, draw_panel, ping_m
 from hecton.play.overlay import Overlay
 from hecton.play.planning import Plan, Shot
+from hecton.play.roaming import Roaming
 from hecton.play.sight import Watcher
 from hecton.play.view import Camera
 from hecton.scenario.stage import Stage
@@ -41,7 +42,9 @@ class Shown:
 
 
 class Presenter:
-    def __init__(self, renderer: "Renderer", stage: Stage) -> None:
+    def __init__(self, renderer: "Renderer", stage: Stage, roaming: Roaming | None = None) -> None:
+        """A stage whose level is in tiles has its scenery from `roaming`."""
+        self._roaming = roaming
         self.renderer, self.planner, self.stage = renderer, renderer.planner, stage
         self.mixer, self._ui = Mixer(self.planner.scenery.sounds()), Overlay(self.planner.scenery.advances)
         self._frame_ms = 0.0
@@ -51,6 +54,11 @@ class Presenter:
         self._watcher, self._debug, self.cues = Watcher(dive), Debug(dive), Cues()
         self._cast = Cast(self.planner, self.stage)
         self.renderer.follow(dive.world)
+
+    def look_from(self, eye: Array) -> None:
+        """Bring in the scenery round the eye, if it is streamed."""
+        if self._roaming and (scenery := self._roaming.round(eye)):
+            self.planner.show(scenery)
 
     def _water(self, camera: Camera, seconds: float) -> Array:
         """The biome's water, which the eye takes a moment to pass into. After a cut, it is there at once."""
@@ -63,6 +71,7 @@ class Presenter:
 
     def frame(self, camera: Camera, seconds: float, shown: Shown, between: float = 1.0) -> Plan:
         """`seconds` of the dive have passed since the last frame, and `between` of the latest tick."""
+        self.look_from(camera.eye)
         began, sight = time.perf_counter(), self._watcher.look()
         for notice in self.cues.take(sight):
             self.mixer.play(notice)

@@ -21,6 +21,8 @@ BUILT_IN = Path(__file__).with_name("first_20.toml")
 DIFFICULTIES = {"easy": BUILT_IN.with_name("easy.toml"), "normal": BUILT_IN, "hard": BUILT_IN.with_name("hard.toml")}
 FILE_KEYS = (("base",), ("kit",), ("species",), ("level", "file"), ("terrain", "heightmap"), ("terrain", "biome_map"))
 """Those whose values are paths."""
+SHIPPED = DIFFICULTIES | {"first_20": BUILT_IN, "long_shelf": BUILT_IN.with_name("long_shelf.toml")}
+LARGEST_DENSE_M = 2048
 MAX_RESOURCES = 14
 MAX_AIR = 15
 MAX_VENTS = 16
@@ -40,6 +42,8 @@ class LevelSettings(Model):
     file: str | None = None
     """A level, voxel map or mesh, in place of the terrain."""
     voxel_m: float | None = Field(None, ge=0.1, le=8)
+    tile_m: float | None = Field(None, ge=1, le=2048)
+    """Bakes the level in tiles of this side, which are streamed. Terrain over `LARGEST_DENSE_M` always is."""
     scale: float | None = Field(None, ge=1e-9, le=1e9)
     """Multiplies a mesh's size: 0.01 for centimetres."""
     up: Literal["y", "z"] = "y"
@@ -240,13 +244,13 @@ class Scenario:
 
 
 def _file_of(path: Path) -> Path:
-    if not path.exists() and str(path).casefold() in DIFFICULTIES:
-        return DIFFICULTIES[str(path).casefold()]
+    if not path.exists() and (name := str(path).casefold().replace("-", "_")) in SHIPPED:
+        return SHIPPED[name]
     return path / "scenario.toml" if path.is_dir() else path
 
 
 def load_scenario(path: Path | str | None = None) -> Scenario:
-    """A scenario file, a folder that holds `scenario.toml`, or the built-in First-20 as `easy`, `normal` or `hard`."""
+    """A scenario file, a folder that holds `scenario.toml`, or one of `SHIPPED`. By default, First-20."""
     table = read_toml(file := _file_of(Path(path or BUILT_IN)))
     if "base" not in map(str.casefold, table):
         return Scenario(file, validate(table, ScenarioFile, str(file)))

@@ -12,9 +12,9 @@ from hecton.ai.navigation import Current, Door, Features, Flood, Level, Pressure
 from hecton.ai.navigation.features import Point, as_point
 from hecton.ai.navigation.level import bake_level
 from hecton.ai.navigation.voxels import Voxels
-from hecton.files import InputError
+from hecton.files import InputError, Progress, silent
 from hecton.kernel import maths, random
-from hecton.scenario.description import Place, Prop, Scenario, ScenarioFile, Wreck
+from hecton.scenario.description import LARGEST_DENSE_M, Place, Prop, Scenario, ScenarioFile, Wreck
 from hecton.scenario.terrain import add_seabed, biomes_of, check_routes, footing, seabed_of, with_residents
 from hecton.terrain.biomes import BiomeMap
 from hecton.terrain.seabed import Seabed
@@ -23,6 +23,8 @@ KEEP_CLEAR_M = 5.0
 DOORWAY_M = 4.0
 DRY_FILL = 0.15
 Locate = Callable[[Place], Point]
+Hulls = Mapping[str, Sequence[NDArray[np.float64]]]
+"""For each asset that the scenario names, the points of each of its convex colliders."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,22 @@ class WreckRoom:
 
 
 @dataclass(frozen=True)
+class Layout:
+    """Where all is on a scenario's terrain. It takes a moment, whatever the terrain's size."""
+
+    scenario: Scenario
+    seabed: Seabed
+    biomes: BiomeMap
+    locate: Locate
+    wreck: WreckRoom | None
+    placements: Sequence[Placement]
+
+    @property
+    def settings(self) -> ScenarioFile:
+        return self.scenario.settings
+
+
+@dataclass(frozen=True)
 class Stage:
     scenario: Scenario
     level: Level
@@ -98,11 +116,10 @@ class Stage:
         """The level with the wreck's door cut and its room flooded."""
         if not self.wreck:
             return self.level
-        features = self.level.features
-        doors = [replace(door, open=True) for door in features.doors]
-        return self.level.with_features(
-            replace(features, doors=doors, floods=[replace(f, fill=1.0) for f in features.floods])
-        )
+        level = self.level.copy()
+        level.set_door("wreck", True)
+        level.set_flood("wreck", 1.0)
+        return level
 
 
 def named_places(settings: ScenarioFile) -> Iterator[tuple[str, Place]]:
@@ -167,14 +184,18 @@ def _currents(settings: ScenarioFile) -> list[Current]:
     ]
 
 
-def stage_on_terrain(scenario: Scenario, hulls: Mapping[str, Sequence[NDArray[np.float64]]]) -> Stage:
-    """`hulls` has, for each asset that the scenario names, the points of each of its convex colliders."""
+def lay_out(scenario: Scenario) -> Layout:
     settings, seabed, biomes = scenario.settings, seabed_of(scenario), biomes_of(scenario)
     room = _wreck_room(settings.wreck, seabed) if settings.wreck else None
     locate = _on(seabed)
     placements = [Placement(p.asset, locate(p), p.yaw_deg * maths.PI / 180, p.scale) for p in settings.props]
     placements += _scattered(settings, seabed)
-    solids = [placement.transform(hull) for placement in placements for hull in hulls[placement.asset]]
+    return Layout(scenario, seabed, biomes, locate, room, placements)
+
+
+def bake_layout(layout: Layout, hulls: Hulls, progress: Progress = silent) -> Level:
+    settings, seabed, room = layout.settings, layout.seabed, layout.wreck
+    solids = [placement.transform(hull) for placement in layout.placements for hull in hulls[placement.asset]]
     features = Features(currents=_currents(settings))
     if room:
         solids.append(np.array([*product(*zip(*_shrunk((room.low, room.high)), strict=True))]))
@@ -185,16 +206,25 @@ def stage_on_terrain(scenario: Scenario, hulls: Mapping[str, Sequence[NDArray[np
             pressures=[PressureZone("wreck", as_point(np.subtract(room.low, 6.0), "the wreck"), room.high)],
         )
     half, floor = seabed.size_m / 2, np.floor(seabed.lowest_y()) - 2.0
-    voxels = Voxels.spanning((-half, floor, -half), (half, 0.0, half), settings.level.voxel_m or 1.0)
-    add_seabed(voxels, seabed)
+    voxel_m = settings.level.voxel_m or 1.0
+    tile_m = settings.level.tile_m or (64 * voxel_m if seabed.size_m > LARGEST_DENSE_M else None)
+    voxels = Voxels.spanning((-half, floor, -half), (half, 0.0, half), voxel_m, tile_m is not None)
+    add_seabed(voxels, seabed, progress)
     for solid in solids:
         voxels.add_hull(solid)
-    level = bake_level(voxels, None)
-    if room:
-        level.set_voxels(*_shrunk(room.inside), False)
-        level.set_voxels(*_shrunk(room.doorway), False)
-    stage = _checked(Stage(scenario, level.with_features(features), locate, room, seabed, placements, biomes))
-    check_routes(scenario, seabed, stage.opened())
+    for box in (room.inside, room.doorway) if room else ():
+        voxels.dig(*_shrunk(box))
+    return bake_level(voxels, features, tile_m, progress)
+
+
+def stage_on_terrain(scenario: Scenario, hulls: Hulls, bake: Callable[[Layout, Hulls], Level] = bake_layout) -> Stage:
+    layout = lay_out(scenario)
+    seabed, biomes = layout.seabed, layout.biomes
+    stage = _checked(
+        Stage(scenario, bake(layout, hulls), layout.locate, layout.wreck, seabed, layout.placements, biomes)
+    )
+    if scenario.settings.routes:
+        check_routes(scenario, seabed, stage.opened())
     return replace(stage, scenario=with_residents(scenario, seabed, biomes, stage.level))
 
 
@@ -202,15 +232,17 @@ def stage_in_own_level(scenario: Scenario) -> Stage:
     """A scenario that names its level, and gives places in that level's space."""
     settings, file = scenario.settings, scenario.beside(scenario.settings.level.file)
     assert file
-    level = Level.load(file, settings.level.voxel_m, scale=settings.level.scale, up=settings.level.up)
+    level = Level.load(
+        file, settings.level.voxel_m, scale=settings.level.scale, up=settings.level.up, tile_m=settings.level.tile_m
+    )
     level = level.with_features(replace(level.features, currents=[*level.features.currents, *_currents(settings)]))
-    water = level.water()
 
     def locate(place: Place) -> Point:
         x, z = place.at[0], place.at[-1]
         if len(place.at) == 3 or not level.contains((x, level.low[1], z)):
             return x, place.at[1] if len(place.at) == 3 else level.low[1], z
-        column = water[int((x - level.low[0]) / level.voxel_m), :, int((z - level.low[2]) / level.voxel_m)]
+        foot = int((x - level.low[0]) / level.voxel_m), 0, int((z - level.low[2]) / level.voxel_m)
+        column = level.water_in(foot, (1, level.shape[1], 1))[0, :, 0]
         top_of_rock = 1 + max(np.flatnonzero(~column[:-1] & column[1:]), default=-1)
         return x, level.low[1] + float(top_of_rock) * level.voxel_m + place.above_m, z
 

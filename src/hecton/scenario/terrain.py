@@ -10,7 +10,7 @@ from hecton.ai.capacities import SCHOOL_ROOM
 from hecton.ai.navigation import Level, PathStatus
 from hecton.ai.navigation.heightmaps import read_heightmap
 from hecton.ai.navigation.voxels import Voxels
-from hecton.files import InputError
+from hecton.files import InputError, Progress, silent
 from hecton.scenario.description import Resident, Scenario, School
 from hecton.terrain.biomes import CAVES, BiomeMap, biomes, read_biome_map
 from hecton.terrain.forms import Tube
@@ -61,19 +61,20 @@ def biomes_of(scenario: Scenario) -> BiomeMap:
 def footing(seabed: Seabed, x: float, z: float, radius_m: float) -> float | None:
     """The height at which a boulder rests, or None where it would hang over an edge or block a passage."""
     here = seabed.near(Area(x, z, x, z).grown(radius_m))
-    y = here.height_at(x, z)
     if not here.forms:
-        return y
-    passages = [form for form in here.forms if isinstance(form, Tube) and not form.is_rock]
-    around = [here.height_at(x + radius_m * i, z + radius_m * j) for i, j in ((1, 0), (0, 1), (-1, 0), (0, -1))]
+        return here.height_at(x, z)
+    around = here.tops(x + radius_m * np.arange(-1, 2), z + radius_m * np.arange(-1, 2))
+    y, passages = float(around[1, 1]), [form for form in here.forms if isinstance(form, Tube) and not form.is_rock]
     in_the_way = any(tube.apart_m((x, y, z)) < 1.5 * radius_m + 2.0 for tube in passages)
-    return None if in_the_way or max(abs(height - y) for height in around) > 0.7 * radius_m else y
+    return None if in_the_way or np.abs(around - y).max() > radius_m else y
 
 
-def add_seabed(voxels: Voxels, seabed: Seabed) -> None:
+def add_seabed(voxels: Voxels, seabed: Seabed, progress: Progress = silent) -> None:
     """Fill every voxel that the rock enters. The voxels may be any part of the terrain."""
     (low_x, low_y, low_z), (across, height, along), voxel_m = voxels.origin, voxels.shape, voxels.voxel_m
     for i, k in product(range(0, across, _PIECE), range(0, along, _PIECE)):
+        if k == 0 and across > 8 * _PIECE:
+            progress(f"filling the rock, {i / across:.0%}")
         xs, zs = (
             low + voxel_m * np.arange(first, min(first + _PIECE, count) + 1)
             for low, first, count in ((low_x, i, across), (low_z, k, along))
@@ -87,9 +88,8 @@ def add_seabed(voxels: Voxels, seabed: Seabed) -> None:
         rock = here.distances(xs, low_y + voxel_m * np.arange(first, last + 2), zs, slope) < -1e-6
         rock = rock[1:] | rock[:-1]
         rock = rock[:, 1:] | rock[:, :-1]
-        solid = np.zeros(piece.shape, bool)
-        solid[:, :first], solid[:, first : last + 1] = True, rock[..., 1:] | rock[..., :-1]
-        piece.add_dense(solid)
+        piece.add_columns(np.full(piece.shape[::2], first))
+        piece.add_dense(rock[..., 1:] | rock[..., :-1], first)
 
 
 def check_routes(scenario: Scenario, seabed: Seabed, level: Level) -> None:

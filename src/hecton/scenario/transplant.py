@@ -13,6 +13,8 @@ from hecton.scenario.stage import Stage, named_places
 
 MOST_SAMPLES = 4_000_000
 SPARE_M = 0.5
+WINDOW_VOXELS = 320
+"""In a tiled level, the scenario is fitted into a square of this side in its middle."""
 
 
 def _roomy_points(level: Level, source: str, radius_m: float) -> tuple[np.ndarray, np.ndarray]:
@@ -36,7 +38,9 @@ def _roomy_points(level: Level, source: str, radius_m: float) -> tuple[np.ndarra
 def stage_in_other_level(scenario: Scenario, level: Level, source: str) -> Stage:
     """The wreck, props and currents belong to the scenario's terrain, and are left behind."""
     settings = scenario.settings.model_copy(update={"wreck": None, "props": [], "scatter": [], "currents": []})
-    open_water, by_rock = _roomy_points(level, source, settings.diver.radius_m)
+    centre, reach_m = np.add(level.low, level.high) / 2, WINDOW_VOXELS * level.voxel_m / 2
+    column = [(centre[0], level.low[1], centre[2]), (centre[0], level.high[1], centre[2])]
+    open_water, by_rock = _roomy_points(level.around(column, reach_m), source, settings.diver.radius_m)
     low, high = np.percentile(by_rock, [2, 98], axis=0)
     flat = np.array([(place.at[0], place.at[-1]) for _, place in named_places(settings)])
     middle, extent = (flat.min(axis=0) + flat.max(axis=0)) / 2, np.maximum(np.ptp(flat, axis=0), 1.0)

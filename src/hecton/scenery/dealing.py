@@ -6,6 +6,7 @@ import numpy as np
 
 from hecton.assets.arrays import Array, rotate
 from hecton.assets.looks import bounding_ball
+from hecton.scenery.dressing import dressing_kinds
 from hecton.scenery.setting import Setting
 
 CELL_M = 6.0
@@ -31,11 +32,14 @@ def _rows(stands: Array) -> Array:
     return np.stack([*axes, stands["position"]], axis=2).astype("<f4")
 
 
-def deck_of(setting: Setting) -> Deck:
+def deck_of(setting: Setting, tile: Array | None = None) -> Deck:
+    """Of the scenery's dressing, or of one tile's stands. Every tile's deck numbers the assets alike."""
     stands, ids = setting.dressing, setting.scenery.assets.tolist()
-    used, kinds = np.unique(stands["asset"], return_inverse=True)
+    stands = stands if tile is None else tile[tile["rank"] <= setting.detail.density]
+    used = np.array(dressing_kinds(setting.packages), int) if setting.tiles else np.unique(stands["asset"])
+    kinds = np.searchsorted(used, stands["asset"])
     radii = np.array([bounding_ball(setting.packages[ids[asset]])[1] for asset in used])[kinds] * stands["scale"]
-    low = stands["position"][:, ::2].min(axis=0, initial=0.0)
+    low = stands["position"][:, ::2].min(axis=0) if len(stands) else np.zeros(2)
     x, z = ((stands["position"][:, ::2] - low) // CELL_M).astype(int).T
     columns, rows = int(x.max(initial=0)) + 1, int(z.max(initial=0)) + 1
     keys = np.column_stack([x * rows + z, kinds, np.floor(np.log2(radii))]).astype(int)

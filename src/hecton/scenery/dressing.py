@@ -1,12 +1,14 @@
 """Dressing: what grows where on one tile, by biome, depth, slope and current. None of it has a collider."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import spatial
 
+from hecton.assets import Package
 from hecton.assets.arrays import Array, compose, rotate
+from hecton.assets.looks import made_by
 from hecton.assets.scenery import STAND
 from hecton.scenario.stage import Placement
 from hecton.scenery.beds import Beds
@@ -39,6 +41,8 @@ class Habitat:
     """Where it comes, from 0 to 1, in the cycle of corals that take turns to crowd the reef."""
     only_in: str | None = None
     """The one biome that has it."""
+    variety: str | None = None
+    """The recipe's `kind`, if only one will do."""
 
 
 HABITATS = (
@@ -63,6 +67,14 @@ HABITATS = (
     Habitat("glow_anemone", 0.03, (0, 5000), (0.6, 1.8), "floor", 0.8, only_in="caves"),
     Habitat("basalt_columns", 0.0008, (0, 5000), (0.4, 1.2), "floor", 0.4, 0.4, only_in="vents"),
     Habitat("vent_chimney", 0.0025, (0, 5000), (0.35, 1.1), "floor", 0.1, 0.4),
+    Habitat("sea_fan", 0.06, (0, 90), (0.7, 1.9), "wall", 0.35),
+    Habitat("sea_fan", 0.04, (8, 90), (0.6, 1.5), "reef", 0.3),
+    Habitat("sponges", 0.04, (0, 5000), (0.6, 1.8), "wall", 0.3),
+    Habitat("sponges", 0.05, (6, 5000), (0.5, 1.6), "reef", 0.3),
+    Habitat("sea_grass", 0.8, (0, 40), (0.8, 1.7), "meadow", 0.5),
+    Habitat("tube_worms", 0.09, (0, 5000), (0.6, 1.7), "floor", 0.4),
+    Habitat("cave_formation", 0.03, (0, 5000), (0.25, 0.8), "floor", 0.0, 0.1, variety="stalagmites"),
+    Habitat("cave_formation", 0.05, (0, 5000), (0.2, 0.65), "roof", 0.0, -0.2, variety="stalactites"),
     Habitat("seabed_shelf", 0.0012, (0, 30), (0.5, 0.7), "flat", 1.0, 0.3),
 )
 ON_ROCKS = ("branching_coral", "plate_coral", "brain_coral", "glow_anemone")
@@ -78,6 +90,12 @@ def uncrowded(points: Array, radii_m: Array) -> Array:
     for loser, winner in zip(small[order].tolist(), large[order].tolist(), strict=True):
         kept[loser] &= not kept[winner]
     return kept
+
+
+def dressing_kinds(packages: Mapping[str, Package]) -> list[int]:
+    """Which of the kit's assets it may use."""
+    names = made_by(packages, [*(habitat.recipe for habitat in HABITATS), *DEBRIS])
+    return [number for number, name in enumerate(packages) if name in names]
 
 
 def solid_stands(placements: Sequence[Placement], ids: Sequence[str]) -> Array:
@@ -141,7 +159,8 @@ class Dresser:
         beds, free, planted = Beds(self._ground, points, self._ground.normals(points)), np.ones(count, bool), []
         named = beds.named()
         for habitat in HABITATS:
-            if not (kinds := plot.kinds_of(habitat.recipe)):
+            kinds = [n for n in plot.kinds_of(habitat.recipe) if habitat.variety in (None, plot.kinds[n].variety)]
+            if not kinds:
                 continue
             (least, most), thrives = habitat.scale, named[habitat.bed] * self._thrives(habitat, beds)
             taken = free & (self._random.random(count) * SPOTS_PER_M2 < habitat.per_m2 * thrives)
@@ -149,7 +168,10 @@ class Dresser:
                 points[taken], 5.0 if habitat.bed in ("grove", "flat") else min(2.9, 1.5 + most) + (most > 3)
             )
             free &= ~taken
-            tallest, depths = max(plot.kinds[kind].bounds[1, 1] for kind in kinds), plot.surface_y - points[taken, 1]
+            tallest, depths = (
+                max(0.1, *(plot.kinds[kind].bounds[1, 1] for kind in kinds)),
+                plot.surface_y - points[taken, 1],
+            )
             scales = np.minimum(
                 least + (most - least) * self._random.random(taken.sum()) ** 2.2, 0.9 * depths / tallest
             )

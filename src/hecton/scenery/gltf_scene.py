@@ -9,16 +9,15 @@ import numpy as np
 
 from hecton.assets import Package
 from hecton.assets.arrays import Array
-from hecton.assets.gltf import VERTICES, Glb
+from hecton.assets.gltf import Glb
+from hecton.assets.ground import Surface, add_surface, joined
 from hecton.assets.model import pascal_case
 from hecton.files import read_bytes
-from hecton.models.images import to_linear
 from hecton.scenery.fixtures import Piece
 from hecton.scenery.setting import Setting
+from hecton.scenery.tile_folder import FAR
 
 _INSTANCING, _LIGHTS = "EXT_mesh_gpu_instancing", "KHR_lights_punctual"
-_SAND = np.array([0.73, 0.53, 0.27])
-_LIMESTONE, _BASALT = (0.36, 0.31, 0.25), (0.06, 0.055, 0.055)
 _CANDELAS = 60.0
 
 
@@ -93,19 +92,11 @@ class _Library:
         ]
 
 
-def _ground(glb: Glb, setting: Setting) -> int:
-    """glTF has no material that blends sand into reef, so the blend is in the vertex colours."""
-    scenery, points = setting.scenery, setting.scenery.ground[:, :3]
-    shares, light = scenery.paint[:, :3] / 255, scenery.paint[:, 3:] / 255
-    layers = np.array([_LIMESTONE, to_linear(scenery.crusts[..., :3].mean(axis=(0, 1)) / 255), _BASALT])
-    columns = {"NORMAL": scenery.ground[:, 3:], "COLOR_0": (_SAND + shares @ (layers - _SAND)) * (0.3 + 0.7 * light)}
-    attributes = {name: glb.accessor(values, target=VERTICES) for name, values in columns.items()}
-    attributes["POSITION"] = glb.accessor(points, target=VERTICES, limits=True)
-    material = glb.add("materials", {"name": "Ground", "pbrMetallicRoughness": {"metallicFactor": 0}})
-    primitive = {"attributes": attributes, "indices": glb.indices(scenery.ground_faces), "material": material}
-    return glb.add(
-        "nodes", {"name": "Terrain", "mesh": glb.add("meshes", {"name": "Terrain", "primitives": [primitive]})}
-    )
+def _ground(setting: Setting) -> Surface:
+    """Of a tiled world, only the far meshes: `hecton terrain` writes its tiles."""
+    if not (tiles := setting.tiles):
+        return setting.scenery.surface
+    return joined(lod for group in tiles.places(FAR) for lod in tiles.read(FAR, group).lods)
 
 
 def scene_glb(setting: Setting) -> bytes:
@@ -147,7 +138,12 @@ def scene_glb(setting: Setting) -> bytes:
         mesh = library.meshes(setting.packages[ids[asset]], 1)[0][0]
         dressing.append(node(pascal_case(ids[asset]), [], mesh=mesh, extensions=instances))
     props = [piece(one, np.zeros(3)) for one in setting.props]
-    parts = [_ground(glb, setting), node("Props", props), node("Dressing", dressing), node("Places", places)]
+    parts = [
+        add_surface(glb, "Terrain", _ground(setting)),
+        node("Props", props),
+        node("Dressing", dressing),
+        node("Places", places),
+    ]
     water = {"surface_y": setting.surface_y, **setting.stage.settings.water.model_dump()}
     glb.add("scenes", {"name": setting.stage.settings.name, "nodes": parts, "extras": {"water": water}})
     glb.tree["extensions"] = {_LIGHTS: {"lights": lights}}

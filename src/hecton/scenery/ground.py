@@ -13,6 +13,8 @@ _OFF_ZERO = 0.004
 """In cells. No sample lies nearer to the surface, so that no triangle is without area."""
 _STEP = 2.0**-10
 """Vertices lie on multiples of this, which 32 bits hold exactly 8 km from the origin."""
+_LEAST_SHARE = 2.0**-7
+"""Of an edge, between a vertex and a sample."""
 _SKY = [(0, 0), *((x * far, z * far) for far in (3, 7) for x, z in ((1, 0), (-1, 0), (0, 1), (0, -1)))]
 _SKY += [(x * far, z * far) for far in (4, 9) for x in (-1, 1) for z in (-1, 1)]
 """The cells over which a point looks for the sky."""
@@ -76,7 +78,7 @@ class Ground:
         step = (rough > near).astype(int)
         here, there = inner[tuple(near.T)], inner[tuple((near + step).T)]
         share = np.where(step.sum(axis=1) == 1, here / np.where(here == there, 1.0, here - there), 0.5)
-        cells = near + step * np.clip(np.round(share / _STEP) * _STEP, _STEP, 1 - _STEP)[:, None]
+        cells = near + step * np.clip(np.round(share / _STEP) * _STEP, _LEAST_SHARE, 1 - _LEAST_SHARE)[:, None]
         return self._metres(cells + np.array([APRON, 0, APRON])), faces.astype(np.int32)
 
     def distance(self, points: Array) -> Array:

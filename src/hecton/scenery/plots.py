@@ -1,23 +1,20 @@
 """Plots: a stage cut into square tiles, each with all that decides how it looks and nothing else."""
 
-import hashlib
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, is_dataclass
-from functools import cached_property
+from dataclasses import dataclass
 from itertools import product
-from typing import Any
 
 import numpy as np
-from pydantic import BaseModel
 from scipy import sparse
 
+from hecton.ai.navigation import Level
 from hecton.assets import Package
 from hecton.assets.arrays import Array
 from hecton.assets.looks import bounding_ball, made_by
 from hecton.assets.model import RenderMesh
 from hecton.scenario.description import Current, Place
-from hecton.scenario.stage import Placement, Stage, WreckRoom
+from hecton.scenario.stage import Layout, Placement, Stage, WreckRoom
 from hecton.scenery.cards import triangle_areas
 from hecton.terrain.biomes import BiomeMap
 from hecton.terrain.plans import Area
@@ -40,6 +37,8 @@ class Kind:
 
     id: str
     recipe: str
+    variety: str | None
+    """Its parameter `kind`."""
     bounds: Array
     radius_m: float
     body: Array | None = None
@@ -73,27 +72,6 @@ class Plot:
     def number_of(self, asset: str) -> int:
         return [kind.id for kind in self.kinds].index(asset)
 
-    @cached_property
-    def fingerprint(self) -> str:
-        digest = hashlib.sha256()
-        _absorb(digest, self)
-        return digest.hexdigest()
-
-
-def _absorb(digest: Any, value: Any) -> None:
-    if isinstance(value, np.ndarray):
-        digest.update(f"{value.dtype}{value.shape}".encode() + value.tobytes())
-    elif isinstance(value, BaseModel):
-        digest.update(value.model_dump_json(exclude={"heightmap", "biome_map", "residents"}).encode())
-    elif is_dataclass(value):
-        _absorb(digest, [getattr(value, field.name) for field in fields(value)])
-    elif isinstance(value, Mapping | list | tuple):
-        digest.update(b"[%d" % len(value))
-        for part in value.items() if isinstance(value, Mapping) else value:
-            _absorb(digest, part)
-    else:
-        digest.update(f"{value},".encode())
-
 
 def _body(mesh: RenderMesh) -> Array:
     """The faces of a rock itself, without the small separate growths that it was forged with."""
@@ -107,16 +85,21 @@ def _body(mesh: RenderMesh) -> Array:
 class Survey:
     """Cuts a stage into plots. Tile (0, 0) has the level's low corner."""
 
-    def __init__(self, stage: Stage, packages: Mapping[str, Package]) -> None:
-        self.stage, settings, level = stage, stage.settings, stage.level
-        self.cell_m = 1.0 if stage.seabed else level.voxel_m
+    def __init__(self, stage: Stage | Layout, packages: Mapping[str, Package]) -> None:
+        self.stage, settings, half = stage, stage.settings, stage.settings.terrain.size_m / 2
+        self._level = level = stage.level if isinstance(stage, Stage) and not stage.seabed else None
+        self._whole = Area(*level.low[::2], *level.high[::2]) if level else Area(-half, -half, half, half)
+        self.cell_m = level.voxel_m if level else 1.0
         self.tile_m = TILE_CELLS * self.cell_m
-        self.counts = tuple(math.ceil((level.high[axis] - level.low[axis]) / self.tile_m - 1e-6) for axis in (0, 2))
+        self.counts = tuple(
+            math.ceil((self._whole[2 + axis] - self._whole[axis]) / self.tile_m - 1e-6) for axis in (0, 1)
+        )
         rocks = {*made_by(packages, ["strata_boulder"]), *(placement.asset for placement in stage.placements)}
         self.kinds = [
             Kind(
                 name,
                 package.manifest["generator"]["recipe"],
+                package.manifest["parameters"].get("kind"),
                 np.array(package.bounds),
                 bounding_ball(package)[1],
                 _body(package.meshes(1)[0]) if name in rocks else None,
@@ -147,12 +130,25 @@ class Survey:
         across, along = (range(-beyond, count + beyond) for count in self.counts)
         return list(product(across, along))
 
+    def tiles_near(self, point: Array, reach_m: float) -> list[Tile]:
+        """Those of `tiles(1)` that are within reach, the nearest first."""
+        at, reach, beyond = (point[::2] - self._whole[:2]) / self.tile_m, reach_m / self.tile_m, self._level is None
+        spans = (
+            range(max(math.floor(n - reach), -beyond), min(math.floor(n + reach) + 1, count + beyond))
+            for n, count in zip(at.tolist(), self.counts, strict=True)
+        )
+        gaps = {
+            tile: math.hypot(*(max(abs(n - own - 0.5) - 0.5, 0.0) for n, own in zip(at.tolist(), tile, strict=True)))
+            for tile in product(*spans)
+        }
+        return [(x, z) for x, z in sorted(gaps, key=gaps.__getitem__) if gaps[x, z] < reach]
+
     def area(self, tile: Tile) -> Area:
-        x, z = (low + self.tile_m * number for low, number in zip(self.stage.level.low[::2], tile, strict=True))
+        x, z = (low + self.tile_m * number for low, number in zip(self._whole[:2], tile, strict=True))
         return Area(x, z, x + self.tile_m, z + self.tile_m)
 
-    def _voxels(self, tile: Tile) -> tuple[float, Array]:
-        level, side = self.stage.level, TILE_CELLS + 2 * APRON + 2
+    def _voxels(self, level: Level, tile: Tile) -> tuple[float, Array]:
+        side = TILE_CELLS + 2 * APRON + 2
         x, z = (TILE_CELLS * number - APRON - 1 for number in tile)
         return level.low[1], ~level.water_in((x, 0, z), (side, level.shape[1], side))
 
@@ -168,9 +164,9 @@ class Survey:
             area,
             self.cell_m,
             stage.settings.terrain.seed % 2**31,
-            0.0 if stage.seabed else stage.level.high[1],
+            self._level.high[1] if self._level else 0.0,
             stage.seabed and stage.seabed.near(sampled),
-            None if stage.seabed else self._voxels(tile),
+            self._voxels(self._level, tile) if self._level else None,
             stage.biomes.near(area),
             self.kinds,
             [stage.placements[number] for number in np.flatnonzero(near(self._solids, area.grown(16.0))).tolist()],

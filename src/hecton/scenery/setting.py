@@ -11,13 +11,17 @@ from hecton.ai.vocabulary import SiteKind
 from hecton.ai.world import World
 from hecton.assets import Package
 from hecton.assets.arrays import Array, orientation
+from hecton.assets.ground import Surface
 from hecton.assets.looks import made_by
 from hecton.assets.model import pascal_case
 from hecton.assets.scenery import Scenery
 from hecton.scenario.stage import Stage
 from hecton.scenery.detail import Detail
 from hecton.scenery.fixtures import Fixture, Fixtures, Piece
+from hecton.scenery.tile_folder import TileFolder
+from hecton.terrain.biomes import CAVES, NAMES, water_of
 
+_WATER_CELLS = 64
 _PLAIN_VISIBILITY_M, _PLAIN_TWILIGHT_M = 45.0, 35.0
 """The water that the shaders' constants describe."""
 
@@ -42,6 +46,18 @@ class Setting:
     detail: Detail
     species: Mapping[int, str]
     """Names by id."""
+    tiles: TileFolder | None = None
+    """The ground and its dressing, if the level is in tiles. `scenery` then has neither."""
+
+    @property
+    def has_ground_material(self) -> bool:
+        """It comes with any of the kit's rocks."""
+        return any(package.family == "geology" for package in self.packages.values())
+
+    def colours_of(self, surface: Surface) -> Array:
+        """For its vertices: the shares that the ground's material blends or, with none, what they come to."""
+        plain = np.pad(surface.colours * 255, ((0, 0), (0, 1)), constant_values=255)
+        return surface.paint if self.has_ground_material else plain.astype(np.uint8)
 
     @property
     def surface_y(self) -> float:
@@ -58,6 +74,14 @@ class Setting:
     @property
     def dusk(self) -> float:
         return _PLAIN_TWILIGHT_M / self.stage.settings.water.twilight_m
+
+    @property
+    def water_map(self) -> tuple[float, Array]:
+        """Its side in metres, and the clarity and tint at each [z, x] and then in caves, as bytes in 128ths."""
+        side_m = self.stage.settings.terrain.size_m
+        x, z = np.meshgrid(*[np.linspace(-side_m / 2, side_m / 2, _WATER_CELLS)] * 2)
+        shares = np.vstack([self.stage.biomes.shares(x.ravel(), z.ravel()), np.eye(len(NAMES))[CAVES]])
+        return side_m, np.round(128 * water_of(shares)).astype(np.uint8)
 
     @property
     def start(self) -> Array:
@@ -154,5 +178,6 @@ class Setting:
             world.set_school(number, spot.position + 0.0, **spot.keys)
         for _ in range(ticks):
             world.set_target(0, self.start + 0.0, lamp=1.0, radius_m=settings.diver.radius_m)
+            world.stream()
             world.step()
         return world.state_hash()

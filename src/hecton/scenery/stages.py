@@ -1,8 +1,13 @@
 """Forging what a scenario needs of its kit, and baking its level from the colliders."""
 
+import contextlib
 import hashlib
+import math
+import os
+import shutil
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,12 +16,18 @@ from hecton.ai.navigation import Level
 from hecton.assets import Package
 from hecton.assets.arrays import Array
 from hecton.files import InputError, Progress, nearest, silent
+from hecton.files.ledger import exclusively
+from hecton.kernel.sources import source_hash
 from hecton.machine import cache_dir
-from hecton.scenario.description import Scenario
+from hecton.scenario.description import LARGEST_DENSE_M, Scenario
 from hecton.scenario.mistakes import scenario_mistakes
-from hecton.scenario.stage import Stage, stage_in_own_level, stage_on_terrain
+from hecton.scenario.stage import Hulls, Layout, Stage, bake_layout, stage_in_own_level, stage_on_terrain
 from hecton.scenario.transplant import stage_in_other_level
 from hecton.scenery import BUILT_IN_KIT
+from hecton.scenery.fingerprints import fingerprint
+
+KEPT_LEVELS = 8
+"""How many tiled levels stay in the cache."""
 
 if TYPE_CHECKING:
     from hecton.forge import Kit
@@ -74,6 +85,29 @@ def _hulls(scenario: Scenario, packages: Mapping[str, Package], progress: Progre
     return {asset: shapes[name] for asset, name in ids.items()}
 
 
+def _baked_once(layout: Layout, hulls: Hulls, progress: Progress) -> Level:
+    """A tiled level is kept in the cache, where its dives' saves find it again. A dense one takes a moment."""
+    settings = layout.settings
+    if not (settings.level.tile_m or layout.seabed.size_m > LARGEST_DENSE_M):
+        return bake_layout(layout, hulls, progress)
+    used = {asset: hulls[asset] for asset in layout.scenario.assets}
+    made_from = layout.seabed, layout.placements, used, layout.wreck, settings.level, settings.currents
+    key = fingerprint([source_hash(Path(bake_layout.__code__.co_filename)), made_from])
+    file = cache_dir() / "levels" / key[:24] / "level.hlevel"
+    with exclusively(file.parent.with_suffix(".lock"), file.parent, progress):
+        with contextlib.suppress(InputError):
+            level = Level.load(file)
+            if len(list(file.parent.glob("*.tiles/*.htile"))) == math.prod(level.tiles):
+                os.utime(file.parent)
+                return level
+        shutil.rmtree(file.parent, ignore_errors=True)
+        bake_layout(layout, hulls, progress).save(file)
+    kept = sorted((path for path in file.parents[1].iterdir() if path.is_dir()), key=lambda path: path.stat().st_mtime)
+    for old in kept[:-KEPT_LEVELS]:
+        shutil.rmtree(old, ignore_errors=True)
+    return Level.load(file)
+
+
 def assemble(
     scenario: Scenario,
     level: Path | None = None,
@@ -113,4 +147,4 @@ def _stage_of(
         return stage_in_own_level(scenario)
     hulls = _hulls(scenario, packages or {}, progress)
     progress("baking the level")
-    return stage_on_terrain(scenario, hulls)
+    return stage_on_terrain(scenario, hulls, partial(_baked_once, progress=progress))

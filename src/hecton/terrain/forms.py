@@ -118,10 +118,8 @@ class Cliff:
         outside = apart - self.radius_m + self._wander_m * (bays + 0.4 * plan_noise(grid.seed + 22, x, z, 13.0))
         top = np.minimum(grid.ground + max(self.rise_m, 0.0) if self.top_y is None else self.top_y, -LEAST_DEPTH_M)
         top = top + (0.0 if self.top_y is None else 0.6 * plan_noise(grid.seed + 23, x, z, 6.0))
-        down = np.clip(top - y, 0.0, height_m)
-        cut = self.overhang_m * ramp(RIM_M, RIM_M + 1.5 + 0.3 * self.overhang_m, down)
-        cut *= (1.0 - 0.6 * ramp(0.45, 1.0, down / height_m)) * (0.8 + 0.2 * plan_noise(grid.seed + 24, x, z, 15.0))
-        stands_out = min(1.0, 0.25 + self.radius_m / 10.0) * grid.wall() + self.batter * down - cut
+        is_far = np.abs(outside).min() > self.batter * height_m + self.overhang_m + _RAGGED_M + 2.5 * BAND_M
+        stands_out = np.zeros(1) if is_far else self._wall(grid, top)
         # Scree spreads in fans from the gullies, and is lumpy with fallen blocks.
         fans = self.scree * height_m * (0.75 + 0.55 * plan_noise(grid.seed + 25, x, z, 11.0))
         beyond = np.copysign(1.0, self.rise_m) * outside - self.batter * height_m
@@ -137,6 +135,14 @@ class Cliff:
         if self.top_y is None:
             grid.ground += self.rise_m * ramp(2.0, -2.0, outside)
         np.copyto(grid.distances, before, where=apart > self.reach_m)
+
+    def _wall(self, grid: Grid, top: Field) -> Field:
+        """How far it stands out from the outline, towards the water."""
+        (x, y, z), height_m = grid.axes, abs(self.rise_m)
+        down = np.clip(top - y, 0.0, height_m)
+        cut = self.overhang_m * ramp(RIM_M, RIM_M + 1.5 + 0.3 * self.overhang_m, down)
+        cut *= (1.0 - 0.6 * ramp(0.45, 1.0, down / height_m)) * (0.8 + 0.2 * plan_noise(grid.seed + 24, x, z, 15.0))
+        return np.asarray(min(1.0, 0.25 + self.radius_m / 10.0) * grid.wall() + self.batter * down - cut)
 
     @staticmethod
     def _scree(grid: Grid, before: Field, heap: Field, top: Field) -> Field:

@@ -137,6 +137,18 @@ class Seabed:
             form.shape(grid)
         return grid.distances
 
+    def tops(self, xs: Field, zs: Field, probe_m: float = _PROBE_M) -> Field:
+        """The height of the topmost rock at the places along two axes, indexed [x, z]."""
+        here, slope = self.near(Area(xs[0], zs[0], xs[-1], zs[-1])), self.slope(xs, zs)
+        if here.is_heightfield:
+            return slope
+        low, high = here.span_y(slope)
+        ys = probe_m * np.arange((low - BAND_M) // probe_m, (high + BAND_M) / probe_m)
+        distances = here.distances(xs, ys, zs, slope)
+        top = np.minimum(len(ys) - 1 - (distances[:, ::-1] < 0).argmax(axis=1), len(ys) - 2)[:, None]
+        under, over = (np.take_along_axis(distances, top + step, 1)[:, 0] for step in (0, 1))
+        return np.asarray(ys[top[:, 0]] + probe_m * under / np.minimum(under - over, -1e-9))
+
     def floors(self, x: float, z: float) -> list[float]:
         """Every height at which rock has water over it, from the top down."""
         last = int(self.size_m)

@@ -58,9 +58,10 @@ def hull_mesh(name: str, collider: Collider) -> bytes:
     return bare_mesh(name, vertices, unit(vertices - vertices.mean(axis=0)), np.array(collider.faces))
 
 
-def bare_mesh(name: str, points: Array, normals: Array, faces: Array) -> bytes:
+def bare_mesh(name: str, points: Array, normals: Array, faces: Array, colours: Array | None = None) -> bytes:
     """For a collider, or a material that needs no UVs."""
-    return _mesh(name, [{_POSITION: points * MIRROR, _NORMAL: normals * MIRROR}], [faces], 0.0, [], [], [1.0, 1.0], {})
+    stream = {_POSITION: points * MIRROR, _NORMAL: normals * MIRROR} | ({} if colours is None else {_COLOUR: colours})
+    return _mesh(name, [stream], [faces], 0.0, [], [], [1.0, 1.0], {})
 
 
 def _metres_squared_per_uv(positions: Array, uv: Array, faces: Array) -> float:

@@ -19,11 +19,11 @@ from hecton.assets.unity.meta import path_guid
 from hecton.assets.unity.text import Fields, Raw
 from hecton.engines.changes import File
 from hecton.engines.godot_scene.media import media_files
-from hecton.engines.godot_scene.terrain import terrain_file
+from hecton.engines.godot_scene.terrain import TILES, deck_fields, terrain_file, tile_file, tile_names
 from hecton.engines.scenes import FOLDER, Named, delivered, shipped_files
 from hecton.engines.updating import OpenProject
 from hecton.models.images import to_srgb
-from hecton.scenery.dealing import CELL_M, Deck, deck_of
+from hecton.scenery.dealing import Deck, deck_of
 from hecton.scenery.fixtures import SMOKE, Fixture, Piece, body_of
 from hecton.scenery.setting import Setting
 from hecton.scenery.water import water_sources
@@ -38,13 +38,7 @@ class _Links(Named[Link]):
 
 
 def _dressing_file(name: str, deck: Deck, links: Mapping[str, Link]) -> bytes:
-    """Data for `dressing.gd`."""
-    fields = {
-        **{key: getattr(deck, key).tobytes() for key in ("instances", "groups", "cells")},
-        "corner": numbers("Vector2", deck.corner),
-        "size": numbers("Vector2i", deck.size),
-        "cell_m": CELL_M,
-    }
+    fields = deck_fields(deck)
     return Document(links).resource("Resource", name, {f"metadata/{k}": v for k, v in fields.items()}, has_bytes=True)
 
 
@@ -133,6 +127,8 @@ class _Composer:
         fields = {
             **_water(setting),
             "murk": setting.murk,
+            "biomes_m": setting.water_map[0],
+            "biomes": setting.water_map[1].tobytes().hex(),
             "far_m": setting.far_m,
             "toward_sun": numbers("Vector3", SUN),
             "shaft_steps": 2 * setting.detail.shaft_steps,  # they are not dithered, as no later pass would blur that
@@ -182,7 +178,13 @@ def scene_groups(opened: OpenProject, setting: Setting) -> dict[str, list[File]]
     shipped = shipped_files(Path(__file__).with_name("shipped"))
     shipped |= {f"{FOLDER}/Shared/{stem}.gdshaderinc": data for stem, data in water_sources().items()}
     base, own = f"{setting.name}_Base.tscn", f"{setting.name}.tscn"
-    for path in (*media, *shipped, *(f"{home}/{name}" for name in ("Terrain.tscn", "Dressing.tres", base, own))):
+    tiles = {f"{home}/{TILES}/{name}": (name, kind, place) for name, kind, place in tile_names(setting)}
+    for path in (
+        *media,
+        *shipped,
+        *tiles,
+        *(f"{home}/{name}" for name in ("Terrain.tscn", "Dressing.tres", base, own)),
+    ):
         links[PurePosixPath(path).name] = Link(
             uid(path_guid("scene", path.replace("/", " "))), f"res://{project.path(path)}"
         )
@@ -200,11 +202,14 @@ def scene_groups(opened: OpenProject, setting: Setting) -> dict[str, list[File]]
     composer.world()
     inheriting.instance(setting.name, None, inheriting.external("PackedScene", base), {})
     files = [
-        file(f"{home}/Terrain.tscn", terrain_file("Terrain.tscn", setting.scenery, _water(setting), links)),
+        file(f"{home}/Terrain.tscn", terrain_file("Terrain.tscn", setting, links)),
         file(f"{home}/Dressing.tres", _dressing_file("Dressing.tres", deck, links)),
         file(f"{home}/{base}", composer.document.scene(base)),
         file(f"{home}/{own}", inheriting.scene(own), theirs=True),
     ]
+    for path, (name, kind, place) in tiles.items():
+        assert setting.tiles
+        files.append(file(path, tile_file(name, setting.tiles.read(kind, place), setting, links)))
     for path, (data, importer) in media.items():
         files.append(file(path, data, import_text(links[PurePosixPath(path).name].uid, *importer)))
     shared = [file(path, data, f"{links[PurePosixPath(path).name].uid}\n".encode()) for path, data in shipped.items()]

@@ -2,7 +2,6 @@
 
 from hecton.assets.images import encode_png
 from hecton.assets.scenery import Scenery
-from hecton.engines.godot_scene.terrain import TEXTURES
 from hecton.scenery.sounds import wav
 
 _LOOPS = ("sea", "cutter")
@@ -16,7 +15,7 @@ def media_files(scenery: Scenery) -> dict[str, tuple[bytes, Importer]]:
     plain = {**_LOSSLESS, "process/fix_alpha_border": "false", "detect_3d/compress_to": 0}
     files: dict[str, tuple[bytes, Importer]] = {
         f"Textures/{name}.png": (encode_png(getattr(scenery, name)), ("texture", "CompressedTexture2D", plain))
-        for name in (*TEXTURES, "waves")
+        for name in ("waves",)
     }
     frames, slices = scenery.caustics[..., 0], {"slices/horizontal": 1, "slices/vertical": len(scenery.caustics)}
     layered: Importer = ("2d_array_texture", "CompressedTexture2DArray", {**_LOSSLESS, **slices})

@@ -107,6 +107,8 @@ class _Composer:
             "HectonWater",
             surfaceY=setting.surface_y,
             murk=setting.murk,
+            biomes=links.main("Biomes.bytes"),
+            biomesSize=setting.water_map[0],
             dusk=setting.dusk,
             far=setting.far_m,
             shaftSteps=2 * setting.detail.shaft_steps,
@@ -195,7 +197,8 @@ def scene_groups(opened: OpenProject, setting: Setting) -> dict[str, list[File]]
     name, home, links, deck = setting.name, f"{FOLDER}/{setting.name}", Links(opened.dry_run), deck_of(setting)
     links.update({file: identity for file, _, identity in delivered(opened)})
     shared, files = _shared_files(links), [links.file(home, None)]
-    files += terrain_files(home, setting.scenery, links) + media_files(home, setting.scenery, deck, links)
+    files += terrain_files(home, setting, links) + media_files(home, setting.scenery, deck, links)
+    files.append(links.file(f"{home}/Biomes.bytes", setting.water_map[1].tobytes()))
     composer = _Composer(setting, links)
     composer.props()
     composer.dressing(deck)

@@ -29,7 +29,7 @@ _SOUND = {
 }
 
 
-def _dressing(deck: Deck) -> bytes:
+def dressing_bytes(deck: Deck) -> bytes:
     """As `Dealer` reads it: six figures, and then three tables, each after its length."""
     tables = (struct.pack("<i", table.size) + table.tobytes() for table in (deck.cells, deck.groups, deck.instances))
     return struct.pack("<3i3f", len(deck.assets), *deck.size, *deck.corner, CELL_M) + b"".join(tables)
@@ -42,7 +42,7 @@ def media_files(home: str, scenery: Scenery, deck: Deck, links: Links) -> list[F
     layered = plain | {"textureShape": _ARRAY, "flipbookRows": len(frames)}
     strip = encode_png(frames.reshape(-1, frames.shape[2], 1))
     return [
-        links.file(f"{home}/Dressing.bytes", _dressing(deck)),
+        links.file(f"{home}/Dressing.bytes", dressing_bytes(deck)),
         links.file(f"{home}/Textures", None),
         links.file(f"{home}/Textures/waves.png", encode_png(scenery.waves), ("TextureImporter", plain)),
         links.file(f"{home}/Textures/caustics.png", strip, ("TextureImporter", layered)),

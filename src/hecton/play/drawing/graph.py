@@ -39,7 +39,7 @@ class Graph:
         self.frame, self.waves = gfx.Buffer(array_from_shadertype(FRAME)), image(scenery.waves)
         self.defines = {"shadows": bool(shadows), "lights": detail.lights, "shaft_steps": detail.shaft_steps}
         self._buffers = {
-            "instances": room(3 * (2 * len(planner.stands) + MOST_ACTORS)),
+            "instances": room(3 * (2 * max(len(planner.stands), planner.room_for_stands) + MOST_ACTORS)),
             "bones": room(3 * MOST_BONES),
             "emitters": room(MOST_EMITTERS),
             "marks": room(3 * MOST_MARKS),
@@ -117,13 +117,18 @@ class Graph:
             self._schools[-1].visible = False
         self.water.add(*self._schools)
 
+    def _ground_geometry(self) -> gfx.Geometry:
+        self._scenery = scenery = self._planner.scenery
+        vertices = np.hstack([scenery.ground.view(np.uint32), scenery.paint.view(np.uint32).repeat(2, axis=1)])
+        return _geometry(
+            np.pad(vertices, ((0, 1), (0, 0))), np.pad(scenery.ground_faces.ravel(), (0, 3))
+        )  # never empty
+
     def _add_backdrop(self, glancing: GfxSampler) -> None:
         scenery, material = self._planner.scenery, self._material
         tiles = {name: image(getattr(scenery, name)) for name in ("sand", "rock", "crusts", "strata")}
         tiles |= {"glancing": glancing}
-        vertices = np.hstack([scenery.ground.view(np.uint32), scenery.paint.view(np.uint32).repeat(2, axis=1)])
-        ground = _geometry(vertices, scenery.ground_faces.ravel())
-        self._ground = Indexed(ground, material("ground", self._light | tiles, {}, cull=True))
+        self._ground = Indexed(self._ground_geometry(), material("ground", self._light | tiles, {}, cull=True))
         cards = {"cards": image(scenery.cards), "instances": self._buffers["instances"]}
         self._cards = Quads(material("card", cards, {}))
         misty: dict[str, Any] = {"alpha_config": PREMULTIPLIED, "depth_write": False}
@@ -169,6 +174,8 @@ class Graph:
                     self._ask(self._casters[batch.posed], batch, part)
         for thing in set(before).symmetric_difference(self._shown):
             thing.visible = bool(thing.ranges)
+        if self._scenery is not self._planner.scenery:
+            self._ground.geometry = self._ground_geometry()
         self._ground.ranges = [(3 * count, 1, 3 * first, 0, 0) for first, count in plan.chunks]
         self._cards.show(range(6 * plan.cards.start, 6 * plan.cards.stop))
         self._emitted.show(range(6 * PER_EMITTER * len(plan.uploads["emitters"])))

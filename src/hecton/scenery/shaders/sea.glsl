@@ -12,7 +12,7 @@ vec3 endless_water(vec3 eye, vec3 ray) {
 	vec3 low = mix(vec3(0.002, 0.075, 0.2), vec3(0.006, 0.205, 0.43), smoothstep(0.1, 0.55, rise));
 	vec3 open = mix(low, vec3(0.055, 0.52, 0.77), smoothstep(0.48, 0.95, rise));
 	float halo = pow(max(dot(ray, toward_sun) * 0.5 + 0.5, 0.0), 8.0);
-	return (open + vec3(0.07, 0.26, 0.22) * halo) * daylight(eye.y + ray.y * 14.0);
+	return (open + vec3(0.07, 0.26, 0.22) * halo) * biome_tint * daylight(eye.y + ray.y * 14.0);
 }
 
 vec3 clarity(float metres) {
@@ -80,5 +80,5 @@ void veil(vec3 eye, vec3 hit, bool is_empty, vec3 facing, float time, out vec3 k
 		kept *= clamp(daylight(hit.y) / (daylight(eye.y) + 1e-6), 0.3, 1.5);
 		added = water * (1.0 - clarity(apart));
 	}
-	added += shafts(eye, ray, apart, time);
+	added += shafts(eye, ray, apart, time) * biome_tint * min(biome_tint.g, 1.0);
 }

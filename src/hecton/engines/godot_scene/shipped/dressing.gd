@@ -14,17 +14,13 @@ const SMALLEST_RADII := 75.0 ## What is farther away than this many of its own r
 @export var lod_radii := Vector3(3, 9, 17) ## How many of its own radii away a thing takes LOD1, LOD2 and its card.
 @export var far_m := 64.0
 
-var _instances: PackedFloat32Array
-var _groups: PackedFloat32Array
-var _cells: PackedInt32Array
+var _decks := {}  # each resource's instances, groups and cells
 var _batches: Array[MultiMesh] = []
 var _dealt_at := Vector3.INF
 
 
 func _ready() -> void:
-	_instances = (stands.get_meta("instances") as PackedByteArray).to_float32_array()
-	_groups = (stands.get_meta("groups") as PackedByteArray).to_float32_array()
-	_cells = (stands.get_meta("cells") as PackedByteArray).to_int32_array()
+	set_deck(stands, true)
 	for asset in get_children():
 		var meshes: Array = asset.get_meta("meshes", [])
 		for level in meshes.size():
@@ -39,6 +35,18 @@ func _ready() -> void:
 			_batches.append(batch.multimesh)
 
 
+## Shows or hides more stands, such as those of one tile of the ground.
+func set_deck(deck: Resource, is_shown: bool) -> void:
+	if is_shown == _decks.has(deck):
+		return
+	_dealt_at = Vector3.INF
+	if is_shown:
+		var tables: Array = ["instances", "groups", "cells"].map(deck.get_meta)
+		_decks[deck] = [tables[0].to_float32_array(), tables[1].to_float32_array(), tables[2].to_int32_array()]
+	else:
+		_decks.erase(deck)
+
+
 func _process(_delta: float) -> void:
 	var camera := preload("viewer.gd").camera_of(self)
 	if camera and to_local(camera.global_position).distance_to(_dealt_at) > SLACK_M:
@@ -50,23 +58,31 @@ func deal(eye: Vector3) -> void:
 	_dealt_at = eye
 	var rows: Array[PackedFloat32Array] = []
 	rows.resize(_batches.size())
-	var size: Vector2i = stands.get_meta("size")
-	var cell_m: float = stands.get_meta("cell_m")
-	var here: Vector2 = (Vector2(eye.x, eye.z) - stands.get_meta("corner")) / cell_m
-	var reach := far_m / cell_m
-	for x in range(maxi(0, floori(here.x - reach)), mini(size.x, ceili(here.x + reach))):
-		var first := x * size.y + clampi(floori(here.y - reach), 0, size.y)
-		var last := x * size.y + clampi(ceili(here.y + reach), 0, size.y)
-		for at in range(_cells[first] * GROUP, _cells[last] * GROUP, GROUP):
-			var apart := eye.distance_to(Vector3(_groups[at + 4], _groups[at + 5], _groups[at + 6]))
-			var radii := (apart - 0.5 * cell_m) / _groups[at + 3]
-			if apart < far_m + _groups[at + 3] and radii < SMALLEST_RADII:
-				var level := int(radii > lod_radii.x) + int(radii > lod_radii.y) + int(radii > lod_radii.z)
-				var start := int(_groups[at + 1]) * ROW
-				var run := _instances.slice(start, start + int(_groups[at + 2]) * ROW)
-				rows[int(_groups[at]) * LEVELS + level].append_array(run)
+	for deck: Resource in _decks:
+		_deal_from(deck, eye, rows)
 	for index in _batches.size():
 		@warning_ignore("integer_division")
 		_batches[index].instance_count = rows[index].size() / ROW
 		if not rows[index].is_empty():
 			_batches[index].buffer = rows[index]
+
+
+func _deal_from(deck: Resource, eye: Vector3, rows: Array[PackedFloat32Array]) -> void:
+	var instances: PackedFloat32Array = _decks[deck][0]
+	var groups: PackedFloat32Array = _decks[deck][1]
+	var cells: PackedInt32Array = _decks[deck][2]
+	var size: Vector2i = deck.get_meta("size")
+	var cell_m: float = deck.get_meta("cell_m")
+	var here: Vector2 = (Vector2(eye.x, eye.z) - deck.get_meta("corner")) / cell_m
+	var reach := far_m / cell_m
+	for x in range(maxi(0, floori(here.x - reach)), mini(size.x, ceili(here.x + reach))):
+		var first := x * size.y + clampi(floori(here.y - reach), 0, size.y)
+		var last := x * size.y + clampi(ceili(here.y + reach), 0, size.y)
+		for at in range(cells[first] * GROUP, cells[last] * GROUP, GROUP):
+			var apart := eye.distance_to(Vector3(groups[at + 4], groups[at + 5], groups[at + 6]))
+			var radii := (apart - 0.5 * cell_m) / groups[at + 3]
+			if apart < far_m + groups[at + 3] and radii < SMALLEST_RADII:
+				var level := int(radii > lod_radii.x) + int(radii > lod_radii.y) + int(radii > lod_radii.z)
+				var start := int(groups[at + 1]) * ROW
+				var run := instances.slice(start, start + int(groups[at + 2]) * ROW)
+				rows[int(groups[at]) * LEVELS + level].append_array(run)

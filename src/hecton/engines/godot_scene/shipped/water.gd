@@ -18,6 +18,10 @@ const EVERYWHERE := AABB(-Vector3.ONE * 1e5, Vector3.ONE * 2e5)
 @export_range(0, 64) var shaft_steps := 14 ## More give smoother light shafts.
 @export var specks := 1500
 @export var shadows := true
+@export_group("Biomes")
+@export var biomes_m := 256.0 ## The side of the square that they cover.
+@export_storage var biomes := "" ## In hexadecimal: the water's clarity and tint at 64 x 64 places, and then in caves.
+@export_group("")
 @export var waves: Texture2D
 @export var caustics: TextureLayered
 
@@ -25,6 +29,8 @@ var environment := Environment.new() ## Change its glow, exposure and the like f
 @onready var _sun := DirectionalLight3D.new()
 var _veil := ShaderMaterial.new()
 var _specks := ShaderMaterial.new()
+var _biome := Vector4.ONE  # clarity and tint
+@onready var _biomes := biomes.hex_decode()
 
 
 ## The share of each colour of daylight that reaches a height. The water's shader has the same formula.
@@ -82,11 +88,30 @@ func _add_quads(material: Material, count: int) -> void:
 	add_child(quads)
 
 
+## The clarity and tint of the water at a place. Where rock shuts out the sky, it is that of caves.
+func biome_at(at: Vector3) -> Vector4:
+	if _biomes.is_empty():
+		return Vector4.ONE
+	var cell := ((Vector2(at.x, at.z) / biomes_m + Vector2(0.5, 0.5)) * 63.0).round().clampf(0.0, 63.0)
+	var is_roofed := true
+	for way: Vector3 in [Vector3(1, 1, 0), Vector3(-1, 1, 0), Vector3(0, 1, 1), Vector3(0, 1, -1)]:
+		var ray := PhysicsRayQueryParameters3D.create(to_global(at), to_global(at + 30.0 * way))
+		is_roofed = is_roofed and get_world_3d().direct_space_state.intersect_ray(ray).get("collider") is StaticBody3D
+	var first := 4 * (4096 if is_roofed else int(64.0 * cell.y + cell.x))
+	return Vector4(_biomes[first], _biomes[first + 1], _biomes[first + 2], _biomes[first + 3]) / 128.0
+
+
+func _physics_process(delta: float) -> void:
+	var camera := preload("viewer.gd").camera_of(self)
+	if camera:
+		_biome = _biome.lerp(biome_at(to_local(camera.global_position)), minf(1.0, delta))
+
+
 func _process(_delta: float) -> void:
 	var camera := preload("viewer.gd").camera_of(self)
 	if camera == null:
 		return
-	var light := daylight(camera.global_position.y)
+	var light := daylight(camera.global_position.y) * minf(_biome.z * _biome.z + 0.1, 1.0)
 	_sun.light_color = (SUNLIGHT.srgb_to_linear() * light).linear_to_srgb()
 	environment.ambient_light_color = (SKYLIGHT.srgb_to_linear() * light).linear_to_srgb()
 	environment.ambient_light_energy = lerpf(1.15, 2.6, 1.0 - light.b)
@@ -95,7 +120,9 @@ func _process(_delta: float) -> void:
 	var gloom := (surface_y - camera.global_position.y) * dusk
 	if environment.tonemap_mode != Environment.TONE_MAPPER_LINEAR:
 		environment.tonemap_exposure = lerpf(0.66, 2.3, smoothstep(12.0, 58.0, gloom))
-	for key: String in ["surface_y", "murk", "dusk", "far_m", "toward_sun", "shaft_steps", "waves", "caustics"]:
+	for key: String in ["surface_y", "dusk", "far_m", "toward_sun", "shaft_steps", "waves", "caustics"]:
 		_veil.set_shader_parameter(key, get(key))
+	_veil.set_shader_parameter("murk", murk / _biome.x)
+	_veil.set_shader_parameter("biome_tint", Vector3(_biome.y, _biome.z, _biome.w))
 	_specks.set_shader_parameter("surface_y", surface_y)
 	_specks.set_shader_parameter("light", Vector3(light.r, light.g, light.b))

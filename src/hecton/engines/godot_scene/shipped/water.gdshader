@@ -8,6 +8,7 @@ uniform sampler2D waves : filter_linear_mipmap, repeat_enable;
 uniform sampler2DArray caustics : filter_linear_mipmap, repeat_enable;
 uniform float surface_y;
 uniform float murk = 1.0;
+uniform vec3 biome_tint = vec3(1.0);
 uniform float dusk = 1.0;
 uniform float far_m = 64.0;
 uniform vec3 toward_sun;

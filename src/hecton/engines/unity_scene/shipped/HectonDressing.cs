@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using UnityEngine;
 using UnityEngine.Rendering;
 
@@ -25,23 +26,48 @@ namespace Hecton
         public bool shadows = true;
 
         readonly Matrix4x4[] matrices = new Matrix4x4[FishBatch.Size];
-        Dealer dealer;
+        readonly List<Dealer> dealers = new List<Dealer>();
+        Dealer own;
         Vector3? dealtAt;
 
         void OnEnable()
         {
-            dealer = stands != null ? new Dealer(stands.bytes) { Radii = radii, Far = far } : null;
-            dealtAt = null;
+            if (stands != null) Add(own = new Dealer(stands.bytes));
             RenderPipelineManager.beginCameraRendering += Draw;
         }
 
-        void OnDisable() { RenderPipelineManager.beginCameraRendering -= Draw; }
-
-        unsafe void Draw(ScriptableRenderContext context, Camera eye)
+        void OnDisable()
         {
-            if (dealer == null || !HectonWater.Shows(eye, gameObject)) return;
+            Remove(own);
+            RenderPipelineManager.beginCameraRendering -= Draw;
+        }
+
+        /// <summary>Draws more stands, such as those of one tile of the ground.</summary>
+        public void Add(Dealer dealer)
+        {
+            dealer.Radii = radii;
+            dealer.Far = far;
+            dealers.Add(dealer);
+            dealtAt = null;
+        }
+
+        public void Remove(Dealer dealer) { dealers.Remove(dealer); }
+
+        void Draw(ScriptableRenderContext context, Camera eye)
+        {
+            if (!HectonWater.Shows(eye, gameObject)) return;
             Vector3 at = eye.transform.position;
-            if (dealtAt == null || (at - dealtAt.Value).sqrMagnitude > Slack * Slack) dealer.Deal((dealtAt = at).Value.ToHecton());
+            bool isStale = dealtAt == null || (at - dealtAt.Value).sqrMagnitude > Slack * Slack;
+            if (isStale) dealtAt = at;
+            foreach (Dealer dealer in dealers)
+            {
+                if (isStale) dealer.Deal(at.ToHecton());
+                Draw(dealer, eye, at);
+            }
+        }
+
+        unsafe void Draw(Dealer dealer, Camera eye, Vector3 at)
+        {
             for (int batch = 0; batch < Math.Min(looks.Length, dealer.Starts.Length - 1); batch++)
                 for (int first = dealer.Starts[batch]; looks[batch].mesh != null && first < dealer.Starts[batch + 1]; first += matrices.Length)
                 {

@@ -39,6 +39,8 @@ namespace Hecton
         [Tooltip("Nothing shows beyond this.")] public float far = 64;
         [Range(0, 64)] public int shaftSteps = 14;
         public int specks = 1500;
+        [Tooltip("The water's clarity and tint at 64 x 64 places, and then in caves.")] public TextAsset biomes;
+        public float biomesSize = 256;
         public Light sun;
         public Transform[] bubbles = new Transform[0], smoke = new Transform[0];
         public Shader shader;
@@ -49,6 +51,22 @@ namespace Hecton
         readonly Material[] parts = new Material[5];
         MaterialPropertyBlock values;
         NeedsDepth depth;
+        static readonly int Tint = Shader.PropertyToID("_Tint");
+        static readonly Vector3[] Skyward = { new Vector3(1, 1, 0), new Vector3(-1, 1, 0), new Vector3(0, 1, 1), new Vector3(0, 1, -1) };
+        readonly float[] biome = { 1, 1, 1, 1 }; // clarity and tint
+        byte[] biomeBytes;
+
+        // Where rock shuts out the sky, the water is that of caves.
+        void Update()
+        {
+            if (biomeBytes == null || Camera.main == null) return;
+            Vector3 at = Camera.main.transform.position;
+            bool isRoofed = true;
+            foreach (Vector3 way in Skyward) isRoofed = isRoofed && Physics.Raycast(at, way, 42);
+            int x = (int)Mathf.Clamp((0.5f - at.x / biomesSize) * 63 + 0.5f, 0, 63), z = (int)Mathf.Clamp((0.5f + at.z / biomesSize) * 63 + 0.5f, 0, 63);
+            for (int part = 0; part < 4; part++)
+                biome[part] = Mathf.Lerp(biome[part], biomeBytes[4 * (isRoofed ? 4096 : 64 * z + x) + part] / 128f, Mathf.Min(1, Time.deltaTime));
+        }
 
         /// <summary>Not previews, probes or a prefab's own stage.</summary>
         public static bool Shows(Camera eye, GameObject thing)
@@ -68,6 +86,7 @@ namespace Hecton
             if (shader == null || sun == null) return;
             values = new MaterialPropertyBlock();
             depth = new NeedsDepth();
+            biomeBytes = biomes != null ? biomes.bytes : null;
             for (int part = 0; part < parts.Length; part++)
             {
                 bool isVeil = part <= (int)Part.Adds;
@@ -94,13 +113,14 @@ namespace Hecton
             ScriptableRenderer renderer = eye.GetUniversalAdditionalCameraData().scriptableRenderer;
             if (renderer != null) renderer.EnqueuePass(depth);
             Vector3 at = eye.transform.position, toSun = -sun.transform.forward;
-            Color light = Daylight(at.y);
+            Color light = Daylight(at.y) * Mathf.Min(biome[2] * biome[2] + 0.1f, 1);
             if (Application.isPlaying) // in the Editor, this would be an edit of the scene
             {
                 sun.color = (new Color(1, 0.89f, 0.73f) * light).gamma;
                 RenderSettings.ambientLight = (new Color(0.32f, 0.54f, 0.69f) * light * Mathf.Lerp(0.8f, 2.6f, 1 - light.b)).gamma;
             }
-            values.SetVector(Sea, new Vector4(surfaceY, murk, dusk, far));
+            values.SetVector(Sea, new Vector4(surfaceY, murk / biome[0], dusk, far));
+            values.SetVector(Tint, new Vector4(biome[1], biome[2], biome[3], 1));
             values.SetVector(Sun, new Vector4(toSun.x, toSun.y, toSun.z, shaftSteps));
             Quads(Part.Dims, 1, eye, at);
             Quads(Part.Adds, 1, eye, at);

@@ -32,7 +32,7 @@ Shader "Hecton/Water"
             #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/DeclareDepthTexture.hlsl"
 
             float _Part; // 0 dims the picture and 1 adds the water's own light; then specks, bubbles and smoke
-            float4 _Sea, _Sun, _Origin;
+            float4 _Sea, _Sun, _Origin, _Tint;
             TEXTURE2D(_Waves); SAMPLER(sampler_Waves);
             TEXTURE2D_ARRAY(_Caustics); SAMPLER(sampler_Caustics);
 
@@ -46,6 +46,7 @@ Shader "Hecton/Water"
             #define fract frac
             #define surface_y _Sea.x
             #define murk _Sea.y
+            #define biome_tint _Tint.rgb
             #define dusk _Sea.z
             #define far_m _Sea.w
             #define toward_sun MIRRORED(_Sun.xyz)

@@ -25,6 +25,7 @@ namespace Hecton
                 for (int tick = 0; tick < ticks; tick++)
                 {
                     host.Report(world);
+                    host.Stream(world);
                     world.Step();
                 }
                 return world.StateHash().ToString("x16");
