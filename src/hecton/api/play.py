@@ -72,7 +72,7 @@ def parse_size(text: str) -> tuple[int, int]:
 def build_presenter(scenario: Scenario, quality: float, jobs: int | None, progress: Progress) -> Presenter:
     open_device()
     packages = forge_assets(scenario, None, quality, jobs, progress)
-    return presenter_of(assemble(scenario, quality=quality, jobs=jobs, progress=progress), packages, quality, progress)
+    return presenter_of(assemble(scenario, packages=packages, progress=progress), packages, quality, progress)
 
 
 def presenter_of(stage: Stage, packages: Mapping[str, Package], quality: float, progress: Progress) -> Presenter:

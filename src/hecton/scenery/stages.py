@@ -74,14 +74,16 @@ def forge_assets(
     return {asset: result.packages[name] for asset, name in ids.items()}
 
 
-def _hulls(scenario: Scenario, packages: Mapping[str, Package], progress: Progress) -> dict[str, list[Array]]:
+def _hulls(
+    scenario: Scenario, packages: Mapping[str, Package], jobs: int | None, progress: Progress
+) -> dict[str, list[Array]]:
     """Of the level's assets. With no packages of them, only their colliders are made."""
     if packages.keys() >= set(scenario.assets):
         return {name: [c.mesh()[0] for c in one.colliders if not c.trigger] for name, one in packages.items()}
     from hecton.forge.kit.solids import solid_shapes
 
     kit, ids, folder = _chosen(scenario, scenario.assets, 0.0)
-    shapes = solid_shapes(kit, folder, progress)
+    shapes = solid_shapes(kit, folder, jobs, progress)
     return {asset: shapes[name] for asset, name in ids.items()}
 
 
@@ -115,13 +117,12 @@ def assemble(
     *,
     scale: float | None = None,
     up: str = "y",
-    quality: float = 0.0,
     packages: Mapping[str, Package] | None = None,
     jobs: int | None = None,
     progress: Progress = silent,
 ) -> Stage:
-    """The scenario's stage, or the scenario fitted into `level`. Colliders are the same at every `quality`."""
-    stage = _stage_of(scenario, level, voxel_m, scale, up, quality, packages, jobs, progress)
+    """The scenario's stage, or the scenario fitted into `level`."""
+    stage = _stage_of(scenario, level, voxel_m, scale, up, packages, jobs, progress)
     warn_of(scenario_mistakes(stage), scenario.path)
     return stage
 
@@ -132,7 +133,6 @@ def _stage_of(
     voxel_m: float | None,
     scale: float | None,
     up: str,
-    quality: float,
     packages: Mapping[str, Package] | None,
     jobs: int | None,
     progress: Progress,
@@ -145,6 +145,6 @@ def _stage_of(
     if scenario.settings.level.file:
         progress(f"reading {scenario.settings.level.file}")
         return stage_in_own_level(scenario)
-    hulls = _hulls(scenario, packages or {}, progress)
+    hulls = _hulls(scenario, packages or {}, jobs, progress)
     progress("baking the level")
     return stage_on_terrain(scenario, hulls, partial(_baked_once, progress=progress))

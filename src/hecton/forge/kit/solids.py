@@ -1,5 +1,6 @@
 """A kit's solid shapes alone, for a level to be baked from. They take three of the thirteen stages, and no quality."""
 
+import contextlib
 import json
 import tempfile
 from pathlib import Path
@@ -8,6 +9,7 @@ import numpy as np
 
 from hecton.assets.arrays import Array
 from hecton.files import InputError, Progress, write_atomic
+from hecton.files.workers import Lost, run_jobs
 from hecton.forge.blackbox import BlackBox
 from hecton.forge.job import Job, make_recipe
 from hecton.forge.kit.planning import plan
@@ -15,8 +17,11 @@ from hecton.forge.kit.spec import Kit
 from hecton.forge.pipeline import Pipeline
 from hecton.forge.registry import describe
 
+_WORTH_WORKERS = 8
+"""Fewer are made in this process, since each worker would compile the same kernels."""
 
-def _fitted(job: Job) -> list[Array]:
+
+def _fitted(job: Job, _threads: int) -> list[Array]:
     with tempfile.TemporaryDirectory(prefix="hecton-") as scratch, np.errstate(all="ignore"):
         try:
             colliders = Pipeline(make_recipe(job, Path(scratch)), job.order, BlackBox()).run_colliders()
@@ -25,15 +30,19 @@ def _fitted(job: Job) -> list[Array]:
     return [collider.mesh()[0] for collider in colliders if not collider.trigger]
 
 
-def solid_shapes(kit: Kit, folder: Path, progress: Progress) -> dict[str, list[Array]]:
+def solid_shapes(kit: Kit, folder: Path, jobs: int | None, progress: Progress) -> dict[str, list[Array]]:
     """The corners of each asset's solid colliders, by its id. They are kept in `folder`, a part of the cache."""
-    shapes = {}
-    for name, planned in plan(kit).items():
-        file = folder / f"solids-{name}.json"
-        try:
-            shapes[name] = [np.array(hull, float) for hull in json.loads(file.read_bytes())[planned.fingerprint]]
-        except (OSError, ValueError, KeyError, TypeError):
-            progress(f"shaping {name} (the first ever takes longer, to compile)")
-            shapes[name] = _fitted(planned.job)
-            write_atomic(file, json.dumps({planned.fingerprint: [hull.tolist() for hull in shapes[name]]}).encode())
+    shapes, planned = {}, plan(kit)
+    for name, one in planned.items():
+        with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
+            stored = json.loads((folder / f"solids-{name}.json").read_bytes())[one.fingerprint]
+            shapes[name] = [np.array(hull, float) for hull in stored]
+    if stale := [one.job for name, one in planned.items() if name not in shapes]:
+        progress(f"shaping {len(stale)} assets (the first ever takes longer, to compile)")
+    for job, hulls in run_jobs(_fitted, stale, jobs if len(stale) >= _WORTH_WORKERS else 1, None):
+        if isinstance(hulls, Lost):
+            raise InputError(f"asset '{job.order.id}' has no colliders: {hulls.reason}")
+        shapes[name := job.order.id] = hulls
+        stored = {planned[name].fingerprint: [hull.tolist() for hull in hulls]}
+        write_atomic(folder / f"solids-{name}.json", json.dumps(stored).encode())
     return shapes
