@@ -40,4 +40,8 @@ def test_the_manual_lists_each_commands_fields(call):
 
 
 def test_every_command_has_a_call_but_those_that_carry_a_species():
-    assert set(CommandKind) - {call.command for call in CALLS} == {CommandKind.SPECIES_PART, CommandKind.ADOPT_SPECIES}
+    assert set(CommandKind) - {call.command for call in CALLS} == {
+        CommandKind.SPECIES_PART,
+        CommandKind.ADOPT_SPECIES,
+        CommandKind.ADOPT_PACING,
+    }

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from distributed import LocalCluster
 
 from hecton import EventKind
 from hecton.api.inspect import inspect
@@ -10,6 +11,7 @@ from hecton.review.rules.violations import violations
 from hecton.trials.games import Manner, Whim
 from hecton.trials.generating import generate
 from hecton.trials.playing import try_game
+from tests.files.test_workers import LOCAL
 
 
 def test_generated_games_are_fair_and_alive(tmp_path):
@@ -53,3 +55,10 @@ def test_the_command_gives_the_same_on_two_workers(run_cli, tmp_path):
     assert json.loads(done.stdout)["counts"] == sweep_hosts(28, tmp_path / "one", seed=500, jobs=1).summary["counts"]
     assert "leave out --bot" in run_cli("sweep", "--hosts", 1, "--bot", "novice").stderr
     assert "--hosts is 0" in run_cli("sweep", "--hosts", 0).stderr
+
+
+@pytest.mark.slow
+def test_a_dask_cluster_gives_the_same(tmp_path):
+    with LocalCluster(n_workers=2, threads_per_worker=1, **LOCAL) as cluster:
+        there = sweep_hosts(28, tmp_path / "there", seed=500, scheduler=cluster.scheduler_address)
+    assert there.summary["counts"] == sweep_hosts(28, tmp_path / "here", seed=500, jobs=1).summary["counts"]

@@ -10,7 +10,7 @@ Scenario = Annotated[
     Path | None,
     typer.Argument(
         metavar="[SCENARIO]",
-        help="A file, its folder, or long_shelf. By default First-20: easy, normal or hard.",
+        help="A file, its folder, hunting_ground or long_shelf. By default First-20: easy, normal or hard.",
     ),
 ]
 Minutes = Annotated[

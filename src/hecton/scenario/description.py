@@ -21,7 +21,8 @@ BUILT_IN = Path(__file__).with_name("first_20.toml")
 DIFFICULTIES = {"easy": BUILT_IN.with_name("easy.toml"), "normal": BUILT_IN, "hard": BUILT_IN.with_name("hard.toml")}
 FILE_KEYS = (("base",), ("kit",), ("species",), ("level", "file"), ("terrain", "heightmap"), ("terrain", "biome_map"))
 """Those whose values are paths."""
-SHIPPED = DIFFICULTIES | {"first_20": BUILT_IN, "long_shelf": BUILT_IN.with_name("long_shelf.toml")}
+SHIPPED = DIFFICULTIES | {"first_20": BUILT_IN}
+SHIPPED |= {name: BUILT_IN.with_name(f"{name}.toml") for name in ("hunting_ground", "long_shelf")}
 LARGEST_DENSE_M = 2048
 MAX_RESOURCES = 14
 MAX_AIR = 15

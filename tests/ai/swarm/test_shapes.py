@@ -52,11 +52,12 @@ def test_a_school_splits_round_a_hunter_and_closes_behind_it(shown):
     for step in range(70):
         hunter = np.add(start, (0.5 * step, 0, 0))
         swarm.set_predators([hunter], 2.5, (5, 0, 0))
-        offsets = run(0.1)["position"] - hunter
+        points = run(0.1)["position"]
+        offsets = points - hunter
         if step == 22:
             beside = offsets[np.abs(offsets[:, 0]) < 2]
             assert norm(beside[:, 1:]).min() > 0.7 and min((beside[:, 2] > 0).sum(), (beside[:, 2] < 0).sum()) > 40
-        lane.append((norm(offsets[:, 1:]) < 1).sum())
+        lane.append((norm((points - points.mean(0))[:, 1:]) < 1).sum())
     assert lane[-1] > 2 * min(lane[15:35]) + 5
 
 
