@@ -87,7 +87,7 @@ TRAITS = {
     "memory": {"memory": 0.75},
 }
 """What each trait sets, at a skill of 0. At 1 they are the cautious bot's."""
-NOVICE_SKILL = 0.3
+NOVICE_SKILL = 0.5
 _CAUTIOUS = _style(0.8, 0.35, 45, 1.8, 0.45, 0.25, _CAREFUL | Habit.WARDS)
 
 
@@ -95,7 +95,7 @@ def _skilled(traits: Mapping[str, float]) -> NDArray[Any]:
     style = _CAUTIOUS.copy()
     for trait, skill in traits.items():
         for key, worst in TRAITS[trait].items():
-            style[key] += (1 - skill) * (worst - style[key])
+            style[key] += (1 - skill) ** 2 * (worst - style[key])  # the first lapses cost the most
     return style
 
 
