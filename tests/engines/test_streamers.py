@@ -59,7 +59,7 @@ def test_godot_streams_the_ground_and_the_level(wide, tool, tmp_path):
 		seen.append({{
 			y = root.world_3d.direct_space_state.intersect_ray(ray).position.y, dressing = dressing,
 			solid = nodes.filter(func(node): return node.has_node("Body")).size(),
-            path = world.read_requested_path(0).state,
+			path = world.read_requested_path(0).state,
 			shown = nodes.filter(func(node): return node.visible).map(func(node): return String(node.name)),
 		}})
 	var saved = world.save()

@@ -105,7 +105,12 @@ def host(exported):
 def good_calls(host, world):
     """Arguments with which each function succeeds."""
     big, count, size, save = aligned_bytes(1 << 22), cell("u4"), cell("u8"), host.save(world)
+    tile, index = map(file, hecton.Level.from_voxels(np.zeros((32, 8, 32)), tile_m=32).files("a.hlevel").values())
+    tiled = host.create(index)[1]
     return {
+        "attach_level": (tiled, *index),
+        "load_tile": (tiled, *tile),
+        "read_tile_changes": (tiled, 128, big, 99, count),
         "memory_needed": (CONFIG, *host.level, size),
         "create": (big, len(big), CONFIG, *host.level, *host.species),
         "submit_commands": (world, SPAWNS, 1),
