@@ -10,7 +10,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -19,33 +18,25 @@ import psutil
 import hecton
 from hecton.ai import tick
 from hecton.ai.navigation import Door, Features
-from hecton.ai.navigation.level import bake_level
-from hecton.ai.navigation.voxels import Voxels
 from hecton.data.buffers import Phase
 
 SIDE_M, DEPTH_M = 4096, 512
-DIVERS = [(0, -20, -440), (-250, -60, 60), (140, -70, 90), (1500, -300, 1500)]
+DIVERS = [(0, -20, -440), (-1500, -230, 60), (0, -235, 90), (1500, -300, 1500)]
 DOOR = Door("hatch", (-3, -22, -442), (3, -16, -441), open=True)  # where four tiles meet in x, and at its dearest
 cpu = time.process_time
 
 
 def bake(folder: Path) -> None:
-    """The Long Shelf's landmarks, on a slope that is twice as wide and falls to 420 m."""
-    from hecton.scenario.description import load_scenario
-    from hecton.scenario.terrain import add_seabed, seabed_of
-
-    scenario = load_scenario("long_shelf")
-    terrain = scenario.settings.terrain.model_copy(update={"size_m": SIDE_M, "shallow_m": 16, "deep_m": 380})
-    seabed = seabed_of(
-        replace(scenario, settings=scenario.settings.model_copy(update={"terrain": terrain, "routes": []}))
-    )
+    """A slope from 40 m to 440 m deep, with ridges up to 150 m high that break the surface in the shallows."""
     for name, side, tile_m in (("dense", 1024, None), ("ocean", SIDE_M, 64)):
-        began, voxels = cpu(), Voxels.spanning((-side / 2, -DEPTH_M, -side / 2), (side / 2, 0, side / 2), 1.0, True)
-        add_seabed(voxels, seabed)
-        filled = cpu()
-        bake_level(voxels, Features(doors=[DOOR]), tile_m).save(folder / f"{name}.hlevel")
+        x, z = np.meshgrid(*[np.linspace(-side / 2, side / 2, side // 8 + 1)] * 2, indexing="ij")
+        ridges = 150 * np.maximum(0, np.sin(x / 130 + 2 * np.sin(z / 310)) * np.sin(z / 170)) ** 2
+        heights, began = -240 - 400 * z / SIDE_M + ridges + 3 * np.sin(x / 11) * np.sin(z / 13), cpu()
+        box = (-side / 2, -DEPTH_M, -side / 2), (side / 2, 0, side / 2)
+        level = hecton.Level.from_shapes(*box, 1.0, heights=heights, features=Features(doors=[DOOR]), tile_m=tile_m)
+        level.save(folder / f"{name}.hlevel")
         size = sum(file.stat().st_size for file in (*folder.glob(f"{name}.hlevel"), *folder.glob(f"{name}.tiles/*")))
-        print(f"{name}: rock in {filled - began:.0f} s, baked in {cpu() - filled:.0f} s, {size / 1e6:.0f} MB of files")
+        print(f"{name}: baked in {cpu() - began:.0f} s, {size / 1e6:.0f} MB of files")
 
 
 def phase_ms(world: hecton.World, phase: Phase) -> float:
@@ -169,9 +160,8 @@ if __name__ == "__main__":
     parser.add_argument("--kit", type=Path)
     given = parser.parse_args()
     if given.what == "world" and not (given.folder / "ocean.hlevel").exists():
-        subprocess.run(
-            [sys.executable, __file__, "bake", given.folder], check=True
-        )  # so that its memory is not counted
-    {"world": measure_world, "bake": bake}[given.what](given.folder) if given.what != "forge" else measure_forge(
-        given.kit
-    )
+        subprocess.run([sys.executable, __file__, "bake", given.folder], check=True)  # its memory must not count
+    if given.what == "forge":
+        measure_forge(given.kit)
+    else:
+        {"world": measure_world, "bake": bake}[given.what](given.folder)
