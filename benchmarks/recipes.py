@@ -1,15 +1,20 @@
 """Seconds to forge and save one asset of each built-in recipe at middle quality, proof sheet included.
 
 python benchmarks/recipes.py [RECIPE ...]
+python benchmarks/recipes.py --kit        # First-20's materials, and its textures' memory on the GPU
 """
 
 import statistics
 import sys
 import tempfile
 import time
+from pathlib import Path
 
-from hecton.forge import AssetSpec, Kit, build
+from PIL import Image
+
+from hecton.forge import AssetSpec, Kit, build, load_kit
 from hecton.forge.registry import recipe_names
+from hecton.scenery import BUILT_IN_KIT
 
 TARGET_S = 6.0
 
@@ -25,7 +30,25 @@ def forge(recipe, quality=0.45):
     return seconds
 
 
-if __name__ == "__main__":
+def gpu_bytes(png):
+    """As Unity imports it, with mipmaps: BC1 at the plain setting if it has no alpha, or else a byte a texel."""
+    with Image.open(png) as image:
+        is_bc1 = image.mode == "RGB" and "textureCompression: 1" in Path(f"{png}.meta").read_text()
+        return image.width * image.height * 4 / 3 / (1 + is_bc1)
+
+
+def weigh_kit():
+    with tempfile.TemporaryDirectory() as folder:
+        assert not build(load_kit(BUILT_IN_KIT), folder).failed
+        unity = Path(folder, "unity")
+        used = [png for png in unity.rglob("*.png") if not png.stem.endswith("_Data")]  # no material reads that
+        print(f"{len(list(unity.rglob('*.mat')))} materials, against a target of under 20")
+        print(f"{sum(map(gpu_bytes, used)) / 1e6:.0f} MB of textures, against a target of under 256")
+
+
+if __name__ == "__main__" and sys.argv[1:] == ["--kit"]:
+    weigh_kit()
+elif __name__ == "__main__":
     forge("reef_fish", 0.0)  # loads the kernels
     print(f"{'recipe':24}{'wall s':>8}{'CPU s':>8}")
     times = []

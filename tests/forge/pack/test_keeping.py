@@ -273,6 +273,14 @@ def test_doorway_stays_open_at_any_size_and_angle(length, turn, thickness):
     )
 
 
+def test_ring_keeps_its_hole_with_few_boxes():
+    ring = trimesh.creation.torus(0.7, 0.2)
+    colliders = fit_colliders(Mesh(ring.vertices, ring.faces), "prop")
+    way = np.mgrid[-0.2:0.2:5j, -0.2:0.2:5j, -1:1:21j].reshape(3, -1).T
+    assert not is_blocked(colliders, way).any() and len(colliders) < 40
+    assert is_blocked(colliders, ring.triangles_center).mean() > 0.98
+
+
 def test_dense_model_is_thinned_on_its_own_uvs_and_keeps_its_texture(tmp_path):
     package = packed(
         gltf(tmp_path / "a.gltf", [[ball(70, 0.02)]], [{"mesh": 0}], materials=[surface(texture={})], **IMAGES)

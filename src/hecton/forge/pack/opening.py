@@ -141,10 +141,6 @@ class Opened:
             scene.lose(
                 "metal-maps", f"'{material.name}' lays metal and roughness differently, and they share one texture"
             )
-        elif role == "transmission.transmissionTexture":
-            scene.lose(
-                "transmission-maps", f"'{material.name}' has a map of transmission, which Unity and Godot cannot read"
-            )
         else:
             return True
         return False

@@ -129,7 +129,7 @@ class BranchingCoral(Stony[BranchingCoralParameters]):
         """A capsule for every few steps of each branch, so that a tool passes between them and a diver does not."""
         size, points, behind = self.parameters.size, self.skeleton.positions * self.parameters.size, self.youth[0]
         runs = (run for whole in self.skeleton.branches() for run in _spans(whole))
-        girths = 1.25 * size * self.girth(behind)
+        girths = 1.1 * size * self.girth(behind)
         made = [tk.Collider.sphere("Colony", (0, 0.02 * size, 0), 0.16 * size)]
         for number, run in enumerate(runs):
             made.append(tk.Collider.capsule(f"Antler{number}", points[run[0]], points[run[-1]], girths[run].mean()))

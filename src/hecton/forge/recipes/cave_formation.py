@@ -117,6 +117,8 @@ class CaveFormation(tk.Recipe[CaveFormationParameters]):
     def design(self, quality: float) -> tk.Design:
         size, ends = self.parameters.size, sorted({spire.hangs for spire in self.spires})
         stone = tk.union(*map(self.flowstone, ends), *(self.spire(one, n) for n, one in enumerate(self.spires)))
+        pieces, (a, b, c) = stone.pieces(), stone.positions[stone.faces.T]
+        stone = stone.subset((np.bincount(pieces, tk.dot(a, np.cross(b, c))) > 0)[pieces])  # spires can trap a void
         stone = stone.moved(-3e-5 * stone.vertex_normals())  # which parts the surfaces that only touch
         return tk.Design([tk.Part(stone.scaled(size), split_deg=70)], {"stone": self.paint}, 0.006 * size, 0.1 * size)
 

@@ -24,7 +24,7 @@ _EDGE_SEGMENTS, _CELLS_PER_SEGMENT = 16, 10
 _RIPPLE_M = 0.27
 _LEVEL = 0.008
 """The sand's mean height at the border, which keeps all of it above the origin."""
-_FLAGS, _FLAG, _LAP = 3, (0.012, 0.02), 0.001
+_FLAGS, _FLAG, _LAP = 2, (0.012, 0.02), 0.001
 """How many flags a soft bed splits into, their least and most thickness, and how far each reaches into the next."""
 _PADS = 9
 """How many of the sand's boxes would span the tile."""

@@ -45,7 +45,7 @@ class TubeWorms(Stony[TubeWormsParameters]):
     def paths(self) -> list[Array]:
         """They crowd out of one crack, and bend apart to reach the water."""
         random, made, t = self.random("tubes"), [], np.linspace(0, 1, 24)[:, None]
-        count, splay = round(17 + 7 * self.parameters.age), random.uniform(0.9, 2.2)
+        count, splay = round(16 + 5 * self.parameters.age), random.uniform(0.9, 2.2)
         for number in range(count):
             out = around(137.5 * number + random.normal(0, 12), 0.13 * np.sqrt((number + 0.3) / count))
             height = (1 - _PLUME) * (1 - 0.6 * number / count) * (random.uniform(0.75, 1.05) if number else 1)
@@ -88,8 +88,8 @@ class TubeWorms(Stony[TubeWormsParameters]):
         size, numbers = self.parameters.size, range(len(self.paths))
         parts = [tk.Part(self.footing(0.19, 0.09).scaled(size), split_deg=45)]
         for make, grids in (
-            (self.tube, ((110, 14), (16, 9), (7, 5), (4, 3))),
-            (self.plume, ((70, 20), (9, 12), (5, 5), (4, 3))),
+            (self.tube, ((110, 14), (16, 9), (7, 5), (3, 3))),
+            (self.plume, ((70, 20), (9, 12), (5, 5), (2, 3))),
         ):
             source, *lods = (tk.join(make(number, *grid) for number in numbers).scaled(size) for grid in grids)
             parts.append(tk.Part(source, tuple(lods)))
