@@ -116,6 +116,10 @@ def good_calls(host, world):
         "submit_commands": (world, SPAWNS, 1),
         "step": (world, 1),
         "read_creatures": (world, big, 99, count),
+        "help_step": (world,),
+        "read_spines": (world, 0, big, 99, count),
+        "read_explanation": (world, 1, big),
+        "explain": (world, 1, big, len(big), size),
         "read_schools": (world, big, 99, count),
         "read_groups": (world, big, 99, count),
         "read_director": (world, big),
@@ -229,7 +233,7 @@ def test_saves_pass_both_ways_between_python_and_the_library(host, tmp_path):
     )
     (tmp_path / "s.toml").write_text(hecton.ai.cognition.species_file.BUILT_IN.read_text().replace("= 1.1", "= 1.4"))
     python.reload_species(tmp_path / "s.toml")
-    host("reload_species", native, *file(pack_species(load_species(tmp_path / "s.toml")[3:], hecton.Pacing())))
+    host("reload_species", native, *file(pack_species(load_species(tmp_path / "s.toml"), hecton.Pacing())))
     request = rows(Command, kind=CommandKind.REQUEST_PATH, position=(4, 8, 28), direction=(28, 8, 28))
     python.submit(request)
     host("submit_commands", native, request, 1)
@@ -322,7 +326,7 @@ def test_fuzzed_files_are_refused_or_run(host, kind):
 
 
 def test_capacities_are_pythons(host):
-    room = {"targets": 32, "max_species": 5, "schools": 40, "sites": 300, "obstacles": 3, "host_paths": 20, "plumes": 7}
+    room = {"targets": 32, "max_species": 9, "schools": 40, "sites": 300, "obstacles": 3, "host_paths": 20, "plumes": 7}
     config = rows(Config, seed=3, version=2, quality=0.5, creatures=3, **room)
     native, python = (
         host.create(config=config)[1],
