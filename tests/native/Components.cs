@@ -37,7 +37,7 @@ static class Components
 
         uint stalker = 0;
         host.Happened += (WorldEvent happened) => { if (happened.kind == EventKind.Place) stalker = happened.creature; };
-        host.BeforeTick += world => world.Stimulate(Sense.Acoustic, host.player.position.ToHecton(), 0.75f, Native.TargetParty);
+        host.BeforeTick += world => world.Stimulate(Sense.Acoustic, host.player.position.ToHecton(), 1.5f, Native.TargetParty);
         host.World.HoldDirector(true);
         host.World.Spawn(1, new Float3(10, -5, -60), 0, 0);
         host.World.SetSchool(0, new Float3(-6, -5, -80), 1500, 3, 0);
@@ -78,8 +78,8 @@ static class Components
         for (int frame = 0; frame < 144; frame++) update();
         sketch();
         int waypoints = host.World.ReadPath(stalker, new Float3[16]), memories = host.World.ReadMemories(stalker, new Memory[16]);
-        Say("lines", waypoints > 0 && memories > 0 && Gizmos.Lines == waypoints + memories + 1 && Gizmos.Balls == memories + UnityEditor.Handles.Labels.Count - 1);
-        Say("labels", string.Join("|", UnityEditor.Handles.Labels));
+        Say("lines", waypoints > 0 && memories > 0 && Gizmos.Lines == waypoints + memories + 1 && Gizmos.Balls == memories + UnityEditor.Handles.Labels.Count - 2);
+        Say("labels", string.Join("|", UnityEditor.Handles.Labels.Select(label => label.Split('\n')[0])));
 
         Time.frameCount = 30;
         update();

@@ -32,8 +32,9 @@ def test_components_step_interpolate_draw_sketch_and_reload(exported, tool, tmp_
     run(*compiler, "-define:UNITY_EDITOR", "-out:editor.exe", HERE / "Components.cs", *sources, cwd=tmp_path)
     lines = run(tool("mono"), "editor.exe", cwd=tmp_path, LD_LIBRARY_PATH=str(exported / "linux-x64")).splitlines()
     found = dict(line.split("=") for line in lines)
-    *ranges, intent = found.pop("labels").split("|")
+    *ranges, why, intent = found.pop("labels").split("|")
     assert [label.split()[1] for label in ranges] == senses and intent == "Investigate (Forced)"
+    assert why == "stalker 1 means to investigate, because of the game's order [force_intent]."
     assert found == {
         "ticks": "60",
         "garbage": "0",

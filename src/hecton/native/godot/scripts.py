@@ -21,6 +21,7 @@ from hecton.data.layouts import Field, Layout, Names
 from hecton.data.records import Record, field_type
 from hecton.native.boundary import Entry
 from hecton.native.calls import CALLS, ENUMERATIONS, RECORDS, STATUS_TEXTS, Call, Kind, Parameter
+from hecton.native.csharp import for_engines
 from hecton.native.godot.methods import WRAPPED, Method
 from hecton.native.records import API_VERSION, Config, LevelPlan
 
@@ -38,6 +39,7 @@ _FILE_RECORDS = {
 _WRITTEN = (Config, LevelPlan, ZONES.type.base)
 _IGNORED = {
     "seed": '@warning_ignore("shadowed_global_identifier") ',
+    "load": '@warning_ignore("shadowed_global_identifier") ',
     "kind": '@warning_ignore("enum_variable_without_default") ',
 }
 _USUAL = {"creatures": 64, "fish": 8000}
@@ -144,7 +146,7 @@ def vocabulary_script(bindings: int) -> str:
     lines += [f"const {name} = {json.dumps(value)}" for name, value in constants.items()]
     texts = [f"\tStatus.{status.name}: {json.dumps(text)}," for status, text in STATUS_TEXTS.items()]
     lines += ["const STATUS_TEXTS = {", *texts, "}", ""]
-    return "\n".join(lines + [line for record in (*RECORDS, *_FILE_RECORDS) for line in _record(record)])
+    return for_engines("\n".join(lines + [line for record in (*RECORDS, *_FILE_RECORDS) for line in _record(record)]))
 
 
 def _declared(parameters: tuple[Parameter, ...]) -> Iterator[str]:

@@ -120,20 +120,9 @@ func read_events() -> Array[Hecton.Event]:
 	return Hecton.Event.read_all(_given(_core.read_events() if _core else null, "read_events"))
 
 
-## The spine of each creature that is at least that long.
-func read_spines(least_length_m := 0.0) -> Array[Hecton.SpineView]:
-	return Hecton.SpineView.read_all(_given(_core.read_spines(floori(100 * least_length_m)) if _core else null, "read_spines"))
-
-
 ## Why a creature does what it does and not something else, in plain words. With 0, only why no hunter is brought in.
 func explain(creature := 0) -> String:
 	return _given(_core.explain(creature) if _core else null, "explain").get_string_from_utf8().strip_edges()
-
-
-## The numbers behind [method explain], or null if the creature is gone.
-func read_explanation(creature := 0) -> Hecton.Explanation:
-	var bytes := _given(_core.read_explanation(creature) if _core else null, "read_explanation")
-	return Hecton.Explanation.read(bytes) if bytes else null
 
 
 ## The waypoints ahead of a creature. There are none while it swims straight.

@@ -206,7 +206,7 @@ func _spine_of(body: HectonCreature) -> PackedVector3Array:
 	if body._length_m < _spines_from_m:
 		_spines_from_m = body._length_m
 		_spines.clear()
-		for spine in read_spines(_spines_from_m):
+		for spine in read_spines(floori(100 * _spines_from_m)):
 			_spines[spine.id] = spine.points
 	return _spines.get(body.id, PackedVector3Array()).duplicate()
 
