@@ -68,11 +68,12 @@ def common_files(
     libraries: Mapping[Target, bytes], data: Mapping[str, bytes], for_unity: bool = True
 ) -> dict[str, bytes]:
     """What any C# host needs. Unity can load a level's tiles by name only from a Resources folder."""
+    tiles = "Resources/HectonTiles/" if for_unity else "level.tiles/"
     return {
         "Runtime/Bindings.cs": csharp_bindings().encode(),
         **written_files("Runtime"),
         **{library_path(target): content for target, content in libraries.items()},
-        **{f"Data/{'Resources/' * (for_unity and '/' in name)}{name}.bytes": content for name, content in data.items()},
+        **{f"Data/{name.replace('level.tiles/', tiles)}.bytes": content for name, content in data.items()},
     }
 
 

@@ -28,7 +28,7 @@ namespace Hecton
         public float playerRadius = 0.4f;
         [Tooltip("In a tiled level: how many tiles can be loaded at once, and how many edits it holds.")] public uint tiles = 112, edits = 4096;
         [Tooltip("Tiles are kept loaded this far round each target. 0 leaves that to you.")] public uint tileReach = 128;
-        [Tooltip("Under a Resources folder.")] public string tileFolder = "level.tiles";
+        [Tooltip("Under a Resources folder.")] public string tileFolder = "HectonTiles";
         [Tooltip("Bend the bones of eels, and of bodies of 6 m or more, along the way that they have swum.")] public bool bendSpines = true;
 
         /// <summary>Null while this is disabled.</summary>
