@@ -78,6 +78,7 @@ void step(const Shoal *restrict shoal, Fish *restrict fish) {
         const float pull[3] = {ax, ay, az}, heading[3] = {hx, hy, hz}, offset[3] = {x, y, z}, round[3] = {z, 0, -x};
         for (int k = 0; k < 3; k++) {
             float flow = round[k] * milling + offset[k] * shoal->growth + shoal->velocity[k];
+            flow -= (k != 1) * DRAW_OUT * (shaped[k] - offset[k]);
             float whim = (((bits >> 10 * k) & 1023) - 511.5f) / 511.5f * (k == 1 ? 0.4f : 1);
             float push = (pull[k] * SOCIAL_M_S2 / radius + (heading[k] - v[k] * weights) * ALIGNMENT) * share;
             push += (flow - v[k]) * shoal->follow - (k != 1) * offset[k] * milling * milling - shaped[k] * hold;

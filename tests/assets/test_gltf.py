@@ -7,20 +7,15 @@ import numpy as np
 import pytest
 import trimesh
 
+from hecton.api.forge import forge
 from hecton.assets import Collider, load_package, load_packages
 from hecton.assets.arrays import dot, facing, rotate, unit
-from hecton.assets.gltf import lod_glb
-from hecton.assets.images import encode_png, gltf_mask
 from hecton.files import InputError
 from tests.forge.samples import RECIPES, candidate, sample_kit
 
 
 def test_khronos_validator_has_no_error_or_warning(node, tmp_path):
-    asset = candidate("sea_pen").asset
-    maps = {role: asset.maps[role] for role in ("BaseColor", "Normal", "Emission")} | {
-        "ORM": gltf_mask(asset.maps["Mask"])
-    }
-    whole = lod_glb(asset, 0, {f"TEX_Flora_Atlas00_{role}": encode_png(pixels) for role, pixels in maps.items()})
+    whole = next(forge(["reef_fish"], tmp_path / "alone", quality=0, jobs=1).out.rglob("*LOD0.glb")).read_bytes()
     (tmp_path / "embedded.glb").write_bytes(whole)
     files = sorted(sample_kit().out.rglob("*.glb"))
     assert len(files) == 16 and node("validate", *files, tmp_path / "embedded.glb") == []

@@ -4,7 +4,7 @@ from hecton.api.inspect import inspect
 SCENARIO = """
 terrain = { size_m = 448, shallow_m = 12, deep_m = 20, relief_m = 2 }
 level = { tile_m = 64 }
-diver = { swim_m_s = 3, sprint_m_s = 4 }
+diver = { swim_m_s = 3, sprint_m_s = 4, air_s = 900 }
 landmarks = [{ kind = "drop_off", at = [0, 150], radius_m = 50, height_m = 12 }]
 pod = { at = [0, -4, -190] }
 resources = [{ name = "tin", at = [0, 160], cut_s = 4 }]

@@ -7,6 +7,7 @@ import pytest
 
 from hecton.api.forge import forge
 from hecton.api.validate import validate
+from hecton.engines import finding
 from hecton.files import InputError, transaction
 from tests.engines.games import STONES, Game
 
@@ -203,6 +204,7 @@ def test_editors_proof_lifts_the_label_only_for_what_it_saw(unity):
 
 
 def test_a_second_project_takes_what_was_forged_for_the_first(tmp_path, monkeypatch):
+    monkeypatch.setattr("hecton.files.ledger.cache_dir", finding.cache_dir)
     first, second = (Game.new(tmp_path / name, "godot") for name in ("first", "second"))
     forge([first.kit()], into=first.root, jobs=1)
     monkeypatch.setattr("hecton.forge.kit.build.run_job", None)

@@ -178,6 +178,8 @@ def test_every_null_or_misaligned_pointer_is_refused_and_changes_nothing(host):
         before = world.tobytes()
         for place, kind in enumerate(TYPES[name]):
             for bad, status in ((0, Status.NULL_POINTER), (1, Status.MISALIGNED)) if isinstance(kind, Pointer) else ():
+                if bad and (name, place) == ("explain", 2):
+                    continue  # text may start at any byte
                 answer = host(
                     name, *arguments[:place], bad and arguments[place].ctypes.data + 1, *arguments[place + 1 :]
                 )

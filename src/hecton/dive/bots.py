@@ -50,7 +50,8 @@ class Plan(Record, boundaries=SAVED):
     """When it chose the waypoint."""
     hushed: U32
     """Ticks for which warnings have kept it from this destination."""
-    _pad0: U32
+    wants_air: U32
+    """1 from when it turns back for air until it has some."""
 
 
 PLAN: Buffer[Plan] = Buffer(140, "dive.plan", Plan, capacity=1, **OWNED)
@@ -90,19 +91,20 @@ def _next_job(arena: Arena, diver: Diver) -> int:
 
 
 @kernel
-def _choose_destination(arena: Arena, diver: Diver, style: Style, present: int) -> int:
+def _choose_destination(arena: Arena, diver: Diver, style: Style, plan: Plan) -> int:
     kit, air = KIT.read(arena)[0], nearest_air(arena, diver.position)
     air_m = distance(diver.position, _place_of(arena, air))
     topping_up = diver.air_s < 0.98 * kit.air_s or (air == POD and diver.power < 0.98)
     if air_m < STATION_M and topping_up:
+        plan.wants_air = 0
         return air
     wanted = POD if _is_quitting(arena, diver, style) else _next_job(arena, diver)
     if _habits(arena, style) & Habit.BOLTS and _is_alert(arena):
         wanted = POD
     per_m = air_per_m(arena, diver) * (1.15 if style.habits & Habit.SPRINTS else 1.0) / style.throttle
     short = diver.air_s < 0.5 * RESERVE_S + style.air_margin * air_m * per_m
-    committed = present == air and air != POD and air_m >= STATION_M
-    return air if short or committed or (diver.air_warning and style.air_margin > 1.5) else wanted
+    plan.wants_air = int(short or (plan.wants_air != 0 and air_m >= STATION_M))
+    return air if plan.wants_air or (diver.air_warning and style.air_margin > 1.5) else wanted
 
 
 @kernel
@@ -115,7 +117,7 @@ def _is_alert(arena: Arena) -> bool:
 def _travel(arena: Arena, diver: Diver, style: Style, controls: Controls) -> None:
     plan = PLAN.write(arena)[0]
     if now(arena) % 10 == 0:
-        destination = _choose_destination(arena, diver, style, plan.destination)
+        destination = _choose_destination(arena, diver, style, plan)
         reached = distance(diver.position, plan.waypoint) < 1.0
         if destination != plan.destination or reached or now(arena) >= plan.plan_tick + 3 * TICK_HZ:
             plan.hushed = plan.hushed if destination == plan.destination else 0

@@ -48,6 +48,7 @@ from hecton.ai.views import (
     SchoolView,
     write_spines,
 )
+from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer, Phase
 from hecton.data.directory import FIRST_HOST_SLOT
 from hecton.data.hashing import truth_hash
@@ -174,6 +175,20 @@ def submit_commands(world: World, commands: Annotated[int, Pointer(Command, cons
     return status
 
 
+@kernel
+def _has_species(arena: Arena, species: Species) -> bool:
+    """Exactly as it is. Adopting it again would make creatures measure their room anew, which Python does not."""
+    index, words = species_index(arena, species.id), SPECIES_BYTES // 4
+    held, given = (
+        u32_at(address_of(SPECIES.read(arena)[max(index, 0)]), 0, words),
+        u32_at(address_of(species), 0, words),
+    )
+    for word in range(words):
+        if held[word] != given[word]:
+            return False
+    return True
+
+
 @entry
 def reload_species(world: World, species: FileIn, species_size: U64) -> int:
     """Retune species by their ids, add new ones, and take up the file's pacing but for its difficulty."""
@@ -191,7 +206,8 @@ def reload_species(world: World, species: FileIn, species_size: U64) -> int:
         return Status.FULL
     for index in range(count):
         creation.species_in(species, index, one)
-        enqueue_record(arena, address_of(one), SPECIES_BYTES, CommandKind.ADOPT_SPECIES, SPECIES_TAG)
+        if not _has_species(arena, one):
+            enqueue_record(arena, address_of(one), SPECIES_BYTES, CommandKind.ADOPT_SPECIES, SPECIES_TAG)
     rules = PacingRules()
     creation.rules_in(species, rules)
     enqueue_record(arena, address_of(rules), RULES_BYTES, CommandKind.ADOPT_PACING, RULES_TAG)

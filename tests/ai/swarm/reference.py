@@ -64,6 +64,7 @@ def step(fish, shoal):
     flat, (x, y, z) = offset * (1, 0, 1), offset.T
     milling = shoal["swirl_m_s"] / np.hypot(norm(flat), 0.2 * spread)
     flow = np.cross((0, 1, 0), offset) * milling + offset * shoal["growth"] + shoal["velocity"]
+    flow -= law.DRAW_OUT * offset @ np.array([[a, 0, b], [0, 0, 0], [b, 0, -a]])
     bend = (c * x * z + d * (x * x - z * z) / 2) / spread
     shaped = np.stack([(1 + a) * x + b * z, y * shoal["squash"] + bend, (1 - a) * z + b * x], 1)
     formation = (flow - v) * shoal["follow"] - flat * milling**2

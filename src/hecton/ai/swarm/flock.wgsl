@@ -129,13 +129,14 @@ fn keep_formation(number: u32, one: Fish) -> vec3f {
     let inverse = 1.0 / sqrt(dot(offset.xz, offset.xz) + 0.04 * spread * spread);
     let milling = inverse * shoals[number].swirl_m_s;
     let hollow = max(inverse * shoals[number].hollow * spread - 1.0, 0.0) * inverse;
-    let flow = vec3f(offset.z, 0.0, -offset.x) * milling + offset * shoals[number].growth + shoals[number].velocity;
-    let inward = vec3f(offset.x, 0.0, offset.z) * (milling * milling - hollow * (2.0 * HOLD_M_S2));
     let warp = shoals[number].warp;
     let x = offset.x;
     let z = offset.z;
+    let strain = vec3f(x * warp.x + z * warp.y, 0.0, x * warp.y - z * warp.x);
+    let flow = vec3f(z, 0.0, -x) * milling + offset * shoals[number].growth + shoals[number].velocity - strain * DRAW_OUT;
+    let inward = vec3f(x, 0.0, z) * (milling * milling - hollow * (2.0 * HOLD_M_S2));
     let bend = (2.0 * x * z * warp.z + (x * x - z * z) * warp.w) * (0.5 / spread);
-    let shaped = vec3f(x + x * warp.x + z * warp.y, offset.y * shoals[number].squash + bend, z - z * warp.x + x * warp.y);
+    let shaped = vec3f(x, offset.y * shoals[number].squash + bend, z) + strain;
     let out_m = sqrt(dot(shaped, shaped) + 1e-6);
     let hold = saturate(out_m * (3.0 / spread) - 2.6) * HOLD_M_S2;
     return (flow - one.velocity) * shoals[number].follow - inward - shaped * (hold / out_m);

@@ -54,6 +54,8 @@ SOCIAL_M_S2 = 5.0
 ALIGNMENT = 2.5
 """Per second."""
 HOLD_M_S2 = 3.0
+DRAW_OUT = 0.14
+"""Per second: how fast the leaders of a travelling school pull ahead, and its flanks close in."""
 WHIM_M_S2 = 0.5
 FLEE_M_S2 = 22.0
 DART_M_S = 3.5
@@ -151,11 +153,12 @@ def _keep_formation(shoal: Shoal, position: Vectors, velocity: Vectors) -> Vecto
     offset, spread = position - shoal.centre, shoal.spread_m
     inverse = 1.0 / square_root(offset.x * offset.x + offset.z * offset.z + 0.04 * spread * spread)
     milling, hollow = inverse * shoal.swirl_m_s, maximum(inverse * (shoal.hollow * spread) - 1.0, 0.0) * inverse
-    flow = Vectors(offset.z, Floats(0.0), 0.0 - offset.x) * milling + offset * shoal.growth + shoal.velocity
-    inward = Vectors(offset.x, Floats(0.0), offset.z) * (milling * milling - hollow * (2.0 * HOLD_M_S2))
     x, z, warp = offset.x, offset.z, shoal.warp
+    strain = Vectors(x * warp[0] + z * warp[1], Floats(0.0), x * warp[1] - z * warp[0])
+    flow = Vectors(z, Floats(0.0), 0.0 - x) * milling + offset * shoal.growth + shoal.velocity - strain * DRAW_OUT
+    inward = Vectors(x, Floats(0.0), z) * (milling * milling - hollow * (2.0 * HOLD_M_S2))
     bend = (2.0 * x * z * warp[2] + (x * x - z * z) * warp[3]) * (0.5 / spread)
-    shaped = Vectors(x + x * warp[0] + z * warp[1], offset.y * shoal.squash + bend, z - z * warp[0] + x * warp[1])
+    shaped = Vectors(x + strain.x, offset.y * shoal.squash + bend, z + strain.z)
     out_m = square_root(dot_lanes(shaped, shaped) + 1e-6)
     hold = minimum(maximum(out_m * (3.0 / spread) - 2.6, 0.0), 1.0) * HOLD_M_S2
     return (flow - velocity) * shoal.follow - inward - shaped * (hold / out_m)

@@ -17,8 +17,8 @@ from hecton.forge.recipes.workshop.windows import Window, pierced
 _NECK_M = 0.55
 """From a wall to the face of its socket."""
 _SILL_Y, _EAVES_Y = -1.32, 1.45
-_CROWN = 0.5
-"""The flat top's width, as a share of the room's."""
+_CROWN, _RISE_M = (0.4, 0.7), (0.4, 1.8)
+"""The least and most of the flat top's width, as a share of the room's, and of its height over the eaves."""
 _HALF_WALL = 0.41421356237309503
 _DOORS = {"A": 180, "B": 0, "C": 90}
 """Each socket's bearing from +Z toward +X."""
@@ -63,7 +63,11 @@ class Room(tk.Recipe[RoomParameters]):
 
     @cached_property
     def top_y(self) -> float:
-        return _EAVES_Y + self.random("roof").uniform(0.45, 1.35)
+        return _EAVES_Y + self.random("roof").uniform(*_RISE_M)
+
+    @cached_property
+    def crown(self) -> float:
+        return self.random("crown").uniform(*_CROWN)
 
     @property
     def doors(self) -> dict[str, int]:
@@ -125,7 +129,7 @@ class Room(tk.Recipe[RoomParameters]):
         def solid(inset_m: float, floor_y: float, reach_m: float) -> tk.Mesh:
             plan = hulls.section(1.0) if tool.level == 0 else hulls.section(1.0).reshape(8, 2, 2).mean(axis=1)
             plan, wide = plan / np.abs(plan).max(), self.radius - inset_m
-            steps = [(wide, floor_y), (wide, _EAVES_Y - inset_m / 2), (_CROWN * wide, self.top_y - inset_m)]
+            steps = [(wide, floor_y), (wide, _EAVES_Y - inset_m / 2), (self.crown * wide, self.top_y - inset_m)]
             steps = tool.rounded([(0, floor_y), *steps, (0, steps[-1][1])], 0.08, 1, closed=False)[1:-1].tolist()
             body = upright(tk.convex(np.concatenate([np.c_[plan * out, 0 * plan[:, 0] + y] for out, y in steps])))
             bore = hulls.section(SKIN_M - inset_m)
@@ -147,10 +151,10 @@ class Room(tk.Recipe[RoomParameters]):
             (corner + stance, GROUND_Y + 0.1),
             (corner + 0.16, -0.7),
             (corner + 0.16, _EAVES_Y + 0.08),
-            (_CROWN * corner, self.top_y + 0.14),
+            (self.crown * corner, self.top_y + 0.14),
         ]
         inner = [
-            (_CROWN * corner, self.top_y - 0.22),
+            (self.crown * corner, self.top_y - 0.22),
             (corner - 0.22, _EAVES_Y - 0.14),
             (corner - 0.22, _SILL_Y),
             (corner + stance - 0.3, GROUND_Y + 0.1),
@@ -177,15 +181,15 @@ class Room(tk.Recipe[RoomParameters]):
 
     def roof(self, works: Assembly) -> None:
         tool, random, crown = works.tool, self.random("fittings"), self.centre(self.top_y)
-        slope = np.array([0, self.top_y - _EAVES_Y, (_CROWN - 1) * self.radius])
+        slope = np.array([0, self.top_y - _EAVES_Y, (self.crown - 1) * self.radius])
         for degrees in range(0, 360, 45):  # a batten across each slope, and a pipe along it
-            at, wide = 0.5 * slope + (0, _EAVES_Y, -0.03), (1 + _CROWN) * _HALF_WALL * self.radius
+            at, wide = 0.5 * slope + (0, _EAVES_Y, -0.03), (1 + self.crown) * _HALF_WALL * self.radius
             works.add(self.on_wall(degrees, tool.block(at, (0.97 * wide, 0.2, 0.12), "frame")), last_lod=0)
         for number, kind in enumerate(random.permutation(list(TALL))[: random.integers(2, 4)]):
             aside = tk.rotate((0, 0, 1.0), tk.turn(Y, 120 * number + random.uniform(0, 30)))
             tall_fitting(works, str(kind), crown + aside, last_lod=1)
         works.add(fittings.beacon(tool, 0.13).placed(crown, Y))
-        rail = tool.frame(tk.circle(8, 1.075 * _CROWN * self.radius), 0.07 * tk.circle(4), "accent")
+        rail = tool.frame(tk.circle(8, 1.075 * self.crown * self.radius), 0.07 * tk.circle(4), "accent")
         works.add(upright(rail.turned(Z, 22.5)).moved(self.centre(self.top_y + 0.05)), last_lod=1)
 
     def furniture(self, works: Assembly) -> None:
@@ -230,7 +234,7 @@ class Room(tk.Recipe[RoomParameters]):
             if degrees % 90:
                 low, up = (
                     at(0, _EAVES_Y),
-                    self.middle + _CROWN * self.radius * out + (0, self.top_y, 0) - at(0, _EAVES_Y),
+                    self.middle + self.crown * self.radius * out + (0, self.top_y, 0) - at(0, _EAVES_Y),
                 )
                 normal = tk.unit(np.cross(np.cross(Y, out), up))
                 works.stencil(self.parameters.label, low + 0.24 * up, normal, (1.6, 0.3), up=tk.unit(up), depth_m=0.05)
