@@ -32,7 +32,7 @@ def forged(kit: Path, work: Path) -> dict[str, Package]:
     """Into the Godot project `work/game`."""
     (work / "game").mkdir(parents=True, exist_ok=True)
     (work / "game" / "project.godot").write_text(_PROJECT)
-    built = forge([kit], work / "out", into=work / "game", jobs=1)
+    built = forge([kit], work / "out", into=work / "game")
     for asset in built.failed:
         print(asset.id, *asset.failures, sep="\n  ")
     return built.packages

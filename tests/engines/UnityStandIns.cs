@@ -210,7 +210,7 @@ namespace UnityEngine
         public static RenderTexture GetTemporary(int width, int height, int depthBuffer) { return null; }
         public static void ReleaseTemporary(RenderTexture temp) { }
     }
-    public sealed class Shader : Object { public static int PropertyToID(string name) { return 0; } }
+    public sealed class Shader : Object { public static int PropertyToID(string name) { return 0; } public static void SetGlobalVector(string name, Vector4 value) { } }
     public sealed class MaterialPropertyBlock
     {
         public void SetFloatArray(int nameID, float[] values) { }

@@ -18,7 +18,7 @@ GROUP = 4
 
 class Surface(NamedTuple):
     vertices: Array  # (v, 6) float32: position and normal
-    paint: Array  # (v, 4) uint8: the shares of limestone, growth and basalt, the rest being sand; A light
+    paint: Array  # (v, 4) uint8: the shares of strata, reef and basalt, the rest being sand; A light
     faces: Array  # (m, 3) uint32
 
     @property

@@ -84,7 +84,7 @@ class PageMaterial:
 
 
 GROUND = PageMaterial(COMMON, "Ground", "ground")
-"""For terrain, which needs no UVs. The vertex colour has the shares of limestone, growth and basalt on sand."""
+"""For terrain, which needs no UVs. The vertex colour has the shares of strata, reef and basalt on sand."""
 GLASS = PageMaterial(COMMON, "Glass", "glass")
 DECAL = PageMaterial(COMMON, "Trim", "decal")
 

@@ -33,14 +33,11 @@ class Scenery:
     stands: Array  # (n,) STAND
     cards: Array  # (a * CARD_PIXELS, CARD_VIEWS * CARD_PIXELS, 4): each asset's portraits, for the far distance
     ground: Array  # (v, 6) float32: position and normal. A tiled level has none: its tiles are streamed
-    paint: Array  # (v, 4) uint8: the shares of limestone, growth and basalt, the rest being sand; A light
+    paint: Array  # (v, 4) uint8: the shares of strata, reef and basalt, the rest being sand; A light
     ground_faces: Array  # (m, 3) uint32, sorted by chunk
     chunks: Array  # (c,) CHUNK
     ripples: Array  # (2,): the way that the current runs over the sand, as a unit x and z
-    sand: Array  # RG slope, B shade, A pebbles
-    rock: Array  # old reef: RG slope, B height, A loose pieces
-    crusts: Array  # the same reef: RGB colour, A light that reaches it
-    strata: Array  # bedded rock from the side: RG slope, B shade, A how rusty its bed is
+    layers: Array  # (8, side, side, 4): the images of the ground's material, in its order
     waves: Array  # RG slope of the surface, B broad noise, A fine noise
     caustics: Array  # (frames, side, side, 2): each frame of a loop, and the next
     glyphs: Array  # one channel; GLYPHS in rows of GLYPH_COLUMNS

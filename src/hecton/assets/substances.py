@@ -34,6 +34,10 @@ SUBSTANCES = {
     "paint": Substance(0.5, 512, depth=0.25),
     "metal": Substance(0.5, 512, (150, 152, 156), depth=0.25),
     "rust": Substance(0.5, 512, (128, 78, 46), depth=0.7, ragged=2.0),
+    # The ground has no baked cell, so its own substances are wider, and carry shapes of up to a metre.
+    "ripples": Substance(1.6, 1024, (203, 183, 138), depth=1.2),
+    "strata": Substance(2.6, 1024, (146, 132, 112), depth=1.1),
+    "reef": Substance(1.7, 1024, (122, 110, 86), depth=1.2),
 }
 _MADE = ("paint", "metal", "rust")
 MADE_OF: dict[str, tuple[Projection, tuple[str, ...]]] = {
@@ -46,7 +50,7 @@ MADE_OF: dict[str, tuple[Projection, tuple[str, ...]]] = {
     "wreckage": ("object", (*_MADE, "growth")),
 }
 """What bends is laid by its UVs, since a projection would slide over it. Rock runs on from tile to tile."""
-GROUND_IS = ("sand", "limestone", "growth", "basalt")
+GROUND_IS = ("ripples", "strata", "reef", "basalt")
 UV_SPAN_PX = 64
 """Page pixels under one repeat, where it is laid by UVs."""
 

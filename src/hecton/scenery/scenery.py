@@ -10,8 +10,10 @@ from hecton.assets import Package, looks
 from hecton.assets import scenery as stored
 from hecton.assets.arrays import Array
 from hecton.assets.ground import NO_SURFACE
+from hecton.assets.materials import GROUND
 from hecton.assets.scenery import CARD_PIXELS, CARD_VIEWS, CHUNK, Scenery
 from hecton.files import Progress, silent
+from hecton.forge.bake.common import common_pixels
 from hecton.machine import cache_dir
 from hecton.scenario.description import ScenarioFile
 from hecton.scenario.stage import Stage
@@ -34,6 +36,15 @@ def ripple_way(settings: ScenarioFile) -> Array:
     return np.asarray(way / np.hypot(*way), np.float32)
 
 
+def _ground_layers(packages: Mapping[str, Package], pages: looks.Pages) -> Array:
+    """Those that came with the kit's rocks, which may be the user's own."""
+    rocks = [package for package in packages.values() if package.family == "geology"]
+    forged = pages.look(rocks[0], 1).pixels if rocks else {}
+    stems = GROUND.described(2048, False).images
+    images = [forged[stem] if forged.keys() >= set(stems) else common_pixels(stem, 2048) for stem in stems]
+    return np.array([np.dstack([image, image[..., 0]])[..., :4] for image in images])
+
+
 def make_scenery(stage: Stage, packages: Mapping[str, Package]) -> Scenery:
     survey, pages, waves = Survey(stage, packages), looks.Pages(), sounds()
     dressed = [] if stage.level.tile_m else [dressed_tile(survey.plot(tile)) for tile in survey.tiles(1)]
@@ -41,11 +52,7 @@ def make_scenery(stage: Stage, packages: Mapping[str, Package]) -> Scenery:
         solid_stands(stage.placements, list(packages)),
         np.zeros((CARD_PIXELS, CARD_VIEWS * CARD_PIXELS, 4), np.uint8),
     )
-    (glyphs, advances), (rock, crusts), shown = (
-        tiles.glyphs(),
-        tiles.reef(),
-        {*solids["asset"], *dressing_kinds(packages)},
-    )
+    (glyphs, advances), shown = tiles.glyphs(), {*solids["asset"], *dressing_kinds(packages)}
     bare = Scenery(
         assets=np.array(list(packages)),
         stands=solids,
@@ -55,10 +62,7 @@ def make_scenery(stage: Stage, packages: Mapping[str, Package]) -> Scenery:
         ground_faces=NO_SURFACE.faces,
         chunks=np.zeros(0, CHUNK),
         ripples=ripple_way(stage.settings),
-        sand=tiles.sand(),
-        rock=rock,
-        crusts=crusts,
-        strata=tiles.strata(),
+        layers=_ground_layers(packages, pages),
         waves=tiles.waves(),
         caustics=tiles.caustics(),
         glyphs=glyphs,

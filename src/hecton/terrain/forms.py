@@ -17,7 +17,7 @@ from hecton.terrain.relief import LEAST_DEPTH_M
 
 BAND_M = 4.0
 DIP = (0.05, 0.03)
-"""How far the strata sink in a metre of x and of z. The ground's material bends its bands by the same."""
+"""How far the strata sink in a metre of x and of z."""
 BED_M = 2.8
 REPOSE = 0.6
 """The slope at which scree lies."""

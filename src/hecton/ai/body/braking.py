@@ -18,7 +18,7 @@ from hecton.ai.vocabulary import TICK_S
 from hecton.data.arena import Arena
 from hecton.kernel import Vec3, inline_kernel, kernel
 from hecton.kernel.maths import floor_int
-from hecton.kernel.vector import UP, ZERO, dot, is_within, length, limited, unit
+from hecton.kernel.vector import UP, ZERO, cross, dot, is_within, length, limited, unit
 
 ROUNDING_M = 1e-3
 WALL_GAP_M = 2e-4
@@ -97,7 +97,7 @@ def safe_velocity(
     arena: Arena, body: Body, species: Species, here: Vec3, velocity: Vec3, top_y: float
 ) -> tuple[Vec3, bool]:
     """With its thrust if that is safe, or else slowing or sliding past. Failing that it brakes, and gives False."""
-    wanted, most = velocity + body.thrust, species.accel_m_s2 * TICK_S
+    wanted, most, before = velocity + body.thrust, species.accel_m_s2 * TICK_S, ZERO
     for attempt in range(_TRIES):
         trial = velocity + limited(wanted - velocity, most)
         into, room_m = _in_the_way(arena, body, species, here, stopping_line(trial, species), top_y)
@@ -107,4 +107,8 @@ def safe_velocity(
             break
         stoppable_m_s = max(0.0, math.sqrt(2.0 * species.accel_m_s2 * room_m) - 0.6 * most) if attempt == 0 else 0.0
         wanted -= into * max(0.0, dot(wanted, into) - stoppable_m_s)
+        if attempt > 1 and dot(wanted, before) > 0.0:  # between two, it follows their crease
+            crease = unit(cross(before, into))
+            wanted = crease * dot(wanted, crease)
+        before = into
     return velocity - limited(velocity, most), False

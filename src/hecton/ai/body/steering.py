@@ -12,6 +12,7 @@ from hecton.ai.body.spine import is_kinked
 from hecton.ai.body.state import BODIES, Body, Care
 from hecton.ai.cognition.creatures import CREATURES, Creature, MindFlags
 from hecton.ai.cognition.neighbours import REBUILD_TICKS
+from hecton.ai.cognition.plans import mind_progress
 from hecton.ai.cognition.rounds import station_of
 from hecton.ai.cognition.species import SPECIES, Species, Swim, is_stiff
 from hecton.ai.director.state import STAGING, StagingFlags
@@ -31,6 +32,8 @@ from hecton.kernel.vector import UP, ZERO, dot, length, unit
 
 STEERING_TICKS = 3
 ROAM_SHARE = 0.5
+GIVES_SHARE = 0.01
+"""Of its cruising speed. Any slower, and it is held fast."""
 ARRIVED_M = 0.3
 SCULL_M_S = 0.05
 SWAY = 0.8
@@ -126,6 +129,16 @@ def _shun_rock(
 
 
 @kernel
+def _back_out(entity: HotEntity, creature: Creature, body: Body, species: Species, tick: int, press: Press) -> None:
+    """Wedged, it sculls each way in turn, and keeps to the first that gives. If none does, it shoves past others."""
+    if creature.roam_until - tick < TICK_HZ and length(entity.velocity) < 0.3 * ROAM_SHARE * species.cruise_m_s:
+        body.fence_count = 0
+    gives = length(entity.velocity) > GIVES_SHARE * species.cruise_m_s
+    way = unit(entity.velocity) if gives else direction(mix(entity.id, tick // (3 * STEERING_TICKS)))
+    creature.way, creature.way_m_s, press.slip = way, 0.0, way * (ROAM_SHARE * species.cruise_m_s)
+
+
+@kernel
 def _choose_way(
     arena: Arena,
     index: int,
@@ -142,6 +155,13 @@ def _choose_way(
         length(entity.velocity),
         STAGING.read(arena)[index].flags & StagingFlags.ADMITTED != 0,
     )
+    if not thinks:
+        mind_progress(arena, creature, speed_m_s < GIVES_SHARE * species.cruise_m_s, STEERING_S)
+    has_headway = dot(entity.velocity, entity.heading) > 0.5 * speed_m_s + GIVES_SHARE * species.cruise_m_s
+    is_free = creature.action == Action.NONE and not creature.flags & MindFlags.HOST_MOVES
+    if tick < creature.roam_until and is_free and not has_headway:
+        _back_out(entity, creature, body, species, tick, press)
+        return False
     if creature.action == Action.RECOVERY:
         way, wanted_m_s = unit(Vec3(entity.heading.x, 0.0, entity.heading.z)), 0.5 * species.cruise_m_s
         apart_m, review = 1e9, False

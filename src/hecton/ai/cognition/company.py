@@ -17,6 +17,7 @@ from hecton.data.entities import HOT_ENTITIES
 from hecton.data.records import F32, I32, Record
 from hecton.kernel import Vec3, inline_kernel, kernel
 from hecton.kernel.simd import LANES, Ints, Mask, dot_lanes, lane_bits, lane_numbers, load_columns, maximum, select
+from hecton.kernel.vector import dot
 
 MOST_CANDIDATES = 96
 LURE_M = 20.0
@@ -144,13 +145,22 @@ def _survey(arena: Arena, index: int, creature: Creature, species: Species, here
 
 
 @kernel
+def _takes_alarm(arena: Arena, species: Species, here: Vec3, seen: _Seen) -> bool:
+    """Its own sight of the hunter comes first. And one that is still wheeling round does not yet show the way."""
+    if seen.hunter >= 0 and _sense_of(arena, species, seen.hunter, here)[1] > 0.0:
+        return False
+    has_turned = dot(HOT_ENTITIES.read(arena)[seen.alarmed].heading, CREATURES.read(arena)[seen.alarmed].way) > 0.8
+    return has_turned and _sense_of(arena, species, seen.alarmed, here)[1] > 0.0
+
+
+@kernel
 def _keep_company(arena: Arena, index: int, creature: Creature, species: Species, here: Vec3, seen: _Seen) -> None:
     """Alarm runs through a herd, and one of a pack that is on the hunt draws the rest."""
     life, alarmed, hunting = LIVES.write(arena)[index], seen.alarmed, seen.hunting
     life.ally = id_of(arena, seen.ally) if seen.ally >= 0 else 0
     life.leader = id_of(arena, seen.leader) if seen.leader >= 0 else 0
     alarm = ALARM_PASSED * seen.alarm
-    if alarm > creature.alarm + 0.05 and _sense_of(arena, species, alarmed, here)[1] > 0.0:
+    if alarm > creature.alarm + 0.05 and _takes_alarm(arena, species, here, seen):
         behind = here - HOT_ENTITIES.read(arena)[alarmed].heading * ALARM_BEHIND_M
         memory = remember(arena, index, Cause.ALARM, id_of(arena, index), behind, alarm)
         memory.dread = 1.0

@@ -12,6 +12,7 @@ from hecton.assets.arrays import NO_ROTATION, Array
 from hecton.assets.godot.material import import_text
 from hecton.assets.godot.text import Document, Link, node_path, numbers, transform, uid
 from hecton.assets.looks import made_by
+from hecton.assets.materials import GROUND
 from hecton.assets.model import pascal_case
 from hecton.assets.restoring import stem_of
 from hecton.assets.scenery import SUN
@@ -137,6 +138,9 @@ class _Composer:
             "waves": document.external("Texture2D", "waves.png"),
             "caustics": document.external("CompressedTexture2DArray", "caustics.png"),
         }
+        if setting.has_ground_material:
+            fields["ground"] = document.external("Material", f"{GROUND.name}.tres")
+            fields["current"] = numbers("Vector2", setting.scenery.ripples)
         self._scripted("Water", "Node3D", ".", "water.gd", fields)
         document.node("Sounds", "Node", ".", {})
         for name in setting.scenery.sounds():

@@ -13,7 +13,7 @@ from hecton.assets.model import pascal_case
 from hecton.assets.restoring import stem_of
 from hecton.assets.scenery import SUN
 from hecton.assets.unity.objects import ROOT, Node, hierarchy
-from hecton.assets.unity.text import Fields, documents, file_id, ref
+from hecton.assets.unity.text import Fields, documents, file_id, ref, vector
 from hecton.engines.changes import File
 from hecton.engines.lock import content_hash
 from hecton.engines.scenes import FOLDER, delivered, shipped_files
@@ -109,6 +109,7 @@ class _Composer:
             murk=setting.murk,
             biomes=links.main("Biomes.bytes"),
             biomesSize=setting.water_map[0],
+            current=vector(setting.scenery.ripples * (-1, 1)),
             dusk=setting.dusk,
             far=setting.far_m,
             shaftSteps=2 * setting.detail.shaft_steps,

@@ -1,6 +1,9 @@
 """The textures that belong to no page: substances, the trim sheet, and each family's plain `Detail`."""
 
+import contextlib
+import zlib
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 import numpy as np
 
@@ -11,10 +14,12 @@ from hecton.assets.images import encode_png, gltf_mask
 from hecton.assets.materials import PageMaterial
 from hecton.assets.model import Cell
 from hecton.assets.pages import compose_page
-from hecton.assets.substances import MADE_OF, tile_name, tile_side
+from hecton.assets.substances import GROUND_IS, MADE_OF, tile_name, tile_side
 from hecton.files.hashing import digest
 from hecton.forge.bake.tiles import own_files, own_tile_pixels, tile_pixels
 from hecton.forge.bake.trims import trim_pixels
+from hecton.kernel.sources import source_hash
+from hecton.machine import cache_dir
 
 _DETAIL_PX = 256
 
@@ -28,7 +33,15 @@ def common_pixels(stem: str, page_size: int) -> Array:
 
 
 def common_png(stem: str, page_size: int) -> bytes:
-    return encode_png(common_pixels(stem, page_size))
+    """Every kit has the same ones, and each takes a second, so they are kept in the cache under zlib's checksum."""
+    file = cache_dir() / "substances" / f"{source_hash(Path(__file__))[:16]}-{stem}-{min(page_size, 2048)}"
+    with contextlib.suppress(OSError, zlib.error):
+        return zlib.decompress(file.read_bytes())
+    png = encode_png(common_pixels(stem, page_size))
+    with contextlib.suppress(OSError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(zlib.compress(png, 0))
+    return png
 
 
 def is_impostors(stem: str) -> bool:
@@ -52,7 +65,7 @@ def own_tiles(family: str, page_size: int, library: Mapping[str, bytes]) -> dict
     """The images that the user's library replaces among a family's substances, by stem."""
     return {
         tile_name(name, role): pixels
-        for name in MADE_OF[family][1]
+        for name in (*MADE_OF[family][1], *GROUND_IS * (family == "geology"))
         if own_files(name, library)
         for role, pixels in own_tile_pixels(name, tile_side(name, page_size), library).items()
     }

@@ -15,6 +15,8 @@ from hecton.models.images import as_bytes, decode_image, normals_of_heights, res
 
 OWN_MAPS = ("normal", "roughness", "height")
 """Beside the user's `limestone.png` there may be `limestone_normal.png`, and so on."""
+_BEDS = (0.0, 0.21, 0.26, 0.3, 0.47, 0.55, 0.83, 0.87, 1.0)
+"""Where the strata part, down their tile."""
 
 
 class Swatch(NamedTuple):
@@ -98,6 +100,55 @@ def _growth(square: Square) -> Swatch:
     return Swatch(height, _tinted(shade, *stains), -0.25 * crust)
 
 
+def _ripples(square: Square) -> Swatch:
+    """Sand whose ripples come and go, and darken in their troughs."""
+    wave = sin(2 * np.pi * (9 * square.v + 0.75 * square.noise((3, 4), 110, 3, 0.35))).astype(np.float32)
+    crests = (0.55 - np.sqrt(0.53 - 0.5 * wave)) * _ramp(-1.1, 0.5, square.noise(3, 111))
+    grains, bits = square.cells(400, 112).value - 0.5, square.cells(46, 113)
+    shell = _ramp(0.0, 0.08, 1.9 * (bits.value - 0.86) * _ramp(0.1, -0.3, crests) - bits.distance)
+    shade = 1 + 0.1 * crests + 0.1 * grains + 0.025 * square.noise(5, 114, 4, 0.7) + shell * (0.6 * bits.other(1) - 0.4)
+    return Swatch(11 * crests + 0.2 * grains + 0.5 * square.noise(30, 115, 3) + 1.6 * shell, shade, -0.25 * shell)
+
+
+def _strata(square: Square) -> Swatch:
+    """Beds of uneven thickness, each with its own hardness, stain and joints, and crusts on their faces."""
+    down = (square.v + 0.022 * square.noise((3, 2), 121, 5, 0.5)) % 1
+    bed, within = np.divmod(np.interp(down, _BEDS, np.arange(len(_BEDS))).astype(np.float32), 1)
+    hard, rusty, shift = (bed * step % 1 for step in (0.618, 0.377, 0.253))
+    rough = square.moved(shift, 0.0).warped(11, 0.005, 122, 4)
+    blocks, chips = rough.cells((5, 3), 123), rough.cells((17, 37), 124)
+    parting = _ramp(0.13, 0.0, np.minimum(within, 1 - within)) * _ramp(-0.4, 0.5, square.noise((4, 7), 125))
+    joints = _ramp(0.03, 0.0, blocks.border) * _ramp(-0.4, 0.4, square.noise(6, 126))
+    laminae, grit = square.warped(4, 0.004, 127).noise((3, 60), 128, 2), square.noise(120, 129, 2)
+    height = 4 * hard - 9 * parting * parting - 4 * joints + 26 * blocks.facets * _ramp(0, 0.08, blocks.border)
+    height += 7 * chips.facets * _ramp(0, 0.15, chips.border) + 1.3 * laminae * (1.1 - hard) + 0.3 * grit
+    crust = _ramp(0.35, 0.6, square.noise(5, 130, 6, 0.68))
+    shade = 0.9 + 0.22 * hard + 0.12 * (blocks.value - 0.5) + 0.08 * (chips.value - 0.5) + 0.05 * (laminae + grit)
+    stains = (rusty, (1.05, 0.98, 0.89)), (crust, (0.8, 0.87, 0.72))
+    return Swatch(height, _tinted(shade - 0.42 * parting - 0.35 * joints, *stains), 0.05 * grit)
+
+
+def _reef(square: Square) -> Swatch:
+    """Knobbly heads of dead coral under turf and pink crusts, with cobbles and grit between them."""
+    rough, grit = square.warped(12, 0.011, 140, 4), square.noise(150, 141, 2)
+    height, tone, hue = 0.4 * grit, np.full_like(grit, 1.05), np.zeros_like(grit)
+    for count, tall, share in ((43, 7, 0.7), (17, 17, 0.7), (6, 44, 0.8)):  # each shows where it stands highest
+        cells = rough.cells(count, 142)
+        dome = np.sqrt(_ramp(0.0, 0.5, cells.border) * _ramp(0.45 + 0.4 * cells.other(1), 0.0, cells.distance))
+        top = dome * (cells.value < share) * (tall * (0.55 + 0.45 * cells.other(2)) + 0.6 * height)
+        shows, foot = (
+            _ramp(0.0, 1.0, top - height),
+            (cells.value < share) * _ramp(0.0, 0.2, dome) * _ramp(0.6, 0.1, dome),
+        )
+        tone += shows * (0.85 + 0.45 * cells.other(3) - tone) - 0.012 * tall * foot
+        hue, height = hue + shows * (cells.other(4) - hue), np.maximum(height, top)
+    pits = _ramp(0.3, 0.1, square.cells(70, 143).distance) * _ramp(0.0, 0.6, square.noise(7, 144))
+    turf = _ramp(-0.1, 0.7, square.noise(5, 145, 5, 0.7))
+    crust = _ramp(0.85, 0.95, hue + 0.3 * square.noise(14, 146, 3))
+    stains = (turf * (1 - crust), (0.84, 0.92, 0.7)), (crust, (1.06, 0.88, 1.04))
+    return Swatch(height - 2 * pits + 0.3 * grit, _tinted(tone + 0.06 * grit - 0.3 * pits, *stains), -0.2 * crust)
+
+
 def _coral(square: Square) -> Swatch:
     """Polyps' cups, each with a pale rim, in porous bone."""
     cups, pores = square.warped(9, 0.008, 50, 2).cells(12, 51, 0.75), square.cells(70, 52).distance
@@ -170,6 +221,9 @@ _MAKERS: dict[str, Callable[[Square], Swatch]] = {
     "paint": _paint,
     "metal": _metal,
     "rust": _rust,
+    "ripples": _ripples,
+    "strata": _strata,
+    "reef": _reef,
 }
 
 

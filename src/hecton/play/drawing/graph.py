@@ -12,6 +12,7 @@ from hecton.ai.swarm.fish import Fish
 from hecton.ai.swarm.gpu import GpuSwarm
 from hecton.assets.arrays import Array
 from hecton.assets.looks import Pages
+from hecton.assets.materials import GROUND
 from hecton.data import emit
 from hecton.play.culling import Batch
 from hecton.play.drawing.engine import Indexed, adopted, anisotropic, on_device
@@ -126,18 +127,20 @@ class Graph:
 
     def _add_backdrop(self, glancing: GfxSampler) -> None:
         scenery, material = self._planner.scenery, self._material
-        tiles = {name: image(getattr(scenery, name)) for name in ("sand", "rock", "crusts", "strata")}
-        tiles |= {"glancing": glancing}
-        self._ground = Indexed(self._ground_geometry(), material("ground", self._light | tiles, {}, cull=True))
+        surface = GROUND.described(scenery.layers.shape[1], False)
+        names = {stem: f"map{number}" for number, stem in enumerate(surface.images)}
+        tiles = dict(zip(names.values(), map(image, scenery.layers), strict=True)) | {"glancing": glancing}
+        ground = material("ground", self._light | tiles, {"surface": surface, "names": names}, cull=True)
+        self._ground = Indexed(self._ground_geometry(), ground)
         cards = {"cards": image(scenery.cards), "instances": self._buffers["instances"]}
         self._cards = Quads(material("card", cards, {}))
         misty: dict[str, Any] = {"alpha_config": PREMULTIPLIED, "depth_write": False}
         emitters = {"emitters": self._buffers["emitters"]}
         self._emitted = Quads(material("particles", emitters, {"per_emitter": PER_EMITTER}, **misty))
         snow = Quads(material("particles", {}, {"per_emitter": 0}, **misty), 6 * self._planner.detail.particles)
-        surface = Quads(material("surface", {"waves": self.waves}, {}, depth_compare="<="), 9)
+        above = Quads(material("surface", {"waves": self.waves}, {}, depth_compare="<="), 9)
         glass = (thing for thing in self._shown if not thing.material.depth_write)
-        self.water.add(self._cards, self._ground, surface, *glass, snow, self._emitted)
+        self.water.add(self._cards, self._ground, above, *glass, snow, self._emitted)
 
     def _add_overlay(self) -> None:
         inputs = {"clamped": self._clamped}

@@ -18,6 +18,8 @@ const EVERYWHERE := AABB(-Vector3.ONE * 1e5, Vector3.ONE * 2e5)
 @export_range(0, 64) var shaft_steps := 14 ## More give smoother light shafts.
 @export var specks := 1500
 @export var shadows := true
+@export var ground: Material ## Its sand is rippled across the current.
+@export var current := Vector2(0, 1) ## The way that the water runs, in x and z.
 @export_group("Biomes")
 @export var biomes_m := 256.0 ## The side of the square that they cover.
 @export_storage var biomes := "" ## In hexadecimal: the water's clarity and tint at 64 x 64 places, and then in caves.
@@ -67,6 +69,8 @@ func _ready() -> void:
 	_sun.light_specular = 0.3
 	add_child(_sun)
 
+	if ground: # through the server, so that the editor finds no change to save
+		RenderingServer.material_set_param(ground.get_rid(), "current", current.normalized())
 	_veil.shader = VEIL
 	_veil.render_priority = Material.RENDER_PRIORITY_MIN
 	_specks.shader = SPECKS

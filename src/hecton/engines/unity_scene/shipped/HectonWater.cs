@@ -41,6 +41,7 @@ namespace Hecton
         public int specks = 1500;
         [Tooltip("The water's clarity and tint at 64 x 64 places, and then in caves.")] public TextAsset biomes;
         public float biomesSize = 256;
+        [Tooltip("The way that the water runs, in x and z, of length 1. Sand is rippled across it.")] public Vector2 current;
         public Light sun;
         public Transform[] bubbles = new Transform[0], smoke = new Transform[0];
         public Shader shader;
@@ -84,6 +85,7 @@ namespace Hecton
         void OnEnable()
         {
             if (shader == null || sun == null) return;
+            Shader.SetGlobalVector("_HectonCurrent", new Vector4(current.x, current.y, 0, 0));
             values = new MaterialPropertyBlock();
             depth = new NeedsDepth();
             biomeBytes = biomes != null ? biomes.bytes : null;

@@ -3,6 +3,7 @@
 TEXTURE2D(_Grain0); TEXTURE2D(_Grain1); TEXTURE2D(_Grain2); TEXTURE2D(_Grain3);
 TEXTURE2D(_Relief0); TEXTURE2D(_Relief1); TEXTURE2D(_Relief2); TEXTURE2D(_Relief3);
 SAMPLER(sampler_Grain0);
+float4 _HectonCurrent; // the way, in x and z, across which ripples lie. HectonWater sets it.
 
 struct HectonGrain { float3 shade; float3 tilt; float2 shift; float roughness; float translucency; float open; float weight; };
 
@@ -59,6 +60,11 @@ HectonGrain HectonLayered(float4 shares, float3 position, float3 normal, float2 
         {
             plane.right = axis == 0 ? axes[2] : -axes[0]; // Unity's X is glTF's, mirrored
             plane.up = axis == 1 ? -axes[2] : axes[1];
+            if (axis == 1 && _Projection > 1.5 && any(_HectonCurrent.xy != 0))
+            {
+                plane.right = float3(-_HectonCurrent.y, 0, _HectonCurrent.x);
+                plane.up = -float3(_HectonCurrent.x, 0, _HectonCurrent.y);
+            }
             float2x3 flat = float2x3(plane.right, plane.up);
             plane.at = mul(flat, at);
             plane.dx = mul(flat, dx);

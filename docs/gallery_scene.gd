@@ -1,0 +1,30 @@
+extends SceneTree
+## Draws a scene from each camera that shots.json lists, with the starter game's lamp.
+
+
+func _vector(values: Array) -> Vector3:
+	return Vector3(values[0], values[1], values[2])
+
+
+func _initialize() -> void:
+	var asked: Dictionary = JSON.parse_string(FileAccess.get_file_as_string("res://shots.json"))
+	var camera := Camera3D.new()
+	var diver: Node = load("res://game/diver.tscn").instantiate()
+	camera.add_child(diver.find_child("Lamp").duplicate())
+	camera.get_child(0).show()
+	diver.free()
+	root.add_child(load("res://" + asked.scene).instantiate())
+	root.add_child(camera)
+	RenderingServer.render_loop_enabled = false
+	await process_frame
+	for shot: Dictionary in asked.shots:
+		RenderingServer.render_loop_enabled = false
+		camera.fov = shot.fov
+		camera.look_at_from_position(_vector(shot.eye), _vector(shot.subject))
+		for frame in 150:  # for the fish to spread out, and the eye to pass into this water
+			await physics_frame
+		RenderingServer.render_loop_enabled = true
+		for frame in 2:
+			await RenderingServer.frame_post_draw
+		root.get_texture().get_image().save_png(shot.file)
+	quit()
