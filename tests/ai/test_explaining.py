@@ -143,7 +143,7 @@ def test_the_shipped_species_have_no_mistakes():
             "den_eel: it can never attack a target, because it never calls",
         ),
         ("tokens = 4", "tokens = 11", "stalker: it can never be staged, because it costs 11 tokens"),
-        ("damage = 0.3", "damage = 1", "stalker: it can never be staged, because one bite would kill"),
+        ("damage = 0.255", "damage = 1", "stalker: it can never be staged, because one bite would kill"),
         ("rank = 1", "rank = 4", "grazer: nothing eats it"),
     ],
 )

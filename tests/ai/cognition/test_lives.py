@@ -157,3 +157,9 @@ def test_a_far_creature_is_where_a_near_one_would_be():
     goal = np.array([*live_far(far._arena, 0, 200.0)])
     assert np.allclose(goal, near._arena.view(CREATURES)["goal"][0], atol=6)
     assert far._arena.view(CREATURES)[["intent", "subject"]][0].item() == (Intent.TOUR, NOBODY)
+
+
+def test_prey_that_see_the_hunter_run_from_it_whichever_way_their_neighbours_face():
+    world = reef.world(*group("grazer", 3, 98, -15, 105), ("stalker", (100, -15, 100)))
+    places = Film(world, 6).places
+    assert (np.linalg.norm(places[-1, :3] - places[0, :3], axis=1) > 8).all()
