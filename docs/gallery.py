@@ -5,6 +5,7 @@ python docs/gallery.py kelp                # the page, and only this recipe's pi
 python docs/gallery.py --distances kelp    # kelp.png, for judging it: from 1, 5 and 30 m, by day and by lamp
 """
 
+import itertools
 import sys
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -30,7 +31,7 @@ HEADINGS = {
     "wreckage": "Wreckage",
     "equipment": "Equipment",
 }
-VIEWS = {"grazer_ray": (30, 35), "reef_arch": (20, 12), "stalker": (55, 12), "den_eel": (50, 12)}
+VIEWS = {"grazer_ray": (30, 35), "reef_arch": (20, 12), "stalker": (55, 12)}
 VIEWS |= {"corridor": (62, 14), "airlock": (24, 12), "pipe_junction": (62, 18), "hull_wreck": (108, 12)}
 VIEWS |= {"plate_coral": (35, 32), "seabed_shelf": (35, 24), "room": (125, 10), "reef_fish": (70, 10)}
 VIEWS |= {
@@ -40,7 +41,8 @@ VIEWS |= {
     "oxygen_tank": (22, 12),
     "leviathan": (55, 10),
 }
-USUAL_VIEW = (35, 15)
+VIEWS |= {"den_eel": (50, 12, 0.0, 0.12, 0.9)}
+USUAL_VIEW, TILE_SEEDS = (35, 15), (2, 3, 4)
 JOINS = (
     ("corridor", "A", 0, "B"),
     ("pipe_junction", "A", 1, "B"),
@@ -68,6 +70,7 @@ and `hecton forge NAME --preview out.png` draws a recipe without an engine. [Nat
 def kit_of(recipes: Sequence[str]) -> str:
     """The kits' entries for these recipes, as one kit."""
     entries = [entry for kit in KITS for entry in kit.read_text(encoding="utf-8").split("[[asset]]")[1:]]
+    entries += [f'\nrecipe = "seabed_shelf"\nid = "tile_{seed}"\nseed = {seed}' for seed in TILE_SEEDS]
     return "".join(f"[[asset]]{entry}\n" for entry in entries if any(f'"{name}"\n' in entry for name in recipes))
 
 
@@ -88,10 +91,17 @@ def base(packages: Mapping[str, Package]) -> Shot:
 def pictures(names: Sequence[str], rows: Sequence[Sequence[str]], work: Path) -> dict[str, Image.Image]:
     """For each name, these of its views in a grid."""
     (work / "kit.toml").write_text(kit_of([*names, *(join[0] for join in JOINS if "base" in names)]), encoding="utf-8")
-    packages = {one.manifest["generator"]["recipe"]: one for one in reversed(forged(work / "kit.toml", work).values())}
+    made = forged(work / "kit.toml", work)
+    packages = {one.manifest["generator"]["recipe"]: one for key, one in reversed(made.items()) if key[:5] != "tile_"}
     recipes, shots = [name for name in names if name != "base"], {"base": base(packages)} if "base" in names else {}
     for name in recipes:
         views = views_of(packages[name], VIEWS.get(name, USUAL_VIEW))
+        for view in views.values() if name == "seabed_shelf" else ():  # as it is used, among tiles of other seeds
+            tiles = [packages[name], *(made[f"tile_{seed}"] for seed in TILE_SEEDS)]
+            view["assets"] = [
+                placed(tiles[(x * x + 2 * x + 3 * z) % len(tiles)], (8 * x, 0, 8 * z))
+                for x, z in itertools.product(range(-3, 2), repeat=2)
+            ]
         shots |= {f"{name} {view}": views[view] for row in rows for view in row}
     seen = drawn(work, shots)
     grids = {name: np.vstack([np.hstack([seen[f"{name} {view}"] for view in row]) for row in rows]) for name in recipes}

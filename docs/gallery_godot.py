@@ -63,14 +63,17 @@ def views_of(package: Package, view: Sequence[float]) -> dict[str, Shot]:
     (low, high), toward, assets = mesh.bounds, heading(*view[:2]), [placed(package)]
     centre, swims = (low + high) / 2, package.family == "fauna"
     floor = float(low[1] - 0.05 * np.ptp(mesh.bounds) if swims else low[1] if low[1] < -0.5 else max(low[1], 0) - 0.01)
+    floor += 0.45 * (package.family == "wreckage")  # it lies in the silt
     right = heading(view[0] + 90, 0)
     offsets = mesh.positions - centre
     spans = np.maximum(np.abs(offsets @ right) * 3 / 4, np.abs(offsets @ np.cross(toward, right)))
     whole_m = float((1.08 * spans / np.tan(np.radians(20)) + offsets @ toward).max())
-    # The close view aims at the surface that lies nearest the middle of the picture.
+    # The close view aims at the surface that lies nearest the middle of the picture, or a point that the view gives.
     askew = unit(area_vectors(mesh.positions, mesh.faces)) @ toward < 0.7
     aims = mesh.centres[np.argsort(np.linalg.norm(np.cross(mesh.centres - centre, toward), axis=1) + 99 * askew)[:30]]
-    nearest = aims[(aims @ toward).argmax()] if len(view) < 3 else np.array(view[2:])
+    if len(view) > 2:
+        aims = mesh.centres[[np.linalg.norm(mesh.centres - view[2:], axis=1).argmin()]]
+    nearest = aims[(aims @ toward).argmax()]
     spot = surface_points(mesh, nearest + 100 * toward, -toward)[0][0]
     shots = {"whole": shot(assets, centre, view, whole_m, floor, fov=40.0, fog=0.006)}
     for away_m in (1, 5, 30):

@@ -125,7 +125,7 @@ def test_any_number_of_threads_gives_the_same_world():
     def played(threads):
         random, world = np.random.default_rng(1), reef.world(rocks=1, creatures=500, quality=1.0, threads=threads)
         for number, home in enumerate(random.uniform((5, -60, 5), (195, -5, 195), (500, 3))):
-            world.spawn((4, 4, 4, 1, 6, 7, 3, 2, 4, 4)[number % 10] if number else 5, home)
+            world.spawn((4, 4, 4, 1, 102, 103, 3, 2, 4, 4)[number % 10] if number else 101, home)
         world.set_school(0, (90, -30, 90), 500, 4)
         film = Film(world, 25, diver((100, -20, 100)), stride=15)
         assert len(film.of(EventKind.KILL)) and (film.views["intent"] == Intent.FLEE).any()

@@ -5,6 +5,8 @@ import pytest
 
 import hecton
 from hecton import TARGET_PARTY, EventKind, InputError
+from hecton.ai.cognition.species import SPECIES
+from hecton.ai.cognition.species_file import BUILT_IN
 from hecton.ai.navigation import Den, Features
 from hecton.ai.state import SITES
 from hecton.ai.vocabulary import SiteKind
@@ -95,10 +97,19 @@ def test_species_grow_to_fit_their_file_and_a_reload_that_does_not_fit_is_named(
     tank.place(tank.world(many), "kind50", HERE)
     with pytest.raises(InputError, match=r"raise World\(max_species="):
         tank.world().reload_species(many)
-    roomy = tank.world(max_species=50)
+    roomy = tank.world(max_species=53)  # three built-in ones have other ids
     roomy.reload_species(many)
     roomy.step()
     tank.place(roomy, "kind50", HERE)
+
+
+def test_the_later_of_two_reloads_in_one_tick_wins(tmp_path):
+    (tmp_path / "s.toml").write_text(BUILT_IN.read_text().replace("memory_s = 18", "memory_s = 5"))
+    world = tank.world()
+    world.reload_species(tmp_path / "s.toml")
+    world.reload_species()
+    world.step()
+    assert world._arena.view(SPECIES)["memory_s"][0] == 18
 
 
 def test_every_den_is_a_lair():

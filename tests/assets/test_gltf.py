@@ -18,7 +18,7 @@ def test_khronos_validator_has_no_error_or_warning(node, tmp_path):
     whole = next(forge(["reef_fish"], tmp_path / "alone", quality=0, jobs=1).out.rglob("*LOD0.glb")).read_bytes()
     (tmp_path / "embedded.glb").write_bytes(whole)
     files = sorted(sample_kit().out.rglob("*.glb"))
-    assert len(files) == 16 and node("validate", *files, tmp_path / "embedded.glb") == []
+    assert len(files) == 19 and node("validate", *files, tmp_path / "embedded.glb") == []
     (tmp_path / "bad.glb").write_bytes(whole.replace(b'"VEC4"', b'"VEC3"'))
     assert node("validate", tmp_path / "bad.glb")
 

@@ -1,3 +1,4 @@
+import itertools
 import re
 
 import numpy as np
@@ -157,8 +158,8 @@ def test_the_divers_size_is_a_setting(tmp_path):
 def test_deadlier_species_give_no_unavoidable_death(first_20, tmp_path):
     (tmp_path / "s.toml").write_text(re.sub(r"damage = [\d.]+", "damage = 1", SPECIES_FILE.read_text()))
     summaries = []
-    for seed in SEEDS:
-        dive = first_20.variant("reckless", seed)
+    for bot, seed in itertools.product(("reckless", "novice", "cautious"), SEEDS):
+        dive = first_20.variant(bot, seed)
         dive.world.reload_species(tmp_path / "s.toml")
         dive.run(30 * 3600)
         summaries.append(dive_summary(dive))

@@ -86,7 +86,8 @@ static class PlayScene
         for (int count = 0; count < 240; count++) { Graphics.Clear(); frame(); }
         Say("garbage", garbage + GC.GetAllocatedBytesForCurrentThread());
         Say("swum", (diver.transform.position - start).z.ToString(CultureInfo.InvariantCulture));
-        Say("bodies", GameObject.Copies.Count);
+        Func<GameObject[]> solids = () => root.GetComponentInChildren<HectonDressing>().solids.SelectMany(solid => solid.Copies).ToArray();
+        Say("bodies", GameObject.Copies.Count - solids().Length);
 
         Input.Ahead = 0;
         foreach (float[] at in arguments.Skip(2).Select(place => place.Split(',').Select(Number).ToArray()))
@@ -103,6 +104,10 @@ static class PlayScene
         using (var file = new BinaryWriter(File.Create("dressing.f32")))
             foreach (Matrix4x4 m in Graphics.Drawn)
                 foreach (float cell in new[] { m.m03, m.m13, m.m23, m.m02, m.m12, m.m22 }) file.Write(cell);
+        using (var file = new BinaryWriter(File.Create("solids.f32")))
+            foreach (Transform one in solids().Where(copy => copy.activeSelf).Select(copy => copy.transform))
+                foreach (Vector3 part in new[] { one.position, one.forward })
+                    foreach (float cell in new[] { part.x, part.y, part.z }) file.Write(cell);
         Say("log", string.Join("|", Debug.Lines));
     }
 }

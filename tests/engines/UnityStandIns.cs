@@ -30,6 +30,8 @@ namespace UnityEngine
         public readonly List<GameObject> Children = new List<GameObject>();
         public Transform transform { get; private set; }
         public int layer { get; set; }
+        public bool activeSelf { get; private set; } = true;
+        public void SetActive(bool value) { activeSelf = value; }
         public SceneManagement.Scene scene { get; set; }
         public GameObject() { transform = AddComponent<Transform>(); }
         public static GameObject CreatePrimitive(PrimitiveType type) { return null; }
@@ -69,6 +71,7 @@ namespace UnityEngine
         }
         public Quaternion rotation { get; set; } = Quaternion.LookRotation(new Vector3(0, 0, 1));
         public Quaternion localRotation { get; set; }
+        public Vector3 localScale { get; set; }
         public Vector3 TransformPoint(Vector3 position) { return position; }
         public Vector3 eulerAngles { get; set; }
         public Vector3 forward { get { return rotation.Forward; } }

@@ -83,6 +83,39 @@ def test_the_scene_is_solid_dressed_and_alive_and_keeps_a_designers_additions(la
     assert found["ore"] == ['cop"per\\', 9] and {"Resident0_0", "School0"} < set(found["life"])
 
 
+def test_large_dressing_stops_a_diver_who_is_near_it(lagoon, tool):
+    found = told(
+        run_godot(
+            tool,
+            lagoon.root,
+            """\
+	var reef = load("res://hecton/Scenes/Lagoon/Lagoon.tscn").instantiate()
+	var dressing = reef.get_node("Dressing")
+	reef.remove_child(dressing)
+	dressing.owner = null
+	reef.free()
+	root.add_child(dressing)
+	var rows = dressing.stands.get_meta("instances").to_float32_array()
+	var groups = dressing.stands.get_meta("groups").to_float32_array()
+	var hits = []
+	for at in range(0, groups.size(), 7):
+		var row = 12 * int(groups[at + 1])
+		var foot = Vector3(rows[row + 3], rows[row + 7], rows[row + 11])
+		if groups[at + 3] >= 1.0 and hits.size() < 8:
+			for eye in [foot + Vector3.UP * 3, foot + Vector3.RIGHT * 40]:
+				dressing.deal(eye)
+				for frame in 2:
+					await physics_frame
+				var ray = PhysicsRayQueryParameters3D.create(foot + Vector3.UP * 9, foot)
+				hits.append(root.world_3d.direct_space_state.intersect_ray(ray).has("position"))
+	print("TOLD ", JSON.stringify(hits))
+	dressing.free()
+""",
+        )
+    )
+    assert found == [True, False] * 4
+
+
 def test_another_scenario_of_the_same_name_is_refused(lagoon):
     (lagoon.folder / "other").mkdir()
     shutil.copy(lagoon.folder / "scenario.toml", lagoon.folder / "other")

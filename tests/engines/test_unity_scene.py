@@ -73,6 +73,8 @@ def test_the_scene_plays_with_pythons_hash_and_makes_no_garbage(lagoon, tool, tm
     seabed = Seabed(load_scenario(lagoon.folder).settings.terrain)
     assert len(drawn) > 20 and np.median([abs(y - seabed.height_at(x, z)) for x, y, z in drawn]) < 0.3
     assert np.linalg.norm(drawn.mean(axis=0) - EYE * MIRROR) < np.linalg.norm(drawn.mean(axis=0) - EYE)
+    poses, solids = (np.fromfile(tmp_path / f"{name}.f32", "f4").reshape(-1, 6) for name in ("dressing", "solids"))
+    assert len(solids) and all(np.abs(poses - solid).max(axis=1).min() < 1e-4 for solid in solids)
 
 
 def test_the_water_compiles(lagoon, tool, tmp_path):

@@ -7,7 +7,7 @@ import pytest
 
 from hecton.api.forge import forge
 from hecton.api.validate import validate
-from hecton.engines import finding
+from hecton.engines import finding, pages
 from hecton.files import InputError, transaction
 from tests.engines.games import STONES, Game
 
@@ -43,6 +43,13 @@ def test_second_run_touches_nothing_and_a_dry_run_lists_what_a_real_one_does(tmp
     assert dry.added == real.added == sorted(files[1] - files[0]) != []
     assert dry.removed == real.removed == sorted(files[0] - files[1]) != []
     assert dry.changed == real.changed == sorted(path for path in files[0] & files[1] if before[path] != after[path])
+
+
+def test_substances_that_a_newer_hecton_draws_differently_reach_the_project(unity, monkeypatch):
+    monkeypatch.setattr(pages, "common_version", lambda: "newer")
+    monkeypatch.setattr(pages, "common_png", lambda stem, size: stem.encode())
+    unity.forge(STONES)
+    assert unity.find("TEX_Common_Sand_Grain.png").read_bytes() == b"TEX_Common_Sand_Grain"
 
 
 def test_edited_file_is_left_alone_until_it_is_deleted(unity, run_cli):

@@ -268,7 +268,7 @@ def test_creatures_shared_between_threads_match_the_jit_bit_for_bit(host):
     python = hecton.World(host.python_level, seed=3, quality=0.5, creatures=600, fish=600)
     with ThreadPoolExecutor(2) as pool:
         for batch in np.split(places, 12):
-            spawns = rows(Command, 50, kind=CommandKind.SPAWN, subject=7, position=batch)
+            spawns = rows(Command, 50, kind=CommandKind.SPAWN, subject=103, position=batch)
             python.submit(spawns)
             python.step(5)
             host("submit_commands", native, spawns, 50)

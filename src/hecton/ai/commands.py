@@ -328,6 +328,16 @@ def enqueue_command(arena: Arena, command: Command) -> None:
 
 
 @kernel
+def is_adopting(arena: Arena) -> bool:
+    """Whether a species or pacing rules wait for the next tick, so that what the world holds is out of date."""
+    waiting = COMMANDS.write(arena)
+    for number in range(COMMANDS.entry(arena).pending):
+        if waiting[number].kind == CommandKind.SPECIES_PART:
+            return True
+    return False
+
+
+@kernel
 def enqueue_record(arena: Arena, address: int, size: int, adoption: CommandKind, tag: int) -> None:
     """Queue a species or the pacing rules, in parts, and then the command that adopts them."""
     parts = (size + SPECIES_PART_BYTES - 1) // SPECIES_PART_BYTES

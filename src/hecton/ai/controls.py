@@ -11,7 +11,7 @@ from hecton.ai.capacities import CAPACITIES, SPECIES_ROOM
 from hecton.ai.cognition.species import SPECIES
 from hecton.ai.cognition.species_file import load_species, species_names
 from hecton.ai.command_values import AMOUNT, PoseValue, SchoolValue, TimeValue, VitalsValue, WaterValue
-from hecton.ai.commands import COMMANDS, SPECIES_PART_BYTES, Command, CommandKind, enqueue_record, submit
+from hecton.ai.commands import COMMANDS, SPECIES_PART_BYTES, Command, CommandKind, enqueue_record, is_adopting, submit
 from hecton.ai.director.settings import Pacing
 from hecton.ai.director.state import PacingRules
 from hecton.ai.intent_table import RESTING, Intent
@@ -313,7 +313,7 @@ class Controls:
         names = self._species | species_names(table)
         if len(names) > (room := len(self._arena.view(SPECIES))):
             raise InputError(f"that would make {len(names)} species, and {SPECIES_ROOM.refusal(room)}")
-        present = {row.tobytes() for row in self._arena.view(SPECIES)}
+        present = set() if is_adopting(self._arena) else {row.tobytes() for row in self._arena.view(SPECIES)}
         for row in table:
             if row.tobytes() not in present:
                 self._send_record(row, CommandKind.ADOPT_SPECIES, SPECIES_TAG)

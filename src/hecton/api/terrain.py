@@ -15,8 +15,7 @@ from hecton.files import InputError, Progress, parse_quality, silent
 from hecton.files.hashing import digest
 from hecton.files.ledger import open_ledger
 from hecton.files.ownership import Conflict
-from hecton.forge.bake.common import common_png
-from hecton.kernel.sources import source_hash
+from hecton.forge.bake.common import common_png, common_version
 from hecton.scenario.description import load_scenario
 from hecton.scenario.stage import Layout, lay_out
 from hecton.scenery.plots import Survey
@@ -115,7 +114,7 @@ def terrain(
         folder.update(tiles, jobs, scheduler, progress)
         if level:
             ledger.draft("level", "", level.files("level.hlevel"))
-        if not ledger.is_current("materials", made_by := source_hash(Path(common_png.__code__.co_filename))):
+        if not ledger.is_current("materials", made_by := common_version()):
             images = GROUND.described(_PAGE_PX, False).images
             ledger.draft("materials", made_by, {f"materials/{stem}.png": common_png(stem, _PAGE_PX) for stem in images})
         drawn = [(one.name, one.spots) for one in loaded.settings.landmarks], loaded.settings.routes, wanted

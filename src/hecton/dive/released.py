@@ -1,8 +1,9 @@
 """The sample game's records as each release stored them. `ai/released.py` has the rules."""
 
 from hecton.ai.persistence import Host
-from hecton.data.records import F32, U32, Record
+from hecton.data.records import F32, U32, Double3, Record
 from hecton.data.upgrades import Upgrade, upgrade_table
+from hecton.dive.bots import Plan
 from hecton.dive.state import Kit
 from hecton.dive.styles import Style
 from hecton.dive.tick import BUFFERS, dive_is_sound
@@ -30,5 +31,17 @@ class Style1(Record):
     _pad0: U32
 
 
-_UPGRADES = [Upgrade(Kit1, Kit, {"radius_m": 0.4}), Upgrade(Style1, Style, {"attention": 1, "nerve": 1, "memory": 1})]
+class Plan1(Record):
+    waypoint: Double3
+    destination: U32
+    plan_tick: U32
+    hushed: U32
+    _pad0: U32
+
+
+_UPGRADES = [
+    Upgrade(Kit1, Kit, {"radius_m": 0.4}),
+    Upgrade(Style1, Style, {"attention": 1, "nerve": 1, "memory": 1}),
+    Upgrade(Plan1, Plan, {"wants_air": 0}),
+]
 HOST = Host(BUFFERS, upgrade_table(_UPGRADES), dive_is_sound)

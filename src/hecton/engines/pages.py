@@ -19,11 +19,9 @@ from hecton.engines.changes import File
 from hecton.engines.engine import Engine
 from hecton.engines.lock import Pin, content_hash
 from hecton.files import read_bytes
-from hecton.forge.bake.common import common_png, detail_png, impostor_png, is_impostors
+from hecton.forge.bake.common import common_png, common_version, detail_png, impostor_png, is_impostors
 from hecton.forge.kit import atlas
 from hecton.forge.manifest import cell_path
-
-_SUBSTANCES_VERSION = "substances 1"
 
 
 def texture_path(family: str, page: str, role: str) -> str:
@@ -84,7 +82,7 @@ def _common_files(engine: Engine, pins: Mapping[str, Pin], fresh: Mapping[str, P
     files += [_impostors(engine, f"{folder}/{stem}.png", pins, fresh, size) for stem in filter(is_impostors, images)]
     for stem in (stem for stem in images if not is_impostors(stem)):
         own = {name: pin.tiles[stem] for name, pin in pins.items() if stem in pin.tiles}
-        content, inputs = partial(common_png, stem, size), f"{_SUBSTANCES_VERSION} {min(size, 2048)}"
+        content, inputs = partial(common_png, stem, size), f"{common_version()} {min(size, 2048)}"
         if own:
             name = max(own, key=lambda name: name in fresh)
             inputs = own[name]
@@ -111,7 +109,7 @@ def shared_groups(engine: Engine, pins: Mapping[str, Pin], fresh: Mapping[str, P
         for material in dict.fromkeys(material for pin in members.values() for material in pin.materials):
             files += [] if material.is_common else [engine.material(material, size, "Emission" in roles)]
         groups[f"family {family}"] = [
-            engine.file(texture_path(family, "", DETAIL), partial(detail_png, family), _SUBSTANCES_VERSION),
+            engine.file(texture_path(family, "", DETAIL), partial(detail_png, family), common_version()),
             *engine.folders(family.title(), f"{family.title()}/{SHARED_FOLDER}"),
         ]
     return groups

@@ -19,12 +19,13 @@ from hecton.ai.commands import (
     check_command,
     enqueue_command,
     enqueue_record,
+    is_adopting,
     has_room_for_edits,
     host_agent,
     host_path_room,
     is_an_edit,
 )
-from hecton.ai.director.state import PacingRules
+from hecton.ai.director.state import RULES, PacingRules
 from hecton.ai.events import EVENTS, Event
 from hecton.ai.explain import findings
 from hecton.ai.explain.findings import Explanation
@@ -176,17 +177,13 @@ def submit_commands(world: World, commands: Annotated[int, Pointer(Command, cons
 
 
 @kernel
-def _has_species(arena: Arena, species: Species) -> bool:
-    """Exactly as it is. Adopting it again would make creatures measure their room anew, which Python does not."""
-    index, words = species_index(arena, species.id), SPECIES_BYTES // 4
-    held, given = (
-        u32_at(address_of(SPECIES.read(arena)[max(index, 0)]), 0, words),
-        u32_at(address_of(species), 0, words),
-    )
-    for word in range(words):
-        if held[word] != given[word]:
-            return False
-    return True
+def _differ(one: int, other: int, size: int) -> bool:
+    """The records at two addresses."""
+    ones, others = u32_at(one, 0, size // 4), u32_at(other, 0, size // 4)
+    for word in range(size // 4):
+        if ones[word] != others[word]:
+            return True
+    return False
 
 
 @entry
@@ -204,13 +201,17 @@ def reload_species(world: World, species: FileIn, species_size: U64) -> int:
         return Status.SPECIES_FULL
     if count * (SPECIES_PARTS + 1) + PACING_PARTS + 1 > lane.capacity - lane.pending:
         return Status.FULL
+    # What is unchanged is left alone, as in Python. Adopting it again would make creatures measure their room anew.
+    is_stale, rules = is_adopting(arena), PacingRules()
     for index in range(count):
         creation.species_in(species, index, one)
-        if not _has_species(arena, one):
+        held = SPECIES.read(arena)[max(species_index(arena, one.id), 0)]
+        if is_stale or _differ(address_of(one), address_of(held), SPECIES_BYTES):
             enqueue_record(arena, address_of(one), SPECIES_BYTES, CommandKind.ADOPT_SPECIES, SPECIES_TAG)
-    rules = PacingRules()
     creation.rules_in(species, rules)
-    enqueue_record(arena, address_of(rules), RULES_BYTES, CommandKind.ADOPT_PACING, RULES_TAG)
+    rules.difficulty = RULES.read(arena)[0].difficulty
+    if is_stale or _differ(address_of(rules), address_of(RULES.read(arena)[0]), RULES_BYTES):
+        enqueue_record(arena, address_of(rules), RULES_BYTES, CommandKind.ADOPT_PACING, RULES_TAG)
     return Status.OK
 
 

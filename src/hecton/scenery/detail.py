@@ -5,6 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+LEAST_DENSITY = 0.45
+
 
 @dataclass(frozen=True)
 class Detail:
@@ -25,7 +27,7 @@ class Detail:
 
     @property
     def density(self) -> float:
-        return min(1.0, self._between(0.45, 1.3))
+        return min(1.0, self._between(LEAST_DENSITY, 1.3))
 
     @cached_property
     def lod_radii(self) -> tuple[float, float, float]:

@@ -1,4 +1,4 @@
-"""Dressing: what grows where on one tile, by biome, depth, slope and current. None of it has a collider."""
+"""Dressing: what grows where on one tile, by biome, depth, slope and current."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from hecton.assets.scenery import STAND
 from hecton.scenario.stage import Placement
 from hecton.scenery.beds import Beds
 from hecton.scenery.cards import surface_points, triangle_areas
+from hecton.scenery.detail import LEAST_DENSITY
 from hecton.scenery.ground import Ground
 from hecton.terrain.biomes import NAMES, blended
 from hecton.terrain.noise import patches, ramp
@@ -79,6 +80,9 @@ HABITATS = (
 )
 ON_ROCKS = ("branching_coral", "plate_coral", "brain_coral", "glow_anemone")
 DEBRIS = ("corridor", "airlock", "pipe_junction")
+HARD = ("branching_coral", "plate_coral", "brain_coral", "strata_boulder", "basalt_columns", "vent_chimney", *DEBRIS)
+SOLID_M = 1.0
+"""In an engine, a stand of a `HARD` recipe stops a diver from this radius up. A power of two, as a deck's sizes are."""
 
 
 def uncrowded(points: Array, radii_m: Array) -> Array:
@@ -175,6 +179,9 @@ class Dresser:
             scales = np.minimum(
                 least + (most - least) * self._random.random(taken.sum()) ** 2.2, 0.9 * depths / tallest
             )
+            if habitat.recipe in HARD:  # nothing solid may block a cave or a tunnel
+                largest = 0.95 * SOLID_M / max(plot.kinds[kind].radius_m for kind in kinds)
+                scales = np.where(beds.sky[taken] < 0.3, np.minimum(scales, largest), scales)
             feet = points[taken] - scales[:, None] * (0, habitat.sink, 0)
             planted.append(self._plant(kinds, feet, beds.normals[taken], scales, habitat.lean))
             planted[-1]["shade"] *= 0.3 + 0.7 * ramp(0.0, 0.6, beds.sky[taken])
@@ -223,6 +230,8 @@ class Dresser:
         stands = np.concatenate(
             [loose, *self._on_rocks(np.concatenate([self._rocks, loose[outcrops]])), *self._debris()]
         )
+        radii_m = np.array([kind.radius_m * (kind.recipe in HARD) for kind in self._plot.kinds])[stands["asset"]]
+        stands["rank"][radii_m * stands["scale"] >= SOLID_M] *= LEAST_DENSITY  # every quality shows what is solid
         corals = np.flatnonzero(np.isin(stands["asset"], self._plot.kinds_of(*ON_ROCKS)))
         kept = uncrowded(stands["position"][corals], ELBOW * self._widths(stands[corals]) / 2)
         return np.delete(stands, corals[~kept])

@@ -17,6 +17,7 @@ from hecton.assets.model import pascal_case
 from hecton.assets.scenery import Scenery
 from hecton.scenario.stage import Stage
 from hecton.scenery.detail import Detail
+from hecton.scenery.dressing import HARD
 from hecton.scenery.fixtures import Fixture, Fixtures, Piece
 from hecton.scenery.tile_folder import TileFolder
 from hecton.terrain.biomes import CAVES, NAMES, water_of
@@ -121,9 +122,14 @@ class Setting:
 
     @property
     def dressing(self) -> Array:
-        """The `STAND`s that this quality shows, apart from the props. Nothing collides with them."""
+        """The `STAND`s that this quality shows, apart from the props."""
         loose = self.scenery.stands[len(self.stage.placements) :]
         return np.asarray(loose[loose["rank"] <= self.detail.density])
+
+    @property
+    def hard_dressing(self) -> list[str]:
+        """The assets whose large stands are solid."""
+        return made_by(self.packages, HARD)
 
     def places(self) -> Iterator[Spot]:
         settings, fixtures = self.stage.settings, Fixtures(self.stage, self.packages)

@@ -208,7 +208,19 @@ def test_a_submarine_is_struck_on_its_hull(obstacle):
     game.place(0, DIVER, radius_m=6)
     game.world.set_obstacle(0, DIVER, 6 * obstacle)
     assert len(of(game.run(90), EventKind.DAMAGE)) > 1
-    assert min(game.gaps) > -0.05 and np.percentile(game.gaps[40:], 95) > 7
+    assert min(game.gaps) > -0.05
+
+
+def test_a_hunter_circles_a_submarine_at_its_standoff_from_the_hull():
+    game = Game(HUNTER)
+    game.place(0, DIVER, radius_m=6)
+    game.world.hold_director()
+    game.run(30)
+    gaps = []
+    for _ in range(30):
+        game.run(1)
+        gaps.append(game.gaps[-1])
+    assert 7 < np.percentile(gaps, 75) < 12
 
 
 def test_hunters_come_from_beyond_sight_whatever_it_is():
@@ -230,7 +242,7 @@ def test_quality_changes_no_strike_and_difficulty_does():
     assert np.abs(compact["tick"].astype(int) - ultra["tick"]).max() <= 30
     assert compact["emphasis"].min() > ultra["emphasis"].max() == 1
     easy, hard = (of(attacks(pacing=Pacing(difficulty=level)), EventKind.WIND_UP)["value"][0] for level in (0, 1))
-    assert (easy, hard) == pytest.approx((1.4, 1.0))
+    assert (easy, hard) == pytest.approx((1.4 * 1.3, 1.3))
 
 
 def test_a_creature_that_is_not_thinking_still_swims_and_a_dangerous_one_always_thinks():

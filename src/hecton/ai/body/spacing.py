@@ -28,6 +28,7 @@ from hecton.kernel.vector import dot, is_within, length, unit
 
 FORESIGHT_S = 0.7
 STEERING_S = 0.1
+BEND_S = 0.25
 HULL_RUSH_M = 1.5
 """How far a hull is taken to come between one steering and the next."""
 SKIN_M = 0.05
@@ -114,6 +115,16 @@ def _fence_off(body: Body, towards: Vec3, room_m: float) -> None:
 
 
 @kernel
+def _mind_bend(arena: Arena, body: Body, species: Species, other: int, here: Vec3, towards: Vec3, way: Vec3) -> None:
+    """A spine may curve across its way, beyond the fence at the nearest point."""
+    kind, later = species_of(arena, other), here + way * BEND_S
+    met, share = nearest_on_spine(BODIES.read(arena)[other], kind, position_of(arena, other), later)
+    facing = unit(met - later) if dot(met - later, met - here) > 0.0 else unit(met - here)
+    if dot(facing, towards) < 0.99:
+        _fence_off(body, facing, dot(met - here, facing) - species.radius_m - girth_m(kind, share) - SKIN_M)
+
+
+@kernel
 def mind_mates(
     arena: Arena, entity: HotEntity, creature: Creature, body: Body, species: Species, here: Vec3, press: Press
 ) -> None:
@@ -144,6 +155,8 @@ def mind_mates(
             room_m = gap_m - SKIN_M + fleeing_m_s * (STEERING_S + 0.5 * fleeing_m_s / kind.accel_m_s2)
         if room_m < stopping_m:
             _fence_off(body, towards, room_m)
+            if not is_prey:
+                _mind_bend(arena, body, species, other, here, towards, entity.velocity)
 
 
 @inline_kernel

@@ -146,10 +146,10 @@ def _survey(arena: Arena, index: int, creature: Creature, species: Species, here
 
 @kernel
 def _takes_alarm(arena: Arena, species: Species, here: Vec3, seen: _Seen) -> bool:
-    """Its own sight of the hunter comes first. And one that is still wheeling round does not yet show the way."""
+    """Its own sight of the hunter comes first. And one that still faces the danger does not yet show the way."""
     if seen.hunter >= 0 and _sense_of(arena, species, seen.hunter, here)[1] > 0.0:
         return False
-    has_turned = dot(HOT_ENTITIES.read(arena)[seen.alarmed].heading, CREATURES.read(arena)[seen.alarmed].way) > 0.8
+    has_turned = dot(HOT_ENTITIES.read(arena)[seen.alarmed].heading, CREATURES.read(arena)[seen.alarmed].way) > 0.0
     return has_turned and _sense_of(arena, species, seen.alarmed, here)[1] > 0.0
 
 
@@ -161,7 +161,7 @@ def _keep_company(arena: Arena, index: int, creature: Creature, species: Species
     life.leader = id_of(arena, seen.leader) if seen.leader >= 0 else 0
     alarm = ALARM_PASSED * seen.alarm
     if alarm > creature.alarm + 0.05 and _takes_alarm(arena, species, here, seen):
-        behind = here - HOT_ENTITIES.read(arena)[alarmed].heading * ALARM_BEHIND_M
+        behind = here - CREATURES.read(arena)[alarmed].way * ALARM_BEHIND_M
         memory = remember(arena, index, Cause.ALARM, id_of(arena, index), behind, alarm)
         memory.dread = 1.0
     if hunting >= 0 and not intent_is(creature.intent, IntentTrait.HOSTILE):

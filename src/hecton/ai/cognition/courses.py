@@ -29,7 +29,7 @@ ARRIVED_M = 3.0
 BOLT_M = 14.0
 HEADING_OFF_S = 1.5
 CLOSE_PASS = 0.55
-"""The share of its standoff by which a lone stalker cuts in, once or twice a lap."""
+"""The share of its standoff by which a lone stalker cuts in, once or twice a lap, if it can turn so tightly."""
 BED_M = 8.0
 """It rests on the bottom if that is within this of its home."""
 LOOK_OVER_TICKS = 4 * TICK_HZ
@@ -86,8 +86,9 @@ def _stalk(arena: Arena, index: int, creature: Creature, species: Species, here:
         crowding = saturate(3.0 * (dot(outward, theirs) - wanted) / (1.0 - wanted))
         pace -= math.copysign(0.6 * crowding, cross(outward, theirs).y * hand)
     tier_m = species.radius_m * 2.0 * (creature.place % 3 - 1) if in_pack else 0.0
-    beat = 1.8 * species.cruise_m_s / (species.standoff_m + 1.0) * TICK_S * now(arena) + id_of(arena, index)
-    ring_m -= 0.0 if in_pack else CLOSE_PASS * species.standoff_m * max(0.0, sin(beat))
+    beat = 1.8 * species.cruise_m_s / (ring_m + 1.0) * TICK_S * now(arena) + id_of(arena, index)
+    if not in_pack and ring_m - CLOSE_PASS * species.standoff_m > 2.0 * species.turn_radius_m:
+        ring_m -= CLOSE_PASS * species.standoff_m * max(0.0, sin(beat))
     return _circle(species, regard + UP * tier_m, here, ring_m, hand), pace * cruise
 
 

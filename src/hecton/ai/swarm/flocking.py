@@ -54,7 +54,7 @@ SOCIAL_M_S2 = 5.0
 ALIGNMENT = 2.5
 """Per second."""
 HOLD_M_S2 = 3.0
-DRAW_OUT = 0.14
+DRAW_OUT = 0.12
 """Per second: how fast the leaders of a travelling school pull ahead, and its flanks close in."""
 WHIM_M_S2 = 0.5
 FLEE_M_S2 = 22.0

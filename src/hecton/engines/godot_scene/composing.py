@@ -25,6 +25,7 @@ from hecton.engines.scenes import FOLDER, Named, delivered, shipped_files
 from hecton.engines.updating import OpenProject
 from hecton.models.images import to_srgb
 from hecton.scenery.dealing import Deck, deck_of
+from hecton.scenery.dressing import SOLID_M
 from hecton.scenery.fixtures import SMOKE, Fixture, Piece, body_of
 from hecton.scenery.setting import Setting
 from hecton.scenery.water import water_sources
@@ -89,11 +90,14 @@ class _Composer:
             "stands": document.external("Resource", "Dressing.tres"),
             "lod_radii": numbers("Vector3", setting.detail.lod_radii),
             "far_m": setting.far_m,
+            "solid_radius_m": SOLID_M,
         }
         self._scripted("Dressing", "Node3D", ".", "dressing.gd", fields)
         for number in used:
-            meshes = [self._mesh_of(ids[number], level) for level in range(4)]
-            document.node(pascal_case(ids[number]), "Node3D", "Dressing", {"metadata/meshes": meshes})
+            keys: Fields = {"meshes": [self._mesh_of(ids[number], level) for level in range(4)]}
+            if ids[number] in setting.hard_dressing:
+                keys["body"] = self._scene_of(ids[number])
+            document.node(pascal_case(ids[number]), "Node3D", "Dressing", _metadata(keys))
 
     def _fixture(self, parent: str, fixture: Fixture, origin: Array) -> None:
         for piece in fixture.pieces:

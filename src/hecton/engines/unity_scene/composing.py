@@ -23,6 +23,7 @@ from hecton.engines.unity_scene.media import media_files
 from hecton.engines.unity_scene.terrain import terrain_files
 from hecton.engines.updating import OpenProject
 from hecton.scenery.dealing import SMALLEST_RADII, Deck, deck_of
+from hecton.scenery.dressing import SOLID_M
 from hecton.scenery.fixtures import SMOKE, Fixture, Piece, body_of
 from hecton.scenery.setting import Setting
 from hecton.scenery.water import water_sources
@@ -55,6 +56,9 @@ class _Composer:
     def _prefab_of(self, asset: str) -> str:
         return self._links[f"PF_{stem_of(self._setting.packages[asset].manifest)}.prefab"]
 
+    def _root_of(self, asset: str) -> Fields:
+        return ref(file_id(ROOT, "GameObject"), self._prefab_of(asset), 3)
+
     def _look(self, asset: str, level: int) -> Fields:
         lods = self._setting.packages[asset].manifest["lods"]
         mesh = lods[min(level, len(lods) - 1)]["meshes"][0]
@@ -80,6 +84,12 @@ class _Composer:
             radii=[*map(float, setting.detail.lod_radii), SMALLEST_RADII],
             far=setting.far_m,
             shadows=setting.detail.fine,
+            solidRadius=SOLID_M,
+            solids=[
+                {"asset": place, "prefab": self._root_of(ids[number])}
+                for place, number in enumerate(deck.assets)
+                if ids[number] in setting.hard_dressing
+            ],
         )
         self._add(ROOT, "Dressing", components=drawn)
 
@@ -127,10 +137,7 @@ class _Composer:
     def world(self) -> None:
         setting, links, settings = self._setting, self._links, self._setting.stage.settings
         bodies = [
-            {
-                "species": number,
-                "prefab": ref(file_id(ROOT, "GameObject"), self._prefab_of(body_of(name, setting.packages)), 3),
-            }
+            {"species": number, "prefab": self._root_of(body_of(name, setting.packages))}
             for number, name in setting.species.items()
         ]
         host = links.script(

@@ -32,9 +32,14 @@ def common_pixels(stem: str, page_size: int) -> Array:
     return tile_pixels(name.lower(), tile_side(name.lower(), page_size))[role]
 
 
+def common_version() -> str:
+    """It changes with the code that makes these images."""
+    return source_hash(Path(__file__))[:16]
+
+
 def common_png(stem: str, page_size: int) -> bytes:
     """Every kit has the same ones, and each takes a second, so they are kept in the cache under zlib's checksum."""
-    file = cache_dir() / "substances" / f"{source_hash(Path(__file__))[:16]}-{stem}-{min(page_size, 2048)}"
+    file = cache_dir() / "substances" / f"{common_version()}-{stem}-{min(page_size, 2048)}"
     with contextlib.suppress(OSError, zlib.error):
         return zlib.decompress(file.read_bytes())
     png = encode_png(common_pixels(stem, page_size))

@@ -15,7 +15,7 @@ from hecton.models.images import as_bytes, normals_of_heights
 _EDGE_PX = 8
 """Alpha goes from 0 to 1 over this distance across an outline."""
 _FINER = 3
-_STEEL, _DARK, _YELLOW, _RUST = "#9ea3a6", "#1b1d20", "#f0b41c", "#74401e"
+_STEEL, _DARK, _YELLOW, _RUST, _PRIMER = "#9ea3a6", "#1b1d20", "#f0b41c", "#74401e", "#66767a"
 _INKS = {"dark": "#1d2126", "light": "#ecebe4"}
 
 
@@ -55,12 +55,16 @@ def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array) -> tuple[A
         colour = (rgb(_YELLOW) + (rgb(_DARK) - rgb(_YELLOW)) * black) * (0.96 + 0.04 * grain[..., None])
         return np.minimum(within, 6 * (1.15 - grain)), Paint(colour, 0.6)
     if name == "girder":
-        stud, edge = np.sqrt(np.maximum(49 - radius * radius, 0)), np.clip(1 - within / 6, 0, 1)
-        colour = _lit(_RUST, 0.5 + 0.14 * grain + 0.1 * drips + 0.2 * edge + 0.03 * stud)
-        return 0 * x + _EDGE_PX, Paint(colour, 0.9, height=stud + 1.2 * grain - 3 * edge)
-    run = y / tall + 0.5
-    inside = np.minimum(within + 2, 12 * (0.75 * drips + 0.42 - 1.25 * run + 0.1 * grain))
-    return inside, Paint(_lit(_RUST, 0.85 + 0.7 * run + 0.12 * grain - 0.02 * np.clip(inside, 0, 12)), 0.9)
+        stud = np.sqrt(np.maximum(16 - np.square(x % 32 - 16) - np.square(np.abs(y) - 22), 0))
+        flange, hole = np.clip((np.abs(y) - 14) / 2, 0, 1), np.clip((10 - np.sqrt(np.square(0.6 * (x % 64 - 32)) + y * y)) / 1.5, 0, 1)
+        shade = (0.62 + 0.38 * flange + 0.07 * stud + 0.08 * grain) * (1 - 0.88 * hole)
+        rusted = np.clip(5 * (grain + 0.7 * drips - 0.1), 0, 1)[..., None]
+        colour = _lit(_PRIMER, shade) * (1 - rusted) + _lit(_RUST, 0.8 * shade) * rusted
+        return 0 * x + _EDGE_PX, Paint(colour, 0.75, height=stud + 0.6 * grain + 4 * flange - 5 * hole)
+    # A leak is thin threads of rust, with paint between them, which give out one after another.
+    run, threads = y / tall + 0.5, np.roll(grain[:1], 200) + 0.7 * drips
+    inside = np.minimum(within + 2, 14 * (threads + 0.22 - 0.95 * np.sqrt(run) + 0.25 * grain))
+    return inside, Paint(_lit(_RUST, 1.15 + 0.8 * run + 0.12 * grain - 0.04 * np.clip(inside, 0, 12)), 0.9)
 
 
 @cache

@@ -17,7 +17,7 @@ _PALETTES = {  # stain, old calcite, fresh calcite, tip
     "pearl": ("#343c44", "#76848c", "#b4c0c0", "#eef4f0"),
 }
 _GOLDEN_DEG = 137.5
-_FOOT = 0.3
+_FOOT = 0.34
 """The radius of the flowstone that the spires stand in."""
 _TIER, _SKIRT, _FLUTE = 0.085, 0.2, 0.13
 """The height of each cascade, how far it flares, and how deeply its hem is folded; the last two in radii."""
@@ -55,8 +55,8 @@ class CaveFormation(tk.Recipe[CaveFormationParameters]):
         random, made = self.random(f"spires {hangs}"), []
         start, slender = random.uniform(0, 360), 0.95 if hangs else 1.0
         for number in range(self.parameters.spires):
-            height = tallest * random.uniform(0.45, 0.85) / (1 + 0.13 * number) if number else tallest
-            out = (0.11 + 0.15 * np.sqrt(number / self.parameters.spires) * random.uniform(0.8, 1.25)) * (number > 0)
+            height = tallest * random.uniform(0.4, 0.9) / (1 + 0.11 * number) if number else tallest
+            out = (0.08 + 0.13 * np.sqrt(number / self.parameters.spires) * random.uniform(0.8, 1.25)) * (number > 0)
             foot = around(start + _GOLDEN_DEG * number + random.normal(0, 20), out)
             made.append(Spire(foot, height, slender * (0.02 + 0.105 * height), hangs))
         return made
@@ -89,6 +89,7 @@ class CaveFormation(tk.Recipe[CaveFormationParameters]):
         flare = 1 + 0.6 * np.square(tk.smoothstep(0.25, 0.0, along))
         radii = spire.radius * taper * flare * (0.8 + hem * (_SKIRT * (0.5 if spire.hangs else 1) + _FLUTE * flutes))
         wander = 0.005 * spire.height * tk.spline(self.random(f"wander {number}").normal(0, 1, (5, 3)), rows)
+        radii[0] *= 0.5  # its root draws in, to be buried
         rings = spire.foot + (wander * (1, 0, 1) + along * (0, spire.height, 0))[:, None] + ring * radii[..., None]
         return tk.loft(self._in_place(rings, spire.hangs), fresh=along + 0.5 * hem - 0.2)
 
@@ -97,7 +98,7 @@ class CaveFormation(tk.Recipe[CaveFormationParameters]):
         ring, out = around(np.arange(72) * 5.0), np.linspace(1, 0, 40)[:, None]
         flat = _FOOT * ring * (out * (1 + 0.2 * tk.noise(ring, 0.7, self.key(f"lobes {hangs}"), 2)))[..., None]
         level = 4 * (1 - out) + 0.5 * tk.noise(flat, 0.09, self.key("terraces")) * tk.smoothstep(1.0, 0.85, out)
-        height = 0.022 * (np.floor(level) + tk.smoothstep(0.0, 0.4, level % 1)) - 0.012
+        height = (0.04 if hangs else 0.025) * (np.floor(level) + tk.smoothstep(0.0, 0.4, level % 1)) - 0.012
         return tk.loft(self._in_place(flat + height[..., None] * (0, 1, 0), hangs), fresh=0.3 * (1 - level % 1))
 
     def layout(self) -> tk.Layout:

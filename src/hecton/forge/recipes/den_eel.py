@@ -34,13 +34,13 @@ _STATIONS = (  # axial; the heights of the back, the flank and the belly; and ha
 )
 _ARCH = (0, 0, 0, 0, 0, -0.003, -0.022, -0.062, -0.07, -0.04, -0.03)
 """How far each station drops, so that it carries its head high."""
-_JAW, _GAPE_DEG = 0.092, 30
+_JAW, _GAPE_DEG = 0.1, 24
 _EYE, _GILL = (0.05, 0.4), 0.165
 _CREST = ((0, 0.6, -0.35), (0, 1.0, -0.55), (0, 0.92, -0.7), (0, 0.7, -0.65), (0, 0.4, -0.4))
 _PECTORAL = ((0.026, 0.05, -0.045), (0.052, 0.016, -0.066), (0.048, -0.026, -0.058), (0.02, -0.046, -0.03))
 _FANGS = (0.015, 0.02, 0.011, 0.014, 0.008)
-_SADDLES, _BLOTCH, _SPECK = 52, 0.016, 0.0055
-"""The dark bands' angular frequency along it, and the sizes of the marbling and of the pale specks on it."""
+_SADDLES, _BLOTCH, _SPECK = 52, 0.019, 0.006
+"""The dark bands' angular frequency along it, and the sizes of the blotches and of the pale flecks in them."""
 _FOLD, _FOLD_DEPTH = 0.009, 0.0009
 """The spacing and depth of the creases in its loose skin."""
 
@@ -64,7 +64,7 @@ class DenEel(Swimmer[DenEelParameters]):
     loops = (170, 60)
     lip_width = 0.004
     scar_width = 0.0014
-    ragged_fins = True
+    mouth_colours = ("#6c4438", "#702c2c", "#300c10", "#0c0204")
 
     def declare(self) -> tk.Declaration:
         return tk.Declaration(
@@ -78,7 +78,7 @@ class DenEel(Swimmer[DenEelParameters]):
 
     def eye(self) -> Eye:
         radius = 0.0085 * self.vary("eye", 0.06, -0.1)
-        return Eye(*_EYE, radius, ("#fffbe0", "#f0a818"), (0.42, 0.42), 0.12, hood=0.36)
+        return Eye(*_EYE, radius, ("#d89a20", "#6c2c08"), (0.2, 0.6), 0.05, hood=0.5)
 
     def fins(self) -> list[Fin]:
         tall = (0.024 + 0.03 * self.parameters.frill) * self.vary("frill", 0.3, 0.15)
@@ -88,7 +88,7 @@ class DenEel(Swimmer[DenEelParameters]):
             root, height = self.body.at(axial, rise, -0.002), tall * tk.spline(heights, 24)
             edge = root + np.column_stack([0 * axial, rise * height, -0.016 - 0.016 * tk.smoothstep(0.85, 1, axial)])
             edge[-1, 1] = self.body.core(1.0)[1] + 0.0005 * rise  # the two ribbons meet behind the tail
-            return Fin(root, edge, rays, 0.004, 0.16, ripples=(rays / 6, 0.009))
+            return Fin(root, edge, rays, 0.004, 0.04, ripples=(rays / 6, 0.009))
 
         nape = self.body.at(np.linspace(0.11, 0.3, 5), 1.0, -0.003)
         crest = nape + (0.03 + tall) * self.vary("crest", 0.25) * np.array(_CREST)
@@ -148,14 +148,14 @@ class DenEel(Swimmer[DenEelParameters]):
         return np.asarray(temple + cheek + brow + snarl + flanks + 0.0016 * self.pleats(skin) + 0.0026 * (flap - slit))
 
     def marbled(self, paint: tk.Paint, point: Array, axial: Array, share: Array) -> tk.Paint:
-        """Ragged blotches that gather into saddles, under a net of pale specks."""
-        belly, _, _, blotch, _, _ = _PALETTES[self.parameters.palette]
-        saddles = tk.cos(_SADDLES * self.vary("saddles", 0.2) * axial)
-        marbling = tk.noise(point, _BLOTCH * self.vary("blotches", 0.25), self.key("blotches"), 3, 0.6)
-        dark = tk.smoothstep(-0.08, 0.08, marbling + 0.22 * saddles - 0.7 * (1 - share))
-        specks = tk.cells(tk.warp(point, _SPECK, 0.3 * _SPECK, self.key("wander")), _SPECK, self.key("specks"))
-        speck = tk.smoothstep(0.1, 0.0, specks.distance - 0.15 - 0.25 * specks.value)
-        return paint.layer(0.92 * dark, colour=blotch).layer(0.6 * share * speck, colour=tk.ramp(dark, [blotch, belly]))
+        """Rounded blotches in a pale net, which crowd into saddles. Each has a fleck at its heart."""
+        _, ground, _, blotch, _, _ = _PALETTES[self.parameters.palette]
+        saddles, size = tk.cos(_SADDLES * self.vary("saddles", 0.2) * axial), _BLOTCH * self.vary("blotches", 0.25)
+        net = tk.cells(tk.warp(point, 0.6 * size, 0.14 * size, self.key("wander")), size, self.key("blotches"))
+        inside = np.minimum(1.2 * net.border, 0.85 - net.distance) - 0.12 + 0.06 * saddles - 0.45 * (1 - share)
+        specks = tk.cells(point, _SPECK, self.key("specks"))
+        fleck = tk.smoothstep(0.12, 0.0, specks.distance - 0.3 * specks.value) * tk.smoothstep(0.1, 0.25, inside)
+        return paint.layer(0.94 * tk.smoothstep(0.0, 0.07, inside), colour=blotch).layer(0.45 * fleck, colour=ground)
 
     def paint_skin(self, t: tk.Texels, skin: Skin) -> tk.Paint:
         belly, ground, back, blotch, fin, hem = _PALETTES[self.parameters.palette]
@@ -187,6 +187,9 @@ class DenEel(Swimmer[DenEelParameters]):
         colour = tk.ramp(t["span"], [back, back, fin, hem], (0.05, 0.4, 0.8, 1.1))
         point, fleshy = t.position / self.scale, tk.smoothstep(0.9, 0.3, t["span"])
         return self.marbled(rayed(t, colour, blotch, 0.0008 * self.scale), point, -point[:, 2], fleshy)
+
+    def paint_bone(self, t: tk.Texels) -> tk.Paint:
+        return super().paint_bone(t).tinted([(0.8, 0.72, 0.55)])
 
     def paint_horn(self, t: tk.Texels) -> tk.Paint:
         _, _, _, blotch, fin, hem = _PALETTES[self.parameters.palette]

@@ -176,8 +176,8 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
             np.linspace(BULKHEAD_Z - 0.1, 7.85, rows), np.linspace(179.9, -179.9, columns), indexing="ij"
         )
         middle_z, middle_deg = (z[1:, 1:] + z[:-1, :-1]) / 2, (degrees[1:, 1:] + degrees[:-1, :-1]) / 2
-        petals = tk.noise(self.skin(middle_deg, middle_z), 0.95, self.key("petals"))
-        keep = (self.from_wound(middle_deg, middle_z) > 0.9 * petals - 0.45) & (
+        petals = tk.noise(self.skin(middle_deg, middle_z), 1.7, self.key("petals"))
+        keep = (self.from_wound(middle_deg, middle_z) > 0.6 * petals - 0.45) & (
             (np.abs(middle_deg) < 150) | (middle_z > 1)
         )
         keep &= ~self.stripped(middle_deg, middle_z)
@@ -315,9 +315,7 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
             works.add(tool.bent(mast, 0.08, 0.15, "steel"), last_lod=1)
         works.add(fittings.viewport(tool, 0.3, 0).placed((0, 7.1, -3.16), (0, 0, -1)), last_lod=0)
         for side in (-1, 1):
-            works.stencil(
-                self.parameters.label, (0.52 * side, 6.9, -1.5), (side, 0, 0), (2.2, 0.46), CHALK, depth_m=0.3
-            )
+            works.stencil(self.parameters.label, (0.52 * side, 6.9, -1.5), (side, 0, 0), (2.2, 0.46), depth_m=0.3)
         for z in (-5.9,):
             cap = tool.lathe(
                 [(0, -0.2), (0.6, -0.2), (0.6, 0.2), (0.5, 0.22), (0.4, 0.33), (0, 0.38)], "frame", 16, 0.04

@@ -19,7 +19,7 @@ _PALETTES = {  # host rock dark and light, the metal dark and bright, and what i
     "cobalt": ("#4a4238", "#9c9074", "#2858e0", "#a8dcff", "#985480"),
 }
 _HABITS = {  # a large crystal's length and thickness in widths, and how much of each corner is left
-    "copper": (2.7, 0.7, 0.86),
+    "copper": (3.4, 0.8, 0.8),
     "gold": (1.15, 1.0, 0.95),
     "silver": (2.6, 0.4, 0.86),
     "cobalt": (3.2, 0.9, 0.86),
@@ -112,7 +112,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         """Intergrown crystals all along the vein, which swell into clusters where it had pockets."""
         random, (long, thick, whole) = self.random("crystals"), _HABITS[self.parameters.palette]
         ahead = tk.unit(np.cross(self.strike, (0, 1, 0)))
-        rise, count = np.cross(ahead, self.strike), 60 + round(30 * self.parameters.richness)
+        rise, count = np.cross(ahead, self.strike), 26 + round(14 * self.parameters.richness)
         pockets = np.concatenate([np.full(len(grown), random.uniform(*angles)) for angles, grown in _POCKETS])
         sizes = np.concatenate([grown for _, grown in _POCKETS])
         sizes *= 0.6 + 0.6 * self.parameters.richness
@@ -125,11 +125,11 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         headings = outward + 0.45 * aside[:, None] * self.strike + 0.6 * splay[:, None] * np.cross(self.strike, outward)
         faces, made = np.concatenate([np.eye(3), -np.eye(3), tk.unit(_OCTANTS * (1, 1, 1.2))]), []
         for seat, heading, grown in zip(seats, headings, np.pad(sizes, (count, 0)), strict=True):
-            half = np.array([1.0, thick, long if grown else np.sqrt(long)]) / np.sqrt(long)
-            half *= random.uniform(0.016, 0.032) + 0.055 * grown
+            half = np.array([1.0, thick, long if grown else 0.75 * long]) / np.sqrt(long)
+            half *= random.uniform(0.02, 0.036) + 0.045 * grown
             reach = tk.dot(np.abs(faces), half) * np.concatenate([np.ones(6), whole * random.uniform(0.9, 1.06, 8)])
             crystal = Shard(np.zeros(3), faces, reach, np.ones(14)).mesh().moved((0, 0, 0.55 * half[2] * (grown > 0)))
-            wander = random.normal(0, 0.16 if grown else 0.7, 3)
+            wander = random.normal(0, 0.16 if grown else 0.35, 3)
             made.append(crystal.placed(seat, heading + wander, random.normal(0, 1, 3)))
         return made
 
@@ -157,16 +157,15 @@ class OreNode(tk.Recipe[OreNodeParameters]):
             "rock": tk.Surface(
                 partial(self.paint_rock, tones), bend=spalled(0.085 * size, 0.36, self.key("spall"), 1.2 * self.strike)
             ),
-            "lode": tk.Surface(self.paint_lode, bend=spalled(0.022 * size, 0.6, self.key("druse"))),
-            "crystal": tk.Surface(
-                partial(self.paint_crystal, tones), bend=spalled(0.03 * size, 0.3, self.key("twins"))
-            ),
+            "lode": tk.Surface(self.paint_lode, bend=spalled(0.022 * size, 0.25, self.key("druse"))),
+            "crystal": tk.Surface(partial(self.paint_crystal, tones)),
         }
         return tk.Design([tk.Part(rock.scaled(size), split_deg=32)], surfaces, 0.007 * size, 0.15 * size)
 
     def metal(self, polish: Array) -> tk.Paint:
         _, _, dull, bright, _ = _PALETTES[self.parameters.palette]
-        return tk.Paint(tk.ramp(polish, [dull, bright]), 0.44 - 0.1 * np.clip(polish, 0, 1), 0.88, wear=1.0)
+        # Pure metal would mirror the blue water, and turn copper olive.
+        return tk.Paint(tk.ramp(polish, [dull, bright]), 0.36 - 0.1 * np.clip(polish, 0, 1), 0.55, wear=1.0)
 
     def tarnished(self, paint: tk.Paint, t: tk.Texels) -> tk.Paint:
         """Dark in the crevices, and crusted in the deepest, where nothing rubs it clean."""
@@ -183,12 +182,12 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         # Each face tarnishes at its own rate, and carries the steps by which it grew.
         facet = tk.noise(t.normal + 9 * tone[:, None], 0.45, self.key("facets"))
         steps = tk.smoothstep(0.25, 0.5, np.abs(2 * (2.5 * swell % 1) - 1))
-        polish = 0.4 + 0.2 * tone + 0.4 * facet + 0.25 * swell + 0.6 * tk.smoothstep(0.3, 0.6, t.curvature)
-        return self.tarnished(self.metal(polish).raised(size * (0.008 * swell + 0.0003 * steps)), t)
+        polish = 0.12 + 0.15 * tone + 0.3 * facet + 0.06 * steps + 0.6 * tk.smoothstep(0.3, 0.6, t.curvature)
+        return self.tarnished(self.metal(polish).raised(size * (0.001 * swell + 0.0003 * steps)), t)
 
     def paint_lode(self, t: tk.Texels) -> tk.Paint:
         grains = tk.cells(t.position, 0.022 * self.parameters.size, self.key("druse"))
-        return self.tarnished(self.metal(0.7 * grains.value), t)
+        return self.tarnished(self.metal(0.25 * grains.value).tinted(0.6), t)
 
     def paint_rock(self, tones: Array, t: tk.Texels) -> tk.Paint:
         dark, light, _, _, stain = _PALETTES[self.parameters.palette]
@@ -204,7 +203,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
             0.09 * size,
             self.key("grain"),
         )
-        fouling = (0.2 + 0.7 * age) * tk.smoothstep(0.04, 0.2, vein)  # the metal poisons what would settle near it
+        fouling = (0.1 + 0.55 * age) * tk.smoothstep(0.04, 0.2, vein)  # the metal poisons what would settle near it
         paint = overgrown(paint, t, fouling, 0.15, 0.25 * size, self.key("crust"))
         colony = fouling - 0.6 * broad - 3 * p[:, 1] - 0.45
         paint = barnacled(paint, t, colony, max(0.018 * size, 7 * t.size_m), self.key("barnacles"))

@@ -13,14 +13,16 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # sheath, leaf, sunlit leaf, dying tip
-    "green": ("#c8c890", "#2c5424", "#6c8c34", "#8c7430"),
-    "teal": ("#b4ccb0", "#184c44", "#488c74", "#6c7848"),
-    "red": ("#d0b890", "#6c2430", "#c85838", "#d8a058"),
+    "green": ("#54482c", "#2c5424", "#6c8c34", "#8c7430"),
+    "teal": ("#3c4838", "#184c44", "#488c74", "#6c7848"),
+    "red": ("#4c3428", "#6c2430", "#c85838", "#d8a058"),
 }
 _LEAVES = 5
 """In each shoot. They are cut out of one curved sheet, which keeps a meadow cheap."""
-_LEAF_WIDTH, _SPREAD = 0.009, (0.03, 0.12)
+_LEAF_WIDTH, _SPREAD = 0.009, (0.026, 0.12)
 """Half a leaf's width, and half a shoot's at its foot and its top."""
+_CUP = 0.55
+"""How far a shoot's outer leaves stand forward, in half-widths, so that no view of it is edge-on."""
 
 
 class SeaGrassParameters(RootedParameters):
@@ -54,7 +56,7 @@ class SeaGrass(Rooted[SeaGrassParameters]):
         count, stretch, tall = round(24 + 8 * self.parameters.age), random.uniform(0.6, 1.0), random.uniform(0.55, 0.8)
         for number in range(count):
             out = np.sqrt((number + 0.5) / count)
-            foot = around(137.5 * number + random.normal(0, 15), 0.4 * out, -0.015) * (1, 1, stretch)
+            foot = around(137.5 * number + random.normal(0, 15), 0.4 * out, -0.04) * (1, 1, stretch)
             height = tall * (1 - 0.45 * out * out) * random.uniform(0.75, 1.1)
             lean = 0.7 * self.flow + 0.8 * foot * (1, 0, 1) + random.normal(0, 0.13, 3) * (1, 0, 1)
             path = foot + height * (t * (0, 1, 0) + lean * t * t - 0.45 * tk.dot(lean, lean) * t * t * t * (0, 1, 0))
@@ -64,8 +66,9 @@ class SeaGrass(Rooted[SeaGrassParameters]):
     def sheet(self, number: int, rows: int, columns: int) -> tk.Mesh:
         shoot, t = self.shoots[number], np.linspace(0, 1, rows)
         aside = tk.mix(*_SPREAD, t)[:, None] * np.linspace(-1, 1, columns)
+        cup = _CUP * aside * np.linspace(-1, 1, columns)
         side, ahead = (around(shoot.facing_deg + turn + shoot.twist_deg * t)[:, None] for turn in (0, 90))
-        grid = tk.spline(shoot.path, t)[:, None] + side * aside[..., None] + ahead * (2 * aside * aside)[..., None]
+        grid = tk.spline(shoot.path, t)[:, None] + side * aside[..., None] + ahead * cup[..., None]
         return tk.sheet(grid, aside=aside, shoot=number, sway=tk.sway(t, 1.0), phase=number * 0.618 % 1)
 
     def layout(self) -> tk.Layout:

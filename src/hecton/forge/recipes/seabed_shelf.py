@@ -21,7 +21,7 @@ _PALETTES = {  # trough, sand, crest, soft rock, hard rock
     "black_sand": ("#2c2c30", "#4c4c50", "#747270", "#2a2c32", "#62666c"),
 }
 _EDGE_SEGMENTS, _CELLS_PER_SEGMENT = 16, 10
-_RIPPLE_M = 0.27
+_RIPPLE_M, _WORN = 0.27, 0.005
 _LEVEL = 0.008
 """The sand's mean height at the border, which keeps all of it above the origin."""
 _FLAGS, _FLAG, _LAP = 2, (0.012, 0.02), 0.001
@@ -210,9 +210,9 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
             hard += slab.shattered(slab.centre + offsets, round(1 + 75 * girth), 0.006 + 0.065 * girth, random)
             soft += _flagged(under, offsets, girth, random)
         hard += [Shard.of(block).chipped(8, 0.15 * block.reach.mean(), random) for block in self.fallen]
-        rock, owners = fused([shard.mesh() for shard in hard + soft], -0.012)
+        rock, owners = fused([shard.mesh() for shard in hard + soft], -0.012, _WORN)
         bare = (rock.positions[:, 1] > self.ground(rock.positions) - 0.008)[rock.faces].any(axis=1)
-        bare &= (rock.positions[rock.faces, 1] > -0.0119).any(axis=1)
+        bare &= (rock.positions[rock.faces, 1] > -0.004).any(axis=1)
         tones = np.where(owners < len(hard), 0.6, 0.0) + 0.3 * (owners * 0.618 % 1)
         return rock.subset(bare).painted("rock"), tones[bare]
 
@@ -224,7 +224,7 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
     def settlers(self, rock: tk.Mesh) -> tk.Mesh:
         """Sponges and fans on the ledges, and sea stars on the open sand."""
         random, scarp, made = self.random("settlers"), self.outcrops[0].scarp, []
-        tops = (np.asarray(rock.normals)[:, 0, 1] > 0.8) * (rock.centres[:, 1] > self.ground(rock.centres) + 0.008)
+        tops = (rock.vertex_normals()[rock.faces[:, 0], 1] > 0.8) * (rock.centres[:, 1] > self.ground(rock.centres) + 0.008)
         seats = tk.scatter(rock, 2 + round(7 * self.parameters.age), random, 0.05, tops)[0]
         for number, seat in enumerate(seats):
             grow, height = ((sponges, 0.055), (fan, 0.1), (barrel, 0.035))[number % 3]
@@ -262,7 +262,7 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
     def design(self, quality: float) -> tk.Design:
         size, (rock, tones) = self.parameters.size, self.ledges()
         parts = [
-            tk.Part(rock.scaled(size)),  # first, so that its faces keep their numbers
+            tk.Part(rock.scaled(size), split_deg=55),  # first, so that its faces keep their numbers
             tk.Part(self.sand().scaled(size)),
             tk.Part(self.pebbles().scaled(size), split_deg=80),
             tk.Part.clean(self.settlers(rock).scaled(size), last_lod=1, split_deg=130),

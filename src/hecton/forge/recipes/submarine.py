@@ -93,14 +93,26 @@ class Submarine(tk.Recipe[SubmarineParameters]):
             [(0.74, -0.08), (0.92, -0.08), (0.92, 0.04), (0.86, 0.1), (0.74, 0.1)], "frame", 36, ring=True
         )
         works.add((collar + fittings.bolt_ring(16, 0.845, 0.024, 0.1)).moved((0, 0, _COLLAR_Z)))
-        seat = tool.cheek(
-            [(0.1, -0.6), (0.85, -0.55), (0.88, -0.38), (0.38, -0.36), (0.25, 0.42), (0.05, 0.42)], 0.5, "red", 0.06
-        )
         desk = tool.cheek([(0.85, -0.68), (1.12, -0.55), (1.32, -0.24), (1.16, -0.2)], 0.5, "frame", 0.03)
-        sticks = mirrored(tool.rod((0.34, -0.55, 0.8), (0.34, -0.15, 0.95), 0.025, "rubber"))
-        works.add(seat, desk, sticks, last_lod=1)
+        works.add(desk, self.seat(tool), last_lod=1)
         works.add(fittings.display(tool, 0.36, 0.2).placed((0, -0.12, 1.22), (0, 0.6, -0.8)), last_lod=0)
-        works.add(mirrored(tool.block((0.5, 0.5, 0.5), (0.04, 0.04, 0.4), "charge")), last_lod=0)
+        arm = tool.block((0.4, -0.34, 0.68), (0.16, 0.2, 0.6), "plate")
+        stick = tool.rod((0.4, -0.26, 0.88), (0.39, -0.06, 0.93), 0.028, "red")
+        dials = [fittings.gauge(tool, 0.07).placed((0.64, y, 0.66), (-0.55, 0, 1)) for y in (-0.08, 0.1)]
+        rack = tool.block((0.67, 0, 0.55), (0.17, 0.46, 0.24), "plate")
+        bottle = fittings.flask(tool, 0.085, 0.55, "hazard").placed((0.45, 0.12, 0.24), Y, Z)
+        works.add(mirrored(tk.join([arm, stick, rack, bottle, *dials])), last_lod=0)
+        works.add(tool.block((0, 0.69, 0.6), (0.5, 0.1, 0.3), "plate"), last_lod=0)
+        works.add(tool.block((0, 0.67, 0.76), (0.36, 0.035, 0.04), "charge"), last_lod=0)
+
+    def seat(self, tool: Tooling) -> tk.Mesh:
+        """Ribbed cushions between bolsters, with a headrest and a harness."""
+        back = [tool.block((0, y, 0.27 - 0.17 * y), (0.4, 0.18, 0.16), "red") for y in (-0.28, -0.11, 0.06, 0.23)]
+        squab = [tool.block((0, -0.49 + 0.06 * z, z), (0.42, 0.16, 0.18), "red") for z in (0.44, 0.61, 0.78)]
+        bolster = tool.cheek([(0.15, -0.55), (0.48, -0.5), (0.44, -0.1), (0.3, 0.3), (0.12, 0.3)], 0.09, "rubber", 0.04)
+        strap = tool.bent([(0.12, 0.33, 0.28), (0.11, 0.2, 0.35), (0.03, -0.3, 0.43)], 0.022, 0.05, "strap")
+        headrest = tool.block((0, 0.45, 0.22), (0.26, 0.19, 0.14), "rubber")
+        return tk.join([*back, *squab, headrest, mirrored(bolster.moved((0.24, 0, 0)) + strap)])
 
     def sail(self, works: Assembly) -> None:
         tool, random = works.tool, self.random("sail")

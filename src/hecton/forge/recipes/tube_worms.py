@@ -19,7 +19,7 @@ _PALETTES = {  # old tube, new tube, a plume's folds, its filaments
 }
 _TUBE, _PLUME = 0.019, 0.2
 """A tube's radius at its mouth, and the length of a plume."""
-_PLUME_GIRTH = (0.7, 0.8, 1.1, 1.2, 1.2, 1.05, 0.3)
+_PLUME_GIRTH = (0.7, 0.8, 1.15, 1.35, 1.3, 0.95, 0.12)
 """From its neck to its tip, in tube radii."""
 _COLLARS = 9
 
@@ -72,11 +72,11 @@ class TubeWorms(Stony[TubeWormsParameters]):
         path, t, random = self.paths[number], np.linspace(0, 1, rows), self.random(f"plume {number}")
         reach = _PLUME * (0.6 if random.random() < self.parameters.damage else random.uniform(0.8, 1.1))
         nod = (self.flow + random.normal(0, 0.3, 3)) * (1, 0, 1)
-        spine = path[-1] + reach * (np.outer(t - 0.08, tk.unit(path[-1] - path[-2])) + 0.4 * np.outer(t * t, nod))
+        spine = path[-1] + reach * (np.outer(t - 0.08, tk.unit(path[-1] - path[-2])) + 0.55 * np.outer(t * t * t, nod))
         across, ahead = tk.circle(sides).T
         girth = np.outer(tk.spline(_PLUME_GIRTH, t), 1 - 0.4 * tk.smoothstep(0.75, 1.0, ahead) + 0.15 * across * across)
         if rows > 30:
-            girth *= 1 + 0.1 * tk.sin(75 * t[:, None] - 5 * ahead)
+            girth *= 1 + 0.025 * tk.sin(110 * t[:, None] - 14 * ahead)
         return self.swaying(tk.sweep(spine, _TUBE * girth, sides, up=nod + 1e-3), number).painted("plume")
 
     def layout(self) -> tk.Layout:
@@ -103,8 +103,11 @@ class TubeWorms(Stony[TubeWormsParameters]):
         return tk.Paint(colour, 0.55 + 0.1 * stains, substance="coral")
 
     def paint_plume(self, t: tk.Texels) -> tk.Paint:
-        _, _, folds, filaments = _PALETTES[self.parameters.palette]
-        gills = tk.sin(75 * t["along"] - 5 * t["around"][:, 1]) + tk.noise(t.position, 3 * t.size_m, self.seed)
-        colour = tk.ramp(0.45 + 0.25 * gills + 0.35 * t["along"], [folds, filaments])
-        paint = tk.Paint(colour, 0.6, substance="frond")
+        _, new, folds, filaments = _PALETTES[self.parameters.palette]
+        # Filaments sweep up and away from the groove, as a feather's barbs do, and are palest at their tips.
+        (across, ahead), along = t["around"].T, t["along"]
+        barbs = np.column_stack([26 * (along - 0.22 * ahead), 1.2 * across, t["phase"] * 9])
+        gills = tk.noise(barbs, (0.45, 1.0, 1.0), self.seed, 2)
+        colour = tk.ramp(0.25 + 0.35 * gills + 0.55 * along, [folds, filaments, new], (0.0, 0.75, 2.2))
+        paint = tk.Paint(colour, 0.85, height=0.0012 * self.parameters.size * gills, substance="frond")
         return paint.layer(0.8 * tk.smoothstep(0.85, 1.0, t["around"][:, 1]), colour=folds)

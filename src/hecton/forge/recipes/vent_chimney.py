@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.stone.crusts import spalled
+from hecton.forge.recipes.stone.crusts import SAND, spalled
 from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
 from hecton.forge.toolkit import Array
 
@@ -19,7 +19,7 @@ _PALETTES = {  # fresh crust, old crust, oxide, bloom, mat
 }
 # It is modelled one unit high, and scaled last.
 _TOPS = (1.0, 0.74, 0.56, 0.43, 0.32, 0.26, 0.22)
-_MOUND = ((0.0, 0.1, 0.19, 0.28, 0.36, 1.0), (0.26, 0.17, 0.075, 0.015, -0.03, -0.6))
+_MOUND = ((0.0, 0.1, 0.18, 0.26, 0.37, 1.0), (0.26, 0.16, 0.065, 0.022, -0.025, -0.6))
 """Distances from the middle, and the mound's height at each."""
 _HEADS, _KNOBS = (0.046, 0.058, 0.046), (0.021, 0.034, 0.021)
 """The sizes of the cauliflower heads that minerals build, and of the knobs on those."""
@@ -27,8 +27,6 @@ _SCARS, _SCAR, _SCAR_DEPTH = 5, 0.055, 0.004
 """Where crust has broken off the tallest spire: how many places, their reach, and how far into its wall."""
 _WORM = ((0, 0.3, 0.55, 0.72, 0.76, 0.88, 1.0), (3.4, 3.6, 3.8, 4.8, 4.0, 6.0, 0))
 """Places along a tube and its plume, and the radius at each in thousandths."""
-_CRACK = 0.07
-"""The width of a glowing crack, in knobs."""
 
 
 class VentChimneyParameters(tk.Parameters):
@@ -145,15 +143,17 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
                 # Hot water pools under a flange, so it is flat below and slopes above.
                 rim = tk.length((p[near] - centre) * (1, 0, 1)) - reach * (1 + 0.3 * lumps[near])
                 rise = y[near] - centre[1]
-                slab = tk.smooth_max(rim, np.maximum(-rise, 0.8 * (rise - 0.012 + 0.5 * np.minimum(rim, 0))), 0.003)
+                slab = tk.smooth_max(rim, np.maximum(-rise - 0.008, 0.8 * (rise - 0.014 + 0.5 * np.minimum(rim, 0))), 0.003)
                 rock[near] = tk.smooth_min(rock[near], slab, 0.006)
         out = tk.length(p * (1, 0, 1))
-        mound = 0.75 * (y - np.interp(out, *_MOUND))
+        fingers = 0.09 * tk.noise(tk.unit(p * (1, 0, 1) + 1e-9), 0.55, self.key("flows")) * tk.smoothstep(0.1, 0.3, out)
+        mound = 0.75 * (y - np.interp(out + np.abs(fingers), *_MOUND))
         rock = tk.smooth_min(rock, mound + 0.011 * lumps, 0.02)
         near = np.flatnonzero(rock < 0.025)
         heads = np.minimum(tk.cells(p[near], _HEADS, self.key("heads")).distance, 0.85)
         knobs, throat = tk.cells(p[near], _KNOBS, self.key("knobs")).distance, self.throats(p[near])
         growth = 0.021 * (heads * heads - 0.4) * tk.smoothstep(0.0, 0.035, throat) + 0.007 * (knobs * knobs - 0.4)
+        growth *= 0.15 + 0.85 * tk.smoothstep(0.03, 0.16, y[near])  # fallout has buried the knobs at its foot
         rock[near] = tk.smooth_max(rock[near] + growth, -throat, 0.003)
         for at, out in self.scars:  # each is a flat break, with a step round it
             near = np.flatnonzero(tk.length(p - at) < 1.5 * _SCAR)
@@ -236,11 +236,15 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         paint = paint.tinted(1 + 0.1 * grit + 0.3 * t.curvature - 0.2 * tk.smoothstep(0.16, 0.0, knobs.border))
         paint = paint.layer(tk.smoothstep(0.6, 0.75, grit) * (1 - cooled), colour="#d8b860", metal=1.0, roughness=0.3)
 
+        fallout = tk.smoothstep(0.0, 0.3, 0.55 * up + 0.3 * broad + 0.08 * grit - 7 * p[:, 1] - 0.2)
+        paint = paint.layer(0.9 * fallout, colour=tk.ramp(-6 * p[:, 1] + 0.45, [old, SAND[0]]), substance="sand")
+
+        # Heat shows deep between the knobs, where the wall is thin. A finer pattern would break into texels.
         strain = tk.noise(p, (0.07, 0.16, 0.07), self.key("strain")) + self.parameters.damage - 0.5 - 1.6 * cooled
         strain = tk.smoothstep(0.0, 0.5, strain + 0.3 * p[:, 1])
-        crack = tk.smoothstep(_CRACK, 0.0, knobs.border / (strain + 1e-3) + 0.02 * grit) * tk.smoothstep(0.7, 0.4, up)
-        paint = paint.layer(0.8 * strain, colour=fresh).raised(-0.002 * size * crack)
-        deep = tk.smoothstep(0.006, 0.002, throat) * tk.smoothstep(0.6, 0.15, t.occlusion)
-        hot = np.maximum(0.85 * crack * strain, deep) * self.parameters.heat
+        embers = tk.smoothstep(0.45, 0.95, knobs.distance) * tk.smoothstep(0.7, 0.4, up)
+        paint = paint.layer(0.8 * strain, colour=fresh)
+        deep = tk.smoothstep(0.012, 0.002, throat) * tk.smoothstep(0.85, 0.15, t.occlusion)
+        hot = np.maximum(0.8 * embers * strain, deep) * self.parameters.heat
         fire = tk.ramp(hot, ["#000000", "#380c00", "#7c2800", "#d87c18"], (0.05, 0.22, 0.5, 0.9))
         return paint.layer(2 * hot, colour="#2c1004").layer(1.0, emission=fire)

@@ -12,6 +12,7 @@ from hecton.forge.geometry import topology
 from hecton.forge.geometry.mesh import Mesh, join
 from hecton.forge.geometry.portable import cos, sin
 from hecton.forge.geometry.repair import without_slivers
+from hecton.forge.toolkit.noises import noise, warp
 from hecton.forge.toolkit.sweeps import revolve
 
 _BOOLEAN_TOLERANCE = 5e-5
@@ -23,7 +24,7 @@ def bevel_segments(quality: float, most: int = 3) -> int:
     return 1 + int(quality * (min(most, 6) - 1) + 0.5)
 
 
-def _boolean(meshes: Sequence[Mesh], operation: str) -> Mesh:
+def _boolean(meshes: Sequence[Mesh], operation: str, longest_m: float = 0.0) -> Mesh:
     import manifold3d
 
     everything = join(meshes)
@@ -47,7 +48,8 @@ def _boolean(meshes: Sequence[Mesh], operation: str) -> Mesh:
         start += len(mesh.positions)
     diagonal = float(length(np.ptp(everything.positions, axis=0)))
     solid = manifold3d.Manifold.batch_boolean(solids, getattr(manifold3d.OpType, operation))
-    result = solid.simplify(_BOOLEAN_TOLERANCE * diagonal).to_mesh64()
+    solid = solid.simplify(_BOOLEAN_TOLERANCE * diagonal)
+    result = (solid.refine_to_length(longest_m) if longest_m else solid).to_mesh64()
     values, merged = np.array(result.vert_properties), np.arange(len(result.vert_properties))
     merged[np.array(result.merge_from_vert, int)] = np.array(result.merge_to_vert, int)
     attributes, column = {}, 3
@@ -73,6 +75,18 @@ def difference(solid: Mesh, *cutters: Mesh) -> Mesh:
 def intersection(*meshes: Mesh) -> Mesh:
     """What all the solids share."""
     return _boolean(meshes, "Intersect")
+
+
+def eroded(solid: Mesh, edge_m: float, seed: int = 0) -> Mesh:
+    """Worn by water: its edges are rounded by up to `edge_m`, some more than others, and its planes are bent."""
+    mesh = _boolean([solid], "Add", edge_m)
+    points, corners, others = mesh.positions, mesh.faces.ravel(), np.roll(mesh.faces, 1, axis=1).ravel()
+    softness = np.clip(0.55 + noise(points, 12 * edge_m, seed), 0.1, 0.9)[:, None]
+    for _ in range(2):
+        sums = np.column_stack([np.bincount(corners, axis[others]) for axis in points.T])
+        points = points + softness * (sums / np.bincount(corners)[:, None] - points)
+    points = warp(warp(points, 18 * edge_m, 1.2 * edge_m, seed + 1), 4 * edge_m, 0.4 * edge_m, seed + 2)
+    return replace(mesh, positions=points)
 
 
 def fillet(outline: ArrayLike, width_m: ArrayLike, segments: int = 2, closed: bool = True) -> Array:

@@ -3,19 +3,23 @@ extends Node3D
 ## Draws tens of thousands of corals, plants and stones in a few calls: one for each asset and level of detail.
 ##
 ## Each child is an asset, whose metadata has its four meshes; the last is its impostor, if it has one. Hide a child to hide that asset.
+## Near the camera, each large stand of an asset that has a [code]body[/code] gets an unseen copy of that scene, to collide with.
 
 const LEVELS := 4
 const GROUP := 7 ## Floats for each group of instances: its asset, first, count, radius and middle.
 const ROW := 12 ## Floats for each instance.
 const SLACK_M := 2.0 ## How far the camera may move before the instances are dealt out again.
 const SMALLEST_RADII := 75.0 ## What is farther away than this many of its own radii is not drawn.
+const TOUCH_M := 4.0 ## What is solid has its body from this near.
 
 @export var stands: Resource
 @export var lod_radii := Vector3(3, 9, 17) ## How many of its own radii away a thing takes LOD1, LOD2 and its card.
 @export var far_m := 64.0
+@export var solid_radius_m := 1.0 ## What is smaller stops nothing.
 
 var _decks := {}  # each resource's instances, groups and cells
 var _batches: Array[MultiMesh] = []
+var _bodies := {}  # by pose
 var _dealt_at := Vector3.INF
 
 
@@ -58,8 +62,11 @@ func deal(eye: Vector3) -> void:
 	_dealt_at = eye
 	var rows: Array[PackedFloat32Array] = []
 	rows.resize(_batches.size())
+	var near := {}
 	for deck: Resource in _decks:
-		_deal_from(deck, eye, rows)
+		_deal_from(deck, eye, rows, near)
+	if not Engine.is_editor_hint():
+		_embody(near)
 	for index in _batches.size():
 		@warning_ignore("integer_division")
 		_batches[index].instance_count = rows[index].size() / ROW
@@ -67,7 +74,7 @@ func deal(eye: Vector3) -> void:
 			_batches[index].buffer = rows[index]
 
 
-func _deal_from(deck: Resource, eye: Vector3, rows: Array[PackedFloat32Array]) -> void:
+func _deal_from(deck: Resource, eye: Vector3, rows: Array[PackedFloat32Array], near: Dictionary) -> void:
 	var instances: PackedFloat32Array = _decks[deck][0]
 	var groups: PackedFloat32Array = _decks[deck][1]
 	var cells: PackedInt32Array = _decks[deck][2]
@@ -86,3 +93,27 @@ func _deal_from(deck: Resource, eye: Vector3, rows: Array[PackedFloat32Array]) -
 				var start := int(groups[at + 1]) * ROW
 				var run := instances.slice(start, start + int(groups[at + 2]) * ROW)
 				rows[int(groups[at]) * LEVELS + level].append_array(run)
+				if groups[at + 3] >= solid_radius_m and apart < groups[at + 3] + cell_m + TOUCH_M:
+					for row in range(0, run.size(), ROW):
+						near[_pose(run, row)] = get_child(int(groups[at]))
+
+
+func _pose(run: PackedFloat32Array, row: int) -> Transform3D:
+	var column := func(at: int) -> Vector3: return Vector3(run[row + at], run[row + at + 4], run[row + at + 8])
+	return Transform3D(column.call(0), column.call(1), column.call(2), column.call(3))
+
+
+## [param near] has the asset at each pose.
+func _embody(near: Dictionary) -> void:
+	for pose: Transform3D in _bodies.keys():
+		if not near.has(pose):
+			_bodies[pose].queue_free()
+			_bodies.erase(pose)
+	for pose: Transform3D in near:
+		var asset: Node3D = near[pose]
+		if asset.visible and asset.has_meta("body") and not _bodies.has(pose):
+			var body: Node3D = asset.get_meta("body").instantiate()
+			body.transform = pose
+			body.hide()
+			asset.add_child(body)
+			_bodies[pose] = body

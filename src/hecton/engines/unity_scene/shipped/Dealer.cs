@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.IO;
 
 namespace Hecton
@@ -8,6 +9,10 @@ namespace Hecton
     {
         public const int Levels = 4, MatrixFloats = 16;
         const int Group = 7, Row = 12;
+        const float Touch = 4; // metres from which a solid thing needs its colliders
+
+        /// <summary>One instance, in Hecton's space. The length of either axis is its scale.</summary>
+        public struct Stand { public Float3 Position, Up, Forward; }
 
         /// <summary>How many of its own radii away a thing takes each further level, and is no longer drawn.</summary>
         public float[] Radii = { 3, 9, 17, 75 };
@@ -58,6 +63,28 @@ namespace Hecton
             Visit(eye, true);
         }
 
+        /// <summary>Adds the instances of one asset that are near enough to swim into, from this radius up.</summary>
+        public void Near(Float3 eye, int asset, float leastRadius, List<Stand> found)
+        {
+            float reach = 2 * cell + Touch;
+            int low = Line(eye.z - cornerZ - reach, rows), high = Line(eye.z - cornerZ + reach + cell, rows);
+            for (int x = Line(eye.x - cornerX - reach, columns); x < Line(eye.x - cornerX + reach + cell, columns); x++)
+                for (int at = cells[x * rows + low] * Group; at < cells[x * rows + high] * Group; at += Group)
+                {
+                    if (groups[at] != asset || groups[at + 3] < leastRadius || Apart(at, eye) > groups[at + 3] + cell + Touch) continue;
+                    for (int from = (int)groups[at + 1] * Row, one = 0; one < groups[at + 2]; one++, from += Row)
+                        found.Add(new Stand { Up = Column(from + 1), Forward = Column(from + 2), Position = Column(from + 3) });
+                }
+        }
+
+        Float3 Column(int top) { return new Float3(instances[top], instances[top + 4], instances[top + 8]); }
+
+        float Apart(int group, Float3 eye)
+        {
+            float across = groups[group + 4] - eye.x, up = groups[group + 5] - eye.y, along = groups[group + 6] - eye.z;
+            return (float)Math.Sqrt(across * across + up * up + along * along);
+        }
+
         int Line(float metres, int most) { return Math.Max(0, Math.Min(most, (int)Math.Floor(metres / cell))); }
 
         void Visit(Float3 eye, bool writes)
@@ -66,8 +93,7 @@ namespace Hecton
             for (int x = Line(eye.x - cornerX - Far, columns); x < Line(eye.x - cornerX + Far + cell, columns); x++)
                 for (int at = cells[x * rows + low] * Group; at < cells[x * rows + high] * Group; at += Group)
                 {
-                    float across = groups[at + 4] - eye.x, up = groups[at + 5] - eye.y, along = groups[at + 6] - eye.z;
-                    float apart = (float)Math.Sqrt(across * across + up * up + along * along), radius = groups[at + 3];
+                    float apart = Apart(at, eye), radius = groups[at + 3];
                     int level = 0, first = (int)groups[at + 1], count = (int)groups[at + 2];
                     while (level < Levels && apart - 0.5f * cell > Radii[level] * radius) level++;
                     if (level == Levels || apart >= Far + radius) continue;

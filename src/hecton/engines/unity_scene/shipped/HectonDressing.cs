@@ -6,6 +6,7 @@ using UnityEngine.Rendering;
 namespace Hecton
 {
     /// <summary>Draws tens of thousands of corals, plants and stones as instances, round whichever camera looks.</summary>
+    /// <remarks>In Play mode, the large and hard ones near the main camera get unseen copies of their prefabs, to collide with.</remarks>
     [ExecuteAlways]
     public sealed class HectonDressing : MonoBehaviour
     {
@@ -16,6 +17,14 @@ namespace Hecton
             public Material[] materials = new Material[0];
         }
 
+        [Serializable]
+        public class Solid
+        {
+            public int asset;
+            public GameObject prefab;
+            [NonSerialized] public readonly List<GameObject> Copies = new List<GameObject>(64);
+        }
+
         const float Slack = 2; // metres that the camera may move before the instances are dealt out again
 
         public TextAsset stands;
@@ -24,11 +33,14 @@ namespace Hecton
         public float[] radii = { 3, 9, 17, 75 };
         public float far = 64;
         public bool shadows = true;
+        public Solid[] solids = new Solid[0];
+        [Tooltip("What is smaller stops nothing.")] public float solidRadius = 1;
 
         readonly Matrix4x4[] matrices = new Matrix4x4[FishBatch.Size];
         readonly List<Dealer> dealers = new List<Dealer>();
+        readonly List<Dealer.Stand> near = new List<Dealer.Stand>(256);
         Dealer own;
-        Vector3? dealtAt;
+        Vector3? dealtAt, embodiedAt;
 
         void OnEnable()
         {
@@ -48,10 +60,44 @@ namespace Hecton
             dealer.Radii = radii;
             dealer.Far = far;
             dealers.Add(dealer);
-            dealtAt = null;
+            dealtAt = embodiedAt = null;
         }
 
         public void Remove(Dealer dealer) { dealers.Remove(dealer); }
+
+        void Update()
+        {
+            if (!Application.isPlaying || Camera.main == null) return;
+            Vector3 at = Camera.main.transform.position;
+            if (embodiedAt != null && (at - embodiedAt.Value).sqrMagnitude <= Slack * Slack) return;
+            embodiedAt = at;
+            foreach (Solid solid in solids)
+            {
+                near.Clear();
+                foreach (Dealer dealer in dealers) dealer.Near(at.ToHecton(), solid.asset, solidRadius, near);
+                while (solid.Copies.Count < near.Count) solid.Copies.Add(Unseen(solid.prefab));
+                for (int index = 0; index < solid.Copies.Count; index++)
+                {
+                    if (index < near.Count) Place(solid.Copies[index].transform, near[index]);
+                    solid.Copies[index].SetActive(index < near.Count);
+                }
+            }
+            Physics.SyncTransforms();
+        }
+
+        GameObject Unseen(GameObject prefab)
+        {
+            GameObject copy = Instantiate(prefab, transform);
+            foreach (Renderer part in copy.GetComponentsInChildren<Renderer>()) part.enabled = false;
+            return copy;
+        }
+
+        static void Place(Transform copy, Dealer.Stand stand)
+        {
+            Vector3 up = stand.Up.ToUnity();
+            copy.SetPositionAndRotation(stand.Position.ToUnity(), Quaternion.LookRotation(stand.Forward.ToUnity(), up));
+            copy.localScale = new Vector3(1, 1, 1) * (float)Math.Sqrt(up.sqrMagnitude);
+        }
 
         void Draw(ScriptableRenderContext context, Camera eye)
         {

@@ -15,8 +15,8 @@ from hecton.forge.recipes.stone.settlers import SETTLERS, barrel, bracket, fan, 
 from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.toolkit import Array
 
-_FLOOR = -0.02
-_LEDGE_DWELLERS = ((sponges, 0.055), (fan, 0.075), (barrel, 0.03))
+_FLOOR, _WORN = -0.02, 0.009
+_LEDGE_DWELLERS = ((sponges, 0.065), (fan, 0.085), (barrel, 0.035))
 """Each with its height, as a share of the rock's size."""
 
 
@@ -73,7 +73,7 @@ class Landform(tk.Recipe[P]):
             blocks.append(
                 Shard.of(Block.broken(at + radii * (0, 0.3, 0), radii, random, 9)).chipped(6, 0.15 * radii[0], random)
             )
-        mesh, owners = fused([block.mesh() for block in blocks], _FLOOR)
+        mesh, owners = fused([block.mesh() for block in blocks], _FLOOR, _WORN)
         pieces = mesh.pieces()
         stands = np.isin(pieces, pieces[mesh.centres[:, 1] < 0])
         return mesh.subset(stands), owners[stands] * 0.618 % 1
@@ -82,14 +82,14 @@ class Landform(tk.Recipe[P]):
     def settlers(self) -> tk.Mesh:
         """Tiers of plate coral on the walls, and gardens on the ledges that are open to the light."""
         (rock, _), random, age, made = self.rock, self.random("settlers"), self.parameters.age, []
-        normals = np.asarray(rock.normals)[:, 0]
+        normals = rock.vertex_normals()[rock.faces[:, 0]]
         walls = self.is_free(rock.centres) * (np.abs(normals[:, 1]) < 0.4) * (np.abs(normals[:, 2]) > 0.5)
-        for at, normal in zip(*tk.scatter(rock, 3 + round(3 * age), random, 0.2, walls + 1e-9), strict=True):
+        for at, normal in zip(*tk.scatter(rock, 4 + round(4 * age), random, 0.16, walls + 1e-9), strict=True):
             hue, out, tiers = random.random(), tk.unit(normal * (1, 0, 1) + 1e-6), np.arange(3)[:, None]
             starts = at + 0.2 * out + 0.014 * tiers * (0, 1, 0) + random.uniform(-0.02, 0.02, (3, 1)) * (1, 0, 0)
             seats = tk.surface_points(rock, starts, -out)[0]
             for tier, seat in enumerate(seats[tk.length(seats - at) < 0.05]):
-                made.append(bracket(seat, out, random.uniform(0.022, 0.028) - 0.004 * tier, random).tagged(hue=hue))
+                made.append(bracket(seat, out, random.uniform(0.028, 0.038) - 0.006 * tier, random).tagged(hue=hue))
         ledges, slopes = tk.surface_points(rock, random.uniform((-0.55, 2, -0.3), (0.55, 2, 0.3), (400, 3)), (0, -1, 0))
         ledges = ledges[self.is_free(ledges) & (slopes[:, 1] > 0.6)]
         for number, seat in enumerate(ledges[: 3 + round(7 * age)]):
@@ -104,7 +104,7 @@ class Landform(tk.Recipe[P]):
 
     def design(self, quality: float) -> tk.Design:
         size = self.parameters.size
-        parts = [tk.Part(self.stone), tk.Part.clean(self.settlers.scaled(size), last_lod=1, split_deg=130)]
+        parts = [tk.Part(self.stone, split_deg=55), tk.Part.clean(self.settlers.scaled(size), last_lod=1, split_deg=130)]
         flakes = spalled(0.45 * self.joint * size, 0.2, self.key("spall"), self.bedrock.up)
         surfaces = {"rock": tk.Surface(self.paint, bend=flakes), **SETTLERS}
         return tk.Design(parts, surfaces, 0.004 * size, 0.08 * size)

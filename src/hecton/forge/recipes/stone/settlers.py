@@ -55,22 +55,21 @@ def barrel(at: Array, out: Array, height: float, random: np.random.Generator) ->
 
 
 def fan(at: Array, out: Array, height: float, random: np.random.Generator) -> tk.Mesh:
-    """A sea fan, which forks again and again in one plane, across a current along Z."""
-    twigs, shoots = [], [(np.array([0.0, -0.12, 0.0]), 25 * out[0], 0)]
-    while shoots:
-        tip, lean, order = shoots.pop()
-        path, first = [tip], order
-        for order in range(first, 5):
-            step = around(90 - lean)[[0, 2, 1]] + (0, 0, 0.08 * order * out[2] + random.normal(0, 0.1))
-            path.append(path[-1] + step * (0.25 - 0.012 * order) * random.uniform(0.7, 1.2))
-            if order < 4:
-                fork = random.choice([-1, 1]) * (34 - 4 * order) * random.uniform(0.8, 1.2)
-                shoots.append((path[-1], 0.85 * lean + fork, order + 1))
-                lean = 0.85 * lean - fork
-        span = np.arange(first, 6) / 5
-        twigs.append(
-            tk.sweep(path, 0.046 - 0.026 * span - 0.001 * first, profile=tk.circle(3), up=(0, 0, 1), span=span)
-        )
+    """A gorgonian. Its branches leave the stem low and wide, and curve up side by side, across a current along Z."""
+    twigs, t = [], np.linspace(0, 1, 5)
+
+    def grow(root: Array, lean: float, long: float, first: float) -> Array:
+        steps = around(90 - lean * (1 - 0.85 * t) + random.normal(0, 7, len(t)))[:, [0, 2, 1]]
+        steps += (0, 0, 0.25 * out[2] + random.normal(0, 0.2))
+        path = root + long * (np.cumsum(steps, axis=0) - steps[0]) / (len(t) - 1)
+        girth = (0.05 - 0.03 * first) * np.array([1.0, 0.85, 0.75, 0.65, 0.15])
+        twigs.append(tk.sweep(path, girth, profile=tk.circle(4), up=(0, 0, 1), span=tk.mix(first, 1.0, t)))
+        return np.asarray(path)
+
+    for lean in np.linspace(-62, 62, 3) + 15 * out[0]:
+        limb = grow(np.array([0.0, -0.1, 0.0]), lean, random.uniform(0.85, 1.1), 0.1)
+        for number, side in enumerate(random.choice([-1, 1]) * np.array([1, -1, 1]), 1):
+            grow(limb[number], 0.5 * lean + 55 * side, (0.75 - 0.15 * number) * random.uniform(0.8, 1.2), 0.5)
     return tk.join(twigs).scaled(height).turned(_UP, random.uniform(-25, 25)).moved(at).painted("fan")
 
 

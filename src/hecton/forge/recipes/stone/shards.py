@@ -91,17 +91,18 @@ class Shard:
         return shards
 
 
-def fused(solids: Sequence[tk.Mesh], floor_y: float) -> tuple[tk.Mesh, Array]:
-    """One flat-shaded mesh of what stands above the floor, and the solid that each of its faces came from.
+def fused(solids: Sequence[tk.Mesh], floor_y: float, worn: float = 0.0) -> tuple[tk.Mesh, Array]:
+    """One mesh of what stands above the floor, and the solid that each of its faces came from.
 
-    The solids are about one unit across in all.
+    The solids are about one unit across in all. It is flat-shaded, unless its edges are `worn` round by that much.
     """
     whole = tk.union(*(solid.painted(str(number)) for number, solid in enumerate(solids)))
     ground = tk.box((8, 2, 8)).moved((0, floor_y - 1, 0))
     whole = tk.difference(whole, ground.painted("0"))
     pieces, (a, b, c) = whole.pieces(), whole.positions[whole.faces.T]
     # Where shards enclose a bubble, it is a piece with a negative volume.
-    whole = whole.subset((np.bincount(pieces, tk.dot(a, np.cross(b, c))) > 1e-5)[pieces]).shaded(3)
+    whole = whole.subset((np.bincount(pieces, tk.dot(a, np.cross(b, c))) > 1e-5)[pieces])
+    whole = tk.eroded(whole, worn) if worn else whole.shaded(3)
     owners = np.array(whole.surface_names, int)[whole.surface]
     # Shards that only touch leave two vertices at one place, and shrinking parts them.
     return whole.moved(-3e-5 * whole.vertex_normals()).painted(""), owners
