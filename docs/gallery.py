@@ -70,7 +70,8 @@ and `hecton forge NAME --preview out.png` draws a recipe without an engine. [Nat
 def kit_of(recipes: Sequence[str]) -> str:
     """The kits' entries for these recipes, as one kit."""
     entries = [entry for kit in KITS for entry in kit.read_text(encoding="utf-8").split("[[asset]]")[1:]]
-    entries += [f'\nrecipe = "seabed_shelf"\nid = "tile_{seed}"\nseed = {seed}' for seed in TILE_SEEDS]
+    tile = '\nrecipe = "seabed_shelf"\n'
+    entries += [f'{tile}id = "tile_{seed}"\nseed = {seed}\nparameters.ledges = {seed - 1}' for seed in TILE_SEEDS]
     return "".join(f"[[asset]]{entry}\n" for entry in entries if any(f'"{name}"\n' in entry for name in recipes))
 
 

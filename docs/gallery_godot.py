@@ -63,7 +63,7 @@ def views_of(package: Package, view: Sequence[float]) -> dict[str, Shot]:
     (low, high), toward, assets = mesh.bounds, heading(*view[:2]), [placed(package)]
     centre, swims = (low + high) / 2, package.family == "fauna"
     floor = float(low[1] - 0.05 * np.ptp(mesh.bounds) if swims else low[1] if low[1] < -0.5 else max(low[1], 0) - 0.01)
-    floor += 0.45 * (package.family == "wreckage")  # it lies in the silt
+    floor += 0.35 * (package.family == "wreckage")  # it lies in the silt
     right = heading(view[0] + 90, 0)
     offsets = mesh.positions - centre
     spans = np.maximum(np.abs(offsets @ right) * 3 / 4, np.abs(offsets @ np.cross(toward, right)))

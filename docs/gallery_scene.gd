@@ -21,6 +21,7 @@ func _initialize() -> void:
 		RenderingServer.render_loop_enabled = false
 		camera.fov = shot.fov
 		camera.look_at_from_position(_vector(shot.eye), _vector(shot.subject))
+		camera.get_child(0).light_energy = lerpf(0.5, 5.0, smoothstep(0.3, 1.0, -camera.position.y / 35.0))  # as in gear.gd
 		for frame in 150:  # for the fish to spread out, and the eye to pass into this water
 			await physics_frame
 		RenderingServer.render_loop_enabled = true

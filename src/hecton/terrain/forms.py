@@ -68,9 +68,9 @@ class Grid:
         bed, within = np.divmod(level + 0.45 * line_noise(self.seed + 11, level / 1.7), 1.0)
         first = bed.min()
         beds = np.arange(first, bed.max() + 2)
-        hardness = 0.55 * chance(self.seed + 12, beds) + 0.9 * (beds % 2 - 0.5)
+        hardness = 0.3 * chance(self.seed + 12, beds) + 1.4 * (beds % 2 - 0.5)
         index = (bed - first).astype(int)
-        ledges = hardness[index] + (hardness[index + 1] - hardness[index]) * ramp(0.65, 1.0, within)
+        ledges = hardness[index] + (hardness[index + 1] - hardness[index]) * ramp(0.75, 1.0, within)
         joints = np.minimum(np.abs(plan_noise(self.seed + 13, x, z, 9.0)), 0.35) - 0.28
         blocks = 0.9 * self.noise(14, 6.5, 5.0) + 0.35 * self.noise(15, 2.7, 2.1)
         return np.asarray((1.6 + 0.7 * self.noise(16, 13.0, 5.0)) * ledges + 5.5 * joints + blocks)

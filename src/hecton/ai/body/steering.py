@@ -131,7 +131,11 @@ def _shun_rock(
 @kernel
 def _back_out(entity: HotEntity, creature: Creature, body: Body, species: Species, tick: int, press: Press) -> None:
     """Wedged, it sculls each way in turn, and keeps to the first that gives. If none does, it shoves past others."""
-    if creature.roam_until - tick < TICK_HZ and length(entity.velocity) < 0.3 * ROAM_SHARE * species.cruise_m_s:
+    is_slow = length(entity.velocity) < 0.3 * ROAM_SHARE * species.cruise_m_s
+    is_held = is_slow and creature.roam_until - tick < 2 * TICK_HZ
+    for number in range(body.fence_count):
+        is_held = is_held or body.fences[number].room_m < -0.25 * species.radius_m  # it was put inside another
+    if is_held:
         body.fence_count = 0
     gives = length(entity.velocity) > GIVES_SHARE * species.cruise_m_s
     way = unit(entity.velocity) if gives else direction(mix(entity.id, tick // (3 * STEERING_TICKS)))
@@ -156,7 +160,7 @@ def _choose_way(
         STAGING.read(arena)[index].flags & StagingFlags.ADMITTED != 0,
     )
     if not thinks:
-        mind_progress(arena, creature, speed_m_s < GIVES_SHARE * species.cruise_m_s, STEERING_S)
+        mind_progress(arena, creature, speed_m_s, GIVES_SHARE * species.cruise_m_s + 1e-6, STEERING_S)
     has_headway = dot(entity.velocity, entity.heading) > 0.5 * speed_m_s + GIVES_SHARE * species.cruise_m_s
     is_free = creature.action == Action.NONE and not creature.flags & MindFlags.HOST_MOVES
     if tick < creature.roam_until and is_free and not has_headway:

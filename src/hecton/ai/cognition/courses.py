@@ -28,6 +28,8 @@ from hecton.kernel.vector import UP, ZERO, cross, distance, dot, is_within, leng
 ARRIVED_M = 3.0
 BOLT_M = 14.0
 HEADING_OFF_S = 1.5
+CIRCLE_SHARE = 0.81
+"""Of the radius that `_circle` is given: that which a body ends up swimming, as it cuts each corner."""
 CLOSE_PASS = 0.55
 """The share of its standoff by which a lone stalker cuts in, once or twice a lap, if it can turn so tightly."""
 BED_M = 8.0
@@ -64,7 +66,7 @@ def _weave(arena: Arena, index: int, creature: Creature, species: Species, here:
 def _stalk(arena: Arena, index: int, creature: Creature, species: Species, here: Vec3, hand: float) -> Way:
     """A pack closes line abreast, and then spaces itself out round the circle."""
     life, regard, cruise = LIVES.read(arena)[index], creature.regard, species.cruise_m_s
-    ring_m, trail = species.standoff_m + bodies_m(arena, index, creature.subject), life.trail
+    ring_m, trail = species.standoff_m + bodies_m(arena, index, creature.subject) / CIRCLE_SHARE, life.trail
     if is_creature(creature.subject) and trail.party == creature.subject:  # it keeps up with prey, and heads it off
         regard += trail.velocity * HEADING_OFF_S
         cruise = clamp(length(trail.velocity) + 0.4 * cruise, cruise, max(cruise, 0.7 * species.burst_m_s))

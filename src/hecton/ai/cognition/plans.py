@@ -53,9 +53,9 @@ def _find_way(arena: Arena, creature: Creature, species: Species, here: Vec3) ->
 
 
 @kernel
-def mind_progress(arena: Arena, creature: Creature, going_nowhere: bool, elapsed_s: float) -> None:
-    """One that has long gone nowhere roams for a moment."""
-    creature.stuck_s = creature.stuck_s + elapsed_s if going_nowhere else 0.0
+def mind_progress(arena: Arena, creature: Creature, speed_m_s: float, least_m_s: float, elapsed_s: float) -> None:
+    """One that has long gone nowhere roams for a moment. A twitch now and then is no progress."""
+    creature.stuck_s = max(0.0, creature.stuck_s + elapsed_s * (1.0 - 0.6 * speed_m_s / least_m_s))
     if creature.stuck_s > STUCK_S:
         creature.stuck_s, creature.roam_until = 0.0, now(arena) + ROAM_TICKS
 
@@ -79,8 +79,10 @@ def plan(
     )
     moved = dot(drift, drift) > max(6.25, 0.0625 * apart_m2)
     stuck = speed_m_s < 0.15 * wanted_m_s and not is_there
-    going_nowhere = speed_m_s < min(0.1, 0.1 * wanted_m_s) and not (is_there and keeps_station(creature.intent))
-    mind_progress(arena, creature, going_nowhere, elapsed_s)
+    if is_there and keeps_station(creature.intent):
+        creature.stuck_s = 0.0
+    else:
+        mind_progress(arena, creature, speed_m_s, min(0.1, 0.1 * wanted_m_s) + 1e-6, elapsed_s)
     if intent_is(creature.intent, IntentTrait.SHIES):  # any way will do, so it feels its way
         creature.flags &= ~MindFlags.ROUTED
         return 0

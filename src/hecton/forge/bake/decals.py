@@ -43,7 +43,8 @@ def _beam_corners(beam: Beam) -> Array:
         raise ValueError("a beam's mesh needs the UVs that `sweep` gives it")
     uv = np.where(np.isnan(mesh.uv), [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0)], mesh.uv)
     wide = np.maximum(np.ptp(uv[..., 0], axis=1, keepdims=True), 1e-6)
-    pixels = [uv[..., 1] * tall / np.median(wide), top + 2 + (uv[..., 0] - uv[..., :1].min(axis=1)) / wide * (tall - 4)]
+    along = uv[..., 1] * tall / np.median(wide[~np.isnan(mesh.uv).any(axis=(1, 2))])
+    pixels = [along, top + 2 + (uv[..., 0] - uv[..., :1].min(axis=1)) / wide * (tall - 4)]
     mesh = replace(mesh, uv=np.stack(pixels, axis=-1) / SHEET_PX)
     columns = mesh.positions[mesh.faces], mesh.normals, np.full((len(mesh), 3, 4), 128), corner_tangents(mesh), mesh.uv
     return np.concatenate([np.asarray(column) for column in columns], axis=-1).reshape(-1, 16)

@@ -15,7 +15,7 @@ from hecton.models.images import as_bytes, normals_of_heights
 _EDGE_PX = 8
 """Alpha goes from 0 to 1 over this distance across an outline."""
 _FINER = 3
-_STEEL, _DARK, _YELLOW, _RUST, _PRIMER = "#9ea3a6", "#1b1d20", "#f0b41c", "#74401e", "#66767a"
+_STEEL, _DARK, _YELLOW, _RUST, _PRIMER = "#9ea3a6", "#1b1d20", "#f0b41c", "#74401e", "#5c6664"
 _INKS = {"dark": "#1d2126", "light": "#ecebe4"}
 
 
@@ -23,7 +23,7 @@ def _lit(colour: str, shade: Array) -> Array:
     return np.asarray(rgb(colour) * shade[..., None])
 
 
-def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array) -> tuple[Array, Paint]:
+def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array, broad: Array) -> tuple[Array, Paint]:
     """Pixels inside its outline, and its paint, whose height is in pixels. `y` is from the strip's middle."""
     tall = len(y)
     beside, within = x % (2 * tall) - tall, tall / 2 - 4 - np.abs(y)
@@ -31,7 +31,7 @@ def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array) -> tuple[A
     if name == "bolts":
         hexagon = np.maximum(np.abs(y), 0.866 * np.abs(beside) + 0.5 * np.abs(y))
         head, socket = np.clip((17 - hexagon) / 3, 0, 1), np.clip((7 - hexagon) / 1.5, 0, 1)
-        shade = 0.5 + 0.5 * head - 0.7 * socket - 0.3 * (np.abs(hexagon - 18) < 1.5) + 0.08 * grain
+        shade = 0.85 + 0.15 * head - 0.6 * socket - 0.25 * (np.abs(hexagon - 18) < 1.5) + 0.08 * grain
         return 26 - radius, Paint(_lit(_STEEL, shade), 0.45, 0.6, height=7 * (head - socket) - np.maximum(radius, 23))
     if name == "rivets":
         dome = np.sqrt(np.maximum(100 - radius * radius, 0))
@@ -56,11 +56,11 @@ def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array) -> tuple[A
         return np.minimum(within, 6 * (1.15 - grain)), Paint(colour, 0.6)
     if name == "girder":
         stud = np.sqrt(np.maximum(16 - np.square(x % 32 - 16) - np.square(np.abs(y) - 22), 0))
-        flange, hole = np.clip((np.abs(y) - 14) / 2, 0, 1), np.clip((10 - np.sqrt(np.square(0.6 * (x % 64 - 32)) + y * y)) / 1.5, 0, 1)
-        shade = (0.62 + 0.38 * flange + 0.07 * stud + 0.08 * grain) * (1 - 0.88 * hole)
-        rusted = np.clip(5 * (grain + 0.7 * drips - 0.1), 0, 1)[..., None]
-        colour = _lit(_PRIMER, shade) * (1 - rusted) + _lit(_RUST, 0.8 * shade) * rusted
-        return 0 * x + _EDGE_PX, Paint(colour, 0.75, height=stud + 0.6 * grain + 4 * flange - 5 * hole)
+        flange = np.clip((np.abs(y) - 14) / 2, 0, 1)
+        shade = 0.66 + 0.2 * flange - 0.3 * np.clip(1 - np.abs(np.abs(y) - 12) / 3, 0, 1) + 0.07 * stud + 0.08 * grain
+        rusted = np.clip(0.5 + 1.6 * broad + 0.5 * grain, 0, 1)[..., None]
+        colour = _lit(_PRIMER, shade) * (1 - rusted) + _lit(_RUST, 0.75 * shade) * rusted
+        return 0 * x + _EDGE_PX, Paint(colour, 0.85, height=stud + 0.6 * grain + 4 * flange)
     # A leak is thin threads of rust, with paint between them, which give out one after another.
     run, threads = y / tall + 0.5, np.roll(grain[:1], 200) + 0.7 * drips
     inside = np.minimum(within + 2, 14 * (threads + 0.22 - 0.95 * np.sqrt(run) + 0.25 * grain))
@@ -96,11 +96,11 @@ def _letters() -> Array:
 def trim_pixels() -> dict[str, Array]:
     """Its `BaseColor`, `Normal` and `Mask`."""
     square, side, letters = Square.of(trims.SHEET_PX), trims.SHEET_PX, _letters()
-    grain, drips = square.noise(40, 1, 4, 0.7), square.noise((36, 2), 2, 3, 0.6)
+    noises = square.noise(40, 1, 4, 0.7), square.noise((36, 2), 2, 3, 0.6), square.noise(3, 3, 3, 0.6)
     bands = [(top, letters, Paint(_INKS[ink], 0.55)) for ink, top in trims.INKS.items()]
     for name, (top, tall) in trims.STRIPS.items():
         y, x = np.indices((tall, side)) + 0.5
-        bands.append((top, *_strip(name, x, y - tall / 2, grain[top : top + tall], drips[top : top + tall])))
+        bands.append((top, *_strip(name, x, y - tall / 2, *(noise[top : top + tall] for noise in noises))))
     colour, mask, normal = np.zeros((side, side, 4)), np.zeros((side, side, 4)), np.zeros((side, side, 3), np.uint8)
     for top, inside, paint in bands:
         rows = np.s_[top : top + len(inside)]

@@ -14,7 +14,7 @@ from hecton.forge.recipes.workshop.roofs import TALL, tall_fitting
 from hecton.forge.recipes.workshop.tooling import X, Z
 from hecton.forge.recipes.workshop.windows import Window
 
-_BAY_M = 1.9
+_BAY_M, _DRIP_Y = 1.9, 0.3
 _WINDOWS = ((0.6, 0.6, 0.29), (1.05, 0.56, 0.16), (1.05, 0.5, 0.24))
 """The width, height and corner radius of a porthole, a picture window and a slot."""
 LOW = ("flask", "box", "vent")
@@ -88,7 +88,7 @@ class Corridor(tk.Recipe[CorridorParameters]):
     def design(self, quality: float) -> tk.Design:
         given, length = self.parameters, self.parameters.size
         bay, random = length / self.bays, self.random("bays")
-        finish = Finish(given.paint, ACCENT, given.age, 0.11, self.key("finish"), 0.6 * given.age, hulls.LEDGES)
+        finish = Finish(given.paint, ACCENT, given.age, 0.11, self.key("finish"), 0.45 * given.age)
         finish.liveries = {"paint": hulls.livery(ACCENT, bay), "hazard": hazard(0.3)}
         works, named = Assembly(hulls.tooling(quality), finish), int(random.integers(self.bays))
         hulls.fit_straight(works, length, self.windows(named))
@@ -133,11 +133,14 @@ class Corridor(tk.Recipe[CorridorParameters]):
             works.stencil(self.parameters.label, at, (side, 0, 0), (0.42 * bay, 0.24), depth_m=0.1)
 
     def stains(self, works: Assembly, middle: float, bay: float, random: np.random.Generator) -> None:
-        """A hazard band along each bilge, and rust that has run from the shoulder's rivets."""
+        """A hazard band along each bilge, and rust that has run from the rivets. A bake would blur it."""
         for side in (-1, 1):
             ahead, (bilge, shoulder) = np.multiply(Z, -side), tk.unit([(side, -1, 0), (side, 1, 0)])
             at = SKIN_M * bilge + (0.16 * side, 0.16, middle)
             works.trim("hazard", at - 0.36 * bay * ahead, at + 0.36 * bay * ahead, bilge, 0.13, 0.012)
+            for z in middle + bay * random.uniform(-0.38, 0.38, random.binomial(3, self.parameters.age)):
+                at = np.array([side * SKIN_M, _DRIP_Y, z])
+                works.trim("leak", at - 0.16 * ahead, at + 0.16 * ahead, (side, 0, 0), 0.3, 0.012)
             if random.random() < self.parameters.age:
                 at = SKIN_M * shoulder + (-0.13 * side, 0.13, middle + random.uniform(-0.2, 0.2) * bay)
                 works.trim("leak", at - 0.2 * ahead, at + 0.2 * ahead, shoulder, 0.34, 0.012)

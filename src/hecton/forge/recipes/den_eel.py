@@ -32,7 +32,7 @@ _STATIONS = (  # axial; the heights of the back, the flank and the belly; and ha
     (0.82, 0.023, 0.0, -0.021, 0.012),
     (1.0, 0.004, 0.0, -0.004, 0.002),
 )
-_ARCH = (0, 0, 0, 0, 0, -0.003, -0.022, -0.062, -0.07, -0.04, -0.03)
+_ARCH = (0, 0, 0, 0, 0, -0.003, -0.022, -0.062, -0.075, -0.062, -0.05)
 """How far each station drops, so that it carries its head high."""
 _JAW, _GAPE_DEG = 0.1, 24
 _EYE, _GILL = (0.05, 0.4), 0.165
@@ -64,6 +64,7 @@ class DenEel(Swimmer[DenEelParameters]):
     loops = (170, 60)
     lip_width = 0.004
     scar_width = 0.0014
+    ragged_fins = True
     mouth_colours = ("#6c4438", "#702c2c", "#300c10", "#0c0204")
 
     def declare(self) -> tk.Declaration:
@@ -86,19 +87,19 @@ class DenEel(Swimmer[DenEelParameters]):
         def ribbon(first: float, rise: float, heights: list[float], rays: int) -> Fin:
             axial = np.linspace(first, 0.995, 24)
             root, height = self.body.at(axial, rise, -0.002), tall * tk.spline(heights, 24)
-            edge = root + np.column_stack([0 * axial, rise * height, -0.016 - 0.016 * tk.smoothstep(0.85, 1, axial)])
+            edge = root + np.column_stack([0 * axial, rise * height, -0.016 - 0.024 * tk.smoothstep(0.8, 1, axial)])
             edge[-1, 1] = self.body.core(1.0)[1] + 0.0005 * rise  # the two ribbons meet behind the tail
-            return Fin(root, edge, rays, 0.004, 0.04, ripples=(rays / 6, 0.009))
+            return Fin(root, edge, rays, 0.002, 0.04, ripples=(rays / 8, 0.005))
 
         nape = self.body.at(np.linspace(0.11, 0.3, 5), 1.0, -0.003)
         crest = nape + (0.03 + tall) * self.vary("crest", 0.25) * np.array(_CREST)
         gill = self.body.at(_GILL + np.array([0.024, 0.03, 0.024]), np.array([0.2, -0.1, -0.4]), -0.002)
         fan = np.array(_PECTORAL)
         return [
-            Fin(nape, crest, 9, 0.005, 0.3, (0, 0.004, 0.005), (1.0, 0.002)),
-            ribbon(0.29, 1.0, [0.55, 1.0, 1.0, 1.05, 1.1, 1.15, 0.5], 46),
-            ribbon(0.45, -1.0, [0.1, 0.7, 0.8, 0.85, 0.9, 0.45], 36),
-            Fin(gill, gill[1] + fan * self.vary("fans", 0.15), 8, 0.003, 0.22, ripples=(1.0, 0.002), joint="pectoral"),
+            Fin(nape, crest, 9, 0.003, 0.2, (0, 0.004, 0.005), (1.0, 0.002)),
+            ribbon(0.29, 1.0, [0.55, 1.0, 1.0, 0.95, 0.85, 0.6, 0.15], 46),
+            ribbon(0.45, -1.0, [0.1, 0.7, 0.75, 0.7, 0.5, 0.15], 36),
+            Fin(gill, gill[1] + fan * self.vary("fans", 0.15), 8, 0.0018, 0.1, ripples=(1.0, 0.002), joint="pectoral"),
         ]
 
     def organs(self, quality: float) -> list[tuple[tk.Mesh, int]]:
@@ -185,7 +186,7 @@ class DenEel(Swimmer[DenEelParameters]):
     def paint_fin(self, t: tk.Texels) -> tk.Paint:
         _, _, back, blotch, fin, hem = _PALETTES[self.parameters.palette]
         colour = tk.ramp(t["span"], [back, back, fin, hem], (0.05, 0.4, 0.8, 1.1))
-        point, fleshy = t.position / self.scale, tk.smoothstep(0.9, 0.3, t["span"])
+        point, fleshy = t.position / self.scale, tk.smoothstep(0.4, 0.0, t["span"])
         return self.marbled(rayed(t, colour, blotch, 0.0008 * self.scale), point, -point[:, 2], fleshy)
 
     def paint_bone(self, t: tk.Texels) -> tk.Paint:

@@ -18,10 +18,12 @@ FULL_M, AXIS_Y, WAY_M, BULKHEAD_Z = 16.0, 3.0, 2.0, -7.4
 BAY_M, STRAKE_DEG = 2.1, 30.0
 BEAM = 0.8
 """The hull's width as a share of its height."""
+_SILT_M = 0.35
+"""How deep it is meant to lie."""
 DECK_Y, SAIL_Z, ENGINE_Z = 0.9, -1.2, 1.0
 _PETALS, _PETAL_M, _PLATE_M = 6, (0.7, 1.35), 0.035
 """How many plates have peeled back round each breach, their least and most length, and their thickness."""
-_FRAME_M, _RIB_M = (0.3, 0.14), (0.22, 0.13)
+_FRAME_M, _RIB_M = (0.3, 0.16), (0.26, 0.2)
 """The depth and width of the frames inside the hold, and of the ribs that the breaches bare."""
 
 
@@ -58,7 +60,7 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         random, radius = self.random("wounds"), 2.72 + 0.4 * self.parameters.damage
         side = random.choice([-1, 1])
         first = (side * random.uniform(64, 76), random.uniform(-3.4, -2.2), radius)
-        return np.array([first, (-side * random.uniform(66, 82), random.uniform(-2.6, -0.6), 0.92 * radius)])
+        return np.array([first, (-side * random.uniform(66, 82), random.uniform(-2.2, -0.8), 0.66 * radius)])
 
     @property
     def socket(self) -> tk.Marker:
@@ -163,6 +165,7 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
             self.innards,
             self.hold,
             self.growth,
+            self.debris,
         ):
             fit(works)
         works.scale = 1.0
@@ -171,7 +174,7 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
 
     def plating(self, tool: Tooling) -> tk.Mesh:
         """One dented shell, open where it lies in the silt, and burst outward in petals round each breach."""
-        rows, columns = ((47, 61), (24, 37), (9, 13))[tool.level]
+        rows, columns = ((43, 61), (24, 37), (9, 13))[tool.level]
         z, degrees = np.meshgrid(
             np.linspace(BULKHEAD_Z - 0.1, 7.85, rows), np.linspace(179.9, -179.9, columns), indexing="ij"
         )
@@ -215,8 +218,8 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
                 curl = snapped * random.uniform(-0.4, 0.8) * share * share
                 lift = 0.1 * np.maximum(-self.from_wound(run, z), 0) + np.abs(curl) - 0.17
                 works.beam(self.skin(run, z + 0.5 * curl, lift), _RIB_M)
-        for wound, offset in product(self.wounds, (-22, 18)):
-            works.beam(self.stringer(wound, offset), (0.1, 0.1), Y)
+        for wound in self.wounds:
+            works.beam(self.stringer(wound, -22), (0.18, 0.14), Y)
 
     def petals(self, works: Assembly) -> None:
         """Torn plates that the blast peeled back from each breach. They end in jagged points."""
@@ -250,7 +253,7 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
                 if is_whole[run[0]] and len(run) > 2:
                     path = self.skin(degrees[run], z, -0.1 - _FRAME_M[0] / 2)
                     works.beam(path, _FRAME_M)
-        for number, z in enumerate(np.linspace(-6.2, -1.8, 4)):
+        for number, z in enumerate(np.linspace(-6.2, -1.8, 3)):
             surface, side = ("red", "plate", "hazard")[number % 3], 1 - 2 * (number % 2)
             load = (
                 cargo.case(tool, (0.7, 0.6, 1.0), surface)
@@ -265,6 +268,19 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         cargo.fit_ladder(works, np.array([0.85, DECK_Y, SAIL_Z + 0.5]), 4.9)
         for z in (-5.3, SAIL_Z, 2.2):
             works.add(fittings.beacon(tool, 0.11).placed(self.skin(0, z, -0.42), (0, -1, 0)))
+
+    def debris(self, works: Assembly) -> None:
+        """Buckled plates and cargo, which the blast threw out onto the seabed."""
+        random, (degrees, z, _) = self.random("debris"), self.wounds[0]
+        square = np.insert(np.indices((5, 4)).transpose(1, 2, 0) / 4 - 0.5, 1, 0.0, axis=-1)
+        for number, along in enumerate((-2.4, -0.3, 2.0)):
+            at = np.array([np.sign(degrees) * random.uniform(2.9, 3.4), _SILT_M, z + along])
+            buckle = 0.5 * np.abs(square[..., :1] - random.uniform(-0.2, 0.2)) * Y
+            grid = (square + buckle + random.normal(0, 0.035, square.shape)) * random.uniform(1.1, 1.6)
+            plate = slab(grid, np.ones((4, 3), bool), 2 * _PLATE_M).painted("accent")
+            works.add(plate.turned(Y, random.uniform(0, 360)).moved(at), last_lod=1)
+            drum = cargo.drum(works.tool, "red").turned(X, 80).turned(Y, random.uniform(0, 360))
+            works.add(*[drum.moved(at + np.array([0, 0.15, 1.1]))] * (number == 1), last_lod=0)
 
     def stringer(self, wound: tk.Array, below_deg: float) -> tk.Array:
         """The two ends of a bar that crosses a breach, this far below its middle."""

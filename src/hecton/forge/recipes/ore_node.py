@@ -13,13 +13,13 @@ from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # host rock dark and light, the metal dark and bright, and what it weathers to
-    "copper": ("#24262e", "#66625e", "#d8601c", "#ffd0a8", "#2e9484"),
+    "copper": ("#24262e", "#66625e", "#dc642c", "#ffb080", "#2e7c6c"),
     "gold": ("#2a2c32", "#666462", "#dc9818", "#fff09c", "#8c4c20"),
     "silver": ("#3c2e2a", "#80604c", "#8c98b0", "#ffffff", "#3c4468"),
     "cobalt": ("#4a4238", "#9c9074", "#2858e0", "#a8dcff", "#985480"),
 }
 _HABITS = {  # a large crystal's length and thickness in widths, and how much of each corner is left
-    "copper": (3.4, 0.8, 0.8),
+    "copper": (2.4, 0.9, 0.74),
     "gold": (1.15, 1.0, 0.95),
     "silver": (2.6, 0.4, 0.86),
     "cobalt": (3.2, 0.9, 0.86),
@@ -35,6 +35,7 @@ _POCKETS = (  # the least and most angle of each along the vein, and its crystal
 )
 _LEAVES, _VEINLET = 24, 0.016
 """How many leaves each wall cleaves into, and the width of a veinlet where it leaves the vein, in cracks' spacings."""
+_GLEAM = 0.2
 _OCTANTS = 2.0 * np.indices((2, 2, 2)).reshape(3, -1).T - 1
 
 
@@ -157,7 +158,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
             "rock": tk.Surface(
                 partial(self.paint_rock, tones), bend=spalled(0.085 * size, 0.36, self.key("spall"), 1.2 * self.strike)
             ),
-            "lode": tk.Surface(self.paint_lode, bend=spalled(0.022 * size, 0.25, self.key("druse"))),
+            "lode": tk.Surface(self.paint_lode, bend=spalled(0.022 * size, 0.45, self.key("druse"))),
             "crystal": tk.Surface(partial(self.paint_crystal, tones)),
         }
         return tk.Design([tk.Part(rock.scaled(size), split_deg=32)], surfaces, 0.007 * size, 0.15 * size)
@@ -165,7 +166,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
     def metal(self, polish: Array) -> tk.Paint:
         _, _, dull, bright, _ = _PALETTES[self.parameters.palette]
         # Pure metal would mirror the blue water, and turn copper olive.
-        return tk.Paint(tk.ramp(polish, [dull, bright]), 0.36 - 0.1 * np.clip(polish, 0, 1), 0.55, wear=1.0)
+        return tk.Paint(tk.ramp(polish, [dull, bright]), 0.3 - 0.1 * np.clip(polish, 0, 1), 0.78, wear=1.0)
 
     def tarnished(self, paint: tk.Paint, t: tk.Texels) -> tk.Paint:
         """Dark in the crevices, and crusted in the deepest, where nothing rubs it clean."""
@@ -182,12 +183,15 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         # Each face tarnishes at its own rate, and carries the steps by which it grew.
         facet = tk.noise(t.normal + 9 * tone[:, None], 0.45, self.key("facets"))
         steps = tk.smoothstep(0.25, 0.5, np.abs(2 * (2.5 * swell % 1) - 1))
-        polish = 0.12 + 0.15 * tone + 0.3 * facet + 0.06 * steps + 0.6 * tk.smoothstep(0.3, 0.6, t.curvature)
-        return self.tarnished(self.metal(polish).raised(size * (0.001 * swell + 0.0003 * steps)), t)
+        polish = 0.2 + 0.15 * tone + 0.55 * facet + 0.08 * steps + 0.25 * tk.smoothstep(0.3, 0.6, t.curvature)
+        paint = self.tarnished(self.metal(polish).raised(size * (0.003 * swell + 0.0003 * steps)), t)
+        # The brightest faces gleam by themselves, so that a diver can find the ore in dim water.
+        gleam = _GLEAM * tk.smoothstep(0.2, 0.9, polish) * t.occlusion
+        return paint.layer(1.0, emission=tk.rgb(_PALETTES[self.parameters.palette][2]) * gleam[:, None])
 
     def paint_lode(self, t: tk.Texels) -> tk.Paint:
         grains = tk.cells(t.position, 0.022 * self.parameters.size, self.key("druse"))
-        return self.tarnished(self.metal(0.25 * grains.value).tinted(0.6), t)
+        return self.tarnished(self.metal(0.4 * grains.value).tinted(0.35 + 0.5 * grains.value), t)
 
     def paint_rock(self, tones: Array, t: tk.Texels) -> tk.Paint:
         dark, light, _, _, stain = _PALETTES[self.parameters.palette]
@@ -211,7 +215,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         # The stain gathers in hollows, and runs down from the vein.
         runs = tk.noise(p, (0.018, 0.25, 0.018), self.key("runs"), 2)
         source = np.minimum(vein, self.vein(p + np.array([0, 0.09, 0])) + 0.02)
-        soak = 0.015 + 0.06 * age - source + 0.03 * runs + 0.022 * fine + 0.03 * broad - 0.05 * t.curvature
+        soak = 0.005 + 0.06 * age - source + 0.045 * runs + 0.035 * fine + 0.03 * broad - 0.05 * t.curvature
         bloom = tk.ramp(6 * soak + 0.4 * fine, [dark, stain, "#c8e0d0"], (-0.5, 0.5, 1.8))
         paint = paint.layer(0.85 * tk.smoothstep(0.0, 0.008, soak), colour=bloom, roughness=0.9, grime=1.0)
         paint = paint.raised(size * tk.smoothstep(0.0, 0.01, soak) * (0.001 + 0.0012 * fine))
@@ -220,4 +224,4 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         cracks = tk.cells(p + 0.001 * fine[:, None] + self.strike * vein[:, None], 0.3, self.key("veinlets")).border
         gape = _VEINLET * (1 + self.parameters.richness) * (1 - 5.5 * vein + 0.4 * broad + 0.9 * fine) - cracks
         paint = paint.layer(0.8 * tk.smoothstep(-0.025, -0.01, gape), colour="#1c1a1c")
-        return paint.under(self.metal(0.2 + 0.3 * fine).raised(-0.001 * size), tk.smoothstep(0.0, 0.012, gape))
+        return paint.under(self.metal(0.3 * fine).tinted(0.7).raised(-0.001 * size), tk.smoothstep(0.0, 0.012, gape))

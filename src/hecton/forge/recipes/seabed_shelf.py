@@ -100,10 +100,11 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
     def outcrops(self) -> list[Outcrop]:
         """A main one, and up to three outliers of the same beds."""
         random, beds = self.random("outcrops"), self.parameters.ledges
-        bearing, long = random.uniform(0, 360), random.random()
+        bearing, long, bulk = random.uniform(0, 360), random.random(), random.uniform(0.55, 1.05)
         scarp = around(bearing + 180 + random.uniform(-50, 50))
-        radii = tk.mix(np.array([0.22, 0.21]), np.array([0.14, 0.37]), long) * random.uniform(0.9, 1.05)
-        found = [Outcrop(around(bearing, 0.19 - 0.13 * long), scarp, radii, beds)]
+        radii = tk.mix(np.array([0.22, 0.21]), np.array([0.14, 0.37]), long) * bulk
+        # A smaller one lies further off the middle, so that laid tiles show no grid.
+        found = [Outcrop(around(bearing, 0.19 - 0.13 * long + 0.2 * (1 - bulk)), scarp, radii, beds)]
         for number, turn in enumerate(random.permutation([115, 180, 245])[: random.integers(1, 4)]):
             radii = random.uniform((0.06, 0.08), (0.09, 0.125)) * (1 - 0.15 * number)
             found.append(
@@ -122,7 +123,7 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
             centre = outcrop.centre
             for bed in range(outcrop.beds):
                 radii = outcrop.radii * (1 - bed * np.array([0.17, 0.2]))
-                soft, hard = random.uniform((0.015, 0.018), (0.026, 0.036)) * (0.75 + 2.8 * outcrop.radii.mean())
+                soft, hard = random.uniform((0.015, 0.018), (0.026, 0.036)) * (0.6 + 3.5 * outcrop.radii.mean())
                 ring = around((np.arange(9) + random.uniform(-0.3, 0.3, 9)) * 40)
                 faces = tk.unit(ring[:, :1] * scarp + ring[:, 2:] * along + random.uniform(-0.1, 0.4, (9, 1)) * up)
                 reach = tk.length(ring * (radii[0], 0, radii[1])) * random.uniform(0.72, 0.98, 9)
@@ -217,7 +218,7 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
         return rock.subset(bare).painted("rock"), tones[bare]
 
     def pebbles(self) -> tk.Mesh:
-        random, places = self.random("pebbles"), self.shed("shingle", 20 + round(30 * self.parameters.damage))
+        random, places = self.random("pebbles"), self.shed("shingle", 40 + round(50 * self.parameters.damage))
         radii = 0.005 + 0.011 * np.square(random.random(len(places)))
         return cobbles(places + 0.2 * radii[:, None] * (0, 1, 0), radii, random).painted("pebble")
 
@@ -303,7 +304,7 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
         film = (calm - lag) * tk.smoothstep(-0.5, 0.5, grain + calm - 0.6) * self.parameters.age
         paint = paint.layer(0.7 * film, colour="#5c5834", grime=1.0).raised(0.045 * crest + 0.001 * grain)
         gravel = tk.cells(t.position * (1, 0, 1), max(0.07, 6 * t.size_m), self.key("shells"))
-        drift = 0.6 * lag * lag * tk.smoothstep(0, 0.1, inland)
+        drift = 0.3 * lag * lag * tk.smoothstep(0, 0.1, inland)
         stone = tk.smoothstep(0.55, 0.35, gravel.distance) * (gravel.value < drift)
         tint = tk.ramp(gravel.value * 37 % 1, ["#5a5448", "#6c6250", "#94846c", "#b4a88c"])
         return paint.layer(1.5 * stone, colour=tint, roughness=0.6).raised(0.012 * stone)

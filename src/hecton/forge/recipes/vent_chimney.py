@@ -87,12 +87,12 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         random, paths, t = self.random("conduits"), [], np.linspace(0, 1, 6)
         for spire in self.spires:
             rows, top = np.linspace(0, 119, 13).astype(int), spire.centres[-1, 1]
-            paths.append((spire.centres[rows], spire.radii[rows] * np.append(random.uniform(0.85, 1.3, 12), 1.2)))
+            paths.append((spire.centres[rows], spire.radii[rows] * np.append(random.uniform(0.85, 1.3, 11), (1.25, 1.55))))
             for number, share in enumerate(np.linspace(0.85, 0.3, 3 + round(5 * top))):
                 rows = (119 * share * random.uniform(0.88, 1.05) * t).astype(int)
                 girth = (0.55 + 0.45 * top) * (0.03 - 0.012 * t - 0.011 * t * t * t) * random.uniform(0.85, 1.2, 6)
                 # Each spreads into the mound like a root, and its tip parts from the wall.
-                away = 0.85 * spire.radii[rows] + 0.07 * np.square(np.square(1 - t)) + 0.022 * t * t * t * t
+                away = 0.85 * spire.radii[rows] + 0.07 * np.square(np.square(1 - t)) + 0.012 * t * t * t * t
                 bearings = 137.5 * number + 360 * top + random.normal(0, 25) * t
                 paths.append((spire.centres[rows] + around(bearings, away), girth + 0.001))
         starts, ends = (np.concatenate([path[part] for path, _ in paths]) for part in (np.s_[:-1], np.s_[1:]))
@@ -121,14 +121,14 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         for spire in self.spires:
             mouth = spire.centres[-1]
             bore = tk.sd_capsule(
-                p, mouth + np.array([0, 0.03, 0]), spire.centres[-12], 0.85 * spire.radii[-1], 0.4 * spire.radii[-1]
+                p, mouth + np.array([0, 0.03, 0]), spire.centres[-12], 1.25 * spire.radii[-1], 0.4 * spire.radii[-1]
             )
             distance = np.minimum(distance, bore)
         return distance
 
     def rock(self, p: Array) -> Array:
         y, lumps, (*limbs, runs) = p[:, 1], tk.noise(p, 0.06, self.key("lumps"), 2), self.limbs
-        rock = tk.sd_limbs(p, limbs[0], limbs[1], limbs[2], limbs[3], 0.008, runs)[0] + 0.007 * lumps
+        rock = tk.sd_limbs(p, limbs[0], limbs[1], limbs[2], limbs[3], 0.012, runs)[0] + 0.007 * lumps
         for spire in self.spires:
             near = np.flatnonzero(tk.length(p - spire.centres[-1]) < 0.05)
             rock[near] = np.maximum(
@@ -201,7 +201,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
             tk.Part(self.surface(190 + 60 * quality).scaled(size), split_deg=60),
             tk.Part.clean(self.worms().scaled(size), last_lod=1, split_deg=100),
         ]
-        crust = tk.Surface(self.paint, bend=spalled(np.array([0.018, 0.03, 0.018]) * size, 0.42, self.key("spall")))
+        crust = tk.Surface(self.paint, bend=spalled(np.array([0.018, 0.03, 0.018]) * size, 0.6, self.key("spall")))
         return tk.Design(parts, {"rock": crust, "worm": self.paint_worm}, 0.007 * size, 0.1 * size)
 
     def paint_worm(self, t: tk.Texels) -> tk.Paint:
@@ -218,19 +218,19 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         crown = tk.smoothstep(0.75, 0.15, knobs.distance)
         colour = tk.ramp(cooled * (0.5 + 0.3 * knobs.value) + 0.3 * crown + 0.15 * grit, [fresh, old])
         paint = tk.Paint(
-            colour, 0.6 + 0.3 * cooled, height=0.0016 * size * runs + 0.55 * t.size_m * grit, substance="basalt"
+            colour, 0.88 + 0.08 * cooled, height=0.0016 * size * runs + 0.9 * t.size_m * grit, substance="basalt"
         )
         # The minerals lie in bands by how hot the wall is: black at the mouth, then pale, then rusted.
         band = throat + 0.035 * broad + 0.028 * runs + 0.012 * knobs.value + 0.008 * grit
         ring = tk.smoothstep(0.065, 0.08, band) * tk.smoothstep(0.19, 0.13, band) * tk.smoothstep(0.2, 0.35, p[:, 1])
         salts = tk.ramp(band, [mat, mat, bloom, oxide], (0.0, 0.1, 0.125, 0.155))
-        paint = paint.layer(ring * (0.4 + 0.4 * crown + 0.15 * grit), colour=salts, roughness=0.9)
+        paint = paint.layer(ring * (0.4 + 0.4 * crown + 0.15 * grit), colour=salts)
         rust = tk.smoothstep(0.0, 0.3, 0.5 - 1.9 * p[:, 1] + 0.3 * runs + 0.4 * broad + 0.1 * grit)
         ochre = tk.ramp(0.35 + 0.25 * crown + 0.12 * grit + 0.2 * broad, [fresh, oxide, bloom], (0, 0.6, 1.3))
         paint = paint.layer(0.85 * rust * cooled, colour=ochre, grime=1.0)
         # Sulphur blooms on the flanges, and bacteria mat what is level.
         sulphur = tk.smoothstep(0.62, 0.8, 0.3 * t.curvature + 0.45 * up + 0.1 * crown - 0.6 * broad + 0.12 * grit)
-        paint = paint.layer(0.85 * sulphur * cooled * (1 - rust), colour=bloom, roughness=0.8, wear=1.0)
+        paint = paint.layer(0.85 * sulphur * cooled * (1 - rust), colour=bloom, roughness=0.95, wear=1.0)
         matted = tk.smoothstep(1.05, 1.25, up + 0.45 * broad + 0.12 * grit - 0.05) * cooled
         paint = paint.layer(0.75 * matted, colour=mat, roughness=0.95, grime=0.6)
         paint = paint.tinted(1 + 0.1 * grit + 0.3 * t.curvature - 0.2 * tk.smoothstep(0.16, 0.0, knobs.border))
@@ -245,6 +245,6 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         embers = tk.smoothstep(0.45, 0.95, knobs.distance) * tk.smoothstep(0.7, 0.4, up)
         paint = paint.layer(0.8 * strain, colour=fresh)
         deep = tk.smoothstep(0.012, 0.002, throat) * tk.smoothstep(0.85, 0.15, t.occlusion)
-        hot = np.maximum(0.8 * embers * strain, deep) * self.parameters.heat
+        hot = np.maximum(0.55 * embers * strain, deep) * self.parameters.heat
         fire = tk.ramp(hot, ["#000000", "#380c00", "#7c2800", "#d87c18"], (0.05, 0.22, 0.5, 0.9))
         return paint.layer(2 * hot, colour="#2c1004").layer(1.0, emission=fire)

@@ -74,8 +74,9 @@ void veil(vec3 eye, vec3 hit, bool is_empty, vec3 facing, float time, out vec3 k
 		kept = vec3(0.0, 0.0, 0.0);
 		added = mix(water, above, clarity(apart * 0.8) * daylight(eye.y));
 	} else {
-		// The lights are set for the eye's depth, so what lies deeper gets less. Caustics fall on what faces the sun.
-		float sunny = smoothstep(0.1, 0.8, abs(dot(facing, toward_sun)) / max(length(facing), 1e-20));
+		// The lights are set for the eye's depth, so what lies deeper gets less. Caustics fall on what faces the sun, and not in caves.
+		float sunny = smoothstep(0.1, 0.8, -sign(dot(facing, ray)) * dot(facing, toward_sun) / max(length(facing), 1e-20));
+		sunny *= smoothstep(0.45, 0.8, biome_tint.g);
 		kept = clarity(apart) * mix(1.0, caustic(hit, log2(1.0 + apart / 14.0), time), sunny);
 		kept *= clamp(daylight(hit.y) / (daylight(eye.y) + 1e-6), 0.3, 1.5);
 		added = water * (1.0 - clarity(apart));

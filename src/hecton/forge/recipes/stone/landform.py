@@ -16,6 +16,7 @@ from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.toolkit import Array
 
 _FLOOR, _WORN = -0.02, 0.009
+_GARDENS, _ELBOW = 4, 0.035
 _LEDGE_DWELLERS = ((sponges, 0.065), (fan, 0.085), (barrel, 0.035))
 """Each with its height, as a share of the rock's size."""
 
@@ -92,10 +93,14 @@ class Landform(tk.Recipe[P]):
                 made.append(bracket(seat, out, random.uniform(0.028, 0.038) - 0.006 * tier, random).tagged(hue=hue))
         ledges, slopes = tk.surface_points(rock, random.uniform((-0.55, 2, -0.3), (0.55, 2, 0.3), (400, 3)), (0, -1, 0))
         ledges = ledges[self.is_free(ledges) & (slopes[:, 1] > 0.6)]
-        for number, seat in enumerate(ledges[: 3 + round(7 * age)]):
+        # They grow in a few gardens, and not one here and one there.
+        apart = tk.length(ledges[:, None] - ledges[:_GARDENS]).min(axis=1, initial=9.0)
+        ledges = ledges[np.argsort(apart, kind="stable")]
+        is_crowded = np.tril(tk.length(ledges[:, None] - ledges) < _ELBOW, -1).any(axis=1)
+        for number, seat in enumerate(ledges[~is_crowded][: 4 + round(10 * age)]):
             grow, height = _LEDGE_DWELLERS[number % 3]
             out = tk.unit(seat * (0.3, 0, 3) + 1e-6)
-            made.append(grow(seat, out, height * random.uniform(0.7, 1.15), random).tagged(hue=random.random()))
+            made.append(grow(seat, out, height * random.uniform(0.5, 1.1), random).tagged(hue=random.random()))
         return tk.join(made)
 
     @property

@@ -7,9 +7,9 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _Hues = tuple[tuple[str, str, str], ...]  # base, body, rim
-_PLATES = (("#3c3a1c", "#8c8434", "#eee4a8"), ("#4a2418", "#b85c2c", "#f4d49c"), ("#1c3c3c", "#3c8c78", "#d0ecc0"))
-_SPONGES = (("#2c2038", "#6c4c88", "#ccb0d4"), ("#4c3410", "#cc9424", "#f6e49c"), ("#44201c", "#b04c34", "#f0b488"))
-_FANS = (("#4c1420", "#c03040", "#f8907c"), ("#5c280c", "#e07c20", "#ffd078"), ("#381848", "#9c48a8", "#eca8dc"))
+_PLATES = (("#3c3a1c", "#8c8434", "#eee4a8"), ("#4a2418", "#b85c2c", "#f4d49c"), ("#28342c", "#587860", "#c8d8b0"))
+_SPONGES = (("#383028", "#6c5474", "#b8a4b4"), ("#443820", "#a88438", "#dccc94"), ("#403024", "#985440", "#d4a888"))
+_FANS = (("#382420", "#943840", "#e0a090"), ("#3c3020", "#a87c48", "#e8d8b0"), ("#302830", "#785880", "#d0b4cc"))
 _UP = np.array([0.0, 1.0, 0.0])
 
 
@@ -30,7 +30,7 @@ def _vase(path: Array, girth: Array, sides: int, ribs: float, random: np.random.
     spokes = side[:, None] * ring[:, :1] + up[:, None] * ring[:, 1:]
     centres, radii = np.concatenate([path, path[[-1, -3]]]), np.concatenate([girth, [0.76 * girth[-1], 0.0]])
     rings = centres[:, None] + spokes * radii[:, None, None]
-    rings[-3:-1] += (path[-1] - path[-2]) * random.uniform(-0.14, 0.14, (sides, 1))
+    rings[-3:-1] += (path[-1] - path[-2]) * 0.2 * tk.noise(spokes[0], 0.9, int(random.integers(99)))[:, None]
     return tk.loft(rings, span=np.concatenate([np.linspace(0, 1, len(path)), [1.12, 2.0]])).painted("sponge")
 
 
@@ -62,14 +62,14 @@ def fan(at: Array, out: Array, height: float, random: np.random.Generator) -> tk
         steps = around(90 - lean * (1 - 0.85 * t) + random.normal(0, 7, len(t)))[:, [0, 2, 1]]
         steps += (0, 0, 0.25 * out[2] + random.normal(0, 0.2))
         path = root + long * (np.cumsum(steps, axis=0) - steps[0]) / (len(t) - 1)
-        girth = (0.05 - 0.03 * first) * np.array([1.0, 0.85, 0.75, 0.65, 0.15])
+        girth = (0.042 - 0.025 * first) * np.array([1.0, 0.75, 0.65, 0.55, 0.25])
         twigs.append(tk.sweep(path, girth, profile=tk.circle(4), up=(0, 0, 1), span=tk.mix(first, 1.0, t)))
         return np.asarray(path)
 
     for lean in np.linspace(-62, 62, 3) + 15 * out[0]:
         limb = grow(np.array([0.0, -0.1, 0.0]), lean, random.uniform(0.85, 1.1), 0.1)
         for number, side in enumerate(random.choice([-1, 1]) * np.array([1, -1, 1]), 1):
-            grow(limb[number], 0.5 * lean + 55 * side, (0.75 - 0.15 * number) * random.uniform(0.8, 1.2), 0.5)
+            grow(limb[number], 0.5 * lean + 55 * side, (0.8 - 0.15 * number) * random.uniform(0.8, 1.2), 0.5)
     return tk.join(twigs).scaled(height).turned(_UP, random.uniform(-25, 25)).moved(at).painted("fan")
 
 
@@ -101,7 +101,7 @@ def _paint_sponge(t: tk.Texels) -> tk.Paint:
     pores = tk.cells(t.position, 6 * t.size_m, 1).distance
     shade = np.interp(t["span"], (0.1, 0.55, 0.88, 1.03, 1.15, 1.35), (0.0, 0.42, 0.55, 0.95, 0.6, -0.2))
     return tk.Paint(
-        _coloured(t, _SPONGES, shade + 0.25 * (pores - 0.55)), 0.85, substance="sand", height=1.4 * t.size_m * pores
+        _coloured(t, _SPONGES, shade + 0.45 * (pores - 0.55)), 0.85, substance="sand", height=1.4 * t.size_m * pores
     )
 
 

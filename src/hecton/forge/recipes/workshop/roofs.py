@@ -37,7 +37,7 @@ def _mast(tool: Tooling) -> list[tk.Mesh]:
 
 def _turbine(tool: Tooling) -> list[tk.Mesh]:
     """It takes power from the current. A raked pylon carries its duct."""
-    rotor = fittings.thruster(tool, _TURBINE_M, "plate", 5).placed((0, 0.6 + _TURBINE_M, 0), X)
+    rotor = fittings.thruster(tool, _TURBINE_M, "accent", 5).placed((0, 0.6 + _TURBINE_M, 0), X)
     fin = tool.plate([(-0.5, 0.0), (0.1, 0.0), (0.2, 0.66), (-0.25, 0.66)], 0.14, "frame", 0.04)
     return [fin.moved((0, -0.02, -0.07)), rotor]
 
