@@ -24,7 +24,7 @@ lint: .venv/dev
 	$(BIN)/lint-imports
 
 # `make bench ONLY="world swarm"` runs some. MAP is a Moving AI voxel map, with its scenarios beside it.
-ONLY ?= startup world export audit navigation data forge simplify recipes pack swarm play godot unity tuning
+ONLY ?= startup world export audit navigation data forge simplify recipes pack swarm play godot unity ocean tuning
 MAP ?= ../shared/data/voxel/DB1.3dmap
 ARGS_navigation = $(wildcard $(MAP))
 ARGS_forge = .venv-peers/bin/python

@@ -1,5 +1,6 @@
 """A world in a level of 4,096 x 4,096 x 512 m, beside a dense one; and forging terrain. Times are CPU time.
 
+python benchmarks/ocean.py                   # both
 python benchmarks/ocean.py world FOLDER      # bakes the level into FOLDER, unless it is there
 python benchmarks/ocean.py forge [--kit DIR] # DIR is a folder that the built-in kit was forged into
 """
@@ -155,13 +156,15 @@ def measure_forge(kit: Path | None) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=("world", "bake", "forge"))
+    parser.add_argument("what", choices=("world", "bake", "forge"), nargs="?")
     parser.add_argument("folder", type=Path, nargs="?", default=Path("out/ocean"))
     parser.add_argument("--kit", type=Path)
     given = parser.parse_args()
-    if given.what == "world" and not (given.folder / "ocean.hlevel").exists():
-        subprocess.run([sys.executable, __file__, "bake", given.folder], check=True)  # its memory must not count
-    if given.what == "forge":
+    if given.what == "bake":
+        bake(given.folder)
+    if given.what in ("world", None):
+        if not (given.folder / "ocean.hlevel").exists():
+            subprocess.run([sys.executable, __file__, "bake", given.folder], check=True)  # its memory must not count
+        measure_world(given.folder)
+    if given.what in ("forge", None):
         measure_forge(given.kit)
-    else:
-        {"world": measure_world, "bake": bake}[given.what](given.folder)

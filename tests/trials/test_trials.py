@@ -20,7 +20,9 @@ def test_generated_games_are_fair_and_alive(tmp_path):
     assert min(result.summary["counts"].values()) > 10, "the games must be worth checking"
 
 
-@pytest.mark.parametrize("seed", [260, 885, 1037, 6224, 6760, 7215, 8574, 8729, 8850, 9504, 12623, 13693, 14146])
+@pytest.mark.parametrize(
+    "seed", [260, 885, 1037, 6224, 6760, 7215, 8574, 8729, 8850, 9504, 12623, 13693, 14146, 17414, 18721, 19365]
+)
 def test_rare_games_are_alive(seed):
     assert try_game(generate(seed)).violations == []
 

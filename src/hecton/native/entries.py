@@ -19,10 +19,10 @@ from hecton.ai.commands import (
     check_command,
     enqueue_command,
     enqueue_record,
-    is_adopting,
     has_room_for_edits,
     host_agent,
     host_path_room,
+    is_adopting,
     is_an_edit,
 )
 from hecton.ai.director.state import RULES, PacingRules
@@ -49,7 +49,6 @@ from hecton.ai.views import (
     SchoolView,
     write_spines,
 )
-from hecton.data.arena import Arena
 from hecton.data.buffers import Buffer, Phase
 from hecton.data.directory import FIRST_HOST_SLOT
 from hecton.data.hashing import truth_hash

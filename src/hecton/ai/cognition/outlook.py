@@ -12,7 +12,7 @@ from hecton.ai.intent_table import About, IntentTrait, about_of, intent_is
 from hecton.ai.sense_table import Sense, SenseTrait, is_sense, sense_is
 from hecton.ai.state import SITES, now
 from hecton.ai.swarm.schools import SCHOOLS, is_present
-from hecton.ai.vocabulary import NOBODY, SCHOOL_PARTY, TICK_HZ, TICK_S, SiteKind, is_creature, is_school
+from hecton.ai.vocabulary import NOBODY, SCHOOL_PARTY, TICK_HZ, TICK_S, SiteKind, is_creature, is_school, is_target
 from hecton.data.arena import Arena
 from hecton.data.records import F32, U32, Double3, Record
 from hecton.kernel import Vec3, inline_kernel, kernel
@@ -22,6 +22,8 @@ from hecton.kernel.references import Span
 from hecton.kernel.vector import distance, is_within
 
 SURVEY_TICKS = 60
+LOYALTY, RIVAL_SHARE = 1.2, 0.6
+"""What its own quarry counts for, and any other target while it is after one. Or it would dither in a crowd."""
 STALE_M_S = 2.0
 """How fast a remembered position is taken to go out of date."""
 GRAZING_TICKS = 100 * TICK_HZ
@@ -126,9 +128,10 @@ def recall(arena: Arena, index: int, outlook: Outlook) -> int:
         oddity_at, oddity = _better(entry, odd, oddity_at, oddity)
         # A scent says that something was there; it takes another sense to hunt by.
         if memory.appeal > 0.0 and not is_school(party) and not sense_is(cause, SenseTrait.SCENT):
-            loyalty = 1.2 if party == creature.subject else 1.0
-            quarry_at, quarry = _better(entry, min(1.0, sure * memory.appeal * loyalty), quarry_at, quarry)
-    _take(arena, index, outlook.quarry, quarry_at, quarry)
+            is_rival = is_target(party) and is_target(creature.subject)
+            loyalty = LOYALTY if party == creature.subject else RIVAL_SHARE if is_rival else 1.0
+            quarry_at, quarry = _better(entry, sure * memory.appeal * loyalty, quarry_at, quarry)
+    _take(arena, index, outlook.quarry, quarry_at, min(1.0, quarry))
     _take(arena, index, outlook.menace, menace_at, menace)
     _take(arena, index, outlook.oddity, oddity_at, oddity)
     _take(arena, index, outlook.carrion, carrion_at, carrion if species.diet & Diet.CARRION else 0.0)

@@ -28,7 +28,7 @@ class Swatch(NamedTuple):
     """About 0, and added to the surface's own."""
 
 
-def _ramp(low: float, high: float, value: Array) -> Array:
+def _ramp(low: float | Array, high: float, value: Array) -> Array:
     return np.asarray(np.clip((value - low) / (high - low), 0, 1))
 
 

@@ -225,7 +225,9 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
     def settlers(self, rock: tk.Mesh) -> tk.Mesh:
         """Sponges and fans on the ledges, and sea stars on the open sand."""
         random, scarp, made = self.random("settlers"), self.outcrops[0].scarp, []
-        tops = (rock.vertex_normals()[rock.faces[:, 0], 1] > 0.8) * (rock.centres[:, 1] > self.ground(rock.centres) + 0.008)
+        tops = (rock.vertex_normals()[rock.faces[:, 0], 1] > 0.8) * (
+            rock.centres[:, 1] > self.ground(rock.centres) + 0.008
+        )
         seats = tk.scatter(rock, 2 + round(7 * self.parameters.age), random, 0.05, tops)[0]
         for number, seat in enumerate(seats):
             grow, height = ((sponges, 0.055), (fan, 0.1), (barrel, 0.035))[number % 3]

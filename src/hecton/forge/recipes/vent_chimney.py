@@ -87,7 +87,9 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         random, paths, t = self.random("conduits"), [], np.linspace(0, 1, 6)
         for spire in self.spires:
             rows, top = np.linspace(0, 119, 13).astype(int), spire.centres[-1, 1]
-            paths.append((spire.centres[rows], spire.radii[rows] * np.append(random.uniform(0.85, 1.3, 11), (1.25, 1.55))))
+            paths.append(
+                (spire.centres[rows], spire.radii[rows] * np.append(random.uniform(0.85, 1.3, 11), (1.25, 1.55)))
+            )
             for number, share in enumerate(np.linspace(0.85, 0.3, 3 + round(5 * top))):
                 rows = (119 * share * random.uniform(0.88, 1.05) * t).astype(int)
                 girth = (0.55 + 0.45 * top) * (0.03 - 0.012 * t - 0.011 * t * t * t) * random.uniform(0.85, 1.2, 6)
@@ -143,7 +145,9 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
                 # Hot water pools under a flange, so it is flat below and slopes above.
                 rim = tk.length((p[near] - centre) * (1, 0, 1)) - reach * (1 + 0.3 * lumps[near])
                 rise = y[near] - centre[1]
-                slab = tk.smooth_max(rim, np.maximum(-rise - 0.008, 0.8 * (rise - 0.014 + 0.5 * np.minimum(rim, 0))), 0.003)
+                slab = tk.smooth_max(
+                    rim, np.maximum(-rise - 0.008, 0.8 * (rise - 0.014 + 0.5 * np.minimum(rim, 0))), 0.003
+                )
                 rock[near] = tk.smooth_min(rock[near], slab, 0.006)
         out = tk.length(p * (1, 0, 1))
         fingers = 0.09 * tk.noise(tk.unit(p * (1, 0, 1) + 1e-9), 0.55, self.key("flows")) * tk.smoothstep(0.1, 0.3, out)

@@ -109,7 +109,10 @@ class Landform(tk.Recipe[P]):
 
     def design(self, quality: float) -> tk.Design:
         size = self.parameters.size
-        parts = [tk.Part(self.stone, split_deg=55), tk.Part.clean(self.settlers.scaled(size), last_lod=1, split_deg=130)]
+        parts = [
+            tk.Part(self.stone, split_deg=55),
+            tk.Part.clean(self.settlers.scaled(size), last_lod=1, split_deg=130),
+        ]
         flakes = spalled(0.45 * self.joint * size, 0.2, self.key("spall"), self.bedrock.up)
         surfaces = {"rock": tk.Surface(self.paint, bend=flakes), **SETTLERS}
         return tk.Design(parts, surfaces, 0.004 * size, 0.08 * size)
