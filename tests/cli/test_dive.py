@@ -126,7 +126,7 @@ def test_bad_input_is_one_line(run_cli, tmp_path, arguments, message):
 PROBE = """(() => {
   const slider = document.getElementById('slider'), seen = [];
   const look = () => seen.push([document.getElementById('now').textContent, document.getElementById('replay').data[5].x.at(-1)]);
-  for (const frame of [0, 120]) { slider.value = frame; slider.dispatchEvent(new Event('input')); look(); }
+  for (const frame of [0, DATA.seconds.findIndex(second => second >= 60)]) { slider.value = frame; slider.dispatchEvent(new Event('input')); look(); }
   document.querySelector('#encounters button').click();
   look();
   return {seen, why: document.getElementById('why').textContent, canvases: document.querySelectorAll('#replay canvas').length};

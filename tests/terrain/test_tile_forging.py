@@ -84,7 +84,8 @@ def test_collision_lies_on_the_rock_and_is_the_same_at_every_quality(forged, tmp
     solid = mesh(out, tile["collision"])
     assert (solid.face_normals[:, 1] < -0.7).sum() > 10  # the cave's roof
     for x, y, z in solid.triangles_center[:: len(solid.faces) // 40]:
-        assert abs(seabed.distances(*(np.array([part]) for part in (x, y, z))).item()) < 0.6
+        round_it = seabed.distances(*(part + np.linspace(-0.3, 0.3, 3) for part in (x, y, z)))
+        assert round_it.min() < 0 < round_it.max()  # rock and water; at a ledge, the values overstate the distance
     kit = forge_assets(load_scenario(forged), None, 0.0)
     monkeypatch.setattr("hecton.api.terrain.forge_assets", lambda *_: kit)  # a kit at ultra takes minutes
     terrain(forged, tmp_path, area=(-150, -90, -140, -80), quality=1, jobs=1)

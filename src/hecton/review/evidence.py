@@ -16,15 +16,14 @@ from hecton.ai.commands import COMMANDS, Command, CommandKind
 from hecton.ai.controls import submit_all
 from hecton.ai.director.state import DIRECTOR, RULES
 from hecton.ai.events import EventKind
+from hecton.ai.intake import take_inputs
 from hecton.ai.intent_table import IntentTrait, intents_with
 from hecton.ai.navigation import Level
 from hecton.ai.navigation.sweep import rock_between
 from hecton.ai.state import MOONLIGHT, SKY, TARGETS, USUAL_SPEED_M_S, WORLD, TargetFlags
-from hecton.ai.tick import run_phases
 from hecton.ai.tile_supply import tile_loads
 from hecton.ai.vocabulary import TARGET_PARTY, TICK_HZ
 from hecton.data.arena import Arena
-from hecton.data.buffers import Phase
 from hecton.data.entities import COLD_ENTITIES
 from hecton.data.records import rows
 from hecton.kernel import Vec3, kernel
@@ -233,7 +232,7 @@ class Evidence:
         loads = self._applied + np.flatnonzero(tile_loads(self._edits[self._applied : edits]))
         for first, end in pairwise(sorted({*range(self._applied, edits, room), *loads.tolist(), edits})):
             submit_all(self._scenery, self._edits[first:end])
-            run_phases(self._scenery, 1, int(Phase.INPUTS), int(Phase.INPUTS))
+            take_inputs(self._scenery)
         self._applied = edits
         return self._scenery
 

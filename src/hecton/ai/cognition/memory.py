@@ -84,6 +84,10 @@ def _entry_for(arena: Arena, index: int, cause: int, party: int, place: Vec3) ->
     entry = trailing_zeros(~creature.live_memories)
     if entry >= usable:
         entry = creature.memory_head % usable
+        for _ in range(usable if creature.subject != NOBODY else 0):  # or a crowd would make it lose its thread
+            if memory_of(arena, index, entry).party != creature.subject:
+                break
+            entry = (entry + 1) % usable
         creature.memory_head = entry + 1
     creature.live_memories |= 1 << entry
     return entry
