@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -84,7 +85,7 @@ def measure_world(folder: Path) -> None:
 
     quiet = hecton.World(level)
     for loaded in (False, True):
-        totals, worst, ticks, answers = [], [], [], set()
+        totals, worst, ticks, answers = [], [], [], Counter()
         for turn in np.linspace(0, 6.28, 40):
             start = np.array([*random.uniform(-300, 300, 1), 0, *random.uniform(-700, 100, 1)])
             ends = [
@@ -101,9 +102,9 @@ def measure_world(folder: Path) -> None:
             while quiet.requested_path(0)[0] == hecton.PathState.PENDING:
                 slices.append(phase_ms(quiet, Phase.NAVIGATION))
             totals, worst, ticks = [*totals, sum(slices)], [*worst, max(slices)], [*ticks, len(slices)]
-            answers.add(quiet.requested_path(0)[0].name)
+            answers[quiet.requested_path(0)[0].name] += 1
         spread(
-            f"{len(totals)} routes of 2 km from {'a loaded' if loaded else 'an unloaded'} tile ({', '.join(answers)})",
+            f"{len(totals)} routes of 2 km from {'a loaded' if loaded else 'an unloaded'} tile ({dict(answers)})",
             totals,
         )
         print(f"  in at most {max(ticks)} ticks, of which the dearest took {max(worst):.2f} ms")

@@ -99,7 +99,8 @@ def test_a_project_gets_the_same_files_and_the_other_system_changes_none(hosts, 
 
 def test_an_audit_finds_and_fixes_the_same(hosts, tmp_path, shared):
     def prepare(folder):
-        shutil.copytree(shared / "data/cases/csharp", folder / "код")
+        shutil.copytree(shared / "data/cases/csharp", folder / "код", copy_function=shutil.copyfile)
+        (folder / "код").chmod(0o755)
 
     linux, windows = on_both(hosts, tmp_path, prepare, ("audit", "код", "--fix"), ("audit", "код"), status=1)
     assert linux == windows and "код" in windows

@@ -6,6 +6,7 @@ Only differences that are known to mean nothing are dropped. Any other counts as
 import json
 import re
 import struct
+from functools import lru_cache
 from typing import Any
 
 from hecton.assets.unity.material import VERSION_SCRIPT
@@ -115,10 +116,15 @@ class _Reader:
             self._items("]")
             return self._skip("(") and self._items(")")[0]
         if self._skip("("):
-            items = self._items(")")
+            items = list(map(_word, iter(self._tokens.pop, ")"))) if token == "PackedVector3Array" else self._items(")")
             return self._resources[token[:3].lower(), items[0]] if token.endswith("Resource") else [token, *items]
-        is_real = re.fullmatch(r"-?\d+(\.\d+)?(e[+-]?\d+)?", token) and not re.fullmatch(r"\d{7,}", token)
-        return _number(token) if is_real else token
+        return token if token.startswith('"') else _word(token)
+
+
+@lru_cache(1 << 14)  # the ground's collision has millions of numbers, each several times over
+def _word(token: str) -> str:
+    is_real = re.fullmatch(r"-?\d+(\.\d+)?(e[+-]?\d+)?", token) and not re.fullmatch(r"\d{7,}", token)
+    return _number(token) if is_real else token
 
 
 def _settled(fields: dict[str, Any]) -> dict[str, Any]:

@@ -70,8 +70,11 @@ class Beds:
         rise = self.normals[:, 1]
         bare = blended(self.biomes, lambda biome: biome.ground.limestone) * 2 * ramp(-0.6, 1.2, self.kind)
         # Sand settles on the flat, rubble lies at its angle of rest, and what is steeper is bare.
-        rock = np.maximum(ramp(0.78, 0.58, rise), np.minimum(bare, 1.0) * ramp(0.0, 0.3, self.sky))
-        growth = np.maximum(0.85 * ramp(-0.7, 0.9, self.patch + 0.12 * self.kind), ramp(0.93, 0.78, rise)) * (1 - rock)
+        # Rubble breaks up level rock, whose strata would otherwise read as floorboards.
+        bare = np.minimum(bare, 1.0) * ramp(0.0, 0.3, self.sky)
+        rock = np.maximum(ramp(0.78, 0.58, rise), bare * (0.42 + 0.58 * ramp(0.9, 0.75, rise)))
+        reef = 0.85 * ramp(-0.7, 0.9, self.patch + 0.12 * self.kind)
+        growth = np.maximum.reduce([reef, ramp(0.93, 0.78, rise), 0.8 * bare]) * (1 - rock)
         dark = blended(self.biomes, lambda biome: biome.ground.basalt) * (0.85 + 0.15 * np.clip(self.hue, -1, 1))
         light = (
             ramp(-0.05, 0.85, self.sky)

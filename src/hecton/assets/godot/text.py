@@ -36,7 +36,9 @@ def uid(guid: str) -> str:
 def numbers(kind: str, *values: ArrayLike) -> Raw:
     """Such as `Vector3(1, 2, 3)`."""
     flat = np.concatenate([np.ravel(value) for value in values]).astype(float)
-    return Raw(f"{kind}({', '.join(map(_value, flat.tolist()))})")
+    each, order = np.unique(flat, return_inverse=True)  # a mesh's corners repeat, and spelling a number is slow
+    spelt = np.array(list(map(_value, each.tolist())), object)
+    return Raw(f"{kind}({', '.join(spelt[order])})")
 
 
 def strings(texts: Iterable[str]) -> Raw:

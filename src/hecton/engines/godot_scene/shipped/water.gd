@@ -54,14 +54,15 @@ func _ready() -> void:
 	environment.adjustment_enabled = is_hdr
 	environment.adjustment_saturation = 1.12
 	environment.ssao_enabled = shadows and ProjectSettings.get_setting("rendering/renderer/rendering_method") == "forward_plus" and is_hdr
-	environment.ssao_light_affect = 0.3
+	environment.ssao_light_affect = 0.6
+	environment.ssao_intensity = 3.0
 	var holder := WorldEnvironment.new()
 	holder.environment = environment
 	add_child(holder)
 
 	_sun.basis = Basis.looking_at(-toward_sun, Vector3.FORWARD)
 	# Compatibility adds a light with shadows in a second pass, after gamma, which makes it far brighter.
-	_sun.light_energy = 1.9 if is_hdr or not shadows else 0.55
+	_sun.light_energy = 2.7 if is_hdr else 0.55 if shadows else 1.9
 	_sun.shadow_enabled = shadows
 	_sun.shadow_blur = 2.0
 	_sun.directional_shadow_mode = DirectionalLight3D.SHADOW_ORTHOGONAL

@@ -77,6 +77,20 @@ namespace Hecton
                 }
         }
 
+        /// <summary>The most that `Near` finds from the middle of any such group. It uses `found` as scratch.</summary>
+        public int MostNear(int asset, float leastRadius, List<Stand> found)
+        {
+            int most = 0;
+            for (int at = 0; at < groups.Length; at += Group)
+            {
+                if (groups[at] != asset || groups[at + 3] < leastRadius) continue;
+                found.Clear();
+                Near(new Float3(groups[at + 4], groups[at + 5], groups[at + 6]), asset, leastRadius, found);
+                most = Math.Max(most, found.Count);
+            }
+            return most;
+        }
+
         Float3 Column(int top) { return new Float3(instances[top], instances[top + 4], instances[top + 8]); }
 
         float Apart(int group, Float3 eye)

@@ -61,6 +61,9 @@ namespace Hecton
             dealer.Far = far;
             dealers.Add(dealer);
             dealtAt = embodiedAt = null;
+            if (!Application.isPlaying) return;
+            // Enough for its densest place and a margin, so that swimming there makes no garbage.
+            foreach (Solid solid in solids) Stock(solid, dealer.MostNear(solid.asset, solidRadius, near) * 3 / 2);
         }
 
         public void Remove(Dealer dealer) { dealers.Remove(dealer); }
@@ -75,7 +78,7 @@ namespace Hecton
             {
                 near.Clear();
                 foreach (Dealer dealer in dealers) dealer.Near(at.ToHecton(), solid.asset, solidRadius, near);
-                while (solid.Copies.Count < near.Count) solid.Copies.Add(Unseen(solid.prefab));
+                Stock(solid, near.Count);
                 for (int index = 0; index < solid.Copies.Count; index++)
                 {
                     if (index < near.Count) Place(solid.Copies[index].transform, near[index]);
@@ -85,11 +88,15 @@ namespace Hecton
             Physics.SyncTransforms();
         }
 
-        GameObject Unseen(GameObject prefab)
+        void Stock(Solid solid, int count)
         {
-            GameObject copy = Instantiate(prefab, transform);
-            foreach (Renderer part in copy.GetComponentsInChildren<Renderer>()) part.enabled = false;
-            return copy;
+            while (solid.Copies.Count < count)
+            {
+                GameObject copy = Instantiate(solid.prefab, transform);
+                foreach (Renderer part in copy.GetComponentsInChildren<Renderer>()) part.enabled = false;
+                copy.SetActive(false);
+                solid.Copies.Add(copy);
+            }
         }
 
         static void Place(Transform copy, Dealer.Stand stand)
