@@ -91,7 +91,7 @@ def against_c():
     (one, _, *plain), (_, two, *_) = best_ms(stepper(swarm, 1), stepper(swarm, 2), *peers)
     print(f"100,000 fish, {seen:.1f} exact neighbours each at first and {neighbours(swarm):.1f} at last")
     print(f"  plain C      {min(plain):6.2f} ms (the other build: {max(plain):.2f})")
-    print(f"  one thread   {one:6.2f} ms, {min(plain) / one:.2f}x plain C (target 2.5x)")
+    print(f"  one thread   {one:6.2f} ms, {min(plain) / one:.2f}x plain C (target 3x)")
     print(f"  two threads  {two:6.2f} ms, {one / two:.2f}x one thread (target 1.7x)")
     print(f"  allocations  {allocation_count() - allocated} (target 0)")
 

@@ -53,6 +53,7 @@ func _ready() -> void:
 	environment.glow_enabled = is_hdr
 	environment.adjustment_enabled = is_hdr
 	environment.adjustment_saturation = 1.12
+	environment.adjustment_contrast = 1.1
 	environment.ssao_enabled = shadows and ProjectSettings.get_setting("rendering/renderer/rendering_method") == "forward_plus" and is_hdr
 	environment.ssao_light_affect = 0.6
 	environment.ssao_intensity = 3.0
@@ -62,7 +63,7 @@ func _ready() -> void:
 
 	_sun.basis = Basis.looking_at(-toward_sun, Vector3.FORWARD)
 	# Compatibility adds a light with shadows in a second pass, after gamma, which makes it far brighter.
-	_sun.light_energy = 2.7 if is_hdr else 0.55 if shadows else 1.9
+	_sun.light_energy = 1.9 if is_hdr or not shadows else 0.55
 	_sun.shadow_enabled = shadows
 	_sun.shadow_blur = 2.0
 	_sun.directional_shadow_mode = DirectionalLight3D.SHADOW_ORTHOGONAL
@@ -119,7 +120,7 @@ func _process(_delta: float) -> void:
 	var light := daylight(camera.global_position.y) * minf(_biome.z * _biome.z + 0.1, 1.0)
 	_sun.light_color = (SUNLIGHT.srgb_to_linear() * light).linear_to_srgb()
 	environment.ambient_light_color = (SKYLIGHT.srgb_to_linear() * light).linear_to_srgb()
-	environment.ambient_light_energy = lerpf(1.15, 2.6, 1.0 - light.b)
+	environment.ambient_light_energy = lerpf(0.8, 2.6, 1.0 - light.b)
 	environment.background_color = (Color(0.1, 0.35, 0.5) * light).linear_to_srgb()
 	# The eye adapts to depth, though never wholly.
 	var gloom := (surface_y - camera.global_position.y) * dusk
