@@ -23,7 +23,7 @@ from hecton.tuning.diving import Diver
 from hecton.tuning.goals import Goal, parse_knobs
 from hecton.tuning.search import SCREEN_SHARE, Search
 
-GOALS = ["novice.died=0.05..0.15", "novice.completed=0.6..0.75", "novice.encounters=9..11"]
+GOALS = ["novice.died=0.05..0.15", "novice.completed=0.2..0.35", "novice.encounters=9..11"]
 VARY = ["stalker.damage=0.05..0.5", "lure_angler.damage=0.05..0.5", "den_eel.damage=0.05..0.4"]
 VARY += ["stalker.senses_m.acoustic=20..120", "director.difficulty=0..1", "director.tokens_per_minute=0..4"]
 

@@ -51,9 +51,7 @@ func _ready() -> void:
 	environment.tonemap_mode = Environment.TONE_MAPPER_ACES if is_hdr else Environment.TONE_MAPPER_LINEAR
 	environment.tonemap_white = 6.0 if is_hdr else 1.0
 	environment.glow_enabled = is_hdr
-	environment.adjustment_enabled = is_hdr
-	environment.adjustment_saturation = 1.12
-	environment.adjustment_contrast = 1.1
+	environment.glow_bloom = 0.12 # water scatters all light a little
 	environment.ssao_enabled = shadows and ProjectSettings.get_setting("rendering/renderer/rendering_method") == "forward_plus" and is_hdr
 	environment.ssao_light_affect = 0.6
 	environment.ssao_intensity = 3.0
@@ -120,12 +118,12 @@ func _process(_delta: float) -> void:
 	var light := daylight(camera.global_position.y) * minf(_biome.z * _biome.z + 0.1, 1.0)
 	_sun.light_color = (SUNLIGHT.srgb_to_linear() * light).linear_to_srgb()
 	environment.ambient_light_color = (SKYLIGHT.srgb_to_linear() * light).linear_to_srgb()
-	environment.ambient_light_energy = lerpf(0.8, 2.6, 1.0 - light.b)
+	environment.ambient_light_energy = lerpf(1.0, 3.4, 1.0 - light.b)
 	environment.background_color = (Color(0.1, 0.35, 0.5) * light).linear_to_srgb()
 	# The eye adapts to depth, though never wholly.
 	var gloom := (surface_y - camera.global_position.y) * dusk
 	if environment.tonemap_mode != Environment.TONE_MAPPER_LINEAR:
-		environment.tonemap_exposure = lerpf(0.66, 2.3, smoothstep(12.0, 58.0, gloom))
+		environment.tonemap_exposure = lerpf(0.72, 2.6, smoothstep(12.0, 58.0, gloom))
 	for key: String in ["surface_y", "dusk", "far_m", "toward_sun", "shaft_steps", "waves", "caustics"]:
 		_veil.set_shader_parameter(key, get(key))
 	_veil.set_shader_parameter("murk", murk / _biome.x)

@@ -30,6 +30,7 @@ void fragment() {
 	veil(INV_VIEW_MATRIX[3].xyz, hit, depth <= 0.0, cross(dFdx(hit), dFdy(hit)), TIME, kept, added);
 	vec3 colour = texture(picture, SCREEN_UV).rgb;
 	colour = (OUTPUT_IS_SRGB ? pow(colour, vec3(2.2)) : colour) * kept + added;
+	colour *= 1.0 - 0.75 * dot(SCREEN_UV - 0.5, SCREEN_UV - 0.5); // darker towards the rim of a mask
 	ALBEDO = OUTPUT_IS_SRGB ? pow(colour, vec3(1.0 / 2.2)) : colour;
 	ALPHA = 1.0;
 }
