@@ -51,6 +51,7 @@ func _ready() -> void:
 	environment.tonemap_mode = Environment.TONE_MAPPER_ACES if is_hdr else Environment.TONE_MAPPER_LINEAR
 	environment.tonemap_white = 6.0 if is_hdr else 1.0
 	environment.glow_enabled = is_hdr
+	environment.adjustment_enabled = is_hdr
 	environment.glow_bloom = 0.12 # water scatters all light a little
 	environment.ssao_enabled = shadows and ProjectSettings.get_setting("rendering/renderer/rendering_method") == "forward_plus" and is_hdr
 	environment.ssao_light_affect = 0.6
@@ -123,7 +124,11 @@ func _process(_delta: float) -> void:
 	# The eye adapts to depth, though never wholly.
 	var gloom := (surface_y - camera.global_position.y) * dusk
 	if environment.tonemap_mode != Environment.TONE_MAPPER_LINEAR:
-		environment.tonemap_exposure = lerpf(0.72, 2.6, smoothstep(12.0, 58.0, gloom))
+		var deep := smoothstep(12.0, 58.0, gloom)
+		environment.tonemap_exposure = lerpf(0.7, 2.6, deep)
+		# Sunlit water is vivid, but the same grade would crush the shadows of the deep.
+		environment.adjustment_contrast = lerpf(1.08, 1.0, deep)
+		environment.adjustment_saturation = lerpf(1.14, 1.0, deep)
 	for key: String in ["surface_y", "dusk", "far_m", "toward_sun", "shaft_steps", "waves", "caustics"]:
 		_veil.set_shader_parameter(key, get(key))
 	_veil.set_shader_parameter("murk", murk / _biome.x)
