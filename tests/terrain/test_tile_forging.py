@@ -10,10 +10,12 @@ import trimesh
 
 from hecton.ai.navigation import Level
 from hecton.api.terrain import terrain
+from hecton.assets.ground import Surface
 from hecton.files import InputError
 from hecton.scenario.description import load_scenario
 from hecton.scenario.terrain import seabed_of
 from hecton.scenery.stages import forge_assets
+from hecton.scenery.tile_forging import merge_far
 
 KIT = '[[asset]]\nrecipe = "strata_boulder"\nid = "boulder"\n'
 SCENARIO = """
@@ -92,6 +94,18 @@ def test_collision_lies_on_the_rock_and_is_the_same_at_every_quality(forged, tmp
     (finer,) = manifest(tmp_path)["tiles"]
     assert (tmp_path / finer["collision"]["glb"]).read_bytes() == (out / tile["collision"]["glb"]).read_bytes()
     assert finer["lods"][0]["triangles"] > 1.5 * tile["lods"][0]["triangles"]
+
+
+def test_tiles_that_both_cut_across_a_bump_on_their_border_merge():
+    def tile(x, faces):
+        points = [(0, 0, 0), (0, 0.2, 1), (0, 0, 2), (x, 0, 1)]
+        vertices = np.array([(*point, 0, 1, 0) for point in points], np.float32)
+        return Surface(vertices, np.zeros((4, 4), np.uint8), np.array(faces, np.uint32))
+
+    merged = merge_far([tile(-64, [(0, 3, 2), (0, 2, 1)]), tile(64, [(0, 2, 3), (0, 1, 2)])], 1)
+    assert merged.failures == []
+    (far,) = merged.tile.lods
+    assert np.unique(trimesh.Trimesh(far.points, far.faces).edges_sorted, axis=0, return_counts=True)[1].max() == 2
 
 
 def test_a_changed_landmark_rebuilds_only_the_tiles_that_it_touches(forged, tmp_path):

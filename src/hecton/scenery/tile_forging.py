@@ -155,18 +155,30 @@ def forge_tile(job: tuple[Plot, float], cores: int) -> Forged:
     return Forged(None if failures else GroundTile(tuple(lods), collision, stands), failures)
 
 
+def _unshared(vertices: Array, faces: Array) -> tuple[Array, Array]:
+    """Two tiles may each have an edge between the same points of their border. The later tile's is split, and bent."""
+    while True:
+        edges = np.column_stack([faces.ravel(), np.roll(faces, -1, axis=1).ravel()])
+        first, index = topology.unique_rows(edges)
+        if len(first) == len(edges):
+            return vertices, faces
+        ends = edges[np.flatnonzero(np.bincount(index)[index] > 1)[-1]]
+        pair = [np.flatnonzero((edges == way).all(axis=1))[-1] // 3 for way in (ends, ends[::-1])]
+        middle = 0.5 * (vertices[ends].mean(axis=0) + vertices[faces[pair].ravel()].mean(axis=0))
+        halves = [np.where(faces[pair] == end, len(vertices), faces[pair]) for end in ends]
+        vertices, faces = np.vstack([vertices, middle]), np.vstack([np.delete(faces, pair, axis=0), *halves])
+
+
 def merge_far(surfaces: Sequence[Surface], cores: int) -> Forged:
     """One mesh for a group of tiles, from their last levels. Only its own border stays put."""
     whole = joined(surfaces)
     if not len(whole.faces):
         return Forged(GroundTile(()))
     first, index = topology.unique_rows(whole.points)
-    points, faces = whole.points[first], index[whole.faces]
-    kept: dict[str, Array] = {
-        PINNED: _rim(points, faces).astype(np.float32),
-        "paint": whole.paint[first] / 255,
-        "way": whole.normals[first],
-    }
+    vertices = np.hstack([whole.points, whole.normals, whole.paint / 255])
+    vertices, faces = _unshared(vertices[first], index[whole.faces])
+    points, way, paint = np.hsplit(vertices, [3, 6])
+    kept: dict[str, Array] = {PINNED: _rim(points, faces).astype(np.float32), "paint": paint, "way": way}
     source, share = Mesh(points, faces, kept), FAR_SHARE
     while True:
         with using_cores(cores):
