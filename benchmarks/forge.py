@@ -27,8 +27,8 @@ from hecton.forge.geometry.charts import flatten
 from hecton.forge.geometry.packing import Sheet
 from hecton.forge.geometry.rays import cast_rays, nearest_points
 from hecton.forge.geometry.tangents import corner_tangents
-from hecton.forge.job import encode_all
 from hecton.forge.levels import Level
+from hecton.forge.saving import encode_all
 
 TRIANGLES, SIDE, REACH_M, BLENDER_SAMPLES = 8000, 1024, 0.4, 16
 

@@ -10,10 +10,8 @@ import numpy as np
 
 from hecton.forge import AssetSpec, Kit, build
 from hecton.forge import toolkit as tk
-from hecton.forge.blackbox import BlackBox
-from hecton.forge.job import make_recipe
+from hecton.forge.asset_pipeline import AssetPipeline
 from hecton.forge.kit.planning import plan
-from hecton.forge.pipeline import Pipeline
 
 ROOT = Path(__file__).parents[2]
 PEBBLE = str(Path(__file__).with_name("pebble.py"))
@@ -41,7 +39,8 @@ def checked(spec, quality=0.0, textures=None):
     """An asset in memory, and its findings."""
     job = plan(Kit([spec], quality, textures=textures))[spec.id].job
     with np.errstate(all="ignore"):
-        return Pipeline(make_recipe(job, scratch()), job.order, BlackBox()).run()
+        (pipeline := AssetPipeline(job, scratch())).run()
+    return pipeline.candidate, pipeline.findings
 
 
 @cache

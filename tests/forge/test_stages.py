@@ -11,13 +11,13 @@ from scipy.spatial import ConvexHull
 
 from hecton.assets.images import decode_png
 from hecton.forge import AssetSpec, Kit
+from hecton.forge.asset_pipeline import AssetPipeline, run_job
 from hecton.forge.bake.baker import OCCLUSION
-from hecton.forge.blackbox import STAGES, BlackBox
+from hecton.forge.blackbox import STAGES
 from hecton.forge.geometry.measure import deviation
 from hecton.forge.geometry.raster import rasterise
-from hecton.forge.job import make_recipe, prove, run_job, save
 from hecton.forge.kit.build import plan
-from hecton.forge.pipeline import Pipeline
+from hecton.forge.saving import prove, save
 from tests.forge.samples import PEBBLE, as_trimesh, scratch
 
 
@@ -28,9 +28,8 @@ def job_of(quality=0.0):
 @cache
 def through(stage, quality=0.0):
     """The pipeline, stopped after a stage."""
-    pipeline = Pipeline(make_recipe(job := job_of(quality), scratch()), job.order, BlackBox())
-    for name in STAGES[: STAGES.index(stage) + 1]:
-        pipeline.step(name)
+    pipeline = AssetPipeline(job_of(quality), scratch())
+    pipeline.run(last=stage)
     return pipeline
 
 
@@ -85,7 +84,7 @@ def test_lods_shrink_as_their_measured_deviation_grows():
 def test_colliders_are_kept_if_given_and_else_fitted_alike_at_every_quality():
     fitted = []
     for quality in (0.0, 1.0):
-        pipeline = Pipeline(make_recipe(job := job_of(quality), scratch()), job.order, BlackBox())
+        pipeline = AssetPipeline(job_of(quality), scratch())
         pipeline.step("manifest")
         pipeline.step("shape")
         pipeline.step("colliders")

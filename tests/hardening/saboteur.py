@@ -20,7 +20,7 @@ import traceback
 from pathlib import Path
 
 from hecton.cli.main import main
-from hecton.forge.job import run_job
+from hecton.forge.asset_pipeline import run_job
 from hecton.forge.kit import build
 
 EXITS = {"full disk": {0, 2}, "read-only": {0, 2}, "Ctrl-C": {130}, "kill": {-signal.SIGKILL, -signal.SIGXFSZ}}

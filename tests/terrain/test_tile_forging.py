@@ -12,10 +12,12 @@ from hecton.ai.navigation import Level
 from hecton.api.terrain import terrain
 from hecton.assets.ground import Surface
 from hecton.files import InputError
+from hecton.forge.blackbox import STAGES, explain
 from hecton.scenario.description import load_scenario
 from hecton.scenario.terrain import seabed_of
 from hecton.scenery.stages import forge_assets
-from hecton.scenery.tile_forging import merge_far
+from hecton.scenery.tile_forging import FarPipeline, TileJob
+from hecton.scenery.tile_levels import shaded
 
 KIT = '[[asset]]\nrecipe = "strata_boulder"\nid = "boulder"\n'
 SCENARIO = """
@@ -102,10 +104,31 @@ def test_tiles_that_both_cut_across_a_bump_on_their_border_merge():
         vertices = np.array([(*point, 0, 1, 0) for point in points], np.float32)
         return Surface(vertices, np.zeros((4, 4), np.uint8), np.array(faces, np.uint32))
 
-    merged = merge_far([tile(-64, [(0, 3, 2), (0, 2, 1)]), tile(64, [(0, 2, 3), (0, 1, 2)])], 1)
-    assert merged.failures == []
-    (far,) = merged.tile.lods
+    tiles = [tile(-64, [(0, 3, 2), (0, 2, 1)]), tile(64, [(0, 2, 3), (0, 1, 2)])]
+    outcome = (pipeline := FarPipeline(TileJob("far_0_0", "", tiles, 0.0, None), tiles)).outcome(1)
+    assert outcome.failures == [] and tuple(outcome.seconds) == STAGES
+    (far,) = pipeline.tile.lods
     assert np.unique(trimesh.Trimesh(far.points, far.faces).edges_sorted, axis=0, return_counts=True)[1].max() == 2
+
+
+def test_a_tile_that_fails_is_reported_as_an_asset_is_and_stops_no_other(forged, tmp_path, monkeypatch):
+    def spoilt(ground, mesh):
+        surface = shaded(ground, mesh)
+        if ground.plot.tile == (1, 0):
+            raise MemoryError("no room")
+        surface.vertices[0, 3] = np.nan if ground.plot.tile == (2, 0) else surface.vertices[0, 3]
+        return surface
+
+    with monkeypatch.context() as patch:
+        patch.setattr("hecton.scenery.tile_forging.shaded", spoilt)
+        result = terrain(forged, tmp_path, area=(-160, -160, 20, -100), quality=0, jobs=1)
+    assert result.built == ["tile_0_0", "far_0_0"] and result.failed["tile_1_0"] == ["MemoryError: no room"]
+    crashed, unsound = (json.loads((tmp_path / f"failed/tile_{x}_0/report.json").read_text()) for x in (1, 2))
+    assert (crashed["stage"], unsound["stage"], unsound["failed"][0]["gate"]) == ("bake", "gates", "finite")
+    (dump,) = tmp_path.glob("blackbox/forge-tile_2_0-*.json")
+    assert "finite" in explain(dump.read_bytes(), "")["cause"] and not list(tmp_path.glob("tiles/tile_2_*"))
+    assert not terrain(forged, tmp_path, area=(-160, -160, 20, -100), quality=0, jobs=1).failed
+    assert not list(tmp_path.glob("failed/*/*")) and "seams" in manifest(tmp_path)["tiles"][2]["gates"]
 
 
 def test_a_changed_landmark_rebuilds_only_the_tiles_that_it_touches(forged, tmp_path):

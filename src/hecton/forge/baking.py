@@ -87,7 +87,7 @@ class Baking(Modelling):
         self.shared += (DECAL,) * bool(self._trims or self._beams)
         self.described = tuple(one.described(self.order.page_size, glows) for one in self.shared)
 
-    def lods(self) -> None:
+    def lods(self) -> str | None:
         levels, modeller, layout = [self._nearest], self.modeller, self.layout
         for number in range(1, self._count):
             levels.append(modeller.farther_level(number, levels[-1], levels[0]))
@@ -97,7 +97,7 @@ class Baking(Modelling):
         if not self._place_far_islands(
             levels, not self._corners or 0.88 * _density(levels[0].mesh) < self._least_density
         ):
-            return
+            return "uvs"
         for number, level in enumerate(levels):
             error = deviation(level.mesh, levels[0].mesh) if number else self._first_deviation
             if number and level.own_islands:
@@ -115,6 +115,7 @@ class Baking(Modelling):
             self.levels.append(lod)
             self.shared += (PageMaterial.of(family, cell.page, "impostor", False),)
             self.described += (self.shared[-1].described(size, True),)
+        return None
 
     def _on_page(self) -> np.ndarray:
         return np.array([not one.is_common for one in self.shared])

@@ -17,6 +17,10 @@ STAGES = (
 )  # fmt: skip
 
 
+class CorruptDataError(ValueError):
+    """Values that are not finite, or indices out of range. The black box is dumped."""
+
+
 class BlackBox:
     """A ring of steps, and the time spent in each stage."""
 

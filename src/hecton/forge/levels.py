@@ -10,6 +10,7 @@ from hecton.assets.substances import MADE_OF
 from hecton.files import nearest
 from hecton.forge.bake.baker import Source, diagonal
 from hecton.forge.bake.surfaces import Surface
+from hecton.forge.blackbox import CorruptDataError
 from hecton.forge.geometry.bvh import build_bvh
 from hecton.forge.geometry.charts import stretches
 from hecton.forge.geometry.measure import Outline
@@ -30,7 +31,7 @@ _MOST_DROPPED = 0.1
 """Of a far level's area, to get under its ceiling."""
 
 
-class CorruptMeshError(ValueError):
+class CorruptMeshError(CorruptDataError):
     """A recipe's mesh has values that are not finite, or indices out of range."""
 
 

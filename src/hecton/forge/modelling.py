@@ -36,7 +36,7 @@ class Order:
 
 
 class Modelling(ABC):
-    """Its stages are called in this order, and from `uvs` again for as long as `lods` leaves `levels` empty."""
+    """Its stages are called in this order."""
 
     def __init__(
         self, recipe: Recipe[Any], order: Order, declaration: Declaration, layout: Layout, box: BlackBox
@@ -72,5 +72,5 @@ class Modelling(ABC):
         """Fills in `described`, and `shared` or `images`."""
 
     @abstractmethod
-    def lods(self) -> None:
-        """Fills in `levels`, and `maps`."""
+    def lods(self) -> str | None:
+        """Fills in `levels` and `maps`, or names the stage to go back to."""

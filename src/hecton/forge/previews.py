@@ -9,12 +9,10 @@ import numpy as np
 
 from hecton.assets.images import encode_png
 from hecton.files import InputError
-from hecton.forge.blackbox import BlackBox
+from hecton.forge.asset_pipeline import AssetPipeline
 from hecton.forge.gates import CORRUPTION
-from hecton.forge.job import make_recipe
 from hecton.forge.kit.planning import plan
 from hecton.forge.kit.spec import AssetSpec, Kit
-from hecton.forge.pipeline import Pipeline
 from hecton.forge.proof.sheet import preview_picture
 
 
@@ -44,10 +42,12 @@ def preview(
     `view` is the camera's azimuth and elevation in degrees, and its zoom. `pose` is a clip or hinge and a time from
     0 to 1, such as `swim:0.25`.
     """
-    job, box = plan(Kit([spec], quality, textures=textures))[spec.id].job, BlackBox()
+    job = plan(Kit([spec], quality, textures=textures))[spec.id].job
     with tempfile.TemporaryDirectory(prefix="hecton-") as scratch, np.errstate(all="ignore"):
-        candidate, findings = Pipeline(make_recipe(job, Path(scratch)), job.order, box).run()
-        failed = [finding for finding in findings if not finding.passed]
+        pipeline = AssetPipeline(job, Path(scratch))
+        pipeline.run()
+        candidate, box = pipeline.candidate, pipeline.box
+        failed = [finding for finding in pipeline.findings if not finding.passed]
         if unsound := [finding for finding in failed if finding.gate in {*CORRUPTION, "nodes"}]:
             raise InputError(f"{spec.id}: {unsound[0]}")
         with box.timing("proof"):

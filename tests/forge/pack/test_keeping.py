@@ -14,14 +14,13 @@ from hecton import InputError
 from hecton.api.pack import pack
 from hecton.api.validate import validate
 from hecton.forge import Kit, build
-from hecton.forge.blackbox import STAGES, BlackBox
+from hecton.forge.asset_pipeline import AssetPipeline
 from hecton.forge.colliders.fitting import fit_colliders
 from hecton.forge.geometry.mesh import Mesh
 from hecton.forge.geometry.raster import rasterise
 from hecton.forge.kit.planning import plan
 from hecton.forge.kit.spec import MeshSpec
 from hecton.forge.pack.opening import Options
-from hecton.forge.pipeline import Pipeline
 from hecton.models.material import Sampler
 from tests.assets import unity_reader
 from tests.forge.pack.studio import IMAGES, PATTERN, ball, finishes, packed, painted, puffer, showcase, surface
@@ -313,9 +312,8 @@ def lose_the_morph(asset):
 )
 def test_likeness_gate_fails_on_a_visible_difference(tmp_path, damage, moments):
     spec = MeshSpec("puffer", file=puffer(tmp_path / "a.gltf"), options=Options())
-    pipeline = Pipeline(spec.made, plan(Kit([spec], 0.0))["puffer"].job.order, BlackBox())
-    for stage in STAGES[: STAGES.index("gates")]:
-        pipeline.step(stage)
+    pipeline = AssetPipeline(plan(Kit([spec], 0.0))["puffer"].job, tmp_path)
+    pipeline.run(last="prefab")
     damage(pipeline.asset)
     pipeline.step("gates")
     assert {one.where for one in pipeline.findings if one.gate == "likeness" and not one.passed} == moments

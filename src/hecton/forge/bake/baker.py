@@ -10,6 +10,7 @@ from hecton.assets.rules import SLOT_ALPHA
 from hecton.assets.substances import SUBSTANCES
 from hecton.forge.bake import probes
 from hecton.forge.bake.surfaces import Paint, Surface, Texels, rgb, substance_codes
+from hecton.forge.blackbox import CorruptDataError
 from hecton.forge.geometry import topology
 from hecton.forge.geometry.bvh import Bvh
 from hecton.forge.geometry.charts import signed_areas
@@ -37,7 +38,7 @@ _THIN_M = (0.003, 0.02)
 """Tissue is wholly a frond, which light shines through, up to the first thickness, and not at all from the second."""
 
 
-class CorruptPaintError(ValueError):
+class CorruptPaintError(CorruptDataError):
     """A painter returned a value that is not finite."""
 
 

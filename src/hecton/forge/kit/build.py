@@ -10,13 +10,14 @@ from typing import Literal
 from hecton.assets import Package, load_package
 from hecton.files import Progress, silent
 from hecton.files.ledger import FORGE_HOME, open_ledger
-from hecton.files.ownership import Conflict, write_own
+from hecton.files.ownership import Conflict
 from hecton.files.workers import Lost, run_jobs
+from hecton.forge.asset_pipeline import run_job
 from hecton.forge.geometry.cores import using_cores
-from hecton.forge.job import Outcome, failure, run_job
 from hecton.forge.kit.folder import Folder, entry_name
 from hecton.forge.kit.planning import plan
 from hecton.forge.kit.spec import Kit
+from hecton.forge.pipeline import Outcome, failure
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ def _forge_stale(
         progress(f"forging {len(stale)} of {total} assets (the first ever takes half a minute more, to compile)")
     with contextlib.closing(run_jobs(run_job, stale, jobs, scheduler, progress)) as outcomes:
         for done, (job, reply) in enumerate(outcomes, 1):
-            outcome = failure(job, "worker", reply.reason) if isinstance(reply, Lost) else reply
+            outcome = failure(job.subject, "worker", reply.reason) if isinstance(reply, Lost) else reply
             result = results[job.order.id] = _store(folder, job.order.id, outcome, dump_dir)
             progress(f"{result.status} {result.id} ({done} of {len(stale)})")
     for name in folder.planned:
@@ -121,10 +122,7 @@ def _store(folder: Folder, name: str, outcome: Outcome, dump_dir: Path | None) -
     if not outcome.failures:
         folder.draft(name, outcome)
         return AssetResult(name, "built", stage_seconds=outcome.seconds)
-    dump = None
-    if outcome.blackbox is not None:
-        dump = (dump_dir or root / "blackbox") / f"forge-{name}-{fingerprint[:8]}.json"
-        write_own({dump: outcome.blackbox}, "black box")
+    dump = outcome.dump(dump_dir or root / "blackbox", name, fingerprint)
     folder.ledger.draft(entry_name(name, "failed"), fingerprint, outcome.files)
     report = root / "failed" / name / "report.json"
     return AssetResult(name, "failed", None, outcome.failures, outcome.warnings, report, dump, outcome.seconds)

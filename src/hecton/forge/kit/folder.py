@@ -7,11 +7,11 @@ from hecton.assets.model import Cell
 from hecton.files import InputError, Progress
 from hecton.files.ledger import Ledger
 from hecton.files.ownership import Conflict
-from hecton.forge.job import Outcome
 from hecton.forge.kit import atlas, sharing
 from hecton.forge.kit.identity import Residents, Source, origin_of, spelling
 from hecton.forge.kit.planning import plan
 from hecton.forge.kit.spec import Kit, PinnedKit
+from hecton.forge.pipeline import Outcome
 
 
 def entry_name(asset_id: str, kind: str = "asset") -> str:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from hecton.assets import rules
 from hecton.files import InputError, nearest, parse_quality, read_bytes, validate
 from hecton.files.hashing import digest
-from hecton.forge import clusters
+from hecton.forge import asset_pipeline, clusters
 from hecton.forge.job import Job
 from hecton.forge.kit import atlas
 from hecton.forge.kit.identity import Source, origin_of, spelling
@@ -97,7 +97,7 @@ def plan(kit: Kit, held: Mapping[str, atlas.Holding] | None = None) -> dict[str,
         kit.cells if isinstance(kit, PinnedKit) else atlas.assign_cells([claim for claim, _, _ in claims], held or {})
     )
     common = [
-        source_hash(Path(__file__)),
+        *(source_hash(Path(file)) for file in (__file__, asset_pipeline.__file__)),
         *map(version, BYTE_MAKERS),
         {name: digest(data) for name, data in textures.items()},
     ]

@@ -10,11 +10,10 @@ import numpy as np
 from hecton.assets.arrays import Array
 from hecton.files import InputError, Progress, write_atomic
 from hecton.files.workers import Lost, run_jobs
-from hecton.forge.blackbox import BlackBox
-from hecton.forge.job import Job, make_recipe
+from hecton.forge.asset_pipeline import AssetPipeline
+from hecton.forge.job import Job
 from hecton.forge.kit.planning import plan
 from hecton.forge.kit.spec import Kit
-from hecton.forge.pipeline import Pipeline
 from hecton.forge.registry import describe
 
 _WORTH_WORKERS = 8
@@ -24,7 +23,7 @@ _WORTH_WORKERS = 8
 def _fitted(job: Job, _threads: int) -> list[Array]:
     with tempfile.TemporaryDirectory(prefix="hecton-") as scratch, np.errstate(all="ignore"):
         try:
-            colliders = Pipeline(make_recipe(job, Path(scratch)), job.order, BlackBox()).run_colliders()
+            colliders = AssetPipeline(job, Path(scratch)).run_colliders()
         except Exception as error:
             raise InputError(f"asset '{job.order.id}' has no colliders: {describe(error, Path(job.recipe))}") from None
     return [collider.mesh()[0] for collider in colliders if not collider.trigger]
