@@ -1,42 +1,65 @@
 extends SceneTree
-## Draws each picture that shots.json lists: assets on sand under water, by day or by a diver's lamp.
+## Draws each picture that shots.json lists: assets on sand in Hecton's water, by day or in the deep by a diver's lamp.
+
+const SHALLOW_M := 9.0
+const DEEP_M := 85.0
 
 
 func _vector(values: Array) -> Vector3:
 	return Vector3(values[0], values[1], values[2])
 
 
-func _water() -> Environment:
-	var water := Environment.new()
-	water.background_mode = Environment.BG_SKY
-	water.sky = Sky.new()
-	water.sky.radiance_size = Sky.RADIANCE_SIZE_32
-	var sky := ProceduralSkyMaterial.new()
-	sky.sky_top_color = Color(0.3, 0.66, 0.78)
-	sky.sky_horizon_color = Color(0.1, 0.36, 0.48)
-	sky.ground_horizon_color = sky.sky_horizon_color
-	sky.ground_bottom_color = Color(0.2, 0.3, 0.3)
-	sky.sun_angle_max = 0.0
-	water.sky.sky_material = sky
-	water.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
-	water.ambient_light_color = Color(0.6, 0.76, 0.86)
-	water.tonemap_mode = Environment.TONE_MAPPER_FILMIC
-	water.tonemap_white = 3.0
-	water.fog_enabled = true
-	water.fog_light_color = sky.sky_horizon_color
-	water.fog_sky_affect = 0.3
+func _image(file: String) -> Image:
+	var image := Image.new()
+	image.load_png_from_buffer(FileAccess.get_file_as_bytes("res://water/" + file))
+	return image
+
+
+func _mipped(image: Image) -> Image:
+	image.generate_mipmaps()
+	return image
+
+
+func _water(shot: Dictionary) -> Node3D:
+	var water: Node3D = load("res://water/water.gd").new()
+	var film := _image("caustics.data")
+	var frames: Array[Image] = []
+	for top in range(0, film.get_height(), film.get_width()):
+		frames.append(_mipped(film.get_region(Rect2i(0, top, film.get_width(), film.get_width()))))
+	water.waves = ImageTexture.create_from_image(_mipped(_image("waves.data")))
+	water.caustics = Texture2DArray.new()
+	water.caustics.create_from_images(frames)
+	water.surface_y = maxf(shot.top, shot.eye[1]) + (DEEP_M if shot.lamp else SHALLOW_M)
+	water.dusk = 1.0 if shot.lamp else minf(1.0, 14.0 / (water.surface_y - shot.floor))
+	water.toward_sun = Basis.from_euler(Vector3(-0.9, deg_to_rad(shot.sun), 0.0)).z
+	water.dapple = 0.4
+	water.murk = shot.murk
+	water.far_m = 64.0 / shot.murk
+	water.shadow_reach_m = shot.reach
 	return water
 
 
-func _sand() -> MeshInstance3D:
-	var arrays := PlaneMesh.new().get_mesh_arrays()
-	arrays[Mesh.ARRAY_COLOR] = PackedColorArray([Color.BLACK, Color.BLACK, Color.BLACK, Color.BLACK])
+## Level for `radius_m` round the middle, and in low dunes beyond.
+func _sand(radius_m: float) -> MeshInstance3D:
+	var plane := PlaneMesh.new()
+	plane.subdivide_width = 90
+	plane.subdivide_depth = 90
+	var arrays := plane.get_mesh_arrays()
+	var dunes := FastNoiseLite.new()
+	var tool := SurfaceTool.new()
+	dunes.fractal_octaves = 2
+	tool.begin(Mesh.PRIMITIVE_TRIANGLES)
+	tool.set_color(Color.BLACK)
+	for index: int in arrays[Mesh.ARRAY_INDEX]:
+		var at: Vector3 = arrays[Mesh.ARRAY_VERTEX][index]
+		at *= 150.0 * at.length()
+		at.y = dunes.get_noise_2d(7.0 * at.x, 7.0 * at.z) * 1.2 * smoothstep(radius_m, radius_m + 12.0, at.length())
+		tool.add_vertex(at)
+	tool.generate_normals()
 	var sand := MeshInstance3D.new()
-	sand.mesh = ArrayMesh.new()
-	sand.mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays)
+	sand.mesh = tool.commit()
 	sand.material_override = load("res://hecton/Common/_Shared/MAT_Common_Ground.tres").duplicate()
-	sand.material_override.set_shader_parameter("colour", Color(0.72, 0.74, 0.76))
-	sand.scale = Vector3.ONE * 400.0
+	sand.material_override.set_shader_parameter("colour", Color(0.62, 0.63, 0.64))
 	sand.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 	return sand
 
@@ -45,32 +68,34 @@ func _initialize() -> void:
 	await process_frame
 	var view := SubViewport.new()
 	var camera := Camera3D.new()
-	var sun := DirectionalLight3D.new()
 	var lamp := SpotLight3D.new()
-	var sand := _sand()
-	view.msaa_3d = Viewport.MSAA_4X
-	camera.environment = _water()
+	view.own_world_3d = true
+	view.scaling_3d_scale = 1.5
+	view.screen_space_aa = Viewport.SCREEN_SPACE_AA_SMAA
 	camera.near = 0.03
-	sun.shadow_enabled = true
-	sun.light_color = Color(1.0, 0.97, 0.9)
-	sun.directional_shadow_mode = DirectionalLight3D.SHADOW_ORTHOGONAL
-	lamp.light_color = Color(1.0, 0.94, 0.82)
+	lamp.light_color = Color(1.0, 0.94, 0.84)
 	lamp.spot_angle = 34.0
 	lamp.spot_range = 45.0
 	lamp.spot_attenuation = 0.6
 	lamp.position = Vector3(0.3, 0.2, 0.0)
 	camera.add_child(lamp)
-	for node in [camera, sun, sand]:
-		view.add_child(node)
+	view.add_child(camera)
 	root.add_child(view)
 	for shot in JSON.parse_string(FileAccess.get_file_as_string("res://shots.json")):
 		var stage := Node3D.new()
+		view.render_target_update_mode = SubViewport.UPDATE_DISABLED
 		view.add_child(stage)
+		stage.add_child(_water(shot))
 		for one in shot.assets:
 			var asset: Node3D = load(one.scene).instantiate()
 			stage.add_child(asset)
 			asset.position = _vector(one.at)
 			asset.rotation_degrees.y = one.turn
+			for mouth: Array in one.smoke:
+				var plume: Node3D = load("res://water/plume.gd").new()
+				plume.smoke = true
+				plume.position = _vector(mouth)
+				asset.add_child(plume)
 			var player := asset.get_node_or_null("AnimationPlayer") as AnimationPlayer
 			if player != null and player.is_playing():
 				player.seek(0.2 * player.current_animation_length, true)
@@ -78,16 +103,12 @@ func _initialize() -> void:
 		view.size = Vector2i(shot.size[0], shot.size[1])
 		camera.fov = shot.fov
 		camera.look_at_from_position(_vector(shot.eye), _vector(shot.target))
+		var sand := _sand(Vector2(shot.eye[0], shot.eye[2]).length())
 		sand.position.y = shot.floor
-		sun.rotation_degrees = Vector3(-48.0, shot.sun, 0.0)
-		sun.directional_shadow_max_distance = shot.reach
-		sun.light_energy = 0.02 if shot.lamp else 0.42
-		lamp.light_energy = 1.5 * pow(camera.position.distance_to(_vector(shot.target)), 0.5) if shot.lamp else 0.0
-		camera.environment.ambient_light_energy = 0.06 if shot.lamp else 0.55
-		camera.environment.background_energy_multiplier = 0.05 if shot.lamp else 1.0
-		camera.environment.fog_light_energy = camera.environment.background_energy_multiplier
-		camera.environment.fog_density = shot.fog
-		await process_frame
+		stage.add_child(sand)
+		lamp.light_energy = 0.9 * pow(camera.position.distance_to(_vector(shot.target)), 0.6) * (1.0 if shot.lamp else 0.25)
+		for frame in 2:
+			await process_frame
 		view.render_target_update_mode = SubViewport.UPDATE_ONCE
 		await RenderingServer.frame_post_draw
 		view.get_texture().get_image().save_png(shot.file)

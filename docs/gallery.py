@@ -61,7 +61,7 @@ Rooms, corridors, a junction and airlocks, placed by their sockets alone.
 INTRODUCTION = """# Gallery
 
 Every built-in recipe at middle quality, as First-20 or [the open sea kit](../examples/open_sea_kit.toml) has it.
-Godot's Compatibility renderer draws each one whole, and then from one metre. `python docs/gallery.py` makes this page,
+Godot draws each one whole, and then from one metre, in [a scene's](scene.md) water. `python docs/gallery.py` makes this page,
 and `hecton forge NAME --preview out.png` draws a recipe without an engine. [Nature recipes](recipes-nature.md) and
 [manufactured recipes](recipes-manufactured.md) list the parameters.
 """
@@ -86,7 +86,7 @@ def base(packages: Mapping[str, Package]) -> Shot:
         scene.append((packages[name], turn, host_at + host_turn.apply(seat.position) - turn.apply(plug.position)))
     assets = [placed(one, at, turn.as_euler("yxz", degrees=True)[0]) for one, turn, at in scene]
     middle, floor = np.mean([at for _, _, at in scene], axis=0), float(packages["room"].bounds[0][1])
-    return shot(assets, middle, (62, 22), 27.0, floor, fov=38.0, size=(1280, 640), fog=0.008)
+    return shot(assets, middle, (62, 22), 27.0, floor, fov=38.0, size=(1280, 640), murk=0.45)
 
 
 def pictures(names: Sequence[str], rows: Sequence[Sequence[str]], work: Path) -> dict[str, Image.Image]:

@@ -1,4 +1,4 @@
-"""Pictures of forged assets, drawn by real Godot's Compatibility renderer. `godot` and `xvfb-run` must be on PATH."""
+"""Pictures of forged assets, drawn by real Godot in Hecton's water. `godot` and `xvfb-run` must be on PATH."""
 
 import json
 import shutil
@@ -13,9 +13,13 @@ from PIL import Image
 from hecton.api.forge import forge
 from hecton.assets import Package
 from hecton.assets.arrays import area_vectors, unit
+from hecton.assets.images import encode_png
 from hecton.assets.model import pascal_case, stem_for
+from hecton.engines import godot_scene
 from hecton.forge.geometry.mesh import Mesh, join
 from hecton.forge.toolkit import surface_points
+from hecton.scenery import tiles
+from hecton.scenery.water import water_sources
 
 Shot = dict[str, Any]
 _PROJECT = """config_version=5
@@ -40,7 +44,9 @@ def forged(kit: Path, work: Path) -> dict[str, Package]:
 
 def placed(package: Package, at: Sequence[float] = (0, 0, 0), turn_deg: float = 0.0) -> dict[str, Any]:
     folder = f"res://hecton/{package.family.title()}/{pascal_case(package.id)}"
-    return {"scene": f"{folder}/{stem_for(package.family, package.id)}.tscn", "at": list(at), "turn": turn_deg}
+    scene, smoke = f"{folder}/{stem_for(package.family, package.id)}.tscn", package.sockets[:3]
+    smoke = [socket.position for socket in smoke if socket.name.startswith("Plume")]  # as a scene has it
+    return {"scene": scene, "at": list(at), "turn": turn_deg, "smoke": smoke}
 
 
 def heading(azimuth_deg: float, elevation_deg: float) -> np.ndarray:
@@ -52,8 +58,14 @@ def shot(
     assets: list[Any], target: np.ndarray, view: Sequence[float], away_m: float, floor: float, **more: Any
 ) -> Shot:
     eye = target + away_m * heading(*view[:2])
-    usual = {"lamp": False, "fov": 50.0, "size": (640, 480), "fog": 0.012, "reach": 2.5 * away_m + 4}
-    where = {"eye": eye.tolist(), "target": target.tolist(), "floor": floor, "sun": view[0] - 50}
+    usual = {"lamp": False, "fov": 50.0, "size": (640, 480), "murk": min(1.8, 18 / away_m), "reach": 2.5 * away_m + 4}
+    where = {
+        "eye": eye.tolist(),
+        "target": target.tolist(),
+        "floor": floor,
+        "top": 2 * target[1] - floor,
+        "sun": view[0] - 50,
+    }
     return {"assets": assets} | where | usual | more
 
 
@@ -75,7 +87,7 @@ def views_of(package: Package, view: Sequence[float]) -> dict[str, Shot]:
         aims = mesh.centres[[np.linalg.norm(mesh.centres - view[2:], axis=1).argmin()]]
     nearest = aims[(aims @ toward).argmax()]
     spot = surface_points(mesh, nearest + 100 * toward, -toward)[0][0]
-    shots = {"whole": shot(assets, centre, view, whole_m, floor, fov=40.0, fog=0.006)}
+    shots = {"whole": shot(assets, centre, view, whole_m, floor, fov=40.0, murk=min(1.8, 12 / whole_m))}
     for away_m in (1, 5, 30):
         for lamp in (False, True):
             fov = min(50.0, 70.0 * float(np.ptp(mesh.bounds, axis=0).max())) if away_m == 1 else 50.0
@@ -83,13 +95,21 @@ def views_of(package: Package, view: Sequence[float]) -> dict[str, Shot]:
     return shots
 
 
+def _add_water(folder: Path) -> None:
+    shutil.copytree(Path(godot_scene.__file__).with_name("shipped"), folder, dirs_exist_ok=True)
+    for stem, source in water_sources().items():
+        (folder / f"{stem}.gdshaderinc").write_bytes(source)
+    (folder / "waves.data").write_bytes(encode_png(tiles.waves()))
+    (folder / "caustics.data").write_bytes(encode_png(np.concatenate(tiles.caustics()[..., :1])))
+
+
 def drawn(work: Path, shots: Mapping[str, Shot]) -> dict[str, Image.Image]:
     game, files = work / "game", {name: work / f"shot{number}.png" for number, name in enumerate(shots)}
     shutil.copy(Path(__file__).with_name("gallery.gd"), game)
+    _add_water(game / "water")
     (game / "shots.json").write_text(json.dumps([one | {"file": str(files[name])} for name, one in shots.items()]))
     godot = ["timeout", "-s", "KILL", "1500", "godot", "--path", str(game), "--audio-driver", "Dummy"]
-    drawing = ["--rendering-driver", "opengl3", "--rendering-method", "gl_compatibility", "-s", "gallery.gd"]
-    for command in ([*godot, "--headless", "--import"], ["xvfb-run", "-a", *godot, *drawing]):
+    for command in ([*godot, "--headless", "--import"], ["xvfb-run", "-a", *godot, "-s", "gallery.gd"]):
         said = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=True).stdout
         if "ERROR" in said:
             raise SystemExit(said[said.index("ERROR") - 200 :][:3000])

@@ -15,16 +15,16 @@ func _initialize() -> void:
 	diver.free()
 	root.add_child(load("res://" + asked.scene).instantiate())
 	root.add_child(camera)
-	RenderingServer.render_loop_enabled = false
+	root.disable_3d = true
 	await process_frame
 	for shot: Dictionary in asked.shots:
-		RenderingServer.render_loop_enabled = false
+		root.disable_3d = true
 		camera.fov = shot.fov
 		camera.look_at_from_position(_vector(shot.eye), _vector(shot.subject))
 		camera.get_child(0).light_energy = lerpf(0.5, 5.0, smoothstep(0.3, 1.0, -camera.position.y / 35.0))  # as in gear.gd
 		for frame in 150:  # for the fish to spread out, and the eye to pass into this water
 			await physics_frame
-		RenderingServer.render_loop_enabled = true
+		root.disable_3d = false
 		for frame in 2:
 			await RenderingServer.frame_post_draw
 		root.get_texture().get_image().save_png(shot.file)

@@ -31,13 +31,13 @@ SUBSTANCES = {
     "coral": Substance(0.25, 512, depth=0.6),
     "skin": Substance(0.25, 512, depth=0.45),
     "frond": Substance(0.25, 512, depth=0.35, translucency=0.7),
-    "paint": Substance(0.5, 512, depth=0.25),
+    "paint": Substance(0.5, 512, depth=0.35, ragged=0.5),
     "metal": Substance(0.5, 512, (150, 152, 156), depth=0.25),
-    "rust": Substance(0.5, 512, (128, 78, 46), depth=0.7, ragged=2.0),
+    "rust": Substance(0.5, 512, (128, 78, 46), depth=1.0, ragged=3.0),
     # The ground has no baked cell, so its own substances are wider, and carry shapes of up to a metre.
     "ripples": Substance(1.6, 1024, (203, 183, 138), depth=1.2),
     "strata": Substance(2.6, 1024, (146, 132, 112), depth=1.1),
-    "reef": Substance(1.7, 1024, (122, 110, 86), depth=1.2),
+    "reef": Substance(1.7, 1024, (140, 126, 100), depth=1.2),
 }
 _MADE = ("paint", "metal", "rust")
 MADE_OF: dict[str, tuple[Projection, tuple[str, ...]]] = {

@@ -39,6 +39,12 @@ def _tinted(shade: Array, *stains: tuple[Array, tuple[float, float, float]]) -> 
     return colour
 
 
+def _billows(square: Square, count: int, seed: int, octaves: int, gain: float = 0.5) -> Array:
+    """Rounded knobs upon knobs, with sharp creases between them. Its mean is 0, and its deviation 1."""
+    knobs = sum(gain**n * np.abs(square.noise(round(count * 2.1**n), seed + n)) for n in range(octaves))
+    return np.asarray((knobs - np.mean(knobs, dtype=float)) / np.std(knobs, dtype=float), np.float32)
+
+
 def _limestone(square: Square) -> Swatch:
     """Flakes that end in sharp steps, the borings of sponges, hairline cracks and shell grit."""
     rough = square.warped(7, 0.012, 1, 5)
@@ -59,18 +65,20 @@ def _limestone(square: Square) -> Swatch:
 
 
 def _basalt(square: Square) -> Swatch:
-    """Angular fractures, frozen gas bubbles and pale crystals."""
-    rough = square.warped(9, 0.006, 20, 4)
-    blocks, chips, grains = rough.cells(6, 21), rough.cells(19, 22), square.cells(170, 23)
-    bubbles = square.warped(30, 0.004, 24, 2).cells(64, 25)
-    holes = _ramp(0.0, 0.15, 0.55 * bubbles.value * _ramp(-0.3, 0.6, square.noise(4, 26, 3)) - bubbles.distance)
-    cracks = _ramp(0.025, 0.0, blocks.border) * _ramp(-0.4, 0.3, square.noise(7, 27))
-    height = 42 * blocks.facets * _ramp(0, 0.06, blocks.border) + 13 * chips.facets * _ramp(0, 0.1, chips.border)
-    height += 1.2 * square.noise(28, 28, 4, 0.6) - 2.6 * holes - 4 * cracks
-    crystals = _ramp(0.9, 0.95, grains.value) * _ramp(0.5, 0.3, grains.distance)
-    shade = 1 + 0.16 * (chips.value - 0.5) + 0.14 * (grains.value - 0.5) + 0.4 * crystals - 0.45 * (holes + cracks)
+    """Angular fractures between patches of clinker, with frozen gas bubbles and pale crystals."""
+    rough = square.warped(9, 0.008, 20, 4)
+    blocks, chips, grains = rough.cells(6, 21), rough.cells(23, 22), square.cells(190, 23)
+    bubbles, clinker = square.warped(50, 0.005, 24, 2).cells(80, 25), _billows(rough, 17, 150, 4, 0.6)
+    crusted = 0.3 + 0.7 * _ramp(-0.3, 0.3, square.noise(4, 26, 4, 0.6))
+    holes = _ramp(0.0, 0.2, 0.5 * bubbles.value * crusted - bubbles.distance)
+    cracks = _ramp(0.025, 0.0, blocks.border) * _ramp(-0.2, 0.4, square.noise(7, 27))
+    height = 36 * blocks.facets * _ramp(0, 0.06, blocks.border) + 12 * chips.facets * _ramp(0, 0.1, chips.border)
+    height += 2.1 * clinker * crusted - 2.2 * holes - 4 * cracks
+    crystals = _ramp(0.92, 0.96, grains.value) * _ramp(0.5, 0.3, grains.distance)
+    shade = 1 + 0.16 * (chips.value - 0.5) + 0.12 * (grains.value - 0.5) + 0.3 * crystals - 0.3 * (holes + cracks)
     stain = _ramp(0.2, 1.0, square.noise(8, 29, 5, 0.7))
-    return Swatch(height, _tinted(shade, (stain, (1.14, 1.0, 0.84))), 0.2 * (chips.value - 0.5) - 0.3 * crystals)
+    colour = _tinted(shade + 0.09 * clinker * crusted, (stain, (1.12, 1.0, 0.86)))
+    return Swatch(height, colour, 0.2 * (chips.value - 0.5) - 0.3 * crystals)
 
 
 def _sand(square: Square) -> Swatch:
@@ -87,17 +95,20 @@ def _sand(square: Square) -> Swatch:
 
 
 def _growth(square: Square) -> Swatch:
-    """Tufts of turf between lobed pink crusts."""
+    """Tufts of turf between lobed pink crusts, with barnacles."""
     rough = square.warped(24, 0.007, 40)
-    tufts, fuzz, lobes = rough.cells(34, 41), rough.cells(150, 42), rough.cells(52, 43)
+    tufts, fuzz, lobes = _billows(rough, 22, 180, 3, 0.6), rough.cells(170, 42), rough.cells(52, 43)
     patch = square.noise(8, 44, 3, 0.6) - 0.5 * lobes.distance
-    crust, clump = _ramp(0.22, 0.3, patch), 0.7 - tufts.distance * tufts.distance
-    turf = 5 * clump * (0.4 + tufts.value) + 1.5 * (0.5 - fuzz.distance)
-    height = turf + crust * (4 - 3.5 * lobes.distance * lobes.distance - turf) + 3 * square.noise(9, 45, 2)
-    shade = 0.72 + 0.36 * clump + 0.3 * (0.5 - fuzz.distance) + 0.16 * tufts.other(1)
-    shade += crust * (0.98 + 0.25 * _ramp(0.42, 0.28, patch) - 0.2 * _ramp(0.15, 0.0, lobes.border) - shade)
-    stains = (crust, (1.2, 0.93, 1.16)), ((1 - crust) * tufts.value, (1.1, 1.05, 0.8))
-    return Swatch(height, _tinted(shade, *stains), -0.25 * crust)
+    crust, shells = _ramp(0.22, 0.3, patch), square.cells(38, 46)
+    reach = shells.distance / (0.25 + 0.25 * shells.other(1))
+    cone = _ramp(1.0, 0.5, reach) * (shells.value < 0.55 * square.noise(5, 47) - 0.05)
+    turf = 1.7 * tufts + 1.8 * (0.5 - fuzz.distance)
+    height = turf + crust * (2 - 3.5 * lobes.distance * lobes.distance - turf) + 3 * square.noise(9, 45, 2)
+    shade = 1 + 0.15 * tufts + 0.36 * (0.5 - fuzz.distance)
+    shade += crust * (1.02 + 0.25 * _ramp(0.42, 0.28, patch) - 0.2 * _ramp(0.15, 0.0, lobes.border) - shade)
+    shade += _ramp(0.0, 0.3, cone) * (1.55 - 1.1 * _ramp(0.42, 0.25, reach) - shade)
+    stains = (np.maximum(crust, cone), (1.18, 0.96, 1.2)), ((1 - crust) * _ramp(-1.0, 1.5, tufts), (1.08, 1.05, 0.82))
+    return Swatch(height + 7 * cone * _ramp(0.1, 0.45, reach), _tinted(shade, *stains), -0.25 * crust)
 
 
 def _ripples(square: Square) -> Swatch:
@@ -122,31 +133,34 @@ def _strata(square: Square) -> Swatch:
     laminae, grit = square.warped(4, 0.004, 127).noise((3, 60), 128, 2), square.noise(120, 129, 2)
     height = 4 * hard - 9 * parting * parting - 4 * joints + 26 * blocks.facets * _ramp(0, 0.08, blocks.border)
     height += 7 * chips.facets * _ramp(0, 0.15, chips.border) + 1.3 * laminae * (1.1 - hard) + 0.3 * grit
-    crust = _ramp(0.35, 0.6, square.noise(5, 130, 6, 0.68))
+    crust, crags = _ramp(0.35, 0.5, square.noise(5, 130, 6, 0.68)), _billows(rough, 13, 200, 5, 0.58)
+    pocks = square.warped(50, 0.003, 131, 2).cells((60, 90), 132)
+    pits = _ramp(0.0, 0.15, 0.55 * pocks.value * _ramp(-0.1, 0.6, square.noise((4, 12), 133)) - pocks.distance)
+    height += crags * (1.0 + 1.1 * hard) - 2.2 * pits
     shade = 0.9 + 0.22 * hard + 0.12 * (blocks.value - 0.5) + 0.08 * (chips.value - 0.5) + 0.05 * (laminae + grit)
-    stains = (rusty, (1.05, 0.98, 0.89)), (crust, (0.8, 0.87, 0.72))
-    return Swatch(height, _tinted(shade - 0.42 * parting - 0.35 * joints, *stains), 0.05 * grit)
+    stains = (rusty, (1.05, 0.98, 0.89)), (crust, (0.84, 0.88, 0.76))
+    return Swatch(height, _tinted(shade + 0.055 * crags - 0.42 * parting - 0.3 * (joints + pits), *stains), 0.05 * grit)
 
 
 def _reef(square: Square) -> Swatch:
-    """Knobbly heads of dead coral under turf and pink crusts, with cobbles and grit between them."""
-    rough, grit = square.warped(12, 0.011, 140, 4), square.noise(150, 141, 2)
-    height, tone, hue = 0.4 * grit, np.full_like(grit, 1.05), np.zeros_like(grit)
-    for count, tall, share in ((43, 7, 0.7), (17, 17, 0.7), (6, 44, 0.8)):  # each shows where it stands highest
-        cells = rough.cells(count, 142)
-        dome = np.sqrt(_ramp(0.0, 0.5, cells.border) * _ramp(0.45 + 0.4 * cells.other(1), 0.0, cells.distance))
-        top = dome * (cells.value < share) * (tall * (0.55 + 0.45 * cells.other(2)) + 0.6 * height)
-        shows, foot = (
-            _ramp(0.0, 1.0, top - height),
-            (cells.value < share) * _ramp(0.0, 0.2, dome) * _ramp(0.6, 0.1, dome),
-        )
-        tone += shows * (0.85 + 0.45 * cells.other(3) - tone) - 0.012 * tall * foot
-        hue, height = hue + shows * (cells.other(4) - hue), np.maximum(height, top)
-    pits = _ramp(0.3, 0.1, square.cells(70, 143).distance) * _ramp(0.0, 0.6, square.noise(7, 144))
-    turf = _ramp(-0.1, 0.7, square.noise(5, 145, 5, 0.7))
-    crust = _ramp(0.85, 0.95, hue + 0.3 * square.noise(14, 146, 3))
-    stains = (turf * (1 - crust), (0.84, 0.92, 0.7)), (crust, (1.06, 0.88, 1.04))
-    return Swatch(height - 2 * pits + 0.3 * grit, _tinted(tone + 0.06 * grit - 0.3 * pits, *stains), -0.2 * crust)
+    """Knobbly dead coral under turf, sponge and pink crusts, with pockets of pale grit and broken branches."""
+    rough, grit = square.warped(9, 0.014, 140, 4), square.noise(190, 141, 2)
+    mass = 0.6 * _billows(rough, 4, 160, 2) + 0.7 * square.noise(3, 142)
+    knobs, pores = _billows(rough, 15, 170, 4, 0.55), square.warped(60, 0.004, 143, 2).cells(84, 143)
+    rock = _ramp(-0.5, -0.42, mass + 0.22 * knobs)
+    pits = rock * _ramp(0.0, 0.15, 0.5 * pores.value * _ramp(-0.2, 0.5, square.noise(7, 144)) - pores.distance)
+    bits = square.warped(40, 0.004, 147, 1).cells(44, 148)
+    sticks = _ramp(0.05, 0.02, np.abs(bits.facets)) * _ramp(0.1, 0.25, bits.border) * (bits.other(3) > 0.55)
+    height = rock * (14 * np.sqrt(np.maximum(mass + 0.7, 0)) + 2.6 * knobs - 2.5 * pits) + 0.3 * grit
+    turf = _ramp(-0.1, 0.35, square.noise(6, 145, 5, 0.7) - 0.1 * knobs)
+    pink, sponge = (
+        _ramp(0.0, 0.06, rough.noise(11, seed, 3) + 0.1 * knobs - rare) for seed, rare in ((146, 0.5), (149, 0.9))
+    )
+    shade = rock * (0.9 + 0.13 * np.minimum(knobs, 1.2) - 0.3 * pits + 0.07 * grit * turf)
+    shade += (1 - rock) * (1.0 + 0.3 * _ramp(-0.45, -0.85, mass) + 0.08 * grit + 0.2 * sticks)
+    stains = (rock * turf * (1 - pink), (0.82, 0.9, 0.66)), (rock * pink, (1.14, 0.95, 1.08))
+    colour = _tinted(shade, *stains, (rock * sponge * (1 - pink), (1.4, 1.0, 0.66)))
+    return Swatch(height + 2.5 * sticks * (1 - rock), colour, -0.2 * pink * rock)
 
 
 def _coral(square: Square) -> Swatch:
@@ -184,12 +198,15 @@ def _scratches(square: Square, seed: int) -> Array:
 
 
 def _paint(square: Square) -> Swatch:
-    """Orange peel, scratches, tiny chips and tide marks."""
-    scratches, specks = _scratches(square, 80), square.warped(70, 0.005, 81, 2).cells(26, 82)
-    chips = _ramp(0.0, 0.05, 1.7 * (specks.value - 0.9) * _ramp(-0.2, 0.5, square.noise(4, 83)) - specks.distance)
-    film = square.noise(5, 84, 6, 0.72)
-    height = 0.55 * square.noise(75, 85) - 1.3 * scratches - 2 * chips
-    return Swatch(height, 1 + 0.014 * film - 0.12 * scratches - 0.35 * chips, 0.07 * film + 0.2 * (scratches + chips))
+    """Orange peel, scratches, chips with lifted rims, and the specks and tide marks that the sea leaves."""
+    scratches, specks = _scratches(square, 80), square.warped(70, 0.007, 81, 2).cells(22, 82)
+    bare = 2.2 * (specks.value - 0.87) * _ramp(-0.2, 0.5, square.noise(4, 83)) - specks.distance
+    chips, rims = _ramp(0.0, 0.04, bare), _ramp(0.1, 0.0, np.abs(bare + 0.05)) * (specks.value > 0.9)
+    film, silt = square.noise(5, 84, 6, 0.72), square.cells(120, 86)
+    dirt = _ramp(0.35, 0.15, silt.distance) * (silt.value < 0.3 * film)
+    height = 0.55 * square.noise(75, 85) - 1.3 * scratches - 2 * chips + rims + 0.6 * dirt
+    shade = 1 + 0.016 * film - 0.035 * _ramp(0.25, 0.35, film) - 0.14 * scratches - 0.36 * chips - 0.13 * dirt
+    return Swatch(height, _tinted(shade, (chips, (1.1, 0.95, 0.85))), 0.12 * film + 0.2 * (scratches + chips + dirt))
 
 
 def _metal(square: Square) -> Swatch:
@@ -201,13 +218,14 @@ def _metal(square: Square) -> Swatch:
 
 
 def _rust(square: Square) -> Swatch:
-    """Dark scale that lifts in layers, over orange powder and blisters."""
-    layers, blisters = 1.6 * square.noise(6, 100, 6, 0.62), square.warped(30, 0.006, 101, 2).cells(40, 102)
-    steps, grit = np.floor(layers) + _ramp(0.8, 1.0, layers % 1), square.noise(110, 103, 2)
-    lumps = _ramp(0.0, 0.4, 0.6 * blisters.value - blisters.distance)
-    scale = _ramp(0.0, 1.0, steps)
-    shade = _tinted(1 + 0.09 * grit + 0.1 * lumps + 0.06 * (steps % 2), (scale, (0.76, 0.78, 0.9)))
-    return Swatch(2.5 * steps + 2.5 * lumps + 0.5 * grit, shade, 0.05 * grit - 0.15 * scale)
+    """Dark scale that lifts in layers, over orange powder, blisters and pits."""
+    layers, blisters = 1.7 * square.noise(5, 100, 6, 0.6), square.warped(30, 0.006, 101, 2).cells(30, 102)
+    steps, grit = np.floor(layers) + _ramp(0.85, 1.0, layers % 1), square.noise(110, 103, 2)
+    lumps, nodules = _ramp(0.0, 0.4, 0.65 * blisters.value - blisters.distance), _billows(square, 24, 190, 3)
+    scale, lip = _ramp(0.0, 1.0, steps), _ramp(0.62, 0.85, layers % 1) * (layers % 1 < 0.9)
+    shade = 1 + 0.08 * grit + 0.14 * lumps + 0.1 * (steps % 2) - 0.24 * lip + 0.08 * nodules * (1 - scale)
+    colour = _tinted(shade, (scale, (0.7, 0.75, 0.88)), (lumps, (1.12, 1.03, 0.85)))
+    return Swatch(4 * steps + 4 * lumps + 0.5 * grit + nodules * (1.2 - scale), colour, 0.05 * grit - 0.2 * scale)
 
 
 _MAKERS: dict[str, Callable[[Square], Swatch]] = {

@@ -1,5 +1,6 @@
 """The after half of a cargo submarine, broken at a bulkhead."""
 
+from dataclasses import replace
 from functools import cached_property
 from itertools import product
 
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
+from hecton.forge.recipes.stone.settlers import SETTLERS, fan, sponges
 from hecton.forge.recipes.workshop import cargo, fittings, hulls
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import CHALK, Finish, band, from_nearest, grown, hazard, seamed
@@ -21,8 +23,10 @@ BEAM = 0.8
 _SILT_M = 0.35
 """How deep it is meant to lie."""
 DECK_Y, SAIL_Z, ENGINE_Z = 0.9, -1.2, 1.0
-_PETALS, _PETAL_M, _PLATE_M = 6, (0.7, 1.35), 0.035
-"""How many plates have peeled back round each breach, their least and most length, and their thickness."""
+_PLATE_M, _TONGUES, _TONGUE_M = 0.14, 9, (0.5, 1.25)
+"""The plating's thickness, how many tongues of it jut into each breach, and their least and most length."""
+_RUSTICLE = ((0.0, 0.3, 0.65, 1.0), (0.06, 0.035, 0.028, 0.0))
+"""Places down a rusticle of a metre, and its radius at each."""
 _FRAME_M, _RIB_M = (0.3, 0.16), (0.26, 0.2)
 """The depth and width of the frames inside the hold, and of the ribs that the breaches bare."""
 
@@ -158,7 +162,7 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         works.add_levels(self.plating)
         for fit in (
             self.frames,
-            self.petals,
+            self.rusticles,
             self.bulkhead,
             self.sail,
             self.stern,
@@ -170,35 +174,46 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
             fit(works)
         works.scale = 1.0
         hulls.fit_socket(works, self.socket, bolted=False)
-        return works.design(0.06, 1.6, sponge=tk.Surface(self.paint_sponge))
+        return works.design(0.06, 1.6, sponge=SETTLERS["sponge"], fan=SETTLERS["fan"], rust=tk.Surface(self.paint_rust))
+
+    def dented(self, degrees: tk.Array, z: tk.Array) -> tk.Array:
+        """The skin as it is now: dented all over, and in folds that curl outward round each breach."""
+        plain, apart = self.skin(degrees, z), self.from_wound(degrees, z)
+        depth, folds = np.clip(0.4 - apart, 0, 1.4), 0.9 - 2 * np.abs(tk.noise(plain, 1.7, self.key("folds")))
+        lift = depth * depth * (0.42 + 0.3 * tk.noise(plain, 1.4, self.key("curl")))
+        lift += 0.075 * tk.noise(plain, 1.5, self.key("dents"), 2) * tk.smoothstep(7.7, 6, z)
+        return self.skin(degrees, z, lift + 0.16 * folds * tk.smoothstep(1.5, 0.2, apart))
+
+    def tear(self, number: int, steps: int) -> tuple[tk.Array, tk.Array]:
+        """The angle and z of points round a breach. Splits run out into the plating, with ragged tongues between."""
+        (degrees, z, radius), random = self.wounds[number], self.random(f"tear {number}")
+        splits = np.append(0, np.cumsum(random.uniform(0.5, 1.5, _TONGUES)))
+        along = np.arange(_TONGUES * steps) / steps
+        turn, tongue = np.interp(along, np.arange(_TONGUES + 1), splits * 2 * np.pi / splits[-1]), along.astype(int)
+        ring = np.column_stack([tk.cos(turn), tk.sin(turn), 0 * turn])
+        jut = random.uniform(*_TONGUE_M, _TONGUES)[tongue] * np.sqrt(1 - np.abs(2 * (along % 1) - 1)) * radius / 3
+        reach = radius + 0.25 - jut + 0.13 * tk.noise(ring, 0.11, self.key(f"rags {number}"), 2, 0.8)
+        across, ahead = (reach[:, None] * ring[:, :2] / (np.sqrt(1.15), 0.78)).T
+        return degrees + (across - 0.3 * ahead * np.sign(degrees)) / 0.07, np.maximum(z + ahead, BULKHEAD_Z + 0.3)
 
     def plating(self, tool: Tooling) -> tk.Mesh:
-        """One dented shell, open where it lies in the silt, and burst outward in petals round each breach."""
-        rows, columns = ((43, 61), (24, 37), (9, 13))[tool.level]
+        """One shell, open where it lies in the silt, with the breaches torn out of it."""
+        rows, columns = ((33, 47), (22, 33), (9, 13))[tool.level]
         z, degrees = np.meshgrid(
             np.linspace(BULKHEAD_Z - 0.1, 7.85, rows), np.linspace(179.9, -179.9, columns), indexing="ij"
         )
         middle_z, middle_deg = (z[1:, 1:] + z[:-1, :-1]) / 2, (degrees[1:, 1:] + degrees[:-1, :-1]) / 2
-        petals = tk.noise(self.skin(middle_deg, middle_z), 1.7, self.key("petals"))
-        keep = (self.from_wound(middle_deg, middle_z) > 0.6 * petals - 0.45) & (
-            (np.abs(middle_deg) < 150) | (middle_z > 1)
-        )
-        keep &= ~self.stripped(middle_deg, middle_z)
-        depth = np.clip(0.55 - self.from_wound(degrees, z), 0, 1.5)
-        lift = depth * depth * (0.5 + 0.3 * tk.noise(self.skin(degrees, z), 1.4, self.key("curl")))
-        lift += 0.075 * tk.noise(self.skin(degrees, z), 1.5, self.key("dents"), 2) * tk.smoothstep(7.7, 6, z)
-        # The blast left the plates round each breach in folds that run away from it.
-        folds = 0.5 - 2 * np.abs(tk.noise(self.skin(degrees, z), 1.7, self.key("folds")))
-        lift += 0.2 * (folds + 0.4) * tk.smoothstep(1.5, 0.2, self.from_wound(degrees, z))
-        if tool.level == 0:
-            random, rag = self.random("teeth"), 0.2 * tk.smoothstep(0.3, 0.7, depth)
-            z, degrees = (
-                z + 0.33 * rag * random.uniform(-1, 1, z.shape),
-                degrees + 6 * rag * random.uniform(-1, 1, z.shape),
-            )
+        keep = ((np.abs(middle_deg) < 150) | (middle_z > 1)) & ~self.stripped(middle_deg, middle_z)
         teeth = np.abs(tk.noise(self.skin(degrees[0], z[0]), 0.5, self.key("break"), 2))
-        z[0], lift[0] = z[0] - 0.7 * np.minimum(teeth, 0.7), lift[0] + 0.2 * teeth
-        return slab(self.skin(degrees, z, lift), keep, 0.14).painted("paint")
+        z[0] -= 0.7 * np.minimum(teeth, 0.7)
+        if tool.level == 2:
+            keep &= self.from_wound(middle_deg, middle_z) > -0.45
+            return slab(self.dented(degrees, z), keep, _PLATE_M).painted("paint")
+        tears = (self.tear(number, (12, 4)[tool.level]) for number in range(len(self.wounds)))
+        blasts = (tk.loft([self.skin(*tear, -0.8), self.skin(*tear, 6.0)]).tagged(inner=0) for tear in tears)
+        shell = tk.difference(slab(self.dented(degrees, z), keep, _PLATE_M), *blasts)
+        shell = shell.subset(shell.pieces() == np.bincount(shell.pieces()).argmax())
+        return replace(shell, attributes={"inner": shell.attributes["inner"]}).painted("paint")
 
     def frames(self, works: Assembly) -> None:
         """Ribs and stringers, which show through the breaches. The blast snapped the ribs nearest to it."""
@@ -207,7 +222,7 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         for z, side in product((*np.arange(BULKHEAD_Z + BAY_M / 2, 2.2, BAY_M / 2), 3.8, 4.5), (-1, 1)):
             degrees = side * np.linspace(4, 148, 49)
             unplated = self.stripped(degrees - 5, z) | self.stripped(degrees + 5, z)
-            bared = degrees[(self.from_wound(degrees, z) < 0.5) | unplated]
+            bared = degrees[(self.from_wound(degrees, z) < 1.0) | unplated]
             if len(bared) < 6:
                 continue
             snap, gap = random.uniform(0.4, 0.6), random.uniform(0.1, 0.2)
@@ -221,28 +236,18 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         for wound in self.wounds:
             works.beam(self.stringer(wound, -22), (0.18, 0.14), Y)
 
-    def petals(self, works: Assembly) -> None:
-        """Torn plates that the blast peeled back from each breach. They end in jagged points."""
-        random, t, across = self.random("peeled"), np.linspace(0, 1, 6)[:, None], np.linspace(-1, 1, 5)
-        for degrees, z, _ in self.wounds:
-            for way in tk.circle(_PETALS) + random.normal(0, 0.2, (_PETALS, 2)):
-                run = np.linspace(0, 6, 60)[:, None] * (way[0] / 0.07, way[1]) + (degrees, z)
-                rim_deg, rim_z = run[np.argmax(self.from_wound(*run.T) > 0.15)]
-                if rim_z < BULKHEAD_Z + 0.6 or not 22 < abs(rim_deg) < 125:
-                    continue
-                root, out = self.skin(rim_deg, rim_z, 0.03), self.skin(rim_deg, rim_z, 1) - self.skin(rim_deg, rim_z)
-                side = tk.unit(np.cross(out, self.skin(degrees, z) - root))
-                angle = random.uniform(1.2, 2.3) * t * t + 0.25
-                steps = np.cross(side, out) * tk.cos(angle) + out * tk.sin(angle)
-                spine = root + np.cumsum(steps, axis=0) * random.uniform(*_PETAL_M) / len(t) - 0.3 * steps[0]
-                teeth = (t == 1) * random.uniform(-0.1, 0.4, len(across)) * (1 + (np.arange(len(across)) % 2)) / 2
-                grid = (
-                    spine[:, None] + side * ((0.62 - 0.36 * t) * across)[..., None] + steps[:, None] * teeth[..., None]
-                )
-                grid += out * random.normal(0, 0.03, (len(t), len(across), 1))
-                works.add(
-                    slab(grid, np.ones((len(t) - 1, len(across) - 1), bool), _PLATE_M).painted("accent"), last_lod=1
-                )
+    def rusticles(self, works: Assembly) -> None:
+        """Icicles of rust, which hang in fringes from the upper lip of each breach."""
+        random, (down, girth) = self.random("rusticles"), np.array(_RUSTICLE)
+        for number, (middle_deg, *_) in enumerate(self.wounds):
+            degrees, z = self.tear(number, 12)
+            lips = self.dented(degrees, z)[np.abs(degrees) < abs(middle_deg) - 8] - (0, _PLATE_M / 3, 0)
+            fringe = 0.45 + 0.6 * tk.noise(lips, 1.1, self.key("fringes"))
+            for lip, long in zip(lips, self.parameters.age * fringe * random.uniform(0.5, 1.5, len(lips)), strict=True):
+                if long > 0.22:
+                    path = lip - long * (np.outer(down, Y) + random.normal(0, 0.02, (len(down), 3)) * down[:, None])
+                    icicle = tk.sweep(path, girth * (0.5 + long), profile=tk.circle(4), up=X)
+                    works.add(icicle.painted("rust"), last_lod=0)
 
     def hold(self, works: Assembly) -> None:
         """What a diver comes in for: tumbled cargo between the frames, and engines under a lamp that still burns."""
@@ -270,17 +275,19 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
             works.add(fittings.beacon(tool, 0.11).placed(self.skin(0, z, -0.42), (0, -1, 0)))
 
     def debris(self, works: Assembly) -> None:
-        """Buckled plates and cargo, which the blast threw out onto the seabed."""
+        """Pieces of the hull with their ribs still on them, which the blast threw out into the silt, and a drum."""
         random, (degrees, z, _) = self.random("debris"), self.wounds[0]
-        square = np.insert(np.indices((5, 4)).transpose(1, 2, 0) / 4 - 0.5, 1, 0.0, axis=-1)
-        for number, along in enumerate((-2.4, -0.3, 2.0)):
-            at = np.array([np.sign(degrees) * random.uniform(2.9, 3.4), _SILT_M, z + along])
-            buckle = 0.5 * np.abs(square[..., :1] - random.uniform(-0.2, 0.2)) * Y
-            grid = (square + buckle + random.normal(0, 0.035, square.shape)) * random.uniform(1.1, 1.6)
-            plate = slab(grid, np.ones((4, 3), bool), 2 * _PLATE_M).painted("accent")
-            works.add(plate.turned(Y, random.uniform(0, 360)).moved(at), last_lod=1)
-            drum = cargo.drum(works.tool, "red").turned(X, 80).turned(Y, random.uniform(0, 360))
-            works.add(*[drum.moved(at + np.array([0, 0.15, 1.1]))] * (number == 1), last_lod=0)
+        square = np.insert(np.indices((6, 5)).transpose(1, 2, 0) / (5, 4) - 0.5, 1, 0.0, axis=-1)
+        for along, size_m in ((-1.9, 1.9), (1.4, 1.3)):
+            at, turn = np.array([np.sign(degrees) * 3.1, _SILT_M + 0.12, z + along]), random.uniform(0, 360)
+            rags = random.normal(0, 0.05, square.shape) * (1, 0.2, 1)
+            bowed = square + (0.7 * np.square(square[..., :1]) + 0.2 * square[..., :1]) * Y
+            plate = slab((bowed + rags) * size_m, np.ones((5, 4), bool), 0.5 * _PLATE_M).painted("accent")
+            works.add(plate.turned(Y, turn).moved(at), last_lod=1)
+            for rib in (bowed[:, 1], bowed[:, 3]):
+                works.beam(at + tk.rotate(size_m * rib + (0, 0.04, 0), tk.turn(Y, turn)), (0.16, 0.12), Y, 0)
+        drum = cargo.drum(works.tool, "red").turned(X, 70).turned(Y, random.uniform(0, 360))
+        works.add(drum.moved((np.sign(degrees) * 3.2, _SILT_M, z)), last_lod=0)
 
     def stringer(self, wound: tk.Array, below_deg: float) -> tk.Array:
         """The two ends of a bar that crosses a breach, this far below its middle."""
@@ -388,26 +395,21 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
                     )
 
     def growth(self, works: Assembly) -> None:
-        """Tube sponges on the upper plates, leaning one way with the current."""
+        """Sponges and sea fans on the upper plates."""
         random = self.random("growth")
-        tube = np.array([(0, -0.2), (0.12, -0.15), (0.22, 0.45), (0.2, 0.8), (0.14, 0.78), (0, 0.4)])
-        for _ in range(round(2 + 4 * self.parameters.age)):
-            degrees, z, hue = random.choice([-1, 1]) * random.uniform(12, 40), random.uniform(-7, 5), random.uniform()
-            for _ in range(3):
-                at, lean = (
-                    (degrees + random.uniform(-3, 3), z + random.uniform(-0.2, 0.2)),
-                    random.uniform(-0.35, 0.35, 3),
-                )
-                sponge = works.tool.lathe(tube * random.uniform(0.45, 1.0), "sponge").tagged(tone=hue)
-                if self.from_wound(*at) > 0.9 and not self.stripped(*at):
-                    works.add(sponge.placed(self.skin(*at), lean + np.array([degrees / 120, 1, 0.25])), last_lod=0)
+        degrees, z = random.uniform((-35, -6.8), (35, 6.0), (40, 2)).T
+        is_free = (self.from_wound(degrees, z) > 0.7) & ~self.stripped(degrees, z) & (np.abs(z - SAIL_Z) > 2.2)
+        for number, at in enumerate(self.dented(degrees, z)[is_free][: round(1 + 4 * self.parameters.age)]):
+            grow = (sponges, fan)[number % 2]
+            living = grow(at, at * (0.3, 0, 0), random.uniform(0.7, 1.1), random)
+            works.add(living.tagged(hue=random.random()), last_lod=0)
 
     def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         x, y, z = t.position.T / self.scale
         degrees, inner = np.degrees(tk.atan2(x / _beam(z), y - AXIS_Y)), t["inner"] > 0.5
         plate = np.floor(degrees / STRAKE_DEG) * 0.618 + np.floor((z - BULKHEAD_Z) / BAY_M) * 0.27
         paint = paint.layer(band(y, -9, 2.2, t), colour="#39505c").layer(band(y, 2.2, 2.45, t), colour=CHALK)
-        paint = paint.layer(inner, colour="#5d6a62").tinted(0.8 + 0.3 * (plate % 1))
+        paint = paint.layer(inner, colour="#8a9488").tinted(0.8 + 0.3 * (plate % 1))
         paint = seamed(t, paint, from_nearest(degrees, STRAKE_DEG) * 0.056, z, 0.26)
         paint = seamed(t, paint, from_nearest(z - BULKHEAD_Z, BAY_M), degrees * 0.056, 0.26)
         from_strake, from_frame = (
@@ -418,10 +420,11 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         paint = paint.raised(-0.09 * from_strake * (1.68 - from_strake) * from_frame * (BAY_M - from_frame))
         age, ragged = self.parameters.age, tk.noise(t.position, 0.8, self.key("burn"), 5, 0.68)
         burn = np.minimum(self.from_wound(degrees, z), 2 * (z - BULKHEAD_Z)) + 0.7 * ragged
+        burn += 0.5 * tk.noise(t.position, (0.25, 2.2, 0.25), self.key("weeping"), 2)
         decay = np.maximum(age * (0.08 + 0.5 * ragged) - np.minimum(from_strake, from_frame), 0.3 * (0.75 - burn))
         paint = paint.layer(0.45 * tk.smoothstep(-0.22, 0, decay), colour="#8a5526")
         tone = 0.75 - 2.2 * decay + 0.9 * ragged * ragged
-        paint = grown(paint, np.clip(45 * decay, 0, 1), ("#231a16", "#7d4320"), tone, 0.02 * ragged - 0.012)
+        paint = grown(paint, np.clip(45 * decay, 0, 1), ("#3a2a22", "#84502c"), tone, 0.02 * ragged - 0.012)
         crust = np.clip(12 * (ragged + age * (0.85 - 0.4 * y) - 0.4), 0, 1) * ~inner
         paint = grown(paint, 0.85 * crust, ("#4f5440", "#96697a"), 0.2 + ragged, 0.015 * crust, "growth")
         at, shells = np.flatnonzero(crust > 0), np.zeros(len(t), np.float32)
@@ -445,6 +448,6 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         dashes = band(np.sqrt(x * x + y * y), 1.32, 1.42, t) * tk.stripes(tk.atan2(x, y), np.pi / 12, 0.02, 0.6)
         return paint.layer(dashes * (z < BULKHEAD_Z), colour="#f0c020")
 
-    def paint_sponge(self, t: tk.Texels) -> tk.Paint:
-        colour = tk.ramp(t["tone"], ["#d8742a", "#d9b83a", "#b0487c", "#6c4fa8"])
-        return tk.mottled(tk.Paint(colour, 0.9), t, 0.12, 0.2).tinted(0.5 + 0.6 * t.occlusion)
+    def paint_rust(self, t: tk.Texels) -> tk.Paint:
+        shade = 0.8 * t["along"] + 0.3 * tk.noise(t.position, 0.1, self.seed)
+        return tk.Paint(tk.ramp(shade, ["#3c2418", "#8c4c24", "#c07c38"]), 0.95, substance="rust")

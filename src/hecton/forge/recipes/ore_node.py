@@ -7,22 +7,22 @@ import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.stone.crusts import barnacled, grained, overgrown, spalled
+from hecton.forge.recipes.stone.crusts import SAND, barnacled, grained, overgrown, spalled
 from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
 from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # host rock dark and light, the metal dark and bright, and what it weathers to
-    "copper": ("#24262e", "#66625e", "#dc642c", "#ffb080", "#2e7c6c"),
-    "gold": ("#2a2c32", "#666462", "#dc9818", "#fff09c", "#8c4c20"),
+    "copper": ("#44464e", "#8c8680", "#dc7440", "#ffb890", "#389c88"),
+    "gold": ("#46484e", "#8c8884", "#dc9818", "#fff09c", "#8c4c20"),
     "silver": ("#3c2e2a", "#80604c", "#8c98b0", "#ffffff", "#3c4468"),
     "cobalt": ("#4a4238", "#9c9074", "#2858e0", "#a8dcff", "#985480"),
 }
-_HABITS = {  # a large crystal's length and thickness in widths, and how much of each corner is left
-    "copper": (2.4, 0.9, 0.74),
-    "gold": (1.15, 1.0, 0.95),
-    "silver": (2.6, 0.4, 0.86),
-    "cobalt": (3.2, 0.9, 0.86),
+_HABITS = {  # a large crystal's length and thickness in widths, its sides, and how steep its point is
+    "copper": (2.9, 1.0, 6, 0.9),
+    "gold": (1.15, 1.0, 4, 0.05),
+    "silver": (2.6, 0.4, 6, 0.5),
+    "cobalt": (3.4, 0.9, 6, 1.3),
 }
 _HEART, _FLOOR = np.array([0.0, 0.22, 0.0]), -0.03
 """It is modelled one unit wide, and scaled last. The vein passes through its heart."""
@@ -36,7 +36,14 @@ _POCKETS = (  # the least and most angle of each along the vein, and its crystal
 _LEAVES, _VEINLET = 24, 0.016
 """How many leaves each wall cleaves into, and the width of a veinlet where it leaves the vein, in cracks' spacings."""
 _GLEAM = 0.2
-_OCTANTS = 2.0 * np.indices((2, 2, 2)).reshape(3, -1).T - 1
+
+
+def _prism(sides: int, steepness: float, long: float, random: np.random.Generator) -> tk.Mesh:
+    """A crystal along Z, about two wide, whose faces and point have grown unevenly."""
+    walls = np.c_[tk.circle(sides), np.zeros(sides)]
+    point = tk.unit(steepness * walls + (0, 0, 1))
+    reach = np.r_[random.uniform(0.8, 1.1, sides), point[:, 2] * long * random.uniform(0.93, 1.07, sides), long]
+    return Shard(np.zeros(3), np.vstack([walls, point, (0, 0, -1)]), reach, np.ones(len(reach))).mesh()
 
 
 class OreNodeParameters(tk.Parameters):
@@ -111,7 +118,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
     @cached_property
     def crystals(self) -> list[tk.Mesh]:
         """Intergrown crystals all along the vein, which swell into clusters where it had pockets."""
-        random, (long, thick, whole) = self.random("crystals"), _HABITS[self.parameters.palette]
+        random, (long, thick, sides, steepness) = self.random("crystals"), _HABITS[self.parameters.palette]
         ahead = tk.unit(np.cross(self.strike, (0, 1, 0)))
         rise, count = np.cross(ahead, self.strike), 26 + round(14 * self.parameters.richness)
         pockets = np.concatenate([np.full(len(grown), random.uniform(*angles)) for angles, grown in _POCKETS])
@@ -124,12 +131,11 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         # Cast from inside, every ray meets the lode's face.
         seats = tk.surface_points(self.lode, _HEART + self.width * aside[:, None] * self.strike, outward)[0]
         headings = outward + 0.45 * aside[:, None] * self.strike + 0.6 * splay[:, None] * np.cross(self.strike, outward)
-        faces, made = np.concatenate([np.eye(3), -np.eye(3), tk.unit(_OCTANTS * (1, 1, 1.2))]), []
+        made = []
         for seat, heading, grown in zip(seats, headings, np.pad(sizes, (count, 0)), strict=True):
-            half = np.array([1.0, thick, long if grown else 0.75 * long]) / np.sqrt(long)
-            half *= random.uniform(0.02, 0.036) + 0.045 * grown
-            reach = tk.dot(np.abs(faces), half) * np.concatenate([np.ones(6), whole * random.uniform(0.9, 1.06, 8)])
-            crystal = Shard(np.zeros(3), faces, reach, np.ones(14)).mesh().moved((0, 0, 0.55 * half[2] * (grown > 0)))
+            half = (random.uniform(0.02, 0.036) + 0.045 * grown) / np.sqrt(long)
+            crystal = _prism(sides, steepness, 1.25 * long, random).moved((0, 0, 0.6 * long * (grown > 0)))
+            crystal = crystal.scaled((half, half * thick, half))
             wander = random.normal(0, 0.16 if grown else 0.35, 3)
             made.append(crystal.placed(seat, heading + wander, random.normal(0, 1, 3)))
         return made
@@ -166,13 +172,13 @@ class OreNode(tk.Recipe[OreNodeParameters]):
     def metal(self, polish: Array) -> tk.Paint:
         _, _, dull, bright, _ = _PALETTES[self.parameters.palette]
         # Pure metal would mirror the blue water, and turn copper olive.
-        return tk.Paint(tk.ramp(polish, [dull, bright]), 0.3 - 0.1 * np.clip(polish, 0, 1), 0.78, wear=1.0)
+        return tk.Paint(tk.ramp(polish, [dull, bright]), 0.26 - 0.1 * np.clip(polish, 0, 1), 0.78, wear=1.0)
 
     def tarnished(self, paint: tk.Paint, t: tk.Texels) -> tk.Paint:
         """Dark in the crevices, and crusted in the deepest, where nothing rubs it clean."""
         specks = tk.noise(t.position, max(0.012 * self.parameters.size, 3 * t.size_m), self.key("tarnish"), 2)
         shelter = 1 - t.occlusion - 0.3 * t.curvature + 0.1 * specks + 0.3 * self.parameters.age
-        paint = paint.tinted(1 - 0.45 * tk.smoothstep(0.55, 0.85, shelter))
+        paint = paint.tinted(1 - 0.3 * tk.smoothstep(0.55, 0.85, shelter))
         stain = _PALETTES[self.parameters.palette][4]
         return paint.layer(0.8 * tk.smoothstep(0.85, 0.95, shelter), colour=stain, metal=0.0, roughness=0.85)
 
@@ -183,7 +189,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         # Each face tarnishes at its own rate, and carries the steps by which it grew.
         facet = tk.noise(t.normal + 9 * tone[:, None], 0.45, self.key("facets"))
         steps = tk.smoothstep(0.25, 0.5, np.abs(2 * (2.5 * swell % 1) - 1))
-        polish = 0.2 + 0.15 * tone + 0.55 * facet + 0.08 * steps + 0.25 * tk.smoothstep(0.3, 0.6, t.curvature)
+        polish = 0.1 + 0.15 * tone + 0.55 * facet + 0.05 * steps + 0.25 * tk.smoothstep(0.3, 0.6, t.curvature)
         paint = self.tarnished(self.metal(polish).raised(size * (0.003 * swell + 0.0003 * steps)), t)
         # The brightest faces gleam by themselves, so that a diver can find the ore in dim water.
         gleam = _GLEAM * tk.smoothstep(0.2, 0.9, polish) * t.occlusion
@@ -223,5 +229,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         # Veinlets follow old cracks out into the walls, and thin as they go.
         cracks = tk.cells(p + 0.001 * fine[:, None] + self.strike * vein[:, None], 0.3, self.key("veinlets")).border
         gape = _VEINLET * (1 + self.parameters.richness) * (1 - 5.5 * vein + 0.4 * broad + 0.9 * fine) - cracks
+        drift = tk.smoothstep(0.0, 0.02, 0.03 + 0.03 * broad + 0.012 * fine + 0.04 * t.normal[:, 1] - p[:, 1])
+        paint = paint.layer(0.9 * drift, colour=SAND[0], roughness=0.95, substance="sand")
         paint = paint.layer(0.8 * tk.smoothstep(-0.025, -0.01, gape), colour="#1c1a1c")
         return paint.under(self.metal(0.3 * fine).tinted(0.7).raised(-0.001 * size), tk.smoothstep(0.0, 0.012, gape))

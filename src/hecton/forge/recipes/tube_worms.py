@@ -1,5 +1,6 @@
 """Giant tube worms, which live on warm, sulphurous water."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
@@ -13,14 +14,16 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # old tube, new tube, a plume's folds, its filaments
-    "scarlet": ("#6c5430", "#cfc6ac", "#58060e", "#c82420"),
+    "scarlet": ("#6c5430", "#cfc6ac", "#480810", "#ac2424"),
     "violet": ("#4c4858", "#dcdce8", "#381068", "#c068f8"),
     "amber": ("#54442c", "#e4dcc0", "#8c3804", "#ffb428"),
 }
 _TUBE, _PLUME = 0.019, 0.2
 """A tube's radius at its mouth, and the length of a plume."""
-_PLUME_GIRTH = (0.7, 0.8, 1.15, 1.35, 1.3, 0.95, 0.12)
-"""From its neck to its tip, in tube radii."""
+_CORE = (0.7, 0.8, 1.0, 0.95, 0.75, 0.45, 0.1)
+_CROWN = (0.75, 1.05, 1.7, 2.5, 3.1)
+"""The girths of a plume's fleshy core, and of the crown of feathers round it: from neck to tip, in tube radii."""
+_FEATHERS, _BARBS = 11, 17
 _COLLARS = 9
 
 
@@ -67,17 +70,26 @@ class TubeWorms(Stony[TubeWormsParameters]):
             "tube"
         )
 
-    def plume(self, number: int, rows: int, sides: int) -> tk.Mesh:
-        """A tongue of stacked gills with a groove down one side. Some have drawn back into their tubes."""
-        path, t, random = self.paths[number], np.linspace(0, 1, rows), self.random(f"plume {number}")
-        reach = _PLUME * (0.6 if random.random() < self.parameters.damage else random.uniform(0.8, 1.1))
+    def spine(self, number: int, t: Array) -> Array:
+        """Places along a plume. Some have drawn back into their tubes."""
+        path, random = self.paths[number], self.random(f"plume {number}")
+        reach = _PLUME * (0.6 if random.random() < self.parameters.damage else random.uniform(0.85, 1.1))
         nod = (self.flow + random.normal(0, 0.3, 3)) * (1, 0, 1)
-        spine = path[-1] + reach * (np.outer(t - 0.08, tk.unit(path[-1] - path[-2])) + 0.55 * np.outer(t * t * t, nod))
-        across, ahead = tk.circle(sides).T
-        girth = np.outer(tk.spline(_PLUME_GIRTH, t), 1 - 0.4 * tk.smoothstep(0.75, 1.0, ahead) + 0.15 * across * across)
-        if rows > 30:
-            girth *= 1 + 0.025 * tk.sin(110 * t[:, None] - 14 * ahead)
-        return self.swaying(tk.sweep(spine, _TUBE * girth, sides, up=nod + 1e-3), number).painted("plume")
+        return np.asarray(
+            path[-1] + reach * (np.outer(t - 0.08, tk.unit(path[-1] - path[-2])) + 0.4 * np.outer(t * t * t, nod))
+        )
+
+    def core(self, number: int, rows: int, sides: int) -> tk.Mesh:
+        t = np.linspace(0, 1, rows)
+        core = tk.sweep(self.spine(number, 0.72 * t), _TUBE * tk.spline(_CORE, t), sides, up=(1, 0, 0))
+        return self.swaying(core, number).painted("core")
+
+    def crown(self, number: int, rows: int, sides: int) -> tk.Mesh:
+        """A funnel, out of which the feathers are cut."""
+        t, opened = np.linspace(0, 1, rows), 0.7 + 0.5 * (number * 0.618 % 1)
+        girth = _TUBE * tk.mix(_CROWN[0], tk.spline(_CROWN, t), opened)
+        funnel = tk.sweep(self.spine(number, t), girth, sides, up=(1, 0, 0), caps=False)
+        return self.swaying(replace(funnel, uv=None), number).painted("crown")
 
     def layout(self) -> tk.Layout:
         size = self.parameters.size
@@ -89,25 +101,34 @@ class TubeWorms(Stony[TubeWormsParameters]):
         parts = [tk.Part(self.footing(0.19, 0.09).scaled(size), split_deg=45)]
         for make, grids in (
             (self.tube, ((110, 14), (16, 9), (7, 5), (3, 3))),
-            (self.plume, ((70, 20), (9, 12), (5, 5), (2, 3))),
+            (self.core, ((12, 12), (6, 7), (3, 4))),
+            (self.crown, ((9, 14), (6, 10), (3, 6), (2, 4))),
         ):
             source, *lods = (tk.join(make(number, *grid) for number in numbers).scaled(size) for grid in grids)
-            parts.append(tk.Part(source, tuple(lods)))
-        surfaces = {"tube": tk.Surface(self.paint_tube), "plume": tk.Surface(self.paint_plume)}
+            parts.append(tk.Part(source, tuple(lods), len(lods) - 1))
+        surfaces = {"tube": tk.Surface(self.paint_tube), "core": tk.Surface(self.paint_core)}
+        surfaces["crown"] = tk.Surface(self.paint_crown, "cutout")
         return tk.Design(parts, surfaces | {"footing": self.surfaces(self.paint_tube)["footing"]}, None, 0.08 * size)
 
     def paint_tube(self, t: tk.Texels) -> tk.Paint:
         old, new, _, _ = _PALETTES[self.parameters.palette]
         stains = tk.noise(t.position / self.parameters.size, (0.02, 0.07, 0.02), self.key("stains"), 3)
-        colour = tk.ramp(0.85 * t["along"] + 0.22 * stains + 0.45 * (t["spurt"] - 0.4), [old, new])
-        return tk.Paint(colour, 0.55 + 0.1 * stains, substance="coral")
+        colour = tk.ramp(0.8 * t["along"] + 0.22 * stains + 0.6 * (t["spurt"] - 0.45), [old, new])
+        return tk.Paint(colour, 0.55 + 0.1 * stains, substance="frond")
 
-    def paint_plume(self, t: tk.Texels) -> tk.Paint:
+    def paint_core(self, t: tk.Texels) -> tk.Paint:
+        _, _, folds, filaments = _PALETTES[self.parameters.palette]
+        gills = tk.sin(60 * t["along"] + 5 * t["around"][:, 1])
+        colour = tk.ramp(0.2 + 0.15 * gills + 0.5 * t["along"], [folds, filaments])
+        return tk.Paint(colour, 0.8, height=0.0008 * self.parameters.size * gills, substance="frond")
+
+    def paint_crown(self, t: tk.Texels) -> tk.Paint:
+        """Each feather has a quill, and barbs that sweep up and away from it and are palest at their tips."""
         _, new, folds, filaments = _PALETTES[self.parameters.palette]
-        # Filaments sweep up and away from the groove, as a feather's barbs do, and are palest at their tips.
-        (across, ahead), along = t["around"].T, t["along"]
-        barbs = np.column_stack([26 * (along - 0.22 * ahead), 1.2 * across, t["phase"] * 9])
-        gills = tk.noise(barbs, (0.45, 1.0, 1.0), self.seed, 2)
-        colour = tk.ramp(0.25 + 0.35 * gills + 0.55 * along, [folds, filaments, new], (0.0, 0.75, 2.2))
-        paint = tk.Paint(colour, 0.85, height=0.0012 * self.parameters.size * gills, substance="frond")
-        return paint.layer(0.8 * tk.smoothstep(0.85, 1.0, t["around"][:, 1]), colour=folds)
+        feather, aside = np.divmod(_FEATHERS * (tk.atan2(*t["around"].T) / (2 * np.pi) + 0.5), 1)
+        aside, along = np.abs(2 * aside - 1), t["along"] / (0.98 - 0.22 * ((0.618 * feather + t["phase"]) % 1))
+        barbs = np.abs(2 * ((_BARBS * (along - 0.16 * aside)) % 1) - 1)
+        vane = np.interp(along, (0.2, 0.45, 0.8, 0.95, 1.0), (1.6, 0.95, 0.75, 0.4, -0.3)) * (0.55 + 0.6 * barbs)
+        colour = tk.ramp(0.15 + 0.5 * along + 0.2 * barbs + 0.45 * aside * along, [folds, filaments, new], (0, 0.75, 1.6))
+        opacity = np.where(along < 1.05, 0.56 + 1.2 * (vane - aside), 0.0)
+        return tk.Paint(colour, 0.9, height=0.001 * self.parameters.size * barbs, opacity=opacity, substance="frond")

@@ -13,9 +13,9 @@ from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # fresh crust, old crust, oxide, bloom, mat
-    "sulphide": ("#1e1e24", "#58524e", "#8c4c28", "#d4a83c", "#e6e0cc"),
+    "sulphide": ("#3a3a40", "#78706a", "#9c6038", "#ccac58", "#d8d4c4"),
     "carbonate": ("#6c7074", "#b4b0a0", "#c89c64", "#8cc8bc", "#f6f2e6"),
-    "copper": ("#1a1e22", "#44403c", "#8c4424", "#2cb49c", "#cce6dc"),
+    "copper": ("#34383c", "#686460", "#8c4424", "#2cb49c", "#cce6dc"),
 }
 # It is modelled one unit high, and scaled last.
 _TOPS = (1.0, 0.74, 0.56, 0.43, 0.32, 0.26, 0.22)
@@ -23,6 +23,8 @@ _MOUND = ((0.0, 0.1, 0.18, 0.26, 0.37, 1.0), (0.26, 0.16, 0.065, 0.022, -0.025, 
 """Distances from the middle, and the mound's height at each."""
 _HEADS, _KNOBS = (0.046, 0.058, 0.046), (0.021, 0.034, 0.021)
 """The sizes of the cauliflower heads that minerals build, and of the knobs on those."""
+_COURSE = 0.005
+"""The depth of the grooves between the courses in which the young top of a chimney has grown."""
 _SCARS, _SCAR, _SCAR_DEPTH = 5, 0.055, 0.004
 """Where crust has broken off the tallest spire: how many places, their reach, and how far into its wall."""
 _WORM = ((0, 0.3, 0.55, 0.72, 0.76, 0.88, 1.0), (3.4, 3.6, 3.8, 4.8, 4.0, 6.0, 0))
@@ -88,7 +90,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         for spire in self.spires:
             rows, top = np.linspace(0, 119, 13).astype(int), spire.centres[-1, 1]
             paths.append(
-                (spire.centres[rows], spire.radii[rows] * np.append(random.uniform(0.85, 1.3, 11), (1.25, 1.55)))
+                (spire.centres[rows], spire.radii[rows] * np.append(random.uniform(0.8, 1.35, 11), (1.45, 1.0)))
             )
             for number, share in enumerate(np.linspace(0.85, 0.3, 3 + round(5 * top))):
                 rows = (119 * share * random.uniform(0.88, 1.05) * t).astype(int)
@@ -123,7 +125,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         for spire in self.spires:
             mouth = spire.centres[-1]
             bore = tk.sd_capsule(
-                p, mouth + np.array([0, 0.03, 0]), spire.centres[-12], 1.25 * spire.radii[-1], 0.4 * spire.radii[-1]
+                p, mouth + np.array([0, 0.03, 0]), spire.centres[-12], 0.85 * spire.radii[-1], 0.4 * spire.radii[-1]
             )
             distance = np.minimum(distance, bore)
         return distance
@@ -157,6 +159,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         heads = np.minimum(tk.cells(p[near], _HEADS, self.key("heads")).distance, 0.85)
         knobs, throat = tk.cells(p[near], _KNOBS, self.key("knobs")).distance, self.throats(p[near])
         growth = 0.021 * (heads * heads - 0.4) * tk.smoothstep(0.0, 0.035, throat) + 0.007 * (knobs * knobs - 0.4)
+        growth += _COURSE * np.abs(2 * ((34 * y[near] + 1.2 * lumps[near]) % 1) - 1) * tk.smoothstep(0.2, 0.05, throat)
         growth *= 0.15 + 0.85 * tk.smoothstep(0.03, 0.16, y[near])  # fallout has buried the knobs at its foot
         rock[near] = tk.smooth_max(rock[near] + growth, -throat, 0.003)
         for at, out in self.scars:  # each is a flat break, with a step round it
@@ -240,15 +243,15 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         paint = paint.tinted(1 + 0.1 * grit + 0.3 * t.curvature - 0.2 * tk.smoothstep(0.16, 0.0, knobs.border))
         paint = paint.layer(tk.smoothstep(0.6, 0.75, grit) * (1 - cooled), colour="#d8b860", metal=1.0, roughness=0.3)
 
-        fallout = tk.smoothstep(0.0, 0.3, 0.55 * up + 0.3 * broad + 0.08 * grit - 7 * p[:, 1] - 0.2)
-        paint = paint.layer(0.9 * fallout, colour=tk.ramp(-6 * p[:, 1] + 0.45, [old, SAND[0]]), substance="sand")
+        fallout = tk.smoothstep(0.0, 0.3, 0.6 * up + 0.3 * broad + 0.08 * grit - 9 * p[:, 1] - 0.02)
+        paint = paint.layer(0.9 * fallout, colour=tk.ramp(0.9 - 12 * p[:, 1], [old, SAND[0]]), substance="sand")
 
-        # Heat shows deep between the knobs, where the wall is thin. A finer pattern would break into texels.
-        strain = tk.noise(p, (0.07, 0.16, 0.07), self.key("strain")) + self.parameters.damage - 0.5 - 1.6 * cooled
+        # Heat shows in hairline cracks, where the wall is young and thin.
+        strain = tk.noise(p, (0.07, 0.16, 0.07), self.key("strain")) + self.parameters.damage - 0.3 - 1.6 * cooled
         strain = tk.smoothstep(0.0, 0.5, strain + 0.3 * p[:, 1])
-        embers = tk.smoothstep(0.45, 0.95, knobs.distance) * tk.smoothstep(0.7, 0.4, up)
-        paint = paint.layer(0.8 * strain, colour=fresh)
+        cracks = tk.cells(tk.warp(p, 0.012, 0.003, self.key("kinks")), _HEADS[0] * 0.6, self.key("cracks")).border
+        embers = tk.smoothstep(max(0.07, 50 * t.size_m / size), 0.0, cracks) * tk.smoothstep(0.7, 0.4, up)
         deep = tk.smoothstep(0.012, 0.002, throat) * tk.smoothstep(0.85, 0.15, t.occlusion)
-        hot = np.maximum(0.55 * embers * strain, deep) * self.parameters.heat
+        hot = np.maximum(0.8 * embers * strain, deep) * self.parameters.heat
         fire = tk.ramp(hot, ["#000000", "#380c00", "#7c2800", "#d87c18"], (0.05, 0.22, 0.5, 0.9))
         return paint.layer(2 * hot, colour="#2c1004").layer(1.0, emission=fire)

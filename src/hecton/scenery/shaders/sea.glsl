@@ -62,8 +62,10 @@ vec3 shafts(vec3 eye, vec3 ray, float metres, float time) {
 	return vec3(0.11, 0.17, 0.15) * light * stride * (0.45 + 0.6 * sunward * sunward);
 }
 
-// A pixel that shows `hit` becomes its colour times `kept`, plus `added`. `facing` is the surface's normal there, of any length.
-void veil(vec3 eye, vec3 hit, bool is_empty, vec3 facing, float time, out vec3 kept, out vec3 added) {
+// A pixel that shows `hit` becomes its colour times `kept`, plus `added`. Where the sun reaches it, `dappled` multiplies `kept`.
+// `facing` is the surface's normal there, of any length.
+void veil(vec3 eye, vec3 hit, bool is_empty, vec3 facing, float time, out vec3 kept, out vec3 added, out float dappled) {
+	dappled = 1.0;
 	vec3 ray = normalize(hit - eye);
 	vec3 water = endless_water(eye, ray);
 	float apart = is_empty ? 1e5 : distance(hit, eye);
@@ -77,9 +79,14 @@ void veil(vec3 eye, vec3 hit, bool is_empty, vec3 facing, float time, out vec3 k
 		// The lights are set for the eye's depth, so what lies deeper gets less. Caustics fall on what faces the sun, and not in caves.
 		float sunny = smoothstep(0.1, 0.8, -sign(dot(facing, ray)) * dot(facing, toward_sun) / max(length(facing), 1e-20));
 		sunny *= smoothstep(0.45, 0.8, biome_tint.g);
-		kept = clarity(apart) * mix(1.0, caustic(hit, log2(1.0 + apart / 14.0), time), sunny);
-		kept *= clamp(daylight(hit.y) / (daylight(eye.y) + 1e-6), 0.3, 1.5);
+		dappled = mix(1.0, caustic(hit, log2(1.0 + apart / 14.0), time), sunny);
+		kept = clarity(apart) * clamp(daylight(hit.y) / (daylight(eye.y) + 1e-6), 0.3, 1.5);
 		added = water * (1.0 - clarity(apart));
 	}
 	added += shafts(eye, ray, apart, time) * biome_tint * min(biome_tint.g, 1.0);
+}
+
+// The picture darkens towards the rim of a mask.
+float vignette(vec2 uv) {
+	return 1.0 - 0.75 * dot(uv - 0.5, uv - 0.5);
 }

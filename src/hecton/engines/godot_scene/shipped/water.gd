@@ -6,8 +6,9 @@ extends Node3D
 
 const VEIL := preload("water.gdshader")
 const SPECKS := preload("specks.gdshader")
+const SURROUND := preload("surround.gdshader")
 const SUNLIGHT := Color(1.0, 0.95, 0.87)
-const SKYLIGHT := Color(0.6, 0.76, 0.85)
+const MOST_LAMPS := 6 ## The nearest lights, yours among them, glow in the water.
 const EVERYWHERE := AABB(-Vector3.ONE * 1e5, Vector3.ONE * 2e5)
 
 @export var surface_y := 0.0 ## The height of the water's surface.
@@ -16,8 +17,10 @@ const EVERYWHERE := AABB(-Vector3.ONE * 1e5, Vector3.ONE * 2e5)
 @export var far_m := 64.0 ## Nothing shows beyond this.
 @export var toward_sun := Vector3.UP
 @export_range(0, 64) var shaft_steps := 14 ## More give smoother light shafts.
+@export_range(0.0, 1.0) var dapple := 1.0 ## How strong the caustics are.
 @export var specks := 1500
 @export var shadows := true
+@export var shadow_reach_m := 36.0
 @export var ground: Material ## Its sand is rippled across the current.
 @export var current := Vector2(0, 1) ## The way that the water runs, in x and z.
 @export_group("Biomes")
@@ -30,7 +33,10 @@ const EVERYWHERE := AABB(-Vector3.ONE * 1e5, Vector3.ONE * 2e5)
 var environment := Environment.new() ## Change its glow, exposure and the like from a script.
 @onready var _sun := DirectionalLight3D.new()
 var _veil := ShaderMaterial.new()
+var _surround := ShaderMaterial.new()
+var _ambient := Vector3.ZERO
 var _specks := ShaderMaterial.new()
+var _lamps := {} # by instance id
 var _biome := Vector4.ONE  # clarity and tint
 @onready var _biomes := biomes.hex_decode()
 
@@ -44,29 +50,38 @@ func daylight(y: float) -> Color:
 
 func _ready() -> void:
 	var is_hdr := RenderingServer.get_rendering_device() != null
-	environment.background_mode = Environment.BG_COLOR
-	environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
-	environment.reflected_light_source = Environment.REFLECTION_SOURCE_BG
+	_surround.shader = SURROUND
+	environment.background_mode = Environment.BG_SKY
+	environment.sky = Sky.new()
+	environment.sky.radiance_size = Sky.RADIANCE_SIZE_32
+	environment.sky.process_mode = Sky.PROCESS_MODE_QUALITY
+	environment.sky.sky_material = _surround
 	# Compatibility tones each surface as it draws it, so the water would tone the picture a second time.
 	environment.tonemap_mode = Environment.TONE_MAPPER_ACES if is_hdr else Environment.TONE_MAPPER_LINEAR
 	environment.tonemap_white = 6.0 if is_hdr else 1.0
 	environment.glow_enabled = is_hdr
-	environment.adjustment_enabled = is_hdr
-	environment.glow_bloom = 0.12 # water scatters all light a little
+	environment.glow_bloom = 0.04 # water scatters all light a little
+	environment.glow_intensity = 0.9
+	environment.glow_hdr_threshold = 0.8
 	environment.ssao_enabled = shadows and ProjectSettings.get_setting("rendering/renderer/rendering_method") == "forward_plus" and is_hdr
-	environment.ssao_light_affect = 0.6
-	environment.ssao_intensity = 3.0
+	environment.ssao_light_affect = 0.5
+	environment.ssao_ao_channel_affect = 1.0 # without it, direct light is not darkened
+	environment.ssao_radius = 1.3
+	environment.ssao_intensity = 4.0
+	environment.ssao_power = 1.8
 	var holder := WorldEnvironment.new()
 	holder.environment = environment
 	add_child(holder)
 
 	_sun.basis = Basis.looking_at(-toward_sun, Vector3.FORWARD)
 	# Compatibility adds a light with shadows in a second pass, after gamma, which makes it far brighter.
-	_sun.light_energy = 1.9 if is_hdr or not shadows else 0.55
+	_sun.light_energy = 2.2 if is_hdr else 0.55 if shadows else 1.9
 	_sun.shadow_enabled = shadows
-	_sun.shadow_blur = 2.0
+	_sun.shadow_blur = 1.5
+	_sun.shadow_bias = 0.025 # the usual one lifts a coral's shadow off the ground
+	_sun.shadow_normal_bias = 1.2
 	_sun.directional_shadow_mode = DirectionalLight3D.SHADOW_ORTHOGONAL
-	_sun.directional_shadow_max_distance = 36.0
+	_sun.directional_shadow_max_distance = shadow_reach_m
 	_sun.light_specular = 0.3
 	add_child(_sun)
 
@@ -77,6 +92,39 @@ func _ready() -> void:
 	_specks.shader = SPECKS
 	_add_quads(_veil, 1)
 	_add_quads(_specks, specks)
+	get_tree().node_added.connect(_notice)
+	for node in get_tree().root.find_children("*", "Light3D", true, false):
+		_notice(node)
+
+
+func _notice(node: Node) -> void:
+	if node is OmniLight3D or node is SpotLight3D:
+		_lamps[node.get_instance_id()] = true
+
+
+func _show_lamps(eye: Vector3) -> void:
+	var lit: Array[Light3D] = []
+	for id: int in _lamps.keys():
+		var lamp := instance_from_id(id) as Light3D
+		if lamp == null or not lamp.is_inside_tree():
+			_lamps.erase(id)
+		elif lamp.is_visible_in_tree() and lamp.get_world_3d() == get_world_3d():
+			lit.append(lamp)
+	lit.sort_custom(func(a: Light3D, b: Light3D) -> bool: return a.global_position.distance_to(eye) < b.global_position.distance_to(eye))
+	var places := PackedVector4Array()
+	var aims := PackedVector4Array()
+	var colours := PackedVector3Array()
+	for lamp: Light3D in lit.slice(0, MOST_LAMPS):
+		var at := lamp.global_position
+		var aim := -lamp.global_basis.z.normalized()
+		var colour := lamp.light_color.srgb_to_linear() * lamp.light_energy * lamp.light_volumetric_fog_energy
+		places.append(Vector4(at.x, at.y, at.z, lamp.get_param(Light3D.PARAM_RANGE)))
+		aims.append(Vector4(aim.x, aim.y, aim.z, cos(deg_to_rad(lamp.spot_angle)) if lamp is SpotLight3D else -1.0))
+		colours.append(Vector3(colour.r, colour.g, colour.b))
+	_veil.set_shader_parameter("lamps", places.size())
+	_veil.set_shader_parameter("lamp_places", places)
+	_veil.set_shader_parameter("lamp_aims", aims)
+	_veil.set_shader_parameter("lamp_colours", colours)
 
 
 func _add_quads(material: Material, count: int) -> void:
@@ -118,19 +166,18 @@ func _process(_delta: float) -> void:
 		return
 	var light := daylight(camera.global_position.y) * minf(_biome.z * _biome.z + 0.1, 1.0)
 	_sun.light_color = (SUNLIGHT.srgb_to_linear() * light).linear_to_srgb()
-	environment.ambient_light_color = (SKYLIGHT.srgb_to_linear() * light).linear_to_srgb()
-	environment.ambient_light_energy = lerpf(1.0, 3.4, 1.0 - light.b)
-	environment.background_color = (Color(0.1, 0.35, 0.5) * light).linear_to_srgb()
+	var ambient := Vector3(light.r, light.g, light.b) * lerpf(1.0, 2.6, 1.0 - light.b)
+	if ambient.distance_to(_ambient) > 0.01 * ambient.length(): # each change has the reflections filtered again
+		_ambient = ambient
+		_surround.set_shader_parameter("light", ambient)
 	# The eye adapts to depth, though never wholly.
 	var gloom := (surface_y - camera.global_position.y) * dusk
 	if environment.tonemap_mode != Environment.TONE_MAPPER_LINEAR:
 		var deep := smoothstep(12.0, 58.0, gloom)
 		environment.tonemap_exposure = lerpf(0.7, 2.6, deep)
-		# Sunlit water is vivid, but the same grade would crush the shadows of the deep.
-		environment.adjustment_contrast = lerpf(1.08, 1.0, deep)
-		environment.adjustment_saturation = lerpf(1.14, 1.0, deep)
-	for key: String in ["surface_y", "dusk", "far_m", "toward_sun", "shaft_steps", "waves", "caustics"]:
+	for key: String in ["surface_y", "dusk", "far_m", "toward_sun", "shaft_steps", "dapple", "waves", "caustics"]:
 		_veil.set_shader_parameter(key, get(key))
+	_show_lamps(camera.global_position)
 	_veil.set_shader_parameter("murk", murk / _biome.x)
 	_veil.set_shader_parameter("biome_tint", Vector3(_biome.y, _biome.z, _biome.w))
 	_specks.set_shader_parameter("surface_y", surface_y)

@@ -106,8 +106,9 @@ Shader "Hecton/Water"
                     return float4(drop.rgb, 1) * drop.a * pixel.cornerAgeShown.w;
                 }
                 if (_Part > 1.5) return float4(speck_colour(corner, light) * pixel.cornerAgeShown.w, 0);
-                veil(eye, hit, isEmpty, facing, _TimeParameters.x, kept, added);
-                return float4(_Part < 0.5 ? kept : added, 0);
+                float dappled;
+                veil(eye, hit, isEmpty, facing, _TimeParameters.x, kept, added, dappled);
+                return float4((_Part < 0.5 ? kept * dappled : added) * vignette(uv), 0);
             }
             ENDHLSL
         }

@@ -12,6 +12,8 @@ from hecton.forge.recipes.stone.shards import Shard, fused
 
 STONY = 0.1
 """The most that stony coral sways."""
+_WORN = 0.06
+"""How far the footing's edges are rounded, in its radii."""
 
 
 class Stony(Rooted[P]):
@@ -27,7 +29,11 @@ class Stony(Rooted[P]):
             size = min(radius, 2 * height) * random.uniform(0.35, 0.5) / (1 + 0.3 * number)
             at = around(bearing, radius * (0.82 + 0.04 * number), 0.2 * size)
             shards.append(Shard.of(Block.broken(at, (size, 0.7 * size, size), random)).chipped(8, 0.12 * size, random))
-        return fused([shard.mesh() for shard in shards], -0.015)[0].tagged(sway=0, phase=0).painted("footing")
+        return (
+            fused([shard.mesh() for shard in shards], -0.015, _WORN * radius)[0]
+            .tagged(sway=0, phase=0)
+            .painted("footing")
+        )
 
     def surfaces(self, coral: Callable[[tk.Texels], tk.Paint]) -> dict[str, tk.Surface]:
         """The coral's own painter, and the footing's."""

@@ -156,7 +156,7 @@ class Finish:
         growth = 0.7 * t.normal[:, 1] * t.occlusion - 0.55 * broad + 0.2 * fine - (1.22 - self.fouling)
         turf = np.clip(4 * growth + 0.5, 0, 0.35) + np.clip(14 * growth, 0, 0.6)
         return grown(
-            paint, turf, ("#2f4a2c", "#8f9552"), 0.65 + 0.45 * fine - growth, 0.04 * self.scale_m * fine, "growth"
+            paint, turf, ("#434a34", "#938e66"), 0.65 + 0.45 * fine - growth, 0.04 * self.scale_m * fine, "growth"
         )
 
     def glass(self, t: tk.Texels) -> tk.Paint:
@@ -235,7 +235,10 @@ def _bound(how: Callable[[tk.Texels, str, str], tk.Paint], name: str, colour: st
 
 def _lamp(t: tk.Texels) -> tk.Paint:
     x, y = t["face"].T
-    return tk.Paint("#d8d2bc", 0.2, emission=tk.ramp(x * x + y * y, ["#fff4d8", "#d9b678", "#6b4a1e"]))
+    radius = np.sqrt(x * x + y * y)
+    rings = 0.3 * tk.stripes(radius, 0.3, 0.08) * (radius > 0.3)  # of its reflector
+    glow = tk.ramp(radius + rings, ["#fff4d8", "#c8a468", "#3c2c14"], (0.2, 0.55, 1.15))
+    return tk.Paint("#78766c", 0.15, emission=glow)
 
 
 def _glowing(colour: str) -> Callable[[tk.Texels], tk.Paint]:

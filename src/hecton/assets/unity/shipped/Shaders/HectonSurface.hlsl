@@ -162,10 +162,7 @@ SurfaceData HectonSurface(HectonPoint at, out float3 normal, out half translucen
             surface.occlusion = at.masks.a;
         #endif
         HectonGrain grain = HectonLayered(shares, at.position, at.normal, at.uvs.xy, at.tangent.xyz, bitangent);
-        float2 page;
-        _BaseMap.GetDimensions(page.x, page.y);
-        surface.albedo = grain.shade * _BaseColor.rgb * SAMPLE_TEXTURE2D_GRAD(
-            _BaseMap, sampler_BaseMap, at.uvs.xy + grain.shift / page, ddx(at.uvs.xy), ddy(at.uvs.xy)).rgb;
+        surface.albedo = grain.shade * _BaseColor.rgb * HectonCrisp(_BaseMap, sampler_BaseMap, at.uvs.xy, grain.shift);
         surface.smoothness = clamp(surface.smoothness - grain.roughness, 0, 0.96);
         surface.occlusion *= grain.open;
         normal = SafeNormalize(normal + grain.tilt);
