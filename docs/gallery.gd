@@ -70,7 +70,6 @@ func _initialize() -> void:
 	var camera := Camera3D.new()
 	var lamp := SpotLight3D.new()
 	view.own_world_3d = true
-	view.scaling_3d_scale = 1.5
 	view.screen_space_aa = Viewport.SCREEN_SPACE_AA_SMAA
 	camera.near = 0.03
 	lamp.light_color = Color(1.0, 0.94, 0.84)
@@ -100,7 +99,7 @@ func _initialize() -> void:
 			if player != null and player.is_playing():
 				player.seek(0.2 * player.current_animation_length, true)
 				player.pause()
-		view.size = Vector2i(shot.size[0], shot.size[1])
+		view.size = Vector2i(shot.size[0], shot.size[1]) * 3 / 2
 		camera.fov = shot.fov
 		camera.look_at_from_position(_vector(shot.eye), _vector(shot.target))
 		var sand := _sand(Vector2(shot.eye[0], shot.eye[2]).length())
@@ -111,6 +110,8 @@ func _initialize() -> void:
 			await process_frame
 		view.render_target_update_mode = SubViewport.UPDATE_ONCE
 		await RenderingServer.frame_post_draw
-		view.get_texture().get_image().save_png(shot.file)
+		var picture := view.get_texture().get_image()
+		picture.resize(shot.size[0], shot.size[1], Image.INTERPOLATE_LANCZOS)
+		picture.save_png(shot.file)
 		stage.free()
 	quit()

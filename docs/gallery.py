@@ -61,8 +61,9 @@ Rooms, corridors, a junction and airlocks, placed by their sockets alone.
 INTRODUCTION = """# Gallery
 
 Every built-in recipe at middle quality, as First-20 or [the open sea kit](../examples/open_sea_kit.toml) has it.
-Godot draws each one whole, and then from one metre, in [a scene's](scene.md) water. `python docs/gallery.py` makes this page,
-and `hecton forge NAME --preview out.png` draws a recipe without an engine. [Nature recipes](recipes-nature.md) and
+Godot draws each one whole, and then from one metre, in [a scene's](scene.md) water.
+`python docs/gallery.py` makes this page, and
+`hecton forge NAME --preview out.png` draws a recipe without an engine. [Nature recipes](recipes-nature.md) and
 [manufactured recipes](recipes-manufactured.md) list the parameters.
 """
 

@@ -1,4 +1,7 @@
-"""Pictures of forged assets, drawn by real Godot in Hecton's water. `godot` and `xvfb-run` must be on PATH."""
+"""Pictures of forged assets, drawn by real Godot in Hecton's water.
+
+`godot` and `xvfb-run` must be on PATH. With no GPU, use the lavapipe of Mesa 26: that of 22 stalls on anisotropic filtering.
+"""
 
 import json
 import shutil
@@ -27,8 +30,8 @@ _PROJECT = """config_version=5
 window/size/viewport_width=64
 window/size/viewport_height=64
 [rendering]
-textures/default_filters/anisotropic_filtering_level=0
 lights_and_shadows/directional_shadow/size=2048
+environment/ssao/half_size=false
 """
 
 

@@ -15,6 +15,7 @@ func _initialize() -> void:
 	diver.free()
 	root.add_child(load("res://" + asked.scene).instantiate())
 	root.add_child(camera)
+	root.scaling_3d_scale = 1.5 # as diver.gd has it on a graphics card
 	root.disable_3d = true
 	await process_frame
 	for shot: Dictionary in asked.shots:
@@ -25,7 +26,6 @@ func _initialize() -> void:
 		for frame in 150:  # for the fish to spread out, and the eye to pass into this water
 			await physics_frame
 		root.disable_3d = false
-		for frame in 2:
-			await RenderingServer.frame_post_draw
+		await RenderingServer.frame_post_draw
 		root.get_texture().get_image().save_png(shot.file)
 	quit()

@@ -1,4 +1,4 @@
-"""Draws a scenario in Godot and in `play`, from the same cameras. `godot` and `xvfb-run` must be on PATH.
+"""Draws a scenario in Godot and in `play`, from the same cameras. It needs what gallery_godot.py does.
 
 python docs/gallery_scene.py FOLDER [SCENARIO]    # FOLDER gets a Godot project, and NAME-godot.png and NAME-play.png
 """
@@ -24,6 +24,7 @@ SIZE = (1280, 720)
 CAMERAS = {  # the eye, and what it looks at
     "First-20": {
         "arch": ((-4, -9.4, -94.1), (3, -8.2, -78)),
+        "shoal": ((-22, -9.5, -96), (-8, -9, -85)),
         "pod": ((3, -6.5, -94), (0, -5, -104)),
         "eaves": ((-46, -11, -28), (-62, -11.5, -12)),
         "larder": ((-59, -21, 32.4), (-69, -22.5, 36.5)),
@@ -53,8 +54,6 @@ def drawn_by_play(scenario, cameras, folder):
 def drawn_by_godot(scene, cameras, folder):
     game = folder / "game"
     shutil.copy(Path(__file__).with_suffix(".gd"), game)
-    # A software adapter takes minutes to compile anisotropic filtering.
-    (game / "override.cfg").write_text("[rendering]\ntextures/default_filters/anisotropic_filtering_level=0\n")
     shots = [
         {"eye": eye, "subject": subject, "fov": FOV_DEG, "file": str(folder / f"{name}-godot.png")}
         for name, (eye, subject) in cameras.items()

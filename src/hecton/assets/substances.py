@@ -37,7 +37,7 @@ SUBSTANCES = {
     # The ground has no baked cell, so its own substances are wider, and carry shapes of up to a metre.
     "ripples": Substance(1.6, 1024, (203, 183, 138), depth=1.2),
     "strata": Substance(2.6, 1024, (146, 132, 112), depth=1.1),
-    "reef": Substance(1.7, 1024, (140, 126, 100), depth=1.2),
+    "reef": Substance(1.7, 1024, (128, 114, 92), depth=1.2),
 }
 _MADE = ("paint", "metal", "rust")
 MADE_OF: dict[str, tuple[Projection, tuple[str, ...]]] = {

@@ -73,7 +73,11 @@ class Beds:
         # Rubble breaks up level rock, whose strata would otherwise read as floorboards.
         bare = np.minimum(bare, 1.0) * ramp(0.0, 0.3, self.sky)
         rock = np.maximum(ramp(0.78, 0.58, rise), bare * (0.42 + 0.58 * ramp(0.9, 0.75, rise)))
-        reef = 0.85 * ramp(-0.7, 0.9, self.patch + 0.12 * self.kind)
+        rock *= ramp(-0.85, -0.45, rise)  # seen from below there are no strata, and a roof is encrusted
+        # Channels of sand wind between the heads of the reef.
+        reef = (
+            0.85 * ramp(-0.7, 0.9, self.patch + 0.12 * self.kind) * (0.25 + 0.75 * ramp(0.08, 0.25, np.abs(self.hue)))
+        )
         growth = np.maximum.reduce([reef, ramp(0.93, 0.78, rise), 0.8 * bare]) * (1 - rock)
         dark = blended(self.biomes, lambda biome: biome.ground.basalt) * (0.85 + 0.15 * np.clip(self.hue, -1, 1))
         light = (

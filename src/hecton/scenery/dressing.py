@@ -48,6 +48,7 @@ class Habitat:
 
 HABITATS = (
     Habitat("strata_boulder", 0.022, (0, 5000), (OUTCROP, 3.6), "reef", 0.8, 0.09),
+    Habitat("sponges", 0.22, (4, 5000), (0.7, 2.4), "reef", 0.3, colony=0.2),
     Habitat("branching_coral", 0.5, (0, 30), (0.7, 2.4), "reef", 0.5, 0.06, 0.0),
     Habitat("plate_coral", 0.32, (0, 38), (0.6, 2.1), "reef", 0.4, 0.1, 0.4),
     Habitat("brain_coral", 0.34, (0, 28), (0.7, 2.7), "reef", 0.9, 0.08, 0.7),
@@ -71,7 +72,6 @@ HABITATS = (
     Habitat("sea_fan", 0.06, (0, 90), (0.7, 1.9), "wall", 0.35),
     Habitat("sea_fan", 0.04, (8, 90), (0.6, 1.5), "reef", 0.3),
     Habitat("sponges", 0.04, (0, 5000), (0.6, 1.8), "wall", 0.3),
-    Habitat("sponges", 0.05, (6, 5000), (0.5, 1.6), "reef", 0.3),
     Habitat("sea_grass", 0.8, (0, 40), (0.8, 1.7), "meadow", 0.5),
     Habitat("tube_worms", 0.09, (0, 5000), (0.6, 1.7), "floor", 0.4),
     Habitat("cave_formation", 0.03, (0, 5000), (0.25, 0.8), "floor", 0.0, 0.1, variety="stalagmites"),

@@ -83,7 +83,7 @@ class Fixtures:
         keel = np.array([(room.low[0] + room.high[0]) / 2, room.low[1], (room.low[2] + room.high[2]) / 2])
         lengths = [self._packages[name].manifest["parameters"]["size"] for name in self.parts["hull_wreck"]]
         scale, pulse = (room.high[2] - room.low[2]) / next(iter(lengths), 1.0), 0.6 + 0.4 * math.sin(2.2 * time_s)
-        beacon = Light(np.add(room.threshold, (0, 3, -1.5)), 11.0, (3.0 * pulse, 1.1 * pulse, 0.3))
+        beacon = Light(np.add(room.threshold, (0, 2.6, -0.5)), 11.0, (3.0 * pulse, 1.1 * pulse, 0.3))
         return Fixture(self.piece("hull_wreck", 0, keel, NO_ROTATION, scale), [beacon])
 
     def salvage(self, at: Array) -> Fixture:

@@ -73,6 +73,13 @@ class Plot:
         return [kind.id for kind in self.kinds].index(asset)
 
 
+def _drifts(room: WreckRoom) -> Array:
+    """Feet along both bilges of a wreck, where the silt has piled up. They stop short of its door."""
+    middle, long_m = (room.low[0] + room.high[0]) / 2, room.high[2] - room.low[2]
+    places = product((-0.115 * long_m, 0.115 * long_m), np.arange(1.5, 0.7 * long_m))
+    return np.array([(middle + x, room.low[1] + 0.025 * long_m, room.low[2] + z) for x, z in places])
+
+
 def _body(mesh: RenderMesh) -> Array:
     """The faces of a rock itself, without the small separate growths that it was forged with."""
     corners = np.unique(mesh.positions, axis=0, return_inverse=True)[1].ravel()[mesh.faces]
@@ -107,7 +114,9 @@ class Survey:
             for name, package in packages.items()
         ]
         props = stage.placements[: len(settings.props)]
-        self._feet = np.concatenate([np.zeros((0, 3)), *(self._feet_of(prop, packages[prop.asset]) for prop in props)])
+        feet = [self._feet_of(prop, packages[prop.asset]) for prop in props]
+        feet += [_drifts(stage.wreck)] if stage.wreck and stage.seabed and made_by(packages, ["hull_wreck"]) else []
+        self._feet = np.concatenate([np.zeros((0, 3)), *feet])
         self._solids = np.reshape([placement.position for placement in stage.placements], (-1, 3))
         listed: dict[str, Sequence[Place]] = {
             "props": settings.props,

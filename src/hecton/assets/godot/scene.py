@@ -98,6 +98,8 @@ class _Scene:
                     )
                     fields["visibility_range_end"] = (1 + 3 * _MARGIN) * lod.until_m
                     del fields["visibility_range_end_margin"]
+                if level > 1:  # Godot's lamps take shadows from hidden LODs too, and a coarse one would shade the fine
+                    fields["cast_shadow"] = 0
                 if mesh.hinge or asset.sway_m or not asset.static_flags:
                     fields["gi_mode"] = _GI_DYNAMIC
                 if mesh.joints is not None:

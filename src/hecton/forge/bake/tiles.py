@@ -55,10 +55,20 @@ def _limestone(square: Square) -> Swatch:
     bore = 0.5 * borings.value * borings.value * _ramp(-0.1, 0.6, square.noise(5, 8, 2))
     pits = _ramp(0.0, 0.12, bore - borings.distance)
     cracks = _ramp(0.02, 0.0, slabs.border) * _ramp(-0.2, 0.5, square.noise(6, 9))
-    grit = square.noise(130, 10, 2, 0.8)
+    grit, etched = (
+        square.noise(170, 10, 2, 0.8),
+        _billows(rough, 31, 210, 3, 0.7) * _ramp(-0.7, 0.4, square.noise(6, 12, 3)),
+    )
     height = 34 * slabs.facets * _ramp(0, 0.07, slabs.border) + 15 * flakes.facets * _ramp(0, 0.1, flakes.border)
-    height += 4 * chips.facets * _ramp(0, 0.2, chips.border) + 2.4 * steps + 0.35 * grit - 3.5 * pits - 3 * cracks
-    shade = 1 + 0.055 * grit + 0.1 * (flakes.value - 0.5) + 0.08 * (chips.value - 0.5) + 0.05 * (steps % 2)
+    height += (
+        4 * chips.facets * _ramp(0, 0.2, chips.border)
+        + 2.4 * steps
+        + 0.35 * grit
+        + 0.75 * etched
+        - 3.5 * pits
+        - 3 * cracks
+    )
+    shade = 1 + 0.06 * (grit + etched) + 0.1 * (flakes.value - 0.5) + 0.08 * (chips.value - 0.5) + 0.05 * (steps % 2)
     shade += 0.12 * _ramp(0.88, 1.0, leaves % 1) - 0.16 * _ramp(0.55, 0.85, leaves % 1) * (leaves % 1 < 0.88)
     iron = _ramp(0.1, 0.9, square.noise(9, 11, 5, 0.7))
     return Swatch(height, _tinted(shade - 0.42 * pits - 0.4 * cracks, (iron, (1.03, 0.93, 0.82))), 0.06 * grit)
@@ -151,13 +161,13 @@ def _reef(square: Square) -> Swatch:
     pits = rock * _ramp(0.0, 0.15, 0.5 * pores.value * _ramp(-0.2, 0.5, square.noise(7, 144)) - pores.distance)
     bits = square.warped(40, 0.004, 147, 1).cells(44, 148)
     sticks = _ramp(0.05, 0.02, np.abs(bits.facets)) * _ramp(0.1, 0.25, bits.border) * (bits.other(3) > 0.55)
-    height = rock * (14 * np.sqrt(np.maximum(mass + 0.7, 0)) + 2.6 * knobs - 2.5 * pits) + 0.3 * grit
-    turf = _ramp(-0.1, 0.35, square.noise(6, 145, 5, 0.7) - 0.1 * knobs)
+    height = rock * (24 * np.sqrt(np.maximum(mass + 0.7, 0)) + 4.2 * knobs - 2.5 * pits) + 0.3 * grit
+    turf = _ramp(0.1, 0.25, square.noise(6, 145, 5, 0.7) - 0.15 * knobs)
     pink, sponge = (
         _ramp(0.0, 0.06, rough.noise(11, seed, 3) + 0.1 * knobs - rare) for seed, rare in ((146, 0.5), (149, 0.9))
     )
-    shade = rock * (0.9 + 0.13 * np.minimum(knobs, 1.2) - 0.3 * pits + 0.07 * grit * turf)
-    shade += (1 - rock) * (1.0 + 0.3 * _ramp(-0.45, -0.85, mass) + 0.08 * grit + 0.2 * sticks)
+    shade = rock * (0.92 + 0.17 * np.clip(knobs, -2.2, 1.2) - 0.3 * pits + 0.07 * grit * turf)
+    shade += (1 - rock) * (0.8 + 0.42 * _ramp(-0.45, -0.85, mass) + 0.08 * grit + 0.2 * sticks)
     stains = (rock * turf * (1 - pink), (0.82, 0.9, 0.66)), (rock * pink, (1.14, 0.95, 1.08))
     colour = _tinted(shade, *stains, (rock * sponge * (1 - pink), (1.4, 1.0, 0.66)))
     return Swatch(height + 2.5 * sticks * (1 - rock), colour, -0.2 * pink * rock)

@@ -163,9 +163,15 @@ class Shot:
     """What a camera sees of a subject, ready to be lit in several ways."""
 
     def __init__(
-        self, subject: Subject, camera: Camera, floor_y: float, size_px: int, samples: int = 2, with_glass: bool = True
+        self,
+        subject: Subject,
+        camera: Camera,
+        floor_y: float,
+        size_px: int,
+        samples: int = 2,
+        glazed: Array | None = None,
     ) -> None:
-        """It takes `samples` by `samples` rays for each pixel."""
+        """It takes `samples` by `samples` rays for each pixel. With the mask `glazed`, only those, and through the glass."""
         edges, modes = (
             (camera.right * camera.half_view, camera.up * camera.half_view),
             subject.surfaces.figures[:, sf.F_ALPHA],
@@ -175,13 +181,14 @@ class Shot:
         self.stage = shading.Stage(
             subject.tree, subject.surfaces, view, float(floor_y), camera.radius, bool(modes.any())
         )
-        self.samples = samples_at(np.ones((size_px * samples,) * 2, bool))
+        self.samples = samples_at(np.ones((size_px * samples,) * 2, bool) if glazed is None else glazed)
         self.seen = np.zeros((len(self.samples.x), sf.SEEN), np.float32)
-        in_parallel(shading.look, len(self.seen), self.stage, self.samples, with_glass, self.seen)
+        in_parallel(shading.look, len(self.seen), self.stage, self.samples, glazed is None, self.seen)
         self.covered = self.samples.slots >= 0
         self._open_to: dict[Rig, Array] = {}
-        has_glass = with_glass and (modes == sf.BLEND).any()
-        self._behind = Shot(subject, camera, floor_y, size_px, samples, with_glass=False) if has_glass else None
+        self._glass, self._behind = self.covered & (self.seen[:, sf.OPACITY] < 1), None
+        if glazed is None and (modes == sf.BLEND).any() and self._glass.any():
+            self._behind = Shot(subject, camera, floor_y, size_px, samples, self._glass.reshape(size_px * samples, -1))
 
     def _picture(self, pixels: Array) -> Image.Image:
         side = self.size_px * self._across
@@ -195,7 +202,7 @@ class Shot:
         table, samples = np.array([*lamps, rig.sky, rig.ground, rig.floor, rig.haze, settings]), self.samples
         if with_shadows and rig not in self._open_to:
             picks, probed = np.flatnonzero((samples.x | samples.y) & 1 == 0), np.zeros((len(self.seen), 2), np.float32)
-            pattern = hemisphere(shading.SHADOW_TILE**2, 4)
+            pattern = hemisphere(shading.SHADOW_TILE**2, 2)
             in_parallel(shading.shadows, len(picks), self.stage, samples, picks, pattern, table, probed)
             spread = gathered(samples, probed, 2, shading.SHADOW_TILE, 8.0 * self.camera.frame_m / self.size_px)
             self._open_to[rig] = np.where(np.isnan(spread), np.float32(0.6), spread)
@@ -203,10 +210,8 @@ class Shot:
         pixels = np.empty((len(self.seen), 3), np.uint8)
         on_cores(shading.shade, len(pixels), self.stage, samples, self.seen, open_to, table, clay, pixels)
         if self._behind and not clay:
-            glass = np.flatnonzero(self.covered & (self.seen[:, sf.OPACITY] < 1))
-            front, back = (
-                to_linear(one[glass] / 255) for one in (pixels, self._behind._shaded(rig, clay, with_shadows))
-            )
+            glass, behind = self._glass, self._behind._shaded(rig, clay, with_shadows)
+            front, back = to_linear(pixels[glass] / 255), to_linear(behind / 255)
             pixels[glass] = as_bytes(to_srgb(back + (front - back) * self.seen[glass, sf.OPACITY, None]))
         return pixels
 

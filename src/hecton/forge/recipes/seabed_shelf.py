@@ -16,9 +16,9 @@ from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # trough, sand, crest, soft rock, hard rock
-    "coral_sand": ("#7c6c50", "#b09c74", "#d6c8a4", "#483c32", "#948670"),
-    "red_sand": ("#8c5634", "#c4884e", "#e0b47c", "#5c3428", "#a06c4a"),
-    "black_sand": ("#2c2c30", "#4c4c50", "#747270", "#2a2c32", "#62666c"),
+    "coral_sand": ("#7c6c50", "#b09c74", "#d6c8a4", "#7c6850", "#a89c84"),
+    "red_sand": ("#8c5634", "#c4884e", "#e0b47c", "#844c38", "#b07c58"),
+    "black_sand": ("#2c2c30", "#4c4c50", "#747270", "#44464c", "#70747a"),
 }
 _EDGE_SEGMENTS, _CELLS_PER_SEGMENT = 16, 10
 _RIPPLE_M, _WORN = 0.27, 0.005
@@ -318,7 +318,7 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
         laminae = wall * np.clip(3 * tk.noise(p + 25 * up * tk.dot(p, up)[:, None], 0.2, self.key("laminae")), -1, 1)
         colour = tk.ramp(t.of_faces(tones) + 0.12 * laminae, [soft, hard])
         paint = grained(tk.Paint(colour, 0.8, height=0.0006 * size * laminae), t, 0.07 * size, self.key("grain"))
-        paint = overgrown(paint, t, 0.1 + 0.5 * self.parameters.age + 0.1 * wall, 0.0, 0.1 * size, self.key("crust"))
+        paint = overgrown(paint, t, 0.1 + 0.45 * self.parameters.age, 0.0, 0.1 * size, self.key("crust"))
         return paint.layer(
             tk.settled(t, 0.4, 0.08 * size, self.key("silt")), colour=sand, roughness=0.92, height=0.0, substance="sand"
         )

@@ -129,6 +129,8 @@ class TubeWorms(Stony[TubeWormsParameters]):
         aside, along = np.abs(2 * aside - 1), t["along"] / (0.98 - 0.22 * ((0.618 * feather + t["phase"]) % 1))
         barbs = np.abs(2 * ((_BARBS * (along - 0.16 * aside)) % 1) - 1)
         vane = np.interp(along, (0.2, 0.45, 0.8, 0.95, 1.0), (1.6, 0.95, 0.75, 0.4, -0.3)) * (0.55 + 0.6 * barbs)
-        colour = tk.ramp(0.15 + 0.5 * along + 0.2 * barbs + 0.45 * aside * along, [folds, filaments, new], (0, 0.75, 1.6))
+        colour = tk.ramp(
+            0.15 + 0.5 * along + 0.2 * barbs + 0.45 * aside * along, [folds, filaments, new], (0, 0.75, 1.6)
+        )
         opacity = np.where(along < 1.05, 0.56 + 1.2 * (vane - aside), 0.0)
         return tk.Paint(colour, 0.9, height=0.001 * self.parameters.size * barbs, opacity=opacity, substance="frond")

@@ -56,10 +56,10 @@ vec3 shafts(vec3 eye, vec3 ray, float metres, float time) {
 		vec4 gap = WAVES(entry(place) / 34.0 + time * vec2(0.004, 0.0025), 1.5);
 		float before_hit = clamp((metres - along) / stride + 0.5, 0.0, 1.0);
 		float faded = exp(-0.05 * along - 0.075 * max(surface_y - place.y, 0.0) * dusk);
-		light += smoothstep(0.36, 0.62, gap.a * (0.2 + gap.b * 0.75)) * smoothstep(4.0, 16.0, along) * faded * before_hit;
+		light += smoothstep(0.35, 0.56, gap.a * (0.2 + gap.b * 0.75)) * smoothstep(4.0, 16.0, along) * faded * before_hit;
 	}
 	float sunward = 0.5 + 0.5 * dot(ray, toward_sun);
-	return vec3(0.11, 0.17, 0.15) * light * stride * (0.45 + 0.6 * sunward * sunward);
+	return vec3(0.09, 0.17, 0.16) * light * stride * (0.45 + 0.6 * sunward * sunward);
 }
 
 // A pixel that shows `hit` becomes its colour times `kept`, plus `added`. Where the sun reaches it, `dappled` multiplies `kept`.

@@ -60,11 +60,11 @@ func _ready() -> void:
 	environment.tonemap_mode = Environment.TONE_MAPPER_ACES if is_hdr else Environment.TONE_MAPPER_LINEAR
 	environment.tonemap_white = 6.0 if is_hdr else 1.0
 	environment.glow_enabled = is_hdr
-	environment.glow_bloom = 0.04 # water scatters all light a little
+	environment.adjustment_enabled = is_hdr
+	environment.glow_bloom = 0.02 # water scatters all light a little
 	environment.glow_intensity = 0.9
 	environment.glow_hdr_threshold = 0.8
 	environment.ssao_enabled = shadows and ProjectSettings.get_setting("rendering/renderer/rendering_method") == "forward_plus" and is_hdr
-	environment.ssao_light_affect = 0.5
 	environment.ssao_ao_channel_affect = 1.0 # without it, direct light is not darkened
 	environment.ssao_radius = 1.3
 	environment.ssao_intensity = 4.0
@@ -75,7 +75,7 @@ func _ready() -> void:
 
 	_sun.basis = Basis.looking_at(-toward_sun, Vector3.FORWARD)
 	# Compatibility adds a light with shadows in a second pass, after gamma, which makes it far brighter.
-	_sun.light_energy = 2.2 if is_hdr else 0.55 if shadows else 1.9
+	_sun.light_energy = 2.4 if is_hdr else 0.55 if shadows else 1.9
 	_sun.shadow_enabled = shadows
 	_sun.shadow_blur = 1.5
 	_sun.shadow_bias = 0.025 # the usual one lifts a coral's shadow off the ground
@@ -166,15 +166,16 @@ func _process(_delta: float) -> void:
 		return
 	var light := daylight(camera.global_position.y) * minf(_biome.z * _biome.z + 0.1, 1.0)
 	_sun.light_color = (SUNLIGHT.srgb_to_linear() * light).linear_to_srgb()
-	var ambient := Vector3(light.r, light.g, light.b) * lerpf(1.0, 2.6, 1.0 - light.b)
+	var ambient := Vector3(light.r, light.g, light.b) * lerpf(0.55, 2.3, 1.0 - light.b)
 	if ambient.distance_to(_ambient) > 0.01 * ambient.length(): # each change has the reflections filtered again
 		_ambient = ambient
 		_surround.set_shader_parameter("light", ambient)
-	# The eye adapts to depth, though never wholly.
-	var gloom := (surface_y - camera.global_position.y) * dusk
+	# The eye adapts to depth and to caves, though never wholly.
+	var gloom := maxf(smoothstep(12.0, 58.0, (surface_y - camera.global_position.y) * dusk), 1.0 - smoothstep(0.2, 0.7, _biome.z))
+	environment.ssao_light_affect = lerpf(0.75, 0.15, gloom) # a cave's rock is shut off from the sky, but not from a lamp
 	if environment.tonemap_mode != Environment.TONE_MAPPER_LINEAR:
-		var deep := smoothstep(12.0, 58.0, gloom)
-		environment.tonemap_exposure = lerpf(0.7, 2.6, deep)
+		environment.tonemap_exposure = lerpf(0.74, 2.5, gloom)
+		environment.adjustment_saturation = lerpf(1.1, 1.0, gloom)
 	for key: String in ["surface_y", "dusk", "far_m", "toward_sun", "shaft_steps", "dapple", "waves", "caustics"]:
 		_veil.set_shader_parameter(key, get(key))
 	_show_lamps(camera.global_position)

@@ -33,6 +33,14 @@ var bleeding_s := 0
 
 func _ready() -> void:
 	target.bitten.connect(_on_bitten)
+	get_viewport().size_changed.connect(_sharpen)
+	_sharpen()
+
+
+## A graphics card draws a small window at 1080 lines, which keeps thin corals from shimmering.
+func _sharpen() -> void:
+	if RenderingServer.get_video_adapter_type() == RenderingDevice.DEVICE_TYPE_DISCRETE_GPU:
+		get_viewport().scaling_3d_scale = clampf(1080.0 / get_window().size.y, 1.0, 1.5)
 
 
 func _unhandled_input(event: InputEvent) -> void:
