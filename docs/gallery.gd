@@ -33,6 +33,7 @@ func _water(shot: Dictionary) -> Node3D:
 	water.dusk = 1.0 if shot.lamp else minf(1.0, 14.0 / (water.surface_y - shot.floor))
 	water.toward_sun = Basis.from_euler(Vector3(-0.9, deg_to_rad(shot.sun), 0.0)).z
 	water.dapple = 0.4
+	water.shaft_steps = 30
 	water.murk = shot.murk
 	water.far_m = 64.0 / shot.murk
 	water.shadow_reach_m = shot.reach

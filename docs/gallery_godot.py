@@ -1,6 +1,7 @@
 """Pictures of forged assets, drawn by real Godot in Hecton's water.
 
-`godot` and `xvfb-run` must be on PATH. With no GPU, use the lavapipe of Mesa 26: that of 22 stalls on anisotropic filtering.
+`godot` and `xvfb-run` must be on PATH.
+With no GPU, use the lavapipe of Mesa 26: that of 22 stalls on anisotropic filtering.
 """
 
 import json

@@ -136,7 +136,7 @@ class _Composer:
             "biomes": setting.water_map[1].tobytes().hex(),
             "far_m": setting.far_m,
             "toward_sun": numbers("Vector3", SUN),
-            "shaft_steps": 2 * setting.detail.shaft_steps,  # they are not dithered, as no later pass would blur that
+            "shaft_steps": 3 * setting.detail.shaft_steps,  # they are not dithered, as no later pass would blur that
             "specks": setting.detail.particles,
             "shadows": setting.detail.fine,
             "waves": document.external("Texture2D", "waves.png"),

@@ -171,7 +171,7 @@ class Shot:
         samples: int = 2,
         glazed: Array | None = None,
     ) -> None:
-        """It takes `samples` by `samples` rays for each pixel. With the mask `glazed`, only those, and through the glass."""
+        """It takes `samples` squared rays for each pixel; or only those of the mask `glazed`, through the glass."""
         edges, modes = (
             (camera.right * camera.half_view, camera.up * camera.half_view),
             subject.surfaces.figures[:, sf.F_ALPHA],

@@ -16,7 +16,7 @@ const EVERYWHERE := AABB(-Vector3.ONE * 1e5, Vector3.ONE * 2e5)
 @export var dusk := 1.0 ## 1 leaves half the daylight at 35 m down, and 2 at half that depth.
 @export var far_m := 64.0 ## Nothing shows beyond this.
 @export var toward_sun := Vector3.UP
-@export_range(0, 64) var shaft_steps := 14 ## More give smoother light shafts.
+@export_range(0, 96) var shaft_steps := 14 ## More give smoother light shafts.
 @export_range(0.0, 1.0) var dapple := 1.0 ## How strong the caustics are.
 @export var specks := 1500
 @export var shadows := true
@@ -166,15 +166,15 @@ func _process(_delta: float) -> void:
 		return
 	var light := daylight(camera.global_position.y) * minf(_biome.z * _biome.z + 0.1, 1.0)
 	_sun.light_color = (SUNLIGHT.srgb_to_linear() * light).linear_to_srgb()
-	var ambient := Vector3(light.r, light.g, light.b) * lerpf(0.55, 2.3, 1.0 - light.b)
+	var ambient := Vector3(light.r, light.g, light.b) * lerpf(0.75, 2.3, 1.0 - light.b)
 	if ambient.distance_to(_ambient) > 0.01 * ambient.length(): # each change has the reflections filtered again
 		_ambient = ambient
 		_surround.set_shader_parameter("light", ambient)
 	# The eye adapts to depth and to caves, though never wholly.
 	var gloom := maxf(smoothstep(12.0, 58.0, (surface_y - camera.global_position.y) * dusk), 1.0 - smoothstep(0.2, 0.7, _biome.z))
-	environment.ssao_light_affect = lerpf(0.75, 0.15, gloom) # a cave's rock is shut off from the sky, but not from a lamp
+	environment.ssao_light_affect = lerpf(0.65, 0.15, gloom) # a cave's rock is shut off from the sky, but not from a lamp
 	if environment.tonemap_mode != Environment.TONE_MAPPER_LINEAR:
-		environment.tonemap_exposure = lerpf(0.74, 2.5, gloom)
+		environment.tonemap_exposure = lerpf(0.78, 2.5, gloom)
 		environment.adjustment_saturation = lerpf(1.1, 1.0, gloom)
 	for key: String in ["surface_y", "dusk", "far_m", "toward_sun", "shaft_steps", "dapple", "waves", "caustics"]:
 		_veil.set_shader_parameter(key, get(key))

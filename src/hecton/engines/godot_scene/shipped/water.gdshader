@@ -69,7 +69,7 @@ void fragment() {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	ALBEDO = pow(colour * mix(1.0, dappled, dapple) + added, vec3(1.0 / 2.2));
 #else
-	// The quad is lit as if it lay at the hit, which tells where the sun's shadows fall. No caustics dance there.
+	// The quad is lit as if it lay at the hit, which tells where the sun's shadows fall. Caustics are faint there.
 	LIGHT_VERTEX = seen.xyz / seen.w + 0.1 * mat3(VIEW_MATRIX) * toward_sun;
 	NORMAL = mat3(VIEW_MATRIX) * toward_sun;
 	sunlit = colour * (dappled - 1.0) * dapple;
@@ -78,5 +78,5 @@ void fragment() {
 }
 
 void light() {
-	SPECULAR_LIGHT += LIGHT_IS_DIRECTIONAL ? sunlit * mix(0.1, 1.0, ATTENUATION) : vec3(0.0);
+	SPECULAR_LIGHT += LIGHT_IS_DIRECTIONAL ? sunlit * mix(0.3, 1.0, ATTENUATION) : vec3(0.0);
 }
