@@ -40,27 +40,32 @@ func _water(shot: Dictionary) -> Node3D:
 	return water
 
 
-## Level for `radius_m` round the middle, and in low dunes beyond.
-func _sand(radius_m: float) -> MeshInstance3D:
+## Level for `radius_m` round the middle, and in low dunes beyond. It is banked up to each of `feet`, as a scene's ground is.
+func _sand(radius_m: float, feet: Array) -> MeshInstance3D:
 	var plane := PlaneMesh.new()
-	plane.subdivide_width = 90
-	plane.subdivide_depth = 90
+	plane.subdivide_width = 160
+	plane.subdivide_depth = 160
 	var arrays := plane.get_mesh_arrays()
 	var dunes := FastNoiseLite.new()
 	var tool := SurfaceTool.new()
 	dunes.fractal_octaves = 2
 	tool.begin(Mesh.PRIMITIVE_TRIANGLES)
 	tool.set_color(Color.BLACK)
-	for index: int in arrays[Mesh.ARRAY_INDEX]:
-		var at: Vector3 = arrays[Mesh.ARRAY_VERTEX][index]
-		at *= 150.0 * at.length()
+	for at: Vector3 in arrays[Mesh.ARRAY_VERTEX]:
+		at *= 12.0 + 140.0 * at.length_squared()
+		var apart := INF
+		for foot: Array in feet if at.length() < 12.0 else []:
+			apart = minf(apart, Vector2(at.x - foot[0], at.z - foot[1]).length())
 		at.y = dunes.get_noise_2d(7.0 * at.x, 7.0 * at.z) * 1.2 * smoothstep(radius_m, radius_m + 12.0, at.length())
+		at.y += 0.45 * (1.0 - smoothstep(0.0, 2.0, apart))
 		tool.add_vertex(at)
+	for index: int in arrays[Mesh.ARRAY_INDEX]:
+		tool.add_index(index)
 	tool.generate_normals()
 	var sand := MeshInstance3D.new()
 	sand.mesh = tool.commit()
 	sand.material_override = load("res://hecton/Common/_Shared/MAT_Common_Ground.tres").duplicate()
-	sand.material_override.set_shader_parameter("colour", Color(0.62, 0.63, 0.64))
+	sand.material_override.set_shader_parameter("colour", Color(0.66, 0.66, 0.66))
 	sand.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 	return sand
 
@@ -74,10 +79,10 @@ func _initialize() -> void:
 	view.screen_space_aa = Viewport.SCREEN_SPACE_AA_SMAA
 	camera.near = 0.03
 	lamp.light_color = Color(1.0, 0.94, 0.84)
-	lamp.spot_angle = 34.0
+	lamp.spot_angle = 42.0
 	lamp.spot_range = 45.0
 	lamp.spot_attenuation = 0.6
-	lamp.position = Vector3(0.3, 0.2, 0.0)
+	lamp.position = Vector3(0.4, 0.3, 0.3)
 	camera.add_child(lamp)
 	view.add_child(camera)
 	root.add_child(view)
@@ -100,18 +105,18 @@ func _initialize() -> void:
 			if player != null and player.is_playing():
 				player.seek(0.2 * player.current_animation_length, true)
 				player.pause()
-		view.size = Vector2i(shot.size[0], shot.size[1]) * 3 / 2
+		view.size = Vector2i(shot.size[0], shot.size[1]) * 3 / 2 + Vector2i(4, 4)
 		camera.fov = shot.fov
 		camera.look_at_from_position(_vector(shot.eye), _vector(shot.target))
-		var sand := _sand(Vector2(shot.eye[0], shot.eye[2]).length())
+		var sand := _sand(Vector2(shot.eye[0], shot.eye[2]).length(), shot.feet)
 		sand.position.y = shot.floor
 		stage.add_child(sand)
-		lamp.light_energy = 0.9 * pow(camera.position.distance_to(_vector(shot.target)), 0.6) * (1.0 if shot.lamp else 0.25)
+		lamp.light_energy = 0.85 * pow(camera.position.distance_to(_vector(shot.target)), 0.6) * (1.0 if shot.lamp else 0.25)
 		for frame in 2:
 			await process_frame
 		view.render_target_update_mode = SubViewport.UPDATE_ONCE
 		await RenderingServer.frame_post_draw
-		var picture := view.get_texture().get_image()
+		var picture := view.get_texture().get_image().get_region(Rect2i(Vector2i.ZERO, view.size).grow(-2)) # the rim is dark
 		picture.resize(shot.size[0], shot.size[1], Image.INTERPOLATE_LANCZOS)
 		picture.save_png(shot.file)
 		stage.free()

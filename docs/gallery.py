@@ -102,7 +102,7 @@ def pictures(names: Sequence[str], rows: Sequence[Sequence[str]], work: Path) ->
             tiles = [packages[name], *(made[f"tile_{seed}"] for seed in TILE_SEEDS)]
             view["assets"] = [
                 placed(tiles[(x * x + 2 * x + 3 * z) % len(tiles)], (8 * x, 0, 8 * z))
-                for x, z in itertools.product(range(-3, 2), repeat=2)
+                for x, z in itertools.product(range(-7, 5), repeat=2)
             ]
         shots |= {f"{name} {view}": views[view] for row in rows for view in row}
     seen = drawn(work, shots)

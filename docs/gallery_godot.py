@@ -26,6 +26,8 @@ from hecton.scenery import tiles
 from hecton.scenery.water import water_sources
 
 Shot = dict[str, Any]
+_BANKED = {"hull_wreck": 2.0, "reef_arch": 9.0}
+"""What a scene banks sand against, and how far to each side."""
 _PROJECT = """config_version=5
 [display]
 window/size/viewport_width=64
@@ -62,7 +64,14 @@ def shot(
     assets: list[Any], target: np.ndarray, view: Sequence[float], away_m: float, floor: float, **more: Any
 ) -> Shot:
     eye = target + away_m * heading(*view[:2])
-    usual = {"lamp": False, "fov": 50.0, "size": (640, 480), "murk": min(1.8, 18 / away_m), "reach": 2.5 * away_m + 4}
+    usual = {
+        "feet": [],
+        "lamp": False,
+        "fov": 50.0,
+        "size": (640, 480),
+        "murk": min(1.8, 18 / away_m),
+        "reach": 2.5 * away_m + 4,
+    }
     where = {
         "eye": eye.tolist(),
         "target": target.tolist(),
@@ -96,7 +105,11 @@ def views_of(package: Package, view: Sequence[float]) -> dict[str, Shot]:
         for lamp in (False, True):
             fov = min(50.0, 70.0 * float(np.ptp(mesh.bounds, axis=0).max())) if away_m == 1 else 50.0
             shots[f"{away_m} m{' by lamp' * lamp}"] = shot(assets, spot, view, away_m, floor, lamp=lamp, fov=fov)
-    return shots
+    low = mesh.positions[
+        (mesh.positions[:, 1] < floor + 0.2) & (np.abs(mesh.positions[:, 0]) < _BANKED.get(package.id, 0))
+    ]
+    feet = low[np.unique(low[:, ::2] // 1.0, axis=0, return_index=True)[1], ::2]
+    return {name: one | {"feet": feet.tolist()} for name, one in shots.items()}
 
 
 def _add_water(folder: Path) -> None:

@@ -24,8 +24,8 @@ class Substance:
 
 
 SUBSTANCES = {
-    "limestone": Substance(1.0, 1024, (150, 138, 116), ragged=2.5),
-    "basalt": Substance(1.0, 1024, (82, 82, 88), ragged=2.0),
+    "limestone": Substance(1.0, 1024, (150, 138, 116), depth=1.5, ragged=2.5),
+    "basalt": Substance(1.0, 1024, (82, 82, 88), depth=1.3, ragged=2.0),
     "sand": Substance(1.0, 1024, (205, 188, 146), ragged=3.0),
     "growth": Substance(1.0, 1024, (104, 112, 70), ragged=3.0),
     "coral": Substance(0.25, 512, depth=0.6),

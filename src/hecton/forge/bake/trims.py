@@ -58,9 +58,10 @@ def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array, broad: Arr
         stud = np.sqrt(np.maximum(16 - np.square(x % 32 - 16) - np.square(np.abs(y) - 22), 0))
         flange = np.clip((np.abs(y) - 14) / 2, 0, 1)
         shade = 0.66 + 0.2 * flange - 0.3 * np.clip(1 - np.abs(np.abs(y) - 12) / 3, 0, 1) + 0.07 * stud + 0.08 * grain
-        rusted = np.clip(0.5 + 1.6 * broad + 0.5 * grain, 0, 1)[..., None]
-        colour = _lit(_PRIMER, shade) * (1 - rusted) + _lit(_RUST, 0.75 * shade) * rusted
-        return 0 * x + _EDGE_PX, Paint(colour, 0.85, height=stud + 0.6 * grain + 4 * flange)
+        rusted = np.clip(2.2 + 3 * broad + 4.5 * grain + 0.8 * stud, 0, 1)
+        scale = _lit(_RUST, shade * (0.95 + 0.3 * grain + 0.2 * broad))
+        colour = _lit(_PRIMER, shade) + (scale - _lit(_PRIMER, shade)) * rusted[..., None]
+        return 0 * x + _EDGE_PX, Paint(colour, 0.9, height=stud + (0.4 + 1.6 * rusted) * grain + 4 * flange)
     # A leak is thin threads of rust, with paint between them, which give out one after another.
     run, threads = y / tall + 0.5, np.roll(grain[:1], 200) + 0.7 * drips
     inside = np.minimum(within + 2, 14 * (threads + 0.22 - 0.95 * np.sqrt(run) + 0.25 * grain))

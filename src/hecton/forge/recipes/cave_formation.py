@@ -12,14 +12,16 @@ from hecton.forge.recipes.stone.forms import around, scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # stain, old calcite, fresh calcite, tip
-    "calcite": ("#4a3420", "#9a7848", "#cdb486", "#efe6cc"),
+    "calcite": ("#4a3420", "#9a7848", "#bca478", "#d4c8a8"),
     "iron": ("#3a1c12", "#8c4424", "#c8844c", "#ecd0a0"),
     "pearl": ("#343c44", "#76848c", "#b4c0c0", "#eef4f0"),
 }
 _GOLDEN_DEG = 137.5
-_SKIRT, _FLUTE = 0.24, 0.2
+_SKIRT, _FLUTE = 0.17, 0.15
 """How far each cascade flares, and how deeply its hem is folded, in radii."""
-_MOUNDS = ((0.0, 0.17, 0.2), (0.17, 0.1, 0.14), (0.2, 0.07, 0.13), (0.23, 0.05, 0.12))
+_TAPERS = (0.55, 0.2, 0.7)
+"""Stalagmites take turns to be cones, candles and spikes."""
+_MOUNDS = ((0.0, 0.2, 0.3), (0.17, 0.1, 0.2), (0.2, 0.07, 0.19), (0.22, 0.05, 0.18))
 """The flowstone that the spires stand in: each mound's distance from the middle, its height and its radius."""
 
 
@@ -78,17 +80,17 @@ class CaveFormation(tk.Recipe[CaveFormationParameters]):
 
     def spire(self, spire: Spire, number: int) -> tk.Mesh:
         """Water runs down in cascades, each of which ends in a fluted hem."""
-        rows, sides = round(20 + 11 * spire.height / spire.tier), 24 + 8 * round(55 * spire.radius)
+        rows, sides = round(20 + 11 * spire.height / spire.tier), 24 + 8 * round(45 * spire.radius)
         along, ring = np.linspace(0, 1, rows)[:, None], around(np.arange(sides) * 360 / sides)
         skin, key = ring + along[..., None] * (0, spire.height / spire.tier, 0), self.key(f"spire {number}")
         flutes = 1 - 2.2 * np.abs(tk.noise(skin * (1, 0.12, 1), 0.028 / spire.radius, key + 1))
         tiers = skin[..., 1] + 0.8 * tk.noise(skin, (0.9, 1.6, 0.9), key) + 0.16 * flutes * (-1 if spire.hangs else 1)
         fall = tiers % 1 if spire.hangs else 1 - tiers % 1
-        hem = np.sqrt(fall) * tk.smoothstep(1.0, 0.8, fall)
+        hem = 2.2 * fall * np.sqrt(1 - fall)  # a bead, rounded underneath
         taper = (
             (1 - along) * (0.75 + 0.25 * (1 - along))
             if spire.hangs
-            else np.sqrt(1 - np.square(np.square(np.square(along)))) * (1 - 0.55 * along)
+            else np.sqrt(1 - np.square(np.square(np.square(along)))) * (1 - _TAPERS[number % 3] * along)
         )
         flare = 1 + 0.3 * np.square(tk.smoothstep(0.25, 0.0, along))
         radii = (
@@ -107,23 +109,13 @@ class CaveFormation(tk.Recipe[CaveFormationParameters]):
         start, made = self.random(f"mounds {hangs}").uniform(0, 360), []
         for number, (out, height, radius) in enumerate(_MOUNDS):
             mound = Spire(around(start + _GOLDEN_DEG * number, out, -0.04), height + 0.04, radius, False, 0.07)
-            mesh = self.spire(mound, 100 + 10 * hangs + number)
+            mesh = self.spire(mound, 101 + 3 * (number + 4 * hangs))
             made.append(mesh.scaled((1, -1, 1)).moved(self._in_place(np.zeros(3), True)) if hangs else mesh)
         return made
 
     def layout(self) -> tk.Layout:
-        size, colliders = self.parameters.size, []
-        for number, spire in enumerate(self.spires):
-            for tier, (low, high, girth) in enumerate(
-                ((0.1, 0.25, 0.95), (0.3, 0.55, 0.58), (0.58, 0.92, 0.3 if spire.hangs else 0.5))
-            ):
-                ends = self._in_place(spire.foot + np.outer((low, high), (0, spire.height, 0)), spire.hangs) * size
-                colliders.append(
-                    tk.Collider.capsule(f"Spire{number}_{tier}", ends[0], ends[1], girth * spire.radius * size)
-                )
-        for hangs in sorted({spire.hangs for spire in self.spires}):
-            colliders.append(tk.hull(f"Flowstone{hangs:d}", tk.join(self.flowstone(hangs)).positions * size, 60))
-        return tk.Layout(colliders, [scan_anchor(self.spire(self.spires[0], 0).scaled(size), heading=(0, 0, 1))])
+        tallest = self.spire(self.spires[0], 0).scaled(self.parameters.size)
+        return tk.Layout(anchors=[scan_anchor(tallest, heading=(0, 0, 1))], fitted=50)
 
     def design(self, quality: float) -> tk.Design:
         size, ends = self.parameters.size, sorted({spire.hangs for spire in self.spires})
@@ -138,9 +130,10 @@ class CaveFormation(tk.Recipe[CaveFormationParameters]):
         size, colours = self.parameters.size, _PALETTES[self.parameters.palette]
         runs = tk.noise(t.position / size, (0.012, 0.22, 0.012), self.key("runs"), 2)
         broad = tk.noise(t.position / size, (0.12, 0.3, 0.12), self.key("stain"), 2)
-        shade = 0.3 + 0.4 * t["fresh"] + 0.13 * runs + 0.14 * broad + 0.25 * t.curvature - 0.3 * (1 - t.occlusion)
+        shade = 0.3 + 0.4 * t["fresh"] + 0.2 * runs + 0.1 * broad + 0.25 * t.curvature - 0.3 * (1 - t.occlusion)
         laminae = tk.noise(t.position / size, (0.2, 0.008, 0.2), self.key("laminae"), 2)
-        paint = tk.Paint(tk.ramp(shade + 0.07 * laminae, colours), 0.7, height=0.0008 * size * (runs + 0.5 * laminae))
+        paint = tk.Paint(tk.ramp(shade + 0.03 * laminae, colours), 0.45, height=0.001 * size * (runs + 0.2 * laminae))
+        paint = paint.layer(tk.smoothstep(-0.45, -0.35, broad), substance="sand")  # whose ripples pass for tiny dams
         # Water still runs down the dark streaks. Between them, the stone is dry and crusted.
         wet = tk.smoothstep(0.2, 0.6, broad + 0.6 * runs)
         return paint.layer(0.65 * wet, colour=colours[0], roughness=0.15, grime=1.0)

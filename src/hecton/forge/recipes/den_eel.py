@@ -185,12 +185,17 @@ class DenEel(Swimmer[DenEelParameters]):
 
     def paint_fin(self, t: tk.Texels) -> tk.Paint:
         _, _, back, blotch, fin, hem = _PALETTES[self.parameters.palette]
-        colour = tk.ramp(t["span"], [back, back, fin, hem], (0.05, 0.4, 0.8, 1.1))
+        colour = tk.ramp(t["span"], [back, back, fin, hem], (0.05, 0.5, 0.95, 1.2))
         point, fleshy = t.position / self.scale, tk.smoothstep(0.4, 0.0, t["span"])
         return self.marbled(rayed(t, colour, blotch, 0.0008 * self.scale), point, -point[:, 2], fleshy)
 
     def paint_bone(self, t: tk.Texels) -> tk.Paint:
-        return super().paint_bone(t).tinted([(0.8, 0.72, 0.55)])
+        return (
+            super()
+            .paint_bone(t)
+            .tinted([(0.85, 0.8, 0.68)])
+            .layer(tk.smoothstep(0.3, 0.18, t["span"]), colour="#6c2830")
+        )
 
     def paint_horn(self, t: tk.Texels) -> tk.Paint:
         _, _, _, blotch, fin, hem = _PALETTES[self.parameters.palette]

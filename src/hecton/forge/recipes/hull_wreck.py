@@ -25,7 +25,9 @@ _SILT_M = 0.35
 DECK_Y, SAIL_Z, ENGINE_Z = 0.9, -1.2, 1.0
 _PLATE_M, _TONGUES, _TONGUE_M = 0.14, 9, (0.5, 1.25)
 """The plating's thickness, how many tongues of it jut into each breach, and their least and most length."""
-_RUSTICLE = ((0.0, 0.3, 0.65, 1.0), (0.06, 0.035, 0.028, 0.0))
+_RUSTICLES = 14
+"""The most in each breach."""
+_RUSTICLE = ((0.0, 0.2, 0.45, 0.7, 0.92, 1.0), (0.085, 0.04, 0.045, 0.026, 0.03, 0.0))
 """Places down a rusticle of a metre, and its radius at each."""
 _FRAME_M, _RIB_M = (0.3, 0.16), (0.26, 0.2)
 """The depth and width of the frames inside the hold, and of the ribs that the breaches bare."""
@@ -198,7 +200,7 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
 
     def plating(self, tool: Tooling) -> tk.Mesh:
         """One shell, open where it lies in the silt, with the breaches torn out of it."""
-        rows, columns = ((33, 47), (22, 33), (9, 13))[tool.level]
+        rows, columns = ((31, 45), (22, 33), (9, 13))[tool.level]
         z, degrees = np.meshgrid(
             np.linspace(BULKHEAD_Z - 0.1, 7.85, rows), np.linspace(179.9, -179.9, columns), indexing="ij"
         )
@@ -213,7 +215,8 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         blasts = (tk.loft([self.skin(*tear, -0.8), self.skin(*tear, 6.0)]).tagged(inner=0) for tear in tears)
         shell = tk.difference(slab(self.dented(degrees, z), keep, _PLATE_M), *blasts)
         shell = shell.subset(shell.pieces() == np.bincount(shell.pieces()).argmax())
-        return replace(shell, attributes={"inner": shell.attributes["inner"]}).painted("paint")
+        shell = replace(shell, attributes={"inner": shell.attributes["inner"]}).painted("paint")
+        return tk.simplify(shell, int(0.9 * len(shell)))[0]  # which takes the slivers that the tears left
 
     def frames(self, works: Assembly) -> None:
         """Ribs and stringers, which show through the breaches. The blast snapped the ribs nearest to it."""
@@ -232,7 +235,7 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
                 run = bared[0] + (bared[-1] - bared[0]) * (start + (end - start) * share)
                 curl = snapped * random.uniform(-0.4, 0.8) * share * share
                 lift = 0.1 * np.maximum(-self.from_wound(run, z), 0) + np.abs(curl) - 0.17
-                works.beam(self.skin(run, z + 0.5 * curl, lift), _RIB_M)
+                works.beam(self.skin(run, z + 0.5 * curl, lift), _RIB_M, is_torn=snapped)
         for wound in self.wounds:
             works.beam(self.stringer(wound, -22), (0.18, 0.14), Y)
 
@@ -242,12 +245,13 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         for number, (middle_deg, *_) in enumerate(self.wounds):
             degrees, z = self.tear(number, 12)
             lips = self.dented(degrees, z)[np.abs(degrees) < abs(middle_deg) - 8] - (0, _PLATE_M / 3, 0)
-            fringe = 0.45 + 0.6 * tk.noise(lips, 1.1, self.key("fringes"))
-            for lip, long in zip(lips, self.parameters.age * fringe * random.uniform(0.5, 1.5, len(lips)), strict=True):
-                if long > 0.22:
-                    path = lip - long * (np.outer(down, Y) + random.normal(0, 0.02, (len(down), 3)) * down[:, None])
-                    icicle = tk.sweep(path, girth * (0.5 + long), profile=tk.circle(4), up=X)
-                    works.add(icicle.painted("rust"), last_lod=0)
+            fringe = 0.25 + 0.9 * tk.noise(lips, 0.9, self.key("fringes"))
+            lengths = self.parameters.age * fringe * random.uniform(0.5, 1.5, len(lips))
+            for lip, long in sorted(zip(lips, lengths, strict=True), key=lambda pair: -pair[1])[:_RUSTICLES]:
+                path = lip - long * (np.outer(down, Y) + random.normal(0, 0.015, (len(down), 3)) * down[:, None])
+                lumps = girth * (0.5 + long) * random.uniform(0.7, 1.3, len(girth))
+                if long > 0.2:
+                    works.add(tk.sweep(path, lumps, profile=tk.circle(5), up=X).painted("rust"), last_lod=0)
 
     def hold(self, works: Assembly) -> None:
         """What a diver comes in for: tumbled cargo between the frames, and engines under a lamp that still burns."""
@@ -399,7 +403,7 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         random = self.random("growth")
         degrees, z = random.uniform((-35, -6.8), (35, 6.0), (40, 2)).T
         is_free = (self.from_wound(degrees, z) > 0.7) & ~self.stripped(degrees, z) & (np.abs(z - SAIL_Z) > 2.2)
-        for number, at in enumerate(self.dented(degrees, z)[is_free][: round(1 + 4 * self.parameters.age)]):
+        for number, at in enumerate(self.dented(degrees, z)[is_free][: round(1 + 2 * self.parameters.age)]):
             grow = (sponges, fan)[number % 2]
             living = grow(at, at * (0.3, 0, 0), random.uniform(0.7, 1.1), random)
             works.add(living.tagged(hue=random.random()), last_lod=0)
@@ -450,4 +454,4 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
 
     def paint_rust(self, t: tk.Texels) -> tk.Paint:
         shade = 0.8 * t["along"] + 0.3 * tk.noise(t.position, 0.1, self.seed)
-        return tk.Paint(tk.ramp(shade, ["#3c2418", "#8c4c24", "#c07c38"]), 0.95, substance="rust")
+        return tk.Paint(tk.ramp(shade, ["#3c2418", "#6c4024", "#945c30"]), 0.95, substance="rust")

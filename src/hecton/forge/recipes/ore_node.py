@@ -13,13 +13,13 @@ from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # host rock dark and light, the metal dark and bright, and what it weathers to
-    "copper": ("#44464e", "#8c8680", "#dc7440", "#ffb890", "#389c88"),
+    "copper": ("#44464e", "#8c8680", "#b85c38", "#ffc4a0", "#488c7c"),
     "gold": ("#46484e", "#8c8884", "#dc9818", "#fff09c", "#8c4c20"),
     "silver": ("#3c2e2a", "#80604c", "#8c98b0", "#ffffff", "#3c4468"),
     "cobalt": ("#4a4238", "#9c9074", "#2858e0", "#a8dcff", "#985480"),
 }
 _HABITS = {  # a large crystal's length and thickness in widths, its sides, and how steep its point is
-    "copper": (2.9, 1.0, 6, 0.9),
+    "copper": (2.0, 1.0, 4, 1.1),
     "gold": (1.15, 1.0, 4, 0.05),
     "silver": (2.6, 0.4, 6, 0.5),
     "cobalt": (3.4, 0.9, 6, 1.3),
@@ -35,7 +35,7 @@ _POCKETS = (  # the least and most angle of each along the vein, and its crystal
 )
 _LEAVES, _VEINLET = 24, 0.016
 """How many leaves each wall cleaves into, and the width of a veinlet where it leaves the vein, in cracks' spacings."""
-_GLEAM = 0.2
+_GLEAM = 0.3
 
 
 def _prism(sides: int, steepness: float, long: float, random: np.random.Generator) -> tk.Mesh:
@@ -73,7 +73,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
     def blocks(self) -> list[Shard]:
         """The host, and the stones that lean on it either side of the vein."""
         random = self.random("blocks")
-        blocks = [Block.broken((0, 0.15, 0), random.uniform((0.4, 0.4, 0.33), (0.5, 0.56, 0.42)), random, 15)]
+        blocks = [Block.broken((0, 0.06, 0), random.uniform((0.42, 0.48, 0.36), (0.52, 0.64, 0.45)), random, 15)]
         for (bearing, size), slip in zip(_STONES, random.normal(0, 14, len(_STONES)), strict=True):
             radii = size * random.uniform(0.8, 1.25, 3)
             blocks.append(Block.broken(around(bearing + slip, 0.47 - 0.5 * size, 0.3 * size), radii, random, 11))
@@ -125,7 +125,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         sizes = np.concatenate([grown for _, grown in _POCKETS])
         sizes *= 0.6 + 0.6 * self.parameters.richness
         splay = np.concatenate([np.zeros(count), random.uniform(-1, 1, len(sizes)) * (1.25 - sizes)])
-        angles = np.radians(np.concatenate([np.linspace(-36, 216, count), pockets]) + 16 * splay)
+        angles = np.radians(np.concatenate([np.linspace(-20, 200, count), pockets]) + 16 * splay)
         outward = tk.cos(angles)[:, None] * ahead + tk.sin(angles)[:, None] * rise
         aside = 1.6 * (np.arange(len(angles)) * 0.618 % 1) - 0.8
         # Cast from inside, every ray meets the lode's face.
@@ -171,14 +171,15 @@ class OreNode(tk.Recipe[OreNodeParameters]):
 
     def metal(self, polish: Array) -> tk.Paint:
         _, _, dull, bright, _ = _PALETTES[self.parameters.palette]
-        # Pure metal would mirror the blue water, and turn copper olive.
-        return tk.Paint(tk.ramp(polish, [dull, bright]), 0.26 - 0.1 * np.clip(polish, 0, 1), 0.78, wear=1.0)
+        return tk.Paint(
+            tk.ramp(polish, [dull, bright]), 0.2 - 0.08 * np.clip(polish, 0, 1), 0.95, wear=1.0, substance="sand"
+        )
 
     def tarnished(self, paint: tk.Paint, t: tk.Texels) -> tk.Paint:
         """Dark in the crevices, and crusted in the deepest, where nothing rubs it clean."""
         specks = tk.noise(t.position, max(0.012 * self.parameters.size, 3 * t.size_m), self.key("tarnish"), 2)
         shelter = 1 - t.occlusion - 0.3 * t.curvature + 0.1 * specks + 0.3 * self.parameters.age
-        paint = paint.tinted(1 - 0.3 * tk.smoothstep(0.55, 0.85, shelter))
+        paint = paint.tinted(1 - 0.55 * tk.smoothstep(0.45, 0.85, shelter))
         stain = _PALETTES[self.parameters.palette][4]
         return paint.layer(0.8 * tk.smoothstep(0.85, 0.95, shelter), colour=stain, metal=0.0, roughness=0.85)
 
@@ -189,8 +190,8 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         # Each face tarnishes at its own rate, and carries the steps by which it grew.
         facet = tk.noise(t.normal + 9 * tone[:, None], 0.45, self.key("facets"))
         steps = tk.smoothstep(0.25, 0.5, np.abs(2 * (2.5 * swell % 1) - 1))
-        polish = 0.1 + 0.15 * tone + 0.55 * facet + 0.05 * steps + 0.25 * tk.smoothstep(0.3, 0.6, t.curvature)
-        paint = self.tarnished(self.metal(polish).raised(size * (0.003 * swell + 0.0003 * steps)), t)
+        polish = 0.25 + 0.15 * tone + 0.8 * facet + 0.14 * steps + 0.6 * tk.smoothstep(0.3, 0.6, t.curvature)
+        paint = self.tarnished(self.metal(polish).raised(size * (0.003 * swell + 0.0004 * steps)), t)
         # The brightest faces gleam by themselves, so that a diver can find the ore in dim water.
         gleam = _GLEAM * tk.smoothstep(0.2, 0.9, polish) * t.occlusion
         return paint.layer(1.0, emission=tk.rgb(_PALETTES[self.parameters.palette][2]) * gleam[:, None])
@@ -223,7 +224,9 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         source = np.minimum(vein, self.vein(p + np.array([0, 0.09, 0])) + 0.02)
         soak = 0.005 + 0.06 * age - source + 0.045 * runs + 0.035 * fine + 0.03 * broad - 0.05 * t.curvature
         bloom = tk.ramp(6 * soak + 0.4 * fine, [dark, stain, "#c8e0d0"], (-0.5, 0.5, 1.8))
-        paint = paint.layer(0.85 * tk.smoothstep(0.0, 0.008, soak), colour=bloom, roughness=0.9, grime=1.0)
+        paint = paint.layer(
+            0.75 * tk.smoothstep(-0.015, 0.03, soak + 0.03 * fine), colour=bloom, roughness=0.9, grime=1.0
+        )
         paint = paint.raised(size * tk.smoothstep(0.0, 0.01, soak) * (0.001 + 0.0012 * fine))
 
         # Veinlets follow old cracks out into the walls, and thin as they go.

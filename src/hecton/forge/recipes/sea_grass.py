@@ -13,14 +13,16 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # sheath, leaf, sunlit leaf, dying tip
-    "green": ("#8c8458", "#3c5c2c", "#7c9040", "#94783c"),
+    "green": ("#8c8458", "#3c5c2c", "#74883c", "#74643c"),
     "teal": ("#3c4838", "#184c44", "#488c74", "#6c7848"),
     "red": ("#4c3428", "#6c2430", "#c85838", "#d8a058"),
 }
 _LEAVES = 3
 """In each shoot. They are cut out of one curved sheet, which keeps a meadow cheap."""
-_LEAF_WIDTH, _SPREAD = 0.0085, (0.012, 0.075)
+_LEAF_WIDTH, _SPREAD = 0.007, (0.012, 0.075)
 """Half a leaf's width, and half a shoot's at its foot and its top."""
+_DYING = 8
+"""One shoot in this many is brown, and lies over."""
 _CUP = 0.55
 """How far a shoot's outer leaves stand forward, in half-widths, so that no view of it is edge-on."""
 
@@ -59,12 +61,17 @@ class SeaGrass(Rooted[SeaGrassParameters]):
             foot = around(137.5 * number + random.normal(0, 25), 0.36 * out * random.uniform(0.8, 1.15), -0.04)
             long = tall * (1 - 0.5 * out * out) * random.uniform(0.6, 1.15)
             lean = 0.9 * self.flow + 1.1 * foot * (1, 0, 1) + random.normal(0, 0.22, 3) * (1, 0, 1)
+            lean *= 3.0 if number % _DYING == _DYING - 1 else 1.0
             # A leaf is limp, so it streams over more the higher it goes, and a wave runs along it.
             wave = 0.3 * t * tk.sin(random.uniform(5, 8) * t + number) * tk.unit(lean)
-            steps = tk.unit(np.array([0, 1, 0]) * (1 - 0.8 * tk.length(lean) * t * t) + lean * (0.25 + 1.5 * t) + wave)
+            steps = tk.unit(
+                np.array([0, 1, 0]) * (1 - np.minimum(0.8 * tk.length(lean), 1.5) * t * t)
+                + lean * (0.25 + 1.5 * t)
+                + wave
+            )
             path = foot * (1, 1, stretch) + long * (np.cumsum(steps, axis=0) - steps[0]) / (len(t) - 1)
             across_deg = np.degrees(tk.atan2(lean[2], lean[0])) + 90
-            made.append(Shoot(path, across_deg + random.uniform(-50, 50), random.uniform(-45, 45)))
+            made.append(Shoot(path, across_deg + random.uniform(-50, 50), random.uniform(-110, 110)))
         return made
 
     def sheet(self, number: int, rows: int, columns: int) -> tk.Mesh:
@@ -88,12 +95,14 @@ class SeaGrass(Rooted[SeaGrassParameters]):
         sheath, leaf, sunlit, dying = _PALETTES[self.parameters.palette]
         along, shoot = t["along"], np.rint(t["shoot"])
         inside, own, youth, rib = np.full(len(t), -1.0), *np.zeros((3, len(t)))
+        frays = tk.noise(t.position, 0.02 * self.parameters.size, self.key("frays"))
         for number, lane in enumerate(np.linspace(-1, 1, _LEAVES)):
             chance = (shoot * 0.618 + number * 0.377) % 1
             long = 0.55 + 0.44 * (chance * 7 % 1)
             middle = lane * (tk.mix(*_SPREAD, along) - _LEAF_WIDTH) * (0.75 + 0.2 * tk.sin(5 * along + 9 * chance))
             off, past = t["aside"] - middle, 0.6 * np.maximum(along - long + 0.02, 0)
             within = _LEAF_WIDTH * (0.6 + 0.4 * tk.smoothstep(0.0, 0.3, along)) - np.sqrt(off * off + past * past)
+            within -= 0.6 * _LEAF_WIDTH * np.maximum(frays, 0) * tk.smoothstep(0.6, 1.0, along / long)
             on_top = within > np.minimum(inside, 0)
             inside = np.maximum(inside, within)
             own, youth, rib = np.where(on_top, (chance, along / long, np.abs(off) / _LEAF_WIDTH), (own, youth, rib))
@@ -101,8 +110,9 @@ class SeaGrass(Rooted[SeaGrassParameters]):
         paint = tk.Paint(colour, 0.7, height=0.002 * self.parameters.size * rib, substance="frond")
         # Old leaves brown from the tip down, and are speckled with the pale crusts that settle on them.
         mottle, crusts = tk.noise(t.position, (0.02, 0.05, 0.02), self.seed, 2), tk.cells(t.position, 0.014, self.seed)
+        own = np.where(shoot % _DYING == _DYING - 1, -1.0, own)
         dead = tk.smoothstep(0.8, 1.0, youth + 0.15 * mottle + 1.2 * np.maximum(self.parameters.damage - own, 0))
         paint = paint.layer(dead * (own < 2 * self.parameters.damage), colour=dying).tinted(1 + 0.12 * mottle)
-        paint = paint.layer(0.6 * (crusts.distance < 0.35) * (crusts.value < 0.5 * youth * youth), colour="#c8c8a4")
+        paint = paint.layer(0.4 * (crusts.distance < 0.5 * crusts.value) * (mottle + youth > 0.9), colour="#c8c8a4")
         opacity = 0.58 + inside * self.parameters.size / (2.5 * t.size_m)
         return paint.tinted(0.85 + 0.2 * np.minimum(rib, 1)).layer(1.0, opacity=opacity)

@@ -89,17 +89,21 @@ class Submarine(tk.Recipe[SubmarineParameters]):
 
     def cabin(self, works: Assembly) -> None:
         tool = works.tool
-        collar = tool.lathe(
-            [(0.74, -0.08), (0.92, -0.08), (0.92, 0.04), (0.86, 0.1), (0.74, 0.1)], "frame", 36, ring=True
-        )
-        works.add((collar + fittings.bolt_ring(16, 0.845, 0.024, 0.1)).moved((0, 0, _COLLAR_Z)))
+        flange = [(0.74, -0.08), (0.925, -0.08), (0.925, 0.0), (0.895, 0.0), (0.895, 0.07), (0.74, 0.07)]
+        gasket = [(0.75, 0.06), (0.82, 0.06), (0.815, 0.105), (0.75, 0.105)]
+        collar = tool.lathe(flange, "steel", 48, ring=True) + tool.lathe(gasket, "rubber", 40, ring=True)
+        works.add((collar + fittings.bolt_ring(24, 0.857, 0.02, 0.07)).moved((0, 0, _COLLAR_Z)))
         desk = tool.cheek([(0.85, -0.68), (1.12, -0.55), (1.32, -0.24), (1.16, -0.2)], 0.5, "frame", 0.03)
         works.add(desk, self.seat(tool), last_lod=1)
         works.add(fittings.display(tool, 0.36, 0.2).placed((0, -0.12, 1.22), (0, 0.6, -0.8)), last_lod=0)
-        arm = tool.block((0.4, -0.34, 0.68), (0.16, 0.2, 0.6), "plate")
-        stick = tool.rod((0.4, -0.26, 0.88), (0.39, -0.06, 0.93), 0.028, "red")
+        arm = tk.box((0.13, 0.16, 0.6)).moved((0.4, -0.34, 0.68)).painted("frame")
+        keys = [tk.box((0.035, 0.02, 0.04)).moved((x, -0.255, z)) for x in (0.372, 0.428) for z in (0.6, 0.67, 0.74)]
+        arm += tk.join(key.painted(("plate", "hazard", "red")[n % 3]) for n, key in enumerate(keys))
+        grip = [(0, 0), (0.05, 0), (0.012, 0.05), (0.012, 0.08), (0.028, 0.09), (0.024, 0.17), (0.034, 0.2), (0, 0.21)]
+        stick = tool.lathe(grip, "rubber").placed((0.4, -0.27, 0.88), (-0.05, 1, 0.25), Z)
         dials = [fittings.gauge(tool, 0.07).placed((0.64, y, 0.66), (-0.55, 0, 1)) for y in (-0.08, 0.1)]
-        rack = tool.block((0.67, 0, 0.55), (0.17, 0.46, 0.24), "plate")
+        rack = tk.box((0.17, 0.46, 0.16)).moved((0.67, 0, 0.59)).painted("frame")
+        rack += fittings.cable(tool, [(0.64, 0.22, 0.58), (0.58, 0.4, 0.55), (0.24, 0.67, 0.58)], 0.016, 6)
         bottle = fittings.flask(tool, 0.085, 0.55, "hazard").placed((0.45, 0.12, 0.24), Y, Z)
         works.add(mirrored(tk.join([arm, stick, rack, bottle, *dials])), last_lod=0)
         works.add(tool.block((0, 0.69, 0.6), (0.5, 0.1, 0.3), "plate"), last_lod=0)

@@ -21,10 +21,10 @@ _PALETTES = {  # old tube, new tube, a plume's folds, its filaments
 _TUBE, _PLUME = 0.019, 0.2
 """A tube's radius at its mouth, and the length of a plume."""
 _CORE = (0.7, 0.8, 1.0, 0.95, 0.75, 0.45, 0.1)
-_CROWN = (0.75, 1.05, 1.7, 2.5, 3.1)
+_CROWN = (0.75, 1.0, 1.6, 2.6, 4.0)
 """The girths of a plume's fleshy core, and of the crown of feathers round it: from neck to tip, in tube radii."""
-_FEATHERS, _BARBS = 11, 17
-_COLLARS = 9
+_FEATHERS, _BARBS = 15, 15
+_COLLARS = 20
 
 
 class TubeWormsParameters(RootedParameters):
@@ -64,7 +64,7 @@ class TubeWorms(Stony[TubeWormsParameters]):
     def tube(self, number: int, rows: int, sides: int) -> tk.Mesh:
         """Each spurt of growth has left a flared collar."""
         path, t = self.paths[number], np.linspace(0, 1, rows)
-        spurts = (t * _COLLARS * tk.arc_lengths(path)[-1] + 0.37 * number) % 1
+        spurts = (t * _COLLARS * tk.arc_lengths(path)[-1] + 0.9 * tk.sin(11 * t + number)) % 1
         girth = _TUBE * (0.68 + 0.32 * t + 0.16 * spurts * spurts * (rows > 30) + 0.2 * tk.smoothstep(0.93, 1.0, t))
         return self.swaying(tk.sweep(tk.spline(path, t), girth, sides, up=(1, 0, 0), spurt=spurts), number).painted(
             "tube"
@@ -86,9 +86,9 @@ class TubeWorms(Stony[TubeWormsParameters]):
 
     def crown(self, number: int, rows: int, sides: int) -> tk.Mesh:
         """A funnel, out of which the feathers are cut."""
-        t, opened = np.linspace(0, 1, rows), 0.7 + 0.5 * (number * 0.618 % 1)
+        t, opened = np.linspace(0, 1, rows), 0.3 + 0.95 * (number * 0.618 % 1)
         girth = _TUBE * tk.mix(_CROWN[0], tk.spline(_CROWN, t), opened)
-        funnel = tk.sweep(self.spine(number, t), girth, sides, up=(1, 0, 0), caps=False)
+        funnel = tk.sweep(self.spine(number, t - 0.22 * opened * t * t * t), girth, sides, up=(1, 0, 0), caps=False)
         return self.swaying(replace(funnel, uv=None), number).painted("crown")
 
     def layout(self) -> tk.Layout:
@@ -100,7 +100,7 @@ class TubeWorms(Stony[TubeWormsParameters]):
         size, numbers = self.parameters.size, range(len(self.paths))
         parts = [tk.Part(self.footing(0.19, 0.09).scaled(size), split_deg=45)]
         for make, grids in (
-            (self.tube, ((110, 14), (16, 9), (7, 5), (3, 3))),
+            (self.tube, ((170, 14), (16, 9), (7, 5), (3, 3))),
             (self.core, ((12, 12), (6, 7), (3, 4))),
             (self.crown, ((9, 14), (6, 10), (3, 6), (2, 4))),
         ):
@@ -113,8 +113,16 @@ class TubeWorms(Stony[TubeWormsParameters]):
     def paint_tube(self, t: tk.Texels) -> tk.Paint:
         old, new, _, _ = _PALETTES[self.parameters.palette]
         stains = tk.noise(t.position / self.parameters.size, (0.02, 0.07, 0.02), self.key("stains"), 3)
-        colour = tk.ramp(0.8 * t["along"] + 0.22 * stains + 0.6 * (t["spurt"] - 0.45), [old, new])
-        return tk.Paint(colour, 0.55 + 0.1 * stains, substance="frond")
+        colour = tk.ramp(
+            0.85 * t["along"] + 0.3 * stains + 0.2 * t["spurt"] - 0.6 * np.square(1 - t["spurt"]) * (stains > -0.3),
+            [old, new],
+        )
+        paint = tk.Paint(colour, 0.6 + 0.1 * stains, substance="frond")
+        # The old end of a tube is rusty, and knobbly with limpets.
+        limpets = tk.cells(t.position, 0.016 * self.parameters.size, self.key("limpets"))
+        crust = tk.smoothstep(0.0, 0.15, 0.8 - 1.1 * t["along"] + 0.3 * stains - limpets.distance)
+        shell = tk.ramp(limpets.value, ["#4c3824", "#94683c", "#7c8068"])
+        return paint.layer(crust, colour=shell, roughness=0.9, height=0.003 * self.parameters.size)
 
     def paint_core(self, t: tk.Texels) -> tk.Paint:
         _, _, folds, filaments = _PALETTES[self.parameters.palette]
@@ -128,9 +136,8 @@ class TubeWorms(Stony[TubeWormsParameters]):
         feather, aside = np.divmod(_FEATHERS * (tk.atan2(*t["around"].T) / (2 * np.pi) + 0.5), 1)
         aside, along = np.abs(2 * aside - 1), t["along"] / (0.98 - 0.22 * ((0.618 * feather + t["phase"]) % 1))
         barbs = np.abs(2 * ((_BARBS * (along - 0.16 * aside)) % 1) - 1)
-        vane = np.interp(along, (0.2, 0.45, 0.8, 0.95, 1.0), (1.6, 0.95, 0.75, 0.4, -0.3)) * (0.55 + 0.6 * barbs)
-        colour = tk.ramp(
-            0.15 + 0.5 * along + 0.2 * barbs + 0.45 * aside * along, [folds, filaments, new], (0, 0.75, 1.6)
-        )
+        vane = np.interp(along, (0.2, 0.45, 0.8, 0.95, 1.0), (1.6, 0.85, 0.55, 0.3, -0.3)) * (0.35 + 0.85 * barbs)
+        pale = along * (0.7 * along + 0.3 * (tk.sin(16 * along) > 0.3) + 0.4 * aside) + 0.3 * t["phase"]
+        colour = tk.ramp(pale, [folds, filaments, new], (0, 0.65, 1.7))
         opacity = np.where(along < 1.05, 0.56 + 1.2 * (vane - aside), 0.0)
         return tk.Paint(colour, 0.9, height=0.001 * self.parameters.size * barbs, opacity=opacity, substance="frond")

@@ -75,8 +75,10 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
             out = around(bearing + 137.5 * number, (0.12 + 0.016 * number) * (number > 0))
             centres = out * (0.6 + 0.55 * t * (2 - t))[:, None] + tk.spline(random.normal(0, 0.016, (5, 3)), t) * top
             centres[:, 1] = top * t
-            radii = (0.5 + 0.5 * top) * (0.074 - 0.085 * t + 0.035 * t * t) + 0.004
-            rows = (120 * random.uniform((0.35, 0.62), (0.5, 0.72))[: round(2.2 * top)]).astype(int)
+            radii = (0.5 + 0.5 * top) * (0.072 - 0.075 * t + 0.028 * t * t) + 0.006
+            rows = (120 * random.uniform((0.5, 0.62, 0.36, 0.73), (0.58, 0.7, 0.46, 0.78))[: round(4 * top)]).astype(
+                int
+            )
             sides = tk.unit(around(random.uniform(0, 360) + 137.5 * np.arange(len(rows))) + 9 * out)
             reach = random.uniform(0.04, 0.055, len(rows)) * (0.75 + 0.5 * self.parameters.age) * (0.6 + 0.4 * top)
             flanges = np.column_stack([centres[rows] + sides * (0.65 * reach)[:, None], radii[rows] + 0.6 * reach])
@@ -90,7 +92,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         for spire in self.spires:
             rows, top = np.linspace(0, 119, 13).astype(int), spire.centres[-1, 1]
             paths.append(
-                (spire.centres[rows], spire.radii[rows] * np.append(random.uniform(0.8, 1.35, 11), (1.45, 1.0)))
+                (spire.centres[rows], spire.radii[rows] * np.append(random.uniform(0.92, 1.2, 11), (1.1, 1.15)))
             )
             for number, share in enumerate(np.linspace(0.85, 0.3, 3 + round(5 * top))):
                 rows = (119 * share * random.uniform(0.88, 1.05) * t).astype(int)
@@ -125,7 +127,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         for spire in self.spires:
             mouth = spire.centres[-1]
             bore = tk.sd_capsule(
-                p, mouth + np.array([0, 0.03, 0]), spire.centres[-12], 0.85 * spire.radii[-1], 0.4 * spire.radii[-1]
+                p, mouth + np.array([0, 0.03, 0]), spire.centres[-12], 0.8 * spire.radii[-1], 0.4 * spire.radii[-1]
             )
             distance = np.minimum(distance, bore)
         return distance
@@ -148,7 +150,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
                 rim = tk.length((p[near] - centre) * (1, 0, 1)) - reach * (1 + 0.3 * lumps[near])
                 rise = y[near] - centre[1]
                 slab = tk.smooth_max(
-                    rim, np.maximum(-rise - 0.008, 0.8 * (rise - 0.014 + 0.5 * np.minimum(rim, 0))), 0.003
+                    rim, np.maximum(-rise - 0.005, 0.9 * (rise - 0.006 + 0.3 * np.minimum(rim, 0))), 0.003
                 )
                 rock[near] = tk.smooth_min(rock[near], slab, 0.006)
         out = tk.length(p * (1, 0, 1))
@@ -158,7 +160,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         near = np.flatnonzero(rock < 0.025)
         heads = np.minimum(tk.cells(p[near], _HEADS, self.key("heads")).distance, 0.85)
         knobs, throat = tk.cells(p[near], _KNOBS, self.key("knobs")).distance, self.throats(p[near])
-        growth = 0.021 * (heads * heads - 0.4) * tk.smoothstep(0.0, 0.035, throat) + 0.007 * (knobs * knobs - 0.4)
+        growth = 0.012 * (heads * heads - 0.4) * tk.smoothstep(0.0, 0.035, throat) + 0.004 * (knobs * knobs - 0.4)
         growth += _COURSE * np.abs(2 * ((34 * y[near] + 1.2 * lumps[near]) % 1) - 1) * tk.smoothstep(0.2, 0.05, throat)
         growth *= 0.15 + 0.85 * tk.smoothstep(0.03, 0.16, y[near])  # fallout has buried the knobs at its foot
         rock[near] = tk.smooth_max(rock[near] + growth, -throat, 0.003)
@@ -208,7 +210,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
             tk.Part(self.surface(190 + 60 * quality).scaled(size), split_deg=60),
             tk.Part.clean(self.worms().scaled(size), last_lod=1, split_deg=100),
         ]
-        crust = tk.Surface(self.paint, bend=spalled(np.array([0.018, 0.03, 0.018]) * size, 0.6, self.key("spall")))
+        crust = tk.Surface(self.paint, bend=spalled(np.array([0.018, 0.03, 0.018]) * size, 0.3, self.key("spall")))
         return tk.Design(parts, {"rock": crust, "worm": self.paint_worm}, 0.007 * size, 0.1 * size)
 
     def paint_worm(self, t: tk.Texels) -> tk.Paint:
@@ -223,35 +225,36 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         runs, throat = tk.noise(p, (0.013, 0.16, 0.013), self.key("runs")), self.throats(p)
         knobs, cooled = tk.cells(p, _KNOBS, self.key("knobs")), tk.smoothstep(0.02, 0.2, throat + 0.03 * broad)
         crown = tk.smoothstep(0.75, 0.15, knobs.distance)
-        colour = tk.ramp(cooled * (0.5 + 0.3 * knobs.value) + 0.3 * crown + 0.15 * grit, [fresh, old])
+        colour = tk.ramp(cooled * (0.55 + 0.1 * knobs.value) + 0.15 * crown + 0.12 * runs, [fresh, old])
         paint = tk.Paint(
-            colour, 0.88 + 0.08 * cooled, height=0.0016 * size * runs + 0.9 * t.size_m * grit, substance="basalt"
+            colour, 0.88 + 0.08 * cooled, height=0.0016 * size * runs + 0.3 * t.size_m * grit, substance="basalt"
         )
         # The minerals lie in bands by how hot the wall is: black at the mouth, then pale, then rusted.
-        band = throat + 0.035 * broad + 0.028 * runs + 0.012 * knobs.value + 0.008 * grit
-        ring = tk.smoothstep(0.065, 0.08, band) * tk.smoothstep(0.19, 0.13, band) * tk.smoothstep(0.2, 0.35, p[:, 1])
+        band = throat + 0.025 * broad + 0.022 * runs
+        ring = tk.smoothstep(0.07, 0.075, band) * tk.smoothstep(0.16, 0.15, band) * tk.smoothstep(0.2, 0.35, p[:, 1])
         salts = tk.ramp(band, [mat, mat, bloom, oxide], (0.0, 0.1, 0.125, 0.155))
-        paint = paint.layer(ring * (0.4 + 0.4 * crown + 0.15 * grit), colour=salts)
-        rust = tk.smoothstep(0.0, 0.3, 0.5 - 1.9 * p[:, 1] + 0.3 * runs + 0.4 * broad + 0.1 * grit)
-        ochre = tk.ramp(0.35 + 0.25 * crown + 0.12 * grit + 0.2 * broad, [fresh, oxide, bloom], (0, 0.6, 1.3))
+        paint = paint.layer(0.8 * ring, colour=salts, substance="limestone")
+        rust = tk.smoothstep(0.1, 0.17, 0.55 - 1.6 * p[:, 1] + 0.35 * runs + 0.3 * broad)
+        ochre = tk.ramp(0.45 + 0.12 * crown + 0.1 * runs + 0.15 * broad, [fresh, oxide, bloom], (0, 0.6, 1.3))
         paint = paint.layer(0.85 * rust * cooled, colour=ochre, grime=1.0)
         # Sulphur blooms on the flanges, and bacteria mat what is level.
-        sulphur = tk.smoothstep(0.62, 0.8, 0.3 * t.curvature + 0.45 * up + 0.1 * crown - 0.6 * broad + 0.12 * grit)
-        paint = paint.layer(0.85 * sulphur * cooled * (1 - rust), colour=bloom, roughness=0.95, wear=1.0)
-        matted = tk.smoothstep(1.05, 1.25, up + 0.45 * broad + 0.12 * grit - 0.05) * cooled
+        sulphur = tk.smoothstep(0.5, 0.56, 0.4 * t.curvature + 0.5 * up - 0.25 * broad)
+        paint = paint.layer(
+            0.85 * sulphur * cooled * (1 - rust), colour=bloom, roughness=0.95, wear=1.0, substance="limestone"
+        )
+        matted = tk.smoothstep(1.0, 1.06, up + 0.45 * broad) * cooled
         paint = paint.layer(0.75 * matted, colour=mat, roughness=0.95, grime=0.6)
-        paint = paint.tinted(1 + 0.1 * grit + 0.3 * t.curvature - 0.2 * tk.smoothstep(0.16, 0.0, knobs.border))
-        paint = paint.layer(tk.smoothstep(0.6, 0.75, grit) * (1 - cooled), colour="#d8b860", metal=1.0, roughness=0.3)
+        paint = paint.tinted(1 + 0.03 * grit + 0.25 * t.curvature - 0.1 * tk.smoothstep(0.16, 0.0, knobs.border))
 
         fallout = tk.smoothstep(0.0, 0.3, 0.6 * up + 0.3 * broad + 0.08 * grit - 9 * p[:, 1] - 0.02)
         paint = paint.layer(0.9 * fallout, colour=tk.ramp(0.9 - 12 * p[:, 1], [old, SAND[0]]), substance="sand")
 
         # Heat shows in hairline cracks, where the wall is young and thin.
-        strain = tk.noise(p, (0.07, 0.16, 0.07), self.key("strain")) + self.parameters.damage - 0.3 - 1.6 * cooled
+        strain = tk.noise(p, (0.07, 0.16, 0.07), self.key("strain")) + self.parameters.damage - 0.7 - 1.6 * cooled
         strain = tk.smoothstep(0.0, 0.5, strain + 0.3 * p[:, 1])
         cracks = tk.cells(tk.warp(p, 0.012, 0.003, self.key("kinks")), _HEADS[0] * 0.6, self.key("cracks")).border
         embers = tk.smoothstep(max(0.07, 50 * t.size_m / size), 0.0, cracks) * tk.smoothstep(0.7, 0.4, up)
         deep = tk.smoothstep(0.012, 0.002, throat) * tk.smoothstep(0.85, 0.15, t.occlusion)
-        hot = np.maximum(0.8 * embers * strain, deep) * self.parameters.heat
+        hot = np.maximum(0.55 * embers * strain, deep) * self.parameters.heat
         fire = tk.ramp(hot, ["#000000", "#380c00", "#7c2800", "#d87c18"], (0.05, 0.22, 0.5, 0.9))
         return paint.layer(2 * hot, colour="#2c1004").layer(1.0, emission=fire)

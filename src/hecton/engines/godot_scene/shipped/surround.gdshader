@@ -5,6 +5,8 @@ shader_type sky;
 uniform vec3 light = vec3(1.0);
 
 void sky() {
-	vec3 sides = mix(vec3(0.62, 0.78, 0.68), vec3(0.32, 0.58, 0.76), smoothstep(-0.35, 0.05, EYEDIR.y));
-	COLOR = light * (sides + vec3(0.8, 0.95, 1.0) * smoothstep(0.55, 0.75, EYEDIR.y));
+	vec3 sides = mix(vec3(0.72, 0.86, 0.74), vec3(0.18, 0.42, 0.62), smoothstep(-0.4, -0.1, EYEDIR.y));
+	// Bright and dim patches give metal and glass something to mirror.
+	float patches = 1.0 + 0.7 * sin(9.0 * EYEDIR.x + 3.0 * EYEDIR.y) * sin(8.0 * EYEDIR.z + 2.0 * EYEDIR.x);
+	COLOR = light * patches * (sides + vec3(0.9, 1.05, 1.1) * smoothstep(0.4, 0.65, EYEDIR.y));
 }

@@ -53,7 +53,7 @@ func _ready() -> void:
 	_surround.shader = SURROUND
 	environment.background_mode = Environment.BG_SKY
 	environment.sky = Sky.new()
-	environment.sky.radiance_size = Sky.RADIANCE_SIZE_32
+	environment.sky.radiance_size = Sky.RADIANCE_SIZE_64
 	environment.sky.process_mode = Sky.PROCESS_MODE_QUALITY
 	environment.sky.sky_material = _surround
 	# Compatibility tones each surface as it draws it, so the water would tone the picture a second time.

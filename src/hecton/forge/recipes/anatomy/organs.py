@@ -51,6 +51,7 @@ class Fin:
         across = ray / self.rays
         torn = (random.random(self.rays + 1) < 0.16 * damage) * random.uniform(0.12, 0.35, self.rays + 1)
         reach = 1 - np.abs(tk.sin(np.pi * ray)) * (self.scallop + torn[ray.astype(int)])
+        reach *= np.interp(ray, np.arange(self.rays + 1), 1 - self.scallop * random.random(self.rays + 1))
         share = np.concatenate([[-0.08], np.linspace(0, 1, 5 + round(3 * quality))])[:, None]
         along = share * tk.mix(1.0, reach, share * share)
         grid = tk.mix(tk.spline(self.root, across), tk.spline(self.edge, across), along[..., None])
@@ -124,7 +125,7 @@ def spike(base: ArrayLike, reach: ArrayLike, radius: float, hook: ArrayLike = (0
     """A tooth or spine, whose tip `hook` bends aside. `flat` above 1 makes a blade that cuts along the body."""
     t = np.array([-0.2, 0.15, 0.45, 0.75, 1.0])[:, None]
     path = np.asarray(base) + t * np.asarray(reach) + t * t * np.asarray(hook)
-    girth = radius * np.array([1.1, 0.95, 0.7, 0.38, 0.0])
+    girth = radius * np.array([1.7, 0.92, 0.66, 0.38, 0.0])  # it swells into a socket
     return tk.sweep(path, girth, profile=tk.circle(6) * (1.0, flat), up=(0, 0.01, 1), span=t[:, 0]).painted("bone")
 
 

@@ -85,7 +85,7 @@ class Landform(tk.Recipe[P]):
         (rock, _), random, age, made = self.rock, self.random("settlers"), self.parameters.age, []
         normals = rock.vertex_normals()[rock.faces[:, 0]]
         walls = self.is_free(rock.centres) * (np.abs(normals[:, 1]) < 0.4) * (np.abs(normals[:, 2]) > 0.5)
-        for at, normal in zip(*tk.scatter(rock, 4 + round(4 * age), random, 0.16, walls + 1e-9), strict=True):
+        for at, normal in zip(*tk.scatter(rock, 2 + round(3 * age), random, 0.16, walls + 1e-9), strict=True):
             hue, out, tiers = random.random(), tk.unit(normal * (1, 0, 1) + 1e-6), np.arange(3)[:, None]
             starts = at + 0.2 * out + 0.014 * tiers * (0, 1, 0) + random.uniform(-0.02, 0.02, (3, 1)) * (1, 0, 0)
             seats = tk.surface_points(rock, starts, -out)[0]
@@ -97,7 +97,7 @@ class Landform(tk.Recipe[P]):
         apart = tk.length(ledges[:, None] - ledges[:_GARDENS]).min(axis=1, initial=9.0)
         ledges = ledges[np.argsort(apart, kind="stable")]
         is_crowded = np.tril(tk.length(ledges[:, None] - ledges) < _ELBOW, -1).any(axis=1)
-        for number, seat in enumerate(ledges[~is_crowded][: 4 + round(10 * age)]):
+        for number, seat in enumerate(ledges[~is_crowded][: 3 + round(7 * age)]):
             grow, height = _LEDGE_DWELLERS[number % 3]
             out = tk.unit(seat * (0.3, 0, 3) + 1e-6)
             made.append(grow(seat, out, height * random.uniform(0.5, 1.1), random).tagged(hue=random.random()))

@@ -15,10 +15,11 @@ _UP = np.array([0.0, 1.0, 0.0])
 
 def bracket(at: Array, out: Array, radius: float, random: np.random.Generator) -> tk.Mesh:
     """A plate coral that stands out from a wall, with a lobed and wavy rim."""
-    ring, key = around(np.arange(24) * 15.0), int(random.integers(1 << 30))
-    reach = np.array([0.0, 0.95, 1.0, 0.6, 0.0])[:, None]
-    y = np.array([-0.3, 0.0, 0.07, 0.06, 0.1])[:, None] + 0.13 * reach * reach * tk.noise(ring, 0.6, key)
-    flat = (ring * (1 + 0.24 * tk.noise(ring, 0.55, key + 1))[:, None] + 0.55 * out) * reach[..., None]
+    ring, key = around(np.arange(40) * 9.0), int(random.integers(1 << 30))
+    reach, ruffles = np.array([0.0, 0.97, 1.0, 0.6, 0.0])[:, None], tk.noise(ring, 0.28, key + 2)
+    y = np.array([-0.3, 0.03, 0.07, 0.06, 0.1])[:, None] + 0.1 * reach * reach * (tk.noise(ring, 0.6, key) + ruffles)
+    lobes = 0.85 + 0.4 * np.abs(tk.noise(ring, 0.55, key + 1)) + 0.05 * ruffles
+    flat = (ring * lobes[:, None] + 0.55 * out) * reach[..., None]
     rings = at - 0.2 * radius * out + radius * (flat + (y - 0.2 * tk.dot(flat, out))[..., None] * _UP)
     return tk.loft(rings, span=reach[:, 0]).painted("plate")
 
@@ -41,17 +42,17 @@ def sponges(at: Array, out: Array, height: float, random: np.random.Generator) -
         aside = around(start + 137.5 * number, 0.28 + 0.13 * number) + 0.3 * out
         path = at + height * share * (aside * (0.1 + t * (1.5 - 0.5 * t)) + (1.15 * t - 0.15) * _UP)
         girth = (
-            height * (0.5 + 0.5 * share) * np.array([0.07, 0.085, 0.125, 0.135, 0.17]) * random.uniform(0.85, 1.15, 5)
+            height * (0.5 + 0.5 * share) * np.array([0.17, 0.085, 0.115, 0.125, 0.13]) * random.uniform(0.85, 1.15, 5)
         )
-        tubes.append(_vase(path, girth, 8, 0.0, random))
+        tubes.append(_vase(path, girth, 10, 0.0, random))
     return tk.join(tubes)
 
 
 def barrel(at: Array, out: Array, height: float, random: np.random.Generator) -> tk.Mesh:
     """A ribbed barrel sponge."""
     t = np.linspace(-0.25, 1, 5)[:, None]
-    girth = height * np.array([0.2, 0.3, 0.43, 0.47, 0.42])
-    return _vase(at + height * t * (_UP + 0.4 * out), girth, 20, 0.16, random)
+    girth = height * np.array([0.6, 0.3, 0.4, 0.42, 0.34])  # its foot spreads over the rock
+    return _vase(at + height * t * (_UP + 0.4 * out), girth, 26, 0.26, random)
 
 
 def fan(at: Array, out: Array, height: float, random: np.random.Generator) -> tk.Mesh:
@@ -93,7 +94,7 @@ def _paint_plate(t: tk.Texels) -> tk.Paint:
     rings = 0.5 * tk.sin(26 * span + 3 * tk.noise(t.position, 16 * t.size_m, 2))
     shade = 0.55 * span + 0.45 * tk.smoothstep(0.88, 0.98, span) + 0.07 * rings + 0.12 * polyps
     return tk.Paint(
-        _coloured(t, _PLATES, shade), 0.7 + 0.08 * rings, substance="sand", height=0.4 * t.size_m * (rings + polyps)
+        _coloured(t, _PLATES, shade), 0.7 + 0.08 * rings, substance="basalt", height=0.4 * t.size_m * (rings + polyps)
     )
 
 
@@ -101,7 +102,7 @@ def _paint_sponge(t: tk.Texels) -> tk.Paint:
     pores = tk.cells(t.position, 6 * t.size_m, 1).distance
     shade = np.interp(t["span"], (0.1, 0.55, 0.88, 1.03, 1.15, 1.35), (0.0, 0.42, 0.55, 0.95, 0.6, -0.2))
     return tk.Paint(
-        _coloured(t, _SPONGES, shade + 0.45 * (pores - 0.55)), 0.85, substance="sand", height=1.4 * t.size_m * pores
+        _coloured(t, _SPONGES, shade + 0.45 * (pores - 0.55)), 0.85, substance="basalt", height=1.4 * t.size_m * pores
     )
 
 

@@ -23,6 +23,8 @@ Share = Annotated[float, Field(ge=0.0, le=1.0)]
 _MOST_STREAKS = 48
 _LIT = ("lamp", "signal", "charge", "glass")
 _LIGHT_TRIANGLES = 12
+_TORN_END = (0.9, 0.15, 0.3, 0.12)
+"""What is left of each corner of a girder where it tore."""
 _INKS: dict[str, Literal["dark", "light"]] = {INK: "dark", CHALK: "light"}
 
 
@@ -74,10 +76,19 @@ class Assembly:
         elif text.strip():
             self.finish.stencils.append((tk.label(text, at, outward, height, up, width, depth), ink))
 
-    def beam(self, path: ArrayLike, section_m: tuple[float, float], up: ArrayLike = Z, last_lod: int = 1) -> None:
+    def beam(
+        self,
+        path: ArrayLike,
+        section_m: tuple[float, float],
+        up: ArrayLike = Z,
+        last_lod: int = 1,
+        is_torn: bool = False,
+    ) -> None:
         """A rusted girder. A bake would spend more texels on the gaps round so thin a thing than on the thing."""
-        mesh = tk.sweep(np.multiply(path, self.scale), self.scale, profile=oblong(*section_m), up=up)
-        self._beams.append(tk.Beam(mesh, last_lod=last_lod))
+        points = np.multiply(path, self.scale)
+        girth = np.full((len(points), 4), self.scale)
+        girth[-1] *= _TORN_END if is_torn else 1.0
+        self._beams.append(tk.Beam(tk.sweep(points, girth, profile=oblong(*section_m), up=up), last_lod=last_lod))
 
     def trim(
         self, strip: str, start: ArrayLike, end: ArrayLike, outward: ArrayLike, width_m: float, depth_m: float = 0.03

@@ -58,4 +58,4 @@ def fit_ladder(works: Assembly, foot: tk.Array, height_m: float) -> None:
     for rail in (foot - side, foot + side):
         works.beam([rail, rail + np.multiply(Y, height_m)], (0.08, 0.05), last_lod=0)
     for rung in foot + np.outer(np.arange(0.3, height_m, _RUNG_M), Y):
-        works.beam([rung - side, rung + side], (0.04, 0.04), Y, last_lod=0)
+        works.add(tk.sweep([rung - side, rung + side], 0.02, profile=tk.circle(6)).painted("primer"), last_lod=0)

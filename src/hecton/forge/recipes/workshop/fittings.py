@@ -44,6 +44,9 @@ def flange(tool: Tooling, pipe_m: float, count: int = 6) -> tk.Mesh:
 def rib(tool: Tooling, outline: ArrayLike, height_m: float, width_m: float, surface: str = "frame") -> tk.Mesh:
     """A tapered stiffener round an outline. A negative height stands it inside."""
     foot, half = -0.15 * height_m, width_m / 2
+    if tool.is_room_sized and not tool.level:  # rolled steel, whose faces are too narrow to need a bevel
+        side = np.array([(foot, half), (0.3 * height_m, half), (0.3 * height_m, 0.62 * half), (height_m, 0.58 * half)])
+        return tool.frame(outline, np.vstack([side * (1, -1), side[::-1]]), surface)
     profile = np.array([(foot, -half), (height_m, -0.75 * half), (height_m, 0.75 * half), (foot, half)])
     eased = np.array([0, 1, 1, 0]) * (0 if tool.level else min(tool.bevel_m, 0.3 * abs(height_m)))
     return tool.frame(outline, tk.fillet(profile, eased, 1), surface)
@@ -255,4 +258,7 @@ def manway(tool: Tooling, radius_m: float, height_m: float) -> tk.Mesh:
     trunk = [(0, -0.4), (1, -0.4), (1, top - 0.25), (1.18, top - 0.25), (1.18, top), (0.92, top + 0.02)]
     mesh = tool.lathe(np.array([*trunk, (0.6, top + 0.24), (0, top + 0.34)]) * radius_m, "frame", 20, 0.04 * radius_m)
     mesh = mesh.painted("accent", mesh.centres[:, 2] > height_m + 0.005 * radius_m)
-    return mesh + handwheel(tool, 0.45 * radius_m).moved((0, 0, height_m + 0.34 * radius_m))
+    lug = tk.box(np.array([0.26, 0.14, 0.42]) * radius_m).moved((0, 0, height_m - 0.08 * radius_m)).painted("steel")
+    band = tool.lathe(np.array([(0.9, 0.0), (1.14, 0.0), (1.14, 0.13), (0.9, 0.3)]) * radius_m, "steel", 20, ring=True)
+    wheel = handwheel(tool, 0.45 * radius_m).moved((0, 0, height_m + 0.34 * radius_m))
+    return tk.join([mesh, tk.ring_of(lug, 6, 1.16 * radius_m, 30), band.moved((0, 0, 0.22 * height_m)), wheel])

@@ -39,7 +39,9 @@ def _turbine(tool: Tooling) -> list[tk.Mesh]:
     """It takes power from the current. A raked pylon carries its duct."""
     rotor = fittings.thruster(tool, _TURBINE_M, "accent", 5).placed((0, 0.6 + _TURBINE_M, 0), X)
     fin = tool.plate([(-0.5, 0.0), (0.1, 0.0), (0.2, 0.66), (-0.25, 0.66)], 0.14, "frame", 0.04)
-    return [fin.moved((0, -0.02, -0.07)), rotor]
+    stay = tool.rod((-0.2, 0.02, 0.3), (0, 0.78, 0.42), 0.028, "steel")
+    shoe = tool.block((-0.2, 0.04, 0), (0.8, 0.12, 0.72), "accent")
+    return [fin.moved((0, -0.02, -0.07)), rotor, shoe, stay + stay.scaled((1, 1, -1))]
 
 
 def _dish(tool: Tooling) -> list[tk.Mesh]:
