@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -46,6 +47,12 @@ class Spire:
     """The height of each of its cascades."""
 
 
+def _taper(spire: Spire, number: int, along: Array) -> Array:
+    if spire.hangs:
+        return (1 - along) * (1 - 0.25 * along)
+    return np.asarray(np.sqrt(1 - np.square(np.square(np.square(along)))) * (1 - _TAPERS[number % 3] * along))
+
+
 class CaveFormation(tk.Recipe[CaveFormationParameters]):
     """Fluted stalagmites, stalactites, or a column where the two have met."""
 
@@ -87,11 +94,7 @@ class CaveFormation(tk.Recipe[CaveFormationParameters]):
         tiers = skin[..., 1] + 0.8 * tk.noise(skin, (0.9, 1.6, 0.9), key) + 0.16 * flutes * (-1 if spire.hangs else 1)
         fall = tiers % 1 if spire.hangs else 1 - tiers % 1
         hem = 2.2 * fall * np.sqrt(1 - fall)  # a bead, rounded underneath
-        taper = (
-            (1 - along) * (0.75 + 0.25 * (1 - along))
-            if spire.hangs
-            else np.sqrt(1 - np.square(np.square(np.square(along)))) * (1 - _TAPERS[number % 3] * along)
-        )
+        taper = _taper(spire, number, along)
         flare = 1 + 0.3 * np.square(tk.smoothstep(0.25, 0.0, along))
         radii = (
             spire.radius
@@ -114,8 +117,14 @@ class CaveFormation(tk.Recipe[CaveFormationParameters]):
         return made
 
     def layout(self) -> tk.Layout:
-        tallest = self.spire(self.spires[0], 0).scaled(self.parameters.size)
-        return tk.Layout(anchors=[scan_anchor(tallest, heading=(0, 0, 1))], fitted=50)
+        size, colliders = self.parameters.size, []
+        for number, spire in enumerate(self.spires):
+            for low, high in pairwise(np.linspace(0.08, 0.94, 5)):
+                ends = self._in_place(spire.foot + np.outer((low, high), (0, spire.height, 0)), spire.hangs) * size
+                girth = 0.9 * spire.radius * _taper(spire, number, np.array((low + high) / 2))
+                colliders.append(tk.Collider.capsule(f"Spire{len(colliders)}", ends[0], ends[1], girth * size))
+        tallest = self.spire(self.spires[0], 0).scaled(size)
+        return tk.Layout(colliders, [scan_anchor(tallest, heading=(0, 0, 1))], fitted=24)
 
     def design(self, quality: float) -> tk.Design:
         size, ends = self.parameters.size, sorted({spire.hangs for spire in self.spires})

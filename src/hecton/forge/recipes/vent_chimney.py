@@ -202,7 +202,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         plumes = [
             tk.Marker.at(f"Plume{n}", s.centres[-1] * size, (0, 1, 0), (0, 0, 1)) for n, s in enumerate(self.spires)
         ]
-        return tk.Layout(anchors=[scan_anchor(form, heading=(0, 0.15, 1))], sockets=plumes, fitted=60)
+        return tk.Layout(anchors=[scan_anchor(form, heading=(0, 0.15, 1))], sockets=plumes, fitted=110)
 
     def design(self, quality: float) -> tk.Design:
         size = self.parameters.size

@@ -259,6 +259,6 @@ def manway(tool: Tooling, radius_m: float, height_m: float) -> tk.Mesh:
     mesh = tool.lathe(np.array([*trunk, (0.6, top + 0.24), (0, top + 0.34)]) * radius_m, "frame", 20, 0.04 * radius_m)
     mesh = mesh.painted("accent", mesh.centres[:, 2] > height_m + 0.005 * radius_m)
     lug = tk.box(np.array([0.26, 0.14, 0.42]) * radius_m).moved((0, 0, height_m - 0.08 * radius_m)).painted("steel")
-    band = tool.lathe(np.array([(0.9, 0.0), (1.14, 0.0), (1.14, 0.13), (0.9, 0.3)]) * radius_m, "steel", 20, ring=True)
+    band = tool.lathe(np.array([(0.9, 0.0), (1.14, 0.0), (1.14, 0.13), (0.9, 0.3)]) * radius_m, "steel", 16, ring=True)
     wheel = handwheel(tool, 0.45 * radius_m).moved((0, 0, height_m + 0.34 * radius_m))
-    return tk.join([mesh, tk.ring_of(lug, 6, 1.16 * radius_m, 30), band.moved((0, 0, 0.22 * height_m)), wheel])
+    return tk.join([mesh, tk.ring_of(lug, 4, 1.16 * radius_m, 30), band.moved((0, 0, 0.22 * height_m)), wheel])
