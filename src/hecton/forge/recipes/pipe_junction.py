@@ -175,7 +175,8 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
             [(1.15, y - 0.08), (1.68, y - 0.08), (1.68, y - 0.2), (0.8, y - 0.55)], 0.08, "frame", 0.04
         )
         for side in (-1, 1):
-            works.add(fittings.flange(tool, bore).moved((x, y, middle + side * (middle - 0.85))), last_lod=0)
+            if count == 2:  # three risers leave no triangles for them
+                works.add(fittings.flange(tool, bore).moved((x, y, middle + side * (middle - 0.85))), last_lod=0)
             works.add(bracket.moved((0, 0, middle + side * 0.4)), last_lod=0)
         if self.plant[2]:
             works.add(fittings.flask(tool, 0.5, length - 1.3).moved((1.42, -1.15, middle)))
