@@ -22,7 +22,10 @@ class Indexed(gfx.WorldObject):
         self.ranges: list[tuple[int, int, int, int, int]] = []
         """The arguments of `draw_indexed`."""
         self.indirect: Any = None
-        self._indices = on_device(geometry.indices)
+        self.reshape(geometry)
+
+    def reshape(self, geometry: gfx.Geometry) -> None:
+        self.geometry, self._indices = geometry, on_device(geometry.indices)
 
     def draw(self, render_pass: Any, _: Any) -> None:
         render_pass.set_index_buffer(self._indices, "uint32")

@@ -178,7 +178,7 @@ class Graph:
         for thing in set(before).symmetric_difference(self._shown):
             thing.visible = bool(thing.ranges)
         if self._scenery is not self._planner.scenery:
-            self._ground.geometry = self._ground_geometry()
+            self._ground.reshape(self._ground_geometry())
         self._ground.ranges = [(3 * count, 1, 3 * first, 0, 0) for first, count in plan.chunks]
         self._cards.show(range(6 * plan.cards.start, 6 * plan.cards.stop))
         self._emitted.show(range(6 * PER_EMITTER * len(plan.uploads["emitters"])))
