@@ -35,6 +35,7 @@ window/size/viewport_height=64
 [rendering]
 lights_and_shadows/directional_shadow/size=2048
 environment/ssao/half_size=false
+lights_and_shadows/directional_shadow/soft_shadow_filter_quality=3
 """
 
 

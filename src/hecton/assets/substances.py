@@ -24,14 +24,14 @@ class Substance:
 
 
 SUBSTANCES = {
-    "limestone": Substance(1.0, 1024, (150, 138, 116), depth=1.5, ragged=2.5),
+    "limestone": Substance(1.0, 1024, (150, 138, 116), depth=1.3, ragged=2.5),
     "basalt": Substance(1.0, 1024, (82, 82, 88), depth=1.3, ragged=2.0),
     "sand": Substance(1.0, 1024, (205, 188, 146), ragged=3.0),
     "growth": Substance(1.0, 1024, (104, 112, 70), ragged=3.0),
     "coral": Substance(0.25, 512, depth=0.6),
-    "skin": Substance(0.25, 512, depth=0.45),
-    "frond": Substance(0.25, 512, depth=0.35, translucency=0.7),
-    "paint": Substance(0.5, 512, depth=0.35, ragged=0.5),
+    "skin": Substance(0.25, 512, depth=0.35),
+    "frond": Substance(0.25, 512, depth=0.3, translucency=0.55),
+    "paint": Substance(0.5, 512, depth=0.35),
     "metal": Substance(0.5, 512, (150, 152, 156), depth=0.25),
     "rust": Substance(0.5, 512, (128, 78, 46), depth=1.0, ragged=3.0),
     # The ground has no baked cell, so its own substances are wider, and carry shapes of up to a metre.

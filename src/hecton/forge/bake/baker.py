@@ -210,7 +210,9 @@ def _light(source: Source, samples: probes.Samples) -> Array:
     probe(_lattice(samples, stride), source.rays, values)
     light = gathered(samples, values, stride, probes.LIGHT_TILE)
     probe(np.flatnonzero(np.isnan(light[:, 0])), 32, light)
-    return light
+    # One mean leaves the pattern of its rays as hatching wherever the light changes fast, and a second takes that out.
+    smoother = gathered(samples, light, stride, probes.LIGHT_TILE)
+    return np.where(np.isnan(smoother), light, smoother)
 
 
 def _curvature(source: Source, normals: Array, samples: probes.Samples, texel_m: float) -> Array:

@@ -183,18 +183,18 @@ def _coral(square: Square) -> Swatch:
 
 def _skin(square: Square) -> Swatch:
     """Small pebbled scales, creases and freckles."""
-    scales = square.warped(6, 0.012, 60, 2).cells(22, 61, 0.7)
+    scales = square.warped(6, 0.012, 60, 2).cells(38, 61, 0.7)
     dome, crease = np.sqrt(_ramp(0.0, 0.5, scales.border)), _ramp(0.12, 0.0, np.abs(square.noise((3, 7), 62, 2)))
-    shade = 0.92 + 0.1 * dome + 0.1 * (scales.value - 0.5) - 0.1 * (scales.value < 0.06) - 0.04 * crease
-    return Swatch(5 * dome - 2 * crease, shade, 0.12 * (0.6 - dome) + 0.1 * (scales.other(1) - 0.5))
+    shade = 0.95 + 0.05 * dome + 0.06 * (scales.value - 0.5) - 0.1 * (scales.value < 0.04) - 0.04 * crease
+    return Swatch(2.6 * dome - 3 * crease, shade, 0.12 * (0.6 - dome) + 0.1 * (scales.other(1) - 0.5))
 
 
 def _frond(square: Square) -> Swatch:
-    """A net of veins round puckered cells."""
-    rough = square.warped(5, 0.02, 70, 2)
-    veins, cells = _ramp(0.1, 0.0, rough.cells(6, 71).border), rough.cells(30, 72)
-    height = 3 * veins + 2.5 * _ramp(0.0, 0.5, cells.border) + 7 * square.noise(7, 73, 2)
-    return Swatch(height, 1 + 0.06 * veins + 0.07 * (cells.value - 0.5) + 0.05 * cells.border, 0.08 * veins)
+    """Soft puckers, faint veins and freckles."""
+    rough, freckles = square.warped(5, 0.02, 70, 2), square.cells(48, 72)
+    veins, puckers = _ramp(0.07, 0.0, rough.cells(6, 71).border), _billows(rough, 9, 220, 3)
+    specks = _ramp(0.3, 0.15, freckles.distance) * (freckles.value < 0.25)
+    return Swatch(1.5 * veins + 3 * puckers, 1 + 0.03 * (veins + puckers) - 0.09 * specks, 0.05 * (veins - puckers))
 
 
 def _scratches(square: Square, seed: int) -> Array:

@@ -49,7 +49,7 @@ class Spire:
 
 def _taper(spire: Spire, number: int, along: Array) -> Array:
     if spire.hangs:
-        return (1 - along) * (1 - 0.25 * along)
+        return np.asarray((1 - along) * (1 - 0.25 * along))
     return np.asarray(np.sqrt(1 - np.square(np.square(np.square(along)))) * (1 - _TAPERS[number % 3] * along))
 
 
@@ -117,11 +117,11 @@ class CaveFormation(tk.Recipe[CaveFormationParameters]):
         return made
 
     def layout(self) -> tk.Layout:
-        size, colliders = self.parameters.size, []
+        size, colliders = self.parameters.size, list[tk.Collider]()
         for number, spire in enumerate(self.spires):
             for low, high in pairwise(np.linspace(0.08, 0.94, 5)):
                 ends = self._in_place(spire.foot + np.outer((low, high), (0, spire.height, 0)), spire.hangs) * size
-                girth = 0.9 * spire.radius * _taper(spire, number, np.array((low + high) / 2))
+                girth = 0.9 * spire.radius * float(_taper(spire, number, np.array((low + high) / 2)))
                 colliders.append(tk.Collider.capsule(f"Spire{len(colliders)}", ends[0], ends[1], girth * size))
         tallest = self.spire(self.spires[0], 0).scaled(size)
         return tk.Layout(colliders, [scan_anchor(tallest, heading=(0, 0, 1))], fitted=24)
@@ -140,9 +140,14 @@ class CaveFormation(tk.Recipe[CaveFormationParameters]):
         runs = tk.noise(t.position / size, (0.012, 0.22, 0.012), self.key("runs"), 2)
         broad = tk.noise(t.position / size, (0.12, 0.3, 0.12), self.key("stain"), 2)
         shade = 0.3 + 0.4 * t["fresh"] + 0.2 * runs + 0.1 * broad + 0.25 * t.curvature - 0.3 * (1 - t.occlusion)
+        bands = tk.noise(t.position / size + 0.01 * runs[:, None], (0.4, 0.05, 0.4), self.key("bands"), 2)
         laminae = tk.noise(t.position / size, (0.2, 0.008, 0.2), self.key("laminae"), 2)
-        paint = tk.Paint(tk.ramp(shade + 0.03 * laminae, colours), 0.45, height=0.001 * size * (runs + 0.2 * laminae))
-        paint = paint.layer(tk.smoothstep(-0.45, -0.35, broad), substance="sand")  # whose ripples pass for tiny dams
+        paint = tk.Paint(
+            tk.ramp(shade + 0.13 * np.clip(3 * bands, -1, 1), colours),
+            0.45,
+            height=0.001 * size * (runs + 0.2 * laminae),
+        )
+        paint = paint.layer(tk.smoothstep(-0.05, 0.05, bands), substance="sand")  # whose ripples pass for tiny dams
         # Water still runs down the dark streaks. Between them, the stone is dry and crusted.
-        wet = tk.smoothstep(0.2, 0.6, broad + 0.6 * runs)
+        wet = tk.smoothstep(0.25, 0.4, broad + 0.7 * runs)
         return paint.layer(0.65 * wet, colour=colours[0], roughness=0.15, grime=1.0)

@@ -27,7 +27,7 @@ class CliffFace(Landform[CliffFaceParameters]):
     """A jointed cliff with buttresses, an undercut foot, an overhanging cap and fallen blocks."""
 
     name = "cliff_face"
-    joint = 0.13
+    joint = 0.115
     dip = 0.16
 
     def declare(self) -> tk.Declaration:

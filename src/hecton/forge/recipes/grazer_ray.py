@@ -206,9 +206,9 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         wander = tk.warp(skin.point * (1, 0, 1), 0.14, 0.012, self.key("spots")) / spacing
         away, value = dots(wander[:, 2] + 0.45 * out * out / spacing, wander[:, 0])
         room = tk.smoothstep(0.05, 0.3, skin.axial) * tk.smoothstep(0.01, 0.12, out) * (1 - margin) * (1 - chevron)
-        ring = away - (0.14 + 0.17 * value + 0.03 * fine) * room + 0.03
+        ring = away - (0.14 + 0.17 * value) * room + 0.03
         back = back.layer(0.7 * tk.smoothstep(0.16, 0.06, ring) * room, colour=spine)
-        back = back.layer(0.9 * tk.smoothstep(0.03, -0.03, ring), colour=spot)
+        back = back.layer(0.8 * tk.smoothstep(0.06, -0.07, ring), colour=spot)
         back = back.layer(0.5 * tk.smoothstep(0.08, -0.02, ring + 0.17), colour=wing).tinted(1 + 0.05 * rays)
         under = tk.Paint(belly, 0.5).layer(0.8 * margin * margin + 0.08 * broad, colour=wing)
         paint = under.under(back, tk.smoothstep(-0.1, 0.02, skin.rise + 0.03 * fine)).tinted(1 + 0.04 * fine)

@@ -12,7 +12,7 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # bell, stripes, arms, glow
-    "amber": ("#f4b868", "#a83418", "#fce0c8", "#ff8c38"),
+    "amber": ("#d88c44", "#942c18", "#dc9c8c", "#ff8c38"),
     "moon": ("#b0d4f4", "#6858c8", "#e8e0fc", "#58c8ff"),
     "rose": ("#f8b0d0", "#a82070", "#ffe4f0", "#ff58b0"),
 }
@@ -78,10 +78,10 @@ class Jellyfish(tk.Recipe[JellyfishParameters]):
         """A ribbon that spirals down, ruffled along both edges."""
         t, across = np.linspace(0, 1, rows)[:, None], np.linspace(-1, 1, columns)
         long = self.random(f"arm {number}").uniform(0.55, 0.8)
-        path = self.strand(f"arm path {number}", around(360 * number / _ARMS, 0.035, 0.6 * self.bell[1]), long, rows)
+        path = self.strand(f"arm path {number}", around(360 * number / _ARMS, 0.07, 0.6 * self.bell[1]), long, rows)
         side, ahead = (around(90 * number + 420 * t[:, 0] + turn)[:, None] for turn in (0, 90))
         width = 0.05 * tk.spline([0.3, 0.9, 1.0, 0.8, 0.5, 0.08], t) * across
-        ruffle = 0.55 * np.abs(width) * tk.sin(85 * t + 1.5 * across) * (rows > 20)
+        ruffle = 0.55 * np.abs(width) * tk.sin(60 * t + 1.5 * across) * (rows > 20)
         return self.trailing(
             tk.sheet(path[:, None] + side * width[..., None] + ahead * ruffle[..., None]), "bell"
         ).painted("arm")
@@ -91,7 +91,7 @@ class Jellyfish(tk.Recipe[JellyfishParameters]):
             around(360 * number / _LAPPETS, 0.95 * self.bell[0]),
             self.random(f"long {number}").uniform(0.5, 0.82),
         )
-        girth = np.linspace(0.0034, 0.0014, rows)
+        girth = np.linspace(0.0028, 0.0009, rows)
         return self.trailing(
             tk.sweep(self.strand(f"tentacle {number}", start, long, rows), girth, 3, up=(1, 0, 0)), "margin"
         ).painted("tentacle")
@@ -133,7 +133,7 @@ class Jellyfish(tk.Recipe[JellyfishParameters]):
 
         parts = [  # from the inside out, which is the order that they blend in
             part(*map(self.gonads, (14, 8, 5))),
-            part(*(tk.join(self.arm(n, *grid) for n in range(_ARMS)) for grid in ((90, 5), (45, 3), (14, 3)))),
+            part(*(tk.join(self.arm(n, *grid) for n in range(_ARMS)) for grid in ((120, 5), (45, 3), (14, 3)))),
             part(*(tk.join(self.tentacle(n, rows) for n in range(_LAPPETS)) for rows in (24, 13, 7))),
             part(*(self.dome(*grid) for grid in ((16, 96), (9, 32), (6, 16)))),
         ]
@@ -161,16 +161,18 @@ class Jellyfish(tk.Recipe[JellyfishParameters]):
             0.28, 0.15, tk.cells(t.position, 0.014 * self.parameters.size, self.key("warts")).distance
         )
         rim = tk.smoothstep(0.88, 0.98, out)
-        paint = self.tissue(bell, 0.3 + 0.7 * rim + 0.3 * warts, 0.42 + 0.4 * np.maximum(stripe, rim) + 0.3 * warts)
+        paint = self.tissue(bell, 0.25 + 0.75 * rim + 0.3 * warts, 0.17 + 0.5 * np.maximum(stripe, rim) + 0.25 * warts)
         return paint.layer(stripe, colour=stripes, emission="#200808").layer(warts, colour=arms)
 
     def paint_arm(self, t: tk.Texels) -> tk.Paint:
-        bell, _, arms, _ = _PALETTES[self.parameters.palette]
-        edge = np.abs(t["across"]) + 0.2 * tk.noise(t.position, 0.008 * self.parameters.size, self.key("lace"))
-        return self.tissue(tk.ramp(edge, [bell, arms]), 0.3 + 0.15 * edge, 0.8 * tk.smoothstep(1.0, 0.85, edge))
+        bell, stripes, arms, _ = _PALETTES[self.parameters.palette]
+        edge = np.abs(t["across"]) + 0.08 * tk.noise(t.position, 0.008 * self.parameters.size, self.key("lace"))
+        return self.tissue(tk.ramp(edge, [stripes, bell, arms]), 0.15 + 0.2 * edge, 0.35 + 0.45 * edge * edge)
 
     def paint_tentacle(self, t: tk.Texels) -> tk.Paint:
-        return self.tissue(_PALETTES[self.parameters.palette][1], 0.4 + 0.25 * tk.sin(90 * t["along"]), 0.9)
+        return self.tissue(
+            _PALETTES[self.parameters.palette][1], 0.4 + 0.25 * tk.sin(90 * t["along"]), 0.75 - 0.4 * t["along"]
+        )
 
     def paint_gonad(self, t: tk.Texels) -> tk.Paint:
         return self.tissue(_PALETTES[self.parameters.palette][2], 0.9 + 0.1 * tk.sin(40 * t["along"]), 0.95)

@@ -20,7 +20,7 @@ _PALETTES = {  # stipe, a blade's base, its middle, its edge, floats
 _CROWN = 0.045
 """The height of the holdfast."""
 _FLOAT = 0.03
-_TEETH, _TOOTH = 26, 0.16
+_SCALLOPS, _SCALLOP = 17, 0.09
 """How many line each margin of a blade, and how deep they are in half-widths."""
 
 
@@ -208,17 +208,17 @@ class Kelp(Rooted[KelpParameters]):
         broad = tk.noise(flat, (0.25, 1.2, 0.7), self.key("blades"), 3)
         wrinkles = tk.sin(130 * along - 12 * aside + 2.5 * broad) * tk.smoothstep(0.08, 0.4, aside)
         rim, rib = np.square(t["across"]), tk.smoothstep(0.14, 0.03, aside) * (1 - 0.7 * along)
-        shade = 0.3 * along + 0.3 * rim + 0.22 * own + 0.2 * t.position[:, 1] / size + 0.08 * broad + 0.07 * wrinkles
+        shade = 0.28 * along + 0.25 * rim + 0.25 * own + 0.12 * t.position[:, 1] / size + 0.1 * broad + 0.09 * wrinkles
         paint = tk.Paint(
-            tk.ramp(shade, [base, middle, edge]), 0.5 + 0.08 * broad, height=size * (0.0005 * wrinkles + 0.0008 * rib)
+            tk.ramp(shade, [base, middle, edge]), 0.36 + 0.08 * broad, height=size * (0.0011 * wrinkles + 0.0004 * rib)
         )
-        paint = paint.layer(0.6 * rib, colour=edge)
+        paint = paint.layer(0.35 * rib, colour=base).tinted(0.72 + 0.18 * along + 0.05 * wrinkles)
         decay = tk.smoothstep(0.78, 1.05, along + 0.12 * broad) * (0.3 + 0.7 * t["torn"])
         colonies = tk.cells(flat, (0.07, 0.6, 0.9), self.key("bryozoa"))
         crust = tk.smoothstep(0.3, 0.2, colonies.distance) * (colonies.value < 0.5 * self.parameters.age * along)
         paint = paint.layer(decay, colour="#7a4a1e", roughness=0.7).layer(0.6 * crust, colour="#e8e2c0", roughness=0.8)
-        # Its margins are toothed, and grazers have eaten holes where it is oldest.
-        teeth = np.abs(t["across"]) - 1 + _TOOTH * (_TEETH * along % 1)
+        # Its margins are scalloped, and grazers have eaten holes where it is oldest.
+        teeth = np.abs(t["across"]) - 1 + _SCALLOP * (1.2 + tk.sin(2 * np.pi * _SCALLOPS * along + 3 * broad)) / 2
         bites = tk.cells(flat, (0.09, 0.75, 0.9), self.key("grazers"))
         gnawed = along * along * (0.2 + 0.7 * self.parameters.damage) * bites.value - bites.distance
         paint = paint.layer(0.7 * tk.smoothstep(-0.08, 0.0, gnawed), colour="#6a4a1c")

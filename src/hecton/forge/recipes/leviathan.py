@@ -112,7 +112,7 @@ class Leviathan(Swimmer[LeviathanParameters]):
 
     def armour(self, skin: Skin) -> Array:
         lowest = np.interp(skin.axial, (0.0, _SKULL_END, _GILLS, 0.5, 0.9), (0.1, 0.05, 0.42, 0.45, 0.8))
-        return tk.smoothstep(0.0, 0.05, skin.rise - lowest - 0.12 * (1 - self.plates(skin)))
+        return tk.smoothstep(0.0, 0.06, skin.rise - lowest - 0.4 * np.square(self.plates(skin) - 0.6))
 
     def gills(self, skin: Skin) -> tuple[Array, Array]:
         return gill_slits(skin, _GILLS, 0.009, 5, (-0.45, 0.35))
@@ -143,9 +143,11 @@ class Leviathan(Swimmer[LeviathanParameters]):
         slit, flap = self.gills(skin)
         paint = paint.layer(0.8 * self.lips(skin) + 0.6 * flap * flap, colour=fin).layer(1.5 * slit, colour="#180408")
         # Two rows of lights, which shrink toward the tail.
-        along = (skin.axial / _LAMP_GAP % 1 - 0.5) * _LAMP_GAP
+        along = ((skin.axial / _LAMP_GAP + 0.3 * tk.sin(95 * skin.axial) + 2 * skin.rise) % 1 - 0.5) * _LAMP_GAP
         across = np.minimum(np.abs(skin.rise - 0.12), 1.6 * np.abs(skin.rise + 0.3)) * 0.06 * (1.1 - skin.axial)
-        lamps = tk.smoothstep(1.0, 0.5, np.sqrt(0.3 * along * along + across * across) / (0.003 - 0.0015 * skin.axial))
+        lamps = tk.smoothstep(
+            1.1, 0.0, np.sqrt(0.12 * along * along + across * across) / (0.0004 * fine + 0.0028 - 0.0015 * skin.axial)
+        )
         paint = paint.layer(2 * lamps * (skin.axial > 0.21), colour=back)  # each lies in a dark socket
         shine = (
             lamps * lamps * (0.55 + 0.45 * tk.noise(skin.point, 0.02, self.key("lamps"))) * (skin.axial > 0.21)

@@ -94,15 +94,15 @@ class PlateCoral(Stony[PlateCoralParameters]):
         bite = tk.smoothstep(0.3, 0.18, np.abs(turn - random.uniform(-1.5, 1.5)) + 0.06 * tk.noise(ring, 0.2, key))
         bite = bite * (random.random() < 1.2 * self.parameters.damage)
         grown = reach * (1 - 0.14 * bite * reach)
-        lobes = 0.05 - 0.13 * parting + 0.08 * tk.noise(ring, 0.9, key + 3) + 0.012 * frill
+        lobes = 0.04 - 0.08 * parting + 0.08 * tk.noise(ring, 0.9, key + 3)
         span = plate.radius * grown * (1 + lobes * grown * grown)
         flat = (ring * 1.06 + 0.7 * plate.out) * span[..., None]
-        folds = 0.7 * tk.noise(ring, 0.9, key + 2) + 0.9 * parting * grown + 0.2 * frill * grown * grown
+        folds = 0.7 * tk.noise(ring, 0.9, key + 2) + 0.7 * parting * grown + 0.13 * frill * grown * grown
         y = plate.rise * tk.dot(flat, plate.out) + (0.1 + 0.5 * plate.rise) * plate.radius * grown * grown
         y += plate.radius * (0.05 + 0.2 * self.parameters.ruffle) * folds * grown * grown * (0.55 + 0.45 * tk.cos(turn))
         half = (
             0.0045
-            + 0.001 * tk.smoothstep(0.8, 0.97, reach)
+            - 0.0015 * tk.smoothstep(0.7, 0.97, reach)
             + np.where(face < 0, 0.03, 0.004) * np.square(1 - reach) * (1 - reach)
         )
         half = half + 0.06 * (face < 0) * (reach == 0)  # a root, which finds the footing however that has worn
@@ -144,21 +144,21 @@ class PlateCoral(Stony[PlateCoralParameters]):
         broad = tk.noise(p, 0.09, self.key("tone"), 3)
         years = tk.noise(np.column_stack([reach + 0.012 * broad, tier, tier]), (0.075, 0.7, 0.7), self.key("rings"), 2)
         ribs = tk.noise(t["spoke"] + (0.5 * reach + tier)[:, None] * (0, 1, 0), 0.07, self.key("ribs"))
-        ribs, rings = ribs * tk.smoothstep(0.6, 0.95, reach), np.clip(2.5 * years, -1, 1)
+        ribs, rings = np.clip(2 * ribs, -1, 1) * tk.smoothstep(0.25, 0.7, reach), np.clip(2.5 * years, -1, 1)
         # Older skeleton is covered in knobs, and the polyps open between them.
         knobs, grown = tk.cells(p, 0.017, self.key("knobs")), tk.smoothstep(0.98, 0.75, reach)
         knob = grown * (0.4 + 0.6 * knobs.value) * tk.smoothstep(0.75, 0.0, knobs.distance)
         grit = tk.noise(t.position, 2.6 * t.size_m, self.key("polyps"))
-        shade = reach + 0.07 * rings + 0.14 * broad + 0.06 * ribs + 0.2 * knob + 0.24 * (tier * 0.618 % 1 - 0.6)
+        shade = reach + 0.07 * rings + 0.14 * broad + 0.07 * ribs + 0.08 * knob + 0.24 * (tier * 0.618 % 1 - 0.6)
         colour = tk.ramp(shade, [heart, plate, plate, young], (0.2, 0.55, 0.68, 1.05))
-        relief = size * (0.0024 * rings + 0.0022 * ribs + 0.007 * knob) + 0.25 * t.size_m * grit
-        top = tk.Paint(colour, 0.84 + 0.06 * years - 0.2 * knob, height=relief)
-        top = top.tinted(0.8 + 0.08 * ribs + 0.12 * rings + 0.3 * knob + 0.07 * grit)
+        relief = size * (0.0016 * rings + 0.0034 * ribs + 0.004 * knob) + 0.25 * t.size_m * grit
+        top = tk.Paint(colour, 0.84 + 0.06 * years - 0.2 * knob, height=relief, substance="coral")
+        top = top.tinted(0.78 + 0.12 * ribs + 0.07 * rings + 0.14 * knob)
         polyps = tk.smoothstep(0.3, 0.6, grit + 0.3 * broad) * tk.smoothstep(0.3, 0.1, knobs.border)
-        top = top.layer(0.75 * grown * polyps, colour=polyp, roughness=0.4)
+        top = top.layer(0.3 * grown * polyps, colour=polyp, roughness=0.4)
         colour = tk.ramp(reach + 0.12 * rings + 0.15 * broad, [heart, underside, plate], (0.0, 0.65, 1.3))
         below = tk.Paint(colour, 0.85, height=0.7 * relief).tinted(0.9 + 0.25 * knob + 0.08 * grit)
         paint = below.under(top, tk.smoothstep(-0.5, 0.3, t["face"]))
-        edge = tk.smoothstep(0.955, 1.0, reach + 0.025 * ribs + 0.01 * grit)
-        paint = paint.layer(0.85 * edge, colour=rim, roughness=0.55)
+        edge = tk.smoothstep(0.86, 1.03, reach + 0.035 * ribs + 0.04 * broad)
+        paint = paint.layer(0.7 * edge * edge, colour=rim, roughness=0.55)
         return paint.layer(t["bite"], colour=tk.ramp(knobs.distance, ["#8a8468", "#e9e3d0"]), roughness=0.95)

@@ -12,13 +12,13 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # trunk, branch, net, young edge
-    "crimson": ("#4c1418", "#a81c28", "#e8483c", "#ffb48c"),
+    "crimson": ("#4c1418", "#8c1c28", "#b03434", "#dc8468"),
     "violet": ("#2c1848", "#6430a0", "#a868dc", "#ecc8f8"),
     "gold": ("#542c0c", "#c06c14", "#f4ac28", "#fff0a8"),
 }
 _STALK, _STEP, _SPACING = 0.1, 0.03, 0.036
 """The bare stalk's height, a twig's growth in one step, and the room between twigs."""
-_TWIG, _MESH, _THREAD = 0.0028, 0.017, 0.2
+_TWIG, _MESH, _THREAD = 0.0024, 0.0145, 0.2
 """A twig's radius, the width of the net's holes, and its threads' as a share of that."""
 _RIBS = 22
 """How many of its branches are modelled. The rest are cut out of the net."""
@@ -57,9 +57,9 @@ class SeaFan(Rooted[SeaFanParameters]):
     def bowed(self, p: Array) -> Array:
         """The current cups it, and it ripples toward its edge."""
         x, y = p[..., 0], p[..., 1]
-        cup = (0.12 + 0.3 * self.parameters.current) * (x * x + 0.5 * y * y)
+        cup = (0.25 + 0.35 * self.parameters.current) * (x * x + 0.5 * y * y)
         return np.asarray(
-            p + (cup + 0.07 * y * tk.noise(p * (1, 1, 0), 0.4, self.key("ripples")))[..., None] * (0, 0, 1)
+            p + (cup + 0.1 * y * tk.noise(p * (1, 1, 0), 0.4, self.key("ripples")))[..., None] * (0, 0, 1)
         )
 
     @cached_property
@@ -86,7 +86,7 @@ class SeaFan(Rooted[SeaFanParameters]):
         made = [tk.sweep(foot, self.radii[0] * np.array([3.2, 3.0, 1.5, 1.1, 1.1]), 2 * sides, up=(1, 0, 0))]
         for run in sorted(self.skeleton.branches(), key=len, reverse=True)[:count]:
             nodes = np.append(run[:-1:stride], run[-1])
-            girth = np.append(1.1 * self.radii[nodes[1:]], 0.0)
+            girth = np.append(self.radii[nodes[1:]], 0.0)
             made.append(tk.sweep(self.skeleton.positions[nodes], girth, sides, up=(0, 0, 1)))
         return self.grown(tk.join(made)).painted("rib")
 
@@ -102,7 +102,7 @@ class SeaFan(Rooted[SeaFanParameters]):
         return tk.Design([net, ribs], surfaces, occlusion_reach_m=0.05 * self.parameters.size)
 
     def paint_rib(self, t: tk.Texels) -> tk.Paint:
-        colour = tk.ramp(tk.length(t["flat"]), _PALETTES[self.parameters.palette][:3], (0.0, 0.35, 1.1))
+        colour = tk.ramp(tk.length(t["flat"]), _PALETTES[self.parameters.palette][:3], (0.0, 0.22, 0.7))
         return tk.mottled(tk.Paint(colour, 0.75, substance="coral"), t, 0.02 * self.parameters.size)
 
     def paint_net(self, t: tk.Texels) -> tk.Paint:

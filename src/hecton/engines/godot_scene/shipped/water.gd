@@ -79,7 +79,7 @@ func _ready() -> void:
 	_sun.shadow_enabled = shadows
 	_sun.shadow_blur = 1.5
 	_sun.shadow_bias = 0.025 # the usual one lifts a coral's shadow off the ground
-	_sun.shadow_normal_bias = 1.2
+	_sun.shadow_normal_bias = 1.8
 	_sun.directional_shadow_mode = DirectionalLight3D.SHADOW_ORTHOGONAL
 	_sun.directional_shadow_max_distance = shadow_reach_m
 	_sun.light_specular = 0.3

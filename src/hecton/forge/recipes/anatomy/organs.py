@@ -125,8 +125,8 @@ def spike(base: ArrayLike, reach: ArrayLike, radius: float, hook: ArrayLike = (0
     """A tooth or spine, whose tip `hook` bends aside. `flat` above 1 makes a blade that cuts along the body."""
     t = np.array([-0.2, 0.15, 0.45, 0.75, 1.0])[:, None]
     path = np.asarray(base) + t * np.asarray(reach) + t * t * np.asarray(hook)
-    girth = radius * np.array([1.7, 0.92, 0.66, 0.38, 0.0])  # it swells into a socket
-    return tk.sweep(path, girth, profile=tk.circle(6) * (1.0, flat), up=(0, 0.01, 1), span=t[:, 0]).painted("bone")
+    girth = radius * np.array([1.1, 0.95, 0.7, 0.38, 0.0])
+    return tk.sweep(path, girth, profile=tk.circle(8) * (1.0, flat), up=(0, 0.01, 1), span=t[:, 0]).painted("bone")
 
 
 def teeth(body: Body, lengths: Array, stoutness: float, splay: float, inset: float) -> tk.Mesh:

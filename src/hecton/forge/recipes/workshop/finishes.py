@@ -175,7 +175,7 @@ class Finish:
         scale = (np.abs(angle) < 2.35) * tk.smoothstep(0.62, 0.66, radius) * tk.smoothstep(0.92, 0.88, radius)
         paint = tk.Paint("#e6e0c8", 0.15).layer(scale * (angle > 1.3), colour="#c8321e")
         paint = paint.layer(scale * (angle < -1.3), colour="#3d9a55")
-        paint = paint.layer(scale * tk.stripes(angle + 0.23, 0.46, 0.06, 0.24), colour=INK)
+        paint = paint.layer(scale * tk.stripes(angle + 0.39, 0.78, 0.15, 0.22), colour=INK)
         reading = (self.seed % 100) / 40 - 1.25
         along, aside = x * tk.sin(reading) + y * tk.cos(reading), np.abs(x * tk.cos(reading) - y * tk.sin(reading))
         needle = tk.smoothstep(0.03, 0, aside - 0.07 * (0.9 - along)) * (along > -0.25) * (along < 0.8)
@@ -274,7 +274,7 @@ def _machined(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
     seat, groove = sunk(np.minimum(across - 1.02, 1.215 - across)), sunk(0.042 - np.abs(across - 1.115))
     pocket, seal = sunk(np.minimum(0.07 - np.abs(across - 1.305), 0.19 - along)), sunk(0.03 - np.abs(across - 1.115))
     counterbore, hole, chamfer = sunk(0.074 - bore), sunk(0.046 - bore), sunk(across - 1.385)
-    stripes = tk.stripes(across + along, 0.11, t.size_m)
+    stripes = tk.stripes(across + along, 0.16, 1.8 * t.size_m)
     paint = paint.layer(seat + counterbore, colour="#8d9293", metal=0.7, roughness=0.38)
     paint = paint.layer(tk.smoothstep(0.7, 1, pocket), colour=tk.mix(tk.rgb(WARNING), tk.rgb(INK), stripes[:, None]))
     paint = paint.layer(groove + hole + 2 * pocket * (1 - pocket), colour="#131415", metal=0.0, roughness=0.8)
@@ -303,15 +303,15 @@ def hazard(period_m: float) -> Livery:
 
 
 def band(coordinate: tk.Array, low: float, high: float, t: tk.Texels) -> tk.Array:
-    """A mask between two values of a coordinate in metres, with clean edges."""
-    return np.asarray(np.clip(np.minimum(coordinate - low, high - coordinate) / t.size_m + 0.5, 0, 1))
+    """A mask between two values of a coordinate in metres, with edges soft enough to be straight when magnified."""
+    return np.asarray(np.clip(np.minimum(coordinate - low, high - coordinate) / (1.8 * t.size_m) + 0.5, 0, 1))
 
 
 def seamed(t: tk.Texels, paint: tk.Paint, from_seam: tk.Array, along: tk.Array, pitch_m: float) -> tk.Paint:
     """With a plate joint where `from_seam` is 0, and a row of rivets on each side of it."""
     at, (relief, shade) = np.flatnonzero(np.abs(from_seam) < 0.7 * pitch_m), np.zeros((2, len(t)), np.float32)
     aside = np.abs(from_seam[at])
-    gap = tk.smoothstep(0.04 * pitch_m + t.size_m, 0, aside)
+    gap = tk.smoothstep(0.04 * pitch_m + 1.8 * t.size_m, 0, aside)
     a, b = aside / pitch_m - 0.45, along[at] / pitch_m % 1 - 0.5
     heads = tk.smoothstep(0.04, 0.005, a * a + b * b)
     relief[at], shade[at] = pitch_m * (0.07 * heads - 0.05 * gap), 0.6 * gap + 0.25 * heads

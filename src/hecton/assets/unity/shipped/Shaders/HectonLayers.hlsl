@@ -82,10 +82,11 @@ HectonGrain HectonLayered(float4 shares, float3 position, float3 normal, float2 
     return mean;
 }
 
+// It works on roots, since the bake blends its colours as sRGB.
 float4 HectonSteepened(Texture2D page, SamplerState state, float2 at, float2 reach, float3 here, float gain, float bias)
 {
-    float3 from = page.SampleLevel(state, at - reach, 0).rgb;
-    float3 span = page.SampleLevel(state, at + reach, 0).rgb - from;
+    float3 from = sqrt(page.SampleLevel(state, at - reach, 0).rgb);
+    float3 span = sqrt(page.SampleLevel(state, at + reach, 0).rgb) - from;
     float weight = dot(span, span) + 1e-8;
     float along = saturate(dot(here - from, span) / weight);
     float steep = saturate(along + (gain - 1) * (along - 0.5 + bias * sign(span.r + span.g + span.b)));
@@ -98,13 +99,15 @@ float3 HectonCrisp(Texture2D page, SamplerState state, float2 uv, float2 shift)
     float2 size;
     page.GetDimensions(size.x, size.y);
     float2 at = uv + shift / size;
-    float gain = clamp(1.4 / (length(ddx(uv) * size) + length(ddy(uv) * size) + 1e-6), 1, 4);
+    float gain = clamp(1.1 / (length(ddx(uv) * size) + length(ddy(uv) * size) + 1e-6), 1, 3);
     float3 here = SAMPLE_TEXTURE2D_GRAD(page, state, at, ddx(uv), ddy(uv)).rgb;
     [branch] if (gain > 1)
     {
-        float4 sum = HectonSteepened(page, state, at, float2(1.2 / size.x, 0), here, gain, 0.3 * shift.x);
-        sum += HectonSteepened(page, state, at, float2(0, 1.2 / size.y), here, gain, 0.3 * shift.x);
+        here = sqrt(here);
+        float4 sum = HectonSteepened(page, state, at, float2(1.5 / size.x, 0), here, gain, 0.3 * shift.x);
+        sum += HectonSteepened(page, state, at, float2(0, 1.5 / size.y), here, gain, 0.3 * shift.x);
         here = max(here + sum.rgb / sum.a, 0);
+        here *= here;
     }
     return here;
 }
