@@ -76,11 +76,12 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
             centres = out * (0.6 + 0.55 * t * (2 - t))[:, None] + tk.spline(random.normal(0, 0.016, (5, 3)), t) * top
             centres[:, 1] = top * t
             radii = (0.5 + 0.5 * top) * (0.072 - 0.075 * t + 0.028 * t * t) + 0.006
-            rows = (120 * random.uniform((0.5, 0.62, 0.36, 0.73), (0.58, 0.7, 0.46, 0.78))[: round(4 * top)]).astype(
-                int
-            )
+            rows = (120 * random.uniform((0.35, 0.62), (0.5, 0.72))[: round(2.2 * top)]).astype(int)
             sides = tk.unit(around(random.uniform(0, 360) + 137.5 * np.arange(len(rows))) + 9 * out)
             reach = random.uniform(0.04, 0.055, len(rows)) * (0.75 + 0.5 * self.parameters.age) * (0.6 + 0.4 * top)
+            # Each has a smaller one growing above it, a little way round.
+            rows, reach = np.r_[rows, rows + round(9 / top)], np.r_[reach, 0.75 * reach]
+            sides = np.vstack([sides, tk.rotate(sides, tk.turn((0, 1, 0), 70))])
             flanges = np.column_stack([centres[rows] + sides * (0.65 * reach)[:, None], radii[rows] + 0.6 * reach])
             spires.append(Spire(centres, radii, flanges))
         return spires
