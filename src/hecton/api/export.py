@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hecton.ai.navigation import Level
+from hecton.assets import Package
 from hecton.assets.godot.text import uid
 from hecton.engines.changes import File
 from hecton.engines.updating import OpenProject, ProjectUpdate, open_project
@@ -90,12 +91,14 @@ def export(
     scale: float | None = None,
     up: str = "y",
     avx2: bool = False,
+    packages: Mapping[str, Package] | None = None,
     jobs: int | None = None,
     progress: Progress = silent,
 ) -> ExportResult:
     """Export for `targets`, or for this machine. `level` is baked in place of the scenario's own.
 
     With `into`, it then goes into that Unity or Godot project, and `out` is by default a folder in the cache.
+    `packages` are the scenario's assets, if they are forged already, which saves shaping them for the level.
     """
     chosen = [*map(find_target, targets)] or [find_target(None)]
     require_zig()
@@ -108,7 +111,9 @@ def export(
         baked = (
             Level.load(level, voxel_m, scale=scale, up=up)
             if level
-            else assemble(loaded, None, voxel_m, scale=scale, up=up, jobs=jobs, progress=progress).level
+            else assemble(
+                loaded, None, voxel_m, scale=scale, up=up, packages=packages, jobs=jobs, progress=progress
+            ).level
         )
         data = {**baked.files("level.hlevel"), "species.hspecies": species}
         built = {target: library_files(target, avx2, progress) for target in chosen}

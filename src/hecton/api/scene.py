@@ -86,7 +86,7 @@ def scene(
     forged = forge([kit] if kit else [], into=into, dry_run=dry_run, quality=level, jobs=jobs, progress=progress)
     for failed in forged.failed:
         raise InputError(f"asset '{failed.id}' failed its gates: {failed.failures[0]}; see {failed.report}")
-    exported = export(scenario, into=into, dry_run=dry_run, jobs=jobs, progress=progress)
+    exported = export(scenario, into=into, dry_run=dry_run, packages=forged.packages, jobs=jobs, progress=progress)
     setting = _setting(loaded, forged.packages, level, jobs, progress)
     with open_project(into, dry_run, progress) as opened:
         assert opened and forged.project and exported.project
