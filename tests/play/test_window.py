@@ -27,11 +27,11 @@ def test_real_keys_in_a_real_window(presenter, lagoon, screen, tool, tmp_path):
     def xdotool(*words):
         subprocess.run([tool("xdotool"), *words], env=screen, check=True, timeout=60, capture_output=True)
 
-    def until(holds):
+    def until(holds, *doing):
         """The game's state is read through its quick save."""
         for _ in range(300):
             assert game.poll() is None, game.stderr.read()
-            xdotool("key", "F5")
+            xdotool(*doing, "key", "F5")
             time.sleep(0.2)
             if (save := tmp_path / "quick.hsave").exists() and holds(diver := Dive.load(save).diver):
                 return diver
@@ -48,8 +48,8 @@ def test_real_keys_in_a_real_window(presenter, lagoon, screen, tool, tmp_path):
             xdotool("keyup", "w", "key", "f", "q", "g", "F3", "mousedown", "1")
             diver = until(lambda diver: diver["held"] & Button.CUT)
             assert diver["held"] & Button.LAMP and diver["ping_tick"] and diver["decoys"] == 1
-            xdotool("mouseup", "1", "mousemove_relative", "0", "5", "mousemove_relative", "0", "40")
-            until(lambda now: now["facing"][1] < diver["facing"][1] - 0.05)
+            xdotool("mouseup", "1")  # the mouse goes on moving, since a single move is now and then lost
+            until(lambda now: now["facing"][1] < diver["facing"][1] - 0.05, "mousemove_relative", "0", "20")
             xdotool("key", "F9", "F10")
             printed, errors = game.communicate(timeout=120)
         finally:
