@@ -176,7 +176,9 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
             fit(works)
         works.scale = 1.0
         hulls.fit_socket(works, self.socket, bolted=False)
-        return works.design(0.06, 1.6, sponge=SETTLERS["sponge"], fan=SETTLERS["fan"], rust=tk.Surface(self.paint_rust))
+        dark_ports = tk.Surface(replace(finish, fouling=1.0).glass)  # however lately it sank
+        living = {name: SETTLERS[name] for name in ("sponge", "fan")}
+        return works.design(0.06, 1.6, glass=dark_ports, rust=tk.Surface(self.paint_rust), **living)
 
     def dented(self, degrees: tk.Array, z: tk.Array) -> tk.Array:
         """The skin as it is now: dented all over, and in folds that curl outward round each breach."""

@@ -44,7 +44,7 @@ def flange(tool: Tooling, pipe_m: float, count: int = 6) -> tk.Mesh:
 def rib(tool: Tooling, outline: ArrayLike, height_m: float, width_m: float, surface: str = "frame") -> tk.Mesh:
     """A tapered stiffener round an outline. A negative height stands it inside."""
     foot, half = -0.15 * height_m, width_m / 2
-    if tool.is_room_sized and not tool.level:  # rolled steel, whose faces are too narrow to need a bevel
+    if tool.is_room_sized and not tool.level and height_m > 0:  # rolled steel, too narrow to need a bevel
         side = np.array([(foot, half), (0.3 * height_m, half), (0.3 * height_m, 0.62 * half), (height_m, 0.58 * half)])
         return tool.frame(outline, np.vstack([side * (1, -1), side[::-1]]), surface)
     profile = np.array([(foot, -half), (height_m, -0.75 * half), (height_m, 0.75 * half), (foot, half)])
