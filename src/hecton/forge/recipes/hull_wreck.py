@@ -1,30 +1,29 @@
 """The after half of a cargo submarine, broken at a bulkhead."""
 
 from dataclasses import replace
-from functools import cached_property
 from itertools import product
 
 import numpy as np
-from numpy.typing import ArrayLike
-from pydantic import Field
 
 from hecton.forge import toolkit as tk
+from hecton.forge.recipes.derelict.hull import (
+    AXIS_Y,
+    BAY_M,
+    BEAM,
+    BULKHEAD_Z,
+    PLATE_M,
+    WAY_M,
+)
+from hecton.forge.recipes.derelict.paint import RustedHull
 from hecton.forge.recipes.stone.settlers import SETTLERS, fan, sponges
 from hecton.forge.recipes.workshop import cargo, fittings, hulls
-from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
-from hecton.forge.recipes.workshop.finishes import CHALK, Finish, band, from_nearest, grown, hazard, seamed
+from hecton.forge.recipes.workshop.assembly import Assembly
+from hecton.forge.recipes.workshop.finishes import CHALK, Finish, hazard
 from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, mirrored, slab, upright
 
-# It is modelled 16 m long, and scaled. Angles run from the top of the hull toward +X.
-FULL_M, AXIS_Y, WAY_M, BULKHEAD_Z = 16.0, 3.0, 2.0, -7.4
-BAY_M, STRAKE_DEG = 2.1, 30.0
-BEAM = 0.8
-"""The hull's width as a share of its height."""
 _SILT_M = 0.35
 """How deep it is meant to lie."""
 DECK_Y, SAIL_Z, ENGINE_Z = 0.9, -1.2, 1.0
-_PLATE_M, _TONGUES, _TONGUE_M = 0.14, 9, (0.5, 1.25)
-"""The plating's thickness, how many tongues of it jut into each breach, and their least and most length."""
 _RUSTICLES = 14
 """The most in each breach."""
 _RUSTICLE = ((0.0, 0.2, 0.45, 0.7, 0.92, 1.0), (0.085, 0.04, 0.045, 0.026, 0.03, 0.0))
@@ -33,90 +32,18 @@ _FRAME_M, _RIB_M = (0.3, 0.16), (0.26, 0.2)
 """The depth and width of the frames inside the hold, and of the ribs that the breaches bare."""
 
 
-def _beam(z: ArrayLike) -> tk.Array:
-    return np.asarray(np.interp(np.asarray(z, float), (0.0, 7.7), (BEAM, 1.0)))
-
-
-class HullWreckParameters(tk.Parameters):
-    size: float = Field(16.0, ge=10.0, le=16.0)
-    """Length in metres. It is half as wide and as high, and the way in is a quarter as wide."""
-    paint: Colour = "#b99a48"
-    """The colour that the plating had."""
-    age: Share = 0.85
-    """How rusty and overgrown it is."""
-    damage: Share = 0.6
-    """How much plating is torn away."""
-    label: Text = "TETHYS"
-    """The name on the sail."""
-
-
-class HullWreck(tk.Recipe[HullWreckParameters]):
+class HullWreck(RustedHull):
     """Torn plating on bared ribs, with a panel to cut toward -Z and a socket toward +Z. It lies on the origin."""
 
     name = "hull_wreck"
     family = "wreckage"
 
     @property
-    def scale(self) -> float:
-        return self.parameters.size / FULL_M
-
-    @cached_property
-    def wounds(self) -> tk.Array:
-        """Each breach's angle, z and radius."""
-        random, radius = self.random("wounds"), 2.72 + 0.4 * self.parameters.damage
-        side = random.choice([-1, 1])
-        first = (side * random.uniform(64, 76), random.uniform(-3.4, -2.2), radius)
-        return np.array([first, (-side * random.uniform(66, 82), random.uniform(-2.2, -0.8), 0.66 * radius)])
-
-    @property
     def socket(self) -> tk.Marker:
         return tk.Marker.at("Stern", (0, AXIS_Y * self.scale, 8 * self.scale))
 
-    def radius_at(self, z: ArrayLike) -> tk.Array:
-        neck = 1.3 / self.scale
-        return np.asarray(
-            np.interp(
-                np.asarray(z, float), (-1.1, 1.0, 3.1, 5.4, 7.7), (3.2, 3.0, 2.0 + 0.4 * neck, 0.85 + 0.8 * neck, neck)
-            )
-        )
-
-    def skin(self, degrees: ArrayLike, z: ArrayLike, lift_m: ArrayLike = 0.0) -> tk.Array:
-        angle, radius = np.radians(degrees), self.radius_at(z) + np.asarray(lift_m)
-        return np.stack(
-            np.broadcast_arrays(_beam(z) * radius * tk.sin(angle), AXIS_Y + radius * tk.cos(angle), z), axis=-1
-        )
-
-    def from_wound(self, degrees: ArrayLike, z: ArrayLike) -> tk.Array:
-        """Metres outside the nearest breach."""
-        a, b = (np.asarray(degrees)[..., None] - self.wounds[:, 0]) * 0.07, np.asarray(z)[..., None] - self.wounds[:, 1]
-        a, b = a + 0.3 * b * np.sign(self.wounds[:, 0]), 0.78 * b
-        return np.asarray((np.sqrt(1.15 * a * a + b * b) - self.wounds[:, 2]).min(axis=-1))
-
-    def stripped(self, degrees: ArrayLike, z: ArrayLike) -> tk.Array:
-        """Whether a whole plate has come away there, along its rivets."""
-        strake, bay = np.floor(np.divide(degrees, STRAKE_DEG)), np.floor(np.subtract(z, BULKHEAD_Z) / BAY_M)
-        random = self.random("stripped")
-        lost = [(random.choice([1, 2, 3]), 5), (random.choice([-2, -3, -4]), 5), (-5, 4), (4, 4)]
-        return np.asarray(np.any([(strake == a) & (bay == b) for a, b in lost], axis=0))
-
     def declare(self) -> tk.Declaration:
         return tk.Declaration("wreck", self.parameters.size, bevel="structure")
-
-    def plates(self) -> list[tk.Collider]:
-        """A box on each length of strake that is still whole, so that the breaches are as open as they look."""
-        made, k = list[tk.Collider](), self.scale
-        for strake, bay in product(range(-5, 5), range(7)):
-            degrees = STRAKE_DEG * (strake + np.array([0.0, 0.5, 1.0]))
-            ends = np.minimum(BULKHEAD_Z + BAY_M * np.array([[bay], [bay + 1 + 0.2 * (bay == 6)]]), 7.7)
-            if self.from_wound(degrees, ends).min() > -0.2 and not self.stripped(degrees[1], ends.mean()):
-                corners = self.skin(degrees, ends, -0.04)
-                along, across = corners[1, 1] - corners[0, 1], (corners[:, 2] - corners[:, 0]).mean(axis=0)
-                size, turn = (
-                    np.array([1.04 * tk.length(across), 0.18, tk.length(along)]),
-                    tk.facing(along, np.cross(along, across)),
-                )
-                made.append(tk.Collider.box(f"Plate{len(made)}", corners.mean(axis=(0, 1)) * k, size * k, turn))
-        return made
 
     def layout(self) -> tk.Layout:
         k = self.scale
@@ -180,46 +107,6 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         living = {name: SETTLERS[name] for name in ("sponge", "fan")}
         return works.design(0.06, 1.6, glass=dark_ports, rust=tk.Surface(self.paint_rust), **living)
 
-    def dented(self, degrees: tk.Array, z: tk.Array) -> tk.Array:
-        """The skin as it is now: dented all over, and in folds that curl outward round each breach."""
-        plain, apart = self.skin(degrees, z), self.from_wound(degrees, z)
-        depth, folds = np.clip(0.4 - apart, 0, 1.4), 0.9 - 2 * np.abs(tk.noise(plain, 1.7, self.key("folds")))
-        lift = depth * depth * (0.42 + 0.3 * tk.noise(plain, 1.4, self.key("curl")))
-        lift += 0.075 * tk.noise(plain, 1.5, self.key("dents"), 2) * tk.smoothstep(7.7, 6, z)
-        return self.skin(degrees, z, lift + 0.16 * folds * tk.smoothstep(1.5, 0.2, apart))
-
-    def tear(self, number: int, steps: int) -> tuple[tk.Array, tk.Array]:
-        """The angle and z of points round a breach. Splits run out into the plating, with ragged tongues between."""
-        (degrees, z, radius), random = self.wounds[number], self.random(f"tear {number}")
-        splits = np.append(0, np.cumsum(random.uniform(0.5, 1.5, _TONGUES)))
-        along = np.arange(_TONGUES * steps) / steps
-        turn, tongue = np.interp(along, np.arange(_TONGUES + 1), splits * 2 * np.pi / splits[-1]), along.astype(int)
-        ring = np.column_stack([tk.cos(turn), tk.sin(turn), 0 * turn])
-        jut = random.uniform(*_TONGUE_M, _TONGUES)[tongue] * np.sqrt(1 - np.abs(2 * (along % 1) - 1)) * radius / 3
-        reach = radius + 0.25 - jut + 0.13 * tk.noise(ring, 0.11, self.key(f"rags {number}"), 2, 0.8)
-        across, ahead = (reach[:, None] * ring[:, :2] / (np.sqrt(1.15), 0.78)).T
-        return degrees + (across - 0.3 * ahead * np.sign(degrees)) / 0.07, np.maximum(z + ahead, BULKHEAD_Z + 0.3)
-
-    def plating(self, tool: Tooling) -> tk.Mesh:
-        """One shell, open where it lies in the silt, with the breaches torn out of it."""
-        rows, columns = ((31, 45), (22, 33), (9, 13))[tool.level]
-        z, degrees = np.meshgrid(
-            np.linspace(BULKHEAD_Z - 0.1, 7.85, rows), np.linspace(179.9, -179.9, columns), indexing="ij"
-        )
-        middle_z, middle_deg = (z[1:, 1:] + z[:-1, :-1]) / 2, (degrees[1:, 1:] + degrees[:-1, :-1]) / 2
-        keep = ((np.abs(middle_deg) < 150) | (middle_z > 1)) & ~self.stripped(middle_deg, middle_z)
-        teeth = np.abs(tk.noise(self.skin(degrees[0], z[0]), 0.5, self.key("break"), 2))
-        z[0] -= 0.7 * np.minimum(teeth, 0.7)
-        if tool.level == 2:
-            keep &= self.from_wound(middle_deg, middle_z) > -0.45
-            return slab(self.dented(degrees, z), keep, _PLATE_M).painted("paint")
-        tears = (self.tear(number, (12, 4)[tool.level]) for number in range(len(self.wounds)))
-        blasts = (tk.loft([self.skin(*tear, -0.8), self.skin(*tear, 6.0)]).tagged(inner=0) for tear in tears)
-        shell = tk.difference(slab(self.dented(degrees, z), keep, _PLATE_M), *blasts)
-        shell = shell.subset(shell.pieces() == np.bincount(shell.pieces()).argmax())
-        shell = replace(shell, attributes={"inner": shell.attributes["inner"]}).painted("paint")
-        return tk.simplify(shell, int(0.9 * len(shell)))[0]  # which takes the slivers that the tears left
-
     def frames(self, works: Assembly) -> None:
         """Ribs and stringers, which show through the breaches. The blast snapped the ribs nearest to it."""
 
@@ -246,7 +133,7 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
         random, (down, girth) = self.random("rusticles"), np.array(_RUSTICLE)
         for number, (middle_deg, *_) in enumerate(self.wounds):
             degrees, z = self.tear(number, 12)
-            lips = self.dented(degrees, z)[np.abs(degrees) < abs(middle_deg) - 8] - (0, _PLATE_M / 3, 0)
+            lips = self.dented(degrees, z)[np.abs(degrees) < abs(middle_deg) - 8] - (0, PLATE_M / 3, 0)
             fringe = 0.25 + 0.9 * tk.noise(lips, 0.9, self.key("fringes"))
             lengths = self.parameters.age * fringe * random.uniform(0.5, 1.5, len(lips))
             for lip, long in sorted(zip(lips, lengths, strict=True), key=lambda pair: -pair[1])[:_RUSTICLES]:
@@ -288,7 +175,7 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
             at, turn = np.array([np.sign(degrees) * 3.1, _SILT_M + 0.12, z + along]), random.uniform(0, 360)
             rags = random.normal(0, 0.05, square.shape) * (1, 0.2, 1)
             bowed = square + (0.7 * np.square(square[..., :1]) + 0.2 * square[..., :1]) * Y
-            plate = slab((bowed + rags) * size_m, np.ones((5, 4), bool), 0.5 * _PLATE_M).painted("accent")
+            plate = slab((bowed + rags) * size_m, np.ones((5, 4), bool), 0.5 * PLATE_M).painted("accent")
             works.add(plate.turned(Y, turn).moved(at), last_lod=1)
             for rib in (bowed[:, 1], bowed[:, 3]):
                 works.beam(at + tk.rotate(size_m * rib + (0, 0.04, 0), tk.turn(Y, turn)), (0.16, 0.12), Y, 0)
@@ -409,51 +296,3 @@ class HullWreck(tk.Recipe[HullWreckParameters]):
             grow = (sponges, fan)[number % 2]
             living = grow(at, at * (0.3, 0, 0), random.uniform(0.7, 1.1), random)
             works.add(living.tagged(hue=random.random()), last_lod=0)
-
-    def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
-        x, y, z = t.position.T / self.scale
-        degrees, inner = np.degrees(tk.atan2(x / _beam(z), y - AXIS_Y)), t["inner"] > 0.5
-        plate = np.floor(degrees / STRAKE_DEG) * 0.618 + np.floor((z - BULKHEAD_Z) / BAY_M) * 0.27
-        paint = paint.layer(band(y, -9, 2.2, t), colour="#39505c").layer(band(y, 2.2, 2.45, t), colour=CHALK)
-        paint = paint.layer(inner, colour="#8a9488").tinted(0.8 + 0.3 * (plate % 1))
-        paint = seamed(t, paint, from_nearest(degrees, STRAKE_DEG) * 0.056, z, 0.26)
-        paint = seamed(t, paint, from_nearest(z - BULKHEAD_Z, BAY_M), degrees * 0.056, 0.26)
-        from_strake, from_frame = (
-            np.abs(from_nearest(degrees, STRAKE_DEG)) * 0.056,
-            np.abs(from_nearest(z - BULKHEAD_Z, BAY_M)),
-        )
-        # The sea has pressed each plate in between its frames.
-        paint = paint.raised(-0.09 * from_strake * (1.68 - from_strake) * from_frame * (BAY_M - from_frame))
-        age, ragged = self.parameters.age, tk.noise(t.position, 0.8, self.key("burn"), 5, 0.68)
-        burn = np.minimum(self.from_wound(degrees, z), 2 * (z - BULKHEAD_Z)) + 0.7 * ragged
-        burn += 0.5 * tk.noise(t.position, (0.25, 2.2, 0.25), self.key("weeping"), 2)
-        decay = np.maximum(age * (0.08 + 0.5 * ragged) - np.minimum(from_strake, from_frame), 0.3 * (0.75 - burn))
-        paint = paint.layer(0.45 * tk.smoothstep(-0.22, 0, decay), colour="#8a5526")
-        tone = 0.75 - 2.2 * decay + 0.9 * ragged * ragged
-        paint = grown(paint, np.clip(45 * decay, 0, 1), ("#3a2a22", "#84502c"), tone, 0.02 * ragged - 0.012)
-        crust = np.clip(12 * (ragged + age * (0.85 - 0.4 * y) - 0.4), 0, 1) * ~inner
-        paint = grown(paint, 0.85 * crust, ("#4f5440", "#96697a"), 0.2 + ragged, 0.015 * crust, "growth")
-        at, shells = np.flatnonzero(crust > 0), np.zeros(len(t), np.float32)
-        cells = tk.cells(t.position[at], 0.2, self.seed)
-        cone = cells.distance / (0.25 + 0.3 * cells.value)
-        shells[at] = crust[at] * tk.smoothstep(1.0, 0.7, cone) * tk.smoothstep(0.15, 0.45, cone)
-        return paint.layer(shells, colour="#a9a48e").raised(0.03 * shells)
-
-    def flaking(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
-        """The sail and the fins are thin plate, and lose their paint first, in sheets."""
-        _, y, z = t.position.T / self.scale
-        paint = seamed(t, seamed(t, paint, from_nearest(z - 0.3, 1.5), y, 0.2), y - 6.45, z, 0.2)
-        sheets = tk.noise(t.position, (0.6, 1.1, 0.6), self.key("flakes"), 4, 0.65) + self.parameters.age - 0.75
-        rust = tk.ramp(sheets, ["#7a4422", "#33211a"])
-        return paint.layer(
-            tk.smoothstep(0.12, 0.16, sheets), colour=rust, roughness=0.9, height=-0.008, substance="rust"
-        )
-
-    def cutting_line(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
-        x, y, z = t.position.T / self.scale - np.array([[0], [AXIS_Y], [0]])
-        dashes = band(np.sqrt(x * x + y * y), 1.32, 1.42, t) * tk.stripes(tk.atan2(x, y), np.pi / 12, 0.02, 0.6)
-        return paint.layer(dashes * (z < BULKHEAD_Z), colour="#f0c020")
-
-    def paint_rust(self, t: tk.Texels) -> tk.Paint:
-        shade = 0.8 * t["along"] + 0.3 * tk.noise(t.position, 0.1, self.seed)
-        return tk.Paint(tk.ramp(shade, ["#3c2418", "#6c4024", "#945c30"]), 0.95, substance="rust")

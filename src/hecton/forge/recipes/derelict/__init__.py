@@ -1,0 +1,1 @@
+"""The hull of the wreck, and its paint."""

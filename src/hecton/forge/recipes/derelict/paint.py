@@ -1,0 +1,57 @@
+"""What is left of a wreck's paint, and the rust that has taken its place."""
+
+import numpy as np
+
+from hecton.forge import toolkit as tk
+from hecton.forge.recipes.derelict.hull import AXIS_Y, BAY_M, BULKHEAD_Z, STRAKE_DEG, BreachedHull, beam_at
+from hecton.forge.recipes.workshop.finishes import CHALK, band, from_nearest, grown, seamed
+
+
+class RustedHull(BreachedHull):
+    def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
+        x, y, z = t.position.T / self.scale
+        degrees, inner = np.degrees(tk.atan2(x / beam_at(z), y - AXIS_Y)), t["inner"] > 0.5
+        plate = np.floor(degrees / STRAKE_DEG) * 0.618 + np.floor((z - BULKHEAD_Z) / BAY_M) * 0.27
+        paint = paint.layer(band(y, -9, 2.2, t), colour="#39505c").layer(band(y, 2.2, 2.45, t), colour=CHALK)
+        paint = paint.layer(inner, colour="#8a9488").tinted(0.8 + 0.3 * (plate % 1))
+        paint = seamed(t, paint, from_nearest(degrees, STRAKE_DEG) * 0.056, z, 0.26)
+        paint = seamed(t, paint, from_nearest(z - BULKHEAD_Z, BAY_M), degrees * 0.056, 0.26)
+        from_strake, from_frame = (
+            np.abs(from_nearest(degrees, STRAKE_DEG)) * 0.056,
+            np.abs(from_nearest(z - BULKHEAD_Z, BAY_M)),
+        )
+        # The sea has pressed each plate in between its frames.
+        paint = paint.raised(-0.09 * from_strake * (1.68 - from_strake) * from_frame * (BAY_M - from_frame))
+        age, ragged = self.parameters.age, tk.noise(t.position, 0.8, self.key("burn"), 5, 0.68)
+        burn = np.minimum(self.from_wound(degrees, z), 2 * (z - BULKHEAD_Z)) + 0.7 * ragged
+        burn += 0.5 * tk.noise(t.position, (0.25, 2.2, 0.25), self.key("weeping"), 2)
+        decay = np.maximum(age * (0.08 + 0.5 * ragged) - np.minimum(from_strake, from_frame), 0.3 * (0.75 - burn))
+        paint = paint.layer(0.45 * tk.smoothstep(-0.22, 0, decay), colour="#8a5526")
+        tone = 0.75 - 2.2 * decay + 0.9 * ragged * ragged
+        paint = grown(paint, np.clip(45 * decay, 0, 1), ("#3a2a22", "#84502c"), tone, 0.02 * ragged - 0.012)
+        crust = np.clip(12 * (ragged + age * (0.85 - 0.4 * y) - 0.4), 0, 1) * ~inner
+        paint = grown(paint, 0.85 * crust, ("#4f5440", "#96697a"), 0.2 + ragged, 0.015 * crust, "growth")
+        at, shells = np.flatnonzero(crust > 0), np.zeros(len(t), np.float32)
+        cells = tk.cells(t.position[at], 0.2, self.seed)
+        cone = cells.distance / (0.25 + 0.3 * cells.value)
+        shells[at] = crust[at] * tk.smoothstep(1.0, 0.7, cone) * tk.smoothstep(0.15, 0.45, cone)
+        return paint.layer(shells, colour="#a9a48e").raised(0.03 * shells)
+
+    def flaking(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
+        """The sail and the fins are thin plate, and lose their paint first, in sheets."""
+        _, y, z = t.position.T / self.scale
+        paint = seamed(t, seamed(t, paint, from_nearest(z - 0.3, 1.5), y, 0.2), y - 6.45, z, 0.2)
+        sheets = tk.noise(t.position, (0.6, 1.1, 0.6), self.key("flakes"), 4, 0.65) + self.parameters.age - 0.75
+        rust = tk.ramp(sheets, ["#7a4422", "#33211a"])
+        return paint.layer(
+            tk.smoothstep(0.12, 0.16, sheets), colour=rust, roughness=0.9, height=-0.008, substance="rust"
+        )
+
+    def cutting_line(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
+        x, y, z = t.position.T / self.scale - np.array([[0], [AXIS_Y], [0]])
+        dashes = band(np.sqrt(x * x + y * y), 1.32, 1.42, t) * tk.stripes(tk.atan2(x, y), np.pi / 12, 0.02, 0.6)
+        return paint.layer(dashes * (z < BULKHEAD_Z), colour="#f0c020")
+
+    def paint_rust(self, t: tk.Texels) -> tk.Paint:
+        shade = 0.8 * t["along"] + 0.3 * tk.noise(t.position, 0.1, self.seed)
+        return tk.Paint(tk.ramp(shade, ["#3c2418", "#6c4024", "#945c30"]), 0.95, substance="rust")
