@@ -57,8 +57,7 @@ class Level:
         return [*self._simplified[1], *ground_gates(self.surface, self.source, self.name)]
 
     def finer(self) -> "Level":
-        """With more triangles, if there are more."""
-        return replace(self, share=min(1.0, 1.5 * self.share)) if self.share < 1.0 else self
+        return replace(self, share=min(1.0, 1.5 * self.share))
 
     def fitted(self) -> "Level":
         """With as many triangles as it needs to stay near the rock."""
