@@ -31,17 +31,22 @@ HEADINGS = {
     "wreckage": "Wreckage",
     "equipment": "Equipment",
 }
-VIEWS = {"grazer_ray": (30, 35), "reef_arch": (20, 12), "stalker": (55, 12)}
+VIEWS = {"reef_arch": (20, 12)}
 VIEWS |= {"corridor": (62, 14), "airlock": (24, 12), "pipe_junction": (62, 18), "hull_wreck": (108, 12)}
-VIEWS |= {"plate_coral": (35, 32), "seabed_shelf": (35, 24), "room": (125, 10), "reef_fish": (70, 10)}
+VIEWS |= {"plate_coral": (35, 32), "seabed_shelf": (35, 24), "reef_fish": (70, 10)}
 VIEWS |= {
     "drop_pod": (32, 12),
     "cutter": (68, 14),
     "scanner": (138, 20),
     "oxygen_tank": (22, 12),
-    "leviathan": (55, 10),
 }
-VIEWS |= {"den_eel": (50, 12, 0.0, 0.12, 0.9)}
+VIEWS |= {"den_eel": (50, 12, 0.0, 0.12, 0.9), "stalker": (55, 12, 0.15, 0.05, 0.62)}
+VIEWS |= {
+    "grazer_ray": (30, 35, 0.1, 0.1, 0.3),
+    "leviathan": (68, 10, 1.0, 0.55, 8.7),
+    "room": (125, 10, 3.0, 0.7, 2.4),
+}
+
 USUAL_VIEW, TILE_SEEDS = (35, 15), (2, 3, 4)
 JOINS = (
     ("corridor", "A", 0, "B"),
@@ -92,7 +97,8 @@ def base(packages: Mapping[str, Package]) -> Shot:
 
 def pictures(names: Sequence[str], rows: Sequence[Sequence[str]], work: Path) -> dict[str, Image.Image]:
     """For each name, these of its views in a grid."""
-    (work / "kit.toml").write_text(kit_of([*names, *(join[0] for join in JOINS if "base" in names)]), encoding="utf-8")
+    needed = [*names, "strata_boulder", *(join[0] for join in JOINS if "base" in names)]  # the sand comes with any rock
+    (work / "kit.toml").write_text(kit_of(needed), encoding="utf-8")
     made = forged(work / "kit.toml", work)
     packages = {one.manifest["generator"]["recipe"]: one for key, one in reversed(made.items()) if key[:5] != "tile_"}
     recipes, shots = [name for name in names if name != "base"], {"base": base(packages)} if "base" in names else {}

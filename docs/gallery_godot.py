@@ -127,7 +127,8 @@ def drawn(work: Path, shots: Mapping[str, Shot]) -> dict[str, Image.Image]:
     _add_water(game / "water")
     (game / "shots.json").write_text(json.dumps([one | {"file": str(files[name])} for name, one in shots.items()]))
     godot = ["timeout", "-s", "KILL", "1500", "godot", "--path", str(game), "--audio-driver", "Dummy"]
-    for command in ([*godot, "--headless", "--import"], ["xvfb-run", "-a", *godot, "-s", "gallery.gd"]):
+    script = ["-s", "gallery.gd", "--quit-after", str(100 + 10 * len(shots))]  # a script that fails never quits
+    for command in ([*godot, "--headless", "--import"], ["xvfb-run", "-a", *godot, *script]):
         said = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=True).stdout
         if "ERROR" in said:
             raise SystemExit(said[said.index("ERROR") - 200 :][:3000])

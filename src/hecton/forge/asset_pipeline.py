@@ -2,8 +2,10 @@
 
 import json
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +24,7 @@ from hecton.forge.blackbox import STAGES
 from hecton.forge.clusters import Cluster, clustered
 from hecton.forge.colliders.fitting import completed_colliders
 from hecton.forge.gates import GAMEPLAY, Candidate, Finding, run_gates
+from hecton.forge.geometry.cores import meanwhile
 from hecton.forge.job import Job, make_recipe
 from hecton.forge.manifest import describe_asset, measured_atlas, seal
 from hecton.forge.modelling import Modelling
@@ -30,13 +33,14 @@ from hecton.forge.pack.likeness import compare
 from hecton.forge.pack.packed import PackedMesh
 from hecton.forge.pipeline import REPORT_FORMAT, Outcome, Pipeline
 from hecton.forge.proof.sheet import proof_sheet
+from hecton.forge.recipe import Layout
 from hecton.forge.registry import recipe_file
 
-_MODELLING = STAGES[STAGES.index("source") : STAGES.index("colliders")]
+_MODELLING = STAGES[STAGES.index("topology") : STAGES.index("colliders")]
 
 
 class AssetPipeline(Pipeline):
-    """Six of its stages are those of its `Modelling`. `scratch` is a folder for it to write in."""
+    """Six of its stages are the work of its `Modelling`. `scratch` is a folder for it to write in."""
 
     def __init__(self, job: Job, scratch: Path) -> None:
         super().__init__(job.subject)
@@ -63,10 +67,21 @@ class AssetPipeline(Pipeline):
         self.layout = self.recipe.layout()
         kind = Keeping if "materials" in self.declaration.own else Baking
         self.model: Modelling = kind(self.recipe, self.order, self.declaration, self.layout, self.box)
+        self._fitted = self._fitting()
+
+    def _fitting(self) -> Callable[[], Layout]:
+        """It has a copy of the recipe, so that nothing which `solid` sets can reach the painters."""
+        recipe = copy(self.recipe)
+        return partial(completed_colliders, self.layout, self.declaration, recipe.solid, recipe.authored)
+
+    def source(self) -> None:
+        """The colliders need only the shape, so they are fitted while it is baked."""
+        self.model.source()
+        self._fitted = meanwhile(self._fitting())
 
     def colliders(self) -> None:
         """Fits what the layout left out. No LOD has a say in it."""
-        self.layout = completed_colliders(self.layout, self.declaration, self.recipe.solid, self.recipe.authored)
+        self.layout = self._fitted()
         colliders = self.layout.colliders
         self.box.note("proxies", count=len(colliders), hull_triangles=sum(len(one.faces) for one in colliders))
 

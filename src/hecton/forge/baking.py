@@ -1,6 +1,7 @@
 """Stages three to eight for an asset that is baked onto an atlas page."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from hecton.forge.bake.baker import COLUMNS, Canvas
 from hecton.forge.bake.decals import with_decals
 from hecton.forge.bake.impostors import impostor
 from hecton.forge.geometry.charts import flatten, signed_areas
+from hecton.forge.geometry.cores import meanwhile
 from hecton.forge.geometry.measure import deviation
 from hecton.forge.geometry.mesh import Mesh
 from hecton.forge.geometry.packing import Sheet
@@ -88,7 +90,7 @@ class Baking(Modelling):
         self.described = tuple(one.described(self.order.page_size, glows) for one in self.shared)
 
     def lods(self) -> str | None:
-        levels, modeller, layout = [self._nearest], self.modeller, self.layout
+        levels, modeller = [self._nearest], self.modeller
         for number in range(1, self._count):
             levels.append(modeller.farther_level(number, levels[-1], levels[0]))
             self.box.note(f"LOD{number}", triangles=len(levels[-1].mesh), own_islands=levels[-1].own_islands)
@@ -98,17 +100,14 @@ class Baking(Modelling):
             levels, not self._corners or 0.88 * _density(levels[0].mesh) < self._least_density
         ):
             return "uvs"
+        finished = []
         for number, level in enumerate(levels):
             error = deviation(level.mesh, levels[0].mesh) if number else self._first_deviation
             if number and level.own_islands:
                 level = self._baked(level, error + self._first_deviation)
-            skinned = number < 2 or layout.swim is None
-            meshes = finishing.render_meshes(level, modeller.parts, layout.joints, self.order.side_px, skinned)
-            trims, on = [trim for trim in self._trims if number <= trim.last_lod], self._on_page()
-            beams = [beam for beam in self._beams if number <= beam.last_lod]
-            meshes = [with_decals(mesh, trims, beams, len(self.shared) - 1, self.order.cell, on) for mesh in meshes]
-            self.levels.append(Lod(meshes, round(error, 6), own_islands=level.own_islands))
+            finished.append(meanwhile(partial(self._finished, number, level, error)))
         self.maps = self.canvas.maps(any(one.slot in rules.SLOT_ALPHA for one in self.shared))
+        self.levels += [lod() for lod in finished]
         if self._wants_impostor():
             cell, family, size = self.order.cell, self.recipe.family, self.order.page_size
             lod, self.cards = impostor(self.levels[0], self._on_page(), self.maps, cell, cell.card(family), size)
@@ -116,6 +115,14 @@ class Baking(Modelling):
             self.shared += (PageMaterial.of(family, cell.page, "impostor", False),)
             self.described += (self.shared[-1].described(size, True),)
         return None
+
+    def _finished(self, number: int, level: Level, deviation_m: float) -> Lod:
+        skinned, on = number < 2 or self.layout.swim is None, self._on_page()
+        meshes = finishing.render_meshes(level, self.modeller.parts, self.layout.joints, self.order.side_px, skinned)
+        trims = [trim for trim in self._trims if number <= trim.last_lod]
+        beams = [beam for beam in self._beams if number <= beam.last_lod]
+        meshes = [with_decals(mesh, trims, beams, len(self.shared) - 1, self.order.cell, on) for mesh in meshes]
+        return Lod(meshes, round(deviation_m, 6), own_islands=level.own_islands)
 
     def _on_page(self) -> np.ndarray:
         return np.array([not one.is_common for one in self.shared])

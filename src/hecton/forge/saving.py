@@ -19,7 +19,7 @@ from hecton.assets.unity.files import asset_files, asset_folder, with_metas
 from hecton.assets.unity.own_materials import own_material_files
 from hecton.forge.bake.common import common_png, gltf_images, impostor_png, is_impostors
 from hecton.forge.gates import Candidate
-from hecton.forge.geometry.cores import on_cores
+from hecton.forge.geometry.cores import side_by_side
 from hecton.forge.job import Job
 from hecton.forge.manifest import cell_path, gltf_folder, manifest_file
 from hecton.forge.pack.packed import PackedMesh
@@ -28,9 +28,7 @@ from hecton.forge.proof.sheet import proof_sheet
 
 def encode_all(images: Mapping[str, Any]) -> dict[str, bytes]:
     """PNG files for several images, side by side on the cores."""
-    names, encoded = list(images), dict.fromkeys(images, b"")
-    on_cores(lambda lo, hi: encoded.update({name: encode_png(images[name]) for name in names[lo:hi]}), len(names))
-    return encoded
+    return dict(zip(images, side_by_side(encode_png, images.values()), strict=True))
 
 
 def _cards(asset: Asset) -> dict[str, Array]:
@@ -82,7 +80,8 @@ def prove(job: Job, candidate: Candidate, files: dict[str, bytes], scratch: Path
             read_lod(scratch / "saved.glb"), asset.cell if asset.shared and not job.embed_textures else None
         )
         lods.append(replace(lod, meshes=meshes))
-    maps = {role: decode_png(files[cell_path(asset.stem, role)]) for role in asset.maps if role != "Data"}
+    pngs = {role: files[cell_path(asset.stem, role)] for role in asset.maps if role != "Data"}
+    maps = dict(zip(pngs, side_by_side(decode_png, pngs.values()), strict=True))
     sheet, portrait = proof_sheet(replace(asset, lods=lods, maps=maps), job.title, candidate.comparisons)
     pictures = encode_all({paths["proof"]: np.array(sheet), paths["portrait"]: np.array(portrait)})
     project_path = str(PurePosixPath(*PurePosixPath(paths["manifest"]).parts[1:]))

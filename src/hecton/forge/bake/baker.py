@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from hecton.forge.blackbox import CorruptDataError
 from hecton.forge.geometry import topology
 from hecton.forge.geometry.bvh import Bvh
 from hecton.forge.geometry.charts import signed_areas
-from hecton.forge.geometry.cores import on_cores
+from hecton.forge.geometry.cores import meanwhile, on_cores, side_by_side
 from hecton.forge.geometry.mesh import Mesh
 from hecton.forge.geometry.portable import cos, sin
 from hecton.forge.geometry.raster import nearest_filled, rasterise
@@ -105,7 +106,7 @@ class Canvas:
         corners = (mesh.positions[mesh.faces], mesh.normals, tangents[..., :3])
         a, b, c = (np.array(values, np.float32, order="C").reshape(-1, 3) for values in corners)
         signs, labels = tangents[:, 0, 3].copy(), groups.astype(np.int32)
-        target = probes.Target(pixels, a, b, c, signs, labels, _creases(mesh, pixels), owner[filled])
+        target = probes.Target(pixels, a, b, c, signs, labels, _creases(mesh, pixels), _twins(source, a), owner[filled])
         texel_m = float(np.sqrt(mesh.areas.sum() / np.abs(signed_areas(pixels)).sum()))
         # A far LOD is painted just as the first was, several times over each of its larger texels.
         self._first_texel_m = self._first_texel_m or texel_m
@@ -117,7 +118,8 @@ class Canvas:
             shifted = target._replace(pixels=pixels + offset)
             in_parallel(probes.project, len(samples.x), source.tree, normals, shifted, float(reach_m), samples)
             if not passes:  # both are blurred over several texels, so one pass's serve them all
-                light, curvature = _light(source, samples), _curvature(source, normals, samples, texel_m)
+                lighting = meanwhile(partial(_light, source, samples))
+                curvature, light = _curvature(source, normals, samples, texel_m), lighting()
             passes.append(_paint(source, samples, shifted, light, curvature, texel_m, self._first_texel_m))
         texels = passes[0]
         if steps > 1:
@@ -137,11 +139,18 @@ class Canvas:
         columns = {role: np.ascontiguousarray(self.texels[:, span]) for role, span in COLUMNS.items()}
         if with_opacity:
             columns["BaseColor"] = np.column_stack([columns["BaseColor"], self.texels[:, _OPACITY]])
-        return {
-            role: np.take(values, index, axis=0)
-            for role, values in columns.items()
-            if role != "Emission" or values.any()
-        }
+        columns = {role: values for role, values in columns.items() if role != "Emission" or values.any()}
+        return dict(
+            zip(columns, side_by_side(lambda values: values.take(index, axis=0), columns.values()), strict=True)
+        )
+
+
+def _twins(source: Source, corners: Array) -> Array:
+    """A part that is its own source needs no rays to find it."""
+    own = source.mesh.positions[source.mesh.faces[source.tree.faces]].astype(np.float32).reshape(-1, 9)
+    first, index = topology.unique_rows(np.concatenate([own, corners.reshape(-1, 9)]))
+    slots, is_alone = first[index[len(own) :]], np.bincount(index)[index[len(own) :]] == 2
+    return np.where((slots < len(own)) & is_alone, slots, -1).astype(np.int32)
 
 
 def _creases(mesh: Mesh, pixels: Array) -> Array:
@@ -212,7 +221,12 @@ def _light(source: Source, samples: probes.Samples) -> Array:
     probe(np.flatnonzero(np.isnan(light[:, 0])), 32, light)
     # One mean leaves the pattern of its rays as hatching wherever the light changes fast, and a second takes that out.
     smoother = gathered(samples, light, stride, probes.LIGHT_TILE)
-    return np.where(np.isnan(smoother), light, smoother)
+    return _eased(samples, np.where(np.isnan(smoother), light, smoother), stride)
+
+
+def _eased(samples: probes.Samples, values: Array, stride: int) -> Array:
+    """Without the steps that probing every second texel leaves."""
+    return gathered(samples, values, 1, 3) if stride > 1 else values
 
 
 def _curvature(source: Source, normals: Array, samples: probes.Samples, texel_m: float) -> Array:
@@ -228,7 +242,7 @@ def _curvature(source: Source, normals: Array, samples: probes.Samples, texel_m:
     probe(_lattice(samples, stride), values)
     turns = gathered(samples, values, stride, probes.EDGE_TILE)
     probe(np.flatnonzero(np.isnan(turns)), turns)
-    return np.clip(1.5 * turns[:, 0], -1.0, 1.0)
+    return np.clip(1.5 * _eased(samples, turns, stride)[:, 0], -1.0, 1.0)
 
 
 def _layer(source: Source, surface: int, texels: Texels, paint: Paint) -> Array:

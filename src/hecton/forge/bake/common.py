@@ -3,6 +3,7 @@
 import contextlib
 import zlib
 from collections.abc import Iterable, Mapping
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from hecton.assets import rules
 from hecton.assets.arrays import Array
 from hecton.assets.gltf_materials import with_gltf_mask
-from hecton.assets.images import encode_png, gltf_mask
+from hecton.assets.images import decode_png, encode_png, gltf_mask
 from hecton.assets.materials import PageMaterial
 from hecton.assets.model import Cell
 from hecton.assets.pages import compose_page
@@ -47,6 +48,12 @@ def common_png(stem: str, page_size: int) -> bytes:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(zlib.compress(png, 0))
     return png
+
+
+@cache
+def small_common_pixels(stem: str) -> Array:
+    """At the lowest quality, which is all that a picture of a whole asset resolves."""
+    return decode_png(common_png(stem, rules.page_size(0)))
 
 
 def is_impostors(stem: str) -> bool:

@@ -2,38 +2,59 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from hecton.assets.arrays import Array, dot, length, unit
 from hecton.assets.model import Cell, RenderMesh
 from hecton.assets.trims import SHEET_PX, STRIPS
-from hecton.forge.geometry.clipping import clipped
+from hecton.forge.geometry.clipping import clipped, fewest_triangles
 from hecton.forge.geometry.tangents import corner_tangents
+from hecton.forge.geometry.topology import unique_rows
 from hecton.forge.toolkit.trims import Beam, Trim
 
 _FACING = 0.6
 """The least cosine between a trim and a face that it lies on."""
+_SAME_PLANE = 5e-4
 _LIFT = 4e-4
 """Of the mesh's diagonal."""
 
 
-def _corners(trim: Trim, triangles: Array, normals: Array) -> Array:
+def _under(trim: Trim, triangles: Array, normals: Array, balls: tuple[Array, Array]) -> tuple[Array, Array]:
+    """The triangles that it may lie on, with three more columns for metres along its axes; and their planes."""
+    near = np.flatnonzero(length(balls[0] - trim.centre) < balls[1] + length((*trim.size_m, 2 * trim.depth_m)) / 2)
+    near = near[dot(normals[near], trim.axes[2]) > _FACING]
+    offsets = triangles[near, :, :3] - trim.centre
+    planes = np.column_stack([normals[near], dot(normals[near], offsets[:, 0])])
+    return np.dstack([triangles[near], dot(offsets[..., None, :], trim.axes)]), np.rint(planes / _SAME_PLANE)
+
+
+def _corners(trims: Sequence[Trim], triangles: Array) -> Array:
     """Rows of position, normal, colour, tangent and UV on the sheet, three for each triangle."""
-    half = np.array([*trim.size_m, 2 * trim.depth_m]) / 2
-    depths = dot(triangles[..., :3] - trim.centre, trim.axes[2])
-    triangles = triangles[
-        (dot(normals, trim.axes[2]) > _FACING) & (depths.min(axis=1) < half[2]) & (depths.max(axis=1) > -half[2])
+    corners, middles = triangles[..., :3], np.asfortranarray(triangles[..., :3].mean(axis=1))
+    normals = unit(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
+    balls = middles, length(corners - middles[:, None]).max(axis=1)
+    found, planes = zip(*(_under(trim, triangles, normals, balls) for trim in trims), strict=True)
+    numbers = np.repeat(np.arange(len(trims)), list(map(len, found)))
+    # A patch is what one trim has on one plane. Each corner carries its patch's number in a last column.
+    first, patches = unique_rows(np.column_stack([numbers, np.concatenate(planes)]))
+    table = np.array([(*one.size_m, 2 * one.depth_m, one.mitre, *one.axes[0], *one.pixels) for one in trims])[
+        numbers[first]
     ]
-    for axis, reach in zip(trim.axes, half, strict=True):
-        for side in (axis, -axis):
-            triangles = clipped(triangles, reach - dot(triangles[..., :3] - trim.centre, side))
-    sides = triangles[:, 1:, :3] - triangles[:, :1, :3]
-    rows = triangles[length(np.cross(sides[:, 0], sides[:, 1])) > 1e-3 * half[:2].min() ** 2].reshape(-1, 10)
-    rows[:, 3:6] = unit(rows[:, 3:6])
-    shares = dot((rows[:, :3] - trim.centre)[:, None], trim.axes[:2]) / (2 * half[:2]) * (1, -1) + 0.5
-    tangents = unit(trim.axes[0] - rows[:, 3:6] * dot(rows[:, 3:6], trim.axes[0])[:, None])
-    return np.hstack([rows, tangents, np.ones((len(rows), 1)), (trim.pixels[:2] + shares * trim.pixels[2:]) / SHEET_PX])
+    cut = np.dstack([np.concatenate(found), np.repeat(patches[:, None], 3, axis=1)])
+    for axis, side in product(range(3), (1, -1)):
+        own = table[cut[:, :1, -1].astype(int)]
+        inset = own[..., 3] * (0.5 - cut[..., 11] / own[..., 1]) * (axis == 0)
+        cut = clipped(cut, own[..., axis] / 2 * (1 - inset) - side * cut[..., 10 + axis])
+    rows = cut[np.argsort(cut[:, 0, -1], kind="stable")].reshape(-1, 14)
+    cut = rows[fewest_triangles(rows[:, 10:12], rows[::3, -1])]
+    areas = length(np.cross(*np.moveaxis(cut[:, 1:, :3] - cut[:, :1, :3], 1, 0)))
+    rows = cut[areas > 2.5e-4 * np.square(table[cut[:, 0, -1].astype(int), :2].min(axis=1))].reshape(-1, 14)
+    size_m, _, right, corner_px, size_px = np.hsplit(table[rows[:, -1].astype(int)], [2, 4, 7, 9])
+    normals, pixels = unit(rows[:, 3:6]), corner_px + (rows[:, 10:12] / size_m * (1, -1) + 0.5) * size_px
+    tangents = np.column_stack([unit(right - normals * dot(normals, right)[:, None]), np.ones(len(rows))])
+    return np.hstack([rows[:, :3], normals, rows[:, 6:10], tangents, pixels / SHEET_PX])
 
 
 def _beam_corners(beam: Beam) -> Array:
@@ -59,18 +80,9 @@ def with_decals(
     if mesh.joints is not None:
         raise ValueError("trims lie on rigid parts, and this mesh has a skin; paint it with `label` or `Decal`")
     triangles = np.hstack([mesh.positions, mesh.normals, mesh.colours], dtype=float)[mesh.faces[on[mesh.materials]]]
-    corners = triangles[..., :3]
-    normals = unit(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
-    rows = [_corners(trim, triangles, normals) for trim in trims]
-    lift_m = _LIFT * float(length(np.ptp(mesh.positions, axis=0)))
-    for own in rows:
-        own[:, :3] += lift_m * own[:, 3:6]
-    return _with_corners(
-        mesh,
-        np.concatenate([*rows, *map(_beam_corners, () if mesh.hinge else beams)] or [np.zeros((0, 16))]),
-        material,
-        cell,
-    )
+    rows = _corners(trims, triangles) if trims else np.zeros((0, 16))
+    rows[:, :3] += _LIFT * float(length(np.ptp(mesh.positions, axis=0))) * rows[:, 3:6]
+    return _with_corners(mesh, np.concatenate([rows, *map(_beam_corners, () if mesh.hinge else beams)]), material, cell)
 
 
 def _with_corners(mesh: RenderMesh, rows: Array, material: int, cell: Cell) -> RenderMesh:

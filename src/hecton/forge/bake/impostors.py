@@ -1,6 +1,7 @@
 """An impostor: four pictures of an asset on crossed cards, which stand in for it once it is a few pixels high."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from hecton.assets import rules
 from hecton.assets.arrays import Array, dot, unit
 from hecton.assets.model import Cell, Lod, RenderMesh
 from hecton.forge.geometry.bvh import build_bvh
+from hecton.forge.geometry.cores import meanwhile
 from hecton.forge.geometry.raster import nearest_filled
 from hecton.forge.geometry.rays import cast_rays
 from hecton.models.images import as_bytes, to_linear, to_srgb
@@ -64,13 +66,13 @@ def impostor(
     """The LOD and its pixels. `baked` says which materials are on the page; the impostor's comes after them all."""
     sitter, side_px = _Sitter(nearest.meshes, baked, maps), card.pixels(rules.card_sheet_size(page_size))[2] // 2
     low, high = sitter.points.min(axis=0), sitter.points.max(axis=0)
-    pictures, rows = [], []
+    taking, rows = [], []
     for number, axes in enumerate(_CARDS):
         toward, flat = np.cross(*axes), dot(sitter.points[:, None], axes)
         margin = 1.5 * np.ptp(flat, axis=0) / side_px
         spans = flat.min(axis=0) - margin + (_SQUARE * (1, -1) + (0, 1)) * (np.ptp(flat, axis=0) + 2 * margin)
         corners = spans[:, :1] * axes[0] + spans[:, 1:] * axes[1] + toward * dot((low + high) / 2, toward)
-        pictures.append(sitter.picture(corners, toward, side_px))
+        taking.append(meanwhile(partial(sitter.picture, corners, toward, side_px)))
         uv = cell.from_page(card.to_page((_SQUARE + divmod(number, 2)[::-1]) / 2))
         rise = np.clip((corners[:, 1:2] - low[1]) / max(high[1] - low[1], 1e-9), 0, 1)
         masks = rise * (sitter.masks[..., 0].max(), 0, 0, 0) + (0, 0, 255, 255)
@@ -89,6 +91,7 @@ def impostor(
         faces=(quads + np.array([0, 1, 2, 0, 2, 3], np.int32)).reshape(-1, 3),
         materials=np.full(2 * len(rows), len(baked)),
     )
+    pictures = [picture() for picture in taking]
     sheet = as_bytes(np.vstack([np.hstack(pictures[:2]), np.hstack(pictures[2:])]))
     pixels = {"BaseColor": sheet[..., :4].copy(), "Emission": sheet[..., 4:].copy()}
     return Lod([mesh], round(float((high - low).max()) / 8, 6)), pixels

@@ -49,6 +49,7 @@ class Target(NamedTuple):
     signs: Array  # (m,)
     groups: Array  # (m,)
     creases: Array  # (m, 3): pixels from each corner to the edge opposite, if that is hard and no seam; else infinity
+    twins: Array  # (m,): the place in the tree of the very same triangle of the source, or -1
     faces: Array  # (n,) the face under each sample
 
 
@@ -70,8 +71,10 @@ def project(
     for i in range(lo, hi):
         face = target.faces[i]
         u, v = _weights_at(target.pixels, face, samples.x[i] + 0.5, samples.y[i] + 0.5)
-        origin, outward = blend(target.positions, face, u, v), unit(blend(target.normals, face, u, v))
-        slot, _, u, v = trace(tree, origin, outward, reach, BOTH_WAYS, target.groups[face], stack)
+        slot, origin, outward = int(target.twins[face]), ZERO, ZERO
+        if slot < 0:
+            origin, outward = blend(target.positions, face, u, v), unit(blend(target.normals, face, u, v))
+            slot, _, u, v = trace(tree, origin, outward, reach, BOTH_WAYS, target.groups[face], stack)
         if slot < 0:
             slot, _, u, v = nearest(tree, origin, 2.0 * reach, target.groups[face], outward, stack)
         if slot < 0:

@@ -215,8 +215,10 @@ def _paint(square: Square) -> Swatch:
     film, silt = square.noise(5, 84, 6, 0.72), square.cells(120, 86)
     dirt = _ramp(0.35, 0.15, silt.distance) * (silt.value < 0.3 * film)
     height = 0.55 * square.noise(75, 85) - 1.3 * scratches - 2 * chips + rims + 0.6 * dirt
-    shade = 1 + 0.016 * film - 0.035 * _ramp(0.25, 0.35, film) - 0.14 * scratches - 0.36 * chips - 0.13 * dirt
-    return Swatch(height, _tinted(shade, (chips, (1.1, 0.95, 0.85))), 0.12 * film + 0.2 * (scratches + chips + dirt))
+    runs = _ramp(0.1, 1.0, square.noise((34, 3), 87, 3, 0.7) + 0.5 * square.noise(3, 88))
+    shade = 1 + 0.026 * film - 0.04 * _ramp(0.25, 0.35, film) - 0.2 * scratches - 0.42 * chips - 0.2 * dirt
+    colour = _tinted(shade, (chips, (1.1, 0.95, 0.85)), (runs, (0.95, 0.93, 0.89)))
+    return Swatch(height, colour, 0.12 * film + 0.2 * (scratches + chips + dirt))
 
 
 def _metal(square: Square) -> Swatch:

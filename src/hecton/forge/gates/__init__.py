@@ -1,7 +1,10 @@
 """The checks that an asset must pass before it is saved."""
 
+from itertools import chain
+
 from hecton.forge.gates import craft, gameplay, geometry, lights, likeness, textures
 from hecton.forge.gates.candidate import Candidate, Finding
+from hecton.forge.geometry.cores import side_by_side
 
 __all__ = ["CORRUPTION", "GAMEPLAY", "Candidate", "Finding", "run_gates"]
 
@@ -44,5 +47,5 @@ def run_gates(candidate: Candidate) -> list[Finding]:
     findings = [finding for gate in _FIRST for finding in gate(candidate)]
     if all(finding.passed for finding in findings):
         gates = (gate for gate in _THEN if gate not in _OF_A_BAKE or "materials" not in candidate.declaration.own)
-        findings += [finding for gate in gates for finding in gate(candidate)]
+        findings += chain(*side_by_side(lambda gate: list(gate(candidate)), gates))
     return findings

@@ -1,11 +1,16 @@
 """How many cores one asset's kernels may use."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from contextvars import ContextVar
-from typing import Any
+from contextvars import ContextVar, copy_context
+from functools import cache, partial
+from typing import Any, TypeVar
 
 from hecton.kernel import parallel_ranges
+from hecton.machine import core_count
+
+T, R = TypeVar("T"), TypeVar("R")
 
 _CORES: ContextVar[int | None] = ContextVar("forge_cores", default=None)
 _MANY = 40_000
@@ -37,3 +42,21 @@ def on_cores_if_many(work: Callable[..., Any], count: int, *arguments: Any) -> N
         work(*arguments, 0, count)
     else:
         on_cores(work, count, *arguments)
+
+
+def meanwhile(work: Callable[[], R]) -> Callable[[], R]:
+    """Starts `work` on a thread of its own, to fill the gaps between kernels. Call what is returned for its result.
+
+    With one core it waits until then.
+    """
+    if (_CORES.get() or core_count()) == 1:
+        return cache(work)
+    thread = ThreadPoolExecutor(1, "hecton")
+    result = thread.submit(copy_context().run, work).result
+    thread.shutdown(wait=False)
+    return result
+
+
+def side_by_side(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
+    """`work` on each of a few items, all at once."""
+    return [result() for result in [meanwhile(partial(work, item)) for item in items]]

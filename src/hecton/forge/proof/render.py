@@ -168,7 +168,7 @@ class Shot:
         camera: Camera,
         floor_y: float,
         size_px: int,
-        samples: int = 2,
+        samples: float = 2,
         glazed: Array | None = None,
     ) -> None:
         """It takes `samples` squared rays for each pixel; or only those of the mask `glazed`, through the glass."""
@@ -176,23 +176,33 @@ class Shot:
             (camera.right * camera.half_view, camera.up * camera.half_view),
             subject.surfaces.figures[:, sf.F_ALPHA],
         )
-        self.camera, self.size_px, self._across = camera, size_px, samples
+        self.camera, self.size_px, self._side = camera, size_px, round(size_px * samples)
         view = np.array([camera.eye, camera.forward, *edges, camera.centre])
         self.stage = shading.Stage(
             subject.tree, subject.surfaces, view, float(floor_y), camera.radius, bool(modes.any())
         )
-        self.samples = samples_at(np.ones((size_px * samples,) * 2, bool) if glazed is None else glazed)
+        self.samples = samples_at(np.ones((self._side,) * 2, bool) if glazed is None else glazed)
         self.seen = np.zeros((len(self.samples.x), sf.SEEN), np.float32)
         in_parallel(shading.look, len(self.seen), self.stage, self.samples, glazed is None, self.seen)
         self.covered = self.samples.slots >= 0
         self._open_to: dict[Rig, Array] = {}
+        self._halo = self._glow() if glazed is None else None
         self._glass, self._behind = self.covered & (self.seen[:, sf.OPACITY] < 1), None
         if glazed is None and (modes == sf.BLEND).any() and self._glass.any():
-            self._behind = Shot(subject, camera, floor_y, size_px, samples, self._glass.reshape(size_px * samples, -1))
+            self._behind = Shot(subject, camera, floor_y, size_px, samples, self._glass.reshape(self._side, -1))
 
     def _picture(self, pixels: Array) -> Image.Image:
-        side = self.size_px * self._across
-        return Image.fromarray(pixels.reshape(side, side, 3)).reduce(self._across)
+        whole = Image.fromarray(pixels.reshape(self._side, self._side, 3))
+        return whole.resize(
+            (self.size_px,) * 2, Image.Resampling.HAMMING if self._side % self.size_px else Image.Resampling.BOX
+        )
+
+    def _glow(self) -> Image.Image | None:
+        if not self.stage.surfaces.figures[:, sf.F_EMISSION : sf.F_EMISSION + 3].any():
+            return None
+        glow = self.seen[:, sf.EMISSION : sf.EMISSION + 3]
+        halo = self._picture((np.sqrt(np.minimum(glow / _BRIGHTEST, 1)) * 150).astype(np.uint8))
+        return halo.filter(ImageFilter.GaussianBlur(self.size_px / 70))
 
     def _shaded(self, rig: Rig, clay: bool, with_shadows: bool) -> Array:
         lamps = [
@@ -221,11 +231,8 @@ class Shot:
 
     def lit(self, rig: Rig = STUDIO, clay: bool = False) -> Image.Image:
         """The asset under a rig, with its materials or in clay."""
-        picture, glow = self._picture(self._shaded(rig, clay, True)), self.seen[:, sf.EMISSION : sf.EMISSION + 3]
-        if not clay and glow.any():
-            halo = self._picture((np.sqrt(np.minimum(glow / _BRIGHTEST, 1)) * 150).astype(np.uint8))
-            picture = ImageChops.screen(picture, halo.filter(ImageFilter.GaussianBlur(self.size_px / 70)))
-        return picture
+        picture = self._picture(self._shaded(rig, clay, True))
+        return ImageChops.screen(picture, self._halo) if self._halo and not clay else picture
 
     def unlit(self, values: Array) -> Image.Image:
         """One value or colour from 0 to 1 for each sample, shown as it is."""

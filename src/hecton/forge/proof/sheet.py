@@ -12,11 +12,12 @@ from hecton.assets.materials import common_to, texture_name
 from hecton.assets.model import Asset, RenderMesh, posed
 from hecton.assets.pages import compose_page
 from hecton.files import InputError, nearest
-from hecton.forge.bake.common import common_pixels, is_impostors
+from hecton.forge.bake.common import is_impostors, small_common_pixels
 from hecton.forge.finishing import hinge_clips
 from hecton.forge.gates.likeness import Comparison, unlike_pixels
+from hecton.forge.geometry.cores import meanwhile, side_by_side
 from hecton.forge.proof import surfaces as sf
-from hecton.forge.proof.render import GRAZING, UNDERWATER, Camera, Shot, Subject
+from hecton.forge.proof.render import GRAZING, STUDIO, UNDERWATER, Camera, Shot, Subject
 from hecton.models.images import to_srgb
 from hecton.models.material import Material
 
@@ -32,9 +33,9 @@ def look_of(asset: Asset, most_pixels: int = 2048) -> Look:
     if not asset.shared:
         return Look.of_images(asset.materials, asset.images, most_pixels)
     pixels = {texture_name(asset.family, asset.cell.page, role): image for role, image in asset.maps.items()}
-    for stem in common_to(asset.shared)[1]:  # a picture of a whole asset resolves no more than the smallest tiles hold
+    for stem in common_to(asset.shared)[1]:
         if not is_impostors(stem):
-            pixels[stem] = asset.own_tiles[stem] if stem in asset.own_tiles else common_pixels(stem, rules.page_size(0))
+            pixels[stem] = asset.own_tiles[stem] if stem in asset.own_tiles else small_common_pixels(stem)
         elif (card := asset.cards.get(role := stem.rpartition("_")[2])) is not None:
             size = rules.card_sheet_size(asset.page_size) // 2
             pixels[stem] = compose_page([(asset.cell.card(asset.family), card)], role, size)
@@ -62,7 +63,7 @@ class _Studio:
 
     def shot(self, camera: Camera, size_px: int, meshes: Sequence[RenderMesh] | None = None) -> Shot:
         subject = Subject([posed(mesh) for mesh in meshes], self.look, self._finest_m) if meshes else self._subject
-        return Shot(subject, camera, self.floor_y, size_px)
+        return Shot(subject, camera, self.floor_y, size_px, 1.5 if size_px > _KEPT_PX else 2)
 
 
 def _write(
@@ -158,32 +159,34 @@ def proof_sheet(asset: Asset, title: str, comparisons: Sequence[Comparison] = ()
     return _with_comparisons(sheet, comparisons), portrait
 
 
+def _small_panels(asset: Asset, studio: _Studio, camera: Camera, side_px: int) -> dict[str, Image.Image]:
+    shot = studio.shot(camera, side_px)
+    clay, seen = shot.lit(clay=True), shot.seen
+    panels = {
+        "clay": clay,
+        "base colour": shot.unlit(to_srgb(seen[:, :3])),
+        "normals": shot.unlit(seen[:, sf.NORMAL : sf.NORMAL + 3] / 2 + 0.5),
+        "masks": shot.unlit(seen[:, [sf.METAL, sf.OCCLUSION, sf.SMOOTHNESS]]),
+        "atlas cell": Image.fromarray(asset.maps["BaseColor"]).resize((side_px, side_px), Image.Resampling.BOX),
+        "wireframe": shot.wireframe(),
+        "colliders and anchors": _colliders(asset, studio, camera, clay),
+    }
+    for index, name in enumerate(rules.FAMILIES[asset.family].channels):
+        panels[f"vertex {'RGBA'[index]}: {name}"] = shot.unlit(seen[:, sf.MASKS + index])
+    for level, lod in enumerate(asset.modelled_lods):
+        own = studio.shot(camera, side_px, lod.meshes) if level else shot
+        panels[f"LOD{level}: {lod.triangles:,} triangles"] = own.lit()
+    return panels
+
+
 def _baked_sheet(asset: Asset, title: str) -> tuple[Image.Image, Image.Image]:
     large_px, small_px = _PANELS_PX[asset.page_size]
     studio = _Studio(asset, asset.lods[0].meshes, large_px)
     camera = Camera(studio.points, studio.azimuth_deg)
-    large, small = studio.shot(camera, large_px), studio.shot(camera, small_px)
-    portrait, clay, seen = large.lit(), small.lit(clay=True), small.seen
-    top = {
-        "studio light": _with_scale(portrait.copy(), camera),
-        "grazing light": large.lit(GRAZING),
-        "underwater": large.lit(UNDERWATER),
-    }
-    panels = {
-        "clay": clay,
-        "base colour": small.unlit(to_srgb(seen[:, :3])),
-        "normals": small.unlit(seen[:, sf.NORMAL : sf.NORMAL + 3] / 2 + 0.5),
-        "masks": small.unlit(seen[:, [sf.METAL, sf.OCCLUSION, sf.SMOOTHNESS]]),
-        "atlas cell": Image.fromarray(asset.maps["BaseColor"]).resize((small_px, small_px), Image.Resampling.BOX),
-        "wireframe": large.wireframe().resize((small_px, small_px), Image.Resampling.BOX),
-        "colliders and anchors": _colliders(asset, studio, camera, clay),
-    }
-    for index, name in enumerate(rules.FAMILIES[asset.family].channels):
-        panels[f"vertex {'RGBA'[index]}: {name}"] = small.unlit(seen[:, sf.MASKS + index])
-    for level, lod in enumerate(asset.modelled_lods):
-        panels[f"LOD{level}: {lod.triangles:,} triangles"] = (
-            studio.shot(camera, small_px, lod.meshes) if level else small
-        ).lit()
+    small, large = meanwhile(lambda: _small_panels(asset, studio, camera, small_px)), studio.shot(camera, large_px)
+    portrait, grazing, underwater = side_by_side(large.lit, (STUDIO, GRAZING, UNDERWATER))
+    top = {"studio light": _with_scale(portrait.copy(), camera), "grazing light": grazing, "underwater": underwater}
+    panels = small()
     sheet = Image.new("RGB", (3 * large_px, _HEADER + large_px + 2 * small_px), _PAPER)
     _write(sheet, (10, 8), title, 16)
     for row, side, y in ((top, large_px, _HEADER), (panels, small_px, _HEADER + large_px)):

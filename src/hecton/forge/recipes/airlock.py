@@ -10,6 +10,7 @@ from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import Finish, hazard
 from hecton.forge.recipes.workshop.hulls import SKIN_M, on_flat
 from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, mirrored, oblong
+from hecton.forge.recipes.workshop.windows import Porthole
 
 ACCENT, WIDE_M, HIGH_M, SET_BACK_M, PIN_X = "#e0a21c", 1.06, 1.5, 0.4, -0.7
 
@@ -78,6 +79,7 @@ class Airlock(tk.Recipe[AirlockParameters]):
         given = self.parameters
         finish = Finish(given.paint, ACCENT, given.age, 0.09, self.key("finish"), 0.6 * given.age, hulls.LEDGES)
         finish.liveries = {"paint": hulls.livery(ACCENT, given.size), "hazard": hazard(0.22)}
+        finish.indoors = hulls.lit_bore(0, self.face_z + 0.2)
         works = Assembly(hulls.tooling(quality), finish)
         hulls.fit_straight(works, given.size)
         hulls.fit_seams(works, hulls.COLLAR_M, given.size - hulls.COLLAR_M)
@@ -86,7 +88,7 @@ class Airlock(tk.Recipe[AirlockParameters]):
         return works.design(0.018, 0.5)
 
     def bulkhead(self, works: Assembly) -> None:
-        tool, z, way = works.tool, self.face_z, oblong(WIDE_M, HIGH_M, 0.4, 4)
+        tool, z, way = works.tool, self.face_z, oblong(WIDE_M, HIGH_M, 0.4, 6)
 
         def wall(each: Tooling) -> tk.Mesh:
             hole = oblong(WIDE_M + 0.1, HIGH_M + 0.1, 0.42, (4, 2, 1)[each.level])
@@ -106,18 +108,22 @@ class Airlock(tk.Recipe[AirlockParameters]):
         works.add(*(fittings.hinge(tool, 0.26, 0.06).moved((PIN_X, y, z + 0.1)) for y in (-0.3, 0.3)), last_lod=1)
         panel = tool.block((0, 0, 0), (0.2, 0.42, 0.16), "frame") + fittings.gauge(tool, 0.075).moved((0, 0.09, 0.08))
         for x, surface in ((-0.04, "charge"), (0.04, "signal")):
-            panel += tool.block((x, -0.09, 0.08), (0.055, 0.09, 0.03), surface)
+            panel += tk.box((0.055, 0.02, 0.02)).moved((x, -0.005, 0.08)).painted(surface)
+        works.emblem("keys", (0.87, -0.1, z + 0.11), Z, 0.15, depth_m=0.005)
         works.add(panel.moved((0.87, 0, z + 0.03)), last_lod=1)
 
     def door(self, works: Assembly) -> None:
         tool, z = works.tool, self.face_z + 0.05
         profile = [(0.06, 0), (0.06, 0.07), (-0.06, 0.07), (-0.12, 0.13)]
-        leaf = tool.pressing(oblong(WIDE_M, HIGH_M, 0.4, 5), profile, "accent", 0.018)
-        pieces = [fittings.viewport(tool, 0.15, 8, 0.1).moved((0, 0.42, 0.13))]
-        pieces += [fittings.handwheel(tool, 0.2, 5).moved((0, -0.14, 0.15))]
+
+        def leaf(each: Tooling) -> tk.Mesh:
+            outline = oblong(WIDE_M, HIGH_M, 0.4, (7, 3, 1)[each.level])
+            return each.pressing(outline, profile, "accent", 0.018).moved((0, 0, z))
+
+        port = Porthole(0.115, 0.13, (0, 0.43, z + 0.13), Z, 0.025)
+        pieces = [fittings.handwheel(tool, 0.2, 5).moved((0, -0.14, 0.15))]
         pieces += [fittings.handwheel(tool, 0.2, 5).placed((0, -0.14, 0), (0, 0, -1))]
         pieces += [tool.block((-0.53, y, 0.12), (0.4, 0.1, 0.08), "frame") for y in (-0.3, 0.3)]
-        pieces += [fittings.glazing(tool, 0.15).placed((0, 0.42, 0), (0, 0, -1))]
         pieces += [tool.block((x, 0, -0.01), (0.06, 1.0, 0.07), "frame") for x in (-0.33, 0.33)]
         hub = (0.0, -0.14, 0.15)
         for x, y, degrees in (
@@ -131,11 +137,17 @@ class Airlock(tk.Recipe[AirlockParameters]):
             if abs(y) > 0.3:
                 pieces.append(tool.bent([hub, (0.8 * x, 0.85 * y, 0.15), (x, y, 0.09)], 0.014, 0.03, "steel", 1))
         pieces += [fittings.dog(tool, 0.19).turned(Z, 90 - 100 * x).moved((x, 0.66, 0.07)) for x in (-0.3, 0.3)]
-        works.add(leaf.moved((0, 0, z)), hinge="Door")
+        works.add_levels(
+            lambda each: leaf(each) if each.level == 2 else tk.difference(leaf(each), port.cutter()), hinge="Door"
+        )
+        port.fit(works, "Door")
         works.add(tk.join(pieces).moved((0, 0, z)), hinge="Door", last_lod=0)
         works.stencil(self.parameters.label, (0, 0.165, z + 0.13), Z, (0.62, 0.1))
         works.stencil("EXIT", (0, 0.16, z), (0, 0, -1), (0.4, 0.1))
-        works.stencil("EQUALISE\nFIRST", (0, -0.545, z + 0.13), Z, (0.27, 0.05), "#9c1f12")
+        works.emblem("nameplate", (0, -0.52, z + 0.13), Z, 0.24)
+        works.emblem("caution", (0.29, 0.3, z + 0.13), Z, 0.14)
+        for x in (-0.385, 0.385):
+            works.trim("rivets", (x, -0.36, z + 0.13), (x, 0.2, z + 0.13), Z, 0.028, 0.004)
 
     def outside(self, works: Assembly) -> None:
         tool, length, random = works.tool, self.parameters.size, self.random("outside")
@@ -149,8 +161,8 @@ class Airlock(tk.Recipe[AirlockParameters]):
             works.add(mirrored(fittings.lamp(tool, 0.13).placed((1.09, 1.09, length - 0.2), (0, -0.3, 1))), last_lod=1)
         else:
             top = random.uniform(1.75, 2.0)
-            hoop = [(x, y, length - 0.2) for x, y in ((-1.0, 1.0), (-0.7, top), (0.7, top), (1.0, 1.0))]
-            floods = (fittings.lamp(tool, 0.14).placed((x, top, length - 0.14), (0, -0.3, 1)) for x in (-0.36, 0.36))
+            hoop = [(x, y, length - 0.27) for x, y in ((-0.88, 0.86), (-0.7, top), (0.7, top), (0.88, 0.86))]
+            floods = (fittings.lamp(tool, 0.14).placed((x, top, length - 0.2), (0, -0.3, 1)) for x in (-0.36, 0.36))
             works.add(tool.bent(hoop, 0.05, 0.2, "accent"), *floods, last_lod=1)
         hulls.fit_patch(works, random, random.choice([-45, 225]), middle + random.uniform(-0.2, 0.2))
         line = [(1.15, -0.2, 0.76), (1.3, -0.2, 0.76), (1.3, -0.2, length - 0.76), (1.15, -0.2, length - 0.76)]

@@ -7,8 +7,9 @@ from pydantic import Field
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.anatomy.body import Body, Skin
+from hecton.forge.recipes.anatomy.jaws import Jaws
 from hecton.forge.recipes.anatomy.motion import Gait
-from hecton.forge.recipes.anatomy.organs import Eye, Fin, pair, spike, teeth
+from hecton.forge.recipes.anatomy.organs import Eye, Fin, pair
 from hecton.forge.recipes.anatomy.skin import gill_slits, rayed, ridge
 from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
@@ -38,11 +39,13 @@ _JAW, _GAPE_DEG = 0.1, 24
 _EYE, _GILL = (0.05, 0.4), 0.165
 _CREST = ((0, 0.6, -0.35), (0, 1.0, -0.55), (0, 0.92, -0.7), (0, 0.7, -0.65), (0, 0.4, -0.4))
 _PECTORAL = ((0.026, 0.05, -0.045), (0.052, 0.016, -0.066), (0.048, -0.026, -0.058), (0.02, -0.046, -0.03))
-_FANGS = (0.015, 0.02, 0.011, 0.014, 0.008)
+_TEETH, _FANGS = 9, (0.013, 0.022, 0.01, 0.015, 0.01, 0.007)
+_HORNS = ((0.012, 0.58, 0.01), (0.052, 0.72, 0.024), (0.07, 0.62, 0.016), (0.086, 0.55, 0.01))
+"""Each one's axial, rise and length."""
 _SADDLES, _BLOTCH, _SPECK = 52, 0.019, 0.006
 """The dark bands' angular frequency along it, and the sizes of the blotches and of the pale flecks in them."""
-_FOLD, _FOLD_DEPTH = 0.009, 0.0009
-"""The spacing and depth of the creases in its loose skin."""
+_FOLD, _FOLD_DEPTH, _WRINKLE = 0.009, 0.0009, 0.0055
+"""The spacing and depth of the creases in its loose skin, and the spacing of those on its face."""
 
 
 class DenEelParameters(CreatureParameters):
@@ -65,7 +68,7 @@ class DenEel(Swimmer[DenEelParameters]):
     lip_width = 0.004
     scar_width = 0.0014
     ragged_fins = True
-    mouth_colours = ("#6c4438", "#702c2c", "#300c10", "#0c0204")
+    mouth_colours = ("#a06860", "#702c2c", "#300c10", "#0c0204")
 
     def declare(self) -> tk.Declaration:
         return tk.Declaration(
@@ -103,15 +106,10 @@ class DenEel(Swimmer[DenEelParameters]):
         ]
 
     def organs(self, quality: float) -> list[tuple[tk.Mesh, int]]:
-        at, long = self.body.at, self.vary("horns", 0.35, 0.15)
-        lengths = tk.spline(_FANGS, 6) * self.vary("fangs", 0.1, 0.2)
-        lengths = lengths * self.random("teeth").uniform(0.8, 1.15, (2, 2, 6))
-        horns = [
-            spike(at(0.01, 0.55), (0.005, 0.009, 0.008), 0.0024, (0, 0.004, -0.001)),
-            spike(at(0.054, 0.7), (0.007, 0.026 * long, -0.002), 0.004, (0.002, -0.003, -0.018 * long)),
-            spike(at(0.073, 0.6), (0.007, 0.012 * long, -0.006), 0.003, (0.001, 0, -0.009)),
-        ]
-        return [(teeth(self.body, lengths, 0.016, 0.23, 0.0024), 1), (pair(tk.join(horns)).painted("horn"), 1)]
+        long, lengths = self.vary("horns", 0.35, 0.15), tk.spline(_FANGS, _TEETH) * self.vary("fangs", 0.1, 0.2)
+        lengths = lengths * self.random("teeth").uniform(0.7, 1.15, (2, 2, _TEETH))
+        horns = tk.join(self.horn(axial, rise, size * long, 0.15, 1.2) for axial, rise, size in _HORNS)
+        return [*Jaws(self.body, lengths, 0.015, 0.23, 0.002).organs(1), (pair(horns), 1)]
 
     def gills(self, skin: Skin) -> tuple[Array, Array]:
         return gill_slits(skin, _GILL - 0.012, 0.012, 3, (-0.42, 0.36))
@@ -131,6 +129,14 @@ class DenEel(Swimmer[DenEelParameters]):
         wander, bunches = (tk.noise(skin.point, size, self.key("creases")) for size in (0.02, 0.07))
         creases = np.sqrt(np.abs(tk.sin(np.pi * (skin.axial + 0.006 * wander) / _FOLD))) - 0.75
         return np.asarray(creases * tk.smoothstep(-0.4, 0.4, bunches) * tk.smoothstep(0.09, 0.15, skin.axial))
+
+    def wrinkles(self, skin: Skin) -> Array:
+        """Loose skin gathers in arcs behind the corner of the mouth, and round the eye."""
+        wander, made = 0.0016 * tk.noise(skin.mirrored, 0.014, self.key("wrinkles")), np.zeros(len(skin.axial))
+        for (axial, rise), reach in (((0.9 * self.body.mouth, 0.0), 0.05), (_EYE, 0.028)):
+            away = tk.length(skin.mirrored - self.body.at(axial, rise)) + wander
+            made += (np.sqrt(np.abs(tk.sin(np.pi * away / _WRINKLE))) - 0.75) * ridge(away - 0.55 * reach, 0.5 * reach)
+        return made
 
     def pores(self, skin: Skin) -> Array:
         """Sense pores, in a row along each jaw."""
@@ -173,11 +179,13 @@ class DenEel(Swimmer[DenEelParameters]):
         hem_line = 0.16 + 2.6 * np.maximum(skin.axial - 0.06, 0) + 30 * np.square(np.maximum(skin.axial - 0.13, 0))
         hood = tk.smoothstep(0.0, 0.06, skin.rise - hem_line + 0.025 * fine)
         paint = paint.layer(0.92 * hood, colour=tk.ramp(skin.rise + 0.1 * broad, [blotch, back], (0.45, 1.3)))
-        freckles = tk.cells(skin.mirrored, 0.008, self.key("freckles")).distance
-        freckles = tk.smoothstep(0.3, 0.2, freckles + 0.3 * tk.smoothstep(0.13, 0.06, skin.axial))
-        paint = paint.layer(0.85 * freckles * hood, colour=ground)
+        net = tk.cells(tk.warp(skin.mirrored, 0.006, 0.001, self.key("wander")), 0.0075, self.key("freckles"))
+        paint = paint.layer(0.6 * hood * tk.smoothstep(0.13, 0.04, net.border + 0.06 * fine), colour=ground)
         paint = paint.layer(face * tk.smoothstep(0.0, -0.14, skin.rise) * (0.85 - 3 * skin.axial), colour=hem)
-        paint = paint.layer(0.8 * self.lips(skin), colour="#5a2024", roughness=0.22)
+        spots = face * (1 - hood) * tk.smoothstep(0.08, 0.0, net.distance - 0.55 * net.value * (skin.rise + 0.9))
+        paint = paint.layer(0.8 * spots, colour=blotch).layer(0.6 * self.lips(skin), colour=back, roughness=0.22)
+        wrinkles = self.wrinkles(skin)
+        paint = paint.tinted(1 + 0.5 * wrinkles).raised(0.0016 * self.scale * wrinkles)
         pleats, (slit, flap), pores = self.pleats(skin), self.gills(skin), self.pores(skin)
         paint = paint.layer(-0.7 * pleats, colour=fin).tinted(1 + 0.07 * self.muscles(skin) + 0.04 * fine)
         paint = paint.layer(0.8 * flap * flap, colour=fin).raised(-0.0006 * self.scale * pores)
@@ -189,17 +197,6 @@ class DenEel(Swimmer[DenEelParameters]):
         point, fleshy = t.position / self.scale, tk.smoothstep(0.4, 0.0, t["span"])
         return self.marbled(rayed(t, colour, blotch, 0.0008 * self.scale), point, -point[:, 2], fleshy)
 
-    def paint_bone(self, t: tk.Texels) -> tk.Paint:
-        return (
-            super()
-            .paint_bone(t)
-            .tinted([(0.85, 0.8, 0.68)])
-            .layer(tk.smoothstep(0.3, 0.18, t["span"]), colour="#6c2830")
-        )
-
     def paint_horn(self, t: tk.Texels) -> tk.Paint:
         _, _, _, blotch, fin, hem = _PALETTES[self.parameters.palette]
-        return tk.Paint(tk.ramp(t["span"], [blotch, fin, hem]), 0.35)
-
-    def surfaces(self) -> dict[str, tk.Surface]:
-        return super().surfaces() | {"horn": tk.Surface(self.paint_horn)}
+        return tk.Paint(tk.ramp(t["span"], [blotch, fin, hem], (0.2, 0.8, 1.2)), 0.35)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise, product
 
 import numpy as np
 from pydantic import Field
@@ -9,10 +10,12 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings, hulls
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
-from hecton.forge.recipes.workshop.finishes import CHALK, INK, Finish, band, from_nearest, seamed
+from hecton.forge.recipes.workshop.finishes import CHALK, INK, Finish, band, from_nearest
 from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, mirrored, upright
+from hecton.forge.recipes.workshop.windows import Porthole
 
 WELL_Y, HATCH_Y, HATCH_M, FLOAT_M = -1.05, 1.12, 0.58, 0.4
+_RIBS_DEG = (34, 116, 154, 206, 244, 326)
 
 
 class DropPodParameters(tk.Parameters):
@@ -89,10 +92,11 @@ class DropPod(tk.Recipe[DropPodParameters]):
         given = self.parameters
         finish = Finish(given.paint, "#dd6016", given.age, 0.11, self.key("finish"), ledges=(1.3, self.shape[2]))
         finish.liveries = {"paint": self.livery, "hazard": self.warning_ring, "frame": self.scorched}
+        finish.indoors = self.cabin_light
         works = Assembly(hulls.tooling(quality), finish)
         works.add_levels(self.capsule)
         hulls.fit_socket(works, self.well, bolted=False)
-        for fit in (self.hatch, self.floats, self.sides, self.crown, self.rigging):
+        for fit in (self.hatch, self.floats, self.sides, self.markings, self.crown, self.rigging):
             fit(works)
         return works.design(0.025, 0.6, fabric=tk.Surface(self.paint_float), solar=tk.Surface(self.paint_cells))
 
@@ -105,7 +109,17 @@ class DropPod(tk.Recipe[DropPodParameters]):
             return upright(tool.lathe([profile[n] for n in (0, 1, 3, 4, 5, 6, 8, 11)], "paint", 32))
         eased = np.array([0, 0.2, 0, 0, 0.1, 0, 0.05, 0.05, 0, 0, 0, 0]) * (tool.level == 0)
         shell = upright(tool.lathe(tk.fillet(profile, eased, 3, False), "paint", (48, 32)[tool.level]))
-        return tk.difference(shell, tool.lathe([(0, -1), (0.62, -1), (0.62, 1), (0, 1)], "paint", 24).moved(self.sill))
+        doorway = tool.lathe([(0, -1), (0.62, -1), (0.62, 1), (0, 1)], "paint", 24).moved(self.sill)
+        return tk.difference(shell, doorway, *(port.cutter() for port in self.ports))
+
+    @property
+    def ports(self) -> list[Porthole]:
+        return [Porthole(0.2, 0.16, *self.spot(side * 56, 1.72), 0.05) for side in (-1, 1)]
+
+    def cabin_light(self, p: tk.Array) -> tk.Array:
+        (x, y, z), (radius, shoulder, top) = p.T, self.shape
+        wall = np.interp(y, (0.35, 1.3, top), (radius, 0.93 * radius, shoulder)) - 0.09
+        return np.asarray((x * x + z * z < wall * wall) * tk.smoothstep(-0.2, 0.6, y) * (y < top - 0.1))
 
     def hatch(self, works: Assembly) -> None:
         tool, sill = works.tool, self.sill
@@ -114,11 +128,11 @@ class DropPod(tk.Recipe[DropPodParameters]):
         ring = ring.painted("hazard", ring.centres[:, 2] > -0.11)
         works.add(ring.moved(sill), fittings.gasket_lip(tool, tk.circle(28, 0.62), 0.04).moved(sill))
         leaf = [(0, 0.01), (0.65, 0.01), (0.65, 0.09), (0.55, 0.1), (0.48, 0.16), (0, 0.21)]
-        pieces = [
-            tool.lathe(leaf, "accent", 28, 0.02),
-            fittings.handwheel(tool, 0.19, 4, "steel").moved((0, -0.2, 0.18)),
-        ]
-        pieces += [fittings.viewport(tool, 0.16, 6).moved((0, 0.24, 0.19))]
+        port = Porthole(0.115, 0.17, sill + (0, 0.24, 0.18), Z, 0.035)
+        works.add(tk.difference(tool.lathe(leaf, "accent", 28, 0.02).moved(sill), port.cutter()), hinge="Door")
+        port.fit(works, "Door")
+        works.emblem("caution", sill + (0.32, 0.02, 0.18), Z, 0.15, depth_m=0.03)
+        pieces = [fittings.handwheel(tool, 0.19, 4, "steel").moved((0, -0.2, 0.18))]
         pieces += [tk.ring_of(fittings.dog(tool, 0.2).moved((0, 0, 0.08)), 4, 0.58, 45)]
         pieces += [tool.block((-0.55, y, 0.12), (0.46, 0.09, 0.09), "frame") for y in (-0.14, 0.14)]
         works.add(tk.join(pieces).moved(sill), hinge="Door")
@@ -144,7 +158,8 @@ class DropPod(tk.Recipe[DropPodParameters]):
             works.add(bag.scaled((1, 0.62, 1)).moved((0, -0.04, 0)) if number == soft else bag)
             for share in shares[[4, 8]]:
                 turn = tk.turn(Y, 19 + arc * number + (arc - 2) * share)
-                works.add(tool.block((0, 0.27, reach - 0.22), (0.2, 0.22, 0.34), "frame").rotated(turn), last_lod=0)
+                lug = tk.box((0.14, 0.22, 0.34)).moved((0, 0.27, reach - 0.22)).painted("frame")
+                works.add(lug.rotated(turn), last_lod=0)
 
     def sides(self, works: Assembly) -> None:
         tool, (radius, shoulder, top) = works.tool, self.shape
@@ -153,11 +168,15 @@ class DropPod(tk.Recipe[DropPodParameters]):
             [np.add(spine, [(0.1, 0), (0.1, 0.02), (0.09, 0.09), (0, 0.1)]), np.add(spine, -0.04)[::-1]]
         )
         rib = replace(tool, bevel_m=0.018).cheek(outline, 0.13, "frame", 0.05)
-        works.add(*(rib.turned(Y, degrees) for degrees in (34, 116, 154, 206, 244, 326)), last_lod=1)
+        works.add(*(rib.turned(Y, degrees) for degrees in _RIBS_DEG), last_lod=1)
+        for degrees, (low, high) in product(_RIBS_DEG, pairwise(outline[:3])):
+            a, b = tk.rotate([(0, y, z) for z, y in tk.mix(low, high, np.array([[0.04], [0.96]]))], tk.turn(Y, degrees))
+            works.trim("channel", a, b, self.spot(degrees, (a + b)[1] / 2)[1], 0.1, 0.03)
+        for port in self.ports:
+            port.fit(works)
         strake = tool.frame(tk.circle(48, radius), [(-0.02, -0.1), (0.07, -0.05), (0.07, 0.05), (-0.02, 0.1)], "frame")
         works.add(upright(strake).moved((0, 0.36, 0)), last_lod=0)
         for side in (-1, 1):
-            works.add(fittings.viewport(tool, 0.27, 6).placed(*self.spot(side * 54, 1.72)), last_lod=1)
             works.add(fittings.vent(tool, 0.5, 0.36).placed(*self.spot(side * 94, 0.9)), last_lod=0)
             at, outward = self.spot(side * 22, top - 0.2)
             works.add(fittings.lamp(tool, 0.16).placed(at + 0.12 * outward, (0.3 * side, -0.15, 1)))
@@ -171,11 +190,20 @@ class DropPod(tk.Recipe[DropPodParameters]):
         for degrees in (171, 189):
             at, outward = self.spot(degrees, 0.98)
             works.add(fittings.flask(tool, 0.2, 1.15).placed(at + 0.16 * outward, Y))
-            inlet = self.spot(degrees, 2.1)[0]
-            works.add(
-                fittings.cable(tool, [*np.add(at, [(0, 0.55, -0.16), (0, 0.9, -0.08)]), inlet], 0.03, 6), last_lod=0
-            )
         works.add(tool.block((0, 0.4, 0.42 - radius), (1.0, 1.0, 0.4), "accent"), last_lod=0)
+
+    def markings(self, works: Assembly) -> None:
+        """Rivets round the knuckle and up the joints between plates, and what a rescuer is to read."""
+        for side in (-1, 1):
+            for first, last in pairwise(np.r_[np.linspace(37, 113, 5), np.linspace(119, 151, 3), 157]):
+                (a, _), (b, _) = self.spot(side * first, 1.36), self.spot(side * last, 1.36)
+                if last - first > 10:
+                    works.trim("rivets", a, b, self.spot(side * (first + last) / 2, 1.4)[1], 0.04, 0.04)
+            for strip, degrees in (("seam", 74), ("rivets", 72), ("rivets", 39)):
+                (a, _), (b, outward) = (self.spot(side * degrees, y) for y in (1.42, self.shape[2] - 0.2))
+                works.trim(strip, a, b, outward, 0.036, 0.03)
+            works.emblem("access", *self.spot(side * 62, 0.98), 0.42, depth_m=0.04)
+            works.emblem("nameplate", *self.spot(side * 44, 1.08), 0.26, depth_m=0.03)
 
     def crown(self, works: Assembly) -> None:
         tool, (_, shoulder, top), random = works.tool, self.shape, self.random("crown")
@@ -190,8 +218,6 @@ class DropPod(tk.Recipe[DropPodParameters]):
         turn, height = tk.turn(Y, random.uniform(110, 250)), random.uniform(1.0, 1.5)
         whip = [(0, 0), (0.07, 0), (0.06, 0.3), (0.022, 0.36), (0.014, height), (0, height)]
         works.add(upright(tool.lathe(whip, "steel")).moved(tk.rotate((0, top, 0.75 * shoulder), turn)), last_lod=1)
-        eye = tool.lathe(tk.circle(6, 0.03) + np.array([0.1, 0]), "steel", ring=True)
-        works.add(mirrored(eye.moved((0.78 * shoulder, top + 0.15, 0))), last_lod=0)
 
     def rigging(self, works: Assembly) -> None:
         """What it put out after it landed: solar wings, a dish, or the air brakes that slowed it."""
@@ -218,9 +244,6 @@ class DropPod(tk.Recipe[DropPodParameters]):
         around = tk.atan2(x, z) * (6 / np.pi)
         paint = paint.layer(band(y, top - 0.42, top - 0.1, t) + band(y, 0.5, 0.58, t), colour="#e8641a")
         paint = paint.tinted(0.9 + 0.1 * ((np.floor(around + 0.5) * 0.618 + (y > 1.3) * 0.4) % 1))
-        paint = seamed(t, paint, y - 1.3, around, 0.11)
-        joints = band(from_nearest(around + 0.5, 1), -0.006, 0.006, t) * (y > 1.3)
-        paint = paint.layer(0.6 * joints, colour="#30302c", height=-0.005)
         courses = np.floor(y / 0.16)
         grout = band(from_nearest(y, 0.16), -0.008, 0.008, t) + band(
             from_nearest(around + courses / 6, 1 / 3), -0.01, 0.01, t

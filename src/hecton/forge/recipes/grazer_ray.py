@@ -1,5 +1,6 @@
 """A gentle filter feeder that flies on broad wings, with a scoop of a mouth and a whip of a tail."""
 
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -14,13 +15,13 @@ from hecton.forge.recipes.anatomy.swimmer import SIDES, CreatureParameters, Swim
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # belly, spine, wing, rim, spot
-    "lagoon": ("#f3f1e6", "#0f2352", "#1763a8", "#2fd0cf", "#e4fbff"),
+    "lagoon": ("#f3f1e6", "#14203a", "#24527c", "#54b0b0", "#c8e4e4"),
     "dune": ("#fbf3df", "#6b4018", "#cf9336", "#f2d27a", "#2fb4f5"),
     "dusk": ("#f1e6ee", "#2a1348", "#77308f", "#ff8a4c", "#ffe3b0"),
 }
 _WING_JOINTS = np.array([0.2, 0.38, 0.56, 0.74])
 """As shares of half the span."""
-_HALF_SPAN, _SHOULDER = 0.8, 0.42
+_HALF_SPAN, _SHOULDER, _SPOTS = 0.8, 0.42, 0.056
 _WHIP = np.array([1.0, 1.25, 1.5, 1.75])
 
 
@@ -41,6 +42,7 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
     vertebrae = (0.26, 0.6, 0.82)
     gait = motion.Gait(2.6, (1.5, 5), 0.5, motion.PITCH)
     loops = (104, 96)
+    rooted = ("horn", "lobe")
     lip_width = 0.009
     mouth_colours = ("#d9d2cc", "#8a7f8c", "#3a3044", "#0e0a14")
 
@@ -101,15 +103,12 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         girth = tk.spline([0.02, 0.032, 0.036, 0.035, 0.027, 0.0], np.sqrt(t * (2 - t)) * 0.3 + 0.7 * t)
         lobe = tk.sweep(horn, girth, profile=tk.circle(16) * (0.42, 0.9), up=(-0.35, 1, 0), span=t).painted("lobe")
         barb = spike(place(0.99, 0.008), (0, 0.04, -0.11), 0.006)
-        return [(whip, 2), (pair(lobe), 2), (barb + self.thorns(), 1)]
+        return [(whip, 2), (pair(lobe), 2), (barb, 1), (self.thorns(), 1)]
 
     def thorns(self) -> tk.Mesh:
         """A row down the spine, and a few on each shoulder."""
 
-        def thorn(axial: float, rise: float, size: float) -> tk.Mesh:
-            seat = self.body.at(axial, rise, 0.006)
-            return spike(seat, (0, size, -0.3 * size), 0.3 * size, (0, -0.1 * size, -0.7 * size), 1.8)
-
+        thorn = partial(self.horn, stout=0.26)
         sizes = tk.spline([0.016, 0.03, 0.03, 0.02], 11) * self.vary("thorns", 0.25, 0.2)
         spine = [thorn(axial, 1.0, size) for axial, size in zip(np.linspace(0.24, 0.78, 11), sizes, strict=True)]
         shoulder = [thorn(*at, 0.75 * sizes[2]) for at in ((0.19, 0.74), (0.235, 0.82), (0.28, 0.87))]
@@ -183,6 +182,21 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         out = np.abs(skin.point[:, 0]) / _HALF_SPAN
         return np.asarray(np.abs(tk.sin(17 * tk.atan2(skin.axial - 0.4, out + 0.25))) * tk.smoothstep(0.16, 0.36, out))
 
+    def spotted(self, paint: tk.Paint, skin: Skin, room: Array) -> tk.Paint:
+        """Ragged rings, each in a dark halo, on a ground that is netted and peppered. They shrink toward the rim."""
+        _, spine, wing, rim, spot = _PALETTES[self.parameters.palette]
+        flat, spacing = skin.point * (1, 0, 1), _SPOTS * self.vary("spots", 0.25)
+        flat = tk.warp(tk.warp(flat, 0.1, 0.012, self.key("spots")), 0.018, 0.0028, self.key("ragged")) * (1, 0, 1)
+        away, value = dots(flat[:, 2] / spacing, flat[:, 0] / spacing)
+        ring = away - (0.08 + 0.26 * value * value) * room * tk.smoothstep(0.0, 0.25, skin.axial) + 0.02
+        net, pepper = tk.cells(flat, 0.45 * spacing, self.key("net")), tk.cells(skin.point, 0.011, self.key("pepper"))
+        paint = paint.layer(0.2 * tk.smoothstep(0.16, 0.02, net.border), colour=rim).tinted(0.88 + 0.2 * net.value)
+        paint = paint.layer(0.45 * tk.smoothstep(0.1, 0.0, pepper.distance - 0.3 * pepper.value), colour=spot)
+        paint = paint.layer(0.75 * tk.smoothstep(0.2, 0.05, ring) * room, colour=spine)
+        paint = paint.layer(0.8 * tk.smoothstep(0.04, -0.04, ring), colour=spot)
+        paint = paint.layer(0.8 * tk.smoothstep(-0.11, -0.19, ring), colour=wing)
+        return paint.raised(0.0012 * self.scale * tk.smoothstep(0.6, 0.0, pepper.distance))
+
     def paint_skin(self, t: tk.Texels, skin: Skin) -> tk.Paint:
         belly, spine, wing, rim, spot = _PALETTES[self.parameters.palette]
         flat, out = skin.mirrored * (1, 0, 1), np.abs(skin.point[:, 0]) / _HALF_SPAN
@@ -200,16 +214,9 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         back = tk.Paint(tk.ramp(shade, [spine, wing, rim], (0, 0.55, 1.05)), 0.5 + 0.06 * broad + 0.07 * fine)
         chevron = ridge(skin.axial - 0.2 - 0.45 * out + 0.02 * broad, 0.05) * ridge(out - 0.22, 0.32)
         back = back.layer(
-            0.85 * tk.smoothstep(0.05, 0.9, chevron * (1 + 0.25 * fine)), colour=tk.mix(tk.rgb(rim), tk.rgb(spot), 0.5)
+            0.5 * tk.smoothstep(0.05, 0.9, chevron * (1 + 0.25 * fine)), colour=tk.mix(tk.rgb(rim), tk.rgb(spot), 0.5)
         )
-        spacing = 0.052 * self.vary("spots", 0.25)
-        wander = tk.warp(skin.point * (1, 0, 1), 0.14, 0.012, self.key("spots")) / spacing
-        away, value = dots(wander[:, 2] + 0.45 * out * out / spacing, wander[:, 0])
-        room = tk.smoothstep(0.05, 0.3, skin.axial) * tk.smoothstep(0.01, 0.12, out) * (1 - margin) * (1 - chevron)
-        ring = away - (0.14 + 0.17 * value) * room + 0.03
-        back = back.layer(0.7 * tk.smoothstep(0.16, 0.06, ring) * room, colour=spine)
-        back = back.layer(0.8 * tk.smoothstep(0.06, -0.07, ring), colour=spot)
-        back = back.layer(0.5 * tk.smoothstep(0.08, -0.02, ring + 0.17), colour=wing).tinted(1 + 0.05 * rays)
+        back = self.spotted(back, skin, (1 - margin) * (1 - chevron)).tinted(1 + 0.07 * rays)
         under = tk.Paint(belly, 0.5).layer(0.8 * margin * margin + 0.08 * broad, colour=wing)
         paint = under.under(back, tk.smoothstep(-0.1, 0.02, skin.rise + 0.03 * fine)).tinted(1 + 0.04 * fine)
         paint = paint.layer(1.2 * (self.gills(skin) + self.spiracles(skin)), colour="#241828")
@@ -227,6 +234,7 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         belly, spine, wing, rim, _ = _PALETTES[self.parameters.palette]
         inward = -t.normal[:, 0] * np.sign(t.position[:, 0]) - 0.7 * t.normal[:, 1]
         paint = tk.Paint(tk.ramp(t["span"], [spine, wing, rim], (0.4, 0.85, 1.1)), 0.42)
+        paint = paint.layer(tk.smoothstep(0.6, 0.3, t["span"]), colour=self.paint_skin(t, Skin.of(t)).colour)
         grooves = tk.sin(9 * tk.atan2(t["around"][:, 1], t["around"][:, 0])) * tk.smoothstep(0.2, 0.5, t["span"])
         paint = paint.layer(tk.smoothstep(0.1, 0.6, inward), colour=belly)
         return paint.tinted(1 + 0.1 * grooves).raised(0.0012 * self.scale * grooves)

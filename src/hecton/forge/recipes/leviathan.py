@@ -1,14 +1,17 @@
 """The largest hunter: a serpent with a plated skull, tusks, sails, and lights along its flanks."""
 
+from functools import partial
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
+from hecton.forge.recipes.anatomy.armour import Scute, bony
 from hecton.forge.recipes.anatomy.body import Body, Skin, place
+from hecton.forge.recipes.anatomy.jaws import Jaws
 from hecton.forge.recipes.anatomy.motion import Gait
-from hecton.forge.recipes.anatomy.organs import Eye, Fin, pair, spike, teeth
+from hecton.forge.recipes.anatomy.organs import Eye, Fin, pair
 from hecton.forge.recipes.anatomy.skin import gill_slits, rayed, ridge, shingles
 from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
@@ -33,6 +36,14 @@ _STATIONS = [  # axial; back, flank and belly; half width
 _MOUTH, _SKULL_END, _GILLS = 0.105, 0.135, 0.158
 _PLATE, _LAMP_GAP = 0.028, 0.022
 """The length of each plate down its back, and the distance between its lights."""
+_HELM = (  # down the snout and over the crown, then the lip and the brow
+    *(Scute(axial, 1.0, 0.036, 0.36, 0.002) for axial in (0.012, 0.038, 0.064, 0.09)),
+    *(Scute(axial, 0.38, 0.028, 0.17, 0.0015) for axial in (0.016, 0.038)),
+    Scute(0.058, 0.56, 0.055, 0.08, 0.003, 0.06),
+)
+_FRILL = ((0.098, 0.62, 0.06), (0.118, 0.3, 0.048), (0.128, -0.05, 0.036), (0.125, -0.42, 0.028), (0.05, 0.62, 0.018))
+"""Each horn's axial, rise and length."""
+_SPINES = (0.13, 0.155, 0.18, 0.45, 0.48, 0.74, 0.78, 0.82)
 
 
 class LeviathanParameters(CreatureParameters):
@@ -51,7 +62,7 @@ class Leviathan(Swimmer[LeviathanParameters]):
     extent = 1.1
     vertebrae = tuple(np.linspace(0.15, 0.95, 14).tolist())
     gait = Gait(5.0, (6, 17), 1.2, bite_deg=24)
-    loops = (190, 72)
+    loops = (140, 56)
     lip_width = 0.003
     scar_width = 0.001
 
@@ -63,7 +74,7 @@ class Leviathan(Swimmer[LeviathanParameters]):
 
     def eye(self) -> Eye:
         light = _PALETTES[self.parameters.palette][5]
-        return Eye(0.082, 0.36, 0.0062 * self.vary("eye", 0.05), ("#ffffff", light), (0.16, 0.7), glow=0.9, hood=0.42)
+        return Eye(0.082, 0.36, 0.0062 * self.vary("eye", 0.05), ("#d8f0e0", light), (0.16, 0.7), glow=0.3, hood=0.42)
 
     def fins(self) -> list[Fin]:
         tall, long, fork = self.vary("sail", 0.35, 0.15), self.vary("wings", 0.25, 0.1), self.vary("tail", 0.25)
@@ -85,34 +96,24 @@ class Leviathan(Swimmer[LeviathanParameters]):
             swept(0.45, 0.49, -0.5, (0.07 * long, -0.04, -0.06), 5, "pelvic"),
         ]
 
-    def horn(self, axial: float, rise: float, long: float) -> tk.Mesh:
-        reach = long * (0.7 * self.body.normal(axial, rise) - (0, 0, 0.6))
-        return spike(self.body.at(axial, rise), reach, 0.1 * long, (0, 0, -0.5 * long), 1.6)
-
     def organs(self, quality: float) -> list[tuple[tk.Mesh, int]]:
         crown = self.vary("crown", 0.3, 0.15)
         lengths = tk.spline([0.014, 0.026, 0.012, 0.02, 0.012, 0.007], 11) * self.vary("fangs", 0.1, 0.15)
         lengths = lengths * self.random("teeth").uniform(0.75, 1.15, (2, 2, 11))
-        horns = [
-            (0.098, 0.62, 0.06),
-            (0.118, 0.3, 0.048),
-            (0.128, -0.05, 0.036),
-            (0.125, -0.42, 0.028),
-            (0.06, 0.62, 0.018),
+        frill = tk.join(self.horn(axial, rise, long * crown, 0.09) for axial, rise, long in _FRILL)
+        spines = tk.join(self.horn(axial, 1.0, 0.024 * crown) for axial in _SPINES)
+        sides = [
+            Scute(axial, 0.56 + 0.12 * axial, 1.4 * _PLATE, 0.27, 0.003) for axial in np.arange(0.12, 0.72, _PLATE)
         ]
-        frill = tk.join(self.horn(axial, rise, long * crown) for axial, rise, long in horns)
-        ridge_line = tk.join(
-            self.horn(axial, 1.0, 0.024 * crown) for axial in (0.11, 0.14, 0.17, 0.45, 0.48, 0.74, 0.78, 0.82)
-        )
-        return [(teeth(self.body, lengths, 0.019, 0.3, 0.002), 1), ((pair(frill) + ridge_line).painted("horn"), 2)]
-
-    def plates(self, skin: Skin) -> Array:
-        """From 0 to 1 across each of the plates that overlap down its back."""
-        return np.asarray((skin.axial - 0.025 * skin.rise * skin.rise) / _PLATE % 1)
+        # A ring of knobs guards each eye.
+        ring = np.array([self.eye().axial - 0.004, self.eye().rise]) + tk.circle(9) * (0.0125, 0.155)
+        knobs = self.plated([Scute(axial, rise, 0.0085, 0.045, 0.0011) for axial, rise in ring], fine=False)
+        jaws = Jaws(self.body, lengths, 0.019, 0.3, 0.002)
+        return [*jaws.organs(1), (pair(frill) + spines, 2), (self.plated([*_HELM, *sides]), 1), (knobs, 0)]
 
     def armour(self, skin: Skin) -> Array:
         lowest = np.interp(skin.axial, (0.0, _SKULL_END, _GILLS, 0.5, 0.9), (0.1, 0.05, 0.42, 0.45, 0.8))
-        return tk.smoothstep(0.0, 0.06, skin.rise - lowest - 0.4 * np.square(self.plates(skin) - 0.6))
+        return tk.smoothstep(0.0, 0.06, skin.rise - lowest)
 
     def gills(self, skin: Skin) -> tuple[Array, Array]:
         return gill_slits(skin, _GILLS, 0.009, 5, (-0.45, 0.35))
@@ -123,11 +124,10 @@ class Leviathan(Swimmer[LeviathanParameters]):
         )
 
     def sculpt(self, skin: Skin) -> Array:
-        plate, (slit, flap) = self.plates(skin), self.gills(skin)
+        slit, flap = self.gills(skin)
         brow = 0.007 * ridge(skin.rise - 0.46 - 2.4 * (skin.axial - 0.07), 0.15) * ridge(skin.axial - 0.085, 0.05)
         cheek = 0.005 * ridge(skin.axial - 0.12, 0.03) * ridge(skin.rise + 0.1, 0.5)
-        laps = self.armour(skin) * (0.001 + 0.0035 * plate * tk.smoothstep(1.0, 0.85, plate))
-        return np.asarray(laps + brow + cheek + 0.0022 * (flap - slit) + 0.0007 * self.pleats(skin))
+        return np.asarray(brow + cheek + 0.0022 * (flap - slit) + 0.0007 * self.pleats(skin))
 
     def paint_skin(self, t: tk.Texels, skin: Skin) -> tk.Paint:
         belly, flank, back, bone, fin, light = _PALETTES[self.parameters.palette]
@@ -136,10 +136,10 @@ class Leviathan(Swimmer[LeviathanParameters]):
         colour = tk.ramp(skin.rise + 0.12 * broad + 0.12 * (scale - 0.5), [belly, flank, back], (-0.45, 0.0, 0.7))
         paint = tk.Paint(colour, 0.4 + 0.12 * scale, height=0.0003 * self.scale * edge)
         paint = paint.tinted(1.05 - 0.22 * edge * edge + 0.12 * self.pleats(skin))
-        shell = tk.ramp(
-            self.plates(skin) + 0.12 * broad + 0.08 * fine + 0.2 * t.curvature, [back, bone, belly], (0.1, 0.75, 1.5)
-        )
-        paint = paint.under(tk.Paint(shell, 0.5 + 0.1 * fine, height=0.0002 * self.scale * fine), self.armour(skin))
+        pebbles = tk.cells(skin.mirrored, (0.0036, 0.0036, 0.005), self.key("pebbles"))
+        dome = np.sqrt(tk.smoothstep(0.0, 0.35, pebbles.border))
+        shell = tk.ramp(dome * (0.55 + 0.3 * pebbles.value + 0.15 * broad), [back, flank, bone], (0.1, 0.7, 1.0))
+        paint = paint.under(tk.Paint(shell, 0.55 - 0.2 * dome, height=0.0006 * self.scale * dome), self.armour(skin))
         slit, flap = self.gills(skin)
         paint = paint.layer(0.8 * self.lips(skin) + 0.6 * flap * flap, colour=fin).layer(1.5 * slit, colour="#180408")
         # Two rows of lights, which shrink toward the tail.
@@ -170,4 +170,6 @@ class Leviathan(Swimmer[LeviathanParameters]):
         )
 
     def surfaces(self) -> dict[str, tk.Surface]:
-        return super().surfaces() | {"horn": tk.Surface(self.paint_horn)}
+        belly, _, back, bone, _, _ = _PALETTES[self.parameters.palette]
+        shell = partial(bony, colours=(back, bone, belly), body_m=0.4 * self.scale, seed=self.key("plates"))
+        return super().surfaces() | {"plate": tk.Surface(shell)}

@@ -8,7 +8,8 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.anatomy import motion
 from hecton.forge.recipes.anatomy.body import Body, Skin, place
-from hecton.forge.recipes.anatomy.organs import Eye, Fin, pair, spike, teeth
+from hecton.forge.recipes.anatomy.jaws import Jaws
+from hecton.forge.recipes.anatomy.organs import Eye, Fin, pair, spike
 from hecton.forge.recipes.anatomy.skin import gill_cover, rayed, ridge
 from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
@@ -20,6 +21,9 @@ _PALETTES = {  # belly, flank, back, fin, light
 }
 _ROD_JOINTS = (0.0, 0.35, 0.7)
 _GILL = 0.5
+_THORNS = ((0.2, 0.62, 0.06), (0.29, 0.58, 0.05), (0.4, 0.25, 0.05), (0.43, 0.0, 0.06), (0.38, 0.62, 0.04))
+"""Each one's axial, rise and length."""
+_CREST = ((0.33, 0.14), (0.42, 0.12), (0.51, 0.09))
 
 
 class LureAnglerParameters(CreatureParameters):
@@ -115,23 +119,9 @@ class LureAngler(Swimmer[LureAnglerParameters]):
                 )
             )
         light = tk.weighted(tk.join(lure), "lure2").tagged(flutter=3).painted("lure")
-        thorns = []
-        for axial, rise, size in (
-            (0.2, 0.62, 0.06),
-            (0.29, 0.58, 0.05),
-            (0.4, 0.25, 0.05),
-            (0.43, 0.0, 0.06),
-            (0.38, 0.62, 0.04),
-        ):
-            thorns.append(
-                spike(body.at(axial, rise), size * body.normal(axial, rise), 0.22 * size, (0, 0, -0.6 * size))
-            )
-        crest = [
-            spike(body.at(a, 1.0), (0, h * self.vary("crest", 0.6), -0.3 * h), 0.011, (0, 0, -0.5 * h))
-            for a, h in ((0.33, 0.13), (0.42, 0.11), (0.51, 0.08))
-        ]
-        spines = (pair(tk.join(thorns)) + tk.join(crest)).painted("rod")
-        return [(teeth(body, lengths, 0.028, 0.3, 0.006), 2), (rod, 2), (light, 2), (spines, 2)]
+        thorns = tk.join(self.horn(axial, rise, long, 0.2, 1.0) for axial, rise, long in _THORNS)
+        crest = tk.join(self.horn(axial, 1.0, long * self.vary("crest", 0.6), 0.1, 1.0) for axial, long in _CREST)
+        return [*Jaws(body, lengths, 0.028, 0.3, 0.006).organs(2), (rod, 2), (light, 2), (pair(thorns) + crest, 2)]
 
     def limb_joints(self) -> list[tuple[str, Array, str]]:
         rod = enumerate(self.rod(np.array(_ROD_JOINTS)))
@@ -195,6 +185,9 @@ class LureAngler(Swimmer[LureAnglerParameters]):
     def paint_rod(self, t: tk.Texels) -> tk.Paint:
         belly, flank, back, fin, _ = _PALETTES[self.parameters.palette]
         return tk.Paint(tk.ramp(t["span"] + 0.1 * tk.cos(38 * t["span"]), [back, flank, fin, belly]), 0.4)
+
+    def paint_horn(self, t: tk.Texels) -> tk.Paint:
+        return self.paint_rod(t)
 
     def paint_lure(self, t: tk.Texels) -> tk.Paint:
         _, _, _, fin, light = _PALETTES[self.parameters.palette]

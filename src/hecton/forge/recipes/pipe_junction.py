@@ -81,6 +81,7 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
         given, length = self.parameters, self.parameters.size
         finish = Finish(given.paint, ACCENT, given.age, 0.1, self.key("finish"), 0.5 * given.age, hulls.LEDGES)
         finish.liveries = {"paint": hulls.livery("#d9661e", length)}
+        finish.indoors = hulls.lit_bore(0, length)
         works = Assembly(hulls.tooling(quality), finish)
         works.add_levels(self.tee)
         for socket in (*hulls.end_sockets(length), self.branch):
@@ -163,20 +164,21 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
         )
         count = int(random.integers(2, 4))
         for z in middle + np.linspace(-1, 1, count) * (middle - 1.15):
-            top = random.uniform(0.78, 1.05)
-            works.add(
-                tool.bent(
-                    [(x, y, z), (x, top, z), (0.55, top, z)], 0.09, 0.22, random.choice(["red", "hazard", "accent"])
-                )
-            )
-            works.add(fittings.valve(tool, 0.09).placed((x, 0.08, z), X), last_lod=1)
+            rise, surface = random.uniform(0.78, 1.05) - 0.1, random.choice(["red", "hazard", "accent"])
+            entry, outward = np.array([np.sqrt(2) * SKIN_M - rise, rise, z]), tk.unit((1, 1, 0))
+            knee = entry + 0.32 * outward  # so that it meets the shoulder square
+            works.add(tool.bent([(x, y, z), (x, knee[1], z), knee, entry - 0.04 * outward], 0.09, 0.2, surface, 4))
+            hulls.fit_entry(works, entry, outward, 0.09)
+            if z != middle:  # a third line is the bypass, which is never shut
+                works.add(fittings.valve(tool, 0.09).placed((x, 0.08, z), X), last_lod=1)
             works.add(fittings.gauge(tool, 0.15).placed((x + 0.07, 0.56, z), X), last_lod=0)
+        for number, name in enumerate(("nameplate", "caution")):
+            works.emblem(name, (SKIN_M, 0.14, middle + (2 * number - 1) * 0.42), X, 0.3)
         bracket = tool.plate(
             [(1.15, y - 0.08), (1.68, y - 0.08), (1.68, y - 0.2), (0.8, y - 0.55)], 0.08, "frame", 0.04
         )
         for side in (-1, 1):
-            if count == 2:  # three risers leave no triangles for them
-                works.add(fittings.flange(tool, bore).moved((x, y, middle + side * (middle - 0.85))), last_lod=0)
+            hulls.fit_entry(works, (SKIN_M, y + 0.02, middle + side * (middle - 0.5)), X, 0.8 * bore)
             works.add(bracket.moved((0, 0, middle + side * 0.4)), last_lod=0)
         if self.plant[2]:
             works.add(fittings.flask(tool, 0.5, length - 1.3).moved((1.42, -1.15, middle)))

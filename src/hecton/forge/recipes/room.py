@@ -1,22 +1,23 @@
 """A habitat's living space."""
 
 from functools import cached_property, partial
+from itertools import pairwise
 
 import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.workshop import fittings, hulls
+from hecton.forge.recipes.workshop import fittings, furniture, hulls
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import Finish, band, hazard
 from hecton.forge.recipes.workshop.hulls import ACCENT, COLLAR_M, DECK_Y, GROUND_Y, SKIN_M, WALL_M
 from hecton.forge.recipes.workshop.roofs import TALL, tall_fitting
-from hecton.forge.recipes.workshop.tooling import Tooling, Y, Z, upright
+from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, upright
 from hecton.forge.recipes.workshop.windows import Window, pierced
 
 _NECK_M = 0.55
 """From a wall to the face of its socket."""
-_SILL_Y, _EAVES_Y = -1.32, 1.45
+_SILL_Y, _STRIPE_Y, _EAVES_Y = -1.32, 1.085, 1.45
 _CROWN, _RISE_M = (0.4, 0.7), (0.4, 1.8)
 """The least and most of the flat top's width, as a share of the room's, and of its height over the eaves."""
 _HALF_WALL = 0.41421356237309503
@@ -115,13 +116,14 @@ class Room(tk.Recipe[RoomParameters]):
         given = self.parameters
         finish = Finish(given.paint, ACCENT, given.age, 0.12, self.key("finish"), 0.6 * given.age, (_EAVES_Y, -0.55))
         finish.liveries = {"paint": self.livery, "hazard": hazard(0.3)}
+        finish.indoors = self.cabin_light
         works = Assembly(hulls.tooling(quality), finish)
         works.add_levels(self.shell)
         for socket in self.sockets:
             hulls.fit_socket(works, socket)
         for window in self.windows:
             window.fit(works)
-        for fit in (self.frames, self.roof, self.furniture, self.markings):
+        for fit in (self.frames, self.roof, self.interior, self.markings):
             fit(works)
         return works.design(0.03, 0.9)
 
@@ -144,6 +146,13 @@ class Room(tk.Recipe[RoomParameters]):
         hollow = hollow.painted("deck", hollow.centres[:, 1] < DECK_Y + 1e-3)
         return pierced(tk.difference(outside, hollow), self.windows, tool)
 
+    def cabin_light(self, p: tk.Array) -> tk.Array:
+        x, y, z = (p - self.middle).T
+        wall = np.interp(y, (_EAVES_Y, self.top_y), (self.radius, self.crown * self.radius)) - 0.06
+        return np.asarray(
+            (hulls.octagon_m(x, z) < wall) * (y > DECK_Y - 0.05) * (y < self.top_y - WALL_M / 2), np.float32
+        )
+
     def frames(self, works: Assembly) -> None:
         """A rib up each corner, from a foot on the seabed to the crown, and beams under the floor."""
         tool, corner, stance = works.tool, self.radius * 1.075, self.random("stance").uniform(0.05, 0.3)
@@ -163,6 +172,10 @@ class Room(tk.Recipe[RoomParameters]):
         foot = tool.block((0, GROUND_Y + 0.06, corner + stance - 0.15), (0.5, 0.12, 0.62), "accent")
         for degrees in np.arange(8) * 45 + 22.5:
             works.add((rib + foot).turned(Y, degrees).moved(self.middle), last_lod=1)
+            for low, high in pairwise(tk.rotate([(0, y, z) for z, y in outer], tk.turn(Y, degrees))):
+                along, aside = tk.unit(high - low), tk.rotate(X, tk.turn(Y, degrees))
+                a, b = self.middle + low + 0.06 * along, self.middle + high - 0.06 * along
+                works.trim("channel", a, b, np.cross(aside, along), 0.115, 0.005)
         for y, share in ((_SILL_Y, 0.66), (_SILL_Y, 0.33), (self.top_y - WALL_M, 0.25)):
             ring = tool.frame(
                 tk.circle(8, share * corner), [(-0.05, -0.06), (0.05, -0.06), (0.05, 0.02), (-0.05, 0.02)], "frame"
@@ -192,8 +205,8 @@ class Room(tk.Recipe[RoomParameters]):
         rail = tool.frame(tk.circle(8, 1.075 * self.crown * self.radius), 0.07 * tk.circle(4), "accent")
         works.add(upright(rail.turned(Z, 22.5)).moved(self.centre(self.top_y + 0.05)), last_lod=1)
 
-    def furniture(self, works: Assembly) -> None:
-        """Deck plates, a lit table under the crown, benches by the windows, and lockers."""
+    def interior(self, works: Assembly) -> None:
+        """Deck plates, a chart table and its stools, a console, benches by the windows, and lockers."""
         tool, floor = works.tool, self.centre(DECK_Y)
         for step in np.arange(-2, 3) * _PLATE_M:
             long_m = 2 * min(self.radius, 1.41 * self.radius - abs(step)) - 0.3
@@ -215,30 +228,47 @@ class Room(tk.Recipe[RoomParameters]):
             upright(light.tagged(face=0.5 * light.positions[:, :2])).moved(self.centre(self.top_y - WALL_M)),
             last_lod=0,
         )
-        for degrees in (45, 225, 315):
-            works.add(
-                self.on_wall(degrees, tool.block((0, DECK_Y + 0.2, -0.42), (1.4, 0.4, 0.5), "accent")), last_lod=0
-            )
+        for degrees in (45, 225):
+            works.add(self.on_wall(degrees, furniture.bench(tool), -WALL_M, DECK_Y), last_lod=0)
+        works.add(self.on_wall(315, furniture.console(tool), -WALL_M, DECK_Y), last_lod=0)
+        for degrees in (-50, 70, 190):
+            stool = furniture.stool(tool).moved(tk.rotate((0, 0, 0.85), tk.turn(Y, degrees)))
+            works.add(self.on_wall(315, stool, -1.6, DECK_Y), last_lod=0)
         for x in (-0.55, 0, 0.55):
             works.add(self.on_wall(135, tool.block((x, DECK_Y + 0.3, -0.42), (0.52, 0.6, 0.45), "plate")), last_lod=0)
+            works.emblem("locker", self.spot(135, x, DECK_Y + 0.32, -0.645), self.middle - self.spot(135, 0, 0), 0.44)
 
     def markings(self, works: Assembly) -> None:
         half = _HALF_WALL * self.radius - 0.2
         for degrees in range(0, 360, 45):
             at, out = partial(self.spot, degrees), tk.rotate(Z, tk.turn(Y, degrees))
-            works.trim("bolts", at(-half, _EAVES_Y - 0.16), at(half, _EAVES_Y - 0.16), out, 0.08)
+            works.trim("bolts", at(-half, _EAVES_Y - 0.17), at(half, _EAVES_Y - 0.17), out, 0.055)
+            works.trim("seam", at(-half, _EAVES_Y - 0.25), at(half, _EAVES_Y - 0.25), out, 0.04)
             if degrees not in self.doors.values():
+                works.trim("stripe", at(-half - 0.2, _STRIPE_Y), at(half + 0.2, _STRIPE_Y), out, 0.17)
+                works.emblem(("access", "caution")[degrees // 45 % 2], at(half - 0.07, 0.3), out, 0.24)
+                works.emblem("nameplate", at(0.07 - half, 0.5), out, 0.24)
                 works.trim("hazard", at(-half, _SILL_Y + 0.2), at(half, _SILL_Y + 0.2), out, 0.16)
                 works.trim("rivets", at(-half, -0.72), at(half, -0.72), out, 0.045)
                 works.trim("grille", at(-0.5, -0.9), at(0.5, -0.9), out, 0.16)
-            if degrees % 90:
-                low, up = (
-                    at(0, _EAVES_Y),
-                    self.middle + self.crown * self.radius * out + (0, self.top_y, 0) - at(0, _EAVES_Y),
-                )
-                normal = tk.unit(np.cross(np.cross(Y, out), up))
-                works.stencil(self.parameters.label, low + 0.24 * up, normal, (1.6, 0.3), up=tk.unit(up), depth_m=0.05)
+            self.mark_slope(works, degrees)
+
+    def mark_slope(self, works: Assembly, degrees: int) -> None:
+        """Rivets along one slope of the roof, and its name or a service hatch."""
+        (across, _, out), low = tk.rotate(np.eye(3), tk.turn(Y, degrees)), self.spot(degrees, 0, _EAVES_Y)
+        up = self.centre(self.top_y) + self.crown * self.radius * out - low
+        normal = tk.unit(np.cross(across, up))
+        for share in (0.07, 0.42, 0.6, 0.9):
+            reach = (_HALF_WALL * self.radius * tk.mix(1, self.crown, share) - 0.16) * across
+            works.trim("rivets", low + share * up - reach, low + share * up + reach, normal, 0.04, 0.01)
+        if degrees % 90:
+            works.stencil(self.parameters.label, low + 0.24 * up, normal, (1.6, 0.3), up=tk.unit(up), depth_m=0.05)
+        else:
+            works.emblem("access", low + 0.245 * up, normal, 0.28 * float(tk.length(up)), up)
 
     def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         y = t.position[:, 1]
-        return paint.layer(band(y, 1.06, 1.2, t), colour=ACCENT).layer(band(y, -9, -0.66, t), colour="#4a5a62")
+        paint = paint.layer(
+            band(y, _STRIPE_Y - 0.055, _STRIPE_Y + 0.025, t), colour=ACCENT
+        )  # under the trim, for far LODs
+        return paint.layer(band(y, -9, -0.66, t), colour="#4a5a62")

@@ -1,23 +1,40 @@
 """The apex hunter of the shallows: long toothed jaws, a plated skull, a spined back and a scythe of a tail."""
 
+from functools import partial
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
+from hecton.forge.recipes.anatomy.armour import Scute, bony
 from hecton.forge.recipes.anatomy.body import Body, Skin, place
+from hecton.forge.recipes.anatomy.jaws import Jaws
 from hecton.forge.recipes.anatomy.motion import Gait
-from hecton.forge.recipes.anatomy.organs import Eye, Fin, pair, spike, teeth
+from hecton.forge.recipes.anatomy.organs import Eye, Fin, pair
 from hecton.forge.recipes.anatomy.skin import gill_slits, rayed, ridge, shingles
 from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # belly, flank, back, stripe, plate, warning
-    "tiger": ("#ebe6d4", "#3f93a3", "#173c5c", "#0b1a30", "#7f8c88", "#f2641e"),
+    "tiger": ("#ebe6d4", "#3f93a3", "#173c5c", "#0b1a30", "#5f7078", "#f2641e"),
     "kelp": ("#ece4bc", "#8a9440", "#34482a", "#161f12", "#8c7c56", "#f0b422"),
     "abyss": ("#a79fb8", "#55407e", "#1d1638", "#0a0816", "#5c566c", "#2ee0d0"),
 }
+
+_IVORY = "#d8ceb0"
+_SKULL_END, _PLATE, _SAIL = 0.215, 0.042, (0.41, 0.55)
+"""Where the plates of its back begin, how far apart they are, and where the tall fin parts them."""
+_HELM = (  # down the snout and over the crown, then the cheek, the brow and the temple
+    *(Scute(axial, 1.0, 0.062, 0.36, 0.003) for axial in (0.028, 0.072, 0.118, 0.166)),
+    Scute(0.035, 0.42, 0.06, 0.2, 0.002),
+    Scute(0.082, 0.38, 0.056, 0.17, 0.0025, 0.04),
+    Scute(0.122, 0.52, 0.085, 0.1, 0.0045, 0.07),
+    Scute(0.183, 0.34, 0.058, 0.13, 0.004),
+)
+_SPINES = ((0.25, 0.04), (0.292, 0.052), (0.334, 0.058), (0.376, 0.046), (0.62, 0.03), (0.665, 0.024))
+"""Each one's axial and length."""
+_HORNS = ((0.19, 0.6, 0.05), (0.215, -0.12, 0.034), (0.225, 0.34, 0.03))
 
 
 class StalkerParameters(CreatureParameters):
@@ -38,7 +55,7 @@ class Stalker(Swimmer[StalkerParameters]):
     extent = 1.2
     vertebrae = (0.3, 0.42, 0.54, 0.66, 0.77, 0.87, 0.96)
     gait = Gait(1.5, (3, 12), 0.8, bite_deg=24)
-    loops = (130, 72)
+    loops = (124, 68)
     lip_width = 0.005
     scar_width = 0.002
     ragged_fins = True
@@ -85,7 +102,7 @@ class Stalker(Swimmer[StalkerParameters]):
             [1.2, 1.115, 1.06, 1.045, 1.07, 1.115], [0.19 * upper, 0.1 * upper, 0.04, 0.0, -0.055, -0.125 / upper]
         )
         return [
-            sickle(base(0.41, 0.55, 1.0), (0, 0.15 * tall, -0.16), 8),
+            sickle(base(*_SAIL, 1.0), (0, 0.15 * tall, -0.16), 8),
             sickle(base(0.74, 0.8, 1.0), (0, 0.055 * tall, -0.08), 4),
             sickle(base(0.76, 0.82, -1.0), (0, -0.055, -0.08), 4),
             Fin(place([0.92, 0.98, 0.93], [0.018, 0.006, -0.01]), tail, 13, 0.011, 0.06, (0, 0, 0.008), (1.0, 0.003)),
@@ -97,51 +114,42 @@ class Stalker(Swimmer[StalkerParameters]):
         body, count, grown = self.body, self.parameters.teeth, self.vary("fangs", 0.1, 0.2)
         lengths = tk.spline([0.018, 0.034, 0.017, 0.027, 0.017, 0.01], count) * grown
         lengths = lengths * self.random("teeth").uniform(0.7, 1.2, (2, 2, count))
-        height, spines = (0.55 + 0.75 * self.parameters.armour) * self.vary("spines", 0.45, 0.15), []
+        height = (0.55 + 0.75 * self.parameters.armour) * self.vary("spines", 0.45, 0.15)
+        spines = tk.join(self.horn(axial, 1.0, size * height, 0.12, 2.2) for axial, size in _SPINES)
+        horns = tk.join(self.horn(axial, rise, size * height) for axial, rise, size in _HORNS)
+        rows = np.arange(_SKULL_END, self.armour_end - _PLATE, _PLATE)
+        back = [
+            Scute(axial, 1.0, 1.45 * _PLATE, 0.27, 0.005) for axial in rows if not _SAIL[0] - _PLATE < axial < _SAIL[1]
+        ]
+        sides = [Scute(axial + 0.4 * _PLATE, 0.5 + 0.3 * axial, 1.4 * _PLATE, 0.17, 0.0045) for axial in rows[:-1]]
+        plates = self.plated([*_HELM, *back, *sides])
+        return [*Jaws(body, lengths, 0.024, 0.36, 0.002).organs(2), (spines + pair(horns), 2), (plates, 1)]
 
-        def horn(axial: float, rise: float, size: float) -> tk.Mesh:
-            out = body.normal(axial, rise)
-            reach, hook = size * (0.85 * out - (0, 0, 0.45)), (0, 0, -0.55 * size)
-            return spike(body.at(axial, rise), reach, 0.13 * size, hook, 2.2).painted("horn")
-
-        for axial, size in ((0.215, 0.03), (0.26, 0.044), (0.305, 0.052), (0.35, 0.046), (0.62, 0.028), (0.67, 0.022)):
-            spines.append(horn(axial, 1.0, size * height))
-        flanks = [horn(0.182, 0.56, 0.042 * height), horn(0.215, -0.12, 0.034 * height), horn(0.035, 0.7, 0.012)]
-        flanks += [horn(axial, 0.58, 0.02 * height) for axial in (0.26, 0.305, 0.35, 0.395)]
-        return [(teeth(body, lengths, 0.024, 0.36, 0.002), 2), (tk.join(spines) + pair(tk.join(flanks)), 2)]
+    @property
+    def armour_end(self) -> float:
+        return 0.45 + 0.4 * self.parameters.armour
 
     def armour(self, skin: Skin) -> Array:
-        back = 0.45 + 0.4 * self.parameters.armour
-        lowest = np.interp(skin.axial, (0.0, 0.19, 0.235, 0.4, back), (0.1, 0.08, 0.42, 0.5, 1.05))
-        lowest = lowest + 0.08 * (1 - self.bands(skin)) * (skin.axial > 0.2)
-        mandible = tk.smoothstep(-0.1, -0.16, skin.rise) * tk.smoothstep(
-            0.0, 0.012, 0.235 - skin.axial - 0.5 * np.square(skin.rise + 0.25)
-        )
-        mandible *= tk.smoothstep(-0.72, -0.62, skin.rise)
-        return np.asarray(np.maximum(tk.smoothstep(0.0, 0.05, skin.rise - lowest), mandible))
+        lowest = np.interp(skin.axial, (0.0, 0.19, 0.235, 0.4, self.armour_end), (0.1, 0.08, 0.42, 0.5, 0.8))
+        behind = 0.235 - skin.axial - 0.5 * np.square(skin.rise + 0.25)
+        mandible = tk.smoothstep(-0.1, -0.16, skin.rise) * tk.smoothstep(-0.72, -0.62, skin.rise)
+        back = tk.smoothstep(0.0, 0.05, skin.rise - lowest) * (skin.axial < self.armour_end)
+        return np.asarray(np.maximum(back, mandible * tk.smoothstep(0.0, 0.012, behind)))
 
-    def bands(self, skin: Skin) -> Array:
-        """From 0 to 1 across each of the overlapping plates."""
-        return np.asarray((skin.axial - 0.012 - 0.05 * skin.rise * skin.rise) / 0.045 % 1)
-
-    def sutures(self, skin: Skin) -> tk.Cells:
-        return tk.cells(skin.mirrored, (0.034, 0.034, 0.05), self.key("skull"))
+    def pebbles(self, skin: Skin) -> tk.Cells:
+        """The small, hard scales that fill the gaps between its plates."""
+        return tk.cells(skin.mirrored, (0.009, 0.009, 0.013), self.key("skull"))
 
     def gills(self, skin: Skin) -> tuple[Array, Array]:
         return gill_slits(skin, 0.258, 0.016, 4, (-0.42, 0.4))
 
     def sculpt(self, skin: Skin) -> Array:
-        band, skull = self.bands(skin), tk.smoothstep(0.215, 0.19, skin.axial)
-        laps = 0.0045 * band * tk.smoothstep(1.0, 0.85, band)
-        plates = tk.mix(laps, 0.0015 * tk.smoothstep(0.0, 0.2, self.sutures(skin).border), skull)
         brow = 0.009 * ridge(skin.rise - 0.43 - 1.9 * (skin.axial - 0.125), 0.14) * ridge(skin.axial - 0.16, 0.075)
         nostril = ridge(tk.length(skin.mirrored - self.body.at(0.022, 0.5)), 0.006)
         muscle = 0.005 * ridge(skin.axial - 0.21, 0.045) * ridge(skin.rise + 0.15, 0.5)
         keel = 0.005 * ridge(skin.rise, 0.25) * ridge(skin.axial - 0.88, 0.12)
         slit, flap = self.gills(skin)
-        return np.asarray(
-            self.armour(skin) * (0.0015 + plates) + brow + muscle + keel + 0.003 * (flap - slit - nostril)
-        )
+        return np.asarray(brow + muscle + keel + 0.003 * (flap - slit - nostril))
 
     def paint_skin(self, t: tk.Texels, skin: Skin) -> tk.Paint:
         belly, flank, back, stripe, plate, warning = _PALETTES[self.parameters.palette]
@@ -158,21 +166,15 @@ class Stalker(Swimmer[StalkerParameters]):
         slit, flap = self.gills(skin)
         paint = paint.layer(0.8 * flap * flap, colour=warning).layer(1.5 * slit, colour="#30080e")
 
-        skull, cells = tk.smoothstep(0.215, 0.19, skin.axial), self.sutures(skin)
-        rim = tk.mix(self.bands(skin), tk.smoothstep(0.01, 0.07, cells.border) * (0.95 - 0.55 * cells.distance), skull)
-        pits = tk.smoothstep(0.35, 0.1, tk.cells(skin.point, 0.005, self.key("pits")).distance)
-        bone = tk.ramp(
-            rim + 0.08 * broad + 0.05 * fine + 0.15 * t.curvature,
-            [stripe, back, plate, "#e2d8bc"],
-            (0, 0.25, 0.6, 1.05),
-        )
-        rings = skull * tk.sin(45 * cells.border) * tk.smoothstep(0.5, 0.1, cells.border)
+        pebbles = self.pebbles(skin)
+        dome = np.sqrt(tk.smoothstep(0.0, 0.35, pebbles.border))
+        tone = dome * (0.5 + 0.25 * pebbles.value + 0.1 * broad + 0.4 * (skin.rise < 0))
         shell = tk.Paint(
-            bone, 0.5 + 0.1 * fine, height=self.scale * (0.0001 * rings - 0.0004 * pits + 0.001 * skull * rim)
-        ).tinted(1 - 0.25 * pits)
+            tk.ramp(tone, [stripe, back, flank, plate]), 0.55 - 0.2 * dome, height=0.0011 * self.scale * dome
+        )
         # A dark streak through the eye, slanting like a frown.
         frown = ridge(skin.rise - 0.35 - 1.6 * (skin.axial - 0.158), 0.17) * ridge(skin.axial - 0.165, 0.06)
-        shell = shell.layer(1.5 * frown, colour=stripe).layer(0.6 * tk.smoothstep(0.09, 0.0, skin.axial), colour=back)
+        shell = shell.layer(0.8 * frown, colour=stripe)
         return paint.under(shell, self.armour(skin))
 
     def paint_fin(self, t: tk.Texels) -> tk.Paint:
@@ -185,8 +187,10 @@ class Stalker(Swimmer[StalkerParameters]):
     def paint_horn(self, t: tk.Texels) -> tk.Paint:
         _, _, back, _, plate, _ = _PALETTES[self.parameters.palette]
         rings = tk.sin(45 * t["span"])
-        colour = tk.ramp(t["span"] + 0.03 * rings, [back, plate, "#efe4c6"], (0.0, 0.4, 0.9))
+        colour = tk.ramp(t["span"] + 0.03 * rings, [back, plate, _IVORY], (0.1, 0.5, 1.0))
         return tk.Paint(colour, 0.4, height=0.0002 * self.scale * rings)
 
     def surfaces(self) -> dict[str, tk.Surface]:
-        return super().surfaces() | {"horn": tk.Surface(self.paint_horn)}
+        _, _, back, _, plate, _ = _PALETTES[self.parameters.palette]
+        shell = partial(bony, colours=(back, plate, _IVORY), body_m=self.scale, seed=self.key("plates"))
+        return super().surfaces() | {"plate": tk.Surface(shell)}

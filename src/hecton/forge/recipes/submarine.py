@@ -67,6 +67,7 @@ class Submarine(tk.Recipe[SubmarineParameters]):
         given = self.parameters
         finish = Finish(given.paint, _ACCENT, given.age, 0.07, self.key("finish"), 0.0, (0.3 * self.scale,))
         finish.liveries = {"paint": self.livery, "hazard": hazard(0.16)}
+        finish.indoors = self.cabin_light
         works = Assembly(hulls.tooling(quality), finish, self.scale)
         works.add_levels(self.hull)
         works.add_levels(self.canopy)
@@ -80,6 +81,15 @@ class Submarine(tk.Recipe[SubmarineParameters]):
         lining = [(0, -0.25), (0.55, -0.2), (0.76, 0.1), (0.76, _COLLAR_Z)]
         return tool.lathe([*lining[:: 1 + 2 * (tool.level == 2)], *skin, (0, _STERN_Z)], "paint", 36)
 
+    def cabin_light(self, p: tk.Array) -> tk.Array:
+        x, y, z = p.T / self.scale
+        ahead = np.maximum(z - _COLLAR_Z, 0) / 1.12
+        return np.asarray(
+            (x * x + y * y + ahead * ahead < 0.77 * 0.77)
+            * (z > -0.3)
+            * tk.smoothstep(0.76, 0.7, np.sqrt(x * x + y * y) * (z > 0.65))
+        )
+
     def canopy(self, tool: Tooling) -> tk.Mesh:
         angles = np.linspace(0, np.pi / 2, (9, 5, 3)[tool.level])
         bubble = np.column_stack(
@@ -91,21 +101,23 @@ class Submarine(tk.Recipe[SubmarineParameters]):
         tool = works.tool
         flange = [(0.74, -0.08), (0.925, -0.08), (0.925, 0.0), (0.895, 0.0), (0.895, 0.07), (0.74, 0.07)]
         gasket = [(0.75, 0.06), (0.82, 0.06), (0.815, 0.105), (0.75, 0.105)]
-        collar = tool.lathe(flange, "steel", 48, ring=True) + tool.lathe(gasket, "rubber", 40, ring=True)
-        works.add((collar + fittings.bolt_ring(24, 0.857, 0.02, 0.07)).moved((0, 0, _COLLAR_Z)))
+        collar = tool.lathe(flange, "frame", 48, ring=True) + tool.lathe(gasket, "rubber", 40, ring=True)
+        works.add((collar + fittings.bolt_ring(24, 0.857, 0.024, 0.07)).moved((0, 0, _COLLAR_Z)))
         desk = tool.cheek([(0.85, -0.68), (1.12, -0.55), (1.32, -0.24), (1.16, -0.2)], 0.5, "frame", 0.03)
         works.add(desk, self.seat(tool), last_lod=1)
         works.add(fittings.display(tool, 0.36, 0.2).placed((0, -0.12, 1.22), (0, 0.6, -0.8)), last_lod=0)
         arm = tk.box((0.13, 0.16, 0.6)).moved((0.4, -0.34, 0.68)).painted("frame")
-        keys = [tk.box((0.035, 0.02, 0.04)).moved((x, -0.255, z)) for x in (0.372, 0.428) for z in (0.6, 0.67, 0.74)]
-        arm += tk.join(key.painted(("plate", "hazard", "red")[n % 3]) for n, key in enumerate(keys))
         grip = [(0, 0), (0.05, 0), (0.012, 0.05), (0.012, 0.08), (0.028, 0.09), (0.024, 0.17), (0.034, 0.2), (0, 0.21)]
         stick = tool.lathe(grip, "rubber").placed((0.4, -0.27, 0.88), (-0.05, 1, 0.25), Z)
         dials = [fittings.gauge(tool, 0.07).placed((0.64, y, 0.66), (-0.55, 0, 1)) for y in (-0.08, 0.1)]
-        rack = tk.box((0.17, 0.46, 0.16)).moved((0.67, 0, 0.59)).painted("frame")
+        rack = tk.box((0.17, 0.56, 0.16)).moved((0.66, -0.05, 0.59)).painted("frame")
         rack += fittings.cable(tool, [(0.64, 0.22, 0.58), (0.58, 0.4, 0.55), (0.24, 0.67, 0.58)], 0.016, 6)
         bottle = fittings.flask(tool, 0.085, 0.55, "hazard").placed((0.45, 0.12, 0.24), Y, Z)
         works.add(mirrored(tk.join([arm, stick, rack, bottle, *dials])), last_lod=0)
+        for side in (-1, 1):
+            works.emblem("keys", (0.4 * side, -0.26, 0.7), Y, 0.125, Z, 0.005)
+            works.emblem("keys", (0.66 * side, -0.24, 0.67), Z, 0.15, depth_m=0.005)
+            works.emblem("locker", (0.36 * side, 0.28, -0.21), Z, 0.34, depth_m=0.05)
         works.add(tool.block((0, 0.69, 0.6), (0.5, 0.1, 0.3), "plate"), last_lod=0)
         works.add(tool.block((0, 0.67, 0.76), (0.36, 0.035, 0.04), "charge"), last_lod=0)
 
@@ -167,6 +179,9 @@ class Submarine(tk.Recipe[SubmarineParameters]):
             for strip, y, ends, width_m in (("rivets", 0.34, (0.6, -0.45), 0.03), ("rail", -0.14, (0.55, -0.4), 0.06)):
                 a, b = ((side * np.sqrt(0.81 - y * y), y, z) for z in ends[::side])
                 works.trim(strip, a, b, (side, y, 0), width_m, 0.05)
+            shoulder = tk.unit((0.78 * side, 0.62, 0))
+            works.emblem("access", 0.9 * shoulder + (0, 0, -0.15), shoulder, 0.34, depth_m=0.04)
+            works.emblem("caution", 0.89 * shoulder + (0, 0, 0.4), shoulder, 0.16, depth_m=0.03)
         for z, radius in ((-0.5, 0.89), (-1.3, 0.7)):
             ring = np.c_[tk.circle(12, radius), np.full(12, z)]
             for a, b in zip(ring, np.roll(ring, -1, axis=0), strict=True):
@@ -177,4 +192,4 @@ class Submarine(tk.Recipe[SubmarineParameters]):
         paint = paint.layer(band(y, -9, -0.32, t) * (np.abs(x) < 0.92), colour="#d8d8cc").layer(
             band(y, -0.36, -0.3, t), colour=_ACCENT
         )
-        return paint.layer((x * x + y * y < 0.6) & (z > -0.3), colour="#39434a")
+        return paint.layer((x * x + y * y < 0.6) & (z > -0.3), colour="#8a9498")

@@ -42,7 +42,7 @@ from hecton.forge.toolkit.solids import (
     union,
 )
 from hecton.forge.toolkit.sweeps import arc_lengths, circle, frames, loft, resample, revolve, sheet, spline, sweep
-from hecton.forge.toolkit.trims import Beam, Trim, lettering, trim
+from hecton.forge.toolkit.trims import Beam, Trim, emblem, lettering, trim
 
 __all__ = [
     "Array",
@@ -84,6 +84,7 @@ __all__ = [
     "difference",
     "dot",
     "edge_wear",
+    "emblem",
     "eroded",
     "exp",
     "extrude",

@@ -1,4 +1,4 @@
-"""Decals from the trim sheet: crisp rails, seams, bolts, hazard marks, leaks and lettering, laid over a surface."""
+"""Decals from the trim sheet: crisp seams, bolts, hazard marks, leaks, emblems and lettering, laid over a surface."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hecton.assets import trims
-from hecton.assets.arrays import Array, length, unit
+from hecton.assets.arrays import Array, facing, length, rotate, unit
 from hecton.files import nearest
 from hecton.forge.bake.trims import letter_width
 from hecton.forge.geometry.mesh import Mesh
@@ -25,6 +25,8 @@ class Trim:
     """Its left, top, width and height on the sheet."""
     depth_m: float
     last_lod: int = 0
+    mitre: float = 0.0
+    """How much shorter its lower edge is than its upper, as a share, so that strips meet round a corner."""
 
 
 @dataclass(frozen=True)
@@ -51,9 +53,26 @@ def trim(
     long_m = float(length(span))
     # Whole repeats, so that no bolt is cut in half; and no two leaks alike.
     wide = 2 * tall * max(round(long_m / width_m / 2), 1) if strip in ("bolts", "rivets") else tall * long_m / width_m
-    left = float(middle.sum() * 613 % trims.SHEET_PX) * (strip == "leak")
+    left = float(middle.sum() * 613 % trims.SHEET_PX[0]) * (strip in ("leak", "stripe"))
     pixels = (left, top + 1, wide, tall - 2)
     return Trim(middle, _axes(span, outward), (long_m, width_m), pixels, depth_m, int(strip == "hazard"))
+
+
+def emblem(
+    name: str,
+    centre: ArrayLike,
+    outward: ArrayLike,
+    size_m: float | tuple[float, float],
+    up: ArrayLike = (0.0, 1.0, 0.0),
+    depth_m: float = 0.04,
+) -> Trim:
+    """One of the sheet's pictures, as a square of that side or at that width and height."""
+    if name not in trims.EMBLEMS:
+        raise ValueError(f"the trim sheet has no emblem '{name}'; {nearest(name, trims.EMBLEMS)}")
+    axes, (wide, tall) = rotate(np.eye(3), facing(outward, up)), np.broadcast_to(size_m, 2).tolist()
+    return Trim(
+        np.asarray(centre, float), axes, (wide, tall), (*trims.EMBLEMS[name], trims.EMBLEM_PX, trims.EMBLEM_PX), depth_m
+    )
 
 
 def has_letters(text: str) -> bool:

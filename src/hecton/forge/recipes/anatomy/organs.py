@@ -1,4 +1,4 @@
-"""Fins, eyes, teeth and spines, for a body one unit long."""
+"""Fins, eyes and spines, for a body one unit long."""
 
 from dataclasses import dataclass, replace
 
@@ -10,6 +10,8 @@ from hecton.forge.recipes.anatomy.body import Body
 from hecton.forge.toolkit import Array
 
 MIRROR = (-1.0, 1.0, 1.0)
+_FOLDS = ((1.38, 0.1), (1.58, 0.17), (1.95, 0.05), (2.4, -0.1))
+"""A crease and a bag round an eye, then the way down into the skin: radii from its middle, and above the skin."""
 
 
 def nearest_vertices(trunk: tk.Mesh, points: Array) -> Array:
@@ -60,6 +62,7 @@ class Fin:
         wave = tk.sin(2 * np.pi * (self.ripples[0] * across + random.random()))
         grid = grid + (self.ripples[1] * wave * along * along)[..., None] * flat
         flesh = 1 - 0.75 * along + (1.8 if self.joint else 0.7) * tk.smoothstep(0.35, 0.0, along)
+        flesh = flesh * (1 + 0.5 * tk.cos(2 * np.pi * ray) * tk.smoothstep(0.0, 0.3, along))  # the rays stand out
         lens = self.thickness * flesh * np.sqrt(np.minimum(6 * across * (1 - across), 1.0))
         return tk.sheet(grid, lens, ray=ray[None], span=along, flutter=along * along).painted(self.surface)
 
@@ -84,7 +87,7 @@ class Eye:
 
     def lids(self, body: Body, trunk: tk.Mesh) -> tk.Mesh:
         """A fold of the trunk's skin that rises round the left eyeball and laps over it."""
-        x, y = tk.circle(20).T
+        x, y = tk.circle(24).T
         brow = tk.smoothstep(-0.2, 0.9, y - 0.45 * x)
         opening = 0.93 - 0.08 * y * y - self.hood * brow
         lap = 0.7 * np.sqrt(1 - opening * opening)
@@ -92,15 +95,16 @@ class Eye:
             (0.9 * opening, lap - 0.1),
             (opening, lap + 0.09),
             (opening + 0.16, lap + 0.1 + 0.3 * self.hood * brow),
-            (1.32 + 0 * x, 0.22 + 0.9 * self.hood * brow),
-            (1.9 + 0 * x, 0 * x),
-            (1.2 + 0 * x, 0 * x - 0.5),
+            (1.26 + 0 * x, 0.2 + 0.7 * self.hood * brow),
+            *((out + 0 * x, high + 0.5 * high * brow) for out, high in _FOLDS),
+            (1.2 + 0 * x, 0 * x - 0.9),
         ]
         rings = np.array([np.column_stack([x * out, y * out, height]) for out, height in profile])
-        lids = self._seated(tk.loft(rings, closed=True, lid=1, skirt=np.array([0, 0, 0, 0, 1, 0])), body)
+        skirt = np.r_[0, 0, 0, 0.5, np.ones(len(_FOLDS)), 0]
+        lids = self._seated(tk.loft(rings, closed=True, lid=1, skirt=skirt, fold=rings[..., 2]), body)
         under = nearest_vertices(trunk, lids.positions)
         normals = trunk.vertex_normals()[under]
-        gap = tk.dot(trunk.positions[under] - lids.positions, normals) - 0.1 * self.radius
+        gap = tk.dot(trunk.positions[under] - lids.positions, normals) + self.radius * lids.attributes["fold"]
         lids = lids.moved(normals * (gap * lids.attributes["skirt"])[:, None])
         return grafted(replace(lids, uv=None), trunk).painted("skin")
 
@@ -110,38 +114,30 @@ class Eye:
         ball = tk.revolve(np.column_stack([tk.sin(latitude).round(9), 0.7 * tk.cos(latitude)]), sides)
         return self._seated(ball.tagged(gaze=ball.positions[:, :2]).painted("eye"), body)
 
+    def lens(self, body: Body) -> tk.Mesh:
+        """The pupil, which has too few texels to be painted sharp."""
+        x, y = np.moveaxis(np.multiply.outer([0.0, 0.6, 1.0, 1.02, 0.0], tk.circle(20) * self.pupil), -1, 0)
+        z = 0.7 * np.sqrt(1 - x * x - y * y) + np.array([0.02, 0.02, 0.012, -0.08, -0.3])[:, None]
+        lens = replace(tk.loft(np.dstack([x, y, z])), uv=None)
+        return self._seated(lens.tagged(gaze=0 * lens.positions[:, :2]).painted("eye"), body)
+
     def paint(self, t: tk.Texels) -> tk.Paint:
         """A wet eye with a fibrous iris."""
         x, y = t["gaze"].T
         out = np.sqrt(x * x + y * y)
         fibres = tk.noise(np.column_stack([x, y, 0.15 * out]) / (out[:, None] + 0.01), 0.2)
         iris = tk.ramp(out + 0.07 * fibres, [*self.iris, "#101014"], (0.45, 0.8, 0.95))
-        pupil = tk.smoothstep(1.1, 0.9, np.square(x / self.pupil[0]) + np.square(y / self.pupil[1]))
-        paint = tk.Paint(iris, 0.12, emission=iris * self.glow)
+        pupil = tk.smoothstep(0.9, 0.5, np.square(x / self.pupil[0]) + np.square(y / self.pupil[1]))
+        paint = tk.Paint(iris * (1 + 0.25 * fibres)[:, None], 0.08, emission=iris * self.glow, substance="frond")
         return paint.layer(pupil, colour="#040508", emission="#000000")
 
 
 def spike(base: ArrayLike, reach: ArrayLike, radius: float, hook: ArrayLike = (0, 0, 0), flat: float = 1.0) -> tk.Mesh:
     """A tooth or spine, whose tip `hook` bends aside. `flat` above 1 makes a blade that cuts along the body."""
-    t = np.array([-0.2, 0.15, 0.45, 0.75, 1.0])[:, None]
+    t = np.array([-0.2, 0.2, 0.5, 0.8, 1.0])[:, None]
     path = np.asarray(base) + t * np.asarray(reach) + t * t * np.asarray(hook)
-    girth = radius * np.array([1.1, 0.95, 0.7, 0.38, 0.0])
+    girth = radius * np.array([1.05, 0.98, 0.76, 0.4, 0.0])
     return tk.sweep(path, girth, profile=tk.circle(8) * (1.0, flat), up=(0, 0.01, 1), span=t[:, 0]).painted("bone")
-
-
-def teeth(body: Body, lengths: Array, stoutness: float, splay: float, inset: float) -> tk.Mesh:
-    """Teeth from the front of the jaws to the corner, `lengths` (side, jaw, tooth), set so that they interlock."""
-    made, count = [], lengths.shape[2]
-    for (side, lower, index), size in np.ndenumerate(lengths):
-        share = (index + 0.35 + 0.5 * lower) / count
-        angle = np.pi / 2 - 1.15 * share * (1.25 - 0.25 * share)
-        root, outward, jaw = body.lip(np.array(-angle if lower else angle))
-        bite = np.array([0.0, 1.0 if lower else -1.0, 0.0])
-        reach, hook = size * (bite + splay * outward), -size * (0.3 * outward + (0, 0, 0.12))
-        tooth = spike(root - inset * outward - 0.08 * size * bite, reach, stoutness * np.sqrt(size), hook)
-        tooth = tk.weighted(tooth.warped(lambda p, jaw=jaw: body.opened(p, jaw)), "jaw", jaw)  # type: ignore[misc]
-        made.append(tooth.scaled(MIRROR) if side else tooth)
-    return tk.join(made)
 
 
 def pair(mesh: tk.Mesh) -> tk.Mesh:

@@ -1,6 +1,7 @@
 """What the built-in creatures share: a species gives its proportions, fins and colours, and gets a rigged animal."""
 
 from abc import abstractmethod
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
@@ -13,12 +14,15 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.geometry.mesh import BONE
 from hecton.forge.recipes.anatomy import motion
+from hecton.forge.recipes.anatomy.armour import Scute, horn
 from hecton.forge.recipes.anatomy.body import SNOUT_Z, Body, Skin
 from hecton.forge.recipes.anatomy.organs import MIRROR, Eye, Fin, grafted, pair
 from hecton.forge.recipes.anatomy.skin import ridge, scars
 from hecton.forge.toolkit import Array
 
 SIDES = {"L": 1.0, "R": -1.0}
+_SHOULDER = 0.09
+"""Its height, as a share of the length of its fin's root."""
 _FIN_ROOT = 0.26
 """How much of a fin the skin runs out over."""
 
@@ -46,6 +50,8 @@ class Swimmer(tk.Recipe[P]):
     """Edge loops along the body at the highest quality, and vertices in each."""
     ragged_fins: ClassVar[bool] = False
     """Whether its fins are cut out between their rays, which takes a second material."""
+    rooted: ClassVar[tuple[str, ...]] = ("horn",)
+    """The surfaces of the organs that the skin's pattern runs out over."""
     lip_width: ClassVar[float] = 0.012
     scar_width: ClassVar[float] = 0.003
     mouth_colours: ClassVar[tuple[str, ...]] = ("#c08a84", "#842e3c", "#40101c", "#14060a")
@@ -193,7 +199,31 @@ class Swimmer(tk.Recipe[P]):
 
     def _relief(self, skin: Skin) -> Array:
         orbit = self.eye().radius * 0.16 * ridge(self._to_eye(skin) - 1.3, 0.9)
-        return np.asarray(self.sculpt(skin) + orbit + 0.4 * self.lip_width * self.lips(skin))
+        return np.asarray(self.sculpt(skin) + orbit + self._shoulders(skin) + 0.4 * self.lip_width * self.lips(skin))
+
+    def _shoulders(self, skin: Skin) -> Array:
+        """The muscle that each paired fin grows from."""
+        height = np.zeros(len(skin.axial))
+        for first, last in (np.asarray(fin.root)[[0, -1]] for fin in self.fins() if fin.joint):
+            long = float(tk.length(last - first))
+            height += _SHOULDER * long * ridge(tk.sd_capsule(skin.mirrored, first, last, 0.0), 0.45 * long)
+        return height
+
+    def hide(self, axial: ArrayLike, rise: ArrayLike, lift: ArrayLike = 0.0) -> Array:
+        """As `Body.at`, on the sculpted skin. A `rise` over 1 is on the right side."""
+        axial, rise = np.broadcast_arrays(axial, rise)
+        skin = Skin(self.body.at(axial, rise).reshape(-1, 3), axial.ravel(), (1 - np.abs(1 - rise)).ravel())
+        return self.body.at(axial, rise, self._relief(skin).reshape(axial.shape) + lift)
+
+    def horn(self, axial: float, rise: float, long: float, stout: float = 0.11, flat: float = 1.6) -> tk.Mesh:
+        """It stands out of the skin, and sweeps back."""
+        reach = long * (0.85 * self.body.normal(axial, rise) - (0, 0, 0.4))
+        return horn(self.hide(axial, rise), reach, stout * long, np.array([0, 0, -0.6 * long]), flat)
+
+    def plated(self, scutes: Iterable[Scute], fine: bool = True) -> tk.Mesh:
+        """Those that do not lie across the back come in pairs."""
+        meshes = ((one, one.mesh(self.hide, fine)) for one in scutes)
+        return tk.join(mesh if one.rise == 1 else pair(mesh) for one, mesh in meshes)
 
     def trunk(self, rows: int, sides: int) -> tk.Mesh:
         """The body's mesh, not yet rigged."""
@@ -213,7 +243,8 @@ class Swimmer(tk.Recipe[P]):
     def surfaces(self) -> dict[str, tk.Surface]:
         """Painters by name."""
         painters = {"skin": self._skin, "fin": self.paint_fin, "eye": self.eye().paint, "bone": self.paint_bone}
-        made = {name: tk.Surface(painter) for name, painter in (painters | {"fin root": self._fin_root}).items()}
+        painters |= {"fin root": self._fin_root, "horn": self._horn, "flesh": self._flesh}
+        made = {name: tk.Surface(painter) for name, painter in painters.items()}
         return made | ({"fin": tk.Surface(self._ragged_fin, "cutout")} if self.ragged_fins else {})
 
     def _ragged_fin(self, t: tk.Texels) -> tk.Paint:
@@ -234,9 +265,17 @@ class Swimmer(tk.Recipe[P]):
         dense, eye = self.trunk(220, 160), self.eye()
         parts = [tk.Part(self.rigged(dense), (trunk,))]
         parts += [tk.Part.clean(self.rigged(mesh)) for mesh in self._fin_meshes(quality, dense)]
-        organs = [(pair(eye.mesh(self.body, 16)), 1), (pair(eye.lids(self.body, dense)), 0), *self.organs(quality)]
+        organs = [(pair(eye.mesh(self.body, 20)), 1), (pair(eye.lids(self.body, dense) + eye.lens(self.body)), 0)]
+        organs += [(self._rooted(mesh, dense), last) for mesh, last in self.organs(quality)]
         parts += [tk.Part.clean(self.rigged(mesh), last_lod=last) for mesh, last in organs]
         return tk.Design(parts, self.surfaces(), occlusion_reach_m=0.12 * self.scale)
+
+    def _rooted(self, organ: tk.Mesh, trunk: tk.Mesh) -> tk.Mesh:
+        return grafted(organ, trunk) if organ.surface_names[0] in self.rooted else organ
+
+    def _horn(self, t: tk.Texels) -> tk.Paint:
+        covered = tk.smoothstep(0.24, 0.12, t["span"] + 0.04 * t["around"][:, 1])
+        return self.paint_horn(t).layer(covered, colour=self.paint_skin(t, Skin.of(t)).colour)
 
     def _fin_root(self, t: tk.Texels) -> tk.Paint:
         # The skin reaches farthest along the rays.
@@ -253,16 +292,23 @@ class Swimmer(tk.Recipe[P]):
         socket = np.maximum(self._to_eye(skin), 1.15 * t["lid"])
         paint = paint.tinted(1 - 0.45 * tk.smoothstep(1.35, 1.0, socket))
         paint = paint.layer(socket < 0.85, colour=eye.iris[0]).layer(socket < 0.6, colour="#040508")
-        gullet = t["gullet"]
+        return paint.under(self._flesh(t), tk.smoothstep(0.0, 0.04, t["gullet"]))
+
+    def _flesh(self, t: tk.Texels) -> tk.Paint:
+        gullet, mouth_m = t["gullet"], self.body.mouth * self.scale
         folds = tk.sin(70 * gullet) * tk.smoothstep(0.1, 0.25, gullet)
         flesh = tk.ramp(gullet + 0.03 * folds, self.mouth_colours, (0.03, 0.16, 0.5, 0.85))
-        lumps = tk.noise(t.position, 0.07 * self.body.mouth * self.scale, self.key("flesh"), 2)
-        lining = tk.Paint(flesh, 0.3, height=0.004 * self.body.mouth * self.scale * (folds + lumps)).tinted(
-            1 + 0.1 * lumps
-        )
-        return paint.under(lining, tk.smoothstep(0.0, 0.04, gullet))
+        lumps = tk.noise(t.position, 0.07 * mouth_m, self.key("flesh"), 2)
+        return tk.Paint(flesh, 0.28, height=0.004 * mouth_m * (folds + lumps)).tinted(1 + 0.12 * lumps)
+
+    def paint_horn(self, t: tk.Texels) -> tk.Paint:
+        """Horns, above the skin at their roots."""
+        return self.paint_bone(t)
 
     def paint_bone(self, t: tk.Texels) -> tk.Paint:
         """Teeth and spines: stained at the root, and polished at the tip."""
-        stain = t["span"] + 0.12 * tk.noise(t.position, 0.01 * self.scale, self.key("stain"))
-        return tk.Paint(tk.ramp(stain, ["#7d5640", "#d9c59a", "#fbf6e6"], (0.0, 0.35, 0.8)), 0.45 - 0.25 * t["span"])
+        flutes = tk.noise(
+            np.column_stack([t["around"], t["span"] + t.position[:, 2]]), (0.3, 0.3, 1.2), self.key("stain")
+        )
+        colour = tk.ramp(t["span"] + 0.16 * flutes, ["#6a4430", "#c4ac7c", "#ece4cc"], (0.1, 0.42, 0.9))
+        return tk.Paint(colour, 0.4 - 0.22 * t["span"], height=0.3 * t.size_m * flutes, substance="frond")

@@ -23,6 +23,8 @@ Share = Annotated[float, Field(ge=0.0, le=1.0)]
 _MOST_STREAKS = 48
 _LIT = ("lamp", "signal", "charge", "glass")
 _LIGHT_TRIANGLES = 12
+_SCUFFS, _SCUFF_M = 70, (0.16, 0.4)
+"""How many are tried on the oldest paint, and the least and most width of one."""
 _TORN_END = (0.9, 0.15, 0.3, 0.12)
 """What is left of each corner of a girder where it tore."""
 _INKS: dict[str, Literal["dark", "light"]] = {INK: "dark", CHALK: "light"}
@@ -44,6 +46,8 @@ class Assembly:
     def add(self, *meshes: tk.Mesh, last_lod: int = 2, hinge: str | None = None) -> None:
         """Fits pieces that the forge simplifies for far levels. Bolts stay at the nearest, and lights at all."""
         for mesh in meshes:
+            if self.tool.is_room_sized:
+                self._trims += _dials(mesh.subset(_painted(mesh, "dial")).scaled(self.scale))
             small, lit = _painted(mesh, "bolt"), _painted(mesh, *_LIT) & self.tool.is_room_sized & (last_lod > 0)
             if lit.any():
                 pieces = mesh.pieces()
@@ -91,11 +95,39 @@ class Assembly:
         self._beams.append(tk.Beam(tk.sweep(points, girth, profile=oblong(*section_m), up=up), last_lod=last_lod))
 
     def trim(
-        self, strip: str, start: ArrayLike, end: ArrayLike, outward: ArrayLike, width_m: float, depth_m: float = 0.03
+        self,
+        strip: str,
+        start: ArrayLike,
+        end: ArrayLike,
+        outward: ArrayLike,
+        width_m: float,
+        depth_m: float = 0.03,
+        mitre: float = 0.0,
     ) -> None:
         """A strip of the trim sheet."""
         a, b = (np.multiply(point, self.scale) for point in (start, end))
-        self._trims.append(tk.trim(strip, a, b, outward, width_m * self.scale, depth_m * self.scale))
+        self._trims.append(
+            replace(tk.trim(strip, a, b, outward, width_m * self.scale, depth_m * self.scale), mitre=mitre)
+        )
+
+    def emblem(
+        self, name: str, centre: ArrayLike, outward: ArrayLike, size_m: float, up: ArrayLike = Y, depth_m: float = 0.02
+    ) -> None:
+        """A picture from the trim sheet."""
+        at, side, depth = np.multiply(centre, self.scale), size_m * self.scale, depth_m * self.scale
+        self._trims.append(tk.emblem(name, at, outward, side, up, depth))
+
+    def _scuffs(self, parts: Sequence[tk.Part]) -> list[tk.Trim]:
+        """On open paint. Two decals in one place would flicker, so they keep clear of the rest."""
+        mesh, made = tk.join(part.source for part in parts), list(self._trims)
+        random, (least_m, most_m) = np.random.Generator(np.random.PCG64(self.finish.seed)), _SCUFF_M
+        is_open = _painted(mesh, "paint", "accent") & (mesh.areas > 0.01)
+        for face in random.choice(len(mesh), round(_SCUFFS * self.finish.age), p=_shares(mesh.areas * is_open)):
+            a, b, c = corners = mesh.positions[mesh.faces[face]]
+            at, side_m = (random.dirichlet((2, 2, 2))[:, None] * corners).sum(axis=0), random.uniform(least_m, most_m)
+            if all(_apart_m(at, other) > 0.6 * side_m for other in made):
+                made.append(tk.emblem("scuff", at, np.cross(b - a, c - a), side_m, random.normal(Y, 0.5), 0.02))
+        return made[len(self._trims) :]
 
     def design(self, edge_width_m: float, reach_m: float, **more: tk.Surface) -> tk.Design:
         """The parts, and only the surfaces that they use."""
@@ -106,7 +138,26 @@ class Assembly:
         used = {part.source.surface_names[index] for part in parts for index in np.unique(part.source.surface)}
         self.finish.fasteners = _fasteners(parts)
         surfaces = {name: surface for name, surface in (self.finish.surfaces() | more).items() if name in used}
-        return tk.Design(parts, surfaces, edge_width_m, reach_m, self._trims, self._beams)
+        trims = self._trims + (self._scuffs(parts) if self.tool.is_room_sized and "paint" in used else [])
+        return tk.Design(parts, surfaces, edge_width_m, reach_m, trims, self._beams)
+
+
+def _shares(weights: tk.Array) -> tk.Array:
+    return np.asarray(weights / weights.sum())
+
+
+def _apart_m(at: tk.Array, trim: tk.Trim) -> float:
+    return float(tk.sd_box(tk.dot(trim.axes, at - trim.centre), (0, 0, 0), (*trim.size_m, 0.0)))
+
+
+def _dials(faces: tk.Mesh) -> list[tk.Trim]:
+    """A crisp scale and needle for each of these flat, round faces."""
+    made, pieces = [], faces.pieces() if len(faces) else np.zeros(0, int)
+    for dial in (faces.subset(pieces == number) for number in np.unique(pieces)):
+        middle, up = dial.bounds.mean(axis=0), (dial.positions * dial.attributes["face"][:, 1:]).sum(axis=0)
+        width_m = 2 * float(tk.length(dial.positions - middle).max())
+        made.append(tk.emblem("dial", middle, dial.vertex_normals()[0], width_m, up, 0.02 * width_m))
+    return made
 
 
 def _painted(mesh: tk.Mesh, *surfaces: str) -> tk.Array:

@@ -9,6 +9,8 @@ import numpy as np
 from hecton.forge import toolkit as tk
 
 INK, CHALK, WARNING = "#16191c", "#e9e6da", "#e8b01c"
+_FINE_TEXEL_M = 0.004
+_CABIN_LIGHT = "#6a6050"
 Livery = Callable[[tk.Texels, tk.Paint], tk.Paint]
 """Adds to a surface before it is weathered."""
 PANE = tk.Surface(lambda t: tk.Paint("#17414a", 0.1), "glass")
@@ -38,6 +40,8 @@ class Finish:
     stencils: list[tuple[tk.Decal, str]] = field(default_factory=list)
     fasteners: tk.Array = field(default_factory=lambda: np.zeros((0, 3)))
     liveries: dict[str, Livery] = field(default_factory=dict)
+    indoors: Callable[[tk.Array], tk.Array] | None = None
+    """From 0 to 1 at each point: how brightly the cabin's own lamps light it."""
 
     def surfaces(self) -> dict[str, tk.Surface]:
         """Every painter."""
@@ -59,6 +63,10 @@ class Finish:
             tk.noise(t.position, 5 * self.scale_m, self.seed, 2, 0.6),
             tk.noise(t.position, speck, self.seed + 1, 2 + (speck > 9 * t.size_m), 0.85),
         )
+
+    def coarseness(self, t: tk.Texels) -> float:
+        """Large texels would draw the first chips and rust as blots, so there they hold back, and trims show the wear."""
+        return max(t.size_m - _FINE_TEXEL_M, 0.0) * 70 * (1 - self.age)
 
     def marked(self, t: tk.Texels, name: str, paint: tk.Paint, fine: tk.Array) -> tk.Paint:
         """With the surface's pattern, livery and stencils."""
@@ -94,11 +102,14 @@ class Finish:
     def chipping(self, t: tk.Texels, marks: Blemishes, edge: tk.Array) -> tk.Array:
         """Over 0 where paint is gone. It wears in runs along edges, and breaks away from there in angular flakes."""
         depth = edge * (0.85 + 0.45 * marks.broad) + 0.12 * marks.broad + 0.05 * marks.fine - (0.92 - 0.55 * self.age)
+        depth -= self.coarseness(t)
         at = np.flatnonzero((depth > -0.16) | (marks.broad > 1.05 - 0.6 * self.age))
         flake_m = max(0.4 * self.scale_m, 5 * t.size_m)
         flakes = tk.cells(t.position[at], flake_m, self.seed + 5)
         inside = np.minimum(flakes.border * (0.8 * flake_m / t.size_m), 1)
-        struck = (flakes.value > 1 - 0.035 * self.age) * (1 + 0.1 * inside - 0.2 * flakes.distance) - 1
+        struck = (flakes.value > 1 - 0.035 * self.age + self.coarseness(t) / 4) * (
+            1 + 0.1 * inside - 0.2 * flakes.distance
+        ) - 1
         depth[at] = np.maximum(depth[at] + 0.24 * np.maximum(flakes.value - 0.35, 0) * inside, struck)
         return np.asarray(depth)
 
@@ -149,11 +160,22 @@ class Finish:
         paint = paint.layer(dirt * (0.2 + 0.5 * age), colour="#353026", roughness=0.8, grime=1.0)
         paint = paint.layer(age * self.runs(t, broad, ledges), colour="#7c441f", roughness=0.8, grime=1.0)
         damp = 0.7 * np.minimum(shelter, 0.5) - 0.5 * np.minimum(t.curvature, 0) + 0.26 * fine + 0.36 * broad
-        rust = np.clip(8 * (damp - (1.05 - 0.85 * age)), 0, 1)
+        rust = np.clip(8 * (damp - (1.05 - 0.85 * age) - self.coarseness(t)), 0, 1)
         paint = grown(paint, rust, ("#3d2114", "#9b5526"), 0.45 + 0.5 * fine, 0.015 * self.scale_m * fine, "rust")
+        indoors = self.indoors(t.position) if self.indoors else np.zeros(len(t), np.float32)
+        if indoors.any():
+            falling = indoors * (0.35 + 0.65 * t.occlusion) * (0.85 + 0.15 * t.normal[:, 1])
+            paint = replace(paint, emission=tk.rgb(paint.colour) * tk.rgb(_CABIN_LIGHT) * falling[:, None])
         if not self.fouling:
             return paint
-        growth = 0.7 * t.normal[:, 1] * t.occlusion - 0.55 * broad + 0.2 * fine - (1.22 - self.fouling)
+        growth = (
+            0.7 * t.normal[:, 1] * t.occlusion
+            - 0.55 * broad
+            + 0.2 * fine
+            - (1.22 - self.fouling)
+            - indoors
+            - self.coarseness(t)
+        )
         turf = np.clip(4 * growth + 0.5, 0, 0.35) + np.clip(14 * growth, 0, 0.6)
         return grown(
             paint, turf, ("#434a34", "#938e66"), 0.65 + 0.45 * fine - growth, 0.04 * self.scale_m * fine, "growth"
@@ -164,7 +186,7 @@ class Finish:
         x, y = t["face"].T
         rim = tk.smoothstep(0.45, 1.0, x * x + y * y + 0.2 * tk.noise(t.position, self.scale_m, self.seed, 2))
         glow = (self.fouling < 0.55) * tk.ramp(0.5 - 0.5 * y, ["#010608", "#04181e", "#14444e"])
-        return tk.Paint("#0b2530", 0.07, 0.3, glow).layer(
+        return tk.Paint("#0b2530", 0.07, 0.3, glow, substance="metal").layer(
             0.8 * rim, colour="#27362f", roughness=0.5, emission="#000000"
         )
 

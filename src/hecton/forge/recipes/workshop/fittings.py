@@ -106,8 +106,10 @@ def _cupped(tool: Tooling, profile: ArrayLike, radius_m: float, case: str, face:
 
 def gauge(tool: Tooling, radius_m: float) -> tk.Mesh:
     """A dial sunk behind a bezel."""
-    case = [(0, 0), (0.8, 0), (1, 0.2), (1, 0.55), (0.88, 0.65), (0.8, 0.52), (0, 0.52)]
-    return _cupped(tool, case, radius_m, "brass", "dial", 16)
+    case = [(0, 0), (1, 0.1), (1, 0.55), (0.88, 0.65), (0.8, 0.52), (0, 0.52)]
+    return _cupped(
+        tool, case, radius_m, "frame" if tool.is_room_sized else "brass", "dial", 24 if radius_m > 0.1 else 16
+    )
 
 
 def viewport(tool: Tooling, radius_m: float, count: int = 8, sunk: float = 0.3, blister: bool = False) -> tk.Mesh:
@@ -116,11 +118,6 @@ def viewport(tool: Tooling, radius_m: float, count: int = 8, sunk: float = 0.3, 
     seat = [(0, -sunk), (1.2, -sunk), (1.2, 0.13), (1.13, 0.2), (0.88, 0.2), (0.8, 0.08), *glass]
     mesh = _cupped(tool, seat, radius_m, "frame", "glass", 24)
     return mesh + bolt_ring(count, radius_m, 0.085 * radius_m, 0.2 * radius_m) if count else mesh
-
-
-def glazing(tool: Tooling, radius_m: float) -> tk.Mesh:
-    """The inside of a viewport: flat glass in a plain ring."""
-    return _cupped(tool, [(0, -0.1), (1.1, -0.1), (1.0, 0.17), (0.8, 0.06), (0, 0.06)], radius_m, "frame", "glass", 20)
 
 
 def lamp(tool: Tooling, radius_m: float) -> tk.Mesh:
@@ -204,7 +201,7 @@ def display(tool: Tooling, width_m: float, height_m: float) -> tk.Mesh:
 def flask(tool: Tooling, radius_m: float, length_m: float, surface: str = "accent") -> tk.Mesh:
     """A strapped gas bottle along Z, about the origin."""
     half = length_m / 2 / radius_m
-    dome = tk.circle(20 if radius_m > 0.24 else 12)
+    dome = tk.circle(20 if radius_m > 0.24 else 16)
     end = [(z, half - 0.85 + 0.85 * r) for r, z in dome[: len(dome) // 4 + 1]]
     sides = 24 if radius_m > 0.3 else 16
     bottle = tool.lathe(np.array([(r, -z) for r, z in end] + end[::-1]) * radius_m, surface, sides)
@@ -215,9 +212,10 @@ def flask(tool: Tooling, radius_m: float, length_m: float, surface: str = "accen
 
 def dog(tool: Tooling, length_m: float) -> tk.Mesh:
     """A wedge that locks a door, reaching along +X."""
-    outline = np.array([(-0.25, -0.2), (0.2, -0.2), (0.8, -0.1), (0.8, 0.1), (0.2, 0.2), (-0.25, 0.2)]) * length_m
-    wedge = tool.plate(outline, 0.2 * length_m, "steel", 0.08 * length_m)
-    return wedge + bolt(0.13 * length_m).moved((0, 0, 0.2 * length_m))
+    side = np.array([(0.0, 0.0), (0.85, 0.0), (0.85, 0.08), (0.3, 0.24), (0.0, 0.24)]) * length_m
+    wedge = tk.extrude(side, 0.26 * length_m).moved((0, 0, -0.13 * length_m)).turned((1, 0, 0), 90).painted("frame")
+    boss = tool.lathe(np.array([(0, 0), (0.26, 0), (0.26, 0.3), (0, 0.3)]) * length_m, "frame")
+    return wedge + boss + bolt(0.15 * length_m).moved((0, 0, 0.3 * length_m))
 
 
 def binding(tool: Tooling, outline: ArrayLike, length_m: float, thickness_m: float) -> tk.Mesh:

@@ -1,6 +1,6 @@
 """The pressure hull's section, and the one socket that every module shares."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -47,14 +47,24 @@ def collar(tool: Tooling) -> tk.Mesh:
 
 
 def fit_socket(works: Assembly, socket: tk.Marker, bolted: bool = True) -> None:
-    """The collar and, if it is `bolted`, its bolts, and a clamp on each corner that a gusset ties back to the hull."""
+    """The collar and, if it is `bolted`, a clamp on each corner that a gusset ties back to the hull."""
     works.add_levels(lambda tool: collar(tool).rotated(socket.rotation).moved(socket.position))
+    half = _HALF_FLAT * RIM_M
+    for degrees in range(0, 360, 45):
+        across, out, ahead = tk.rotate(np.eye(3), tk.compose(socket.rotation, tk.turn(Z, degrees)))
+        face, rim = (
+            socket.position + (BORE_M + RIM_M) / 2 * out,
+            socket.position + RIM_M * out - 0.42 * COLLAR_M * ahead,
+        )
+        works.trim(
+            "mating", face - half * across, face + half * across, ahead, RIM_M - BORE_M, 0.002, 1 - BORE_M / RIM_M
+        )
+        works.trim("channel", rim - 0.85 * half * across, rim + 0.85 * half * across, out, 0.82 * COLLAR_M, 0.002)
     if bolted:
-        pair = fittings.bolts([(1.3, y, -COLLAR_M) for y in (-0.3, 0.3)], (0, 0, -1), 0.05)
         clamp = works.tool.block((1.52, 0, -0.135), (0.15, 0.26, 0.25), "accent", 0.03)
         web = [(x, y, z) for x, z in ((1.24, -0.18), (1.54, -0.18), (1.24, -0.46)) for y in (-0.035, 0.035)]
         corner = (clamp + tk.convex(web).painted("frame")).turned(Z, 22.5)
-        works.add(tk.ring_of(pair + corner, 8).rotated(socket.rotation).moved(socket.position), last_lod=1)
+        works.add(tk.ring_of(corner, 8).rotated(socket.rotation).moved(socket.position), last_lod=1)
 
 
 def plating(tool: Tooling, start_z: float, end_z: float) -> tk.Mesh:
@@ -177,4 +187,29 @@ def fit_rib(works: Assembly, z: float) -> None:
     """A frame that stands proud of the plating on both sides."""
     works.add(fittings.rib(works.tool, section(), 0.14, 0.22).moved((0, 0, z)), last_lod=1)
     works.add(fittings.rib(works.tool, section(SKIN_M - WALL_M), -0.07, 0.16).moved((0, 0, z)), last_lod=0)
-    works.add(tk.ring_of(fittings.bolts([(0, 0, z)], X, 0.05), 8, SKIN_M + 0.14))
+    for degrees in range(0, 360, 45):
+        out, across = tk.rotate([X, Y], tk.turn(Z, degrees))
+        top, reach = (SKIN_M + 0.14) * out + (0, 0, z), (_HALF_FLAT * SKIN_M - 0.005) * across
+        works.trim("channel", top - reach, top + reach, out, 0.125, 0.05)
+
+
+def octagon_m(a: tk.Array, b: tk.Array) -> tk.Array:
+    """How far from the axis are the flats of the octagon that passes through each point."""
+    return np.asarray(np.maximum(np.maximum(np.abs(a), np.abs(b)), (np.abs(a) + np.abs(b)) * np.sqrt(0.5)))
+
+
+def lit_bore(start_z: float, end_z: float) -> Callable[[tk.Array], tk.Array]:
+    """For `Finish.indoors`. The light fades toward each end."""
+
+    def lit(p: tk.Array) -> tk.Array:
+        within = tk.smoothstep(0.3, 0.9, np.minimum(p[:, 2] - start_z, end_z - p[:, 2]))
+        return np.asarray(within * (octagon_m(p[:, 0], p[:, 1]) < SKIN_M - WALL_M / 2))
+
+    return lit
+
+
+def fit_entry(works: Assembly, at: ArrayLike, outward: ArrayLike, pipe_m: float) -> None:
+    """Where a pipe goes through the plating: a sleeve on a bolted pad."""
+    sleeve = np.array([(0, -0.3), (2.0, -0.3), (2.0, 0.2), (1.3, 0.2), (1.2, 0.9), (0, 0.9)]) * pipe_m
+    works.add(works.tool.lathe(sleeve, "frame", 16).placed(at, outward), last_lod=0)
+    works.emblem("flange", np.add(at, 0.2 * pipe_m * tk.unit(outward)), outward, 4 * pipe_m, depth_m=0.004)

@@ -48,7 +48,7 @@ class Tooling:
     def bent(self, corners: ArrayLike, radius_m: float, bend_m: float, surface: str, steps: int = 3) -> tk.Mesh:
         """Tube bent through these corners."""
         path = tk.fillet(corners, bend_m, max(steps - self.level, 1), closed=False)
-        return tk.sweep(path, radius_m, self.sides()).painted(surface)
+        return tk.sweep(path, radius_m, self.sides(16 * (radius_m > 0.08))).painted(surface)
 
     def block(self, at: ArrayLike, size: ArrayLike, surface: str, bevel_m: float = 0.0, main: bool = False) -> tk.Mesh:
         """A bevelled block."""

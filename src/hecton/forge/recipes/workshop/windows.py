@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop.assembly import Assembly
-from hecton.forge.recipes.workshop.tooling import Tooling, oblong
+from hecton.forge.recipes.workshop.tooling import Tooling, Z, oblong
 
 _FRAME, _PROUD, _LIP = 0.1, 0.06, 0.025
 """The frame's width, how far it stands off each side of the wall, and how far it laps over the hole."""
@@ -22,7 +25,7 @@ class Window:
     """Takes it from z = 0, facing +Z, to the outside of its wall."""
 
     def outline(self, tool: Tooling) -> tk.Array:
-        return oblong(self.width_m, self.height_m, self.corner_m, (4, 2, 1)[tool.level])
+        return oblong(self.width_m, self.height_m, self.corner_m, (6, 2, 1)[tool.level])
 
     def cutter(self, tool: Tooling) -> tk.Mesh:
         return self.place(tk.extrude(self.outline(tool), 3 * self.wall_m).moved((0, 0, -2 * self.wall_m))).painted(
@@ -41,7 +44,9 @@ class Window:
             (0, _PROUD),
             (-_LIP, 0),
         ]
-        return self.place(tool.frame(self.outline(tool), profile, "frame"))
+        frame = tool.frame(self.outline(tool), profile, "frame")
+        is_seal = np.arange(len(frame)) >= len(frame) * 4 // len(profile)  # the last two of the profile's sides
+        return self.place(frame.painted("rubber", is_seal))
 
     def pane(self, tool: Tooling) -> tk.Mesh:
         return self.place(tk.extrude(self.outline(tool), _PANE).moved((0, 0, -2 * _PANE))).painted("pane")
@@ -51,6 +56,51 @@ class Window:
         works.add_levels(self.pane, last_lod=1)
         size = (0.55 * self.width_m, _LIGHT[0], 2 * _LIGHT[1])
         works.add(self.place(works.tool.block((0, self.height_m / 2 + 0.4 * _FRAME, 0.7 * _PROUD), size, "charge")))
+        x, y, z = self.width_m / 2 + 0.3 * _FRAME, self.height_m / 2 + 0.3 * _FRAME, _PROUD
+        a, b = self.width_m / 2 - self.corner_m, self.height_m / 2 - self.corner_m
+        for run in (((-x, -b, z), (-x, b, z)), ((x, b, z), (x, -b, z)), ((a, -y, z), (-a, -y, z))):
+            start, end, ahead = self.place(tk.Mesh(np.array([*run, np.add(run[0], Z)]), np.zeros((0, 3)))).positions
+            if tk.length(end - start) > _FRAME:
+                works.trim("bolts", start, end, ahead - start, 0.55 * _FRAME, 0.005)
+
+
+@dataclass(frozen=True)
+class Porthole:
+    """A small round window in a bolted ring, with a ring of light behind its glass."""
+
+    radius_m: float
+    wall_m: float
+    at: ArrayLike
+    outward: ArrayLike
+    proud_m: float = 0.04
+
+    def _turned(self, tool: Tooling, profile: ArrayLike, surface: str, ring: bool = False) -> tk.Mesh:
+        return tool.lathe(np.multiply(profile, (self.radius_m, 1)), surface, 28, ring=ring).placed(
+            self.at, self.outward
+        )
+
+    def cutter(self) -> tk.Mesh:
+        depth_m = self.wall_m + 0.1
+        return (
+            tk.extrude(tk.circle(8, 1.2 * self.radius_m), depth_m + 0.1)
+            .moved((0, 0, -depth_m))
+            .painted("frame")
+            .placed(self.at, self.outward)
+        )
+
+    def ring(self, tool: Tooling) -> tk.Mesh:
+        back, front = -self.wall_m - 0.02, self.proud_m
+        return self._turned(tool, [(1, back), (1.55, back), (1.5, front), (1, front)], "steel", ring=True)
+
+    def fit(self, works: Assembly, hinge: str | None = None) -> None:
+        front, bulge = self.proud_m - 0.015, self.radius_m
+        lens = [(0, front), (1.03, front), (0.6, front + 0.14 * bulge), (0, front + 0.2 * bulge)]
+        light = [(0.93, front - 0.05), (1.03, front - 0.03), (1.03, front - 0.07)]
+        works.add_levels(self.ring, 1, hinge)
+        works.add_levels(lambda tool: self._turned(tool, lens, "pane"), 1, hinge)
+        works.add_levels(lambda tool: self._turned(tool, light, "charge", ring=True), 1, hinge)
+        face = np.add(self.at, self.proud_m * tk.unit(self.outward))
+        works.emblem("flange", face, self.outward, 3.05 * self.radius_m, depth_m=0.004)
 
 
 def pierced(wall: tk.Mesh, windows: list[Window], tool: Tooling) -> tk.Mesh:
