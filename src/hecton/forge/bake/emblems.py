@@ -128,7 +128,8 @@ def _keys(x: Array, y: Array, grain: Array, _broad: Array) -> Picture:
     for number, colour in ((3, "#c8321e"), (7, "#3d9a55"), (4, YELLOW)):
         paint = paint.layer(within(key) * (column + 4 * row == number), colour=colour)
     legends = [
-        (name, 52.0 * (n % 4) - 78, 52.0 * (n // 4) + 22, 17.0) for n, name in enumerate("1 2 3 X FL UP DN OK".split())
+        (name, 52.0 * (n % 4) - 78, 52.0 * (n // 4) + 22, 17.0)
+        for n, name in enumerate((*"123X", "FL", "UP", "DN", "OK"))
     ]
     names = [(name, 72.0 * n - 72, -98.0, 17.0) for n, name in enumerate(("PUMP", "VENT", "LAMP"))]
     paint = paint.layer(_words(legends), colour=DARK).layer(_words(names), colour="#dcdacc")

@@ -128,10 +128,10 @@ class DropPod(tk.Recipe[DropPodParameters]):
         ring = ring.painted("hazard", ring.centres[:, 2] > -0.11)
         works.add(ring.moved(sill), fittings.gasket_lip(tool, tk.circle(28, 0.62), 0.04).moved(sill))
         leaf = [(0, 0.01), (0.65, 0.01), (0.65, 0.09), (0.55, 0.1), (0.48, 0.16), (0, 0.21)]
-        port = Porthole(0.115, 0.17, sill + (0, 0.24, 0.18), Z, 0.035)
+        port = Porthole(0.115, 0.17, np.add(sill, (0, 0.24, 0.18)), Z, 0.035)
         works.add(tk.difference(tool.lathe(leaf, "accent", 28, 0.02).moved(sill), port.cutter()), hinge="Door")
         port.fit(works, "Door")
-        works.emblem("caution", sill + (0.32, 0.02, 0.18), Z, 0.15, depth_m=0.03)
+        works.emblem("caution", np.add(sill, (0.32, 0.02, 0.18)), Z, 0.15, depth_m=0.03)
         pieces = [fittings.handwheel(tool, 0.19, 4, "steel").moved((0, -0.2, 0.18))]
         pieces += [tk.ring_of(fittings.dog(tool, 0.2).moved((0, 0, 0.08)), 4, 0.58, 45)]
         pieces += [tool.block((-0.55, y, 0.12), (0.46, 0.09, 0.09), "frame") for y in (-0.14, 0.14)]
@@ -144,7 +144,7 @@ class DropPod(tk.Recipe[DropPodParameters]):
         works.add(mirrored(tool.bent(rail, 0.032, 0.1, "accent", 2)), *rungs, last_lod=1)
 
     def floats(self, works: Assembly) -> None:
-        tool, reach, random = works.tool, self.shape[0] + 0.28, self.random("floats")
+        reach, random = self.shape[0] + 0.28, self.random("floats")
         shares = np.array([0, 0.02, 0.08, 0.17, 0.25, 0.33, 0.5, 0.67, 0.75, 0.83, 0.92, 0.98, 1])
         girths = np.array([0, 0.45, 0.82, 1.0, 0.93, 1.01, 1.04, 1.01, 0.93, 1.0, 0.82, 0.45, 0])
         count = int(random.integers(3, 7))

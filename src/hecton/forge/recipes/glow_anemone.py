@@ -13,14 +13,14 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # foot, column, disc, tentacle, light
-    "aurora": ("#4a1a52", "#c42a78", "#f2a03c", "#7a48d8", "#48f5e0"),
+    "aurora": ("#3c2440", "#a03468", "#f2a03c", "#7450b0", "#48f5e0"),
     "ember": ("#4c1418", "#d8401c", "#ffd86a", "#f2703a", "#ffe05a"),
     "venom": ("#23245a", "#6a3cc0", "#e85aa8", "#1ea088", "#b4ff48"),
 }
 _WHORLS = ((24, 0.185, 8.0, 0.36), (20, 0.16, 34.0, 0.35), (15, 0.13, 56.0, 0.29), (9, 0.1, 68.0, 0.18))
 """Each whorl's count, radius, elevation in degrees and length."""
 _PROFILE = (  # radius and height, from under the foot to the bottom of the mouth
-    (0.0, -0.01), (0.2, -0.01), (0.205, 0.012), (0.16, 0.05), (0.14, 0.13), (0.128, 0.21), (0.155, 0.28), (0.2, 0.325),
+    (0.0, -0.03), (0.22, -0.03), (0.2, -0.002), (0.155, 0.05), (0.14, 0.13), (0.128, 0.21), (0.155, 0.28), (0.2, 0.325),
     (0.195, 0.355), (0.14, 0.362), (0.08, 0.352), (0.045, 0.375), (0.022, 0.372), (0.0, 0.33),
 )  # fmt: skip
 
@@ -59,12 +59,16 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
 
     def column(self, rows: int, sides: int) -> tk.Mesh:
         t, bearings = np.linspace(0, 1, rows), np.arange(sides) * 360 / sides
-        radius, y = np.maximum(tk.spline(_PROFILE, t), (0, -0.01)).T[..., None]
+        radius, y = np.maximum(tk.spline(_PROFILE, t), (0, -0.03)).T[..., None]
         ring = around(bearings)
         foot = 0.2 * tk.smoothstep(0.07, 0.0, y) * tk.noise(ring, 0.8, self.key("foot"))
         pleats = 0.035 * tk.cos(np.radians(12 * bearings)) * tk.smoothstep(0.62, 0.5, t)[:, None]
         slit = 0.3 * tk.smoothstep(0.78, 0.9, t)[:, None] * tk.cos(np.radians(2 * bearings))
-        rings = around(bearings, radius.round(9) * (1 + foot + pleats + slit), y)
+        skin = ring + t[:, None, None] * (0, 5, 0)
+        slump = tk.smoothstep(0.55, 0.4, t)[:, None] * (
+            0.08 + 0.13 * tk.noise(skin, (1.1, 0.55, 1.1), self.key("slump"))
+        )
+        rings = around(bearings, radius.round(9) * (1 + foot + pleats + slit + slump), y)
         return tk.loft(self.posture(rings), span=t, sway=0.2 * tk.sway(y[:, 0] - 0.03, 0.32), phase=0).painted("column")
 
     @cached_property
@@ -141,14 +145,15 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
             tk.atan2(t["around"][:, 1], t["around"][:, 0]),
             tk.noise(t.position / size, 0.06, self.key("tone"), 3),
         )
-        row = np.rint(bearing * 12 / np.pi)
-        beads = np.sqrt(np.square(bearing * 12 / np.pi - row) + np.square((span * 34 + row % 2 / 2) % 1 - 0.5))
-        wart = tk.smoothstep(0.34 + 0.08 * broad, 0.1, beads) * tk.smoothstep(0.2, 0.3, span) * (span < 0.58)
+        warts = tk.cells(t.position / size, (0.02, 0.027, 0.02), self.key("warts"))
+        wart = tk.smoothstep(0.15 + (0.2 + 0.6 * span) * warts.value, 0.05, warts.distance) * tk.smoothstep(
+            0.15, 0.3, span
+        )
         wrinkles = tk.sin(190 * span + 4 * broad) * (span < 0.55)
         paint = tk.Paint(tk.ramp(span + 0.04 * broad, [foot, column, tentacle], (0.14, 0.4, 0.62)), 0.52 + 0.08 * broad)
         veins = tk.noise(np.column_stack([t["around"], span]), (0.07, 0.07, 0.35), self.key("veins"), 2)
         paint = paint.tinted(1 + 0.16 * veins).raised(0.0016 * size * veins)
-        paint = paint.layer(0.9 * wart, colour=disc, roughness=0.3).raised(
+        paint = paint.layer(0.55 * wart, colour=disc, roughness=0.3).raised(
             size * (0.005 * wart + 0.0004 * wrinkles * tk.smoothstep(0.12, 0.25, span))
         )
         rays = tk.sin(24 * bearing)
@@ -166,7 +171,9 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
         span, specks = t["span"], tk.noise(t.position / self.parameters.size, 0.012, self.key("specks"))
         bands = tk.smoothstep(0.3, 0.9, tk.sin(52 * span + 6 * t["phase"])) * tk.smoothstep(0.15, 0.6, span)
         colour = tk.ramp(span + 0.15 * (t["phase"] - 0.5), [column, tentacle, tentacle, light], (0.0, 0.35, 0.6, 1.3))
-        paint = tk.Paint(colour, 0.32, height=0.0007 * self.parameters.size * bands).tinted(1 + 0.06 * specks)
+        paint = tk.Paint(colour, 0.32, height=0.0007 * self.parameters.size * bands, substance="frond").tinted(
+            1 + 0.06 * specks
+        )
         lit = tk.smoothstep(0.7, 1.0, span)
         paint = paint.layer(0.25 * bands + 0.7 * lit, colour=light)
         return paint.layer(lit + 0.12 * bands, emission=0.58 * self.parameters.glow * tk.rgb(light))

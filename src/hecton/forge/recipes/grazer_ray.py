@@ -43,6 +43,7 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
     gait = motion.Gait(2.6, (1.5, 5), 0.5, motion.PITCH)
     loops = (104, 96)
     rooted = ("horn", "lobe")
+    scar_width = 0.0018
     lip_width = 0.009
     mouth_colours = ("#d9d2cc", "#8a7f8c", "#3a3044", "#0e0a14")
 
@@ -81,7 +82,7 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         return Body(stations, 0.04, 55, shape=self.winged)
 
     def eye(self) -> Eye:
-        return Eye(0.085, 0.3, 0.025 * self.vary("eye", 0.05, -0.1), ("#f4e69a", "#b0862c"), (0.62, 0.4), hood=0.22)
+        return Eye(0.085, 0.3, 0.025 * self.vary("eye", 0.05, -0.1), ("#b8a860", "#4c4020"), (0.62, 0.4), hood=0.22)
 
     def fins(self) -> list[Fin]:
         back, hip = self.body.at(np.array([0.83, 0.88, 0.94]), 1.0, -0.004), place([0.8, 0.92], 0.0, [0.09, 0.02])
@@ -189,9 +190,9 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         flat = tk.warp(tk.warp(flat, 0.1, 0.012, self.key("spots")), 0.018, 0.0028, self.key("ragged")) * (1, 0, 1)
         away, value = dots(flat[:, 2] / spacing, flat[:, 0] / spacing)
         ring = away - (0.08 + 0.26 * value * value) * room * tk.smoothstep(0.0, 0.25, skin.axial) + 0.02
-        net, pepper = tk.cells(flat, 0.45 * spacing, self.key("net")), tk.cells(skin.point, 0.011, self.key("pepper"))
+        net, pepper = tk.cells(flat, 0.45 * spacing, self.key("net")), tk.cells(skin.point, 0.019, self.key("pepper"))
         paint = paint.layer(0.2 * tk.smoothstep(0.16, 0.02, net.border), colour=rim).tinted(0.88 + 0.2 * net.value)
-        paint = paint.layer(0.45 * tk.smoothstep(0.1, 0.0, pepper.distance - 0.3 * pepper.value), colour=spot)
+        paint = paint.layer(0.45 * tk.smoothstep(0.25, -0.05, pepper.distance - 0.2 * pepper.value), colour=rim)
         paint = paint.layer(0.75 * tk.smoothstep(0.2, 0.05, ring) * room, colour=spine)
         paint = paint.layer(0.8 * tk.smoothstep(0.04, -0.04, ring), colour=spot)
         paint = paint.layer(0.8 * tk.smoothstep(-0.11, -0.19, ring), colour=wing)

@@ -62,7 +62,7 @@ class Leviathan(Swimmer[LeviathanParameters]):
     extent = 1.1
     vertebrae = tuple(np.linspace(0.15, 0.95, 14).tolist())
     gait = Gait(5.0, (6, 17), 1.2, bite_deg=24)
-    loops = (140, 56)
+    loops = (120, 48)
     lip_width = 0.003
     scar_width = 0.001
 
@@ -74,7 +74,7 @@ class Leviathan(Swimmer[LeviathanParameters]):
 
     def eye(self) -> Eye:
         light = _PALETTES[self.parameters.palette][5]
-        return Eye(0.082, 0.36, 0.0062 * self.vary("eye", 0.05), ("#d8f0e0", light), (0.16, 0.7), glow=0.3, hood=0.42)
+        return Eye(0.082, 0.36, 0.0062 * self.vary("eye", 0.05), (light, "#0c2c34"), (0.16, 0.7), glow=0.1, hood=0.42)
 
     def fins(self) -> list[Fin]:
         tall, long, fork = self.vary("sail", 0.35, 0.15), self.vary("wings", 0.25, 0.1), self.vary("tail", 0.25)
@@ -103,13 +103,10 @@ class Leviathan(Swimmer[LeviathanParameters]):
         frill = tk.join(self.horn(axial, rise, long * crown, 0.09) for axial, rise, long in _FRILL)
         spines = tk.join(self.horn(axial, 1.0, 0.024 * crown) for axial in _SPINES)
         sides = [
-            Scute(axial, 0.56 + 0.12 * axial, 1.4 * _PLATE, 0.27, 0.003) for axial in np.arange(0.12, 0.72, _PLATE)
+            Scute(axial, 0.56 + 0.12 * axial, 1.6 * _PLATE, 0.27, 0.003) for axial in np.arange(0.12, 0.56, _PLATE)
         ]
-        # A ring of knobs guards each eye.
-        ring = np.array([self.eye().axial - 0.004, self.eye().rise]) + tk.circle(9) * (0.0125, 0.155)
-        knobs = self.plated([Scute(axial, rise, 0.0085, 0.045, 0.0011) for axial, rise in ring], fine=False)
         jaws = Jaws(self.body, lengths, 0.019, 0.3, 0.002)
-        return [*jaws.organs(1), (pair(frill) + spines, 2), (self.plated([*_HELM, *sides]), 1), (knobs, 0)]
+        return [*jaws.organs(1), (pair(frill) + spines, 2), (self.plated([*_HELM, *sides]), 1)]
 
     def armour(self, skin: Skin) -> Array:
         lowest = np.interp(skin.axial, (0.0, _SKULL_END, _GILLS, 0.5, 0.9), (0.1, 0.05, 0.42, 0.45, 0.8))
@@ -136,7 +133,7 @@ class Leviathan(Swimmer[LeviathanParameters]):
         colour = tk.ramp(skin.rise + 0.12 * broad + 0.12 * (scale - 0.5), [belly, flank, back], (-0.45, 0.0, 0.7))
         paint = tk.Paint(colour, 0.4 + 0.12 * scale, height=0.0003 * self.scale * edge)
         paint = paint.tinted(1.05 - 0.22 * edge * edge + 0.12 * self.pleats(skin))
-        pebbles = tk.cells(skin.mirrored, (0.0036, 0.0036, 0.005), self.key("pebbles"))
+        pebbles = tk.cells(skin.mirrored, (0.0028, 0.0028, 0.004), self.key("pebbles"))
         dome = np.sqrt(tk.smoothstep(0.0, 0.35, pebbles.border))
         shell = tk.ramp(dome * (0.55 + 0.3 * pebbles.value + 0.15 * broad), [back, flank, bone], (0.1, 0.7, 1.0))
         paint = paint.under(tk.Paint(shell, 0.55 - 0.2 * dome, height=0.0006 * self.scale * dome), self.armour(skin))

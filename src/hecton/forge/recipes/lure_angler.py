@@ -121,7 +121,7 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         light = tk.weighted(tk.join(lure), "lure2").tagged(flutter=3).painted("lure")
         thorns = tk.join(self.horn(axial, rise, long, 0.2, 1.0) for axial, rise, long in _THORNS)
         crest = tk.join(self.horn(axial, 1.0, long * self.vary("crest", 0.6), 0.1, 1.0) for axial, long in _CREST)
-        return [*Jaws(body, lengths, 0.028, 0.3, 0.006).organs(2), (rod, 2), (light, 2), (pair(thorns) + crest, 2)]
+        return [*Jaws(body, lengths, 0.023, 0.3, 0.006).organs(2), (rod, 2), (light, 2), (pair(thorns) + crest, 2)]
 
     def limb_joints(self) -> list[tuple[str, Array, str]]:
         rod = enumerate(self.rod(np.array(_ROD_JOINTS)))
@@ -164,7 +164,7 @@ class LureAngler(Swimmer[LureAnglerParameters]):
             0.46 + 0.08 * broad + 0.15 * creases,
             height=self.scale * (0.004 * wart - 0.0006 * creases),
         )
-        paint = paint.layer(0.5 * wart + 0.45 * t.curvature, colour=belly).tinted(1 - 0.14 * creases)
+        paint = paint.layer(0.5 * wart + 0.12 * t.curvature, colour=belly).tinted(1 - 0.14 * creases)
         paint = paint.layer(0.7 * self.lips(skin) * (1 + 0.4 * fine), colour=fin, roughness=0.3)
         slit = ridge(gill_cover(skin, _GILL, 0.25) - 0.016, 0.016) * ridge(skin.rise + 0.1, 0.7)
         paint = paint.layer(1.4 * slit, colour="#2a0812")

@@ -14,10 +14,13 @@ from hecton.forge.recipes.stone.forms import around, scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # heart, plate, young growth, rim, underside, polyp
-    "flame": ("#54203c", "#c44c2c", "#f09838", "#e4ccec", "#8c6468", "#6ce0a0"),
+    "flame": ("#4c2830", "#a8502c", "#d89040", "#f0dcb0", "#8c6468", "#6ce0a0"),
     "jade": ("#14484a", "#1c8468", "#7cb440", "#dcb0dc", "#6c7c6c", "#e8ffb0"),
     "indigo": ("#281e66", "#5a44c4", "#3cb4e8", "#e8fff0", "#70688c", "#a8ffe0"),
 }
+
+_THICK = 0.0075
+"""Half a plate's thickness at its rolled rim."""
 
 
 class PlateCoralParameters(RootedParameters):
@@ -83,27 +86,25 @@ class PlateCoral(Stony[PlateCoralParameters]):
         turn = turn - 0.5 * tk.sin(turn)  # most of the rim lies on the outer side
         ring = tk.cos(turn)[:, None] * plate.out + tk.sin(turn)[:, None] * np.cross(plate.out, (0, 1, 0))
         key, outward = int(random.integers(1 << 30)), np.linspace(0, 1, rows)
-        outward = outward * (1.3 - 0.3 * outward)
-        reach = np.concatenate([0.985 * outward, [1.006, 1.006], 0.985 * outward[::-1]])[:, None]
-        face = np.concatenate([-np.ones(rows), [-0.45, 0.45], np.ones(rows)])[:, None]
+        outward, under = 0.96 * outward * (1.3 - 0.3 * outward), 0.96 * np.linspace(0, 1, rows // 2 + 1)
+        reach = np.concatenate([under, [1.0, 1.0], outward[::-1]])[:, None]
+        face = np.concatenate([-np.ones(len(under)), [-0.5, 0.5], np.ones(rows)])[:, None]
         # The rim outgrows the plate, so it parts into lobes and curls up between them.
         parting = tk.smoothstep(
-            0.6, 0.0, np.abs(tk.sin(2.5 * turn + random.uniform(0, 3) + 0.9 * tk.noise(ring, 1.0, key)))
+            0.95, 0.0, np.abs(tk.sin(2.5 * turn + random.uniform(0, 3) + 0.9 * tk.noise(ring, 1.0, key)))
         )
-        frill = tk.sin(13 * turn + 2.5 * tk.noise(ring, 0.6, key + 1))
-        bite = tk.smoothstep(0.3, 0.18, np.abs(turn - random.uniform(-1.5, 1.5)) + 0.06 * tk.noise(ring, 0.2, key))
+        frill = tk.sin(9 * turn + 2.0 * tk.noise(ring, 0.9, key + 1))
+        bite = tk.smoothstep(0.4, 0.05, np.abs(turn - random.uniform(-1.5, 1.5)))
         bite = bite * (random.random() < 1.2 * self.parameters.damage)
-        grown = reach * (1 - 0.14 * bite * reach)
+        grown = reach * (1 - 0.08 * bite * reach)
         lobes = 0.04 - 0.08 * parting + 0.08 * tk.noise(ring, 0.9, key + 3)
         span = plate.radius * grown * (1 + lobes * grown * grown)
         flat = (ring * 1.06 + 0.7 * plate.out) * span[..., None]
         folds = 0.7 * tk.noise(ring, 0.9, key + 2) + 0.7 * parting * grown + 0.13 * frill * grown * grown
         y = plate.rise * tk.dot(flat, plate.out) + (0.1 + 0.5 * plate.rise) * plate.radius * grown * grown
         y += plate.radius * (0.05 + 0.2 * self.parameters.ruffle) * folds * grown * grown * (0.55 + 0.45 * tk.cos(turn))
-        half = (
-            0.0045
-            - 0.0015 * tk.smoothstep(0.7, 0.97, reach)
-            + np.where(face < 0, 0.03, 0.004) * np.square(1 - reach) * (1 - reach)
+        half = _THICK * (1 + 0.15 * frill * reach) + np.where(face < 0, 0.03, 0.004) * np.square(1 - reach) * (
+            1 - reach
         )
         half = half + 0.06 * (face < 0) * (reach == 0)  # a root, which finds the footing however that has worn
         rings = plate.stem + flat + (y + face * half)[..., None] * (0, 1, 0)
@@ -129,9 +130,9 @@ class PlateCoral(Stony[PlateCoralParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size = self.parameters.size
-        sides = round((9500 + 2500 * quality) / self.parameters.tiers / 22)
+        sides = round((9500 + 2500 * quality) / self.parameters.tiers / 18)
         dense, low = (
-            tk.join(self.plate(plate, *grid) for plate in self.plates) for grid in ((20, 200), (5, min(sides, 96)))
+            tk.join(self.plate(plate, *grid) for plate in self.plates) for grid in ((20, 200), (5, min(sides, 120)))
         )
         footing = self.footing(0.21, 0.04 + self.height).scaled(size)
         parts = [tk.Part(dense.scaled(size), (low.scaled(size),)), tk.Part(footing, split_deg=45)]

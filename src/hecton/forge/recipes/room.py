@@ -230,7 +230,10 @@ class Room(tk.Recipe[RoomParameters]):
         )
         for degrees in (45, 225):
             works.add(self.on_wall(degrees, furniture.bench(tool), -WALL_M, DECK_Y), last_lod=0)
-        works.add(self.on_wall(315, furniture.console(tool), -WALL_M, DECK_Y), last_lod=0)
+        works.add(self.on_wall(270, furniture.console(tool), -WALL_M, DECK_Y), last_lod=0)
+        for x in (-0.7, 0.7):  # the way from socket to socket
+            a, b = (np.add(floor, (x, 0, side * (self.radius - 0.4))) for side in (-1, 1))
+            works.trim("hazard", a, b, Y, 0.09, 0.004)
         for degrees in (-50, 70, 190):
             stool = furniture.stool(tool).moved(tk.rotate((0, 0, 0.85), tk.turn(Y, degrees)))
             works.add(self.on_wall(315, stool, -1.6, DECK_Y), last_lod=0)
@@ -245,9 +248,11 @@ class Room(tk.Recipe[RoomParameters]):
             works.trim("bolts", at(-half, _EAVES_Y - 0.17), at(half, _EAVES_Y - 0.17), out, 0.055)
             works.trim("seam", at(-half, _EAVES_Y - 0.25), at(half, _EAVES_Y - 0.25), out, 0.04)
             if degrees not in self.doors.values():
-                works.trim("stripe", at(-half - 0.2, _STRIPE_Y), at(half + 0.2, _STRIPE_Y), out, 0.17)
-                works.emblem(("access", "caution")[degrees // 45 % 2], at(half - 0.07, 0.3), out, 0.24)
-                works.emblem("nameplate", at(0.07 - half, 0.5), out, 0.24)
+                works.trim(
+                    "stripe", at(-half - 0.15, _STRIPE_Y, -0.07), at(half + 0.15, _STRIPE_Y, -0.07), out, 0.17, 0.09
+                )
+                works.emblem(("access", "caution")[degrees // 45 % 2], at(0.8, -0.92), out, 0.26)
+                works.emblem("nameplate", at(-0.8, -0.92), out, 0.32)
                 works.trim("hazard", at(-half, _SILL_Y + 0.2), at(half, _SILL_Y + 0.2), out, 0.16)
                 works.trim("rivets", at(-half, -0.72), at(half, -0.72), out, 0.045)
                 works.trim("grille", at(-0.5, -0.9), at(0.5, -0.9), out, 0.16)

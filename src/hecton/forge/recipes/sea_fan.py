@@ -1,5 +1,6 @@
-"""A gorgonian, which spreads one flat net across the current."""
+"""A gorgonian, which spreads its flat nets across the current."""
 
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
@@ -12,16 +13,65 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # trunk, branch, net, young edge
-    "crimson": ("#4c1418", "#8c1c28", "#b03434", "#dc8468"),
+    "crimson": ("#3c1818", "#78202c", "#943438", "#cc8c70"),
     "violet": ("#2c1848", "#6430a0", "#a868dc", "#ecc8f8"),
     "gold": ("#542c0c", "#c06c14", "#f4ac28", "#fff0a8"),
 }
-_STALK, _STEP, _SPACING = 0.1, 0.03, 0.036
+_STALK, _STEP, _SPACING = 0.08, 0.018, 0.024
 """The bare stalk's height, a twig's growth in one step, and the room between twigs."""
-_TWIG, _MESH, _THREAD = 0.0024, 0.0145, 0.2
-"""A twig's radius, the width of the net's holes, and its threads' as a share of that."""
-_RIBS = 22
-"""How many of its branches are modelled. The rest are cut out of the net."""
+_TWIG, _MESH, _THREAD = 0.002, 0.013, 0.0008
+"""A twig's radius, the width of the net's holes, and half that of its threads."""
+_FRONDS = (((28, 52), (128, 150), 0.92, 0), ((4, 20), (70, 88), 0.72, 30), ((92, 110), (160, 176), 0.66, 36))
+"""Each one's ranges of first and last bearing, its reach, and how far it is turned out of the main one's plane."""
+_RIB_LOADS = (8, 26, 90)
+"""At each LOD, a branch is modelled if it feeds this many twigs. The rest are cut out of the net."""
+_ROOTS = 6
+
+
+@dataclass(frozen=True)
+class Frond:
+    """One flat lobe of the fan."""
+
+    bearings: Array
+    """From +X toward +Y, in degrees."""
+    reach: Array
+    turn_deg: float
+    food: Array
+
+    def flat(self, across: Array, out: Array) -> Array:
+        """Places in its plane, by shares of its spread and of its reach."""
+        bearings, reach = tk.spline(self.bearings, across), tk.spline(self.reach, across)
+        return np.asarray(around(bearings, reach * out)[..., [0, 2, 1]] + (0, _STALK, 0))
+
+    @cached_property
+    def skeleton(self) -> tk.Growth:
+        food = self.flat(0.05 + 0.9 * self.food[0], 0.95 * np.sqrt(self.food[1]))
+        return tk.grow([(0, _STALK, 0)], food, _STEP, _SPACING / 2, most_nodes=1500)
+
+    @cached_property
+    def radii(self) -> Array:
+        return self.skeleton.radii(_TWIG, 3.6)
+
+    def to_twig(self, p: Array) -> Array:
+        ends = self.skeleton.positions[self.skeleton.parents[1:]], self.skeleton.positions[1:]
+        return tk.sd_limbs(p, *ends, self.radii[1:], self.radii[1:], 0.0)[0]
+
+    def ribs(self, least_load: int, sides: int, stride: int) -> tk.Mesh:
+        """Each tapers into the twig that carries on from it."""
+        made = []
+        for run in self.skeleton.branches():
+            run = run[self.skeleton.loads[run] >= least_load]
+            if len(run) > 2:
+                nodes = np.append(run[:-1:stride], run[-1])
+                made.append(
+                    tk.sweep(
+                        self.skeleton.positions[nodes],
+                        np.append(1.15 * self.radii[nodes[1:]], 0.0),
+                        sides,
+                        up=(0, 0, 1),
+                    )
+                )
+        return tk.join(made)
 
 
 class SeaFanParameters(RootedParameters):
@@ -32,7 +82,7 @@ class SeaFanParameters(RootedParameters):
 
 
 class SeaFan(Rooted[SeaFanParameters]):
-    """A lacy fan on a forked trunk, which light shines through."""
+    """Three lacy fronds on one rooted stalk, which light shines through."""
 
     name = "sea_fan"
     family = "flora"
@@ -42,17 +92,13 @@ class SeaFan(Rooted[SeaFanParameters]):
         return tk.Declaration("flora", size, thin=True, cells_across=2 if size < 1.7 else 1)
 
     @cached_property
-    def lobes(self) -> tuple[Array, Array]:
-        """Bearings from +X toward +Y, in degrees, and how far the fan reaches along each."""
-        random = self.random("lobes")
-        bearings = np.linspace(random.uniform(0, 35), random.uniform(145, 180), 9)
-        reach = random.uniform(0.72, 1.0, 9) * (0.5, 0.78, 0.92, 1, 1, 1, 0.92, 0.78, 0.5)
-        return bearings, reach * (1 - _STALK) / reach.max()
-
-    def flat(self, across: Array, out: Array) -> Array:
-        """Places in the fan's plane, by shares of its spread and of its reach."""
-        bearings, reach = (tk.spline(values, across) for values in self.lobes)
-        return np.asarray(around(bearings, reach * out)[..., [0, 2, 1]] + (0, _STALK, 0))
+    def fronds(self) -> list[Frond]:
+        random, made = self.random("fronds"), []
+        for first, last, reach, turn_deg in _FRONDS:
+            bearings = np.linspace(random.uniform(*first), random.uniform(*last), 8)
+            lobes = reach * random.uniform(0.82, 1.0, 8) * (0.55, 0.85, 0.97, 1, 1, 0.97, 0.85, 0.55)
+            made.append(Frond(bearings, lobes, turn_deg * random.uniform(0.6, 1.3), random.random((2, 2600))))
+        return made
 
     def bowed(self, p: Array) -> Array:
         """The current cups it, and it ripples toward its edge."""
@@ -62,33 +108,35 @@ class SeaFan(Rooted[SeaFanParameters]):
             p + (cup + 0.1 * y * tk.noise(p * (1, 1, 0), 0.4, self.key("ripples")))[..., None] * (0, 0, 1)
         )
 
-    @cached_property
-    def skeleton(self) -> tk.Growth:
-        across, out = self.random("food").random((2, 2600))
-        return tk.grow([(0, _STALK, 0)], self.flat(across, 0.96 * np.sqrt(out)), _STEP, _SPACING / 2, most_nodes=1100)
-
-    @cached_property
-    def radii(self) -> Array:
-        return self.skeleton.radii(_TWIG, 3.2)
-
-    def grown(self, mesh: tk.Mesh) -> tk.Mesh:
+    def grown(self, mesh: tk.Mesh, turn_deg: float = 0.0) -> tk.Mesh:
         """Bowed, swaying, turned across the current and at its true size."""
         away = tk.length(mesh.positions)
-        mesh = mesh.tagged(flat=mesh.positions, sway=tk.sway(away - 0.04, 0.85), phase=np.clip(away, 0, 1))
-        return mesh.warped(self.bowed).turned((0, 1, 0), -self.parameters.current_deg).scaled(self.parameters.size)
+        mesh = mesh.tagged(flat=mesh.positions, sway=tk.sway(away - 0.06, 0.75), phase=np.clip(away, 0, 1))
+        return (
+            mesh.warped(self.bowed)
+            .turned((0, 1, 0), turn_deg - self.parameters.current_deg)
+            .scaled(self.parameters.size)
+        )
 
-    def net(self, rows: int, columns: int) -> tk.Mesh:
-        grid = self.flat(*np.meshgrid(np.linspace(0, 1, columns), np.linspace(0, 1, rows)))
-        return self.grown(tk.sheet(grid)).painted("net")
+    def nets(self, rows: int, columns: int) -> tk.Mesh:
+        shares = np.meshgrid(np.linspace(0, 1, columns), np.linspace(0, 1, rows))
+        sheets = ((one, tk.sheet(one.flat(*shares), frond=number)) for number, one in enumerate(self.fronds))
+        return tk.join(self.grown(sheet, one.turn_deg) for one, sheet in sheets).painted("net")
 
-    def ribs(self, count: int, sides: int, stride: int) -> tk.Mesh:
-        foot = np.array([(0, -0.02, 0), (0, 0.004, 0), (0, 0.02, 0), (0, 0.5 * _STALK, 0), (0, 1.08 * _STALK, 0)])
-        made = [tk.sweep(foot, self.radii[0] * np.array([3.2, 3.0, 1.5, 1.1, 1.1]), 2 * sides, up=(1, 0, 0))]
-        for run in sorted(self.skeleton.branches(), key=len, reverse=True)[:count]:
-            nodes = np.append(run[:-1:stride], run[-1])
-            girth = np.append(self.radii[nodes[1:]], 0.0)
-            made.append(tk.sweep(self.skeleton.positions[nodes], girth, sides, up=(0, 0, 1)))
-        return self.grown(tk.join(made)).painted("rib")
+    def wood(self, level: int) -> tk.Mesh:
+        """The stalk, the roots that grip the seabed, and the fronds' main branches."""
+        sides, stride, girth = (6, 3, 3)[level], (2, 3, 8)[level], 1.25 * self.fronds[0].radii[0]
+        stalk = np.outer((-0.3, 0.1, 0.5, 1.0, 1.35), (0, _STALK, 0))
+        made = [tk.sweep(stalk, girth * np.array([2.2, 1.6, 1.15, 1.15, 0.0]), 2 * sides, up=(1, 0, 0))]
+        for bearing in self.random("roots").normal(np.arange(_ROOTS) * 360 / _ROOTS, 14) if level == 0 else ():
+            path = around(
+                bearing + np.array([0, 0, 9, -8]), girth * np.array([0.2, 1.4, 3, 5.5]), (0.03, 0.005, -0.006, -0.022)
+            )
+            made.append(tk.sweep(path, girth * np.array([0.6, 0.7, 0.5, 0.2]), sides))
+        ribs = ((one, one.ribs(_RIB_LOADS[level], sides, stride)) for one in self.fronds)
+        return tk.join(
+            [self.grown(tk.join(made)), *(self.grown(mesh, one.turn_deg) for one, mesh in ribs if len(mesh))]
+        ).painted("rib")
 
     def layout(self) -> tk.Layout:
         size = self.parameters.size
@@ -96,27 +144,28 @@ class SeaFan(Rooted[SeaFanParameters]):
         return tk.Layout([self.root(0.12)], anchors, sway_m=0.06 * size)
 
     def design(self, quality: float) -> tk.Design:
-        net = tk.Part.clean(self.net(12, 49), self.net(6, 25), self.net(4, 13))
-        ribs = tk.Part.clean(self.ribs(_RIBS, 5, 1), self.ribs(_RIBS // 3, 3, 2), self.ribs(1, 3, 4))
+        net = tk.Part.clean(self.nets(14, 19), self.nets(7, 12), self.nets(4, 8))
+        ribs = tk.Part.clean(*map(self.wood, range(3)))
         surfaces = {"net": tk.Surface(self.paint_net, "cutout"), "rib": tk.Surface(self.paint_rib, "cutout")}
         return tk.Design([net, ribs], surfaces, occlusion_reach_m=0.05 * self.parameters.size)
 
     def paint_rib(self, t: tk.Texels) -> tk.Paint:
-        colour = tk.ramp(tk.length(t["flat"]), _PALETTES[self.parameters.palette][:3], (0.0, 0.22, 0.7))
-        return tk.mottled(tk.Paint(colour, 0.75, substance="coral"), t, 0.02 * self.parameters.size)
+        colour = tk.ramp(tk.length(t["flat"]), _PALETTES[self.parameters.palette][:3], (0.02, 0.14, 0.5))
+        knobs = tk.noise(t.position, 3 * t.size_m, self.key("knobs"))
+        return tk.Paint(colour, 0.75, height=0.5 * t.size_m * knobs, substance="coral").tinted(1 + 0.16 * knobs)
 
     def paint_net(self, t: tk.Texels) -> tk.Paint:
         _, branch, net, edge = _PALETTES[self.parameters.palette]
-        p, skeleton = t["flat"] * (1, 1, 0), self.skeleton
-        ends = skeleton.positions[skeleton.parents[1:]], skeleton.positions[1:]
-        to_twig = tk.sd_limbs(p, *ends, self.radii[1:], self.radii[1:], 0.0)[0]
+        p, to_twig, number, size = t["flat"] * (1, 1, 0), np.zeros(len(t)), np.rint(t["frond"]), self.parameters.size
+        for own, frond in ((number == n, frond) for n, frond in enumerate(self.fronds)):
+            to_twig[own] = frond.to_twig(p[own]) if own.any() else 0.0
         # Threads join neighbouring twigs, except at the growing edge and where it has torn.
-        torn = tk.smoothstep(0.0, 0.2, tk.noise(p, 0.13, self.key("tears"), 2) - 1.05 + 0.7 * self.parameters.damage)
-        thread = _THREAD * (1 - 1.5 * torn) * tk.smoothstep(0.028, 0.014, to_twig) - 0.02
-        inside = np.maximum(-to_twig, 0.5 * _MESH * (thread - tk.cells(p, _MESH, self.key("net")).border))
-        out = t["along"] + 0.12 * tk.noise(p, 0.15, self.key("tone"), 2)
-        colour = tk.ramp(out + 0.25 * tk.smoothstep(-0.002, 0.003, to_twig), [branch, net, edge], (0.2, 0.85, 1.3))
-        opacity = 0.56 + inside * self.parameters.size / (2.5 * t.size_m)
-        return tk.Paint(
-            colour, 0.7, height=self.parameters.size * np.clip(inside, 0, 0.003), opacity=opacity, substance="frond"
-        )
+        tears = tk.noise(p, 0.12, self.key("tears"), 2) - 1.0 + 0.7 * self.parameters.damage
+        is_woven = (tears < 0) & (to_twig < 0.45 * _SPACING) & (t["along"] < 0.9 + 0.05 * tears)
+        threads = _THREAD - 0.5 * _MESH * tk.cells(p * (1, 0.8, 0), _MESH, self.key("net")).border
+        polyps = tk.noise(p, 0.005, self.key("polyps"))
+        inside = np.maximum(0.0007 * polyps - to_twig, np.where(is_woven, threads, -_MESH))
+        out = t["along"] + 0.14 * tk.noise(p, 0.15, self.key("tone"), 2) + 0.12 * number + 0.1 * polyps
+        colour = tk.ramp(out + 0.22 * tk.smoothstep(-0.002, 0.002, to_twig), [branch, net, edge], (0.2, 0.8, 1.35))
+        opacity = 0.56 + inside * size / (2.5 * t.size_m)
+        return tk.Paint(colour, 0.7, height=size * np.clip(inside, 0, 0.003), opacity=opacity, substance="frond")

@@ -55,11 +55,11 @@ class SeaGrass(Rooted[SeaGrassParameters]):
     def shoots(self) -> list[Shoot]:
         """Longest in the middle of the patch, and splayed at its edge."""
         random, made, t = self.random("shoots"), [], np.linspace(0, 1, 16)[:, None]
-        count, stretch, tall = round(40 + 8 * self.parameters.age), random.uniform(0.6, 1.0), random.uniform(0.6, 0.85)
+        count, stretch, tall = round(64 + 8 * self.parameters.age), random.uniform(0.6, 1.0), random.uniform(0.6, 0.85)
         for number in range(count):
             out = np.sqrt((number + 0.5) / count)
-            foot = around(137.5 * number + random.normal(0, 25), 0.36 * out * random.uniform(0.8, 1.15), -0.04)
-            long = tall * (1 - 0.5 * out * out) * random.uniform(0.6, 1.15)
+            foot = around(137.5 * number + random.normal(0, 25), 0.42 * out * random.uniform(0.8, 1.15), -0.04)
+            long = tall * (1 - 0.55 * out * out) * random.uniform(0.5, 1.1)
             lean = 0.9 * self.flow + 1.1 * foot * (1, 0, 1) + random.normal(0, 0.22, 3) * (1, 0, 1)
             lean *= 3.0 if number % _DYING == _DYING - 1 else 1.0
             # A leaf is limp, so it streams over more the higher it goes, and a wave runs along it.
@@ -88,7 +88,7 @@ class SeaGrass(Rooted[SeaGrassParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size, numbers = self.parameters.size, range(len(self.shoots))
-        levels = (tk.join(self.sheet(n, *grid) for n in numbers).scaled(size) for grid in ((13, 4), (7, 3), (4, 2)))
+        levels = (tk.join(self.sheet(n, *grid) for n in numbers).scaled(size) for grid in ((13, 4), (7, 3), (3, 2)))
         return tk.Design([tk.Part.clean(*levels)], {"leaf": tk.Surface(self.paint, "cutout")}, None, 0.03 * size)
 
     def paint(self, t: tk.Texels) -> tk.Paint:

@@ -26,6 +26,8 @@ _LEVEL = 0.008
 """The sand's mean height at the border, which keeps all of it above the origin."""
 _FLAGS, _FLAG, _LAP = 2, (0.012, 0.02), 0.001
 """How many flags a soft bed splits into, their least and most thickness, and how far each reaches into the next."""
+_BEDDING = (0.55, 2.5)
+"""How thin and how massive a tile's hard beds can be: from a low pavement to a tor."""
 _PADS = 9
 """How many of the sand's boxes would span the tile."""
 
@@ -116,7 +118,7 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
     def slabs(self) -> list[tuple[Shard, Shard]]:
         """Each hard bed, with the soft one that has worn back under it."""
         random, slabs = self.random("slabs"), []
-        dip = random.uniform(0.12, 0.55)
+        dip, thick = random.uniform(0.12, 0.55), tk.mix(*_BEDDING, np.square(self.random("bedding").random()))
         for outcrop in self.outcrops:
             scarp, along = outcrop.scarp, np.cross(outcrop.scarp, (0, 1, 0))
             up, top = tk.unit(np.array([0, 1, 0]) - dip * scarp + random.normal(0, 0.05) * along), _LEVEL
@@ -124,6 +126,7 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
             for bed in range(outcrop.beds):
                 radii = outcrop.radii * (1 - bed * np.array([0.17, 0.2]))
                 soft, hard = random.uniform((0.015, 0.018), (0.026, 0.036)) * (0.6 + 3.5 * outcrop.radii.mean())
+                hard *= thick * (1.5, 0.7, 1.2, 0.8)[bed]
                 ring = around((np.arange(9) + random.uniform(-0.3, 0.3, 9)) * 40)
                 faces = tk.unit(ring[:, :1] * scarp + ring[:, 2:] * along + random.uniform(-0.1, 0.4, (9, 1)) * up)
                 reach = tk.length(ring * (radii[0], 0, radii[1])) * random.uniform(0.72, 0.98, 9)

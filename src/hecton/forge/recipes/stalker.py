@@ -17,7 +17,7 @@ from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # belly, flank, back, stripe, plate, warning
-    "tiger": ("#ebe6d4", "#3f93a3", "#173c5c", "#0b1a30", "#5f7078", "#f2641e"),
+    "tiger": ("#ebe6d4", "#3c8490", "#1a3850", "#0b1a30", "#5f7078", "#f2641e"),
     "kelp": ("#ece4bc", "#8a9440", "#34482a", "#161f12", "#8c7c56", "#f0b422"),
     "abyss": ("#a79fb8", "#55407e", "#1d1638", "#0a0816", "#5c566c", "#2ee0d0"),
 }
@@ -26,15 +26,15 @@ _IVORY = "#d8ceb0"
 _SKULL_END, _PLATE, _SAIL = 0.215, 0.042, (0.41, 0.55)
 """Where the plates of its back begin, how far apart they are, and where the tall fin parts them."""
 _HELM = (  # down the snout and over the crown, then the cheek, the brow and the temple
-    *(Scute(axial, 1.0, 0.062, 0.36, 0.003) for axial in (0.028, 0.072, 0.118, 0.166)),
-    Scute(0.035, 0.42, 0.06, 0.2, 0.002),
-    Scute(0.082, 0.38, 0.056, 0.17, 0.0025, 0.04),
+    *(Scute(axial, 1.0, 0.074, 0.42, 0.0035) for axial in (0.02, 0.064, 0.11, 0.158)),
+    Scute(0.025, 0.46, 0.07, 0.2, 0.002),
+    Scute(0.07, 0.42, 0.068, 0.17, 0.0025, 0.04),
     Scute(0.122, 0.52, 0.085, 0.1, 0.0045, 0.07),
-    Scute(0.183, 0.34, 0.058, 0.13, 0.004),
+    Scute(0.178, 0.34, 0.07, 0.14, 0.004),
 )
 _SPINES = ((0.25, 0.04), (0.292, 0.052), (0.334, 0.058), (0.376, 0.046), (0.62, 0.03), (0.665, 0.024))
 """Each one's axial and length."""
-_HORNS = ((0.19, 0.6, 0.05), (0.215, -0.12, 0.034), (0.225, 0.34, 0.03))
+_HORNS = ((0.19, 0.6, 0.05), (0.215, -0.12, 0.034))
 
 
 class StalkerParameters(CreatureParameters):
@@ -119,9 +119,9 @@ class Stalker(Swimmer[StalkerParameters]):
         horns = tk.join(self.horn(axial, rise, size * height) for axial, rise, size in _HORNS)
         rows = np.arange(_SKULL_END, self.armour_end - _PLATE, _PLATE)
         back = [
-            Scute(axial, 1.0, 1.45 * _PLATE, 0.27, 0.005) for axial in rows if not _SAIL[0] - _PLATE < axial < _SAIL[1]
+            Scute(axial, 1.0, 1.7 * _PLATE, 0.27, 0.005) for axial in rows if not _SAIL[0] - _PLATE < axial < _SAIL[1]
         ]
-        sides = [Scute(axial + 0.4 * _PLATE, 0.5 + 0.3 * axial, 1.4 * _PLATE, 0.17, 0.0045) for axial in rows[:-1]]
+        sides = [Scute(axial + 0.4 * _PLATE, 0.5 + 0.3 * axial, 1.7 * _PLATE, 0.17, 0.0045) for axial in rows[:-1]]
         plates = self.plated([*_HELM, *back, *sides])
         return [*Jaws(body, lengths, 0.024, 0.36, 0.002).organs(2), (spines + pair(horns), 2), (plates, 1)]
 
@@ -138,7 +138,7 @@ class Stalker(Swimmer[StalkerParameters]):
 
     def pebbles(self, skin: Skin) -> tk.Cells:
         """The small, hard scales that fill the gaps between its plates."""
-        return tk.cells(skin.mirrored, (0.009, 0.009, 0.013), self.key("skull"))
+        return tk.cells(skin.mirrored, (0.011, 0.011, 0.017), self.key("skull"))
 
     def gills(self, skin: Skin) -> tuple[Array, Array]:
         return gill_slits(skin, 0.258, 0.016, 4, (-0.42, 0.4))
@@ -152,7 +152,7 @@ class Stalker(Swimmer[StalkerParameters]):
         return np.asarray(brow + muscle + keel + 0.003 * (flap - slit - nostril))
 
     def paint_skin(self, t: tk.Texels, skin: Skin) -> tk.Paint:
-        belly, flank, back, stripe, plate, warning = _PALETTES[self.parameters.palette]
+        belly, flank, back, stripe, plate, _ = _PALETTES[self.parameters.palette]
         broad, fine = (tk.noise(skin.point, size, self.key("hide"), 3) for size in (0.06, 0.008))
         edge, value = shingles(skin.axial * 120, skin.rise * 13)
         shade = skin.rise + 0.07 * broad + 0.07 * (value - 0.5)
@@ -162,13 +162,15 @@ class Stalker(Swimmer[StalkerParameters]):
         paint = paint.layer(0.9 * tk.smoothstep(0.55, 0.8, bars + 0.15 * fine) * (skin.axial > 0.32), colour=stripe)
         throat = ridge(skin.axial - 0.22, 0.2) * tk.smoothstep(-0.45, -0.6, skin.rise) * tk.sin(75 * skin.rise)
         paint = paint.tinted(1 + 0.1 * throat).raised(0.0006 * self.scale * throat)
-        paint = paint.layer(0.85 * self.lips(skin), colour="#8c3a44", roughness=0.3)
+        paint = paint.layer(0.85 * self.lips(skin), colour=stripe, roughness=0.3)
         slit, flap = self.gills(skin)
-        paint = paint.layer(0.8 * flap * flap, colour=warning).layer(1.5 * slit, colour="#30080e")
+        paint = (
+            paint.tinted(1 + 0.3 * flap * flap).layer(1.5 * slit, colour="#140810").raised(0.002 * self.scale * flap)
+        )
 
         pebbles = self.pebbles(skin)
-        dome = np.sqrt(tk.smoothstep(0.0, 0.35, pebbles.border))
-        tone = dome * (0.5 + 0.25 * pebbles.value + 0.1 * broad + 0.4 * (skin.rise < 0))
+        dome = np.sqrt(tk.smoothstep(0.0, 0.25, pebbles.border))
+        tone = 0.2 + dome * (0.3 + 0.1 * pebbles.value + 0.08 * broad) + 0.16 * (skin.rise < 0)
         shell = tk.Paint(
             tk.ramp(tone, [stripe, back, flank, plate]), 0.55 - 0.2 * dome, height=0.0011 * self.scale * dome
         )

@@ -11,9 +11,9 @@ from hecton.forge.toolkit import Array
 
 Hide = Callable[[Array, Array, Array], Array]
 """Gives the points that stand some height off the sculpted skin, from `axial`, `rise` and that height."""
-_SHIELD = (0.55, 0.92, 1.0, 0.97, 0.82, 0.5, 0.0)
+_SHIELD = (0.8, 0.95, 1.0, 1.0, 0.74, 0.4, 0.0)
 """A plate's width from its root to its point."""
-_HORN = ((-0.3, 2.0), (0.0, 1.9), (0.07, 1.3), (0.17, 1.0), (0.38, 0.8), (0.6, 0.56), (0.82, 0.3), (1.0, 0.0))
+_HORN = ((-0.25, 1.0), (-0.08, 1.9), (0.04, 1.3), (0.17, 1.0), (0.38, 0.8), (0.6, 0.56), (0.82, 0.3), (1.0, 0.0))
 """A horn's girth along it. Skin is drawn up round its root."""
 
 
@@ -31,14 +31,13 @@ class Scute:
     slant: float = 0.0
     """How far it climbs from its root to its point, in rise."""
 
-    def mesh(self, hide: Hide, fine: bool = True) -> tk.Mesh:
-        across, along = np.meshgrid(np.linspace(-1, 1, 7 if fine else 5), np.linspace(0, 1, 7 if fine else 5))
-        width = np.maximum(tk.spline(_SHIELD, along), 0).round(9)
-        dome = width * (0.45 * (1 - across * across) + 0.5 * along * (1 - np.abs(across)))
-        lift = self.proud * (1.25 * np.sqrt(along) - 0.3 + dome)
+    def mesh(self, hide: Hide) -> tk.Mesh:
+        across, along = np.meshgrid(np.linspace(-1, 1, 7), np.linspace(0, 1, len(_SHIELD)))
+        width = np.array(_SHIELD)[:, None]
+        lift = self.proud * (1.5 * along - 0.45 + (0.2 + 0.9 * along) * width * (1 - np.abs(across)))
         points = hide(self.axial + self.long * along, self.rise + self.slant * along + self.wide * width * across, lift)
         inward = np.minimum((1 - np.abs(across)) * width, 1.6 * (1 - along))
-        return tk.sheet(points, 1.1 * self.proud, inward=inward, span=along, own=self.axial * 37 % 1).painted("plate")
+        return tk.sheet(points, 0.45 * self.proud, inward=inward, span=along, own=self.axial * 37 % 1).painted("plate")
 
 
 def horn(base: Array, reach: Array, radius: float, hook: Array, flat: float = 1.0) -> tk.Mesh:
@@ -53,9 +52,14 @@ def bony(t: tk.Texels, colours: tuple[str, str, str], body_m: float, seed: int) 
     inward, fine = t["inward"], tk.noise(t.position, max(0.004 * body_m, 3 * t.size_m), seed, 2)
     broad = tk.noise(t.position, 0.025 * body_m, seed + 1, 2)
     years = np.abs(tk.sin(13 * (inward + 0.03 * broad)))
-    worn = np.maximum(ridge(inward + 0.04 * fine, 0.2), 0.6 * ridge(t["across"], 0.16)) * t["span"]
+    worn = np.maximum(ridge(inward + 0.04 * fine, 0.26), 0.8 * ridge(t["across"], 0.2)) * t["span"]
     shade = (
-        0.5 * tk.smoothstep(0.0, 0.6, t["span"]) + 0.5 * worn + 0.07 * (years + broad + fine) + 0.12 * t["own"] - 0.12
+        0.5 * tk.smoothstep(0.0, 0.6, t["span"])
+        + 0.6 * worn
+        + 0.12 * years
+        + 0.05 * (broad + fine)
+        + 0.12 * t["own"]
+        - 0.12
     )
     pits = tk.smoothstep(0.45, 0.8, fine + 0.3 * broad)
     paint = tk.Paint(tk.ramp(shade, colours), 0.42 + 0.12 * fine, height=t.size_m * (0.5 * years - 0.6 * pits))

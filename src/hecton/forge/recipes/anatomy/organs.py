@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.anatomy.body import Body
+from hecton.forge.recipes.anatomy.body import Body, Skin
 from hecton.forge.toolkit import Array
 
 MIRROR = (-1.0, 1.0, 1.0)
-_FOLDS = ((1.38, 0.1), (1.58, 0.17), (1.95, 0.05), (2.4, -0.1))
+_FOLDS = ((1.36, 0.07), (1.52, 0.08), (1.8, -0.04), (2.05, -0.4))
 """A crease and a bag round an eye, then the way down into the skin: radii from its middle, and above the skin."""
 
 
@@ -25,7 +25,10 @@ def nearest_vertices(trunk: tk.Mesh, points: Array) -> Array:
 def grafted(organ: tk.Mesh, trunk: tk.Mesh) -> tk.Mesh:
     """Tagged with the places on the trunk that it grows from, so that the skin's pattern can run on over it."""
     under = nearest_vertices(trunk, organ.positions)
-    return organ.tagged({name: trunk.attributes[name][under] for name in ("rest", "axial", "rise")})
+    skin, offset = Skin.of(trunk.attributes), organ.positions - trunk.positions[under]
+    normals = trunk.vertex_normals()[under]
+    aside = offset - normals * tk.dot(offset, normals)[:, None]
+    return organ.tagged(rest=skin.point[under] + aside, axial=skin.axial[under], rise=skin.rise[under])
 
 
 @dataclass(frozen=True)
@@ -96,7 +99,7 @@ class Eye:
             (opening, lap + 0.09),
             (opening + 0.16, lap + 0.1 + 0.3 * self.hood * brow),
             (1.26 + 0 * x, 0.2 + 0.7 * self.hood * brow),
-            *((out + 0 * x, high + 0.5 * high * brow) for out, high in _FOLDS),
+            *((out + 0 * x, high + 0 * x) for out, high in _FOLDS),
             (1.2 + 0 * x, 0 * x - 0.9),
         ]
         rings = np.array([np.column_stack([x * out, y * out, height]) for out, height in profile])

@@ -23,6 +23,8 @@ from hecton.forge.toolkit import Array
 SIDES = {"L": 1.0, "R": -1.0}
 _SHOULDER = 0.09
 """Its height, as a share of the length of its fin's root."""
+_SPLITS_DEG = {"plate": 38.0}
+"""A plate's keel stays sharp."""
 _FIN_ROOT = 0.26
 """How much of a fin the skin runs out over."""
 
@@ -220,9 +222,9 @@ class Swimmer(tk.Recipe[P]):
         reach = long * (0.85 * self.body.normal(axial, rise) - (0, 0, 0.4))
         return horn(self.hide(axial, rise), reach, stout * long, np.array([0, 0, -0.6 * long]), flat)
 
-    def plated(self, scutes: Iterable[Scute], fine: bool = True) -> tk.Mesh:
+    def plated(self, scutes: Iterable[Scute]) -> tk.Mesh:
         """Those that do not lie across the back come in pairs."""
-        meshes = ((one, one.mesh(self.hide, fine)) for one in scutes)
+        meshes = ((one, one.mesh(self.hide)) for one in scutes)
         return tk.join(mesh if one.rise == 1 else pair(mesh) for one, mesh in meshes)
 
     def trunk(self, rows: int, sides: int) -> tk.Mesh:
@@ -267,7 +269,10 @@ class Swimmer(tk.Recipe[P]):
         parts += [tk.Part.clean(self.rigged(mesh)) for mesh in self._fin_meshes(quality, dense)]
         organs = [(pair(eye.mesh(self.body, 20)), 1), (pair(eye.lids(self.body, dense) + eye.lens(self.body)), 0)]
         organs += [(self._rooted(mesh, dense), last) for mesh, last in self.organs(quality)]
-        parts += [tk.Part.clean(self.rigged(mesh), last_lod=last) for mesh, last in organs]
+        for mesh, last in organs:
+            parts.append(
+                tk.Part.clean(self.rigged(mesh), last_lod=last, split_deg=_SPLITS_DEG.get(mesh.surface_names[0]))
+            )
         return tk.Design(parts, self.surfaces(), occlusion_reach_m=0.12 * self.scale)
 
     def _rooted(self, organ: tk.Mesh, trunk: tk.Mesh) -> tk.Mesh:

@@ -45,7 +45,7 @@ class Bedrock:
         hard = np.where(massive, random.uniform(*_MASSIVE, count), random.uniform(*_HARD, count))
         planes = joint * np.cumsum(np.where(soft, random.uniform(*_SOFT, count), hard)) - 0.3
         hardness = np.where(soft, random.uniform(0.0, 0.35, count), random.uniform(0.6, 1.0, count))
-        up = tk.unit((dip * random.choice([-1, 1]) * random.uniform(0.4, 1), 1, dip * random.uniform(-0.5, 0.5)))
+        up = tk.unit((dip * random.choice([-1, 1]) * random.uniform(0.75, 1), 1, dip * random.uniform(-0.5, 0.5)))
         return cls(up, planes, hardness[1:], joint, random.uniform(0, 90))
 
     def hardness_at(self, p: Array) -> Array:
@@ -63,7 +63,7 @@ class Bedrock:
         """The blocks that lie in a distance field, each cut back to a plane near its surface."""
         made, key = [], int(random.integers(1 << 30))
         for bed, hardness in enumerate(self.hardness):
-            sites, (low, high) = self._sites(bed, 0.75, random), self.planes[bed : bed + 2]
+            sites, (low, high) = self._sites(bed, 0.95, random), self.planes[bed : bed + 2]
             # Soft beds wear back only where the surge reaches, and slabs come away across several beds at once.
             exposure = tk.smoothstep(-0.3, 0.5, tk.noise(sites, self.joint * np.array([3.5, 1.0, 3.5]), key))
             scars = tk.cells(sites, self.joint * np.array([1.5, 4.0, 1.5]), key).value - 0.5

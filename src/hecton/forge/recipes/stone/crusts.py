@@ -61,7 +61,7 @@ def overgrown(paint: tk.Paint, t: tk.Texels, age: float | Array, silt: float, pa
     spread += 0.05 * grit - 0.15 * t.curvature
     crust = tk.smoothstep(0.0, 0.035, spread)
     pink = tk.ramp(0.25 + 0.4 * discs.value + 0.2 * (grit + fine) - 0.3 * spread, ["#503840", "#7a5458", "#9c7c74"])
-    paint = paint.layer(0.85 * crust, colour=pink, roughness=0.55, metal=0.0)
+    paint = paint.layer(crust * (0.55 + 0.2 * grit), colour=pink, roughness=0.55, metal=0.0)
     rims = np.maximum(tk.smoothstep(0.1, 0.03, spread), 0.6 * tk.smoothstep(0.14, 0.03, discs.border))
     paint = paint.layer(0.4 * crust * rims, colour="#c8aca4")
 

@@ -1,7 +1,7 @@
 """What large bedded rocks share: a mass is broken into blocks, and reef life settles on it."""
 
 from abc import abstractmethod
-from functools import cached_property
+from functools import cached_property, partial
 from typing import ClassVar, Literal, TypeVar
 
 import numpy as np
@@ -10,13 +10,13 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.stone.bedrock import Bedrock, fouled
 from hecton.forge.recipes.stone.crusts import spalled
-from hecton.forge.recipes.stone.forms import Block
+from hecton.forge.recipes.stone.forms import Block, globe
 from hecton.forge.recipes.stone.settlers import SETTLERS, barrel, bracket, fan, sponges
 from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.toolkit import Array
 
 _FLOOR, _WORN = -0.02, 0.009
-_GARDENS, _ELBOW = 4, 0.035
+_HOLLOWS, _GARDENS, _ELBOW = 36, 4, 0.035
 _LEDGE_DWELLERS = ((sponges, 0.065), (fan, 0.085), (barrel, 0.035))
 """Each with its height, as a share of the rock's size."""
 
@@ -42,7 +42,8 @@ class Landform(tk.Recipe[P]):
     family = "geology"
     joint: ClassVar[float]
     """The width of a typical block."""
-    dip: ClassVar[float] = 0.2
+    dip: ClassVar[float] = 0.46
+    """The slope of its beds. Level ones would read as courses of masonry."""
 
     @abstractmethod
     def mass(self, p: Array) -> Array:
@@ -64,6 +65,19 @@ class Landform(tk.Recipe[P]):
     def bedrock(self) -> Bedrock:
         return Bedrock.laid(self.joint, self.dip, self.random("beds"))
 
+    def hollows(self) -> list[tk.Mesh]:
+        """Pockets that the sea has dissolved, in groups that run along the beds."""
+        random = self.random("hollows")
+        places = random.uniform((-0.55, 0.04, -0.3), (0.55, 0.8, 0.3), (6000, 3))
+        places = places[np.abs(self.mass(places)) < 0.008]
+        order = np.argsort(tk.noise(places, (0.3, 0.1, 0.3), self.key("hollows")) + 0.8 * random.random(len(places)))
+        made = []
+        for number, at in enumerate(places[order[: round(_HOLLOWS * (0.5 + self.parameters.damage))]]):
+            ball = globe(1).warped(partial(tk.warp, size_m=1.2, amount_m=0.2, seed=number))
+            radius = self.joint * (0.14 + 0.4 / (1 + 0.25 * number))
+            made.append(ball.scaled(radius * np.array([1.2, 1, 0.7])).placed(at, self.bedrock.up))
+        return made
+
     @cached_property
     def rock(self) -> tuple[tk.Mesh, Array]:
         """The stone, and a tone from 0 to 1 for each face, which is the same all over a block."""
@@ -74,7 +88,7 @@ class Landform(tk.Recipe[P]):
             blocks.append(
                 Shard.of(Block.broken(at + radii * (0, 0.3, 0), radii, random, 9)).chipped(6, 0.15 * radii[0], random)
             )
-        mesh, owners = fused([block.mesh() for block in blocks], _FLOOR, _WORN)
+        mesh, owners = fused([block.mesh() for block in blocks], _FLOOR, _WORN, self.hollows())
         pieces = mesh.pieces()
         stands = np.isin(pieces, pieces[mesh.centres[:, 1] < 0])
         return mesh.subset(stands), owners[stands] * 0.618 % 1

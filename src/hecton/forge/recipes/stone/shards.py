@@ -91,14 +91,16 @@ class Shard:
         return shards
 
 
-def fused(solids: Sequence[tk.Mesh], floor_y: float, worn: float = 0.0) -> tuple[tk.Mesh, Array]:
-    """One mesh of what stands above the floor, and the solid that each of its faces came from.
+def fused(
+    solids: Sequence[tk.Mesh], floor_y: float, worn: float = 0.0, hollows: Sequence[tk.Mesh] = ()
+) -> tuple[tk.Mesh, Array]:
+    """One mesh of what stands above the floor and outside the `hollows`, and the solid that each of its faces came from.
 
     The solids are about one unit across in all. It is flat-shaded, unless its edges are `worn` round by that much.
     """
     whole = tk.union(*(solid.painted(str(number)) for number, solid in enumerate(solids)))
     ground = tk.box((8, 2, 8)).moved((0, floor_y - 1, 0))
-    whole = tk.difference(whole, ground.painted("0"))
+    whole = tk.difference(whole, *(cutter.painted("0") for cutter in (ground, *hollows)))
     pieces, (a, b, c) = whole.pieces(), whole.positions[whole.faces.T]
     # Where shards enclose a bubble, it is a piece with a negative volume.
     whole = whole.subset((np.bincount(pieces, tk.dot(a, np.cross(b, c))) > 1e-5)[pieces])

@@ -65,7 +65,7 @@ class Finish:
         )
 
     def coarseness(self, t: tk.Texels) -> float:
-        """Large texels would draw the first chips and rust as blots, so there they hold back, and trims show the wear."""
+        """Large texels would draw the first chips and rust as blots. There they hold back, and trims show wear."""
         return max(t.size_m - _FINE_TEXEL_M, 0.0) * 70 * (1 - self.age)
 
     def marked(self, t: tk.Texels, name: str, paint: tk.Paint, fine: tk.Array) -> tk.Paint:
