@@ -24,12 +24,12 @@ class Substance:
 
 
 SUBSTANCES = {
-    "limestone": Substance(1.0, 1024, (150, 138, 116), depth=1.3, ragged=2.5),
+    "limestone": Substance(1.0, 1024, (150, 138, 116), depth=1.05, ragged=2.5),
     "basalt": Substance(1.0, 1024, (82, 82, 88), depth=1.3, ragged=2.0),
     "sand": Substance(1.0, 1024, (205, 188, 146), ragged=3.0),
     "growth": Substance(1.0, 1024, (104, 112, 70), ragged=3.0),
-    "coral": Substance(0.25, 512, depth=0.6),
-    "skin": Substance(0.25, 512, depth=0.35),
+    "coral": Substance(0.25, 512, depth=0.9),
+    "skin": Substance(0.25, 512, depth=0.5),
     "frond": Substance(0.25, 512, depth=0.3, translucency=0.55),
     "paint": Substance(0.5, 512, depth=0.35),
     "metal": Substance(0.5, 512, (150, 152, 156), depth=0.25),

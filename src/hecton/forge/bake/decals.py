@@ -30,7 +30,7 @@ def _under(trim: Trim, triangles: Array, normals: Array, balls: tuple[Array, Arr
     return np.dstack([triangles[near], dot(offsets[..., None, :], trim.axes)]), np.rint(planes / _SAME_PLANE)
 
 
-def _corners(trims: Sequence[Trim], triangles: Array) -> Array:
+def _corners(trims: Sequence[Trim], triangles: Array, lift_m: float) -> Array:
     """Rows of position, normal, colour, tangent and UV on the sheet, three for each triangle."""
     corners, middles = triangles[..., :3], np.asfortranarray(triangles[..., :3].mean(axis=1))
     normals = unit(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
@@ -39,34 +39,38 @@ def _corners(trims: Sequence[Trim], triangles: Array) -> Array:
     numbers = np.repeat(np.arange(len(trims)), list(map(len, found)))
     # A patch is what one trim has on one plane. Each corner carries its patch's number in a last column.
     first, patches = unique_rows(np.column_stack([numbers, np.concatenate(planes)]))
-    table = np.array([(*one.size_m, 2 * one.depth_m, one.mitre, *one.axes[0], *one.pixels) for one in trims])[
-        numbers[first]
-    ]
+    table = np.array(
+        [(*one.size_m, 2 * one.depth_m, 1 - one.is_paint / 2, *one.axes[0], *one.pixels) for one in trims]
+    )[numbers[first]]
     cut = np.dstack([np.concatenate(found), np.repeat(patches[:, None], 3, axis=1)])
     for axis, side in product(range(3), (1, -1)):
-        own = table[cut[:, :1, -1].astype(int)]
-        inset = own[..., 3] * (0.5 - cut[..., 11] / own[..., 1]) * (axis == 0)
-        cut = clipped(cut, own[..., axis] / 2 * (1 - inset) - side * cut[..., 10 + axis])
+        cut = clipped(cut, table[cut[:, :1, -1].astype(int), axis] / 2 - side * cut[..., 10 + axis])
     rows = cut[np.argsort(cut[:, 0, -1], kind="stable")].reshape(-1, 14)
     cut = rows[fewest_triangles(rows[:, 10:12], rows[::3, -1])]
     areas = length(np.cross(*np.moveaxis(cut[:, 1:, :3] - cut[:, :1, :3], 1, 0)))
     rows = cut[areas > 2.5e-4 * np.square(table[cut[:, 0, -1].astype(int), :2].min(axis=1))].reshape(-1, 14)
-    size_m, _, right, corner_px, size_px = np.hsplit(table[rows[:, -1].astype(int)], [2, 4, 7, 9])
+    size_m, _, lift, right, corner_px, size_px = np.hsplit(table[rows[:, -1].astype(int)], [2, 3, 4, 7, 9])
     normals, pixels = unit(rows[:, 3:6]), corner_px + (rows[:, 10:12] / size_m * (1, -1) + 0.5) * size_px
     tangents = np.column_stack([unit(right - normals * dot(normals, right)[:, None]), np.ones(len(rows))])
-    return np.hstack([rows[:, :3], normals, rows[:, 6:10], tangents, pixels / SHEET_PX])
+    return np.hstack([rows[:, :3] + lift * lift_m * normals, normals, rows[:, 6:10], tangents, pixels / SHEET_PX])
+
+
+def _along_sides(uv: Array, tall_px: int) -> Array:
+    """A sweep's own UVs give the distance along it, and its caps show a patch of the same strip."""
+    is_cap = np.isnan(uv).any(axis=(1, 2))
+    uv = np.where(np.isnan(uv), [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0)], uv)
+    wide = np.maximum(np.ptp(uv[..., 0], axis=1, keepdims=True), 1e-6)
+    along = uv[..., 1] * tall_px / np.median(wide[~is_cap]) / SHEET_PX[0]
+    return np.stack([along, (uv[..., 0] - uv[..., :1].min(axis=1)) / wide], axis=-1)
 
 
 def _beam_corners(beam: Beam) -> Array:
-    """As `_corners`. A sweep's own UVs give the distance along it, and its caps show a patch of the same strip."""
+    """As `_corners`."""
     mesh, (top, tall) = beam.mesh.shaded(30), STRIPS[beam.strip]
     if mesh.uv is None:
         raise ValueError("a beam's mesh needs the UVs that `sweep` gives it")
-    uv = np.where(np.isnan(mesh.uv), [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0)], mesh.uv)
-    wide = np.maximum(np.ptp(uv[..., 0], axis=1, keepdims=True), 1e-6)
-    along = uv[..., 1] * tall / np.median(wide[~np.isnan(mesh.uv).any(axis=(1, 2))])
-    pixels = [along, top + 2 + (uv[..., 0] - uv[..., :1].min(axis=1)) / wide * (tall - 4)]
-    mesh = replace(mesh, uv=np.stack(pixels, axis=-1) / SHEET_PX)
+    uv = mesh.uv if beam.is_mapped else _along_sides(mesh.uv, tall)
+    mesh = replace(mesh, uv=(uv * (SHEET_PX[0], tall - 4) + (0, top + 2)) / SHEET_PX)
     columns = mesh.positions[mesh.faces], mesh.normals, np.full((len(mesh), 3, 4), 128), corner_tangents(mesh), mesh.uv
     return np.concatenate([np.asarray(column) for column in columns], axis=-1).reshape(-1, 16)
 
@@ -80,8 +84,8 @@ def with_decals(
     if mesh.joints is not None:
         raise ValueError("trims lie on rigid parts, and this mesh has a skin; paint it with `label` or `Decal`")
     triangles = np.hstack([mesh.positions, mesh.normals, mesh.colours], dtype=float)[mesh.faces[on[mesh.materials]]]
-    rows = _corners(trims, triangles) if trims else np.zeros((0, 16))
-    rows[:, :3] += _LIFT * float(length(np.ptp(mesh.positions, axis=0))) * rows[:, 3:6]
+    lift_m = _LIFT * float(length(np.ptp(mesh.positions, axis=0)))
+    rows = _corners(trims, triangles, lift_m) if trims else np.zeros((0, 16))
     return _with_corners(mesh, np.concatenate([rows, *map(_beam_corners, () if mesh.hinge else beams)]), material, cell)
 
 

@@ -88,19 +88,27 @@ def _flange(x: Array, y: Array, grain: Array, broad: Array) -> Picture:
     return edge, bolted(paint, radius * cos(bay) - 107, radius * sin(bay), 11, grain)
 
 
-def _access(x: Array, y: Array, grain: Array, _broad: Array) -> Picture:
-    """Only its joint, screws, catch and words are drawn, so it takes the colour of the plating."""
-    joint, catch = 2.2 - np.abs(pad(x, y, 121, 121, 16)), pad(x, y - 62, 38, 15, 7)
-    words, slots = (
-        _words([("SERVICE", 0, -6, 27), ("ISOLATE BEFORE OPENING", 0, 22, 13)]),
-        pad(x, (y + 7) % 14 - 7, 62, 3.5, 3),
+def _door(x: Array, y: Array, grain: Array, broad: Array, colour: str) -> Picture:
+    """A plate in a dark joint, grimy toward its edge, with louvres above its middle."""
+    edge, slots = pad(x, y, 119, 119, 14), np.where(np.abs(y + 64) < 32, pad(x, y % 16 - 8, 70, 5.5, 3), -9)
+    paint = Paint(colour, 0.5, height=np.clip(edge, -2, 4) - np.clip(slots, 0, 1) * (11 - y % 16) * 0.5)
+    paint = paint.tinted((1 + 0.04 * grain + 0.07 * broad)[..., None])
+    paint = paint.layer(0.55 * within(8 + 12 * (grain + broad) - edge, 26), colour="#4a4030")
+    paint = paint.layer(within(slots) * within(10.5 - y % 16, 6) + within(-edge), colour=DARK, roughness=0.8)
+    return edge + 6, paint
+
+
+def _access(x: Array, y: Array, grain: Array, broad: Array) -> Picture:
+    (inside, paint), catch, lever = (
+        _door(x, y, grain, broad, "#8e989b"),
+        pad(x, y - 70, 40, 17, 7),
+        pad(x + 4, y - 70, 29, 8, 4),
     )
-    slots = np.where(np.abs(y + 63) < 28, slots, -9)
-    paint = Paint(DARK, 0.8, height=-np.clip(np.maximum(joint, slots), 0, 3) - np.clip(catch, 0, 4))
-    lever = pad(x + 4, y - 62, 28, 7, 4)
-    paint = paint.layer(within(lever), colour=STEEL, metal=0.6, roughness=0.4).raised(np.clip(lever, 0, 3))
-    a, b = np.abs(x) - 100, np.abs(y) - 100
-    return np.max([joint, catch, slots, disc(a, b, 11), 6 * words - 3], axis=0), bolted(paint, a, b, 9, grain)
+    words = _words([("SERVICE", 0, -2, 30), ("ISOLATE BEFORE OPENING", 0, 28, 14)])
+    paint = paint.layer(words + within(catch), colour=DARK).layer(within(lever), colour="#b5301f")
+    return inside, bolted(
+        paint.raised(np.clip(lever, 0, 4) - np.clip(catch, 0, 4)), np.abs(x) - 98, np.abs(y) - 98, 10, grain
+    )
 
 
 def _caution(x: Array, y: Array, grain: Array, broad: Array) -> Picture:
@@ -155,13 +163,10 @@ def _scuff(x: Array, y: Array, grain: Array, broad: Array) -> Picture:
     return 14 * depth, paint.layer(within(depth - 0.16, 0.05), colour="#85898b", metal=0.7, roughness=0.45)
 
 
-def _locker(x: Array, y: Array, grain: Array, _broad: Array) -> Picture:
-    """A door's joint, louvres and handle."""
-    joint, handle = 2 - np.abs(pad(x, y, 122, 122, 8)), pad(x - 90, y - 10, 7, 34, 5)
-    slots = np.where(np.abs(np.abs(y) - 80) < 22, pad(x + 10, y % 15 - 7.5, 66, 3.5, 3), -9)
-    paint = Paint(DARK, 0.8, height=np.clip(handle, 0, 5) - np.clip(np.maximum(joint, slots), 0, 3))
-    paint = paint.layer(within(handle), colour=STEEL, metal=0.6, roughness=0.4 + 0.1 * grain)
-    return np.max([joint, slots, handle + 3, 6 * _words([("STORES", -14, 0, 32)]) - 3], axis=0), paint
+def _locker(x: Array, y: Array, grain: Array, broad: Array) -> Picture:
+    (inside, paint), handle = _door(x, y, grain, broad, "#c4c2b4"), pad(x - 90, y - 30, 7, 36, 5)
+    paint = paint.layer(_words([("STORES", -14, 30, 34)]) + within(handle + 4, 4), colour=DARK)
+    return inside, paint.layer(within(handle), colour=STEEL, metal=0.6).raised(np.clip(handle, 0, 5))
 
 
 PICTURES: dict[str, Callable[[Array, Array, Array, Array], Picture]] = {

@@ -175,17 +175,17 @@ def _reef(square: Square) -> Swatch:
 
 def _coral(square: Square) -> Swatch:
     """Polyps' cups, each with a pale rim, in porous bone."""
-    cups, pores = square.warped(9, 0.008, 50, 2).cells(12, 51, 0.75), square.cells(70, 52).distance
-    reach = cups.distance / (0.26 + 0.14 * cups.value)
+    cups, pores = square.warped(9, 0.008, 50, 2).cells(15, 51, 0.6), square.cells(70, 52).distance
+    reach = cups.distance / (0.33 + 0.12 * cups.value)
     rim, mouth = _ramp(0.55, 0.0, np.abs(reach - 0.9)), _ramp(0.7, 0.25, reach)
-    return Swatch(7 * rim - 9 * mouth + 2 * pores, 1 + 0.12 * rim - 0.24 * mouth + 0.12 * (pores - 0.4), -0.1 * rim)
+    return Swatch(7 * rim - 9 * mouth + 2 * pores, 1 + 0.2 * rim - 0.24 * mouth + 0.12 * (pores - 0.4), -0.1 * rim)
 
 
 def _skin(square: Square) -> Swatch:
     """Small pebbled scales, creases and freckles."""
-    scales = square.warped(6, 0.012, 60, 2).cells(38, 61, 0.7)
+    scales = square.warped(6, 0.012, 60, 2).cells(30, 61, 0.7)
     dome, crease = np.sqrt(_ramp(0.0, 0.5, scales.border)), _ramp(0.12, 0.0, np.abs(square.noise((3, 7), 62, 2)))
-    shade = 0.95 + 0.05 * dome + 0.06 * (scales.value - 0.5) - 0.1 * (scales.value < 0.04) - 0.04 * crease
+    shade = 0.9 + 0.11 * dome + 0.09 * (scales.value - 0.5) - 0.1 * (scales.value < 0.04) - 0.04 * crease
     return Swatch(2.6 * dome - 3 * crease, shade, 0.12 * (0.6 - dome) + 0.1 * (scales.other(1) - 0.5))
 
 

@@ -47,9 +47,7 @@ def _mating(x: Array, y: Array, grain: Array, broad: Array) -> Picture:
     bars = within(np.abs((aside + y) % 110 - 55) - 27.5)
     warning = Paint(YELLOW, 0.55).layer(bars, colour=DARK)
     paint = paint.under(_worn(warning, pocket, grain, broad), within(pocket - 3))
-    shade = np.max(
-        [within(2.5 - np.abs(edge), 3) for edge in (seat, pocket, bore, 0.4142 * (1074 - y) - aside)], axis=0
-    )
+    shade = np.max([within(2.5 - np.abs(edge), 3) for edge in (seat, pocket, bore)], axis=0)
     paint = paint.layer(0.85 * shade + within(groove), colour="#101112", metal=0.0, roughness=0.7)
     seal = np.sqrt(np.maximum(27 * 27 - np.square(y - 92), 0))
     paint = paint.layer(within(seal - 8, 8), colour=_lit("#303335", 1 + 0.1 * grain), roughness=0.42)
@@ -66,13 +64,11 @@ def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array, broad: Arr
     beside, within = x % (2 * tall) - tall, tall / 2 - 4 - np.abs(y)
     radius = np.sqrt(beside * beside + y * y)
     if name == "bolts":
-        hexagon = np.maximum(np.abs(y), 0.866 * np.abs(beside) + 0.5 * np.abs(y))
-        head, socket = np.clip((17 - hexagon) / 3, 0, 1), np.clip((7 - hexagon) / 1.5, 0, 1)
-        shade = 0.85 + 0.15 * head - 0.6 * socket - 0.25 * (np.abs(hexagon - 18) < 1.5) + 0.08 * grain
-        return 26 - radius, Paint(_lit(STEEL, shade), 0.45, 0.6, height=7 * (head - socket) - np.maximum(radius, 23))
+        return 27 + 3 * grain - radius, emblems.bolted(Paint(RUST, 0.8), beside, y, 23, grain)
     if name == "rivets":
         dome = np.sqrt(np.maximum(100 - radius * radius, 0))
-        return 11 - radius, Paint(_lit(STEEL, 0.35 + 0.06 * dome), 0.5, 0.4, height=0.7 * dome)
+        head = Paint(_lit(STEEL, 0.55 + 0.06 * dome + 0.1 * broad), 0.5, 0.2, height=0.6 * dome)
+        return 10.5 - radius, head.layer(emblems.within(grain + broad + radius / 9 - 1.3, 0.8), colour=RUST)
     if name == "seam":
         return 6 - np.abs(y), Paint(_lit(DARK, 0.6 + 0.25 * np.abs(y)), 0.85, height=np.minimum(np.abs(y), 6))
     if name == "weld":
@@ -113,8 +109,9 @@ def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array, broad: Arr
         return within + 3, emblems.bolted(paint, x % 256 - 128, y, 15, grain)
     if name == "stripe":
         bands = np.maximum(np.minimum(y + 16, within), 3 - np.abs(y + 25))
-        paint = Paint(_lit(_ORANGE, 1 + 0.03 * grain + 0.07 * broad), 0.5, height=0.4 * np.clip(bands, 0, 2))
-        return np.minimum(bands, 7 * (1.25 - grain - 0.4 * broad)), paint
+        paint = Paint(_lit(_ORANGE, 0.94 + 0.06 * grain + 0.08 * broad), 0.55 + 0.1 * grain, height=0.15 * grain)
+        paint = paint.layer(0.35 * emblems.within(drips + 0.4 * grain - 0.7, 1.0), colour=RUST)
+        return np.minimum(bands + 0.6 * grain, 7 * (1.1 - grain - 0.35 * broad)), paint
     # A leak is thin threads of rust, with paint between them, which give out one after another.
     run, threads = y / tall + 0.5, np.roll(grain[:1], 200) + 0.7 * drips
     inside = np.minimum(within + 2, 14 * (threads + 0.22 - 0.95 * np.sqrt(run) + 0.25 * grain))

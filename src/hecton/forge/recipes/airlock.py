@@ -9,7 +9,7 @@ from hecton.forge.recipes.workshop import fittings, hulls
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import Finish, hazard
 from hecton.forge.recipes.workshop.hulls import SKIN_M, on_flat
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, mirrored, oblong
+from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, band_round, mirrored, oblong
 from hecton.forge.recipes.workshop.windows import Porthole
 
 ACCENT, WIDE_M, HIGH_M, SET_BACK_M, PIN_X = "#e0a21c", 1.06, 1.5, 0.4, -0.7
@@ -78,10 +78,10 @@ class Airlock(tk.Recipe[AirlockParameters]):
     def design(self, quality: float) -> tk.Design:
         given = self.parameters
         finish = Finish(given.paint, ACCENT, given.age, 0.09, self.key("finish"), 0.6 * given.age, hulls.LEDGES)
-        finish.liveries = {"paint": hulls.livery(ACCENT, given.size), "hazard": hazard(0.22)}
+        finish.liveries = {"paint": hulls.livery(given.size), "hazard": hazard(0.22)}
         finish.indoors = hulls.lit_bore(0, self.face_z + 0.2)
         works = Assembly(hulls.tooling(quality), finish)
-        hulls.fit_straight(works, given.size)
+        hulls.fit_straight(works, given.size, bulkhead_z=self.face_z - 0.06)
         hulls.fit_seams(works, hulls.COLLAR_M, given.size - hulls.COLLAR_M)
         for fit in (self.bulkhead, self.door, self.outside, self.roof, self.air):
             fit(works)
@@ -97,7 +97,8 @@ class Airlock(tk.Recipe[AirlockParameters]):
             )
 
         works.add_levels(wall)
-        coaming = tool.frame(way, [(0, -0.18), (0.2, -0.18), (0.2, 0.04), (0, 0.04)], "hazard", 0.02)
+        coaming = tool.frame(way, [(0, -0.18), (0.2, -0.18), (0.2, 0.04), (0, 0.04)], "frame", 0.02)
+        works.ribbon("hazard", band_round(way, (0.06, z + 0.04), (0.18, z + 0.04)))
         works.add(
             (
                 coaming

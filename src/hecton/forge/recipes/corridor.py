@@ -89,7 +89,7 @@ class Corridor(tk.Recipe[CorridorParameters]):
         given, length = self.parameters, self.parameters.size
         bay, random = length / self.bays, self.random("bays")
         finish = Finish(given.paint, ACCENT, given.age, 0.11, self.key("finish"), 0.45 * given.age)
-        finish.liveries = {"paint": hulls.livery(ACCENT, bay), "hazard": hazard(0.3)}
+        finish.liveries = {"paint": hulls.livery(bay), "hazard": hazard(0.3)}
         finish.indoors = hulls.lit_bore(0, length)
         works, named = Assembly(hulls.tooling(quality), finish), int(random.integers(self.bays))
         hulls.fit_straight(works, length, self.windows(named))

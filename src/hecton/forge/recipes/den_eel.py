@@ -64,7 +64,7 @@ class DenEel(Swimmer[DenEelParameters]):
     extent = 1.03
     vertebrae = tuple(np.linspace(0.17, 0.95, 14).tolist())
     gait = Gait(1.9, (17, 30), 1.6, bite_deg=26)
-    loops = (170, 60)
+    loops = (146, 52)
     lip_width = 0.004
     scar_width = 0.0014
     ragged_fins = True

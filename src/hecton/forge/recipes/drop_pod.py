@@ -10,8 +10,8 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings, hulls
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
-from hecton.forge.recipes.workshop.finishes import CHALK, INK, Finish, band, from_nearest
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, mirrored, upright
+from hecton.forge.recipes.workshop.finishes import CHALK, Finish, band, from_nearest
+from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, band_round, mirrored, upright
 from hecton.forge.recipes.workshop.windows import Porthole
 
 WELL_Y, HATCH_Y, HATCH_M, FLOAT_M = -1.05, 1.12, 0.58, 0.4
@@ -91,7 +91,7 @@ class DropPod(tk.Recipe[DropPodParameters]):
     def design(self, quality: float) -> tk.Design:
         given = self.parameters
         finish = Finish(given.paint, "#dd6016", given.age, 0.11, self.key("finish"), ledges=(1.3, self.shape[2]))
-        finish.liveries = {"paint": self.livery, "hazard": self.warning_ring, "frame": self.scorched}
+        finish.liveries = {"paint": self.livery, "frame": self.scorched}
         finish.indoors = self.cabin_light
         works = Assembly(hulls.tooling(quality), finish)
         works.add_levels(self.capsule)
@@ -124,8 +124,9 @@ class DropPod(tk.Recipe[DropPodParameters]):
     def hatch(self, works: Assembly) -> None:
         tool, sill = works.tool, self.sill
         trunk = [(HATCH_M, 0), (0.8, 0), (0.8, -0.12), (0.72, -0.16), (0.72, -0.72), (HATCH_M, -0.72)]
-        ring = tool.lathe(trunk, "frame", 28, 0.025, ring=True)
-        ring = ring.painted("hazard", ring.centres[:, 2] > -0.11)
+        ring = tool.lathe(tk.fillet(trunk, (0, 0.025, 0, 0, 0, 0), 1), "frame", 36, ring=True)
+        works.ribbon("hazard", band_round(tk.circle(36), (-0.34, 0), (-0.225, 0)).moved(sill))
+        works.ribbon("channel", band_round(tk.circle(36), (-0.2, -0.025), (-0.2, -0.115)).moved(sill))
         works.add(ring.moved(sill), fittings.gasket_lip(tool, tk.circle(28, 0.62), 0.04).moved(sill))
         leaf = [(0, 0.01), (0.65, 0.01), (0.65, 0.09), (0.55, 0.1), (0.48, 0.16), (0, 0.21)]
         port = Porthole(0.115, 0.17, np.add(sill, (0, 0.24, 0.18)), Z, 0.035)
@@ -156,6 +157,14 @@ class DropPod(tk.Recipe[DropPodParameters]):
             girth = FLOAT_M * random.uniform(0.92, 1.05) * tk.spline(girths, len(along))
             bag = tk.sweep(path, girth, 16).painted("fabric")
             works.add(bag.scaled((1, 0.62, 1)).moved((0, -0.04, 0)) if number == soft else bag)
+            middle = tk.rotate((0, 0.13, reach + 0.38), tk.turn(Y, 19 + arc * (number + 0.5)))
+            works.stencil(
+                f"FLOAT {number + 1}",
+                middle,
+                tk.unit(middle * (1, 0, 1)) + np.multiply(Y, 0.3),
+                (0.42, 0.08),
+                depth_m=0.1,
+            )
             for share in shares[[4, 8]]:
                 turn = tk.turn(Y, 19 + arc * number + (arc - 2) * share)
                 lug = tk.box((0.14, 0.22, 0.34)).moved((0, 0.27, reach - 0.22)).painted("frame")
@@ -251,11 +260,6 @@ class DropPod(tk.Recipe[DropPodParameters]):
         shield = tk.Paint("#4a423c", 0.85).layer(grout, colour="#151312", height=-0.008)
         return self.scorched(t, paint.under(shield, band(y, -9, 0.3, t)))
 
-    def warning_ring(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
-        x, y, _ = (t.position - self.sill).T
-        slant = tk.atan2(x, y) + 1.2 * np.sqrt(x * x + y * y)
-        return paint.layer(tk.stripes(slant, np.pi / 7, 2 * t.size_m), colour=INK)
-
     def scorched(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         """Flames licked up from the shield, furthest on the side that led."""
         seed, windward = self.key("scorch"), 1.0 if self.key("lead") % 2 else -1.0
@@ -275,12 +279,11 @@ class DropPod(tk.Recipe[DropPodParameters]):
         """Coated fabric: taped seams, straps with puckers beside them, and slime up to the waterline."""
         along, y, age = t["along"], t.position[:, 1], self.parameters.age
         paint = tk.mottled(tk.Paint("#dd6016", 0.5), t, 0.35, 0.09, self.key("floats"))
-        tape = band(y, 0.08, 0.17, t) * (np.abs(along - 0.5) < 0.1)
         pinched = tk.smoothstep(0.12, 0, np.abs(np.abs(along - 0.5) - 0.2)) + tk.smoothstep(
             0.33, 0.5, np.abs(along - 0.5)
         )
         folds = tk.noise(np.column_stack([t["around"], along + t.position[:, 0] / 9]), (0.3, 0.3, 0.25), self.seed, 2)
-        paint = paint.raised(0.014 * folds * pinched).layer(tape, colour=CHALK, roughness=0.3)
+        paint = paint.raised(0.014 * folds * pinched)
         paint = paint.layer(band(np.abs(y - 0.26), 0, 0.014, t), colour="#a8420e", height=0.004)
         strap = tk.smoothstep(0.03, 0.024, np.abs(np.abs(along - 0.5) - 0.215))
         slime = tk.smoothstep(0.1, -0.08, y + 0.04 * folds) * (0.5 + 0.5 * age)

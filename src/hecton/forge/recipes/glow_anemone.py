@@ -35,7 +35,7 @@ class GlowAnemoneParameters(RootedParameters):
 
 
 class GlowAnemone(Rooted[GlowAnemoneParameters]):
-    """A warty column, a striped oral disc and four whorls of bulb-tipped tentacles."""
+    """A warty column, a striped oral disc and four whorls of tapering tentacles."""
 
     name = "glow_anemone"
     family = "flora"
@@ -68,7 +68,10 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
         slump = tk.smoothstep(0.55, 0.4, t)[:, None] * (
             0.08 + 0.13 * tk.noise(skin, (1.1, 0.55, 1.1), self.key("slump"))
         )
-        rings = around(bearings, radius.round(9) * (1 + foot + pleats + slit + slump), y)
+        rolls = (
+            0.07 * np.abs(tk.sin(26 * t[:, None] + 1.3 * tk.noise(ring, 0.9, self.key("rolls")))) * (t < 0.56)[:, None]
+        )
+        rings = around(bearings, radius.round(9) * (1 + foot + pleats + slit + slump + rolls), y)
         return tk.loft(self.posture(rings), span=t, sway=0.2 * tk.sway(y[:, 0] - 0.03, 0.32), phase=0).painted("column")
 
     @cached_property
@@ -84,10 +87,10 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
                 ) * tk.sin(5.5 * s + random.uniform(0, 1.5))
                 nipped = 0.55 if random.random() < 0.2 * self.parameters.damage else 1.0
                 steps = (
-                    tk.unit(heading + s * (1.3 * curl + 1.3 * self.flow))
+                    tk.unit(heading + s * (1.9 * curl + 1.2 * self.flow))
                     * nipped
                     * reach
-                    * random.uniform(0.85, 1.15)
+                    * random.uniform(0.8, 1.3)
                     / 15
                 )
                 paths.append(start + np.cumsum(steps, axis=0) - steps[0])
@@ -95,7 +98,7 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
 
     def tentacle(self, number: int, t: Array, sides: int, swell: float = 1.0) -> tk.Mesh:
         stations = (0, 0.2, 0.5, 0.76, 0.87, 0.945, 0.975, 0.993, 1)
-        girth = np.interp(t, stations, (24, 21, 15.5, 12, 14, 15.5, 13, 7.5, 0)) / 1000
+        girth = np.interp(t, stations, (25, 21, 15, 10.5, 9, 9, 7.5, 4.5, 0)) / 1000
         if sides == 3:
             girth[0] = 0
         path = tk.spline(self.tentacles[number], t)
@@ -126,7 +129,7 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
             [self.tentacle(n, np.array([0, 0.27, 0.52, 0.75, 0.92, 1]), 5, 1.08) for n in numbers],
             [self.tentacle(n, np.array([0, 0.35, 0.8, 1] if n < 36 else [0, 0.55, 1]), 3, 1.65) for n in numbers],
         ]
-        near_column = self.column(27, 48)
+        near_column = self.column(40, 40)
         columns = [
             self.column(90, 120),
             near_column,
@@ -150,7 +153,11 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
             0.15, 0.3, span
         )
         wrinkles = tk.sin(190 * span + 4 * broad) * (span < 0.55)
-        paint = tk.Paint(tk.ramp(span + 0.04 * broad, [foot, column, tentacle], (0.14, 0.4, 0.62)), 0.52 + 0.08 * broad)
+        paint = tk.Paint(
+            tk.ramp(span + 0.04 * broad, [foot, column, tentacle], (0.14, 0.4, 0.62)),
+            0.4 + 0.08 * broad,
+            substance="frond",
+        )
         veins = tk.noise(np.column_stack([t["around"], span]), (0.07, 0.07, 0.35), self.key("veins"), 2)
         paint = paint.tinted(1 + 0.16 * veins).raised(0.0016 * size * veins)
         paint = paint.layer(0.55 * wart, colour=disc, roughness=0.3).raised(
@@ -172,8 +179,8 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
         bands = tk.smoothstep(0.3, 0.9, tk.sin(52 * span + 6 * t["phase"])) * tk.smoothstep(0.15, 0.6, span)
         colour = tk.ramp(span + 0.15 * (t["phase"] - 0.5), [column, tentacle, tentacle, light], (0.0, 0.35, 0.6, 1.3))
         paint = tk.Paint(colour, 0.32, height=0.0007 * self.parameters.size * bands, substance="frond").tinted(
-            1 + 0.06 * specks
+            0.55 + 0.45 * t.occlusion + 0.06 * specks
         )
-        lit = tk.smoothstep(0.7, 1.0, span)
-        paint = paint.layer(0.25 * bands + 0.7 * lit, colour=light)
-        return paint.layer(lit + 0.12 * bands, emission=0.58 * self.parameters.glow * tk.rgb(light))
+        lit = tk.smoothstep(0.55, 1.05, span)
+        paint = paint.layer(0.12 * bands + 0.7 * lit, colour=light)
+        return paint.layer(lit * lit + 0.06 * bands, emission=0.42 * self.parameters.glow * tk.rgb(light))

@@ -22,6 +22,8 @@ _PALETTES = {  # belly, spine, wing, rim, spot
 _WING_JOINTS = np.array([0.2, 0.38, 0.56, 0.74])
 """As shares of half the span."""
 _HALF_SPAN, _SHOULDER, _SPOTS = 0.8, 0.42, 0.056
+_LOBE = ((0.15, 0.004, 0.1), (0.05, 0.002, 0.092), (-0.03, -0.008, 0.098), (-0.085, -0.03, 0.095))
+"""The line of a feeding lobe from inside the cheek: axial, height and distance aside."""
 _WHIP = np.array([1.0, 1.25, 1.5, 1.75])
 
 
@@ -82,7 +84,7 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         return Body(stations, 0.04, 55, shape=self.winged)
 
     def eye(self) -> Eye:
-        return Eye(0.085, 0.3, 0.025 * self.vary("eye", 0.05, -0.1), ("#b8a860", "#4c4020"), (0.62, 0.4), hood=0.22)
+        return Eye(0.1, 0.42, 0.024 * self.vary("eye", 0.05, -0.1), ("#88885c", "#302c1c"), (0.55, 0.3), hood=0.45)
 
     def fins(self) -> list[Fin]:
         back, hip = self.body.at(np.array([0.83, 0.88, 0.94]), 1.0, -0.004), place([0.8, 0.92], 0.0, [0.09, 0.02])
@@ -98,11 +100,11 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         axial, stations = 0.4 - whip.positions[:, 2], {f"whip{i}": at + 0.12 for i, at in enumerate(_WHIP)}
         whip = tk.skin_along(whip, axial, stations, tk.smoothstep(0.97, 1.1, axial)).painted("whip")
         t, curl = np.linspace(0, 1, 14), self.vary("lobes", 0.5)
-        horn = tk.spline(
-            place([0.1, 0.02, -0.055, -0.11], [0, -0.002, -0.016, -0.04], [0.095, 0.108, 0.118, 0.11 - 0.03 * curl]), t
-        )
-        girth = tk.spline([0.02, 0.032, 0.036, 0.035, 0.027, 0.0], np.sqrt(t * (2 - t)) * 0.3 + 0.7 * t)
-        lobe = tk.sweep(horn, girth, profile=tk.circle(16) * (0.42, 0.9), up=(-0.35, 1, 0), span=t).painted("lobe")
+        axial, y, x = np.array(_LOBE).T
+        scroll = tk.spline(place(axial, y, x - 0.03 * curl * (axial < -0.08)), t)
+        girth = tk.spline([0.03, 0.04, 0.041, 0.038, 0.03, 0.0], np.sqrt(t * (2 - t)) * 0.3 + 0.7 * t)
+        flatten = tk.mix(1.0, 0.45 + 0.55 * np.abs(tk.circle(16)[:, 1]), tk.smoothstep(0.15, 0.6, t)[:, None])
+        lobe = tk.sweep(scroll, girth[:, None] * flatten, 16, up=(-0.6, 1, 0), span=t).painted("lobe")
         barb = spike(place(0.99, 0.008), (0, 0.04, -0.11), 0.006)
         return [(whip, 2), (pair(lobe), 2), (barb, 1), (self.thorns(), 1)]
 
@@ -167,15 +169,15 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         return np.asarray(slits * tk.smoothstep(1.0, 0.7, np.abs(aside)) * (skin.rise < 0))
 
     def spiracles(self, skin: Skin, width: float = 0.02) -> Array:
-        return ridge(tk.length((skin.mirrored - self.body.at(0.145, 0.42)) * (1, 1, 0.6)), width)
+        return ridge(tk.length((skin.mirrored - self.body.at(0.165, 0.52)) * (1, 1, 0.6)), width)
 
     def sculpt(self, skin: Skin) -> Array:
         x, top = np.abs(skin.point[:, 0]), skin.rise > 0
         spine = 0.008 * ridge(x, 0.03) * ridge(skin.axial - 0.6, 0.45) * (1 + 0.35 * tk.sin(150 * skin.axial))
         girdle = 0.012 * ridge(x - 0.085, 0.07) * ridge(skin.axial - 0.36, 0.25)
-        brow = 0.012 * ridge(tk.length(skin.mirrored - self.body.at(0.095, 0.4)), 0.05)
+        brow = 0.012 * ridge(tk.length(skin.mirrored - self.body.at(0.105, 0.5)), 0.05)
         spiracle = 0.012 * self.spiracles(skin, 0.042) - 0.024 * self.spiracles(skin)
-        ribs = 0.004 * self.ribs(skin) * tk.smoothstep(0.05, 0.3, skin.rise)
+        ribs = 0.007 * self.ribs(skin) * tk.smoothstep(0.05, 0.3, skin.rise)
         return np.asarray(top * (spine + girdle) + brow + spiracle + ribs - 0.006 * self.gills(skin))
 
     def ribs(self, skin: Skin) -> Array:
@@ -184,14 +186,14 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         return np.asarray(np.abs(tk.sin(17 * tk.atan2(skin.axial - 0.4, out + 0.25))) * tk.smoothstep(0.16, 0.36, out))
 
     def spotted(self, paint: tk.Paint, skin: Skin, room: Array) -> tk.Paint:
-        """Ragged rings, each in a dark halo, on a ground that is netted and peppered. They shrink toward the rim."""
+        """Ragged rings, each in a dark halo, on a ground that is mottled and peppered. They shrink toward the rim."""
         _, spine, wing, rim, spot = _PALETTES[self.parameters.palette]
         flat, spacing = skin.point * (1, 0, 1), _SPOTS * self.vary("spots", 0.25)
         flat = tk.warp(tk.warp(flat, 0.1, 0.012, self.key("spots")), 0.018, 0.0028, self.key("ragged")) * (1, 0, 1)
         away, value = dots(flat[:, 2] / spacing, flat[:, 0] / spacing)
         ring = away - (0.08 + 0.26 * value * value) * room * tk.smoothstep(0.0, 0.25, skin.axial) + 0.02
-        net, pepper = tk.cells(flat, 0.45 * spacing, self.key("net")), tk.cells(skin.point, 0.019, self.key("pepper"))
-        paint = paint.layer(0.2 * tk.smoothstep(0.16, 0.02, net.border), colour=rim).tinted(0.88 + 0.2 * net.value)
+        pepper = tk.cells(skin.point, 0.019, self.key("pepper"))
+        paint = paint.tinted(1 + 0.2 * tk.noise(flat, 0.6 * spacing, self.key("mottle"), 2))
         paint = paint.layer(0.45 * tk.smoothstep(0.25, -0.05, pepper.distance - 0.2 * pepper.value), colour=rim)
         paint = paint.layer(0.75 * tk.smoothstep(0.2, 0.05, ring) * room, colour=spine)
         paint = paint.layer(0.8 * tk.smoothstep(0.04, -0.04, ring), colour=spot)
@@ -221,11 +223,15 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         under = tk.Paint(belly, 0.5).layer(0.8 * margin * margin + 0.08 * broad, colour=wing)
         paint = under.under(back, tk.smoothstep(-0.1, 0.02, skin.rise + 0.03 * fine)).tinted(1 + 0.04 * fine)
         paint = paint.layer(1.2 * (self.gills(skin) + self.spiracles(skin)), colour="#241828")
-        return paint.raised(self.scale * (0.0006 * rays + 0.0004 * fine))
+        return paint.raised(self.scale * (0.001 * rays + 0.0004 * fine))
 
     def paint_fin(self, t: tk.Texels) -> tk.Paint:
         _, spine, wing, rim, _ = _PALETTES[self.parameters.palette]
         return rayed(t, tk.ramp(t["span"], [spine, wing, rim], (0, 0.6, 1)), spine, 0.001 * self.scale)
+
+    def paint_horn(self, t: tk.Texels) -> tk.Paint:
+        _, spine, wing, _, spot = _PALETTES[self.parameters.palette]
+        return tk.Paint(tk.ramp(t["span"], [spine, wing, spot], (0.1, 0.45, 1.1)), 0.35)
 
     def paint_whip(self, t: tk.Texels) -> tk.Paint:
         _, spine, _, rim, _ = _PALETTES[self.parameters.palette]

@@ -62,7 +62,7 @@ class Leviathan(Swimmer[LeviathanParameters]):
     extent = 1.1
     vertebrae = tuple(np.linspace(0.15, 0.95, 14).tolist())
     gait = Gait(5.0, (6, 17), 1.2, bite_deg=24)
-    loops = (120, 48)
+    loops = (116, 48)
     lip_width = 0.003
     scar_width = 0.001
 
@@ -73,8 +73,9 @@ class Leviathan(Swimmer[LeviathanParameters]):
         return Body(self.individual(_STATIONS), _MOUTH * self.vary("jaw", 0.08), 24, keel=(0.15, -0.1), underbite=0.006)
 
     def eye(self) -> Eye:
-        light = _PALETTES[self.parameters.palette][5]
-        return Eye(0.082, 0.36, 0.0062 * self.vary("eye", 0.05), (light, "#0c2c34"), (0.16, 0.7), glow=0.1, hood=0.42)
+        return Eye(
+            0.082, 0.36, 0.0075 * self.vary("eye", 0.05), ("#d8b830", "#502808"), (0.16, 0.7), glow=0.1, hood=0.42
+        )
 
     def fins(self) -> list[Fin]:
         tall, long, fork = self.vary("sail", 0.35, 0.15), self.vary("wings", 0.25, 0.1), self.vary("tail", 0.25)

@@ -15,7 +15,7 @@ from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # belly, flank, back, fin, light
-    "ink": ("#a48c94", "#4d3a66", "#1b1a36", "#b04a72", "#52f5e4"),
+    "ink": ("#a48c94", "#483c58", "#1b1a30", "#94506c", "#52f5e4"),
     "rust": ("#d0a67c", "#93432a", "#3a1a18", "#e0762c", "#c4ff5c"),
     "ghost": ("#ecdcd6", "#b09cab", "#5c6482", "#d97d8c", "#6ab4ff"),
 }
@@ -23,6 +23,7 @@ _ROD_JOINTS = (0.0, 0.35, 0.7)
 _GILL = 0.5
 _THORNS = ((0.2, 0.62, 0.06), (0.29, 0.58, 0.05), (0.4, 0.25, 0.05), (0.43, 0.0, 0.06), (0.38, 0.62, 0.04))
 """Each one's axial, rise and length."""
+_TASSELS = ((0.03, 0.5, 0.04), (0.08, 0.3, 0.035), (0.5, -0.3, 0.07), (0.56, -0.45, 0.06))
 _CREST = ((0.33, 0.14), (0.42, 0.12), (0.51, 0.09))
 
 
@@ -121,6 +122,7 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         light = tk.weighted(tk.join(lure), "lure2").tagged(flutter=3).painted("lure")
         thorns = tk.join(self.horn(axial, rise, long, 0.2, 1.0) for axial, rise, long in _THORNS)
         crest = tk.join(self.horn(axial, 1.0, long * self.vary("crest", 0.6), 0.1, 1.0) for axial, long in _CREST)
+        crest += pair(tk.join(self.horn(axial, rise, long, 0.1, 1.0) for axial, rise, long in _TASSELS))
         return [*Jaws(body, lengths, 0.023, 0.3, 0.006).organs(2), (rod, 2), (light, 2), (pair(thorns) + crest, 2)]
 
     def limb_joints(self) -> list[tuple[str, Array, str]]:
@@ -148,12 +150,21 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         hollow = 0.014 * ridge(tk.length(skin.mirrored - self.body.at(0.29, 0.38)), 0.09)
         throat = 0.005 * tk.sin(48 * rise) * tk.smoothstep(-0.25, -0.45, rise) * ridge(skin.axial - 0.3, 0.28)
         ribs = 0.003 * tk.sin(95 * (skin.axial + 0.12 * np.abs(rise))) * ridge(skin.axial - 0.72, 0.2)
+        maxilla = 0.012 * ridge(np.abs(rise) - 0.17, 0.1) * ridge(skin.axial - 0.14, 0.22)
+        maxilla *= 1 + 0.4 * tk.sin(110 * skin.axial)
         return np.asarray(
-            gill + brow + cheek - hollow + throat + ribs + 0.004 * tk.noise(skin.mirrored, 0.08, self.key("lumps"))
+            maxilla
+            + gill
+            + brow
+            + cheek
+            - hollow
+            + throat
+            + ribs
+            + 0.008 * tk.noise(skin.mirrored, 0.08, self.key("lumps"))
         )
 
     def paint_skin(self, t: tk.Texels, skin: Skin) -> tk.Paint:
-        belly, flank, back, fin, light = _PALETTES[self.parameters.palette]
+        belly, flank, back, _, light = _PALETTES[self.parameters.palette]
         broad, fine = (tk.noise(skin.point, size, self.key("hide"), 3, 0.6) for size in (0.11, 0.02))
         colour = tk.ramp(skin.rise + 0.25 * broad + 0.08 * fine, [belly, flank, back], (-0.95, -0.2, 0.7))
         warts = tk.cells(skin.point, 0.028, self.key("warts"))
@@ -165,7 +176,7 @@ class LureAngler(Swimmer[LureAnglerParameters]):
             height=self.scale * (0.004 * wart - 0.0006 * creases),
         )
         paint = paint.layer(0.5 * wart + 0.12 * t.curvature, colour=belly).tinted(1 - 0.14 * creases)
-        paint = paint.layer(0.7 * self.lips(skin) * (1 + 0.4 * fine), colour=fin, roughness=0.3)
+        paint = paint.layer(0.5 * self.lips(skin) * (1 + 0.9 * fine), colour=belly, roughness=0.3)
         slit = ridge(gill_cover(skin, _GILL, 0.25) - 0.016, 0.016) * ridge(skin.rise + 0.1, 0.7)
         paint = paint.layer(1.4 * slit, colour="#2a0812")
         for rise, first, last in ((0.22, 0.52, 0.92), (-0.42, 0.06, 0.8)):

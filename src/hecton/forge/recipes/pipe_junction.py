@@ -13,6 +13,8 @@ from hecton.forge.recipes.workshop.hulls import COLLAR_M, SKIN_M, WALL_M
 from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z
 
 ACCENT = "#2c7f8c"
+_CARRIES = {"red": "FIRE", "hazard": "AIR", "accent": "SEA"}
+"""What each colour of riser is for."""
 
 
 class PipeJunctionParameters(tk.Parameters):
@@ -80,7 +82,7 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
     def design(self, quality: float) -> tk.Design:
         given, length = self.parameters, self.parameters.size
         finish = Finish(given.paint, ACCENT, given.age, 0.1, self.key("finish"), 0.5 * given.age, hulls.LEDGES)
-        finish.liveries = {"paint": hulls.livery("#d9661e", length)}
+        finish.liveries = {"paint": hulls.livery(length)}
         finish.indoors = hulls.lit_bore(0, length)
         works = Assembly(hulls.tooling(quality), finish)
         works.add_levels(self.tee)
@@ -164,14 +166,17 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
         )
         count = int(random.integers(2, 4))
         for z in middle + np.linspace(-1, 1, count) * (middle - 1.15):
-            rise, surface = random.uniform(0.78, 1.05) - 0.1, random.choice(["red", "hazard", "accent"])
+            rise, surface = random.uniform(0.78, 1.05) - 0.1, str(random.choice(list(_CARRIES)))
             entry, outward = np.array([np.sqrt(2) * SKIN_M - rise, rise, z]), tk.unit((1, 1, 0))
             knee = entry + 0.32 * outward  # so that it meets the shoulder square
-            works.add(tool.bent([(x, y, z), (x, knee[1], z), knee, entry - 0.04 * outward], 0.09, 0.2, surface, 4))
+            works.add(tool.bent([(x, y, z), (x, knee[1], z), knee, entry - 0.04 * outward], 0.09, 0.2, surface, 5))
+            collar = tool.lathe([(0, 0), (0.125, 0), (0.11, 0.2), (0, 0.2)], "frame", 16)
+            works.add(collar.placed((x, y, z), Y), last_lod=0)
             hulls.fit_entry(works, entry, outward, 0.09)
+            works.stencil(_CARRIES[surface], (x + 0.09, 0.78, z), X, (0.2, 0.055), up=Z, depth_m=0.03)
             if z != middle:  # a third line is the bypass, which is never shut
                 works.add(fittings.valve(tool, 0.09).placed((x, 0.08, z), X), last_lod=1)
-            works.add(fittings.gauge(tool, 0.15).placed((x + 0.07, 0.56, z), X), last_lod=0)
+                works.add(fittings.gauge(tool, 0.15).placed((x + 0.07, 0.56, z), X), last_lod=0)
         for number, name in enumerate(("nameplate", "caution")):
             works.emblem(name, (SKIN_M, 0.14, middle + (2 * number - 1) * 0.42), X, 0.3)
         bracket = tool.plate(
@@ -184,4 +189,5 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
             works.add(fittings.flask(tool, 0.5, length - 1.3).moved((1.42, -1.15, middle)))
         at = (0.33, 1.55, middle)
         works.add(fittings.label_plate(tool, 1.56, 0.3).placed(np.add(at, (-0.04, 0, 0)), (1, 0.25, 0)), last_lod=1)
+        works.add(tk.box((0.05, 0.04, 0.9)).moved(np.add(at, (-0.06, 0.17, 0))).painted("charge"))
         works.stencil(self.parameters.label, at, (1, 0.25, 0), (1.2, 0.18), depth_m=0.05)

@@ -14,12 +14,12 @@ from hecton.forge.recipes.stone.forms import around, scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # heart, plate, young growth, rim, underside, polyp
-    "flame": ("#4c2830", "#a8502c", "#d89040", "#f0dcb0", "#8c6468", "#6ce0a0"),
+    "flame": ("#5c3040", "#b0543c", "#d8905c", "#e8d0d8", "#8c6468", "#6ce0a0"),
     "jade": ("#14484a", "#1c8468", "#7cb440", "#dcb0dc", "#6c7c6c", "#e8ffb0"),
     "indigo": ("#281e66", "#5a44c4", "#3cb4e8", "#e8fff0", "#70688c", "#a8ffe0"),
 }
 
-_THICK = 0.0075
+_THICK = 0.0055
 """Half a plate's thickness at its rolled rim."""
 
 
@@ -93,14 +93,14 @@ class PlateCoral(Stony[PlateCoralParameters]):
         parting = tk.smoothstep(
             0.95, 0.0, np.abs(tk.sin(2.5 * turn + random.uniform(0, 3) + 0.9 * tk.noise(ring, 1.0, key)))
         )
-        frill = tk.sin(9 * turn + 2.0 * tk.noise(ring, 0.9, key + 1))
+        frill = tk.sin(12 * turn + 2.0 * tk.noise(ring, 0.9, key + 1))
         bite = tk.smoothstep(0.4, 0.05, np.abs(turn - random.uniform(-1.5, 1.5)))
         bite = bite * (random.random() < 1.2 * self.parameters.damage)
         grown = reach * (1 - 0.08 * bite * reach)
         lobes = 0.04 - 0.08 * parting + 0.08 * tk.noise(ring, 0.9, key + 3)
         span = plate.radius * grown * (1 + lobes * grown * grown)
         flat = (ring * 1.06 + 0.7 * plate.out) * span[..., None]
-        folds = 0.7 * tk.noise(ring, 0.9, key + 2) + 0.7 * parting * grown + 0.13 * frill * grown * grown
+        folds = 0.7 * tk.noise(ring, 0.9, key + 2) + 0.7 * parting * grown + 0.22 * frill * grown * grown
         y = plate.rise * tk.dot(flat, plate.out) + (0.1 + 0.5 * plate.rise) * plate.radius * grown * grown
         y += plate.radius * (0.05 + 0.2 * self.parameters.ruffle) * folds * grown * grown * (0.55 + 0.45 * tk.cos(turn))
         half = _THICK * (1 + 0.15 * frill * reach) + np.where(face < 0, 0.03, 0.004) * np.square(1 - reach) * (
@@ -135,7 +135,10 @@ class PlateCoral(Stony[PlateCoralParameters]):
             tk.join(self.plate(plate, *grid) for plate in self.plates) for grid in ((20, 200), (5, min(sides, 120)))
         )
         footing = self.footing(0.21, 0.04 + self.height).scaled(size)
-        parts = [tk.Part(dense.scaled(size), (low.scaled(size),)), tk.Part(footing, split_deg=45)]
+        # The colony spreads over the top of its footing as a crust.
+        is_live = footing.centres[:, 1] / size > 0.06 + 0.03 * tk.noise(footing.centres, 0.1 * size, self.key("crust"))
+        crusted = footing.tagged(reach=0.7, face=1).painted("coral", is_live)
+        parts = [tk.Part(dense.scaled(size), (low.scaled(size),)), tk.Part(crusted, split_deg=45)]
         return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.12 * size)
 
     def paint(self, t: tk.Texels) -> tk.Paint:
@@ -150,11 +153,11 @@ class PlateCoral(Stony[PlateCoralParameters]):
         knobs, grown = tk.cells(p, 0.017, self.key("knobs")), tk.smoothstep(0.98, 0.75, reach)
         knob = grown * (0.4 + 0.6 * knobs.value) * tk.smoothstep(0.75, 0.0, knobs.distance)
         grit = tk.noise(t.position, 2.6 * t.size_m, self.key("polyps"))
-        shade = reach + 0.07 * rings + 0.14 * broad + 0.07 * ribs + 0.08 * knob + 0.24 * (tier * 0.618 % 1 - 0.6)
+        shade = reach + 0.07 * rings + 0.14 * broad + 0.08 * knob + 0.24 * (tier * 0.618 % 1 - 0.6)
         colour = tk.ramp(shade, [heart, plate, plate, young], (0.2, 0.55, 0.68, 1.05))
         relief = size * (0.0016 * rings + 0.0034 * ribs + 0.004 * knob) + 0.25 * t.size_m * grit
         top = tk.Paint(colour, 0.84 + 0.06 * years - 0.2 * knob, height=relief, substance="coral")
-        top = top.tinted(0.78 + 0.12 * ribs + 0.07 * rings + 0.14 * knob)
+        top = top.tinted(0.8 + 0.04 * ribs + 0.04 * rings + 0.14 * knob)
         polyps = tk.smoothstep(0.3, 0.6, grit + 0.3 * broad) * tk.smoothstep(0.3, 0.1, knobs.border)
         top = top.layer(0.3 * grown * polyps, colour=polyp, roughness=0.4)
         colour = tk.ramp(reach + 0.12 * rings + 0.15 * broad, [heart, underside, plate], (0.0, 0.65, 1.3))

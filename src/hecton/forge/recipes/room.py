@@ -149,9 +149,8 @@ class Room(tk.Recipe[RoomParameters]):
     def cabin_light(self, p: tk.Array) -> tk.Array:
         x, y, z = (p - self.middle).T
         wall = np.interp(y, (_EAVES_Y, self.top_y), (self.radius, self.crown * self.radius)) - 0.06
-        return np.asarray(
-            (hulls.octagon_m(x, z) < wall) * (y > DECK_Y - 0.05) * (y < self.top_y - WALL_M / 2), np.float32
-        )
+        is_in = (hulls.octagon_m(x, z) < wall) * (y > DECK_Y - 0.05) * (y < self.top_y - WALL_M / 2)
+        return np.asarray(is_in * (0.6 + 0.9 * tk.smoothstep(0.8 * self.radius, 0.0, np.sqrt(x * x + z * z))))
 
     def frames(self, works: Assembly) -> None:
         """A rib up each corner, from a foot on the seabed to the crown, and beams under the floor."""
@@ -198,7 +197,7 @@ class Room(tk.Recipe[RoomParameters]):
         for degrees in range(0, 360, 45):  # a batten across each slope, and a pipe along it
             at, wide = 0.5 * slope + (0, _EAVES_Y, -0.03), (1 + self.crown) * _HALF_WALL * self.radius
             works.add(self.on_wall(degrees, tool.block(at, (0.97 * wide, 0.2, 0.12), "frame")), last_lod=0)
-        for number, kind in enumerate(random.permutation(list(TALL))[: random.integers(2, 4)]):
+        for number, kind in enumerate(random.permutation(list(TALL))[:2]):
             aside = tk.rotate((0, 0, 1.0), tk.turn(Y, 120 * number + random.uniform(0, 30)))
             tall_fitting(works, str(kind), crown + aside, last_lod=1)
         works.add(fittings.beacon(tool, 0.13).placed(crown, Y))
@@ -234,9 +233,11 @@ class Room(tk.Recipe[RoomParameters]):
         for x in (-0.7, 0.7):  # the way from socket to socket
             a, b = (np.add(floor, (x, 0, side * (self.radius - 0.4))) for side in (-1, 1))
             works.trim("hazard", a, b, Y, 0.09, 0.004)
-        for degrees in (-50, 70, 190):
-            stool = furniture.stool(tool).moved(tk.rotate((0, 0, 0.85), tk.turn(Y, degrees)))
-            works.add(self.on_wall(315, stool, -1.6, DECK_Y), last_lod=0)
+        for degrees in (-80, 70, 190):
+            chair = furniture.chair(tool).moved((0, 0, 0.8)).turned(Y, degrees)
+            works.add(self.on_wall(315, chair, -1.6, DECK_Y), last_lod=0)
+        for degrees in (292.5, 337.5):
+            works.add(self.on_wall(degrees, furniture.stores(tool), -0.1, DECK_Y), last_lod=0)
         for x in (-0.55, 0, 0.55):
             works.add(self.on_wall(135, tool.block((x, DECK_Y + 0.3, -0.42), (0.52, 0.6, 0.45), "plate")), last_lod=0)
             works.emblem("locker", self.spot(135, x, DECK_Y + 0.32, -0.645), self.middle - self.spot(135, 0, 0), 0.44)

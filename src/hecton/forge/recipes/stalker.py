@@ -55,7 +55,7 @@ class Stalker(Swimmer[StalkerParameters]):
     extent = 1.2
     vertebrae = (0.3, 0.42, 0.54, 0.66, 0.77, 0.87, 0.96)
     gait = Gait(1.5, (3, 12), 0.8, bite_deg=24)
-    loops = (124, 68)
+    loops = (108, 60)
     lip_width = 0.005
     scar_width = 0.002
     ragged_fins = True

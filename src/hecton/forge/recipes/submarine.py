@@ -10,12 +10,16 @@ from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings, hulls
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import Finish, band, hazard
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, mirrored, upright
+from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, band_round, mirrored, oblong, upright
 
 # It is modelled 4.4 m long about the middle of its cabin, and scaled.
 _FULL_M, _CABIN_M, _COLLAR_Z, _STERN_Z = 4.4, 0.8, 0.75, -2.35
 _BODY = ((0.86, 0.75), (0.9, 0.3), (0.9, -0.4), (0.8, -1.0), (0.58, -1.6), (0.34, -2.1), (0.22, -2.35))
 """The hull's radius at places along it, from the canopy's collar to the stern."""
+_ARMREST = ((0.3, -0.56), (0.85, -0.56), (1.0, -0.34), (0.97, -0.26), (0.52, -0.26), (0.3, -0.16))
+"""From the side, as (z, y)."""
+_PANEL, _PANEL_AT = ((-0.1, -0.25), (0.09, -0.25), (0.12, 0.0), (0.08, 0.28), (-0.1, 0.28)), (0.65, -0.03, 0.54)
+_HARNESS = ((0.12, 0.34, 0.24), (0.115, 0.26, 0.325), (0.1, 0.0, 0.365), (0.03, -0.34, 0.43))
 _SKID_Y, _SKID_X = -1.2, 0.68
 _ACCENT = "#26343c"
 
@@ -95,29 +99,37 @@ class Submarine(tk.Recipe[SubmarineParameters]):
         bubble = np.column_stack(
             [_CABIN_M * tk.cos(angles).round(9), _COLLAR_Z - 0.02 + 1.12 * _CABIN_M * tk.sin(angles)]
         )
-        return tool.lathe([*(bubble[::-1] * (0.97, 0.985)), *bubble], "pane", 32)
+        return tool.lathe([*(bubble[::-2] * (0.96, 0.98)), *bubble], "pane", 32)
 
     def cabin(self, works: Assembly) -> None:
         tool = works.tool
         flange = [(0.74, -0.08), (0.925, -0.08), (0.925, 0.0), (0.895, 0.0), (0.895, 0.07), (0.74, 0.07)]
         gasket = [(0.75, 0.06), (0.82, 0.06), (0.815, 0.105), (0.75, 0.105)]
         collar = tool.lathe(flange, "frame", 48, ring=True) + tool.lathe(gasket, "rubber", 40, ring=True)
-        works.add((collar + fittings.bolt_ring(24, 0.857, 0.024, 0.07)).moved((0, 0, _COLLAR_Z)))
+        works.add(collar.moved((0, 0, _COLLAR_Z)))
+        works.ribbon("channel", band_round(tk.circle(48), (-0.178, _COLLAR_Z + 0.07), (-0.105, _COLLAR_Z + 0.07)))
+        works.ribbon("hazard", band_round(tk.circle(48), (-0.075, _COLLAR_Z), (-0.075, _COLLAR_Z - 0.08)))
+        hoop = tool.frame(tk.circle(24, 0.76), [(0.01, -0.035), (0.01, 0.035), (-0.05, 0.02), (-0.05, -0.02)], "frame")
+        works.add(*(hoop.moved((0, 0, z)) for z in (0.16, 0.44)), last_lod=0)
         desk = tool.cheek([(0.85, -0.68), (1.12, -0.55), (1.32, -0.24), (1.16, -0.2)], 0.5, "frame", 0.03)
         works.add(desk, self.seat(tool), last_lod=1)
         works.add(fittings.display(tool, 0.36, 0.2).placed((0, -0.12, 1.22), (0, 0.6, -0.8)), last_lod=0)
-        arm = tk.box((0.13, 0.16, 0.6)).moved((0.4, -0.34, 0.68)).painted("frame")
+        arm = tool.cheek(_ARMREST, 0.16, "plate", 0.03, 0.4)
         grip = [(0, 0), (0.05, 0), (0.012, 0.05), (0.012, 0.08), (0.028, 0.09), (0.024, 0.17), (0.034, 0.2), (0, 0.21)]
         stick = tool.lathe(grip, "rubber").placed((0.4, -0.27, 0.88), (-0.05, 1, 0.25), Z)
-        dials = [fittings.gauge(tool, 0.07).placed((0.64, y, 0.66), (-0.55, 0, 1)) for y in (-0.08, 0.1)]
-        rack = tk.box((0.17, 0.56, 0.16)).moved((0.66, -0.05, 0.59)).painted("frame")
-        rack += fittings.cable(tool, [(0.64, 0.22, 0.58), (0.58, 0.4, 0.55), (0.24, 0.67, 0.58)], 0.016, 6)
-        bottle = fittings.flask(tool, 0.085, 0.55, "hazard").placed((0.45, 0.12, 0.24), Y, Z)
-        works.add(mirrored(tk.join([arm, stick, rack, bottle, *dials])), last_lod=0)
+        panel = tool.plate(_PANEL, 0.1, "accent", 0.04) + tk.join(
+            fittings.gauge(tool, 0.07).moved((0, y, 0.072)) for y in (0.02, 0.17)
+        )
+        turn = tk.facing((-0.5, 0, 1))
+        panel = panel.rotated(turn).moved(_PANEL_AT)
+        lead = fittings.cable(tool, [(0.63, 0.24, 0.55), (0.56, 0.42, 0.55), (0.24, 0.67, 0.58)], 0.014, 6)
+        works.add(mirrored(tk.join([arm, stick, panel, lead])), last_lod=0)
         for side in (-1, 1):
-            works.emblem("keys", (0.4 * side, -0.26, 0.7), Y, 0.125, Z, 0.005)
-            works.emblem("keys", (0.66 * side, -0.24, 0.67), Z, 0.15, depth_m=0.005)
-            works.emblem("locker", (0.36 * side, 0.28, -0.21), Z, 0.34, depth_m=0.05)
+            works.emblem("keys", (0.4 * side, -0.26, 0.68), Y, 0.115, Z, 0.005)
+            keys = np.add(_PANEL_AT, tk.rotate((0, -0.14, 0.1), turn))
+            works.emblem("keys", keys * (side, 1, 1), (-0.5 * side, 0, 1), 0.14, depth_m=0.005)
+            works.emblem("access", (0.755 * side, 0.05, 0.3), (-side, 0, 0), 0.2, depth_m=0.03)
+            works.emblem("caution", (0.66 * side, 0.37, 0.3), (-0.87 * side, -0.5, 0), 0.14, depth_m=0.03)
         works.add(tool.block((0, 0.69, 0.6), (0.5, 0.1, 0.3), "plate"), last_lod=0)
         works.add(tool.block((0, 0.67, 0.76), (0.36, 0.035, 0.04), "charge"), last_lod=0)
 
@@ -126,7 +138,8 @@ class Submarine(tk.Recipe[SubmarineParameters]):
         back = [tool.block((0, y, 0.27 - 0.17 * y), (0.4, 0.18, 0.16), "red") for y in (-0.28, -0.11, 0.06, 0.23)]
         squab = [tool.block((0, -0.49 + 0.06 * z, z), (0.42, 0.16, 0.18), "red") for z in (0.44, 0.61, 0.78)]
         bolster = tool.cheek([(0.15, -0.55), (0.48, -0.5), (0.44, -0.1), (0.3, 0.3), (0.12, 0.3)], 0.09, "rubber", 0.04)
-        strap = tool.bent([(0.12, 0.33, 0.28), (0.11, 0.2, 0.35), (0.03, -0.3, 0.43)], 0.022, 0.05, "strap")
+        strap = tk.sweep(tk.spline(_HARNESS, 7), 1.0, profile=oblong(0.055, 0.008), up=Z).painted("strap")
+        strap += tk.box((0.07, 0.04, 0.02)).moved((0.1, 0.1, 0.355)).painted("steel")
         headrest = tool.block((0, 0.45, 0.22), (0.26, 0.19, 0.14), "rubber")
         return tk.join([*back, *squab, headrest, mirrored(bolster.moved((0.24, 0, 0)) + strap)])
 

@@ -81,11 +81,12 @@ def eroded(solid: Mesh, edge_m: float, seed: int = 0) -> Mesh:
     """Worn by water: its edges are rounded by up to `edge_m`, some more than others, and its planes are bent."""
     mesh = _boolean([solid], "Add", edge_m)
     points, corners, others = mesh.positions, mesh.faces.ravel(), np.roll(mesh.faces, 1, axis=1).ravel()
-    softness = np.clip(0.55 + noise(points, 12 * edge_m, seed), 0.1, 0.9)[:, None]
-    for _ in range(2):
+    nibbled = 0.6 * noise(points, 12 * edge_m, seed) + 1.1 * noise(points, 3 * edge_m, seed + 3)
+    softness = np.clip(0.4 + nibbled, 0.04, 0.9)[:, None]
+    for _ in range(3):
         sums = np.column_stack([np.bincount(corners, axis[others]) for axis in points.T])
         points = points + softness * (sums / np.bincount(corners)[:, None] - points)
-    points = warp(warp(points, 18 * edge_m, 1.2 * edge_m, seed + 1), 4 * edge_m, 0.4 * edge_m, seed + 2)
+    points = warp(warp(points, 18 * edge_m, 1.2 * edge_m, seed + 1), 4 * edge_m, 0.5 * edge_m, seed + 2)
     return replace(mesh, positions=points)
 
 

@@ -25,8 +25,8 @@ class Trim:
     """Its left, top, width and height on the sheet."""
     depth_m: float
     last_lod: int = 0
-    mitre: float = 0.0
-    """How much shorter its lower edge is than its upper, as a share, so that strips meet round a corner."""
+    is_paint: bool = False
+    """It lies under any other trim."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,8 @@ class Beam:
     mesh: Mesh
     strip: str = "girder"
     last_lod: int = 1
+    is_mapped: bool = False
+    """Its UVs are already the sheet's widths along the strip, and shares down it."""
 
 
 def _axes(right: ArrayLike, outward: ArrayLike) -> Array:
@@ -55,7 +57,15 @@ def trim(
     wide = 2 * tall * max(round(long_m / width_m / 2), 1) if strip in ("bolts", "rivets") else tall * long_m / width_m
     left = float(middle.sum() * 613 % trims.SHEET_PX[0]) * (strip in ("leak", "stripe"))
     pixels = (left, top + 1, wide, tall - 2)
-    return Trim(middle, _axes(span, outward), (long_m, width_m), pixels, depth_m, int(strip == "hazard"))
+    return Trim(
+        middle,
+        _axes(span, outward),
+        (long_m, width_m),
+        pixels,
+        depth_m,
+        int(strip == "hazard"),
+        is_paint=strip == "stripe",
+    )
 
 
 def emblem(

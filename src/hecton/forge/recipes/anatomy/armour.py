@@ -1,7 +1,7 @@
 """Plates and horns of bone, which grow out of the skin and have outlines of their own."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,8 +11,12 @@ from hecton.forge.toolkit import Array
 
 Hide = Callable[[Array, Array, Array], Array]
 """Gives the points that stand some height off the sculpted skin, from `axial`, `rise` and that height."""
-_SHIELD = (0.8, 0.95, 1.0, 1.0, 0.74, 0.4, 0.0)
-"""A plate's width from its root to its point."""
+_SHIELD = ((0.0, 0.0), (0.0, 0.7), (0.25, 0.95), (0.52, 1.0), (0.68, 0.8), (0.8, 0.58), (0.92, 0.28), (1.0, 0.0))
+"""Half a plate's outline, as shares of its length and its width, from its root to its point."""
+_BOSS = 0.72
+"""Along a plate, where it began to grow, and stands highest."""
+_TIERS = ((1.0, -1.0), (1.0, 0.5), (0.9, 0.95), (0.5, 1.3), (0.0, 1.75))
+"""Its rings' sizes and heights: a wall from under the skin, a bevel, and the slope up to the boss."""
 _HORN = ((-0.25, 1.0), (-0.08, 1.9), (0.04, 1.3), (0.17, 1.0), (0.38, 0.8), (0.6, 0.56), (0.82, 0.3), (1.0, 0.0))
 """A horn's girth along it. Skin is drawn up round its root."""
 
@@ -32,12 +36,15 @@ class Scute:
     """How far it climbs from its root to its point, in rise."""
 
     def mesh(self, hide: Hide) -> tk.Mesh:
-        across, along = np.meshgrid(np.linspace(-1, 1, 7), np.linspace(0, 1, len(_SHIELD)))
-        width = np.array(_SHIELD)[:, None]
-        lift = self.proud * (1.5 * along - 0.45 + (0.2 + 0.9 * along) * width * (1 - np.abs(across)))
-        points = hide(self.axial + self.long * along, self.rise + self.slant * along + self.wide * width * across, lift)
-        inward = np.minimum((1 - np.abs(across)) * width, 1.6 * (1 - along))
-        return tk.sheet(points, 0.45 * self.proud, inward=inward, span=along, own=self.axial * 37 % 1).painted("plate")
+        half, key = np.array(_SHIELD), round(1000 * (self.axial + 7 * self.rise))
+        outline = np.concatenate([half, half[-2:0:-1] * (1, -1)]) - (_BOSS, 0)
+        chips = 1 + 0.11 * tk.noise(np.column_stack([outline, 0 * outline[:, 0]]), 0.3, key)
+        size, high = np.array(_TIERS).T[..., None]
+        along, across = _BOSS + size * chips * outline[:, 0], size * chips * outline[:, 1]
+        lift = self.proud * np.where(high > 0, high * (1.5 * along - 0.1), high)  # its root dips under the skin
+        rings = hide(self.axial + self.long * along, self.rise + self.slant * along + self.wide * across, lift)
+        mesh = tk.loft(rings, inward=1 - size[:, 0], span=along, across=across, own=key * 0.618 % 1)
+        return replace(mesh, uv=None).painted("plate")
 
 
 def horn(base: Array, reach: Array, radius: float, hook: Array, flat: float = 1.0) -> tk.Mesh:
@@ -52,14 +59,14 @@ def bony(t: tk.Texels, colours: tuple[str, str, str], body_m: float, seed: int) 
     inward, fine = t["inward"], tk.noise(t.position, max(0.004 * body_m, 3 * t.size_m), seed, 2)
     broad = tk.noise(t.position, 0.025 * body_m, seed + 1, 2)
     years = np.abs(tk.sin(13 * (inward + 0.03 * broad)))
-    worn = np.maximum(ridge(inward + 0.04 * fine, 0.26), 0.8 * ridge(t["across"], 0.2)) * t["span"]
+    worn = np.maximum(0.75 * ridge(inward - 0.08 + 0.04 * fine, 0.14), ridge(inward - 1, 0.45)) * t["span"]
     shade = (
         0.5 * tk.smoothstep(0.0, 0.6, t["span"])
         + 0.6 * worn
         + 0.12 * years
         + 0.05 * (broad + fine)
-        + 0.12 * t["own"]
-        - 0.12
+        + 0.2 * t["own"]
+        - 0.22
     )
     pits = tk.smoothstep(0.45, 0.8, fine + 0.3 * broad)
     paint = tk.Paint(tk.ramp(shade, colours), 0.42 + 0.12 * fine, height=t.size_m * (0.5 * years - 0.6 * pits))

@@ -121,7 +121,7 @@ class Body:
         outward = tk.unit(self._normals(across, 0 * across) * (1, 0, 1))
         return self._surface(across, 0 * across), outward, tk.smoothstep(0.4, -0.4, tk.sin(angle))
 
-    def _lining(self, lips: Array, sine: ArrayLike, depth: Array) -> Array:
+    def lining(self, lips: Array, sine: ArrayLike, depth: Array) -> Array:
         """The shut mouth's inside, from the lips at a `depth` of 0 to the throat at 1."""
         points = tk.mix(lips, self.core(1.7 * self.mouth), depth[..., None])
         vault = 0.3 * np.minimum(*self._curves[1](np.sqrt(0.6 * self.mouth))[:2])
@@ -130,7 +130,7 @@ class Body:
 
     def floor(self, depth: Array) -> Array:
         """Points along the middle of the shut mouth's floor."""
-        return self._lining(self.at(0.0, 0.0), -1.0, depth)
+        return self.lining(self.at(0.0, 0.0), -1.0, depth)
 
     def mesh(self, rows: int, sides: int, sculpt: Sculpt) -> tk.Mesh:
         """The skin, raised by `sculpt`. The attribute `gullet` runs from 0 at the lips to 1 in the throat."""
@@ -147,7 +147,7 @@ class Body:
         jaw = tk.smoothstep(0.4, -0.4, sine) * tk.smoothstep(1.9 * self.mouth, 0.85 * self.mouth, axial)
 
         depth = tk.spline([1.0, 0.7, 0.4, 0.16, 0.06], max(rows // 9, 5))[:, None]
-        inner = self._lining(outer[0], sine, depth)
+        inner = self.lining(outer[0], sine, depth)
 
         def lined(outside: Array, inside: ArrayLike = 1.0) -> Array:
             return np.concatenate([np.repeat(outside[:1], len(depth), axis=0) * inside, outside])

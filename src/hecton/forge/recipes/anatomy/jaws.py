@@ -15,7 +15,8 @@ _GUM, _COLLAR = 0.85, 0.65
 """The gum's radius between teeth, and what it gains round one, in that tooth's radii."""
 _TONGUE = ((0.12, 0.0), (0.15, 0.55), (0.24, 0.85), (0.4, 1.0), (0.6, 0.95), (0.8, 0.6), (0.9, 0.0))
 """Its width at depths into the mouth."""
-_WEB = 0.62
+_ARCHES = (0.22, 0.38, 0.55)
+_WEB = 0.75
 """How far round the lip the web reaches from the corner, in radians."""
 
 
@@ -42,7 +43,9 @@ class Jaws:
         for (side, lower, index), size in np.ndenumerate(self.lengths):
             root, outward, jaw = self.body.lip(np.array(self._angles(lower)[index] * (1 - 2 * lower)))
             bite = np.array([0.0, 2.0 * lower - 1, 0.0])
-            reach, hook = size * (bite + self.splay * outward), -size * (0.3 * outward + (0, 0, 0.16))
+            askew = np.array([7919, 104729]) * size % 1 - 0.5  # no two stand alike
+            lean = (self.splay + 0.25 * askew[0]) * outward + (0, 0, 0.25 * askew[1])
+            reach, hook = size * (bite + lean), -size * (0.3 * outward + (0, 0, 0.26))
             tooth = spike(root - self.inset * outward, reach, self.stoutness * np.sqrt(size), hook, 1.25)
             tooth = self._hinged(tooth, jaw)
             made.append(tooth.scaled(MIRROR) if side else tooth)
@@ -59,7 +62,7 @@ class Jaws:
         girth[[0, -1]] = 0
         lip, outward, jaw = self.body.lip(angles * (1 - 2 * lower))
         path = lip - self.inset * outward + np.outer(girth * (0.5 * collar - 0.25), (0, 2 * lower - 1, 0))
-        ridge = tk.sweep(path, girth, 7, jaw=jaw, gullet=0.1 - 0.07 * collar)
+        ridge = tk.sweep(path, girth, 7, jaw=jaw, gullet=0.17 - 0.12 * collar)
         return self._hinged(ridge, ridge.attributes["jaw"])
 
     def tongue(self) -> tk.Mesh:
@@ -68,8 +71,20 @@ class Jaws:
         girth, (x, y) = 0.42 * self.body.at(0.5 * self.body.mouth, 0.0)[0] * np.maximum(width, 0), tk.circle(14).T
         section = np.column_stack([x, 0.5 * y - 0.16 * np.maximum(1 - 3 * np.abs(x), 0) * (y > 0)])
         path = self.body.floor(depth) + np.outer(0.22 * girth, (0, 1, 0))
-        mesh = tk.sweep(path, girth.round(9), profile=section, jaw=1 - depth * depth, gullet=0.04 + 0.5 * depth * depth)
+        mesh = tk.sweep(path, girth.round(9), profile=section, jaw=1 - depth * depth, gullet=0.13 + 0.6 * depth * depth)
         return self._hinged(mesh, mesh.attributes["jaw"])
+
+    def arches(self) -> tk.Mesh:
+        """Ribs round the inside of the mouth, which carry the gills."""
+        angles, made = np.linspace(0.5, 0.5 + 2 * np.pi, 25) + np.pi / 2, []
+        lips, _, jaw = self.body.lip(angles)
+        for depth in _ARCHES:
+            path = self.body.lining(lips, tk.sin(angles), np.array([depth]))
+            weight = jaw * (1 - depth * depth)
+            girth = self.inset * (1.5 - depth) * (1 + 0.25 * (np.arange(len(angles)) % 2)) * np.r_[0, np.ones(23), 0]
+            rib = tk.sweep(self.body.opened(path, weight), girth, 5, up=(0, 0, 1), jaw=weight, gullet=0.3 * depth)
+            made.append(tk.weighted(rib, "jaw", rib.attributes["jaw"]))
+        return tk.join(made)
 
     def web(self) -> tk.Mesh:
         """The left one. It is modelled gaping, since it has no height when the mouth is shut."""
@@ -82,5 +97,5 @@ class Jaws:
 
     def organs(self, last_lod: int) -> list[tuple[tk.Mesh, int]]:
         """The teeth reach `last_lod`, and the flesh is only seen from near."""
-        flesh = tk.join([self.gum(0), self.gum(1), self.tongue(), pair(self.web())])
+        flesh = tk.join([self.gum(0), self.gum(1), self.tongue(), self.arches(), pair(self.web())])
         return [(self.teeth(), last_lod), (flesh.painted("flesh"), 0)]

@@ -10,7 +10,7 @@ from hecton.forge.recipes.anatomy.body import Body, Skin
 from hecton.forge.toolkit import Array
 
 MIRROR = (-1.0, 1.0, 1.0)
-_FOLDS = ((1.36, 0.07), (1.52, 0.08), (1.8, -0.04), (2.05, -0.4))
+_FOLDS = ((1.36, 0.07), (1.5, 0.05), (1.72, -0.14), (1.9, -0.7))
 """A crease and a bag round an eye, then the way down into the skin: radii from its middle, and above the skin."""
 
 
@@ -100,7 +100,7 @@ class Eye:
             (opening + 0.16, lap + 0.1 + 0.3 * self.hood * brow),
             (1.26 + 0 * x, 0.2 + 0.7 * self.hood * brow),
             *((out + 0 * x, high + 0 * x) for out, high in _FOLDS),
-            (1.2 + 0 * x, 0 * x - 0.9),
+            (1.2 + 0 * x, 0 * x - 1.1),
         ]
         rings = np.array([np.column_stack([x * out, y * out, height]) for out, height in profile])
         skirt = np.r_[0, 0, 0, 0.5, np.ones(len(_FOLDS)), 0]
@@ -131,7 +131,7 @@ class Eye:
         fibres = tk.noise(np.column_stack([x, y, 0.15 * out]) / (out[:, None] + 0.01), 0.2)
         iris = tk.ramp(out + 0.07 * fibres, [*self.iris, "#101014"], (0.45, 0.8, 0.95))
         pupil = tk.smoothstep(0.9, 0.5, np.square(x / self.pupil[0]) + np.square(y / self.pupil[1]))
-        paint = tk.Paint(iris * (1 + 0.25 * fibres)[:, None], 0.08, emission=iris * self.glow, substance="frond")
+        paint = tk.Paint(iris * (1 + 0.45 * fibres)[:, None], 0.08, emission=iris * self.glow, substance="frond")
         return paint.layer(pupil, colour="#040508", emission="#000000")
 
 

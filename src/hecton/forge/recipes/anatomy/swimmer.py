@@ -25,6 +25,8 @@ _SHOULDER = 0.09
 """Its height, as a share of the length of its fin's root."""
 _SPLITS_DEG = {"plate": 38.0}
 """A plate's keel stays sharp."""
+_MEMBRANE = 0.45
+"""The opacity of each side of a fin, between its rays."""
 _FIN_ROOT = 0.26
 """How much of a fin the skin runs out over."""
 
@@ -51,12 +53,12 @@ class Swimmer(tk.Recipe[P]):
     loops: ClassVar[tuple[int, int]]
     """Edge loops along the body at the highest quality, and vertices in each."""
     ragged_fins: ClassVar[bool] = False
-    """Whether its fins are cut out between their rays, which takes a second material."""
+    """Whether its fins are sheer and split between their rays, which takes a second material."""
     rooted: ClassVar[tuple[str, ...]] = ("horn",)
     """The surfaces of the organs that the skin's pattern runs out over."""
     lip_width: ClassVar[float] = 0.012
     scar_width: ClassVar[float] = 0.003
-    mouth_colours: ClassVar[tuple[str, ...]] = ("#c08a84", "#842e3c", "#40101c", "#14060a")
+    mouth_colours: ClassVar[tuple[str, ...]] = ("#a07470", "#6c2834", "#40101c", "#14060a")
 
     @abstractmethod
     def build(self) -> Body:
@@ -247,14 +249,16 @@ class Swimmer(tk.Recipe[P]):
         painters = {"skin": self._skin, "fin": self.paint_fin, "eye": self.eye().paint, "bone": self.paint_bone}
         painters |= {"fin root": self._fin_root, "horn": self._horn, "flesh": self._flesh}
         made = {name: tk.Surface(painter) for name, painter in painters.items()}
-        return made | ({"fin": tk.Surface(self._ragged_fin, "cutout")} if self.ragged_fins else {})
+        return made | ({"fin": tk.Surface(self._ragged_fin, "sheer")} if self.ragged_fins else {})
 
     def _ragged_fin(self, t: tk.Texels) -> tk.Paint:
         """The membrane has split between the rays, and frayed along its edge."""
         between, fray = np.abs(t["ray"] % 1 - 0.5), tk.noise(t.position, 0.012 * self.scale, self.key("fray"), 2)
         split = np.square(np.floor(t["ray"]) * 0.618 % 1) * (0.15 + 0.6 * self.parameters.damage)
         reach = 1.04 - tk.smoothstep(0.34, 0.0, between) * (0.16 + split + 0.06 * fray)
-        return replace(self.paint_fin(t), opacity=0.5 + 12 * (reach - t["span"]), substance="frond")
+        thinned = tk.smoothstep(0.4, 0.25, between) * tk.smoothstep(_FIN_ROOT, 0.6, t["span"])
+        opacity = np.clip(0.5 + 12 * (reach - t["span"]), 0, 1) * tk.mix(1.0, _MEMBRANE, thinned)
+        return replace(self.paint_fin(t), opacity=opacity, substance="frond")
 
     def solid(self) -> tk.Mesh:
         trunk = self.trunk(40, 24)
@@ -315,5 +319,5 @@ class Swimmer(tk.Recipe[P]):
         flutes = tk.noise(
             np.column_stack([t["around"], t["span"] + t.position[:, 2]]), (0.3, 0.3, 1.2), self.key("stain")
         )
-        colour = tk.ramp(t["span"] + 0.16 * flutes, ["#6a4430", "#c4ac7c", "#ece4cc"], (0.1, 0.42, 0.9))
+        colour = tk.ramp(t["span"] + 0.16 * flutes, ["#4c2c20", "#b09868", "#e0d8bc"], (0.1, 0.45, 1.0))
         return tk.Paint(colour, 0.4 - 0.22 * t["span"], height=0.3 * t.size_m * flutes, substance="frond")

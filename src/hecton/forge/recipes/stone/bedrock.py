@@ -17,7 +17,7 @@ ROCKS = {  # from the softest bed to the hardest
     "sandstone": ("#6e3c2a", "#a55e38", "#cb9660", "#b9a184"),
     "shale": ("#363b44", "#5c5a58", "#6c7880", "#8c9492"),
 }
-_SOFT, _HARD, _MASSIVE = (0.16, 0.3), (0.25, 0.5), (0.7, 1.1)
+_SOFT, _HARD, _MASSIVE = (0.14, 0.26), (0.2, 0.5), (0.9, 1.6)
 """Beds' thicknesses, as shares of the spacing of the joints."""
 _LAP = 0.09
 """How far a block reaches into its neighbours, so that no gap outlines it. In joint spacings, as are the next."""
@@ -97,7 +97,7 @@ class Bedrock:
         p, wall = t.position / size_m, tk.smoothstep(0.9, 0.5, np.abs(t.normal[:, 1]))
         laminae = wall * np.clip(4 * tk.noise(p + 20 * self.up * tk.dot(p, self.up)[:, None], 0.2, seed), -1, 1)
         hardness = self.hardness_at(p - 0.04 * self.joint * t.normal)
-        colour = tk.ramp(0.1 + 0.75 * hardness + 0.08 * laminae + 0.05 * tone, ROCKS[rock])
+        colour = tk.ramp(0.8 * hardness + 0.08 * laminae + 0.16 * tone, ROCKS[rock])
         paint = grained(tk.Paint(colour, 0.82, height=0.0005 * size_m * laminae), t, 0.06 * size_m, seed + 1)
         wet = tk.smoothstep(0.65, 0.2, t.occlusion)
         paint = paint.layer(0.55 * wet, colour="#302a24", roughness=0.45, grime=1.0)

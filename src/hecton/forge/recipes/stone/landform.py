@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
+from hecton.forge.levels import reduced
 from hecton.forge.recipes.stone.bedrock import Bedrock, fouled
 from hecton.forge.recipes.stone.crusts import spalled
 from hecton.forge.recipes.stone.forms import Block, globe
@@ -15,8 +16,10 @@ from hecton.forge.recipes.stone.settlers import SETTLERS, barrel, bracket, fan, 
 from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.toolkit import Array
 
-_FLOOR, _WORN = -0.02, 0.009
-_HOLLOWS, _GARDENS, _ELBOW = 36, 4, 0.035
+_FLOOR, _WORN = -0.02, 0.011
+_TRIANGLES = (16_000, 17_900)
+"""At the lowest and highest quality. So large a thing needs nearly all of its ceiling, or its edges are straight."""
+_HOLLOWS, _GARDENS, _ELBOW = 14, 4, 0.035
 _LEDGE_DWELLERS = ((sponges, 0.065), (fan, 0.085), (barrel, 0.035))
 """Each with its height, as a share of the rock's size."""
 
@@ -69,12 +72,12 @@ class Landform(tk.Recipe[P]):
         """Pockets that the sea has dissolved, in groups that run along the beds."""
         random = self.random("hollows")
         places = random.uniform((-0.55, 0.04, -0.3), (0.55, 0.8, 0.3), (6000, 3))
-        places = places[np.abs(self.mass(places)) < 0.008]
+        places = places[(np.abs(self.mass(places)) < 0.008) & self.is_free(places)]
         order = np.argsort(tk.noise(places, (0.3, 0.1, 0.3), self.key("hollows")) + 0.8 * random.random(len(places)))
         made = []
         for number, at in enumerate(places[order[: round(_HOLLOWS * (0.5 + self.parameters.damage))]]):
-            ball = globe(1).warped(partial(tk.warp, size_m=1.2, amount_m=0.2, seed=number))
-            radius = self.joint * (0.14 + 0.4 / (1 + 0.25 * number))
+            ball = globe(2).warped(partial(tk.warp, size_m=1.2, amount_m=0.2, seed=number))
+            radius = self.joint * (0.2 + 0.2 / (1 + 0.25 * number))
             made.append(ball.scaled(radius * np.array([1.2, 1, 0.7])).placed(at, self.bedrock.up))
         return made
 
@@ -122,9 +125,10 @@ class Landform(tk.Recipe[P]):
         return self.rock[0].scaled(self.parameters.size)
 
     def design(self, quality: float) -> tk.Design:
-        size = self.parameters.size
+        size, (least, most) = self.parameters.size, _TRIANGLES
+        near = reduced(self.stone, int(tk.mix(least, most, quality)) - len(self.settlers), 1.3 * size)
         parts = [
-            tk.Part(self.stone, split_deg=55),
+            tk.Part(self.stone, (near,), split_deg=65),
             tk.Part.clean(self.settlers.scaled(size), last_lod=1, split_deg=130),
         ]
         flakes = spalled(0.45 * self.joint * size, 0.2, self.key("spall"), self.bedrock.up)

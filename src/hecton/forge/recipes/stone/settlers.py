@@ -15,7 +15,7 @@ _UP = np.array([0.0, 1.0, 0.0])
 
 def bracket(at: Array, out: Array, radius: float, random: np.random.Generator) -> tk.Mesh:
     """A plate coral that stands out from a wall, with a lobed and wavy rim."""
-    ring, key = around(np.arange(40) * 9.0), int(random.integers(1 << 30))
+    ring, key = around(np.arange(30) * 12.0), int(random.integers(1 << 30))
     reach, ruffles = np.array([0.0, 0.97, 1.0, 0.6, 0.0])[:, None], tk.noise(ring, 0.28, key + 2)
     y = np.array([-0.3, 0.03, 0.07, 0.06, 0.1])[:, None] + 0.1 * reach * reach * (tk.noise(ring, 0.6, key) + ruffles)
     lobes = 0.85 + 0.4 * np.abs(tk.noise(ring, 0.55, key + 1)) + 0.05 * ruffles

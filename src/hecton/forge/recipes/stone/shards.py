@@ -94,7 +94,7 @@ class Shard:
 def fused(
     solids: Sequence[tk.Mesh], floor_y: float, worn: float = 0.0, hollows: Sequence[tk.Mesh] = ()
 ) -> tuple[tk.Mesh, Array]:
-    """One mesh of what stands above the floor and outside the `hollows`, and the solid that each of its faces came from.
+    """One mesh of what is above the floor and outside the `hollows`, and the solid that each face came from.
 
     The solids are about one unit across in all. It is flat-shaded, unless its edges are `worn` round by that much.
     """

@@ -22,7 +22,7 @@ Share = Annotated[float, Field(ge=0.0, le=1.0)]
 
 _MOST_STREAKS = 48
 _LIT = ("lamp", "signal", "charge", "glass")
-_LIGHT_TRIANGLES = 12
+_LIGHT_TRIANGLES, _RIBBON_LIFT_M = 12, 0.003
 _SCUFFS, _SCUFF_M = 70, (0.16, 0.4)
 """How many are tried on the oldest paint, and the least and most width of one."""
 _TORN_END = (0.9, 0.15, 0.3, 0.12)
@@ -94,21 +94,21 @@ class Assembly:
         girth[-1] *= _TORN_END if is_torn else 1.0
         self._beams.append(tk.Beam(tk.sweep(points, girth, profile=oblong(*section_m), up=up), last_lod=last_lod))
 
+    def ribbon(self, strip: str, band: tk.Mesh) -> None:
+        """A strip of the trim sheet that follows a curve, just over a `band`."""
+        lifted = band.scaled(self.scale).displaced(np.full(len(band.positions), _RIBBON_LIFT_M))
+        self._beams.append(tk.Beam(lifted, strip, last_lod=0))
+
+    def facing(self, strip: str, mesh: tk.Mesh) -> None:
+        """A skin whose own UVs lay it on a strip of the trim sheet."""
+        self._beams.append(tk.Beam(mesh.scaled(self.scale), strip, 0, is_mapped=True))
+
     def trim(
-        self,
-        strip: str,
-        start: ArrayLike,
-        end: ArrayLike,
-        outward: ArrayLike,
-        width_m: float,
-        depth_m: float = 0.03,
-        mitre: float = 0.0,
+        self, strip: str, start: ArrayLike, end: ArrayLike, outward: ArrayLike, width_m: float, depth_m: float = 0.03
     ) -> None:
         """A strip of the trim sheet."""
         a, b = (np.multiply(point, self.scale) for point in (start, end))
-        self._trims.append(
-            replace(tk.trim(strip, a, b, outward, width_m * self.scale, depth_m * self.scale), mitre=mitre)
-        )
+        self._trims.append(tk.trim(strip, a, b, outward, width_m * self.scale, depth_m * self.scale))
 
     def emblem(
         self, name: str, centre: ArrayLike, outward: ArrayLike, size_m: float, up: ArrayLike = Y, depth_m: float = 0.02
@@ -125,7 +125,7 @@ class Assembly:
         for face in random.choice(len(mesh), round(_SCUFFS * self.finish.age), p=_shares(mesh.areas * is_open)):
             a, b, c = corners = mesh.positions[mesh.faces[face]]
             at, side_m = (random.dirichlet((2, 2, 2))[:, None] * corners).sum(axis=0), random.uniform(least_m, most_m)
-            if all(_apart_m(at, other) > 0.6 * side_m for other in made):
+            if all(_apart_m(at, other) > 0.6 * side_m for other in made if not other.is_paint):
                 made.append(tk.emblem("scuff", at, np.cross(b - a, c - a), side_m, random.normal(Y, 0.5), 0.02))
         return made[len(self._trims) :]
 

@@ -158,7 +158,8 @@ class Finish:
         (broad, fine), age, shelter = marks, self.age, 1 - t.occlusion
         dirt = tk.smoothstep(0.1, 0.9, shelter + 0.1 * fine + 0.16 * broad)
         paint = paint.layer(dirt * (0.2 + 0.5 * age), colour="#353026", roughness=0.8, grime=1.0)
-        paint = paint.layer(age * self.runs(t, broad, ledges), colour="#7c441f", roughness=0.8, grime=1.0)
+        runs = self.runs(t, broad, ledges) / (1 + 9 * self.coarseness(t))
+        paint = paint.layer(age * runs, colour="#7c441f", roughness=0.8, grime=1.0)
         damp = 0.7 * np.minimum(shelter, 0.5) - 0.5 * np.minimum(t.curvature, 0) + 0.26 * fine + 0.36 * broad
         rust = np.clip(8 * (damp - (1.05 - 0.85 * age) - self.coarseness(t)), 0, 1)
         paint = grown(paint, rust, ("#3d2114", "#9b5526"), 0.45 + 0.5 * fine, 0.015 * self.scale_m * fine, "rust")

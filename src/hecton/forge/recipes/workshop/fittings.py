@@ -106,7 +106,7 @@ def _cupped(tool: Tooling, profile: ArrayLike, radius_m: float, case: str, face:
 
 def gauge(tool: Tooling, radius_m: float) -> tk.Mesh:
     """A dial sunk behind a bezel."""
-    case = [(0, 0), (1, 0.1), (1, 0.55), (0.88, 0.65), (0.8, 0.52), (0, 0.52)]
+    case = [(0, 0), (0.94, 0.05), (0.94, 0.62), (0.82, 0.62), (0.8, 0.55), (0, 0.55)]
     return _cupped(
         tool, case, radius_m, "frame" if tool.is_room_sized else "brass", "dial", 24 if radius_m > 0.1 else 16
     )

@@ -7,7 +7,18 @@ from hecton.forge.recipes.workshop.tooling import Tooling, upright
 _SEAT_Y, _CUSHION_M = 0.4, 0.46
 _DESK = ((-0.02, 0.0), (-0.4, 0.0), (-0.4, 0.5), (-0.62, 0.62), (-0.62, 0.7), (-0.02, 0.8))
 """From the side, as (z, y)."""
-_STOOL = ((0, 0), (0.17, 0), (0.035, 0.06), (0.035, 0.38), (0.18, 0.4), (0.17, 0.47), (0, 0.48))
+_SHELL = (
+    (-0.22, 0.38),
+    (0.17, 0.36),
+    (0.24, 0.44),
+    (0.31, 0.9),
+    (0.24, 0.92),
+    (0.15, 0.5),
+    (0.08, 0.45),
+    (-0.22, 0.46),
+)
+_PEDESTAL = ((0, 0), (0.2, 0), (0.04, 0.07), (0.04, 0.38), (0, 0.38))
+_BOTTLE = ((0, 0), (0.11, 0), (0.11, 0.8), (0.08, 0.88), (0.025, 0.92), (0.025, 1.0), (0, 1.0))
 
 
 def bench(tool: Tooling) -> tk.Mesh:
@@ -24,6 +35,16 @@ def console(tool: Tooling) -> tk.Mesh:
     return tk.join([tool.cheek(_DESK, 1.3, "plate", 0.04), *screens])
 
 
-def stool(tool: Tooling) -> tk.Mesh:
-    turned = tool.lathe(_STOOL, "steel", 16)
-    return upright(turned.painted("accent", turned.centres[:, 2] > _STOOL[4][1]))
+def chair(tool: Tooling) -> tk.Mesh:
+    """A padded shell on a pedestal."""
+    return upright(tool.lathe(_PEDESTAL, "frame")) + tool.cheek(_SHELL, 0.42, "accent", 0.0)
+
+
+def stores(tool: Tooling) -> tk.Mesh:
+    """A gas bottle, lashed in a corner beside a case."""
+    bottle = upright(tool.lathe(_BOTTLE, "hazard")).moved((0.22, 0, -0.2))
+    return (
+        bottle
+        + tool.block((-0.16, 0.22, -0.26), (0.42, 0.44, 0.36), "red")
+        + tk.box((0.45, 0.05, 0.39)).moved((-0.16, 0.34, -0.26)).painted("frame")
+    )

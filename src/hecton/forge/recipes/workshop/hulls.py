@@ -1,6 +1,7 @@
 """The pressure hull's section, and the one socket that every module shares."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +10,7 @@ from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly
 from hecton.forge.recipes.workshop.finishes import Livery, band
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, mirrored
+from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, band_round, mirrored
 from hecton.forge.recipes.workshop.windows import Window, pierced
 
 SKIN_M, WALL_M = 1.2, 0.1
@@ -22,6 +23,9 @@ ACCENT = "#d9661e"
 DECK_Y, GROUND_Y = -0.86, -1.75
 LEDGES = (1.14, 0.47, -0.47)
 """The heights of the roof's edge and the riveted seams."""
+_DISH_M = 0.02
+_STRIPE_M = (0.2, 0.34)
+"""How far below the middle of the shoulder the stripe lies, and its width."""
 _HALF_FLAT = 0.41421356237309503
 
 
@@ -38,33 +42,39 @@ def tooling(quality: float) -> Tooling:
 
 
 def collar(tool: Tooling) -> tk.Mesh:
-    """The socket's flange, behind z = 0. Its mating face is sharp, and the same at every level."""
+    """The socket's flange, behind z = 0. Its rims are sharp. At LOD0 it is dished between them, under `mating_face`."""
     inner, outer = BORE_M - SKIN_M, RIM_M - SKIN_M
-    profile = [(inner, 0), (outer, 0), (outer, -COLLAR_M), (inner, -COLLAR_M)]
-    eased = tk.fillet(profile, np.array([0, 0, 1, 1]) * (0 if tool.level else tool.bevel_m), tool.segments)
-    ring = tool.frame(section(), eased, "collar")
-    return ring.tagged(face=ring.positions[:, :2], mating=1 + ring.positions[:, 2])
+    profile = [(inner, 0), *[((inner + outer) / 2, -_DISH_M)] * (tool.level == 0), (outer, 0)]
+    back = tk.fillet(
+        [profile[-1], (outer, -COLLAR_M), (inner, -COLLAR_M), profile[0]], 0 if tool.level else tool.bevel_m, 1, False
+    )
+    ring = tool.frame(section(), [*profile, *back[1:-1]], "collar")
+    return ring.tagged(face=ring.positions[:, :2], mating=ring.positions[:, 2] >= -_DISH_M)
+
+
+def mating_face() -> tk.Mesh:
+    """The same ring that a far collar has in z = 0. Each flat shows the whole strip, and each corner its plain ends."""
+    ring = band_round(section(), (BORE_M - SKIN_M, 0), (RIM_M - SKIN_M, 0))
+    corners, out = ring.positions[ring.faces], tk.unit(ring.centres.reshape(-1, 2, 3).mean(axis=1)).repeat(2, axis=0)
+    along = tk.dot(corners, np.cross(out, Z)[:, None]) / (2 * _HALF_FLAT * RIM_M)
+    along += 0.5 * (np.ptp(along, axis=1, keepdims=True) > 0.4)
+    return replace(ring, uv=np.dstack([along, ring.attributes["across"][ring.faces] < 0]))
 
 
 def fit_socket(works: Assembly, socket: tk.Marker, bolted: bool = True) -> None:
     """The collar and, if it is `bolted`, a clamp on each corner that a gusset ties back to the hull."""
-    works.add_levels(lambda tool: collar(tool).rotated(socket.rotation).moved(socket.position))
-    half = _HALF_FLAT * RIM_M
-    for degrees in range(0, 360, 45):
-        across, out, ahead = tk.rotate(np.eye(3), tk.compose(socket.rotation, tk.turn(Z, degrees)))
-        face, rim = (
-            socket.position + (BORE_M + RIM_M) / 2 * out,
-            socket.position + RIM_M * out - 0.42 * COLLAR_M * ahead,
-        )
-        works.trim(
-            "mating", face - half * across, face + half * across, ahead, RIM_M - BORE_M, 0.002, 1 - BORE_M / RIM_M
-        )
-        works.trim("channel", rim - 0.85 * half * across, rim + 0.85 * half * across, out, 0.82 * COLLAR_M, 0.002)
+
+    def seated(mesh: tk.Mesh) -> tk.Mesh:
+        return mesh.rotated(socket.rotation).moved(socket.position)
+
+    works.add_levels(lambda tool: seated(collar(tool)))
+    works.facing("mating", seated(mating_face()))
+    works.ribbon("channel", seated(band_round(section(), (RIM_M - SKIN_M, -0.004), (RIM_M - SKIN_M, 0.04 - COLLAR_M))))
     if bolted:
         clamp = works.tool.block((1.52, 0, -0.135), (0.15, 0.26, 0.25), "accent", 0.03)
         web = [(x, y, z) for x, z in ((1.24, -0.18), (1.54, -0.18), (1.24, -0.46)) for y in (-0.035, 0.035)]
         corner = (clamp + tk.convex(web).painted("frame")).turned(Z, 22.5)
-        works.add(tk.ring_of(corner, 8).rotated(socket.rotation).moved(socket.position), last_lod=1)
+        works.add(seated(tk.ring_of(corner, 8)), last_lod=1)
 
 
 def plating(tool: Tooling, start_z: float, end_z: float) -> tk.Mesh:
@@ -116,8 +126,8 @@ def fit_patch(works: Assembly, random: np.random.Generator, degrees: float, z: f
     works.add(on_flat(patch.turned(Z, random.uniform(-9, 9)), degrees, z), last_lod=0)
 
 
-def fit_interior(works: Assembly, start_z: float, end_z: float) -> None:
-    """Deck plates, a strip light and a pipe run."""
+def fit_interior(works: Assembly, start_z: float, end_z: float, bulkhead_z: float = np.inf) -> None:
+    """Deck plates, a strip light, and a pipe run that stops at any bulkhead."""
     tool, middle, span = works.tool, (start_z + end_z) / 2, end_z - start_z
     works.add(tool.block((0, DECK_Y - 0.04, middle), (1.3, 0.08, span), "deck"), last_lod=1)
     lens = tool.block((0, 0, 0), (0.14, 0.6 * span, 0.16), "lamp")
@@ -125,15 +135,15 @@ def fit_interior(works: Assembly, start_z: float, end_z: float) -> None:
     light = lens + tool.block((0, 0, -0.04), (0.26, 0.6 * span + 0.15, 0.14), "frame")
     works.add(light.turned(X, 90).moved((0, 1.03, middle)), last_lod=1)
     for x, y, surface in ((0.66, 0.76, "red"), (0.77, 0.65, "steel"), (-0.72, 0.7, "accent")):
-        works.add(tool.rod((x, y, start_z), (x, y, end_z), 0.045, surface), last_lod=0)
+        works.add(tool.rod((x, y, start_z), (x, y, min(end_z, bulkhead_z)), 0.045, surface), last_lod=0)
 
 
-def livery(accent: str, bay_m: float) -> Livery:
+def livery(bay_m: float) -> Livery:
     """Plates that differ a little, a stripe along the shoulder, and a dark belly."""
 
     def paint_hull(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         x, y, z = t.position.T
-        paint = paint.layer(band(y, 0.56, 0.74, t) + band(y, 0.79, 0.83, t), colour=accent)
+        paint = paint.layer(band(y, 0.6, 0.74, t), colour=ACCENT)  # under the trim, for far LODs
         paint = paint.layer(band(y, -9, -0.62, t), colour="#4a5a62")
         plate = np.floor(z / bay_m) * 0.618 + np.floor((y + 0.47) / 0.94) * 0.37 + (x > 0) * 0.21
         return paint.tinted(0.9 + 0.12 * (plate % 1))
@@ -168,29 +178,37 @@ def fit_seams(works: Assembly, start_z: float, end_z: float) -> None:
         ):
             a, b = (SKIN_M * out + aside * across + np.multiply(Z, z) for z in (start_z, end_z))
             works.trim(strip, a, b, out, width_m, 0.012)
+        if degrees in (45, 135):
+            down = across * np.sign(-across[1])
+            a, b = (
+                SKIN_M * out + _STRIPE_M[0] * down + np.multiply(Z, z)
+                for z in (end_z, start_z)[:: 1 if degrees == 45 else -1]
+            )
+            works.trim("stripe", a, b, out, _STRIPE_M[1], 0.012)
+            butt = SKIN_M * out + np.multiply(Z, tk.mix(start_z, end_z, 0.7))
+            for strip, z in (("seam", 0.0), ("rivets", 0.045), ("rivets", -0.045)):
+                at, reach = butt + np.multiply(Z, z), (half - 0.04) * across
+                works.trim(strip, at - reach, at + reach, out, 0.034, 0.012)
         for z in (start_z + 0.2, end_z - 0.2):
             a, b = (SKIN_M * out + side * (half - 0.05) * across + np.multiply(Z, z) for side in (-1, 1))
             works.trim("bolts", a, b, out, 0.06, 0.012)
 
 
-def fit_straight(works: Assembly, length_m: float, windows: Sequence[Window] = ()) -> None:
+def fit_straight(works: Assembly, length_m: float, windows: Sequence[Window] = (), bulkhead_z: float = np.inf) -> None:
     """Plating between two sockets, and its interior."""
     works.add_levels(lambda tool: pierced(plating(tool, COLLAR_M / 2, length_m - COLLAR_M / 2), [*windows], tool))
     for window in windows:
         window.fit(works)
     for socket in end_sockets(length_m):
         fit_socket(works, socket)
-    fit_interior(works, 0.003, length_m - 0.003)
+    fit_interior(works, 0.003, length_m - 0.003, bulkhead_z)
 
 
 def fit_rib(works: Assembly, z: float) -> None:
     """A frame that stands proud of the plating on both sides."""
     works.add(fittings.rib(works.tool, section(), 0.14, 0.22).moved((0, 0, z)), last_lod=1)
     works.add(fittings.rib(works.tool, section(SKIN_M - WALL_M), -0.07, 0.16).moved((0, 0, z)), last_lod=0)
-    for degrees in range(0, 360, 45):
-        out, across = tk.rotate([X, Y], tk.turn(Z, degrees))
-        top, reach = (SKIN_M + 0.14) * out + (0, 0, z), (_HALF_FLAT * SKIN_M - 0.005) * across
-        works.trim("channel", top - reach, top + reach, out, 0.125, 0.05)
+    works.ribbon("channel", band_round(section(), (0.14, z + 0.063), (0.14, z - 0.063)))
 
 
 def octagon_m(a: tk.Array, b: tk.Array) -> tk.Array:
@@ -212,4 +230,7 @@ def fit_entry(works: Assembly, at: ArrayLike, outward: ArrayLike, pipe_m: float)
     """Where a pipe goes through the plating: a sleeve on a bolted pad."""
     sleeve = np.array([(0, -0.3), (2.0, -0.3), (2.0, 0.2), (1.3, 0.2), (1.2, 0.9), (0, 0.9)]) * pipe_m
     works.add(works.tool.lathe(sleeve, "frame", 16).placed(at, outward), last_lod=0)
+    down, aside = tk.rotate([(0, -1, 0), X], tk.facing(outward))
+    stain = np.add(at, 3.4 * pipe_m * down)
+    works.trim("leak", stain - 1.3 * pipe_m * aside, stain + 1.3 * pipe_m * aside, outward, 3.2 * pipe_m, 0.012)
     works.emblem("flange", np.add(at, 0.2 * pipe_m * tk.unit(outward)), outward, 4 * pipe_m, depth_m=0.004)

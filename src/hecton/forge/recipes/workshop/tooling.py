@@ -84,6 +84,12 @@ def _rings(outline: ArrayLike, profile: tk.Array) -> tk.Array:
     return np.asarray(loop + mitres * profile[:, :1, None] + np.multiply(Z, profile[:, 1:, None]))
 
 
+def band_round(outline: ArrayLike, first: tuple[float, float], second: tuple[float, float]) -> tk.Mesh:
+    """An open band round an outline, between two points of a `frame`'s profile. Running outward, it faces +Z."""
+    edges = _rings(outline, np.array([first, second])).transpose(1, 0, 2)
+    return tk.sheet(np.concatenate([edges, edges[:1]]))
+
+
 def flat(points: ArrayLike, z: float = 0.0) -> tk.Array:
     """Points (n, 2) at a depth."""
     return np.column_stack([np.asarray(points, np.float64), np.full(len(np.asarray(points)), z)])

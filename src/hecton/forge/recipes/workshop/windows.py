@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop.assembly import Assembly
-from hecton.forge.recipes.workshop.tooling import Tooling, Z, oblong
+from hecton.forge.recipes.workshop.tooling import Tooling, band_round, oblong
 
 _FRAME, _PROUD, _LIP = 0.1, 0.06, 0.025
 """The frame's width, how far it stands off each side of the wall, and how far it laps over the hole."""
-_PANE, _LIGHT = 0.02, (0.035, 0.05)
+_PANE, _LIGHT = 0.02, (0.028, 0.05)
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Window:
     """Takes it from z = 0, facing +Z, to the outside of its wall."""
 
     def outline(self, tool: Tooling) -> tk.Array:
-        return oblong(self.width_m, self.height_m, self.corner_m, (6, 2, 1)[tool.level])
+        return oblong(self.width_m, self.height_m, self.corner_m, (8, 2, 1)[tool.level])
 
     def cutter(self, tool: Tooling) -> tk.Mesh:
         return self.place(tk.extrude(self.outline(tool), 3 * self.wall_m).moved((0, 0, -2 * self.wall_m))).painted(
@@ -40,7 +40,7 @@ class Window:
             (-_LIP, back),
             (_FRAME, back),
             (_FRAME, 0.4 * _PROUD),
-            (0.6 * _FRAME, _PROUD),
+            (0.85 * _FRAME, _PROUD),
             (0, _PROUD),
             (-_LIP, 0),
         ]
@@ -54,14 +54,16 @@ class Window:
     def fit(self, works: Assembly) -> None:
         works.add_levels(self.frame)
         works.add_levels(self.pane, last_lod=1)
-        size = (0.55 * self.width_m, _LIGHT[0], 2 * _LIGHT[1])
-        works.add(self.place(works.tool.block((0, self.height_m / 2 + 0.4 * _FRAME, 0.7 * _PROUD), size, "charge")))
-        x, y, z = self.width_m / 2 + 0.3 * _FRAME, self.height_m / 2 + 0.3 * _FRAME, _PROUD
-        a, b = self.width_m / 2 - self.corner_m, self.height_m / 2 - self.corner_m
-        for run in (((-x, -b, z), (-x, b, z)), ((x, b, z), (x, -b, z)), ((a, -y, z), (-a, -y, z))):
-            start, end, ahead = self.place(tk.Mesh(np.array([*run, np.add(run[0], Z)]), np.zeros((0, 3)))).positions
-            if tk.length(end - start) > _FRAME:
-                works.trim("bolts", start, end, ahead - start, 0.55 * _FRAME, 0.005)
+        tool, wide, top = works.tool, 0.5 * self.width_m, self.height_m / 2 + 0.45 * _FRAME
+        works.ribbon("channel", self.place(band_round(self.outline(tool), (0, _PROUD), (0.85 * _FRAME, _PROUD))))
+        works.add(self.place(tk.box((wide, _LIGHT[0], 2 * _LIGHT[1])).moved((0, top, _PROUD)).painted("charge")))
+        hood = tool.cheek(
+            [(0, 0.06), (0.13, 0.035), (0.13, 0.018), (0.09, 0.015), (0.09, -0.035), (0, -0.045)],
+            wide + 0.06,
+            "accent",
+            0.0,
+        )
+        works.add(self.place(hood.moved((0, top, 0))), last_lod=0)
 
 
 @dataclass(frozen=True)
