@@ -11,9 +11,11 @@ from scipy.spatial.transform import Rotation
 
 from hecton.assets import rules
 from hecton.files import InputError
-from hecton.forge import AssetSpec
+from hecton.forge import AssetSpec, Kit
+from hecton.forge.asset_pipeline import run_job
 from hecton.forge.geometry.measure import Outline
 from hecton.forge.geometry.topology import edge_twins
+from hecton.forge.kit.planning import plan
 from hecton.forge.registry import find_recipe
 from tests.forge.samples import checked
 
@@ -168,3 +170,9 @@ def test_gates_hold_at_the_ends_of_every_range(name, end):
     assert not [
         str(finding) for finding in checked(AssetSpec("subject", name, 1, given), 0.84)[1] if not finding.passed
     ]
+
+
+def test_module_is_the_same_whether_its_stages_overlap_or_take_turns():
+    job = plan(Kit([AssetSpec("way", "corridor", parameters={"size": 3.0})], 0.0))["way"].job
+    alone, shared = run_job(job, 1), run_job(job, 3)
+    assert not alone.failures and alone.files == shared.files

@@ -49,7 +49,7 @@ def _words(lines: Sequence[tuple[str, float, float, float]]) -> Array:
     for text, x, y, size in lines:
         at, font = ((x + _HALF) * _FINER, (y + _HALF) * _FINER), ImageFont.load_default(round(size * _FINER))
         ImageDraw.Draw(image).text(at, text, 255, font, "mm", stroke_width=round(size / 14))
-    return np.array(image.reduce(_FINER)) / 255
+    return np.asarray(np.array(image.reduce(_FINER)) / 255)
 
 
 def _dial(x: Array, y: Array, grain: Array, broad: Array) -> Picture:

@@ -12,7 +12,7 @@ from hecton.forge.geometry.mesh import Mesh
 from hecton.forge.geometry.rows import put, row
 from hecton.kernel import Vec3, inline_kernel, kernel, vector
 
-_RAYS, _NEVER = 60_000, float(1 << 20)
+_LEAST_RAYS, _RAYS_A_BOX, _NEVER = 60_000, 300, float(1 << 20)
 _STEPS = (0.25, 0.18, 0.12, 0.08, 0.04)
 """Of a box's size, in each round."""
 _CHANGES = 18
@@ -92,7 +92,7 @@ def enters(box: Array, centres: Array, radii: Array) -> bool:
 
 def tuned(boxes: Array, mesh: Mesh, given: Sequence[Collider], balls: tuple[Array, Array], slack_m: float) -> Array:
     """`boxes` are (n, 5, 3). They stay out of the `balls`, and a gap over `slack_m` counts no worse than that."""
-    aim, boxes = Aim(mesh, grounded=False, seed=1, count=_RAYS), boxes.copy()
+    aim, boxes = Aim(mesh, grounded=False, seed=1, count=max(_LEAST_RAYS, _RAYS_A_BOX * len(boxes))), boxes.copy()
     starts, ways = (
         np.vstack([hit, missed[: len(hit)]]) for hit, missed in zip((aim.starts, aim.ways), aim.misses, strict=True)
     )

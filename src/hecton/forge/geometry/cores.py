@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 from hecton.kernel import parallel_ranges
 from hecton.machine import core_count
 
-T, R = TypeVar("T"), TypeVar("R")
+T = TypeVar("T")
+R = TypeVar("R")
 
 _CORES: ContextVar[int | None] = ContextVar("forge_cores", default=None)
 _MANY = 40_000

@@ -87,5 +87,5 @@ class ReefArch(Landform[ReefArchParameters]):
             anchors=[scan_anchor(self.stone, heading=(0, 0, 1))],
             sockets=[tk.Marker.at("Passage", _EYE * size)],
             openings=[tk.Collider.capsule("Passage", (_EYE + through) * size, (_EYE - through) * size, _CLEAR * size)],
-            fitted=340,
+            fitted=400,
         )

@@ -236,8 +236,8 @@ class Room(tk.Recipe[RoomParameters]):
         for degrees in (-80, 70, 190):
             chair = furniture.chair(tool).moved((0, 0, 0.8)).turned(Y, degrees)
             works.add(self.on_wall(315, chair, -1.6, DECK_Y), last_lod=0)
-        for degrees in (292.5, 337.5):
-            works.add(self.on_wall(degrees, furniture.stores(tool), -0.1, DECK_Y), last_lod=0)
+        for corner_deg in (292.5, 337.5):
+            works.add(self.on_wall(corner_deg, furniture.stores(tool), -0.1, DECK_Y), last_lod=0)
         for x in (-0.55, 0, 0.55):
             works.add(self.on_wall(135, tool.block((x, DECK_Y + 0.3, -0.42), (0.52, 0.6, 0.45), "plate")), last_lod=0)
             works.emblem("locker", self.spot(135, x, DECK_Y + 0.32, -0.645), self.middle - self.spot(135, 0, 0), 0.44)

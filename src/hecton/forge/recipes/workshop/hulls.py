@@ -10,7 +10,7 @@ from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly
 from hecton.forge.recipes.workshop.finishes import Livery, band
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, band_round, mirrored
+from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, band_round, flat, mirrored
 from hecton.forge.recipes.workshop.windows import Window, pierced
 
 SKIN_M, WALL_M = 1.2, 0.1
@@ -55,7 +55,10 @@ def collar(tool: Tooling) -> tk.Mesh:
 def mating_face() -> tk.Mesh:
     """The same ring that a far collar has in z = 0. Each flat shows the whole strip, and each corner its plain ends."""
     ring = band_round(section(), (BORE_M - SKIN_M, 0), (RIM_M - SKIN_M, 0))
-    corners, out = ring.positions[ring.faces], tk.unit(ring.centres.reshape(-1, 2, 3).mean(axis=1)).repeat(2, axis=0)
+    corners, out = (
+        ring.positions[ring.faces],
+        tk.unit(flat(section() + np.roll(section(), -1, axis=0))).repeat(2, axis=0),
+    )
     along = tk.dot(corners, np.cross(out, Z)[:, None]) / (2 * _HALF_FLAT * RIM_M)
     along += 0.5 * (np.ptp(along, axis=1, keepdims=True) > 0.4)
     return replace(ring, uv=np.dstack([along, ring.attributes["across"][ring.faces] < 0]))
