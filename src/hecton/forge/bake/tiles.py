@@ -194,7 +194,7 @@ def _frond(square: Square) -> Swatch:
     rough, freckles = square.warped(5, 0.02, 70, 2), square.cells(48, 72)
     veins, puckers = _ramp(0.07, 0.0, rough.cells(6, 71).border), _billows(rough, 9, 220, 3)
     specks = _ramp(0.3, 0.15, freckles.distance) * (freckles.value < 0.25)
-    return Swatch(1.5 * veins + 3 * puckers, 1 + 0.03 * (veins + puckers) - 0.09 * specks, 0.05 * (veins - puckers))
+    return Swatch(2 * veins + 4 * puckers, 1 + 0.07 * veins + 0.05 * puckers - 0.16 * specks, 0.05 * (veins - puckers))
 
 
 def _scratches(square: Square, seed: int) -> Array:

@@ -17,7 +17,7 @@ from hecton.models.images import as_bytes, normals_of_heights
 _EDGE_PX = 8
 """Alpha goes from 0 to 1 over this distance across an outline."""
 _FINER = 3
-_PRIMER, _ORANGE = "#5c6664", "#d9661e"
+_PRIMER, _ORANGE, _STAIN = "#5c6664", "#d9661e", "#6c5038"
 _INKS = {"dark": "#1d2126", "light": "#ecebe4"}
 
 
@@ -70,7 +70,7 @@ def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array, broad: Arr
         head = Paint(_lit(STEEL, 0.55 + 0.06 * dome + 0.1 * broad), 0.5, 0.2, height=0.6 * dome)
         return 10.5 - radius, head.layer(emblems.within(grain + broad + radius / 9 - 1.3, 0.8), colour=RUST)
     if name == "seam":
-        return 6 - np.abs(y), Paint(_lit(DARK, 0.6 + 0.25 * np.abs(y)), 0.85, height=np.minimum(np.abs(y), 6))
+        return 5 + grain - np.abs(y), Paint(_lit(DARK, 0.9 + 0.16 * y * y), 0.85, height=np.minimum(np.abs(y), 6))
     if name == "weld":
         ripple, bead = (x + y * y / 12) % 8 / 8, np.sqrt(np.maximum(110 - y * y, 0))
         shade = 0.5 + 0.2 * ripple + 0.1 * grain
@@ -115,7 +115,7 @@ def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array, broad: Arr
     # A leak is thin threads of rust, with paint between them, which give out one after another.
     run, threads = y / tall + 0.5, np.roll(grain[:1], 200) + 0.7 * drips
     inside = np.minimum(within + 2, 14 * (threads + 0.22 - 0.95 * np.sqrt(run) + 0.25 * grain))
-    return inside, Paint(_lit(RUST, 1.15 + 0.8 * run + 0.12 * grain - 0.04 * np.clip(inside, 0, 12)), 0.9)
+    return inside, Paint(_lit(_STAIN, 0.9 + 0.9 * run + 0.12 * grain - 0.035 * np.clip(inside, 0, 12)), 0.9)
 
 
 @cache

@@ -13,7 +13,7 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # foot, column, disc, tentacle, light
-    "aurora": ("#3c2440", "#a03468", "#f2a03c", "#7450b0", "#48f5e0"),
+    "aurora": ("#584458", "#8c4460", "#f2a03c", "#7450b0", "#48f5e0"),
     "ember": ("#4c1418", "#d8401c", "#ffd86a", "#f2703a", "#ffe05a"),
     "venom": ("#23245a", "#6a3cc0", "#e85aa8", "#1ea088", "#b4ff48"),
 }
@@ -61,16 +61,15 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
         t, bearings = np.linspace(0, 1, rows), np.arange(sides) * 360 / sides
         radius, y = np.maximum(tk.spline(_PROFILE, t), (0, -0.03)).T[..., None]
         ring = around(bearings)
-        foot = 0.2 * tk.smoothstep(0.07, 0.0, y) * tk.noise(ring, 0.8, self.key("foot"))
+        foot = tk.smoothstep(0.06, -0.02, y) * (0.25 + 0.14 * tk.noise(ring, 0.9, self.key("foot")))
         pleats = 0.035 * tk.cos(np.radians(12 * bearings)) * tk.smoothstep(0.62, 0.5, t)[:, None]
         slit = 0.3 * tk.smoothstep(0.78, 0.9, t)[:, None] * tk.cos(np.radians(2 * bearings))
         skin = ring + t[:, None, None] * (0, 5, 0)
         slump = tk.smoothstep(0.55, 0.4, t)[:, None] * (
             0.08 + 0.13 * tk.noise(skin, (1.1, 0.55, 1.1), self.key("slump"))
         )
-        rolls = (
-            0.07 * np.abs(tk.sin(26 * t[:, None] + 1.3 * tk.noise(ring, 0.9, self.key("rolls")))) * (t < 0.56)[:, None]
-        )
+        rolls = np.abs(tk.sin(26 * t[:, None] + 1.3 * tk.noise(ring, 0.9, self.key("rolls"))))
+        rolls *= 0.11 * (t < 0.56)[:, None]
         rings = around(bearings, radius.round(9) * (1 + foot + pleats + slit + slump + rolls), y)
         return tk.loft(self.posture(rings), span=t, sway=0.2 * tk.sway(y[:, 0] - 0.03, 0.32), phase=0).painted("column")
 
@@ -98,7 +97,7 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
 
     def tentacle(self, number: int, t: Array, sides: int, swell: float = 1.0) -> tk.Mesh:
         stations = (0, 0.2, 0.5, 0.76, 0.87, 0.945, 0.975, 0.993, 1)
-        girth = np.interp(t, stations, (25, 21, 15, 10.5, 9, 9, 7.5, 4.5, 0)) / 1000
+        girth = np.interp(t, stations, (23, 18, 12.5, 8.5, 7, 6.5, 5.5, 3.5, 0)) / 1000
         if sides == 3:
             girth[0] = 0
         path = tk.spline(self.tentacles[number], t)
@@ -129,7 +128,7 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
             [self.tentacle(n, np.array([0, 0.27, 0.52, 0.75, 0.92, 1]), 5, 1.08) for n in numbers],
             [self.tentacle(n, np.array([0, 0.35, 0.8, 1] if n < 36 else [0, 0.55, 1]), 3, 1.65) for n in numbers],
         ]
-        near_column = self.column(40, 40)
+        near_column = self.column(42, 48)
         columns = [
             self.column(90, 120),
             near_column,
@@ -148,20 +147,20 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
             tk.atan2(t["around"][:, 1], t["around"][:, 0]),
             tk.noise(t.position / size, 0.06, self.key("tone"), 3),
         )
-        warts = tk.cells(t.position / size, (0.02, 0.027, 0.02), self.key("warts"))
-        wart = tk.smoothstep(0.15 + (0.2 + 0.6 * span) * warts.value, 0.05, warts.distance) * tk.smoothstep(
+        warts = tk.cells(t.position / size, (0.028, 0.032, 0.028), self.key("warts"))
+        wart = tk.smoothstep(0.35 + (0.2 + 0.4 * span) * warts.value, 0.1, warts.distance) * tk.smoothstep(
             0.15, 0.3, span
         )
         wrinkles = tk.sin(190 * span + 4 * broad) * (span < 0.55)
         paint = tk.Paint(
             tk.ramp(span + 0.04 * broad, [foot, column, tentacle], (0.14, 0.4, 0.62)),
-            0.4 + 0.08 * broad,
+            0.68 + 0.08 * broad,
             substance="frond",
         )
         veins = tk.noise(np.column_stack([t["around"], span]), (0.07, 0.07, 0.35), self.key("veins"), 2)
-        paint = paint.tinted(1 + 0.16 * veins).raised(0.0016 * size * veins)
-        paint = paint.layer(0.55 * wart, colour=disc, roughness=0.3).raised(
-            size * (0.005 * wart + 0.0004 * wrinkles * tk.smoothstep(0.12, 0.25, span))
+        paint = paint.tinted(1 + 0.07 * veins + 0.15 * broad + 0.3 * t.curvature)
+        paint = paint.layer(0.4 * wart * wart, colour=disc, roughness=0.45).raised(
+            size * (0.008 * wart + 0.0004 * wrinkles * tk.smoothstep(0.12, 0.25, span))
         )
         rays = tk.sin(24 * bearing)
         face = tk.ramp(

@@ -45,7 +45,8 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
     gait = motion.Gait(2.6, (1.5, 5), 0.5, motion.PITCH)
     loops = (104, 96)
     rooted = ("horn", "lobe")
-    scar_width = 0.0018
+    fillet = 0.022
+    scar_width = 0.004
     lip_width = 0.009
     mouth_colours = ("#d9d2cc", "#8a7f8c", "#3a3044", "#0e0a14")
 
@@ -176,7 +177,7 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         spine = 0.008 * ridge(x, 0.03) * ridge(skin.axial - 0.6, 0.45) * (1 + 0.35 * tk.sin(150 * skin.axial))
         girdle = 0.012 * ridge(x - 0.085, 0.07) * ridge(skin.axial - 0.36, 0.25)
         brow = 0.012 * ridge(tk.length(skin.mirrored - self.body.at(0.105, 0.5)), 0.05)
-        spiracle = 0.012 * self.spiracles(skin, 0.042) - 0.024 * self.spiracles(skin)
+        spiracle = 0.022 * self.spiracles(skin, 0.042) - 0.04 * self.spiracles(skin)
         ribs = 0.007 * self.ribs(skin) * tk.smoothstep(0.05, 0.3, skin.rise)
         return np.asarray(top * (spine + girdle) + brow + spiracle + ribs - 0.006 * self.gills(skin))
 
@@ -217,7 +218,7 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         back = tk.Paint(tk.ramp(shade, [spine, wing, rim], (0, 0.55, 1.05)), 0.5 + 0.06 * broad + 0.07 * fine)
         chevron = ridge(skin.axial - 0.2 - 0.45 * out + 0.02 * broad, 0.05) * ridge(out - 0.22, 0.32)
         back = back.layer(
-            0.5 * tk.smoothstep(0.05, 0.9, chevron * (1 + 0.25 * fine)), colour=tk.mix(tk.rgb(rim), tk.rgb(spot), 0.5)
+            0.3 * tk.smoothstep(0.4, 0.55, chevron * (1 + 0.45 * fine)), colour=tk.mix(tk.rgb(rim), tk.rgb(spot), 0.5)
         )
         back = self.spotted(back, skin, (1 - margin) * (1 - chevron)).tinted(1 + 0.07 * rays)
         under = tk.Paint(belly, 0.5).layer(0.8 * margin * margin + 0.08 * broad, colour=wing)

@@ -24,9 +24,9 @@ from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, mirrored, sl
 _SILT_M = 0.35
 """How deep it is meant to lie."""
 DECK_Y, SAIL_Z, ENGINE_Z = 0.9, -1.2, 1.0
-_RUSTICLES = 14
+_RUSTICLES = 12
 """The most in each breach."""
-_RUSTICLE = ((0.0, 0.2, 0.45, 0.7, 0.92, 1.0), (0.085, 0.04, 0.045, 0.026, 0.03, 0.0))
+_RUSTICLE = ((0.0, 0.14, 0.3, 0.45, 0.62, 0.8, 0.94, 1.0), (0.07, 0.03, 0.042, 0.022, 0.032, 0.015, 0.024, 0.0))
 """Places down a rusticle of a metre, and its radius at each."""
 _FRAME_M, _RIB_M = (0.3, 0.16), (0.26, 0.2)
 """The depth and width of the frames inside the hold, and of the ribs that the breaches bare."""
@@ -140,7 +140,7 @@ class HullWreck(RustedHull):
                 path = lip - long * (np.outer(down, Y) + random.normal(0, 0.015, (len(down), 3)) * down[:, None])
                 lumps = girth * (0.5 + long) * random.uniform(0.7, 1.3, len(girth))
                 if long > 0.2:
-                    works.add(tk.sweep(path, lumps, profile=tk.circle(5), up=X).painted("rust"), last_lod=0)
+                    works.add(tk.sweep(path, lumps, profile=tk.circle(6), up=X).painted("rust"), last_lod=0)
 
     def hold(self, works: Assembly) -> None:
         """What a diver comes in for: tumbled cargo between the frames, and engines under a lamp that still burns."""

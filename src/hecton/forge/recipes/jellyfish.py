@@ -91,7 +91,7 @@ class Jellyfish(tk.Recipe[JellyfishParameters]):
             around(360 * number / _LAPPETS, 0.95 * self.bell[0]),
             self.random(f"long {number}").uniform(0.5, 0.82),
         )
-        girth = np.linspace(0.0028, 0.0009, rows)
+        girth = np.linspace(0.0034, 0.0016, rows)
         return self.trailing(
             tk.sweep(self.strand(f"tentacle {number}", start, long, rows), girth, 3, up=(1, 0, 0)), "margin"
         ).painted("tentacle")
@@ -133,8 +133,8 @@ class Jellyfish(tk.Recipe[JellyfishParameters]):
 
         parts = [  # from the inside out, which is the order that they blend in
             part(*map(self.gonads, (14, 8, 5))),
-            part(*(tk.join(self.arm(n, *grid) for n in range(_ARMS)) for grid in ((120, 5), (45, 3), (14, 3)))),
-            part(*(tk.join(self.tentacle(n, rows) for n in range(_LAPPETS)) for rows in (24, 13, 7))),
+            part(*(tk.join(self.arm(n, *grid) for n in range(_ARMS)) for grid in ((130, 5), (45, 3), (14, 3)))),
+            part(*(tk.join(self.tentacle(n, rows) for n in range(_LAPPETS)) for rows in (44, 15, 7))),
             part(*(self.dome(*grid) for grid in ((16, 96), (9, 32), (6, 16)))),
         ]
         painters = {
@@ -167,11 +167,12 @@ class Jellyfish(tk.Recipe[JellyfishParameters]):
     def paint_arm(self, t: tk.Texels) -> tk.Paint:
         bell, stripes, arms, _ = _PALETTES[self.parameters.palette]
         edge = np.abs(t["across"]) + 0.08 * tk.noise(t.position, 0.008 * self.parameters.size, self.key("lace"))
-        return self.tissue(tk.ramp(edge, [stripes, bell, arms]), 0.15 + 0.2 * edge, 0.35 + 0.45 * edge * edge)
+        hem = tk.smoothstep(0.72, 0.95, edge)
+        return self.tissue(tk.ramp(edge, [stripes, bell, arms]), 0.1 + 0.55 * hem, 0.1 + 0.12 * edge + 0.6 * hem)
 
     def paint_tentacle(self, t: tk.Texels) -> tk.Paint:
         return self.tissue(
-            _PALETTES[self.parameters.palette][1], 0.4 + 0.25 * tk.sin(90 * t["along"]), 0.75 - 0.4 * t["along"]
+            _PALETTES[self.parameters.palette][1], 0.45 + 0.08 * tk.sin(90 * t["along"]), 0.7 - 0.62 * t["along"]
         )
 
     def paint_gonad(self, t: tk.Texels) -> tk.Paint:

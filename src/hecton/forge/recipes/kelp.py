@@ -206,11 +206,13 @@ class Kelp(Rooted[KelpParameters]):
         along, aside, size = t["along"], np.abs(t["aside"]), self.parameters.size
         flat, own = np.column_stack([along, t["aside"], np.rint(t["blade"])]), np.rint(t["blade"]) * 0.618 % 1
         broad = tk.noise(flat, (0.25, 1.2, 0.7), self.key("blades"), 3)
-        wrinkles = tk.sin(130 * along - 12 * aside + 2.5 * broad) * tk.smoothstep(0.08, 0.4, aside)
+        wrinkles = tk.sin((110 + 110 * own) * along - (4 + 12 * own) * aside + 5 * broad) * tk.smoothstep(
+            0.08, 0.4, aside
+        )
         rim, rib = np.square(t["across"]), tk.smoothstep(0.14, 0.03, aside) * (1 - 0.7 * along)
         shade = 0.28 * along + 0.25 * rim + 0.25 * own + 0.12 * t.position[:, 1] / size + 0.1 * broad + 0.09 * wrinkles
         paint = tk.Paint(
-            tk.ramp(shade, [base, middle, edge]), 0.36 + 0.08 * broad, height=size * (0.0011 * wrinkles + 0.0004 * rib)
+            tk.ramp(shade, [base, middle, edge]), 0.55 + 0.1 * broad, height=size * (0.0007 * wrinkles + 0.0004 * rib)
         )
         paint = paint.layer(0.35 * rib, colour=base).tinted(0.72 + 0.18 * along + 0.05 * wrinkles)
         decay = tk.smoothstep(0.78, 1.05, along + 0.12 * broad) * (0.3 + 0.7 * t["torn"])

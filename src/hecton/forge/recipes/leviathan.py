@@ -17,7 +17,7 @@ from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # belly, flank, back, plate, fin, light
-    "abyss": ("#9aa4ac", "#3c607c", "#101c30", "#4c5868", "#8c2030", "#38e8e0"),
+    "abyss": ("#9aa4ac", "#3c607c", "#101c30", "#6c7c88", "#8c2030", "#38e8e0"),
     "ember": ("#c8b8a0", "#70342c", "#241014", "#5c4840", "#d86420", "#ffb030"),
     "ghost": ("#e8eef0", "#90b0c4", "#40587c", "#b8c4cc", "#5868c0", "#88b8ff"),
 }
@@ -36,10 +36,9 @@ _STATIONS = [  # axial; back, flank and belly; half width
 _MOUTH, _SKULL_END, _GILLS = 0.105, 0.135, 0.158
 _PLATE, _LAMP_GAP = 0.028, 0.022
 """The length of each plate down its back, and the distance between its lights."""
-_HELM = (  # down the snout and over the crown, then the lip and the brow
+_HELM = (  # down the snout and over the crown, then the lip
     *(Scute(axial, 1.0, 0.036, 0.36, 0.002) for axial in (0.012, 0.038, 0.064, 0.09)),
     *(Scute(axial, 0.38, 0.028, 0.17, 0.0015) for axial in (0.016, 0.038)),
-    Scute(0.058, 0.56, 0.055, 0.08, 0.003, 0.06),
 )
 _FRILL = ((0.098, 0.62, 0.06), (0.118, 0.3, 0.048), (0.128, -0.05, 0.036), (0.125, -0.42, 0.028), (0.05, 0.62, 0.018))
 """Each horn's axial, rise and length."""
@@ -62,7 +61,7 @@ class Leviathan(Swimmer[LeviathanParameters]):
     extent = 1.1
     vertebrae = tuple(np.linspace(0.15, 0.95, 14).tolist())
     gait = Gait(5.0, (6, 17), 1.2, bite_deg=24)
-    loops = (116, 48)
+    loops = (116, 50)
     lip_width = 0.003
     scar_width = 0.001
 
@@ -73,8 +72,16 @@ class Leviathan(Swimmer[LeviathanParameters]):
         return Body(self.individual(_STATIONS), _MOUTH * self.vary("jaw", 0.08), 24, keel=(0.15, -0.1), underbite=0.006)
 
     def eye(self) -> Eye:
+        lid = _PALETTES[self.parameters.palette][1]
         return Eye(
-            0.082, 0.36, 0.0075 * self.vary("eye", 0.05), ("#d8b830", "#502808"), (0.16, 0.7), glow=0.1, hood=0.42
+            0.082,
+            0.36,
+            0.0075 * self.vary("eye", 0.05),
+            ("#b08820", "#301804"),
+            (0.16, 0.7),
+            glow=0.1,
+            hood=0.42,
+            lid=lid,
         )
 
     def fins(self) -> list[Fin]:
@@ -168,6 +175,6 @@ class Leviathan(Swimmer[LeviathanParameters]):
         )
 
     def surfaces(self) -> dict[str, tk.Surface]:
-        belly, _, back, bone, _, _ = _PALETTES[self.parameters.palette]
-        shell = partial(bony, colours=(back, bone, belly), body_m=0.4 * self.scale, seed=self.key("plates"))
+        _, flank, back, bone, _, _ = _PALETTES[self.parameters.palette]
+        shell = partial(bony, colours=(back, flank, bone), body_m=0.4 * self.scale, seed=self.key("plates"))
         return super().surfaces() | {"plate": tk.Surface(shell)}

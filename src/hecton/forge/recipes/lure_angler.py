@@ -205,8 +205,9 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         veins = tk.smoothstep(
             0.14, 0.0, tk.cells(t.position / self.scale, (0.025, 0.06, 0.025), self.key("veins")).border
         )
-        lit = tk.smoothstep(0.12, 0.45, t["span"]) * (1 - 0.55 * veins)
-        return tk.Paint(fin, 0.2).layer(lit, colour=light, emission=tk.rgb(light) * self.parameters.glow)
+        lit = tk.smoothstep(0.12, 0.45, t["span"]) * (1 - 0.85 * veins)
+        heart = tk.mix(0.55, 1.0, ridge(t["span"] - 0.6, 0.3))[:, None]
+        return tk.Paint(fin, 0.2).layer(lit, colour=light, emission=tk.rgb(light) * self.parameters.glow * heart)
 
     def surfaces(self) -> dict[str, tk.Surface]:
         return super().surfaces() | {"rod": tk.Surface(self.paint_rod), "lure": tk.Surface(self.paint_lure)}

@@ -11,6 +11,10 @@ from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import CHALK, INK, Finish, band
 from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, mirrored, oblong, upright
 
+_VALVE = ((0, -0.036), (0.016, -0.036), (0.016, -0.02), (0.023, -0.014), (0.023, 0.024), (0.015, 0.036), (0, 0.036))
+_BITE = ((0, 0), (0.012, 0), (0.01, 0.022), (0.02, 0.03), (0.017, 0.036), (0, 0.032))
+"""The turned outlines of the valve's body and of the mouthpiece."""
+
 
 class OxygenTankParameters(tk.Parameters):
     size: float = Field(0.7, ge=0.55, le=0.85)
@@ -112,8 +116,11 @@ class OxygenTank(tk.Recipe[OxygenTankParameters]):
         if self.apart:
             girth = oblong(2 * (radius + self.apart), 2 * radius, radius, 7) * (1, 1.005)
         for y in (low, high):
-            works.add(upright(fittings.rib(tool, girth, 0.005, 0.048, "strap")).moved((0, y, 0)), last_lod=1)
-            buckle = fittings.latch(tool, 0.055).turned(Z, 90).moved((0, y, radius + 0.001))
+            works.add(upright(fittings.rib(tool, girth, 0.003, 0.042, "strap")).moved((0, y, 0)), last_lod=1)
+            loop = tool.frame(oblong(0.034, 0.05, 0.006, 2), 0.0028 * tk.circle(4), "steel").moved((0, 0, 0.005))
+            tail = tk.box((0.07, 0.04, 0.003)).turned(Y, -12).moved((0.028, 0, 0.009)).painted("strap")
+            pin = tk.box((0.004, 0.05, 0.004)).moved((-0.003, 0, 0.007)).painted("steel")
+            buckle = tk.join([loop, tail, pin]).moved((0, y, radius))
             works.add(buckle.turned(Y, 0 if self.apart else -28), last_lod=0)
         half = [(0.085, low - 0.05), (0.06, (low + high) / 2), (0.08, high + 0.05), (0.04, high + 0.1)]
         plate = tool.plate(half + [(-x, y) for x, y in half[::-1]], 0.02, "frame", 0.02)
@@ -126,7 +133,7 @@ class OxygenTank(tk.Recipe[OxygenTankParameters]):
     def regulator(self, works: Assembly) -> None:
         tool, (radius, neck), random = works.tool, self.shape, self.random("hose")
         y = neck + 0.038
-        works.add(tool.block((0, y, 0), (0.042, 0.07, 0.04), "brass", 0.007))
+        works.add(upright(tool.lathe(_VALVE, "steel")).moved((0, y, 0)))
         works.add(*(fittings.gland(0.013).placed((x, neck - 0.004, 0), Y) for x in self.axes))
         if x := self.apart:
             works.add(tool.bent([(-x, neck, 0), (-x, y, 0), (x, y, 0), (x, neck, 0)], 0.011, 0.016, "steel", 2))
@@ -149,7 +156,9 @@ class OxygenTank(tk.Recipe[OxygenTankParameters]):
             )
         shell = [(0, -32), (27, -32), (33, -20), (33, 8), (26, 17), (16, 17), (14, 22), (0, 23)]
         stage = tool.lathe(np.divide(shell, 1000), "frame")
-        mouth = tool.block((0, -0.04, -0.008), (0.034, 0.03, 0.016), "rubber")
+        mouth = tool.lathe(_BITE, "rubber").scaled((1.25, 0.6, 1)).placed((0, -0.027, -0.008), (0, -1, 0), Z)
+        slot = tk.box((0.0075, 0.0035, 0.004)).moved((0, 0, 0.0165)).painted("steel")
+        mouth += tk.ring_of(slot, 10, 0.0215)
         works.add((stage.painted("accent", stage.centres[:, 2] > 0.018) + mouth).placed(end, (1, 0, 1)))
 
     def extras(self, works: Assembly) -> None:

@@ -97,7 +97,7 @@ class PlateCoral(Stony[PlateCoralParameters]):
         bite = tk.smoothstep(0.4, 0.05, np.abs(turn - random.uniform(-1.5, 1.5)))
         bite = bite * (random.random() < 1.2 * self.parameters.damage)
         grown = reach * (1 - 0.08 * bite * reach)
-        lobes = 0.04 - 0.08 * parting + 0.08 * tk.noise(ring, 0.9, key + 3)
+        lobes = 0.03 - 0.05 * parting + 0.07 * tk.noise(ring, 0.9, key + 3)
         span = plate.radius * grown * (1 + lobes * grown * grown)
         flat = (ring * 1.06 + 0.7 * plate.out) * span[..., None]
         folds = 0.7 * tk.noise(ring, 0.9, key + 2) + 0.7 * parting * grown + 0.22 * frill * grown * grown
@@ -134,7 +134,7 @@ class PlateCoral(Stony[PlateCoralParameters]):
         dense, low = (
             tk.join(self.plate(plate, *grid) for plate in self.plates) for grid in ((20, 200), (5, min(sides, 120)))
         )
-        footing = self.footing(0.21, 0.04 + self.height).scaled(size)
+        footing = self.footing(0.27, 0.04 + self.height).scaled(size)
         # The colony spreads over the top of its footing as a crust.
         is_live = footing.centres[:, 1] / size > 0.06 + 0.03 * tk.noise(footing.centres, 0.1 * size, self.key("crust"))
         crusted = footing.tagged(reach=0.7, face=1).painted("coral", is_live)
@@ -157,12 +157,12 @@ class PlateCoral(Stony[PlateCoralParameters]):
         colour = tk.ramp(shade, [heart, plate, plate, young], (0.2, 0.55, 0.68, 1.05))
         relief = size * (0.0016 * rings + 0.0034 * ribs + 0.004 * knob) + 0.25 * t.size_m * grit
         top = tk.Paint(colour, 0.84 + 0.06 * years - 0.2 * knob, height=relief, substance="coral")
-        top = top.tinted(0.8 + 0.04 * ribs + 0.04 * rings + 0.14 * knob)
+        top = top.tinted(0.8 + 0.07 * ribs + 0.04 * rings + 0.14 * knob)
         polyps = tk.smoothstep(0.3, 0.6, grit + 0.3 * broad) * tk.smoothstep(0.3, 0.1, knobs.border)
         top = top.layer(0.3 * grown * polyps, colour=polyp, roughness=0.4)
         colour = tk.ramp(reach + 0.12 * rings + 0.15 * broad, [heart, underside, plate], (0.0, 0.65, 1.3))
         below = tk.Paint(colour, 0.85, height=0.7 * relief).tinted(0.9 + 0.25 * knob + 0.08 * grit)
         paint = below.under(top, tk.smoothstep(-0.5, 0.3, t["face"]))
         edge = tk.smoothstep(0.86, 1.03, reach + 0.035 * ribs + 0.04 * broad)
-        paint = paint.layer(0.7 * edge * edge, colour=rim, roughness=0.55)
+        paint = paint.layer(0.7 * edge * edge, colour=rim, roughness=0.55).layer(2 * edge - 0.5, substance="frond")
         return paint.layer(t["bite"], colour=tk.ramp(knobs.distance, ["#8a8468", "#e9e3d0"]), roughness=0.95)

@@ -15,7 +15,7 @@ from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # belly, flank, back, mark, the mark's border, fins
-    "sunburst": ("#fff3c4", "#ffc414", "#f2701a", "#e6f8ff", "#12307e", "#ffcf1f"),
+    "sunburst": ("#ece0b8", "#dca41c", "#a8501c", "#c4dce4", "#18285c", "#dcb030"),
     "azure": ("#b5ecf5", "#1596ee", "#1636b0", "#ffe23a", "#0b1450", "#ffd21a"),
     "ember": ("#ffc98a", "#ff6a14", "#d42a12", "#fffaf0", "#1c1014", "#ff8a1e"),
     "orchid": ("#ffe0ee", "#f0469e", "#7a22b8", "#62f0e6", "#3a1268", "#ffb62e"),
@@ -71,7 +71,7 @@ class ReefFish(Swimmer[ReefFishParameters]):
         return Body(stations, mouth=0.05, gape_deg=16, keel=(0.35, 0.25))
 
     def eye(self) -> Eye:
-        return Eye(0.17, 0.3, 0.038 * self.vary("eye", 0.06, -0.12), ("#fff0a8", "#e08a1c"), (0.6, 0.6))
+        return Eye(0.17, 0.3, 0.038 * self.vary("eye", 0.06, -0.12), ("#c8b070", "#6c4418"), (0.55, 0.55), hood=0.2)
 
     def fins(self) -> list[Fin]:
         at, sail, fork = self.body.at, self.vary("sail", 0.3, 0.2), self.vary("fork", 1.0)
@@ -98,9 +98,11 @@ class ReefFish(Swimmer[ReefFishParameters]):
 
     def sculpt(self, skin: Skin) -> Array:
         cover, cheek = gill_cover(skin, _GILL, 0.22), gill_cover(skin, _GILL - 0.07, 0.4)
-        plates = 0.008 * tk.smoothstep(-0.08, 0, cover) * tk.smoothstep(0.01, -0.002, cover)
+        plates = 0.014 * tk.smoothstep(-0.08, 0, cover) * tk.smoothstep(0.01, -0.002, cover)
         plates += 0.003 * tk.smoothstep(-0.05, 0, cheek) * tk.smoothstep(0.008, 0, cheek) * (skin.rise < 0.15)
-        return np.asarray(plates * tk.smoothstep(0.62, 0.35, skin.rise))
+        muscle = 0.022 * ridge(skin.axial - 0.45, 0.42) * ridge(skin.rise - 0.1, 0.6)
+        jowl = 0.012 * ridge(skin.axial - 0.2, 0.13) * ridge(skin.rise + 0.15, 0.45)
+        return np.asarray(plates * tk.smoothstep(0.62, 0.35, skin.rise) + muscle + jowl)
 
     def marks(self, point: Array) -> Array:
         """Above 0 inside a marking. It runs on from the body across the fins."""
@@ -128,7 +130,7 @@ class ReefFish(Swimmer[ReefFishParameters]):
         colour = tk.ramp(
             skin.rise + 0.16 * scaled * (value - 0.5), [belly, flank, flank, back], (-0.75, -0.25, 0.15, 0.8)
         )
-        paint = tk.Paint(colour, 0.3 + 0.12 * value * scaled, 0.12 * scaled, height=0.0016 * self.scale * edge * scaled)
+        paint = tk.Paint(colour, 0.3 + 0.12 * value * scaled, 0.3 * scaled, height=0.003 * self.scale * edge * scaled)
         paint = paint.layer(tk.smoothstep(0.86, 0.96, skin.axial), colour=fin)
         paint = self.marked(
             paint, skin.point, tk.smoothstep(-0.03, 0.01, cover) * tk.smoothstep(0.98, 0.88, skin.axial)
@@ -141,7 +143,14 @@ class ReefFish(Swimmer[ReefFishParameters]):
         paint = paint.layer(0.7 * self.lips(skin), colour=belly)
         lateral = ridge(skin.rise - 0.5 * tk.smoothstep(0.95, 0.5, skin.axial), 0.025) * scaled
         slit = ridge(cover - 0.008, 0.008) * tk.smoothstep(0.55, 0.35, skin.rise)
-        return paint.tinted(1.04 - 0.2 * scaled * tk.smoothstep(0.65, 1.0, edge) - 0.15 * lateral - 0.5 * slit)
+        shadow = 0.3 * tk.smoothstep(0.3, 1.0, skin.rise)
+        return paint.tinted(
+            1.04
+            + scaled * (0.14 * value - 0.07 - 0.3 * tk.smoothstep(0.6, 1.0, edge))
+            - 0.15 * lateral
+            - 0.5 * slit
+            - shadow
+        )
 
     def paint_fin(self, t: tk.Texels) -> tk.Paint:
         _, flank, back, mark, border, fin = _PALETTES[self.parameters.palette]
@@ -152,4 +161,5 @@ class ReefFish(Swimmer[ReefFishParameters]):
         )
         hem = t["fin"] < 2.5
         paint = paint.layer(hem * tk.smoothstep(0.7, 0.77, span), colour=border)
-        return paint.layer(tk.smoothstep(0.86, 0.92, span) * (0.5 + 0.5 * hem), colour=mark)
+        paint = paint.layer(tk.smoothstep(0.86, 0.92, span) * (0.5 + 0.5 * hem), colour=mark, substance="frond")
+        return paint.tinted(0.78 + 0.26 * ridge(t["ray"] - np.rint(t["ray"]), 0.3))

@@ -221,7 +221,7 @@ class Room(tk.Recipe[RoomParameters]):
             [(0, 0), (0.3, 0), (0.12, 0.1), (0.12, 0.62), (0.55, 0.7), (0.55, 0.76), (0, 0.76)], "plate", 20
         )
         chart = tool.lathe([(0, 0.75), (0.44, 0.75), (0.42, 0.775), (0, 0.775)], "charge", 20)
-        works.add(self.on_wall(315, upright(table + chart), -1.6, DECK_Y), last_lod=0)
+        works.add(self.on_wall(315, upright(table + chart), -1.4, DECK_Y), last_lod=0)
         light = tool.frame(tk.circle(12, 0.6), [(-0.06, -0.05), (0.06, -0.05), (0.06, 0.03), (-0.06, 0.03)], "lamp")
         works.add(
             upright(light.tagged(face=0.5 * light.positions[:, :2])).moved(self.centre(self.top_y - WALL_M)),
@@ -233,11 +233,15 @@ class Room(tk.Recipe[RoomParameters]):
         for x in (-0.7, 0.7):  # the way from socket to socket
             a, b = (np.add(floor, (x, 0, side * (self.radius - 0.4))) for side in (-1, 1))
             works.trim("hazard", a, b, Y, 0.09, 0.004)
-        for degrees in (-80, 70, 190):
+            for lane in (0.25, 0.68):
+                aside = np.array([(lane - 1) * x, 0, 0])
+                works.trim("grille", a + aside, b + aside, Y, 0.3, 0.004)
+        for degrees in (-110, -25, 60):
             chair = furniture.chair(tool).moved((0, 0, 0.8)).turned(Y, degrees)
-            works.add(self.on_wall(315, chair, -1.6, DECK_Y), last_lod=0)
-        for corner_deg in (292.5, 337.5):
-            works.add(self.on_wall(corner_deg, furniture.stores(tool), -0.1, DECK_Y), last_lod=0)
+            works.add(self.on_wall(315, chair, -1.4, DECK_Y), last_lod=0)
+        works.add(self.on_wall(292.5, furniture.stores(tool), -0.1, DECK_Y), last_lod=0)
+        for x, z in ((1.7, 0.58), (1.7, -0.58), (-1.7, -0.58)):
+            works.emblem("access", np.add(floor, (x, 0, z)), Y, 0.7, Z, 0.004)
         for x in (-0.55, 0, 0.55):
             works.add(self.on_wall(135, tool.block((x, DECK_Y + 0.3, -0.42), (0.52, 0.6, 0.45), "plate")), last_lod=0)
             works.emblem("locker", self.spot(135, x, DECK_Y + 0.32, -0.645), self.middle - self.spot(135, 0, 0), 0.44)

@@ -7,8 +7,9 @@ from pydantic import Field
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.anatomy import motion
+from hecton.forge.recipes.anatomy.armour import Scute
 from hecton.forge.recipes.anatomy.body import Body, Skin, place
-from hecton.forge.recipes.anatomy.organs import MIRROR, Eye, Fin, pair
+from hecton.forge.recipes.anatomy.organs import MIRROR, Eye, Fin, pair, spike
 from hecton.forge.recipes.anatomy.skin import rayed, ridge
 from hecton.forge.recipes.anatomy.swimmer import SIDES, CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
@@ -31,7 +32,9 @@ _STATIONS = [  # axial; back, flank and belly; half width
 _HEAD, _SEGMENT, _SEGMENTS, _LEGS = 0.15, 0.088, 9, 6
 _LEG = np.array([(0.1, -0.04, 0), (0.2, -0.075, 0.01), (0.285, -0.05, 0.03), (0.33, -0.14, 0.05), (0.32, -0.23, 0.08)])
 """From the hip to the claw: out, up and forward."""
-_LEG_GIRTH = (0.02, 0.019, 0.015, 0.011, 0.0)
+_LEG_GIRTH = (0.022, 0.021, 0.016, 0.012, 0.0)
+_LENGTH = ((0.0, 0.1, 0.45, 0.9), (0.55, 0.72, 0.95, 1.3))
+"""Places along one length of a limb, and its girth at each."""
 
 
 class ScavengerParameters(CreatureParameters):
@@ -42,11 +45,22 @@ class ScavengerParameters(CreatureParameters):
 
 
 def _jointed(knees: Array, girth: Array) -> tk.Mesh:
-    """A limb of stiff lengths, each of which swells and then pinches in at its joint."""
-    t = np.append((np.arange(len(knees) - 1)[:, None] + (0.0, 0.15, 0.8)).ravel(), len(knees) - 1)
+    """A limb of flat, keeled lengths. Each flares into a cuff, from which the next one leaves."""
+    t = np.append((np.arange(len(knees) - 1)[:, None] + _LENGTH[0]).ravel(), len(knees) - 1)
     path = np.column_stack([np.interp(t, np.arange(len(knees)), axis) for axis in knees.T])
-    radii = np.interp(t, np.arange(len(knees)), girth) * np.where(t % 1 == 0, 0.68, 1.0)
-    return tk.sweep(path, radii, 7, up=(0, 0, 1), span=t / t[-1], pinch=t % 1 == 0).painted("limb")
+    radii = np.interp(t, np.arange(len(knees)), girth) * np.append(np.tile(_LENGTH[1], len(knees) - 1), 1)
+    keeled = tk.circle(8, np.tile([1.25, 0.85, 0.7, 0.85], 2))
+    return tk.sweep(path, radii, profile=keeled, up=(0, 0, 1), span=t / t[-1], pinch=t % 1 == 0).painted("limb")
+
+
+def _bristles(knees: Array) -> tk.Mesh:
+    """Spines under a leg's outer lengths, and a spur on each knee."""
+    made = [
+        spike(knee, 0.028 * tk.unit(2 * knee - knees[n] - knees[n + 2]), 0.005) for n, knee in enumerate(knees[1:-1])
+    ]
+    for share in (0.3, 0.6):
+        made.append(spike(tk.mix(knees[2], knees[3], share), (-0.03, -0.016, 0), 0.003))
+    return tk.join(made).tagged(span=0.8, pinch=0).painted("limb")
 
 
 class Scavenger(Swimmer[ScavengerParameters]):
@@ -56,7 +70,7 @@ class Scavenger(Swimmer[ScavengerParameters]):
     extent = 1.16
     vertebrae = (0.16, 0.36, 0.56, 0.74, 0.9)
     gait = motion.Gait(1.0, (1.5, 9), 0.6, motion.PITCH, bite_deg=20)
-    loops = (150, 56)
+    loops = (130, 52)
     lip_width = 0.004
     scar_width = 0.002
 
@@ -68,7 +82,7 @@ class Scavenger(Swimmer[ScavengerParameters]):
         return Body(self.individual(_STATIONS, 0.22), 0.04, 16, keel=(0.05, -0.25))
 
     def eye(self) -> Eye:
-        return Eye(0.075, 0.3, 0.03 * self.vary("eye", 0.12), ("#1c3c34", "#060c0c"), (0.05, 0.05), glow=0.25, hood=0.3)
+        return Eye(0.075, 0.3, 0.03 * self.vary("eye", 0.12), ("#20241c", "#060c0c"), (0.05, 0.05), glow=0.2, hood=0.5)
 
     def fins(self) -> list[Fin]:
         """The tail fan: a spined middle plate, and a paddle on each side."""
@@ -103,14 +117,22 @@ class Scavenger(Swimmer[ScavengerParameters]):
         long, legs = self.vary("legs", 0.2, 0.08), []
         for leg in range(_LEGS):
             knees = _LEG[0] + (_LEG - _LEG[0]) * (long, long, 1.8 - 0.75 * leg)
-            limb = _jointed(self.hip(leg) + knees, np.array(_LEG_GIRTH))
+            limb = _jointed(self.hip(leg) + knees, np.array(_LEG_GIRTH)) + _bristles(self.hip(leg) + knees)
             legs += [tk.weighted(limb, f"leg{leg}_L"), tk.weighted(limb.scaled(MIRROR), f"leg{leg}_R")]
         sweep = np.array(
             [(0, 0, 0), (0.06, 0.02, 0.07), (0.15, 0.05, 0.12), (0.26, 0.06, 0.1), (0.35, 0.04, 0.02), (0.4, 0, -0.08)]
         )
         feeler = _jointed(self.body.at(0.02, 0.1) + sweep * self.vary("feelers", 0.3), np.linspace(0.013, 0, 6))
         palp = _jointed(self.body.at(0.006, 0.4) + sweep[:4] * (0.25, 0.6, 1.0), np.linspace(0.008, 0, 4))
-        return [(tk.join(legs), 2), (pair(feeler + palp), 2), (pair(tk.join(map(self.skirt, range(_SEGMENTS - 1)))), 2)]
+        claw = np.array([(0.0, 0.0, -0.02), (0.018, -0.02, 0.025), (0.0, -0.035, 0.06), (-0.03, -0.04, 0.075)])
+        mandible = _jointed(self.body.at(0.03, -0.35) + claw, np.array([0.016, 0.016, 0.011, 0.0]))
+        brow = self.plated([Scute(0.02, 1.0, 0.12, 0.3, 0.008), Scute(0.045, 0.55, 0.11, 0.12, 0.008, 0.03)])
+        return [
+            (tk.join(legs), 2),
+            (brow, 1),
+            (pair(feeler + palp + mandible), 2),
+            (pair(tk.join(map(self.skirt, range(_SEGMENTS - 1)))), 2),
+        ]
 
     def skirt(self, segment: int) -> tk.Mesh:
         """The pointed side plate that shields a leg's root."""
@@ -143,6 +165,8 @@ class Scavenger(Swimmer[ScavengerParameters]):
         blotch = tk.noise(t.position, 0.035 * self.scale, self.key("blotches"), 3)
         pits = tk.smoothstep(0.3, 0.1, tk.cells(t.position, 0.012 * self.scale, self.key("pits")).distance)
         colour = tk.ramp(outward + 0.07 * blotch, [joint, shell, shell, rim], (0.0, 0.3, 0.76, 0.98))
+        stain = tk.smoothstep(0.1, 0.7, tk.noise(t.position, 0.12 * self.scale, self.key("stains"), 3))
+        colour = tk.mix(colour, tk.rgb(joint), 0.45 * stain[:, None])
         return tk.Paint(colour, 0.36 + 0.08 * blotch, height=-0.001 * self.scale * pits).tinted(
             1 + 0.12 * blotch - 0.3 * pits
         )
@@ -157,9 +181,11 @@ class Scavenger(Swimmer[ScavengerParameters]):
 
     def paint_limb(self, t: tk.Texels) -> tk.Paint:
         joint, shell, _, underside, tip = _PALETTES[self.parameters.palette]
-        colour = tk.ramp(t["span"], [underside, underside, shell, tip], (0.0, 0.35, 0.75, 0.95))
-        return tk.Paint(colour, 0.4, substance="skin").layer(0.8 * t["pinch"] * t["pinch"], colour=joint)
+        colour = tk.ramp(t["span"], [underside, shell, shell, tip], (0.0, 0.5, 0.75, 0.95))
+        paint = tk.mottled(tk.Paint(colour, 0.4, substance="skin"), t, 0.02 * self.scale, 0.2, self.key("limbs"))
+        return paint.layer(0.8 * t["pinch"], colour=joint)
 
     def surfaces(self) -> dict[str, tk.Surface]:
         skirt = tk.Surface(lambda t: self.shell(t, 0.35 + 0.65 * t["span"]))
-        return super().surfaces() | {"limb": tk.Surface(self.paint_limb), "skirt": skirt}
+        plate = tk.Surface(lambda t: self.shell(t, 0.93 - 1.6 * np.minimum(t["inward"], 0.25)))
+        return super().surfaces() | {"limb": tk.Surface(self.paint_limb), "skirt": skirt, "plate": plate}

@@ -1,7 +1,7 @@
 """A gorgonian, which spreads its flat nets across the current."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
@@ -9,7 +9,7 @@ from pydantic import Field
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.garden.rooted import Rooted, RootedParameters
-from hecton.forge.recipes.stone.forms import around
+from hecton.forge.recipes.stone.forms import around, globe
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # trunk, branch, net, young edge
@@ -21,11 +21,12 @@ _STALK, _STEP, _SPACING = 0.08, 0.018, 0.024
 """The bare stalk's height, a twig's growth in one step, and the room between twigs."""
 _TWIG, _MESH, _THREAD = 0.002, 0.013, 0.0008
 """A twig's radius, the width of the net's holes, and half that of its threads."""
-_FRONDS = (((28, 52), (128, 150), 0.92, 0), ((4, 20), (70, 88), 0.72, 30), ((92, 110), (160, 176), 0.66, 36))
+_FRONDS = (((28, 52), (128, 150), 0.92, 0), ((12, 30), (70, 88), 0.72, 30), ((92, 110), (150, 168), 0.66, 36))
 """Each one's ranges of first and last bearing, its reach, and how far it is turned out of the main one's plane."""
 _RIB_LOADS = (8, 26, 90)
 """At each LOD, a branch is modelled if it feeds this many twigs. The rest are cut out of the net."""
-_ROOTS = 6
+_HOLDFAST = (7.0, 3.6, 6.0)
+"""Its radii, in the stalk's."""
 
 
 @dataclass(frozen=True)
@@ -124,15 +125,13 @@ class SeaFan(Rooted[SeaFanParameters]):
         return tk.join(self.grown(sheet, one.turn_deg) for one, sheet in sheets).painted("net")
 
     def wood(self, level: int) -> tk.Mesh:
-        """The stalk, the roots that grip the seabed, and the fronds' main branches."""
+        """The stalk, its holdfast, and the fronds' main branches."""
         sides, stride, girth = (6, 3, 3)[level], (2, 3, 8)[level], 1.25 * self.fronds[0].radii[0]
         stalk = np.outer((-0.3, 0.1, 0.5, 1.0, 1.35), (0, _STALK, 0))
         made = [tk.sweep(stalk, girth * np.array([2.2, 1.6, 1.15, 1.15, 0.0]), 2 * sides, up=(1, 0, 0))]
-        for bearing in self.random("roots").normal(np.arange(_ROOTS) * 360 / _ROOTS, 14) if level == 0 else ():
-            path = around(
-                bearing + np.array([0, 0, 9, -8]), girth * np.array([0.2, 1.4, 3, 5.5]), (0.03, 0.005, -0.006, -0.022)
-            )
-            made.append(tk.sweep(path, girth * np.array([0.6, 0.7, 0.5, 0.2]), sides))
+        if level == 0:  # it spreads over the stone that it settled on
+            crust = globe(2).warped(partial(tk.warp, size_m=0.7, amount_m=0.22, seed=self.key("holdfast")))
+            made.append(crust.scaled(np.multiply(_HOLDFAST, girth)).moved((0, -1.2 * girth, 0)))
         ribs = ((one, one.ribs(_RIB_LOADS[level], sides, stride)) for one in self.fronds)
         return tk.join(
             [self.grown(tk.join(made)), *(self.grown(mesh, one.turn_deg) for one, mesh in ribs if len(mesh))]
@@ -150,8 +149,12 @@ class SeaFan(Rooted[SeaFanParameters]):
         return tk.Design([net, ribs], surfaces, occlusion_reach_m=0.05 * self.parameters.size)
 
     def paint_rib(self, t: tk.Texels) -> tk.Paint:
-        colour = tk.ramp(tk.length(t["flat"]), _PALETTES[self.parameters.palette][:3], (0.02, 0.14, 0.5))
+        colour = tk.ramp(tk.length(t["flat"]), _PALETTES[self.parameters.palette][:3], (0.02, 0.1, 0.3))
         knobs = tk.noise(t.position, 3 * t.size_m, self.key("knobs"))
+        is_stone = tk.smoothstep(0.022, 0.032, tk.length(t["flat"] * (1, 0, 1)) + 0.004 * knobs) * (
+            t["flat"][:, 1] < _STALK / 2
+        )
+        colour = tk.mix(colour, tk.rgb("#7c7460"), is_stone[:, None])
         return tk.Paint(colour, 0.75, height=0.5 * t.size_m * knobs, substance="coral").tinted(1 + 0.16 * knobs)
 
     def paint_net(self, t: tk.Texels) -> tk.Paint:

@@ -17,7 +17,7 @@ from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # belly, flank, back, stripe, plate, warning
-    "tiger": ("#ebe6d4", "#3c8490", "#1a3850", "#0b1a30", "#5f7078", "#f2641e"),
+    "tiger": ("#ebe6d4", "#3c8490", "#1a3850", "#0b1a30", "#8c9c98", "#f2641e"),
     "kelp": ("#ece4bc", "#8a9440", "#34482a", "#161f12", "#8c7c56", "#f0b422"),
     "abyss": ("#a79fb8", "#55407e", "#1d1638", "#0a0816", "#5c566c", "#2ee0d0"),
 }
@@ -25,12 +25,11 @@ _PALETTES = {  # belly, flank, back, stripe, plate, warning
 _IVORY = "#d8ceb0"
 _SKULL_END, _PLATE, _SAIL = 0.215, 0.042, (0.41, 0.55)
 """Where the plates of its back begin, how far apart they are, and where the tall fin parts them."""
-_HELM = (  # down the snout and over the crown, then the cheek, the brow and the temple
+_HELM = (  # down the snout and over the crown, then the cheek and the brow
     *(Scute(axial, 1.0, 0.074, 0.42, 0.0035) for axial in (0.02, 0.064, 0.11, 0.158)),
     Scute(0.025, 0.46, 0.07, 0.2, 0.002),
     Scute(0.07, 0.42, 0.068, 0.17, 0.0025, 0.04),
     Scute(0.122, 0.52, 0.085, 0.1, 0.0045, 0.07),
-    Scute(0.178, 0.34, 0.07, 0.14, 0.004),
 )
 _SPINES = ((0.25, 0.04), (0.292, 0.052), (0.334, 0.058), (0.376, 0.046), (0.62, 0.03), (0.665, 0.024))
 """Each one's axial and length."""
@@ -81,8 +80,8 @@ class Stalker(Swimmer[StalkerParameters]):
         return Body(stations, 0.175 * self.vary("jaw", 0.08), 17, keel=(0.18, -0.1), underbite=0.004)
 
     def eye(self) -> Eye:
-        iris = ("#ffe45c", "#f0660f")
-        return Eye(0.158, 0.36, 0.0125 * self.vary("eye", 0.05, -0.1), iris, (0.2, 0.72), glow=0.35, hood=0.4)
+        iris = ("#d8a830", "#70280c")
+        return Eye(0.158, 0.36, 0.0125 * self.vary("eye", 0.05, -0.1), iris, (0.2, 0.72), glow=0.2, hood=0.55)
 
     def fins(self) -> list[Fin]:
         at, tall, long = self.body.at, self.vary("sail", 0.35, 0.15), self.vary("wings", 0.3, 0.1)
@@ -193,6 +192,11 @@ class Stalker(Swimmer[StalkerParameters]):
         return tk.Paint(colour, 0.4, height=0.0002 * self.scale * rings)
 
     def surfaces(self) -> dict[str, tk.Surface]:
-        _, _, back, _, plate, _ = _PALETTES[self.parameters.palette]
-        shell = partial(bony, colours=(back, plate, _IVORY), body_m=self.scale, seed=self.key("plates"))
+        _, flank, back, _, plate, _ = _PALETTES[self.parameters.palette]
+        shell = partial(
+            bony,
+            colours=(back, tk.mix(tk.rgb(back), tk.rgb(flank), 0.55), plate),
+            body_m=self.scale,
+            seed=self.key("plates"),
+        )
         return super().surfaces() | {"plate": tk.Surface(shell)}

@@ -14,16 +14,16 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # old tube, new tube, a plume's folds, its filaments
-    "scarlet": ("#6c5430", "#cfc6ac", "#480810", "#ac2424"),
+    "scarlet": ("#6c5430", "#cfc6ac", "#400c14", "#982c2c"),
     "violet": ("#4c4858", "#dcdce8", "#381068", "#c068f8"),
     "amber": ("#54442c", "#e4dcc0", "#8c3804", "#ffb428"),
 }
 _TUBE, _PLUME = 0.019, 0.2
 """A tube's radius at its mouth, and the length of a plume."""
 _CORE = (0.7, 0.8, 1.0, 0.95, 0.75, 0.45, 0.1)
-_CROWN = (0.75, 1.0, 1.6, 2.6, 4.0)
+_CROWN = (0.8, 1.35, 1.9, 2.4, 3.3)
 """The girths of a plume's fleshy core, and of the crown of feathers round it: from neck to tip, in tube radii."""
-_FEATHERS, _BARBS = 15, 15
+_FEATHERS, _BARBS = 22, 15
 _COLLARS = 20
 
 
@@ -52,7 +52,7 @@ class TubeWorms(Stony[TubeWormsParameters]):
         for number in range(count):
             out = around(137.5 * number + random.normal(0, 12), 0.13 * np.sqrt((number + 0.3) / count))
             height = (1 - _PLUME) * (1 - 0.6 * number / count) * (random.uniform(0.75, 1.05) if number else 1)
-            wander = tk.spline(random.normal(0, 0.022, (5, 3)) * (1, 0, 1), 24) * t
+            wander = tk.spline(random.normal(0, 0.032, (5, 3)) * (1, 0, 1), 24) * t
             made.append(
                 out + t * (0, height, 0) + splay * out * t * (1.4 - 0.5 * t) + wander + 0.2 * self.flow * height * t * t
             )
@@ -65,7 +65,8 @@ class TubeWorms(Stony[TubeWormsParameters]):
         """Each spurt of growth has left a flared collar."""
         path, t = self.paths[number], np.linspace(0, 1, rows)
         spurts = (t * _COLLARS * tk.arc_lengths(path)[-1] + 0.9 * tk.sin(11 * t + number)) % 1
-        girth = _TUBE * (0.68 + 0.32 * t + 0.16 * spurts * spurts * (rows > 30) + 0.2 * tk.smoothstep(0.93, 1.0, t))
+        girth = 0.68 + 0.32 * t + 0.12 * tk.sin(9 * t + 2 * number) * (1 - t) + 0.12 * spurts * spurts * (rows > 30)
+        girth = _TUBE * (girth * (0.8 + 0.4 * (number * 0.377 % 1)) + 0.45 * tk.smoothstep(0.9, 1.0, t))
         return self.swaying(tk.sweep(tk.spline(path, t), girth, sides, up=(1, 0, 0), spurt=spurts), number).painted(
             "tube"
         )
@@ -102,7 +103,7 @@ class TubeWorms(Stony[TubeWormsParameters]):
         for make, grids in (
             (self.tube, ((170, 14), (16, 9), (7, 5), (3, 3))),
             (self.core, ((12, 12), (6, 7), (3, 4))),
-            (self.crown, ((9, 14), (6, 10), (3, 6), (2, 4))),
+            (self.crown, ((9, 14), (7, 12), (3, 6), (2, 4))),
         ):
             source, *lods = (tk.join(make(number, *grid) for number in numbers).scaled(size) for grid in grids)
             parts.append(tk.Part(source, tuple(lods), len(lods) - 1))
@@ -114,7 +115,7 @@ class TubeWorms(Stony[TubeWormsParameters]):
         old, new, _, _ = _PALETTES[self.parameters.palette]
         stains = tk.noise(t.position / self.parameters.size, (0.02, 0.07, 0.02), self.key("stains"), 3)
         colour = tk.ramp(
-            0.85 * t["along"] + 0.3 * stains + 0.2 * t["spurt"] - 0.6 * np.square(1 - t["spurt"]) * (stains > -0.3),
+            0.85 * t["along"] + 0.3 * stains + 0.2 * t["spurt"] - 0.3 * np.square(1 - t["spurt"]) * (stains > 0),
             [old, new],
         )
         paint = tk.Paint(colour, 0.6 + 0.1 * stains, substance="frond")
@@ -134,9 +135,9 @@ class TubeWorms(Stony[TubeWormsParameters]):
         """Each feather has a quill, and barbs that sweep up and away from it and are palest at their tips."""
         _, new, folds, filaments = _PALETTES[self.parameters.palette]
         feather, aside = np.divmod(_FEATHERS * (tk.atan2(*t["around"].T) / (2 * np.pi) + 0.5), 1)
-        aside, along = np.abs(2 * aside - 1), t["along"] / (0.98 - 0.22 * ((0.618 * feather + t["phase"]) % 1))
+        aside, along = np.abs(2 * aside - 1), t["along"] / (0.98 - 0.12 * ((0.618 * feather + t["phase"]) % 1))
         barbs = np.abs(2 * ((_BARBS * (along - 0.16 * aside)) % 1) - 1)
-        vane = np.interp(along, (0.2, 0.45, 0.8, 0.95, 1.0), (1.6, 0.85, 0.55, 0.3, -0.3)) * (0.35 + 0.85 * barbs)
+        vane = np.interp(along, (0.2, 0.45, 0.8, 0.95, 1.0), (1.8, 1.2, 0.85, 0.55, -0.2)) * (0.7 + 0.4 * barbs)
         pale = along * (0.7 * along + 0.3 * (tk.sin(16 * along) > 0.3) + 0.4 * aside) + 0.3 * t["phase"]
         colour = tk.ramp(pale, [folds, filaments, new], (0, 0.65, 1.7))
         opacity = np.where(along < 1.05, 0.56 + 1.2 * (vane - aside), 0.0)

@@ -141,7 +141,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
             rock[near] = np.maximum(
                 rock[near],
                 np.minimum(
-                    y[near] - spire.centres[-1, 1] - 0.008 + 0.008 * lumps[near],
+                    y[near] - spire.centres[-1, 1] - 0.008 + 0.014 * lumps[near],
                     0.05 - tk.length(p[near] - spire.centres[-1]),
                 ),
             )
@@ -208,10 +208,10 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
     def design(self, quality: float) -> tk.Design:
         size = self.parameters.size
         parts = [
-            tk.Part(self.surface(190 + 60 * quality).scaled(size), split_deg=60),
+            tk.Part(self.surface(190 + 60 * quality).scaled(size), split_deg=85),
             tk.Part.clean(self.worms().scaled(size), last_lod=1, split_deg=100),
         ]
-        crust = tk.Surface(self.paint, bend=spalled(np.array([0.018, 0.03, 0.018]) * size, 0.3, self.key("spall")))
+        crust = tk.Surface(self.paint, bend=spalled(np.array([0.018, 0.03, 0.018]) * size, 0.12, self.key("spall")))
         return tk.Design(parts, {"rock": crust, "worm": self.paint_worm}, 0.007 * size, 0.1 * size)
 
     def paint_worm(self, t: tk.Texels) -> tk.Paint:
@@ -226,12 +226,16 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         runs, throat = tk.noise(p, (0.013, 0.16, 0.013), self.key("runs")), self.throats(p)
         knobs, cooled = tk.cells(p, _KNOBS, self.key("knobs")), tk.smoothstep(0.02, 0.2, throat + 0.03 * broad)
         crown = tk.smoothstep(0.75, 0.15, knobs.distance)
-        colour = tk.ramp(cooled * (0.55 + 0.1 * knobs.value) + 0.15 * crown + 0.12 * runs, [fresh, old])
+        pores = tk.smoothstep(0.1, 0.7, tk.cells(p, 0.008, self.key("pores")).distance)
+        colour = tk.ramp(cooled * (0.55 + 0.1 * knobs.value) + 0.15 * crown + 0.05 * runs, [fresh, old])
         paint = tk.Paint(
-            colour, 0.88 + 0.08 * cooled, height=0.0016 * size * runs + 0.3 * t.size_m * grit, substance="basalt"
+            colour,
+            0.88 + 0.08 * cooled,
+            height=size * (0.0005 * runs + 0.002 * pores) + 0.3 * t.size_m * grit,
+            substance="basalt",
         )
         # The minerals lie in bands by how hot the wall is: black at the mouth, then pale, then rusted.
-        band = throat + 0.025 * broad + 0.022 * runs
+        band = throat + 0.025 * broad + 0.022 * runs + 0.07 * tk.noise(p, (0.1, 0.5, 0.1), self.key("zones"))
         ring = tk.smoothstep(0.07, 0.075, band) * tk.smoothstep(0.16, 0.15, band) * tk.smoothstep(0.2, 0.35, p[:, 1])
         salts = tk.ramp(band, [mat, mat, bloom, oxide], (0.0, 0.1, 0.125, 0.155))
         paint = paint.layer(0.8 * ring, colour=salts, substance="limestone")
@@ -245,7 +249,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         )
         matted = tk.smoothstep(1.0, 1.06, up + 0.45 * broad) * cooled
         paint = paint.layer(0.75 * matted, colour=mat, roughness=0.95, grime=0.6)
-        paint = paint.tinted(1 + 0.03 * grit + 0.25 * t.curvature - 0.1 * tk.smoothstep(0.16, 0.0, knobs.border))
+        paint = paint.tinted(0.8 + 0.25 * pores + 0.25 * t.curvature - 0.1 * tk.smoothstep(0.16, 0.0, knobs.border))
 
         fallout = tk.smoothstep(0.0, 0.3, 0.6 * up + 0.3 * broad + 0.08 * grit - 9 * p[:, 1] - 0.02)
         paint = paint.layer(0.9 * fallout, colour=tk.ramp(0.9 - 12 * p[:, 1], [old, SAND[0]]), substance="sand")

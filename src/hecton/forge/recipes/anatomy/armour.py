@@ -1,6 +1,6 @@
 """Plates and horns of bone, which grow out of the skin and have outlines of their own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,7 +15,7 @@ _SHIELD = ((0.0, 0.0), (0.0, 0.7), (0.25, 0.95), (0.52, 1.0), (0.68, 0.8), (0.8,
 """Half a plate's outline, as shares of its length and its width, from its root to its point."""
 _BOSS = 0.72
 """Along a plate, where it began to grow, and stands highest."""
-_TIERS = ((1.0, -1.0), (1.0, 0.5), (0.9, 0.95), (0.5, 1.3), (0.0, 1.75))
+_TIERS = ((1.08, -1.8), (1.0, 0.5), (0.9, 0.95), (0.5, 1.3), (0.0, 1.75))
 """Its rings' sizes and heights: a wall from under the skin, a bevel, and the slope up to the boss."""
 _HORN = ((-0.25, 1.0), (-0.08, 1.9), (0.04, 1.3), (0.17, 1.0), (0.38, 0.8), (0.6, 0.56), (0.82, 0.3), (1.0, 0.0))
 """A horn's girth along it. Skin is drawn up round its root."""
@@ -43,7 +43,7 @@ class Scute:
         along, across = _BOSS + size * chips * outline[:, 0], size * chips * outline[:, 1]
         lift = self.proud * np.where(high > 0, high * (1.5 * along - 0.1), high)  # its root dips under the skin
         rings = hide(self.axial + self.long * along, self.rise + self.slant * along + self.wide * across, lift)
-        mesh = tk.loft(rings, inward=1 - size[:, 0], span=along, across=across, own=key * 0.618 % 1)
+        mesh = tk.loft(rings, inward=np.maximum(1 - size[:, 0], 0), span=along, across=across, own=key * 0.618 % 1)
         return replace(mesh, uv=None).painted("plate")
 
 
@@ -54,7 +54,7 @@ def horn(base: Array, reach: Array, radius: float, hook: Array, flat: float = 1.
     return tk.sweep(path, radius * girth, profile=tk.circle(8) * (1.0, flat), up=(0, 0.01, 1), span=t).painted("horn")
 
 
-def bony(t: tk.Texels, colours: tuple[str, str, str], body_m: float, seed: int) -> tk.Paint:
+def bony(t: tk.Texels, colours: Sequence[str | Array], body_m: float, seed: int) -> tk.Paint:
     """A plate, from its dark root through its body to its worn rim, with a line for each year's growth."""
     inward, fine = t["inward"], tk.noise(t.position, max(0.004 * body_m, 3 * t.size_m), seed, 2)
     broad = tk.noise(t.position, 0.025 * body_m, seed + 1, 2)

@@ -62,7 +62,7 @@ class Jaws:
         girth[[0, -1]] = 0
         lip, outward, jaw = self.body.lip(angles * (1 - 2 * lower))
         path = lip - self.inset * outward + np.outer(girth * (0.5 * collar - 0.25), (0, 2 * lower - 1, 0))
-        ridge = tk.sweep(path, girth, 7, jaw=jaw, gullet=0.17 - 0.12 * collar)
+        ridge = tk.sweep(path, girth, 7, jaw=jaw, gullet=0.26 - 0.17 * collar)
         return self._hinged(ridge, ridge.attributes["jaw"])
 
     def tongue(self) -> tk.Mesh:
@@ -91,11 +91,11 @@ class Jaws:
         across, ahead = np.meshgrid(np.linspace(-1, 1, 7), np.linspace(0.15, 1, 4))
         lip, outward, jaw = self.body.lip(_WEB * ahead * (0.72 + 0.28 * across * across))
         jaw = tk.mix(jaw, 1 - jaw, (across + 1) / 2)
-        grid = self.body.opened(lip - self.inset * outward * (1.6 - 0.6 * across * across)[..., None], jaw)
+        grid = self.body.opened(lip - self.inset * outward * (0.4 - 0.3 * across * across)[..., None], jaw)
         mesh = tk.sheet(grid, self.inset, jaw=jaw, gullet=0.2 - 0.17 * ahead)
         return tk.weighted(mesh, "jaw", mesh.attributes["jaw"])
 
     def organs(self, last_lod: int) -> list[tuple[tk.Mesh, int]]:
         """The teeth reach `last_lod`, and the flesh is only seen from near."""
-        flesh = tk.join([self.gum(0), self.gum(1), self.tongue(), self.arches(), pair(self.web())])
-        return [(self.teeth(), last_lod), (flesh.painted("flesh"), 0)]
+        flesh = tk.join([self.gum(0), self.gum(1), self.tongue(), self.arches()])
+        return [(self.teeth(), last_lod), (flesh.painted("flesh"), 0), (pair(self.web()).painted("web"), 0)]

@@ -22,13 +22,18 @@ def nearest_vertices(trunk: tk.Mesh, points: Array) -> Array:
     return np.asarray(outside[KDTree(trunk.positions[outside]).query(points)[1]])
 
 
-def grafted(organ: tk.Mesh, trunk: tk.Mesh) -> tk.Mesh:
+def grafted(organ: tk.Mesh, trunk: tk.Mesh, fillet: float) -> tk.Mesh:
     """Tagged with the places on the trunk that it grows from, so that the skin's pattern can run on over it."""
     under = nearest_vertices(trunk, organ.positions)
     skin, offset = Skin.of(trunk.attributes), organ.positions - trunk.positions[under]
     normals = trunk.vertex_normals()[under]
-    aside = offset - normals * tk.dot(offset, normals)[:, None]
-    return organ.tagged(rest=skin.point[under] + aside, axial=skin.axial[under], rise=skin.rise[under])
+    above, own = tk.dot(offset, normals), np.asarray(organ.shaded(100).normals)
+    # Near the skin it is shaded as the skin is, which hides the line where the two meet.
+    share = 0.8 * tk.smoothstep(fillet, 0.0, above)[organ.faces] * (tk.dot(own, normals[organ.faces]) > -0.15)
+    organ = replace(organ, normals=tk.unit(tk.mix(own, normals[organ.faces], share[..., None])))
+    return organ.tagged(
+        rest=skin.point[under] + offset - normals * above[:, None], axial=skin.axial[under], rise=skin.rise[under]
+    )
 
 
 @dataclass(frozen=True)
@@ -83,6 +88,8 @@ class Eye:
     glow: float = 0.0
     hood: float = 0.15
     """How far the upper lid comes down, in radii. It comes lowest in front, like a frown."""
+    lid: str | None = None
+    """The lids' colour, if they are bare of the skin's pattern."""
 
     def _seated(self, mesh: tk.Mesh, body: Body) -> tk.Mesh:
         outward = tk.unit(body.normal(self.axial, self.rise) * (1, 0.6, 1) + (0.1, 0, 0.12))
@@ -109,7 +116,7 @@ class Eye:
         normals = trunk.vertex_normals()[under]
         gap = tk.dot(trunk.positions[under] - lids.positions, normals) + self.radius * lids.attributes["fold"]
         lids = lids.moved(normals * (gap * lids.attributes["skirt"])[:, None])
-        return grafted(replace(lids, uv=None), trunk).painted("skin")
+        return grafted(replace(lids, uv=None), trunk, 0.2 * self.radius).painted("skin")
 
     def mesh(self, body: Body, sides: int) -> tk.Mesh:
         """The eyeball. Its attribute `gaze` is the place on its face, in radii."""

@@ -25,7 +25,7 @@ _SHOULDER = 0.09
 """Its height, as a share of the length of its fin's root."""
 _SPLITS_DEG = {"plate": 38.0}
 """A plate's keel stays sharp."""
-_MEMBRANE = 0.45
+_MEMBRANE = 0.3
 """The opacity of each side of a fin, between its rays."""
 _FIN_ROOT = 0.26
 """How much of a fin the skin runs out over."""
@@ -54,8 +54,10 @@ class Swimmer(tk.Recipe[P]):
     """Edge loops along the body at the highest quality, and vertices in each."""
     ragged_fins: ClassVar[bool] = False
     """Whether its fins are sheer and split between their rays, which takes a second material."""
-    rooted: ClassVar[tuple[str, ...]] = ("horn",)
+    rooted: ClassVar[tuple[str, ...]] = ("horn", "web")
     """The surfaces of the organs that the skin's pattern runs out over."""
+    fillet: ClassVar[float] = 0.005
+    """How far above the skin those blend into it."""
     lip_width: ClassVar[float] = 0.012
     scar_width: ClassVar[float] = 0.003
     mouth_colours: ClassVar[tuple[str, ...]] = ("#a07470", "#6c2834", "#40101c", "#14060a")
@@ -202,7 +204,8 @@ class Swimmer(tk.Recipe[P]):
         return ridge(np.sqrt(above * above + behind * behind), 2 * self.lip_width)
 
     def _relief(self, skin: Skin) -> Array:
-        orbit = self.eye().radius * 0.16 * ridge(self._to_eye(skin) - 1.3, 0.9)
+        to_eye = self._to_eye(skin)
+        orbit = self.eye().radius * (0.16 * ridge(to_eye - 1.5, 0.7) - 0.35 * tk.smoothstep(1.3, 0.8, to_eye))
         return np.asarray(self.sculpt(skin) + orbit + self._shoulders(skin) + 0.4 * self.lip_width * self.lips(skin))
 
     def _shoulders(self, skin: Skin) -> Array:
@@ -240,14 +243,14 @@ class Swimmer(tk.Recipe[P]):
                 mesh = fin.mesh(quality, self.parameters.damage, self.random(f"fin {number}{side}"))
                 if fin.joint:
                     mesh = tk.weighted(mesh, f"{fin.joint}_{side}", tk.smoothstep(0, 0.45, mesh.attributes["span"]))
-                mesh = grafted(mesh if sign > 0 else mesh.scaled(MIRROR), trunk).tagged(fin=number)
+                mesh = grafted(mesh if sign > 0 else mesh.scaled(MIRROR), trunk, 2 * fin.thickness).tagged(fin=number)
                 meshes.append(mesh.painted("fin root", mesh.attributes["span"][mesh.faces].min(axis=1) < _FIN_ROOT))
         return meshes
 
     def surfaces(self) -> dict[str, tk.Surface]:
         """Painters by name."""
         painters = {"skin": self._skin, "fin": self.paint_fin, "eye": self.eye().paint, "bone": self.paint_bone}
-        painters |= {"fin root": self._fin_root, "horn": self._horn, "flesh": self._flesh}
+        painters |= {"fin root": self._fin_root, "horn": self._horn, "flesh": self._flesh, "web": self._web}
         made = {name: tk.Surface(painter) for name, painter in painters.items()}
         return made | ({"fin": tk.Surface(self._ragged_fin, "sheer")} if self.ragged_fins else {})
 
@@ -280,7 +283,7 @@ class Swimmer(tk.Recipe[P]):
         return tk.Design(parts, self.surfaces(), occlusion_reach_m=0.12 * self.scale)
 
     def _rooted(self, organ: tk.Mesh, trunk: tk.Mesh) -> tk.Mesh:
-        return grafted(organ, trunk) if organ.surface_names[0] in self.rooted else organ
+        return grafted(organ, trunk, self.fillet) if organ.surface_names[0] in self.rooted else organ
 
     def _horn(self, t: tk.Texels) -> tk.Paint:
         covered = tk.smoothstep(0.24, 0.12, t["span"] + 0.04 * t["around"][:, 1])
@@ -295,13 +298,21 @@ class Swimmer(tk.Recipe[P]):
         skin, eye = Skin.of(t), self.eye()
         paint = self.paint_skin(t, skin)
         scar = scars(skin, self.parameters.damage, self.random("scars"), self.scar_width)
-        paint = paint.layer(0.75 * scar, colour="#e6c2b6", roughness=0.6, emission="#000000")
+        paint = paint.layer(0.45 * scar, colour="#c8b8b4", roughness=0.6, emission="#000000")
         paint = paint.raised(-0.4 * self.scar_width * self.scale * scar)
         # The farthest LOD has no eyeballs, and shows what is painted under them.
         socket = np.maximum(self._to_eye(skin), 1.15 * t["lid"])
-        paint = paint.tinted(1 - 0.45 * tk.smoothstep(1.35, 1.0, socket))
+        lid, creases = t["lid"] * tk.smoothstep(1.0, 0.5, t["skirt"]), tk.sin(9 * socket + 14 * t["skirt"])
+        paint = paint.layer(lid * bool(eye.lid), colour=eye.lid or "#000000", height=0.4 * t.size_m * creases)
+        paint = paint.tinted(1 - 0.45 * tk.smoothstep(1.35, 1.0, socket) + 0.12 * lid * creases)
         paint = paint.layer(socket < 0.85, colour=eye.iris[0]).layer(socket < 0.6, colour="#040508")
         return paint.under(self._flesh(t), tk.smoothstep(0.0, 0.04, t["gullet"]))
+
+    def _web(self, t: tk.Texels) -> tk.Paint:
+        """The cheek's skin, stretched into folds, with flesh showing at its free edge."""
+        folds = tk.sin(22 * t["along"])
+        cheek = self.paint_skin(t, Skin.of(t)).tinted(0.8 + 0.15 * folds).raised(0.8 * t.size_m * folds)
+        return cheek.under(self._flesh(t), tk.smoothstep(0.6, 1.0, t["along"]))
 
     def _flesh(self, t: tk.Texels) -> tk.Paint:
         gullet, mouth_m = t["gullet"], self.body.mouth * self.scale

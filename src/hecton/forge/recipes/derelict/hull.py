@@ -17,6 +17,8 @@ FULL_M, AXIS_Y, WAY_M, BULKHEAD_Z = 16.0, 3.0, 2.0, -7.4
 BAY_M, STRAKE_DEG = 2.1, 30.0
 BEAM = 0.8
 """The hull's width as a share of its height."""
+_DEGREE_M, _RAKE, _OVAL = 0.07, 0.3, (1.07, 0.78)
+"""For a breach: metres to a degree, its slant, and how much it is squeezed round the hull and along it."""
 PLATE_M, _TONGUES, _TONGUE_M = 0.14, 9, (0.5, 1.25)
 """The plating's thickness, how many tongues of it jut into each breach, and their least and most length."""
 
@@ -69,9 +71,9 @@ class BreachedHull(tk.Recipe[HullWreckParameters]):
 
     def from_wound(self, degrees: ArrayLike, z: ArrayLike) -> tk.Array:
         """Metres outside the nearest breach."""
-        a, b = (np.asarray(degrees)[..., None] - self.wounds[:, 0]) * 0.07, np.asarray(z)[..., None] - self.wounds[:, 1]
-        a, b = a + 0.3 * b * np.sign(self.wounds[:, 0]), 0.78 * b
-        return np.asarray((np.sqrt(1.15 * a * a + b * b) - self.wounds[:, 2]).min(axis=-1))
+        a, b = np.asarray(degrees)[..., None] - self.wounds[:, 0], np.asarray(z)[..., None] - self.wounds[:, 1]
+        a, b = _OVAL[0] * (a * _DEGREE_M + _RAKE * b * np.sign(self.wounds[:, 0])), _OVAL[1] * b
+        return np.asarray((np.sqrt(a * a + b * b) - self.wounds[:, 2]).min(axis=-1))
 
     def stripped(self, degrees: ArrayLike, z: ArrayLike) -> tk.Array:
         """Whether a whole plate has come away there, along its rivets."""
@@ -97,8 +99,10 @@ class BreachedHull(tk.Recipe[HullWreckParameters]):
         ring = np.column_stack([tk.cos(turn), tk.sin(turn), 0 * turn])
         jut = random.uniform(*_TONGUE_M, _TONGUES)[tongue] * np.sqrt(1 - np.abs(2 * (along % 1) - 1)) * radius / 3
         reach = radius + 0.25 - jut + 0.13 * tk.noise(ring, 0.11, self.key(f"rags {number}"), 2, 0.8)
-        across, ahead = (reach[:, None] * ring[:, :2] / (np.sqrt(1.15), 0.78)).T
-        return degrees + (across - 0.3 * ahead * np.sign(degrees)) / 0.07, np.maximum(z + ahead, BULKHEAD_Z + 0.3)
+        across, ahead = (reach[:, None] * ring[:, :2] / _OVAL).T
+        return degrees + (across - _RAKE * ahead * np.sign(degrees)) / _DEGREE_M, np.maximum(
+            z + ahead, BULKHEAD_Z + 0.3
+        )
 
     def plating(self, tool: Tooling) -> tk.Mesh:
         """One shell, open where it lies in the silt, with the breaches torn out of it."""

@@ -27,7 +27,7 @@ class Stony(Rooted[P]):
         shards = lump.shattered(sites, 12, 0.12 * min(radius, 1.5 * height), random)
         for number, bearing in enumerate(random.uniform(0, 360) + 137.5 * np.arange(8)):
             size = min(radius, 2 * height) * random.uniform(0.35, 0.5) / (1 + 0.3 * number)
-            at = around(bearing, radius * (0.82 + 0.04 * number), 0.2 * size)
+            at = around(bearing, radius * (0.74 + 0.025 * number), -0.15 * size)
             shards.append(Shard.of(Block.broken(at, (size, 0.7 * size, size), random)).chipped(8, 0.12 * size, random))
         return (
             fused([shard.mesh() for shard in shards], -0.015, _WORN * radius)[0]

@@ -68,14 +68,16 @@ def overgrown(paint: tk.Paint, t: tk.Texels, age: float | Array, silt: float, pa
     shade = 0.5 * age + 0.45 * patches - 0.45 * up - 0.55 * t.occlusion - 0.35 * discs.distance - 0.1
     sponge, vents = tk.smoothstep(0.0, 0.03, shade), tk.smoothstep(0.3, 0.16, discs.distance)
     orange = tk.ramp(0.35 + 0.12 * grit + 0.4 * discs.value - 0.7 * vents, ["#642814", "#c46424", "#e0a03c"])
-    paint = paint.layer(0.95 * sponge, colour=orange, roughness=0.8, metal=0.0)
+    paint = paint.layer(sponge * (0.7 + 0.2 * grit), colour=orange, roughness=0.8, metal=0.0)
 
     lush = 0.5 * patches + 0.65 * up + 0.8 * age - 0.9
     turf = tk.smoothstep(0.0, 0.14, lush + 0.14 * fine + 0.17 * grit)
     green = tk.ramp(
-        0.62 - 0.45 * lush + 0.25 * grit + 0.2 * fine + 0.3 * (discs.value - 0.5), ["#243420", "#4c5c2c", "#8c844c"]
+        0.62 - 0.45 * lush + 0.25 * grit + 0.2 * fine + 0.3 * (discs.value - 0.5), ["#34402c", "#58603c", "#8c8458"]
     )
-    paint = paint.layer(0.94 * turf, colour=green, roughness=0.92, metal=0.0, grime=0.7, substance="growth")
+    paint = paint.layer(
+        turf * (0.78 + 0.2 * grit), colour=green, roughness=0.92, metal=0.0, grime=0.7, substance="growth"
+    )
     relief = crust * (0.16 - 0.14 * discs.distance) + sponge * (0.2 - 0.2 * vents) + turf * (0.08 + 0.06 * fine)
     paint = paint.raised(speck * relief + 0.3 * t.size_m * turf * grit)
 

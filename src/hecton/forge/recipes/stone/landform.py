@@ -131,7 +131,7 @@ class Landform(tk.Recipe[P]):
             tk.Part(self.stone, (near,), split_deg=65),
             tk.Part.clean(self.settlers.scaled(size), last_lod=1, split_deg=130),
         ]
-        flakes = spalled(0.45 * self.joint * size, 0.2, self.key("spall"), self.bedrock.up)
+        flakes = spalled(0.45 * self.joint * size, 0.14, self.key("spall"), self.bedrock.up)
         surfaces = {"rock": tk.Surface(self.paint, bend=flakes), **SETTLERS}
         return tk.Design(parts, surfaces, 0.004 * size, 0.08 * size)
 

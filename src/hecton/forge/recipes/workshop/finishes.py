@@ -10,7 +10,9 @@ from hecton.forge import toolkit as tk
 
 INK, CHALK, WARNING = "#16191c", "#e9e6da", "#e8b01c"
 _FINE_TEXEL_M = 0.004
-_CABIN_LIGHT = "#6a6050"
+_FILM = (0.62, 0.58, 0.8)
+"""How much red, green and blue a full film of algae takes."""
+_CABIN_LIGHT = "#826c4c"
 Livery = Callable[[tk.Texels, tk.Paint], tk.Paint]
 """Adds to a surface before it is weathered."""
 PANE = tk.Surface(lambda t: tk.Paint("#17414a", 0.1), "glass")
@@ -102,7 +104,7 @@ class Finish:
     def chipping(self, t: tk.Texels, marks: Blemishes, edge: tk.Array) -> tk.Array:
         """Over 0 where paint is gone. It wears in runs along edges, and breaks away from there in angular flakes."""
         depth = edge * (0.85 + 0.45 * marks.broad) + 0.12 * marks.broad + 0.05 * marks.fine - (0.92 - 0.55 * self.age)
-        depth -= self.coarseness(t)
+        depth -= 1.6 * self.coarseness(t)
         at = np.flatnonzero((depth > -0.16) | (marks.broad > 1.05 - 0.6 * self.age))
         flake_m = max(0.4 * self.scale_m, 5 * t.size_m)
         flakes = tk.cells(t.position[at], flake_m, self.seed + 5)
@@ -169,14 +171,10 @@ class Finish:
             paint = replace(paint, emission=tk.rgb(paint.colour) * tk.rgb(_CABIN_LIGHT) * falling[:, None])
         if not self.fouling:
             return paint
-        growth = (
-            0.7 * t.normal[:, 1] * t.occlusion
-            - 0.55 * broad
-            + 0.2 * fine
-            - (1.22 - self.fouling)
-            - indoors
-            - self.coarseness(t)
-        )
+        film = self.fouling * tk.smoothstep(-0.2, 1.2, 1.6 * shelter + 0.3 * t.normal[:, 1] - 0.7 * broad + 0.2 * fine)
+        paint = paint.tinted(1 - np.outer(film * (indoors == 0), _FILM))
+        growth = 0.7 * t.normal[:, 1] * t.occlusion - 0.55 * broad + 0.2 * fine - (1.22 - self.fouling)
+        growth -= indoors + self.coarseness(t)
         turf = np.clip(4 * growth + 0.5, 0, 0.35) + np.clip(14 * growth, 0, 0.6)
         return grown(
             paint, turf, ("#434a34", "#938e66"), 0.65 + 0.45 * fine - growth, 0.04 * self.scale_m * fine, "growth"
@@ -279,7 +277,7 @@ def _knurled(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
 
 
 def _treaded(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
-    studs = _lattice(t, 0.12) * (t.normal[:, 1] > 0.9)
+    studs = _lattice(t, 0.12) * (t.normal[:, 1] > 0.9) * (t.size_m < 0.014)
     return paint.raised(0.005 * studs).tinted(0.8 + 0.45 * studs)
 
 

@@ -23,7 +23,7 @@ ACCENT = "#d9661e"
 DECK_Y, GROUND_Y = -0.86, -1.75
 LEDGES = (1.14, 0.47, -0.47)
 """The heights of the roof's edge and the riveted seams."""
-_DISH_M = 0.02
+_DISH_M, _STRAP_M = 0.02, 0.018
 _STRIPE_M = (0.2, 0.34)
 """How far below the middle of the shoulder the stripe lies, and its width."""
 _HALF_FLAT = 0.41421356237309503
@@ -189,12 +189,13 @@ def fit_seams(works: Assembly, start_z: float, end_z: float) -> None:
             )
             works.trim("stripe", a, b, out, _STRIPE_M[1], 0.012)
             butt = SKIN_M * out + np.multiply(Z, tk.mix(start_z, end_z, 0.7))
-            for strip, z in (("seam", 0.0), ("rivets", 0.045), ("rivets", -0.045)):
-                at, reach = butt + np.multiply(Z, z), (half - 0.04) * across
-                works.trim(strip, at - reach, at + reach, out, 0.034, 0.012)
-        for z in (start_z + 0.2, end_z - 0.2):
+            strap = tk.box((0.16, 2 * half - 0.08, 2 * _STRAP_M)).painted("paint")
+            works.add(strap.placed(butt, out, across), last_lod=0)
+            for at in (butt + _STRAP_M * out + np.multiply(Z, z) for z in (-0.042, 0.042)):
+                works.trim("rivets", at - (half - 0.05) * across, at + (half - 0.05) * across, out, 0.034, 0.003)
+        for z in (start_z + 0.17, end_z - 0.17):
             a, b = (SKIN_M * out + side * (half - 0.05) * across + np.multiply(Z, z) for side in (-1, 1))
-            works.trim("bolts", a, b, out, 0.06, 0.012)
+            works.trim("rivets", a, b, out, 0.04, 0.012)
 
 
 def fit_straight(works: Assembly, length_m: float, windows: Sequence[Window] = (), bulkhead_z: float = np.inf) -> None:
@@ -212,6 +213,8 @@ def fit_rib(works: Assembly, z: float) -> None:
     works.add(fittings.rib(works.tool, section(), 0.14, 0.22).moved((0, 0, z)), last_lod=1)
     works.add(fittings.rib(works.tool, section(SKIN_M - WALL_M), -0.07, 0.16).moved((0, 0, z)), last_lod=0)
     works.ribbon("channel", band_round(section(), (0.14, z + 0.063), (0.14, z - 0.063)))
+    feet = [(x, y, 0.042) for x in (-0.089, 0.089) for y in np.linspace(-0.36, 0.36, 4)]
+    works.add(*(on_flat(fittings.bolts(feet, Z, 0.021), degrees, z) for degrees in (45, 135)))
 
 
 def octagon_m(a: tk.Array, b: tk.Array) -> tk.Array:

@@ -1,17 +1,19 @@
 """Windows that can be seen through: a hole in the wall, a frame, a pane, and lights that mark it in the dark."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop.assembly import Assembly
-from hecton.forge.recipes.workshop.tooling import Tooling, band_round, oblong
+from hecton.forge.recipes.workshop.tooling import Tooling, band_round, flat, oblong
 
 _FRAME, _PROUD, _LIP = 0.1, 0.06, 0.025
 """The frame's width, how far it stands off each side of the wall, and how far it laps over the hole."""
+_BULGE = ((1.0, -1.0), (0.75, 2.2), (0.0, 5.0))
+"""A pane's rings: each one's size, and its height in `_PANE`s."""
 _PANE, _LIGHT = 0.02, (0.028, 0.05)
 
 
@@ -49,7 +51,9 @@ class Window:
         return self.place(frame.painted("rubber", is_seal))
 
     def pane(self, tool: Tooling) -> tk.Mesh:
-        return self.place(tk.extrude(self.outline(tool), _PANE).moved((0, 0, -2 * _PANE))).painted("pane")
+        """It bulges to take the pressure, and so catches a light from any side."""
+        rings = [flat(share * self.outline(tool), _PANE * z) for share, z in _BULGE]
+        return self.place(replace(tk.loft(rings), uv=None)).painted("pane")
 
     def fit(self, works: Assembly) -> None:
         works.add_levels(self.frame)

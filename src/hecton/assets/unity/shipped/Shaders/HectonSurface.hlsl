@@ -165,7 +165,9 @@ SurfaceData HectonSurface(HectonPoint at, out float3 normal, out half translucen
         surface.albedo = grain.shade * _BaseColor.rgb * HectonCrisp(_BaseMap, sampler_BaseMap, at.uvs.xy, grain.shift);
         surface.smoothness = clamp(surface.smoothness - grain.roughness, 0, 0.96);
         surface.occlusion *= grain.open;
-        normal = SafeNormalize(normal + grain.tilt);
+        // Seen aslant, full relief would turn away from the eye and from a diver's lamp, in black streaks.
+        half facing = abs(dot(at.normal, GetWorldSpaceNormalizeViewDir(at.position)));
+        normal = SafeNormalize(normal + grain.tilt * clamp(1.8 * facing, 0.3, 1));
         translucency = grain.translucency;
     #endif
     HectonFinish(at, normal, surface);
