@@ -13,7 +13,7 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # foot, column, disc, tentacle, light
-    "aurora": ("#584458", "#8c4460", "#f2a03c", "#7450b0", "#48f5e0"),
+    "aurora": ("#4c3448", "#8c4460", "#f2a03c", "#7450b0", "#48f5e0"),
     "ember": ("#4c1418", "#d8401c", "#ffd86a", "#f2703a", "#ffe05a"),
     "venom": ("#23245a", "#6a3cc0", "#e85aa8", "#1ea088", "#b4ff48"),
 }
@@ -61,7 +61,7 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
         t, bearings = np.linspace(0, 1, rows), np.arange(sides) * 360 / sides
         radius, y = np.maximum(tk.spline(_PROFILE, t), (0, -0.03)).T[..., None]
         ring = around(bearings)
-        foot = tk.smoothstep(0.06, -0.02, y) * (0.25 + 0.14 * tk.noise(ring, 0.9, self.key("foot")))
+        foot = tk.smoothstep(0.06, -0.02, y) * (0.1 + 0.14 * tk.noise(ring, 0.9, self.key("foot")))
         pleats = 0.035 * tk.cos(np.radians(12 * bearings)) * tk.smoothstep(0.62, 0.5, t)[:, None]
         slit = 0.3 * tk.smoothstep(0.78, 0.9, t)[:, None] * tk.cos(np.radians(2 * bearings))
         skin = ring + t[:, None, None] * (0, 5, 0)
@@ -149,7 +149,7 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
         )
         warts = tk.cells(t.position / size, (0.028, 0.032, 0.028), self.key("warts"))
         wart = tk.smoothstep(0.35 + (0.2 + 0.4 * span) * warts.value, 0.1, warts.distance) * tk.smoothstep(
-            0.15, 0.3, span
+            0.05, 0.2, span
         )
         wrinkles = tk.sin(190 * span + 4 * broad) * (span < 0.55)
         paint = tk.Paint(

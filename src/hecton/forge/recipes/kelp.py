@@ -228,12 +228,16 @@ class Kelp(Rooted[KelpParameters]):
 
     def paint_float(self, t: tk.Texels) -> tk.Paint:
         stipe, base, _, _, bladder = _PALETTES[self.parameters.palette]
-        return tk.Paint(tk.ramp(t["along"], [stipe, bladder, bladder, base], (0.15, 0.5, 0.8, 1.0)), 0.25)
+        return tk.Paint(
+            tk.ramp(t["along"], [stipe, bladder, bladder, base], (0.15, 0.5, 0.8, 1.0)), 0.3, substance="frond"
+        )
 
     def paint_stipe(self, t: tk.Texels) -> tk.Paint:
         stipe, _, middle, _, _ = _PALETTES[self.parameters.palette]
         fibres = tk.noise(t.position / self.parameters.size, (0.005, 0.06, 0.005), self.key("fibres"))
-        return tk.Paint(tk.ramp(t["along"] + 0.15 * fibres, [stipe, middle]), 0.45).tinted(1 + 0.1 * fibres)
+        return tk.Paint(tk.ramp(t["along"] + 0.15 * fibres, [stipe, middle]), 0.45, substance="frond").tinted(
+            1 + 0.1 * fibres
+        )
 
     def paint_holdfast(self, t: tk.Texels) -> tk.Paint:
         stipe, _, _, _, bladder = _PALETTES[self.parameters.palette]

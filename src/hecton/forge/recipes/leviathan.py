@@ -130,7 +130,7 @@ class Leviathan(Swimmer[LeviathanParameters]):
 
     def sculpt(self, skin: Skin) -> Array:
         slit, flap = self.gills(skin)
-        brow = 0.007 * ridge(skin.rise - 0.46 - 2.4 * (skin.axial - 0.07), 0.15) * ridge(skin.axial - 0.085, 0.05)
+        brow = 0.006 * ridge(skin.rise - 0.53 - 2.4 * (skin.axial - 0.07), 0.22) * ridge(skin.axial - 0.085, 0.05)
         cheek = 0.005 * ridge(skin.axial - 0.12, 0.03) * ridge(skin.rise + 0.1, 0.5)
         return np.asarray(brow + cheek + 0.0022 * (flap - slit) + 0.0007 * self.pleats(skin))
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hecton.assets.arrays import area_vectors
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.anatomy.body import Body, Skin
 from hecton.forge.toolkit import Array
 
 MIRROR = (-1.0, 1.0, 1.0)
-_FOLDS = ((1.36, 0.07), (1.5, 0.05), (1.72, -0.14), (1.9, -0.7))
-"""A crease and a bag round an eye, then the way down into the skin: radii from its middle, and above the skin."""
+_FOLDS = ((1.38, 0.06), (1.56, -0.45))
+"""A fold round an eye, then the way down into the skin: radii from its middle, and above the skin."""
 
 
 def nearest_vertices(trunk: tk.Mesh, points: Array) -> Array:
@@ -29,8 +30,9 @@ def grafted(organ: tk.Mesh, trunk: tk.Mesh, fillet: float) -> tk.Mesh:
     normals = trunk.vertex_normals()[under]
     above, own = tk.dot(offset, normals), np.asarray(organ.shaded(100).normals)
     # Near the skin it is shaded as the skin is, which hides the line where the two meet.
-    share = 0.8 * tk.smoothstep(fillet, 0.0, above)[organ.faces] * (tk.dot(own, normals[organ.faces]) > -0.15)
-    organ = replace(organ, normals=tk.unit(tk.mix(own, normals[organ.faces], share[..., None])))
+    eased = tk.mix(own, normals[organ.faces], 0.8 * tk.smoothstep(fillet, 0.0, above)[organ.faces, None])
+    faces_out = tk.dot(eased, tk.unit(area_vectors(organ.positions, organ.faces))[:, None]) > 0.05
+    organ = replace(organ, normals=tk.unit(np.where(faces_out[..., None], eased, own)))
     return organ.tagged(
         rest=skin.point[under] + offset - normals * above[:, None], axial=skin.axial[under], rise=skin.rise[under]
     )

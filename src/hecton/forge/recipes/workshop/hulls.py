@@ -187,7 +187,7 @@ def fit_seams(works: Assembly, start_z: float, end_z: float) -> None:
                 SKIN_M * out + _STRIPE_M[0] * down + np.multiply(Z, z)
                 for z in (end_z, start_z)[:: 1 if degrees == 45 else -1]
             )
-            works.trim("stripe", a, b, out, _STRIPE_M[1], 0.012)
+            works.trim("stripe", a, b, out, _STRIPE_M[1], 1.2 * _STRAP_M)
             butt = SKIN_M * out + np.multiply(Z, tk.mix(start_z, end_z, 0.7))
             strap = tk.box((0.16, 2 * half - 0.08, 2 * _STRAP_M)).painted("paint")
             works.add(strap.placed(butt, out, across), last_lod=0)
