@@ -24,8 +24,8 @@ from hecton.forge.geometry.rays import in_parallel
 _BATCH = 1 << 15
 _FRINGE_PX = 0.75
 _EVERY_TEXEL_BELOW = 200_000
-_WIDE_EDGE_PX = 6
-"""Edges wider than this are probed on every second row and column."""
+_WIDE_EDGE_PX, _COARSE_M = 6, 0.005
+"""Edges are probed on every second row and column if wider than this, or if texels are too large to draw chips."""
 _GOLDEN_ANGLE = 2.399963229728653
 COLUMNS = {
     "BaseColor": slice(0, 3),
@@ -110,7 +110,7 @@ class Canvas:
         texel_m = float(np.sqrt(mesh.areas.sum() / np.abs(signed_areas(pixels)).sum()))
         # A far LOD is painted just as the first was, several times over each of its larger texels.
         self._first_texel_m = self._first_texel_m or texel_m
-        steps = int(np.clip(texel_m / self._first_texel_m / 2, 1, 4))
+        steps = int(np.clip(texel_m / self._first_texel_m / 2, 1, 2))
         offsets = (np.indices((steps, steps)).reshape(2, -1).T + 0.5) / steps - 0.5
         normals = np.ascontiguousarray(source.mesh.normals, np.float32).reshape(-1, 3)
         passes: list[Array] = []
@@ -230,7 +230,8 @@ def _eased(samples: probes.Samples, values: Array, stride: int) -> Array:
 
 
 def _curvature(source: Source, normals: Array, samples: probes.Samples, texel_m: float) -> Array:
-    stride, places = 2 if source.edge_width_m > _WIDE_EDGE_PX * texel_m else 1, probes.EDGE_TILE**2
+    is_soft = source.edge_width_m > _WIDE_EDGE_PX * texel_m or texel_m > _COARSE_M
+    stride, places = 1 + is_soft, probes.EDGE_TILE**2
     order = np.arange(places)
     angles, reaches = order * 4 % places * (np.pi / places), 0.4 + 0.6 * (order * 2 % places) / (places - 1)
     pattern, values = np.column_stack([cos(angles), sin(angles), reaches]), np.zeros((len(samples.x), 1), np.float32)

@@ -1,6 +1,7 @@
 """Cameras, light rigs and the pictures that they make."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -120,18 +121,23 @@ def _maps(material: Material) -> Iterator[tuple[int, Map, float | None]]:
             yield row, Map(image), layer.span
 
 
+def _joined(meshes: Sequence[RenderMesh]) -> tuple[Array, Array, Array, Array]:
+    """Their points, faces, materials and rows of vertex data."""
+    offsets = np.cumsum([0] + [len(mesh.positions) for mesh in meshes[:-1]])
+    columns = (np.hstack([m.normals, m.tangents, m.uv, m.lightmap_uv(), m.colours / 255, m.positions]) for m in meshes)
+    return (
+        np.concatenate([mesh.positions for mesh in meshes]),
+        np.concatenate([m.faces + offset for m, offset in zip(meshes, offsets, strict=True)], dtype=np.int32),
+        np.concatenate([mesh.materials for mesh in meshes], dtype=np.int32),
+        np.concatenate(list(columns), dtype=np.float32),
+    )
+
+
 class Subject:
     """Meshes in their materials. Images are shrunk until a texel is about `finest_m` across, or they would shimmer."""
 
     def __init__(self, meshes: Sequence[RenderMesh], look: Look, finest_m: float = 0.0) -> None:
-        offsets = np.cumsum([0] + [len(mesh.positions) for mesh in meshes[:-1]])
-        faces = np.concatenate([m.faces + offset for m, offset in zip(meshes, offsets, strict=True)], dtype=np.int32)
-        self.points = np.concatenate([mesh.positions for mesh in meshes])
-        columns = (
-            np.hstack([m.normals, m.tangents, m.uv, m.lightmap_uv(), m.colours / 255, m.positions]) for m in meshes
-        )
-        vertices = np.concatenate(list(columns), dtype=np.float32)
-        materials = np.concatenate([mesh.materials for mesh in meshes], dtype=np.int32)
+        self.points, faces, materials, vertices = _joined(meshes)
         maps = np.zeros((len(look.materials), sf.R_GRAINS + 2 * MOST_LAYERS, sf.MAP_COLUMNS))
         layers, images = np.zeros((len(maps), MOST_LAYERS, sf.LAYER_COLUMNS)), dict[tuple[str, int], Array]()
         areas, some = length(area_vectors(self.points, faces)) / 2, np.s_[:: len(faces) // 4000 + 1]
@@ -157,6 +163,14 @@ class Subject:
         figures = np.array([_figures(material) for material in look.materials], float)
         self.surfaces = sf.Surfaces(faces, materials, vertices, figures, layers, maps, pool)
         self.tree = build_bvh(self.points, faces)
+
+    def as_worn_by(self, meshes: Sequence[RenderMesh]) -> "Subject":
+        """Other meshes, such as a far LOD's, in the images that this one has prepared."""
+        other = copy(self)
+        other.points, faces, materials, vertices = _joined(meshes)
+        other.surfaces = sf.Surfaces(faces, materials, vertices, *self.surfaces[3:])
+        other.tree = build_bvh(other.points, faces)
+        return other
 
 
 class Shot:

@@ -46,10 +46,9 @@ class _Studio:
     """An asset on a floor."""
 
     def __init__(self, asset: Asset, meshes: Sequence[RenderMesh], size_px: int) -> None:
-        meshes, self.look = [posed(mesh) for mesh in meshes], look_of(asset, 4 * size_px)
+        meshes, look = [posed(mesh) for mesh in meshes], look_of(asset, 4 * size_px)
         self.points = np.concatenate([mesh.positions for mesh in meshes])
-        self._finest_m = float(np.ptp(self.points, axis=0).max()) / (2 * size_px)
-        self._subject = Subject(meshes, self.look, self._finest_m)
+        self._subject = Subject(meshes, look, float(np.ptp(self.points, axis=0).max()) / (2 * size_px))
         low, height = float(self.points[:, 1].min()), float(np.ptp(self.points[:, 1]))
         swims = asset.family == "fauna"
         # Roots and footings that reach a little below the pivot are meant to be buried.
@@ -62,7 +61,7 @@ class _Studio:
         self.azimuth_deg = 58.0 if swims else 35.0
 
     def shot(self, camera: Camera, size_px: int, meshes: Sequence[RenderMesh] | None = None) -> Shot:
-        subject = Subject([posed(mesh) for mesh in meshes], self.look, self._finest_m) if meshes else self._subject
+        subject = self._subject.as_worn_by([posed(mesh) for mesh in meshes]) if meshes else self._subject
         return Shot(subject, camera, self.floor_y, size_px, 1.5 if size_px > _KEPT_PX else 2)
 
 

@@ -117,10 +117,10 @@ class OxygenTank(tk.Recipe[OxygenTankParameters]):
             girth = oblong(2 * (radius + self.apart), 2 * radius, radius, 7) * (1, 1.005)
         for y in (low, high):
             works.add(upright(fittings.rib(tool, girth, 0.003, 0.042, "strap")).moved((0, y, 0)), last_lod=1)
-            loop = tool.frame(oblong(0.034, 0.05, 0.006, 2), 0.0028 * tk.circle(4), "steel").moved((0, 0, 0.005))
+            ring = tool.frame(oblong(0.034, 0.05, 0.006, 2), 0.0028 * tk.circle(4), "steel").moved((0, 0, 0.005))
             tail = tk.box((0.07, 0.04, 0.003)).turned(Y, -12).moved((0.028, 0, 0.009)).painted("strap")
             pin = tk.box((0.004, 0.05, 0.004)).moved((-0.003, 0, 0.007)).painted("steel")
-            buckle = tk.join([loop, tail, pin]).moved((0, y, radius))
+            buckle = tk.join([ring, tail, pin]).moved((0, y, radius))
             works.add(buckle.turned(Y, 0 if self.apart else -28), last_lod=0)
         half = [(0.085, low - 0.05), (0.06, (low + high) / 2), (0.08, high + 0.05), (0.04, high + 0.1)]
         plate = tool.plate(half + [(-x, y) for x, y in half[::-1]], 0.02, "frame", 0.02)

@@ -23,6 +23,7 @@ Share = Annotated[float, Field(ge=0.0, le=1.0)]
 _MOST_STREAKS = 48
 _LIT = ("lamp", "signal", "charge", "glass")
 _LIGHT_TRIANGLES, _RIBBON_LIFT_M = 12, 0.003
+_LEAST_SCUFFED_M2 = 0.01
 _SCUFFS, _SCUFF_M = 70, (0.16, 0.4)
 """How many are tried on the oldest paint, and the least and most width of one."""
 _TORN_END = (0.9, 0.15, 0.3, 0.12)
@@ -119,15 +120,27 @@ class Assembly:
 
     def _scuffs(self, parts: Sequence[tk.Part]) -> list[tk.Trim]:
         """On open paint. Two decals in one place would flicker, so they keep clear of the rest."""
-        mesh, made = tk.join(part.source for part in parts), list(self._trims)
-        random, (least_m, most_m) = np.random.Generator(np.random.PCG64(self.finish.seed)), _SCUFF_M
-        is_open = _painted(mesh, "paint", "accent") & (mesh.areas > 0.01)
-        for face in random.choice(len(mesh), round(_SCUFFS * self.finish.age), p=_shares(mesh.areas * is_open)):
-            a, b, c = corners = mesh.positions[mesh.faces[face]]
-            at, side_m = (random.dirichlet((2, 2, 2))[:, None] * corners).sum(axis=0), random.uniform(least_m, most_m)
-            if all(_apart_m(at, other) > 0.6 * side_m for other in made if not other.is_paint):
-                made.append(tk.emblem("scuff", at, np.cross(b - a, c - a), side_m, random.normal(Y, 0.5), 0.02))
-        return made[len(self._trims) :]
+        mesh, random = tk.join(part.source for part in parts), np.random.Generator(np.random.PCG64(self.finish.seed))
+        areas = mesh.areas
+        is_open = _painted(mesh, "paint", "accent") & (areas > _LEAST_SCUFFED_M2)
+        faces = np.searchsorted(
+            np.cumsum(areas * is_open), random.uniform(0, areas[is_open].sum(), round(_SCUFFS * self.finish.age))
+        )
+        corners, widths = mesh.positions[mesh.faces[faces]], random.uniform(*_SCUFF_M, len(faces))
+        weights = 0.3 + random.random((len(faces), 3, 1))
+        places = (corners * weights).sum(axis=1) / weights.sum(axis=1)
+        room = np.where(
+            np.tri(len(faces), k=-1, dtype=bool), tk.length(places[:, None] - places) - 0.6 * widths, np.inf
+        ).min(axis=1, initial=np.inf)
+        for other in (trim for trim in self._trims if not trim.is_paint):
+            room = np.minimum(
+                room, tk.sd_box(tk.dot((places - other.centre)[:, None], other.axes), (0, 0, 0), (*other.size_m, 0.0))
+            )
+        outward = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+        return [
+            tk.emblem("scuff", places[n], outward[n], widths[n], random.normal(Y, 0.5), 0.02)
+            for n in np.flatnonzero(room > 0.6 * widths)
+        ]
 
     def design(self, edge_width_m: float, reach_m: float, **more: tk.Surface) -> tk.Design:
         """The parts, and only the surfaces that they use."""
@@ -140,14 +153,6 @@ class Assembly:
         surfaces = {name: surface for name, surface in (self.finish.surfaces() | more).items() if name in used}
         trims = self._trims + (self._scuffs(parts) if self.tool.is_room_sized and "paint" in used else [])
         return tk.Design(parts, surfaces, edge_width_m, reach_m, trims, self._beams)
-
-
-def _shares(weights: tk.Array) -> tk.Array:
-    return np.asarray(weights / weights.sum())
-
-
-def _apart_m(at: tk.Array, trim: tk.Trim) -> float:
-    return float(tk.sd_box(tk.dot(trim.axes, at - trim.centre), (0, 0, 0), (*trim.size_m, 0.0)))
 
 
 def _dials(faces: tk.Mesh) -> list[tk.Trim]:

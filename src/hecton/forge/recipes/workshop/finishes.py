@@ -10,7 +10,7 @@ from hecton.forge import toolkit as tk
 
 INK, CHALK, WARNING = "#16191c", "#e9e6da", "#e8b01c"
 _FINE_TEXEL_M = 0.004
-_FILM = (0.62, 0.58, 0.8)
+_FILM = np.array([0.62, 0.58, 0.8], np.float32)
 """How much red, green and blue a full film of algae takes."""
 _CABIN_LIGHT = "#826c4c"
 Livery = Callable[[tk.Texels, tk.Paint], tk.Paint]
@@ -165,14 +165,14 @@ class Finish:
         damp = 0.7 * np.minimum(shelter, 0.5) - 0.5 * np.minimum(t.curvature, 0) + 0.26 * fine + 0.36 * broad
         rust = np.clip(8 * (damp - (1.05 - 0.85 * age) - self.coarseness(t)), 0, 1)
         paint = grown(paint, rust, ("#3d2114", "#9b5526"), 0.45 + 0.5 * fine, 0.015 * self.scale_m * fine, "rust")
-        indoors = self.indoors(t.position) if self.indoors else np.zeros(len(t), np.float32)
+        indoors = self.indoors(t.position).astype(np.float32) if self.indoors else np.zeros(len(t), np.float32)
         if indoors.any():
             falling = indoors * (0.35 + 0.65 * t.occlusion) * (0.85 + 0.15 * t.normal[:, 1])
-            paint = replace(paint, emission=tk.rgb(paint.colour) * tk.rgb(_CABIN_LIGHT) * falling[:, None])
+            paint = replace(paint, emission=tk.rgb(paint.colour) * np.outer(tk.rgb(_CABIN_LIGHT), falling).T)
         if not self.fouling:
             return paint
         film = self.fouling * tk.smoothstep(-0.2, 1.2, 1.6 * shelter + 0.3 * t.normal[:, 1] - 0.7 * broad + 0.2 * fine)
-        paint = paint.tinted(1 - np.outer(film * (indoors == 0), _FILM))
+        paint = paint.tinted(1 - np.outer(_FILM, film * (indoors == 0)).T)
         growth = 0.7 * t.normal[:, 1] * t.occlusion - 0.55 * broad + 0.2 * fine - (1.22 - self.fouling)
         growth -= indoors + self.coarseness(t)
         turf = np.clip(4 * growth + 0.5, 0, 0.35) + np.clip(14 * growth, 0, 0.6)
