@@ -130,9 +130,13 @@ def test_every_verb_has_an_anchor_somewhere():
 
 
 @cache
+def designs(name):
+    return {seed: made(name, seed, label="").design(0.0) for seed in range(5)}
+
+
 def seeded(name):
     """The nearest level's parts, for each of a few seeds."""
-    return {seed: [part.source for part in made(name, seed, label="").design(0.0).parts] for seed in range(5)}
+    return {seed: [part.source for part in design.parts] for seed, design in designs(name).items()}
 
 
 @pytest.mark.parametrize("name", MODULES + EQUIPMENT)
@@ -146,9 +150,10 @@ def test_seeds_change_the_outline_and_keep_it_solid(name):
 
 @pytest.mark.parametrize("name", MODULES)
 def test_no_seeded_fitting_reaches_past_a_socket(name):
-    for seed, parts in seeded(name).items():
+    for seed, design in designs(name).items():
+        meshes = [part.source for part in design.parts] + [beam.mesh for beam in design.beams]
         for socket in made(name, seed).layout().sockets:
-            assert area(mating_face(socket, parts)) > 3
+            assert area(mating_face(socket, meshes)) > 3
 
 
 @pytest.mark.parametrize("name", MODULES + EQUIPMENT)

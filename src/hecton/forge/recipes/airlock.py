@@ -5,7 +5,7 @@ from functools import cached_property
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.workshop import fittings, hulls
+from hecton.forge.recipes.workshop import fittings, hulls, seams
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import Finish, hazard
 from hecton.forge.recipes.workshop.hulls import SKIN_M, on_flat
@@ -78,11 +78,11 @@ class Airlock(tk.Recipe[AirlockParameters]):
     def design(self, quality: float) -> tk.Design:
         given = self.parameters
         finish = Finish(given.paint, ACCENT, given.age, 0.09, self.key("finish"), 0.6 * given.age, hulls.LEDGES)
-        finish.liveries = {"paint": hulls.livery(given.size), "hazard": hazard(0.22)}
+        finish.liveries = {"paint": seams.livery(given.size), "hazard": hazard(0.22)}
         finish.indoors = hulls.lit_bore(0, self.face_z + 0.2)
         works = Assembly(hulls.tooling(quality), finish)
         hulls.fit_straight(works, given.size, bulkhead_z=self.face_z - 0.06)
-        hulls.fit_seams(works, hulls.COLLAR_M, given.size - hulls.COLLAR_M)
+        seams.fit_seams(works, hulls.COLLAR_M, given.size - hulls.COLLAR_M)
         for fit in (self.bulkhead, self.door, self.outside, self.roof, self.air):
             fit(works)
         return works.design(0.018, 0.5)
@@ -165,7 +165,7 @@ class Airlock(tk.Recipe[AirlockParameters]):
             hoop = [(x, y, length - 0.27) for x, y in ((-0.88, 0.86), (-0.7, top), (0.7, top), (0.88, 0.86))]
             floods = (fittings.lamp(tool, 0.14).placed((x, top, length - 0.2), (0, -0.3, 1)) for x in (-0.36, 0.36))
             works.add(tool.bent(hoop, 0.05, 0.2, "accent"), *floods, last_lod=1)
-        hulls.fit_patch(works, random, random.choice([-45, 225]), middle + random.uniform(-0.2, 0.2))
+        seams.fit_patch(works, random, random.choice([-45, 225]), middle + random.uniform(-0.2, 0.2))
         line = [(1.15, -0.2, 0.76), (1.3, -0.2, 0.76), (1.3, -0.2, length - 0.76), (1.15, -0.2, length - 0.76)]
         for side in (1,) if self.outfit[2] == "upright" else (1, -1):
             at, outward = (side * SKIN_M, 0.25, middle), (side, 0, 0)

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.workshop import fittings, hulls
+from hecton.forge.recipes.workshop import fittings, hulls, seams
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import Finish, hazard
 from hecton.forge.recipes.workshop.hulls import ACCENT, SKIN_M, WALL_M, on_flat
@@ -89,19 +89,19 @@ class Corridor(tk.Recipe[CorridorParameters]):
         given, length = self.parameters, self.parameters.size
         bay, random = length / self.bays, self.random("bays")
         finish = Finish(given.paint, ACCENT, given.age, 0.11, self.key("finish"), 0.45 * given.age)
-        finish.liveries = {"paint": hulls.livery(bay), "hazard": hazard(0.3)}
+        finish.liveries = {"paint": seams.livery(bay), "hazard": hazard(0.3)}
         finish.indoors = hulls.lit_bore(0, length)
         works, named = Assembly(hulls.tooling(quality), finish), int(random.integers(self.bays))
         hulls.fit_straight(works, length, self.windows(named))
         for z in bay * np.arange(1, self.bays):
-            hulls.fit_rib(works, z)
+            seams.fit_rib(works, z)
         spread = random.uniform(1.05, 1.6)
         for z in (0.7, length - 0.7):
             hulls.fit_legs(works, z, spread)
         self.name_plates(works, (named + 0.5) * bay, bay)
         for number, kind in enumerate(self.roofs):
             middle = (number + 0.5) * bay
-            hulls.fit_seams(works, middle - bay / 2, middle + bay / 2)
+            seams.fit_seams(works, middle - bay / 2, middle + bay / 2)
             self.stains(works, middle, bay, random)
             if kind in TALL:
                 tall_fitting(works, kind, (0, SKIN_M, middle))
@@ -110,7 +110,7 @@ class Corridor(tk.Recipe[CorridorParameters]):
             rail = fittings.grab_rail(works.tool, 0.6, 0.022, "accent").moved((0, 0.3, 0))
             works.add(on_flat(rail, 45 + 90 * (number % 2), middle), last_lod=0)
         for place in random.permutation(2 * self.bays)[: round(4 * given.damage)]:
-            hulls.fit_patch(works, random, 45 + 90 * (place % 2), (place // 2 + random.uniform(0.4, 0.6)) * bay)
+            seams.fit_patch(works, random, 45 + 90 * (place % 2), (place // 2 + random.uniform(0.4, 0.6)) * bay)
         self.plumbing(works)
         return works.design(0.025, 0.6)
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import pairwise, product
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
@@ -16,6 +17,11 @@ from hecton.forge.recipes.workshop.windows import Porthole
 
 WELL_Y, HATCH_Y, HATCH_M, FLOAT_M = -1.05, 1.12, 0.58, 0.4
 _RIBS_DEG = (34, 116, 154, 206, 244, 326)
+_KNUCKLE_ROWS_DEG = (np.linspace(37, 113, 5), np.linspace(119, 151, 3))
+"""The rivets between one rib and the next, in lengths short enough to lie on the curve."""
+_JOINTS_DEG = (("seam", 74), ("rivets", 72), ("rivets", 39))
+_LINING_M = 0.09
+"""From the skin to where the cabin's light begins."""
 
 
 class DropPodParameters(tk.Parameters):
@@ -43,14 +49,14 @@ class DropPod(tk.Recipe[DropPodParameters]):
         random, radius = self.random("shape"), self.parameters.size / 2 - 0.68
         return radius, radius * float(random.uniform(0.58, 0.76)), float(random.uniform(2.4, 2.9))
 
-    def radius_at(self, y: float) -> float:
+    def radius_at(self, y: ArrayLike) -> tk.Array:
         radius, shoulder, top = self.shape
-        return float(np.interp(y, (0.35, 1.3, top), (radius, 0.93 * radius, shoulder)))
+        return np.asarray(np.interp(np.asarray(y), (0.35, 1.3, top), (radius, 0.93 * radius, shoulder)))
 
     def spot(self, degrees: float, y: float) -> tuple[tk.Array, tk.Array]:
         """A point on the hull, round from +Z toward +X, and the way out there."""
         turn, lean = tk.turn(Y, degrees), (self.radius_at(y - 0.1) - self.radius_at(y + 0.1)) / 0.2
-        return tk.rotate((0, y, self.radius_at(y)), turn), tk.rotate(tk.unit((0, lean, 1)), turn)
+        return tk.rotate((0, y, float(self.radius_at(y))), turn), tk.rotate(tk.unit((0, float(lean), 1)), turn)
 
     @property
     def sill(self) -> tk.Array:
@@ -117,9 +123,10 @@ class DropPod(tk.Recipe[DropPodParameters]):
         return [Porthole(0.2, 0.16, *self.spot(side * 56, 1.72), 0.05) for side in (-1, 1)]
 
     def cabin_light(self, p: tk.Array) -> tk.Array:
-        (x, y, z), (radius, shoulder, top) = p.T, self.shape
-        wall = np.interp(y, (0.35, 1.3, top), (radius, 0.93 * radius, shoulder)) - 0.09
-        return np.asarray((x * x + z * z < wall * wall) * tk.smoothstep(-0.2, 0.6, y) * (y < top - 0.1))
+        """It fades down the well."""
+        x, y, z = p.T
+        is_in = (x * x + z * z < np.square(self.radius_at(y) - _LINING_M)) * (y < self.shape[2] - 0.1)
+        return np.asarray(is_in * tk.smoothstep(-0.2, 0.6, y))
 
     def hatch(self, works: Assembly) -> None:
         tool, sill = works.tool, self.sill
@@ -158,13 +165,8 @@ class DropPod(tk.Recipe[DropPodParameters]):
             bag = tk.sweep(path, girth, 16).painted("fabric")
             works.add(bag.scaled((1, 0.62, 1)).moved((0, -0.04, 0)) if number == soft else bag)
             middle = tk.rotate((0, 0.13, reach + 0.38), tk.turn(Y, 19 + arc * (number + 0.5)))
-            works.stencil(
-                f"FLOAT {number + 1}",
-                middle,
-                tk.unit(middle * (1, 0, 1)) + np.multiply(Y, 0.3),
-                (0.42, 0.08),
-                depth_m=0.1,
-            )
+            outward = tk.unit(middle * (1, 0, 1)) + np.multiply(Y, 0.3)
+            works.stencil(f"FLOAT {number + 1}", middle, outward, (0.42, 0.08), depth_m=0.1)
             for share in shares[[4, 8]]:
                 turn = tk.turn(Y, 19 + arc * number + (arc - 2) * share)
                 lug = tk.box((0.14, 0.22, 0.34)).moved((0, 0.27, reach - 0.22)).painted("frame")
@@ -204,11 +206,10 @@ class DropPod(tk.Recipe[DropPodParameters]):
     def markings(self, works: Assembly) -> None:
         """Rivets round the knuckle and up the joints between plates, and what a rescuer is to read."""
         for side in (-1, 1):
-            for first, last in pairwise(np.r_[np.linspace(37, 113, 5), np.linspace(119, 151, 3), 157]):
+            for first, last in (pair for row in _KNUCKLE_ROWS_DEG for pair in pairwise(row)):
                 (a, _), (b, _) = self.spot(side * first, 1.36), self.spot(side * last, 1.36)
-                if last - first > 10:
-                    works.trim("rivets", a, b, self.spot(side * (first + last) / 2, 1.4)[1], 0.04, 0.04)
-            for strip, degrees in (("seam", 74), ("rivets", 72), ("rivets", 39)):
+                works.trim("rivets", a, b, self.spot(side * (first + last) / 2, 1.4)[1], 0.04, 0.04)
+            for strip, degrees in _JOINTS_DEG:
                 (a, _), (b, outward) = (self.spot(side * degrees, y) for y in (1.42, self.shape[2] - 0.2))
                 works.trim(strip, a, b, outward, 0.036, 0.03)
             works.emblem("access", *self.spot(side * 62, 0.98), 0.42, depth_m=0.04)

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.workshop import fittings, hulls
+from hecton.forge.recipes.workshop import fittings, hulls, seams
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import Finish
 from hecton.forge.recipes.workshop.hulls import COLLAR_M, SKIN_M, WALL_M
@@ -82,14 +82,14 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
     def design(self, quality: float) -> tk.Design:
         given, length = self.parameters, self.parameters.size
         finish = Finish(given.paint, ACCENT, given.age, 0.1, self.key("finish"), 0.5 * given.age, hulls.LEDGES)
-        finish.liveries = {"paint": hulls.livery(length)}
+        finish.liveries = {"paint": seams.livery(length)}
         finish.indoors = hulls.lit_bore(0, length)
         works = Assembly(hulls.tooling(quality), finish)
         works.add_levels(self.tee)
         for socket in (*hulls.end_sockets(length), self.branch):
             hulls.fit_socket(works, socket)
         hulls.fit_interior(works, 0.003, length - 0.003)
-        hulls.fit_seams(works, COLLAR_M, length - COLLAR_M)
+        seams.fit_seams(works, COLLAR_M, length - COLLAR_M)
         works.add(
             works.tool.block(
                 (-self.middle / 2 - 0.31, hulls.DECK_Y - 0.045, self.middle), (self.middle - 0.66, 0.08, 1.3), "deck"
@@ -165,16 +165,17 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
             tool.bent([(1.1, y, 0.5), (x, y, 0.5), (x, y, length - 0.5), (1.1, y, length - 0.5)], bore, 0.17, "steel")
         )
         count = int(random.integers(2, 4))
-        for z in middle + np.linspace(-1, 1, count) * (middle - 1.15):
+        for place in np.linspace(-1, 1, count):
+            z = middle + place * (middle - 1.15)
             rise, surface = random.uniform(0.78, 1.05) - 0.1, str(random.choice(list(_CARRIES)))
             entry, outward = np.array([np.sqrt(2) * SKIN_M - rise, rise, z]), tk.unit((1, 1, 0))
             knee = entry + 0.32 * outward  # so that it meets the shoulder square
             works.add(tool.bent([(x, y, z), (x, knee[1], z), knee, entry - 0.04 * outward], 0.09, 0.2, surface, 5))
             collar = tool.lathe([(0, 0), (0.125, 0), (0.11, 0.2), (0, 0.2)], "frame", 16)
             works.add(collar.placed((x, y, z), Y), last_lod=0)
-            hulls.fit_entry(works, entry, outward, 0.09)
+            seams.fit_entry(works, entry, outward, 0.09)
             works.stencil(_CARRIES[surface], (x + 0.09, 0.78, z), X, (0.2, 0.055), up=Z, depth_m=0.03)
-            if z != middle:  # a third line is the bypass, which is never shut
+            if place:  # one in the middle is the bypass, which is never shut
                 works.add(fittings.valve(tool, 0.09).placed((x, 0.08, z), X), last_lod=1)
                 works.add(fittings.gauge(tool, 0.15).placed((x + 0.07, 0.56, z), X), last_lod=0)
         for number, name in enumerate(("nameplate", "caution")):
@@ -183,7 +184,7 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
             [(1.15, y - 0.08), (1.68, y - 0.08), (1.68, y - 0.2), (0.8, y - 0.55)], 0.08, "frame", 0.04
         )
         for side in (-1, 1):
-            hulls.fit_entry(works, (SKIN_M, y + 0.02, middle + side * (middle - 0.5)), X, 0.8 * bore)
+            seams.fit_entry(works, (SKIN_M, y + 0.02, middle + side * (middle - 0.5)), X, 0.8 * bore)
             works.add(bracket.moved((0, 0, middle + side * 0.4)), last_lod=0)
         if self.plant[2]:
             works.add(fittings.flask(tool, 0.5, length - 1.3).moved((1.42, -1.15, middle)))

@@ -10,7 +10,7 @@ from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings, furniture, hulls
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import Finish, band, hazard
-from hecton.forge.recipes.workshop.hulls import ACCENT, COLLAR_M, DECK_Y, GROUND_Y, SKIN_M, WALL_M
+from hecton.forge.recipes.workshop.hulls import ACCENT, COLLAR_M, DECK_Y, GROUND_Y, HALF_FLAT, SKIN_M, WALL_M
 from hecton.forge.recipes.workshop.roofs import TALL, tall_fitting
 from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, upright
 from hecton.forge.recipes.workshop.windows import Window, pierced
@@ -20,12 +20,17 @@ _NECK_M = 0.55
 _SILL_Y, _STRIPE_Y, _EAVES_Y = -1.32, 1.085, 1.45
 _CROWN, _RISE_M = (0.4, 0.7), (0.4, 1.8)
 """The least and most of the flat top's width, as a share of the room's, and of its height over the eaves."""
-_HALF_WALL = 0.41421356237309503
 _DOORS = {"A": 180, "B": 0, "C": 90}
 """Each socket's bearing from +Z toward +X."""
 _WINDOW, _WINDOW_Y = (0.62, 1.35, 0.3), 0.2
 """Its share of a wall's width, its height, and its corners' radius."""
-_PLATE_M = 1.15
+_PLATE_M, _WAY_M = 1.15, 0.7
+"""A deck plate's side, and half the width of the marked way between the sockets."""
+_TABLE = ((0, 0), (0.3, 0), (0.12, 0.1), (0.12, 0.62), (0.55, 0.7), (0.55, 0.76), (0, 0.76))
+_CHART = ((0, 0.75), (0.44, 0.75), (0.42, 0.775), (0, 0.775))
+_TABLE_AT, _CHAIRS_DEG = (315, -1.4), (-110, -25, 60)
+"""The table's wall and how far out from it, and the chairs' bearings round the table."""
+_BENCH_WALLS, _CONSOLE_WALL, _STORES_CORNER, _LOCKER_WALL = (45, 225), 270, 292.5, 135
 
 
 class RoomParameters(tk.Parameters):
@@ -89,11 +94,11 @@ class Room(tk.Recipe[RoomParameters]):
     def windows(self) -> list[Window]:
         share, height_m, corner_m = _WINDOW
         bare = (degrees for degrees in range(0, 360, 45) if degrees not in self.doors.values())
-        width_m = 2 * share * _HALF_WALL * self.radius
+        width_m = 2 * share * HALF_FLAT * self.radius
         return [Window(width_m, height_m, corner_m, WALL_M, partial(self.on_wall, d, y=_WINDOW_Y)) for d in bare]
 
     def layout(self) -> tk.Layout:
-        box, wide, colliders = tk.Collider.box, 2 * _HALF_WALL * self.radius, hulls.collar_colliders(*self.sockets)
+        box, wide, colliders = tk.Collider.box, 2 * HALF_FLAT * self.radius, hulls.collar_colliders(*self.sockets)
         for degrees in range(0, 360, 45):
             turn, at = tk.turn(Y, degrees), partial(self.spot, degrees, out_m=-WALL_M / 2)
             if degrees not in self.doors.values():
@@ -123,7 +128,7 @@ class Room(tk.Recipe[RoomParameters]):
             hulls.fit_socket(works, socket)
         for window in self.windows:
             window.fit(works)
-        for fit in (self.frames, self.roof, self.interior, self.markings):
+        for fit in (self.frames, self.roof, self.deck, self.furnish, self.markings):
             fit(works)
         return works.design(0.03, 0.9)
 
@@ -195,7 +200,7 @@ class Room(tk.Recipe[RoomParameters]):
         tool, random, crown = works.tool, self.random("fittings"), self.centre(self.top_y)
         slope = np.array([0, self.top_y - _EAVES_Y, (self.crown - 1) * self.radius])
         for degrees in range(0, 360, 45):  # a batten across each slope, and a pipe along it
-            at, wide = 0.5 * slope + (0, _EAVES_Y, -0.03), (1 + self.crown) * _HALF_WALL * self.radius
+            at, wide = 0.5 * slope + (0, _EAVES_Y, -0.03), (1 + self.crown) * HALF_FLAT * self.radius
             works.add(self.on_wall(degrees, tool.block(at, (0.97 * wide, 0.2, 0.12), "frame")), last_lod=0)
         for number, kind in enumerate(random.permutation(list(TALL))[:2]):
             aside = tk.rotate((0, 0, 1.0), tk.turn(Y, 120 * number + random.uniform(0, 30)))
@@ -204,50 +209,52 @@ class Room(tk.Recipe[RoomParameters]):
         rail = tool.frame(tk.circle(8, 1.075 * self.crown * self.radius), 0.07 * tk.circle(4), "accent")
         works.add(upright(rail.turned(Z, 22.5)).moved(self.centre(self.top_y + 0.05)), last_lod=1)
 
-    def interior(self, works: Assembly) -> None:
-        """Deck plates, a chart table and its stools, a console, benches by the windows, and lockers."""
+    def deck(self, works: Assembly) -> None:
+        """Plates and their hatches, a jamb and a sill at each socket, and the marked way between them."""
         tool, floor = works.tool, self.centre(DECK_Y)
         for step in np.arange(-2, 3) * _PLATE_M:
             long_m = 2 * min(self.radius, 1.41 * self.radius - abs(step)) - 0.3
             strip = tk.box((0.05, 0.02, long_m)).moved((step, 0, 0)).painted("steel")
             works.add(tk.join([strip, strip.turned(Y, 90).moved((0, 0.002, 0))]).moved(floor), last_lod=0)
+        jamb = fittings.rib(tool, hulls.section(SKIN_M - WALL_M + 0.1), -0.16, 0.18)
+        sill = tool.block((0, DECK_Y - 0.036, 0.17), (1.3, 0.08, 0.75), "deck")
         for degrees in self.doors.values():
-            jamb = fittings.rib(tool, hulls.section(SKIN_M - WALL_M + 0.1), -0.16, 0.18)
             works.add(self.on_wall(degrees, jamb, -WALL_M), last_lod=0)
-            works.add(
-                self.on_wall(degrees, tool.block((0, DECK_Y - 0.036, 0.17), (1.3, 0.08, 0.75), "deck")), last_lod=1
-            )
-        table = tool.lathe(
-            [(0, 0), (0.3, 0), (0.12, 0.1), (0.12, 0.62), (0.55, 0.7), (0.55, 0.76), (0, 0.76)], "plate", 20
-        )
-        chart = tool.lathe([(0, 0.75), (0.44, 0.75), (0.42, 0.775), (0, 0.775)], "charge", 20)
-        works.add(self.on_wall(315, upright(table + chart), -1.4, DECK_Y), last_lod=0)
-        light = tool.frame(tk.circle(12, 0.6), [(-0.06, -0.05), (0.06, -0.05), (0.06, 0.03), (-0.06, 0.03)], "lamp")
-        works.add(
-            upright(light.tagged(face=0.5 * light.positions[:, :2])).moved(self.centre(self.top_y - WALL_M)),
-            last_lod=0,
-        )
-        for degrees in (45, 225):
-            works.add(self.on_wall(degrees, furniture.bench(tool), -WALL_M, DECK_Y), last_lod=0)
-        works.add(self.on_wall(270, furniture.console(tool), -WALL_M, DECK_Y), last_lod=0)
-        for x in (-0.7, 0.7):  # the way from socket to socket
+            works.add(self.on_wall(degrees, sill), last_lod=1)
+        for x in (-_WAY_M, _WAY_M):
             a, b = (np.add(floor, (x, 0, side * (self.radius - 0.4))) for side in (-1, 1))
             works.trim("hazard", a, b, Y, 0.09, 0.004)
             for lane in (0.25, 0.68):
                 aside = np.array([(lane - 1) * x, 0, 0])
                 works.trim("grille", a + aside, b + aside, Y, 0.3, 0.004)
-        for degrees in (-110, -25, 60):
-            chair = furniture.chair(tool).moved((0, 0, 0.8)).turned(Y, degrees)
-            works.add(self.on_wall(315, chair, -1.4, DECK_Y), last_lod=0)
-        works.add(self.on_wall(292.5, furniture.stores(tool), -0.1, DECK_Y), last_lod=0)
         for x, z in ((1.7, 0.58), (1.7, -0.58), (-1.7, -0.58)):
             works.emblem("access", np.add(floor, (x, 0, z)), Y, 0.7, Z, 0.004)
+
+    def furnish(self, works: Assembly) -> None:
+        """A chart table and its chairs, a ring of light, benches by the windows, a console, stores and lockers."""
+        tool, (table_wall, table_out_m) = works.tool, _TABLE_AT
+
+        def stand(degrees: float, mesh: tk.Mesh, out_m: float = -WALL_M) -> None:
+            works.add(self.on_wall(degrees, mesh, out_m, DECK_Y), last_lod=0)
+
+        stand(table_wall, upright(tool.lathe(_TABLE, "plate", 20) + tool.lathe(_CHART, "charge", 20)), table_out_m)
+        light = tool.frame(tk.circle(12, 0.6), [(-0.06, -0.05), (0.06, -0.05), (0.06, 0.03), (-0.06, 0.03)], "lamp")
+        light = upright(light.tagged(face=0.5 * light.positions[:, :2]))
+        works.add(light.moved(self.centre(self.top_y - WALL_M)), last_lod=0)
+        for degrees in _BENCH_WALLS:
+            stand(degrees, furniture.bench(tool))
+        stand(_CONSOLE_WALL, furniture.console(tool))
+        for degrees in _CHAIRS_DEG:
+            stand(table_wall, furniture.chair(tool).moved((0, 0, 0.8)).turned(Y, degrees), table_out_m)
+        stand(_STORES_CORNER, furniture.stores(tool))
+        inward = self.middle - self.spot(_LOCKER_WALL, 0, 0)
         for x in (-0.55, 0, 0.55):
-            works.add(self.on_wall(135, tool.block((x, DECK_Y + 0.3, -0.42), (0.52, 0.6, 0.45), "plate")), last_lod=0)
-            works.emblem("locker", self.spot(135, x, DECK_Y + 0.32, -0.645), self.middle - self.spot(135, 0, 0), 0.44)
+            locker = tool.block((x, DECK_Y + 0.3, -0.42), (0.52, 0.6, 0.45), "plate")
+            works.add(self.on_wall(_LOCKER_WALL, locker), last_lod=0)
+            works.emblem("locker", self.spot(_LOCKER_WALL, x, DECK_Y + 0.32, -0.645), inward, 0.44)
 
     def markings(self, works: Assembly) -> None:
-        half = _HALF_WALL * self.radius - 0.2
+        half = HALF_FLAT * self.radius - 0.2
         for degrees in range(0, 360, 45):
             at, out = partial(self.spot, degrees), tk.rotate(Z, tk.turn(Y, degrees))
             works.trim("bolts", at(-half, _EAVES_Y - 0.17), at(half, _EAVES_Y - 0.17), out, 0.055)
@@ -269,7 +276,7 @@ class Room(tk.Recipe[RoomParameters]):
         up = self.centre(self.top_y) + self.crown * self.radius * out - low
         normal = tk.unit(np.cross(across, up))
         for share in (0.07, 0.42, 0.6, 0.9):
-            reach = (_HALF_WALL * self.radius * tk.mix(1, self.crown, share) - 0.16) * across
+            reach = (HALF_FLAT * self.radius * tk.mix(1, self.crown, share) - 0.16) * across
             works.trim("rivets", low + share * up - reach, low + share * up + reach, normal, 0.04, 0.01)
         if degrees % 90:
             works.stencil(self.parameters.label, low + 0.24 * up, normal, (1.6, 0.3), up=tk.unit(up), depth_m=0.05)
@@ -277,8 +284,7 @@ class Room(tk.Recipe[RoomParameters]):
             works.emblem("access", low + 0.245 * up, normal, 0.28 * float(tk.length(up)), up)
 
     def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
+        """A dark belly, and the stripe, which far LODs show where the trim is gone."""
         y = t.position[:, 1]
-        paint = paint.layer(
-            band(y, _STRIPE_Y - 0.055, _STRIPE_Y + 0.025, t), colour=ACCENT
-        )  # under the trim, for far LODs
+        paint = paint.layer(band(y, _STRIPE_Y - 0.055, _STRIPE_Y + 0.025, t), colour=ACCENT)
         return paint.layer(band(y, -9, -0.66, t), colour="#4a5a62")

@@ -20,6 +20,10 @@ _ARMREST = ((0.3, -0.56), (0.85, -0.56), (1.0, -0.34), (0.97, -0.26), (0.52, -0.
 """From the side, as (z, y)."""
 _PANEL, _PANEL_AT = ((-0.1, -0.25), (0.09, -0.25), (0.12, 0.0), (0.08, 0.28), (-0.1, 0.28)), (0.65, -0.03, 0.54)
 _HARNESS = ((0.12, 0.34, 0.24), (0.115, 0.26, 0.325), (0.1, 0.0, 0.365), (0.03, -0.34, 0.43))
+_DESK = ((0.85, -0.68), (1.12, -0.55), (1.32, -0.24), (1.16, -0.2))
+_GRIP = ((0, 0), (0.05, 0), (0.012, 0.05), (0.012, 0.08), (0.028, 0.09), (0.024, 0.17), (0.034, 0.2), (0, 0.21))
+_LINING_M, _BULKHEAD_Z, _BUBBLE = 0.76, -0.3, 1.12
+"""The cabin's radius, a plane behind its back wall, and the canopy's length as a share of its radius."""
 _SKID_Y, _SKID_X = -1.2, 0.68
 _ACCENT = "#26343c"
 
@@ -75,33 +79,32 @@ class Submarine(tk.Recipe[SubmarineParameters]):
         works = Assembly(hulls.tooling(quality), finish, self.scale)
         works.add_levels(self.hull)
         works.add_levels(self.canopy)
-        for fit in (self.cabin, self.sail, self.drive, self.undercarriage, self.markings):
+        for fit in (self.cabin, self.controls, self.sail, self.drive, self.undercarriage, self.markings):
             fit(works)
         return works.design(0.015, 0.5)
 
     def hull(self, tool: Tooling) -> tk.Mesh:
         """A teardrop, open at the bow to the cabin's back wall."""
         skin = tk.spline(_BODY, (19, 10, 5)[tool.level])
-        lining = [(0, -0.25), (0.55, -0.2), (0.76, 0.1), (0.76, _COLLAR_Z)]
+        lining = [(0, -0.25), (0.55, -0.2), (_LINING_M, 0.1), (_LINING_M, _COLLAR_Z)]
         return tool.lathe([*lining[:: 1 + 2 * (tool.level == 2)], *skin, (0, _STERN_Z)], "paint", 36)
 
     def cabin_light(self, p: tk.Array) -> tk.Array:
+        """All that is within the lining and the canopy, but for the collar's outer face."""
         x, y, z = p.T / self.scale
-        ahead = np.maximum(z - _COLLAR_Z, 0) / 1.12
-        return np.asarray(
-            (x * x + y * y + ahead * ahead < 0.77 * 0.77)
-            * (z > -0.3)
-            * tk.smoothstep(0.76, 0.7, np.sqrt(x * x + y * y) * (z > 0.65))
-        )
+        out, ahead = np.sqrt(x * x + y * y), np.maximum(z - _COLLAR_Z, 0) / _BUBBLE
+        is_in = (out * out + ahead * ahead < np.square(_LINING_M + 0.01)) * (z > _BULKHEAD_Z)
+        return np.asarray(is_in * tk.smoothstep(_LINING_M, 0.7, out * (z > _COLLAR_Z - 0.1)))
 
     def canopy(self, tool: Tooling) -> tk.Mesh:
         angles = np.linspace(0, np.pi / 2, (9, 5, 3)[tool.level])
         bubble = np.column_stack(
-            [_CABIN_M * tk.cos(angles).round(9), _COLLAR_Z - 0.02 + 1.12 * _CABIN_M * tk.sin(angles)]
+            [_CABIN_M * tk.cos(angles).round(9), _COLLAR_Z - 0.02 + _BUBBLE * _CABIN_M * tk.sin(angles)]
         )
         return tool.lathe([*(bubble[::-2] * (0.96, 0.98)), *bubble], "pane", 32)
 
     def cabin(self, works: Assembly) -> None:
+        """The canopy's collar and gasket, and the hoops behind them."""
         tool = works.tool
         flange = [(0.74, -0.08), (0.925, -0.08), (0.925, 0.0), (0.895, 0.0), (0.895, 0.07), (0.74, 0.07)]
         gasket = [(0.75, 0.06), (0.82, 0.06), (0.815, 0.105), (0.75, 0.105)]
@@ -109,14 +112,18 @@ class Submarine(tk.Recipe[SubmarineParameters]):
         works.add(collar.moved((0, 0, _COLLAR_Z)))
         works.ribbon("channel", band_round(tk.circle(48), (-0.178, _COLLAR_Z + 0.07), (-0.105, _COLLAR_Z + 0.07)))
         works.ribbon("hazard", band_round(tk.circle(48), (-0.075, _COLLAR_Z), (-0.075, _COLLAR_Z - 0.08)))
-        hoop = tool.frame(tk.circle(24, 0.76), [(0.01, -0.035), (0.01, 0.035), (-0.05, 0.02), (-0.05, -0.02)], "frame")
+        hoop = tool.frame(
+            tk.circle(24, _LINING_M), [(0.01, -0.035), (0.01, 0.035), (-0.05, 0.02), (-0.05, -0.02)], "frame"
+        )
         works.add(*(hoop.moved((0, 0, z)) for z in (0.16, 0.44)), last_lod=0)
-        desk = tool.cheek([(0.85, -0.68), (1.12, -0.55), (1.32, -0.24), (1.16, -0.2)], 0.5, "frame", 0.03)
-        works.add(desk, self.seat(tool), last_lod=1)
+
+    def controls(self, works: Assembly) -> None:
+        """A seat and a desk; on each side a stick, keys and gauges; and a light overhead."""
+        tool = works.tool
+        works.add(tool.cheek(_DESK, 0.5, "frame", 0.03), self.seat(tool), last_lod=1)
         works.add(fittings.display(tool, 0.36, 0.2).placed((0, -0.12, 1.22), (0, 0.6, -0.8)), last_lod=0)
         arm = tool.cheek(_ARMREST, 0.16, "plate", 0.03, 0.4)
-        grip = [(0, 0), (0.05, 0), (0.012, 0.05), (0.012, 0.08), (0.028, 0.09), (0.024, 0.17), (0.034, 0.2), (0, 0.21)]
-        stick = tool.lathe(grip, "rubber").placed((0.4, -0.27, 0.88), (-0.05, 1, 0.25), Z)
+        stick = tool.lathe(_GRIP, "rubber").placed((0.4, -0.27, 0.88), (-0.05, 1, 0.25), Z)
         panel = tool.plate(_PANEL, 0.1, "accent", 0.04) + tk.join(
             fittings.gauge(tool, 0.07).moved((0, y, 0.072)) for y in (0.02, 0.17)
         )
@@ -205,4 +212,4 @@ class Submarine(tk.Recipe[SubmarineParameters]):
         paint = paint.layer(band(y, -9, -0.32, t) * (np.abs(x) < 0.92), colour="#d8d8cc").layer(
             band(y, -0.36, -0.3, t), colour=_ACCENT
         )
-        return paint.layer((x * x + y * y < 0.6) & (z > -0.3), colour="#8a9498")
+        return paint.layer((x * x + y * y < 0.6) & (z > _BULKHEAD_Z), colour="#8a9498")

@@ -11,6 +11,7 @@ from pydantic import Field
 
 from hecton.files.models import matching
 from hecton.forge import toolkit as tk
+from hecton.forge.recipes.workshop import marks
 from hecton.forge.recipes.workshop.finishes import CHALK, INK, Finish
 from hecton.forge.recipes.workshop.tooling import Tooling, Y, Z, oblong
 from hecton.forge.toolkit.trims import has_letters
@@ -23,9 +24,6 @@ Share = Annotated[float, Field(ge=0.0, le=1.0)]
 _MOST_STREAKS = 48
 _LIT = ("lamp", "signal", "charge", "glass")
 _LIGHT_TRIANGLES, _RIBBON_LIFT_M = 12, 0.003
-_LEAST_SCUFFED_M2 = 0.01
-_SCUFFS, _SCUFF_M = 70, (0.16, 0.4)
-"""How many are tried on the oldest paint, and the least and most width of one."""
 _TORN_END = (0.9, 0.15, 0.3, 0.12)
 """What is left of each corner of a girder where it tore."""
 _INKS: dict[str, Literal["dark", "light"]] = {INK: "dark", CHALK: "light"}
@@ -48,7 +46,7 @@ class Assembly:
         """Fits pieces that the forge simplifies for far levels. Bolts stay at the nearest, and lights at all."""
         for mesh in meshes:
             if self.tool.is_room_sized:
-                self._trims += _dials(mesh.subset(_painted(mesh, "dial")).scaled(self.scale))
+                self._trims += marks.dials(mesh.subset(_painted(mesh, "dial")).scaled(self.scale))
             small, lit = _painted(mesh, "bolt"), _painted(mesh, *_LIT) & self.tool.is_room_sized & (last_lod > 0)
             if lit.any():
                 pieces = mesh.pieces()
@@ -118,30 +116,6 @@ class Assembly:
         at, side, depth = np.multiply(centre, self.scale), size_m * self.scale, depth_m * self.scale
         self._trims.append(tk.emblem(name, at, outward, side, up, depth))
 
-    def _scuffs(self, parts: Sequence[tk.Part]) -> list[tk.Trim]:
-        """On open paint. Two decals in one place would flicker, so they keep clear of the rest."""
-        mesh, random = tk.join(part.source for part in parts), np.random.Generator(np.random.PCG64(self.finish.seed))
-        areas = mesh.areas
-        is_open = _painted(mesh, "paint", "accent") & (areas > _LEAST_SCUFFED_M2)
-        faces = np.searchsorted(
-            np.cumsum(areas * is_open), random.uniform(0, areas[is_open].sum(), round(_SCUFFS * self.finish.age))
-        )
-        corners, widths = mesh.positions[mesh.faces[faces]], random.uniform(*_SCUFF_M, len(faces))
-        weights = 0.3 + random.random((len(faces), 3, 1))
-        places = (corners * weights).sum(axis=1) / weights.sum(axis=1)
-        room = np.where(
-            np.tri(len(faces), k=-1, dtype=bool), tk.length(places[:, None] - places) - 0.6 * widths, np.inf
-        ).min(axis=1, initial=np.inf)
-        for other in (trim for trim in self._trims if not trim.is_paint):
-            room = np.minimum(
-                room, tk.sd_box(tk.dot((places - other.centre)[:, None], other.axes), (0, 0, 0), (*other.size_m, 0.0))
-            )
-        outward = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-        return [
-            tk.emblem("scuff", places[n], outward[n], widths[n], random.normal(Y, 0.5), 0.02)
-            for n in np.flatnonzero(room > 0.6 * widths)
-        ]
-
     def design(self, edge_width_m: float, reach_m: float, **more: tk.Surface) -> tk.Design:
         """The parts, and only the surfaces that they use."""
         loose = [tk.Part.clean(tk.join(m), last_lod=last, hinge=hinge) for (last, hinge), m in self._loose.items()]
@@ -151,18 +125,11 @@ class Assembly:
         used = {part.source.surface_names[index] for part in parts for index in np.unique(part.source.surface)}
         self.finish.fasteners = _fasteners(parts)
         surfaces = {name: surface for name, surface in (self.finish.surfaces() | more).items() if name in used}
-        trims = self._trims + (self._scuffs(parts) if self.tool.is_room_sized and "paint" in used else [])
+        trims = list(self._trims)
+        if self.tool.is_room_sized and "paint" in used:
+            whole = tk.join(part.source for part in parts)
+            trims += marks.scuffs(whole, _painted(whole, "paint", "accent"), self.finish, self._trims)
         return tk.Design(parts, surfaces, edge_width_m, reach_m, trims, self._beams)
-
-
-def _dials(faces: tk.Mesh) -> list[tk.Trim]:
-    """A crisp scale and needle for each of these flat, round faces."""
-    made, pieces = [], faces.pieces() if len(faces) else np.zeros(0, int)
-    for dial in (faces.subset(pieces == number) for number in np.unique(pieces)):
-        middle, up = dial.bounds.mean(axis=0), (dial.positions * dial.attributes["face"][:, 1:]).sum(axis=0)
-        width_m = 2 * float(tk.length(dial.positions - middle).max())
-        made.append(tk.emblem("dial", middle, dial.vertex_normals()[0], width_m, up, 0.02 * width_m))
-    return made
 
 
 def _painted(mesh: tk.Mesh, *surfaces: str) -> tk.Array:

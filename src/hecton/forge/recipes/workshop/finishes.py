@@ -282,7 +282,7 @@ def _treaded(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
 
 
 def _machined(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
-    """A socket's mating face: a raised seat with a seal let into it, counterbored holes, and pockets between them."""
+    """A socket's face at far LODs, and under its trim: a seat with a seal, counterbored holes, and pockets."""
     x, y = np.abs(t["face"].T)
     far, near, mating = np.maximum(x, y), np.minimum(x, y), t["mating"] > 0.999
     diagonal = (x + y) * np.sqrt(0.5)

@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly
-from hecton.forge.recipes.workshop.finishes import Livery, band
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, band_round, flat, mirrored
+from hecton.forge.recipes.workshop.tooling import Tooling, X, Z, band_round, flat, mirrored
 from hecton.forge.recipes.workshop.windows import Window, pierced
 
 SKIN_M, WALL_M = 1.2, 0.1
@@ -23,15 +22,14 @@ ACCENT = "#d9661e"
 DECK_Y, GROUND_Y = -0.86, -1.75
 LEDGES = (1.14, 0.47, -0.47)
 """The heights of the roof's edge and the riveted seams."""
-_DISH_M, _STRAP_M = 0.02, 0.018
-_STRIPE_M = (0.2, 0.34)
-"""How far below the middle of the shoulder the stripe lies, and its width."""
-_HALF_FLAT = 0.41421356237309503
+HALF_FLAT = 0.41421356237309503
+"""Half an octagon's flat, as a share of its distance from the axis."""
+_DISH_M = 0.02
 
 
 def section(across_m: float = SKIN_M) -> tk.Array:
     """An octagon with eased corners, whose flats are this far from the axis."""
-    a, b = 1.0, _HALF_FLAT
+    a, b = 1.0, HALF_FLAT
     corners = [(a, -b), (a, b), (b, a), (-b, a), (-a, b), (-a, -b), (-b, -a), (b, -a)]
     return tk.fillet(corners, 0.09, 1) * across_m
 
@@ -55,13 +53,10 @@ def collar(tool: Tooling) -> tk.Mesh:
 def mating_face() -> tk.Mesh:
     """The same ring that a far collar has in z = 0. Each flat shows the whole strip, and each corner its plain ends."""
     ring = band_round(section(), (BORE_M - SKIN_M, 0), (RIM_M - SKIN_M, 0))
-    corners, out = (
-        ring.positions[ring.faces],
-        tk.unit(flat(section() + np.roll(section(), -1, axis=0))).repeat(2, axis=0),
-    )
-    along = tk.dot(corners, np.cross(out, Z)[:, None]) / (2 * _HALF_FLAT * RIM_M)
-    along += 0.5 * (np.ptp(along, axis=1, keepdims=True) > 0.4)
-    return replace(ring, uv=np.dstack([along, ring.attributes["across"][ring.faces] < 0]))
+    outward = tk.unit(flat(section() + np.roll(section(), -1, axis=0))).repeat(2, axis=0)
+    along = tk.dot(ring.positions[ring.faces], np.cross(outward, Z)[:, None]) / (2 * HALF_FLAT * RIM_M)
+    is_flat = np.ptp(along, axis=1, keepdims=True) > 0.4
+    return replace(ring, uv=np.dstack([along + 0.5 * is_flat, ring.attributes["across"][ring.faces] < 0]))
 
 
 def fit_socket(works: Assembly, socket: tk.Marker, bolted: bool = True) -> None:
@@ -90,7 +85,7 @@ def walls(
 ) -> list[tk.Collider]:
     """Eight boxes round the line between two points, anticlockwise from its own +X, between these two flats."""
     span, middle, (inner_m, outer_m) = np.subtract(end, start), np.add(start, end) / 2, flats_m
-    size = (outer_m - inner_m, 2 * _HALF_FLAT * outer_m, float(tk.length(span)))
+    size = (outer_m - inner_m, 2 * HALF_FLAT * outer_m, float(tk.length(span)))
     turns = [tk.compose(tk.facing(span), tk.turn(Z, 45 * side)) for side in range(8)]
     return [
         tk.Collider.box(f"{name}{side}", middle + tk.rotate(((outer_m + inner_m) / 2, 0, 0), turn), size, turn)
@@ -123,12 +118,6 @@ def fit_legs(works: Assembly, z: float, spread_m: float = 1.15) -> None:
     works.add(mirrored(leg + foot + heads))
 
 
-def fit_patch(works: Assembly, random: np.random.Generator, degrees: float, z: float) -> None:
-    """A plate welded on askew, over a leak in one flat."""
-    patch = fittings.patch(works.tool, random.uniform(0.4, 0.6), random.uniform(0.3, 0.42))
-    works.add(on_flat(patch.turned(Z, random.uniform(-9, 9)), degrees, z), last_lod=0)
-
-
 def fit_interior(works: Assembly, start_z: float, end_z: float, bulkhead_z: float = np.inf) -> None:
     """Deck plates, a strip light, and a pipe run that stops at any bulkhead."""
     tool, middle, span = works.tool, (start_z + end_z) / 2, end_z - start_z
@@ -139,19 +128,6 @@ def fit_interior(works: Assembly, start_z: float, end_z: float, bulkhead_z: floa
     works.add(light.turned(X, 90).moved((0, 1.03, middle)), last_lod=1)
     for x, y, surface in ((0.66, 0.76, "red"), (0.77, 0.65, "steel"), (-0.72, 0.7, "accent")):
         works.add(tool.rod((x, y, start_z), (x, y, min(end_z, bulkhead_z)), 0.045, surface), last_lod=0)
-
-
-def livery(bay_m: float) -> Livery:
-    """Plates that differ a little, a stripe along the shoulder, and a dark belly."""
-
-    def paint_hull(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
-        x, y, z = t.position.T
-        paint = paint.layer(band(y, 0.6, 0.74, t), colour=ACCENT)  # under the trim, for far LODs
-        paint = paint.layer(band(y, -9, -0.62, t), colour="#4a5a62")
-        plate = np.floor(z / bay_m) * 0.618 + np.floor((y + 0.47) / 0.94) * 0.37 + (x > 0) * 0.21
-        return paint.tinted(0.9 + 0.12 * (plate % 1))
-
-    return paint_hull
 
 
 def end_sockets(length_m: float) -> list[tk.Marker]:
@@ -169,35 +145,6 @@ def deck_collider(length_m: float) -> tk.Collider:
     return tk.Collider.box("Deck", (0, DECK_Y - 0.04, length_m / 2), (1.3, 0.08, length_m))
 
 
-def fit_seams(works: Assembly, start_z: float, end_z: float) -> None:
-    """The joints between one bay's plates: a seam and rivets along each flat, and bolts across its ends."""
-    half = _HALF_FLAT * SKIN_M - 0.1
-    for degrees in range(-45, 226, 45):
-        out, across = tk.rotate([X, Y], tk.turn(Z, degrees))
-        for strip, aside, width_m in (
-            ("seam", half + 0.03, 0.045),
-            ("rivets", half - 0.015, 0.04),
-            ("rivets", -half, 0.04),
-        ):
-            a, b = (SKIN_M * out + aside * across + np.multiply(Z, z) for z in (start_z, end_z))
-            works.trim(strip, a, b, out, width_m, 0.012)
-        if degrees in (45, 135):
-            down = across * np.sign(-across[1])
-            a, b = (
-                SKIN_M * out + _STRIPE_M[0] * down + np.multiply(Z, z)
-                for z in (end_z, start_z)[:: 1 if degrees == 45 else -1]
-            )
-            works.trim("stripe", a, b, out, _STRIPE_M[1], 1.2 * _STRAP_M)
-            butt = SKIN_M * out + np.multiply(Z, tk.mix(start_z, end_z, 0.7))
-            strap = tk.box((0.16, 2 * half - 0.08, 2 * _STRAP_M)).painted("paint")
-            works.add(strap.placed(butt, out, across), last_lod=0)
-            for at in (butt + _STRAP_M * out + np.multiply(Z, z) for z in (-0.042, 0.042)):
-                works.trim("rivets", at - (half - 0.05) * across, at + (half - 0.05) * across, out, 0.034, 0.003)
-        for z in (start_z + 0.17, end_z - 0.17):
-            a, b = (SKIN_M * out + side * (half - 0.05) * across + np.multiply(Z, z) for side in (-1, 1))
-            works.trim("rivets", a, b, out, 0.04, 0.012)
-
-
 def fit_straight(works: Assembly, length_m: float, windows: Sequence[Window] = (), bulkhead_z: float = np.inf) -> None:
     """Plating between two sockets, and its interior."""
     works.add_levels(lambda tool: pierced(plating(tool, COLLAR_M / 2, length_m - COLLAR_M / 2), [*windows], tool))
@@ -206,15 +153,6 @@ def fit_straight(works: Assembly, length_m: float, windows: Sequence[Window] = (
     for socket in end_sockets(length_m):
         fit_socket(works, socket)
     fit_interior(works, 0.003, length_m - 0.003, bulkhead_z)
-
-
-def fit_rib(works: Assembly, z: float) -> None:
-    """A frame that stands proud of the plating on both sides."""
-    works.add(fittings.rib(works.tool, section(), 0.14, 0.22).moved((0, 0, z)), last_lod=1)
-    works.add(fittings.rib(works.tool, section(SKIN_M - WALL_M), -0.07, 0.16).moved((0, 0, z)), last_lod=0)
-    works.ribbon("channel", band_round(section(), (0.14, z + 0.063), (0.14, z - 0.063)))
-    feet = [(x, y, 0.042) for x in (-0.089, 0.089) for y in np.linspace(-0.36, 0.36, 4)]
-    works.add(*(on_flat(fittings.bolts(feet, Z, 0.021), degrees, z) for degrees in (45, 135)))
 
 
 def octagon_m(a: tk.Array, b: tk.Array) -> tk.Array:
@@ -230,13 +168,3 @@ def lit_bore(start_z: float, end_z: float) -> Callable[[tk.Array], tk.Array]:
         return np.asarray(within * (octagon_m(p[:, 0], p[:, 1]) < SKIN_M - WALL_M / 2))
 
     return lit
-
-
-def fit_entry(works: Assembly, at: ArrayLike, outward: ArrayLike, pipe_m: float) -> None:
-    """Where a pipe goes through the plating: a sleeve on a bolted pad."""
-    sleeve = np.array([(0, -0.3), (2.0, -0.3), (2.0, 0.2), (1.3, 0.2), (1.2, 0.9), (0, 0.9)]) * pipe_m
-    works.add(works.tool.lathe(sleeve, "frame", 16).placed(at, outward), last_lod=0)
-    down, aside = tk.rotate([(0, -1, 0), X], tk.facing(outward))
-    stain = np.add(at, 3.4 * pipe_m * down)
-    works.trim("leak", stain - 1.3 * pipe_m * aside, stain + 1.3 * pipe_m * aside, outward, 3.2 * pipe_m, 0.012)
-    works.emblem("flange", np.add(at, 0.2 * pipe_m * tk.unit(outward)), outward, 4 * pipe_m, depth_m=0.004)

@@ -15,6 +15,8 @@ _FRAME, _PROUD, _LIP = 0.1, 0.06, 0.025
 _BULGE = ((1.0, -1.0), (0.75, 2.2), (0.0, 5.0))
 """A pane's rings: each one's size, and its height in `_PANE`s."""
 _PANE, _LIGHT = 0.02, (0.028, 0.05)
+_HOOD = ((0, 0.06), (0.13, 0.035), (0.13, 0.018), (0.09, 0.015), (0.09, -0.035), (0, -0.045))
+"""Over the light, from the side."""
 
 
 @dataclass(frozen=True)
@@ -61,12 +63,7 @@ class Window:
         tool, wide, top = works.tool, 0.5 * self.width_m, self.height_m / 2 + 0.45 * _FRAME
         works.ribbon("channel", self.place(band_round(self.outline(tool), (0, _PROUD), (0.85 * _FRAME, _PROUD))))
         works.add(self.place(tk.box((wide, _LIGHT[0], 2 * _LIGHT[1])).moved((0, top, _PROUD)).painted("charge")))
-        hood = tool.cheek(
-            [(0, 0.06), (0.13, 0.035), (0.13, 0.018), (0.09, 0.015), (0.09, -0.035), (0, -0.045)],
-            wide + 0.06,
-            "accent",
-            0.0,
-        )
+        hood = tool.cheek(_HOOD, wide + 0.06, "accent", 0.0)
         works.add(self.place(hood.moved((0, top, 0))), last_lod=0)
 
 
@@ -87,12 +84,8 @@ class Porthole:
 
     def cutter(self) -> tk.Mesh:
         depth_m = self.wall_m + 0.1
-        return (
-            tk.extrude(tk.circle(8, 1.2 * self.radius_m), depth_m + 0.1)
-            .moved((0, 0, -depth_m))
-            .painted("frame")
-            .placed(self.at, self.outward)
-        )
+        hole = tk.extrude(tk.circle(8, 1.2 * self.radius_m), depth_m + 0.1)  # the ring hides its corners
+        return hole.moved((0, 0, -depth_m)).painted("frame").placed(self.at, self.outward)
 
     def ring(self, tool: Tooling) -> tk.Mesh:
         back, front = -self.wall_m - 0.02, self.proud_m

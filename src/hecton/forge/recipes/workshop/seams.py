@@ -1,0 +1,98 @@
+"""What a hull's plating wears: seams, ribs, patches, pipe entries and its livery."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hecton.forge import toolkit as tk
+from hecton.forge.recipes.workshop import fittings
+from hecton.forge.recipes.workshop.assembly import Assembly
+from hecton.forge.recipes.workshop.finishes import Livery, band
+from hecton.forge.recipes.workshop.hulls import ACCENT, HALF_FLAT, SKIN_M, WALL_M, on_flat, section
+from hecton.forge.recipes.workshop.tooling import X, Y, Z, band_round
+
+_HALF_PLATE_M = HALF_FLAT * SKIN_M - 0.1
+_ROWS = (
+    ("seam", _HALF_PLATE_M + 0.03, 0.045),
+    ("rivets", _HALF_PLATE_M - 0.015, 0.04),
+    ("rivets", -_HALF_PLATE_M, 0.04),
+)
+"""Along each flat: the strip, how far it lies from the middle, and its width."""
+_END_ROW_M = 0.17
+"""From a bay's end to the rivets across it."""
+_SHOULDERS_DEG = (45, 135)
+_STRIPE_M = (0.2, 0.34)
+"""How far below the middle of the shoulder the stripe lies, and its width."""
+_STRAP_M, _STRAP_AT = (0.16, 0.018), 0.7
+"""A butt strap's width and height, and its place as a share of the bay."""
+
+
+def _axis(z: ArrayLike) -> tk.Array:
+    return np.multiply(Z, z)
+
+
+def fit_seams(works: Assembly, start_z: float, end_z: float) -> None:
+    """The joints between one bay's plates: a seam and rivets along each flat, and rivets across its ends."""
+    for degrees in range(-45, 226, 45):
+        out, across = tk.rotate([X, Y], tk.turn(Z, degrees))
+        middle, reach = SKIN_M * out, (_HALF_PLATE_M - 0.05) * across
+        for strip, aside_m, width_m in _ROWS:
+            row = middle + aside_m * across
+            works.trim(strip, row + _axis(start_z), row + _axis(end_z), out, width_m, 0.012)
+        if degrees in _SHOULDERS_DEG:
+            _fit_stripe(works, out, across, *((end_z, start_z) if out[0] > 0 else (start_z, end_z)))
+            _fit_strap(works, middle + _axis(tk.mix(start_z, end_z, _STRAP_AT)), out, across)
+        for z in (start_z + _END_ROW_M, end_z - _END_ROW_M):
+            works.trim("rivets", middle - reach + _axis(z), middle + reach + _axis(z), out, 0.04, 0.012)
+
+
+def _fit_stripe(works: Assembly, out: tk.Array, across: tk.Array, left_z: float, right_z: float) -> None:
+    below_m, width_m = _STRIPE_M
+    row = SKIN_M * out - below_m * np.sign(across[1]) * across
+    works.trim("stripe", row + _axis(left_z), row + _axis(right_z), out, width_m, 1.2 * _STRAP_M[1])
+
+
+def _fit_strap(works: Assembly, at: tk.Array, out: tk.Array, across: tk.Array) -> None:
+    """A strip over the butt between two plates, riveted to each."""
+    (wide_m, high_m), reach = _STRAP_M, (_HALF_PLATE_M - 0.05) * across
+    strap = tk.box((wide_m, 2 * _HALF_PLATE_M - 0.08, 2 * high_m)).painted("paint")
+    works.add(strap.placed(at, out, across), last_lod=0)
+    for row in (at + high_m * out + _axis(z) for z in (-0.042, 0.042)):
+        works.trim("rivets", row - reach, row + reach, out, 0.034, 0.003)
+
+
+def fit_rib(works: Assembly, z: float) -> None:
+    """A frame that stands proud of the plating on both sides."""
+    works.add(fittings.rib(works.tool, section(), 0.14, 0.22).moved((0, 0, z)), last_lod=1)
+    works.add(fittings.rib(works.tool, section(SKIN_M - WALL_M), -0.07, 0.16).moved((0, 0, z)), last_lod=0)
+    works.ribbon("channel", band_round(section(), (0.14, z + 0.063), (0.14, z - 0.063)))
+    feet = [(x, y, 0.042) for x in (-0.089, 0.089) for y in np.linspace(-0.36, 0.36, 4)]
+    works.add(*(on_flat(fittings.bolts(feet, Z, 0.021), degrees, z) for degrees in (45, 135)))
+
+
+def fit_patch(works: Assembly, random: np.random.Generator, degrees: float, z: float) -> None:
+    """A plate welded on askew, over a leak in one flat."""
+    patch = fittings.patch(works.tool, random.uniform(0.4, 0.6), random.uniform(0.3, 0.42))
+    works.add(on_flat(patch.turned(Z, random.uniform(-9, 9)), degrees, z), last_lod=0)
+
+
+def fit_entry(works: Assembly, at: ArrayLike, outward: ArrayLike, pipe_m: float) -> None:
+    """Where a pipe goes through the plating: a sleeve on a bolted pad."""
+    sleeve = np.array([(0, -0.3), (2.0, -0.3), (2.0, 0.2), (1.3, 0.2), (1.2, 0.9), (0, 0.9)]) * pipe_m
+    works.add(works.tool.lathe(sleeve, "frame", 16).placed(at, outward), last_lod=0)
+    down, aside = tk.rotate([(0, -1, 0), X], tk.facing(outward))
+    stain = np.add(at, 3.4 * pipe_m * down)
+    works.trim("leak", stain - 1.3 * pipe_m * aside, stain + 1.3 * pipe_m * aside, outward, 3.2 * pipe_m, 0.012)
+    works.emblem("flange", np.add(at, 0.2 * pipe_m * tk.unit(outward)), outward, 4 * pipe_m, depth_m=0.004)
+
+
+def livery(bay_m: float) -> Livery:
+    """Plates that differ a little, a stripe along the shoulder, and a dark belly."""
+
+    def paint_hull(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
+        x, y, z = t.position.T
+        paint = paint.layer(band(y, 0.6, 0.74, t), colour=ACCENT)  # under the trim, for far LODs
+        paint = paint.layer(band(y, -9, -0.62, t), colour="#4a5a62")
+        plate = np.floor(z / bay_m) * 0.618 + np.floor((y + 0.47) / 0.94) * 0.37 + (x > 0) * 0.21
+        return paint.tinted(0.9 + 0.12 * (plate % 1))
+
+    return paint_hull
