@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from typing import ClassVar, TypeVar
@@ -13,7 +12,7 @@ from pydantic import Field
 
 from hecton.forge import toolkit as tk
 from hecton.forge.geometry.mesh import BONE
-from hecton.forge.recipes.anatomy import motion
+from hecton.forge.recipes.anatomy import motion, tissues
 from hecton.forge.recipes.anatomy.armour import Scute, horn
 from hecton.forge.recipes.anatomy.body import SNOUT_Z, Body, Skin
 from hecton.forge.recipes.anatomy.organs import MIRROR, Eye, Fin, grafted, pair
@@ -25,10 +24,6 @@ _SHOULDER = 0.09
 """Its height, as a share of the length of its fin's root."""
 _SPLITS_DEG = {"plate": 38.0}
 """A plate's keel stays sharp."""
-_MEMBRANE = 0.3
-"""The opacity of each side of a fin, between its rays."""
-_FIN_ROOT = 0.26
-"""How much of a fin the skin runs out over."""
 
 
 class CreatureParameters(tk.Parameters):
@@ -244,7 +239,9 @@ class Swimmer(tk.Recipe[P]):
                 if fin.joint:
                     mesh = tk.weighted(mesh, f"{fin.joint}_{side}", tk.smoothstep(0, 0.45, mesh.attributes["span"]))
                 mesh = grafted(mesh if sign > 0 else mesh.scaled(MIRROR), trunk, 2 * fin.thickness).tagged(fin=number)
-                meshes.append(mesh.painted("fin root", mesh.attributes["span"][mesh.faces].min(axis=1) < _FIN_ROOT))
+                meshes.append(
+                    mesh.painted("fin root", mesh.attributes["span"][mesh.faces].min(axis=1) < tissues.FIN_ROOT)
+                )
         return meshes
 
     def surfaces(self) -> dict[str, tk.Surface]:
@@ -255,13 +252,7 @@ class Swimmer(tk.Recipe[P]):
         return made | ({"fin": tk.Surface(self._ragged_fin, "sheer")} if self.ragged_fins else {})
 
     def _ragged_fin(self, t: tk.Texels) -> tk.Paint:
-        """The membrane has split between the rays, and frayed along its edge."""
-        between, fray = np.abs(t["ray"] % 1 - 0.5), tk.noise(t.position, 0.012 * self.scale, self.key("fray"), 2)
-        split = np.square(np.floor(t["ray"]) * 0.618 % 1) * (0.15 + 0.6 * self.parameters.damage)
-        reach = 1.04 - tk.smoothstep(0.34, 0.0, between) * (0.16 + split + 0.06 * fray)
-        thinned = tk.smoothstep(0.4, 0.25, between) * tk.smoothstep(_FIN_ROOT, 0.6, t["span"])
-        opacity = np.clip(0.5 + 12 * (reach - t["span"]), 0, 1) * tk.mix(1.0, _MEMBRANE, thinned)
-        return replace(self.paint_fin(t), opacity=opacity, substance="frond")
+        return tissues.frayed(t, self.paint_fin(t), self.scale, self.parameters.damage, self.key("fray"))
 
     def solid(self) -> tk.Mesh:
         trunk = self.trunk(40, 24)
@@ -291,7 +282,7 @@ class Swimmer(tk.Recipe[P]):
 
     def _fin_root(self, t: tk.Texels) -> tk.Paint:
         # The skin reaches farthest along the rays.
-        covered = tk.smoothstep(_FIN_ROOT, 0.06, t["span"] + 0.06 * np.abs(tk.sin(np.pi * t["ray"])))
+        covered = tk.smoothstep(tissues.FIN_ROOT, 0.06, t["span"] + 0.06 * np.abs(tk.sin(np.pi * t["ray"])))
         return self.paint_fin(t).layer(covered, colour=self.paint_skin(t, Skin.of(t)).colour)
 
     def _skin(self, t: tk.Texels) -> tk.Paint:
@@ -315,20 +306,12 @@ class Swimmer(tk.Recipe[P]):
         return cheek.under(self._flesh(t), tk.smoothstep(0.6, 1.0, t["along"]))
 
     def _flesh(self, t: tk.Texels) -> tk.Paint:
-        gullet, mouth_m = t["gullet"], self.body.mouth * self.scale
-        folds = tk.sin(70 * gullet) * tk.smoothstep(0.1, 0.25, gullet)
-        flesh = tk.ramp(gullet + 0.03 * folds, self.mouth_colours, (0.03, 0.16, 0.5, 0.85))
-        lumps = tk.noise(t.position, 0.07 * mouth_m, self.key("flesh"), 2)
-        return tk.Paint(flesh, 0.28, height=0.004 * mouth_m * (folds + lumps)).tinted(1 + 0.12 * lumps)
+        return tissues.flesh(t, self.body.mouth * self.scale, self.mouth_colours, self.key("flesh"))
 
     def paint_horn(self, t: tk.Texels) -> tk.Paint:
         """Horns, above the skin at their roots."""
         return self.paint_bone(t)
 
     def paint_bone(self, t: tk.Texels) -> tk.Paint:
-        """Teeth and spines: stained at the root, and polished at the tip."""
-        flutes = tk.noise(
-            np.column_stack([t["around"], t["span"] + t.position[:, 2]]), (0.3, 0.3, 1.2), self.key("stain")
-        )
-        colour = tk.ramp(t["span"] + 0.16 * flutes, ["#4c2c20", "#b09868", "#e0d8bc"], (0.1, 0.45, 1.0))
-        return tk.Paint(colour, 0.4 - 0.22 * t["span"], height=0.3 * t.size_m * flutes, substance="frond")
+        """Teeth and spines."""
+        return tissues.bone(t, self.key("stain"))

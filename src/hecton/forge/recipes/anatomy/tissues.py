@@ -1,0 +1,39 @@
+"""The paint of what is not skin: the inside of a mouth, bone, and a fin's worn membrane."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from hecton.forge import toolkit as tk
+
+FIN_ROOT = 0.26
+"""How much of a fin the skin runs out over."""
+_MEMBRANE = 0.3
+"""The opacity of each side of a fin, between its rays."""
+
+
+def flesh(t: tk.Texels, mouth_m: float, colours: Sequence[str], seed: int) -> tk.Paint:
+    """Wet folds, in four `colours` from the lips to the throat."""
+    gullet = t["gullet"]
+    folds = tk.sin(70 * gullet) * tk.smoothstep(0.1, 0.25, gullet)
+    colour = tk.ramp(gullet + 0.03 * folds, colours, (0.03, 0.16, 0.5, 0.85))
+    lumps = tk.noise(t.position, 0.07 * mouth_m, seed, 2)
+    return tk.Paint(colour, 0.28, height=0.004 * mouth_m * (folds + lumps)).tinted(1 + 0.12 * lumps)
+
+
+def bone(t: tk.Texels, seed: int) -> tk.Paint:
+    """Stained at the root, and polished at the tip."""
+    flutes = tk.noise(np.column_stack([t["around"], t["span"] + t.position[:, 2]]), (0.3, 0.3, 1.2), seed)
+    colour = tk.ramp(t["span"] + 0.16 * flutes, ["#4c2c20", "#b09868", "#e0d8bc"], (0.1, 0.45, 1.0))
+    return tk.Paint(colour, 0.4 - 0.22 * t["span"], height=0.3 * t.size_m * flutes, substance="frond")
+
+
+def frayed(t: tk.Texels, fin: tk.Paint, body_m: float, damage: float, seed: int) -> tk.Paint:
+    """The membrane has split between the rays, and frayed along its edge."""
+    between, fray = np.abs(t["ray"] % 1 - 0.5), tk.noise(t.position, 0.012 * body_m, seed, 2)
+    split = np.square(np.floor(t["ray"]) * 0.618 % 1) * (0.15 + 0.6 * damage)
+    reach = 1.04 - tk.smoothstep(0.34, 0.0, between) * (0.16 + split + 0.06 * fray)
+    thinned = tk.smoothstep(0.4, 0.25, between) * tk.smoothstep(FIN_ROOT, 0.6, t["span"])
+    opacity = np.clip(0.5 + 12 * (reach - t["span"]), 0, 1) * tk.mix(1.0, _MEMBRANE, thinned)
+    return replace(fin, opacity=opacity, substance="frond")
