@@ -111,7 +111,7 @@ def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array, broad: Arr
         bands = np.maximum(np.minimum(y + 16, within), 3 - np.abs(y + 25))
         paint = Paint(_lit(_ORANGE, 0.94 + 0.06 * grain + 0.08 * broad), 0.55 + 0.1 * grain, height=0.15 * grain)
         paint = paint.layer(0.35 * emblems.within(drips + 0.4 * grain - 0.7, 1.0), colour=RUST)
-        return np.minimum(bands + 0.6 * grain, 7 * (1.1 - grain - 0.35 * broad)), paint
+        return np.minimum(bands + 0.1 * grain, 7 * (1.1 - grain - 0.35 * broad)), paint
     # A leak is thin threads of rust, with paint between them, which give out one after another.
     run, threads = y / tall + 0.5, np.roll(grain[:1], 200) + 0.7 * drips
     inside = np.minimum(within + 2, 14 * (threads + 0.22 - 0.95 * np.sqrt(run) + 0.25 * grain))

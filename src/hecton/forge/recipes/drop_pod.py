@@ -259,7 +259,14 @@ class DropPod(tk.Recipe[DropPodParameters]):
             from_nearest(around + courses / 6, 1 / 3), -0.01, 0.01, t
         )
         shield = tk.Paint("#4a423c", 0.85).layer(grout, colour="#151312", height=-0.008)
-        return self.scorched(t, paint.under(shield, band(y, -9, 0.3, t)))
+        return self.lined(t, self.scorched(t, paint.under(shield, band(y, -9, 0.3, t))), around)
+
+    def lined(self, t: tk.Texels, paint: tk.Paint, around: tk.Array) -> tk.Paint:
+        """The cabin's wall is padded in panels."""
+        y = t.position[:, 1]
+        gaps = band(from_nearest(y, 0.45), -0.025, 0.025, t) + band(from_nearest(around, 0.5), -0.035, 0.035, t)
+        padding = tk.Paint("#c8783c", 0.8).layer(gaps, colour="#2a2420", height=-0.02)
+        return paint.under(padding, self.cabin_light(t.position))
 
     def scorched(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         """Flames licked up from the shield, furthest on the side that led."""

@@ -53,4 +53,5 @@ class Stony(Rooted[P]):
         pits = tk.smoothstep(0.0, 0.2, np.minimum(0.25 + 0.5 * tone, 0.45) - cups.distance)
         paint = paint.tinted(1 - 0.4 * pits).raised(-0.003 * size * pits)
         paint = overgrown(paint, t, 0.5 + 0.25 * (t.normal[:, 1] < 0.6), 0.1, 0.09 * size, self.key("crust"))
-        return barnacled(paint, t, -tone - 0.45, max(0.012 * size, 6 * t.size_m), self.key("barnacles"))
+        paint = barnacled(paint, t, -tone - 0.45, max(0.012 * size, 6 * t.size_m), self.key("barnacles"))
+        return paint.layer(1.0, substance="frond")  # of this family's two grains, the one that has no polyps

@@ -14,7 +14,8 @@ _FRAME, _PROUD, _LIP = 0.1, 0.06, 0.025
 """The frame's width, how far it stands off each side of the wall, and how far it laps over the hole."""
 _BULGE = ((1.0, -1.0), (0.75, 2.2), (0.0, 5.0))
 """A pane's rings: each one's size, and its height in `_PANE`s."""
-_PANE, _LIGHT = 0.02, (0.028, 0.05)
+_PANE, _LIGHT = 0.02, (0.05, 0.085)
+"""The light's height and reach. It stands out past its hood, so that a diver above can see it."""
 _HOOD = ((0, 0.06), (0.13, 0.035), (0.13, 0.018), (0.09, 0.015), (0.09, -0.035), (0, -0.045))
 """Over the light, from the side."""
 
@@ -62,7 +63,7 @@ class Window:
         works.add_levels(self.pane, last_lod=1)
         tool, wide, top = works.tool, 0.5 * self.width_m, self.height_m / 2 + 0.45 * _FRAME
         works.ribbon("channel", self.place(band_round(self.outline(tool), (0, _PROUD), (0.85 * _FRAME, _PROUD))))
-        works.add(self.place(tk.box((wide, _LIGHT[0], 2 * _LIGHT[1])).moved((0, top, _PROUD)).painted("charge")))
+        works.add(self.place(tk.box((wide, _LIGHT[0], 2 * _LIGHT[1])).moved((0, top - 0.01, _PROUD)).painted("charge")))
         hood = tool.cheek(_HOOD, wide + 0.06, "accent", 0.0)
         works.add(self.place(hood.moved((0, top, 0))), last_lod=0)
 
