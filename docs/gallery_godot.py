@@ -88,7 +88,8 @@ def views_of(package: Package, view: Sequence[float]) -> dict[str, Shot]:
     mesh = join(Mesh(one.positions, one.faces) for one in package.meshes())
     (low, high), toward, assets = mesh.bounds, heading(*view[:2]), [placed(package)]
     centre, swims = (low + high) / 2, package.family == "fauna"
-    floor = float(low[1] - 0.05 * np.ptp(mesh.bounds) if swims else low[1] if low[1] < -0.5 else max(low[1], 0) - 0.01)
+    rests = low[1] < -0.5 or package.family == "equipment"  # the rest are rooted at y = 0
+    floor = float(low[1] - 0.05 * np.ptp(mesh.bounds) if swims else low[1] if rests else max(low[1], 0) - 0.01)
     floor += 0.35 * (package.family == "wreckage")  # it lies in the silt
     right = heading(view[0] + 90, 0)
     offsets = mesh.positions - centre
