@@ -154,7 +154,7 @@ class Cutter(tk.Recipe[CutterParameters]):
             )
         works.add(body.moved(seat))
         works.add(tk.ring_of(bar, 4, 0.025, 45).moved(seat), last_lod=1)
-        works.add(fittings.cable(tool, [*route, (0, -0.04 - sag, -0.085), (0, -0.066, -0.04)], 0.0052, 20))
+        works.add(fittings.cable(tool, [*route, (0, -0.04 - sag, -0.085), (0, -0.066, -0.04)], 0.0052, 17))
 
     def attachments(self, works: Assembly) -> None:
         """A gas bottle or a second grip under the barrel, and a lamp or a spatter shield over it."""

@@ -124,11 +124,11 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
         near = np.array([0, 0.2, 0.36, 0.5, 0.63, 0.76, 0.87, 0.945, 0.975, 0.993, 1])
         crowns = [
             [self.tentacle(n, np.sqrt(np.linspace(0, 1, 28)), 14) for n in numbers],
-            [self.tentacle(n, near, 7 + round(quality)) for n in numbers],
+            [self.tentacle(n, near, 7) for n in numbers],
             [self.tentacle(n, np.array([0, 0.27, 0.52, 0.75, 0.92, 1]), 5, 1.08) for n in numbers],
             [self.tentacle(n, np.array([0, 0.35, 0.8, 1] if n < 36 else [0, 0.55, 1]), 3, 1.65) for n in numbers],
         ]
-        near_column = self.column(42, 48)
+        near_column = self.column(42 + round(4 * quality), 48)
         columns = [
             self.column(90, 120),
             near_column,

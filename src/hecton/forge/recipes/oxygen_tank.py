@@ -158,7 +158,7 @@ class OxygenTank(tk.Recipe[OxygenTankParameters]):
         stage = tool.lathe(np.divide(shell, 1000), "frame")
         mouth = tool.lathe(_BITE, "rubber").scaled((1.25, 0.6, 1)).placed((0, -0.027, -0.008), (0, -1, 0), Z)
         slot = tk.box((0.0075, 0.0035, 0.004)).moved((0, 0, 0.0165)).painted("steel")
-        mouth += tk.ring_of(slot, 10, 0.0215)
+        mouth += tk.ring_of(slot, 7, 0.0215)
         works.add((stage.painted("accent", stage.centres[:, 2] > 0.018) + mouth).placed(end, (1, 0, 1)))
 
     def extras(self, works: Assembly) -> None:
