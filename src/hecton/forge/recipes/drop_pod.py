@@ -91,7 +91,7 @@ class DropPod(tk.Recipe[DropPodParameters]):
                 tk.Collider.capsule("Well", (0, WELL_Y - 0.5, 0), (0, HATCH_Y, 0), hulls.DIVER_M),
                 tk.Collider.capsule("Hatch", (0, HATCH_Y, 0), sill + Z, hulls.DIVER_M),
             ],
-            fitted=130,
+            fitted=180,
         )
 
     def design(self, quality: float) -> tk.Design:

@@ -170,7 +170,7 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
             rise, surface = random.uniform(0.78, 1.05) - 0.1, str(random.choice(list(_CARRIES)))
             entry, outward = np.array([np.sqrt(2) * SKIN_M - rise, rise, z]), tk.unit((1, 1, 0))
             knee = entry + 0.32 * outward  # so that it meets the shoulder square
-            works.add(tool.bent([(x, y, z), (x, knee[1], z), knee, entry - 0.04 * outward], 0.09, 0.2, surface, 5))
+            works.add(tool.bent([(x, y, z), (x, knee[1], z), knee, entry - 0.04 * outward], 0.09, 0.2, surface, 3))
             collar = tool.lathe([(0, 0), (0.125, 0), (0.11, 0.2), (0, 0.2)], "frame", 16)
             works.add(collar.placed((x, y, z), Y), last_lod=0)
             seams.fit_entry(works, entry, outward, 0.09)
