@@ -82,7 +82,7 @@ class Corridor(tk.Recipe[CorridorParameters]):
             ],
             sockets=hulls.end_sockets(length),
             openings=[hulls.passage(length)],
-            fitted=40,
+            fitted=70,
         )
 
     def design(self, quality: float) -> tk.Design:
