@@ -20,6 +20,7 @@ from hecton.assets.arrays import area_vectors, unit
 from hecton.assets.images import encode_png
 from hecton.assets.model import pascal_case, stem_for
 from hecton.engines import godot_scene
+from hecton.forge.bake.decals import back_to_back
 from hecton.forge.geometry.mesh import Mesh, join
 from hecton.forge.toolkit import surface_points
 from hecton.scenery import tiles
@@ -96,6 +97,7 @@ def views_of(package: Package, view: Sequence[float]) -> dict[str, Shot]:
     spans = np.maximum(np.abs(offsets @ right) * 3 / 4, np.abs(offsets @ np.cross(toward, right)))
     whole_m = float((1.08 * spans / np.tan(np.radians(20)) + offsets @ toward).max())
     # The close view aims at the surface that lies nearest the middle of the picture, or a point that the view gives.
+    mesh = mesh.subset(~back_to_back(mesh.positions[mesh.faces]))  # a card is mostly water
     askew = unit(area_vectors(mesh.positions, mesh.faces)) @ toward < 0.7
     aims = mesh.centres[np.argsort(np.linalg.norm(np.cross(mesh.centres - centre, toward), axis=1) + 99 * askew)[:30]]
     if len(view) > 2:

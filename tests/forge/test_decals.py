@@ -73,7 +73,7 @@ def test_stripe_lies_under_the_bolts_that_cross_it():
 
 
 def test_each_flat_of_a_socket_shows_the_whole_mating_strip():
-    corners, pixels = laid(wall(), beams=[tk.Beam(hulls.mating_face(), "mating", is_mapped=True)])
+    corners, pixels = laid(wall(), beams=[tk.Beam(hulls.mating_face(), None)])
     on_top = (corners[..., 1] > 1).all(axis=1) & (np.abs(corners[..., 0]) < 0.55).all(axis=1)
     (top, tall), (x, y, _), (across, down) = trims.STRIPS["mating"], corners[on_top].T, pixels[on_top].T
     assert on_top.sum() == 2 and across == pytest.approx(512 + x * 1024 / 1.1764, abs=0.5)

@@ -30,7 +30,7 @@ SUBSTANCES = {
     "growth": Substance(1.0, 1024, (104, 112, 70), ragged=3.0),
     "coral": Substance(0.25, 512, depth=0.9),
     "skin": Substance(0.25, 512, depth=0.5),
-    "frond": Substance(0.25, 512, depth=0.3, translucency=0.55),
+    "frond": Substance(0.25, 512, depth=0.45, translucency=0.6),
     "paint": Substance(0.5, 512, depth=0.35),
     "metal": Substance(0.5, 512, (150, 152, 156), depth=0.25),
     "rust": Substance(0.5, 512, (128, 78, 46), depth=1.0, ragged=3.0),

@@ -1,6 +1,10 @@
 """Where each strip, letter and emblem lies on the trim sheet, the one texture that all decals share."""
 
-SHEET_PX = (1024, 2048)
+import numpy as np
+
+from hecton.assets.arrays import Array
+
+SHEET_PX = (1024, 4096)
 STRIPS = {
     "bolts": (0, 64),
     "rivets": (64, 32),
@@ -14,6 +18,10 @@ STRIPS = {
     "channel": (1024, 96),
     "stripe": (1120, 64),
     "mating": (1184, 352),
+    "rusticles": (3328, 256),
+    "rags": (3584, 192),
+    "moss": (3776, 160),
+    "red_moss": (3936, 160),
 }
 """Each strip's first row and its height, in pixels. It repeats along its length."""
 LETTERS = "".join(map(chr, range(32, 96)))
@@ -21,8 +29,20 @@ LETTER_PX, LETTERS_ACROSS, CAPITAL_PX = 64, 16, 40
 INKS = {"dark": 512, "light": 768}
 """The first row of the letters in each ink."""
 EMBLEM_PX = 256
-EMBLEMS = {
-    name: (number % 4 * EMBLEM_PX, 1536 + number // 4 * EMBLEM_PX)
-    for number, name in enumerate(("dial", "flange", "access", "caution", "nameplate", "keys", "scuff", "locker"))
+_SQUARES = {  # by their first row and their side
+    (1536, EMBLEM_PX): ("dial", "flange", "access", "caution", "nameplate", "keys", "scuff", "locker"),
+    (2048, 2 * EMBLEM_PX): ("fan", "lace"),
+    (2560, EMBLEM_PX): ("turf", "wrack", "dulse", "coins", "plumes", "soft_coral", "worms", "whips", "barnacles"),
 }
-"""The left and top of each square picture."""
+EMBLEMS = {
+    name: (number * side % SHEET_PX[0], top + number * side // SHEET_PX[0] * side, side)
+    for (top, side), names in _SQUARES.items()
+    for number, name in enumerate(names)
+}
+"""The left, top and side of each square picture."""
+
+
+def on_strip(strip: str, uv: Array) -> Array:
+    """Places on the sheet, from its widths along a strip and shares down that strip."""
+    top, tall = STRIPS[strip]
+    return np.asarray((uv * (SHEET_PX[0], tall - 4) + (0, top + 2)) / SHEET_PX)

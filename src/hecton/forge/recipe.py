@@ -172,7 +172,7 @@ class Recipe(ABC, Generic[P]):
         """What colliders are fitted to, if the layout has none. It must be the same at every quality."""
         design = self.design(0.0)
         fixed = [(*part.lods, part.source)[0] for part in design.parts if not part.hinge]
-        return join(fixed + [beam.mesh for beam in design.beams])
+        return join(fixed + [beam.mesh for beam in design.beams if beam.strip])
 
     @abstractmethod
     def declare(self) -> Declaration:

@@ -8,7 +8,7 @@ import numpy as np
 
 from hecton.assets.arrays import Array, dot, length, unit
 from hecton.assets.model import Cell, RenderMesh
-from hecton.assets.trims import SHEET_PX, STRIPS
+from hecton.assets.trims import SHEET_PX, STRIPS, on_strip
 from hecton.forge.geometry.clipping import clipped, fewest_triangles
 from hecton.forge.geometry.tangents import corner_tangents
 from hecton.forge.geometry.topology import unique_rows
@@ -16,6 +16,8 @@ from hecton.forge.toolkit.trims import Beam, Trim
 
 _FACING = 0.6
 """The least cosine between a trim and a face that it lies on."""
+_BEAM_MASKS = (0, 128, 128, 128)
+"""Red is sway on a plant, and the trim sheet's material stands still."""
 _SAME_PLANE = 5e-4
 _LIFT = 4e-4
 """Of the mesh's diagonal."""
@@ -66,12 +68,21 @@ def _along_sides(uv: Array, tall_px: int) -> Array:
 
 def _beam_corners(beam: Beam) -> Array:
     """As `_corners`."""
-    mesh, (top, tall) = beam.mesh.shaded(30), STRIPS[beam.strip]
+    mesh = beam.mesh.shaded(30)
     if mesh.uv is None:
         raise ValueError("a beam's mesh needs the UVs that `sweep` gives it")
-    uv = mesh.uv if beam.is_mapped else _along_sides(mesh.uv, tall)
-    mesh = replace(mesh, uv=(uv * (SHEET_PX[0], tall - 4) + (0, top + 2)) / SHEET_PX)
-    columns = mesh.positions[mesh.faces], mesh.normals, np.full((len(mesh), 3, 4), 128), corner_tangents(mesh), mesh.uv
+    if beam.strip:
+        start = mesh.positions[0].sum() * 6.13 % 1  # no two alike
+        mesh = replace(
+            mesh, uv=on_strip(beam.strip, _along_sides(mesh.uv, STRIPS[beam.strip][1]) + np.array([start, 0]))
+        )
+    columns = (
+        mesh.positions[mesh.faces],
+        mesh.normals,
+        np.full((len(mesh), 3, 4), _BEAM_MASKS),
+        corner_tangents(mesh),
+        mesh.uv,
+    )
     return np.concatenate([np.asarray(column) for column in columns], axis=-1).reshape(-1, 16)
 
 
@@ -103,3 +114,9 @@ def _with_corners(mesh: RenderMesh, rows: Array, material: int, cell: Cell) -> R
         faces=faces[order],
         materials=materials[order],
     )
+
+
+def back_to_back(corners: Array) -> Array:
+    """Which triangles (m, 3, 3) lie just where another does, as the two sides of a card do."""
+    index = unique_rows(np.sort(corners, axis=1).reshape(-1, 9))[1]
+    return np.asarray(np.bincount(index)[index] > 1)

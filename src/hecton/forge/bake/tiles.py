@@ -10,6 +10,8 @@ from hecton.assets.arrays import Array
 from hecton.assets.substances import SUBSTANCES
 from hecton.files import InputError
 from hecton.forge.bake.patterns import Square
+from hecton.forge.bake.sprigs import barnacle
+from hecton.forge.bake.stamps import Relief, blend
 from hecton.forge.geometry.portable import sin
 from hecton.models.images import as_bytes, decode_image, normals_of_heights, resized
 
@@ -17,6 +19,7 @@ OWN_MAPS = ("normal", "roughness", "height")
 """Beside the user's `limestone.png` there may be `limestone_normal.png`, and so on."""
 _BEDS = (0.0, 0.21, 0.26, 0.3, 0.47, 0.55, 0.83, 0.87, 1.0)
 """Where the strata part, down their tile."""
+_CORALLINE = ("#7c6468", "#988088")
 
 
 class Swatch(NamedTuple):
@@ -105,30 +108,39 @@ def _sand(square: Square) -> Swatch:
 
 
 def _growth(square: Square) -> Swatch:
-    """Tufts of turf between lobed pink crusts, with barnacles."""
-    rough = square.warped(24, 0.007, 40)
-    tufts, fuzz, lobes = _billows(rough, 22, 180, 3, 0.6), rough.cells(170, 42), rough.cells(52, 43)
-    patch = square.noise(8, 44, 3, 0.6) - 0.5 * lobes.distance
-    crust, shells = _ramp(0.22, 0.3, patch), square.cells(38, 46)
-    reach = shells.distance / (0.25 + 0.25 * shells.other(1))
-    cone = _ramp(1.0, 0.5, reach) * (shells.value < 0.55 * square.noise(5, 47) - 0.05)
-    turf = 1.7 * tufts + 1.8 * (0.5 - fuzz.distance)
-    height = turf + crust * (2 - 3.5 * lobes.distance * lobes.distance - turf) + 3 * square.noise(9, 45, 2)
-    shade = 1 + 0.15 * tufts + 0.36 * (0.5 - fuzz.distance)
-    shade += crust * (1.02 + 0.25 * _ramp(0.42, 0.28, patch) - 0.2 * _ramp(0.15, 0.0, lobes.border) - shade)
-    shade += _ramp(0.0, 0.3, cone) * (1.55 - 1.1 * _ramp(0.42, 0.25, reach) - shade)
-    stains = (np.maximum(crust, cone), (1.18, 0.96, 1.2)), ((1 - crust) * _ramp(-1.0, 1.5, tufts), (1.08, 1.05, 0.82))
-    return Swatch(height + 7 * cone * _ramp(0.1, 0.45, reach), _tinted(shade, *stains), -0.25 * crust)
+    """Tufts of turf, among nodules of pink crust, barnacles and the tubes of worms."""
+    relief, side_px, rough = Relief(40), len(square.u), square.warped(24, 0.007, 40)
+    random, tufts, fuzz = relief.random, _billows(rough, 22, 180, 3, 0.6), 0.5 - rough.cells(170, 42).distance
+    for lobes in random.random((16, 1, 2)) + random.normal(0, 0.02, (16, 130, 2)):
+        colours = blend(_CORALLINE, random.uniform(0, 0.5, 130) + random.uniform(0, 0.5))
+        relief.balls(lobes, random.uniform(0.0, 0.008, 130), random.uniform(0.002, 0.008, 130), colours)
+    for at in (random.random((7, 1, 2)) + random.normal(0, 0.02, (7, 9, 2))).reshape(-1, 2):
+        barnacle(relief, at, random.uniform(0.005, 0.011), 0.002, ("#505050", "#8c888c", "#b0acac"))
+    for at, turn in zip(random.random((22, 2)), random.uniform(0, 360, 22), strict=True):
+        relief.stroke(relief.path(at, turn, 2 * turn, 0.05, 50), 0.002, (0.0008, 0.002), blend(("#a8a0b0",), 0))
+    inside, height, colour = relief.pixels(side_px, side_px, wraps=True)
+    shell, shadow = _ramp(-0.5, 0.5, inside), _ramp(-3.0, 0.0, inside)
+    turf = _tinted((1 + 0.15 * tufts + 0.4 * fuzz) * (1 - 0.3 * shadow), (_ramp(-1.0, 1.5, tufts), (1.08, 1.05, 0.82)))
+    shade = turf + shell[..., None] * (2 * colour * (1 + 0.15 * fuzz[..., None]) - turf)
+    pile = 2.2 * tufts + 2 * fuzz
+    return Swatch(
+        pile + shell * (1000 * height / side_px - 0.8 * pile) + 3 * square.noise(9, 45, 2), shade, -0.2 * shell
+    )
 
 
 def _ripples(square: Square) -> Swatch:
-    """Sand whose ripples come and go, and darken in their troughs."""
-    wave = sin(2 * np.pi * (9 * square.v + 0.75 * square.noise((3, 4), 110, 3, 0.35))).astype(np.float32)
-    crests = (0.55 - np.sqrt(0.53 - 0.5 * wave)) * _ramp(-1.1, 0.5, square.noise(3, 111))
-    grains, bits = square.cells(400, 112).value - 0.5, square.cells(46, 113)
-    shell = _ramp(0.0, 0.08, 1.9 * (bits.value - 0.86) * _ramp(0.1, -0.3, crests) - bits.distance)
-    shade = 1 + 0.1 * crests + 0.1 * grains + 0.025 * square.noise(5, 114, 4, 0.7) + shell * (0.6 * bits.other(1) - 0.4)
-    return Swatch(11 * crests + 0.2 * grains + 0.5 * square.noise(30, 115, 3) + 1.6 * shell, shade, -0.25 * shell)
+    """Sand whose ripples come and go, with grit and broken shell in their troughs."""
+    wave = sin(2 * np.pi * (11 * square.v + 0.9 * square.noise((3, 4), 110, 3, 0.35))).astype(np.float32)
+    crests = (0.55 - np.sqrt(0.51 - 0.5 * wave)) * _ramp(-1.3, 0.4, square.noise(3, 111))
+    grains, drifts = square.cells(260, 112).value - 0.5, square.noise(6, 116, 3) - 1.6 * crests
+    shade = 1 + 0.1 * crests + 0.15 * grains + 0.025 * square.noise(5, 114, 4, 0.7) + 0.035 * square.noise(70, 117, 2)
+    height = 11 * crests + 0.4 * grains + 0.6 * square.noise(30, 115, 3)
+    for count, rarity in ((40, 0.8), (95, 0.55)):
+        bits = square.warped(2 * count, 0.1 / count, 118, 1).cells(count, 113)
+        inside = 0.4 * _ramp(rarity, 1.0, bits.value + 0.16 * drifts - 0.08) - bits.distance
+        shade += _ramp(0.0, 0.06, inside) * (0.62 * bits.other(1) - 0.38) - 0.08 * _ramp(0.1, 0.0, np.abs(inside))
+        height += 500 / count * np.sqrt(np.clip(inside, 0, 0.25))
+    return Swatch(height, shade, 0.1 * grains)
 
 
 def _strata(square: Square) -> Swatch:
@@ -178,7 +190,7 @@ def _coral(square: Square) -> Swatch:
     cups, pores = square.warped(9, 0.008, 50, 2).cells(15, 51, 0.6), square.cells(70, 52).distance
     reach = cups.distance / (0.33 + 0.12 * cups.value)
     rim, mouth = _ramp(0.55, 0.0, np.abs(reach - 0.9)), _ramp(0.7, 0.25, reach)
-    return Swatch(7 * rim - 9 * mouth + 2 * pores, 1 + 0.2 * rim - 0.24 * mouth + 0.12 * (pores - 0.4), -0.1 * rim)
+    return Swatch(7 * rim - 9 * mouth + 2 * pores, 1 + 0.18 * rim - 0.15 * mouth + 0.12 * (pores - 0.4), -0.1 * rim)
 
 
 def _skin(square: Square) -> Swatch:
@@ -216,8 +228,8 @@ def _paint(square: Square) -> Swatch:
     dirt = _ramp(0.35, 0.15, silt.distance) * (silt.value < 0.3 * film)
     height = 0.55 * square.noise(75, 85) - 1.3 * scratches - 2 * chips + rims + 0.6 * dirt
     runs = _ramp(0.1, 1.0, square.noise((34, 3), 87, 3, 0.7) + 0.5 * square.noise(3, 88))
-    shade = 1 + 0.026 * film - 0.04 * _ramp(0.25, 0.35, film) - 0.2 * scratches - 0.42 * chips - 0.2 * dirt
-    colour = _tinted(shade, (chips, (1.1, 0.95, 0.85)), (runs, (0.95, 0.93, 0.89)))
+    shade = 1 + 0.03 * film - 0.05 * _ramp(0.25, 0.35, film) - 0.2 * scratches - 0.42 * chips - 0.2 * dirt
+    colour = _tinted(shade, (chips, (1.1, 0.95, 0.85)), (runs, (0.92, 0.9, 0.84)))
     return Swatch(height, colour, 0.12 * film + 0.2 * (scratches + chips + dirt))
 
 

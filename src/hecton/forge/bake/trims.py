@@ -11,8 +11,10 @@ from hecton.assets.arrays import Array
 from hecton.forge.bake import emblems
 from hecton.forge.bake.emblems import DARK, FRAME, RUST, STEEL, YELLOW, Picture
 from hecton.forge.bake.patterns import Square
+from hecton.forge.bake.sprigs import SPRIGS
+from hecton.forge.bake.stamps import Relief, blend
 from hecton.forge.bake.surfaces import Paint, rgb
-from hecton.models.images import as_bytes, normals_of_heights
+from hecton.models.images import as_bytes, normals_of_heights, resized
 
 _EDGE_PX = 8
 """Alpha goes from 0 to 1 over this distance across an outline."""
@@ -27,13 +29,13 @@ def _lit(colour: str, shade: Array) -> Array:
 
 def _worn(paint: Paint, edge: Array, grain: Array, broad: Array) -> Paint:
     """Painted steel, `edge` pixels from where it gets knocked."""
-    depth = 0.55 * grain + 0.4 * broad + 1.1 / (1 + 0.25 * np.maximum(edge, 0)) - 0.75
+    depth = 0.28 * grain + 0.45 * broad + 1.05 / (1 + 0.3 * np.maximum(edge, 0)) - 0.72
     paint = paint.tinted((1 + 0.05 * grain + 0.1 * broad + 0.35 * emblems.within(4 - edge, 5))[..., None])
     paint = paint.layer(0.45 * emblems.within(depth + 0.1, 0.6), colour=RUST)
     paint = paint.layer(emblems.within(depth, 0.04), colour="#4a2c1c", roughness=0.85).raised(
         -emblems.within(depth, 0.1)
     )
-    return paint.layer(emblems.within(depth - 0.2, 0.04), colour=STEEL, metal=0.6, roughness=0.45)
+    return paint.layer(emblems.within(depth - 0.2, 0.04), colour="#70706c", metal=0.6, roughness=0.5)
 
 
 def _mating(x: Array, y: Array, grain: Array, broad: Array) -> Picture:
@@ -58,6 +60,31 @@ def _mating(x: Array, y: Array, grain: Array, broad: Array) -> Picture:
     )
 
 
+def _modelled(name: str, grain: Array) -> Picture:
+    relief = Relief(list(SPRIGS).index(name))
+    SPRIGS[name](relief)
+    inside, height, colour = relief.pixels(*grain.shape[::-1])
+    grit = np.tile(grain[::2, ::2], (2, 2))
+    # The gaps are only just cut away, so that thin strands still outweigh them in a far mip.
+    return np.maximum(3 * inside, -1.5), Paint(
+        colour * (0.94 + 0.16 * grit[..., None]), 0.8, height=0.6 * height + 0.8 * grit
+    )
+
+
+def _rags(x: Array, y: Array, grain: Array, drips: Array, broad: Array) -> Picture:
+    """Plate that is whole at the top, and has rusted to lace at the foot."""
+    square, tall = Square.of(x.shape[1]), len(y)
+    pits, scale = square.warped(30, 0.006, 5).cells(34, 6), square.noise(14, 7, 5, 0.65)[:tall]
+    run = y / tall + 0.5
+    gone = run * (1 + 0.35 * drips + 0.3 * broad) + 0.1 * scale * run
+    holes = 30 * (pits.distance[:tall] - 1.5 * (gone - 0.25) * pits.value[:tall])
+    inside = np.minimum(np.minimum(70 * (0.78 - gone), holes), tall * (0.86 - run + 0.06 * scale))
+    flakes, grit = np.floor(2.5 * scale), square.noise(150, 8, 2)[:tall]
+    tone = 0.36 + 0.08 * flakes + 0.12 * (grain + grit) + 0.5 / np.maximum(inside, 2)
+    colour = blend(("#241a18", "#402a20", "#5c3824", "#844c28"), tone)
+    return inside, Paint(colour, 0.9, height=1.5 * flakes + grain + grit + 0.6 * np.clip(inside, 0, 4))
+
+
 def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array, broad: Array) -> Picture:
     """`y` is from the strip's middle."""
     tall = len(y)
@@ -66,9 +93,12 @@ def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array, broad: Arr
     if name == "bolts":
         return 27 + 3 * grain - radius, emblems.bolted(Paint(RUST, 0.8), beside, y, 23, grain)
     if name == "rivets":
-        dome = np.sqrt(np.maximum(100 - radius * radius, 0))
-        head = Paint(_lit(STEEL, 0.55 + 0.06 * dome + 0.1 * broad), 0.5, 0.2, height=0.6 * dome)
-        return 10.5 - radius, head.layer(emblems.within(grain + broad + radius / 9 - 1.3, 0.8), colour=RUST)
+        # No two have aged alike, and one has sheared off.
+        own, dome = x // (2 * tall) * 0.618 % 1, np.sqrt(np.maximum(64 - radius * radius, 0))
+        dome *= own < 0.93
+        head = Paint(_lit("#9c9c94", 0.3 + 0.2 * own + 0.13 * np.minimum(dome, 4)), 0.6, height=0.7 * dome)
+        stain = emblems.within(0.5 * grain + radius / 9 + 1.1 * own - 1.45, 0.5)
+        return 9 + 3 * own * own * (1 + grain) - radius, head.layer(0.85 * stain, colour=_STAIN, roughness=0.9)
     if name == "seam":
         return 5 + grain - np.abs(y), Paint(_lit(DARK, 0.9 + 0.16 * y * y), 0.85, height=np.minimum(np.abs(y), 6))
     if name == "weld":
@@ -91,10 +121,19 @@ def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array, broad: Arr
         stud = np.sqrt(np.maximum(16 - np.square(x % 32 - 16) - np.square(np.abs(y) - 22), 0))
         flange = np.clip((np.abs(y) - 14) / 2, 0, 1)
         shade = 0.66 + 0.2 * flange - 0.3 * np.clip(1 - np.abs(np.abs(y) - 12) / 3, 0, 1) + 0.07 * stud + 0.08 * grain
-        rusted = np.clip(2.2 + 3 * broad + 4.5 * grain + 0.8 * stud, 0, 1)
-        scale = _lit(RUST, shade * (0.95 + 0.3 * grain + 0.2 * broad))
-        colour = _lit(_PRIMER, shade) + (scale - _lit(_PRIMER, shade)) * rusted[..., None]
-        return 0 * x + _EDGE_PX, Paint(colour, 0.9, height=stud + (0.4 + 1.6 * rusted) * grain + 4 * flange)
+        # Rust has spread from the edges and the rivets, and lifts in scales.
+        spread = 0.5 * np.abs(y) / 30 + 0.75 * broad + 0.35 * grain + 0.1 * stud
+        rusted, scales = emblems.within(spread, 0.05), np.floor(5 * spread)
+        paint = Paint(_lit(_PRIMER, shade), 0.7).layer(0.6 * emblems.within(spread + 0.2, 0.4), colour=RUST)
+        scale = (
+            blend(("#7c4828", "#543424", "#382820", "#4c3828"), spread + 0.1 * (scales % 2)) * (0.3 + shade)[..., None]
+        )
+        paint = paint.layer(rusted, colour=scale, roughness=0.9)
+        return 0 * x + _EDGE_PX, paint.raised(stud + rusted * (0.6 * scales + 0.8 * grain) + 4 * flange)
+    if name in SPRIGS:
+        return _modelled(name, grain)
+    if name == "rags":
+        return _rags(x, y, grain, drips, broad)
     if name == "mating":
         return _mating(x, y, grain, broad)
     if name == "channel":
@@ -109,13 +148,16 @@ def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array, broad: Arr
         return within + 3, emblems.bolted(paint, x % 256 - 128, y, 15, grain)
     if name == "stripe":
         bands = np.maximum(np.minimum(y + 16, within), 3 - np.abs(y + 25))
-        paint = Paint(_lit(_ORANGE, 0.94 + 0.06 * grain + 0.08 * broad), 0.55 + 0.1 * grain, height=0.15 * grain)
-        paint = paint.layer(0.35 * emblems.within(drips + 0.4 * grain - 0.7, 1.0), colour=RUST)
-        return np.minimum(bands + 0.1 * grain, 7 * (1.1 - grain - 0.35 * broad)), paint
+        paint = Paint(_lit(_ORANGE, 0.76 + 0.07 * grain + 0.08 * broad), 0.55 + 0.1 * grain, height=0.15 * grain)
+        paint = paint.layer(0.5 * emblems.within(drips + 0.3 * grain - 0.25, 0.9), colour=_STAIN)
+        paint = paint.layer(0.3 * emblems.within(broad + 0.4 * grain - 0.4, 0.8), colour="#d8b898")
+        scrapes = np.tile(grain[:, ::4], (1, 4)).repeat(6, axis=1)[:, : x.shape[1]] + 0.5 * np.roll(grain, 99)
+        flaked = 0.55 + 0.07 * np.minimum(bands, 7) - 0.3 * broad - np.maximum(grain, 0.85 * scrapes)
+        return np.minimum(bands + 0.1 * grain, 7 * flaked), paint
     # A leak is thin threads of rust, with paint between them, which give out one after another.
-    run, threads = y / tall + 0.5, np.roll(grain[:1], 200) + 0.7 * drips
-    inside = np.minimum(within + 2, 14 * (threads + 0.22 - 0.95 * np.sqrt(run) + 0.25 * grain))
-    return inside, Paint(_lit(_STAIN, 0.9 + 0.9 * run + 0.12 * grain - 0.035 * np.clip(inside, 0, 12)), 0.9)
+    run, threads = y / tall + 0.5, np.tile(grain[:1, ::4], 4) + 0.5 * drips
+    inside = np.minimum(within + 2, 14 * (threads - 0.15 - 0.8 * np.sqrt(run) + 0.3 * grain))
+    return inside, Paint(blend((_STAIN, "#a08c6c"), 0.35 + run - 0.08 * np.clip(inside, 0, 8)), 0.9)
 
 
 @cache
@@ -145,8 +187,8 @@ def _letters() -> Array:
 
 @cache
 def trim_pixels() -> dict[str, Array]:
-    """Its `BaseColor`, `Normal` and `Mask`."""
-    (wide, tall), side, letters = trims.SHEET_PX, trims.EMBLEM_PX, _letters()
+    """Its `BaseColor`, its `Normal`, and at half their size its `Mask`."""
+    (wide, tall), letters = trims.SHEET_PX, _letters()
     square = Square.of(wide)
     noises = square.noise(40, 1, 4, 0.7), square.noise((36, 2), 2, 3, 0.6), square.noise(3, 3, 3, 0.6)
     grain, drips, broad = (np.tile(noise, (tall // wide, 1)) for noise in noises)
@@ -154,15 +196,15 @@ def trim_pixels() -> dict[str, Array]:
     for name, (top, rows) in trims.STRIPS.items():
         (y, x), own = np.indices((rows, wide)) + 0.5, np.s_[top : top + rows]
         places.append((0, top, *_strip(name, x, y - rows / 2, grain[own], drips[own], broad[own])))
-    for name, (left, top) in trims.EMBLEMS.items():
+    for name, (left, top, side) in trims.EMBLEMS.items():
         (y, x), box = np.indices((side, side)) + 0.5 - side / 2, np.s_[top : top + side, left : left + side]
-        places.append((left, top, *emblems.PICTURES[name](x, y, grain[box], broad[box])))
-    colour, mask, normal = np.zeros((tall, wide, 4)), np.zeros((tall, wide, 4)), np.zeros((tall, wide, 3), np.uint8)
+        made = _modelled(name, grain[box]) if name in SPRIGS else emblems.PICTURES[name](x, y, grain[box], broad[box])
+        places.append((left, top, *made))
+    colour, mask, normal = (np.zeros((tall, wide, channels), np.uint8) for channels in (4, 4, 3))
     for left, top, inside, paint in places:
         box = np.s_[top : top + inside.shape[0], left : left + inside.shape[1]]
-        colour[box][..., :3], colour[box][..., 3] = rgb(paint.colour), 0.5 + inside / _EDGE_PX
-        mask[box] = np.stack(
-            np.broadcast_arrays(paint.metal, 1.0, 0 * inside, 1.0 - np.asarray(paint.roughness)), axis=-1
-        )
+        colour[box][..., :3], colour[box][..., 3] = as_bytes(rgb(paint.colour)), as_bytes(0.5 + inside / _EDGE_PX)
+        channels = np.broadcast_arrays(paint.metal, 1.0, 0 * inside, 1.0 - np.asarray(paint.roughness))
+        mask[box] = as_bytes(np.stack(channels, axis=-1))
         normal[box] = normals_of_heights(np.zeros(inside.shape) + np.asarray(paint.height), 1 / inside.shape[1])
-    return {"BaseColor": as_bytes(colour), "Normal": normal, "Mask": as_bytes(mask)}
+    return {"BaseColor": colour, "Normal": normal, "Mask": resized(mask, (tall // 2, wide // 2))}

@@ -14,6 +14,7 @@ from hecton.assets.arrays import Array, length
 from hecton.assets.materials import DECAL
 from hecton.assets.model import Asset, RenderMesh
 from hecton.assets.nodes import Collider
+from hecton.forge.bake.decals import back_to_back
 from hecton.forge.geometry.charts import signed_areas
 from hecton.forge.geometry.mesh import Mesh, join
 from hecton.forge.geometry.topology import unique_rows
@@ -105,16 +106,28 @@ class Candidate:
     comparisons: Sequence[Any] = ()
     """For a packed model, the `likeness.Comparison`s with its source."""
 
+    @property
+    def aimed_at(self) -> Mesh:
+        """LOD0 with its girders, but without its cards of weed and rust, which a tool passes through."""
+        solid = []
+        for mesh in self.asset.lods[0].meshes:
+            is_decal = self._is_decal(mesh)
+            solid.append(Mesh(mesh.positions, mesh.faces[~(is_decal & back_to_back(mesh.positions[mesh.faces]))]))
+        return join(solid)
+
     @cached_property
     def levels(self) -> list[Mesh]:
         """Each modelled LOD as one welded mesh, without its decals."""
-        decals = [number for number, one in enumerate(self.asset.shared) if one == DECAL]
         return [
-            join(welded(mesh).subset(~np.isin(mesh.materials, decals)) for mesh in lod.meshes)
-            if decals
-            else join(map(welded, lod.meshes))
+            join(
+                welded(mesh).subset(~self._is_decal(mesh)) if DECAL in self.asset.shared else welded(mesh)
+                for mesh in lod.meshes
+            )
             for lod in self.asset.modelled_lods
         ]
+
+    def _is_decal(self, mesh: RenderMesh) -> Array:
+        return np.isin(mesh.materials, [number for number, one in enumerate(self.asset.shared) if one == DECAL])
 
     @property
     def side_px(self) -> int:

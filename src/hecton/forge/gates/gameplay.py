@@ -16,7 +16,6 @@ from hecton.forge.colliders.fitting import STOPS_A_DIVER_M
 from hecton.forge.colliders.gaps import MOST_BOXES
 from hecton.forge.gates.candidate import Candidate, Finding, at_least, at_most, manifest_hash, none_of
 from hecton.forge.geometry.bvh import build_bvh
-from hecton.forge.geometry.mesh import Mesh, join
 from hecton.forge.geometry.rays import nearest_points
 from hecton.forge.geometry.topology import edge_twins
 
@@ -127,8 +126,7 @@ def aim(candidate: Candidate) -> Iterator[Finding]:
     is_soft = asset.asset_class.startswith("flora") and not (declared.stony and declared.scale_m >= STOPS_A_DIVER_M)
     if is_soft or "colliders" in declared.own or not (candidate.from_recipe or asset.family == "fauna"):
         return
-    seen = join(Mesh(mesh.positions, mesh.faces) for mesh in asset.lods[0].meshes)
-    gaps = np.abs(Aim(seen, grounded=asset.family != "fauna").gaps(asset.colliders))
+    gaps = np.abs(Aim(candidate.aimed_at, grounded=asset.family != "fauna").gaps(asset.colliders))
     met, fix = gaps[np.isfinite(gaps)], "add colliders, or name none and they are fitted"
     share = len(met) / max(len(gaps), 1)
     if asset.family == "fauna":

@@ -108,8 +108,9 @@ class BrainCoral(Stony[BrainCoralParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size = self.parameters.size
-        parts = [tk.Part(self.colony().scaled(size)), tk.Part(self.footing(0.43, 0.12).scaled(size), split_deg=45)]
-        return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.12 * size)
+        footing = self.footing(0.43, 0.12).scaled(size)
+        parts = [tk.Part(self.colony().scaled(size)), tk.Part(footing, split_deg=45)]
+        return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.12 * size, beams=self.weeds(footing))
 
     def paint(self, t: tk.Texels) -> tk.Paint:
         size = self.parameters.size

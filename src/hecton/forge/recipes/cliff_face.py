@@ -14,7 +14,7 @@ _BACK, _FACE = -0.2, 0.02
 """Where its back and its face stand, along Z."""
 _BUTTRESS, _NOTCH, _BROW = 0.17, 0.05, 0.04
 """How far its ribs stand out, how deeply the surge has undercut it, and how far its cap overhangs."""
-_HEIGHTS = (0.38, 0.8)
+_HEIGHTS, _CRAG = (0.52, 0.84), (0.4, 1.0, 1.05, 0.75, 0.8, 0.5, 0.25)
 _FALLEN = 12
 
 
@@ -35,9 +35,9 @@ class CliffFace(Landform[CliffFaceParameters]):
 
     @cached_property
     def skyline(self) -> Array:
-        """Its height at even steps along X, which falls away at both ends."""
-        heights = self.random("skyline").uniform(*_HEIGHTS, 6)
-        return np.asarray(heights * (0.45, 1, 1, 1, 1, 0.45))
+        """Its height at even steps along X. It rises to a crag near one end, and steps down to the other."""
+        random = self.random("skyline")
+        return np.asarray(random.uniform(*_HEIGHTS, len(_CRAG)) * _CRAG)[:: random.choice([-1, 1])]
 
     def mass(self, p: Array) -> Array:
         x, y, z = p.T

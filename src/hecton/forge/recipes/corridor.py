@@ -1,6 +1,7 @@
 """A straight length of habitat."""
 
 from functools import cached_property, partial
+from itertools import product
 
 import numpy as np
 from pydantic import Field
@@ -11,12 +12,14 @@ from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import Finish, hazard
 from hecton.forge.recipes.workshop.hulls import ACCENT, SKIN_M, WALL_M, on_flat
 from hecton.forge.recipes.workshop.roofs import TALL, tall_fitting
-from hecton.forge.recipes.workshop.tooling import X, Z
+from hecton.forge.recipes.workshop.tooling import X, Y, Z
 from hecton.forge.recipes.workshop.windows import Window
 
 _BAY_M, _DRIP_Y = 1.9, 0.3
 _WINDOWS = ((0.6, 0.6, 0.29), (1.05, 0.56, 0.16), (1.05, 0.5, 0.24))
 """The width, height and corner radius of a porthole, a picture window and a slot."""
+_FULL = 14_400
+"""Triangles, before the scuffs."""
 LOW = ("flask", "box", "vent")
 
 
@@ -107,11 +110,15 @@ class Corridor(tk.Recipe[CorridorParameters]):
                 tall_fitting(works, kind, (0, SKIN_M, middle))
             else:
                 self.low_fitting(works, middle, kind)
-            rail = fittings.grab_rail(works.tool, 0.6, 0.022, "accent").moved((0, 0.3, 0))
-            works.add(on_flat(rail, 45 + 90 * (number % 2), middle), last_lod=0)
-        for place in random.permutation(2 * self.bays)[: round(4 * given.damage)]:
-            seams.fit_patch(works, random, 45 + 90 * (place % 2), (place // 2 + random.uniform(0.4, 0.6)) * bay)
         self.plumbing(works)
+        self.fouling(works)
+        # A long one has no triangles to spare for all of these.
+        for place in random.permutation(2 * self.bays)[: round(4 * given.damage)]:
+            if works.triangles < _FULL:
+                seams.fit_patch(works, random, 45 + 90 * (place % 2), (place // 2 + random.uniform(0.3, 0.45)) * bay)
+        for degrees in (45, 135):
+            for start in bay * np.arange(self.bays * (works.triangles + self.bays * seams.CONDUIT_TRIANGLES < _FULL)):
+                seams.fit_conduit(works, degrees, start, start + bay, random)
         return works.design(0.025, 0.6)
 
     def windows(self, named: int) -> list[Window]:
@@ -155,6 +162,25 @@ class Corridor(tk.Recipe[CorridorParameters]):
                 works.add(*(on_flat(chock, 135, at[2] + z * span) for z in (-0.24, 0.24)), last_lod=1)
         for x in (-0.36, 0.38):
             works.add(works.tool.rod((x, 1.29, 0.1), (x, 1.29, self.parameters.size - 0.1), 0.05, "steel"), last_lod=1)
+            joint = (x, 1.29, (0.5 + 0.6 * x) * self.parameters.size)
+            works.add(fittings.flange(works.tool, 0.05, 4).moved(joint), last_lod=0)
+
+    def fouling(self, works: Assembly) -> None:
+        """Weed along the roof's pipes and under the bilges, and barnacles in the lee of each rib."""
+        (length, age), random = (self.parameters.size, self.parameters.age), self.random("fouling")
+        for side in (-1, 1):
+            for strip, x, y, reach in (
+                ("moss", 0.44, 1.19, (0.05, 0.1, 0)),
+                ("red_moss", 0.56, -1.13, (0.03, -0.2, 0)),
+            ):
+                starts = random.uniform(0.3, length - 1.1, (round(length * age / 1.2), 1, 1))
+                edges = np.array([side * x, y, 0]) + (starts + np.array([[0.0], [0.8]])) * Z
+                works.skin(tk.fringe(strip, edges, np.multiply(reach, (side, 1, 1)), (side, 1, 0)))
+            for z, degrees in product(np.arange(1, self.bays) * length / self.bays, (-45, 0, 45)):
+                out, across = tk.rotate([X, Y], tk.turn(Z, degrees)) * (side, 1, 1)
+                at = SKIN_M * out + across * random.uniform(-0.3, 0.3) + (0, 0, z + 0.2 * random.choice([-1, 1]))
+                if random.random() < age:
+                    works.emblem("barnacles", at, out, random.uniform(0.2, 0.3), random.normal(0, 1, 3), 0.01)
 
     def low_fitting(self, works: Assembly, middle: float, kind: str) -> None:
         tool = works.tool

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.garden.rooted import Rooted, RootedParameters
+from hecton.forge.recipes.stone.crusts import SAND
 from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
@@ -17,10 +18,12 @@ _PALETTES = {  # foot, column, disc, tentacle, light
     "ember": ("#4c1418", "#d8401c", "#ffd86a", "#f2703a", "#ffe05a"),
     "venom": ("#23245a", "#6a3cc0", "#e85aa8", "#1ea088", "#b4ff48"),
 }
-_WHORLS = ((24, 0.185, 8.0, 0.36), (20, 0.16, 34.0, 0.35), (15, 0.13, 56.0, 0.29), (9, 0.1, 68.0, 0.18))
+_WHORLS = ((32, 0.19, 0.0, 0.3), (27, 0.165, 32.0, 0.32), (21, 0.135, 55.0, 0.31), (14, 0.1, 72.0, 0.27))
 """Each whorl's count, radius, elevation in degrees and length."""
+_GIRTH = ((0, 0.25, 0.6, 0.8, 0.93, 0.985, 1), (17, 13, 10, 10.5, 11, 6.5, 0))
+"""Places along a tentacle, which swells before its tip, and its radius at each in thousandths."""
 _PROFILE = (  # radius and height, from under the foot to the bottom of the mouth
-    (0.0, -0.03), (0.22, -0.03), (0.2, -0.002), (0.155, 0.05), (0.14, 0.13), (0.128, 0.21), (0.155, 0.28), (0.2, 0.325),
+    (0.0, -0.03), (0.2, -0.03), (0.18, -0.002), (0.155, 0.05), (0.14, 0.13), (0.128, 0.21), (0.155, 0.28), (0.2, 0.325),
     (0.195, 0.355), (0.14, 0.362), (0.08, 0.352), (0.045, 0.375), (0.022, 0.372), (0.0, 0.33),
 )  # fmt: skip
 
@@ -48,7 +51,7 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
         """Stretches the column, and bows it downstream."""
         random = self.random("posture")
         tall, lean = (
-            random.uniform(0.75, 1.2) + 0.3 * self.parameters.age,
+            random.uniform(0.42, 0.85) + 0.25 * self.parameters.age,
             self.flow + random.normal(0, 0.22, 3) * (1, 0, 1),
         )
         up = np.clip(p[..., 1] / 0.34, 0, 1)
@@ -66,10 +69,10 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
         slit = 0.3 * tk.smoothstep(0.78, 0.9, t)[:, None] * tk.cos(np.radians(2 * bearings))
         skin = ring + t[:, None, None] * (0, 5, 0)
         slump = tk.smoothstep(0.55, 0.4, t)[:, None] * (
-            0.08 + 0.13 * tk.noise(skin, (1.1, 0.55, 1.1), self.key("slump"))
+            0.1 + 0.07 * tk.noise(skin, (1.1, 0.55, 1.1), self.key("slump"))
         )
         rolls = np.abs(tk.sin(26 * t[:, None] + 1.3 * tk.noise(ring, 0.9, self.key("rolls"))))
-        rolls *= 0.11 * (t < 0.56)[:, None]
+        rolls *= 0.045 * (t < 0.56)[:, None]
         rings = around(bearings, radius.round(9) * (1 + foot + pleats + slit + slump + rolls), y)
         return tk.loft(self.posture(rings), span=t, sway=0.2 * tk.sway(y[:, 0] - 0.03, 0.32), phase=0).painted("column")
 
@@ -81,12 +84,13 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
                 rise = np.radians(elevation + random.normal(0, 7))
                 start, aim = self.posture(around(bearing, radius + np.array([0, 0.05]), 0.34))
                 heading = tk.unit(aim - start) * tk.cos(rise) + np.array([0, 1, 0]) * tk.sin(rise)
-                curl = tk.spline(random.normal(0, 0.33, (4, 3)), s[:, 0]) + np.array([0, 0.8, 0]) * tk.cos(
-                    rise
-                ) * tk.sin(5.5 * s + random.uniform(0, 1.5))
+                # They bend all one way, as soft things do in moving water, and each strays from that a little.
+                eddy = tk.warp(start, 0.3, 1.0, self.key("eddies")) - start
+                curl = 0.9 * eddy + random.normal(0, 0.2, 3) + np.array([0, -0.5, 0])
+                curl = curl + tk.sin(5 * s + 9 * tk.dot(start, (1, 0, 1))) * np.array([0.25, 0.6, 0.2])
                 nipped = 0.55 if random.random() < 0.2 * self.parameters.damage else 1.0
                 steps = (
-                    tk.unit(heading + s * (1.9 * curl + 1.2 * self.flow))
+                    tk.unit(heading + s * (1.3 * curl + 1.5 * self.flow))
                     * nipped
                     * reach
                     * random.uniform(0.8, 1.3)
@@ -96,8 +100,7 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
         return paths
 
     def tentacle(self, number: int, t: Array, sides: int, swell: float = 1.0) -> tk.Mesh:
-        stations = (0, 0.2, 0.5, 0.76, 0.87, 0.945, 0.975, 0.993, 1)
-        girth = np.interp(t, stations, (23, 18, 12.5, 8.5, 7, 6.5, 5.5, 3.5, 0)) / 1000
+        girth = np.interp(t, *_GIRTH) / 1000 * (0.8 + 0.3 * (number * 0.377 % 1))
         if sides == 3:
             girth[0] = 0
         path = tk.spline(self.tentacles[number], t)
@@ -121,14 +124,14 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size, numbers = self.parameters.size, range(len(self.tentacles))
-        near = np.array([0, 0.2, 0.36, 0.5, 0.63, 0.76, 0.87, 0.945, 0.975, 0.993, 1])
+        near = np.array([0, 0.2, 0.36, 0.51, 0.66, 0.8, 0.93, 0.985, 1])
         crowns = [
             [self.tentacle(n, np.sqrt(np.linspace(0, 1, 28)), 14) for n in numbers],
             [self.tentacle(n, near, 7) for n in numbers],
-            [self.tentacle(n, np.array([0, 0.27, 0.52, 0.75, 0.92, 1]), 5, 1.08) for n in numbers],
-            [self.tentacle(n, np.array([0, 0.35, 0.8, 1] if n < 36 else [0, 0.55, 1]), 3, 1.65) for n in numbers],
+            [self.tentacle(n, np.array([0, 0.35, 0.68, 0.93, 1]), 4, 1.12) for n in numbers],
+            [self.tentacle(n, np.array([0, 0.62, 1]), 3, 2.1) for n in numbers],
         ]
-        near_column = self.column(42 + round(4 * quality), 48)
+        near_column = self.column(38 + round(3 * quality), 42)
         columns = [
             self.column(90, 120),
             near_column,
@@ -158,7 +161,8 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
             substance="frond",
         )
         veins = tk.noise(np.column_stack([t["around"], span]), (0.07, 0.07, 0.35), self.key("veins"), 2)
-        paint = paint.tinted(1 + 0.07 * veins + 0.15 * broad + 0.3 * t.curvature)
+        paint = paint.tinted(1.1 + 0.12 * veins + 0.1 * broad + 0.12 * tk.sin(24 * bearing))
+        paint = paint.layer(0.6 * tk.smoothstep(0.04, -0.01, t.position[:, 1] / size + 0.02 * broad), colour=SAND[0])
         paint = paint.layer(0.4 * wart * wart, colour=disc, roughness=0.45).raised(
             size * (0.008 * wart + 0.0004 * wrinkles * tk.smoothstep(0.12, 0.25, span))
         )
@@ -175,11 +179,10 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
     def paint_tentacle(self, t: tk.Texels) -> tk.Paint:
         _, column, _, tentacle, light = _PALETTES[self.parameters.palette]
         span, specks = t["span"], tk.noise(t.position / self.parameters.size, 0.012, self.key("specks"))
-        bands = tk.smoothstep(0.3, 0.9, tk.sin(52 * span + 6 * t["phase"])) * tk.smoothstep(0.15, 0.6, span)
-        colour = tk.ramp(span + 0.15 * (t["phase"] - 0.5), [column, tentacle, tentacle, light], (0.0, 0.35, 0.6, 1.3))
-        paint = tk.Paint(colour, 0.32, height=0.0007 * self.parameters.size * bands, substance="frond").tinted(
-            0.55 + 0.45 * t.occlusion + 0.06 * specks
-        )
-        lit = tk.smoothstep(0.55, 1.05, span)
-        paint = paint.layer(0.12 * bands + 0.7 * lit, colour=light)
-        return paint.layer(lit * lit + 0.06 * bands, emission=0.42 * self.parameters.glow * tk.rgb(light))
+        # Stinging cells lie in fine rows, and the light of each tip spreads back through the flesh.
+        rows = tk.sin(4 * tk.atan2(*t["around"].T) + 3 * specks) * tk.smoothstep(0.9, 0.5, span)
+        shade = span + 0.2 * (t["phase"] - 0.5) + 0.04 * rows
+        colour = tk.ramp(shade, [column, tentacle, tentacle, light], (0.0, 0.3, 0.55, 1.25))
+        paint = tk.Paint(colour, 0.4, height=0.0004 * self.parameters.size * (rows + specks), substance="frond")
+        shine = self.parameters.glow * (0.16 * span + 0.42 * tk.smoothstep(0.65, 1.0, span))
+        return paint.tinted(0.85 + 0.1 * specks).layer(1.0, emission=colour * shine[:, None])

@@ -1,7 +1,7 @@
 """The after half of a cargo submarine, broken at a bulkhead."""
 
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from hecton.forge.recipes.derelict.hull import (
     WAY_M,
 )
 from hecton.forge.recipes.derelict.paint import RustedHull
-from hecton.forge.recipes.stone.settlers import SETTLERS, fan, sponges
+from hecton.forge.recipes.stone.thickets import SHADED, SUNLIT, thickets
 from hecton.forge.recipes.workshop import cargo, fittings, hulls
 from hecton.forge.recipes.workshop.assembly import Assembly
 from hecton.forge.recipes.workshop.finishes import CHALK, Finish, hazard
@@ -24,10 +24,12 @@ from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, mirrored, sl
 _SILT_M = 0.35
 """How deep it is meant to lie."""
 DECK_Y, SAIL_Z, ENGINE_Z = 0.9, -1.2, 1.0
-_RUSTICLES = 12
-"""The most in each breach."""
-_RUSTICLE = ((0.0, 0.14, 0.3, 0.45, 0.62, 0.8, 0.94, 1.0), (0.07, 0.03, 0.042, 0.022, 0.032, 0.015, 0.024, 0.0))
-"""Places down a rusticle of a metre, and its radius at each."""
+_RAGS_M, _RUSTICLES_M = 0.36, 0.7
+"""How far rusted lace reaches into a breach, and how far rusticles hang."""
+_CARDS, _COLONIES = (60, 190), 26
+"""How many sprigs grow on the newest wreck and on the oldest, and how many colonies of barnacles on the oldest."""
+_PIPES = ((30, 0.09, "red"), (35, 0.06, "steel"), (122, 0.11, "plate"), (128, 0.06, "hazard"))
+"""Each one's angle, radius and surface."""
 _FRAME_M, _RIB_M = (0.3, 0.16), (0.26, 0.2)
 """The depth and width of the frames inside the hold, and of the ribs that the breaches bare."""
 
@@ -91,7 +93,8 @@ class HullWreck(RustedHull):
         works.add_levels(self.plating)
         for fit in (
             self.frames,
-            self.rusticles,
+            self.decay,
+            self.services,
             self.bulkhead,
             self.sail,
             self.stern,
@@ -104,8 +107,7 @@ class HullWreck(RustedHull):
         works.scale = 1.0
         hulls.fit_socket(works, self.socket, bolted=False)
         dark_ports = tk.Surface(replace(finish, fouling=1.0).glass)  # however lately it sank
-        living = {name: SETTLERS[name] for name in ("sponge", "fan")}
-        return works.design(0.06, 1.6, glass=dark_ports, rust=tk.Surface(self.paint_rust), **living)
+        return works.design(0.06, 1.6, glass=dark_ports)
 
     def frames(self, works: Assembly) -> None:
         """Ribs and stringers, which show through the breaches. The blast snapped the ribs nearest to it."""
@@ -128,19 +130,20 @@ class HullWreck(RustedHull):
         for wound in self.wounds:
             works.beam(self.stringer(wound, -22), (0.18, 0.14), Y)
 
-    def rusticles(self, works: Assembly) -> None:
-        """Icicles of rust, which hang in fringes from the upper lip of each breach."""
-        random, (down, girth) = self.random("rusticles"), np.array(_RUSTICLE)
-        for number, (middle_deg, *_) in enumerate(self.wounds):
-            degrees, z = self.tear(number, 12)
-            lips = self.dented(degrees, z)[np.abs(degrees) < abs(middle_deg) - 8] - (0, PLATE_M / 3, 0)
-            fringe = 0.25 + 0.9 * tk.noise(lips, 0.9, self.key("fringes"))
-            lengths = self.parameters.age * fringe * random.uniform(0.5, 1.5, len(lips))
-            for lip, long in sorted(zip(lips, lengths, strict=True), key=lambda pair: -pair[1])[:_RUSTICLES]:
-                path = lip - long * (np.outer(down, Y) + random.normal(0, 0.015, (len(down), 3)) * down[:, None])
-                lumps = girth * (0.5 + long) * random.uniform(0.7, 1.3, len(girth))
-                if long > 0.2:
-                    works.add(tk.sweep(path, lumps, profile=tk.circle(6), up=X).painted("rust"), last_lod=0)
+    def decay(self, works: Assembly) -> None:
+        """Each breach ends in rusted lace. Rusticles hang from its upper lip, and from the bar that crosses it."""
+        hang = np.multiply(Y, -_RUSTICLES_M * (0.3 + 0.7 * self.parameters.age))
+        for number, wound in enumerate(self.wounds):
+            degrees, z = (np.append(each, each[0]) for each in self.tear(number, 8))
+            lip, outward = self.dented(degrees, z), tk.unit(self.skin(degrees, z, 1) - self.skin(degrees, z))
+            inward = tk.unit(self.dented(tk.mix(degrees, wound[0], 0.06), tk.mix(z, wound[1], 0.06)) - lip)
+            works.skin(tk.fringe("rags", lip[None], _RAGS_M * inward, outward, 1))
+            is_upper = np.abs(degrees) < abs(wound[0]) - 10
+            lengths = (np.stack([lip[:-1], lip[1:]], axis=1) - np.multiply(Y, PLATE_M / 2))[
+                is_upper[:-1] & is_upper[1:]
+            ]
+            bar, side = self.stringer(wound, -22)[None], (np.sign(wound[0]), 0.3, 0)
+            works.skin(*(tk.fringe("rusticles", edges, hang, side) for edges in (lengths, bar)))
 
     def hold(self, works: Assembly) -> None:
         """What a diver comes in for: tumbled cargo between the frames, and engines under a lamp that still burns."""
@@ -165,7 +168,26 @@ class HullWreck(RustedHull):
         works.add(mirrored(cargo.engine(tool).moved((1.15, DECK_Y, ENGINE_Z))), last_lod=1)
         cargo.fit_ladder(works, np.array([0.85, DECK_Y, SAIL_Z + 0.5]), 4.9)
         for z in (-5.3, SAIL_Z, 2.2):
-            works.add(fittings.beacon(tool, 0.11).placed(self.skin(0, z, -0.42), (0, -1, 0)))
+            works.add(fittings.caged_lamp(tool, 0.1).placed(self.skin(0, z, -0.42), (0, -1, 0)))
+
+    def services(self, works: Assembly) -> None:
+        """Pipes and slack cables along each wall as far as it stands, and cabinets between its frames."""
+        tool, bays = works.tool, BULKHEAD_Z + BAY_M * np.arange(5)
+        for side, ends in product((-1, 1), pairwise(bays)):
+            fore, aft, middle = ends[0] + 0.02, ends[1] - 0.02, np.mean(ends)
+            for degrees, radius_m, surface in _PIPES:
+                if self.from_wound(side * degrees, (fore, middle, aft)).min() > -0.3:
+                    works.add(tool.rod(*self.skin(side * degrees, (fore, aft), -0.3), radius_m, surface), last_lod=0)
+            if fore < BULKHEAD_Z + 2 * WAY_M:  # the way in stays clear
+                continue
+            t, sag_m = np.linspace(0, 1, 7), 0.6 + 0.5 * tk.sin(5 * fore + side)
+            slack = self.skin(side * 22, tk.mix(fore, aft, t), -0.36) - sag_m * np.outer(4 * t * (1 - t), Y)
+            works.add(tk.sweep(slack, 0.025, profile=tk.circle(5)).painted("rubber"), last_lod=0)
+            if self.from_wound(side * 100, middle) > -0.1 and not self.stripped(side * 100, middle):
+                at, inward = self.skin(side * 100, middle, -0.5), np.array([-side, 0, 0])
+                works.add(tool.block(at, (0.5, 1.3, 0.9), "frame"), last_lod=1)
+                for name, y in (("keys", 0.3), ("access", -0.28)):
+                    works.emblem(name, at + 0.25 * inward + (0, y, 0), inward, 0.56)
 
     def debris(self, works: Assembly) -> None:
         """Pieces of the hull with their ribs still on them, which the blast threw out into the silt, and a drum."""
@@ -175,7 +197,7 @@ class HullWreck(RustedHull):
             at, turn = np.array([np.sign(degrees) * 3.1, _SILT_M + 0.12, z + along]), random.uniform(0, 360)
             rags = random.normal(0, 0.05, square.shape) * (1, 0.2, 1)
             bowed = square + (0.7 * np.square(square[..., :1]) + 0.2 * square[..., :1]) * Y
-            plate = slab((bowed + rags) * size_m, np.ones((5, 4), bool), 0.5 * PLATE_M).painted("accent")
+            plate = slab((bowed + rags) * size_m, np.ones((5, 4), bool), PLATE_M).painted("accent")
             works.add(plate.turned(Y, turn).moved(at), last_lod=1)
             for rib in (bowed[:, 1], bowed[:, 3]):
                 works.beam(at + tk.rotate(size_m * rib + (0, 0.04, 0), tk.turn(Y, turn)), (0.16, 0.12), Y, 0)
@@ -288,11 +310,16 @@ class HullWreck(RustedHull):
                     )
 
     def growth(self, works: Assembly) -> None:
-        """Sponges and sea fans on the upper plates."""
-        random = self.random("growth")
-        degrees, z = random.uniform((-35, -6.8), (35, 6.0), (40, 2)).T
-        is_free = (self.from_wound(degrees, z) > 0.7) & ~self.stripped(degrees, z) & (np.abs(z - SAIL_Z) > 2.2)
-        for number, at in enumerate(self.dented(degrees, z)[is_free][: round(1 + 2 * self.parameters.age)]):
-            grow = (sponges, fan)[number % 2]
-            living = grow(at, at * (0.3, 0, 0), random.uniform(0.7, 1.1), random)
-            works.add(living.tagged(hue=random.random()), last_lod=0)
+        """Weeds and fans on the upper plates, and barnacles down the sides."""
+        random, age = self.random("growth"), self.parameters.age
+        shell = self.plating(replace(works.tool, level=1))
+        outside = shell.subset(shell.attributes["inner"][shell.faces].max(axis=1) < 0.5)
+        up, height = outside.vertex_normals()[outside.faces[:, 0], 1], outside.centres[:, 1]
+        is_clear = np.abs(outside.centres[:, 2] - SAIL_Z) > 2.4  # of the name on the sail
+        cards = round(float(tk.mix(*_CARDS, age)))
+        works.skin(*thickets(outside, np.maximum(up - 0.45, 0) * is_clear, SUNLIT, cards, 0.85, random))
+        works.skin(*thickets(outside, (np.abs(up) < 0.6) * (height > _SILT_M), SHADED, cards // 2, 0.85, random))
+        for at, outward in zip(
+            *tk.scatter(outside, round(_COLONIES * age), random, 0.8, height > _SILT_M), strict=True
+        ):
+            works.emblem("barnacles", at, outward, random.uniform(0.35, 0.6), random.normal(0, 1, 3), 0.12)

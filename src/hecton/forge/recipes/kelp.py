@@ -13,7 +13,7 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # stipe, a blade's base, its middle, its edge, floats
-    "golden": ("#6b5a1c", "#3f6414", "#98921a", "#e8b830", "#f5a828"),
+    "golden": ("#6b5a1c", "#5c6820", "#8c8028", "#c8a040", "#f5a828"),
     "emerald": ("#44581c", "#17602a", "#3fa030", "#a6d648", "#f2c838"),
     "crimson": ("#54222a", "#6a1830", "#b8323c", "#f07a50", "#f5a65a"),
 }
@@ -92,7 +92,7 @@ class Kelp(Rooted[KelpParameters]):
                 steps = tk.unit(tk.mix(lift, trail, tk.smoothstep(0.08, 0.45, s)) + wave) * reach / 23
                 path = tk.spline(stipe, share) + np.cumsum(steps, axis=0) - steps[0]
                 twist = random.choice([-1, 1]) * np.array([random.uniform(0.2, 1.0), random.uniform(1.2, 2.8)])
-                blades.append(Blade(path, reach * random.uniform(0.068, 0.088), twist, float(path[0, 1]), len(blades)))
+                blades.append(Blade(path, reach * random.uniform(0.056, 0.074), twist, float(path[0, 1]), len(blades)))
         return blades
 
     def swaying(self, mesh: tk.Mesh, rise: float | Array, beyond: float | Array = 0.0) -> tk.Mesh:
@@ -107,17 +107,17 @@ class Kelp(Rooted[KelpParameters]):
 
     def bladder(self, blade: Blade, rows: int, sides: int) -> tk.Mesh:
         t = np.linspace(0, 1, rows)
-        girth = tk.spline([0.0015, 0.0028, 0.0068, 0.0078, 0.0015], t)
+        girth = tk.spline([0.0015, 0.0028, 0.0062, 0.007, 0.0015], t)
         reach = _FLOAT / tk.arc_lengths(blade.path)[-1]
         mesh = tk.sweep(tk.spline(blade.path, 1.15 * reach * t), girth, sides)
         return self.swaying(mesh, blade.rise, _FLOAT * mesh.attributes["along"]).painted("float")
 
     def blade(self, blade: Blade, rows: int, columns: int) -> tk.Mesh:
-        """A ruffled strap. With two columns it is a flat three-sided tube, the cheapest solid that there is."""
+        """A ruffled strap."""
         random, reach = self.random(f"blade {blade.number}"), tk.arc_lengths(blade.path)[-1]
         torn = random.random() < 0.7 * self.parameters.damage
         t = tk.spline([0, 0.2, 0.5, 0.8, 1], rows)[:, None]
-        across = np.linspace(-1, 1, max(columns, 3))
+        across = np.linspace(-1, 1, columns)
         share = tk.mix(0.9 * _FLOAT / reach, 1.0, t[:, 0])
         side, up, _ = (tk.spline(axes, share)[:, None] for axes in tk.frames(blade.path))
         angle = tk.mix(blade.twist[0], blade.twist[1], t)[..., None]
@@ -127,18 +127,15 @@ class Kelp(Rooted[KelpParameters]):
         )
         bites = tk.smoothstep(0.09, 0.0, np.abs(t - random.uniform(0.4, 0.9))) * (across * random.choice([-1, 1]) > 0)
         offset = width * across * (1 - 0.6 * torn * bites)
-        waves = tk.sin(random.uniform(19, 25) * t + 1.2 * np.sign(across) + random.uniform(0, 6.3)) * (rows > 12)
+        waves = tk.sin(random.uniform(24, 32) * t + 1.2 * np.sign(across) + random.uniform(0, 6.3)) * (rows > 12)
         ruffle = self.parameters.ruffle * (0.96 - 0.5 * self.parameters.ruffle)
-        lift = width * np.abs(across) * (0.2 + ruffle * waves)
-        if columns > 3:  # finer crimps along the margins, for the normal map
+        lift = width * across * across * (0.2 + ruffle * waves)
+        if columns > 4:  # finer crimps along the margins, for the normal map
             lift = lift + 0.22 * ruffle * width * across * across * tk.sin(85 * t + 2 * across)
         # A torn blade ends in a ragged fork.
         ragged = torn * tk.smoothstep(0.7, 1, t) * (rows > 4) * (0.1 * (1 - np.abs(across)) + 0.03 * (1 + across))
         grid = tk.spline(blade.path, share[:, None] - ragged) + side * offset[..., None] + up * lift[..., None]
-        if columns == 2:
-            mesh = tk.loft(grid)
-        else:
-            mesh = tk.sheet(grid, 0.0016, blade=blade.number, torn=torn, aside=offset / blade.width)
+        mesh = tk.sheet(grid, blade=blade.number, torn=torn, aside=offset / blade.width)
         return self.swaying(mesh, blade.rise, _FLOAT + reach * mesh.attributes["along"]).painted("blade")
 
     def holdfast(self) -> tk.Mesh:
@@ -183,10 +180,10 @@ class Kelp(Rooted[KelpParameters]):
             source, *lods = (tk.join(meshes).scaled(self.parameters.size) for meshes in levels)
             return tk.Part(source, tuple(lods), last_lod)
 
-        rows, holdfast = 25 + round(4 * quality), self.holdfast()
+        rows, holdfast = 34 + round(3 * quality), self.holdfast()
         parts = [
-            part(*([self.blade(b, *grid) for b in self.blades] for grid in ((72, 7), (rows, 3), (9, 3), (4, 2)))),
-            part(*([self.bladder(b, *grid) for b in self.blades] for grid in ((14, 12), (5, 6), (3, 3))), last_lod=1),
+            part(*([self.blade(b, *grid) for b in self.blades] for grid in ((72, 7), (rows, 4), (11, 3), (7, 2)))),
+            part(*([self.bladder(b, *grid) for b in self.blades] for grid in ((14, 12), (5, 8), (3, 3))), last_lod=1),
             part(*([self.stipe(p, *grid) for p in self.stipes] for grid in ((60, 12), (18, 5), (10, 3), (5, 3)))),
             part(
                 [holdfast], *([tk.simplify(replace(holdfast, normals=None), n)[0]] for n in (1200, 200)), [self.stump()]
@@ -206,15 +203,15 @@ class Kelp(Rooted[KelpParameters]):
         along, aside, size = t["along"], np.abs(t["aside"]), self.parameters.size
         flat, own = np.column_stack([along, t["aside"], np.rint(t["blade"])]), np.rint(t["blade"]) * 0.618 % 1
         broad = tk.noise(flat, (0.25, 1.2, 0.7), self.key("blades"), 3)
-        wrinkles = tk.sin((110 + 110 * own) * along - (4 + 12 * own) * aside + 5 * broad) * tk.smoothstep(
-            0.08, 0.4, aside
-        )
+        # Corrugations branch from the midrib, and run on toward the tip.
+        folds = tk.noise(np.column_stack([along - 0.09 * aside, *flat[:, 1:].T]), (0.022, 0.55, 0.7), self.key("folds"))
+        wrinkles = (1 - 2.6 * np.abs(folds)) * tk.smoothstep(0.05, 0.3, aside)
         rim, rib = np.square(t["across"]), tk.smoothstep(0.14, 0.03, aside) * (1 - 0.7 * along)
-        shade = 0.28 * along + 0.25 * rim + 0.25 * own + 0.12 * t.position[:, 1] / size + 0.1 * broad + 0.09 * wrinkles
+        shade = 0.28 * along + 0.25 * rim + 0.25 * own + 0.12 * t.position[:, 1] / size + 0.1 * broad + 0.04 * wrinkles
         paint = tk.Paint(
-            tk.ramp(shade, [base, middle, edge]), 0.55 + 0.1 * broad, height=size * (0.0007 * wrinkles + 0.0004 * rib)
+            tk.ramp(shade, [base, middle, edge]), 0.42 + 0.1 * broad, height=size * (0.0011 * wrinkles + 0.001 * rib)
         )
-        paint = paint.layer(0.35 * rib, colour=base).tinted(0.72 + 0.18 * along + 0.05 * wrinkles)
+        paint = paint.layer(0.5 * rib, colour=edge).tinted(0.85 + 0.1 * along + 0.04 * wrinkles)
         decay = tk.smoothstep(0.78, 1.05, along + 0.12 * broad) * (0.3 + 0.7 * t["torn"])
         colonies = tk.cells(flat, (0.07, 0.6, 0.9), self.key("bryozoa"))
         crust = tk.smoothstep(0.3, 0.2, colonies.distance) * (colonies.value < 0.5 * self.parameters.age * along)

@@ -14,7 +14,7 @@ from hecton.forge.recipes.stone.forms import around, scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # heart, plate, young growth, rim, underside, polyp
-    "flame": ("#5c3040", "#b0543c", "#d8905c", "#e8d0d8", "#8c6468", "#6ce0a0"),
+    "flame": ("#5c3040", "#b0543c", "#d8905c", "#d8b8b0", "#8c6468", "#68a878"),
     "jade": ("#14484a", "#1c8468", "#7cb440", "#dcb0dc", "#6c7c6c", "#e8ffb0"),
     "indigo": ("#281e66", "#5a44c4", "#3cb4e8", "#e8fff0", "#70688c", "#a8ffe0"),
 }
@@ -90,10 +90,8 @@ class PlateCoral(Stony[PlateCoralParameters]):
         reach = np.concatenate([under, [1.0, 1.0], outward[::-1]])[:, None]
         face = np.concatenate([-np.ones(len(under)), [-0.5, 0.5], np.ones(rows)])[:, None]
         # The rim outgrows the plate, so it parts into lobes and curls up between them.
-        parting = tk.smoothstep(
-            0.95, 0.0, np.abs(tk.sin(2.5 * turn + random.uniform(0, 3) + 0.9 * tk.noise(ring, 1.0, key)))
-        )
-        frill = tk.sin(12 * turn + 2.0 * tk.noise(ring, 0.9, key + 1))
+        parting = np.square(tk.cos(2.5 * turn + random.uniform(0, 3) + 0.6 * tk.noise(ring, 1.0, key)))
+        frill = tk.sin(8 * turn + 1.6 * tk.noise(ring, 0.9, key + 1))
         bite = tk.smoothstep(0.4, 0.05, np.abs(turn - random.uniform(-1.5, 1.5)))
         bite = bite * (random.random() < 1.2 * self.parameters.damage)
         grown = reach * (1 - 0.08 * bite * reach)
@@ -130,16 +128,16 @@ class PlateCoral(Stony[PlateCoralParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size = self.parameters.size
-        sides = round((9500 + 2500 * quality) / self.parameters.tiers / 18)
+        sides = round((10_400 + 1400 * quality) / self.parameters.tiers / 16)
         dense, low = (
-            tk.join(self.plate(plate, *grid) for plate in self.plates) for grid in ((20, 200), (5, min(sides, 120)))
+            tk.join(self.plate(plate, *grid) for plate in self.plates) for grid in ((20, 200), (4, min(sides, 140)))
         )
         footing = self.footing(0.27, 0.04 + self.height).scaled(size)
         # The colony spreads over the top of its footing as a crust.
         is_live = footing.centres[:, 1] / size > 0.06 + 0.03 * tk.noise(footing.centres, 0.1 * size, self.key("crust"))
         crusted = footing.tagged(reach=0.7, face=1).painted("coral", is_live)
         parts = [tk.Part(dense.scaled(size), (low.scaled(size),)), tk.Part(crusted, split_deg=45)]
-        return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.12 * size)
+        return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.12 * size, beams=self.weeds(footing))
 
     def paint(self, t: tk.Texels) -> tk.Paint:
         heart, plate, young, rim, underside, polyp = _PALETTES[self.parameters.palette]
@@ -147,22 +145,21 @@ class PlateCoral(Stony[PlateCoralParameters]):
         p, reach, tier = t.position / size, t["reach"], np.rint(t["tier"])
         broad = tk.noise(p, 0.09, self.key("tone"), 3)
         years = tk.noise(np.column_stack([reach + 0.012 * broad, tier, tier]), (0.075, 0.7, 0.7), self.key("rings"), 2)
-        ribs = tk.noise(t["spoke"] + (0.5 * reach + tier)[:, None] * (0, 1, 0), 0.07, self.key("ribs"))
-        ribs, rings = np.clip(2 * ribs, -1, 1) * tk.smoothstep(0.25, 0.7, reach), np.clip(2.5 * years, -1, 1)
-        # Older skeleton is covered in knobs, and the polyps open between them.
-        knobs, grown = tk.cells(p, 0.017, self.key("knobs")), tk.smoothstep(0.98, 0.75, reach)
-        knob = grown * (0.4 + 0.6 * knobs.value) * tk.smoothstep(0.75, 0.0, knobs.distance)
+        rays = tk.noise(t["spoke"] + (0.22 * reach + tier)[:, None] * (0, 1, 0), 0.085, self.key("ribs"))
+        ribs, rings = (1 - 3 * np.abs(rays)) * tk.smoothstep(0.25, 0.6, reach), np.clip(2.5 * years, -1, 1)
+        # Ridges fork toward the rim. Polyps stand on mounds, which are few where it is young and crowd its heart.
+        knobs, grown = tk.cells(p, 0.03, self.key("knobs")), tk.smoothstep(0.95, 0.4, reach)
+        from_polyp = knobs.distance / (0.3 + 0.4 * grown) + 2 * (knobs.value > 0.25 + grown)
+        knob, mouth = tk.smoothstep(1.0, 0.25, from_polyp), tk.smoothstep(0.4, 0.2, from_polyp)
         grit = tk.noise(t.position, 2.6 * t.size_m, self.key("polyps"))
-        shade = reach + 0.07 * rings + 0.14 * broad + 0.08 * knob + 0.24 * (tier * 0.618 % 1 - 0.6)
-        colour = tk.ramp(shade, [heart, plate, plate, young], (0.2, 0.55, 0.68, 1.05))
-        relief = size * (0.0016 * rings + 0.0034 * ribs + 0.004 * knob) + 0.25 * t.size_m * grit
-        top = tk.Paint(colour, 0.84 + 0.06 * years - 0.2 * knob, height=relief, substance="coral")
-        top = top.tinted(0.8 + 0.07 * ribs + 0.04 * rings + 0.14 * knob)
-        polyps = tk.smoothstep(0.3, 0.6, grit + 0.3 * broad) * tk.smoothstep(0.3, 0.1, knobs.border)
-        top = top.layer(0.3 * grown * polyps, colour=polyp, roughness=0.4)
+        shade = reach + 0.08 * rings + 0.14 * broad + 0.15 * knob + 0.06 * ribs + 0.3 * (tier * 0.618 % 1 - 0.6)
+        colour = tk.ramp(shade, [heart, plate, plate, young], (0.2, 0.55, 0.68, 1.1))
+        relief = size * (0.002 * rings + 0.0022 * ribs * (1 - knob) + 0.007 * knob - 0.003 * mouth)
+        top = tk.Paint(colour, 0.8 - 0.2 * knob, height=relief + 0.2 * t.size_m * grit, substance="coral")
+        top = top.tinted(0.7 + 0.09 * ribs * (1 - knob) + 0.2 * knob + 0.06 * grit).layer(0.6 * mouth, colour=polyp)
         colour = tk.ramp(reach + 0.12 * rings + 0.15 * broad, [heart, underside, plate], (0.0, 0.65, 1.3))
         below = tk.Paint(colour, 0.85, height=0.7 * relief).tinted(0.9 + 0.25 * knob + 0.08 * grit)
         paint = below.under(top, tk.smoothstep(-0.5, 0.3, t["face"]))
         edge = tk.smoothstep(0.86, 1.03, reach + 0.035 * ribs + 0.04 * broad)
-        paint = paint.layer(0.7 * edge * edge, colour=rim, roughness=0.55).layer(2 * edge - 0.5, substance="frond")
+        paint = paint.layer(0.7 * edge * edge, colour=rim, roughness=0.55).layer(2 * edge - 0.2, substance="frond")
         return paint.layer(t["bite"], colour=tk.ramp(knobs.distance, ["#8a8468", "#e9e3d0"]), roughness=0.95)

@@ -1,32 +1,34 @@
 """A gorgonian, which spreads its flat nets across the current."""
 
-from dataclasses import dataclass
-from functools import cached_property, partial
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.garden.rooted import Rooted, RootedParameters
-from hecton.forge.recipes.stone.forms import around, globe
+from hecton.forge.levels import reduced
+from hecton.forge.recipes.garden.rooted import RootedParameters
+from hecton.forge.recipes.garden.stony import Stony
+from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # trunk, branch, net, young edge
-    "crimson": ("#3c1818", "#78202c", "#943438", "#cc8c70"),
+    "crimson": ("#3c2018", "#682428", "#843830", "#c09070"),
     "violet": ("#2c1848", "#6430a0", "#a868dc", "#ecc8f8"),
     "gold": ("#542c0c", "#c06c14", "#f4ac28", "#fff0a8"),
 }
-_STALK, _STEP, _SPACING = 0.08, 0.018, 0.024
+_STALK, _STEP, _SPACING = 0.11, 0.018, 0.024
 """The bare stalk's height, a twig's growth in one step, and the room between twigs."""
-_TWIG, _MESH, _THREAD = 0.002, 0.013, 0.0008
+_TWIG, _MESH, _THREAD = 0.0019, 0.015, 0.0008
 """A twig's radius, the width of the net's holes, and half that of its threads."""
 _FRONDS = (((28, 52), (128, 150), 0.92, 0), ((12, 30), (70, 88), 0.72, 30), ((92, 110), (150, 168), 0.66, 36))
 """Each one's ranges of first and last bearing, its reach, and how far it is turned out of the main one's plane."""
 _RIB_LOADS = (8, 26, 90)
 """At each LOD, a branch is modelled if it feeds this many twigs. The rest are cut out of the net."""
-_HOLDFAST = (7.0, 3.6, 6.0)
-"""Its radii, in the stalk's."""
+_FOOTING = (0.19, 0.06)
+"""The radius and height of the stone that it settled on."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ class SeaFanParameters(RootedParameters):
     """Its colours."""
 
 
-class SeaFan(Rooted[SeaFanParameters]):
+class SeaFan(Stony[SeaFanParameters]):
     """Three lacy fronds on one rooted stalk, which light shines through."""
 
     name = "sea_fan"
@@ -106,7 +108,7 @@ class SeaFan(Rooted[SeaFanParameters]):
         x, y = p[..., 0], p[..., 1]
         cup = (0.25 + 0.35 * self.parameters.current) * (x * x + 0.5 * y * y)
         return np.asarray(
-            p + (cup + 0.1 * y * tk.noise(p * (1, 1, 0), 0.4, self.key("ripples")))[..., None] * (0, 0, 1)
+            p + (cup + 0.17 * y * tk.noise(p * (1, 1, 0), 0.33, self.key("ripples")))[..., None] * (0, 0, 1)
         )
 
     def grown(self, mesh: tk.Mesh, turn_deg: float = 0.0) -> tk.Mesh:
@@ -125,13 +127,10 @@ class SeaFan(Rooted[SeaFanParameters]):
         return tk.join(self.grown(sheet, one.turn_deg) for one, sheet in sheets).painted("net")
 
     def wood(self, level: int) -> tk.Mesh:
-        """The stalk, its holdfast, and the fronds' main branches."""
+        """The stalk and the fronds' main branches."""
         sides, stride, girth = (6, 3, 3)[level], (2, 3, 8)[level], 1.25 * self.fronds[0].radii[0]
-        stalk = np.outer((-0.3, 0.1, 0.5, 1.0, 1.35), (0, _STALK, 0))
-        made = [tk.sweep(stalk, girth * np.array([2.2, 1.6, 1.15, 1.15, 0.0]), 2 * sides, up=(1, 0, 0))]
-        if level == 0:  # it spreads over the stone that it settled on
-            crust = globe(2).warped(partial(tk.warp, size_m=0.7, amount_m=0.22, seed=self.key("holdfast")))
-            made.append(crust.scaled(np.multiply(_HOLDFAST, girth)).moved((0, -1.2 * girth, 0)))
+        stalk = np.outer((0.1, 0.45, 0.65, 1.0, 1.25), (0, _STALK, 0))
+        made = [tk.sweep(stalk, girth * np.array([2.6, 2.0, 1.3, 1.15, 0.0]), 2 * sides, up=(1, 0, 0))]
         ribs = ((one, one.ribs(_RIB_LOADS[level], sides, stride)) for one in self.fronds)
         return tk.join(
             [self.grown(tk.join(made)), *(self.grown(mesh, one.turn_deg) for one, mesh in ribs if len(mesh))]
@@ -145,16 +144,15 @@ class SeaFan(Rooted[SeaFanParameters]):
     def design(self, quality: float) -> tk.Design:
         net = tk.Part.clean(self.nets(14, 19), self.nets(7, 12), self.nets(4, 8))
         ribs = tk.Part.clean(*map(self.wood, range(3)))
+        size, footing = self.parameters.size, self.footing(*_FOOTING).scaled(self.parameters.size)
+        stone = tk.Part(footing, tuple(reduced(footing, count, size) for count in (900, 160, 24)), split_deg=45)
         surfaces = {"net": tk.Surface(self.paint_net, "cutout"), "rib": tk.Surface(self.paint_rib, "cutout")}
-        return tk.Design([net, ribs], surfaces, occlusion_reach_m=0.05 * self.parameters.size)
+        surfaces["footing"] = replace(self.surfaces(self.paint_rib)["footing"], slot="cutout")
+        return tk.Design([net, ribs, stone], surfaces, occlusion_reach_m=0.05 * size, beams=self.weeds(footing))
 
     def paint_rib(self, t: tk.Texels) -> tk.Paint:
         colour = tk.ramp(tk.length(t["flat"]), _PALETTES[self.parameters.palette][:3], (0.02, 0.1, 0.3))
         knobs = tk.noise(t.position, 3 * t.size_m, self.key("knobs"))
-        is_stone = tk.smoothstep(0.022, 0.032, tk.length(t["flat"] * (1, 0, 1)) + 0.004 * knobs) * (
-            t["flat"][:, 1] < _STALK / 2
-        )
-        colour = tk.mix(colour, tk.rgb("#7c7460"), is_stone[:, None])
         return tk.Paint(colour, 0.75, height=0.5 * t.size_m * knobs, substance="coral").tinted(1 + 0.16 * knobs)
 
     def paint_net(self, t: tk.Texels) -> tk.Paint:
@@ -170,5 +168,8 @@ class SeaFan(Rooted[SeaFanParameters]):
         inside = np.maximum(0.0007 * polyps - to_twig, np.where(is_woven, threads, -_MESH))
         out = t["along"] + 0.14 * tk.noise(p, 0.15, self.key("tone"), 2) + 0.12 * number + 0.1 * polyps
         colour = tk.ramp(out + 0.22 * tk.smoothstep(-0.002, 0.002, to_twig), [branch, net, edge], (0.2, 0.8, 1.35))
+        # Open polyps fur the twigs, in drifts.
+        is_open = tk.smoothstep(0.35, 0.6, polyps + 0.45 * tk.noise(p, 0.1, self.key("feeding"))) * (inside > -0.0016)
+        colour, inside = tk.mix(colour, tk.rgb(edge), 0.8 * is_open[:, None]), inside + 0.0012 * is_open
         opacity = 0.56 + inside * size / (2.5 * t.size_m)
-        return tk.Paint(colour, 0.7, height=size * np.clip(inside, 0, 0.003), opacity=opacity, substance="frond")
+        return tk.Paint(colour, 0.9, height=size * np.clip(inside, 0, 0.003), opacity=opacity, substance="frond")

@@ -13,8 +13,8 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # sheath, leaf, sunlit leaf, dying tip
-    "green": ("#8c8458", "#3c5c2c", "#74883c", "#74643c"),
-    "teal": ("#3c4838", "#184c44", "#488c74", "#6c7848"),
+    "green": ("#948c64", "#405c2c", "#6c8438", "#8c7c48"),
+    "teal": ("#647058", "#286454", "#509478", "#788454"),
     "red": ("#4c3428", "#6c2430", "#c85838", "#d8a058"),
 }
 _LEAVES = 3
@@ -58,14 +58,14 @@ class SeaGrass(Rooted[SeaGrassParameters]):
         count, stretch, tall = round(64 + 8 * self.parameters.age), random.uniform(0.6, 1.0), random.uniform(0.6, 0.85)
         for number in range(count):
             out = np.sqrt((number + 0.5) / count)
-            foot = around(137.5 * number + random.normal(0, 25), 0.42 * out * random.uniform(0.8, 1.15), -0.04)
+            foot = around(137.5 * number + random.normal(0, 25), 0.42 * out * random.uniform(0.85, 1.15), -0.04)
             long = tall * (1 - 0.55 * out * out) * random.uniform(0.5, 1.1)
-            lean = 0.9 * self.flow + 1.1 * foot * (1, 0, 1) + random.normal(0, 0.22, 3) * (1, 0, 1)
-            lean *= 3.0 if number % _DYING == _DYING - 1 else 1.0
+            lean = 1.5 * self.flow + 0.8 * foot * (1, 0, 1) + random.normal(0, 0.2, 3) * (1, 0, 1)
+            lean *= 2.2 if number % _DYING == _DYING - 1 else 1.0
             # A leaf is limp, so it streams over more the higher it goes, and a wave runs along it.
-            wave = 0.3 * t * tk.sin(random.uniform(5, 8) * t + number) * tk.unit(lean)
+            wave = 0.5 * t * tk.sin(random.uniform(5, 8) * t + number) * tk.unit(lean)
             steps = tk.unit(
-                np.array([0, 1, 0]) * (1 - np.minimum(0.8 * tk.length(lean), 1.5) * t * t)
+                np.array([0, 1, 0]) * (1 - np.minimum(0.6 * tk.length(lean), 1.5) * t * t)
                 + lean * (0.25 + 1.5 * t)
                 + wave
             )
@@ -88,7 +88,7 @@ class SeaGrass(Rooted[SeaGrassParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size, numbers = self.parameters.size, range(len(self.shoots))
-        levels = (tk.join(self.sheet(n, *grid) for n in numbers).scaled(size) for grid in ((13, 4), (7, 3), (3, 2)))
+        levels = (tk.join(self.sheet(n, *grid) for n in numbers).scaled(size) for grid in ((15, 4), (7, 3), (3, 2)))
         return tk.Design([tk.Part.clean(*levels)], {"leaf": tk.Surface(self.paint, "cutout")}, None, 0.03 * size)
 
     def paint(self, t: tk.Texels) -> tk.Paint:

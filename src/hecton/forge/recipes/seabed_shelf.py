@@ -11,7 +11,8 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.stone.crusts import grained, overgrown, spalled
 from hecton.forge.recipes.stone.forms import Block, around, cobbles, scan_anchor
-from hecton.forge.recipes.stone.settlers import SETTLERS, barrel, fan, sea_star, sponges
+from hecton.forge.recipes.stone.settlers import SETTLERS, barrel, sea_star, sponges
+from hecton.forge.recipes.stone.thickets import SUNLIT, thickets
 from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.toolkit import Array
 
@@ -26,6 +27,8 @@ _LEVEL = 0.008
 """The sand's mean height at the border, which keeps all of it above the origin."""
 _FLAGS, _FLAG, _LAP = 2, (0.012, 0.02), 0.001
 """How many flags a soft bed splits into, their least and most thickness, and how far each reaches into the next."""
+_CARDS, _DWARFED = 260, 0.22
+"""How many sprigs grow on the oldest tile, and their scale on a tile of one metre."""
 _BEDDING = (0.55, 2.5)
 """How thin and how massive a tile's hard beds can be: from a low pavement to a tor."""
 _PADS = 9
@@ -225,15 +228,17 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
         radii = 0.005 + 0.011 * np.square(random.random(len(places)))
         return cobbles(places + 0.2 * radii[:, None] * (0, 1, 0), radii, random).painted("pebble")
 
+    def tops(self, rock: tk.Mesh) -> Array:
+        """The faces that are level and clear of the sand."""
+        is_level = rock.vertex_normals()[rock.faces[:, 0], 1] > 0.8
+        return np.asarray(is_level * (rock.centres[:, 1] > self.ground(rock.centres) + 0.008))
+
     def settlers(self, rock: tk.Mesh) -> tk.Mesh:
-        """Sponges and fans on the ledges, and sea stars on the open sand."""
+        """Sponges on the ledges, and sea stars on the open sand."""
         random, scarp, made = self.random("settlers"), self.outcrops[0].scarp, []
-        tops = (rock.vertex_normals()[rock.faces[:, 0], 1] > 0.8) * (
-            rock.centres[:, 1] > self.ground(rock.centres) + 0.008
-        )
-        seats = tk.scatter(rock, 2 + round(7 * self.parameters.age), random, 0.05, tops)[0]
+        seats = tk.scatter(rock, 2 + round(4 * self.parameters.age), random, 0.05, self.tops(rock))[0]
         for number, seat in enumerate(seats):
-            grow, height = ((sponges, 0.055), (fan, 0.1), (barrel, 0.035))[number % 3]
+            grow, height = ((sponges, 0.055), (barrel, 0.035))[number % 2]
             made.append(grow(seat, 0.5 * scarp, height * random.uniform(0.7, 1.1), random).tagged(hue=random.random()))
         places = self.on_sand(random.uniform(-0.42, 0.42, (30, 3)))
         for at in places[self.to_rock(places) > 0.04][:3]:
@@ -282,7 +287,11 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
             "pebble": tk.Surface(self.paint_pebble),
             **SETTLERS,
         }
-        return tk.Design(parts, surfaces, 0.004 * size, 0.06 * size)
+        cards = round(_CARDS * self.parameters.age)
+        weeds = thickets(
+            rock.scaled(size), self.tops(rock), SUNLIT, cards, _DWARFED * np.sqrt(size), self.random("weeds")
+        )
+        return tk.Design(parts, surfaces, 0.004 * size, 0.06 * size, beams=weeds)
 
     def paint_sand(self, t: tk.Texels) -> tk.Paint:
         size = self.parameters.size

@@ -14,17 +14,19 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # old tube, new tube, a plume's folds, its filaments
-    "scarlet": ("#6c5430", "#cfc6ac", "#400c14", "#982c2c"),
+    "scarlet": ("#544430", "#b4a88c", "#400c14", "#8c2024"),
     "violet": ("#4c4858", "#dcdce8", "#381068", "#c068f8"),
     "amber": ("#54442c", "#e4dcc0", "#8c3804", "#ffb428"),
 }
-_TUBE, _PLUME = 0.019, 0.2
+_TUBE, _PLUME = 0.02, 0.15
 """A tube's radius at its mouth, and the length of a plume."""
-_CORE = (0.7, 0.8, 1.0, 0.95, 0.75, 0.45, 0.1)
-_CROWN = (0.8, 1.35, 1.9, 2.4, 3.3)
+_CORE = (0.7, 0.8, 0.9, 0.7, 0.4, 0.1)
+_CROWN = (0.85, 1.25, 2.1, 3.4, 5.0)
 """The girths of a plume's fleshy core, and of the crown of feathers round it: from neck to tip, in tube radii."""
-_FEATHERS, _BARBS = 22, 15
-_COLLARS = 20
+_WHORLS = (1.0, 0.45)
+"""How widely the outer and the inner crown open."""
+_FEATHERS, _BARBS = 24, 13
+_COLLARS = 15
 
 
 class TubeWormsParameters(RootedParameters):
@@ -48,11 +50,11 @@ class TubeWorms(Stony[TubeWormsParameters]):
     def paths(self) -> list[Array]:
         """They crowd out of one crack, and bend apart to reach the water."""
         random, made, t = self.random("tubes"), [], np.linspace(0, 1, 24)[:, None]
-        count, splay = round(16 + 5 * self.parameters.age), random.uniform(0.9, 2.2)
+        count, splay = round(14 + 5 * self.parameters.age), random.uniform(0.9, 2.2)
         for number in range(count):
             out = around(137.5 * number + random.normal(0, 12), 0.13 * np.sqrt((number + 0.3) / count))
             height = (1 - _PLUME) * (1 - 0.6 * number / count) * (random.uniform(0.75, 1.05) if number else 1)
-            wander = tk.spline(random.normal(0, 0.032, (5, 3)) * (1, 0, 1), 24) * t
+            wander = tk.spline(random.normal(0, 0.022, (5, 3)) * (1, 0, 1), 24) * t
             made.append(
                 out + t * (0, height, 0) + splay * out * t * (1.4 - 0.5 * t) + wander + 0.2 * self.flow * height * t * t
             )
@@ -65,7 +67,7 @@ class TubeWorms(Stony[TubeWormsParameters]):
         """Each spurt of growth has left a flared collar."""
         path, t = self.paths[number], np.linspace(0, 1, rows)
         spurts = (t * _COLLARS * tk.arc_lengths(path)[-1] + 0.9 * tk.sin(11 * t + number)) % 1
-        girth = 0.68 + 0.32 * t + 0.12 * tk.sin(9 * t + 2 * number) * (1 - t) + 0.12 * spurts * spurts * (rows > 30)
+        girth = 0.68 + 0.32 * t + 0.12 * tk.sin(9 * t + 2 * number) * (1 - t) + 0.22 * spurts * spurts * (rows > 30)
         girth = _TUBE * (girth * (0.8 + 0.4 * (number * 0.377 % 1)) + 0.45 * tk.smoothstep(0.9, 1.0, t))
         return self.swaying(tk.sweep(tk.spline(path, t), girth, sides, up=(1, 0, 0), spurt=spurts), number).painted(
             "tube"
@@ -82,15 +84,21 @@ class TubeWorms(Stony[TubeWormsParameters]):
 
     def core(self, number: int, rows: int, sides: int) -> tk.Mesh:
         t = np.linspace(0, 1, rows)
-        core = tk.sweep(self.spine(number, 0.72 * t), _TUBE * tk.spline(_CORE, t), sides, up=(1, 0, 0))
+        core = tk.sweep(self.spine(number, 0.4 * t), _TUBE * tk.spline(_CORE, t), sides, up=(1, 0, 0))
         return self.swaying(core, number).painted("core")
 
     def crown(self, number: int, rows: int, sides: int) -> tk.Mesh:
-        """A funnel, out of which the feathers are cut."""
-        t, opened = np.linspace(0, 1, rows), 0.3 + 0.95 * (number * 0.618 % 1)
-        girth = _TUBE * tk.mix(_CROWN[0], tk.spline(_CROWN, t), opened)
-        funnel = tk.sweep(self.spine(number, t - 0.22 * opened * t * t * t), girth, sides, up=(1, 0, 0), caps=False)
-        return self.swaying(replace(funnel, uv=None), number).painted("crown")
+        """Two funnels that curl back, out of which the feathers are cut."""
+        t, made = np.linspace(0, 1, rows), []
+        for whorl in _WHORLS[: 1 + (rows > 2)]:
+            opened = whorl * (0.75 + 0.35 * (number * 0.618 % 1))
+            girth = _TUBE * tk.mix(_CROWN[0] * whorl, tk.spline(_CROWN, t), opened)
+            girth = girth[:, None] * (
+                1 + 0.16 * np.outer(t * t, tk.noise(around(np.arange(sides) * 360 / sides), 0.7, number))
+            )
+            path = self.spine(number, t - 0.31 * opened * t * t * t)
+            made.append(replace(tk.sweep(path, girth, sides, up=(1, 0, 0), caps=False), uv=None))
+        return self.swaying(tk.join(made), number).painted("crown")
 
     def layout(self) -> tk.Layout:
         size = self.parameters.size
@@ -99,17 +107,19 @@ class TubeWorms(Stony[TubeWormsParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size, numbers = self.parameters.size, range(len(self.paths))
-        parts = [tk.Part(self.footing(0.19, 0.09).scaled(size), split_deg=45)]
+        footing = self.footing(0.19, 0.09).scaled(size)
+        parts = [tk.Part(footing, split_deg=45)]
         for make, grids in (
-            (self.tube, ((170, 14), (16, 9), (7, 5), (3, 3))),
-            (self.core, ((12, 12), (6, 7), (3, 4))),
-            (self.crown, ((9, 14), (7, 12), (3, 6), (2, 4))),
+            (self.tube, ((170, 14), (19, 9), (7, 5), (3, 3))),
+            (self.core, ((12, 12), (4, 6), (3, 3))),
+            (self.crown, ((6, 12), (6, 12), (3, 6), (2, 4))),
         ):
             source, *lods = (tk.join(make(number, *grid) for number in numbers).scaled(size) for grid in grids)
             parts.append(tk.Part(source, tuple(lods), len(lods) - 1))
         surfaces = {"tube": tk.Surface(self.paint_tube), "core": tk.Surface(self.paint_core)}
         surfaces["crown"] = tk.Surface(self.paint_crown, "cutout")
-        return tk.Design(parts, surfaces | {"footing": self.surfaces(self.paint_tube)["footing"]}, None, 0.08 * size)
+        surfaces["footing"] = self.surfaces(self.paint_tube)["footing"]
+        return tk.Design(parts, surfaces, None, 0.08 * size, beams=self.weeds(footing))
 
     def paint_tube(self, t: tk.Texels) -> tk.Paint:
         old, new, _, _ = _PALETTES[self.parameters.palette]
@@ -118,7 +128,7 @@ class TubeWorms(Stony[TubeWormsParameters]):
             0.85 * t["along"] + 0.3 * stains + 0.2 * t["spurt"] - 0.3 * np.square(1 - t["spurt"]) * (stains > 0),
             [old, new],
         )
-        paint = tk.Paint(colour, 0.6 + 0.1 * stains, substance="frond")
+        paint = tk.Paint(colour, 0.6 + 0.1 * stains, substance="frond").tinted(0.68 + 0.32 * np.sqrt(t["spurt"]))
         # The old end of a tube is rusty, and knobbly with limpets.
         limpets = tk.cells(t.position, 0.016 * self.parameters.size, self.key("limpets"))
         crust = tk.smoothstep(0.0, 0.15, 0.8 - 1.1 * t["along"] + 0.3 * stains - limpets.distance)
@@ -135,10 +145,10 @@ class TubeWorms(Stony[TubeWormsParameters]):
         """Each feather has a quill, and barbs that sweep up and away from it and are palest at their tips."""
         _, new, folds, filaments = _PALETTES[self.parameters.palette]
         feather, aside = np.divmod(_FEATHERS * (tk.atan2(*t["around"].T) / (2 * np.pi) + 0.5), 1)
-        aside, along = np.abs(2 * aside - 1), t["along"] / (0.98 - 0.12 * ((0.618 * feather + t["phase"]) % 1))
+        aside, along = np.abs(2 * aside - 1), t["along"] / (0.99 - 0.22 * ((0.618 * feather + t["phase"]) % 1))
         barbs = np.abs(2 * ((_BARBS * (along - 0.16 * aside)) % 1) - 1)
-        vane = np.interp(along, (0.2, 0.45, 0.8, 0.95, 1.0), (1.8, 1.2, 0.85, 0.55, -0.2)) * (0.7 + 0.4 * barbs)
-        pale = along * (0.7 * along + 0.3 * (tk.sin(16 * along) > 0.3) + 0.4 * aside) + 0.3 * t["phase"]
+        vane = np.interp(along, (0.15, 0.4, 0.7, 0.93, 1.0), (1.5, 0.9, 0.62, 0.35, -0.2)) * (0.45 + 0.75 * barbs)
+        pale = along * (0.7 * along + 0.55 * (tk.sin(19 * along) > 0.4) + 0.3 * aside) + 0.3 * t["phase"]
         colour = tk.ramp(pale, [folds, filaments, new], (0, 0.65, 1.7))
         opacity = np.where(along < 1.05, 0.56 + 1.2 * (vane - aside), 0.0)
         return tk.Paint(colour, 0.9, height=0.001 * self.parameters.size * barbs, opacity=opacity, substance="frond")

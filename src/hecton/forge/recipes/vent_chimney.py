@@ -8,27 +8,34 @@ import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.stone.crusts import SAND, spalled
+from hecton.forge.levels import reduced
+from hecton.forge.recipes.stone.crusts import SAND
 from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
+from hecton.forge.recipes.stone.thickets import Kind, thickets
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # fresh crust, old crust, oxide, bloom, mat
-    "sulphide": ("#3a3a40", "#78706a", "#9c6038", "#ccac58", "#d8d4c4"),
-    "carbonate": ("#6c7074", "#b4b0a0", "#c89c64", "#8cc8bc", "#f6f2e6"),
-    "copper": ("#34383c", "#686460", "#8c4424", "#2cb49c", "#cce6dc"),
+    "sulphide": ("#303036", "#64605c", "#845030", "#a88c48", "#aca89c"),
+    "carbonate": ("#6c7074", "#a09c90", "#b08858", "#7cb0a4", "#ccc8bc"),
+    "copper": ("#34383c", "#686460", "#8c4424", "#2c9884", "#a4bcb4"),
 }
 # It is modelled one unit high, and scaled last.
 _TOPS = (1.0, 0.74, 0.56, 0.43, 0.32, 0.26, 0.22)
 _MOUND = ((0.0, 0.1, 0.18, 0.26, 0.37, 1.0), (0.26, 0.16, 0.065, 0.022, -0.025, -0.6))
 """Distances from the middle, and the mound's height at each."""
-_HEADS, _KNOBS = (0.046, 0.058, 0.046), (0.021, 0.034, 0.021)
+_HEADS, _KNOBS = (0.05, 0.06, 0.05), (0.024, 0.03, 0.024)
 """The sizes of the cauliflower heads that minerals build, and of the knobs on those."""
 _COURSE = 0.005
 """The depth of the grooves between the courses in which the young top of a chimney has grown."""
-_SCARS, _SCAR, _SCAR_DEPTH = 5, 0.055, 0.004
-"""Where crust has broken off the tallest spire: how many places, their reach, and how far into its wall."""
-_WORM = ((0, 0.3, 0.55, 0.72, 0.76, 0.88, 1.0), (3.4, 3.6, 3.8, 4.8, 4.0, 6.0, 0))
-"""Places along a tube and its plume, and the radius at each in thousandths."""
+_FLANGE = 0.009
+"""Half a flange's thickness at its rim."""
+_TRIANGLES = (12_000, 16_400)
+_WORMS, _YOUNG = (Kind("worms", 0.52, 1.0, 4),), (Kind("worms", 0.17, 0.6, 3), Kind("plumes", 0.13, 0.4, 3))
+_WARMTH = ((0.02, 0.06, 0.16, 0.3), (0.1, 0.25, 0.5, 0.62))
+"""For grown worms and for young ones: the heights at which they begin, thrive, thin out and end."""
+_CARDS = (50, 170)
+_GROWN_M = 4.5
+"""The height of the chimney on which worms have those sizes."""
 
 
 class VentChimneyParameters(tk.Parameters):
@@ -113,14 +120,15 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         return [Block.broken(at, random.uniform(0.018, 0.04) * random.uniform(0.8, 1.3, 3), random, 9) for at in places]
 
     @cached_property
-    def scars(self) -> list[tuple[Array, Array]]:
-        """A place on each fracture, and the way that it faces."""
-        random, made = self.random("scars"), []
+    def flanges(self) -> Array:
+        """Those that have room: one that touched a neighbouring spire would look like a bridge."""
+        kept = []
         for spire in self.spires:
-            for row in random.integers(30, 95, round(_SCARS * spire.centres[-1, 1] * (0.5 + self.parameters.damage))):
-                out = around(random.uniform(0, 360), 1.0, random.uniform(-0.1, 0.3))
-                made.append((spire.centres[row] + out * (0.9 * spire.radii[row] - _SCAR_DEPTH), tk.unit(out)))
-        return made
+            others = [one for one in self.spires if one is not spire]
+            for *centre, reach in spire.flanges:
+                if min((tk.length(one.centres - centre) - one.radii).min() for one in others) > 0.85 * reach:
+                    kept.append([*centre, reach])
+        return np.array(kept)
 
     def throats(self, p: Array) -> Array:
         """Distance outside the nearest bore."""
@@ -145,15 +153,13 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
                     0.05 - tk.length(p[near] - spire.centres[-1]),
                 ),
             )
-            for *centre, reach in spire.flanges:
-                near = np.flatnonzero(np.abs(y - centre[1]) < 0.09)
-                # Hot water pools under a flange, so it is flat below and slopes above.
-                rim = tk.length((p[near] - centre) * (1, 0, 1)) - reach * (1 + 0.3 * lumps[near])
-                rise = y[near] - centre[1]
-                slab = tk.smooth_max(
-                    rim, np.maximum(-rise - 0.005, 0.9 * (rise - 0.006 + 0.3 * np.minimum(rim, 0))), 0.003
-                )
-                rock[near] = tk.smooth_min(rock[near], slab, 0.006)
+        for *centre, reach in self.flanges:
+            near = np.flatnonzero(np.abs(y - centre[1]) < 0.09)
+            # Hot water pools under a flange, so it is a cap: hollow below, with a rolled rim that droops.
+            across = tk.length((p[near] - centre) * (1, 0, 1)) / (reach * (1 + 0.2 * lumps[near]))
+            rise = y[near] - centre[1] + 0.02 * np.minimum(across * across, 1.5)
+            cap = np.abs(rise) - _FLANGE * (1 + 1.5 * np.maximum(1 - across, 0))
+            rock[near] = tk.smooth_min(rock[near], tk.smooth_max(reach * (across - 1), 0.85 * cap, 0.012), 0.014)
         out = tk.length(p * (1, 0, 1))
         fingers = 0.09 * tk.noise(tk.unit(p * (1, 0, 1) + 1e-9), 0.55, self.key("flows")) * tk.smoothstep(0.1, 0.3, out)
         mound = 0.75 * (y - np.interp(out + np.abs(fingers), *_MOUND))
@@ -161,14 +167,10 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         near = np.flatnonzero(rock < 0.025)
         heads = np.minimum(tk.cells(p[near], _HEADS, self.key("heads")).distance, 0.85)
         knobs, throat = tk.cells(p[near], _KNOBS, self.key("knobs")).distance, self.throats(p[near])
-        growth = 0.012 * (heads * heads - 0.4) * tk.smoothstep(0.0, 0.035, throat) + 0.004 * (knobs * knobs - 0.4)
+        growth = 0.014 * (heads * heads - 0.4) * tk.smoothstep(0.0, 0.035, throat) + 0.006 * (knobs * knobs - 0.4)
         growth += _COURSE * np.abs(2 * ((34 * y[near] + 1.2 * lumps[near]) % 1) - 1) * tk.smoothstep(0.2, 0.05, throat)
-        growth *= 0.15 + 0.85 * tk.smoothstep(0.03, 0.16, y[near])  # fallout has buried the knobs at its foot
+        growth *= 0.3 + 0.7 * tk.smoothstep(0.0, 0.1, y[near])  # fallout has buried the knobs at its foot
         rock[near] = tk.smooth_max(rock[near] + growth, -throat, 0.003)
-        for at, out in self.scars:  # each is a flat break, with a step round it
-            near = np.flatnonzero(tk.length(p - at) < 1.5 * _SCAR)
-            gone = np.maximum(tk.dot(at - p[near], out), tk.length((p[near] - at) * (1.4, 1, 1.4)) - _SCAR)
-            rock[near] = np.maximum(rock[near], -gone)
         low = np.flatnonzero(y < 0.1)
         for block in self.rubble:
             rock[low] = np.minimum(rock[low], block.distance(p[low], 0.004))
@@ -181,22 +183,15 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
     def form(self) -> tk.Mesh:
         return self.surface(56)
 
-    def worms(self) -> tk.Mesh:
-        """Clumps of white tubes with red plumes, where the water is warm but not hot."""
-        random, made = self.random("worms"), []
-        t, girth = np.array(_WORM)
-        for bearing in random.uniform(0, 360) + 100 * np.arange(4):
-            count = 8 + round(8 * self.parameters.age)
-            centre, scatter = around(bearing, 0.25, 0.14), random.normal(0, 0.015, (count, 3)) * (1, 0, 1)
-            for seat in tk.surface_points(self.form, centre + scatter, (0, -1, 0))[0]:
-                splay = (16 * (seat - centre) + 1.5 * centre + random.normal(0, 0.12, 3)) * (1, 0, 1)
-                path = (
-                    seat
-                    - (0, 0.01, 0)
-                    + random.uniform(0.06, 0.11) * (t[:, None] * (0, 1, 0) + splay * (t * t)[:, None])
-                )
-                made.append(tk.sweep(path, 0.001 * girth, 5, up=(1, 0, 0), span=t))
-        return tk.join(made).painted("worm")
+    def worms(self, ground: tk.Mesh) -> list[tk.Beam]:
+        """Thickets of white tubes with red plumes, on the mound and the lower ledges, where it is warm but not hot."""
+        size, up = self.parameters.size, ground.vertex_normals()[ground.faces[:, 0], 1]
+        height, scale, random = ground.centres[:, 1] / size, float(np.sqrt(size / _GROWN_M)), self.random("worms")
+        cards, ledges = round(float(tk.mix(*_CARDS, self.parameters.age))), np.maximum(up - 0.2, 0)
+        low, high = (np.interp(height, heights, (0, 1, 0.6, 0)) for heights in _WARMTH)
+        return thickets(ground, low * ledges, _WORMS, cards, scale, random) + thickets(
+            ground, high * (ledges + 0.1), _YOUNG, cards, scale, random
+        )
 
     def layout(self) -> tk.Layout:
         size, form = self.parameters.size, self.form.scaled(self.parameters.size)
@@ -207,49 +202,39 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size = self.parameters.size
-        parts = [
-            tk.Part(self.surface(190 + 60 * quality).scaled(size), split_deg=85),
-            tk.Part.clean(self.worms().scaled(size), last_lod=1, split_deg=100),
-        ]
-        crust = tk.Surface(self.paint, bend=spalled(np.array([0.018, 0.03, 0.018]) * size, 0.12, self.key("spall")))
-        return tk.Design(parts, {"rock": crust, "worm": self.paint_worm}, 0.007 * size, 0.1 * size)
-
-    def paint_worm(self, t: tk.Texels) -> tk.Paint:
-        colour = tk.ramp(t["span"], ["#8c7850", "#f2ecd8", "#a01018", "#f53424"], (0.1, 0.72, 0.76, 0.95))
-        return tk.Paint(colour, 0.5).tinted(1 + 0.06 * tk.sin(60 * t["span"]))
+        source = self.surface(200 + 60 * quality).scaled(size)
+        near = reduced(source, int(tk.mix(*_TRIANGLES, np.sqrt(quality))), 1.5 * size)
+        parts = [tk.Part(source, (near,), split_deg=110)]
+        return tk.Design(parts, {"rock": self.paint}, 0.007 * size, 0.1 * size, beams=self.worms(near))
 
     def paint(self, t: tk.Texels) -> tk.Paint:
         fresh, old, oxide, bloom, mat = _PALETTES[self.parameters.palette]
         size = self.parameters.size
         p, up = t.position / size, t.normal[:, 1]
         broad, grit = tk.noise(p, 0.13, self.key("tone"), 2), tk.noise(t.position, 2.5 * t.size_m, self.key("grit"))
-        runs, throat = tk.noise(p, (0.013, 0.16, 0.013), self.key("runs")), self.throats(p)
+        runs, throat = tk.noise(p, (0.02, 0.2, 0.02), self.key("runs")), self.throats(p)
         knobs, cooled = tk.cells(p, _KNOBS, self.key("knobs")), tk.smoothstep(0.02, 0.2, throat + 0.03 * broad)
-        crown = tk.smoothstep(0.75, 0.15, knobs.distance)
-        pores = tk.smoothstep(0.1, 0.7, tk.cells(p, 0.008, self.key("pores")).distance)
-        colour = tk.ramp(cooled * (0.55 + 0.1 * knobs.value) + 0.15 * crown + 0.05 * runs, [fresh, old])
-        paint = tk.Paint(
-            colour,
-            0.88 + 0.08 * cooled,
-            height=size * (0.0005 * runs + 0.002 * pores) + 0.3 * t.size_m * grit,
-            substance="basalt",
-        )
-        # The minerals lie in bands by how hot the wall is: black at the mouth, then pale, then rusted.
-        band = throat + 0.025 * broad + 0.022 * runs + 0.07 * tk.noise(p, (0.1, 0.5, 0.1), self.key("zones"))
-        ring = tk.smoothstep(0.07, 0.075, band) * tk.smoothstep(0.16, 0.15, band) * tk.smoothstep(0.2, 0.35, p[:, 1])
-        salts = tk.ramp(band, [mat, mat, bloom, oxide], (0.0, 0.1, 0.125, 0.155))
-        paint = paint.layer(0.8 * ring, colour=salts, substance="limestone")
-        rust = tk.smoothstep(0.1, 0.17, 0.55 - 1.6 * p[:, 1] + 0.35 * runs + 0.3 * broad)
-        ochre = tk.ramp(0.45 + 0.12 * crown + 0.1 * runs + 0.15 * broad, [fresh, oxide, bloom], (0, 0.6, 1.3))
-        paint = paint.layer(0.85 * rust * cooled, colour=ochre, grime=1.0)
+        crown = tk.smoothstep(0.85, 0.25, knobs.distance)
+        colour = tk.ramp(cooled * (0.25 + 0.25 * knobs.value) + 0.3 * crown, [fresh, old])
+        paint = tk.Paint(colour, 0.6 + 0.3 * cooled, height=0.003 * size * crown, substance="basalt")
+        paint = paint.layer(cooled + 0.3 * broad + 0.3, substance="growth")  # whose knobs are the finest of the three
+
+        def coated(cover: Array) -> Array:
+            """A mineral takes the crowns of the knobs before their creases."""
+            return tk.smoothstep(0.0, 0.2, cover + 0.45 * crown + 0.25 * knobs.value + 0.3 * t.curvature - 0.8)
+
+        # They lie in bands by how hot the wall is: black at the mouth, then pale, then rusted.
+        band = throat + 0.03 * broad + 0.03 * runs + 0.07 * tk.noise(p, (0.1, 0.5, 0.1), self.key("zones"))
+        rust = np.clip(0.95 - 1.1 * p[:, 1] + 0.45 * runs + 0.3 * broad, 0, 0.8) * cooled
+        ochre = tk.ramp(0.3 + 0.25 * crown + 0.2 * knobs.value, [fresh, oxide, bloom], (0, 0.6, 1.4))
+        paint = paint.layer(0.9 * coated(rust), colour=ochre, grime=1.0)
+        ring = 0.6 * tk.smoothstep(0.07, 0.02, np.abs(band - 0.11)) * tk.smoothstep(0.2, 0.35, p[:, 1])
+        salts = tk.ramp(band + 0.04 * knobs.value, [mat, bloom], (0.13, 0.17))
+        paint = paint.layer(0.85 * coated(ring), colour=salts, wear=1.0)
         # Sulphur blooms on the flanges, and bacteria mat what is level.
-        sulphur = tk.smoothstep(0.5, 0.56, 0.4 * t.curvature + 0.5 * up - 0.25 * broad)
-        paint = paint.layer(
-            0.85 * sulphur * cooled * (1 - rust), colour=bloom, roughness=0.95, wear=1.0, substance="limestone"
-        )
-        matted = tk.smoothstep(1.0, 1.06, up + 0.45 * broad) * cooled
-        paint = paint.layer(0.75 * matted, colour=mat, roughness=0.95, grime=0.6)
-        paint = paint.tinted(0.8 + 0.25 * pores + 0.25 * t.curvature - 0.1 * tk.smoothstep(0.16, 0.0, knobs.border))
+        level = (0.7 * up - 0.25 * broad) * cooled * tk.smoothstep(0.1, 0.25, p[:, 1])
+        paint = paint.layer(0.85 * coated(level), colour=tk.ramp(up + 0.4 * broad, [bloom, mat], (0.7, 1.1)), wear=1.0)
+        paint = paint.tinted(0.9 + 0.3 * t.curvature - 0.3 * tk.smoothstep(0.14, 0.0, knobs.border))
 
         fallout = tk.smoothstep(0.0, 0.3, 0.6 * up + 0.3 * broad + 0.08 * grit - 9 * p[:, 1] - 0.02)
         paint = paint.layer(0.9 * fallout, colour=tk.ramp(0.9 - 12 * p[:, 1], [old, SAND[0]]), substance="sand")

@@ -42,7 +42,7 @@ from hecton.forge.toolkit.solids import (
     union,
 )
 from hecton.forge.toolkit.sweeps import arc_lengths, circle, frames, loft, resample, revolve, sheet, spline, sweep
-from hecton.forge.toolkit.trims import Beam, Trim, emblem, lettering, trim
+from hecton.forge.toolkit.trims import Beam, Trim, emblem, fringe, lettering, sprigs, trim
 
 __all__ = [
     "Array",
@@ -91,6 +91,7 @@ __all__ = [
     "facing",
     "fillet",
     "frames",
+    "fringe",
     "grow",
     "hinge",
     "hull",
@@ -130,6 +131,7 @@ __all__ = [
     "smooth_min",
     "smoothstep",
     "spline",
+    "sprigs",
     "streaks",
     "stripes",
     "subdivided",

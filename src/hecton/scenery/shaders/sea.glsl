@@ -16,7 +16,7 @@ vec3 endless_water(vec3 eye, vec3 ray) {
 }
 
 vec3 clarity(float metres) {
-	return exp(-vec3(0.035, 0.02, 0.019) * murk * max(metres - 1.0, 0.0)) * (1.0 - smoothstep(far_m * 0.55, far_m, metres));
+	return exp(-vec3(0.035, 0.02, 0.019) * murk * metres) * (1.0 - smoothstep(far_m * 0.55, far_m, metres));
 }
 
 // Where the sunlight that reaches a place came through the surface.

@@ -19,7 +19,7 @@ BEAM = 0.8
 """The hull's width as a share of its height."""
 _DEGREE_M, _RAKE, _OVAL = 0.07, 0.3, (1.07, 0.78)
 """For a breach: metres to a degree, its slant, and how much it is squeezed round the hull and along it."""
-PLATE_M, _TONGUES, _TONGUE_M = 0.14, 9, (0.5, 1.25)
+PLATE_M, _TONGUES, _TONGUE_M = 0.11, 9, (0.5, 1.25)
 """The plating's thickness, how many tongues of it jut into each breach, and their least and most length."""
 
 
@@ -98,7 +98,7 @@ class BreachedHull(tk.Recipe[HullWreckParameters]):
         turn, tongue = np.interp(along, np.arange(_TONGUES + 1), splits * 2 * np.pi / splits[-1]), along.astype(int)
         ring = np.column_stack([tk.cos(turn), tk.sin(turn), 0 * turn])
         jut = random.uniform(*_TONGUE_M, _TONGUES)[tongue] * np.sqrt(1 - np.abs(2 * (along % 1) - 1)) * radius / 3
-        reach = radius + 0.25 - jut + 0.13 * tk.noise(ring, 0.11, self.key(f"rags {number}"), 2, 0.8)
+        reach = radius + 0.25 - jut + 0.08 * tk.noise(ring, 0.14, self.key(f"rags {number}"))
         across, ahead = (reach[:, None] * ring[:, :2] / _OVAL).T
         return degrees + (across - _RAKE * ahead * np.sign(degrees)) / _DEGREE_M, np.maximum(
             z + ahead, BULKHEAD_Z + 0.3
@@ -106,7 +106,7 @@ class BreachedHull(tk.Recipe[HullWreckParameters]):
 
     def plating(self, tool: Tooling) -> tk.Mesh:
         """One shell, open where it lies in the silt, with the breaches torn out of it."""
-        rows, columns = ((31, 45), (22, 33), (9, 13))[tool.level]
+        rows, columns = ((29, 41), (22, 33), (9, 13))[tool.level]
         z, degrees = np.meshgrid(
             np.linspace(BULKHEAD_Z - 0.1, 7.85, rows), np.linspace(179.9, -179.9, columns), indexing="ij"
         )
@@ -117,12 +117,12 @@ class BreachedHull(tk.Recipe[HullWreckParameters]):
         if tool.level == 2:
             keep &= self.from_wound(middle_deg, middle_z) > -0.45
             return slab(self.dented(degrees, z), keep, PLATE_M).painted("paint")
-        tears = (self.tear(number, (12, 4)[tool.level]) for number in range(len(self.wounds)))
+        tears = (self.tear(number, (8, 4)[tool.level]) for number in range(len(self.wounds)))
         blasts = (tk.loft([self.skin(*tear, -0.8), self.skin(*tear, 6.0)]).tagged(inner=0) for tear in tears)
         shell = tk.difference(slab(self.dented(degrees, z), keep, PLATE_M), *blasts)
         shell = shell.subset(shell.pieces() == np.bincount(shell.pieces()).argmax())
         shell = replace(shell, attributes={"inner": shell.attributes["inner"]}).painted("paint")
-        return tk.simplify(shell, int(0.9 * len(shell)))[0]  # which takes the slivers that the tears left
+        return tk.simplify(shell, int(0.94 * len(shell)))[0]  # which takes the slivers that the tears left
 
     def plates(self) -> list[tk.Collider]:
         """A box on each length of strake that is still whole, so that the breaches are as open as they look."""

@@ -28,14 +28,9 @@ class RustedHull(BreachedHull):
         decay = np.maximum(age * (0.08 + 0.5 * ragged) - np.minimum(from_strake, from_frame), 0.3 * (0.75 - burn))
         paint = paint.layer(0.45 * tk.smoothstep(-0.22, 0, decay), colour="#8a5526")
         tone = 0.75 - 2.2 * decay + 0.9 * ragged * ragged
-        paint = grown(paint, np.clip(45 * decay, 0, 1), ("#3a2a22", "#84502c"), tone, 0.02 * ragged - 0.012)
+        paint = grown(paint, np.clip(45 * decay, 0, 1), ("#2c1c16", "#6c3c20"), tone, 0.02 * ragged - 0.012)
         crust = np.clip(12 * (ragged + age * (0.85 - 0.4 * y) - 0.4), 0, 1) * ~inner
-        paint = grown(paint, 0.85 * crust, ("#4f5440", "#96697a"), 0.2 + ragged, 0.015 * crust, "growth")
-        at, shells = np.flatnonzero(crust > 0), np.zeros(len(t), np.float32)
-        cells = tk.cells(t.position[at], 0.2, self.seed)
-        cone = cells.distance / (0.25 + 0.3 * cells.value)
-        shells[at] = crust[at] * tk.smoothstep(1.0, 0.7, cone) * tk.smoothstep(0.15, 0.45, cone)
-        return paint.layer(shells, colour="#a9a48e").raised(0.03 * shells)
+        return grown(paint, 0.85 * crust, ("#4f5440", "#7c5c60"), 0.2 + ragged, 0.015 * crust, "growth")
 
     def flaking(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         """The sail and the fins are thin plate, and lose their paint first, in sheets."""
@@ -51,7 +46,3 @@ class RustedHull(BreachedHull):
         x, y, z = t.position.T / self.scale - np.array([[0], [AXIS_Y], [0]])
         dashes = band(np.sqrt(x * x + y * y), 1.32, 1.42, t) * tk.stripes(tk.atan2(x, y), np.pi / 12, 0.02, 0.6)
         return paint.layer(dashes * (z < BULKHEAD_Z), colour="#f0c020")
-
-    def paint_rust(self, t: tk.Texels) -> tk.Paint:
-        shade = 0.8 * t["along"] + 0.3 * tk.noise(t.position, 0.1, self.seed)
-        return tk.Paint(tk.ramp(shade, ["#3c2418", "#6c4024", "#945c30"]), 0.95, substance="rust")

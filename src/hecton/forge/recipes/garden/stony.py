@@ -9,11 +9,15 @@ from hecton.forge.recipes.garden.rooted import P, Rooted
 from hecton.forge.recipes.stone.crusts import barnacled, grained, overgrown, spalled
 from hecton.forge.recipes.stone.forms import Block, around
 from hecton.forge.recipes.stone.shards import Shard, fused
+from hecton.forge.recipes.stone.thickets import Kind, thickets
 
 STONY = 0.1
 """The most that stony coral sways."""
 _WORN = 0.06
 """How far the footing's edges are rounded, in its radii."""
+_WEEDS = (Kind("turf", 0.11, 0.55, 2), Kind("dulse", 0.09, 0.25, 2), Kind("coins", 0.08, 0.2, 2))
+_CARDS, _WEEDY = 44, 0.035
+"""How many sprigs grow on the footing, and up to what height."""
 
 
 class Stony(Rooted[P]):
@@ -34,6 +38,11 @@ class Stony(Rooted[P]):
             .tagged(sway=0, phase=0)
             .painted("footing")
         )
+
+    def weeds(self, footing: tk.Mesh) -> list[tk.Beam]:
+        """Round the foot, where they hide the line at which it enters the sand."""
+        size, y = self.parameters.size, footing.centres[:, 1]
+        return thickets(footing, (y > 0) * (y < _WEEDY * size), _WEEDS, _CARDS, np.sqrt(size), self.random("weeds"))
 
     def surfaces(self, coral: Callable[[tk.Texels], tk.Paint]) -> dict[str, tk.Surface]:
         """The coral's own painter, and the footing's."""

@@ -7,13 +7,13 @@ from typing import Self
 import numpy as np
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.stone.crusts import grained, overgrown
+from hecton.forge.recipes.stone.crusts import grained, silted
 from hecton.forge.recipes.stone.forms import around
 from hecton.forge.recipes.stone.shards import Shard
 from hecton.forge.toolkit import Array
 
 ROCKS = {  # from the softest bed to the hardest
-    "limestone": ("#51463c", "#7c6850", "#a08e70", "#a8a394"),
+    "limestone": ("#50463c", "#786850", "#968870", "#9c988c"),
     "sandstone": ("#6e3c2a", "#a55e38", "#cb9660", "#b9a184"),
     "shale": ("#363b44", "#5c5a58", "#6c7880", "#8c9492"),
 }
@@ -23,6 +23,8 @@ _LAP = 0.09
 """How far a block reaches into its neighbours, so that no gap outlines it. In joint spacings, as are the next."""
 _RECESS, _RAGGED, _CHIP = 0.18, 0.1, 0.11
 _NEIGHBOURS = 8
+_GROWTH = ("#74505c", "#745850", "#645840", "#646840")
+"""From the shade to the light."""
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,19 @@ class Bedrock:
         return paint.layer(0.3 * runs, colour="#3e4430", grime=1.0)
 
 
+def lushness(p: Array, up: Array, size_m: float, age: float, seed: int) -> Array:
+    """Over 0 where things grow: in patches, which are largest on the ledges and near the seabed."""
+    patches, low = tk.noise(p, 0.13 * size_m, seed, 3, 0.55), tk.smoothstep(0.25, 0.0, p[:, 1] / size_m)
+    return np.asarray(0.55 * patches + 0.35 * np.abs(up) + 0.25 * up + 0.25 * low + 0.7 * age - 0.72)
+
+
 def fouled(paint: tk.Paint, t: tk.Texels, size_m: float, age: float, silt: float, seed: int) -> tk.Paint:
-    """With growth that is thickest on the ledges and near the seabed."""
-    level, low = tk.smoothstep(0.5, 0.9, t.normal[:, 1]), tk.smoothstep(0.2, 0.0, t.position[:, 1] / size_m)
-    return overgrown(paint, t, 0.05 + 0.45 * age + 0.25 * low + 0.3 * level, silt, 0.1 * size_m, seed)
+    """With turf in the light, pink crusts in the shade, and silt on the ledges. The substance draws each of them."""
+    up, fine = t.normal[:, 1], tk.noise(t.position, 9 * t.size_m, seed + 1, 2)
+    lush = lushness(t.position, up, size_m, age, seed) + 0.07 * fine - 0.2 * t.curvature
+    light = 0.4 + 0.4 * up + 0.4 * tk.noise(t.position, 0.07 * size_m, seed + 2, 2)
+    paint = paint.layer(0.35 * tk.smoothstep(-0.22, 0.0, lush), colour="#54543c")  # a film runs ahead of it
+    paint = paint.layer(
+        tk.smoothstep(-0.02, 0.02, lush), colour=tk.ramp(light, _GROWTH), roughness=0.85, grime=0.7, substance="growth"
+    )
+    return silted(paint.raised(1.5 * t.size_m * tk.smoothstep(-0.03, 0.06, lush)), t, silt - 0.1, 0.04 * fine)

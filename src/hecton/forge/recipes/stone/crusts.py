@@ -81,8 +81,12 @@ def overgrown(paint: tk.Paint, t: tk.Texels, age: float | Array, silt: float, pa
     relief = crust * (0.16 - 0.14 * discs.distance) + sponge * (0.2 - 0.2 * vents) + turf * (0.08 + 0.06 * fine)
     paint = paint.raised(speck * relief + 0.3 * t.size_m * turf * grit)
 
-    shelter = up + 0.6 * (1 - t.occlusion) - 0.6 * t.curvature - 0.25 * patches + 0.6 * silt - 1.35
-    drift = tk.smoothstep(0.0, 0.14, shelter + 0.04 * fine + 0.05 * grit) * tk.smoothstep(0.3, 0.5, up)
-    return paint.layer(
-        0.92 * drift, colour=tk.ramp(0.5 + 0.3 * grit, SAND), roughness=0.95, metal=0.0, substance="sand"
-    )
+    return silted(paint, t, silt, 0.04 * fine + 0.05 * grit - 0.25 * patches)
+
+
+def silted(paint: tk.Paint, t: tk.Texels, silt: float, ragged: Array) -> tk.Paint:
+    """With sand in the hollows of its ledges. `ragged` moves the edge of each drift."""
+    up = t.normal[:, 1]
+    shelter = up + 0.6 * (1 - t.occlusion) - 0.6 * t.curvature + 0.6 * silt - 1.35 + ragged
+    drift = tk.smoothstep(0.0, 0.14, shelter) * tk.smoothstep(0.3, 0.5, up)
+    return paint.layer(0.92 * drift, colour=tk.ramp(0.5 + ragged, SAND), roughness=0.95, metal=0.0, substance="sand")

@@ -9,18 +9,23 @@ from pydantic import Field
 
 from hecton.forge import toolkit as tk
 from hecton.forge.levels import reduced
-from hecton.forge.recipes.stone.bedrock import Bedrock, fouled
+from hecton.forge.recipes.stone.bedrock import Bedrock, fouled, lushness
 from hecton.forge.recipes.stone.crusts import spalled
 from hecton.forge.recipes.stone.forms import Block, globe
-from hecton.forge.recipes.stone.settlers import SETTLERS, barrel, bracket, fan, sponges
+from hecton.forge.recipes.stone.settlers import SETTLERS, barrel, bracket, sponges
 from hecton.forge.recipes.stone.shards import Shard, fused
+from hecton.forge.recipes.stone.thickets import SHADED, SUNLIT, mossy_edges, thickets
 from hecton.forge.toolkit import Array
 
 _FLOOR, _WORN = -0.02, 0.011
 _TRIANGLES = (16_000, 17_900)
 """At the lowest and highest quality. So large a thing needs nearly all of its ceiling, or its edges are straight."""
 _HOLLOWS, _GARDENS, _ELBOW = 14, 4, 0.035
-_LEDGE_DWELLERS = ((sponges, 0.065), (fan, 0.085), (barrel, 0.035))
+_CARDS = (420, 560, 520)
+"""How many a fully grown rock has: in the sun, in the shade, and of moss."""
+_MOSS_M, _GROWN_M = 0.17, 12.0
+"""The height of the moss, and the size of rock below which all weeds are dwarfed."""
+_LEDGE_DWELLERS = ((sponges, 0.055), (barrel, 0.035))
 """Each with its height, as a share of the rock's size."""
 
 
@@ -114,8 +119,8 @@ class Landform(tk.Recipe[P]):
         apart = tk.length(ledges[:, None] - ledges[:_GARDENS]).min(axis=1, initial=9.0)
         ledges = ledges[np.argsort(apart, kind="stable")]
         is_crowded = np.tril(tk.length(ledges[:, None] - ledges) < _ELBOW, -1).any(axis=1)
-        for number, seat in enumerate(ledges[~is_crowded][: 3 + round(7 * age)]):
-            grow, height = _LEDGE_DWELLERS[number % 3]
+        for number, seat in enumerate(ledges[~is_crowded][: 2 + round(3 * age)]):
+            grow, height = _LEDGE_DWELLERS[number % 2]
             out = tk.unit(seat * (0.3, 0, 3) + 1e-6)
             made.append(grow(seat, out, height * random.uniform(0.5, 1.1), random).tagged(hue=random.random()))
         return tk.join(made)
@@ -124,16 +129,36 @@ class Landform(tk.Recipe[P]):
     def stone(self) -> tk.Mesh:
         return self.rock[0].scaled(self.parameters.size)
 
+    @property
+    def cover(self) -> float:
+        """Weeds settle sooner than corals do."""
+        return min(1.6 * self.parameters.age, 1.0)
+
+    def weeds(self, ground: tk.Mesh) -> list[tk.Beam]:
+        """Most grow along the lips of the ledges, where the current brings their food."""
+        (size, age), random = (self.parameters.size, self.parameters.age), self.random("weeds")
+        normals = ground.vertex_normals()[ground.faces]
+        up, lip = normals[..., 1].mean(axis=1), 1.08 - tk.length(normals.mean(axis=1))
+        lush = tk.smoothstep(-0.25, 0.2, lushness(ground.centres, up, size, age, self.key("crust"))) + 0.1
+        lush, scale = lush * self.is_free(ground.centres / size), min(np.sqrt(size / _GROWN_M), 1.0)
+        sunlit, shaded, moss = (round(self.cover * count) for count in _CARDS)
+        return [
+            *thickets(ground, lip * lush * (up > 0.3), SUNLIT, sunlit, scale, random),
+            *thickets(ground, lush * (np.abs(up) < 0.5), SHADED, shaded, scale, random),
+            *mossy_edges(ground, np.sqrt(lush) * (up > -0.8), moss, _MOSS_M * scale, random),
+        ]
+
     def design(self, quality: float) -> tk.Design:
         size, (least, most) = self.parameters.size, _TRIANGLES
-        near = reduced(self.stone, int(tk.mix(least, most, quality)) - len(self.settlers), 1.3 * size)
+        room = int(tk.mix(least, most, quality) - 4 * sum(_CARDS) * self.cover) - len(self.settlers)
+        near = reduced(self.stone, room, 1.3 * size)
         parts = [
-            tk.Part(self.stone, (near,), split_deg=65),
+            tk.Part(self.stone, (near,), split_deg=80),
             tk.Part.clean(self.settlers.scaled(size), last_lod=1, split_deg=130),
         ]
         flakes = spalled(0.45 * self.joint * size, 0.14, self.key("spall"), self.bedrock.up)
         surfaces = {"rock": tk.Surface(self.paint, bend=flakes), **SETTLERS}
-        return tk.Design(parts, surfaces, 0.004 * size, 0.08 * size)
+        return tk.Design(parts, surfaces, 0.004 * size, 0.08 * size, beams=self.weeds(near))
 
     def paint(self, t: tk.Texels) -> tk.Paint:
         given = self.parameters

@@ -9,7 +9,7 @@ from hecton.forge.toolkit import Array
 _Hues = tuple[tuple[str, str, str], ...]  # base, body, rim
 _PLATES = (("#3c3a1c", "#8c8434", "#eee4a8"), ("#4a2418", "#b85c2c", "#f4d49c"), ("#28342c", "#587860", "#c8d8b0"))
 _SPONGES = (("#383028", "#6c5474", "#b8a4b4"), ("#443820", "#a88438", "#dccc94"), ("#403024", "#985440", "#d4a888"))
-_FANS = (("#382420", "#943840", "#e0a090"), ("#3c3020", "#a87c48", "#e8d8b0"), ("#302830", "#785880", "#d0b4cc"))
+_STARS = (("#382420", "#943840", "#e0a090"), ("#3c3020", "#a87c48", "#e8d8b0"), ("#302830", "#785880", "#d0b4cc"))
 _UP = np.array([0.0, 1.0, 0.0])
 
 
@@ -55,25 +55,6 @@ def barrel(at: Array, out: Array, height: float, random: np.random.Generator) ->
     return _vase(at + height * t * (_UP + 0.4 * out), girth, 26, 0.26, random)
 
 
-def fan(at: Array, out: Array, height: float, random: np.random.Generator) -> tk.Mesh:
-    """A gorgonian. Its branches leave the stem low and wide, and curve up side by side, across a current along Z."""
-    twigs, t = [], np.linspace(0, 1, 5)
-
-    def grow(root: Array, lean: float, long: float, first: float) -> Array:
-        steps = around(90 - lean * (1 - 0.85 * t) + random.normal(0, 7, len(t)))[:, [0, 2, 1]]
-        steps += (0, 0, 0.25 * out[2] + random.normal(0, 0.2))
-        path = root + long * (np.cumsum(steps, axis=0) - steps[0]) / (len(t) - 1)
-        girth = (0.042 - 0.025 * first) * np.array([1.0, 0.75, 0.65, 0.55, 0.25])
-        twigs.append(tk.sweep(path, girth, profile=tk.circle(4), up=(0, 0, 1), span=tk.mix(first, 1.0, t)))
-        return np.asarray(path)
-
-    for lean in np.linspace(-62, 62, 3) + 15 * out[0]:
-        limb = grow(np.array([0.0, -0.1, 0.0]), lean, random.uniform(0.85, 1.1), 0.1)
-        for number, side in enumerate(random.choice([-1, 1]) * np.array([1, -1, 1]), 1):
-            grow(limb[number], 0.5 * lean + 55 * side, (0.8 - 0.15 * number) * random.uniform(0.8, 1.2), 0.5)
-    return tk.join(twigs).scaled(height).turned(_UP, random.uniform(-25, 25)).moved(at).painted("fan")
-
-
 def sea_star(at: Array, radius: float, random: np.random.Generator) -> tk.Mesh:
     """A five-armed star, lying flat."""
     arm = np.tile([1.0, 0.6, 0.3, 0.6], 5)
@@ -106,17 +87,10 @@ def _paint_sponge(t: tk.Texels) -> tk.Paint:
     )
 
 
-def _paint_fan(t: tk.Texels) -> tk.Paint:
-    polyps = tk.noise(t.position, 3 * t.size_m, 1)
-    return tk.Paint(
-        _coloured(t, _FANS, 0.8 * t["span"] + 0.1 * polyps), 0.8, substance="sand", height=0.4 * t.size_m * polyps
-    )
-
-
 def _paint_star(t: tk.Texels) -> tk.Paint:
     knobs = tk.smoothstep(0.2, 0.7, tk.noise(t.position, 3 * t.size_m, 1))
     return tk.Paint(
-        _coloured(t, _FANS, 0.35 + 0.25 * t["span"] + 0.35 * knobs),
+        _coloured(t, _STARS, 0.35 + 0.25 * t["span"] + 0.35 * knobs),
         0.6,
         substance="sand",
         height=0.6 * t.size_m * knobs,
@@ -126,7 +100,6 @@ def _paint_star(t: tk.Texels) -> tk.Paint:
 SETTLERS = {
     "plate": tk.Surface(_paint_plate),
     "sponge": tk.Surface(_paint_sponge),
-    "fan": tk.Surface(_paint_fan),
     "star": tk.Surface(_paint_star),
 }
 """Their surfaces. Tag each with a `hue` from 0 to 1."""

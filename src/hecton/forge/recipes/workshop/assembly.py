@@ -23,7 +23,7 @@ Share = Annotated[float, Field(ge=0.0, le=1.0)]
 
 _MOST_STREAKS = 48
 _LIT = ("lamp", "signal", "charge", "glass")
-_LIGHT_TRIANGLES, _RIBBON_LIFT_M = 12, 0.003
+_LIGHT_TRIANGLES, _TRIM_TRIANGLES, _RIBBON_LIFT_M = 12, 5, 0.003
 _TORN_END = (0.9, 0.15, 0.3, 0.12)
 """What is left of each corner of a girder where it tore."""
 _INKS: dict[str, Literal["dark", "light"]] = {INK: "dark", CHALK: "light"}
@@ -55,6 +55,13 @@ class Assembly:
             for level, faces in ((0, small), (last_lod, ~small & ~lit)):
                 if faces.any():
                     self._loose[level, hinge].append(mesh.subset(faces).scaled(self.scale))
+
+    @property
+    def triangles(self) -> int:
+        """About how many LOD0 has so far."""
+        meshes = [part.source for part in self._parts] + [beam.mesh for beam in self._beams]
+        meshes += [mesh for group in (*self._loose.values(), *self._lights.values()) for mesh in group]
+        return sum(map(len, meshes)) + _TRIM_TRIANGLES * len(self._trims)
 
     def add_levels(self, make: Callable[[Tooling], tk.Mesh], last_lod: int = 2, hinge: str | None = None) -> None:
         """Fits a piece that is made afresh for each level: a thin wall, or a socket that must not move."""
@@ -98,9 +105,9 @@ class Assembly:
         lifted = band.scaled(self.scale).displaced(np.full(len(band.positions), _RIBBON_LIFT_M))
         self._beams.append(tk.Beam(lifted, strip, last_lod=0))
 
-    def facing(self, strip: str, mesh: tk.Mesh) -> None:
-        """A skin whose own UVs lay it on a strip of the trim sheet."""
-        self._beams.append(tk.Beam(mesh.scaled(self.scale), strip, 0, is_mapped=True))
+    def skin(self, *skins: tk.Beam) -> None:
+        """Cards and facings, whose own UVs lay them on the trim sheet."""
+        self._beams += [replace(one, mesh=one.mesh.scaled(self.scale)) for one in skins if len(one.mesh)]
 
     def trim(
         self, strip: str, start: ArrayLike, end: ArrayLike, outward: ArrayLike, width_m: float, depth_m: float = 0.03

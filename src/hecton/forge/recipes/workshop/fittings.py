@@ -132,6 +132,13 @@ def beacon(tool: Tooling, radius_m: float) -> tk.Mesh:
     return foot + tool.lathe(np.array([(0, 0.5), (1, 0.5), (0.95, 1.6), (0.6, 2.1), (0, 2.25)]) * radius_m, "signal")
 
 
+def caged_lamp(tool: Tooling, radius_m: float) -> tk.Mesh:
+    """A beacon under a guard of crossed hoops."""
+    half = np.array([(1.2, 0, 0.5), (1.2, 0, 1.7), (0.75, 0, 2.4)])
+    hoop = tk.sweep(radius_m * np.vstack([half, half[::-1] * (-1, 1, 1)]), 0.1 * radius_m, profile=tk.circle(4))
+    return beacon(tool, radius_m) + tk.join(hoop.turned(Z, 60 * n) for n in range(3)).painted("bolt")
+
+
 def gland(radius_m: float) -> tk.Mesh:
     """The nut that seals a cable of this radius into a wall."""
     rings = [flat(tk.circle(6, r * radius_m), z * radius_m) for r, z in ((1.9, -0.6), (1.9, 1.4), (1.3, 2.4))]

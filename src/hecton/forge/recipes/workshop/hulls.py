@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hecton.assets.trims import on_strip
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Z, band_round, flat, mirrored
+from hecton.forge.recipes.workshop.tooling import Tooling, X, Z, band_round, flat, mirrored, upright
 from hecton.forge.recipes.workshop.windows import Window, pierced
 
 SKIN_M, WALL_M = 1.2, 0.1
@@ -25,6 +26,11 @@ LEDGES = (1.14, 0.47, -0.47)
 HALF_FLAT = 0.41421356237309503
 """Half an octagon's flat, as a share of its distance from the axis."""
 _DISH_M = 0.02
+_JAW = ((1.24, -0.5), (1.32, -0.5), (1.59, -0.2), (1.59, -0.01), (1.45, -0.01), (1.24, -0.15))
+_LEVER = ((1.35, -0.53), (1.39, -0.56), (1.63, -0.24), (1.55, -0.17))
+"""A clamp from the side, as distances from the axis and from the socket's face."""
+_SADDLE = ((0.4, -1.17), (0.42, -1.32), (0.6, -1.3), (1.28, -0.62), (1.29, -0.36), (1.17, -0.34), (1.1, -0.55))
+_PAD = ((0, 0), (0.3, 0), (0.28, 0.05), (0, 0.17))
 
 
 def section(across_m: float = SKIN_M) -> tk.Array:
@@ -56,22 +62,25 @@ def mating_face() -> tk.Mesh:
     outward = tk.unit(flat(section() + np.roll(section(), -1, axis=0))).repeat(2, axis=0)
     along = tk.dot(ring.positions[ring.faces], np.cross(outward, Z)[:, None]) / (2 * HALF_FLAT * RIM_M)
     is_flat = np.ptp(along, axis=1, keepdims=True) > 0.4
-    return replace(ring, uv=np.dstack([along + 0.5 * is_flat, ring.attributes["across"][ring.faces] < 0]))
+    uv = np.dstack([along + 0.5 * is_flat, ring.attributes["across"][ring.faces] < 0])
+    return replace(ring, uv=on_strip("mating", uv))
 
 
 def fit_socket(works: Assembly, socket: tk.Marker, bolted: bool = True) -> None:
-    """The collar and, if it is `bolted`, a clamp on each corner that a gusset ties back to the hull."""
+    """The collar and, if it is `bolted`, a clamp on each corner, whose lever lies back along the hull."""
 
     def seated(mesh: tk.Mesh) -> tk.Mesh:
         return mesh.rotated(socket.rotation).moved(socket.position)
 
     works.add_levels(lambda tool: seated(collar(tool)))
-    works.facing("mating", seated(mating_face()))
+    works.skin(tk.Beam(seated(mating_face()), None, 0))
     works.ribbon("channel", seated(band_round(section(), (RIM_M - SKIN_M, -0.004), (RIM_M - SKIN_M, 0.04 - COLLAR_M))))
     if bolted:
-        clamp = works.tool.block((1.52, 0, -0.135), (0.15, 0.26, 0.25), "accent", 0.03)
-        web = [(x, y, z) for x, z in ((1.24, -0.18), (1.54, -0.18), (1.24, -0.46)) for y in (-0.035, 0.035)]
-        corner = (clamp + tk.convex(web).painted("frame")).turned(Z, 22.5)
+        jaw, lever = (
+            tk.extrude(outline, wide_m).moved((0, 0, -wide_m / 2)).turned(X, 90).painted(surface)
+            for outline, wide_m, surface in ((_JAW, 0.11, "frame"), (_LEVER, 0.05, "accent"))
+        )
+        corner = (jaw + lever + fittings.bolts([(1.585, 0, -0.06)], X, 0.036)).turned(Z, 22.5)
         works.add(seated(tk.ring_of(corner, 8)), last_lod=1)
 
 
@@ -109,13 +118,13 @@ def on_flat(mesh: tk.Mesh, degrees: float, z: float, across_m: float = SKIN_M) -
 
 
 def fit_legs(works: Assembly, z: float, spread_m: float = 1.15) -> None:
-    """A cradle on two padded feet, each this far from the middle."""
-    tool, low = works.tool, GROUND_Y + 0.08
-    outline = [(0.45, -1.17), (spread_m - 0.15, low), (spread_m + 0.15, low), (1.17, -0.5)]
-    leg = tool.plate(outline, 0.16, "frame", 0.06).moved((0, 0, z - 0.08))
-    foot = tool.block((spread_m, GROUND_Y + 0.06, z), (0.6, 0.12, 0.5), "accent")
-    heads = fittings.bolts([(spread_m + 0.21, GROUND_Y + 0.12, z + dz) for dz in (-0.15, 0.15)], (0, 1, 0), 0.04)
-    works.add(mirrored(leg + foot + heads))
+    """A saddle on two braced jacks, whose pads are this far from the middle."""
+    tool, hip, ankle = works.tool, np.array([1.1, -0.56, z]), np.array([spread_m, GROUND_Y + 0.12, z])
+    saddle = tk.extrude(_SADDLE, 0.14).moved((0, 0, z - 0.07)).painted("frame")
+    ram, rod = tool.rod(hip, tk.mix(hip, ankle, 0.5), 0.09, "accent"), tool.rod(hip, ankle, 0.052, "steel")
+    brace = tk.sweep([(0.5, -1.24, z), ankle], 0.045, profile=tk.circle(4)).painted("frame")
+    pad = upright(tool.lathe(_PAD, "frame")).moved((spread_m, GROUND_Y, z))
+    works.add(mirrored(tk.join([saddle, ram, rod, brace, pad])))
 
 
 def fit_interior(works: Assembly, start_z: float, end_z: float, bulkhead_z: float = np.inf) -> None:

@@ -8,7 +8,7 @@ from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly
 from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, mirrored, upright
 
-_TANK_M, _TURBINE_M, _DISH_M = 1.7, 0.68, 0.62
+_TANK_M, _TURBINE_M, _DISH_M = 1.7, 0.5, 0.62
 """A tank's length, and the radii of a turbine's duct and of a sonar dish."""
 
 
@@ -37,10 +37,13 @@ def _mast(tool: Tooling) -> list[tk.Mesh]:
 
 def _turbine(tool: Tooling) -> list[tk.Mesh]:
     """It takes power from the current. A raked pylon carries its duct."""
-    rotor = fittings.thruster(tool, _TURBINE_M, "accent", 5).placed((0, 0.6 + _TURBINE_M, 0), X)
+    guard = tool.lathe(
+        np.array([(1.0, -0.1), (1.09, -0.08), (1.06, 0.1), (1.0, 0.12)]) * _TURBINE_M, "accent", 24, ring=True
+    )
+    rotor = (fittings.thruster(tool, _TURBINE_M, "plate", 7) + guard).placed((0, 0.6 + _TURBINE_M, 0), X)
     fin = tool.plate([(-0.5, 0.0), (0.1, 0.0), (0.2, 0.66), (-0.25, 0.66)], 0.14, "frame", 0.04)
-    stay = tool.rod((-0.2, 0.02, 0.3), (0, 0.78, 0.42), 0.028, "steel")
-    shoe = tool.block((-0.2, 0.04, 0), (0.8, 0.12, 0.72), "accent")
+    stay = tool.rod((-0.2, 0.02, 0.3), (0, 0.76, 0.34), 0.028, "steel")
+    shoe = tool.block((-0.2, 0.04, 0), (0.8, 0.12, 0.72), "frame")
     return [fin.moved((0, -0.02, -0.07)), rotor, shoe, stay + stay.scaled((1, 1, -1))]
 
 

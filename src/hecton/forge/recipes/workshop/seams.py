@@ -1,5 +1,7 @@
 """What a hull's plating wears: seams, ribs, patches, pipe entries and its livery."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -22,6 +24,19 @@ _END_ROW_M = 0.17
 _SHOULDERS_DEG = (45, 135)
 _STRIPE_M = (0.2, 0.34)
 """How far below the middle of the shoulder the stripe lies, and its width."""
+CONDUIT_TRIANGLES = 340
+_CONDUIT_M = 0.16
+"""How far above the middle of the shoulder it runs."""
+_CLEAT = (
+    (-0.01, -0.085),
+    (0.01, -0.085),
+    (0.012, -0.052),
+    (0.044, -0.036),
+    (0.044, 0.036),
+    (0.012, 0.052),
+    (0.01, 0.085),
+    (-0.01, 0.085),
+)
 _STRAP_M, _STRAP_AT = (0.16, 0.018), 0.7
 """A butt strap's width and height, and its place as a share of the bay."""
 
@@ -65,14 +80,32 @@ def fit_rib(works: Assembly, z: float) -> None:
     works.add(fittings.rib(works.tool, section(), 0.14, 0.22).moved((0, 0, z)), last_lod=1)
     works.add(fittings.rib(works.tool, section(SKIN_M - WALL_M), -0.07, 0.16).moved((0, 0, z)), last_lod=0)
     works.ribbon("channel", band_round(section(), (0.14, z + 0.063), (0.14, z - 0.063)))
-    feet = [(x, y, 0.042) for x in (-0.089, 0.089) for y in np.linspace(-0.36, 0.36, 4)]
+    feet = [(x, y, 0.042) for x in (-0.089, 0.089) for y in np.linspace(-0.36, 0.36, 3)]
     works.add(*(on_flat(fittings.bolts(feet, Z, 0.021), degrees, z) for degrees in (45, 135)))
+
+
+def fit_conduit(works: Assembly, degrees: float, start_z: float, end_z: float, random: np.random.Generator) -> None:
+    """Across one bay's shoulder: two cables in saddles, which loop through a junction box."""
+    tool, side, box_x = works.tool, np.sign(90 - degrees), random.uniform(-0.12, 0.12) * (end_z - start_z)
+    half, row = (end_z - start_z) / 2, _CONDUIT_M
+    pieces = [tool.block((box_x, row, 0.03), (0.26, 0.2, 0.14), "frame", 0.02)]
+    xs, droop = np.linspace(0.02 - half, half - 0.02, 7), np.array([0, 0.8, 0.3, 0, 0.3, 0.8, 0])
+    for lane, surface in ((-0.024, "hose"), (0.024, "primer")):
+        path = np.column_stack([xs, row + lane - random.uniform(0, 0.016) * droop, np.full(len(xs), 0.02)])
+        pieces.append(tk.sweep(path, 0.018, profile=tk.circle(8), run=tk.arc_lengths(path) / 0.03).painted(surface))
+    cleats = (replace(tool, level=1).cheek(_CLEAT, 0.035, "steel", 0.0, x) for x in box_x + np.array([-0.4, 0.4]))
+    pieces += [cleat.moved((0, row, 0)) for cleat in cleats]
+    middle = (start_z + end_z) / 2
+    works.add(on_flat(tk.join(pieces), degrees, middle), last_lod=0)
+    out, across = tk.rotate([X, Y], tk.turn(Z, degrees))
+    lid = (SKIN_M + 0.1) * out + row * side * across + _axis(middle - side * box_x)
+    works.emblem("caution" if random.random() < 0.5 else "access", lid, out, 0.16, depth_m=0.005)
 
 
 def fit_patch(works: Assembly, random: np.random.Generator, degrees: float, z: float) -> None:
     """A plate welded on askew, over a leak in one flat."""
-    patch = fittings.patch(works.tool, random.uniform(0.4, 0.6), random.uniform(0.3, 0.42))
-    works.add(on_flat(patch.turned(Z, random.uniform(-9, 9)), degrees, z), last_lod=0)
+    patch = fittings.patch(works.tool, random.uniform(0.3, 0.45), random.uniform(0.24, 0.3))
+    works.add(on_flat(patch.turned(Z, random.uniform(-9, 9)).moved((0, -0.15, 0.014)), degrees, z), last_lod=0)
 
 
 def fit_entry(works: Assembly, at: ArrayLike, outward: ArrayLike, pipe_m: float) -> None:
@@ -93,6 +126,6 @@ def livery(bay_m: float) -> Livery:
         paint = paint.layer(band(y, 0.6, 0.74, t), colour=ACCENT)  # under the trim, for far LODs
         paint = paint.layer(band(y, -9, -0.62, t), colour="#4a5a62")
         plate = np.floor(z / bay_m) * 0.618 + np.floor((y + 0.47) / 0.94) * 0.37 + (x > 0) * 0.21
-        return paint.tinted(0.9 + 0.12 * (plate % 1))
+        return paint.tinted(0.8 + 0.12 * (plate % 1))
 
     return paint_hull

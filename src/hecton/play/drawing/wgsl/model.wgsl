@@ -89,7 +89,11 @@ fn sampled(map: texture_2d<f32>, uv: vec2f, wrap: vec2i, nearest: bool) -> vec4f
     $$ endif
     $$ if surface.layers and (near or 'layer' not in reads)
         let grain = layered(s);
-        base *= vec4f(grain.shade, 1.0);
+        let aslant = 1.0 - abs(dot(normalize(s.normal), normalize(frame.eye - s.point)));
+        base *= vec4f(grain.shade * (1.0 + 2.0 * grain.translucency * aslant * aslant), 1.0);
+        $$ if surface.coverage[0] == 'blend'
+            base.a = 1.0 - pow(max(1.0 - base.a, 1e-4), 1.0 / max(1.0 - aslant, 0.3));
+        $$ endif
         normal = normalize(normal) + grain.tilt;
         gloss = saturate(gloss - grain.roughness);
         through = grain.translucency;

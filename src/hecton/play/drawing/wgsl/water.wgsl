@@ -28,7 +28,7 @@ fn water_colour(ray: vec3f) -> vec3f {
 }
 
 fn clarity(metres: f32) -> vec3f {
-    return exp(-CLEAR * frame.murk * max(metres - 1.0, 0.0)) * smoothstep(frame.far, frame.far * 0.55, metres);
+    return exp(-CLEAR * frame.murk * metres) * smoothstep(frame.far, frame.far * 0.55, metres);
 }
 
 fn lamp_on(point: vec3f) -> f32 {

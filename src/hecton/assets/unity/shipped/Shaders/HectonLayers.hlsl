@@ -51,7 +51,7 @@ HectonGrain HectonLayered(float4 shares, float3 position, float3 normal, float2 
     }
     float3 at = _Projection > 0.5 ? position : float3(uv, 0), dx = ddx(at), dy = ddy(at);
     // A smoothed normal can favour a plane that the face itself stands edge-on to, which would smear the layer.
-    float3 sides = (abs(mul(axes, normal)) + 0.01) * smoothstep(0.1, 0.45, abs(normalize(cross(dx, dy) + 1e-15)));
+    float3 sides = (abs(mul(axes, normal)) + 0.01) * smoothstep(0.3, 0.6, abs(normalize(cross(dx, dy) + 1e-15)));
     sides = max(sides / max(sides.x, max(sides.y, sides.z)) - 0.75, 0);
     HectonGrain sum = (HectonGrain)0;
     [loop] for (int axis = 0; axis < (_Projection > 0.5 ? 3 : 1); axis++)

@@ -164,11 +164,14 @@ SurfaceData HectonSurface(HectonPoint at, out float3 normal, out half translucen
         HectonGrain grain = HectonLayered(shares, at.position, at.normal, at.uvs.xy, at.tangent.xyz, bitangent);
         surface.albedo = grain.shade * _BaseColor.rgb * HectonCrisp(_BaseMap, sampler_BaseMap, at.uvs.xy, grain.shift);
         surface.smoothness = clamp(surface.smoothness - grain.roughness, 0, 0.96);
-        surface.occlusion *= grain.open;
+        surface.occlusion = lerp(surface.occlusion * grain.open, 1, grain.translucency);
         // Seen aslant, full relief would turn away from the eye and from a diver's lamp, in black streaks.
         half facing = abs(dot(at.normal, GetWorldSpaceNormalizeViewDir(at.position)));
         normal = SafeNormalize(normal + grain.tilt * clamp(1.8 * facing, 0.3, 1));
+        // Light that has entered soft tissue leaves by its rim, and the eye looks through more of a sheer wall there.
         translucency = grain.translucency;
+        surface.albedo *= 1 + 2 * translucency * (1 - facing) * (1 - facing);
+        surface.alpha = 1 - pow(max(1 - surface.alpha, 1e-4), 1 / max(facing, 0.3));
     #endif
     HectonFinish(at, normal, surface);
     if (_Unlit > 0.5) // black metal that nothing reaches gives back no light

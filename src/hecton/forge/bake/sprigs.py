@@ -1,0 +1,211 @@
+"""The trim sheet's weeds, corals, shells and rust, which are cut out of cards."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from hecton.assets.arrays import Array
+from hecton.forge.bake.stamps import Relief, blend, heading
+from hecton.forge.bake.surfaces import rgb
+
+_ROOT = np.array([0.0, 0.03])
+_SHELL = ("#54503c", "#88806c", "#b8ac94")
+_RUST = ("#241a16", "#442a1c", "#643820", "#885428")
+
+
+def _forks(
+    relief: Relief, stems: int, fan_deg: float, steps: Sequence[float], fork_deg: float, lift: float = 0.25
+) -> Iterator[tuple[Array, float, float, float]]:
+    """Branches that fork after each step, and turn up by `lift`: a path, its depth, and its span from root to tip."""
+    random = relief.random
+    tips = [(_ROOT, lean, random.uniform(-0.03, 0.03)) for lean in np.linspace(-fan_deg, fan_deg, stems)]
+    for number, step in enumerate(steps):
+        grown = []
+        for start, lean, z in tips:
+            path = relief.path(start, lean, (1 - lift) * lean, step * random.uniform(0.65, 1.3), 7)
+            if np.abs(path - (0, 0.5)).max() < 0.475:
+                yield path, z, number / len(steps), (number + 1) / len(steps)
+                sides = (side for side in (-1, 1) if random.random() < 0.9)
+                grown += [
+                    (
+                        path[-1],
+                        (1 - lift) * lean + side * fork_deg * random.uniform(0.5, 1.3),
+                        z + random.normal(0, 0.008),
+                    )
+                    for side in sides
+                ]
+        tips = grown
+
+
+def _turf(relief: Relief) -> None:
+    """Fine green blades."""
+    random = relief.random
+    for x, z, long in random.uniform((-0.2, -0.02, 0.2), (0.2, 0.02, 0.95), (110, 3)):
+        lean = 110 * x + random.normal(0, 8)
+        path = relief.path((x, 0.02), 0.4 * lean, 1.7 * lean, long * (1 - 12 * x * x), 9)
+        colours = blend(("#2c3c1c", "#547428", "#a8b84c"), np.array([0, 0.4, 0.75]) + random.uniform(0, 0.3))
+        relief.stroke(path, z, (0.009, 0.012, 0.009, 0.003), colours, 0.7)
+
+
+def _wrack(relief: Relief) -> None:
+    """Golden straps, with a midrib."""
+    for path, z, first, last in _forks(relief, 5, 48, (0.22, 0.2, 0.18, 0.15, 0.11), 24, 0.35):
+        colours = blend(("#3c3418", "#7c6824", "#c8ac48"), np.array([first, last]) + 4 * z)
+        relief.stroke(path, z, (0.008 + 0.016 * first, 0.008 + 0.016 * last), colours, 0.35)
+        relief.stroke(path, z + 0.007, (0.003, 0.003), 0.8 * colours)
+
+
+def _dulse(relief: Relief) -> None:
+    """A bush of red weed."""
+    for path, z, first, last in _forks(relief, 6, 55, (0.17, 0.15, 0.14, 0.12, 0.1, 0.07), 24, 0.3):
+        colours = blend(("#40141c", "#7c2430", "#b85c68"), np.array([first, last]) + 4 * z)
+        relief.stroke(path, z, (0.014 - 0.007 * first, 0.014 - 0.007 * last), colours, 0.6)
+
+
+def _coins(relief: Relief) -> None:
+    """Halimeda, which grows in chains of chalky discs."""
+    for path, z, first, _ in _forks(relief, 5, 50, (0.2, 0.2, 0.19, 0.17), 24, 0.3):
+        discs = path[:: len(path) // 3 + 1]
+        colours = blend(("#2c4c2c", "#4c7c3c", "#90b06c"), first + relief.random.uniform(0, 0.35, len(discs)))
+        relief.balls(discs, z + 0.004 * np.arange(len(discs)), 0.036, colours, 0.45)
+
+
+def _plumes(relief: Relief) -> None:
+    """Hydroids, like ferns."""
+    random = relief.random
+    for lean in np.linspace(-24, 24, 7):
+        quill, z = (
+            relief.path(_ROOT, 0.7 * lean, 1.5 * lean, random.uniform(0.6, 0.95) - abs(lean) / 200, 5),
+            lean / 900,
+        )
+        relief.stroke(quill, z + 0.004, (0.008, 0.003), blend(("#4c3424", "#b8946c"), [0, 1]))
+        for t in np.linspace(0.22, 0.99, 24):
+            at, long = quill[int(t * len(quill))], 0.2 * np.sqrt(t * (1.03 - t))
+            for side in (-1, 1):
+                barb = relief.path(at, lean + 62 * side, lean + 30 * side, long)
+                relief.stroke(barb, z, (0.006, 0.004), blend(("#a87c50", "#ecdcb4"), [0, 1]))
+
+
+def _soft_coral(relief: Relief) -> None:
+    """Pale, swollen stems under clusters of polyps."""
+    random = relief.random
+    for path, z, first, last in _forks(relief, 3, 30, (0.25, 0.2, 0.16, 0.12, 0.07), 32, 0.25):
+        colours = blend(("#6c5450", "#b08470", "#c87038"), [first, last])
+        relief.stroke(path, z, (0.036 - 0.03 * first, 0.036 - 0.03 * last), colours)
+        if first > 0.5:
+            polyps = np.clip(path[-1] + random.normal(0, 0.017, (9, 2)), (-0.48, 0), (0.48, 0.98))
+            relief.balls(polyps, z + random.uniform(0, 0.03, 9), 0.011, blend(("#b83818", "#f8a444"), random.random(9)))
+
+
+def _worms(relief: Relief) -> None:
+    """Ringed tubes, with red plumes."""
+    random = relief.random
+    for x, z, long in random.uniform((-0.13, -0.05, 0.2), (0.13, 0.05, 0.78), (20, 3)):
+        lean = 150 * x + random.normal(0, 4)
+        tube = relief.path((x, 0.0), 1.3 * lean, 0.7 * lean, long, 8)
+        t = np.linspace(0, 1, len(tube))
+        rings = np.square(24 * long * t % 1)
+        relief.balls(
+            tube, z, 0.011 + 0.006 * t + 0.002 * rings, blend(("#54442c", "#b8ac8c", "#ece4d0"), t - 0.2 * rings)
+        )
+        for spread in np.linspace(-22, 22, 9):
+            feather = relief.path(
+                tube[-1], 0.7 * lean + spread, 0.7 * lean - 0.2 * spread, random.uniform(0.12, 0.17), 4
+            )
+            colours = blend(("#580c14", "#b0201c", "#e86044"), [0, 0.5, 1])
+            relief.stroke(feather, z + random.uniform(0, 0.012), (0.008, 0.007, 0.003), colours)
+
+
+def _whips(relief: Relief) -> None:
+    """Violet sea rods, furred with polyps."""
+    for path, z, first, last in _forks(relief, 3, 50, (0.14, 0.26, 0.5), 30, 0.8):
+        relief.stroke(path, z, (0.016, 0.013), blend(("#30203c", "#543c74", "#7c60a0"), [first, last]))
+        polyps = path[::3] + relief.random.normal(0, 0.008, path[::3].shape)
+        relief.balls(polyps, z + 0.011, 0.005, blend(("#543c74", "#b8a4cc"), last))
+
+
+def _gorgonian(colours: Sequence[str]) -> Callable[[Relief], None]:
+    def draw(relief: Relief) -> None:
+        steps = (0.08, 0.1, 0.11, 0.12, 0.12, 0.11, 0.1, 0.09, 0.07)
+        for path, z, first, last in _forks(relief, 4, 45, steps, 22, 0.16):
+            girths = [0.0026 + 0.011 * (1 - t) * (1 - t) * (1 - t) for t in (first, last)]
+            relief.stroke(path, 0.1 * z, girths, blend(colours, np.array([first, last]) + 2 * z))
+
+    return draw
+
+
+def barnacle(relief: Relief, at: Array, radius: float, z: float = 0.0, colours: Sequence[str] = _SHELL) -> None:
+    """Ribbed plates that lean in round a dark mouth."""
+    random, t = relief.random, np.linspace(0, 1, 7)[:, None]
+    ribs, tone = heading(np.arange(13) * 360 / 13 + random.uniform(0, 27)), random.uniform(-0.2, 0.15)
+    reach = radius * (0.4 + (1 - t) * random.uniform(0.36, 0.5, 13))
+    shade = np.broadcast_to(t + tone + random.uniform(-0.15, 0.15, 13), reach.shape).ravel()
+    relief.balls(
+        at + reach[..., None] * ribs, z + 0.7 * radius * np.repeat(t, 13), 0.16 * radius, blend(colours, shade)
+    )
+    relief.balls(at, z, 0.8 * radius, blend(colours, 0.1), 0.4)
+    relief.balls(at, z + 0.5 * radius, 0.36 * radius, rgb("#241c18"), -0.3)
+
+
+def _barnacles(relief: Relief) -> None:
+    """A colony, whose youngest have settled round its edge."""
+    random, settled = relief.random, np.array([[9.0, 9.0, 0.0]])
+    for radius in np.square(np.linspace(0.26, 0.1, 500)):
+        at = (0, 0.5) + heading(random.uniform(0, 360)) * min(abs(random.normal(0, 0.26 - radius)), 0.47 - radius)
+        if (np.sqrt(np.square(settled[:, :2] - at).sum(axis=1)) > 0.75 * (settled[:, 2] + radius)).all():
+            settled = np.vstack([settled, [*at, radius]])
+            barnacle(relief, at, radius)
+
+
+def _rusticles(relief: Relief) -> None:
+    """They hang from a crust along the top, in knobbly drips that run together."""
+    random = relief.random
+    for x, z, long in random.uniform((-0.5, -0.004, 0.1), (0.5, 0.004, 1.0), (260, 3)):
+        long *= long * long * 0.22 * (0.35 + 0.65 * abs(2 * (3 * x % 1) - 1))
+        drip = relief.path((x, 0.248), 180, 180, long + 0.012, 5)
+        t, lumps = (
+            np.linspace(0, 1, len(drip)),
+            np.interp(np.arange(len(drip)), np.arange(0, 200, 2), random.random(100)),
+        )
+        girth = (0.003 + 0.022 * long) * (1.3 - t) * (0.65 + 0.6 * lumps) + 0.0008
+        drip += random.normal(0, 0.25, drip.shape) * girth[:, None]
+        relief.balls(drip, z + 0.02 * long, girth, blend(_RUST, 0.15 + 0.55 * t + 0.3 * lumps))
+
+
+def _pile(colours: Sequence[str]) -> Callable[[Relief], None]:
+    """A strip of fine, forked filaments in tufts. Like every fringe, it is rooted along its top."""
+
+    def draw(relief: Relief) -> None:
+        random = relief.random
+        for x, z, tone, tall in random.uniform((-0.5, -0.004, 0, 0.25), (0.5, 0.004, 0.4, 1), (64, 4)):
+            for lean, long in random.uniform((-45, 0.3), (45, 1), (14, 2)):
+                blade = relief.path(
+                    (x - lean / 5000, 0.155), 180 + 0.4 * lean, 180 + lean, 0.13 * tall * tall * long + 0.02, 14
+                )
+                tints = blend(colours, tone + np.array([0, 0.6 * long]))
+                relief.stroke(blade, z, (0.002, 0.002, 0.001), tints)
+                for side in (-30, 30):
+                    twig = relief.path(
+                        blade[int(len(blade) * random.uniform(0.4, 0.8))], 180 + lean + side, 180 + lean, 0.018
+                    )
+                    relief.stroke(twig, z, (0.0015, 0.001), tints[1])
+
+    return draw
+
+
+SPRIGS: dict[str, Callable[[Relief], None]] = {
+    "fan": _gorgonian(("#38181c", "#882830", "#bc5850")),
+    "lace": _gorgonian(("#402c14", "#9c6c24", "#c8a458")),
+    "turf": _turf,
+    "wrack": _wrack,
+    "dulse": _dulse,
+    "coins": _coins,
+    "plumes": _plumes,
+    "soft_coral": _soft_coral,
+    "worms": _worms,
+    "whips": _whips,
+    "barnacles": _barnacles,
+    "moss": _pile(("#303820", "#58682c", "#a0a850")),
+    "red_moss": _pile(("#302420", "#5c3830", "#986c58")),
+    "rusticles": _rusticles,
+}

@@ -1,0 +1,99 @@
+"""Weeds and soft corals, on cards from the trim sheet. They cost four triangles each, so a rock can have hundreds."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hecton.assets.arrays import area_vectors
+from hecton.forge import toolkit as tk
+from hecton.forge.geometry.topology import edge_twins
+from hecton.forge.toolkit import Array
+
+_UP = np.array([0.0, 1.0, 0.0])
+_LARGE_M = 0.6
+"""A taller kind is still drawn at LOD1."""
+_SUNK = 0.1
+
+
+class Kind(NamedTuple):
+    sprig: str
+    height_m: float
+    share: float
+    """Of all the clumps."""
+    clump: int
+    """How many cards grow together."""
+
+
+SUNLIT = (
+    Kind("turf", 0.3, 0.4, 2),
+    Kind("wrack", 0.42, 0.2, 3),
+    Kind("coins", 0.26, 0.12, 3),
+    Kind("dulse", 0.34, 0.12, 3),
+    Kind("whips", 0.85, 0.07, 2),
+    Kind("lace", 1.25, 0.04, 2),
+    Kind("fan", 1.5, 0.05, 2),
+)
+SHADED = (
+    Kind("dulse", 0.26, 0.3, 2),
+    Kind("soft_coral", 0.32, 0.25, 2),
+    Kind("plumes", 0.3, 0.25, 2),
+    Kind("coins", 0.22, 0.2, 2),
+)
+
+
+def thickets(
+    ground: tk.Mesh, liking: Array, kinds: Sequence[Kind], cards: int, scale: float, random: np.random.Generator
+) -> list[tk.Beam]:
+    """Up to that many cards, on the faces that they have a `liking` for. Each kind keeps to its own patches."""
+    made, reach = [], cards / sum(kind.share * kind.clump for kind in kinds)
+    for kind in kinds:
+        height_m = kind.height_m * scale
+        patches = tk.smoothstep(0.0, 0.6, tk.noise(ground.centres, 2.2 * scale, int(random.integers(1 << 30))))
+        middles, outward = (
+            np.repeat(each, kind.clump, axis=0)
+            for each in tk.scatter(
+                ground, int(reach * kind.share), random, 0.6 * height_m, liking * (0.1 + patches) + 1e-12
+            )
+        )
+        starts = middles + 0.5 * height_m * outward + random.normal(0, 0.3 * height_m, middles.shape)
+        roots, normals = tk.surface_points(ground, starts, -outward)
+        # A ray that slipped past an edge has hit something else.
+        is_near = tk.length(roots[:, None] - middles).min(axis=1, initial=np.inf) < 1.2 * height_m
+        is_near &= (roots[:, 1] > 0) & (normals[:, 1] > -0.5)
+        roots, normals = roots[is_near], normals[is_near]
+        ups = tk.unit(0.7 * normals + (0.8 + kind.height_m) * _UP + random.normal(0, 0.15, roots.shape))
+        ups *= height_m * random.uniform(0.5, 1.1, (len(roots), 1))
+        faces = (normals + random.normal(0, 0.45, roots.shape)) * (1, 0, 1)
+        if len(roots):
+            lit_as, last_lod = normals + 0.8 * _UP, int(kind.height_m > _LARGE_M)
+            made.append(tk.sprigs(kind.sprig, roots - _SUNK * ups, ups, faces, lit_as, last_lod))
+    return made
+
+
+def mossy_edges(
+    ground: tk.Mesh, liking: Array, cards: int, tall_m: float, random: np.random.Generator
+) -> list[tk.Beam]:
+    """Moss that hides how straight the ledges' lips are. It stands on the upper ones, and hangs red from the lower."""
+    twins, normals = edge_twins(ground.faces), ground.vertex_normals()
+    ends = np.stack([ground.faces, np.roll(ground.faces, -1, axis=1)], axis=-1).reshape(-1, 2)
+    span, facing = (
+        ground.positions[ends[:, 1]] - ground.positions[ends[:, 0]],
+        tk.unit(area_vectors(ground.positions, ground.faces)),
+    )
+    here, there = facing.repeat(3, axis=0), facing[twins // 3]
+    worth = tk.dot(np.cross(here, there), span) * liking.repeat(3) * (twins > np.arange(len(twins)))
+    worth *= np.square(1 - np.abs(tk.unit(span)[:, 1]))
+    picked = np.argsort(-worth * random.uniform(0.5, 1, len(worth)), kind="stable")[:cards]
+    edges, outward = (
+        ground.positions[ends[picked]],
+        tk.unit(tk.unit(here + there)[picked, None] + normals[ends[picked]]),
+    )
+    is_lit = outward[:, :, 1].mean(axis=1) > -0.1
+    reach = tk.unit(0.6 * outward + np.where(is_lit, 1, -1)[:, None, None] * _UP)
+    reach *= tall_m * random.uniform(0.6, 1.2, (len(picked), 1, 1))
+    return [
+        tk.fringe(strip, edges[own] - _SUNK * reach[own], reach[own], outward[own] + 0.5 * _UP)
+        for strip, own in (("moss", is_lit), ("red_moss", ~is_lit))
+        if own.any()
+    ]
