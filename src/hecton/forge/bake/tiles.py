@@ -209,6 +209,12 @@ def _frond(square: Square) -> Swatch:
     return Swatch(2 * veins + 4 * puckers, 1 + 0.07 * veins + 0.05 * puckers - 0.16 * specks, 0.05 * (veins - puckers))
 
 
+def _wet(square: Square) -> Swatch:
+    """Almost smooth, as eyes, teeth and shell are, so that a highlight stays whole."""
+    film = square.noise(5, 75, 3)
+    return Swatch(6 * film, 1 + 0.03 * film, 0.05 * film)
+
+
 def _scratches(square: Square, seed: int) -> Array:
     """Each cell has one straight line, which fades toward the cell's edge."""
     marks = np.zeros_like(square.u)
@@ -260,6 +266,7 @@ _MAKERS: dict[str, Callable[[Square], Swatch]] = {
     "coral": _coral,
     "skin": _skin,
     "frond": _frond,
+    "wet": _wet,
     "paint": _paint,
     "metal": _metal,
     "rust": _rust,

@@ -253,7 +253,7 @@ class DropPod(tk.Recipe[DropPodParameters]):
         (x, y, z), top = t.position.T, self.shape[2]
         around = tk.atan2(x, z) * (6 / np.pi)
         paint = paint.layer(band(y, top - 0.42, top - 0.1, t) + band(y, 0.5, 0.58, t), colour="#e8641a")
-        paint = paint.tinted(0.9 + 0.1 * ((np.floor(around + 0.5) * 0.618 + (y > 1.3) * 0.4) % 1))
+        paint = paint.tinted(0.8 + 0.1 * ((np.floor(around + 0.5) * 0.618 + (y > 1.3) * 0.4) % 1))
         courses = np.floor(y / 0.16)
         grout = band(from_nearest(y, 0.16), -0.008, 0.008, t) + band(
             from_nearest(around + courses / 6, 1 / 3), -0.01, 0.01, t

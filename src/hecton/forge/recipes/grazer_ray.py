@@ -15,13 +15,13 @@ from hecton.forge.recipes.anatomy.swimmer import SIDES, CreatureParameters, Swim
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # belly, spine, wing, rim, spot
-    "lagoon": ("#f3f1e6", "#14203a", "#24527c", "#54b0b0", "#c8e4e4"),
+    "lagoon": ("#e4e2d8", "#242c3c", "#384c64", "#5c9098", "#b0c8c4"),
     "dune": ("#fbf3df", "#6b4018", "#cf9336", "#f2d27a", "#2fb4f5"),
     "dusk": ("#f1e6ee", "#2a1348", "#77308f", "#ff8a4c", "#ffe3b0"),
 }
 _WING_JOINTS = np.array([0.2, 0.38, 0.56, 0.74])
 """As shares of half the span."""
-_HALF_SPAN, _SHOULDER, _SPOTS = 0.8, 0.42, 0.056
+_HALF_SPAN, _SHOULDER, _SPOTS = 0.8, 0.42, 0.044
 _LOBE = ((0.15, 0.004, 0.1), (0.05, 0.002, 0.092), (-0.03, -0.008, 0.098), (-0.085, -0.03, 0.095))
 """The line of a feeding lobe from inside the cheek: axial, height and distance aside."""
 _WHIP = np.array([1.0, 1.25, 1.5, 1.75])
@@ -100,10 +100,12 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         whip = tk.sweep(path, tk.spline([0.019, 0.01, 0.007, 0.005, 0.0035, 0.0], t), 8, span=t, flutter=t)
         axial, stations = 0.4 - whip.positions[:, 2], {f"whip{i}": at + 0.12 for i, at in enumerate(_WHIP)}
         whip = tk.skin_along(whip, axial, stations, tk.smoothstep(0.97, 1.1, axial)).painted("whip")
-        t, curl = np.linspace(0, 1, 14), self.vary("lobes", 0.5)
+        t, curl = np.sqrt(np.linspace(0, 1, 18)), self.vary("lobes", 0.5)
         axial, y, x = np.array(_LOBE).T
         scroll = tk.spline(place(axial, y, x - 0.03 * curl * (axial < -0.08)), t)
-        girth = tk.spline([0.03, 0.04, 0.041, 0.038, 0.03, 0.0], np.sqrt(t * (2 - t)) * 0.3 + 0.7 * t)
+        girth = tk.spline([0.03, 0.04, 0.041, 0.038, 0.036, 0.032], t) * np.sqrt(
+            1 - np.square(np.maximum(5 * t - 4, 0))
+        )
         flatten = tk.mix(1.0, 0.45 + 0.55 * np.abs(tk.circle(16)[:, 1]), tk.smoothstep(0.15, 0.6, t)[:, None])
         lobe = tk.sweep(scroll, girth[:, None] * flatten, 16, up=(-0.6, 1, 0), span=t).painted("lobe")
         barb = spike(place(0.99, 0.008), (0, 0.04, -0.11), 0.006)
@@ -178,7 +180,7 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         girdle = 0.012 * ridge(x - 0.085, 0.07) * ridge(skin.axial - 0.36, 0.25)
         brow = 0.012 * ridge(tk.length(skin.mirrored - self.body.at(0.105, 0.5)), 0.05)
         spiracle = 0.022 * self.spiracles(skin, 0.042) - 0.04 * self.spiracles(skin)
-        ribs = 0.007 * self.ribs(skin) * tk.smoothstep(0.05, 0.3, skin.rise)
+        ribs = 0.005 * self.ribs(skin) * tk.smoothstep(0.05, 0.3, skin.rise)
         return np.asarray(top * (spine + girdle) + brow + spiracle + ribs - 0.006 * self.gills(skin))
 
     def ribs(self, skin: Skin) -> Array:
@@ -186,13 +188,18 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         out = np.abs(skin.point[:, 0]) / _HALF_SPAN
         return np.asarray(np.abs(tk.sin(17 * tk.atan2(skin.axial - 0.4, out + 0.25))) * tk.smoothstep(0.16, 0.36, out))
 
+    def spread(self, skin: Skin) -> Array:
+        """Places on the hide as if it were laid flat, so that the curl of a wing does not stretch its spots."""
+        x, _, z = skin.point.T
+        return np.column_stack([x * (1 + 0.12 * np.square(x / _HALF_SPAN)), 0 * x, z])
+
     def spotted(self, paint: tk.Paint, skin: Skin, room: Array) -> tk.Paint:
         """Ragged rings, each in a dark halo, on a ground that is mottled and peppered. They shrink toward the rim."""
         _, spine, wing, rim, spot = _PALETTES[self.parameters.palette]
-        flat, spacing = skin.point * (1, 0, 1), _SPOTS * self.vary("spots", 0.25)
+        flat, spacing = self.spread(skin), _SPOTS * self.vary("spots", 0.25)
         flat = tk.warp(tk.warp(flat, 0.1, 0.012, self.key("spots")), 0.018, 0.0028, self.key("ragged")) * (1, 0, 1)
         away, value = dots(flat[:, 2] / spacing, flat[:, 0] / spacing)
-        ring = away - (0.08 + 0.26 * value * value) * room * tk.smoothstep(0.0, 0.25, skin.axial) + 0.02
+        ring = away - (0.08 + 0.26 * value * value) * room * tk.smoothstep(-0.15, 0.2, skin.axial) + 0.02
         pepper = tk.cells(skin.point, 0.019, self.key("pepper"))
         paint = paint.tinted(1 + 0.2 * tk.noise(flat, 0.6 * spacing, self.key("mottle"), 2))
         paint = paint.layer(0.45 * tk.smoothstep(0.25, -0.05, pepper.distance - 0.2 * pepper.value), colour=rim)
@@ -206,25 +213,13 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         flat, out = skin.mirrored * (1, 0, 1), np.abs(skin.point[:, 0]) / _HALF_SPAN
         broad, fine = tk.noise(flat, 0.16, self.key("hide"), 3), tk.noise(skin.point, 0.012, self.key("grain"), 2)
         margin = tk.smoothstep(0.42, 0.0, np.abs(skin.rise)) * tk.smoothstep(0.1, 0.3, out)
-        rays = tk.sin(110 * tk.atan2(skin.axial - 0.4, out + 0.25)) * tk.smoothstep(0.22, 0.5, out)
-        shade = (
-            0.55 * tk.smoothstep(0.02, 0.5, out)
-            + 0.5 * margin
-            + 0.08 * broad
-            + 0.03 * rays
-            + 0.12 * self.ribs(skin)
-            - 0.08
-        )
-        back = tk.Paint(tk.ramp(shade, [spine, wing, rim], (0, 0.55, 1.05)), 0.5 + 0.06 * broad + 0.07 * fine)
-        chevron = ridge(skin.axial - 0.2 - 0.45 * out + 0.02 * broad, 0.05) * ridge(out - 0.22, 0.32)
-        back = back.layer(
-            0.3 * tk.smoothstep(0.4, 0.55, chevron * (1 + 0.45 * fine)), colour=tk.mix(tk.rgb(rim), tk.rgb(spot), 0.5)
-        )
-        back = self.spotted(back, skin, (1 - margin) * (1 - chevron)).tinted(1 + 0.07 * rays)
+        shade = 0.55 * tk.smoothstep(0.02, 0.5, out) + 0.5 * margin + 0.08 * broad + 0.12 * self.ribs(skin) - 0.08
+        back = tk.Paint(tk.ramp(shade, [spine, wing, rim], (0, 0.55, 1.05)), 0.4 + 0.06 * broad + 0.09 * fine)
+        back = self.spotted(back, skin, 1 - margin)
         under = tk.Paint(belly, 0.5).layer(0.8 * margin * margin + 0.08 * broad, colour=wing)
         paint = under.under(back, tk.smoothstep(-0.1, 0.02, skin.rise + 0.03 * fine)).tinted(1 + 0.04 * fine)
         paint = paint.layer(1.2 * (self.gills(skin) + self.spiracles(skin)), colour="#241828")
-        return paint.raised(self.scale * (0.001 * rays + 0.0004 * fine))
+        return paint.raised(0.0006 * self.scale * fine)
 
     def paint_fin(self, t: tk.Texels) -> tk.Paint:
         _, spine, wing, rim, _ = _PALETTES[self.parameters.palette]
@@ -240,11 +235,11 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
 
     def paint_lobe(self, t: tk.Texels) -> tk.Paint:
         belly, spine, wing, rim, _ = _PALETTES[self.parameters.palette]
-        inward = -t.normal[:, 0] * np.sign(t.position[:, 0]) - 0.7 * t.normal[:, 1]
+        inward = -t.normal[:, 0] * np.sign(t.position[:, 0]) - 0.9 * t.normal[:, 1]
         paint = tk.Paint(tk.ramp(t["span"], [spine, wing, rim], (0.4, 0.85, 1.1)), 0.42)
         paint = paint.layer(tk.smoothstep(0.6, 0.3, t["span"]), colour=self.paint_skin(t, Skin.of(t)).colour)
         grooves = tk.sin(9 * tk.atan2(t["around"][:, 1], t["around"][:, 0])) * tk.smoothstep(0.2, 0.5, t["span"])
-        paint = paint.layer(tk.smoothstep(0.1, 0.6, inward), colour=belly)
+        paint = paint.layer(tk.smoothstep(0.2, 0.9, inward), colour=belly)
         return paint.tinted(1 + 0.1 * grooves).raised(0.0012 * self.scale * grooves)
 
     def surfaces(self) -> dict[str, tk.Surface]:

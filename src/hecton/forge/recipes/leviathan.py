@@ -25,20 +25,21 @@ _STATIONS = [  # axial; back, flank and belly; half width
     (0.0, -0.006, -0.006, -0.006, 0.0),
     (0.008, 0.011, -0.005, -0.022, 0.017),
     (0.035, 0.023, 0.0, -0.026, 0.026),
-    (0.075, 0.041, -0.004, -0.04, 0.04),
-    (0.125, 0.054, -0.004, -0.052, 0.049),
-    (0.21, 0.06, 0.0, -0.056, 0.048),
-    (0.36, 0.049, 0.0, -0.044, 0.038),
-    (0.58, 0.032, 0.0, -0.028, 0.024),
-    (0.82, 0.017, 0.0, -0.014, 0.011),
+    (0.075, 0.043, -0.004, -0.044, 0.042),
+    (0.125, 0.06, -0.004, -0.06, 0.055),
+    (0.21, 0.074, 0.0, -0.07, 0.06),
+    (0.36, 0.066, 0.0, -0.06, 0.051),
+    (0.58, 0.044, 0.0, -0.038, 0.032),
+    (0.82, 0.021, 0.0, -0.018, 0.014),
     (1.0, 0.008, 0.0, -0.008, 0.003),
 ]
 _MOUTH, _SKULL_END, _GILLS = 0.105, 0.135, 0.158
 _PLATE, _LAMP_GAP = 0.028, 0.022
 """The length of each plate down its back, and the distance between its lights."""
-_HELM = (  # down the snout and over the crown, then the lip
+_HELM = (  # down the snout and over the crown, then along each lip
     *(Scute(axial, 1.0, 0.036, 0.36, 0.002) for axial in (0.012, 0.038, 0.064, 0.09)),
-    *(Scute(axial, 0.38, 0.028, 0.17, 0.0015) for axial in (0.016, 0.038)),
+    *(Scute(axial, 0.2, 0.022, 0.1, 0.0011) for axial in np.arange(0.016, 0.05, 0.014)),
+    *(Scute(axial, -0.26, 0.03, 0.16, 0.0014) for axial in np.arange(0.016, 0.1, 0.02)),
 )
 _FRILL = ((0.098, 0.62, 0.06), (0.118, 0.3, 0.048), (0.128, -0.05, 0.036), (0.125, -0.42, 0.028), (0.05, 0.62, 0.018))
 """Each horn's axial, rise and length."""
@@ -61,7 +62,7 @@ class Leviathan(Swimmer[LeviathanParameters]):
     extent = 1.1
     vertebrae = tuple(np.linspace(0.15, 0.95, 14).tolist())
     gait = Gait(5.0, (6, 17), 1.2, bite_deg=24)
-    loops = (116, 50)
+    loops = (112, 50)
     lip_width = 0.003
     scar_width = 0.001
 
@@ -72,17 +73,8 @@ class Leviathan(Swimmer[LeviathanParameters]):
         return Body(self.individual(_STATIONS), _MOUTH * self.vary("jaw", 0.08), 24, keel=(0.15, -0.1), underbite=0.006)
 
     def eye(self) -> Eye:
-        lid = _PALETTES[self.parameters.palette][1]
-        return Eye(
-            0.082,
-            0.36,
-            0.0075 * self.vary("eye", 0.05),
-            ("#b08820", "#301804"),
-            (0.16, 0.7),
-            glow=0.1,
-            hood=0.42,
-            lid=lid,
-        )
+        iris = ("#b08820", "#301804")
+        return Eye(0.082, 0.36, 0.008 * self.vary("eye", 0.05), iris, (0.16, 0.7), glow=0.1, hood=0.55)
 
     def fins(self) -> list[Fin]:
         tall, long, fork = self.vary("sail", 0.35, 0.15), self.vary("wings", 0.25, 0.1), self.vary("tail", 0.25)
@@ -113,7 +105,7 @@ class Leviathan(Swimmer[LeviathanParameters]):
         sides = [
             Scute(axial, 0.56 + 0.12 * axial, 1.6 * _PLATE, 0.27, 0.003) for axial in np.arange(0.12, 0.56, _PLATE)
         ]
-        jaws = Jaws(self.body, lengths, 0.019, 0.3, 0.002)
+        jaws = Jaws(self.body, lengths, 0.016, 0.3, 0.002)
         return [*jaws.organs(1), (pair(frill) + spines, 2), (self.plated([*_HELM, *sides]), 1)]
 
     def armour(self, skin: Skin) -> Array:
@@ -130,8 +122,8 @@ class Leviathan(Swimmer[LeviathanParameters]):
 
     def sculpt(self, skin: Skin) -> Array:
         slit, flap = self.gills(skin)
-        brow = 0.006 * ridge(skin.rise - 0.53 - 2.4 * (skin.axial - 0.07), 0.22) * ridge(skin.axial - 0.085, 0.05)
-        cheek = 0.005 * ridge(skin.axial - 0.12, 0.03) * ridge(skin.rise + 0.1, 0.5)
+        brow = 0.008 * ridge(skin.rise - 0.51 - 2.4 * (skin.axial - 0.07), 0.18) * ridge(skin.axial - 0.085, 0.05)
+        cheek = 0.009 * ridge(skin.axial - 0.12, 0.03) * ridge(skin.rise + 0.1, 0.5)
         return np.asarray(brow + cheek + 0.0022 * (flap - slit) + 0.0007 * self.pleats(skin))
 
     def paint_skin(self, t: tk.Texels, skin: Skin) -> tk.Paint:
@@ -142,11 +134,17 @@ class Leviathan(Swimmer[LeviathanParameters]):
         paint = tk.Paint(colour, 0.4 + 0.12 * scale, height=0.0003 * self.scale * edge)
         paint = paint.tinted(1.05 - 0.22 * edge * edge + 0.12 * self.pleats(skin))
         pebbles = tk.cells(skin.mirrored, (0.0028, 0.0028, 0.004), self.key("pebbles"))
-        dome = np.sqrt(tk.smoothstep(0.0, 0.35, pebbles.border))
+        dome = tk.mix(
+            0.75, np.sqrt(tk.smoothstep(0.0, 0.22, pebbles.border)), tk.smoothstep(1.3, 2.6, self.to_eye(skin))
+        )
         shell = tk.ramp(dome * (0.55 + 0.3 * pebbles.value + 0.15 * broad), [back, flank, bone], (0.1, 0.7, 1.0))
         paint = paint.under(tk.Paint(shell, 0.55 - 0.2 * dome, height=0.0006 * self.scale * dome), self.armour(skin))
         slit, flap = self.gills(skin)
-        paint = paint.layer(0.8 * self.lips(skin) + 0.6 * flap * flap, colour=fin).layer(1.5 * slit, colour="#180408")
+        paint = (
+            paint.layer(0.7 * self.lips(skin), colour=back)
+            .layer(0.3 * flap * flap, colour=fin)
+            .layer(1.5 * slit, colour="#180408")
+        )
         # Two rows of lights, which shrink toward the tail.
         along = ((skin.axial / _LAMP_GAP + 0.3 * tk.sin(95 * skin.axial) + 2 * skin.rise) % 1 - 0.5) * _LAMP_GAP
         across = np.minimum(np.abs(skin.rise - 0.12), 1.6 * np.abs(skin.rise + 0.3)) * 0.06 * (1.1 - skin.axial)
@@ -154,10 +152,7 @@ class Leviathan(Swimmer[LeviathanParameters]):
             1.1, 0.0, np.sqrt(0.12 * along * along + across * across) / (0.0004 * fine + 0.0028 - 0.0015 * skin.axial)
         )
         paint = paint.layer(2 * lamps * (skin.axial > 0.21), colour=back)  # each lies in a dark socket
-        shine = (
-            lamps * lamps * (0.55 + 0.45 * tk.noise(skin.point, 0.02, self.key("lamps"))) * (skin.axial > 0.21)
-            + 0.4 * slit
-        )
+        shine = lamps * lamps * (0.55 + 0.45 * tk.noise(skin.point, 0.02, self.key("lamps"))) * (skin.axial > 0.21)
         return paint.layer(shine, colour=light, emission=self.parameters.glow * tk.rgb(light))
 
     def paint_fin(self, t: tk.Texels) -> tk.Paint:

@@ -15,12 +15,12 @@ from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # belly, flank, back, fin, light
-    "ink": ("#a48c94", "#483c58", "#1b1a30", "#94506c", "#52f5e4"),
+    "ink": ("#94888c", "#50485c", "#242434", "#745060", "#52f5e4"),
     "rust": ("#d0a67c", "#93432a", "#3a1a18", "#e0762c", "#c4ff5c"),
     "ghost": ("#ecdcd6", "#b09cab", "#5c6482", "#d97d8c", "#6ab4ff"),
 }
 _ROD_JOINTS = (0.0, 0.35, 0.7)
-_GILL = 0.5
+_GILL, _SPILL = 0.5, 0.7
 _THORNS = ((0.2, 0.62, 0.06), (0.29, 0.58, 0.05), (0.4, 0.25, 0.05), (0.43, 0.0, 0.06), (0.38, 0.62, 0.04))
 """Each one's axial, rise and length."""
 _TASSELS = ((0.03, 0.5, 0.04), (0.08, 0.3, 0.035), (0.5, -0.3, 0.07), (0.56, -0.45, 0.06))
@@ -47,7 +47,7 @@ class LureAngler(Swimmer[LureAnglerParameters]):
     loops = (96, 80)
     lip_width = 0.022
     scar_width = 0.004
-    mouth_colours = ("#8c5464", "#481a30", "#200a1a", "#08040a")
+    mouth_colours = ("#705860", "#382030", "#1c0c18", "#08040a")
 
     def declare(self) -> tk.Declaration:
         return tk.Declaration("fauna", self.parameters.size, cells_across=1 if self.parameters.size > 2 else 2)
@@ -93,10 +93,12 @@ class LureAngler(Swimmer[LureAnglerParameters]):
     def organs(self, quality: float) -> list[tuple[tk.Mesh, int]]:
         body, random, t = self.body, self.random("teeth"), np.linspace(0, 1, 30)
         lengths = (
-            tk.spline([0.1, 0.125, 0.1, 0.075, 0.04], 10) * np.tile([1.0, 0.55], 5) * self.vary("fangs", 0.25, 0.2)
+            tk.spline([0.12, 0.15, 0.12, 0.085, 0.04], 12)
+            * np.tile([1.0, 0.45, 0.7], 4)
+            * self.vary("fangs", 0.25, 0.2)
         )
-        lengths = lengths * random.uniform(0.75, 1.15, (2, 2, 10)) * np.array([0.8, 1.15])[:, None]
-        girth = tk.spline([0.024, 0.011, 0.009, 0.007, 0.006, 0.009], t) * (1 + 0.15 * tk.cos(38 * t))
+        lengths = lengths * random.uniform(0.75, 1.15, (2, 2, 12)) * np.array([0.8, 1.15])[:, None]
+        girth = tk.spline([0.034, 0.011, 0.009, 0.007, 0.006, 0.009], t) * (1 + 0.15 * tk.cos(38 * t))
         rod = tk.sweep(self.rod(t), girth, 10, up=(1, 0, 0), span=t, flutter=3 * t).painted("rod")
         stations = {f"lure{i}": at + 0.17 for i, at in enumerate(_ROD_JOINTS)}
         rod = tk.skin_along(rod, rod.attributes["span"], stations, tk.smoothstep(0.03, 0.15, rod.attributes["span"]))
@@ -123,7 +125,7 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         thorns = tk.join(self.horn(axial, rise, long, 0.2, 1.0) for axial, rise, long in _THORNS)
         crest = tk.join(self.horn(axial, 1.0, long * self.vary("crest", 0.6), 0.1, 1.0) for axial, long in _CREST)
         crest += pair(tk.join(self.horn(axial, rise, long, 0.1, 1.0) for axial, rise, long in _TASSELS))
-        return [*Jaws(body, lengths, 0.023, 0.3, 0.006).organs(2), (rod, 2), (light, 2), (pair(thorns) + crest, 2)]
+        return [*Jaws(body, lengths, 0.018, 0.26, 0.006).organs(2), (rod, 2), (light, 2), (pair(thorns) + crest, 2)]
 
     def limb_joints(self) -> list[tuple[str, Array, str]]:
         rod = enumerate(self.rod(np.array(_ROD_JOINTS)))
@@ -139,15 +141,14 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         return turns
 
     def sockets(self) -> list[tk.Marker]:
-        light = (self.rod(np.array(1.0)) - (0, 0.055, 0)) * self.scale
-        return [*super().sockets(), tk.Marker.at("Lure", light, parent="lure2")]
+        return [*super().sockets(), tk.Marker.at("Lure", self.lure, parent="lure2")]
 
     def sculpt(self, skin: Skin) -> Array:
         cover, rise = gill_cover(skin, _GILL, 0.25), skin.rise
         gill = 0.018 * tk.smoothstep(-0.12, 0, cover) * tk.smoothstep(0.02, -0.004, cover) * ridge(rise + 0.1, 0.8)
-        brow = 0.026 * ridge(rise - 0.58, 0.16) * ridge(skin.axial - 0.22, 0.2)
-        cheek = 0.016 * ridge(rise - 0.2 + 0.9 * (skin.axial - 0.25), 0.13) * ridge(skin.axial - 0.3, 0.16)
-        hollow = 0.014 * ridge(tk.length(skin.mirrored - self.body.at(0.29, 0.38)), 0.09)
+        brow = 0.04 * ridge(rise - 0.6, 0.13) * ridge(skin.axial - 0.22, 0.2)
+        cheek = 0.028 * ridge(rise - 0.2 + 0.9 * (skin.axial - 0.25), 0.13) * ridge(skin.axial - 0.3, 0.16)
+        hollow = 0.026 * ridge(tk.length(skin.mirrored - self.body.at(0.29, 0.38)), 0.09)
         throat = 0.005 * tk.sin(48 * rise) * tk.smoothstep(-0.25, -0.45, rise) * ridge(skin.axial - 0.3, 0.28)
         ribs = 0.003 * tk.sin(95 * (skin.axial + 0.12 * np.abs(rise))) * ridge(skin.axial - 0.72, 0.2)
         maxilla = 0.012 * ridge(np.abs(rise) - 0.17, 0.1) * ridge(skin.axial - 0.14, 0.22)
@@ -160,8 +161,22 @@ class LureAngler(Swimmer[LureAnglerParameters]):
             - hollow
             + throat
             + ribs
-            + 0.008 * tk.noise(skin.mirrored, 0.08, self.key("lumps"))
+            + 0.007 * tk.noise(skin.mirrored, (0.14, 0.06, 0.2), self.key("folds"), 2, ridged=True)
         )
+
+    @property
+    def lure(self) -> Array:
+        return np.asarray((self.rod(np.array(1.0)) - (0, 0.055, 0)) * self.scale)
+
+    def lit(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
+        """By its own lure, so that its face looms out of the dark in any engine."""
+        toward = (self.lure - t.position) / self.scale
+        falling = np.maximum(tk.dot(t.normal, tk.unit(toward)), 0) * t.occlusion / (1 + 9 * tk.dot(toward, toward))
+        light = tk.rgb(_PALETTES[self.parameters.palette][4]) * np.sqrt(tk.rgb(paint.colour))
+        return paint.layer(1.0, emission=light * (_SPILL * self.parameters.glow * falling)[:, None])
+
+    def paint_bone(self, t: tk.Texels) -> tk.Paint:
+        return self.lit(t, super().paint_bone(t))
 
     def paint_skin(self, t: tk.Texels, skin: Skin) -> tk.Paint:
         belly, flank, back, _, light = _PALETTES[self.parameters.palette]
@@ -172,13 +187,13 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         creases = tk.smoothstep(0.12, 0.0, warts.border)
         paint = tk.Paint(
             colour * (1 + 0.22 * tk.smoothstep(0.1, 0.3, broad + 0.4 * fine))[:, None],
-            0.46 + 0.08 * broad + 0.15 * creases,
-            height=self.scale * (0.004 * wart - 0.0006 * creases),
+            0.36 + 0.08 * broad + 0.15 * creases,
+            height=self.scale * (0.007 * wart - 0.0016 * creases),
         )
-        paint = paint.layer(0.5 * wart + 0.12 * t.curvature, colour=belly).tinted(1 - 0.14 * creases)
+        paint = paint.layer(0.25 * wart + 0.4 * t.curvature, colour=belly).tinted(1 - 0.25 * creases)
         paint = paint.layer(0.5 * self.lips(skin) * (1 + 0.9 * fine), colour=belly, roughness=0.3)
         slit = ridge(gill_cover(skin, _GILL, 0.25) - 0.016, 0.016) * ridge(skin.rise + 0.1, 0.7)
-        paint = paint.layer(1.4 * slit, colour="#2a0812")
+        paint = self.lit(t, paint.layer(1.4 * slit, colour="#2a0812"))
         for rise, first, last in ((0.22, 0.52, 0.92), (-0.42, 0.06, 0.8)):
             beads = self.body.at(np.clip(np.rint(skin.axial / 0.045) * 0.045, first, last), rise)
             away = tk.length(skin.mirrored - beads)
@@ -207,7 +222,9 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         )
         lit = tk.smoothstep(0.12, 0.45, t["span"]) * (1 - 0.85 * veins)
         heart = tk.mix(0.55, 1.0, ridge(t["span"] - 0.6, 0.3))[:, None]
-        return tk.Paint(fin, 0.2).layer(lit, colour=light, emission=tk.rgb(light) * self.parameters.glow * heart)
+        return tk.Paint(fin, 0.2, substance="wet").layer(
+            lit, colour=light, emission=tk.rgb(light) * self.parameters.glow * heart
+        )
 
     def surfaces(self) -> dict[str, tk.Surface]:
         return super().surfaces() | {"rod": tk.Surface(self.paint_rod), "lure": tk.Surface(self.paint_lure)}

@@ -12,6 +12,7 @@ from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import Finish, band, hazard
 from hecton.forge.recipes.workshop.hulls import ACCENT, COLLAR_M, DECK_Y, GROUND_Y, HALF_FLAT, SKIN_M, WALL_M
 from hecton.forge.recipes.workshop.roofs import TALL, tall_fitting
+from hecton.forge.recipes.workshop.seams import dark_bellied
 from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, upright
 from hecton.forge.recipes.workshop.windows import Window, pierced
 
@@ -30,6 +31,7 @@ _TABLE = ((0, 0), (0.3, 0), (0.12, 0.1), (0.12, 0.62), (0.55, 0.7), (0.55, 0.76)
 _CHART = ((0, 0.75), (0.44, 0.75), (0.42, 0.775), (0, 0.775))
 _TABLE_AT, _CHAIRS_DEG = (315, -1.4), (-110, -25, 60)
 """The table's wall and how far out from it, and the chairs' bearings round the table."""
+_TUB, _PLANTER_CORNERS, _PLANTER_OUT_M = ((0, 0), (0.2, 0), (0.27, 0.42), (0.23, 0.42), (0, 0.36)), (67.5, 247.5), -0.45
 _BENCH_WALLS, _CONSOLE_WALL, _STORES_CORNER, _LOCKER_WALL = (45, 225), 270, 292.5, 135
 
 
@@ -173,7 +175,7 @@ class Room(tk.Recipe[RoomParameters]):
             (corner + stance - 0.3, GROUND_Y + 0.1),
         ]
         rib = tool.cheek(outer + inner, 0.17, "frame", 0.05)
-        foot = tool.block((0, GROUND_Y + 0.06, corner + stance - 0.15), (0.5, 0.12, 0.62), "accent")
+        foot = tool.block((0, GROUND_Y + 0.06, corner + stance - 0.15), (0.5, 0.12, 0.62), "frame")
         for degrees in np.arange(8) * 45 + 22.5:
             works.add((rib + foot).turned(Y, degrees).moved(self.middle), last_lod=1)
             for low, high in pairwise(tk.rotate([(0, y, z) for z, y in outer], tk.turn(Y, degrees))):
@@ -214,7 +216,7 @@ class Room(tk.Recipe[RoomParameters]):
         tool, floor = works.tool, self.centre(DECK_Y)
         for step in np.arange(-2, 3) * _PLATE_M:
             long_m = 2 * min(self.radius, 1.41 * self.radius - abs(step)) - 0.3
-            strip = tk.box((0.05, 0.02, long_m)).moved((step, 0, 0)).painted("steel")
+            strip = tk.box((0.05, 0.02, long_m)).moved((step, 0, 0)).painted("frame")
             works.add(tk.join([strip, strip.turned(Y, 90).moved((0, 0.002, 0))]).moved(floor), last_lod=0)
         jamb = fittings.rib(tool, hulls.section(SKIN_M - WALL_M + 0.1), -0.16, 0.18)
         sill = tool.block((0, DECK_Y - 0.036, 0.17), (1.3, 0.08, 0.75), "deck")
@@ -231,7 +233,7 @@ class Room(tk.Recipe[RoomParameters]):
             works.emblem("access", np.add(floor, (x, 0, z)), Y, 0.7, Z, 0.004)
 
     def furnish(self, works: Assembly) -> None:
-        """A chart table and its chairs, a ring of light, benches by the windows, a console, stores and lockers."""
+        """A chart table and its chairs, a ring of light, benches by the windows, plants, a console, stores and lockers."""
         tool, (table_wall, table_out_m) = works.tool, _TABLE_AT
 
         def stand(degrees: float, mesh: tk.Mesh, out_m: float = -WALL_M) -> None:
@@ -243,6 +245,14 @@ class Room(tk.Recipe[RoomParameters]):
         works.add(light.moved(self.centre(self.top_y - WALL_M)), last_lod=0)
         for degrees in _BENCH_WALLS:
             stand(degrees, furniture.bench(tool))
+        for degrees in _PLANTER_CORNERS:
+            tub = upright(tool.lathe(_TUB, "plate"))
+            stand(degrees, tub, _PLANTER_OUT_M)
+            roots = np.tile(self.spot(degrees, 0, DECK_Y + 0.36, _PLANTER_OUT_M), (3, 1))
+            faces = tk.rotate(Z, tk.turn(Y, degrees + np.arange(3) * 60))
+            works.skin(
+                tk.sprigs("plumes" if degrees < 180 else "turf", roots, 0 * roots + (0, 0.8, 0), faces, 0 * roots + Y)
+            )
         stand(_CONSOLE_WALL, furniture.console(tool))
         for degrees in _CHAIRS_DEG:
             stand(table_wall, furniture.chair(tool).moved((0, 0, 0.8)).turned(Y, degrees), table_out_m)
@@ -287,4 +297,4 @@ class Room(tk.Recipe[RoomParameters]):
         """A dark belly, and the stripe, which far LODs show where the trim is gone."""
         y = t.position[:, 1]
         paint = paint.layer(band(y, _STRIPE_Y - 0.055, _STRIPE_Y + 0.025, t), colour=ACCENT)
-        return paint.layer(band(y, -9, -0.66, t), colour="#4a5a62")
+        return dark_bellied(t, paint.tinted(0.88))

@@ -15,7 +15,7 @@ from hecton.forge.recipes.anatomy.swimmer import SIDES, CreatureParameters, Swim
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # joint, shell, rim, underside, leg tip
-    "rust": ("#38180f", "#84482c", "#f0c48c", "#d8b890", "#30140c"),
+    "rust": ("#241418", "#744430", "#c8a474", "#a08464", "#30140c"),
     "bone": ("#443c4c", "#a898a8", "#f0e8dc", "#dcd0bc", "#8c5c34"),
     "slate": ("#101c24", "#34586c", "#a8d0c8", "#b0bcac", "#d87428"),
 }
@@ -33,7 +33,7 @@ _HEAD, _SEGMENT, _SEGMENTS, _LEGS = 0.15, 0.088, 9, 6
 _LEG = np.array([(0.1, -0.04, 0), (0.2, -0.075, 0.01), (0.285, -0.05, 0.03), (0.33, -0.14, 0.05), (0.32, -0.23, 0.08)])
 """From the hip to the claw: out, up and forward."""
 _LEG_GIRTH = (0.022, 0.021, 0.016, 0.012, 0.0)
-_LENGTH = ((0.0, 0.1, 0.45, 0.9), (0.55, 0.72, 0.95, 1.3))
+_LENGTH = ((0.0, 0.1, 0.3, 0.6, 0.85, 0.94), (0.6, 0.75, 1.05, 1.15, 1.05, 1.2))
 """Places along one length of a limb, and its girth at each."""
 
 
@@ -45,12 +45,13 @@ class ScavengerParameters(CreatureParameters):
 
 
 def _jointed(knees: Array, girth: Array) -> tk.Mesh:
-    """A limb of flat, keeled lengths. Each flares into a cuff, from which the next one leaves."""
+    """A limb of flat, bowed lengths. Each flares into a cuff, from which the next one leaves."""
     t = np.append((np.arange(len(knees) - 1)[:, None] + _LENGTH[0]).ravel(), len(knees) - 1)
-    path = np.column_stack([np.interp(t, np.arange(len(knees)), axis) for axis in knees.T])
+    straight = np.column_stack([np.interp(t, np.arange(len(knees)), axis) for axis in knees.T])
+    path = tk.mix(straight, tk.spline(knees, t / t[-1]), 0.8)
     radii = np.interp(t, np.arange(len(knees)), girth) * np.append(np.tile(_LENGTH[1], len(knees) - 1), 1)
-    keeled = tk.circle(8, np.tile([1.25, 0.85, 0.7, 0.85], 2))
-    return tk.sweep(path, radii, profile=keeled, up=(0, 0, 1), span=t / t[-1], pinch=t % 1 == 0).painted("limb")
+    section = tk.circle(10) * (1.2, 0.75)
+    return tk.sweep(path, radii, profile=section, up=(0, 0, 1), span=t / t[-1], pinch=t % 1 == 0).painted("limb")
 
 
 def _bristles(knees: Array) -> tk.Mesh:
@@ -58,7 +59,7 @@ def _bristles(knees: Array) -> tk.Mesh:
     made = [
         spike(knee, 0.028 * tk.unit(2 * knee - knees[n] - knees[n + 2]), 0.005) for n, knee in enumerate(knees[1:-1])
     ]
-    for share in (0.3, 0.6):
+    for share in (0.25, 0.5, 0.75):
         made.append(spike(tk.mix(knees[2], knees[3], share), (-0.03, -0.016, 0), 0.003))
     return tk.join(made).tagged(span=0.8, pinch=0).painted("limb")
 
@@ -82,7 +83,7 @@ class Scavenger(Swimmer[ScavengerParameters]):
         return Body(self.individual(_STATIONS, 0.22), 0.04, 16, keel=(0.05, -0.25))
 
     def eye(self) -> Eye:
-        return Eye(0.075, 0.3, 0.03 * self.vary("eye", 0.12), ("#20241c", "#060c0c"), (0.05, 0.05), glow=0.2, hood=0.5)
+        return Eye(0.075, 0.3, 0.03 * self.vary("eye", 0.12), ("#405040", "#081010"), (0.05, 0.05), glow=0.2, hood=0.3)
 
     def fins(self) -> list[Fin]:
         """The tail fan: a spined middle plate, and a paddle on each side."""
@@ -122,7 +123,8 @@ class Scavenger(Swimmer[ScavengerParameters]):
         sweep = np.array(
             [(0, 0, 0), (0.06, 0.02, 0.07), (0.15, 0.05, 0.12), (0.26, 0.06, 0.1), (0.35, 0.04, 0.02), (0.4, 0, -0.08)]
         )
-        feeler = _jointed(self.body.at(0.02, 0.1) + sweep * self.vary("feelers", 0.3), np.linspace(0.013, 0, 6))
+        whip = tk.spline(self.body.at(0.02, 0.1) + sweep * self.vary("feelers", 0.3), np.sqrt(np.linspace(0, 1, 11)))
+        feeler = _jointed(whip, np.square(np.linspace(0.1, 0.036, len(whip))) * (np.arange(len(whip)) < len(whip) - 1))
         palp = _jointed(self.body.at(0.006, 0.4) + sweep[:4] * (0.25, 0.6, 1.0), np.linspace(0.008, 0, 4))
         claw = np.array([(0.0, 0.0, -0.02), (0.018, -0.02, 0.025), (0.0, -0.035, 0.06), (-0.03, -0.04, 0.075)])
         mandible = _jointed(self.body.at(0.03, -0.35) + claw, np.array([0.016, 0.016, 0.011, 0.0]))
@@ -137,11 +139,11 @@ class Scavenger(Swimmer[ScavengerParameters]):
     def skirt(self, segment: int) -> tk.Mesh:
         """The pointed side plate that shields a leg's root."""
         axial, t = _HEAD + (segment + 0.45) * _SEGMENT, np.linspace(0, 1, 5)[:, None]
-        reach = self.vary("skirt", 0.3) * np.array([0.06, -0.045, 0.0])
-        path = self.body.at(axial, 0.14, -0.008) + t * reach + t * t * (0, 0, -0.06)
+        reach = self.vary("skirt", 0.3) * np.array([0.05, -0.075, 0.0])
+        path = self.body.at(axial, 0.2, -0.002) + t * reach + t * t * (0, 0, -0.07)
         blade = tk.circle(8) * (0.22, 1.0)
         return tk.sweep(
-            path, _SEGMENT * np.array([0.5, 0.52, 0.44, 0.27, 0]), profile=blade, up=(0, 0, 1), span=t[:, 0]
+            path, _SEGMENT * np.array([0.62, 0.62, 0.55, 0.36, 0]), profile=blade, up=(0, 0, 1), span=t[:, 0]
         ).painted("skirt")
 
     def plates(self, skin: Skin) -> Array:
@@ -163,13 +165,16 @@ class Scavenger(Swimmer[ScavengerParameters]):
         """Dark where it slides under its neighbour, pitted, and worn pale along its free edge."""
         joint, shell, rim, _, _ = _PALETTES[self.parameters.palette]
         blotch = tk.noise(t.position, 0.035 * self.scale, self.key("blotches"), 3)
-        pits = tk.smoothstep(0.3, 0.1, tk.cells(t.position, 0.012 * self.scale, self.key("pits")).distance)
-        colour = tk.ramp(outward + 0.07 * blotch, [joint, shell, shell, rim], (0.0, 0.3, 0.76, 0.98))
-        stain = tk.smoothstep(0.1, 0.7, tk.noise(t.position, 0.12 * self.scale, self.key("stains"), 3))
-        colour = tk.mix(colour, tk.rgb(joint), 0.45 * stain[:, None])
-        return tk.Paint(colour, 0.36 + 0.08 * blotch, height=-0.001 * self.scale * pits).tinted(
-            1 + 0.12 * blotch - 0.3 * pits
-        )
+        grains, mirrored = tk.cells(t.position, 0.017 * self.scale, self.key("grains")), np.abs(t.position[:, 0])
+        knob = tk.smoothstep(0.2 + 0.4 * grains.value, 0.05, grains.distance)
+        colour = tk.ramp(outward + 0.07 * blotch, [joint, shell, shell, rim], (0.0, 0.3, 0.78, 1.0))
+        # It is marbled alike on both sides, with a dark saddle down its back and paler flanks.
+        place = np.column_stack([mirrored, t.position[:, 1:]]) / self.scale
+        marbling = tk.noise(place, (0.035, 0.035, 0.07), self.key("marbling"), 3) + 4.5 * place[:, 1] - 0.15
+        paint = tk.Paint(colour, 0.3 + 0.08 * blotch, height=0.0025 * self.scale * knob, substance="wet")
+        paint = paint.layer(0.65 * tk.smoothstep(0.0, 0.35, marbling) * (outward < 0.85), colour=joint)
+        paint = paint.layer(0.4 * tk.smoothstep(-0.2, -0.6, marbling) + 0.45 * knob * knob, colour=rim)
+        return paint.tinted(1 + 0.12 * blotch)
 
     def paint_skin(self, t: tk.Texels, skin: Skin) -> tk.Paint:
         underside = tk.Paint(_PALETTES[self.parameters.palette][3], 0.5).tinted(0.6 + 0.4 * self.plates(skin))
@@ -181,8 +186,8 @@ class Scavenger(Swimmer[ScavengerParameters]):
 
     def paint_limb(self, t: tk.Texels) -> tk.Paint:
         joint, shell, _, underside, tip = _PALETTES[self.parameters.palette]
-        colour = tk.ramp(t["span"], [underside, shell, shell, tip], (0.0, 0.5, 0.75, 0.95))
-        paint = tk.mottled(tk.Paint(colour, 0.4, substance="skin"), t, 0.02 * self.scale, 0.2, self.key("limbs"))
+        colour = tk.ramp(t["span"], [shell, underside, shell, tip], (0.1, 0.45, 0.75, 0.95))
+        paint = tk.mottled(tk.Paint(colour, 0.32, substance="wet"), t, 0.014 * self.scale, 0.25, self.key("limbs"))
         return paint.layer(0.8 * t["pinch"], colour=joint)
 
     def surfaces(self) -> dict[str, tk.Surface]:

@@ -12,8 +12,8 @@ from hecton.forge import toolkit as tk
 from hecton.forge.recipes.stone.crusts import grained, overgrown, spalled
 from hecton.forge.recipes.stone.forms import Block, around, cobbles, scan_anchor
 from hecton.forge.recipes.stone.settlers import SETTLERS, barrel, sea_star, sponges
-from hecton.forge.recipes.stone.thickets import SUNLIT, thickets
 from hecton.forge.recipes.stone.shards import Shard, fused
+from hecton.forge.recipes.stone.thickets import SUNLIT, thickets
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # trough, sand, crest, soft rock, hard rock

@@ -17,7 +17,7 @@ from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # belly, flank, back, stripe, plate, warning
-    "tiger": ("#ebe6d4", "#3c8490", "#1a3850", "#0b1a30", "#8c9c98", "#f2641e"),
+    "tiger": ("#d8d4c0", "#4c7c80", "#203848", "#101c2c", "#949c8c", "#d86428"),
     "kelp": ("#ece4bc", "#8a9440", "#34482a", "#161f12", "#8c7c56", "#f0b422"),
     "abyss": ("#a79fb8", "#55407e", "#1d1638", "#0a0816", "#5c566c", "#2ee0d0"),
 }
@@ -25,11 +25,12 @@ _PALETTES = {  # belly, flank, back, stripe, plate, warning
 _IVORY = "#d8ceb0"
 _SKULL_END, _PLATE, _SAIL = 0.215, 0.042, (0.41, 0.55)
 """Where the plates of its back begin, how far apart they are, and where the tall fin parts them."""
-_HELM = (  # down the snout and over the crown, then the cheek and the brow
+_HELM = (  # down the snout and over the crown, the cheek and the brow, then along the lower jaw
     *(Scute(axial, 1.0, 0.074, 0.42, 0.0035) for axial in (0.02, 0.064, 0.11, 0.158)),
     Scute(0.025, 0.46, 0.07, 0.2, 0.002),
     Scute(0.07, 0.42, 0.068, 0.17, 0.0025, 0.04),
     Scute(0.122, 0.52, 0.085, 0.1, 0.0045, 0.07),
+    *(Scute(axial, -0.42, 0.06, 0.17, 0.0022) for axial in (0.03, 0.07, 0.11, 0.15)),
 )
 _SPINES = ((0.25, 0.04), (0.292, 0.052), (0.334, 0.058), (0.376, 0.046), (0.62, 0.03), (0.665, 0.024))
 """Each one's axial and length."""
@@ -122,7 +123,7 @@ class Stalker(Swimmer[StalkerParameters]):
         ]
         sides = [Scute(axial + 0.4 * _PLATE, 0.5 + 0.3 * axial, 1.7 * _PLATE, 0.17, 0.0045) for axial in rows[:-1]]
         plates = self.plated([*_HELM, *back, *sides])
-        return [*Jaws(body, lengths, 0.024, 0.36, 0.002).organs(2), (spines + pair(horns), 2), (plates, 1)]
+        return [*Jaws(body, lengths, 0.021, 0.4, 0.002).organs(2), (spines + pair(horns), 2), (plates, 1)]
 
     @property
     def armour_end(self) -> float:
@@ -145,7 +146,9 @@ class Stalker(Swimmer[StalkerParameters]):
     def sculpt(self, skin: Skin) -> Array:
         brow = 0.009 * ridge(skin.rise - 0.43 - 1.9 * (skin.axial - 0.125), 0.14) * ridge(skin.axial - 0.16, 0.075)
         nostril = ridge(tk.length(skin.mirrored - self.body.at(0.022, 0.5)), 0.006)
-        muscle = 0.005 * ridge(skin.axial - 0.21, 0.045) * ridge(skin.rise + 0.15, 0.5)
+        muscle = 0.012 * ridge(skin.axial - 0.205 - 0.03 * skin.rise, 0.05) * ridge(skin.rise + 0.1, 0.55)
+        muscle += 0.005 * ridge(skin.rise + 0.3, 0.2) * ridge(skin.axial - 0.13, 0.13)  # the jawbone
+        muscle -= 0.005 * ridge(skin.axial - 0.125, 0.03) * ridge(skin.rise - 0.25, 0.16)  # the hollow before the eye
         keel = 0.005 * ridge(skin.rise, 0.25) * ridge(skin.axial - 0.88, 0.12)
         slit, flap = self.gills(skin)
         return np.asarray(brow + muscle + keel + 0.003 * (flap - slit - nostril))
@@ -153,12 +156,13 @@ class Stalker(Swimmer[StalkerParameters]):
     def paint_skin(self, t: tk.Texels, skin: Skin) -> tk.Paint:
         belly, flank, back, stripe, plate, _ = _PALETTES[self.parameters.palette]
         broad, fine = (tk.noise(skin.point, size, self.key("hide"), 3) for size in (0.06, 0.008))
-        edge, value = shingles(skin.axial * 120, skin.rise * 13)
+        edge, value = shingles(skin.axial * 80, skin.rise * 9)
         shade = skin.rise + 0.07 * broad + 0.07 * (value - 0.5)
         colour = tk.ramp(shade, [belly, belly, flank, back], (-1, -0.36, -0.2, 0.55))
-        paint = tk.Paint(colour, 0.4 + 0.1 * value, height=0.0004 * self.scale * edge).tinted(1.04 - 0.14 * edge * edge)
+        paint = tk.Paint(colour, 0.4 + 0.1 * value, height=0.0009 * self.scale * edge).tinted(0.88 + 0.26 * edge * edge)
         bars = tk.cos(105 * self.vary("bars", 0.2) * (skin.axial + 0.035 * skin.rise + 0.011 * broad)) + 1.5 * skin.rise
-        paint = paint.layer(0.9 * tk.smoothstep(0.55, 0.8, bars + 0.15 * fine) * (skin.axial > 0.32), colour=stripe)
+        bars += 0.5 * (value - 0.5) + 0.5 * tk.noise(skin.point, 0.03, self.key("breaks"))  # they fray scale by scale
+        paint = paint.layer(0.8 * tk.smoothstep(0.4, 0.95, bars + 0.15 * fine) * (skin.axial > 0.32), colour=stripe)
         throat = ridge(skin.axial - 0.22, 0.2) * tk.smoothstep(-0.45, -0.6, skin.rise) * tk.sin(75 * skin.rise)
         paint = paint.tinted(1 + 0.1 * throat).raised(0.0006 * self.scale * throat)
         paint = paint.layer(0.85 * self.lips(skin), colour=stripe, roughness=0.3)

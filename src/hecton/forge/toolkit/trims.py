@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hecton.assets import trims
-from hecton.assets.arrays import Array, facing, length, rotate, unit
+from hecton.assets.arrays import Array, area_vectors, facing, length, rotate, unit
 from hecton.files import nearest
 from hecton.forge.bake.trims import letter_width
 from hecton.forge.geometry.mesh import Mesh
@@ -94,8 +94,11 @@ def emblem(
 
 
 def _both_sides(mesh: Mesh, uv: Array, normals: Array, last_lod: int) -> Beam:
+    """Each side's normals lean a little its own way, so that they never lie in its plane."""
     front = replace(mesh, uv=uv[mesh.faces], normals=normals[mesh.faces])
-    return Beam(front + front.flipped(), None, last_lod)
+    both = front + front.flipped()
+    leaning = unit(np.asarray(both.normals) + 0.3 * unit(area_vectors(both.positions, both.faces))[:, None])
+    return Beam(replace(both, normals=leaning), None, last_lod)
 
 
 def sprigs(name: str, roots: Array, ups: Array, faces: Array, lit_as: Array, last_lod: int = 0) -> Beam:

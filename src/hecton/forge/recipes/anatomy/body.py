@@ -108,6 +108,10 @@ class Body:
         """The jaw's joint."""
         return place(1.08 * self.mouth, self.at(self.mouth, 0.0)[1])
 
+    def on_jaw(self, axial: Array) -> Array:
+        """How much the jaw carries the skin below the mouth."""
+        return tk.smoothstep(1.9 * self.mouth, 0.85 * self.mouth, axial)
+
     def opened(self, points: Array, jaw: ArrayLike) -> Array:
         """Points carried to the jaw's resting gape, each by its weight on the jaw."""
         weight = np.broadcast_to(jaw, points.shape[:-1])
@@ -144,7 +148,7 @@ class Body:
         rest = self._surface(across, up)
         relief = sculpt(Skin(rest.reshape(-1, 3), axial.ravel(), rise.ravel())).reshape(rows, sides, 1)
         outer = rest + self._normals(across, up) * relief
-        jaw = tk.smoothstep(0.4, -0.4, sine) * tk.smoothstep(1.9 * self.mouth, 0.85 * self.mouth, axial)
+        jaw = tk.smoothstep(0.4, -0.4, sine) * self.on_jaw(axial)
 
         depth = tk.spline([1.0, 0.7, 0.4, 0.16, 0.06], max(rows // 9, 5))[:, None]
         inner = self.lining(outer[0], sine, depth)

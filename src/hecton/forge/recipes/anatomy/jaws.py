@@ -6,12 +6,14 @@ import numpy as np
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.anatomy.body import Body
-from hecton.forge.recipes.anatomy.organs import MIRROR, pair, spike
+from hecton.forge.recipes.anatomy.organs import MIRROR, fang, pair
 from hecton.forge.toolkit import Array
 
 _ROW = 1.15
 """How far round the lip the teeth reach from the front, in radians."""
-_GUM, _COLLAR = 0.85, 0.65
+_SNAPPED = 0.1
+"""The share of the teeth that are broken."""
+_GUM, _COLLAR = 0.8, 0.6
 """The gum's radius between teeth, and what it gains round one, in that tooth's radii."""
 _TONGUE = ((0.12, 0.0), (0.15, 0.55), (0.24, 0.85), (0.4, 1.0), (0.6, 0.95), (0.8, 0.6), (0.9, 0.0))
 """Its width at depths into the mouth."""
@@ -45,8 +47,9 @@ class Jaws:
             bite = np.array([0.0, 2.0 * lower - 1, 0.0])
             askew = np.array([7919, 104729]) * size % 1 - 0.5  # no two stand alike
             lean = (self.splay + 0.25 * askew[0]) * outward + (0, 0, 0.25 * askew[1])
-            reach, hook = size * (bite + lean), -size * (0.3 * outward + (0, 0, 0.26))
-            tooth = spike(root - self.inset * outward, reach, self.stoutness * np.sqrt(size), hook, 1.25)
+            reach, hook = size * (bite + lean), -size * (0.36 * outward + (0, 0, 0.34))
+            worn = 0.5 if askew[1] > 0.5 - _SNAPPED else 1.0
+            tooth = fang(root - self.inset * outward, reach, self.stoutness * np.sqrt(size), hook, worn)
             tooth = self._hinged(tooth, jaw)
             made.append(tooth.scaled(MIRROR) if side else tooth)
         return tk.join(made)

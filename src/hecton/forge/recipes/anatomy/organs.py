@@ -11,7 +11,8 @@ from hecton.forge.recipes.anatomy.body import Body, Skin
 from hecton.forge.toolkit import Array
 
 MIRROR = (-1.0, 1.0, 1.0)
-_FOLDS = ((1.38, 0.06), (1.56, -0.45))
+_FANG = ((-0.2, 1.1), (0.12, 0.92), (0.36, 0.78), (0.6, 0.58), (0.82, 0.32), (1.0, 0.0))
+_FOLDS = ((1.55, 0.03), (1.85, -0.3))
 """A fold round an eye, then the way down into the skin: radii from its middle, and above the skin."""
 
 
@@ -90,8 +91,6 @@ class Eye:
     glow: float = 0.0
     hood: float = 0.15
     """How far the upper lid comes down, in radii. It comes lowest in front, like a frown."""
-    lid: str | None = None
-    """The lids' colour, if they are bare of the skin's pattern."""
 
     def _seated(self, mesh: tk.Mesh, body: Body) -> tk.Mesh:
         outward = tk.unit(body.normal(self.axial, self.rise) * (1, 0.6, 1) + (0.1, 0, 0.12))
@@ -99,16 +98,17 @@ class Eye:
 
     def lids(self, body: Body, trunk: tk.Mesh) -> tk.Mesh:
         """A fold of the trunk's skin that rises round the left eyeball and laps over it."""
-        x, y = tk.circle(24).T
+        x, y = tk.circle(32).T
         brow = tk.smoothstep(-0.2, 0.9, y - 0.45 * x)
-        opening = 0.93 - 0.08 * y * y - self.hood * brow
-        lap = 0.7 * np.sqrt(1 - opening * opening)
+        opening = 0.95 - (0.06 + 0.25 * self.hood) * y * y - 0.8 * self.hood * brow
+        lap, corners = 0.7 * np.sqrt(1 - opening * opening), self.hood * x * x * x * x
+        # The upper lid runs up into the brow, and both are drawn out to a corner at each end.
         profile = [
             (0.9 * opening, lap - 0.1),
-            (opening, lap + 0.09),
-            (opening + 0.16, lap + 0.1 + 0.3 * self.hood * brow),
-            (1.26 + 0 * x, 0.2 + 0.7 * self.hood * brow),
-            *((out + 0 * x, high + 0 * x) for out, high in _FOLDS),
+            (opening, lap + 0.06),
+            (opening + 0.14, lap + 0.03 + 0.35 * self.hood * brow),
+            (1.24 + 0.3 * corners, 0.16 + 0.9 * self.hood * brow),
+            *((out + 0.8 * corners + 0.6 * self.hood * brow, high + 0 * x) for out, high in _FOLDS),
             (1.2 + 0 * x, 0 * x - 1.1),
         ]
         rings = np.array([np.column_stack([x * out, y * out, height]) for out, height in profile])
@@ -137,10 +137,10 @@ class Eye:
         """A wet eye with a fibrous iris."""
         x, y = t["gaze"].T
         out = np.sqrt(x * x + y * y)
-        fibres = tk.noise(np.column_stack([x, y, 0.15 * out]) / (out[:, None] + 0.01), 0.2)
+        fibres = tk.noise(np.column_stack([x, y, 0.06 * out * out]) / (out[:, None] + 0.01), 0.22)
         iris = tk.ramp(out + 0.07 * fibres, [*self.iris, "#101014"], (0.45, 0.8, 0.95))
         pupil = tk.smoothstep(0.9, 0.5, np.square(x / self.pupil[0]) + np.square(y / self.pupil[1]))
-        paint = tk.Paint(iris * (1 + 0.45 * fibres)[:, None], 0.08, emission=iris * self.glow, substance="frond")
+        paint = tk.Paint(iris * (1 + 0.45 * fibres)[:, None], 0.08, emission=iris * self.glow, substance="wet")
         return paint.layer(pupil, colour="#040508", emission="#000000")
 
 
@@ -150,6 +150,16 @@ def spike(base: ArrayLike, reach: ArrayLike, radius: float, hook: ArrayLike = (0
     path = np.asarray(base) + t * np.asarray(reach) + t * t * np.asarray(hook)
     girth = radius * np.array([1.05, 0.98, 0.76, 0.4, 0.0])
     return tk.sweep(path, girth, profile=tk.circle(8) * (1.0, flat), up=(0, 0.01, 1), span=t[:, 0]).painted("bone")
+
+
+def fang(base: Array, reach: Array, radius: float, hook: Array, worn: float) -> tk.Mesh:
+    """A keeled tooth that curves back. One that is `worn` down to under 1 has snapped there."""
+    stations, girths = np.array(_FANG).T
+    t = np.minimum(stations, worn + 0.06 * stations)
+    path = base + np.outer(t, reach) + np.outer(t * t * np.abs(t), hook)
+    girth = np.append(np.interp(t[:-1], stations, girths), 0.0)
+    keeled = tk.circle(8, (0.8, 0.9, 1.3, 0.9) * 2)
+    return tk.sweep(path, radius * girth, profile=keeled, up=(0, 0.01, 1), span=t).painted("bone")
 
 
 def pair(mesh: tk.Mesh) -> tk.Mesh:

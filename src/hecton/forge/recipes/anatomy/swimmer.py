@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import ClassVar, TypeVar
 
@@ -55,7 +55,7 @@ class Swimmer(tk.Recipe[P]):
     """How far above the skin those blend into it."""
     lip_width: ClassVar[float] = 0.012
     scar_width: ClassVar[float] = 0.003
-    mouth_colours: ClassVar[tuple[str, ...]] = ("#a07470", "#6c2834", "#40101c", "#14060a")
+    mouth_colours: ClassVar[tuple[str, ...]] = ("#84706c", "#58303c", "#381420", "#14060a")
 
     @abstractmethod
     def build(self) -> Body:
@@ -188,7 +188,8 @@ class Swimmer(tk.Recipe[P]):
         armour = self.armour(Skin.of(mesh.attributes)) if "rest" in mesh.attributes else "bone" in mesh.surface_names
         return mesh.tagged(sway=np.minimum(sway, 1), phase=np.clip(axial, 0, 1), armour=armour).scaled(self.scale)
 
-    def _to_eye(self, skin: Skin) -> Array:
+    def to_eye(self, skin: Skin) -> Array:
+        """In the eye's radii."""
         eye = self.eye()
         return np.asarray(tk.length(skin.mirrored - self.body.at(eye.axial, eye.rise)) / eye.radius)
 
@@ -199,7 +200,7 @@ class Swimmer(tk.Recipe[P]):
         return ridge(np.sqrt(above * above + behind * behind), 2 * self.lip_width)
 
     def _relief(self, skin: Skin) -> Array:
-        to_eye = self._to_eye(skin)
+        to_eye = self.to_eye(skin)
         orbit = self.eye().radius * (0.16 * ridge(to_eye - 1.5, 0.7) - 0.35 * tk.smoothstep(1.3, 0.8, to_eye))
         return np.asarray(self.sculpt(skin) + orbit + self._shoulders(skin) + 0.4 * self.lip_width * self.lips(skin))
 
@@ -223,9 +224,14 @@ class Swimmer(tk.Recipe[P]):
         return horn(self.hide(axial, rise), reach, stout * long, np.array([0, 0, -0.6 * long]), flat)
 
     def plated(self, scutes: Iterable[Scute]) -> tk.Mesh:
-        """Those that do not lie across the back come in pairs."""
-        meshes = ((one, one.mesh(self.hide)) for one in scutes)
-        return tk.join(mesh if one.rise == 1 else pair(mesh) for one, mesh in meshes)
+        """Those that do not lie across the back come in pairs, and those below the mouth move with the jaw."""
+        made = []
+        for scute in scutes:
+            mesh = scute.mesh(self.hide)
+            jaw = self.body.on_jaw(SNOUT_Z - mesh.positions[:, 2]) * (scute.rise < 0)
+            mesh = tk.weighted(mesh.warped(partial(self.body.opened, jaw=jaw)), "jaw", jaw)
+            made.append(mesh if scute.rise == 1 else pair(mesh))
+        return tk.join(made)
 
     def trunk(self, rows: int, sides: int) -> tk.Mesh:
         """The body's mesh, not yet rigged."""
@@ -292,10 +298,10 @@ class Swimmer(tk.Recipe[P]):
         paint = paint.layer(0.45 * scar, colour="#c8b8b4", roughness=0.6, emission="#000000")
         paint = paint.raised(-0.4 * self.scar_width * self.scale * scar)
         # The farthest LOD has no eyeballs, and shows what is painted under them.
-        socket = np.maximum(self._to_eye(skin), 1.15 * t["lid"])
-        lid, creases = t["lid"] * tk.smoothstep(1.0, 0.5, t["skirt"]), tk.sin(9 * socket + 14 * t["skirt"])
-        paint = paint.layer(lid * bool(eye.lid), colour=eye.lid or "#000000", height=0.4 * t.size_m * creases)
-        paint = paint.tinted(1 - 0.45 * tk.smoothstep(1.35, 1.0, socket) + 0.12 * lid * creases)
+        socket = np.maximum(self.to_eye(skin), 1.15 * t["lid"])
+        folds = (np.abs(tk.sin(6.5 * self.to_eye(skin))) - 0.6) * tk.smoothstep(2.8, 1.4, socket)
+        paint = paint.tinted(1 - 0.45 * tk.smoothstep(1.35, 1.0, socket))
+        paint = paint.tinted(1 + 0.16 * folds).raised(0.07 * eye.radius * self.scale * folds)
         paint = paint.layer(socket < 0.85, colour=eye.iris[0]).layer(socket < 0.6, colour="#040508")
         return paint.under(self._flesh(t), tk.smoothstep(0.0, 0.04, t["gullet"]))
 

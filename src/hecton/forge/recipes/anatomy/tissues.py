@@ -19,14 +19,14 @@ def flesh(t: tk.Texels, mouth_m: float, colours: Sequence[str], seed: int) -> tk
     folds = tk.sin(70 * gullet) * tk.smoothstep(0.1, 0.25, gullet)
     colour = tk.ramp(gullet + 0.03 * folds, colours, (0.03, 0.16, 0.5, 0.85))
     lumps = tk.noise(t.position, 0.07 * mouth_m, seed, 2)
-    return tk.Paint(colour, 0.28, height=0.004 * mouth_m * (folds + lumps)).tinted(1 + 0.12 * lumps)
+    return tk.Paint(colour, 0.28, height=0.004 * mouth_m * (folds + lumps), substance="wet").tinted(1 + 0.12 * lumps)
 
 
 def bone(t: tk.Texels, seed: int) -> tk.Paint:
     """Stained at the root, and polished at the tip."""
     flutes = tk.noise(np.column_stack([t["around"], t["span"] + t.position[:, 2]]), (0.3, 0.3, 1.2), seed)
-    colour = tk.ramp(t["span"] + 0.16 * flutes, ["#4c2c20", "#b09868", "#e0d8bc"], (0.1, 0.45, 1.0))
-    return tk.Paint(colour, 0.4 - 0.22 * t["span"], height=0.3 * t.size_m * flutes, substance="frond")
+    colour = tk.ramp(t["span"] + 0.12 * flutes, ["#543c2c", "#a89878", "#d0ccb8"], (0.05, 0.35, 0.9))
+    return tk.Paint(colour, 0.34 - 0.18 * t["span"], height=0.3 * t.size_m * flutes, substance="wet")
 
 
 def frayed(t: tk.Texels, fin: tk.Paint, body_m: float, damage: float, seed: int) -> tk.Paint:

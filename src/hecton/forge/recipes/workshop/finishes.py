@@ -12,7 +12,7 @@ INK, CHALK, WARNING = "#16191c", "#e9e6da", "#e8b01c"
 _FINE_TEXEL_M = 0.004
 _FILM = np.array([0.62, 0.58, 0.8], np.float32)
 """How much red, green and blue a full film of algae takes."""
-_CABIN_LIGHT = "#826c4c"
+_CABIN_LIGHT = "#9c7c50"
 Livery = Callable[[tk.Texels, tk.Paint], tk.Paint]
 """Adds to a surface before it is weathered."""
 PANE = tk.Surface(lambda t: tk.Paint("#17414a", 0.1), "glass")

@@ -118,13 +118,18 @@ def fit_entry(works: Assembly, at: ArrayLike, outward: ArrayLike, pipe_m: float)
     works.emblem("flange", np.add(at, 0.2 * pipe_m * tk.unit(outward)), outward, 4 * pipe_m, depth_m=0.004)
 
 
+def dark_bellied(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
+    """With antifouling paint below the windows."""
+    return paint.layer(band(t.position[:, 1], -9, -0.64, t), colour="#4a5a62")
+
+
 def livery(bay_m: float) -> Livery:
     """Plates that differ a little, a stripe along the shoulder, and a dark belly."""
 
     def paint_hull(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         x, y, z = t.position.T
         paint = paint.layer(band(y, 0.6, 0.74, t), colour=ACCENT)  # under the trim, for far LODs
-        paint = paint.layer(band(y, -9, -0.62, t), colour="#4a5a62")
+        paint = dark_bellied(t, paint)
         plate = np.floor(z / bay_m) * 0.618 + np.floor((y + 0.47) / 0.94) * 0.37 + (x > 0) * 0.21
         return paint.tinted(0.8 + 0.12 * (plate % 1))
 

@@ -8,16 +8,16 @@ from numpy.typing import ArrayLike
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop.assembly import Assembly
-from hecton.forge.recipes.workshop.tooling import Tooling, band_round, flat, oblong
+from hecton.forge.recipes.workshop.tooling import Tooling, Y, band_round, flat, oblong
 
 _FRAME, _PROUD, _LIP = 0.1, 0.06, 0.025
 """The frame's width, how far it stands off each side of the wall, and how far it laps over the hole."""
 _BULGE = ((1.0, -1.0), (0.75, 2.2), (0.0, 5.0))
 """A pane's rings: each one's size, and its height in `_PANE`s."""
-_PANE, _LIGHT = 0.02, (0.05, 0.085)
-"""The light's height and reach. It stands out past its hood, so that a diver above can see it."""
-_HOOD = ((0, 0.06), (0.13, 0.035), (0.13, 0.018), (0.09, 0.015), (0.09, -0.035), (0, -0.045))
-"""Over the light, from the side."""
+_PANE, _LIGHT = 0.02, (0.036, 0.028)
+"""A light is a tube with these radii, which stands off the frame so that a diver above can see it."""
+_CAP = ((0, -0.055), (0.105, -0.04), (0.124, -0.018), (0.124, 0.018), (0.105, 0.04), (0, 0.055))
+"""What holds the tube, from the side."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Window:
     """Takes it from z = 0, facing +Z, to the outside of its wall."""
 
     def outline(self, tool: Tooling) -> tk.Array:
-        return oblong(self.width_m, self.height_m, self.corner_m, (5, 2, 1)[tool.level])
+        return oblong(self.width_m, self.height_m, self.corner_m, (8 if self.height_m > 1 else 5, 2, 1)[tool.level])
 
     def cutter(self, tool: Tooling) -> tk.Mesh:
         return self.place(tk.extrude(self.outline(tool), 3 * self.wall_m).moved((0, 0, -2 * self.wall_m))).painted(
@@ -63,9 +63,11 @@ class Window:
         works.add_levels(self.pane, last_lod=1)
         tool, wide, top = works.tool, 0.5 * self.width_m, self.height_m / 2 + 0.45 * _FRAME
         works.ribbon("channel", self.place(band_round(self.outline(tool), (0, _PROUD), (0.85 * _FRAME, _PROUD))))
-        works.add(self.place(tk.box((wide, _LIGHT[0], 2 * _LIGHT[1])).moved((0, top - 0.01, _PROUD)).painted("charge")))
-        hood = tool.cheek(_HOOD, wide + 0.06, "accent", 0.0)
-        works.add(self.place(hood.moved((0, top, 0))), last_lod=0)
+        lens = tk.extrude(tk.circle(8) * _LIGHT, wide).moved((0, 0, -wide / 2)).turned(Y, 90).painted("charge")
+        works.add(self.place(lens.moved((0, top, _PROUD + 0.5 * _LIGHT[0]))))
+        cap = tk.extrude(_CAP, 0.035).turned(Y, -90).painted("frame")
+        ends = (cap.moved((x + 0.0175, top, 0)) for x in np.linspace(-wide / 2, wide / 2, 2 + round(2 * wide)))
+        works.add(self.place(tk.join(ends)), last_lod=0)
 
 
 @dataclass(frozen=True)
