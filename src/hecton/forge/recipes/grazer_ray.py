@@ -209,7 +209,7 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         return paint.raised(0.0012 * self.scale * tk.smoothstep(0.6, 0.0, pepper.distance))
 
     def paint_skin(self, t: tk.Texels, skin: Skin) -> tk.Paint:
-        belly, spine, wing, rim, spot = _PALETTES[self.parameters.palette]
+        belly, spine, wing, rim, _ = _PALETTES[self.parameters.palette]
         flat, out = skin.mirrored * (1, 0, 1), np.abs(skin.point[:, 0]) / _HALF_SPAN
         broad, fine = tk.noise(flat, 0.16, self.key("hide"), 3), tk.noise(skin.point, 0.012, self.key("grain"), 2)
         margin = tk.smoothstep(0.42, 0.0, np.abs(skin.rise)) * tk.smoothstep(0.1, 0.3, out)

@@ -177,7 +177,8 @@ class HullWreck(RustedHull):
             fore, aft, middle = ends[0] + 0.02, ends[1] - 0.02, np.mean(ends)
             for degrees, radius_m, surface in _PIPES:
                 if self.from_wound(side * degrees, (fore, middle, aft)).min() > -0.3:
-                    works.add(tool.rod(*self.skin(side * degrees, (fore, aft), -0.3), radius_m, surface), last_lod=0)
+                    start, end = self.skin(side * degrees, (fore, aft), -0.3)
+                    works.add(tool.rod(start, end, radius_m, surface), last_lod=0)
             if fore < BULKHEAD_Z + 2 * WAY_M:  # the way in stays clear
                 continue
             t, sag_m = np.linspace(0, 1, 7), 0.6 + 0.5 * tk.sin(5 * fore + side)

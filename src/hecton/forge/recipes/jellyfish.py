@@ -178,7 +178,7 @@ class Jellyfish(tk.Recipe[JellyfishParameters]):
         return self.tissue(_PALETTES[self.parameters.palette][2], 0.35 + 0.5 * veins, 0.03 + 0.25 * veins)
 
     def paint_arm(self, t: tk.Texels) -> tk.Paint:
-        bell, stripes, arms, _ = _PALETTES[self.parameters.palette]
+        _, stripes, arms, _ = _PALETTES[self.parameters.palette]
         edge = np.abs(t["across"]) + 0.08 * tk.noise(t.position, 0.008 * self.parameters.size, self.key("lace"))
         hem = tk.smoothstep(0.72, 0.95, edge)
         return self.tissue(tk.ramp(edge, [stripes, arms, "#e8d8d8"]), 0.3 + 0.3 * hem, 0.3 + 0.1 * edge + 0.4 * hem)

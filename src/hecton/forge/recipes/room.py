@@ -31,7 +31,9 @@ _TABLE = ((0, 0), (0.3, 0), (0.12, 0.1), (0.12, 0.62), (0.55, 0.7), (0.55, 0.76)
 _CHART = ((0, 0.75), (0.44, 0.75), (0.42, 0.775), (0, 0.775))
 _TABLE_AT, _CHAIRS_DEG = (315, -1.4), (-110, -25, 60)
 """The table's wall and how far out from it, and the chairs' bearings round the table."""
-_TUB, _PLANTER_CORNERS, _PLANTER_OUT_M = ((0, 0), (0.2, 0), (0.27, 0.42), (0.23, 0.42), (0, 0.36)), (67.5, 247.5), -0.45
+_TUB, _TUB_OUT_M = ((0, 0), (0.2, 0), (0.27, 0.42), (0.23, 0.42), (0, 0.36)), -0.45
+_PLANTS = {67.5: "plumes", 247.5: "turf"}
+"""By the bearing of their corners."""
 _BENCH_WALLS, _CONSOLE_WALL, _STORES_CORNER, _LOCKER_WALL = (45, 225), 270, 292.5, 135
 
 
@@ -233,7 +235,7 @@ class Room(tk.Recipe[RoomParameters]):
             works.emblem("access", np.add(floor, (x, 0, z)), Y, 0.7, Z, 0.004)
 
     def furnish(self, works: Assembly) -> None:
-        """A chart table and its chairs, a ring of light, benches by the windows, plants, a console, stores and lockers."""
+        """A chart table and its chairs, a ring of light, benches, plants, a console, stores and lockers."""
         tool, (table_wall, table_out_m) = works.tool, _TABLE_AT
 
         def stand(degrees: float, mesh: tk.Mesh, out_m: float = -WALL_M) -> None:
@@ -245,14 +247,10 @@ class Room(tk.Recipe[RoomParameters]):
         works.add(light.moved(self.centre(self.top_y - WALL_M)), last_lod=0)
         for degrees in _BENCH_WALLS:
             stand(degrees, furniture.bench(tool))
-        for degrees in _PLANTER_CORNERS:
-            tub = upright(tool.lathe(_TUB, "plate"))
-            stand(degrees, tub, _PLANTER_OUT_M)
-            roots = np.tile(self.spot(degrees, 0, DECK_Y + 0.36, _PLANTER_OUT_M), (3, 1))
-            faces = tk.rotate(Z, tk.turn(Y, degrees + np.arange(3) * 60))
-            works.skin(
-                tk.sprigs("plumes" if degrees < 180 else "turf", roots, 0 * roots + (0, 0.8, 0), faces, 0 * roots + Y)
-            )
+        for corner, plant in _PLANTS.items():
+            stand(corner, upright(tool.lathe(_TUB, "plate")), _TUB_OUT_M)
+            roots, ups = np.tile(self.spot(corner, 0, DECK_Y + 0.36, _TUB_OUT_M), (3, 1)), np.tile(Y, (3, 1))
+            works.skin(tk.sprigs(plant, roots, 0.8 * ups, tk.rotate(Z, tk.turn(Y, np.arange(3) * 60)), ups))
         stand(_CONSOLE_WALL, furniture.console(tool))
         for degrees in _CHAIRS_DEG:
             stand(table_wall, furniture.chair(tool).moved((0, 0, 0.8)).turned(Y, degrees), table_out_m)

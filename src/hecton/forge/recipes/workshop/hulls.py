@@ -122,7 +122,7 @@ def fit_legs(works: Assembly, z: float, spread_m: float = 1.15) -> None:
     tool, hip, ankle = works.tool, np.array([1.1, -0.56, z]), np.array([spread_m, GROUND_Y + 0.12, z])
     saddle = tk.extrude(_SADDLE, 0.14).moved((0, 0, z - 0.07)).painted("frame")
     ram, rod = tool.rod(hip, tk.mix(hip, ankle, 0.5), 0.09, "accent"), tool.rod(hip, ankle, 0.052, "steel")
-    brace = tk.sweep([(0.5, -1.24, z), ankle], 0.045, profile=tk.circle(4)).painted("frame")
+    brace = tk.sweep(np.array([(0.5, -1.24, z), ankle]), 0.045, profile=tk.circle(4)).painted("frame")
     pad = upright(tool.lathe(_PAD, "frame")).moved((spread_m, GROUND_Y, z))
     works.add(mirrored(tk.join([saddle, ram, rod, brace, pad])))
 
