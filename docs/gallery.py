@@ -32,7 +32,12 @@ HEADINGS = {
     "equipment": "Equipment",
 }
 VIEWS = {"reef_arch": (20, 12, 4.6, 3.6, 2.0)}
-VIEWS |= {"corridor": (62, 14), "airlock": (24, 12), "pipe_junction": (62, 18), "hull_wreck": (108, 12)}
+VIEWS |= {
+    "corridor": (62, 14),
+    "airlock": (24, 12),
+    "pipe_junction": (62, 18),
+}
+VIEWS |= {"hull_wreck": (108, 12, 2.9, 3.9, 0.0)}
 VIEWS |= {"plate_coral": (35, 32), "seabed_shelf": (35, 24), "reef_fish": (70, 10)}
 VIEWS |= {
     "drop_pod": (32, 12),

@@ -52,7 +52,7 @@ def test_emblem_does_not_bridge_a_hole():
 
 def test_emblem_shows_its_own_square_upright_and_unmirrored():
     corners, pixels = laid(wall(), [tk.emblem("caution", (0, 0, 0), AHEAD, 1.0)])
-    expected = trims.EMBLEMS["caution"] + (corners[..., :2] * (1, -1) + 0.5) * trims.EMBLEM_PX
+    expected = trims.EMBLEMS["caution"][:2] + (corners[..., :2] * (1, -1) + 0.5) * trims.EMBLEM_PX
     assert pixels == pytest.approx(expected, abs=0.01)
 
 
@@ -84,7 +84,7 @@ def test_nothing_on_the_trim_sheet_overlaps_or_is_blank():
     (wide, _), alpha, boxes = trims.SHEET_PX, trim_pixels()["BaseColor"][..., 3], []
     boxes += [(0, top, wide, tall) for top, tall in trims.STRIPS.values()]
     boxes += [(0, top, wide, 4 * trims.LETTER_PX) for top in trims.INKS.values()]
-    boxes += [(*corner, trims.EMBLEM_PX, trims.EMBLEM_PX) for corner in trims.EMBLEMS.values()]
+    boxes += [(left, top, side, side) for left, top, side in trims.EMBLEMS.values()]
     for (x, y, w, h), (a, b, c, d) in combinations(boxes, 2):
         assert x + w <= a or a + c <= x or y + h <= b or b + d <= y
     assert all((alpha[y : y + h, x : x + w] > 127).mean() > 0.02 for x, y, w, h in boxes)

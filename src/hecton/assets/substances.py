@@ -29,7 +29,7 @@ SUBSTANCES = {
     "sand": Substance(1.0, 1024, (205, 188, 146), ragged=3.0),
     "growth": Substance(1.0, 1024, (104, 112, 70), ragged=3.0),
     "coral": Substance(0.25, 512, depth=0.9),
-    "skin": Substance(0.25, 512, depth=0.5),
+    "skin": Substance(0.25, 512, depth=0.7),
     "frond": Substance(0.25, 512, depth=0.45, translucency=0.6),
     "wet": Substance(0.25, 128, depth=0.1, translucency=0.2),
     "paint": Substance(0.5, 512, depth=0.35),
@@ -40,12 +40,12 @@ SUBSTANCES = {
     "strata": Substance(2.6, 1024, (146, 132, 112), depth=1.1),
     "reef": Substance(1.7, 1024, (128, 114, 92), depth=1.2),
 }
-_MADE = ("paint", "metal", "rust")
+_MADE, _GROWN = ("paint", "metal", "rust"), ("coral", "frond", "limestone", "growth")
 MADE_OF: dict[str, tuple[Projection, tuple[str, ...]]] = {
     "geology": ("world", ("limestone", "growth", "sand", "basalt")),
-    "flora": ("uv", ("coral", "frond")),
-    "coral": ("uv", ("coral", "frond")),
-    "fauna": ("uv", ("skin", "frond", "wet")),
+    "flora": ("uv", _GROWN),
+    "coral": ("uv", _GROWN),
+    "fauna": ("uv", ("skin", "frond", "wet", "limestone")),
     "module": ("object", _MADE),
     "equipment": ("object", _MADE),
     "wreckage": ("object", (*_MADE, "growth")),

@@ -4,6 +4,7 @@ import contextlib
 import os
 import signal
 import threading
+import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -83,6 +84,8 @@ def _in_processes(
     from loky import ProcessPoolExecutor
     from loky.process_executor import TerminatedWorkerError
 
+    # A large job after a small one looks like a leak to loky, which restarts the worker and loses nothing.
+    warnings.filterwarnings("ignore", "A worker was restarted")
     count, waiting = min(cores, len(jobs)), deque(jobs)
     running: dict[Future[R], tuple[J, Any]] = {}
 

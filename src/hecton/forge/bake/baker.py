@@ -254,7 +254,7 @@ def _layer(source: Source, surface: int, texels: Texels, paint: Paint) -> Array:
     if "frond" in steps:
         own = source.surfaces[surface]
         is_sheet = own.two_sided and own.slot not in SLOT_ALPHA  # which has no far side to measure to
-        unnamed = 1.0 if is_sheet else np.interp(texels.thickness, _THIN_M, (1, 0))
+        unnamed = steps["frond"] * (1.0 if is_sheet else np.interp(texels.thickness, _THIN_M, (1, 0)))
     elif "metal" in steps:
         unnamed = steps["metal"] * (np.asarray(paint.metal) > 0.5)
     steps = {"growth": steps.get("rust", -1.0)} | steps  # a module has no turf, and rust is the next roughest

@@ -10,6 +10,7 @@ from hecton.forge.bake.surfaces import rgb
 
 _ROOT = np.array([0.0, 0.03])
 _SHELL = ("#54503c", "#88806c", "#b8ac94")
+_SPONGE = ("#443018", "#946028", "#c8a060")
 _RUST = ("#241a16", "#442a1c", "#643820", "#885428")
 
 
@@ -43,7 +44,7 @@ def _turf(relief: Relief) -> None:
     for x, z, long in random.uniform((-0.2, -0.02, 0.2), (0.2, 0.02, 0.95), (110, 3)):
         lean = 110 * x + random.normal(0, 8)
         path = relief.path((x, 0.02), 0.4 * lean, 1.7 * lean, long * (1 - 12 * x * x), 9)
-        colours = blend(("#2c3c1c", "#547428", "#a8b84c"), np.array([0, 0.4, 0.75]) + random.uniform(0, 0.3))
+        colours = blend(("#2c381c", "#4c6428", "#909c48"), np.array([0, 0.4, 0.75]) + random.uniform(0, 0.3))
         relief.stroke(path, z, (0.009, 0.012, 0.009, 0.003), colours, 0.7)
 
 
@@ -58,7 +59,7 @@ def _wrack(relief: Relief) -> None:
 def _dulse(relief: Relief) -> None:
     """A bush of red weed."""
     for path, z, first, last in _forks(relief, 6, 55, (0.17, 0.15, 0.14, 0.12, 0.1, 0.07), 24, 0.3):
-        colours = blend(("#40141c", "#7c2430", "#b85c68"), np.array([first, last]) + 4 * z)
+        colours = blend(("#38181c", "#682428", "#985054"), np.array([first, last]) + 4 * z)
         relief.stroke(path, z, (0.014 - 0.007 * first, 0.014 - 0.007 * last), colours, 0.6)
 
 
@@ -66,7 +67,7 @@ def _coins(relief: Relief) -> None:
     """Halimeda, which grows in chains of chalky discs."""
     for path, z, first, _ in _forks(relief, 5, 50, (0.2, 0.2, 0.19, 0.17), 24, 0.3):
         discs = path[:: len(path) // 3 + 1]
-        colours = blend(("#2c4c2c", "#4c7c3c", "#90b06c"), first + relief.random.uniform(0, 0.35, len(discs)))
+        colours = blend(("#2c4c2c", "#486838", "#7c9458"), first + relief.random.uniform(0, 0.35, len(discs)))
         relief.balls(discs, z + 0.004 * np.arange(len(discs)), 0.036, colours, 0.45)
 
 
@@ -83,7 +84,7 @@ def _plumes(relief: Relief) -> None:
             at, long = quill[int(t * len(quill))], 0.2 * np.sqrt(t * (1.03 - t))
             for side in (-1, 1):
                 barb = relief.path(at, lean + 62 * side, lean + 30 * side, long)
-                relief.stroke(barb, z, (0.006, 0.004), blend(("#a87c50", "#ecdcb4"), [0, 1]))
+                relief.stroke(barb, z, (0.006, 0.004), blend(("#846040", "#b8a884"), [0, 1]))
 
 
 def _soft_coral(relief: Relief) -> None:
@@ -157,6 +158,59 @@ def _barnacles(relief: Relief) -> None:
             barnacle(relief, at, radius)
 
 
+def _tubes(relief: Relief) -> None:
+    """Pitted sponges, with thick lips."""
+    random = relief.random
+    for number, (lean, long) in enumerate(((-4, 0.84), (17, 0.68), (-22, 0.6), (34, 0.42), (-38, 0.36), (4, 0.4))):
+        tube, z = relief.path(_ROOT, 1.5 * lean, 0.5 * lean, long, 5), 0.03 * number
+        t = np.linspace(0, 1, len(tube))
+        girth = (0.6 + 0.5 * long) * (
+            0.045 + 0.04 * t + 0.006 * np.interp(t, np.linspace(0, 1, 9), random.normal(0, 1, 9))
+        )
+        relief.balls(tube, z, girth, blend(_SPONGE, 0.75 * t))
+        spots, aside = (
+            random.integers(len(tube), size=round(160 * long)),
+            random.uniform(-0.85, 0.85, round(160 * long)),
+        )
+        pores = tube[spots] + np.outer(aside * girth[spots], (1, 0))
+        relief.balls(pores, z + girth[spots] * np.sqrt(1 - aside * aside), 0.005, blend(_SPONGE, 0.4 * t[spots]), 0.3)
+        mouth = girth[-1] * heading(np.arange(0, 360, 6)) * (0.8, 0.45) + tube[-1] + (0, 0.4 * girth[-1])
+        relief.balls(0.65 * mouth + 0.35 * mouth.mean(axis=0), z + girth[-1], 0.3 * girth[-1], rgb("#20140c"), 0.0)
+        relief.balls(mouth, z + girth[-1], 0.2 * girth[-1], blend(_SPONGE, 1.0))
+
+
+def _mat(relief: Relief, count: int, radius: float) -> Array:
+    """Places over a ragged patch, no two of them nearer than that."""
+    random, kept = relief.random, np.full((1, 2), 9.0)
+    lobes = random.uniform(0.26, 0.43, 9)
+    for bearing, out in random.random((count, 2)):
+        at = (0, 0.5) + heading(360 * bearing) * np.sqrt(out) * np.interp(bearing, np.arange(9) / 9, lobes, period=1)
+        if np.square(kept - at).sum(axis=1).min() > radius * radius:
+            kept = np.vstack([kept, at])
+    return kept[1:]
+
+
+def _cups(relief: Relief) -> None:
+    """Orange cup corals, each ringed with short tentacles."""
+    for at in _mat(relief, 300, 0.07):
+        radius, z = relief.random.uniform(0.03, 0.052), relief.random.uniform(0, 0.03)
+        relief.balls(at, -0.02, 0.065, rgb("#4c3020"), 0.3)
+        relief.balls(at, z, radius, blend(_SPONGE, 0.35 + 6 * z), 0.5)
+        relief.balls(
+            at + 0.85 * radius * heading(np.arange(0, 360, 20)), z + 0.35 * radius, 0.2 * radius, rgb("#a87838")
+        )
+        relief.balls(at, z + 0.5 * radius, 0.28 * radius, rgb("#582410"), 0.0)
+
+
+def _nodules(relief: Relief) -> None:
+    """Coralline crust, in knobs that are palest where they grow."""
+    random, colours = relief.random, ("#584440", "#745854", "#988078")
+    for at in _mat(relief, 900, 0.03):
+        heart = max(1 - 2.6 * np.sqrt(np.square(at - (0, 0.5)).sum()), 0.0)  # it thins to a film at its edge
+        radius, z = random.uniform(0.018, 0.035 + 0.04 * heart), random.uniform(0, 0.06 * heart)
+        relief.balls(at, z, radius, blend(colours, 0.2 + 12 * z + random.uniform(0, 0.25)), 0.25 + 0.75 * heart)
+
+
 def _rusticles(relief: Relief) -> None:
     """They hang from a crust along the top, in knobbly drips that run together."""
     random = relief.random
@@ -177,7 +231,7 @@ def _pile(colours: Sequence[str]) -> Callable[[Relief], None]:
 
     def draw(relief: Relief) -> None:
         random = relief.random
-        for x, z, tone, tall in random.uniform((-0.5, -0.004, 0, 0.25), (0.5, 0.004, 0.4, 1), (64, 4)):
+        for x, z, tone, tall in random.uniform((-0.5, -0.004, 0, 0.25), (0.5, 0.004, 0.4, 1), (36, 4)):
             for lean, long in random.uniform((-45, 0.3), (45, 1), (14, 2)):
                 blade = relief.path(
                     (x - lean / 5000, 0.155), 180 + 0.4 * lean, 180 + lean, 0.13 * tall * tall * long + 0.02, 14
@@ -205,7 +259,10 @@ SPRIGS: dict[str, Callable[[Relief], None]] = {
     "worms": _worms,
     "whips": _whips,
     "barnacles": _barnacles,
-    "moss": _pile(("#303820", "#58682c", "#a0a850")),
+    "tubes": _tubes,
+    "cups": _cups,
+    "nodules": _nodules,
+    "moss": _pile(("#303420", "#505828", "#888848")),
     "red_moss": _pile(("#302420", "#5c3830", "#986c58")),
     "rusticles": _rusticles,
 }

@@ -19,7 +19,7 @@ OWN_MAPS = ("normal", "roughness", "height")
 """Beside the user's `limestone.png` there may be `limestone_normal.png`, and so on."""
 _BEDS = (0.0, 0.21, 0.26, 0.3, 0.47, 0.55, 0.83, 0.87, 1.0)
 """Where the strata part, down their tile."""
-_CORALLINE = ("#7c6468", "#988088")
+_CORALLINE = ("#78686c", "#948484")
 
 
 class Swatch(NamedTuple):
@@ -120,7 +120,7 @@ def _growth(square: Square) -> Swatch:
         relief.stroke(relief.path(at, turn, 2 * turn, 0.05, 50), 0.002, (0.0008, 0.002), blend(("#a8a0b0",), 0))
     inside, height, colour = relief.pixels(side_px, side_px, wraps=True)
     shell, shadow = _ramp(-0.5, 0.5, inside), _ramp(-3.0, 0.0, inside)
-    turf = _tinted((1 + 0.15 * tufts + 0.4 * fuzz) * (1 - 0.3 * shadow), (_ramp(-1.0, 1.5, tufts), (1.08, 1.05, 0.82)))
+    turf = _tinted((1 + 0.15 * tufts + 0.4 * fuzz) * (1 - 0.3 * shadow), (_ramp(-1.0, 1.5, tufts), (1.07, 1.03, 0.9)))
     shade = turf + shell[..., None] * (2 * colour * (1 + 0.15 * fuzz[..., None]) - turf)
     pile = 2.2 * tufts + 2 * fuzz
     return Swatch(
@@ -197,7 +197,7 @@ def _skin(square: Square) -> Swatch:
     """Small pebbled scales, creases and freckles."""
     scales = square.warped(6, 0.012, 60, 2).cells(30, 61, 0.7)
     dome, crease = np.sqrt(_ramp(0.0, 0.5, scales.border)), _ramp(0.12, 0.0, np.abs(square.noise((3, 7), 62, 2)))
-    shade = 0.9 + 0.11 * dome + 0.09 * (scales.value - 0.5) - 0.1 * (scales.value < 0.04) - 0.04 * crease
+    shade = 0.86 + 0.16 * dome + 0.1 * (scales.value - 0.5) - 0.1 * (scales.value < 0.04) - 0.04 * crease
     return Swatch(2.6 * dome - 3 * crease, shade, 0.12 * (0.6 - dome) + 0.1 * (scales.other(1) - 0.5))
 
 
@@ -233,9 +233,9 @@ def _paint(square: Square) -> Swatch:
     film, silt = square.noise(5, 84, 6, 0.72), square.cells(120, 86)
     dirt = _ramp(0.35, 0.15, silt.distance) * (silt.value < 0.3 * film)
     height = 0.55 * square.noise(75, 85) - 1.3 * scratches - 2 * chips + rims + 0.6 * dirt
-    runs = _ramp(0.1, 1.0, square.noise((34, 3), 87, 3, 0.7) + 0.5 * square.noise(3, 88))
+    runs = _ramp(0.1, 1.0, 0.7 * square.noise((22, 5), 87, 3, 0.6) + 0.8 * square.noise(3, 88, 2))
     shade = 1 + 0.03 * film - 0.05 * _ramp(0.25, 0.35, film) - 0.2 * scratches - 0.42 * chips - 0.2 * dirt
-    colour = _tinted(shade, (chips, (1.1, 0.95, 0.85)), (runs, (0.92, 0.9, 0.84)))
+    colour = _tinted(shade, (chips, (1.1, 0.95, 0.85)), (runs, (0.93, 0.915, 0.87)))
     return Swatch(height, colour, 0.12 * film + 0.2 * (scratches + chips + dirt))
 
 
@@ -249,13 +249,13 @@ def _metal(square: Square) -> Swatch:
 
 def _rust(square: Square) -> Swatch:
     """Dark scale that lifts in layers, over orange powder, blisters and pits."""
-    layers, blisters = 1.7 * square.noise(5, 100, 6, 0.6), square.warped(30, 0.006, 101, 2).cells(30, 102)
+    layers, blisters = 1.5 * square.noise(4, 100, 6, 0.5), square.warped(30, 0.006, 101, 2).cells(30, 102)
     steps, grit = np.floor(layers) + _ramp(0.85, 1.0, layers % 1), square.noise(110, 103, 2)
     lumps, nodules = _ramp(0.0, 0.4, 0.65 * blisters.value - blisters.distance), _billows(square, 24, 190, 3)
     scale, lip = _ramp(0.0, 1.0, steps), _ramp(0.62, 0.85, layers % 1) * (layers % 1 < 0.9)
-    shade = 1 + 0.08 * grit + 0.14 * lumps + 0.1 * (steps % 2) - 0.24 * lip + 0.08 * nodules * (1 - scale)
-    colour = _tinted(shade, (scale, (0.7, 0.75, 0.88)), (lumps, (1.12, 1.03, 0.85)))
-    return Swatch(4 * steps + 4 * lumps + 0.5 * grit + nodules * (1.2 - scale), colour, 0.05 * grit - 0.2 * scale)
+    shade = 1 + 0.04 * grit + 0.07 * lumps + 0.1 * (steps % 2) - 0.26 * lip + 0.04 * nodules * (1 - scale)
+    colour = _tinted(shade, (scale, (0.78, 0.82, 0.9)), (lumps, (1.07, 1.02, 0.9)))
+    return Swatch(6 * steps + 3 * lumps + 0.4 * grit + nodules * (1.2 - scale), colour, 0.05 * grit - 0.2 * scale)
 
 
 _MAKERS: dict[str, Callable[[Square], Swatch]] = {

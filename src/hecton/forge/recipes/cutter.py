@@ -13,6 +13,8 @@ from hecton.forge.recipes.workshop.finishes import CHALK, INK, Finish, band, haz
 from hecton.forge.recipes.workshop.tooling import Tooling, X, Z, mirrored, upright
 
 AXIS_Y, RAKE_DEG = 0.098, 14
+_SCREWS = ((-0.053, 0.08), (0.054, 0.08), (0.054, 0.122), (0.0, 0.133))
+"""As (z, y)."""
 
 
 class CutterParameters(tk.Parameters):
@@ -75,7 +77,7 @@ class Cutter(tk.Recipe[CutterParameters]):
     def design(self, quality: float) -> tk.Design:
         given = self.parameters
         finish = Finish(given.paint, "#c9cbc4", given.age, 0.014, self.key("finish"))
-        finish.liveries = {"paint": self.livery, "hazard": hazard(0.022)}
+        finish.liveries = {"paint": self.livery, "red": self.labelled, "hazard": hazard(0.022)}
         works = Assembly(Tooling(0.006, 24, tk.bevel_segments(quality, 2)), finish)
         self.housing(works)
         self.handle(works)
@@ -153,6 +155,10 @@ class Cutter(tk.Recipe[CutterParameters]):
                 [(0.0, y, back + 0.085), (0.012, y - 0.02, -0.095), (0.024, 0.07, -0.11 - sag)],
             )
         works.add(body.moved(seat))
+        for side in (-1, 1):
+            works.stencil(
+                "48V", np.add(seat, (0.027 * side, 0, -0.062)), (side, 0, 0), (0.018, 0.007), CHALK, depth_m=0.008
+            )
         works.add(tk.ring_of(bar, 4, 0.025, 45).moved(seat), last_lod=1)
         works.add(fittings.cable(tool, [*route, (0, -0.04 - sag, -0.085), (0, -0.066, -0.04)], 0.0052, 17))
 
@@ -182,13 +188,31 @@ class Cutter(tk.Recipe[CutterParameters]):
     def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         x, y, z = t.position.T
         joint = band(x, -0.0005, 0.0005, t) + band(z - 0.4 * y, 0.0135, 0.0147, t)
+        joint += band(y - 0.12 * z, 0.1275, 0.1285, t) + band(z, 0.1085, 0.1095, t)
+        # Moulded ribs along the heel, and the screws that hold the two halves together.
+        ribs = tk.stripes(z + 0.5 * y, 0.007, 0.0015) * band(y, 0.06, 0.07, t) * band(z, -0.03, 0.085, t)
+        screws = np.min([np.sqrt(np.square(y - at_y) + np.square(z - at_z)) for at_z, at_y in _SCREWS], axis=0)
+        paint = paint.raised(0.001 * ribs - 0.001 * band(screws, -1, 0.004, t)).tinted(0.88)
+        paint = paint.layer(band(screws, -1, 0.0036, t), colour=INK).layer(
+            band(screws, 0.001, 0.0026, t), colour="#8b8d8c"
+        )
         paint = paint.layer(band(y, 0, 0.071, t), colour="#39434a").layer(0.8 * joint, colour=INK, height=-0.0005)
         return paint.layer(self.parameters.age * tk.smoothstep(0.07, 0.15, z), colour="#3a2c1c")
+
+    def labelled(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
+        """The gas bottle has a paper label, with lines of small print, and a steel shoulder."""
+        _, y, z = t.position.T
+        label = band(z, 0.158, 0.192, t)
+        small_print = (
+            band(z, 0.162, 0.188, t) * tk.stripes(y, 0.004, 0.001, 0.35) * tk.stripes(z + 3 * y, 0.007, 0.001, 0.8)
+        )
+        paint = paint.tinted(0.8).layer(label, colour="#b8b4a4", roughness=0.7).layer(0.7 * small_print, colour=INK)
+        return paint.layer(band(z, 0.2, 1, t), colour="#8b8d8c", metal=0.8)
 
     def paint_nozzle(self, t: tk.Texels) -> tk.Paint:
         """Temper colours run from straw through purple to blue toward the arc, and soot gathers at the tip."""
         from_arc = tk.length(t.position - (0, AXIS_Y, self.tip_z))
         heat = 1 - from_arc / (0.07 + 0.04 * self.parameters.age) + 0.07 * tk.noise(t.position, 0.012, self.seed, 3)
-        colour = tk.ramp(heat, ["#9da1a3", "#b89c66", "#8a5c42", "#5c4668", "#44597c", "#3c424c", "#161414"])
+        colour = tk.ramp(heat, ["#9da1a3", "#b89c66", "#7c5c48", "#585060", "#485464", "#3c424c", "#161414"])
         paint = tk.Paint(colour, 0.3 + 0.45 * tk.smoothstep(0.6, 1, heat), 0.85, grime=np.clip(heat, 0, 1))
         return paint.layer(tk.smoothstep(0.0095, 0.006, from_arc), emission="#ff7a2a")

@@ -106,7 +106,7 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         girth = tk.spline([0.03, 0.04, 0.041, 0.038, 0.036, 0.032], t) * np.sqrt(
             1 - np.square(np.maximum(5 * t - 4, 0))
         )
-        flatten = tk.mix(1.0, 0.45 + 0.55 * np.abs(tk.circle(16)[:, 1]), tk.smoothstep(0.15, 0.6, t)[:, None])
+        flatten = tk.mix(1.0, 0.28 + 0.72 * np.abs(tk.circle(16)[:, 1]), tk.smoothstep(0.15, 0.6, t)[:, None])
         lobe = tk.sweep(scroll, girth[:, None] * flatten, 16, up=(-0.6, 1, 0), span=t).painted("lobe")
         barb = spike(place(0.99, 0.008), (0, 0.04, -0.11), 0.006)
         return [(whip, 2), (pair(lobe), 2), (barb, 1), (self.thorns(), 1)]
@@ -172,7 +172,7 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         return np.asarray(slits * tk.smoothstep(1.0, 0.7, np.abs(aside)) * (skin.rise < 0))
 
     def spiracles(self, skin: Skin, width: float = 0.02) -> Array:
-        return ridge(tk.length((skin.mirrored - self.body.at(0.165, 0.52)) * (1, 1, 0.6)), width)
+        return ridge(tk.length((skin.mirrored - self.body.at(0.165, 0.52)) * (1.6, 1.6, 0.5)), width)
 
     def sculpt(self, skin: Skin) -> Array:
         x, top = np.abs(skin.point[:, 0]), skin.rise > 0
@@ -199,7 +199,7 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         flat, spacing = self.spread(skin), _SPOTS * self.vary("spots", 0.25)
         flat = tk.warp(tk.warp(flat, 0.1, 0.012, self.key("spots")), 0.018, 0.0028, self.key("ragged")) * (1, 0, 1)
         away, value = dots(flat[:, 2] / spacing, flat[:, 0] / spacing)
-        ring = away - (0.08 + 0.26 * value * value) * room * tk.smoothstep(-0.15, 0.2, skin.axial) + 0.02
+        ring = away - (0.08 + 0.26 * value * value) * room * tk.smoothstep(0.0, 0.2, skin.axial) + 0.02
         pepper = tk.cells(skin.point, 0.019, self.key("pepper"))
         paint = paint.tinted(1 + 0.2 * tk.noise(flat, 0.6 * spacing, self.key("mottle"), 2))
         paint = paint.layer(0.45 * tk.smoothstep(0.25, -0.05, pepper.distance - 0.2 * pepper.value), colour=rim)
@@ -218,7 +218,7 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         back = self.spotted(back, skin, 1 - margin)
         under = tk.Paint(belly, 0.5).layer(0.8 * margin * margin + 0.08 * broad, colour=wing)
         paint = under.under(back, tk.smoothstep(-0.1, 0.02, skin.rise + 0.03 * fine)).tinted(1 + 0.04 * fine)
-        paint = paint.layer(1.2 * (self.gills(skin) + self.spiracles(skin)), colour="#241828")
+        paint = paint.layer(1.2 * self.gills(skin) + 0.8 * self.spiracles(skin), colour="#241828")
         return paint.raised(0.0006 * self.scale * fine)
 
     def paint_fin(self, t: tk.Texels) -> tk.Paint:
@@ -239,7 +239,7 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         paint = tk.Paint(tk.ramp(t["span"], [spine, wing, rim], (0.4, 0.85, 1.1)), 0.42)
         paint = paint.layer(tk.smoothstep(0.6, 0.3, t["span"]), colour=self.paint_skin(t, Skin.of(t)).colour)
         grooves = tk.sin(9 * tk.atan2(t["around"][:, 1], t["around"][:, 0])) * tk.smoothstep(0.2, 0.5, t["span"])
-        paint = paint.layer(tk.smoothstep(0.2, 0.9, inward), colour=belly)
+        paint = paint.layer(0.7 * tk.smoothstep(0.3, 1.2, inward), colour=belly)
         return paint.tinted(1 + 0.1 * grooves).raised(0.0012 * self.scale * grooves)
 
     def surfaces(self) -> dict[str, tk.Surface]:

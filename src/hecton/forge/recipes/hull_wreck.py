@@ -12,6 +12,7 @@ from hecton.forge.recipes.derelict.hull import (
     BEAM,
     BULKHEAD_Z,
     PLATE_M,
+    STRAKE_DEG,
     WAY_M,
 )
 from hecton.forge.recipes.derelict.paint import RustedHull
@@ -23,10 +24,14 @@ from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, mirrored, sl
 
 _SILT_M = 0.35
 """How deep it is meant to lie."""
+_STERN_Z = 5.8
+"""Nothing grows aft of this, where it might reach past the socket."""
 DECK_Y, SAIL_Z, ENGINE_Z = 0.9, -1.2, 1.0
-_RAGS_M, _RUSTICLES_M = 0.36, 0.7
+_RAGS_M, _RUSTICLES_M = 0.34, 0.7
 """How far rusted lace reaches into a breach, and how far rusticles hang."""
-_CARDS, _COLONIES = (60, 190), 26
+_STRAP_DEG, _STRAPPED_M = 15, 1.2
+"""The length of one piece of strap round the hull, and how far from a breach the strakes have straps."""
+_CARDS, _COLONIES = (60, 160), 22
 """How many sprigs grow on the newest wreck and on the oldest, and how many colonies of barnacles on the oldest."""
 _PIPES = ((30, 0.09, "red"), (35, 0.06, "steel"), (122, 0.11, "plate"), (128, 0.06, "hazard"))
 """Each one's angle, radius and surface."""
@@ -93,6 +98,7 @@ class HullWreck(RustedHull):
         works.add_levels(self.plating)
         for fit in (
             self.frames,
+            self.straps,
             self.decay,
             self.services,
             self.bulkhead,
@@ -130,6 +136,20 @@ class HullWreck(RustedHull):
         for wound in self.wounds:
             works.beam(self.stringer(wound, -22), (0.18, 0.14), Y)
 
+    def straps(self, works: Assembly) -> None:
+        """Straps over the frames. Round each breach, where a diver comes close, the strakes and ribs show too."""
+        arcs, halves = np.arange(-120, 120, _STRAP_DEG)[:, None] + (0, _STRAP_DEG), np.array([(0.05, 0.5), (0.5, 0.95)])
+        bays, strakes = np.arange(5)[:, None] + (0, 0), STRAKE_DEG * (np.arange(-4, 5)[:, None] + (0, 0))
+        for strip, width_m, reach_m, places in (
+            ("girder", 0.2, np.inf, product(arcs, bays + 1)),
+            ("girder", 0.2, _STRAPPED_M, product(strakes, (bays[:, None] + halves).reshape(-1, 2))),
+            ("girder", 0.11, _STRAPPED_M, product(arcs, bays + 0.5)),
+        ):
+            for degrees, z in ((degrees, BULKHEAD_Z + BAY_M * along) for degrees, along in places):
+                if -1.2 < self.from_wound(degrees, z).max() < reach_m:
+                    (start, end), outward = self.dented(degrees, z), self.skin(degrees, z, 1) - self.skin(degrees, z)
+                    works.trim(strip, start, end, outward.mean(axis=0), width_m, 0.1)
+
     def decay(self, works: Assembly) -> None:
         """Each breach ends in rusted lace. Rusticles hang from its upper lip, and from the bar that crosses it."""
         hang = np.multiply(Y, -_RUSTICLES_M * (0.3 + 0.7 * self.parameters.age))
@@ -137,7 +157,9 @@ class HullWreck(RustedHull):
             degrees, z = (np.append(each, each[0]) for each in self.tear(number, 8))
             lip, outward = self.dented(degrees, z), tk.unit(self.skin(degrees, z, 1) - self.skin(degrees, z))
             inward = tk.unit(self.dented(tk.mix(degrees, wound[0], 0.06), tk.mix(z, wound[1], 0.06)) - lip)
-            works.skin(tk.fringe("rags", lip[None], _RAGS_M * inward, outward, 1))
+            square = tk.unit(np.cross(np.gradient(lip, axis=0), outward))  # to the lip, or the lace would be sheared
+            inward = tk.unit(square * np.sign(tk.dot(square, inward).sum()) + 0.3 * inward)
+            works.skin(tk.fringe("rags", (lip - 0.07 * inward - 0.03 * outward)[None], _RAGS_M * inward, outward, 1))
             is_upper = np.abs(degrees) < abs(wound[0]) - 10
             lengths = (np.stack([lip[:-1], lip[1:]], axis=1) - np.multiply(Y, PLATE_M / 2))[
                 is_upper[:-1] & is_upper[1:]
@@ -194,7 +216,7 @@ class HullWreck(RustedHull):
         """Pieces of the hull with their ribs still on them, which the blast threw out into the silt, and a drum."""
         random, (degrees, z, _) = self.random("debris"), self.wounds[0]
         square = np.insert(np.indices((6, 5)).transpose(1, 2, 0) / (5, 4) - 0.5, 1, 0.0, axis=-1)
-        for along, size_m in ((-1.9, 1.9), (1.4, 1.3)):
+        for along, size_m in ((-1.9, 1.9), (1.4, 1.3), (3.6, 0.9)):
             at, turn = np.array([np.sign(degrees) * 3.1, _SILT_M + 0.12, z + along]), random.uniform(0, 360)
             rags = random.normal(0, 0.05, square.shape) * (1, 0.2, 1)
             bowed = square + (0.7 * np.square(square[..., :1]) + 0.2 * square[..., :1]) * Y
@@ -314,7 +336,8 @@ class HullWreck(RustedHull):
         """Weeds and fans on the upper plates, and barnacles down the sides."""
         random, age = self.random("growth"), self.parameters.age
         shell = self.plating(replace(works.tool, level=1))
-        outside = shell.subset(shell.attributes["inner"][shell.faces].max(axis=1) < 0.5)
+        is_outside = shell.attributes["inner"][shell.faces].max(axis=1) < 0.5
+        outside = shell.subset(is_outside & (shell.centres[:, 2] < _STERN_Z))
         up, height = outside.vertex_normals()[outside.faces[:, 0], 1], outside.centres[:, 1]
         is_clear = np.abs(outside.centres[:, 2] - SAIL_Z) > 2.4  # of the name on the sail
         cards = round(float(tk.mix(*_CARDS, age)))

@@ -13,7 +13,7 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # stipe, a blade's base, its middle, its edge, floats
-    "golden": ("#6b5a1c", "#5c6820", "#8c8028", "#c8a040", "#f5a828"),
+    "golden": ("#6b5a1c", "#5c6820", "#8c8028", "#c8a040", "#b89438"),
     "emerald": ("#44581c", "#17602a", "#3fa030", "#a6d648", "#f2c838"),
     "crimson": ("#54222a", "#6a1830", "#b8323c", "#f07a50", "#f5a65a"),
 }
@@ -180,10 +180,10 @@ class Kelp(Rooted[KelpParameters]):
             source, *lods = (tk.join(meshes).scaled(self.parameters.size) for meshes in levels)
             return tk.Part(source, tuple(lods), last_lod)
 
-        rows, holdfast = 34 + round(3 * quality), self.holdfast()
+        rows, holdfast = 26 + round(2 * quality), self.holdfast()
         parts = [
             part(*([self.blade(b, *grid) for b in self.blades] for grid in ((72, 7), (rows, 4), (11, 3), (7, 2)))),
-            part(*([self.bladder(b, *grid) for b in self.blades] for grid in ((14, 12), (5, 8), (3, 3))), last_lod=1),
+            part(*([self.bladder(b, *grid) for b in self.blades] for grid in ((14, 12), (7, 8), (3, 3))), last_lod=1),
             part(*([self.stipe(p, *grid) for p in self.stipes] for grid in ((60, 12), (18, 5), (10, 3), (5, 3)))),
             part(
                 [holdfast], *([tk.simplify(replace(holdfast, normals=None), n)[0]] for n in (1200, 200)), [self.stump()]
@@ -209,7 +209,7 @@ class Kelp(Rooted[KelpParameters]):
         rim, rib = np.square(t["across"]), tk.smoothstep(0.14, 0.03, aside) * (1 - 0.7 * along)
         shade = 0.28 * along + 0.25 * rim + 0.25 * own + 0.12 * t.position[:, 1] / size + 0.1 * broad + 0.04 * wrinkles
         paint = tk.Paint(
-            tk.ramp(shade, [base, middle, edge]), 0.42 + 0.1 * broad, height=size * (0.0011 * wrinkles + 0.001 * rib)
+            tk.ramp(shade, [base, middle, edge]), 0.56 + 0.1 * broad, height=size * (0.0011 * wrinkles + 0.001 * rib)
         )
         paint = paint.layer(0.5 * rib, colour=edge).tinted(0.85 + 0.1 * along + 0.04 * wrinkles)
         decay = tk.smoothstep(0.78, 1.05, along + 0.12 * broad) * (0.3 + 0.7 * t["torn"])

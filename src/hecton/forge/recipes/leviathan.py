@@ -17,7 +17,7 @@ from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # belly, flank, back, plate, fin, light
-    "abyss": ("#9aa4ac", "#3c607c", "#101c30", "#6c7c88", "#8c2030", "#38e8e0"),
+    "abyss": ("#c8c4b4", "#485c68", "#181c28", "#8c887c", "#8c2030", "#38e8e0"),
     "ember": ("#c8b8a0", "#70342c", "#241014", "#5c4840", "#d86420", "#ffb030"),
     "ghost": ("#e8eef0", "#90b0c4", "#40587c", "#b8c4cc", "#5868c0", "#88b8ff"),
 }
@@ -86,14 +86,14 @@ class Leviathan(Swimmer[LeviathanParameters]):
             edge = root + np.outer((1.0, 0.78, 0.5, 0.16), tip) + np.outer((0, 0.2, 0.4, 0.6), (0, 0, -0.03))
             return Fin(root, edge, rays, 0.004, 0.2, (0, 0, -0.1 * tip[2]), (1.0, 0.002), joint)
 
-        tail = place([1.1, 1.07, 1.035, 1.06, 1.08], np.array([0.085 * fork, 0.04, 0.0, -0.035, -0.065 / fork]))
+        tail = place([1.1, 1.07, 1.035, 1.06, 1.08], np.array([0.13 * fork, 0.06, 0.0, -0.05, -0.1 / fork]))
         return [
             swept(0.2, 0.42, 1.0, (0, 0.085 * tall, -0.06), 11),
             swept(0.52, 0.7, 1.0, (0, 0.045 * tall, -0.05), 9),
             swept(0.66, 0.8, -1.0, (0, -0.04, -0.05), 7),
             Fin(place([0.93, 0.985, 0.93], [0.008, 0.0, -0.008]), tail, 12, 0.004, 0.18, ripples=(1.0, 0.002)),
-            swept(0.205, 0.26, -0.3, (0.15 * long, -0.055, -0.09), 7, "pectoral"),
-            swept(0.45, 0.49, -0.5, (0.07 * long, -0.04, -0.06), 5, "pelvic"),
+            swept(0.205, 0.28, -0.3, (0.2 * long, -0.075, -0.13), 8, "pectoral"),
+            swept(0.45, 0.51, -0.5, (0.11 * long, -0.06, -0.09), 5, "pelvic"),
         ]
 
     def organs(self, quality: float) -> list[tuple[tk.Mesh, int]]:
@@ -130,15 +130,15 @@ class Leviathan(Swimmer[LeviathanParameters]):
         belly, flank, back, bone, fin, light = _PALETTES[self.parameters.palette]
         broad, fine = (tk.noise(skin.point, size, self.key("hide"), 3) for size in (0.035, 0.004))
         edge, scale = shingles(skin.axial * 210, skin.rise * 15)
-        colour = tk.ramp(skin.rise + 0.12 * broad + 0.12 * (scale - 0.5), [belly, flank, back], (-0.45, 0.0, 0.7))
+        colour = tk.ramp(skin.rise + 0.12 * broad + 0.12 * (scale - 0.5), [belly, flank, back], (-0.3, 0.05, 0.7))
         paint = tk.Paint(colour, 0.4 + 0.12 * scale, height=0.0003 * self.scale * edge)
         paint = paint.tinted(1.05 - 0.22 * edge * edge + 0.12 * self.pleats(skin))
-        pebbles = tk.cells(skin.mirrored, (0.0028, 0.0028, 0.004), self.key("pebbles"))
+        pebbles = tk.cells(skin.mirrored, (0.0045, 0.0045, 0.007), self.key("pebbles"))
         dome = tk.mix(
-            0.75, np.sqrt(tk.smoothstep(0.0, 0.22, pebbles.border)), tk.smoothstep(1.3, 2.6, self.to_eye(skin))
+            0.75, np.sqrt(tk.smoothstep(0.0, 0.14, pebbles.border)), tk.smoothstep(1.3, 2.6, self.to_eye(skin))
         )
-        shell = tk.ramp(dome * (0.55 + 0.3 * pebbles.value + 0.15 * broad), [back, flank, bone], (0.1, 0.7, 1.0))
-        paint = paint.under(tk.Paint(shell, 0.55 - 0.2 * dome, height=0.0006 * self.scale * dome), self.armour(skin))
+        shell = tk.ramp(dome * (0.62 + 0.16 * pebbles.value + 0.15 * broad), [back, flank, bone], (-0.3, 0.7, 1.1))
+        paint = paint.under(tk.Paint(shell, 0.55 - 0.2 * dome, height=0.0005 * self.scale * dome), self.armour(skin))
         slit, flap = self.gills(skin)
         paint = (
             paint.layer(0.7 * self.lips(skin), colour=back)
@@ -149,7 +149,7 @@ class Leviathan(Swimmer[LeviathanParameters]):
         along = ((skin.axial / _LAMP_GAP + 0.3 * tk.sin(95 * skin.axial) + 2 * skin.rise) % 1 - 0.5) * _LAMP_GAP
         across = np.minimum(np.abs(skin.rise - 0.12), 1.6 * np.abs(skin.rise + 0.3)) * 0.06 * (1.1 - skin.axial)
         lamps = tk.smoothstep(
-            1.1, 0.0, np.sqrt(0.12 * along * along + across * across) / (0.0004 * fine + 0.0028 - 0.0015 * skin.axial)
+            1.1, 0.0, np.sqrt(0.12 * along * along + across * across) / (0.0004 * fine + 0.004 - 0.002 * skin.axial)
         )
         paint = paint.layer(2 * lamps * (skin.axial > 0.21), colour=back)  # each lies in a dark socket
         shine = lamps * lamps * (0.55 + 0.45 * tk.noise(skin.point, 0.02, self.key("lamps"))) * (skin.axial > 0.21)

@@ -45,6 +45,7 @@ class LureAngler(Swimmer[LureAnglerParameters]):
     gait = motion.Gait(1.4, (3, 17), 0.6, bite_deg=20)
     ragged_fins = True
     loops = (96, 80)
+    fillet = 0.02
     lip_width = 0.022
     scar_width = 0.004
     mouth_colours = ("#705860", "#382030", "#1c0c18", "#08040a")
@@ -221,9 +222,9 @@ class LureAngler(Swimmer[LureAnglerParameters]):
             0.14, 0.0, tk.cells(t.position / self.scale, (0.025, 0.06, 0.025), self.key("veins")).border
         )
         lit = tk.smoothstep(0.12, 0.45, t["span"]) * (1 - 0.85 * veins)
-        heart = tk.mix(0.55, 1.0, ridge(t["span"] - 0.6, 0.3))[:, None]
+        heart = tk.mix(0.4, 0.85, ridge(t["span"] - 0.6, 0.3))[:, None]
         return tk.Paint(fin, 0.2, substance="wet").layer(
-            lit, colour=light, emission=tk.rgb(light) * self.parameters.glow * heart
+            lit, colour=0.5 * tk.rgb(light), emission=tk.rgb(light) * self.parameters.glow * heart
         )
 
     def surfaces(self) -> dict[str, tk.Surface]:

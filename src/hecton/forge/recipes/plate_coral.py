@@ -14,7 +14,7 @@ from hecton.forge.recipes.stone.forms import around, scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # heart, plate, young growth, rim, underside, polyp
-    "flame": ("#5c3040", "#b0543c", "#d8905c", "#d8b8b0", "#8c6468", "#68a878"),
+    "flame": ("#743c40", "#b0543c", "#d8905c", "#d8b8b0", "#8c6468", "#68a878"),
     "jade": ("#14484a", "#1c8468", "#7cb440", "#dcb0dc", "#6c7c6c", "#e8ffb0"),
     "indigo": ("#281e66", "#5a44c4", "#3cb4e8", "#e8fff0", "#70688c", "#a8ffe0"),
 }
@@ -114,6 +114,7 @@ class PlateCoral(Stony[PlateCoralParameters]):
             face=face,
             bite=bite * tk.smoothstep(0.9, 0.98, reach),
             spoke=spoke,
+            free=tk.smoothstep(-0.75, 0.0, tk.dot(spoke, plate.out)),
             tier=plate.number,
             sway=sway,
             phase=np.minimum(grown, 1),
@@ -132,7 +133,7 @@ class PlateCoral(Stony[PlateCoralParameters]):
         dense, low = (
             tk.join(self.plate(plate, *grid) for plate in self.plates) for grid in ((20, 200), (4, min(sides, 140)))
         )
-        footing = self.footing(0.27, 0.04 + self.height).scaled(size)
+        footing = self.footing(0.3, 0.03 + 0.8 * self.height).scaled(size)
         # The colony spreads over the top of its footing as a crust.
         is_live = footing.centres[:, 1] / size > 0.06 + 0.03 * tk.noise(footing.centres, 0.1 * size, self.key("crust"))
         crusted = footing.tagged(reach=0.7, face=1).painted("coral", is_live)
@@ -160,6 +161,6 @@ class PlateCoral(Stony[PlateCoralParameters]):
         colour = tk.ramp(reach + 0.12 * rings + 0.15 * broad, [heart, underside, plate], (0.0, 0.65, 1.3))
         below = tk.Paint(colour, 0.85, height=0.7 * relief).tinted(0.9 + 0.25 * knob + 0.08 * grit)
         paint = below.under(top, tk.smoothstep(-0.5, 0.3, t["face"]))
-        edge = tk.smoothstep(0.86, 1.03, reach + 0.035 * ribs + 0.04 * broad)
+        edge = tk.smoothstep(0.86, 1.03, reach + 0.035 * ribs + 0.04 * broad) * t["free"]
         paint = paint.layer(0.7 * edge * edge, colour=rim, roughness=0.55).layer(2 * edge - 0.2, substance="frond")
         return paint.layer(t["bite"], colour=tk.ramp(knobs.distance, ["#8a8468", "#e9e3d0"]), roughness=0.95)

@@ -38,7 +38,7 @@ class ReefArchParameters(LandformParameters):
 
 
 class ReefArch(Landform[ReefArchParameters]):
-    """A bedded, fractured arch hung with plate corals, sponges and sea fans, which a diver can swim through."""
+    """A bedded, fractured arch hung with weeds, sponges and sea fans, which a diver can swim through."""
 
     name = "reef_arch"
     joint = 0.12

@@ -231,8 +231,8 @@ class Room(tk.Recipe[RoomParameters]):
             for lane in (0.25, 0.68):
                 aside = np.array([(lane - 1) * x, 0, 0])
                 works.trim("grille", a + aside, b + aside, Y, 0.3, 0.004)
-        for x, z in ((1.7, 0.58), (1.7, -0.58), (-1.7, -0.58)):
-            works.emblem("access", np.add(floor, (x, 0, z)), Y, 0.7, Z, 0.004)
+        for x, z in ((1.7, 0.58), (-1.7, -0.58)):
+            works.emblem("flange", np.add(floor, (x, 0, z)), Y, 0.7, Z, 0.004)
 
     def furnish(self, works: Assembly) -> None:
         """A chart table and its chairs, a ring of light, benches, plants, a console, stores and lockers."""

@@ -70,7 +70,8 @@ class Scanner(tk.Recipe[ScannerParameters]):
 
     def design(self, quality: float) -> tk.Design:
         given = self.parameters
-        finish = Finish(given.paint, "#e2651c", given.age, 0.014, self.key("finish"), liveries={"paint": self.livery})
+        finish = Finish(given.paint, "#c85c1c", given.age, 0.014, self.key("finish"), liveries={"paint": self.livery})
+        finish.liveries["frame"] = self.fluted
         works = Assembly(Tooling(0.006, 24, tk.bevel_segments(quality, 2)), finish)
         sensor = {"horn": self.horn, "stereo": self.stereo, "array": self.array}[self.kind]
         for fit in (self.body, self.aerial, self.console, self.battery, sensor, self.lead):
@@ -197,4 +198,14 @@ class Scanner(tk.Recipe[ScannerParameters]):
         _, y, z = t.position.T
         joint = band(tk.dot(t.position - PANEL, TILT), -0.001, 0.0, t)
         paint = paint.layer(band(y, 0, 0.064, t), colour="#39434a").layer(band(z, 0.079, 0.086, t), colour="#e2651c")
-        return paint.layer(0.8 * joint, colour=INK, height=-0.0005)
+        return paint.tinted(0.85).layer(0.8 * joint, colour=INK, height=-0.0005)
+
+    def fluted(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
+        """The sensor has a knurled focusing ring, and a scale behind that."""
+        x, y, z = (t.position - (0, AXIS_Y, self.head[1])).T
+        round_it, is_sensor = tk.atan2(x, y), np.abs(y) < self.head[0]
+        knurl = band(z, -0.04, -0.027, t) * tk.stripes(round_it, np.pi / 18, 0.05) * is_sensor
+        ticks = band(z, -0.05, -0.044, t) * tk.stripes(round_it, np.pi / 12, 0.03, 0.2) * is_sensor
+        grooves = (band(z, -0.0425, -0.0412, t) + band(z, -0.058, -0.0565, t)) * is_sensor
+        paint = paint.raised(0.0012 * knurl - 0.001 * grooves).tinted(1 - 0.35 * knurl - 0.6 * grooves)
+        return paint.layer(ticks, colour=CHALK)

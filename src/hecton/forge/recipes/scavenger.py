@@ -10,7 +10,7 @@ from hecton.forge.recipes.anatomy import motion
 from hecton.forge.recipes.anatomy.armour import Scute
 from hecton.forge.recipes.anatomy.body import Body, Skin, place
 from hecton.forge.recipes.anatomy.organs import MIRROR, Eye, Fin, pair, spike
-from hecton.forge.recipes.anatomy.skin import rayed, ridge
+from hecton.forge.recipes.anatomy.skin import dots, rayed, ridge
 from hecton.forge.recipes.anatomy.swimmer import SIDES, CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
 
@@ -30,10 +30,14 @@ _STATIONS = [  # axial; back, flank and belly; half width
     (1.0, -0.012, -0.02, -0.028, 0.04),
 ]
 _HEAD, _SEGMENT, _SEGMENTS, _LEGS = 0.15, 0.088, 9, 6
-_LEG = np.array([(0.1, -0.04, 0), (0.2, -0.075, 0.01), (0.285, -0.05, 0.03), (0.33, -0.14, 0.05), (0.32, -0.23, 0.08)])
+_FACETS = 4.5
+"""To an eye's radius."""
+_LEG = np.array([(0.1, -0.04, 0), (0.2, -0.075, 0.01), (0.3, -0.03, 0.03), (0.39, -0.09, 0.05), (0.44, -0.17, 0.08)])
 """From the hip to the claw: out, up and forward."""
-_LEG_GIRTH = (0.022, 0.021, 0.016, 0.012, 0.0)
-_LENGTH = ((0.0, 0.1, 0.3, 0.6, 0.85, 0.94), (0.6, 0.75, 1.05, 1.15, 1.05, 1.2))
+_STANCE = (0.62, 0.85, 1.0, 1.05, 0.95, 0.8)
+"""How far out each leg reaches, from the first to the last."""
+_LEG_GIRTH = (0.022, 0.02, 0.014, 0.009, 0.0)
+_LENGTH = ((0.0, 0.1, 0.3, 0.6, 0.85, 0.94), (0.7, 0.78, 0.95, 1.05, 1.1, 1.25))
 """Places along one length of a limb, and its girth at each."""
 
 
@@ -83,7 +87,7 @@ class Scavenger(Swimmer[ScavengerParameters]):
         return Body(self.individual(_STATIONS, 0.22), 0.04, 16, keel=(0.05, -0.25))
 
     def eye(self) -> Eye:
-        return Eye(0.075, 0.3, 0.03 * self.vary("eye", 0.12), ("#405040", "#081010"), (0.05, 0.05), glow=0.2, hood=0.3)
+        return Eye(0.075, 0.3, 0.036 * self.vary("eye", 0.12), ("#4c5038", "#080c0c"), (0.05, 0.05), hood=0.5)
 
     def fins(self) -> list[Fin]:
         """The tail fan: a spined middle plate, and a paddle on each side."""
@@ -117,7 +121,7 @@ class Scavenger(Swimmer[ScavengerParameters]):
     def organs(self, quality: float) -> list[tuple[tk.Mesh, int]]:
         long, legs = self.vary("legs", 0.2, 0.08), []
         for leg in range(_LEGS):
-            knees = _LEG[0] + (_LEG - _LEG[0]) * (long, long, 1.8 - 0.75 * leg)
+            knees = _LEG[0] + (_LEG - _LEG[0]) * (long * _STANCE[leg], long, 2.6 - 1.1 * leg)
             limb = _jointed(self.hip(leg) + knees, np.array(_LEG_GIRTH)) + _bristles(self.hip(leg) + knees)
             legs += [tk.weighted(limb, f"leg{leg}_L"), tk.weighted(limb.scaled(MIRROR), f"leg{leg}_R")]
         sweep = np.array(
@@ -158,22 +162,22 @@ class Scavenger(Swimmer[ScavengerParameters]):
         plate = self.plates(skin)
         lap, keels = plate * tk.smoothstep(1.0, 0.9, plate), ridge(skin.rise - 1, 0.1) + ridge(skin.rise - 0.55, 0.08)
         return np.asarray(
-            lap * (0.004 + self.armour(skin) * (0.012 + 0.011 * keels * lap)) * tk.smoothstep(0.0, 0.12, skin.axial)
+            lap * (0.004 + self.armour(skin) * (0.02 + 0.011 * keels * lap)) * tk.smoothstep(0.0, 0.12, skin.axial)
         )
 
     def shell(self, t: tk.Texels, outward: Array) -> tk.Paint:
         """Dark where it slides under its neighbour, pitted, and worn pale along its free edge."""
         joint, shell, rim, _, _ = _PALETTES[self.parameters.palette]
         blotch = tk.noise(t.position, 0.035 * self.scale, self.key("blotches"), 3)
-        grains, mirrored = tk.cells(t.position, 0.017 * self.scale, self.key("grains")), np.abs(t.position[:, 0])
+        grains, mirrored = tk.cells(t.position, 0.011 * self.scale, self.key("grains")), np.abs(t.position[:, 0])
         knob = tk.smoothstep(0.2 + 0.4 * grains.value, 0.05, grains.distance)
-        colour = tk.ramp(outward + 0.07 * blotch, [joint, shell, shell, rim], (0.0, 0.3, 0.78, 1.0))
+        colour = tk.ramp(outward + 0.07 * blotch, [joint, shell, shell, rim], (0.1, 0.45, 0.8, 0.97))
         # It is marbled alike on both sides, with a dark saddle down its back and paler flanks.
         place = np.column_stack([mirrored, t.position[:, 1:]]) / self.scale
-        marbling = tk.noise(place, (0.035, 0.035, 0.07), self.key("marbling"), 3) + 4.5 * place[:, 1] - 0.15
-        paint = tk.Paint(colour, 0.3 + 0.08 * blotch, height=0.0025 * self.scale * knob, substance="wet")
-        paint = paint.layer(0.65 * tk.smoothstep(0.0, 0.35, marbling) * (outward < 0.85), colour=joint)
-        paint = paint.layer(0.4 * tk.smoothstep(-0.2, -0.6, marbling) + 0.45 * knob * knob, colour=rim)
+        marbling = tk.noise(place, (0.035, 0.035, 0.07), self.key("marbling"), 3) + 9 * place[:, 1] - 0.5
+        paint = tk.Paint(colour, 0.3 + 0.08 * blotch, height=0.0016 * self.scale * knob, substance="limestone")
+        paint = paint.layer(0.5 * tk.smoothstep(-0.2, 0.7, marbling) * (outward < 0.85), colour=joint)
+        paint = paint.layer(0.25 * tk.smoothstep(-0.3, -1.0, marbling) + 0.45 * knob * knob, colour=rim)
         return paint.tinted(1 + 0.12 * blotch)
 
     def paint_skin(self, t: tk.Texels, skin: Skin) -> tk.Paint:
@@ -187,10 +191,20 @@ class Scavenger(Swimmer[ScavengerParameters]):
     def paint_limb(self, t: tk.Texels) -> tk.Paint:
         joint, shell, _, underside, tip = _PALETTES[self.parameters.palette]
         colour = tk.ramp(t["span"], [shell, underside, shell, tip], (0.1, 0.45, 0.75, 0.95))
-        paint = tk.mottled(tk.Paint(colour, 0.32, substance="wet"), t, 0.014 * self.scale, 0.25, self.key("limbs"))
+        paint = tk.mottled(
+            tk.Paint(colour, 0.36, substance="limestone"), t, 0.014 * self.scale, 0.25, self.key("limbs")
+        )
         return paint.layer(0.8 * t["pinch"], colour=joint)
+
+    def paint_eye(self, t: tk.Texels) -> tk.Paint:
+        """Hundreds of facets, each with its own glint."""
+        away, own = dots(*(_FACETS * t["gaze"].T))
+        facet = tk.smoothstep(0.55, 0.2, away)
+        colour = tk.ramp(facet * (0.6 + 0.4 * own), self.eye().iris[::-1])
+        return tk.Paint(colour, 0.2, emission=0.2 * colour, height=0.8 * t.size_m * facet, substance="wet")
 
     def surfaces(self) -> dict[str, tk.Surface]:
         skirt = tk.Surface(lambda t: self.shell(t, 0.35 + 0.65 * t["span"]))
         plate = tk.Surface(lambda t: self.shell(t, 0.93 - 1.6 * np.minimum(t["inward"], 0.25)))
-        return super().surfaces() | {"limb": tk.Surface(self.paint_limb), "skirt": skirt, "plate": plate}
+        own = {"limb": tk.Surface(self.paint_limb), "eye": tk.Surface(self.paint_eye)}
+        return super().surfaces() | own | {"skirt": skirt, "plate": plate}

@@ -130,7 +130,7 @@ class SeaFan(Stony[SeaFanParameters]):
         """The stalk and the fronds' main branches."""
         sides, stride, girth = (6, 3, 3)[level], (2, 3, 8)[level], 1.25 * self.fronds[0].radii[0]
         stalk = np.outer((0.1, 0.45, 0.65, 1.0, 1.25), (0, _STALK, 0))
-        made = [tk.sweep(stalk, girth * np.array([2.6, 2.0, 1.3, 1.15, 0.0]), 2 * sides, up=(1, 0, 0))]
+        made = [tk.sweep(stalk, girth * np.array([4.5, 3.0, 1.4, 1.15, 0.0]), 2 * sides, up=(1, 0, 0))]
         ribs = ((one, one.ribs(_RIB_LOADS[level], sides, stride)) for one in self.fronds)
         return tk.join(
             [self.grown(tk.join(made)), *(self.grown(mesh, one.turn_deg) for one, mesh in ribs if len(mesh))]
@@ -151,7 +151,7 @@ class SeaFan(Stony[SeaFanParameters]):
         return tk.Design([net, ribs, stone], surfaces, occlusion_reach_m=0.05 * size, beams=self.weeds(footing))
 
     def paint_rib(self, t: tk.Texels) -> tk.Paint:
-        colour = tk.ramp(tk.length(t["flat"]), _PALETTES[self.parameters.palette][:3], (0.02, 0.1, 0.3))
+        colour = tk.ramp(tk.length(t["flat"]), _PALETTES[self.parameters.palette], (0.02, 0.15, 0.45, 1.3))
         knobs = tk.noise(t.position, 3 * t.size_m, self.key("knobs"))
         return tk.Paint(colour, 0.75, height=0.5 * t.size_m * knobs, substance="coral").tinted(1 + 0.16 * knobs)
 

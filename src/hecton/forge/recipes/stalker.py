@@ -196,10 +196,10 @@ class Stalker(Swimmer[StalkerParameters]):
         return tk.Paint(colour, 0.4, height=0.0002 * self.scale * rings)
 
     def surfaces(self) -> dict[str, tk.Surface]:
-        _, flank, back, _, plate, _ = _PALETTES[self.parameters.palette]
+        _, _, back, _, plate, _ = _PALETTES[self.parameters.palette]
         shell = partial(
             bony,
-            colours=(back, tk.mix(tk.rgb(back), tk.rgb(flank), 0.55), plate),
+            colours=(back, tk.mix(tk.rgb(back), tk.rgb(plate), 0.5), _IVORY),
             body_m=self.scale,
             seed=self.key("plates"),
         )

@@ -14,7 +14,7 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # old tube, new tube, a plume's folds, its filaments
-    "scarlet": ("#544430", "#b4a88c", "#400c14", "#8c2024"),
+    "scarlet": ("#544430", "#b4a88c", "#681820", "#a83830"),
     "violet": ("#4c4858", "#dcdce8", "#381068", "#c068f8"),
     "amber": ("#54442c", "#e4dcc0", "#8c3804", "#ffb428"),
 }
@@ -25,7 +25,7 @@ _CROWN = (0.85, 1.25, 2.1, 3.4, 5.0)
 """The girths of a plume's fleshy core, and of the crown of feathers round it: from neck to tip, in tube radii."""
 _WHORLS = (1.0, 0.45)
 """How widely the outer and the inner crown open."""
-_FEATHERS, _BARBS = 24, 13
+_FEATHERS, _BARBS = 26, 24
 _COLLARS = 15
 
 
@@ -44,16 +44,16 @@ class TubeWorms(Stony[TubeWormsParameters]):
 
     def declare(self) -> tk.Declaration:
         size = self.parameters.size
-        return tk.Declaration("flora_cluster", size, thin=True, cells_across=2 if size < 1.5 else 1)
+        return tk.Declaration("flora_cluster", size, thin=True, cells_across=2 if size < 0.8 else 1)
 
     @cached_property
     def paths(self) -> list[Array]:
         """They crowd out of one crack, and bend apart to reach the water."""
         random, made, t = self.random("tubes"), [], np.linspace(0, 1, 24)[:, None]
-        count, splay = round(14 + 5 * self.parameters.age), random.uniform(0.9, 2.2)
+        count, splay = round(14 + 5 * self.parameters.age), random.uniform(0.3, 1.1)
         for number in range(count):
-            out = around(137.5 * number + random.normal(0, 12), 0.13 * np.sqrt((number + 0.3) / count))
-            height = (1 - _PLUME) * (1 - 0.6 * number / count) * (random.uniform(0.75, 1.05) if number else 1)
+            out = around(137.5 * number + random.normal(0, 12), 0.22 * np.sqrt((number + 0.3) / count))
+            height = (1 - _PLUME) * (1 - 0.75 * number / count) * (random.uniform(0.75, 1.05) if number else 1)
             wander = tk.spline(random.normal(0, 0.022, (5, 3)) * (1, 0, 1), 24) * t
             made.append(
                 out + t * (0, height, 0) + splay * out * t * (1.4 - 0.5 * t) + wander + 0.2 * self.flow * height * t * t
@@ -68,7 +68,10 @@ class TubeWorms(Stony[TubeWormsParameters]):
         path, t = self.paths[number], np.linspace(0, 1, rows)
         spurts = (t * _COLLARS * tk.arc_lengths(path)[-1] + 0.9 * tk.sin(11 * t + number)) % 1
         girth = 0.68 + 0.32 * t + 0.12 * tk.sin(9 * t + 2 * number) * (1 - t) + 0.22 * spurts * spurts * (rows > 30)
-        girth = _TUBE * (girth * (0.8 + 0.4 * (number * 0.377 % 1)) + 0.45 * tk.smoothstep(0.9, 1.0, t))
+        girth = _TUBE * (girth * (0.8 + 0.4 * (number * 0.377 % 1)) + 0.4 * tk.smoothstep(0.9, 1.0, t))
+        girth = girth[:, None] * (
+            1 + 0.25 * np.outer(t == 1, tk.noise(around(np.arange(sides) * 360 / sides), 0.4, number))
+        )
         return self.swaying(tk.sweep(tk.spline(path, t), girth, sides, up=(1, 0, 0), spurt=spurts), number).painted(
             "tube"
         )
@@ -76,7 +79,7 @@ class TubeWorms(Stony[TubeWormsParameters]):
     def spine(self, number: int, t: Array) -> Array:
         """Places along a plume. Some have drawn back into their tubes."""
         path, random = self.paths[number], self.random(f"plume {number}")
-        reach = _PLUME * (0.6 if random.random() < self.parameters.damage else random.uniform(0.85, 1.1))
+        reach = _PLUME * (0.45 if random.random() < self.parameters.damage else random.uniform(0.9, 1.3))
         nod = (self.flow + random.normal(0, 0.3, 3)) * (1, 0, 1)
         return np.asarray(
             path[-1] + reach * (np.outer(t - 0.08, tk.unit(path[-1] - path[-2])) + 0.4 * np.outer(t * t * t, nod))
@@ -107,7 +110,7 @@ class TubeWorms(Stony[TubeWormsParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size, numbers = self.parameters.size, range(len(self.paths))
-        footing = self.footing(0.19, 0.09).scaled(size)
+        footing = self.footing(0.3, 0.07).scaled(size)
         parts = [tk.Part(footing, split_deg=45)]
         for make, grids in (
             (self.tube, ((170, 14), (19, 9), (7, 5), (3, 3))),
@@ -144,10 +147,11 @@ class TubeWorms(Stony[TubeWormsParameters]):
     def paint_crown(self, t: tk.Texels) -> tk.Paint:
         """Each feather has a quill, and barbs that sweep up and away from it and are palest at their tips."""
         _, new, folds, filaments = _PALETTES[self.parameters.palette]
-        feather, aside = np.divmod(_FEATHERS * (tk.atan2(*t["around"].T) / (2 * np.pi) + 0.5), 1)
+        curl = t["along"] * t["along"] * (2 * t["phase"] - 1)
+        feather, aside = np.divmod(_FEATHERS * ((tk.atan2(*t["around"].T) / (2 * np.pi) + 0.07 * curl) % 1), 1)
         aside, along = np.abs(2 * aside - 1), t["along"] / (0.99 - 0.22 * ((0.618 * feather + t["phase"]) % 1))
         barbs = np.abs(2 * ((_BARBS * (along - 0.16 * aside)) % 1) - 1)
-        vane = np.interp(along, (0.15, 0.4, 0.7, 0.93, 1.0), (1.5, 0.9, 0.62, 0.35, -0.2)) * (0.45 + 0.75 * barbs)
+        vane = np.interp(along, (0.1, 0.3, 0.7, 0.93, 1.0), (1.2, 0.8, 0.75, 0.45, -0.2)) * (0.25 + 1.0 * barbs)
         pale = along * (0.7 * along + 0.55 * (tk.sin(19 * along) > 0.4) + 0.3 * aside) + 0.3 * t["phase"]
         colour = tk.ramp(pale, [folds, filaments, new], (0, 0.65, 1.7))
         opacity = np.where(along < 1.05, 0.56 + 1.2 * (vane - aside), 0.0)

@@ -31,7 +31,7 @@ _FLANGE = 0.009
 """Half a flange's thickness at its rim."""
 _TRIANGLES = (12_000, 16_400)
 _WORMS, _YOUNG = (Kind("worms", 0.52, 1.0, 4),), (Kind("worms", 0.17, 0.6, 3), Kind("plumes", 0.13, 0.4, 3))
-_WARMTH = ((0.02, 0.06, 0.16, 0.3), (0.1, 0.25, 0.5, 0.62))
+_WARMTH = ((0.02, 0.06, 0.16, 0.3), (0.1, 0.2, 0.42, 0.55))
 """For grown worms and for young ones: the heights at which they begin, thrive, thin out and end."""
 _CARDS = (50, 170)
 _GROWN_M = 4.5
@@ -85,7 +85,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
             radii = (0.5 + 0.5 * top) * (0.072 - 0.075 * t + 0.028 * t * t) + 0.006
             rows = (120 * random.uniform((0.35, 0.62), (0.5, 0.72))[: round(2.2 * top)]).astype(int)
             sides = tk.unit(around(random.uniform(0, 360) + 137.5 * np.arange(len(rows))) + 9 * out)
-            reach = random.uniform(0.04, 0.055, len(rows)) * (0.75 + 0.5 * self.parameters.age) * (0.6 + 0.4 * top)
+            reach = random.uniform(0.048, 0.062, len(rows)) * (0.75 + 0.5 * self.parameters.age) * (0.6 + 0.4 * top)
             # Each has a smaller one growing above it, a little way round.
             rows, reach = np.r_[rows, rows + round(9 / top)], np.r_[reach, 0.75 * reach]
             sides = np.vstack([sides, tk.rotate(sides, tk.turn((0, 1, 0), 70))])
@@ -126,9 +126,17 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         for spire in self.spires:
             others = [one for one in self.spires if one is not spire]
             for *centre, reach in spire.flanges:
-                if min((tk.length(one.centres - centre) - one.radii).min() for one in others) > 0.85 * reach:
+                if min((tk.length(one.centres - centre) - one.radii).min() for one in others) > 0.75 * reach:
                     kept.append([*centre, reach])
         return np.array(kept)
+
+    def to_flange(self, p: Array) -> Array:
+        """About how far outside the nearest one's cap."""
+        caps = [
+            tk.sd_ellipsoid(p, (x, y - 0.008, z), (1.35 * reach, 0.028, 1.35 * reach))
+            for x, y, z, reach in self.flanges
+        ]
+        return np.asarray(np.min([np.ones(len(p)), *caps], axis=0))
 
     def throats(self, p: Array) -> Array:
         """Distance outside the nearest bore."""
@@ -167,7 +175,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         near = np.flatnonzero(rock < 0.025)
         heads = np.minimum(tk.cells(p[near], _HEADS, self.key("heads")).distance, 0.85)
         knobs, throat = tk.cells(p[near], _KNOBS, self.key("knobs")).distance, self.throats(p[near])
-        growth = 0.014 * (heads * heads - 0.4) * tk.smoothstep(0.0, 0.035, throat) + 0.006 * (knobs * knobs - 0.4)
+        growth = 0.011 * (heads * heads - 0.4) * tk.smoothstep(0.0, 0.035, throat) + 0.0045 * (knobs * knobs - 0.4)
         growth += _COURSE * np.abs(2 * ((34 * y[near] + 1.2 * lumps[near]) % 1) - 1) * tk.smoothstep(0.2, 0.05, throat)
         growth *= 0.3 + 0.7 * tk.smoothstep(0.0, 0.1, y[near])  # fallout has buried the knobs at its foot
         rock[near] = tk.smooth_max(rock[near] + growth, -throat, 0.003)
@@ -190,7 +198,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         cards, ledges = round(float(tk.mix(*_CARDS, self.parameters.age))), np.maximum(up - 0.2, 0)
         low, high = (np.interp(height, heights, (0, 1, 0.6, 0)) for heights in _WARMTH)
         return thickets(ground, low * ledges, _WORMS, cards, scale, random) + thickets(
-            ground, high * (ledges + 0.1), _YOUNG, cards, scale, random
+            ground, high * ledges * (self.throats(ground.centres / size) > 0.1), _YOUNG, cards, scale, random
         )
 
     def layout(self) -> tk.Layout:
@@ -215,36 +223,32 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         runs, throat = tk.noise(p, (0.02, 0.2, 0.02), self.key("runs")), self.throats(p)
         knobs, cooled = tk.cells(p, _KNOBS, self.key("knobs")), tk.smoothstep(0.02, 0.2, throat + 0.03 * broad)
         crown = tk.smoothstep(0.85, 0.25, knobs.distance)
-        colour = tk.ramp(cooled * (0.25 + 0.25 * knobs.value) + 0.3 * crown, [fresh, old])
+        colour = tk.ramp(cooled * (0.35 + 0.12 * knobs.value) + 0.25 * crown + 0.1 * runs, [fresh, old])
         paint = tk.Paint(colour, 0.6 + 0.3 * cooled, height=0.003 * size * crown, substance="basalt")
-        paint = paint.layer(cooled + 0.3 * broad + 0.3, substance="growth")  # whose knobs are the finest of the three
 
-        def coated(cover: Array) -> Array:
-            """A mineral takes the crowns of the knobs before their creases."""
-            return tk.smoothstep(0.0, 0.2, cover + 0.45 * crown + 0.25 * knobs.value + 0.3 * t.curvature - 0.8)
-
-        # They lie in bands by how hot the wall is: black at the mouth, then pale, then rusted.
-        band = throat + 0.03 * broad + 0.03 * runs + 0.07 * tk.noise(p, (0.1, 0.5, 0.1), self.key("zones"))
-        rust = np.clip(0.95 - 1.1 * p[:, 1] + 0.45 * runs + 0.3 * broad, 0, 0.8) * cooled
-        ochre = tk.ramp(0.3 + 0.25 * crown + 0.2 * knobs.value, [fresh, oxide, bloom], (0, 0.6, 1.4))
-        paint = paint.layer(0.9 * coated(rust), colour=ochre, grime=1.0)
-        ring = 0.6 * tk.smoothstep(0.07, 0.02, np.abs(band - 0.11)) * tk.smoothstep(0.2, 0.35, p[:, 1])
-        salts = tk.ramp(band + 0.04 * knobs.value, [mat, bloom], (0.13, 0.17))
-        paint = paint.layer(0.85 * coated(ring), colour=salts, wear=1.0)
-        # Sulphur blooms on the flanges, and bacteria mat what is level.
-        level = (0.7 * up - 0.25 * broad) * cooled * tk.smoothstep(0.1, 0.25, p[:, 1])
-        paint = paint.layer(0.85 * coated(level), colour=tk.ramp(up + 0.4 * broad, [bloom, mat], (0.7, 1.1)), wear=1.0)
+        # The minerals lie in bands by how hot the wall is: black at the mouth, then pale, then rusted at the foot.
+        ragged = 0.025 * broad + 0.03 * runs + 0.012 * crown
+        rust = tk.smoothstep(0.3, 0.2, p[:, 1] - 4 * ragged) * cooled
+        ochre = tk.ramp(0.3 + 0.2 * crown + 0.15 * runs, [fresh, oxide, bloom], (0, 0.6, 1.4))
+        paint = paint.layer(0.85 * rust, colour=ochre, grime=1.0, substance="growth")
+        band = np.interp(throat + ragged, (0.07, 0.08, 0.105, 0.125), (0, 1, 1, 0)) * tk.smoothstep(0.2, 0.35, p[:, 1])
+        paint = paint.layer(0.7 * band, colour=tk.ramp(throat + ragged, [mat, bloom], (0.095, 0.12)), wear=1.0)
+        # Sulphur blooms on the rims of the flanges, and bacteria mat their tops.
+        flange = tk.smoothstep(0.01, -0.012, self.to_flange(p) + 0.3 * ragged) * tk.smoothstep(-0.5, 0.0, up)
+        paint = paint.layer(
+            0.85 * flange, colour=tk.ramp(up + 0.3 * broad, [bloom, mat], (0.4, 0.9)), wear=1.0, substance="growth"
+        )
         paint = paint.tinted(0.9 + 0.3 * t.curvature - 0.3 * tk.smoothstep(0.14, 0.0, knobs.border))
 
         fallout = tk.smoothstep(0.0, 0.3, 0.6 * up + 0.3 * broad + 0.08 * grit - 9 * p[:, 1] - 0.02)
         paint = paint.layer(0.9 * fallout, colour=tk.ramp(0.9 - 12 * p[:, 1], [old, SAND[0]]), substance="sand")
 
         # Heat shows in hairline cracks, where the wall is young and thin.
-        strain = tk.noise(p, (0.07, 0.16, 0.07), self.key("strain")) + self.parameters.damage - 0.7 - 1.6 * cooled
+        strain = tk.noise(p, (0.07, 0.16, 0.07), self.key("strain")) + self.parameters.damage - 0.55 - 0.6 * cooled
         strain = tk.smoothstep(0.0, 0.5, strain + 0.3 * p[:, 1])
         cracks = tk.cells(tk.warp(p, 0.012, 0.003, self.key("kinks")), _HEADS[0] * 0.6, self.key("cracks")).border
         embers = tk.smoothstep(max(0.07, 50 * t.size_m / size), 0.0, cracks) * tk.smoothstep(0.7, 0.4, up)
         deep = tk.smoothstep(0.012, 0.002, throat) * tk.smoothstep(0.85, 0.15, t.occlusion)
-        hot = np.maximum(0.55 * embers * strain, deep) * self.parameters.heat
+        hot = np.maximum(0.75 * embers * strain, deep) * self.parameters.heat
         fire = tk.ramp(hot, ["#000000", "#380c00", "#7c2800", "#d87c18"], (0.05, 0.22, 0.5, 0.9))
         return paint.layer(2 * hot, colour="#2c1004").layer(1.0, emission=fire)

@@ -9,6 +9,7 @@ from hecton.forge.geometry.mesh import Mesh, join
 from hecton.forge.geometry.portable import atan2, cos, exp, log, power, sin, turn
 from hecton.forge.geometry.simplify import simplify
 from hecton.forge.recipe import Declaration, Design, Layout, Parameters, Part, Recipe, Swim
+from hecton.forge.toolkit.cards import cushions, fringe, sprigs
 from hecton.forge.toolkit.decals import Decal, TrimSheet, label, stripes
 from hecton.forge.toolkit.fields import (
     isosurface,
@@ -42,7 +43,7 @@ from hecton.forge.toolkit.solids import (
     union,
 )
 from hecton.forge.toolkit.sweeps import arc_lengths, circle, frames, loft, resample, revolve, sheet, spline, sweep
-from hecton.forge.toolkit.trims import Beam, Trim, emblem, fringe, lettering, sprigs, trim
+from hecton.forge.toolkit.trims import Beam, Trim, emblem, lettering, trim
 
 __all__ = [
     "Array",
@@ -80,6 +81,7 @@ __all__ = [
     "compose",
     "convex",
     "cos",
+    "cushions",
     "cylinder",
     "difference",
     "dot",

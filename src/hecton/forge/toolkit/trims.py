@@ -1,13 +1,13 @@
 """Decals from the trim sheet: crisp seams, bolts, hazard marks, leaks, emblems and lettering, laid over a surface."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from hecton.assets import trims
-from hecton.assets.arrays import Array, area_vectors, facing, length, rotate, unit
+from hecton.assets.arrays import Array, facing, length, rotate, unit
 from hecton.files import nearest
 from hecton.forge.bake.trims import letter_width
 from hecton.forge.geometry.mesh import Mesh
@@ -39,13 +39,13 @@ class Beam:
     last_lod: int = 1
 
 
-def _rows(strip: str) -> tuple[int, int]:
+def rows_of(strip: str) -> tuple[int, int]:
     if strip not in trims.STRIPS:
         raise ValueError(f"the trim sheet has no strip '{strip}'; {nearest(strip, trims.STRIPS)}")
     return trims.STRIPS[strip]
 
 
-def _square(name: str) -> tuple[int, int, int]:
+def square_of(name: str) -> tuple[int, int, int]:
     if name not in trims.EMBLEMS:
         raise ValueError(f"the trim sheet has no emblem '{name}'; {nearest(name, trims.EMBLEMS)}")
     return trims.EMBLEMS[name]
@@ -60,12 +60,16 @@ def trim(
     strip: str, start: ArrayLike, end: ArrayLike, outward: ArrayLike, width_m: float, depth_m: float = 0.04
 ) -> Trim:
     """A strip from one point to another. A `leak` runs down from its upper edge, if `start` is on the left."""
-    (top, tall), span, middle = _rows(strip), np.subtract(end, start), np.add(start, end) / 2
+    (top, tall), span, middle = rows_of(strip), np.subtract(end, start), np.add(start, end) / 2
     long_m = float(length(span))
     # Whole repeats, so that no bolt is cut in half; and no two leaks alike.
     wide = 2 * tall * max(round(long_m / width_m / 2), 1) if strip in ("bolts", "rivets") else tall * long_m / width_m
     left = (
-        float(middle.sum() * 613 % trims.SHEET_PX[0]) // (2 * tall) * 2 * tall * (strip in ("leak", "stripe", "rivets"))
+        float(middle.sum() * 613 % trims.SHEET_PX[0])
+        // (2 * tall)
+        * 2
+        * tall
+        * (strip in ("leak", "stripe", "rivets", "girder"))
     )
     pixels = (left, top + 1, wide, tall - 2)
     return Trim(
@@ -89,42 +93,8 @@ def emblem(
 ) -> Trim:
     """One of the sheet's pictures, as a square of that side or at that width and height."""
     axes, (wide, tall) = rotate(np.eye(3), facing(outward, up)), np.broadcast_to(size_m, 2).tolist()
-    left, top, side = _square(name)
+    left, top, side = square_of(name)
     return Trim(np.asarray(centre, float), axes, (wide, tall), (left, top, side, side), depth_m)
-
-
-def _both_sides(mesh: Mesh, uv: Array, normals: Array, last_lod: int) -> Beam:
-    """Each side's normals lean a little its own way, so that they never lie in its plane."""
-    front = replace(mesh, uv=uv[mesh.faces], normals=normals[mesh.faces])
-    both = front + front.flipped()
-    leaning = unit(np.asarray(both.normals) + 0.3 * unit(area_vectors(both.positions, both.faces))[:, None])
-    return Beam(replace(both, normals=leaning), None, last_lod)
-
-
-def sprigs(name: str, roots: Array, ups: Array, faces: Array, lit_as: Array, last_lod: int = 0) -> Beam:
-    """Square cards that show one of the sheet's weeds or corals, from both sides. Each argument is (n, 3).
-
-    A card reaches from its root along its `up`, which is as long as the card, and is turned toward its `face`.
-    It is shaded as a surface with the normal `lit_as` is, which makes it one with what it grows on.
-    """
-    (left, top, side), across = _square(name), unit(np.cross(ups, faces)) * length(ups)[:, None]
-    x, y = np.array([[-0.5, 0.5, 0.5, -0.5], [0.0, 0.0, 1.0, 1.0]])[..., None]
-    quads = (4 * np.arange(len(roots))[:, None] + (0, 1, 2, 0, 2, 3)).reshape(-1, 3)
-    mesh = Mesh(roots[:, None] + x * across[:, None] + y * ups[:, None], quads)
-    pixels = np.hstack([left + 1 + (side - 2) * (x + 0.5), top + 1 + (side - 2) * (1 - y)])
-    return _both_sides(mesh, np.tile(pixels / trims.SHEET_PX, (len(roots), 1)), np.repeat(unit(lit_as), 4, 0), last_lod)
-
-
-def fringe(strip: str, edges: Array, reach: ArrayLike, lit_as: ArrayLike, last_lod: int = 0) -> Beam:
-    """Ribbons with two sides. A strip's top runs along each of the paths (n, k, 3), and its foot is `reach` away."""
-    tips, (count, points, _) = edges + np.asarray(reach), edges.shape
-    repeat_m = length(tips - edges).mean(axis=1, keepdims=True) * trims.SHEET_PX[0] / _rows(strip)[1]
-    along = np.pad(np.cumsum(length(np.diff(edges, axis=1)), axis=1), ((0, 0), (1, 0))) / repeat_m
-    along += edges[:, :1].sum(axis=2) * 6.13 % 1  # no two alike
-    uv = trims.on_strip(strip, np.stack(np.broadcast_arrays(along[..., None], [0, 1]), axis=-1).reshape(-1, 2))
-    firsts = 2 * np.arange(count * points).reshape(count, points)[:, :-1, None]
-    mesh = Mesh(np.stack([edges, tips], axis=2), firsts + np.array([0, 1, 3, 0, 3, 2]))
-    return _both_sides(mesh, uv, np.broadcast_to(unit(lit_as), edges.shape).reshape(-1, 3).repeat(2, 0), last_lod)
 
 
 def has_letters(text: str) -> bool:

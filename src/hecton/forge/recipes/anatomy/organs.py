@@ -12,7 +12,7 @@ from hecton.forge.toolkit import Array
 
 MIRROR = (-1.0, 1.0, 1.0)
 _FANG = ((-0.2, 1.1), (0.12, 0.92), (0.36, 0.78), (0.6, 0.58), (0.82, 0.32), (1.0, 0.0))
-_FOLDS = ((1.55, 0.03), (1.85, -0.3))
+_FOLDS = ((1.45, 0.16), (1.66, -0.55))
 """A fold round an eye, then the way down into the skin: radii from its middle, and above the skin."""
 
 
@@ -158,7 +158,7 @@ def fang(base: Array, reach: Array, radius: float, hook: Array, worn: float) -> 
     t = np.minimum(stations, worn + 0.06 * stations)
     path = base + np.outer(t, reach) + np.outer(t * t * np.abs(t), hook)
     girth = np.append(np.interp(t[:-1], stations, girths), 0.0)
-    keeled = tk.circle(8, (0.8, 0.9, 1.3, 0.9) * 2)
+    keeled = tk.circle(6)[:, ::-1] * (0.9, 1.3)
     return tk.sweep(path, radius * girth, profile=keeled, up=(0, 0.01, 1), span=t).painted("bone")
 
 

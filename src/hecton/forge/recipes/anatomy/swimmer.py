@@ -46,7 +46,7 @@ class Swimmer(tk.Recipe[P]):
     vertebrae: ClassVar[tuple[float, ...]]
     gait: ClassVar[motion.Gait]
     loops: ClassVar[tuple[int, int]]
-    """Edge loops along the body at the highest quality, and vertices in each."""
+    """Edge loops along the body, and vertices in each. Two thirds are kept at the lowest quality."""
     ragged_fins: ClassVar[bool] = False
     """Whether its fins are sheer and split between their rays, which takes a second material."""
     rooted: ClassVar[tuple[str, ...]] = ("horn", "web")
@@ -266,7 +266,7 @@ class Swimmer(tk.Recipe[P]):
         return tk.join(map(self.rigged, [trunk, *self._fin_meshes(0.0, trunk), *organs]))
 
     def design(self, quality: float) -> tk.Design:
-        rows, sides = (count * (0.6 + 0.4 * quality) for count in self.loops)
+        rows, sides = (count * (0.66 + 0.26 * quality) for count in self.loops)
         trunk = self.rigged(self.trunk(round(rows), 4 * round(sides / 4)))
         dense, eye = self.trunk(220, 160), self.eye()
         parts = [tk.Part(self.rigged(dense), (trunk,))]

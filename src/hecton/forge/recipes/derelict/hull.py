@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cached_property
 from itertools import product
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -86,7 +87,7 @@ class BreachedHull(tk.Recipe[HullWreckParameters]):
         """The skin as it is now: dented all over, and in folds that curl outward round each breach."""
         plain, apart = self.skin(degrees, z), self.from_wound(degrees, z)
         depth, folds = np.clip(0.4 - apart, 0, 1.4), 0.9 - 2 * np.abs(tk.noise(plain, 1.7, self.key("folds")))
-        lift = depth * depth * (0.42 + 0.3 * tk.noise(plain, 1.4, self.key("curl")))
+        lift = depth * depth * (0.28 + 0.22 * tk.noise(plain, 1.4, self.key("curl")))
         lift += 0.075 * tk.noise(plain, 1.5, self.key("dents"), 2) * tk.smoothstep(7.7, 6, z)
         return self.skin(degrees, z, lift + 0.16 * folds * tk.smoothstep(1.5, 0.2, apart))
 
@@ -104,9 +105,19 @@ class BreachedHull(tk.Recipe[HullWreckParameters]):
             z + ahead, BULKHEAD_Z + 0.3
         )
 
+    @cached_property
+    def _lips(self) -> Any:
+        from scipy.spatial import KDTree
+
+        return KDTree(np.concatenate([self.dented(*self.tear(number, 24)) for number in range(len(self.wounds))]))
+
+    def from_lip(self, points: tk.Array) -> tk.Array:
+        """Metres to the nearest torn edge, up to one."""
+        return np.asarray(np.minimum(self._lips.query(points, distance_upper_bound=1.0)[0], 1.0))
+
     def plating(self, tool: Tooling) -> tk.Mesh:
         """One shell, open where it lies in the silt, with the breaches torn out of it."""
-        rows, columns = ((29, 41), (22, 33), (9, 13))[tool.level]
+        rows, columns = ((28, 41), (22, 33), (9, 13))[tool.level]
         z, degrees = np.meshgrid(
             np.linspace(BULKHEAD_Z - 0.1, 7.85, rows), np.linspace(179.9, -179.9, columns), indexing="ij"
         )
@@ -122,7 +133,7 @@ class BreachedHull(tk.Recipe[HullWreckParameters]):
         shell = tk.difference(slab(self.dented(degrees, z), keep, PLATE_M), *blasts)
         shell = shell.subset(shell.pieces() == np.bincount(shell.pieces()).argmax())
         shell = replace(shell, attributes={"inner": shell.attributes["inner"]}).painted("paint")
-        return tk.simplify(shell, int(0.94 * len(shell)))[0]  # which takes the slivers that the tears left
+        return tk.simplify(shell, int(0.8 * len(shell)))[0]  # which takes the slivers that the tears left
 
     def plates(self) -> list[tk.Collider]:
         """A box on each length of strake that is still whole, so that the breaches are as open as they look."""

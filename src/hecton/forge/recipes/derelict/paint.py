@@ -13,7 +13,7 @@ class RustedHull(BreachedHull):
         degrees, inner = np.degrees(tk.atan2(x / beam_at(z), y - AXIS_Y)), t["inner"] > 0.5
         plate = np.floor(degrees / STRAKE_DEG) * 0.618 + np.floor((z - BULKHEAD_Z) / BAY_M) * 0.27
         paint = paint.layer(band(y, -9, 2.2, t), colour="#39505c").layer(band(y, 2.2, 2.45, t), colour=CHALK)
-        paint = paint.layer(inner, colour="#8a9488").tinted(0.8 + 0.3 * (plate % 1))
+        paint = paint.layer(inner, colour="#8a9488").tinted(0.7 + 0.25 * (plate % 1))
         paint = seamed(t, paint, from_nearest(degrees, STRAKE_DEG) * 0.056, z, 0.26)
         paint = seamed(t, paint, from_nearest(z - BULKHEAD_Z, BAY_M), degrees * 0.056, 0.26)
         from_strake, from_frame = (
@@ -23,10 +23,11 @@ class RustedHull(BreachedHull):
         # The sea has pressed each plate in between its frames.
         paint = paint.raised(-0.09 * from_strake * (1.68 - from_strake) * from_frame * (BAY_M - from_frame))
         age, ragged = self.parameters.age, tk.noise(t.position, 0.8, self.key("burn"), 5, 0.68)
-        burn = np.minimum(self.from_wound(degrees, z), 2 * (z - BULKHEAD_Z)) + 0.7 * ragged
-        burn += 0.5 * tk.noise(t.position, (0.25, 2.2, 0.25), self.key("weeping"), 2)
-        decay = np.maximum(age * (0.08 + 0.5 * ragged) - np.minimum(from_strake, from_frame), 0.3 * (0.75 - burn))
-        paint = paint.layer(0.45 * tk.smoothstep(-0.22, 0, decay), colour="#8a5526")
+        burn, near = 2 * (z - BULKHEAD_Z), np.flatnonzero(self.from_wound(degrees, z) < 1.3)
+        burn[near] = np.minimum(burn[near], 2.2 * self.from_lip(t.position[near] / self.scale))
+        burn += 0.4 * ragged + 0.4 * tk.noise(t.position, (0.18, 2.2, 0.18), self.key("weeping"), 2)
+        decay = np.maximum(age * (0.08 + 0.5 * ragged) - np.minimum(from_strake, from_frame), 0.3 * (0.6 - burn))
+        paint = paint.layer(0.6 * tk.smoothstep(-0.32, 0, decay), colour="#74502c")
         tone = 0.75 - 2.2 * decay + 0.9 * ragged * ragged
         paint = grown(paint, np.clip(45 * decay, 0, 1), ("#2c1c16", "#6c3c20"), tone, 0.02 * ragged - 0.012)
         crust = np.clip(12 * (ragged + age * (0.85 - 0.4 * y) - 0.4), 0, 1) * ~inner

@@ -15,8 +15,8 @@ STONY = 0.1
 """The most that stony coral sways."""
 _WORN = 0.06
 """How far the footing's edges are rounded, in its radii."""
-_WEEDS = (Kind("turf", 0.11, 0.55, 2), Kind("dulse", 0.09, 0.25, 2), Kind("coins", 0.08, 0.2, 2))
-_CARDS, _WEEDY = 44, 0.035
+_WEEDS = (Kind("wrack", 0.1, 0.4, 2), Kind("dulse", 0.1, 0.35, 2), Kind("turf", 0.1, 0.25, 2))
+_CARDS, _WEEDY = 60, 0.035
 """How many sprigs grow on the footing, and up to what height."""
 
 
@@ -56,11 +56,13 @@ class Stony(Rooted[P]):
             tk.cells(t.position, 0.018 * size, self.key("cups")),
         )
         paint = grained(
-            tk.Paint(tk.ramp(0.5 + 0.3 * tone, ["#585044", "#9c927c"]), 0.85), t, 0.08 * size, self.key("grain")
+            tk.Paint(tk.ramp(0.5 + 0.3 * tone, ["#484034", "#847860"]), 0.85, substance="limestone"),
+            t,
+            0.08 * size,
+            self.key("grain"),
         )
         # The cups of the coral that it once was still show in places.
         pits = tk.smoothstep(0.0, 0.2, np.minimum(0.25 + 0.5 * tone, 0.45) - cups.distance)
         paint = paint.tinted(1 - 0.4 * pits).raised(-0.003 * size * pits)
         paint = overgrown(paint, t, 0.5 + 0.25 * (t.normal[:, 1] < 0.6), 0.1, 0.09 * size, self.key("crust"))
-        paint = barnacled(paint, t, -tone - 0.45, max(0.012 * size, 6 * t.size_m), self.key("barnacles"))
-        return paint.layer(1.0, substance="frond")  # of this family's two grains, the one that has no polyps
+        return barnacled(paint, t, -tone - 0.45, max(0.012 * size, 6 * t.size_m), self.key("barnacles"))

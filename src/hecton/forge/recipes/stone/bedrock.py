@@ -99,10 +99,10 @@ class Bedrock:
         p, wall = t.position / size_m, tk.smoothstep(0.9, 0.5, np.abs(t.normal[:, 1]))
         laminae = wall * np.clip(4 * tk.noise(p + 20 * self.up * tk.dot(p, self.up)[:, None], 0.2, seed), -1, 1)
         hardness = self.hardness_at(p - 0.04 * self.joint * t.normal)
-        colour = tk.ramp(0.8 * hardness + 0.08 * laminae + 0.16 * tone, ROCKS[rock])
+        colour = tk.ramp(0.7 * hardness + 0.08 * laminae + 0.36 * tone - 0.1, ROCKS[rock])
         paint = grained(tk.Paint(colour, 0.82, height=0.0005 * size_m * laminae), t, 0.06 * size_m, seed + 1)
-        wet = tk.smoothstep(0.65, 0.2, t.occlusion)
-        paint = paint.layer(0.55 * wet, colour="#302a24", roughness=0.45, grime=1.0)
+        wet = tk.smoothstep(0.8, 0.25, t.occlusion)
+        paint = paint.layer(0.65 * wet, colour="#302a24", roughness=0.45, grime=1.0)
         runs = wall * tk.smoothstep(0.1, 0.8, tk.noise(p, (0.016, 0.2, 0.016), seed + 2, 2))
         return paint.layer(0.3 * runs, colour="#3e4430", grime=1.0)
 

@@ -12,21 +12,18 @@ from hecton.forge.levels import reduced
 from hecton.forge.recipes.stone.bedrock import Bedrock, fouled, lushness
 from hecton.forge.recipes.stone.crusts import spalled
 from hecton.forge.recipes.stone.forms import Block, globe
-from hecton.forge.recipes.stone.settlers import SETTLERS, barrel, bracket, sponges
 from hecton.forge.recipes.stone.shards import Shard, fused
-from hecton.forge.recipes.stone.thickets import SHADED, SUNLIT, mossy_edges, thickets
+from hecton.forge.recipes.stone.thickets import SHADED, SUNLIT, crusts, mossy_edges, thickets
 from hecton.forge.toolkit import Array
 
-_FLOOR, _WORN = -0.02, 0.011
-_TRIANGLES = (16_000, 17_900)
+_FLOOR, _WORN = -0.02, 0.015
+_TRIANGLES = (17_000, 17_900)
 """At the lowest and highest quality. So large a thing needs nearly all of its ceiling, or its edges are straight."""
-_HOLLOWS, _GARDENS, _ELBOW = 14, 4, 0.035
-_CARDS = (420, 560, 520)
-"""How many a fully grown rock has: in the sun, in the shade, and of moss."""
+_HOLLOWS = 14
+_CARDS, _CARD_TRIANGLES = (330, 480, 330, 380), (4, 4, 4, 6)
+"""What a fully grown rock has: sprigs in the sun and in the shade, lengths of moss, and crusts."""
 _MOSS_M, _GROWN_M = 0.17, 12.0
 """The height of the moss, and the size of rock below which all weeds are dwarfed."""
-_LEDGE_DWELLERS = ((sponges, 0.055), (barrel, 0.035))
-"""Each with its height, as a share of the rock's size."""
 
 
 class LandformParameters(tk.Parameters):
@@ -101,30 +98,6 @@ class Landform(tk.Recipe[P]):
         stands = np.isin(pieces, pieces[mesh.centres[:, 1] < 0])
         return mesh.subset(stands), owners[stands] * 0.618 % 1
 
-    @cached_property
-    def settlers(self) -> tk.Mesh:
-        """Tiers of plate coral on the walls, and gardens on the ledges that are open to the light."""
-        (rock, _), random, age, made = self.rock, self.random("settlers"), self.parameters.age, []
-        normals = rock.vertex_normals()[rock.faces[:, 0]]
-        walls = self.is_free(rock.centres) * (np.abs(normals[:, 1]) < 0.4) * (np.abs(normals[:, 2]) > 0.5)
-        for at, normal in zip(*tk.scatter(rock, 2 + round(3 * age), random, 0.16, walls + 1e-9), strict=True):
-            hue, out, tiers = random.random(), tk.unit(normal * (1, 0, 1) + 1e-6), np.arange(3)[:, None]
-            starts = at + 0.2 * out + 0.014 * tiers * (0, 1, 0) + random.uniform(-0.02, 0.02, (3, 1)) * (1, 0, 0)
-            seats = tk.surface_points(rock, starts, -out)[0]
-            for tier, seat in enumerate(seats[tk.length(seats - at) < 0.05]):
-                made.append(bracket(seat, out, random.uniform(0.028, 0.038) - 0.006 * tier, random).tagged(hue=hue))
-        ledges, slopes = tk.surface_points(rock, random.uniform((-0.55, 2, -0.3), (0.55, 2, 0.3), (400, 3)), (0, -1, 0))
-        ledges = ledges[self.is_free(ledges) & (slopes[:, 1] > 0.6)]
-        # They grow in a few gardens, and not one here and one there.
-        apart = tk.length(ledges[:, None] - ledges[:_GARDENS]).min(axis=1, initial=9.0)
-        ledges = ledges[np.argsort(apart, kind="stable")]
-        is_crowded = np.tril(tk.length(ledges[:, None] - ledges) < _ELBOW, -1).any(axis=1)
-        for number, seat in enumerate(ledges[~is_crowded][: 2 + round(3 * age)]):
-            grow, height = _LEDGE_DWELLERS[number % 2]
-            out = tk.unit(seat * (0.3, 0, 3) + 1e-6)
-            made.append(grow(seat, out, height * random.uniform(0.5, 1.1), random).tagged(hue=random.random()))
-        return tk.join(made)
-
     @property
     def stone(self) -> tk.Mesh:
         return self.rock[0].scaled(self.parameters.size)
@@ -139,25 +112,22 @@ class Landform(tk.Recipe[P]):
         (size, age), random = (self.parameters.size, self.parameters.age), self.random("weeds")
         normals = ground.vertex_normals()[ground.faces]
         up, lip = normals[..., 1].mean(axis=1), 1.08 - tk.length(normals.mean(axis=1))
-        lush = tk.smoothstep(-0.25, 0.2, lushness(ground.centres, up, size, age, self.key("crust"))) + 0.1
+        lush = tk.smoothstep(-0.25, 0.2, lushness(ground.centres, up, size, age, self.key("crust"))) + 0.25
         lush, scale = lush * self.is_free(ground.centres / size), min(np.sqrt(size / _GROWN_M), 1.0)
-        sunlit, shaded, moss = (round(self.cover * count) for count in _CARDS)
+        sunlit, shaded, moss, crusted = (round(self.cover * count) for count in _CARDS)
         return [
             *thickets(ground, lip * lush * (up > 0.3), SUNLIT, sunlit, scale, random),
             *thickets(ground, lush * (np.abs(up) < 0.5), SHADED, shaded, scale, random),
             *mossy_edges(ground, np.sqrt(lush) * (up > -0.8), moss, _MOSS_M * scale, random),
+            *crusts(ground, np.sqrt(lush) * (np.abs(up) < 0.75), crusted, scale, random),
         ]
 
     def design(self, quality: float) -> tk.Design:
         size, (least, most) = self.parameters.size, _TRIANGLES
-        room = int(tk.mix(least, most, quality) - 4 * sum(_CARDS) * self.cover) - len(self.settlers)
+        room = int(tk.mix(least, most, quality) - self.cover * np.dot(_CARDS, _CARD_TRIANGLES))
         near = reduced(self.stone, room, 1.3 * size)
-        parts = [
-            tk.Part(self.stone, (near,), split_deg=80),
-            tk.Part.clean(self.settlers.scaled(size), last_lod=1, split_deg=130),
-        ]
         flakes = spalled(0.45 * self.joint * size, 0.14, self.key("spall"), self.bedrock.up)
-        surfaces = {"rock": tk.Surface(self.paint, bend=flakes), **SETTLERS}
+        parts, surfaces = [tk.Part(self.stone, (near,), split_deg=100)], {"rock": tk.Surface(self.paint, bend=flakes)}
         return tk.Design(parts, surfaces, 0.004 * size, 0.08 * size, beams=self.weeds(near))
 
     def paint(self, t: tk.Texels) -> tk.Paint:

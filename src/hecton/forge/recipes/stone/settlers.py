@@ -1,4 +1,4 @@
-"""Corals, sponges and sea stars, modelled as part of the rock that they live on. They give it scale."""
+"""Sponges and sea stars, modelled as part of the rock that they live on. They give it scale."""
 
 import numpy as np
 
@@ -7,21 +7,9 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _Hues = tuple[tuple[str, str, str], ...]  # base, body, rim
-_PLATES = (("#3c3a1c", "#8c8434", "#eee4a8"), ("#4a2418", "#b85c2c", "#f4d49c"), ("#28342c", "#587860", "#c8d8b0"))
 _SPONGES = (("#383028", "#6c5474", "#b8a4b4"), ("#443820", "#a88438", "#dccc94"), ("#403024", "#985440", "#d4a888"))
 _STARS = (("#382420", "#943840", "#e0a090"), ("#3c3020", "#a87c48", "#e8d8b0"), ("#302830", "#785880", "#d0b4cc"))
 _UP = np.array([0.0, 1.0, 0.0])
-
-
-def bracket(at: Array, out: Array, radius: float, random: np.random.Generator) -> tk.Mesh:
-    """A plate coral that stands out from a wall, with a lobed and wavy rim."""
-    ring, key = around(np.arange(30) * 12.0), int(random.integers(1 << 30))
-    reach, ruffles = np.array([0.0, 0.97, 1.0, 0.6, 0.0])[:, None], tk.noise(ring, 0.28, key + 2)
-    y = np.array([-0.3, 0.03, 0.07, 0.06, 0.1])[:, None] + 0.1 * reach * reach * (tk.noise(ring, 0.6, key) + ruffles)
-    lobes = 0.85 + 0.4 * np.abs(tk.noise(ring, 0.55, key + 1)) + 0.05 * ruffles
-    flat = (ring * lobes[:, None] + 0.55 * out) * reach[..., None]
-    rings = at - 0.2 * radius * out + radius * (flat + (y - 0.2 * tk.dot(flat, out))[..., None] * _UP)
-    return tk.loft(rings, span=reach[:, 0]).painted("plate")
 
 
 def _vase(path: Array, girth: Array, sides: int, ribs: float, random: np.random.Generator) -> tk.Mesh:
@@ -70,15 +58,6 @@ def _coloured(t: tk.Texels, hues: _Hues, shade: Array) -> Array:
     return np.asarray(colours[np.minimum(t["hue"] * len(hues), len(hues) - 1).astype(int), np.arange(len(t))])
 
 
-def _paint_plate(t: tk.Texels) -> tk.Paint:
-    span, polyps = t["span"], tk.noise(t.position, 3 * t.size_m, 1)
-    rings = 0.5 * tk.sin(26 * span + 3 * tk.noise(t.position, 16 * t.size_m, 2))
-    shade = 0.55 * span + 0.45 * tk.smoothstep(0.88, 0.98, span) + 0.07 * rings + 0.12 * polyps
-    return tk.Paint(
-        _coloured(t, _PLATES, shade), 0.7 + 0.08 * rings, substance="basalt", height=0.4 * t.size_m * (rings + polyps)
-    )
-
-
 def _paint_sponge(t: tk.Texels) -> tk.Paint:
     pores = tk.cells(t.position, 6 * t.size_m, 1).distance
     shade = np.interp(t["span"], (0.1, 0.55, 0.88, 1.03, 1.15, 1.35), (0.0, 0.42, 0.55, 0.95, 0.6, -0.2))
@@ -98,7 +77,6 @@ def _paint_star(t: tk.Texels) -> tk.Paint:
 
 
 SETTLERS = {
-    "plate": tk.Surface(_paint_plate),
     "sponge": tk.Surface(_paint_sponge),
     "star": tk.Surface(_paint_star),
 }

@@ -35,11 +35,14 @@ SUNLIT = (
     Kind("fan", 1.5, 0.05, 2),
 )
 SHADED = (
-    Kind("dulse", 0.26, 0.3, 2),
-    Kind("soft_coral", 0.32, 0.25, 2),
-    Kind("plumes", 0.3, 0.25, 2),
-    Kind("coins", 0.22, 0.2, 2),
+    Kind("dulse", 0.26, 0.28, 2),
+    Kind("soft_coral", 0.32, 0.2, 1),
+    Kind("plumes", 0.3, 0.2, 2),
+    Kind("coins", 0.22, 0.16, 2),
+    Kind("tubes", 0.45, 0.16, 1),
 )
+_CRUSTS = {"nodules": (0.45, 0.32), "cups": (0.25, 0.26), "barnacles": (0.3, 0.26)}
+"""Each one's share, and its width in metres."""
 
 
 def thickets(
@@ -71,6 +74,18 @@ def thickets(
     return made
 
 
+def crusts(ground: tk.Mesh, liking: Array, count: int, scale: float, random: np.random.Generator) -> list[tk.Beam]:
+    """Up to that many raised patches of coralline, cup corals and barnacles."""
+    made = []
+    for name, (share, wide_m) in _CRUSTS.items():
+        seats, outward = tk.scatter(ground, int(share * count), random, wide_m * scale, liking + 1e-12)
+        if len(seats):
+            made.append(
+                tk.cushions(name, seats, outward, wide_m * scale * random.uniform(0.6, 1.2, len(seats)), ground)
+            )
+    return made
+
+
 def mossy_edges(
     ground: tk.Mesh, liking: Array, cards: int, tall_m: float, random: np.random.Generator
 ) -> list[tk.Beam]:
@@ -91,7 +106,7 @@ def mossy_edges(
     )
     is_lit = outward[:, :, 1].mean(axis=1) > -0.1
     reach = tk.unit(0.6 * outward + np.where(is_lit, 1, -1)[:, None, None] * _UP)
-    reach *= tall_m * random.uniform(0.6, 1.2, (len(picked), 1, 1))
+    reach *= tall_m * random.uniform(0.5, 1.4, (len(picked), 2, 1))
     return [
         tk.fringe(strip, edges[own] - _SUNK * reach[own], reach[own], outward[own] + 0.5 * _UP)
         for strip, own in (("moss", is_lit), ("red_moss", ~is_lit))

@@ -26,8 +26,8 @@ LEDGES = (1.14, 0.47, -0.47)
 HALF_FLAT = 0.41421356237309503
 """Half an octagon's flat, as a share of its distance from the axis."""
 _DISH_M = 0.02
-_JAW = ((1.24, -0.5), (1.32, -0.5), (1.59, -0.2), (1.59, -0.01), (1.45, -0.01), (1.24, -0.15))
-_LEVER = ((1.35, -0.53), (1.39, -0.56), (1.63, -0.24), (1.55, -0.17))
+_JAW = ((1.24, -0.42), (1.34, -0.42), (1.57, -0.22), (1.57, -0.04), (1.45, -0.04), (1.24, -0.15))
+_LEVER = ((1.34, -0.43), (1.39, -0.46), (1.61, -0.25), (1.54, -0.18))
 """A clamp from the side, as distances from the axis and from the socket's face."""
 _SADDLE = ((0.4, -1.17), (0.42, -1.32), (0.6, -1.3), (1.28, -0.62), (1.29, -0.36), (1.17, -0.34), (1.1, -0.55))
 _PAD = ((0, 0), (0.3, 0), (0.28, 0.05), (0, 0.17))
@@ -78,10 +78,10 @@ def fit_socket(works: Assembly, socket: tk.Marker, bolted: bool = True) -> None:
     if bolted:
         jaw, lever = (
             tk.extrude(outline, wide_m).moved((0, 0, -wide_m / 2)).turned(X, 90).painted(surface)
-            for outline, wide_m, surface in ((_JAW, 0.11, "frame"), (_LEVER, 0.05, "accent"))
+            for outline, wide_m, surface in ((_JAW, 0.17, "frame"), (_LEVER, 0.12, "accent"))
         )
-        corner = (jaw + lever + fittings.bolts([(1.585, 0, -0.06)], X, 0.036)).turned(Z, 22.5)
-        works.add(seated(tk.ring_of(corner, 8)), last_lod=1)
+        works.add(seated(tk.ring_of(jaw, 8, 0.0, 22.5)), last_lod=1)
+        works.add(seated(tk.ring_of(lever + fittings.bolts([(1.57, 0, -0.1)], X, 0.045), 8, 0.0, 22.5)), last_lod=0)
 
 
 def plating(tool: Tooling, start_z: float, end_z: float) -> tk.Mesh:
@@ -121,7 +121,7 @@ def fit_legs(works: Assembly, z: float, spread_m: float = 1.15) -> None:
     """A saddle on two braced jacks, whose pads are this far from the middle."""
     tool, hip, ankle = works.tool, np.array([1.1, -0.56, z]), np.array([spread_m, GROUND_Y + 0.12, z])
     saddle = tk.extrude(_SADDLE, 0.14).moved((0, 0, z - 0.07)).painted("frame")
-    ram, rod = tool.rod(hip, tk.mix(hip, ankle, 0.5), 0.09, "accent"), tool.rod(hip, ankle, 0.052, "steel")
+    ram, rod = tool.rod(hip, tk.mix(hip, ankle, 0.55), 0.11, "accent"), tool.rod(hip, ankle, 0.065, "steel")
     brace = tk.sweep(np.array([(0.5, -1.24, z), ankle]), 0.045, profile=tk.circle(4)).painted("frame")
     pad = upright(tool.lathe(_PAD, "frame")).moved((spread_m, GROUND_Y, z))
     works.add(mirrored(tk.join([saddle, ram, rod, brace, pad])))

@@ -9,7 +9,7 @@ from hecton.forge.recipes.workshop.finishes import Finish
 from hecton.forge.recipes.workshop.tooling import Y
 
 _LEAST_SCUFFED_M2 = 0.01
-_SCUFFS, _SCUFF_M = 70, (0.16, 0.4)
+_SCUFFS, _SCUFF_M = 70, (0.1, 0.26)
 """How many are tried on the oldest paint, and the least and most width of one."""
 _CLEAR = 0.6
 """What a scuff keeps free round its middle, as a share of its width."""

@@ -16,7 +16,7 @@ _BULGE = ((1.0, -1.0), (0.75, 2.2), (0.0, 5.0))
 """A pane's rings: each one's size, and its height in `_PANE`s."""
 _PANE, _LIGHT = 0.02, (0.036, 0.028)
 """A light is a tube with these radii, which stands off the frame so that a diver above can see it."""
-_CAP = ((0, -0.055), (0.105, -0.04), (0.124, -0.018), (0.124, 0.018), (0.105, 0.04), (0, 0.055))
+_CAP = ((0, -0.06), (0.124, -0.03), (0.124, 0.03), (0, 0.06))
 """What holds the tube, from the side."""
 
 
@@ -30,7 +30,7 @@ class Window:
     """Takes it from z = 0, facing +Z, to the outside of its wall."""
 
     def outline(self, tool: Tooling) -> tk.Array:
-        return oblong(self.width_m, self.height_m, self.corner_m, (8 if self.height_m > 1 else 5, 2, 1)[tool.level])
+        return oblong(self.width_m, self.height_m, self.corner_m, (7 if self.height_m > 1 else 5, 2, 1)[tool.level])
 
     def cutter(self, tool: Tooling) -> tk.Mesh:
         return self.place(tk.extrude(self.outline(tool), 3 * self.wall_m).moved((0, 0, -2 * self.wall_m))).painted(
@@ -63,10 +63,10 @@ class Window:
         works.add_levels(self.pane, last_lod=1)
         tool, wide, top = works.tool, 0.5 * self.width_m, self.height_m / 2 + 0.45 * _FRAME
         works.ribbon("channel", self.place(band_round(self.outline(tool), (0, _PROUD), (0.85 * _FRAME, _PROUD))))
-        lens = tk.extrude(tk.circle(8) * _LIGHT, wide).moved((0, 0, -wide / 2)).turned(Y, 90).painted("charge")
+        lens = tk.extrude(tk.circle(6) * _LIGHT, wide).moved((0, 0, -wide / 2)).turned(Y, 90).painted("charge")
         works.add(self.place(lens.moved((0, top, _PROUD + 0.5 * _LIGHT[0]))))
         cap = tk.extrude(_CAP, 0.035).turned(Y, -90).painted("frame")
-        ends = (cap.moved((x + 0.0175, top, 0)) for x in np.linspace(-wide / 2, wide / 2, 2 + round(2 * wide)))
+        ends = (cap.moved((x + 0.0175, top, 0)) for x in (-wide / 2, wide / 2))
         works.add(self.place(tk.join(ends)), last_lod=0)
 
 
