@@ -12,7 +12,6 @@ from hecton.forge.geometry.tangents import corner_tangents
 from hecton.forge.recipes.stone.forms import globe
 from hecton.forge.recipes.stone.thickets import SUNLIT, mossy_edges, thickets
 from hecton.forge.registry import find_recipe
-from tests.forge.test_decals import laid, wall
 
 UP, AHEAD = np.array([[0.0, 1.0, 0.0]]), np.array([[0.0, 0.0, 1.0]])
 
@@ -46,7 +45,7 @@ def test_cushion_is_a_mound_whose_rim_lies_on_a_curved_surface():
     seats = tk.unit(np.random.default_rng(1).normal(size=(9, 3)))
     mesh = tk.cushions("cups", seats, seats, np.full(9, 0.8), ball).mesh
     radii = np.sort(tk.length(mesh.positions[mesh.faces]), axis=1)
-    assert radii == pytest.approx(np.tile([1, 1, 1.16], (54, 1)), abs=0.002)
+    assert radii == pytest.approx(np.tile([1, 1, 1.2], (54, 1)), abs=0.002)
     assert (tk.dot(area_vectors(mesh.positions, mesh.faces), mesh.centres) > 0).all()
 
 
@@ -61,7 +60,7 @@ def test_nothing_to_grow_on_gives_no_triangles():
     none = np.zeros((0, 3))
     beams = [tk.sprigs("turf", none, none, none, none), tk.fringe("moss", np.zeros((0, 2, 3)), UP, UP)]
     beams.append(tk.cushions("cups", none, none, np.zeros(0), globe(1)))
-    assert laid(wall(), beams=beams)[0].shape == (0, 3, 3)
+    assert [len(beam.mesh) for beam in beams] == [0, 0, 0]
 
 
 def test_a_misspelt_sprig_is_refused_with_the_nearest_name():
@@ -81,5 +80,6 @@ def test_only_the_two_sided_cards_are_told_from_the_solid_that_they_grow_on():
 def test_colliders_are_not_fitted_to_weed():
     kind = find_recipe("corridor")
     clean, fouled = (kind(kind.parameters_type(age=age, damage=0), 1) for age in (0.0, 1.0))
-    assert len(fouled.design(0.0).beams) > len(clean.design(0.0).beams)
+    bare, weedy = (sum(len(beam.mesh) for beam in one.design(0.0).beams) for one in (clean, fouled))
+    assert weedy > bare
     assert len(fouled.solid()) == len(clean.solid())

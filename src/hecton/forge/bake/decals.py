@@ -96,8 +96,9 @@ def with_decals(
         raise ValueError("trims lie on rigid parts, and this mesh has a skin; paint it with `label` or `Decal`")
     triangles = np.hstack([mesh.positions, mesh.normals, mesh.colours], dtype=float)[mesh.faces[on[mesh.materials]]]
     lift_m = _LIFT * float(length(np.ptp(mesh.positions, axis=0)))
-    rows = _corners(trims, triangles, lift_m) if trims else np.zeros((0, 16))
-    return _with_corners(mesh, np.concatenate([rows, *map(_beam_corners, () if mesh.hinge else beams)]), material, cell)
+    rows = [_corners(trims, triangles, lift_m) if trims else np.zeros((0, 16))]
+    rows += [_beam_corners(beam) for beam in beams if not mesh.hinge]
+    return _with_corners(mesh, np.concatenate(rows), material, cell)
 
 
 def _with_corners(mesh: RenderMesh, rows: Array, material: int, cell: Cell) -> RenderMesh:

@@ -9,7 +9,7 @@ from hecton.forge.bake.stamps import Relief, blend, heading
 from hecton.forge.bake.surfaces import rgb
 
 _ROOT = np.array([0.0, 0.03])
-_SHELL = ("#54503c", "#88806c", "#b8ac94")
+_SHELL = ("#605840", "#80785c", "#a0947c")
 _SPONGE = ("#443018", "#946028", "#c8a060")
 _RUST = ("#241a16", "#442a1c", "#643820", "#885428")
 
@@ -145,7 +145,7 @@ def barnacle(relief: Relief, at: Array, radius: float, z: float = 0.0, colours: 
         at + reach[..., None] * ribs, z + 0.7 * radius * np.repeat(t, 13), 0.16 * radius, blend(colours, shade)
     )
     relief.balls(at, z, 0.8 * radius, blend(colours, 0.1), 0.4)
-    relief.balls(at, z + 0.5 * radius, 0.36 * radius, rgb("#241c18"), -0.3)
+    relief.balls(at, z + 0.5 * radius, 0.3 * radius, rgb("#443c30"), -0.3)
 
 
 def _barnacles(relief: Relief) -> None:
@@ -156,27 +156,6 @@ def _barnacles(relief: Relief) -> None:
         if (np.sqrt(np.square(settled[:, :2] - at).sum(axis=1)) > 0.75 * (settled[:, 2] + radius)).all():
             settled = np.vstack([settled, [*at, radius]])
             barnacle(relief, at, radius)
-
-
-def _tubes(relief: Relief) -> None:
-    """Pitted sponges, with thick lips."""
-    random = relief.random
-    for number, (lean, long) in enumerate(((-4, 0.84), (17, 0.68), (-22, 0.6), (34, 0.42), (-38, 0.36), (4, 0.4))):
-        tube, z = relief.path(_ROOT, 1.5 * lean, 0.5 * lean, long, 5), 0.03 * number
-        t = np.linspace(0, 1, len(tube))
-        girth = (0.6 + 0.5 * long) * (
-            0.045 + 0.04 * t + 0.006 * np.interp(t, np.linspace(0, 1, 9), random.normal(0, 1, 9))
-        )
-        relief.balls(tube, z, girth, blend(_SPONGE, 0.75 * t))
-        spots, aside = (
-            random.integers(len(tube), size=round(160 * long)),
-            random.uniform(-0.85, 0.85, round(160 * long)),
-        )
-        pores = tube[spots] + np.outer(aside * girth[spots], (1, 0))
-        relief.balls(pores, z + girth[spots] * np.sqrt(1 - aside * aside), 0.005, blend(_SPONGE, 0.4 * t[spots]), 0.3)
-        mouth = girth[-1] * heading(np.arange(0, 360, 6)) * (0.8, 0.45) + tube[-1] + (0, 0.4 * girth[-1])
-        relief.balls(0.65 * mouth + 0.35 * mouth.mean(axis=0), z + girth[-1], 0.3 * girth[-1], rgb("#20140c"), 0.0)
-        relief.balls(mouth, z + girth[-1], 0.2 * girth[-1], blend(_SPONGE, 1.0))
 
 
 def _mat(relief: Relief, count: int, radius: float) -> Array:
@@ -259,7 +238,6 @@ SPRIGS: dict[str, Callable[[Relief], None]] = {
     "worms": _worms,
     "whips": _whips,
     "barnacles": _barnacles,
-    "tubes": _tubes,
     "cups": _cups,
     "nodules": _nodules,
     "moss": _pile(("#303420", "#505828", "#888848")),

@@ -16,7 +16,7 @@ from hecton.forge.recipes.derelict.hull import (
     WAY_M,
 )
 from hecton.forge.recipes.derelict.paint import RustedHull
-from hecton.forge.recipes.stone.thickets import SHADED, SUNLIT, thickets
+from hecton.forge.recipes.stone.thickets import SHADED, SUNLIT, crusts, thickets
 from hecton.forge.recipes.workshop import cargo, fittings, hulls
 from hecton.forge.recipes.workshop.assembly import Assembly
 from hecton.forge.recipes.workshop.finishes import CHALK, Finish, hazard
@@ -27,12 +27,12 @@ _SILT_M = 0.35
 _STERN_Z = 5.8
 """Nothing grows aft of this, where it might reach past the socket."""
 DECK_Y, SAIL_Z, ENGINE_Z = 0.9, -1.2, 1.0
-_RAGS_M, _RUSTICLES_M = 0.34, 0.7
+_RAGS_M, _RUSTICLES_M = 0.25, 0.7
 """How far rusted lace reaches into a breach, and how far rusticles hang."""
 _STRAP_DEG, _STRAPPED_M = 15, 1.2
 """The length of one piece of strap round the hull, and how far from a breach the strakes have straps."""
-_CARDS, _COLONIES = (60, 160), 22
-"""How many sprigs grow on the newest wreck and on the oldest, and how many colonies of barnacles on the oldest."""
+_CARDS, _COLONIES = (60, 160), 130
+"""How many sprigs grow on the newest wreck and on the oldest, and how many crusts on the oldest."""
 _PIPES = ((30, 0.09, "red"), (35, 0.06, "steel"), (122, 0.11, "plate"), (128, 0.06, "hazard"))
 """Each one's angle, radius and surface."""
 _FRAME_M, _RIB_M = (0.3, 0.16), (0.26, 0.2)
@@ -159,7 +159,7 @@ class HullWreck(RustedHull):
             inward = tk.unit(self.dented(tk.mix(degrees, wound[0], 0.06), tk.mix(z, wound[1], 0.06)) - lip)
             square = tk.unit(np.cross(np.gradient(lip, axis=0), outward))  # to the lip, or the lace would be sheared
             inward = tk.unit(square * np.sign(tk.dot(square, inward).sum()) + 0.3 * inward)
-            works.skin(tk.fringe("rags", (lip - 0.07 * inward - 0.03 * outward)[None], _RAGS_M * inward, outward, 1))
+            works.skin(tk.fringe("rags", (lip - 0.07 * inward - 0.06 * outward)[None], _RAGS_M * inward, outward, 1))
             is_upper = np.abs(degrees) < abs(wound[0]) - 10
             lengths = (np.stack([lip[:-1], lip[1:]], axis=1) - np.multiply(Y, PLATE_M / 2))[
                 is_upper[:-1] & is_upper[1:]
@@ -211,6 +211,8 @@ class HullWreck(RustedHull):
                 works.add(tool.block(at, (0.5, 1.3, 0.9), "frame"), last_lod=1)
                 for name, y in (("keys", 0.3), ("access", -0.28)):
                     works.emblem(name, at + 0.25 * inward + (0, y, 0), inward, 0.56)
+                brow = at + 0.27 * inward + np.array([[(0, 0.63, -0.44), (0, 0.63, 0.44)]])
+                works.skin(tk.fringe("rusticles", brow, (0, -self.parameters.age - 0.1, 0), inward))
 
     def debris(self, works: Assembly) -> None:
         """Pieces of the hull with their ribs still on them, which the blast threw out into the silt, and a drum."""
@@ -333,17 +335,15 @@ class HullWreck(RustedHull):
                     )
 
     def growth(self, works: Assembly) -> None:
-        """Weeds and fans on the upper plates, and barnacles down the sides."""
+        """Weeds and fans on the upper plates, and crusts down the sides."""
         random, age = self.random("growth"), self.parameters.age
-        shell = self.plating(replace(works.tool, level=1))
+        shell = self.plating(works.tool)
         is_outside = shell.attributes["inner"][shell.faces].max(axis=1) < 0.5
         outside = shell.subset(is_outside & (shell.centres[:, 2] < _STERN_Z))
         up, height = outside.vertex_normals()[outside.faces[:, 0], 1], outside.centres[:, 1]
         is_clear = np.abs(outside.centres[:, 2] - SAIL_Z) > 2.4  # of the name on the sail
         cards = round(float(tk.mix(*_CARDS, age)))
         works.skin(*thickets(outside, np.maximum(up - 0.45, 0) * is_clear, SUNLIT, cards, 0.85, random))
-        works.skin(*thickets(outside, (np.abs(up) < 0.6) * (height > _SILT_M), SHADED, cards // 2, 0.85, random))
-        for at, outward in zip(
-            *tk.scatter(outside, round(_COLONIES * age), random, 0.8, height > _SILT_M), strict=True
-        ):
-            works.emblem("barnacles", at, outward, random.uniform(0.35, 0.6), random.normal(0, 1, 3), 0.12)
+        is_side = (np.abs(up) < 0.7) * (height > _SILT_M)
+        works.skin(*thickets(outside, is_side, SHADED[:2], cards // 4, 0.85, random))
+        works.skin(*crusts(outside, is_side, round(_COLONIES * age), 1.2, random))

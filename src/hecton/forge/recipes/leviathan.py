@@ -36,12 +36,11 @@ _STATIONS = [  # axial; back, flank and belly; half width
 _MOUTH, _SKULL_END, _GILLS = 0.105, 0.135, 0.158
 _PLATE, _LAMP_GAP = 0.028, 0.022
 """The length of each plate down its back, and the distance between its lights."""
-_HELM = (  # down the snout and over the crown, then along each lip
+_HELM = (  # down the snout and over the crown, then along the jaw
     *(Scute(axial, 1.0, 0.036, 0.36, 0.002) for axial in (0.012, 0.038, 0.064, 0.09)),
-    *(Scute(axial, 0.2, 0.022, 0.1, 0.0011) for axial in np.arange(0.016, 0.05, 0.014)),
     *(Scute(axial, -0.26, 0.03, 0.16, 0.0014) for axial in np.arange(0.016, 0.1, 0.02)),
 )
-_FRILL = ((0.098, 0.62, 0.06), (0.118, 0.3, 0.048), (0.128, -0.05, 0.036), (0.125, -0.42, 0.028), (0.05, 0.62, 0.018))
+_FRILL = ((0.098, 0.62, 0.06), (0.118, 0.3, 0.048), (0.128, -0.05, 0.036), (0.05, 0.62, 0.018))
 """Each horn's axial, rise and length."""
 _SPINES = (0.13, 0.155, 0.18, 0.45, 0.48, 0.74, 0.78, 0.82)
 
@@ -73,7 +72,7 @@ class Leviathan(Swimmer[LeviathanParameters]):
         return Body(self.individual(_STATIONS), _MOUTH * self.vary("jaw", 0.08), 24, keel=(0.15, -0.1), underbite=0.006)
 
     def eye(self) -> Eye:
-        iris = ("#b08820", "#301804")
+        iris = ("#987420", "#301804")
         return Eye(0.082, 0.36, 0.008 * self.vary("eye", 0.05), iris, (0.16, 0.7), glow=0.1, hood=0.55)
 
     def fins(self) -> list[Fin]:

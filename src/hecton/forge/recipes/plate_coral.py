@@ -14,7 +14,7 @@ from hecton.forge.recipes.stone.forms import around, scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # heart, plate, young growth, rim, underside, polyp
-    "flame": ("#743c40", "#b0543c", "#d8905c", "#d8b8b0", "#8c6468", "#68a878"),
+    "flame": ("#743c40", "#b0543c", "#d8905c", "#c8b48c", "#8c6468", "#68a878"),
     "jade": ("#14484a", "#1c8468", "#7cb440", "#dcb0dc", "#6c7c6c", "#e8ffb0"),
     "indigo": ("#281e66", "#5a44c4", "#3cb4e8", "#e8fff0", "#70688c", "#a8ffe0"),
 }
@@ -153,7 +153,7 @@ class PlateCoral(Stony[PlateCoralParameters]):
         from_polyp = knobs.distance / (0.3 + 0.4 * grown) + 2 * (knobs.value > 0.25 + grown)
         knob, mouth = tk.smoothstep(1.0, 0.25, from_polyp), tk.smoothstep(0.4, 0.2, from_polyp)
         grit = tk.noise(t.position, 2.6 * t.size_m, self.key("polyps"))
-        shade = reach + 0.08 * rings + 0.14 * broad + 0.15 * knob + 0.06 * ribs + 0.3 * (tier * 0.618 % 1 - 0.6)
+        shade = reach + 0.08 * rings + 0.14 * broad + 0.15 * knob + 0.06 * ribs + 0.45 * (tier * 0.618 % 1 - 0.6)
         colour = tk.ramp(shade, [heart, plate, plate, young], (0.2, 0.55, 0.68, 1.1))
         relief = size * (0.002 * rings + 0.0022 * ribs * (1 - knob) + 0.007 * knob - 0.003 * mouth)
         top = tk.Paint(colour, 0.8 - 0.2 * knob, height=relief + 0.2 * t.size_m * grit, substance="coral")
@@ -161,6 +161,6 @@ class PlateCoral(Stony[PlateCoralParameters]):
         colour = tk.ramp(reach + 0.12 * rings + 0.15 * broad, [heart, underside, plate], (0.0, 0.65, 1.3))
         below = tk.Paint(colour, 0.85, height=0.7 * relief).tinted(0.9 + 0.25 * knob + 0.08 * grit)
         paint = below.under(top, tk.smoothstep(-0.5, 0.3, t["face"]))
-        edge = tk.smoothstep(0.86, 1.03, reach + 0.035 * ribs + 0.04 * broad) * t["free"]
+        edge = tk.smoothstep(0.86, 1.03, reach + 0.035 * ribs + 0.09 * broad + 0.03 * grit) * t["free"]
         paint = paint.layer(0.7 * edge * edge, colour=rim, roughness=0.55).layer(2 * edge - 0.2, substance="frond")
         return paint.layer(t["bite"], colour=tk.ramp(knobs.distance, ["#8a8468", "#e9e3d0"]), roughness=0.95)

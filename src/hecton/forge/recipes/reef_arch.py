@@ -13,7 +13,7 @@ from hecton.forge.toolkit import Array
 
 _EYE = np.array([0.0, 0.232, 0.0])
 """The middle of the opening."""
-_CLEAR, _BORE = 0.22, 0.236
+_CLEAR, _BORE = 0.22, 0.242
 """The radius that colliders leave clear, and the one that rock does."""
 _SPINE = np.array(
     [  # x, y and radius, from the buttress's foot over the span to the slender leg's
@@ -38,7 +38,7 @@ class ReefArchParameters(LandformParameters):
 
 
 class ReefArch(Landform[ReefArchParameters]):
-    """A bedded, fractured arch hung with weeds, sponges and sea fans, which a diver can swim through."""
+    """A bedded, fractured arch hung with weeds, soft corals and sea fans, which a diver can swim through."""
 
     name = "reef_arch"
     joint = 0.12

@@ -18,15 +18,15 @@ _PALETTES = {  # old tube, new tube, a plume's folds, its filaments
     "violet": ("#4c4858", "#dcdce8", "#381068", "#c068f8"),
     "amber": ("#54442c", "#e4dcc0", "#8c3804", "#ffb428"),
 }
-_TUBE, _PLUME = 0.02, 0.15
+_TUBE, _PLUME = 0.02, 0.2
 """A tube's radius at its mouth, and the length of a plume."""
-_CORE = (0.7, 0.8, 0.9, 0.7, 0.4, 0.1)
-_CROWN = (0.85, 1.25, 2.1, 3.4, 5.0)
-"""The girths of a plume's fleshy core, and of the crown of feathers round it: from neck to tip, in tube radii."""
-_WHORLS = (1.0, 0.45)
-"""How widely the outer and the inner crown open."""
-_FEATHERS, _BARBS = 26, 24
-_COLLARS = 15
+_CORE = (0.9, 1.15, 0.75, 0.6, 0.4, 0.05)
+"""The girth of a plume's flesh, in tube radii: from the collar that bulges over the tube's lip, to the tip."""
+_WHORLS = ((0.16, 2.7), (0.3, 2.9), (0.44, 2.6), (0.58, 2.0), (0.72, 1.2))
+"""Where along it each whorl of gills is rooted, and how far it spreads in tube radii."""
+_GILL, _FEATHERS = 0.3, 22
+"""How far up the plume a whorl reaches, and how many filaments it has."""
+_COLLARS = 34
 
 
 class TubeWormsParameters(RootedParameters):
@@ -54,7 +54,7 @@ class TubeWorms(Stony[TubeWormsParameters]):
         for number in range(count):
             out = around(137.5 * number + random.normal(0, 12), 0.22 * np.sqrt((number + 0.3) / count))
             height = (1 - _PLUME) * (1 - 0.75 * number / count) * (random.uniform(0.75, 1.05) if number else 1)
-            wander = tk.spline(random.normal(0, 0.022, (5, 3)) * (1, 0, 1), 24) * t
+            wander = tk.spline(random.normal(0, 0.026, (4, 3)) * (1, 0, 1), 24) * t
             made.append(
                 out + t * (0, height, 0) + splay * out * t * (1.4 - 0.5 * t) + wander + 0.2 * self.flow * height * t * t
             )
@@ -67,7 +67,7 @@ class TubeWorms(Stony[TubeWormsParameters]):
         """Each spurt of growth has left a flared collar."""
         path, t = self.paths[number], np.linspace(0, 1, rows)
         spurts = (t * _COLLARS * tk.arc_lengths(path)[-1] + 0.9 * tk.sin(11 * t + number)) % 1
-        girth = 0.68 + 0.32 * t + 0.12 * tk.sin(9 * t + 2 * number) * (1 - t) + 0.22 * spurts * spurts * (rows > 30)
+        girth = 0.68 + 0.32 * t + 0.12 * tk.sin(9 * t + 2 * number) * (1 - t) + 0.12 * spurts * spurts * (rows > 30)
         girth = _TUBE * (girth * (0.8 + 0.4 * (number * 0.377 % 1)) + 0.4 * tk.smoothstep(0.9, 1.0, t))
         girth = girth[:, None] * (
             1 + 0.25 * np.outer(t == 1, tk.noise(around(np.arange(sides) * 360 / sides), 0.4, number))
@@ -79,28 +79,26 @@ class TubeWorms(Stony[TubeWormsParameters]):
     def spine(self, number: int, t: Array) -> Array:
         """Places along a plume. Some have drawn back into their tubes."""
         path, random = self.paths[number], self.random(f"plume {number}")
-        reach = _PLUME * (0.45 if random.random() < self.parameters.damage else random.uniform(0.9, 1.3))
+        reach = _PLUME * (0.55 if random.random() < self.parameters.damage else random.uniform(0.85, 1.15))
         nod = (self.flow + random.normal(0, 0.3, 3)) * (1, 0, 1)
         return np.asarray(
-            path[-1] + reach * (np.outer(t - 0.08, tk.unit(path[-1] - path[-2])) + 0.4 * np.outer(t * t * t, nod))
+            path[-1] + reach * (np.outer(t - 0.08, tk.unit(path[-1] - path[-2])) + 0.55 * np.outer(t * t * t, nod))
         )
 
     def core(self, number: int, rows: int, sides: int) -> tk.Mesh:
         t = np.linspace(0, 1, rows)
-        core = tk.sweep(self.spine(number, 0.4 * t), _TUBE * tk.spline(_CORE, t), sides, up=(1, 0, 0))
+        core = tk.sweep(self.spine(number, 0.85 * t), _TUBE * tk.spline(_CORE, t), sides, up=(1, 0, 0))
         return self.swaying(core, number).painted("core")
 
     def crown(self, number: int, rows: int, sides: int) -> tk.Mesh:
-        """Two funnels that curl back, out of which the feathers are cut."""
-        t, made = np.linspace(0, 1, rows), []
-        for whorl in _WHORLS[: 1 + (rows > 2)]:
-            opened = whorl * (0.75 + 0.35 * (number * 0.618 % 1))
-            girth = _TUBE * tk.mix(_CROWN[0] * whorl, tk.spline(_CROWN, t), opened)
-            girth = girth[:, None] * (
-                1 + 0.16 * np.outer(t * t, tk.noise(around(np.arange(sides) * 360 / sides), 0.7, number))
-            )
-            path = self.spine(number, t - 0.31 * opened * t * t * t)
-            made.append(replace(tk.sweep(path, girth, sides, up=(1, 0, 0), caps=False), uv=None))
+        """Funnels one inside another, out of which the gills are cut. From afar, one stands for all."""
+        t, made, is_near = np.linspace(0, 1, rows), [], rows > 2
+        for root, spread in _WHORLS if is_near else ((0.1, 2.6),):
+            opened = spread * (0.7 + 0.4 * (number * 0.618 % 1))
+            girth = _TUBE * tk.mix(0.45, opened, t * (0.6 + 0.4 * t))
+            path = self.spine(number, root + (_GILL if is_near else 0.75) * t * (1.3 - 0.3 * t))
+            funnel = tk.sweep(path, girth, sides, up=(1, 0, 0), caps=False, tier=root)
+            made.append(replace(funnel, uv=None))
         return self.swaying(tk.join(made), number).painted("crown")
 
     def layout(self) -> tk.Layout:
@@ -113,9 +111,9 @@ class TubeWorms(Stony[TubeWormsParameters]):
         footing = self.footing(0.3, 0.07).scaled(size)
         parts = [tk.Part(footing, split_deg=45)]
         for make, grids in (
-            (self.tube, ((170, 14), (19, 9), (7, 5), (3, 3))),
-            (self.core, ((12, 12), (4, 6), (3, 3))),
-            (self.crown, ((6, 12), (6, 12), (3, 6), (2, 4))),
+            (self.tube, ((220, 14), (17, 9), (7, 5), (3, 3))),
+            (self.core, ((12, 12), (6, 8), (3, 3))),
+            (self.crown, ((3, 10), (3, 10), (2, 6), (2, 4))),
         ):
             source, *lods = (tk.join(make(number, *grid) for number in numbers).scaled(size) for grid in grids)
             parts.append(tk.Part(source, tuple(lods), len(lods) - 1))
@@ -131,28 +129,29 @@ class TubeWorms(Stony[TubeWormsParameters]):
             0.85 * t["along"] + 0.3 * stains + 0.2 * t["spurt"] - 0.3 * np.square(1 - t["spurt"]) * (stains > 0),
             [old, new],
         )
-        paint = tk.Paint(colour, 0.6 + 0.1 * stains, substance="frond").tinted(0.68 + 0.32 * np.sqrt(t["spurt"]))
+        paint = tk.Paint(colour, 0.6 + 0.1 * stains, substance="limestone").tinted(0.86 + 0.14 * np.sqrt(t["spurt"]))
         # The old end of a tube is rusty, and knobbly with limpets.
         limpets = tk.cells(t.position, 0.016 * self.parameters.size, self.key("limpets"))
-        crust = tk.smoothstep(0.0, 0.15, 0.8 - 1.1 * t["along"] + 0.3 * stains - limpets.distance)
+        crust = tk.smoothstep(0.0, 0.15, 0.85 - 0.9 * t["along"] + 0.5 * stains - limpets.distance)
         shell = tk.ramp(limpets.value, ["#4c3824", "#94683c", "#7c8068"])
-        return paint.layer(crust, colour=shell, roughness=0.9, height=0.003 * self.parameters.size)
+        return paint.layer(crust, colour=shell, roughness=0.9, height=0.003 * self.parameters.size, substance="growth")
 
     def paint_core(self, t: tk.Texels) -> tk.Paint:
-        _, _, folds, filaments = _PALETTES[self.parameters.palette]
+        _, new, folds, filaments = _PALETTES[self.parameters.palette]
         gills = tk.sin(60 * t["along"] + 5 * t["around"][:, 1])
-        colour = tk.ramp(0.2 + 0.15 * gills + 0.5 * t["along"], [folds, filaments])
+        colour = tk.ramp(t["along"] + 0.02 * gills, [new, filaments, folds], (0.03, 0.12, 0.3))
         return tk.Paint(colour, 0.8, height=0.0008 * self.parameters.size * gills, substance="frond")
 
     def paint_crown(self, t: tk.Texels) -> tk.Paint:
-        """Each feather has a quill, and barbs that sweep up and away from it and are palest at their tips."""
+        """Filaments that taper, curl aside, and are palest at their tips."""
         _, new, folds, filaments = _PALETTES[self.parameters.palette]
-        curl = t["along"] * t["along"] * (2 * t["phase"] - 1)
-        feather, aside = np.divmod(_FEATHERS * ((tk.atan2(*t["around"].T) / (2 * np.pi) + 0.07 * curl) % 1), 1)
-        aside, along = np.abs(2 * aside - 1), t["along"] / (0.99 - 0.22 * ((0.618 * feather + t["phase"]) % 1))
-        barbs = np.abs(2 * ((_BARBS * (along - 0.16 * aside)) % 1) - 1)
-        vane = np.interp(along, (0.1, 0.3, 0.7, 0.93, 1.0), (1.2, 0.8, 0.75, 0.45, -0.2)) * (0.25 + 1.0 * barbs)
-        pale = along * (0.7 * along + 0.55 * (tk.sin(19 * along) > 0.4) + 0.3 * aside) + 0.3 * t["phase"]
-        colour = tk.ramp(pale, [folds, filaments, new], (0, 0.65, 1.7))
+        turn = tk.atan2(*t["around"].T) / (2 * np.pi) + 0.05 * t["along"] * t["along"] + 3.7 * t["tier"]
+        feather, aside = np.divmod(_FEATHERS * (turn % 1), 1)
+        aside, own = np.abs(2 * aside - 1), (0.618 * feather + t["phase"]) % 1
+        along = t["along"] / (0.99 - 0.3 * own)
+        vane = np.interp(along, (0.15, 0.5, 0.9, 1.0), (1.3, 0.62, 0.28, -0.2))
+        colour = tk.ramp(
+            along * along + 0.3 * t["phase"] + 0.2 * own - 0.25 * aside, [folds, filaments, new], (0, 0.6, 2.0)
+        )
         opacity = np.where(along < 1.05, 0.56 + 1.2 * (vane - aside), 0.0)
-        return tk.Paint(colour, 0.9, height=0.001 * self.parameters.size * barbs, opacity=opacity, substance="frond")
+        return tk.Paint(colour, 0.8, height=-0.001 * self.parameters.size * aside, opacity=opacity, substance="frond")

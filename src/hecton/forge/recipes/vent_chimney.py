@@ -27,10 +27,10 @@ _HEADS, _KNOBS = (0.05, 0.06, 0.05), (0.024, 0.03, 0.024)
 """The sizes of the cauliflower heads that minerals build, and of the knobs on those."""
 _COURSE = 0.005
 """The depth of the grooves between the courses in which the young top of a chimney has grown."""
-_FLANGE = 0.009
+_FLANGE = 0.0048
 """Half a flange's thickness at its rim."""
 _TRIANGLES = (12_000, 16_400)
-_WORMS, _YOUNG = (Kind("worms", 0.52, 1.0, 4),), (Kind("worms", 0.17, 0.6, 3), Kind("plumes", 0.13, 0.4, 3))
+_WORMS, _YOUNG = (Kind("worms", 0.48, 1.0, 3),), (Kind("worms", 0.17, 0.6, 2), Kind("plumes", 0.13, 0.4, 2))
 _WARMTH = ((0.02, 0.06, 0.16, 0.3), (0.1, 0.2, 0.42, 0.55))
 """For grown worms and for young ones: the heights at which they begin, thrive, thin out and end."""
 _CARDS = (50, 170)
@@ -164,10 +164,11 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         for *centre, reach in self.flanges:
             near = np.flatnonzero(np.abs(y - centre[1]) < 0.09)
             # Hot water pools under a flange, so it is a cap: hollow below, with a rolled rim that droops.
-            across = tk.length((p[near] - centre) * (1, 0, 1)) / (reach * (1 + 0.2 * lumps[near]))
-            rise = y[near] - centre[1] + 0.02 * np.minimum(across * across, 1.5)
+            frills = np.abs(tk.noise(p[near] * (1, 0, 1), 0.022, self.key("frills")))
+            across = tk.length((p[near] - centre) * (1, 0, 1)) / (reach * (1 + 0.2 * lumps[near] + 0.12 * frills))
+            rise = y[near] - centre[1] + 0.013 * np.minimum(across * across, 1.5)
             cap = np.abs(rise) - _FLANGE * (1 + 1.5 * np.maximum(1 - across, 0))
-            rock[near] = tk.smooth_min(rock[near], tk.smooth_max(reach * (across - 1), 0.85 * cap, 0.012), 0.014)
+            rock[near] = tk.smooth_min(rock[near], tk.smooth_max(reach * (across - 1), 0.85 * cap, 0.005), 0.009)
         out = tk.length(p * (1, 0, 1))
         fingers = 0.09 * tk.noise(tk.unit(p * (1, 0, 1) + 1e-9), 0.55, self.key("flows")) * tk.smoothstep(0.1, 0.3, out)
         mound = 0.75 * (y - np.interp(out + np.abs(fingers), *_MOUND))
@@ -178,6 +179,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         growth = 0.011 * (heads * heads - 0.4) * tk.smoothstep(0.0, 0.035, throat) + 0.0045 * (knobs * knobs - 0.4)
         growth += _COURSE * np.abs(2 * ((34 * y[near] + 1.2 * lumps[near]) % 1) - 1) * tk.smoothstep(0.2, 0.05, throat)
         growth *= 0.3 + 0.7 * tk.smoothstep(0.0, 0.1, y[near])  # fallout has buried the knobs at its foot
+        growth *= tk.smoothstep(-0.014, 0.006, self.to_flange(p[near]))  # and a flange is too young to have any
         rock[near] = tk.smooth_max(rock[near] + growth, -throat, 0.003)
         low = np.flatnonzero(y < 0.1)
         for block in self.rubble:
@@ -233,11 +235,13 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         paint = paint.layer(0.85 * rust, colour=ochre, grime=1.0, substance="growth")
         band = np.interp(throat + ragged, (0.07, 0.08, 0.105, 0.125), (0, 1, 1, 0)) * tk.smoothstep(0.2, 0.35, p[:, 1])
         paint = paint.layer(0.7 * band, colour=tk.ramp(throat + ragged, [mat, bloom], (0.095, 0.12)), wear=1.0)
-        # Sulphur blooms on the rims of the flanges, and bacteria mat their tops.
-        flange = tk.smoothstep(0.01, -0.012, self.to_flange(p) + 0.3 * ragged) * tk.smoothstep(-0.5, 0.0, up)
-        paint = paint.layer(
-            0.85 * flange, colour=tk.ramp(up + 0.3 * broad, [bloom, mat], (0.4, 0.9)), wear=1.0, substance="growth"
+        # A flange is rusty at its root, and blooms with sulphur and bacteria toward its rim.
+        thin = tk.smoothstep(0.05, 0.02, t.thickness / size)
+        flange = tk.smoothstep(0.0, -0.004, self.to_flange(p) + 0.2 * ragged) * tk.smoothstep(-0.6, -0.2, up)
+        crust = tk.ramp(
+            0.45 * thin + 0.5 * np.maximum(t.curvature, 0) + 0.2 * runs, [old, oxide, bloom, mat], (0, 0.2, 0.5, 1)
         )
+        paint = paint.layer(0.9 * flange, colour=crust, wear=1.0, substance="limestone")
         paint = paint.tinted(0.9 + 0.3 * t.curvature - 0.3 * tk.smoothstep(0.14, 0.0, knobs.border))
 
         fallout = tk.smoothstep(0.0, 0.3, 0.6 * up + 0.3 * broad + 0.08 * grit - 9 * p[:, 1] - 0.02)
@@ -249,6 +253,8 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         cracks = tk.cells(tk.warp(p, 0.012, 0.003, self.key("kinks")), _HEADS[0] * 0.6, self.key("cracks")).border
         embers = tk.smoothstep(max(0.07, 50 * t.size_m / size), 0.0, cracks) * tk.smoothstep(0.7, 0.4, up)
         deep = tk.smoothstep(0.012, 0.002, throat) * tk.smoothstep(0.85, 0.15, t.occlusion)
-        hot = np.maximum(0.75 * embers * strain, deep) * self.parameters.heat
+        halo = 0.3 * tk.smoothstep(0.4, 0.0, cracks)
+        paint = paint.raised(-0.003 * size * embers * strain)
+        hot = np.maximum(np.maximum(embers * embers, halo) * strain * (0.8 + 0.35 * grit), deep) * self.parameters.heat
         fire = tk.ramp(hot, ["#000000", "#380c00", "#7c2800", "#d87c18"], (0.05, 0.22, 0.5, 0.9))
-        return paint.layer(2 * hot, colour="#2c1004").layer(1.0, emission=fire)
+        return paint.layer(1.5 * hot, colour="#2c1004").layer(1.0, emission=fire)

@@ -13,14 +13,14 @@ from hecton.forge.geometry.rays import nearest_points
 from hecton.forge.toolkit.sweeps import circle
 from hecton.forge.toolkit.trims import Beam, rows_of, square_of
 
-_SPOKES, _MOUND = 6, 0.2
+_SPOKES, _MOUND = 6, 0.25
 """A cushion's triangles, and its height as a share of its width."""
 
 
 def _both_sides(mesh: Mesh, uv: Array, normals: Array, last_lod: int) -> Beam:
     """Each side's normals lean a little its own way, so that they never lie in its plane."""
     front = replace(mesh, uv=uv[mesh.faces], normals=normals[mesh.faces])
-    both = front + front.flipped()
+    both = front + front.flipped() if len(front) else front
     leaning = unit(np.asarray(both.normals) + 0.3 * unit(area_vectors(both.positions, both.faces))[:, None])
     return Beam(replace(both, normals=leaning), None, last_lod)
 

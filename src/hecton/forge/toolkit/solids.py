@@ -77,12 +77,12 @@ def intersection(*meshes: Mesh) -> Mesh:
     return _boolean(meshes, "Intersect")
 
 
-def eroded(solid: Mesh, edge_m: float, seed: int = 0) -> Mesh:
-    """Worn by water: its edges are rounded by up to `edge_m`, some more than others, and its planes are bent."""
+def eroded(solid: Mesh, edge_m: float, seed: int = 0, least: float = 0.04) -> Mesh:
+    """Worn by water: its planes are bent, and its edges rounded by from the share `least` of `edge_m` to all of it."""
     mesh = _boolean([solid], "Add", edge_m)
     points, corners, others = mesh.positions, mesh.faces.ravel(), np.roll(mesh.faces, 1, axis=1).ravel()
     nibbled = 0.6 * noise(points, 12 * edge_m, seed) + 1.1 * noise(points, 3 * edge_m, seed + 3)
-    softness = np.clip(0.4 + nibbled, 0.04, 0.9)[:, None]
+    softness = np.clip(0.4 + nibbled, least, 0.9)[:, None]
     for _ in range(3):
         sums = np.column_stack([np.bincount(corners, axis[others]) for axis in points.T])
         points = points + softness * (sums / np.bincount(corners)[:, None] - points)

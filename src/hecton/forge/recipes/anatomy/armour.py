@@ -17,7 +17,7 @@ _BOSS = 0.72
 """Along a plate, where it began to grow, and stands highest."""
 _TIERS = ((1.08, -1.8), (1.0, 0.5), (0.9, 0.95), (0.5, 1.3), (0.0, 1.75))
 """Its rings' sizes and heights: a wall from under the skin, a bevel, and the slope up to the boss."""
-_HORN = ((-0.25, 1.0), (-0.08, 1.9), (0.04, 1.3), (0.17, 1.0), (0.38, 0.8), (0.6, 0.56), (0.82, 0.3), (1.0, 0.0))
+_HORN = ((-0.3, 1.0), (-0.13, 1.65), (0.02, 1.25), (0.17, 1.0), (0.38, 0.8), (0.6, 0.56), (0.82, 0.3), (1.0, 0.0))
 """A horn's girth along it. Skin is drawn up round its root."""
 
 

@@ -12,7 +12,7 @@ from hecton.forge.toolkit import Array
 
 MIRROR = (-1.0, 1.0, 1.0)
 _FANG = ((-0.2, 1.1), (0.12, 0.92), (0.36, 0.78), (0.6, 0.58), (0.82, 0.32), (1.0, 0.0))
-_FOLDS = ((1.45, 0.16), (1.66, -0.55))
+_FOLDS = ((1.42, 0.06), (1.75, -0.55))
 """A fold round an eye, then the way down into the skin: radii from its middle, and above the skin."""
 
 
@@ -108,7 +108,7 @@ class Eye:
             (opening, lap + 0.06),
             (opening + 0.14, lap + 0.03 + 0.35 * self.hood * brow),
             (1.24 + 0.3 * corners, 0.16 + 0.9 * self.hood * brow),
-            *((out + 0.8 * corners + 0.6 * self.hood * brow, high + 0 * x) for out, high in _FOLDS),
+            *((out + 0.5 * corners + 0.3 * self.hood * brow, high + 0 * x) for out, high in _FOLDS),
             (1.2 + 0 * x, 0 * x - 1.1),
         ]
         rings = np.array([np.column_stack([x * out, y * out, height]) for out, height in profile])
@@ -117,7 +117,10 @@ class Eye:
         under = nearest_vertices(trunk, lids.positions)
         normals = trunk.vertex_normals()[under]
         gap = tk.dot(trunk.positions[under] - lids.positions, normals) + self.radius * lids.attributes["fold"]
-        lids = lids.moved(normals * (gap * lids.attributes["skirt"])[:, None])
+        drawn = (normals * (gap * lids.attributes["skirt"])[:, None]).reshape(rings.shape)
+        for _ in range(6):  # the nearest vertex jumps, which would leave a jagged hem
+            drawn = (np.roll(drawn, 1, axis=1) + drawn + np.roll(drawn, -1, axis=1)) / 3
+        lids = lids.moved(drawn.reshape(-1, 3))
         return grafted(replace(lids, uv=None), trunk, 0.2 * self.radius).painted("skin")
 
     def mesh(self, body: Body, sides: int) -> tk.Mesh:

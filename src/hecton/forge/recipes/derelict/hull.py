@@ -20,7 +20,7 @@ BEAM = 0.8
 """The hull's width as a share of its height."""
 _DEGREE_M, _RAKE, _OVAL = 0.07, 0.3, (1.07, 0.78)
 """For a breach: metres to a degree, its slant, and how much it is squeezed round the hull and along it."""
-PLATE_M, _TONGUES, _TONGUE_M = 0.11, 9, (0.5, 1.25)
+PLATE_M, _TONGUES, _TONGUE_M = 0.13, 9, (0.5, 1.25)
 """The plating's thickness, how many tongues of it jut into each breach, and their least and most length."""
 
 

@@ -13,7 +13,7 @@ from hecton.forge.recipes.stone.shards import Shard
 from hecton.forge.toolkit import Array
 
 ROCKS = {  # from the softest bed to the hardest
-    "limestone": ("#50463c", "#786850", "#968870", "#9c988c"),
+    "limestone": ("#50463c", "#786850", "#8c7e68", "#8c887c"),
     "sandstone": ("#6e3c2a", "#a55e38", "#cb9660", "#b9a184"),
     "shale": ("#363b44", "#5c5a58", "#6c7880", "#8c9492"),
 }
@@ -110,7 +110,7 @@ class Bedrock:
 def lushness(p: Array, up: Array, size_m: float, age: float, seed: int) -> Array:
     """Over 0 where things grow: in patches, which are largest on the ledges and near the seabed."""
     patches, low = tk.noise(p, 0.13 * size_m, seed, 3, 0.55), tk.smoothstep(0.25, 0.0, p[:, 1] / size_m)
-    return np.asarray(0.55 * patches + 0.35 * np.abs(up) + 0.25 * up + 0.25 * low + 0.7 * age - 0.72)
+    return np.asarray(0.55 * patches + 0.35 * np.abs(up) + 0.25 * up + 0.25 * low + 0.7 * age - 0.64)
 
 
 def fouled(paint: tk.Paint, t: tk.Texels, size_m: float, age: float, silt: float, seed: int) -> tk.Paint:
@@ -122,4 +122,4 @@ def fouled(paint: tk.Paint, t: tk.Texels, size_m: float, age: float, silt: float
     paint = paint.layer(
         tk.smoothstep(-0.02, 0.02, lush), colour=tk.ramp(light, _GROWTH), roughness=0.85, grime=0.7, substance="growth"
     )
-    return silted(paint.raised(1.5 * t.size_m * tk.smoothstep(-0.03, 0.06, lush)), t, silt - 0.1, 0.04 * fine)
+    return silted(paint.raised(1.5 * t.size_m * tk.smoothstep(-0.03, 0.06, lush)), t, silt - 0.35, 0.12 * fine)

@@ -16,7 +16,7 @@ from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.recipes.stone.thickets import SHADED, SUNLIT, crusts, mossy_edges, thickets
 from hecton.forge.toolkit import Array
 
-_FLOOR, _WORN = -0.02, 0.015
+_FLOOR, _WORN, _LEAST_WORN = -0.02, 0.013, 0.45
 _TRIANGLES = (17_000, 17_900)
 """At the lowest and highest quality. So large a thing needs nearly all of its ceiling, or its edges are straight."""
 _HOLLOWS = 14
@@ -93,7 +93,7 @@ class Landform(tk.Recipe[P]):
             blocks.append(
                 Shard.of(Block.broken(at + radii * (0, 0.3, 0), radii, random, 9)).chipped(6, 0.15 * radii[0], random)
             )
-        mesh, owners = fused([block.mesh() for block in blocks], _FLOOR, _WORN, self.hollows())
+        mesh, owners = fused([block.mesh() for block in blocks], _FLOOR, _WORN, self.hollows(), _LEAST_WORN)
         pieces = mesh.pieces()
         stands = np.isin(pieces, pieces[mesh.centres[:, 1] < 0])
         return mesh.subset(stands), owners[stands] * 0.618 % 1
@@ -112,14 +112,14 @@ class Landform(tk.Recipe[P]):
         (size, age), random = (self.parameters.size, self.parameters.age), self.random("weeds")
         normals = ground.vertex_normals()[ground.faces]
         up, lip = normals[..., 1].mean(axis=1), 1.08 - tk.length(normals.mean(axis=1))
-        lush = tk.smoothstep(-0.25, 0.2, lushness(ground.centres, up, size, age, self.key("crust"))) + 0.25
+        lush = tk.smoothstep(-0.12, 0.1, lushness(ground.centres, up, size, age, self.key("crust"))) + 0.04
         lush, scale = lush * self.is_free(ground.centres / size), min(np.sqrt(size / _GROWN_M), 1.0)
         sunlit, shaded, moss, crusted = (round(self.cover * count) for count in _CARDS)
         return [
             *thickets(ground, lip * lush * (up > 0.3), SUNLIT, sunlit, scale, random),
             *thickets(ground, lush * (np.abs(up) < 0.5), SHADED, shaded, scale, random),
             *mossy_edges(ground, np.sqrt(lush) * (up > -0.8), moss, _MOSS_M * scale, random),
-            *crusts(ground, np.sqrt(lush) * (np.abs(up) < 0.75), crusted, scale, random),
+            *crusts(ground, lush * lush * (np.abs(up) < 0.75), crusted, scale, random),
         ]
 
     def design(self, quality: float) -> tk.Design:

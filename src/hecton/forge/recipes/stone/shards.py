@@ -92,11 +92,12 @@ class Shard:
 
 
 def fused(
-    solids: Sequence[tk.Mesh], floor_y: float, worn: float = 0.0, hollows: Sequence[tk.Mesh] = ()
+    solids: Sequence[tk.Mesh], floor_y: float, worn: float = 0.0, hollows: Sequence[tk.Mesh] = (), least: float = 0.04
 ) -> tuple[tk.Mesh, Array]:
     """One mesh of what is above the floor and outside the `hollows`, and the solid that each face came from.
 
-    The solids are about one unit across in all. It is flat-shaded, unless its edges are `worn` round by that much.
+    The solids are about one unit across in all. It is flat-shaded, unless its edges are `worn` round by that much,
+    and everywhere by the share `least` of it.
     """
     whole = tk.union(*(solid.painted(str(number)) for number, solid in enumerate(solids)))
     ground = tk.box((8, 2, 8)).moved((0, floor_y - 1, 0))
@@ -104,7 +105,7 @@ def fused(
     pieces, (a, b, c) = whole.pieces(), whole.positions[whole.faces.T]
     # Where shards enclose a bubble, it is a piece with a negative volume.
     whole = whole.subset((np.bincount(pieces, tk.dot(a, np.cross(b, c))) > 1e-5)[pieces])
-    whole = tk.eroded(whole, worn) if worn else whole.shaded(3)
+    whole = tk.eroded(whole, worn, 0, least) if worn else whole.shaded(3)
     owners = np.array(whole.surface_names, int)[whole.surface]
     # Shards that only touch leave two vertices at one place, and shrinking parts them.
     return whole.moved(-3e-5 * whole.vertex_normals()).painted(""), owners

@@ -27,22 +27,25 @@ class Kind(NamedTuple):
 
 SUNLIT = (
     Kind("turf", 0.3, 0.4, 2),
-    Kind("wrack", 0.42, 0.2, 3),
-    Kind("coins", 0.26, 0.12, 3),
-    Kind("dulse", 0.34, 0.12, 3),
+    Kind("wrack", 0.42, 0.2, 2),
+    Kind("coins", 0.26, 0.12, 2),
+    Kind("dulse", 0.34, 0.12, 2),
     Kind("whips", 0.85, 0.07, 2),
-    Kind("lace", 1.25, 0.04, 2),
+    Kind("lace", 1.25, 0.05, 2),
     Kind("fan", 1.5, 0.05, 2),
 )
 SHADED = (
-    Kind("dulse", 0.26, 0.28, 2),
-    Kind("soft_coral", 0.32, 0.2, 1),
+    Kind("dulse", 0.28, 0.35, 2),
+    Kind("wrack", 0.3, 0.25, 2),
+    Kind("soft_coral", 0.32, 0.2, 2),
     Kind("plumes", 0.3, 0.2, 2),
-    Kind("coins", 0.22, 0.16, 2),
-    Kind("tubes", 0.45, 0.16, 1),
 )
 _CRUSTS = {"nodules": (0.45, 0.32), "cups": (0.25, 0.26), "barnacles": (0.3, 0.26)}
 """Each one's share, and its width in metres."""
+
+
+def _patches(ground: tk.Mesh, size_m: float, random: np.random.Generator) -> Array:
+    return tk.smoothstep(0.1, 0.7, tk.noise(ground.centres, size_m, int(random.integers(1 << 30))))
 
 
 def thickets(
@@ -52,25 +55,18 @@ def thickets(
     made, reach = [], cards / sum(kind.share * kind.clump for kind in kinds)
     for kind in kinds:
         height_m = kind.height_m * scale
-        patches = tk.smoothstep(0.0, 0.6, tk.noise(ground.centres, 2.2 * scale, int(random.integers(1 << 30))))
-        middles, outward = (
-            np.repeat(each, kind.clump, axis=0)
-            for each in tk.scatter(
-                ground, int(reach * kind.share), random, 0.6 * height_m, liking * (0.1 + patches) + 1e-12
-            )
+        patches = _patches(ground, 2.2 * scale, random)
+        count, density = int(reach * kind.share), liking * (0.1 + patches) * (ground.centres[:, 1] > 0) + 1e-12
+        roots, normals = (
+            each.repeat(kind.clump, 0) for each in tk.scatter(ground, count, random, 0.4 * height_m, density)
         )
-        starts = middles + 0.5 * height_m * outward + random.normal(0, 0.3 * height_m, middles.shape)
-        roots, normals = tk.surface_points(ground, starts, -outward)
-        # A ray that slipped past an edge has hit something else.
-        is_near = tk.length(roots[:, None] - middles).min(axis=1, initial=np.inf) < 1.2 * height_m
-        is_near &= (roots[:, 1] > 0) & (normals[:, 1] > -0.5)
-        roots, normals = roots[is_near], normals[is_near]
+        # The cards of a clump cross at its root, so that it is never seen edge-on.
+        turns = (np.arange(len(roots)) + 0.5) * 180 / kind.clump + random.normal(0, 12, len(roots))
+        faces = tk.rotate((normals + 1e-3) * (1, 0, 1), tk.turn(_UP, turns))
         ups = tk.unit(0.7 * normals + (0.8 + kind.height_m) * _UP + random.normal(0, 0.15, roots.shape))
-        ups *= height_m * random.uniform(0.5, 1.1, (len(roots), 1))
-        faces = (normals + random.normal(0, 0.45, roots.shape)) * (1, 0, 1)
-        if len(roots):
-            lit_as, last_lod = normals + 0.8 * _UP, int(kind.height_m > _LARGE_M)
-            made.append(tk.sprigs(kind.sprig, roots - _SUNK * ups, ups, faces, lit_as, last_lod))
+        ups *= height_m * random.uniform(0.55, 1.1, (len(roots), 1))
+        lit_as, last_lod = normals + 0.8 * _UP, int(kind.height_m > _LARGE_M)
+        made.append(tk.sprigs(kind.sprig, roots - _SUNK * ups, ups, faces, lit_as, last_lod))
     return made
 
 
@@ -78,11 +74,9 @@ def crusts(ground: tk.Mesh, liking: Array, count: int, scale: float, random: np.
     """Up to that many raised patches of coralline, cup corals and barnacles."""
     made = []
     for name, (share, wide_m) in _CRUSTS.items():
-        seats, outward = tk.scatter(ground, int(share * count), random, wide_m * scale, liking + 1e-12)
-        if len(seats):
-            made.append(
-                tk.cushions(name, seats, outward, wide_m * scale * random.uniform(0.6, 1.2, len(seats)), ground)
-            )
+        colonies = liking * _patches(ground, 1.3 * scale, random) + 1e-12
+        seats, outward = tk.scatter(ground, int(share * count), random, 0.55 * wide_m * scale, colonies)
+        made.append(tk.cushions(name, seats, outward, wide_m * scale * random.uniform(0.6, 1.2, len(seats)), ground))
     return made
 
 
@@ -110,5 +104,4 @@ def mossy_edges(
     return [
         tk.fringe(strip, edges[own] - _SUNK * reach[own], reach[own], outward[own] + 0.5 * _UP)
         for strip, own in (("moss", is_lit), ("red_moss", ~is_lit))
-        if own.any()
     ]

@@ -107,7 +107,7 @@ class Assembly:
 
     def skin(self, *skins: tk.Beam) -> None:
         """Cards and facings, whose own UVs lay them on the trim sheet."""
-        self._beams += [replace(one, mesh=one.mesh.scaled(self.scale)) for one in skins if len(one.mesh)]
+        self._beams += [replace(one, mesh=one.mesh.scaled(self.scale)) for one in skins]
 
     def trim(
         self, strip: str, start: ArrayLike, end: ArrayLike, outward: ArrayLike, width_m: float, depth_m: float = 0.03
