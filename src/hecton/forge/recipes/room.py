@@ -19,8 +19,10 @@ from hecton.forge.recipes.workshop.windows import Window, pierced
 _NECK_M = 0.55
 """From a wall to the face of its socket."""
 _SILL_Y, _STRIPE_Y, _EAVES_Y = -1.32, 1.085, 1.45
-_CROWN, _RISE_M = (0.4, 0.7), (0.4, 1.8)
+_CROWN, _RISE_M = (0.42, 0.75), (0.25, 1.85)
 """The least and most of the flat top's width, as a share of the room's, and of its height over the eaves."""
+_FITTING_SCALE = 1.3
+"""Beside those on a corridor."""
 _DOORS = {"A": 180, "B": 0, "C": 90}
 """Each socket's bearing from +Z toward +X."""
 _WINDOW, _WINDOW_Y = (0.62, 1.35, 0.3), 0.2
@@ -208,7 +210,7 @@ class Room(tk.Recipe[RoomParameters]):
             works.add(self.on_wall(degrees, tool.block(at, (0.97 * wide, 0.2, 0.12), "frame")), last_lod=0)
         for number, kind in enumerate(random.permutation(list(TALL))[:2]):
             aside = tk.rotate((0, 0, 1.0), tk.turn(Y, 120 * number + random.uniform(0, 30)))
-            tall_fitting(works, str(kind), crown + aside, last_lod=1)
+            tall_fitting(works, str(kind), crown + aside, 1, _FITTING_SCALE)
         works.add(fittings.beacon(tool, 0.13).placed(crown, Y))
         rail = tool.frame(tk.circle(8, 1.075 * self.crown * self.radius), 0.07 * tk.circle(4), "accent")
         works.add(upright(rail.turned(Z, 22.5)).moved(self.centre(self.top_y + 0.05)), last_lod=1)

@@ -57,5 +57,5 @@ def _dish(tool: Tooling) -> list[tk.Mesh]:
 TALL = {"dome": _dome, "tank": _tank, "manway": _manway, "mast": _mast, "turbine": _turbine, "dish": _dish}
 
 
-def tall_fitting(works: Assembly, kind: str, at: ArrayLike, last_lod: int = 2) -> None:
-    works.add(*(mesh.moved(at) for mesh in TALL[kind](works.tool)), last_lod=last_lod)
+def tall_fitting(works: Assembly, kind: str, at: ArrayLike, last_lod: int = 2, scale: float = 1.0) -> None:
+    works.add(*(mesh.scaled(scale).moved(at) for mesh in TALL[kind](works.tool)), last_lod=last_lod)
