@@ -140,15 +140,15 @@ class HullWreck(RustedHull):
         """Straps over the frames. Round each breach, where a diver comes close, the strakes and ribs show too."""
         arcs, halves = np.arange(-120, 120, _STRAP_DEG)[:, None] + (0, _STRAP_DEG), np.array([(0.05, 0.5), (0.5, 0.95)])
         bays, strakes = np.arange(5)[:, None] + (0, 0), STRAKE_DEG * (np.arange(-4, 5)[:, None] + (0, 0))
-        for strip, width_m, reach_m, places in (
-            ("girder", 0.2, np.inf, product(arcs, bays + 1)),
-            ("girder", 0.2, _STRAPPED_M, product(strakes, (bays[:, None] + halves).reshape(-1, 2))),
-            ("girder", 0.11, _STRAPPED_M, product(arcs, bays + 0.5)),
+        for width_m, reach_m, places in (
+            (0.2, np.inf, product(arcs, bays + 1)),
+            (0.2, _STRAPPED_M, product(strakes, (bays[:, None] + halves).reshape(-1, 2))),
+            (0.11, _STRAPPED_M, product(arcs, bays + 0.5)),
         ):
             for degrees, z in ((degrees, BULKHEAD_Z + BAY_M * along) for degrees, along in places):
                 if -1.2 < self.from_wound(degrees, z).max() < reach_m:
                     (start, end), outward = self.dented(degrees, z), self.skin(degrees, z, 1) - self.skin(degrees, z)
-                    works.trim(strip, start, end, outward.mean(axis=0), width_m, 0.1)
+                    works.trim("girder", start, end, outward.mean(axis=0), width_m, 0.1)
 
     def decay(self, works: Assembly) -> None:
         """Each breach ends in rusted lace. Rusticles hang from its upper lip, and from the bar that crosses it."""
@@ -161,9 +161,7 @@ class HullWreck(RustedHull):
             inward = tk.unit(square * np.sign(tk.dot(square, inward).sum()) + 0.3 * inward)
             works.skin(tk.fringe("rags", (lip - 0.07 * inward - 0.06 * outward)[None], _RAGS_M * inward, outward, 1))
             is_upper = np.abs(degrees) < abs(wound[0]) - 10
-            lengths = (np.stack([lip[:-1], lip[1:]], axis=1) - np.multiply(Y, PLATE_M / 2))[
-                is_upper[:-1] & is_upper[1:]
-            ]
+            lengths = np.stack([lip[:-1], lip[1:]], axis=1)[is_upper[:-1] & is_upper[1:]] - np.multiply(Y, PLATE_M / 2)
             bar, side = self.stringer(wound, -22)[None], (np.sign(wound[0]), 0.3, 0)
             works.skin(*(tk.fringe("rusticles", edges, hang, side) for edges in (lengths, bar)))
 

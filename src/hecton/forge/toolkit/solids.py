@@ -78,7 +78,7 @@ def intersection(*meshes: Mesh) -> Mesh:
 
 
 def eroded(solid: Mesh, edge_m: float, seed: int = 0, least: float = 0.04) -> Mesh:
-    """Worn by water: its planes are bent, and its edges rounded by from the share `least` of `edge_m` to all of it."""
+    """Worn by water: its planes are bent, and its edges rounded by up to `edge_m`. Each gets the share `least`."""
     mesh = _boolean([solid], "Add", edge_m)
     points, corners, others = mesh.positions, mesh.faces.ravel(), np.roll(mesh.faces, 1, axis=1).ravel()
     nibbled = 0.6 * noise(points, 12 * edge_m, seed) + 1.1 * noise(points, 3 * edge_m, seed + 3)

@@ -12,6 +12,9 @@ from hecton.files import nearest
 from hecton.forge.bake.trims import letter_width
 from hecton.forge.geometry.mesh import Mesh
 
+_UNALIKE = ("leak", "stripe", "rivets", "girder")
+"""Each length of these starts at its own place along the strip."""
+
 
 @dataclass(frozen=True)
 class Trim:
@@ -62,15 +65,10 @@ def trim(
     """A strip from one point to another. A `leak` runs down from its upper edge, if `start` is on the left."""
     (top, tall), span, middle = rows_of(strip), np.subtract(end, start), np.add(start, end) / 2
     long_m = float(length(span))
-    # Whole repeats, so that no bolt is cut in half; and no two leaks alike.
+    # Whole repeats, so that no bolt is cut in half.
     wide = 2 * tall * max(round(long_m / width_m / 2), 1) if strip in ("bolts", "rivets") else tall * long_m / width_m
-    left = (
-        float(middle.sum() * 613 % trims.SHEET_PX[0])
-        // (2 * tall)
-        * 2
-        * tall
-        * (strip in ("leak", "stripe", "rivets", "girder"))
-    )
+    pitch = 2 * tall
+    left = float(middle.sum() * 613 % trims.SHEET_PX[0]) // pitch * pitch * (strip in _UNALIKE)
     pixels = (left, top + 1, wide, tall - 2)
     return Trim(
         middle,

@@ -124,7 +124,7 @@ class Landform(tk.Recipe[P]):
 
     def design(self, quality: float) -> tk.Design:
         size, (least, most) = self.parameters.size, _TRIANGLES
-        room = int(tk.mix(least, most, quality) - self.cover * np.dot(_CARDS, _CARD_TRIANGLES))
+        room = int(tk.mix(least, most, quality) - self.cover * np.multiply(_CARDS, _CARD_TRIANGLES).sum())
         near = reduced(self.stone, room, 1.3 * size)
         flakes = spalled(0.45 * self.joint * size, 0.14, self.key("spall"), self.bedrock.up)
         parts, surfaces = [tk.Part(self.stone, (near,), split_deg=100)], {"rock": tk.Surface(self.paint, bend=flakes)}
