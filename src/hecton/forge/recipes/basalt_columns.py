@@ -8,12 +8,16 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
+from hecton.assets.arrays import area_vectors
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.stone.crusts import barnacled, grained, overgrown, spalled
 from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
 from hecton.forge.recipes.stone.shards import Shard, fused
+from hecton.forge.recipes.stone.thickets import LOW_WEEDS, thickets
 from hecton.forge.toolkit import Array
 
+_CARDS, _DWARFED = 520, 0.3
+"""How many sprigs grow on the oldest outcrop, and their scale on one of a metre."""
 _PALETTES = {  # dark, middle, light, stain
     "slate": ("#2a2c32", "#4c5056", "#7c7c78", "#8c5c30"),
     "rust": ("#38282a", "#64463c", "#977458", "#b8641e"),
@@ -161,7 +165,15 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
     def design(self, quality: float) -> tk.Design:
         size, (rock, owners) = self.parameters.size, fused(self.stones(), -0.015)
         surface = tk.Surface(partial(self.paint, owners * 0.618 % 1), bend=spalled(0.06 * size, 0.2, self.key("spall")))
-        return tk.Design([tk.Part(rock.scaled(size))], {"rock": surface}, 0.005 * size, 0.15 * size)
+        rock = rock.scaled(size)
+        return tk.Design([tk.Part(rock)], {"rock": surface}, 0.005 * size, 0.15 * size, beams=self.weeds(rock))
+
+    def weeds(self, rock: tk.Mesh) -> list[tk.Beam]:
+        """On the steps and the rubble, and thinning out toward the top."""
+        size, up = self.parameters.size, tk.unit(area_vectors(rock.positions, rock.faces))[:, 1]
+        liking = (up > 0.6) * (1.1 - rock.centres[:, 1] / rock.bounds[1, 1])
+        cards = round(_CARDS * self.parameters.age)
+        return thickets(rock, liking, LOW_WEEDS, cards, _DWARFED * np.sqrt(size), self.random("weeds"))
 
     def paint(self, tones: Array, t: tk.Texels) -> tk.Paint:
         *rock, stain = _PALETTES[self.parameters.palette]

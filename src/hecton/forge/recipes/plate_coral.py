@@ -138,7 +138,7 @@ class PlateCoral(Stony[PlateCoralParameters]):
         is_live = footing.centres[:, 1] / size > 0.06 + 0.03 * tk.noise(footing.centres, 0.1 * size, self.key("crust"))
         crusted = footing.tagged(reach=0.7, face=1).painted("coral", is_live)
         parts = [tk.Part(dense.scaled(size), (low.scaled(size),)), tk.Part(crusted, split_deg=45)]
-        return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.12 * size, beams=self.weeds(footing))
+        return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.12 * size)
 
     def paint(self, t: tk.Texels) -> tk.Paint:
         heart, plate, young, rim, underside, polyp = _PALETTES[self.parameters.palette]

@@ -25,15 +25,13 @@ class Kind(NamedTuple):
     """How many cards grow together."""
 
 
-SUNLIT = (
+LOW_WEEDS = (
     Kind("turf", 0.3, 0.4, 2),
     Kind("wrack", 0.42, 0.2, 2),
     Kind("coins", 0.26, 0.12, 2),
     Kind("dulse", 0.34, 0.12, 2),
-    Kind("whips", 0.85, 0.07, 2),
-    Kind("lace", 1.25, 0.05, 2),
-    Kind("fan", 1.5, 0.05, 2),
 )
+SUNLIT = (*LOW_WEEDS, Kind("whips", 0.85, 0.07, 2), Kind("lace", 1.25, 0.05, 2), Kind("fan", 1.5, 0.05, 2))
 SHADED = (
     Kind("dulse", 0.28, 0.35, 2),
     Kind("wrack", 0.3, 0.25, 2),
