@@ -21,15 +21,17 @@ from hecton.forge.bake.tiles import own_files, own_tile_pixels, tile_pixels
 from hecton.forge.bake.trims import trim_pixels
 from hecton.kernel.sources import source_hash
 from hecton.machine import cache_dir
+from hecton.models.images import resized
 
 _DETAIL_PX = 256
 
 
 def common_pixels(stem: str, page_size: int) -> Array:
-    """Of a `TEX_Common_*` image, as Hecton generates it."""
+    """Of a `TEX_Common_*` image, as Hecton generates it. It is smaller at the very lowest quality."""
     name, role = stem.split("_")[2:]
     if name == "Trim":
-        return gltf_mask(trim_pixels()["Mask"]) if role == "ORM" else trim_pixels()[role]
+        sheet = gltf_mask(trim_pixels()["Mask"]) if role == "ORM" else trim_pixels()[role]
+        return resized(sheet, tuple(side // (2 if page_size < 2048 else 1) for side in sheet.shape[:2]))
     return tile_pixels(name.lower(), tile_side(name.lower(), page_size))[role]
 
 
