@@ -117,8 +117,9 @@ class Corridor(tk.Recipe[CorridorParameters]):
             if works.triangles < _FULL:
                 seams.fit_patch(works, random, 45 + 90 * (place % 2), (place // 2 + random.uniform(0.3, 0.45)) * bay)
         for degrees in (45, 135):
-            for start in bay * np.arange(self.bays * (works.triangles + self.bays * seams.CONDUIT_TRIANGLES < _FULL)):
-                seams.fit_conduit(works, degrees, start, start + bay, random)
+            if works.triangles + self.bays * seams.CONDUIT_TRIANGLES < _FULL:
+                for start in bay * np.arange(self.bays):
+                    seams.fit_conduit(works, degrees, start, start + bay, random)
         return works.design(0.025, 0.6)
 
     def windows(self, named: int) -> list[Window]:

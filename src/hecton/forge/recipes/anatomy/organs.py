@@ -147,12 +147,12 @@ class Eye:
         return paint.layer(pupil, colour="#040508", emission="#000000")
 
 
-def spike(base: ArrayLike, reach: ArrayLike, radius: float, hook: ArrayLike = (0, 0, 0), flat: float = 1.0) -> tk.Mesh:
-    """A tooth or spine, whose tip `hook` bends aside. `flat` above 1 makes a blade that cuts along the body."""
+def spike(base: ArrayLike, reach: ArrayLike, radius: float, hook: ArrayLike = (0, 0, 0)) -> tk.Mesh:
+    """A spine, whose tip `hook` bends aside."""
     t = np.array([-0.2, 0.2, 0.5, 0.8, 1.0])[:, None]
     path = np.asarray(base) + t * np.asarray(reach) + t * t * np.asarray(hook)
     girth = radius * np.array([1.05, 0.98, 0.76, 0.4, 0.0])
-    return tk.sweep(path, girth, profile=tk.circle(8) * (1.0, flat), up=(0, 0.01, 1), span=t[:, 0]).painted("bone")
+    return tk.sweep(path, girth, profile=tk.circle(8), up=(0, 0.01, 1), span=t[:, 0]).painted("bone")
 
 
 def fang(base: Array, reach: Array, radius: float, hook: Array, worn: float) -> tk.Mesh:

@@ -298,8 +298,9 @@ class Swimmer(tk.Recipe[P]):
         paint = paint.layer(0.45 * scar, colour="#c8b8b4", roughness=0.6, emission="#000000")
         paint = paint.raised(-0.4 * self.scar_width * self.scale * scar)
         # The farthest LOD has no eyeballs, and shows what is painted under them.
-        socket = np.maximum(self.to_eye(skin), 1.15 * t["lid"])
-        folds = (np.abs(tk.sin(6.5 * self.to_eye(skin))) - 0.6) * tk.smoothstep(2.8, 1.4, socket)
+        to_eye = self.to_eye(skin)
+        socket = np.maximum(to_eye, 1.15 * t["lid"])
+        folds = (np.abs(tk.sin(6.5 * to_eye)) - 0.6) * tk.smoothstep(2.8, 1.4, socket)
         paint = paint.tinted(1 - 0.45 * tk.smoothstep(1.35, 1.0, socket))
         paint = paint.tinted(1 + 0.16 * folds).raised(0.07 * eye.radius * self.scale * folds)
         paint = paint.layer(socket < 0.85, colour=eye.iris[0]).layer(socket < 0.6, colour="#040508")
