@@ -1,6 +1,7 @@
 """Writes an asset as GLB files: one for each LOD and one for the colliders."""
 
 import json
+import math
 import re
 import struct
 from collections.abc import Mapping
@@ -12,11 +13,13 @@ import numpy as np
 from hecton.assets.arrays import NO_ROTATION, Array, Point, Quaternion
 from hecton.assets.gltf_materials import material_entry, sampler_entry, with_gltf_mask
 from hecton.assets.model import Asset, Clip, RenderMesh, lod_node_name
+from hecton.assets.nodes import Light
 from hecton.models.material import Map
 
 COMPONENTS = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}
 WIDTHS = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 VERTICES, _INDICES = 34962, 34963
+_LIGHTS, _CANDELAS = "KHR_lights_punctual", 60.0
 
 
 class Glb:
@@ -52,6 +55,15 @@ class Glb:
 
     def indices(self, faces: Array) -> int:
         return self.accessor(faces.ravel(), "uint16" if faces.max() < 65535 else "uint32", _INDICES)
+
+    def light(self, light: Light) -> dict[str, Any]:
+        """Returns the `extensions` of the node that shines."""
+        entry = {"color": light.tint.tolist(), "intensity": _CANDELAS * light.strength, "range": light.range_m}
+        cone = {"type": "spot", "spot": {"outerConeAngle": math.radians(light.cone_deg / 2)}}
+        lights = self.tree.setdefault("extensions", {_LIGHTS: {"lights": []}})[_LIGHTS]["lights"]
+        lights.append(entry | (cone if light.cone_deg else {"type": "point"}))
+        self.once("extensionsUsed", _LIGHTS)
+        return {_LIGHTS: {"light": len(lights) - 1}}
 
     def to_bytes(self) -> bytes:
         if self.binary:
@@ -98,7 +110,7 @@ class _Document(Glb):
 
 
 def lod_glb(asset: Asset, level: int, images: Mapping[str, bytes | str]) -> bytes:
-    """One LOD with its anchors, skin and clips.
+    """One LOD with its anchors, lights, skin and clips.
 
     `images` has, for each image of its materials, either a file's bytes, which are embedded, or the name of a file
     beside this one. For a page's texture, the bytes are those of the asset's own cell.
@@ -106,6 +118,9 @@ def lod_glb(asset: Asset, level: int, images: Mapping[str, bytes | str]) -> byte
     document, morphed = _Document(asset), dict[int, RenderMesh]()
     on_page = any(isinstance(image, str) for image in images.values())
     _materials(document, images, on_page or not asset.shared)
+    for light in asset.lights:
+        place = light.parent, light.position, light.reversed_rotation
+        document.node(f"LIGHT_{light.name}", *place, extensions=document.light(light))
     meshes = asset.lods[level].meshes
     for mesh in meshes:
         index = _mesh(document, asset.mesh_name(level, mesh), mesh, asset.page_uv(mesh) if on_page else mesh.uv)

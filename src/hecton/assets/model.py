@@ -9,7 +9,7 @@ from hecton.assets import rules
 from hecton.assets.arrays import NO_ROTATION, Array, unit
 from hecton.assets.materials import PageMaterial
 from hecton.assets.names import plain_names
-from hecton.assets.nodes import Collider, Joint, Marker
+from hecton.assets.nodes import Collider, Joint, Light, Marker
 from hecton.models.material import CLAMPED, ROLES, Material, Motion
 from hecton.models.transforms import apply, cofactors, matrices, product
 
@@ -206,6 +206,7 @@ class Asset:
     """Its impostor's pixels by role, if its last LOD is one."""
     own_tiles: Mapping[str, Array] = field(default_factory=dict)
     """The pixels of the substances that the user's texture library replaces, by stem."""
+    lights: tuple[Light, ...] = ()
 
     @property
     def stem(self) -> str:

@@ -1,9 +1,9 @@
-"""An asset's gameplay truth: colliders, anchors, sockets and joints.
+"""What an asset carries besides its meshes: colliders, anchors, sockets, joints and lights.
 
 Everything is in the asset's own space at rest: metres, Y up, right-handed, as in glTF.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 import numpy as np
@@ -136,6 +136,41 @@ class Marker:
     ) -> Self:
         """A marker at `position` that looks along `outward`."""
         return cls(name, point(position), facing(outward, up), parent)
+
+
+@dataclass(frozen=True)
+class Light(Marker):
+    """A lamp with no shadows."""
+
+    colour: Point = (1.0, 1.0, 1.0)
+    """Linear, and above 1 for a bright one."""
+    range_m: float = 5.0
+    cone_deg: float = 0.0
+    """The whole width of its beam, which runs along its +Z. With none, it shines all round."""
+
+    @classmethod
+    def glow(cls, name: str, position: ArrayLike, colour: ArrayLike, range_m: float, parent: str | None = None) -> Self:
+        """One that shines all round."""
+        return cls(name, point(position), NO_ROTATION, parent, point(colour), float(range_m))
+
+    def aimed(self, toward: ArrayLike, cone_deg: float) -> Self:
+        """As a beam."""
+        return replace(self, rotation=facing(toward), cone_deg=float(cone_deg))
+
+    @property
+    def strength(self) -> float:
+        return max(self.colour)
+
+    @property
+    def tint(self) -> Array:
+        """Its colour at a strength of 1."""
+        return np.divide(self.colour, self.strength)
+
+    @property
+    def reversed_rotation(self) -> Quaternion:
+        """For Godot and glTF, whose lights shine along -Z."""
+        x, y, z, w = self.rotation
+        return -z, w, x, -y
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from hecton.assets.arrays import Array, Point, point
 from hecton.assets.model import Cell, Clip, RenderMesh
-from hecton.assets.nodes import Collider, Joint, Marker
+from hecton.assets.nodes import Collider, Joint, Light, Marker
 from hecton.assets.reading import clips_of, meshes_of, read_lod
 from hecton.files import InputError, read_bytes
 
@@ -41,6 +42,11 @@ class Package:
     """The output folder, to which the manifest's paths are relative."""
     manifest_path: Path
     manifest: dict[str, Any] = field(repr=False, compare=False)
+
+    @cached_property
+    def lights(self) -> tuple[Light, ...]:
+        """The lamps that it carries."""
+        return tuple(Light(**_frozen(entry)) for entry in self.manifest.get("lights", ()))
 
     def collision_triangles(self) -> Array:
         """Corners (m, 3, 3) of every collider that blocks movement; triggers are left out."""

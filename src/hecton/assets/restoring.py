@@ -46,4 +46,5 @@ def restore_asset(package: Package, maps: dict[str, Array]) -> Asset:
         motion=motion_of(manifest),
         shared=shared,
         images=nearest.images,
+        lights=package.lights,
     )

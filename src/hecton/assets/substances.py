@@ -33,6 +33,7 @@ SUBSTANCES = {
     "frond": Substance(0.25, 512, depth=0.45, translucency=0.6),
     "wet": Substance(0.25, 128, depth=0.1, translucency=0.2),
     "paint": Substance(0.5, 512, depth=0.35),
+    "flaking": Substance(0.55, 512, depth=0.8, ragged=3.0),
     "metal": Substance(0.5, 512, (150, 152, 156), depth=0.25),
     "rust": Substance(0.5, 512, (128, 78, 46), depth=1.0, ragged=3.0),
     # The ground has no baked cell, so its own substances are wider, and carry shapes of up to a metre.
@@ -48,7 +49,7 @@ MADE_OF: dict[str, tuple[Projection, tuple[str, ...]]] = {
     "fauna": ("uv", ("skin", "frond", "wet", "limestone")),
     "module": ("object", _MADE),
     "equipment": ("object", _MADE),
-    "wreckage": ("object", (*_MADE, "growth")),
+    "wreckage": ("object", ("flaking", "metal", "rust", "growth")),
 }
 """What bends is laid by its UVs, since a projection would slide over it. Rock runs on from tile to tile."""
 GROUND_IS = ("ripples", "strata", "reef", "basalt")

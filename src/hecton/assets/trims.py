@@ -14,12 +14,12 @@ STRIPS = {
     "grille": (208, 48),
     "hazard": (256, 80),
     "leak": (336, 112),
-    "girder": (448, 64),
+    "rags": (448, 64),
     "channel": (1024, 96),
     "stripe": (1120, 64),
     "mating": (1184, 352),
     "rusticles": (3328, 256),
-    "rags": (3584, 192),
+    "girder": (3584, 192),
     "moss": (3776, 160),
     "red_moss": (3936, 160),
 }
@@ -33,7 +33,7 @@ _SQUARES = {  # by their first row and their side
     (1536, EMBLEM_PX): ("dial", "flange", "access", "caution", "nameplate", "keys", "scuff", "locker"),
     (2048, 2 * EMBLEM_PX): ("fan", "lace"),
     (2560, EMBLEM_PX): ("turf", "wrack", "dulse", "coins", "plumes", "soft_coral", "worms", "whips"),
-    (3072, EMBLEM_PX): ("barnacles", "cups", "nodules"),
+    (3072, EMBLEM_PX): ("barnacles", "cups", "nodules", "sulphur"),
 }
 EMBLEMS = {
     name: (number * side % SHEET_PX[0], top + number * side // SHEET_PX[0] * side, side)

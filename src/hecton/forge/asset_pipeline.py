@@ -110,6 +110,7 @@ class AssetPipeline(Pipeline):
             shared=model.shared,
             images=model.images,
             cards=model.cards,
+            lights=model.lights,
             own_tiles=own_tiles(self.recipe.family, self.order.page_size, self.recipe.library if model.shared else {}),
         )
         finishing.set_switches(model.levels, float(np.ptp(self.asset.bounds, axis=0).max()), self.order.quality)

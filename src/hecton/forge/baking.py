@@ -40,6 +40,7 @@ class Baking(Modelling):
             self.box.note("part", number=number, triangles=len(part.source), own_lods=len(part.lods))
         self.modeller = Modeller(design, self.recipe.family, self.declaration, self.order.quality)
         self._trims, self._beams = design.trims, [beam for beam in design.beams if len(beam.mesh)]
+        self.lights = tuple(design.lights) if self.order.lights else ()
         self.surfaces, self.cylinder_sides = list(self.modeller.surfaces), self.modeller.cylinder_sides()
 
     def topology(self) -> None:

@@ -120,6 +120,7 @@ def describe_asset(
             key: [asdict(node) for node in getattr(layout, key)]
             for key in ("colliders", "openings", "anchors", "sockets", "joints")
         },
+        "lights": [asdict(light) for light in asset.lights],
         "clips": [
             {
                 "name": clip.name,

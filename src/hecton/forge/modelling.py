@@ -8,6 +8,7 @@ from hecton.assets import rules
 from hecton.assets.arrays import Array
 from hecton.assets.materials import PageMaterial
 from hecton.assets.model import Cell, Lod
+from hecton.assets.nodes import Light
 from hecton.forge.blackbox import BlackBox
 from hecton.forge.clusters import Cluster
 from hecton.forge.recipe import Declaration, Layout, Recipe
@@ -24,6 +25,7 @@ class Order:
     namespace: str = "hecton"
     lightmaps: bool = False
     cluster: Cluster | None = None
+    lights: bool = True
 
     @property
     def page_size(self) -> int:
@@ -50,6 +52,7 @@ class Modelling(ABC):
         self.cards: dict[str, Array] = {}
         self.images: dict[str, bytes] = {}
         self.levels: list[Lod] = []
+        self.lights: tuple[Light, ...] = ()
 
     @abstractmethod
     def source(self) -> None:

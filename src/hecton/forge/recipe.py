@@ -10,7 +10,7 @@ import numpy as np
 
 from hecton.assets import rules
 from hecton.assets.model import Clip
-from hecton.assets.nodes import Collider, Joint, Marker
+from hecton.assets.nodes import Collider, Joint, Light, Marker
 from hecton.files import Model
 from hecton.forge.bake.surfaces import Painter, Surface
 from hecton.forge.bake.textures import Texture
@@ -126,6 +126,8 @@ class Design:
     trims: Sequence["Trim"] = ()
     """Decals from the trim sheet, which stay sharp however few texels the bake has."""
     beams: Sequence["Beam"] = ()
+    lights: Sequence[Light] = ()
+    """Real lamps, so that what glows also lights its surroundings. What is placed in hundreds should have none."""
 
 
 P = TypeVar("P", bound=Parameters)

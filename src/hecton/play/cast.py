@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation
 from hecton.ai.intent_table import INTENT_ROWS
 from hecton.ai.views import CreatureFlags
 from hecton.ai.vocabulary import TICK_HZ, Action
-from hecton.assets.arrays import Array, orientation
+from hecton.assets.arrays import Array, orientation, rotate
 from hecton.dive.state import Button, Progress, Task
 from hecton.play.culling import settle
 from hecton.play.models import LEVELS
@@ -104,7 +104,9 @@ class Cast:
             if math.dist(at.tolist(), shot.camera.place) < shot.camera.far_m + 8 * scale:
                 opening = self._models[number := self._planner.ids.index(asset)].motions.get("opening")
                 self._put(shot, number, (key, index), at, turn, scale, opening.at(ajar) if opening and ajar else None)
-        shot.lights += fixture.lights
+                glows = (light for light in self._packages[asset].lights if not light.cone_deg)
+                shot.lights += [(at + scale * rotate(one.position, turn), one.range_m, one.colour) for one in glows]
+        shot.lights += [(light.position, light.range_m, light.colour) for light in fixture.lights]
         shot.emitters += fixture.plumes
 
     def _animate(self, puppet: _Puppet, number: int, creature: Any, between: float, seconds: float) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hecton.assets import Package
+from hecton.assets import Light, Package
 from hecton.assets.arrays import NO_ROTATION, Array, orientation
 from hecton.assets.looks import made_by
 from hecton.files import InputError
@@ -26,16 +26,10 @@ class Piece(NamedTuple):
     scale: float
 
 
-class Light(NamedTuple):
-    position: Array
-    range_m: float
-    colour: Sequence[float]
-    """Linear, and above 1 for a bright one."""
-
-
 class Fixture(NamedTuple):
     pieces: Sequence[Piece]
     lights: Sequence[Light] = ()
+    """Those that mark the place, beside any that its pieces carry."""
     plumes: Sequence[tuple[float, ...]] = ()
     """Each is a place, and then `BUBBLES` or `SMOKE`."""
 
@@ -58,7 +52,10 @@ class Fixtures:
     def pod(self, at: Array, time_s: float = 0.0) -> Fixture:
         place = at + np.array([0, POD_ABOVE_M + 0.08 * math.sin(0.7 * time_s), 0])
         turn = orientation(0.5, 0.0, 0.02 * math.sin(0.5 * time_s))
-        return Fixture(self.piece("drop_pod", 0, place, turn, 1.0), [Light(place - (0, 4.0, 0), 9.0, (5.0, 4.2, 3.0))])
+        return Fixture(
+            self.piece("drop_pod", 0, place, turn, 1.0),
+            [Light.glow("Light", place - (0, 4.0, 0), (5.0, 4.2, 3.0), 9.0)],
+        )
 
     def air(self, number: int, at: Array, is_open: bool) -> Fixture:
         floor = self._floor(at)
@@ -67,14 +64,13 @@ class Fixtures:
             return Fixture(crate)
         tank = self.piece("oxygen_tank", number, floor + np.array([1.2, 0, 0.5]), orientation(3, 0.2), 1.5)
         bubbles = (*(floor + np.array([0, 0.5, 0])), BUBBLES)
-        return Fixture(crate + tank, [Light(at, 7.0, (0.6, 2.0, 1.8))], [bubbles])
+        return Fixture(crate + tank, [Light.glow("Light", at, (0.6, 2.0, 1.8), 7.0)], [bubbles])
 
     def vent(self, number: int, at: Array) -> Fixture:
         floor, scale = self._floor(at) - (0, 0.4, 0), 1.2
         chimney = self.piece("vent_chimney", number, floor, NO_ROTATION, scale)
         mouths = [mouth.position for piece in chimney for mouth in self._packages[piece.asset].sockets[:3]]
-        glow = Light(floor + np.array([0, 5.5, -1]), 12.0, (5.0, 1.5, 0.3))
-        return Fixture(chimney, [glow], [(*(floor + np.multiply(mouth, scale)), SMOKE) for mouth in mouths])
+        return Fixture(chimney, plumes=[(*(floor + np.multiply(mouth, scale)), SMOKE) for mouth in mouths])
 
     def ore(self, number: int, at: Array) -> Fixture:
         return Fixture(self.piece("ore_node", number, self._floor(at) - (0, 0.15, 0), orientation(number), 2.0))
@@ -83,13 +79,13 @@ class Fixtures:
         keel = np.array([(room.low[0] + room.high[0]) / 2, room.low[1], (room.low[2] + room.high[2]) / 2])
         lengths = [self._packages[name].manifest["parameters"]["size"] for name in self.parts["hull_wreck"]]
         scale, pulse = (room.high[2] - room.low[2]) / next(iter(lengths), 1.0), 0.6 + 0.4 * math.sin(2.2 * time_s)
-        beacon = Light(np.add(room.threshold, (0, 2.6, -0.5)), 11.0, (3.0 * pulse, 1.1 * pulse, 0.3))
+        beacon = Light.glow("Light", np.add(room.threshold, (0, 2.6, -0.5)), (3.0 * pulse, 1.1 * pulse, 0.3), 11.0)
         return Fixture(self.piece("hull_wreck", 0, keel, NO_ROTATION, scale), [beacon])
 
     def salvage(self, at: Array) -> Fixture:
         crate = self.piece("salvage_crate", 0, at - (0, 1.2, 0), orientation(2.8), 1.2)
         scanner = self.piece("scanner", 0, at - (0.2, 0.55, 0), orientation(1.0, 0.0, 1.5), 1.5)
-        return Fixture(crate + scanner, [Light(at + np.array([0, 0.6, -1]), 6.0, (0.8, 2.6, 2.8))])
+        return Fixture(crate + scanner, [Light.glow("Light", at + np.array([0, 0.6, -1]), (0.8, 2.6, 2.8), 6.0)])
 
 
 def body_of(species: str, packages: Mapping[str, Package]) -> str:

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from hecton.assets import Package
+from hecton.assets import Light, Package
 from hecton.assets.arrays import Array
 from hecton.assets.gltf import Glb
 from hecton.assets.ground import Surface, add_surface, joined
@@ -17,8 +17,7 @@ from hecton.scenery.fixtures import Piece
 from hecton.scenery.setting import Setting
 from hecton.scenery.tile_folder import FAR
 
-_INSTANCING, _LIGHTS = "EXT_mesh_gpu_instancing", "KHR_lights_punctual"
-_CANDELAS = 60.0
+_INSTANCING = "EXT_mesh_gpu_instancing"
 
 
 def _split(data: bytes) -> tuple[dict[str, Any], bytes]:
@@ -100,15 +99,21 @@ def _ground(setting: Setting) -> Surface:
 
 
 def scene_glb(setting: Setting) -> bytes:
-    glb, lights = Glb(), list[dict[str, Any]]()
+    glb = Glb()
     library, ids = _Library(glb), setting.scenery.assets.tolist()
 
     def node(name: str, children: list[int], at: Array | None = None, **more: Any) -> int:
         entry = {"name": name, **more} | ({"children": children} if children else {})
         return glb.add("nodes", entry | ({} if at is None else {"translation": at.tolist()}))
 
+    def lamp(light: Light, origin: Array) -> int:
+        place = light.position - origin
+        return node(light.name, [], place, rotation=light.reversed_rotation, extensions=glb.light(light))
+
     def piece(one: Piece, origin: Array) -> int:
-        parts = [node("Mesh", [], at, mesh=mesh) for mesh, at in library.meshes(setting.packages[one.asset], 0)]
+        package = setting.packages[one.asset]
+        parts = [node("Mesh", [], at, mesh=mesh) for mesh, at in library.meshes(package, 0)]
+        parts += [lamp(light, np.zeros(3)) for light in package.lights]
         return node(
             pascal_case(one.asset), parts, one.position - origin, rotation=list(one.rotation), scale=[one.scale] * 3
         )
@@ -116,14 +121,7 @@ def scene_glb(setting: Setting) -> bytes:
     places = []
     for spot in (*setting.places(), *setting.residents()):
         children = [piece(one, spot.position) for one in spot.fixture.pieces]
-        for light in spot.fixture.lights:
-            colour, most = np.array(light.colour), max(light.colour)
-            lights.append(
-                {"type": "point", "color": list(colour / most), "intensity": _CANDELAS * most, "range": light.range_m}
-            )
-            children.append(
-                node("Light", [], light.position - spot.position, extensions={_LIGHTS: {"light": len(lights) - 1}})
-            )
+        children += [lamp(light, spot.position) for light in spot.fixture.lights]
         keys = {key: np.asarray(value).tolist() for key, value in spot.keys.items()}
         places.append(node(spot.name, children, spot.position, extras=keys))
     dressing, stands = [], setting.dressing
@@ -146,7 +144,6 @@ def scene_glb(setting: Setting) -> bytes:
     ]
     water = {"surface_y": setting.surface_y, **setting.stage.settings.water.model_dump()}
     glb.add("scenes", {"name": setting.stage.settings.name, "nodes": parts, "extras": {"water": water}})
-    glb.tree["extensions"] = {_LIGHTS: {"lights": lights}}
-    for name in (_LIGHTS, *[_INSTANCING] * bool(dressing)):
-        glb.once("extensionsUsed", name)
+    if dressing:
+        glb.once("extensionsUsed", _INSTANCING)
     return glb.to_bytes()

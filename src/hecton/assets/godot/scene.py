@@ -5,11 +5,12 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from hecton.assets.arrays import NO_ROTATION, compose
+from hecton.assets.arrays import NO_ROTATION, Array, compose
 from hecton.assets.godot.text import Document, Link, aabb, godot_names, node_path, numbers, transform
 from hecton.assets.model import Asset, Clip, lod_node_name
-from hecton.assets.nodes import Collider
+from hecton.assets.nodes import Collider, Light
 from hecton.assets.unity.text import Fields, Raw
+from hecton.models.images import to_srgb
 
 _SKELETON = "Skeleton3D"
 _Y_TO_Z = np.array([0.5**0.5, 0.0, 0.0, 0.5**0.5])
@@ -20,6 +21,23 @@ _MARGIN = 0.1
 HITBOX_LAYER = 0b10
 """Rays find a creature's hitboxes there, and bodies with Godot's default mask are not shoved by them."""
 HELPER = "asset.gd"
+_LIGHT_SHARE = 0.4
+"""Godot's lights fall off more slowly than those that a `Light` describes."""
+_LIGHT_SEEN = 6.0
+"""From this many of its own ranges away, a light fades out."""
+
+
+def add_light(document: Document, name: str, parent: str, light: Light, origin: Array) -> None:
+    fields: Fields = {
+        "transform": transform(light.position - origin, light.reversed_rotation),
+        "light_color": numbers("Color", to_srgb(light.tint), 1.0),
+        "light_energy": _LIGHT_SHARE * light.strength,
+        "distance_fade_enabled": True,
+        "distance_fade_begin": _LIGHT_SEEN * light.range_m,
+    }
+    cone = {"spot_range": light.range_m, "spot_angle": light.cone_deg / 2}
+    kind, reach = ("SpotLight3D", cone) if light.cone_deg else ("OmniLight3D", {"omni_range": light.range_m})
+    document.node(name, kind, parent, fields | reach)
 
 
 class _Scene:
@@ -66,7 +84,8 @@ class _Scene:
             bones |= {f"bones/{index}/{key}": value for key, value in bone.items()}
             binds |= {f"bind/{index}/bone": index, f"bind/{index}/pose": transform(-asset.origin(joint.name))}
         self.document.node(_SKELETON, _SKELETON, ".", bones)
-        carrying = {node.parent for node in asset.colliders} | {node.parent for node in asset.anchors + asset.sockets}
+        markers = (*asset.anchors, *asset.sockets, *asset.lights)
+        carrying = {node.parent for node in asset.colliders} | {node.parent for node in markers}
         carrying |= {mesh.hinge for lod in asset.lods for mesh in lod.meshes}
         for index, joint in enumerate(asset.joints):
             if joint.name in carrying:
@@ -133,6 +152,9 @@ class _Scene:
             for marker in markers:
                 place = {"transform": transform(marker.position - self.asset.origin(marker.parent), marker.rotation)}
                 self.document.node(f"{prefix}_{marker.name}", "Marker3D", self.paths[marker.parent], place)
+        for light in self.asset.lights:
+            origin = self.asset.origin(light.parent)
+            add_light(self.document, f"LIGHT_{light.name}", self.paths[light.parent], light, origin)
 
     def animation(self, name: str, clip: Clip) -> Raw:
         """Joints that only other clips move are keyed at rest, so that no pose lingers."""

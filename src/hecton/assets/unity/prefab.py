@@ -5,7 +5,7 @@ import numpy as np
 from hecton.assets.arrays import Array, Point
 from hecton.assets.model import Asset, RenderMesh, lod_node_name
 from hecton.assets.nodes import Collider
-from hecton.assets.unity import objects, text
+from hecton.assets.unity import lights, objects, text
 from hecton.assets.unity.controller import controller_file_name
 from hecton.assets.unity.objects import ROOT, Node
 from hecton.assets.unity.text import MIRROR, Fields, file_id, guid, ref, vector
@@ -42,6 +42,9 @@ def prefab_file(namespace: str, asset: Asset) -> bytes:
     for prefix, markers in (("ANCHOR", asset.anchors), ("SOCKET", asset.sockets)):
         for marker in markers:
             add(f"{prefix}_{marker.name}", marker.parent, marker.position).rotation = marker.rotation
+    for light in asset.lights:
+        node = add(f"LIGHT_{light.name}", light.parent, light.position, moves=True)
+        node.rotation, node.components = light.rotation, lights.component_of(light)
     root.components["LODGroup"] = {
         "serializedVersion": 2,
         "m_LocalReferencePoint": vector(asset.bounds.mean(axis=0) * MIRROR),

@@ -10,6 +10,7 @@ import numpy as np
 from hecton.ai.vocabulary import SiteKind
 from hecton.assets.arrays import NO_ROTATION, Array
 from hecton.assets.godot.material import import_text
+from hecton.assets.godot.scene import add_light
 from hecton.assets.godot.text import Document, Link, node_path, numbers, transform, uid
 from hecton.assets.looks import made_by
 from hecton.assets.materials import GROUND
@@ -23,15 +24,11 @@ from hecton.engines.godot_scene.media import media_files
 from hecton.engines.godot_scene.terrain import TILES, deck_fields, terrain_file, tile_file, tile_names
 from hecton.engines.scenes import FOLDER, Named, delivered, shipped_files
 from hecton.engines.updating import OpenProject
-from hecton.models.images import to_srgb
 from hecton.scenery.dealing import Deck, deck_of
 from hecton.scenery.dressing import SOLID_M
 from hecton.scenery.fixtures import SMOKE, Fixture, Piece, body_of
 from hecton.scenery.setting import Setting
 from hecton.scenery.water import water_sources
-
-_LAMP_SHARE = 0.4
-"""Godot's lights fall off more slowly than those that the fixtures describe."""
 
 
 class _Links(Named[Link]):
@@ -103,14 +100,7 @@ class _Composer:
         for piece in fixture.pieces:
             self._piece(pascal_case(piece.asset), parent, piece, origin)
         for light in fixture.lights:
-            energy = max(light.colour)
-            fields = {
-                "transform": transform(light.position - origin),
-                "light_color": numbers("Color", to_srgb(np.array(light.colour) / energy), 1.0),
-                "light_energy": _LAMP_SHARE * energy,
-                "omni_range": light.range_m,
-            }
-            self.document.node("Light", "OmniLight3D", parent, fields)
+            add_light(self.document, light.name, parent, light, origin)
         for number, (*at, kind) in enumerate(fixture.plumes):
             fields = {"transform": transform(np.array(at) - origin), "smoke": kind == SMOKE}
             self._scripted(f"Plume{number}", "MultiMeshInstance3D", parent, "plume.gd", fields)

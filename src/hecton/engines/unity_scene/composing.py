@@ -12,6 +12,7 @@ from hecton.assets.arrays import Array, facing
 from hecton.assets.model import pascal_case
 from hecton.assets.restoring import stem_of
 from hecton.assets.scenery import SUN
+from hecton.assets.unity import lights
 from hecton.assets.unity.objects import ROOT, Node, hierarchy
 from hecton.assets.unity.text import Fields, documents, file_id, ref, vector
 from hecton.engines.changes import File
@@ -29,8 +30,6 @@ from hecton.scenery.setting import Setting
 from hecton.scenery.water import water_sources
 
 PROOF_TICKS = 60 * TICK_HZ
-_LAMP_GAIN = 2.5
-"""URP's lights fall off faster than those that the fixtures describe."""
 
 
 def _component(key: str, kind: str = "Transform") -> Fields:
@@ -97,8 +96,7 @@ class _Composer:
         for piece in fixture.pieces:
             self._piece(parent, pascal_case(piece.asset), piece, origin)
         for light in fixture.lights:
-            lamp = parts.light(parts.POINT, [_LAMP_GAIN * part for part in light.colour], light.range_m)
-            self._add(parent, "Light", light.position - origin, components=lamp)
+            self._add(parent, light.name, light.position - origin, components=lights.component_of(light))
         for number, (*at, kind) in enumerate(fixture.plumes):
             mouth = self._add(parent, f"Plume{number}", np.array(at) - origin)
             self._plumes["smoke" if kind == SMOKE else "bubbles"].append(_component(mouth))
@@ -131,7 +129,7 @@ class _Composer:
             caustics=ref(18700000, links["caustics.png"], 3),
         )
         self._add(ROOT, "Water", components=sea | parts.ambience(links.main("sea.wav")))
-        sun = parts.light(parts.SUN, (1.2, 1.07, 0.88), has_shadows=setting.detail.fine)
+        sun = lights.light(lights.SUN, (1.2, 1.07, 0.88), has_shadows=setting.detail.fine)
         self._add("Water", "Sun", (0, 0, 0), facing(-SUN), components=sun)
 
     def world(self) -> None:
@@ -190,7 +188,7 @@ class _Composer:
         )
         self._add(ROOT, "Diver", setting.start, components=parts.swimming_body(diver.radius_m) | player)
         self._add("Diver", "Eyes", components=parts.camera(1.5 * setting.far_m), tag="MainCamera")
-        self._add("Diver/Eyes", "Lamp", (-0.2, -0.2, 0), components=parts.light(parts.SPOT, (14, 13, 11), 25))
+        self._add("Diver/Eyes", "Lamp", (-0.2, -0.2, 0), components=lights.light(lights.SPOT, (14, 13, 11), 25))
 
 
 def _shared_files(links: Links) -> list[File]:

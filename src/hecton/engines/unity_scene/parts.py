@@ -1,63 +1,8 @@
 """Unity's own components and settings, as a scene needs them."""
 
-from collections.abc import Sequence
-
-import numpy as np
-
+from hecton.assets.unity.lights import EVERYTHING, srgb
 from hecton.assets.unity.objects import collider
 from hecton.assets.unity.text import Entry, Fields, ref, vector
-from hecton.models.images import to_srgb
-
-SPOT, SUN, POINT = 0, 1, 2
-_EVERYTHING = {"serializedVersion": 2, "m_Bits": 2**32 - 1}
-
-
-def _colour(linear: Sequence[float]) -> Fields:
-    return vector((*to_srgb(np.array(linear)), 1), "rgba")
-
-
-def light(kind: int, colour: Sequence[float], range_m: float = 10.0, has_shadows: bool = False) -> dict[str, Fields]:
-    """`colour` is linear, and above 1 for a bright light."""
-    shadows = {
-        "m_Type": 2 * has_shadows,
-        **dict.fromkeys(("m_Resolution", "m_CustomResolution"), -1),
-        "m_Strength": 1,
-        "m_Bias": 0.05,
-        "m_NormalBias": 0.4,
-        "m_NearPlane": 0.2,
-        "m_CullingMatrixOverride": {f"e{row}{column}": int(row == column) for row, column in np.ndindex(4, 4)},
-        "m_UseCullingMatrixOverride": 0,
-    }
-    fields = {
-        "m_Enabled": 1,
-        "serializedVersion": 11,
-        "m_Type": kind,
-        "m_Color": _colour([part / max(colour) for part in colour]),
-        "m_Intensity": float(max(colour)),
-        "m_Range": float(range_m),
-        "m_SpotAngle": 60,
-        "m_InnerSpotAngle": 20,
-        "m_CookieSize": 10,
-        "m_Shadows": shadows,
-        "m_Cookie": ref(),
-        "m_DrawHalo": 0,
-        "m_Flare": ref(),
-        "m_RenderMode": 0,
-        "m_CullingMask": _EVERYTHING,
-        "m_RenderingLayerMask": 1,
-        "m_Lightmapping": 4,
-        "m_LightShadowCasterMode": 0,
-        "m_AreaSize": vector((1, 1)),
-        "m_BounceIntensity": 1,
-        "m_ColorTemperature": 6570,
-        "m_UseColorTemperature": 0,
-        "m_BoundingSphereOverride": vector((0, 0, 0, 0)),
-        "m_UseBoundingSphereOverride": 0,
-        "m_UseViewFrustumForShadowCasterCull": 1,
-        **dict.fromkeys(("m_ForceVisible", "m_ShadowRadius", "m_ShadowAngle"), 0),
-        **dict.fromkeys(("m_LightUnit", "m_LuxAtDistance", "m_EnableSpotReflector"), 1),
-    }
-    return {"Light": fields}
 
 
 def camera(far_m: float) -> dict[str, Fields]:
@@ -66,7 +11,7 @@ def camera(far_m: float) -> dict[str, Fields]:
         "m_Enabled": 1,
         "serializedVersion": 2,
         "m_ClearFlags": 2,
-        "m_BackGroundColor": _colour((0.0, 0.1, 0.25)),
+        "m_BackGroundColor": srgb((0.0, 0.1, 0.25)),
         "m_projectionMatrixMode": 1,
         "m_GateFitMode": 2,
         "m_FOVAxisMode": 0,
@@ -88,7 +33,7 @@ def camera(far_m: float) -> dict[str, Fields]:
         "orthographic": 0,
         "orthographic size": 5,
         "m_Depth": -1,
-        "m_CullingMask": _EVERYTHING,
+        "m_CullingMask": EVERYTHING,
         "m_RenderingPath": -1,
         "m_TargetTexture": ref(),
         "m_TargetDisplay": 0,
@@ -139,7 +84,7 @@ def ambience(clip: Fields) -> dict[str, Fields]:
 
 def render_settings() -> Entry:
     """No sky and no fog, since the water draws its own, and the even light of the shallows."""
-    shallows = _colour((0.26, 0.43, 0.55))
+    shallows = srgb((0.26, 0.43, 0.55))
     fields = {
         "m_ObjectHideFlags": 0,
         "serializedVersion": 10,

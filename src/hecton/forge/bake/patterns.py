@@ -99,6 +99,10 @@ class Square(NamedTuple):
         v, u = (np.indices((side_px, side_px), np.float32) + 0.5) / side_px
         return cls(u, v)
 
+    def top(self, rows: int) -> "Square":
+        """Only its first rows."""
+        return Square(self.u[:rows], self.v[:rows])
+
     def _table(self, count: Count, seed: int) -> Array:
         across, down = (count, count) if isinstance(count, int) else count
         table = np.empty((down + 4, across + 4, 3), np.float32)
@@ -118,6 +122,17 @@ class Square(NamedTuple):
         out = np.empty((5, self.u.size), np.float32)
         _find_cells(self.u.ravel(), self.v.ravel(), self._table(count, seed), jitter, out)
         return Patches(*out.reshape(5, *self.u.shape))
+
+    def scratches(self, seed: int) -> Array:
+        """A mask. Each cell has one straight line, which fades toward the cell's edge."""
+        marks = np.zeros_like(self.u)
+        for count in (4, 9, 15):
+            cells = self.cells(count, seed)
+            line = np.clip(1.22 - 2800 * np.abs(cells.facets) / count, 0, 1)
+            marks = np.maximum(
+                marks, line * np.minimum(2 * cells.border, 1) * np.maximum(1.54 * cells.other(3) - 0.54, 0)
+            )
+        return marks
 
     def moved(self, right: Array | float, down: Array | float) -> "Square":
         return Square(*(np.asarray((at + by) % 1, np.float32) for at, by in zip(self, (right, down), strict=True)))

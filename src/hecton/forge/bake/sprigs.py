@@ -190,6 +190,18 @@ def _nodules(relief: Relief) -> None:
         relief.balls(at, z, radius, blend(colours, 0.2 + 12 * z + random.uniform(0, 0.25)), 0.25 + 0.75 * heart)
 
 
+def _sulphur(relief: Relief) -> None:
+    """Yellow beads and stubby needles, which crowd along a few seams and thin out to grains between them."""
+    random, colours = relief.random, ("#605028", "#94802c", "#c4b458")
+    for turn in np.arange(7) * 51 + random.normal(0, 14, 7):
+        seam = relief.path((0, 0.5), turn, turn + random.normal(0, 50), random.uniform(0.25, 0.42), 25)
+        at = np.clip(seam + random.normal(0, 0.035, seam.shape), (-0.46, 0.04), (0.46, 0.96))
+        radii = np.linspace(0.03, 0.008, len(at)) * random.uniform(0.3, 1, len(at))
+        relief.balls(at, 0.5 * radii, radii, blend(colours, random.uniform(0.2, 0.6, len(at)) + 12 * radii))
+        for root, lean in zip(seam[:90:12], random.uniform(0, 360, 8), strict=True):
+            relief.stroke(relief.path(root, lean, lean, 0.06), 0.03, (0.009, 0.009, 0.003), blend(colours, [0.5, 1]))
+
+
 def _rusticles(relief: Relief) -> None:
     """They hang from a crust along the top, in knobbly drips that run together."""
     random = relief.random
@@ -243,4 +255,5 @@ SPRIGS: dict[str, Callable[[Relief], None]] = {
     "moss": _pile(("#303420", "#505828", "#888848")),
     "red_moss": _pile(("#302420", "#5c3830", "#986c58")),
     "rusticles": _rusticles,
+    "sulphur": _sulphur,
 }

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hecton.assets.arrays import Array
+from hecton.assets.arrays import Array, unit
 from hecton.assets.substances import SUBSTANCES
 from hecton.files import InputError
 from hecton.forge.bake.patterns import Square
@@ -77,21 +77,39 @@ def _limestone(square: Square) -> Swatch:
     return Swatch(height, _tinted(shade - 0.42 * pits - 0.4 * cracks, (iron, (1.03, 0.93, 0.82))), 0.06 * grit)
 
 
+def _knobs(side_px: int) -> tuple[Array, Array, Array]:
+    """Clusters of beads, with smaller ones budding from them: pixels inside them, their height and their shade."""
+    relief = Relief(20)
+    random = relief.random
+    for heart in random.random((11, 2)):
+        at = heart + random.normal(0, 0.035, (26, 2))
+        radii = random.uniform(0.25, 1, 26) * np.maximum(0.027 - 0.16 * np.abs(at - heart).sum(axis=1), 0.008)
+        tones = random.uniform(0.45, 0.62, (26, 1))
+        relief.balls(at, 0.2 * radii, radii, tones, 0.7)
+        ways = unit(random.normal(0, 1, (26, 12, 3)) + np.array([0, 0, 0.6])) * radii[:, None, None]
+        buds, lift = (radii[:, None] * random.uniform(0.2, 0.45, (26, 12))).ravel(), 0.7 * np.abs(ways[..., 2]).ravel()
+        relief.balls(at[:, None] + 0.9 * ways[..., :2], lift, buds, 1.08 * tones.repeat(12, axis=0), 0.8)
+    inside, height, colour = relief.pixels(side_px, side_px, wraps=True)
+    return inside, 1000 * height / side_px, 2 * colour[..., 0]
+
+
 def _basalt(square: Square) -> Swatch:
-    """Angular fractures between patches of clinker, with frozen gas bubbles and pale crystals."""
-    rough = square.warped(9, 0.008, 20, 4)
-    blocks, chips, grains = rough.cells(6, 21), rough.cells(23, 22), square.cells(190, 23)
-    bubbles, clinker = square.warped(50, 0.005, 24, 2).cells(80, 25), _billows(rough, 17, 150, 4, 0.6)
-    crusted = 0.3 + 0.7 * _ramp(-0.3, 0.3, square.noise(4, 26, 4, 0.6))
-    holes = _ramp(0.0, 0.2, 0.5 * bubbles.value * crusted - bubbles.distance)
+    """Angular fractures and clinker under clusters of knobs, with frozen gas bubbles and pale crystals."""
+    rough, grains = square.warped(9, 0.008, 20, 4), square.cells(210, 23)
+    blocks, chips, bubbles = rough.cells(6, 21), rough.cells(23, 22), square.warped(50, 0.005, 24, 2).cells(70, 25)
+    crusted, clinker = 0.3 + 0.7 * _ramp(-0.3, 0.3, square.noise(4, 26, 4, 0.6)), _billows(rough, 29, 150, 3, 0.65)
+    holes = _ramp(0.0, 0.12, 0.5 * bubbles.value * crusted - bubbles.distance)
     cracks = _ramp(0.025, 0.0, blocks.border) * _ramp(-0.2, 0.4, square.noise(7, 27))
     height = 36 * blocks.facets * _ramp(0, 0.06, blocks.border) + 12 * chips.facets * _ramp(0, 0.1, chips.border)
-    height += 2.1 * clinker * crusted - 2.2 * holes - 4 * cracks
-    crystals = _ramp(0.92, 0.96, grains.value) * _ramp(0.5, 0.3, grains.distance)
-    shade = 1 + 0.16 * (chips.value - 0.5) + 0.12 * (grains.value - 0.5) + 0.3 * crystals - 0.3 * (holes + cracks)
-    stain = _ramp(0.2, 1.0, square.noise(8, 29, 5, 0.7))
-    colour = _tinted(shade + 0.09 * clinker * crusted, (stain, (1.12, 1.0, 0.86)))
-    return Swatch(height, colour, 0.2 * (chips.value - 0.5) - 0.3 * crystals)
+    height += 1.1 * clinker * crusted - 2.2 * holes - 4 * cracks
+    crystals = _ramp(0.95, 0.97, grains.value) * _ramp(0.55, 0.35, grains.distance)
+    shade = 1 + 0.2 * (chips.value - 0.5) + 0.11 * clinker * crusted - 0.4 * np.maximum(holes, cracks)
+    inside, raised, lit = _knobs(len(square.u))
+    knobs = _ramp(-0.5, 0.5, inside)
+    shade = (1 - knobs) * shade * (1 - 0.25 * _ramp(-3.0, 0.0, inside)) + knobs * lit
+    stain = _ramp(0.25, 0.6, square.noise(8, 29, 5, 0.7))
+    colour = _tinted(shade + 0.14 * (grains.value - 0.5) + 0.35 * crystals, (stain, (1.1, 1.01, 0.9)))
+    return Swatch(height + knobs * (0.7 * raised - 0.6 * height), colour, 0.2 * (chips.value - 0.5) - 0.3 * crystals)
 
 
 def _sand(square: Square) -> Swatch:
@@ -202,11 +220,14 @@ def _skin(square: Square) -> Swatch:
 
 
 def _frond(square: Square) -> Swatch:
-    """Soft puckers, faint veins and freckles."""
-    rough, freckles = square.warped(5, 0.02, 70, 2), square.cells(48, 72)
-    veins, puckers = _ramp(0.07, 0.0, rough.cells(6, 71).border), _billows(rough, 9, 220, 3)
-    specks = _ramp(0.3, 0.15, freckles.distance) * (freckles.value < 0.25)
-    return Swatch(2 * veins + 4 * puckers, 1 + 0.07 * veins + 0.05 * puckers - 0.16 * specks, 0.05 * (veins - puckers))
+    """Puckers between a net of fine veins, cells, and freckles."""
+    rough, freckles = square.warped(7, 0.016, 70, 3), square.cells(40, 72)
+    net, fine = rough.cells(9, 71), rough.cells(31, 73)
+    veins, veinlets = _ramp(0.07, 0.01, net.border), _ramp(0.16, 0.03, fine.border)
+    puckers = 12 * np.sqrt(_ramp(0.0, 0.7, net.border)) + 2.4 * np.sqrt(_ramp(0.0, 0.6, fine.border))
+    specks = _ramp(0.24, 0.16, freckles.distance) * (freckles.value < 0.1)
+    shade = 1 + 0.13 * veins + 0.07 * veinlets + 0.05 * (net.value + fine.value - 1) - 0.2 * specks
+    return Swatch(puckers, shade, 0.06 * (veins + veinlets))
 
 
 def _wet(square: Square) -> Swatch:
@@ -215,19 +236,9 @@ def _wet(square: Square) -> Swatch:
     return Swatch(6 * film, 1 + 0.03 * film, 0.05 * film)
 
 
-def _scratches(square: Square, seed: int) -> Array:
-    """Each cell has one straight line, which fades toward the cell's edge."""
-    marks = np.zeros_like(square.u)
-    for count in (4, 9, 15):
-        cells = square.cells(count, seed)
-        line = _ramp(0.0011 * count, 0.0002 * count, np.abs(cells.facets) * 2.5)
-        marks = np.maximum(marks, line * _ramp(0.0, 0.5, cells.border) * _ramp(0.35, 1.0, cells.other(3)))
-    return marks
-
-
 def _paint(square: Square) -> Swatch:
     """Orange peel, scratches, chips with lifted rims, and the specks and tide marks that the sea leaves."""
-    scratches, specks = _scratches(square, 80), square.warped(70, 0.007, 81, 2).cells(22, 82)
+    scratches, specks = square.scratches(80), square.warped(70, 0.007, 81, 2).cells(22, 82)
     bare = 2.2 * (specks.value - 0.87) * _ramp(-0.2, 0.5, square.noise(4, 83)) - specks.distance
     chips, rims = _ramp(0.0, 0.04, bare), _ramp(0.1, 0.0, np.abs(bare + 0.05)) * (specks.value > 0.9)
     film, silt = square.noise(5, 84, 6, 0.72), square.cells(120, 86)
@@ -239,9 +250,26 @@ def _paint(square: Square) -> Swatch:
     return Swatch(height, colour, 0.12 * film + 0.2 * (scratches + chips + dirt))
 
 
+def _flaking(square: Square) -> Swatch:
+    """Old paint, which has crazed and blistered. Where flakes have dropped off, rust shows and runs down."""
+    rough, failing = square.warped(16, 0.008, 230, 3), square.noise(4, 231, 3, 0.6)
+    flakes, blisters, grit = rough.cells((21, 15), 232), square.cells(46, 233), square.noise(120, 234, 2)
+    loose = failing + 0.5 * (flakes.value - 0.5) + 0.12 * square.noise(40, 235, 2)
+    bare, edge = _ramp(0.5, 0.53, loose), _ramp(0.36, 0.5, loose)
+    cracks = _ramp(0.07, 0.02, flakes.border) * _ramp(-0.1, 0.4, failing) * (1 - bare)
+    lumps = np.sqrt(_ramp(0.0, 0.3, 1.5 * (blisters.value - 0.72) - blisters.distance))
+    burst = _ramp(0.0, 0.05, 2 * (blisters.value - 0.9) - blisters.distance)
+    above = np.max([np.roll(bare + burst, rows, axis=0) * (1 - rows / 60) for rows in range(0, 60, 3)], axis=0)
+    runs = np.minimum(above, 1) * _ramp(-0.3, 0.6, square.noise((70, 3), 236, 2))
+    height = (1 - bare) * (2.2 + 1.5 * edge + 1.6 * lumps - 1.2 * cracks) + grit * (0.08 + 0.7 * bare)
+    shade = 1 + 0.04 * square.noise(7, 237, 5, 0.7) + 0.1 * edge * (1 - bare) - 0.3 * cracks + 0.12 * grit * bare
+    colour = _tinted(shade, (0.6 * runs, (0.86, 0.72, 0.62)), (np.maximum(bare, burst), (0.66, 0.5, 0.5)))
+    return Swatch(height, colour, 0.3 * bare + 0.1 * runs)
+
+
 def _metal(square: Square) -> Swatch:
     """Brushed, scratched and pitted."""
-    brushed, scratches, pits = square.noise((5, 190), 90, 2), _scratches(square, 91), square.cells(50, 92)
+    brushed, scratches, pits = square.noise((5, 190), 90, 2), square.scratches(91), square.cells(50, 92)
     pitted, film = _ramp(0.0, 0.1, 2 * (pits.value - 0.87) - pits.distance), square.noise(6, 93, 5, 0.7)
     shade = 1 + 0.035 * brushed + 0.03 * film + 0.14 * scratches - 0.25 * pitted
     return Swatch(0.4 * brushed - 1.5 * scratches - 2 * pitted, shade, 0.06 * brushed + 0.09 * film + 0.2 * pitted)
@@ -268,6 +296,7 @@ _MAKERS: dict[str, Callable[[Square], Swatch]] = {
     "frond": _frond,
     "wet": _wet,
     "paint": _paint,
+    "flaking": _flaking,
     "metal": _metal,
     "rust": _rust,
     "ripples": _ripples,

@@ -44,19 +44,32 @@ def _mating(x: Array, y: Array, grain: Array, broad: Array) -> Picture:
     groove, pocket = 34 - np.abs(y - 92), emblems.pad(x - 512, y + 76, 165, 52, 12)
     bore = emblems.disc(aside - 262, y + 72, 62)
     paint = _worn(Paint(FRAME, 0.55), np.minimum(y + 174, np.minimum(np.abs(pocket), np.abs(bore)) + 2), grain, broad)
-    ground = _lit(STEEL, 0.8 + 0.04 * np.roll(grain[:, :1], 9) + 0.06 * grain + 0.08 * broad)
-    paint = paint.layer(within(seat) + within(bore), colour=ground, metal=0.65, roughness=0.36)
+    square = Square.of(x.shape[1]).top(len(y))
+    lay, scratches, pits = square.noise((7, 330), 11, 2), square.scratches(12), square.cells(70, 13)
+    ground = _lit(STEEL, 0.7 + 0.07 * lay + 0.05 * broad + 0.3 * scratches)
+    paint = paint.layer(0.5 * scratches, colour=STEEL).raised(0.15 * lay - scratches)
+    paint = paint.layer(within(seat) + within(bore), colour=ground, metal=0.65, roughness=0.36 + 0.08 * lay)
+    stain = 0.5 * (grain + broad) + 0.9 / (1 + 0.25 * np.abs(np.minimum(seat, -groove))) - 0.55
+    pitted = within(2 * (pits.value - 0.88) + 0.4 * stain - pits.distance + 0.15, 0.06)
+    paint = paint.layer(
+        within(seat) * (0.7 * within(stain, 0.05) + 0.8 * pitted), colour=_STAIN, metal=0.0, roughness=0.8
+    )
+    screw = emblems.disc(x % 128 - 64, np.abs(y - 92) - 60, 11)
+    slot = within(screw - 2) * within(1.5 - np.abs(x % 128 - 64 + (x // 128 * 1.3 % 2 - 1) * (np.abs(y - 92) - 60)))
+    paint = paint.layer(0.85 * (within(1.2 - np.abs(screw)) + slot), colour=DARK).raised(-2 * (within(screw) + slot))
     bars = within(np.abs((aside + y) % 110 - 55) - 27.5)
     warning = Paint(YELLOW, 0.55).layer(bars, colour=DARK)
     paint = paint.under(_worn(warning, pocket, grain, broad), within(pocket - 3))
     shade = np.max([within(2.5 - np.abs(edge), 3) for edge in (seat, pocket, bore)], axis=0)
     paint = paint.layer(0.85 * shade + within(groove), colour="#101112", metal=0.0, roughness=0.7)
     seal = np.sqrt(np.maximum(27 * 27 - np.square(y - 92), 0))
-    paint = paint.layer(within(seal - 8, 8), colour=_lit("#303335", 1 + 0.1 * grain), roughness=0.42)
+    paint = paint.layer(within(seal - 8, 8), colour=_lit("#2c2f31", 1 + 0.1 * grain + 0.5 * scratches), roughness=0.5)
     paint = paint.layer(within(bore - 24, 2), colour=_lit("#34383a", within(bore % 7 - 3.5, 3) * within(42 - bore, 20)))
     steps = [(seat, 5), (groove, -8), (pocket, -5), (bore, -7), (bore - 24, -9), (y + 176, 9)]
     return 0 * x + _EDGE_PX, paint.raised(
-        0.6 * seal + sum(rise * np.clip(edge / abs(rise), 0, 1) for edge, rise in steps)
+        0.6 * seal
+        + (seal > 0) * np.abs(y % 12 - 6) / 3
+        + sum(rise * np.clip(edge / abs(rise), 0, 1) for edge, rise in steps)
     )
 
 
@@ -72,17 +85,31 @@ def _modelled(name: str, grain: Array) -> Picture:
 
 
 def _rags(x: Array, y: Array, grain: Array, drips: Array, broad: Array) -> Picture:
-    """Plate that is whole at the top, and has rusted to lace at the foot."""
-    square, tall = Square.of(x.shape[1]), len(y)
-    pits, scale = square.warped(30, 0.006, 5).cells(34, 6), square.noise(14, 7, 5, 0.65)[:tall]
-    run = y / tall + 0.5
-    gone = run * (1 + 0.35 * drips + 0.3 * broad) + 0.1 * scale * run
-    holes = 30 * (pits.distance[:tall] - 1.5 * (gone - 0.25) * pits.value[:tall])
-    inside = np.minimum(np.minimum(70 * (0.78 - gone), holes), tall * (0.86 - run + 0.06 * scale))
-    flakes, grit = np.floor(2.5 * scale), square.noise(150, 8, 2)[:tall]
-    tone = 0.36 + 0.08 * flakes + 0.12 * (grain + grit) + 0.5 / np.maximum(inside, 2)
+    """Plate that is whole at the top, and has rusted ragged at the foot."""
+    square = Square.of(x.shape[1]).top(len(y))
+    scale, grit = square.noise(30, 7, 4, 0.6), square.noise(220, 8, 2)
+    inside, flakes = np.minimum(10 + 22 * (0.6 * scale + 0.4 * drips + 0.3 * broad), 26) - y, np.floor(2.5 * scale)
+    tone = 0.3 + 0.08 * flakes + 0.12 * (grain + grit) + 0.7 / np.maximum(inside, 2)
     colour = blend(("#241a18", "#402a20", "#5c3824", "#844c28"), tone)
-    return inside, Paint(colour, 0.9, height=1.5 * flakes + grain + grit + 0.6 * np.clip(inside, 0, 4))
+    return inside, Paint(colour, 0.9, height=flakes + 0.6 * (grain + grit) + 0.8 * np.clip(inside, 0, 7))
+
+
+def _girder(x: Array, y: Array, grain: Array, broad: Array) -> Picture:
+    """A riveted channel. Rust has spread from its edges and its rivets, and lifts in scales."""
+    square, within = Square.of(x.shape[1]).top(len(y)), emblems.within
+    patches, grit = square.noise(11, 9, 3, 0.6), square.noise(200, 10, 2)
+    rivet, flange = emblems.disc(x % 128 - 64, np.abs(y) - 66, 13), np.clip((np.abs(y) - 40) / 4, 0, 1)
+    stud, crease = np.sqrt(np.maximum(rivet * (26 - rivet), 0)), within(3 - np.abs(np.abs(y) - 38), 6)
+    shade = (
+        0.72 + 0.2 * flange + 0.025 * stud + 0.06 * (grain + grit) - 0.35 * (crease + within(2 - np.abs(rivet + 1), 3))
+    )
+    spread = np.abs(y) / 240 + 0.4 * (broad + patches) + 0.22 * grain + 0.4 * within(rivet + 8, 16) - 0.12
+    rusted, scales = within(spread, 0.02), np.floor(6 * spread)
+    paint = Paint(_lit(_PRIMER, shade + 0.25 * within(spread + 0.04, 0.02)), 0.7)
+    tone = spread + 0.15 * (scales % 2 + grit) + 0.4 * (6 * spread % 1 < 0.2)
+    scale = blend(("#844c28", "#603c24", "#402c20", "#30241c"), tone) * (0.25 + shade)[..., None]
+    paint = paint.layer(0.5 * within(spread + 0.15, 0.3), colour=RUST).layer(rusted, colour=scale, roughness=0.9)
+    return 0 * x + _EDGE_PX, paint.raised(0.8 * stud + rusted * (scales + 0.7 * grit - 1.5) + 8 * flange)
 
 
 def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array, broad: Array) -> Picture:
@@ -91,7 +118,7 @@ def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array, broad: Arr
     beside, within = x % (2 * tall) - tall, tall / 2 - 4 - np.abs(y)
     radius = np.sqrt(beside * beside + y * y)
     if name == "bolts":
-        return 27 + 3 * grain - radius, emblems.bolted(Paint(RUST, 0.8), beside, y, 23, grain)
+        return 25 - radius, emblems.bolted(Paint(RUST, 0.8), beside, y, 23, grain)
     if name == "rivets":
         # No two have aged alike, and one has sheared off.
         own, dome = x // (2 * tall) * 0.618 % 1, np.sqrt(np.maximum(64 - radius * radius, 0))
@@ -118,18 +145,7 @@ def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array, broad: Arr
         colour = (rgb(YELLOW) + (rgb(DARK) - rgb(YELLOW)) * black) * (0.96 + 0.04 * grain[..., None])
         return np.minimum(within, 6 * (1.15 - grain)), Paint(colour, 0.6)
     if name == "girder":
-        stud = np.sqrt(np.maximum(16 - np.square(x % 32 - 16) - np.square(np.abs(y) - 22), 0))
-        flange = np.clip((np.abs(y) - 14) / 2, 0, 1)
-        shade = 0.66 + 0.2 * flange - 0.3 * np.clip(1 - np.abs(np.abs(y) - 12) / 3, 0, 1) + 0.07 * stud + 0.08 * grain
-        # Rust has spread from the edges and the rivets, and lifts in scales.
-        spread = 0.5 * np.abs(y) / 30 + 0.75 * broad + 0.35 * grain + 0.1 * stud
-        rusted, scales = emblems.within(spread, 0.05), np.floor(5 * spread)
-        paint = Paint(_lit(_PRIMER, shade), 0.7).layer(0.6 * emblems.within(spread + 0.2, 0.4), colour=RUST)
-        scale = (
-            blend(("#7c4828", "#543424", "#382820", "#4c3828"), spread + 0.1 * (scales % 2)) * (0.3 + shade)[..., None]
-        )
-        paint = paint.layer(rusted, colour=scale, roughness=0.9)
-        return 0 * x + _EDGE_PX, paint.raised(stud + rusted * (0.6 * scales + 0.8 * grain) + 4 * flange)
+        return _girder(x, y, grain, broad)
     if name in SPRIGS:
         return _modelled(name, grain)
     if name == "rags":
@@ -152,8 +168,8 @@ def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array, broad: Arr
         paint = paint.layer(0.5 * emblems.within(drips + 0.3 * grain - 0.25, 0.9), colour=_STAIN)
         paint = paint.layer(0.3 * emblems.within(broad + 0.4 * grain - 0.4, 0.8), colour="#d8b898")
         scrapes = np.tile(grain[:, ::4], (1, 4)).repeat(6, axis=1)[:, : x.shape[1]] + 0.5 * np.roll(grain, 99)
-        flaked = 0.55 + 0.07 * np.minimum(bands, 7) - 0.3 * broad - np.maximum(grain, 0.85 * scrapes)
-        return np.minimum(bands + 0.1 * grain, 7 * flaked), paint
+        flaked = 0.88 + 0.03 * np.minimum(bands, 7) - 0.3 * broad - np.maximum(grain, 0.85 * scrapes)
+        return np.minimum(bands, 7 * flaked), paint
     # A leak is thin threads of rust, with paint between them, which give out one after another.
     run, threads = y / tall + 0.5, np.tile(grain[:1, ::4], 4) + 0.5 * drips
     inside = np.minimum(within + 2, 14 * (threads - 0.15 - 0.8 * np.sqrt(run) + 0.3 * grain))

@@ -43,7 +43,7 @@ def _is_fit(name: str, is_free: bool) -> bool:
 def structure(candidate: Candidate) -> Iterator[Finding]:
     """Names and references, which the other gates follow."""
     asset, faults = candidate.asset, []
-    for kind in ("colliders", "anchors", "sockets", "joints", "clips"):
+    for kind in ("colliders", "anchors", "sockets", "joints", "clips", "lights"):
         names = [node.name for node in getattr(asset, kind)]
         faults += [f"'{name}' is no plain name" for name in names if not _is_fit(name, kind == "clips")]
         faults += [f"two {kind} are called '{name}'" for name, n in Counter(map(str.casefold, names)).items() if n > 1]
@@ -51,11 +51,14 @@ def structure(candidate: Candidate) -> Iterator[Finding]:
     for joint in asset.joints:
         faults += [f"joint '{joint.name}' comes before its parent"] * (joint.parent not in known)
         faults += [f"joint '{joint.name}' has a reserved prefix"] * joint.name.startswith(
-            ("LOD_", "COL_", "ANCHOR_", "SOCKET_")
+            ("LOD_", "COL_", "ANCHOR_", "SOCKET_", "LIGHT_")
         )
         known.append(joint.name)
-    carried: list[Collider | Marker] = [*asset.colliders, *asset.anchors, *asset.sockets]
+    carried: list[Collider | Marker] = [*asset.colliders, *asset.anchors, *asset.sockets, *asset.lights]
     faults += [f"'{node.name}' hangs on no joint" for node in carried if node.parent not in known]
+    for light in asset.lights:
+        is_sound = min(light.colour) >= 0 and min(light.strength, light.range_m) > 0 and 0 <= light.cone_deg < 180
+        faults += [f"light '{light.name}' needs a colour, a range, and a cone under 180°"] * (not is_sound)
     for clip in asset.clips:
         tracks = [*clip.rotations.items(), *clip.offsets.items(), *clip.scales.items()]
         faults += [f"clip '{clip.name}' moves '{name}', which is no joint" for name, _ in tracks if name not in known]

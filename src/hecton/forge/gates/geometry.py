@@ -30,6 +30,7 @@ def sound_data(candidate: Candidate) -> Iterator[Finding]:
         *(track for clip in asset.clips for track in clip.tracks),
     ]
     arrays += [np.array([*n.position, *n.rotation]) for n in (*asset.anchors, *asset.sockets)]
+    arrays += [np.array([*n.position, *n.rotation, *n.colour, n.range_m]) for n in asset.lights]
     arrays += [np.array(joint.position) for joint in asset.joints] + [c.mesh()[0] for c in asset.colliders]
     yield at_most(
         "finite", sum(int((~np.isfinite(a)).sum()) for a in arrays), 0, "look for a division by zero in the recipe"

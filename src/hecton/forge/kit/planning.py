@@ -103,7 +103,7 @@ def plan(kit: Kit, held: Mapping[str, atlas.Holding] | None = None) -> dict[str,
     ]
     planned = {}
     for spec, (claim, parameters, file) in zip(kit.assets, claims, strict=True):
-        order = Order(spec.id, quality, cells[spec.id], kit.namespace, kit.lightmaps, spec.cluster)
+        order = Order(spec.id, quality, cells[spec.id], kit.namespace, kit.lightmaps, spec.cluster, kit.lights)
         text, own_file = file.read_bytes(), is_file(spec.recipe)
         recipe = file.name if own_file else spec.recipe.casefold()
         job = Job(

@@ -101,6 +101,8 @@ class Kit:
     """The TOML file that it came from. An asset that leaves that file is removed."""
     godot: GodotSettings | None = None
     """Likewise its `[godot]` table."""
+    lights: bool = True
+    """Assets carry the lamps that their recipes give them."""
 
     @property
     def title(self) -> str:
@@ -153,6 +155,7 @@ class _KitFile(Model):
     quality: float | str = "middle"
     textures: str | None = None
     lightmaps: bool = False
+    lights: bool = True
     unity: UnitySettings | None = None
     godot: GodotSettings | None = None
     asset: list[_Entry] = Field(min_length=1, max_length=MOST_ASSETS)
@@ -209,4 +212,6 @@ def load_kit(path: Path | str) -> Kit:
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     textures = path.parent / table.textures if table.textures else None
-    return Kit(assets, quality, table.namespace, textures, table.lightmaps, table.unity, path, table.godot)
+    return Kit(
+        assets, quality, table.namespace, textures, table.lightmaps, table.unity, path, table.godot, table.lights
+    )

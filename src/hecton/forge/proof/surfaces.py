@@ -183,7 +183,9 @@ def _add_layer(s: Surfaces, face: int, u: float, v: float, step: float, seen: Ar
         span = figures[L_SPAN] * (_COARSE if size else 1.0)
         shade = times(shade, _tile(s, k, R_GRAINS + 2 * layer, x / span, y / span) * 2.0)
         relief += _tile(s, k, R_GRAINS + 2 * layer + 1, x / span, y / span) - grey(0.5)
-    put_at(seen, i, COLOUR, times(times(at(seen, i, COLOUR), at(s.layers[k], layer, L_COLOUR)), times(shade, shade)))
+    shade = times(at(s.layers[k], layer, L_COLOUR), times(shade, shade))
+    put_at(seen, i, COLOUR, times(at(seen, i, COLOUR), shade))
+    put_at(seen, i, EMISSION, times(at(seen, i, EMISSION), shade))
     seen[i, SMOOTHNESS], seen[i, THROUGH] = min(max(seen[i, SMOOTHNESS] - relief.z, 0.0), 1.0), figures[L_TRANSLUCENCY]
     tilt: Vec3 = (right * relief.x + up * relief.y) * (2.0 * float(figures[L_DEPTH]))
     return tilt

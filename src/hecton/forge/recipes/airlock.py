@@ -165,6 +165,7 @@ class Airlock(tk.Recipe[AirlockParameters]):
             hoop = [(x, y, length - 0.27) for x, y in ((-0.88, 0.86), (-0.7, top), (0.7, top), (0.88, 0.86))]
             floods = (fittings.lamp(tool, 0.14).placed((x, top, length - 0.2), (0, -0.3, 1)) for x in (-0.36, 0.36))
             works.add(tool.bent(hoop, 0.05, 0.2, "accent"), *floods, last_lod=1)
+        works.flood((0, 1.7, length + 0.1), (0, -0.7, 1))
         seams.fit_patch(works, random, random.choice([-45, 225]), middle + random.uniform(-0.2, 0.2))
         line = [(1.15, -0.2, 0.76), (1.3, -0.2, 0.76), (1.3, -0.2, length - 0.76), (1.15, -0.2, length - 0.76)]
         for side in (1,) if self.outfit[2] == "upright" else (1, -1):

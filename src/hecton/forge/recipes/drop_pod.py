@@ -196,6 +196,7 @@ class DropPod(tk.Recipe[DropPodParameters]):
             at, outward = self.spot(side * 135, 1.8)
             works.add(fittings.grab_rail(tool, 0.4, 0.022, "accent").placed(at, outward), last_lod=0)
         at, outward = self.spot(0, top - 0.28)
+        works.flood(at + 0.4 * outward, (0, -0.5, 1))
         works.stencil("RESCUE", at, outward, (0.55, 0.12), CHALK, depth_m=0.15)
         works.add(fittings.patch(tool, 0.42, 0.5).turned(Z, 6).placed(*self.spot(135, 0.9)), last_lod=0)
         for degrees in (171, 189):

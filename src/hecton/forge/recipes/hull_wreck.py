@@ -27,16 +27,24 @@ _SILT_M = 0.35
 _STERN_Z = 5.8
 """Nothing grows aft of this, where it might reach past the socket."""
 DECK_Y, SAIL_Z, ENGINE_Z = 0.9, -1.2, 1.0
-_RAGS_M, _RUSTICLES_M = 0.25, 0.7
-"""How far rusted lace reaches into a breach, and how far rusticles hang."""
+_RAGS_M, _RUSTICLES_M = 0.15, 0.7
+"""How far ragged rust reaches into a breach, and how far rusticles hang."""
 _STRAP_DEG, _STRAPPED_M = 15, 1.2
 """The length of one piece of strap round the hull, and how far from a breach the strakes have straps."""
 _CARDS, _COLONIES = (60, 160), 130
 """How many sprigs grow on the newest wreck and on the oldest, and how many crusts on the oldest."""
 _PIPES = ((30, 0.09, "red"), (35, 0.06, "steel"), (122, 0.11, "plate"), (128, 0.06, "hazard"))
 """Each one's angle, radius and surface."""
+_EMBERS = (5.0, 1.5, 0.5)
+"""The colour of its emergency lamps."""
 _FRAME_M, _RIB_M = (0.3, 0.16), (0.26, 0.2)
 """The depth and width of the frames inside the hold, and of the ribs that the breaches bare."""
+
+
+def _raked(p: tk.Array) -> tk.Array:
+    """The sail's after end slopes down to the hull in a long fairing."""
+    aft = tk.smoothstep(-0.3, 1.8, p[:, 2])
+    return np.asarray(p + np.column_stack([0 * aft, -0.5 * aft * aft * p[:, 1], aft * (1.1 - 0.7 * p[:, 1])]))
 
 
 class HullWreck(RustedHull):
@@ -151,15 +159,15 @@ class HullWreck(RustedHull):
                     works.trim("girder", start, end, outward.mean(axis=0), width_m, 0.1)
 
     def decay(self, works: Assembly) -> None:
-        """Each breach ends in rusted lace. Rusticles hang from its upper lip, and from the bar that crosses it."""
+        """Each breach ends in ragged rust. Rusticles hang from its upper lip, and from the bar that crosses it."""
         hang = np.multiply(Y, -_RUSTICLES_M * (0.3 + 0.7 * self.parameters.age))
         for number, wound in enumerate(self.wounds):
             degrees, z = (np.append(each, each[0]) for each in self.tear(number, 8))
             lip, outward = self.dented(degrees, z), tk.unit(self.skin(degrees, z, 1) - self.skin(degrees, z))
             inward = tk.unit(self.dented(tk.mix(degrees, wound[0], 0.06), tk.mix(z, wound[1], 0.06)) - lip)
-            square = tk.unit(np.cross(np.gradient(lip, axis=0), outward))  # to the lip, or the lace would be sheared
+            square = tk.unit(np.cross(np.gradient(lip, axis=0), outward))  # to the lip, or the strip would be sheared
             inward = tk.unit(square * np.sign(tk.dot(square, inward).sum()) + 0.3 * inward)
-            works.skin(tk.fringe("rags", (lip - 0.07 * inward - 0.06 * outward)[None], _RAGS_M * inward, outward, 1))
+            works.skin(tk.fringe("rags", (lip - 0.04 * inward - 0.04 * outward)[None], _RAGS_M * inward, outward, 1))
             is_upper = np.abs(degrees) < abs(wound[0]) - 10
             lengths = np.stack([lip[:-1], lip[1:]], axis=1)[is_upper[:-1] & is_upper[1:]] - np.multiply(Y, PLATE_M / 2)
             bar, side = self.stringer(wound, -22)[None], (np.sign(wound[0]), 0.3, 0)
@@ -189,6 +197,7 @@ class HullWreck(RustedHull):
         cargo.fit_ladder(works, np.array([0.85, DECK_Y, SAIL_Z + 0.5]), 4.9)
         for z in (-5.3, SAIL_Z, 2.2):
             works.add(fittings.caged_lamp(tool, 0.1).placed(self.skin(0, z, -0.42), (0, -1, 0)))
+        works.glow("Hold", self.skin(0, SAIL_Z - 1, -1.6), 6.5, _EMBERS)
 
     def services(self, works: Assembly) -> None:
         """Pipes and slack cables along each wall as far as it stands, and cabinets between its frames."""
@@ -206,9 +215,11 @@ class HullWreck(RustedHull):
             works.add(tk.sweep(slack, 0.025, profile=tk.circle(5)).painted("rubber"), last_lod=0)
             if self.from_wound(side * 100, middle) > -0.1 and not self.stripped(side * 100, middle):
                 at, inward = self.skin(side * 100, middle, -0.5), np.array([-side, 0, 0])
-                works.add(tool.block(at, (0.5, 1.3, 0.9), "frame"), last_lod=1)
-                for name, y in (("keys", 0.3), ("access", -0.28)):
-                    works.emblem(name, at + 0.25 * inward + (0, y, 0), inward, 0.56)
+                works.add(tool.block(at, (0.5, 1.3, 0.9), "accent"), last_lod=1)
+                door = at + 0.25 * inward
+                works.emblem("barnacles", np.add(door, (0, -0.3, 0.1)), inward, 0.6)
+                for left, right in door + np.array([[(0, y, -0.33), (0, y, 0.33)] for y in (0.3, 0.12)]):
+                    works.trim("grille", left, right, inward, 0.16)
                 brow = at + 0.27 * inward + np.array([[(0, 0.63, -0.44), (0, 0.63, 0.44)]])
                 works.skin(tk.fringe("rusticles", brow, (0, -self.parameters.age - 0.1, 0), inward))
 
@@ -216,8 +227,8 @@ class HullWreck(RustedHull):
         """Pieces of the hull with their ribs still on them, which the blast threw out into the silt, and a drum."""
         random, (degrees, z, _) = self.random("debris"), self.wounds[0]
         square = np.insert(np.indices((6, 5)).transpose(1, 2, 0) / (5, 4) - 0.5, 1, 0.0, axis=-1)
-        for along, size_m in ((-1.9, 1.9), (1.4, 1.3), (3.6, 0.9)):
-            at, turn = np.array([np.sign(degrees) * 3.1, _SILT_M + 0.12, z + along]), random.uniform(0, 360)
+        for out, along, size_m in ((2.9, -3.1, 1.9), (3.5, 1.1, 1.1), (2.5, 5.2, 1.4)):
+            at, turn = np.array([np.sign(degrees) * out, _SILT_M + 0.12, z + along]), random.uniform(0, 360)
             rags = random.normal(0, 0.05, square.shape) * (1, 0.2, 1)
             bowed = square + (0.7 * np.square(square[..., :1]) + 0.2 * square[..., :1]) * Y
             plate = slab((bowed + rags) * size_m, np.ones((5, 4), bool), PLATE_M).painted("accent")
@@ -225,7 +236,7 @@ class HullWreck(RustedHull):
             for rib in (bowed[:, 1], bowed[:, 3]):
                 works.beam(at + tk.rotate(size_m * rib + (0, 0.04, 0), tk.turn(Y, turn)), (0.16, 0.12), Y, 0)
         drum = cargo.drum(works.tool, "red").turned(X, 70).turned(Y, random.uniform(0, 360))
-        works.add(drum.moved((np.sign(degrees) * 3.2, _SILT_M, z)), last_lod=0)
+        works.add(drum.moved((np.sign(degrees) * 2.6, _SILT_M + 0.2, z - 0.4)), last_lod=0)
 
     def stringer(self, wound: tk.Array, below_deg: float) -> tk.Array:
         """The two ends of a bar that crosses a breach, this far below its middle."""
@@ -268,15 +279,18 @@ class HullWreck(RustedHull):
         plan = [(0, -1.7), (0.4, -1.3), (0.55, -0.4), (0.52, 1.2), (0.33, 1.85), (0, 2.0)]
         plan += [(-x, y) for x, y in plan[-2:0:-1]]
 
-        profile = [(0.1, 0), (0.2, 0.1), (0, 0.5), (-0.02, 1.5), (-0.15, 1.65)]
-        works.add(upright(tool.pressing(tool.rounded(plan, 0.2, 2), profile, "accent", 0.06)).moved((0, 5.9, SAIL_Z)))
+        profile = [(0.1, 0), (0.2, 0.1), (0, 0.5), (-0.02, 1.35), (-0.2, 1.65)]
+        tower = upright(tool.pressing(tool.rounded(plan, 0.2, 2), profile, "accent", 0.06))
+        works.add(tower.warped(_raked).moved((0, 5.9, SAIL_Z)))
+        plane = upright(tool.plate([(0.3, -0.3), (1.5, 0.1), (1.5, 0.6), (0.3, 0.8)], 0.12, "accent", 0.12))
+        works.add((plane + plane.turned(Z, -38).scaled((-1, 1, 1))).moved((0, 6.5, SAIL_Z - 0.2)), last_lod=1)
         for z, height in ((-2.2, 0.5), (-1.3, 0.35), (-0.5, 0.45)):
             bent = np.array([random.uniform(-0.7, 0.7), height, random.uniform(-0.5, 0.5)])
             mast = [(0, 7.4, z), (0, 7.85, z), bent + np.array([0, 7.6, z])]
             works.add(tool.bent(mast, 0.08, 0.15, "steel"), last_lod=1)
         works.add(fittings.viewport(tool, 0.3, 0).placed((0, 7.1, -3.16), (0, 0, -1)), last_lod=0)
         for side in (-1, 1):
-            works.stencil(self.parameters.label, (0.52 * side, 6.9, -1.5), (side, 0, 0), (2.2, 0.46), depth_m=0.3)
+            works.stencil(self.parameters.label, (0.52 * side, 7.0, -1.75), (side, 0, 0), (1.8, 0.4), depth_m=0.3)
         for z in (-5.9,):
             cap = tool.lathe(
                 [(0, -0.2), (0.6, -0.2), (0.6, 0.2), (0.5, 0.22), (0.4, 0.33), (0, 0.38)], "frame", 16, 0.04

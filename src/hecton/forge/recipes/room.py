@@ -8,7 +8,7 @@ from pydantic import Field
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings, furniture, hulls
-from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
+from hecton.forge.recipes.workshop.assembly import CABIN, Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import Finish, band, hazard
 from hecton.forge.recipes.workshop.hulls import ACCENT, COLLAR_M, DECK_Y, GROUND_Y, HALF_FLAT, SKIN_M, WALL_M
 from hecton.forge.recipes.workshop.roofs import TALL, tall_fitting
@@ -247,6 +247,7 @@ class Room(tk.Recipe[RoomParameters]):
         light = tool.frame(tk.circle(12, 0.6), [(-0.06, -0.05), (0.06, -0.05), (0.06, 0.03), (-0.06, 0.03)], "lamp")
         light = upright(light.tagged(face=0.5 * light.positions[:, :2]))
         works.add(light.moved(self.centre(self.top_y - WALL_M)), last_lod=0)
+        works.glow("Cabin", self.centre(1.0), 1.4 * self.radius, np.multiply(CABIN, 1.6))
         for degrees in _BENCH_WALLS:
             stand(degrees, furniture.bench(tool))
         for corner, plant in _PLANTS.items():

@@ -182,6 +182,7 @@ class Submarine(tk.Recipe[SubmarineParameters]):
         bottle = fittings.flask(tool, 0.17, 1.3, "plate").moved((_SKID_X + 0.04, -0.8, -0.15))
         works.add(mirrored(tk.join([skid, *struts, bottle])))
         works.add(mirrored(fittings.lamp(tool, 0.15).placed((0.72, -0.66, 0.84), (0.1, -0.1, 1))))
+        works.flood((0, -0.5, 1.9), (0, -0.2, 1))
         joints = np.array(
             [(0.1, -0.88, 0.5), (0.2, -1.05, 1.15), (random.uniform(-0.2, 0.2), random.uniform(-0.95, -0.7), 1.75)]
         )

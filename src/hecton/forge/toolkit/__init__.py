@@ -2,7 +2,7 @@
 
 from hecton.assets.arrays import Array, compose, dot, facing, length, rotate, unit
 from hecton.assets.model import Clip
-from hecton.assets.nodes import Collider, Joint, Marker
+from hecton.assets.nodes import Collider, Joint, Light, Marker
 from hecton.forge.bake.surfaces import Paint, Surface, Texels, rgb
 from hecton.forge.bake.textures import Texture
 from hecton.forge.geometry.mesh import Mesh, join
@@ -57,6 +57,7 @@ __all__ = [
     "Growth",
     "Joint",
     "Layout",
+    "Light",
     "Marker",
     "Mesh",
     "Paint",

@@ -48,11 +48,11 @@ vec4 plume_colour(vec2 corner, float age, bool is_smoke, vec3 light) {
 	float apart = dot(corner, corner);
 	float soft = max(1.0 - apart, 0.0);
 	float shell = (1.0 - smoothstep(0.8, 1.0, apart)) * (0.08 + apart * apart * (0.6 + 0.5 * corner.y));
-	vec3 ember = vec3(0.1, 0.02, 0.002) * (1.0 - smoothstep(0.0, 0.02, age));
 	// Each puff boils as it ages: folded waves make its billows, which eat into its rim and catch the light.
 	vec2 at = corner * 2.6 + age * vec2(9.0, -14.0);
 	at += 0.6 * sin(at.yx * 1.7 + 1.3);
 	float billow = 0.65 * abs(sin(at.x) * sin(at.y)) + 0.35 * abs(sin(2.3 * at.x + at.y) * sin(2.1 * at.y - at.x));
-	vec4 puff = vec4((0.006 + 0.045 * billow * (1.0 + 0.6 * corner.y)) * light + ember, smoothstep(0.0, 0.6, soft * (0.15 + billow)));
+	vec3 ember = vec3(0.22, 0.04, 0.003) * exp(-55.0 * age) * (1.1 - billow) * (1.0 - 0.6 * corner.y); // lit from the throat
+	vec4 puff = vec4((0.006 + 0.05 * billow * (1.0 + 0.6 * corner.y)) * light + ember, smoothstep(0.0, 0.6, soft * (0.15 + billow)));
 	return is_smoke ? puff : vec4(0.9 * light + 0.03, min(shell, 1.0));
 }

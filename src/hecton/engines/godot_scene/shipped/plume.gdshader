@@ -13,7 +13,7 @@ void vertex() {
 	float age, radius, shown;
 	vec3 offset = plume(uint(INSTANCE_ID), count, smoke, length(MODELVIEW_MATRIX[3].xyz), TIME, age, radius, shown);
 	VERTEX = (MODELVIEW_MATRIX * vec4(offset, 1.0)).xyz + VERTEX * 2.0 * radius;
-	NORMAL = mat3(VIEW_MATRIX) * vec3(0.0, 1.0, 0.0);
+	NORMAL = normalize(VIEW_MATRIX[1].xyz + vec3(0.0, 0.0, 0.8)); // so that a diver's lamp lights it, as the sun does
 	age_and_shown = vec2(age, shown);
 }
 

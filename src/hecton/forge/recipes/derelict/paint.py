@@ -27,7 +27,9 @@ class RustedHull(BreachedHull):
         burn[near] = np.minimum(burn[near], 2.2 * self.from_lip(t.position[near] / self.scale))
         burn += 0.4 * ragged + 0.4 * tk.noise(t.position, (0.18, 2.2, 0.18), self.key("weeping"), 2)
         decay = np.maximum(age * (0.08 + 0.5 * ragged) - np.minimum(from_strake, from_frame), 0.3 * (0.6 - burn))
-        paint = paint.layer(0.6 * tk.smoothstep(-0.32, 0, decay), colour="#74502c")
+        paint = paint.layer(0.5 * tk.smoothstep(-0.25, 0, decay), colour="#74502c")
+        spots = tk.noise(t.position, (0.16, 0.26, 0.16), self.key("spots"), 2, 0.7)
+        decay = np.maximum(decay, 0.1 * (spots + 1.1 * decay + 0.5 * age - 0.95))
         tone = 0.75 - 2.2 * decay + 0.9 * ragged * ragged
         paint = grown(paint, np.clip(45 * decay, 0, 1), ("#2c1c16", "#6c3c20"), tone, 0.02 * ragged - 0.012)
         crust = np.clip(12 * (ragged + age * (0.85 - 0.4 * y) - 0.4), 0, 1) * ~inner

@@ -27,6 +27,9 @@ _LIGHT_TRIANGLES, _TRIM_TRIANGLES, _RIBBON_LIFT_M = 12, 5, 0.003
 _TORN_END = (0.9, 0.15, 0.3, 0.12)
 """What is left of each corner of a girder where it tore."""
 _INKS: dict[str, Literal["dark", "light"]] = {INK: "dark", CHALK: "light"}
+_FLOOD, _FLOOD_M, _FLOOD_DEG = (14.0, 12.0, 8.5), 14.0, 90.0
+CABIN = (2.6, 1.9, 1.1)
+"""The colour of the light indoors."""
 
 
 class Assembly:
@@ -38,9 +41,10 @@ class Assembly:
         """Of whatever is fitted next."""
         self._loose: dict[tuple[int, str | None], list[tk.Mesh]] = defaultdict(list)
         self._parts: list[tk.Part] = []
-        self._lights: dict[str | None, list[tk.Mesh]] = defaultdict(list)
+        self._lenses: dict[str | None, list[tk.Mesh]] = defaultdict(list)
         self._trims: list[tk.Trim] = []
         self._beams: list[tk.Beam] = []
+        self._lights: list[tk.Light] = []
 
     def add(self, *meshes: tk.Mesh, last_lod: int = 2, hinge: str | None = None) -> None:
         """Fits pieces that the forge simplifies for far levels. Bolts stay at the nearest, and lights at all."""
@@ -50,7 +54,7 @@ class Assembly:
             small, lit = _painted(mesh, "bolt"), _painted(mesh, *_LIT) & self.tool.is_room_sized & (last_lod > 0)
             if lit.any():
                 pieces = mesh.pieces()
-                self._lights[hinge] += [mesh.subset(pieces == n).scaled(self.scale) for n in np.unique(pieces[lit])]
+                self._lenses[hinge] += [mesh.subset(pieces == n).scaled(self.scale) for n in np.unique(pieces[lit])]
                 lit = np.isin(pieces, pieces[lit])
             for level, faces in ((0, small), (last_lod, ~small & ~lit)):
                 if faces.any():
@@ -60,7 +64,7 @@ class Assembly:
     def triangles(self) -> int:
         """About how many LOD0 has so far."""
         meshes = [part.source for part in self._parts] + [beam.mesh for beam in self._beams]
-        meshes += [mesh for group in (*self._loose.values(), *self._lights.values()) for mesh in group]
+        meshes += [mesh for group in (*self._loose.values(), *self._lenses.values()) for mesh in group]
         return sum(map(len, meshes)) + _TRIM_TRIANGLES * len(self._trims)
 
     def add_levels(self, make: Callable[[Tooling], tk.Mesh], last_lod: int = 2, hinge: str | None = None) -> None:
@@ -123,11 +127,22 @@ class Assembly:
         at, side, depth = np.multiply(centre, self.scale), size_m * self.scale, depth_m * self.scale
         self._trims.append(tk.emblem(name, at, outward, side, up, depth))
 
+    def glow(self, name: str, at: ArrayLike, range_m: float, colour: ArrayLike = CABIN) -> None:
+        """A real light that shines all round."""
+        self._lights.append(tk.Light.glow(name, np.multiply(at, self.scale), colour, range_m * self.scale))
+
+    def flood(self, at: ArrayLike, toward: ArrayLike) -> None:
+        """A floodlight's real beam. One serves for a pair that point the same way."""
+        name = f"Flood{sum(light.cone_deg > 0 for light in self._lights)}"
+        self._lights.append(
+            tk.Light.glow(name, np.multiply(at, self.scale), _FLOOD, _FLOOD_M).aimed(toward, _FLOOD_DEG)
+        )
+
     def design(self, edge_width_m: float, reach_m: float, **more: tk.Surface) -> tk.Design:
         """The parts, and only the surfaces that they use."""
         loose = [tk.Part.clean(tk.join(m), last_lod=last, hinge=hinge) for (last, hinge), m in self._loose.items()]
         parts = self._parts + loose
-        for hinge, lights in self._lights.items():
+        for hinge, lights in self._lenses.items():
             parts.append(tk.Part.clean(*[tk.join(lights)] * 2, tk.join(map(_far_light, lights)), hinge=hinge))
         used = {part.source.surface_names[index] for part in parts for index in np.unique(part.source.surface)}
         self.finish.fasteners = _fasteners(parts)
@@ -136,7 +151,7 @@ class Assembly:
         if self.tool.is_room_sized and "paint" in used:
             whole = tk.join(part.source for part in parts)
             trims += marks.scuffs(whole, _painted(whole, "paint", "accent"), self.finish, self._trims)
-        return tk.Design(parts, surfaces, edge_width_m, reach_m, trims, self._beams)
+        return tk.Design(parts, surfaces, edge_width_m, reach_m, trims, self._beams, self._lights)
 
 
 def _painted(mesh: tk.Mesh, *surfaces: str) -> tk.Array:

@@ -135,6 +135,7 @@ def fit_interior(works: Assembly, start_z: float, end_z: float, bulkhead_z: floa
     lens = lens.tagged(face=lens.positions[:, :2] / (0.1, 0.6 * span))
     light = lens + tool.block((0, 0, -0.04), (0.26, 0.6 * span + 0.15, 0.14), "frame")
     works.add(light.turned(X, 90).moved((0, 1.03, middle)), last_lod=1)
+    works.glow("Cabin", (0, 0.6, middle), span / 2 + 0.8)
     for x, y, surface in ((0.66, 0.76, "red"), (0.77, 0.65, "steel"), (-0.72, 0.7, "accent")):
         works.add(tool.rod((x, y, start_z), (x, y, min(end_z, bulkhead_z)), 0.045, surface), last_lod=0)
 

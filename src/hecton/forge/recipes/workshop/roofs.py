@@ -10,6 +10,8 @@ from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, mirrored, uprig
 
 _TANK_M, _TURBINE_M, _DISH_M = 1.7, 0.5, 0.62
 """A tank's length, and the radii of a turbine's duct and of a sonar dish."""
+_MAST_LAMP = np.array([(0.17, 1.36, 0), (1, -0.45, 0)])
+"""Where one of a mast's two floodlights is, and where it points."""
 
 
 def _pole(tool: Tooling, height_m: float, radius_m: float) -> tk.Mesh:
@@ -32,7 +34,7 @@ def _manway(tool: Tooling) -> list[tk.Mesh]:
 
 
 def _mast(tool: Tooling) -> list[tk.Mesh]:
-    return [_pole(tool, 1.4, 0.065), mirrored(fittings.lamp(tool, 0.17).placed((0.17, 1.36, 0), (1, -0.45, 0), Y))]
+    return [_pole(tool, 1.4, 0.065), mirrored(fittings.lamp(tool, 0.17).placed(_MAST_LAMP[0], _MAST_LAMP[1], Y))]
 
 
 def _turbine(tool: Tooling) -> list[tk.Mesh]:
@@ -59,3 +61,5 @@ TALL = {"dome": _dome, "tank": _tank, "manway": _manway, "mast": _mast, "turbine
 
 def tall_fitting(works: Assembly, kind: str, at: ArrayLike, last_lod: int = 2, scale: float = 1.0) -> None:
     works.add(*(mesh.scaled(scale).moved(at) for mesh in TALL[kind](works.tool)), last_lod=last_lod)
+    for lens, toward in (_MAST_LAMP, _MAST_LAMP * (-1, 1, 1)) if kind == "mast" else ():
+        works.flood(np.add(at, scale * (lens + 0.15 * toward)), toward)

@@ -71,7 +71,7 @@ fn sampled(map: texture_2d<f32>, uv: vec2f, wrap: vec2i, nearest: bool) -> vec4f
     let texel = {{ reads.get('colour', 'vec4f(1.0)') }};
     var base = vec4f(linear(texel.rgb), texel.a) * vec4f({{ surface.colour | join(', ') }}, {{ surface.coverage[1] }});
     let open = 1.0 + {{ surface.occlusion_strength }} * ({{ reads.get('occlusion', '1.0') }} - 1.0);
-    let glow = vec3f({{ surface.emission | join(', ') }}) * linear({{ reads.get('emission', 'vec4f(1.0)') }}.rgb);
+    var glow = vec3f({{ surface.emission | join(', ') }}) * linear({{ reads.get('emission', 'vec4f(1.0)') }}.rgb);
     var normal = s.normal;
     var gloss = 0.3;
     var through = 0.0;
@@ -89,6 +89,7 @@ fn sampled(map: texture_2d<f32>, uv: vec2f, wrap: vec2i, nearest: bool) -> vec4f
     $$ endif
     $$ if surface.layers and (near or 'layer' not in reads)
         let grain = layered(s);
+        glow *= grain.shade;
         let aslant = 1.0 - abs(dot(normalize(s.normal), normalize(frame.eye - s.point)));
         base *= vec4f(grain.shade * (1.0 + 2.0 * grain.translucency * aslant * aslant), 1.0);
         $$ if surface.coverage[0] == 'blend'
