@@ -82,6 +82,8 @@ func _initialize() -> void:
 	lamp.spot_angle = 42.0
 	lamp.spot_range = 45.0
 	lamp.spot_attenuation = 0.6
+	lamp.shadow_enabled = true
+	lamp.shadow_bias = 0.08 # as in the starter game
 	lamp.position = Vector3(0.4, 0.3, 0.3)
 	camera.add_child(lamp)
 	view.add_child(camera)

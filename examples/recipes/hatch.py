@@ -1,4 +1,4 @@
-"""A manufactured module with a hinged part, a socket, an opening, a label and bolts that far LODs leave out.
+"""A manufactured module with a hinged part, a socket, an opening, a label, a light, and bolts that far LODs leave out.
 
 hecton forge examples/recipes/hatch.py --preview hatch.png --pose Door:0.6
 """
@@ -59,7 +59,8 @@ class Hatch(tk.Recipe[HatchParameters]):
             tk.Part.clean(door + tk.join([wheel, spokes, hub]).painted("steel"), hinge="Door"),
         ]
         surfaces = {"frame": self.paint_frame, "door": self.paint_door, "steel": tk.Surface(self.paint_steel, "trim")}
-        return tk.Design(parts, surfaces, edge_width_m=0.015)
+        torch = tk.Light.glow("Step", (0, 0.4, 0.4), (3.0, 2.6, 1.8), 2.0, parent="Door").aimed((0, -1, 1), 70)
+        return tk.Design(parts, surfaces, edge_width_m=0.015, lights=[torch])
 
     def paint_frame(self, t):
         paint = tk.painted_metal(t, "#48606b", self.parameters.age, seed=self.key("frame"))

@@ -36,7 +36,7 @@ def test_every_document_matches_the_editors_type_tree():
                     fields["m_ObjectHideFlags"] == "1" or class_id == 1 or fields.get("m_Name", path.stem) == path.stem
                 )
             seen.add(class_id)
-    assert seen == {1, 4, 21, 23, 33, 43, 64, 65, 74, 91, 95, 135, 136, 137, 205, 206, 1102, 1107}
+    assert seen == {1, 4, 21, 23, 33, 43, 64, 65, 74, 91, 95, 108, 135, 136, 137, 205, 206, 1102, 1107}
 
 
 def test_type_tree_check_accepts_the_editors_own_files_and_catches_faults(shared):
@@ -111,6 +111,7 @@ def test_prefab_places_markers_and_colliders_as_the_manifest_does():
     wanted |= {
         "ANCHOR_Open": (package.anchor("Open").position, (0, 0, 0, 1)),
         "SOCKET_Hull": ((0, 0, 0), package.sockets[0].rotation),
+        "LIGHT_Step": ((0, 0.4, 0.4), package.lights[0].rotation),
     }
     for name, (position, rotation) in wanted.items():
         assert np.allclose(poses[name][0] * MIRROR, position, atol=1e-6)

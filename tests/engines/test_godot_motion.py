@@ -59,6 +59,24 @@ FILM = """\
 	frame.call(school.multimesh.mesh.get_aabb(), Vector3.UP, 2.0)
 	found.beats = await moved.call()
 	fish.free()
+	school.free()
+
+	var hatch = load("res://hecton/Module/Hatch/Module_Hatch.tscn").instantiate()
+	var deck = MeshInstance3D.new()
+	deck.mesh = PlaneMesh.new()
+	deck.mesh.size = Vector2(9, 9)
+	deck.position.y = -0.5
+	root.add_child(deck)
+	root.add_child(hatch)
+	camera.size = 4.0
+	camera.look_at_from_position(Vector3(0, 3, 0), Vector3.ZERO, Vector3.FORWARD)
+	found.lit = []
+	for degrees in [0, -90]:
+		hatch.get_node("Door").rotation_degrees.y = degrees
+		await outline.call()
+		var picture = root.get_texture().get_image()
+		var places = [Vector2i(64, 100), Vector2i(12, 88), Vector2i(64, 28)]
+		found.lit.append(places.map(func(at): return picture.get_pixelv(at).r))
 	print("TOLD ", JSON.stringify(found))
 """
 
@@ -75,3 +93,8 @@ def test_a_plant_sways_and_a_schools_fish_beats_its_tail_with_no_instance_colour
 
 def test_no_distance_leaves_a_gap_between_lods(film):
     assert len(film["covered"]) >= 16 and min(film["covered"]) > 0.4 * max(film["covered"])
+
+
+def test_a_light_falls_where_it_is_aimed_and_swings_with_its_door(film):
+    (ahead, aside, behind), (ahead_when_open, aside_when_open, _) = film["lit"]
+    assert ahead > max(aside, behind, ahead_when_open) + 0.1 and aside_when_open > aside + 0.1

@@ -54,6 +54,11 @@ def anchor_on_a_missing_bone(c):
     c.asset.anchors = (replace(c.asset.anchors[0], parent="nose"),)
 
 
+@breaks("nodes", "hatch")
+def light_with_no_colour(c):
+    c.asset.lights = (replace(c.asset.lights[0], colour=(0.0, 0.0, 0.0)),)
+
+
 @breaks("nodes")
 def name_that_is_a_path(c):
     c.asset.colliders = (replace(c.asset.colliders[0], name="../x"),)

@@ -192,7 +192,7 @@ def _nodules(relief: Relief) -> None:
 
 def _sulphur(relief: Relief) -> None:
     """Yellow beads and stubby needles, which crowd along a few seams and thin out to grains between them."""
-    random, colours = relief.random, ("#605028", "#94802c", "#c4b458")
+    random, colours = relief.random, ("#544424", "#847030", "#b0a054")
     for turn in np.arange(7) * 51 + random.normal(0, 14, 7):
         seam = relief.path((0, 0.5), turn, turn + random.normal(0, 50), random.uniform(0.25, 0.42), 25)
         at = np.clip(seam + random.normal(0, 0.035, seam.shape), (-0.46, 0.04), (0.46, 0.96))

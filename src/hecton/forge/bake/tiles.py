@@ -255,7 +255,7 @@ def _flaking(square: Square) -> Swatch:
     rough, failing = square.warped(16, 0.008, 230, 3), square.noise(4, 231, 3, 0.6)
     flakes, blisters, grit = rough.cells((21, 15), 232), square.cells(46, 233), square.noise(120, 234, 2)
     loose = failing + 0.5 * (flakes.value - 0.5) + 0.12 * square.noise(40, 235, 2)
-    bare, edge = _ramp(0.5, 0.53, loose), _ramp(0.36, 0.5, loose)
+    bare, edge = _ramp(0.6, 0.63, loose), _ramp(0.46, 0.6, loose)
     cracks = _ramp(0.07, 0.02, flakes.border) * _ramp(-0.1, 0.4, failing) * (1 - bare)
     lumps = np.sqrt(_ramp(0.0, 0.3, 1.5 * (blisters.value - 0.72) - blisters.distance))
     burst = _ramp(0.0, 0.05, 2 * (blisters.value - 0.9) - blisters.distance)

@@ -54,7 +54,7 @@ def _mating(x: Array, y: Array, grain: Array, broad: Array) -> Picture:
     paint = paint.layer(
         within(seat) * (0.7 * within(stain, 0.05) + 0.8 * pitted), colour=_STAIN, metal=0.0, roughness=0.8
     )
-    screw = emblems.disc(x % 128 - 64, np.abs(y - 92) - 60, 11)
+    screw = emblems.disc(x % 128 - 64, np.abs(y - 92) - 60, 11) - 99 * (aside > 384)
     slot = within(screw - 2) * within(1.5 - np.abs(x % 128 - 64 + (x // 128 * 1.3 % 2 - 1) * (np.abs(y - 92) - 60)))
     paint = paint.layer(0.85 * (within(1.2 - np.abs(screw)) + slot), colour=DARK).raised(-2 * (within(screw) + slot))
     bars = within(np.abs((aside + y) % 110 - 55) - 27.5)
@@ -127,7 +127,7 @@ def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array, broad: Arr
         stain = emblems.within(0.5 * grain + radius / 9 + 1.1 * own - 1.45, 0.5)
         return 9 + 3 * own * own * (1 + grain) - radius, head.layer(0.85 * stain, colour=_STAIN, roughness=0.9)
     if name == "seam":
-        return 5 + grain - np.abs(y), Paint(_lit(DARK, 0.9 + 0.16 * y * y), 0.85, height=np.minimum(np.abs(y), 6))
+        return 4.5 - np.abs(y) + 0 * x, Paint(_lit(DARK, 0.9 + 0.16 * y * y), 0.85, height=np.minimum(np.abs(y), 6))
     if name == "weld":
         ripple, bead = (x + y * y / 12) % 8 / 8, np.sqrt(np.maximum(110 - y * y, 0))
         shade = 0.5 + 0.2 * ripple + 0.1 * grain
@@ -164,9 +164,9 @@ def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array, broad: Arr
         return within + 3, emblems.bolted(paint, x % 256 - 128, y, 15, grain)
     if name == "stripe":
         bands = np.maximum(np.minimum(y + 16, within), 3 - np.abs(y + 25))
-        paint = Paint(_lit(_ORANGE, 0.76 + 0.07 * grain + 0.08 * broad), 0.55 + 0.1 * grain, height=0.15 * grain)
-        paint = paint.layer(0.5 * emblems.within(drips + 0.3 * grain - 0.25, 0.9), colour=_STAIN)
-        paint = paint.layer(0.3 * emblems.within(broad + 0.4 * grain - 0.4, 0.8), colour="#d8b898")
+        paint = Paint(_lit(_ORANGE, 0.76 + 0.025 * grain + 0.05 * broad), 0.55 + 0.1 * grain, height=0.15 * grain)
+        paint = paint.layer(0.1 * emblems.within(drips + 0.5 * grain - 0.3, 0.15), colour=_STAIN)
+        paint = paint.layer(0.08 * emblems.within(broad + 0.4 * grain - 0.4, 0.1), colour="#d8b898")
         scrapes = np.tile(grain[:, ::4], (1, 4)).repeat(6, axis=1)[:, : x.shape[1]] + 0.5 * np.roll(grain, 99)
         flaked = 0.88 + 0.03 * np.minimum(bands, 7) - 0.3 * broad - np.maximum(grain, 0.85 * scrapes)
         return np.minimum(bands, 7 * flaked), paint

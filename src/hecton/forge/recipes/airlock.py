@@ -88,16 +88,14 @@ class Airlock(tk.Recipe[AirlockParameters]):
         return works.design(0.018, 0.5)
 
     def bulkhead(self, works: Assembly) -> None:
-        tool, z, way = works.tool, self.face_z, oblong(WIDE_M, HIGH_M, 0.4, 6)
+        tool, z, way = works.tool, self.face_z, oblong(WIDE_M, HIGH_M, 0.4, 12)
 
         def wall(each: Tooling) -> tk.Mesh:
             hole = oblong(WIDE_M + 0.1, HIGH_M + 0.1, 0.42, (4, 2, 1)[each.level])
-            return (
-                tk.extrude(hulls.section(SKIN_M - 0.05), 0.12, holes=[hole]).moved((0, 0, z - 0.12)).painted("primer")
-            )
+            return tk.extrude(hulls.section(SKIN_M - 0.05), 0.12, holes=[hole]).moved((0, 0, z - 0.12)).painted("plate")
 
         works.add_levels(wall)
-        coaming = tool.frame(way, [(0, -0.18), (0.2, -0.18), (0.2, 0.04), (0, 0.04)], "frame", 0.02)
+        coaming = tool.frame(way, [(0, -0.18), (0.2, -0.18), (0.2, 0.025), (0.185, 0.04), (0, 0.04)], "frame")
         works.ribbon("hazard", band_round(way, (0.06, z + 0.04), (0.18, z + 0.04)))
         works.add(
             (
@@ -106,6 +104,7 @@ class Airlock(tk.Recipe[AirlockParameters]):
             ).moved((0, 0, z)),
             last_lod=1,
         )
+        works.ribbon("rivets", band_round(way, (0.215, z), (0.26, z)))
         works.add(*(fittings.hinge(tool, 0.26, 0.06).moved((PIN_X, y, z + 0.1)) for y in (-0.3, 0.3)), last_lod=1)
         panel = tool.block((0, 0, 0), (0.2, 0.42, 0.16), "frame") + fittings.gauge(tool, 0.075).moved((0, 0.09, 0.08))
         for x, surface in ((-0.04, "charge"), (0.04, "signal")):
@@ -118,7 +117,7 @@ class Airlock(tk.Recipe[AirlockParameters]):
         profile = [(0.06, 0), (0.06, 0.07), (-0.06, 0.07), (-0.12, 0.13)]
 
         def leaf(each: Tooling) -> tk.Mesh:
-            outline = oblong(WIDE_M, HIGH_M, 0.4, (7, 3, 1)[each.level])
+            outline = oblong(WIDE_M, HIGH_M, 0.4, (11, 3, 1)[each.level])
             return each.pressing(outline, profile, "accent", 0.018).moved((0, 0, z))
 
         port = Porthole(0.115, 0.13, (0, 0.43, z + 0.13), Z, 0.025)
@@ -171,9 +170,9 @@ class Airlock(tk.Recipe[AirlockParameters]):
         for side in (1,) if self.outfit[2] == "upright" else (1, -1):
             at, outward = (side * SKIN_M, 0.25, middle), (side, 0, 0)
             works.stencil(self.parameters.label, at, outward, (0.95, 0.22), depth_m=0.05)
-            valve = fittings.valve(tool, 0.06).turned(Z, 90).placed((side * 1.3, -0.2, middle - 0.2), outward)
-            gauge = fittings.gauge(tool, 0.11).placed((side * 1.34, -0.2, middle + 0.25), outward)
-            works.add(valve, gauge, tool.bent(line, 0.055, 0.07, "steel").scaled((side, 1, 1)), last_lod=0)
+            works.add(tool.bent(line, 0.055, 0.07, "steel").scaled((side, 1, 1)), last_lod=0)
+        valve = fittings.valve(tool, 0.06).turned(Z, 90).placed((1.3, -0.2, middle - 0.2), X)
+        works.add(valve, fittings.gauge(tool, 0.11).placed((1.34, -0.2, middle + 0.25), X), last_lod=0)
 
     def roof(self, works: Assembly) -> None:
         """An escape trunk, an air receiver on saddles, or a pump with its vent stack."""

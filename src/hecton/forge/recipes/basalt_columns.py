@@ -10,20 +10,23 @@ from pydantic import Field
 
 from hecton.assets.arrays import area_vectors
 from hecton.forge import toolkit as tk
+from hecton.forge.levels import reduced
 from hecton.forge.recipes.stone.crusts import barnacled, grained, overgrown, spalled
 from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
 from hecton.forge.recipes.stone.shards import Shard, fused
-from hecton.forge.recipes.stone.thickets import LOW_WEEDS, thickets
+from hecton.forge.recipes.stone.thickets import LOW_WEEDS, crusts, mossy_edges, thickets
 from hecton.forge.toolkit import Array
 
-_CARDS, _DWARFED = 520, 0.3
+_CARDS, _DWARFED = 300, 0.3
 """How many sprigs grow on the oldest outcrop, and their scale on one of a metre."""
 _PALETTES = {  # dark, middle, light, stain
-    "slate": ("#2a2c32", "#4c5056", "#7c7c78", "#8c5c30"),
+    "slate": ("#383a40", "#5c5e60", "#8c8880", "#8c5c30"),
     "rust": ("#38282a", "#64463c", "#977458", "#b8641e"),
     "ash": ("#4c4e50", "#7c7c78", "#aaa89c", "#7c7440"),
 }
-_PITCH = 0.108
+_PITCH, _WORN, _TRIANGLES = 0.108, 0.004, (14_000, 6_800, 1_190)
+_DRUM, _SLIP = (0.08, 0.26), 0.003
+"""The least and most length between cross joints, and how far a drum has slipped or weathered back."""
 
 
 class BasaltColumnsParameters(tk.Parameters):
@@ -117,16 +120,22 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         """A column's lengths between its cross joints, upright, each a little out of line and chipped at its rims."""
         parting, drums = tk.unit(column.fracture * (0.3, 1, 0.3)), []
         chip, wear = 0.006 + 0.018 * self.parameters.damage, 0.002 + 0.005 * self.parameters.age
-        levels = [-0.06, *column.joints[1:], column.top]
-        for (low, high), shift in zip(pairwise(levels), column.shifts, strict=False):
-            centre, topmost = column.site + shift + (0, (low + high) / 2, 0), high == column.top
+        heights = np.cumsum(random.uniform(*_DRUM, 24))
+        for low, high in pairwise([-0.06, *heights[heights < column.top - 0.04], column.top]):
+            centre, topmost = np.add(column.site, (0, (low + high) / 2, 0)), high == column.top
             faces = np.concatenate([column.faces, [column.fracture if topmost else parting, -parting]])
-            reach = np.concatenate([column.reach + 0.004, np.full(2, (high - low) / 2 + 0.001)])
-            drum = Shard(centre, faces, reach, np.array([0.2] * 6 + [1.0, 1.0]))
-            if topmost and random.random() < 0.35 * self.parameters.damage:
+            walls = column.reach + 0.004 + random.normal(0, _SLIP, 6)
+            reach = np.concatenate([walls, np.full(2, (high - low) / 2 + 0.001)])
+            drum = Shard(
+                centre,
+                tk.unit(faces + random.normal(0, 0.035, (8, 3)) * (np.arange(8) < 6)[:, None]),
+                reach,
+                np.array([0.2] * 6 + [1.0, 1.0]),
+            )
+            if topmost and random.random() < 0.6 * self.parameters.damage:
                 drums += drum.shattered(centre + random.uniform(-0.03, 0.03, (8, 3)) * (1, 0.3, 1), 2, chip, random)
             else:
-                drums.append(drum.chipped(4, chip, random).chipped(12, wear, random))
+                drums.append(drum.chipped(7, chip, random).chipped(8, wear, random))
         return drums
 
     def stones(self) -> list[tk.Mesh]:
@@ -135,6 +144,16 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         standing = [drum.mesh() for column in self.columns for drum in self.drums(column, random)]
         fallen = [Shard.of(block).chipped(8, 0.007, random).mesh() for block in self.rubble]
         return [drum.moved(self.lean * drum.positions[:, 1:2]) for drum in standing] + fallen
+
+    def outline(self) -> tk.Mesh:
+        """From afar each column is one prism, and the joints between them have closed."""
+        prisms = []
+        for column in self.columns:
+            corners = _PITCH * around(np.arange(6) * 60 + 30, 0.66)
+            tops = corners + np.outer(column.top - tk.dot(corners, column.fracture) / column.fracture[1], (0, 1, 0))
+            points = column.site + np.vstack([corners - (0, 0.06, 0), tops])
+            prisms.append(tk.convex(points + self.lean * points[:, 1:2]))
+        return fused([*prisms, *(Shard.of(block).mesh() for block in self.rubble)], -0.015)[0]
 
     def mass(self, p: Array) -> Array:
         """The field of the weathered mass, which colliders are fitted to."""
@@ -163,17 +182,25 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         return tk.Layout(anchors=[scan_anchor(form)], fitted=60)
 
     def design(self, quality: float) -> tk.Design:
-        size, (rock, owners) = self.parameters.size, fused(self.stones(), -0.015)
+        size, (rock, owners) = self.parameters.size, fused(self.stones(), -0.015, _WORN, least=0.3)
         surface = tk.Surface(partial(self.paint, owners * 0.618 % 1), bend=spalled(0.06 * size, 0.2, self.key("spall")))
         rock = rock.scaled(size)
-        return tk.Design([tk.Part(rock)], {"rock": surface}, 0.005 * size, 0.15 * size, beams=self.weeds(rock))
+        near, middle = (reduced(rock, count, 1.5 * size) for count in _TRIANGLES[:2])
+        far = reduced(self.outline().scaled(size), _TRIANGLES[2], 1.5 * size)
+        parts = [tk.Part(rock, (near, middle, far), split_deg=100)]
+        return tk.Design(parts, {"rock": surface}, 0.005 * size, 0.15 * size, beams=self.weeds(near))
 
     def weeds(self, rock: tk.Mesh) -> list[tk.Beam]:
         """On the steps and the rubble, and thinning out toward the top."""
         size, up = self.parameters.size, tk.unit(area_vectors(rock.positions, rock.faces))[:, 1]
         liking = (up > 0.6) * (1.1 - rock.centres[:, 1] / rock.bounds[1, 1])
         cards = round(_CARDS * self.parameters.age)
-        return thickets(rock, liking, LOW_WEEDS, cards, _DWARFED * np.sqrt(size), self.random("weeds"))
+        scale, random = _DWARFED * np.sqrt(size), self.random("weeds")
+        return [
+            *thickets(rock, liking, LOW_WEEDS, cards, 0.8 * scale, random),
+            *mossy_edges(rock, liking + 0.05 * (up > 0.2), cards, 0.13 * scale, random),
+            *crusts(rock, np.abs(up) < 0.5, cards // 2, 1.2 * scale, random),
+        ]
 
     def paint(self, tones: Array, t: tk.Texels) -> tk.Paint:
         *rock, stain = _PALETTES[self.parameters.palette]
@@ -183,14 +210,10 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         # A cooling crack advances in steps, and each leaves a band across the face.
         striae = wall * np.clip(3 * tk.noise(p + drum[:, None], (0.25, 0.02, 0.25), self.key("striae")), -1, 1)
         colour = tk.ramp(0.22 + 0.55 * drum + 0.12 * broad + 0.04 * striae, rock)
-        paint = grained(
-            tk.Paint(colour, 0.62, height=0.0005 * size * striae, substance="basalt"), t, 0.12 * size, self.key("grain")
-        )
+        paint = grained(tk.Paint(colour, 0.62, height=0.0005 * size * striae), t, 0.12 * size, self.key("grain"))
         # Gas left bubbles in the lava, in swarms.
-        bubbles = tk.smoothstep(
-            0.35, 0.75, tk.noise(p, max(0.005, 3 * t.size_m / size), self.key("gas")) + 0.6 * broad - 0.3
-        )
-        paint = paint.tinted(1 - 0.45 * bubbles).raised(-0.0012 * size * bubbles)
+        bubbles = tk.smoothstep(0.0, 0.3, broad + drum - 0.7)
+        paint = paint.layer(bubbles, substance="basalt").tinted(1 - 0.15 * bubbles)
         runs = tk.noise(p - self.lean * p[:, 1:2], (0.02, 0.25, 0.02), self.key("runs"), 2)
         paint = paint.layer(
             0.55 * wall * tk.smoothstep(0.1, 0.9, 0.6 * runs - broad), colour=stain, roughness=0.85, grime=1.0

@@ -20,9 +20,9 @@ _PALETTES = {  # stain, old calcite, fresh calcite, tip
 _GOLDEN_DEG = 137.5
 _SKIRT, _FLUTE = 0.17, 0.15
 """How far each cascade flares, and how deeply its hem is folded, in radii."""
-_TAPERS = (0.55, 0.2, 0.7)
+_TAPERS = (0.5, 0.2, 0.58)
 """Stalagmites take turns to be cones, candles and spikes."""
-_MOUNDS = ((0.0, 0.2, 0.3), (0.17, 0.1, 0.2), (0.2, 0.07, 0.19), (0.22, 0.05, 0.18))
+_MOUNDS = ((0.0, 0.2, 0.27), (0.17, 0.11, 0.17), (0.2, 0.09, 0.15), (0.22, 0.07, 0.14))
 """The flowstone that the spires stand in: each mound's distance from the middle, its height and its radius."""
 
 
@@ -50,7 +50,7 @@ class Spire:
 def _taper(spire: Spire, number: int, along: Array) -> Array:
     if spire.hangs:
         return np.asarray((1 - along) * (1 - 0.25 * along))
-    return np.asarray(np.sqrt(1 - np.square(np.square(np.square(along)))) * (1 - _TAPERS[number % 3] * along))
+    return np.asarray(np.sqrt(1 - tk.power(np.minimum(along, 1), 14)) * (1 - _TAPERS[number % 3] * along))
 
 
 class CaveFormation(tk.Recipe[CaveFormationParameters]):
@@ -88,12 +88,18 @@ class CaveFormation(tk.Recipe[CaveFormationParameters]):
     def spire(self, spire: Spire, number: int) -> tk.Mesh:
         """Water runs down in cascades, each of which ends in a fluted hem."""
         rows, sides = round(20 + 11 * spire.height / spire.tier), 24 + 8 * round(45 * spire.radius)
-        along, ring = np.linspace(0, 1, rows)[:, None], around(np.arange(sides) * 360 / sides)
+        along = np.linspace(0, 1, rows)[:, None]
+        along = (
+            along if spire.hangs else along + 0.27 * along * (1 - along * along * along * along) * along * along
+        )  # closer at the tip
+        ring = around(np.arange(sides) * 360 / sides)
         skin, key = ring + along[..., None] * (0, spire.height / spire.tier, 0), self.key(f"spire {number}")
         flutes = 1 - 2.2 * np.abs(tk.noise(skin * (1, 0.12, 1), 0.028 / spire.radius, key + 1))
         tiers = skin[..., 1] + 0.8 * tk.noise(skin, (0.9, 1.6, 0.9), key) + 0.16 * flutes * (-1 if spire.hangs else 1)
         fall = tiers % 1 if spire.hangs else 1 - tiers % 1
         hem = 2.2 * fall * np.sqrt(1 - fall)  # a bead, rounded underneath
+        hem = tk.mix(hem, 0.5, tk.smoothstep(0.85, 0.98, along))  # the drip keeps its crown smooth
+        flutes = flutes * tk.smoothstep(1.0, 0.85, along)
         taper = _taper(spire, number, along)
         flare = 1 + 0.3 * np.square(tk.smoothstep(0.25, 0.0, along))
         radii = (
@@ -137,17 +143,17 @@ class CaveFormation(tk.Recipe[CaveFormationParameters]):
 
     def paint(self, t: tk.Texels) -> tk.Paint:
         size, colours = self.parameters.size, _PALETTES[self.parameters.palette]
-        runs = tk.noise(t.position / size, (0.012, 0.22, 0.012), self.key("runs"), 2)
+        runs = tk.noise(t.position / size, (0.02, 0.14, 0.02), self.key("runs"))
         broad = tk.noise(t.position / size, (0.12, 0.3, 0.12), self.key("stain"), 2)
-        shade = 0.3 + 0.4 * t["fresh"] + 0.2 * runs + 0.1 * broad + 0.25 * t.curvature - 0.3 * (1 - t.occlusion)
+        shade = 0.3 + 0.4 * t["fresh"] + 0.1 * runs + 0.1 * broad + 0.25 * t.curvature - 0.3 * (1 - t.occlusion)
         bands = tk.noise(t.position / size + 0.01 * runs[:, None], (0.4, 0.05, 0.4), self.key("bands"), 2)
         laminae = tk.noise(t.position / size, (0.2, 0.008, 0.2), self.key("laminae"), 2)
         paint = tk.Paint(
             tk.ramp(shade + 0.13 * np.clip(3 * bands, -1, 1), colours),
             0.45,
-            height=0.001 * size * (runs + 0.2 * laminae),
+            height=0.0003 * size * laminae,
         )
-        paint = paint.layer(tk.smoothstep(-0.05, 0.05, bands), substance="sand")  # whose ripples pass for tiny dams
+        paint = paint.layer(bands + t["fresh"] < 0.35, substance="basalt")  # whose knobs pass for cave popcorn
         # Water still runs down the dark streaks. Between them, the stone is dry and crusted.
         wet = tk.smoothstep(0.25, 0.4, broad + 0.7 * runs)
-        return paint.layer(0.65 * wet, colour=colours[0], roughness=0.15, grime=1.0)
+        return paint.layer(0.3 * wet, colour=colours[0], roughness=0.15, grime=1.0)

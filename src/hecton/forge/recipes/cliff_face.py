@@ -29,6 +29,7 @@ class CliffFace(Landform[CliffFaceParameters]):
     name = "cliff_face"
     joint = 0.115
     dip = 0.34
+    undercut = 0.2
 
     def declare(self) -> tk.Declaration:
         return tk.Declaration("rock_large", self.parameters.size)

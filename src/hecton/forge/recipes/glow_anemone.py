@@ -18,10 +18,10 @@ _PALETTES = {  # foot, column, disc, tentacle, light
     "ember": ("#4c1418", "#d8401c", "#ffd86a", "#f2703a", "#ffe05a"),
     "venom": ("#23245a", "#6a3cc0", "#e85aa8", "#1ea088", "#b4ff48"),
 }
-_WHORLS = ((32, 0.19, 0.0, 0.3), (27, 0.165, 32.0, 0.32), (21, 0.135, 55.0, 0.31), (14, 0.1, 72.0, 0.27))
+_WHORLS = ((32, 0.19, -14.0, 0.3), (27, 0.165, 22.0, 0.32), (21, 0.135, 55.0, 0.31), (14, 0.1, 72.0, 0.27))
 """Each whorl's count, radius, elevation in degrees and length."""
-_GIRTH = ((0, 0.25, 0.6, 0.8, 0.93, 0.985, 1), (17, 13, 10, 10.5, 11, 6.5, 0))
-"""Places along a tentacle, which swells before its tip, and its radius at each in thousandths."""
+_GIRTH = ((0, 0.25, 0.6, 0.82, 0.91, 0.975, 1), (19, 15, 11, 9, 8.5, 6, 0))
+"""Places along a tentacle, and its radius at each in thousandths."""
 _PROFILE = (  # radius and height, from under the foot to the bottom of the mouth
     (0.0, -0.03), (0.2, -0.03), (0.18, -0.002), (0.155, 0.05), (0.14, 0.13), (0.128, 0.21), (0.155, 0.28), (0.2, 0.325),
     (0.195, 0.355), (0.14, 0.362), (0.08, 0.352), (0.045, 0.375), (0.022, 0.372), (0.0, 0.33),
@@ -124,14 +124,14 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size, numbers = self.parameters.size, range(len(self.tentacles))
-        near = np.array([0, 0.2, 0.36, 0.51, 0.66, 0.8, 0.93, 0.985, 1])
+        near = np.array([0, 0.15, 0.28, 0.39, 0.5, 0.61, 0.72, 0.82, 0.91, 0.975, 1])
         crowns = [
             [self.tentacle(n, np.sqrt(np.linspace(0, 1, 28)), 14) for n in numbers],
-            [self.tentacle(n, near, 7) for n in numbers],
+            [self.tentacle(n, near, 6) for n in numbers],
             [self.tentacle(n, np.array([0, 0.35, 0.68, 0.93, 1]), 4, 1.12) for n in numbers],
             [self.tentacle(n, np.array([0, 0.62, 1]), 3, 2.1) for n in numbers],
         ]
-        near_column = self.column(38 + round(3 * quality), 42)
+        near_column = self.column(32 + round(3 * quality), 42)
         columns = [
             self.column(90, 120),
             near_column,
@@ -157,12 +157,15 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
         wrinkles = tk.sin(190 * span + 4 * broad) * (span < 0.55)
         paint = tk.Paint(
             tk.ramp(span + 0.04 * broad, [foot, column, tentacle], (0.14, 0.4, 0.62)),
-            0.68 + 0.08 * broad,
-            substance="frond",
+            0.45 + 0.08 * broad,
+            substance="coral",
         )
         veins = tk.noise(np.column_stack([t["around"], span]), (0.07, 0.07, 0.35), self.key("veins"), 2)
         paint = paint.tinted(1.1 + 0.12 * veins + 0.1 * broad + 0.12 * tk.sin(24 * bearing))
-        paint = paint.layer(0.6 * tk.smoothstep(0.04, -0.01, t.position[:, 1] / size + 0.02 * broad), colour=SAND[0])
+        grit = tk.smoothstep(0.05, 0.02, t.position[:, 1] / size + 0.02 * broad + 0.04 * (warts.value - 0.5))
+        paint = paint.layer(
+            0.85 * grit, colour=SAND[0], roughness=0.9, substance="limestone"
+        )  # it glues sand to its foot
         paint = paint.layer(0.4 * wart * wart, colour=disc, roughness=0.45).raised(
             size * (0.008 * wart + 0.0004 * wrinkles * tk.smoothstep(0.12, 0.25, span))
         )
@@ -183,6 +186,9 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
         rows = tk.sin(4 * tk.atan2(*t["around"].T) + 3 * specks) * tk.smoothstep(0.9, 0.5, span)
         shade = span + 0.2 * (t["phase"] - 0.5) + 0.04 * rows
         colour = tk.ramp(shade, [column, tentacle, tentacle, light], (0.0, 0.3, 0.55, 1.25))
-        paint = tk.Paint(colour, 0.4, height=0.0004 * self.parameters.size * (rows + specks), substance="frond")
+        colour = tk.mix(
+            colour, tk.rgb(light), 0.3 * tk.smoothstep(0.5, 0.9, tk.sin(42 * span))[:, None] * span[:, None]
+        )
+        paint = tk.Paint(colour, 0.25, height=0.0004 * self.parameters.size * (rows + specks), substance="frond")
         shine = self.parameters.glow * (0.16 * span + 0.42 * tk.smoothstep(0.65, 1.0, span))
         return paint.tinted(0.85 + 0.1 * specks).layer(1.0, emission=colour * shine[:, None])

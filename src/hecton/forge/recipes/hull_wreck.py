@@ -26,7 +26,7 @@ _SILT_M = 0.35
 """How deep it is meant to lie."""
 _STERN_Z = 5.8
 """Nothing grows aft of this, where it might reach past the socket."""
-DECK_Y, SAIL_Z, ENGINE_Z = 0.9, -1.2, 1.0
+DECK_Y, SAIL_Z, ENGINE_Z, _HATCH_Z = 0.9, -1.2, 1.0, -5.9
 _RAGS_M, _RUSTICLES_M = 0.15, 0.7
 """How far ragged rust reaches into a breach, and how far rusticles hang."""
 _STRAP_DEG, _STRAPPED_M = 15, 1.2
@@ -195,7 +195,7 @@ class HullWreck(RustedHull):
         works.add(tool.block((0, DECK_Y, ENGINE_Z - 0.5), (2.6, 0.1, 0.8), "deck"), last_lod=1)
         works.add(mirrored(cargo.engine(tool).moved((1.15, DECK_Y, ENGINE_Z))), last_lod=1)
         cargo.fit_ladder(works, np.array([0.85, DECK_Y, SAIL_Z + 0.5]), 4.9)
-        for z in (-5.3, SAIL_Z, 2.2):
+        for z in (SAIL_Z - 1, 2.2):
             works.add(fittings.caged_lamp(tool, 0.1).placed(self.skin(0, z, -0.42), (0, -1, 0)))
         works.glow("Hold", self.skin(0, SAIL_Z - 1, -1.6), 6.5, _EMBERS)
 
@@ -291,11 +291,8 @@ class HullWreck(RustedHull):
         works.add(fittings.viewport(tool, 0.3, 0).placed((0, 7.1, -3.16), (0, 0, -1)), last_lod=0)
         for side in (-1, 1):
             works.stencil(self.parameters.label, (0.52 * side, 7.0, -1.75), (side, 0, 0), (1.8, 0.4), depth_m=0.3)
-        for z in (-5.9,):
-            cap = tool.lathe(
-                [(0, -0.2), (0.6, -0.2), (0.6, 0.2), (0.5, 0.22), (0.4, 0.33), (0, 0.38)], "frame", 16, 0.04
-            )
-            works.add((cap + fittings.handwheel(tool, 0.22).moved((0, 0, 0.36))).placed(self.skin(0, z), Y), last_lod=1)
+        cap = tool.lathe([(0, -0.2), (0.6, -0.2), (0.6, 0.2), (0.5, 0.22), (0.4, 0.33), (0, 0.38)], "frame", 16, 0.04)
+        works.add(cap.placed(self.skin(0, _HATCH_Z), Y), last_lod=1)
 
     def stern(self, works: Assembly) -> None:
         """Dive planes, a rudder, and the one ducted thruster that is left."""

@@ -13,14 +13,14 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # stipe, a blade's base, its middle, its edge, floats
-    "golden": ("#6b5a1c", "#5c6820", "#8c8028", "#c8a040", "#b89438"),
+    "golden": ("#5c4c1c", "#3c4c1c", "#74682c", "#b8903c", "#b89438"),
     "emerald": ("#44581c", "#17602a", "#3fa030", "#a6d648", "#f2c838"),
     "crimson": ("#54222a", "#6a1830", "#b8323c", "#f07a50", "#f5a65a"),
 }
 _CROWN = 0.045
 """The height of the holdfast."""
 _FLOAT = 0.03
-_SCALLOPS, _SCALLOP = 17, 0.09
+_SCALLOPS, _SCALLOP = 23, 0.16
 """How many line each margin of a blade, and how deep they are in half-widths."""
 
 
@@ -127,7 +127,7 @@ class Kelp(Rooted[KelpParameters]):
         )
         bites = tk.smoothstep(0.09, 0.0, np.abs(t - random.uniform(0.4, 0.9))) * (across * random.choice([-1, 1]) > 0)
         offset = width * across * (1 - 0.6 * torn * bites)
-        waves = tk.sin(random.uniform(24, 32) * t + 1.2 * np.sign(across) + random.uniform(0, 6.3)) * (rows > 12)
+        waves = tk.sin(random.uniform(17, 23) * t + 1.2 * np.sign(across) + random.uniform(0, 6.3)) * (rows > 12)
         ruffle = self.parameters.ruffle * (0.96 - 0.5 * self.parameters.ruffle)
         lift = width * across * across * (0.2 + ruffle * waves)
         if columns > 4:  # finer crimps along the margins, for the normal map
@@ -207,9 +207,11 @@ class Kelp(Rooted[KelpParameters]):
         folds = tk.noise(np.column_stack([along - 0.09 * aside, *flat[:, 1:].T]), (0.022, 0.55, 0.7), self.key("folds"))
         wrinkles = (1 - 2.6 * np.abs(folds)) * tk.smoothstep(0.05, 0.3, aside)
         rim, rib = np.square(t["across"]), tk.smoothstep(0.14, 0.03, aside) * (1 - 0.7 * along)
-        shade = 0.28 * along + 0.25 * rim + 0.25 * own + 0.12 * t.position[:, 1] / size + 0.1 * broad + 0.04 * wrinkles
+        shade = (
+            0.22 * along + 0.3 * rim + 0.4 * own - 0.12 + 0.12 * t.position[:, 1] / size + 0.1 * broad + 0.08 * wrinkles
+        )
         paint = tk.Paint(
-            tk.ramp(shade, [base, middle, edge]), 0.56 + 0.1 * broad, height=size * (0.0011 * wrinkles + 0.001 * rib)
+            tk.ramp(shade, [base, middle, edge]), 0.54 + 0.1 * broad, height=size * (0.0017 * wrinkles + 0.001 * rib)
         )
         paint = paint.layer(0.5 * rib, colour=edge).tinted(0.85 + 0.1 * along + 0.04 * wrinkles)
         decay = tk.smoothstep(0.78, 1.05, along + 0.12 * broad) * (0.3 + 0.7 * t["torn"])
@@ -217,7 +219,10 @@ class Kelp(Rooted[KelpParameters]):
         crust = tk.smoothstep(0.3, 0.2, colonies.distance) * (colonies.value < 0.5 * self.parameters.age * along)
         paint = paint.layer(decay, colour="#7a4a1e", roughness=0.7).layer(0.6 * crust, colour="#e8e2c0", roughness=0.8)
         # Its margins are scalloped, and grazers have eaten holes where it is oldest.
-        teeth = np.abs(t["across"]) - 1 + _SCALLOP * (1.2 + tk.sin(2 * np.pi * _SCALLOPS * along + 3 * broad)) / 2
+        scallops = tk.sin(2 * np.pi * _SCALLOPS * along * (0.6 + 0.8 * own) + 5 * broad) * (
+            0.3 + 0.7 * np.abs(folds + broad)
+        )
+        teeth = np.abs(t["across"]) - 1 + _SCALLOP * (1.2 + scallops + broad) / 2
         bites = tk.cells(flat, (0.09, 0.75, 0.9), self.key("grazers"))
         gnawed = along * along * (0.2 + 0.7 * self.parameters.damage) * bites.value - bites.distance
         paint = paint.layer(0.7 * tk.smoothstep(-0.08, 0.0, gnawed), colour="#6a4a1c")

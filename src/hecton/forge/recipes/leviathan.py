@@ -61,7 +61,7 @@ class Leviathan(Swimmer[LeviathanParameters]):
     extent = 1.1
     vertebrae = tuple(np.linspace(0.15, 0.95, 14).tolist())
     gait = Gait(5.0, (6, 17), 1.2, bite_deg=24)
-    loops = (112, 50)
+    loops = (98, 50)
     lip_width = 0.003
     scar_width = 0.001
 
@@ -105,7 +105,8 @@ class Leviathan(Swimmer[LeviathanParameters]):
             Scute(axial, 0.56 + 0.12 * axial, 1.6 * _PLATE, 0.27, 0.003) for axial in np.arange(0.12, 0.56, _PLATE)
         ]
         jaws = Jaws(self.body, lengths, 0.016, 0.3, 0.002)
-        return [*jaws.organs(1), (pair(frill) + spines, 2), (self.plated([*_HELM, *sides]), 1)]
+        iris = pair(self.eye().fibres(self.body, self.random("iris")))
+        return [*jaws.organs(1), (iris, 0), (pair(frill) + spines, 2), (self.plated([*_HELM, *sides]), 1)]
 
     def armour(self, skin: Skin) -> Array:
         lowest = np.interp(skin.axial, (0.0, _SKULL_END, _GILLS, 0.5, 0.9), (0.1, 0.05, 0.42, 0.45, 0.8))

@@ -15,6 +15,15 @@ from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z
 ACCENT = "#2c7f8c"
 _CARRIES = {"red": "FIRE", "hazard": "AIR", "accent": "SEA"}
 """What each colour of riser is for."""
+_NECK_M, _NECK_STEPS = 0.17, 11
+
+
+def _swan_neck(x: float, foot_y: float, entry: tk.Array, outward: tk.Array) -> tk.Array:
+    """A riser's path: straight up, and round one even bend to meet the shoulder square."""
+    angles = np.linspace(0, 0.75 * np.pi, _NECK_STEPS)
+    bend = _NECK_M * np.column_stack([tk.cos(angles) - 1, tk.sin(angles), 0 * angles])
+    end = entry + (x + bend[-1, 0] - entry[0]) / outward[0] * outward
+    return np.vstack([(x, foot_y, entry[2]), bend - bend[-1] + end, entry - 0.04 * outward])
 
 
 class PipeJunctionParameters(tk.Parameters):
@@ -169,8 +178,7 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
             z = middle + place * (middle - 1.15)
             rise, surface = random.uniform(0.78, 1.05) - 0.1, str(random.choice(list(_CARRIES)))
             entry, outward = np.array([np.sqrt(2) * SKIN_M - rise, rise, z]), tk.unit((1, 1, 0))
-            knee = entry + 0.32 * outward  # so that it meets the shoulder square
-            works.add(tool.bent([(x, y, z), (x, knee[1], z), knee, entry - 0.04 * outward], 0.09, 0.2, surface, 3))
+            works.add(tk.sweep(_swan_neck(x, y, entry, outward), 0.09, 18).painted(surface))
             collar = tool.lathe([(0, 0), (0.125, 0), (0.11, 0.2), (0, 0.2)], "frame", 16)
             works.add(collar.placed((x, y, z), Y), last_lod=0)
             seams.fit_entry(works, entry, outward, 0.09)

@@ -29,6 +29,7 @@ _WINDOW, _WINDOW_Y = (0.62, 1.35, 0.3), 0.2
 """Its share of a wall's width, its height, and its corners' radius."""
 _PLATE_M, _WAY_M = 1.15, 0.7
 """A deck plate's side, and half the width of the marked way between the sockets."""
+_FLOOR = "#a4805c"
 _TABLE = ((0, 0), (0.3, 0), (0.12, 0.1), (0.12, 0.62), (0.55, 0.7), (0.55, 0.76), (0, 0.76))
 _CHART = ((0, 0.75), (0.44, 0.75), (0.42, 0.775), (0, 0.775))
 _TABLE_AT, _CHAIRS_DEG = (315, -1.4), (-110, -25, 60)
@@ -125,8 +126,8 @@ class Room(tk.Recipe[RoomParameters]):
 
     def design(self, quality: float) -> tk.Design:
         given = self.parameters
-        finish = Finish(given.paint, ACCENT, given.age, 0.12, self.key("finish"), 0.6 * given.age, (_EAVES_Y, -0.55))
-        finish.liveries = {"paint": self.livery, "hazard": hazard(0.3)}
+        finish = Finish(given.paint, ACCENT, given.age, 0.12, self.key("finish"), 0.35 * given.age, (_EAVES_Y, -0.55))
+        finish.liveries = {"paint": self.livery, "hazard": hazard(0.3), "deck": self.flooring}
         finish.indoors = self.cabin_light
         works = Assembly(hulls.tooling(quality), finish)
         works.add_levels(self.shell)
@@ -230,9 +231,8 @@ class Room(tk.Recipe[RoomParameters]):
         for x in (-_WAY_M, _WAY_M):
             a, b = (np.add(floor, (x, 0, side * (self.radius - 0.4))) for side in (-1, 1))
             works.trim("hazard", a, b, Y, 0.09, 0.004)
-            for lane in (0.25, 0.68):
-                aside = np.array([(lane - 1) * x, 0, 0])
-                works.trim("grille", a + aside, b + aside, Y, 0.3, 0.004)
+            aside = np.array([-0.2 * x, 0, 0])
+            works.trim("grille", a + aside, b + aside, Y, 0.16, 0.004)
         for x, z in ((1.7, 0.58), (-1.7, -0.58)):
             works.emblem("flange", np.add(floor, (x, 0, z)), Y, 0.7, Z, 0.004)
 
@@ -243,18 +243,25 @@ class Room(tk.Recipe[RoomParameters]):
         def stand(degrees: float, mesh: tk.Mesh, out_m: float = -WALL_M) -> None:
             works.add(self.on_wall(degrees, mesh, out_m, DECK_Y), last_lod=0)
 
+        def fascia(degrees: float, strip: str, half_m: float, y: float, from_wall_m: float, width_m: float) -> None:
+            left, right = (self.spot(degrees, x, DECK_Y + y, -WALL_M - from_wall_m) for x in (half_m, -half_m))
+            works.trim(strip, left, right, self.middle - self.spot(degrees, 0, 0), width_m, 0.01)
+
         stand(table_wall, upright(tool.lathe(_TABLE, "plate", 20) + tool.lathe(_CHART, "charge", 20)), table_out_m)
         light = tool.frame(tk.circle(12, 0.6), [(-0.06, -0.05), (0.06, -0.05), (0.06, 0.03), (-0.06, 0.03)], "lamp")
         light = upright(light.tagged(face=0.5 * light.positions[:, :2]))
         works.add(light.moved(self.centre(self.top_y - WALL_M)), last_lod=0)
-        works.glow("Cabin", self.centre(1.0), 1.4 * self.radius, np.multiply(CABIN, 1.6))
+        works.glow("Cabin", self.centre(1.0), 1.4 * self.radius, np.multiply(CABIN, 1.5))
         for degrees in _BENCH_WALLS:
             stand(degrees, furniture.bench(tool))
+            fascia(degrees, "grille", 0.66, 0.14, 0.51, 0.12)
         for corner, plant in _PLANTS.items():
             stand(corner, upright(tool.lathe(_TUB, "plate")), _TUB_OUT_M)
             roots, ups = np.tile(self.spot(corner, 0, DECK_Y + 0.36, _TUB_OUT_M), (3, 1)), np.tile(Y, (3, 1))
             works.skin(tk.sprigs(plant, roots, 0.8 * ups, tk.rotate(Z, tk.turn(Y, np.arange(3) * 60)), ups))
         stand(_CONSOLE_WALL, furniture.console(tool))
+        fascia(_CONSOLE_WALL, "grille", 0.58, 0.12, 0.4, 0.14)
+        fascia(_CONSOLE_WALL, "rail", 0.58, 0.36, 0.4, 0.16)
         for degrees in _CHAIRS_DEG:
             stand(table_wall, furniture.chair(tool).moved((0, 0, 0.8)).turned(Y, degrees), table_out_m)
         stand(_STORES_CORNER, furniture.stores(tool))
@@ -293,6 +300,11 @@ class Room(tk.Recipe[RoomParameters]):
             works.stencil(self.parameters.label, low + 0.24 * up, normal, (1.6, 0.3), up=tk.unit(up), depth_m=0.05)
         else:
             works.emblem("access", low + 0.245 * up, normal, 0.28 * float(tk.length(up)), up)
+
+    def flooring(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
+        """Warm tiles, each a little unlike the next. Grey ones would look flooded through the water's blue."""
+        x, _, z = np.floor((t.position - self.middle) / _PLATE_M).T
+        return paint.layer(1.0, colour=_FLOOR).tinted(0.9 + 0.15 * ((0.618 * x + 0.37 * z) % 1))
 
     def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         """A dark belly, and the stripe, which far LODs show where the trim is gone."""

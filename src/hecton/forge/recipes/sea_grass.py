@@ -13,16 +13,18 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # sheath, leaf, sunlit leaf, dying tip
-    "green": ("#948c64", "#405c2c", "#6c8438", "#8c7c48"),
+    "green": ("#948c64", "#344c28", "#5c7434", "#8c7c48"),
     "teal": ("#647058", "#286454", "#509478", "#788454"),
     "red": ("#4c3428", "#6c2430", "#c85838", "#d8a058"),
 }
 _LEAVES = 3
 """In each shoot. They are cut out of one curved sheet, which keeps a meadow cheap."""
-_LEAF_WIDTH, _SPREAD = 0.007, (0.012, 0.075)
+_LEAF_WIDTH, _SPREAD = 0.0095, (0.016, 0.07)
 """Half a leaf's width, and half a shoot's at its foot and its top."""
 _DYING = 8
 """One shoot in this many is brown, and lies over."""
+_YOUNG = 34
+"""Short shoots that fill the floor of the patch, and creep out past its edge."""
 _CUP = 0.55
 """How far a shoot's outer leaves stand forward, in half-widths, so that no view of it is edge-on."""
 
@@ -39,6 +41,7 @@ class Shoot:
     path: Array
     facing_deg: float
     twist_deg: float
+    grown: float = 1.0
 
 
 class SeaGrass(Rooted[SeaGrassParameters]):
@@ -63,7 +66,7 @@ class SeaGrass(Rooted[SeaGrassParameters]):
             lean = 1.5 * self.flow + 0.8 * foot * (1, 0, 1) + random.normal(0, 0.2, 3) * (1, 0, 1)
             lean *= 2.2 if number % _DYING == _DYING - 1 else 1.0
             # A leaf is limp, so it streams over more the higher it goes, and a wave runs along it.
-            wave = 0.5 * t * tk.sin(random.uniform(5, 8) * t + number) * tk.unit(lean)
+            wave = 0.7 * t * tk.sin(random.uniform(5, 8) * t + number) * tk.unit(lean)
             steps = tk.unit(
                 np.array([0, 1, 0]) * (1 - np.minimum(0.6 * tk.length(lean), 1.5) * t * t)
                 + lean * (0.25 + 1.5 * t)
@@ -74,13 +77,26 @@ class SeaGrass(Rooted[SeaGrassParameters]):
             made.append(Shoot(path, across_deg + random.uniform(-50, 50), random.uniform(-110, 110)))
         return made
 
+    @cached_property
+    def young(self) -> list[Shoot]:
+        """Each is a small copy of a grown one, on a runner from it."""
+        random, made = self.random("young"), []
+        for parent in self.shoots[-_YOUNG:]:
+            foot = parent.path[0] * (1, 0, 1) * random.uniform(0.6, 1.12) + random.normal(0, 0.03, 3) * (1, 0, 1)
+            stalk = tk.rotate(parent.path - parent.path[0], tk.turn((0, 1, 0), random.normal(0, 70)))
+            stalk *= random.uniform(0.16, 0.3) / tk.arc_lengths(stalk)[-1]
+            made.append(Shoot(foot + stalk - (0, 0.015, 0), parent.facing_deg, 0.3 * parent.twist_deg, 0.4))
+        return made
+
     def sheet(self, number: int, rows: int, columns: int) -> tk.Mesh:
-        shoot, t = self.shoots[number], np.linspace(0, 1, rows)
+        shoot, t = [*self.shoots, *self.young][number], np.linspace(0, 1, rows)
         aside = tk.mix(*_SPREAD, t)[:, None] * np.linspace(-1, 1, columns)
         cup = _CUP * aside * np.linspace(-1, 1, columns)
         side, ahead = (around(shoot.facing_deg + turn + shoot.twist_deg * t)[:, None] for turn in (0, 90))
-        grid = tk.spline(shoot.path, t)[:, None] + side * aside[..., None] + ahead * cup[..., None]
-        return tk.sheet(grid, aside=aside, shoot=number, sway=tk.sway(t, 1.0), phase=number * 0.618 % 1)
+        grid = tk.spline(shoot.path, t)[:, None] + np.sqrt(shoot.grown) * (
+            side * aside[..., None] + ahead * cup[..., None]
+        )
+        return tk.sheet(grid, aside=aside, shoot=number, sway=shoot.grown * tk.sway(t, 1.0), phase=number * 0.618 % 1)
 
     def layout(self) -> tk.Layout:
         size = self.parameters.size
@@ -88,8 +104,10 @@ class SeaGrass(Rooted[SeaGrassParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size, numbers = self.parameters.size, range(len(self.shoots))
-        levels = (tk.join(self.sheet(n, *grid) for n in numbers).scaled(size) for grid in ((15, 4), (7, 3), (3, 2)))
-        return tk.Design([tk.Part.clean(*levels)], {"leaf": tk.Surface(self.paint, "cutout")}, None, 0.03 * size)
+        levels = (tk.join(self.sheet(n, *grid) for n in numbers).scaled(size) for grid in ((20, 3), (7, 3), (3, 2)))
+        young = tk.join(self.sheet(len(numbers) + n, 8, 3) for n in range(_YOUNG)).scaled(size)
+        parts = [tk.Part.clean(*levels), tk.Part.clean(young, last_lod=0)]
+        return tk.Design(parts, {"leaf": tk.Surface(self.paint, "cutout")}, None, 0.03 * size)
 
     def paint(self, t: tk.Texels) -> tk.Paint:
         sheath, leaf, sunlit, dying = _PALETTES[self.parameters.palette]
@@ -100,14 +118,14 @@ class SeaGrass(Rooted[SeaGrassParameters]):
             chance = (shoot * 0.618 + number * 0.377) % 1
             long = 0.55 + 0.44 * (chance * 7 % 1)
             middle = lane * (tk.mix(*_SPREAD, along) - _LEAF_WIDTH) * (0.75 + 0.2 * tk.sin(5 * along + 9 * chance))
-            off, past = t["aside"] - middle, 0.6 * np.maximum(along - long + 0.02, 0)
+            off, past = t["aside"] - middle, 0.085 * np.maximum(along - long + 0.11, 0)
             within = _LEAF_WIDTH * (0.6 + 0.4 * tk.smoothstep(0.0, 0.3, along)) - np.sqrt(off * off + past * past)
-            within -= 0.6 * _LEAF_WIDTH * np.maximum(frays, 0) * tk.smoothstep(0.6, 1.0, along / long)
+            within -= 0.3 * _LEAF_WIDTH * np.maximum(frays, 0) * tk.smoothstep(0.6, 1.0, along / long)
             on_top = within > np.minimum(inside, 0)
             inside = np.maximum(inside, within)
             own, youth, rib = np.where(on_top, (chance, along / long, np.abs(off) / _LEAF_WIDTH), (own, youth, rib))
         colour = tk.ramp(youth + 0.6 * (own - 0.5) * along, [sheath, leaf, sunlit], (0.04, 0.25, 0.85))
-        paint = tk.Paint(colour, 0.7, height=0.002 * self.parameters.size * rib, substance="frond")
+        paint = tk.Paint(colour, 0.5, height=0.002 * self.parameters.size * rib, substance="frond")
         # Old leaves brown from the tip down, and are speckled with the pale crusts that settle on them.
         mottle, crusts = tk.noise(t.position, (0.02, 0.05, 0.02), self.seed, 2), tk.cells(t.position, 0.014, self.seed)
         own = np.where(shoot % _DYING == _DYING - 1, -1.0, own)
@@ -115,4 +133,4 @@ class SeaGrass(Rooted[SeaGrassParameters]):
         paint = paint.layer(dead * (own < 2 * self.parameters.damage), colour=dying).tinted(1 + 0.12 * mottle)
         paint = paint.layer(0.4 * (crusts.distance < 0.5 * crusts.value) * (mottle + youth > 0.9), colour="#c8c8a4")
         opacity = 0.58 + inside * self.parameters.size / (2.5 * t.size_m)
-        return paint.tinted(0.85 + 0.2 * np.minimum(rib, 1)).layer(1.0, opacity=opacity)
+        return paint.tinted(0.85 + 0.25 * np.minimum(rib * rib, 1)).layer(1.0, opacity=opacity)

@@ -1,6 +1,6 @@
 """A black smoker: hollow sulphide spires that hot water has built, one crust upon another."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -16,7 +16,7 @@ from hecton.forge.recipes.stone.thickets import Kind, crusts, mossy_edges, thick
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # fresh crust, old crust, oxide, bloom, mat
-    "sulphide": ("#2c2c32", "#68625e", "#8c5430", "#a88c38", "#b4b0a4"),
+    "sulphide": ("#34323a", "#746c64", "#8c5430", "#a88c38", "#b4b0a4"),
     "carbonate": ("#6c7074", "#a09c90", "#b08858", "#7cb0a4", "#ccc8bc"),
     "copper": ("#34383c", "#686460", "#8c4424", "#2c9884", "#a4bcb4"),
 }
@@ -26,17 +26,17 @@ _MOUND = ((0.0, 0.1, 0.18, 0.26, 0.37, 1.0), (0.26, 0.16, 0.065, 0.022, -0.025, 
 """Distances from the middle, and the mound's height at each."""
 _AROUND, _TALL, _NEIGHBOURS = 8.6, 1.45, 9
 """How many plates of crust go round a chimney, how tall each is for its width, and how many it can touch."""
-_PROUD, _CORE, _BORE = (0.001, 0.016), 0.82, 0.55
+_PROUD, _CORE, _BORE = (0.0, 0.018), 0.76, 0.55
 """How far a plate stands out. The radii of the hot core and of its bore, as shares of the chimney's."""
-_LAP, _GAPE = 0.003, (0.0008, 0.0022)
+_LAP, _GAPE = 0.0025, (0.001, 0.003)
 """How far cold plates reach into each other, and how far the hottest have drawn back, by `damage`."""
-_FLOOR, _WORN = -0.015, 0.005
+_FLOOR, _WORN = -0.015, 0.0042
 _TRIANGLES, _FOOT_TRIANGLES, _ROWS = (14_000, 15_200), 1600, 120
 _WORMS, _YOUNG = (Kind("worms", 0.48, 1.0, 3),), (Kind("worms", 0.22, 0.75, 2), Kind("plumes", 0.15, 0.25, 2))
 _WARMTH = ((0.02, 0.06, 0.16, 0.3), (0.1, 0.28, 0.55, 0.68))
 """For grown worms and for young ones: the heights at which they begin, thrive, thin out and end."""
-_CARDS, _BLOOMS, _FLOCS = (60, 170), 90, 130
-_SULPHUR, _SHELLS = {"sulphur": (1.0, 0.22)}, {"barnacles": (1.0, 0.17)}
+_CARDS, _BLOOMS, _FLOCS = (60, 170), 60, 170
+_SULPHUR = {"sulphur": (1.0, 0.16)}
 _FIRE, _THROATS = np.array([1.0, 0.3, 0.05]), ((4.0, 1.6), (3.0, 0.6))
 """The colour of its lights, and the strength and range of each."""
 _GROWN_M = 4.5
@@ -102,31 +102,43 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
             )
         return spires
 
+    def fault(self, p: Array) -> Array:
+        """It changes sign along lines that wander up each chimney."""
+        return tk.noise(p, (0.065, 0.3, 0.065), self.key("faults"))
+
     def strain(self, p: Array) -> Array:
         """From 0 to 1: how far the crust has opened. That is in streaks, and most toward each mouth."""
         mouths = np.min([tk.length(p - spire.centres[-1]) / spire.centres[-1, 1] for spire in self.spires], axis=0)
         streaks = tk.noise(p, (0.08, 0.25, 0.08), self.key("strain"))
-        return tk.smoothstep(0.0, 0.35, 0.75 * streaks + 0.55 - mouths) * tk.smoothstep(0.14, 0.24, p[:, 1])
+        return tk.smoothstep(0.0, 0.35, 0.4 * streaks + 0.75 - mouths) * tk.smoothstep(0.14, 0.24, p[:, 1])
+
+    def fumes(self, p: Array) -> Array:
+        """Over 0 where sulphur has bloomed, in patches beside the cracks."""
+        return np.asarray(
+            0.5 * self.strain(p) - 1.4 * np.abs(self.fault(p)) + 0.6 * tk.noise(p, 0.06, self.key("fumes"), 2) - 0.42
+        )
 
     def plates(self, spire: Spire, random: np.random.Generator) -> list[Shard]:
         """Its crust. The plates are smaller where it is thinner, and each has a ridge and a lip that stands out."""
         counts = np.cumsum(_AROUND * _AROUND / (2 * np.pi * _TALL * spire.radii)) * spire.centres[-1, 1] / _ROWS
         numbers = np.arange(np.interp(0.08, spire.centres[:, 1], counts), counts[-1])
-        rows = np.searchsorted(counts[:-1], numbers + random.normal(0, 1.2, len(numbers)))
+        rows = np.searchsorted(counts[:-1], numbers + random.normal(0, 2.5, len(numbers)))
         bearings, radii = 137.5 * numbers + random.normal(0, 11, len(rows)), spire.radii[rows]
         sites, plates = spire.centres[rows] + around(bearings, radii), []
-        gapes = tk.mix(-_LAP, tk.mix(*_GAPE, self.parameters.damage), np.sqrt(self.strain(sites)))
-        bulges = np.clip(0.4 + 0.5 * tk.noise(sites, 0.07, self.key("bulges")) + random.normal(0, 0.2, len(rows)), 0, 1)
-        for site, bearing, radius, gape, proud in zip(
-            sites, bearings, radii, gapes, tk.mix(*_PROUD, bulges), strict=True
-        ):
-            spans = (sites - site)[np.argsort(tk.length((sites - site) / (1, _TALL, 1)), kind="stable")]
-            spans = spans[1 : _NEIGHBOURS + 1]
+        sides, gape = self.fault(sites) > 0, tk.mix(*_GAPE, self.parameters.damage) + _LAP
+        bulges = np.clip(
+            0.4 + 0.6 * tk.noise(sites, 0.07, self.key("bulges")) + random.normal(0, 0.22, len(rows)), 0, 1
+        )
+        for number, (site, bearing, radius) in enumerate(zip(sites, bearings, radii, strict=True)):
+            others = np.argsort(tk.length((sites - site) / (1, _TALL, 1)), kind="stable")[1 : _NEIGHBOURS + 1]
+            spans, proud = sites[others] - site, tk.mix(*_PROUD, bulges[number])
+            # Only plates on opposite sides of a fault draw apart, so the crust opens in a few long, jagged cracks.
+            gapes = gape * np.sqrt(self.strain(site + spans / 2)) * (sides[others] != sides[number]) - _LAP
             walls, out = tk.unit(spans / (1, _TALL * _TALL, 1)), around(bearing)
-            plate = Shard(site, walls, tk.dot(walls, spans / 2) - gape, np.full(len(walls), 0.4))
+            plate = Shard(site, walls, tk.dot(walls, spans / 2) - gapes, np.full(len(walls), 0.4))
             faces = tk.unit(around(bearing + random.normal((-20, 20), 9), 1.0, random.normal(-0.03, 0.11, 2)))
             plate = plate.cut(faces, tk.dot(faces, site) + proud * np.sqrt(radius / 0.05))
-            rim = min(site[1] + 0.07, spire.centres[-1, 1] + random.uniform(0.0, 0.022))
+            rim = min(site[1] + 0.07, spire.centres[-1, 1] + 0.008 + 0.008 * tk.sin(np.radians(bearing)))
             plate = plate.cut(np.array([-out, (0, -1, 0)]), [0.36 * radius - tk.dot(out, site), 0.07 - site[1]], 0.0)
             plate = plate.cut((0, 1, 0), [rim + 0.001]).about(site - 0.15 * radius * out)
             if plate.reach.min() > 5e-4:
@@ -181,6 +193,10 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
             rock = np.minimum(rock, block.distance(p, 0.004))
         return tk.smooth_max(rock, _FLOOR - y, 0.01)
 
+    def gnarled(self, p: Array) -> Array:
+        """So that no edge of it is straight."""
+        return tk.warp(p, 0.018, 0.0026, self.key("gnarls"), 2)
+
     def foot(self, voxels: float) -> tk.Mesh:
         return tk.isosurface(self.mound, (-0.38, -0.02, -0.38), (0.38, 0.3, 0.38), 1 / voxels, 0.01)
 
@@ -192,25 +208,24 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         for spire in self.spires:
             solids += [plate.mesh() for plate in self.plates(spire, random)]
             solids += self.conduits(spire, random) + self.brackets(spire, random)
-        mesh, owners = fused(solids, _FLOOR + 0.002, _WORN, list(map(self.bore, self.spires)), 0.3)
+        mesh, owners = fused(solids, _FLOOR + 0.002, _WORN, list(map(self.bore, self.spires)), 0.45)
+        mesh = replace(mesh, normals=None).warped(self.gnarled)
         pieces = mesh.pieces()
         stands = np.isin(pieces, pieces[mesh.centres[:, 1] < 0])
         return mesh.subset(stands), np.where(owners < len(self.spires), -1, owners * 0.618 % 1)[stands]
 
     def settlers(self, ground: tk.Mesh) -> list[tk.Beam]:
-        """Sulphur round every opening. Worms, barnacles and rusty floc lower down, where it is warm but not hot."""
+        """Sulphur round every opening. Worms and rusty floc lower down, where it is warm but not hot."""
         (size, age), up = (self.parameters.size, self.parameters.age), ground.vertex_normals()[ground.faces[:, 0], 1]
         p, scale, random = ground.centres / size, float(np.sqrt(size / _GROWN_M)), self.random("worms")
         strain, cards = self.strain(p), round(float(tk.mix(*_CARDS, age)))
-        low, high = (np.interp(p[:, 1], heights, (0, 1, 0.6, 0)) * (strain < 0.2) for heights in _WARMTH)
-        lips = strain * (1 - strain)
+        low, high = (np.interp(p[:, 1], heights, (0, 1, 0.6, 0)) * (1.1 - strain) for heights in _WARMTH)
         ledges = np.maximum(up - 0.1, 0)
         return [
             *thickets(ground, low * ledges, _WORMS, cards, scale, random),
             *thickets(ground, high * ledges, _YOUNG, cards, scale, random),
-            *crusts(ground, lips, _BLOOMS, scale, random, _SULPHUR),
-            *crusts(ground, high, cards // 2, scale, random, _SHELLS),
-            *mossy_edges(ground, high * (up < -0.2), round(_FLOCS * age), 0.09 * scale, random),
+            *crusts(ground, self.fumes(p) > 0.12, _BLOOMS, scale, random, _SULPHUR),
+            *mossy_edges(ground, (high + 0.1 * (1 - strain)) * (up < -0.2), round(_FLOCS * age), 0.1 * scale, random),
         ]
 
     def lights(self) -> list[tk.Light]:
@@ -253,17 +268,17 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         rust = 0.55 * broad + 0.3 * runs + 1.0 * (0.55 - p[:, 1]) + 0.3 * up + 0.3 * tone - 0.2 - 0.3 * strain
         ochre = tk.ramp(0.8 + 0.4 * t.curvature - 0.4 * rust, [fresh, oxide, bloom], (0, 0.8, 1.8))
         paint = paint.layer(0.85 * tk.smoothstep(0.0, 0.06, rust), colour=ochre, grime=1.0)
-        salts = 0.3 * runs - 0.4 * broad + 0.5 * up + 0.4 * t.curvature + 1.2 * strain * (1 - strain) - 0.55
-        salt = tk.ramp(salts + 0.3 * strain, [mat, bloom], (0.2, 0.45))
-        paint = paint.layer(0.7 * tk.smoothstep(0.0, 0.05, salts), colour=salt, wear=1.0, substance="limestone")
+        salts = 0.4 * runs - 0.5 * broad + 0.4 * up + 0.3 * t.curvature - 0.25 * strain - 0.15
+        paint = paint.layer(0.6 * tk.smoothstep(0.0, 0.05, salts), colour=mat, wear=1.0, substance="growth")
+        paint = paint.layer(0.8 * tk.smoothstep(0.0, 0.12, self.fumes(p) + 0.15 * up), colour=bloom, substance="growth")
         paint = paint.tinted(0.62 + 0.55 * t.occlusion)
         fallout = tk.smoothstep(0.0, 0.3, 0.6 * up + 0.3 * broad - 9 * p[:, 1] - 0.02)
         paint = paint.layer(0.9 * fallout, colour=tk.ramp(0.9 - 12 * p[:, 1], [old, SAND[0]]), substance="sand")
 
         # The core glows, and its light dies away up the walls of each crack.
         outside = np.min([spire.outside(p) for spire in self.spires], axis=0)
-        hot = tk.smoothstep(0.02, -0.24, outside) * tk.smoothstep(0.8, 0.35, t.occlusion) * np.sqrt(strain)
+        hot = tk.smoothstep(0.04, -0.3, outside) * tk.smoothstep(0.8, 0.35, t.occlusion) * np.sqrt(strain)
         flicker = tk.noise(p, 0.02, self.key("embers"), 2)
-        hot = np.maximum(hot, 0.9 * (tone < 0) * strain) * (0.75 + 0.35 * flicker) * self.parameters.heat
+        hot = np.maximum(hot, 0.9 * (tone < 0) * strain) * (0.7 + 0.5 * flicker) * self.parameters.heat
         fire = tk.ramp(hot, ["#000000", "#380a00", "#7c2400", "#d07414"], (0.03, 0.18, 0.45, 0.75))
-        return paint.layer(2.5 * hot, colour="#2c1004", substance="basalt").layer(1.0, emission=fire)
+        return paint.layer(2.5 * hot, colour="#1c0c04", substance="growth").layer(1.0, emission=fire)

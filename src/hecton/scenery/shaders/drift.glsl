@@ -43,16 +43,30 @@ vec3 plume(uint number, float count, bool is_smoke, float metres, float time, ou
 	return vec3(way.x, 0.0, way.z) * (0.1 + 0.6 * age) + 0.06 * sin(time * 3.0 + way * 20.0) + vec3(0.0, 9.0 * age, 0.0);
 }
 
+// A heap of round billows: how high it stands at a place, and how much that faces the light, which comes from above.
+vec2 billows(vec2 at) {
+	vec2 heap = vec2(0.0, 0.0);
+	for (int n = 0; n < 4; n++) {
+		vec2 cell = floor(at - 0.5) + vec2(float(n & 1), float(n >> 1));
+		vec3 luck = chance(uint(cell.x + 57.0 * cell.y + 9000.0));
+		vec2 from = at - cell - 0.25 - 0.5 * luck.xy;
+		float dome = max(1.0 - dot(from, from) / 0.56, 0.0);
+		heap += (0.3 + luck.z) * dome * vec2(dome, from.y);
+	}
+	return heap;
+}
+
 // Its colour in that light, and its opacity.
 vec4 plume_colour(vec2 corner, float age, bool is_smoke, vec3 light) {
 	float apart = dot(corner, corner);
 	float soft = max(1.0 - apart, 0.0);
 	float shell = (1.0 - smoothstep(0.8, 1.0, apart)) * (0.08 + apart * apart * (0.6 + 0.5 * corner.y));
-	// Each puff boils as it ages: folded waves make its billows, which eat into its rim and catch the light.
-	vec2 at = corner * 2.6 + age * vec2(9.0, -14.0);
-	at += 0.6 * sin(at.yx * 1.7 + 1.3);
-	float billow = 0.65 * abs(sin(at.x) * sin(at.y)) + 0.35 * abs(sin(2.3 * at.x + at.y) * sin(2.1 * at.y - at.x));
-	vec3 ember = vec3(0.22, 0.04, 0.003) * exp(-55.0 * age) * (1.1 - billow) * (1.0 - 0.6 * corner.y); // lit from the throat
-	vec4 puff = vec4((0.006 + 0.05 * billow * (1.0 + 0.6 * corner.y)) * light + ember, smoothstep(0.0, 0.6, soft * (0.15 + billow)));
+	// Each puff boils as it ages. Its billows eat into its rim, and the throat lights them from below.
+	vec2 at = corner * 1.5 + age * vec2(23.0, -31.0);
+	at += 0.3 * sin(at.yx * 2.3);
+	vec2 heap = 0.55 * billows(at) + 0.3 * billows(2.3 * at + 7.0) + 0.17 * billows(5.1 * at + 3.0);
+	vec3 ember = vec3(0.2, 0.036, 0.003) * exp(-55.0 * age) * heap.x * max(0.6 - 1.6 * heap.y - 0.4 * corner.y, 0.0);
+	float lit = 0.005 + 0.04 * heap.x * max(0.7 + 2.5 * heap.y + 0.6 * corner.y, 0.0);
+	vec4 puff = vec4(lit * light + ember, smoothstep(0.1, 0.5, soft * (0.15 + heap.x)));
 	return is_smoke ? puff : vec4(0.9 * light + 0.03, min(shell, 1.0));
 }

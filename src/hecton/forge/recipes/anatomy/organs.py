@@ -12,6 +12,7 @@ from hecton.forge.toolkit import Array
 
 MIRROR = (-1.0, 1.0, 1.0)
 _FANG = ((-0.2, 1.1), (0.12, 0.92), (0.36, 0.78), (0.6, 0.58), (0.82, 0.32), (1.0, 0.0))
+_RAYS = 70
 _FOLDS = ((1.42, 0.06), (1.75, -0.55))
 """A fold round an eye, then the way down into the skin: radii from its middle, and above the skin."""
 
@@ -135,6 +136,18 @@ class Eye:
         z = 0.7 * np.sqrt(1 - x * x - y * y) + np.array([0.02, 0.02, 0.012, -0.08, -0.3])[:, None]
         lens = replace(tk.loft(np.dstack([x, y, z])), uv=None)
         return self._seated(lens.tagged(gaze=0 * lens.positions[:, :2]).painted("eye"), body)
+
+    def fibres(self, body: Body, random: np.random.Generator) -> tk.Mesh:
+        """For an eye so large that its texels would show: a dark star round the pupil."""
+        ring, is_ray = tk.circle(2 * _RAYS), np.arange(2 * _RAYS) % 2
+        inner = ring * min(self.pupil)
+        star = tk.mix(inner, 0.93 * ring, (0.1 + is_ray * random.uniform(0.45, 0.9, len(ring)))[:, None])
+        x, y = np.moveaxis(np.array([0 * star, tk.mix(inner, star, 0.5), star, 0 * star]), -1, 0)
+        z = 0.7 * np.sqrt(1 - x * x - y * y) + np.array([0.012, 0.016, 0.004, -0.5])[:, None]
+        mesh = replace(tk.loft(np.dstack([x, y, z])), uv=None)
+        return self._seated(
+            mesh.tagged(gaze=0.7 * tk.unit(mesh.positions * (1, 1, 0) + 1e-6)[:, :2]).painted("eye"), body
+        )
 
     def paint(self, t: tk.Texels) -> tk.Paint:
         """A wet eye with a fibrous iris."""

@@ -22,7 +22,7 @@ _SOFT, _HARD, _MASSIVE = (0.14, 0.26), (0.2, 0.5), (0.9, 1.6)
 _LAP = 0.09
 """How far a block reaches into its neighbours, so that no gap outlines it. In joint spacings, as are the next."""
 _RECESS, _RAGGED, _CHIP = 0.18, 0.1, 0.11
-_NEIGHBOURS = 8
+_NEIGHBOURS, _THIN = 8, 0.35
 _GROWTH = ("#74505c", "#745850", "#645840", "#646840")
 """From the shade to the light."""
 
@@ -38,6 +38,7 @@ class Bedrock:
     joint: float
     """The spacing of the cracks that cross the beds."""
     strike_deg: float
+    undercut: float = 0.0
 
     @classmethod
     def laid(cls, joint: float, dip: float, random: np.random.Generator) -> Self:
@@ -72,6 +73,7 @@ class Bedrock:
             depths = mass(sites) + self.joint * (0.5 + wear) * (
                 _RECESS * exposure * (0.7 - hardness) + 2 * _RAGGED * scars
             )
+            depths += self.joint * self.undercut * (high - low < _THIN * self.joint)
             kept = np.flatnonzero((depths < 0.3 * self.joint) & (sites[:, 1] > -0.6 * self.joint))
             steps = 0.25 * self.joint * np.eye(3)
             slopes = np.column_stack([mass(sites[kept] + step) - mass(sites[kept] - step) for step in steps])

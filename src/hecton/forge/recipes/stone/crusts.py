@@ -89,4 +89,10 @@ def silted(paint: tk.Paint, t: tk.Texels, silt: float, ragged: Array) -> tk.Pain
     up = t.normal[:, 1]
     shelter = up + 0.6 * (1 - t.occlusion) - 0.6 * t.curvature + 0.6 * silt - 1.35 + ragged
     drift = tk.smoothstep(0.0, 0.14, shelter) * tk.smoothstep(0.3, 0.5, up)
-    return paint.layer(0.92 * drift, colour=tk.ramp(0.5 + ragged, SAND), roughness=0.95, metal=0.0, substance="sand")
+    return paint.layer(
+        np.interp(t.curvature, (0, 0.3), (0.7, 0.52)) * drift,
+        colour=tk.ramp(0.5 + ragged, SAND),
+        roughness=0.95,
+        metal=0.0,
+        substance="sand",
+    )

@@ -1,6 +1,7 @@
 """What large bedded rocks share: a mass is broken into blocks, and reef life settles on it."""
 
 from abc import abstractmethod
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import ClassVar, Literal, TypeVar
 
@@ -49,6 +50,8 @@ class Landform(tk.Recipe[P]):
     """The width of a typical block."""
     dip: ClassVar[float] = 0.46
     """The slope of its beds. Level ones would read as courses of masonry."""
+    undercut: ClassVar[float] = 0.0
+    """How far every thin bed has worn back, in blocks, so that none juts out alone."""
 
     @abstractmethod
     def mass(self, p: Array) -> Array:
@@ -68,7 +71,7 @@ class Landform(tk.Recipe[P]):
 
     @cached_property
     def bedrock(self) -> Bedrock:
-        return Bedrock.laid(self.joint, self.dip, self.random("beds"))
+        return replace(Bedrock.laid(self.joint, self.dip, self.random("beds")), undercut=self.undercut)
 
     def hollows(self) -> list[tk.Mesh]:
         """Pockets that the sea has dissolved, in groups that run along the beds."""
@@ -112,7 +115,7 @@ class Landform(tk.Recipe[P]):
         (size, age), random = (self.parameters.size, self.parameters.age), self.random("weeds")
         normals = ground.vertex_normals()[ground.faces]
         up, lip = normals[..., 1].mean(axis=1), 1.08 - tk.length(normals.mean(axis=1))
-        lush = tk.smoothstep(-0.12, 0.1, lushness(ground.centres, up, size, age, self.key("crust"))) + 0.04
+        lush = tk.smoothstep(-0.12, 0.1, lushness(ground.centres, up, size, age, self.key("crust"))) + 0.004
         lush, scale = lush * self.is_free(ground.centres / size), min(np.sqrt(size / _GROWN_M), 1.0)
         sunlit, shaded, moss, crusted = (round(self.cover * count) for count in _CARDS)
         return [

@@ -265,7 +265,7 @@ def _lamp(t: tk.Texels) -> tk.Paint:
 def _glowing(colour: str) -> Callable[[tk.Texels], tk.Paint]:
     def paint(t: tk.Texels) -> tk.Paint:
         """A fluted lens, which is dimmer at its edges and where it enters its housing."""
-        flutes = tk.sin(t.position.sum(axis=1) * (0.9 / t.size_m))
+        flutes = tk.sin(t.position.sum(axis=1) * (0.9 / t.size_m)) * (t.size_m < _FINE_TEXEL_M)
         shine = 0.25 + 0.42 * t.occlusion * (1 - 0.5 * np.abs(t.curvature)) + 0.05 * flutes
         return tk.Paint(0.3 * tk.rgb(colour), 0.2, emission=np.outer(shine, tk.rgb(colour)), substance="metal")
 

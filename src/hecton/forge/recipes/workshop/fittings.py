@@ -93,7 +93,9 @@ def valve(tool: Tooling, pipe_m: float) -> tk.Mesh:
         tool.lathe(bonnet * pipe_m, "accent", 0, 0.08 * pipe_m * (pipe_m > 0.15)),
         handwheel(tool, 1.75 * pipe_m, 5).moved((0, 0, 3.0 * pipe_m)),
     ]
-    return tk.join([*pieces, *(flange(tool, pipe_m).placed((0, y * pipe_m, 0), Y) for y in (-1.9, 1.9))])
+    return tk.join(
+        [*pieces, *(flange(tool, pipe_m, 6 if pipe_m > 0.15 else 4).placed((0, y * pipe_m, 0), Y) for y in (-1.9, 1.9))]
+    )
 
 
 def _cupped(tool: Tooling, profile: ArrayLike, radius_m: float, case: str, face: str, sides: int = 0) -> tk.Mesh:
@@ -108,7 +110,7 @@ def gauge(tool: Tooling, radius_m: float) -> tk.Mesh:
     """A dial sunk behind a bezel."""
     case = [(0, 0), (0.94, 0.05), (0.94, 0.62), (0.82, 0.62), (0.8, 0.55), (0, 0.55)]
     return _cupped(
-        tool, case, radius_m, "frame" if tool.is_room_sized else "brass", "dial", 24 if radius_m > 0.1 else 16
+        tool, case, radius_m, "frame" if tool.is_room_sized else "brass", "dial", 32 if radius_m > 0.1 else 16
     )
 
 
@@ -218,10 +220,13 @@ def flask(tool: Tooling, radius_m: float, length_m: float, surface: str = "accen
 
 
 def dog(tool: Tooling, length_m: float) -> tk.Mesh:
-    """A wedge that locks a door, reaching along +X."""
-    side = np.array([(0.0, 0.0), (0.85, 0.0), (0.85, 0.08), (0.3, 0.24), (0.0, 0.24)]) * length_m
-    wedge = tk.extrude(side, 0.26 * length_m).moved((0, 0, -0.13 * length_m)).turned((1, 0, 0), 90).painted("frame")
-    boss = tool.lathe(np.array([(0, 0), (0.26, 0), (0.26, 0.3), (0, 0.3)]) * length_m, "frame")
+    """A forged catch that locks a door, reaching along +X from its pivot."""
+    stations = ((0.1, 0.2, 0.25), (0.42, 0.12, 0.22), (0.74, 0.15, 0.15), (0.86, 0.09, 0.08))  # along, aside, up
+    section = np.array([(0, -1, 0), (0, 1, 0), (0, 1, 0.7), (0, 0.6, 1), (0, -0.6, 1), (0, -1, 0.7)])
+    rings = [length_m * (section * one + (one[0], 0, 0)) for one in stations]
+    wedge = tk.loft(rings).painted("steel")
+    pivot = np.array([(0, 0), (0.27, 0), (0.27, 0.24), (0.22, 0.3), (0, 0.3)])
+    boss = tool.lathe(pivot * length_m, "steel", 16 * (length_m < 0.3))
     return wedge + boss + bolt(0.15 * length_m).moved((0, 0, 0.3 * length_m))
 
 

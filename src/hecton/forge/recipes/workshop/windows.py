@@ -30,7 +30,7 @@ class Window:
     """Takes it from z = 0, facing +Z, to the outside of its wall."""
 
     def outline(self, tool: Tooling) -> tk.Array:
-        return oblong(self.width_m, self.height_m, self.corner_m, (7 if self.height_m > 1 else 5, 2, 1)[tool.level])
+        return oblong(self.width_m, self.height_m, self.corner_m, (9 if self.height_m > 1 else 5, 2, 1)[tool.level])
 
     def cutter(self, tool: Tooling) -> tk.Mesh:
         return self.place(tk.extrude(self.outline(tool), 3 * self.wall_m).moved((0, 0, -2 * self.wall_m))).painted(
@@ -54,8 +54,9 @@ class Window:
         return self.place(frame.painted("rubber", is_seal))
 
     def pane(self, tool: Tooling) -> tk.Mesh:
-        """It bulges to take the pressure, and so catches a light from any side."""
-        rings = [flat(share * self.outline(tool), _PANE * z) for share, z in _BULGE]
+        """It bulges to take the pressure, and so catches a light from any side. The frame hides its rim."""
+        outline = oblong(self.width_m + _LIP, self.height_m + _LIP, self.corner_m, (3, 2)[tool.level])
+        rings = [flat(share * outline, _PANE * z) for share, z in _BULGE]
         return self.place(replace(tk.loft(rings), uv=None)).painted("pane")
 
     def fit(self, works: Assembly) -> None:
