@@ -21,11 +21,12 @@ class Substance:
     depth: float = 1.0
     ragged: float = 0.0
     translucency: float = 0.0
+    embers: float = 0.0
 
 
 SUBSTANCES = {
     "limestone": Substance(1.0, 1024, (150, 138, 116), depth=1.05, ragged=2.5),
-    "basalt": Substance(1.0, 1024, (82, 82, 88), depth=1.3, ragged=2.0),
+    "basalt": Substance(1.0, 1024, (82, 82, 88), depth=1.3, ragged=2.0, embers=1.0),
     "sand": Substance(1.0, 1024, (205, 188, 146), ragged=3.0),
     "growth": Substance(1.0, 1024, (104, 112, 70), ragged=3.0),
     "coral": Substance(0.25, 512, depth=0.9),
@@ -71,4 +72,4 @@ def layer(name: str, span: float | None = None, in_own_colour: bool = False) -> 
     one = SUBSTANCES[name]
     red, green, blue = to_linear(np.array(one.colour if in_own_colour else (255,) * 3) / 255).round(5).tolist()
     images = tile_name(name, "Grain"), tile_name(name, "Relief")
-    return Layer(*images, span or one.span_m, (red, green, blue), one.depth, one.ragged, one.translucency)
+    return Layer(*images, span or one.span_m, (red, green, blue), one.depth, one.ragged, one.translucency, one.embers)

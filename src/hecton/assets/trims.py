@@ -33,7 +33,7 @@ _SQUARES = {  # by their first row and their side
     (1536, EMBLEM_PX): ("dial", "flange", "access", "caution", "nameplate", "keys", "scuff", "locker"),
     (2048, 2 * EMBLEM_PX): ("fan", "lace"),
     (2560, EMBLEM_PX): ("turf", "wrack", "dulse", "coins", "plumes", "soft_coral", "worms", "whips"),
-    (3072, EMBLEM_PX): ("barnacles", "cups", "nodules", "sulphur"),
+    (3072, EMBLEM_PX): ("barnacles", "cups", "nodules"),
 }
 EMBLEMS = {
     name: (number * side % SHEET_PX[0], top + number * side // SHEET_PX[0] * side, side)

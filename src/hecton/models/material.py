@@ -115,6 +115,8 @@ class Layer:
     """How many texels the relief shifts the colour map, which turns a blurred edge into a broken one."""
     translucency: float = 0.0
     """The share of light from behind that shines through."""
+    embers: float = 0.0
+    """The share of any glow that comes from its dark creases. The rest is shaded by its grain, as its colour is."""
 
 
 @dataclass(frozen=True)

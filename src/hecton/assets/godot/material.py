@@ -134,7 +134,7 @@ def _layer_values(material: Material, texture: Callable[[str], Raw]) -> Fields:
     values: Fields = {"projection": projection, "layers": len(material.layers)} if material.layers else {}
     for n, one in enumerate(material.layers):
         values |= {f"grain_{n}": texture(one.grain), f"relief_{n}": texture(one.relief)}
-        values[f"colour_{n}"] = numbers("Color", to_srgb(np.array(one.colour)), 1.0)
+        values[f"colour_{n}"] = numbers("Color", to_srgb(np.array(one.colour)), 1.0 - one.embers)
         values[f"figures_{n}"] = numbers("Vector4", (one.span, one.depth, one.ragged, one.translucency))
     return values
 

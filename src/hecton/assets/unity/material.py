@@ -115,7 +115,7 @@ def _layered(material: Material, shading: Shading) -> Shading:
     maps, colours = dict(shading.maps), dict(shading.colours)
     for n, one in enumerate(material.layers):
         maps |= {f"_Grain{n}": f"grain {n}", f"_Relief{n}": f"relief {n}"}
-        colours[f"_LayerColour{n}"] = (*one.colour, 1)
+        colours[f"_LayerColour{n}"] = (*one.colour, 1 - one.embers)
         colours[f"_LayerFigures{n}"] = (one.span, one.depth, one.ragged, one.translucency)
     figures = {"_Layers": len(material.layers), "_Projection": ("uv", "object", "world").index(material.projection)}
     keywords = [*(keyword for keyword in shading.keywords if keyword != _KEYWORDS["detail"]), "_HECTON_LAYERS"]

@@ -99,22 +99,23 @@ def _soft_coral(relief: Relief) -> None:
 
 
 def _worms(relief: Relief) -> None:
-    """Ringed tubes, with red plumes."""
+    """Ringed tubes that wind out of one tangle. Some have spread their red plumes, and some have drawn them in."""
     random = relief.random
-    for x, z, long in random.uniform((-0.13, -0.05, 0.2), (0.13, 0.05, 0.78), (20, 3)):
-        lean = 150 * x + random.normal(0, 4)
-        tube = relief.path((x, 0.0), 1.3 * lean, 0.7 * lean, long, 8)
-        t = np.linspace(0, 1, len(tube))
-        rings = np.square(24 * long * t % 1)
-        relief.balls(
-            tube, z, 0.011 + 0.006 * t + 0.002 * rings, blend(("#54442c", "#b8ac8c", "#ece4d0"), t - 0.2 * rings)
-        )
-        for spread in np.linspace(-22, 22, 9):
-            feather = relief.path(
-                tube[-1], 0.7 * lean + spread, 0.7 * lean - 0.2 * spread, random.uniform(0.12, 0.17), 4
-            )
-            colours = blend(("#580c14", "#b0201c", "#e86044"), [0, 0.5, 1])
-            relief.stroke(feather, z + random.uniform(0, 0.012), (0.008, 0.007, 0.003), colours)
+    for x, z, long in random.uniform((-0.11, -0.05, 0.14), (0.11, 0.05, 0.74), (19, 3)):
+        lean = 190 * x + random.normal(0, 6)
+        tube = relief.path((x, 0.0), 2.2 * lean, 0.2 * lean, long, 20)
+        t, tone = np.linspace(0, 1, len(tube)), random.uniform(-0.25, 0.05)
+        rings = np.square(20 * long * t % 1)
+        colours = blend(("#584c38", "#b8ac90", "#e8e0cc"), t - 0.25 * rings + tone)
+        relief.balls(tube, z, 0.012 + 0.007 * t + 0.003 * rings, colours)
+        quill = relief.path(tube[-1], 0.3 * lean, random.normal(lean, 25), random.uniform(0.05, 0.18))
+        for along in np.linspace(0, 0.95, 8):
+            root, wide = quill[int(along * len(quill))], 0.065 * np.sqrt(1.05 - along) * len(quill) / 90
+            for side in (-1, 0.1, 1):
+                barb = relief.path(root, lean + 60 * side, lean + 10 * side, wide + 0.01)
+                relief.stroke(
+                    barb, z + 0.012, (0.008, 0.004), blend(("#4c1014", "#981c1c", "#cc5840"), [0.3 + tone, 1 + tone])
+                )
 
 
 def _whips(relief: Relief) -> None:
@@ -190,18 +191,6 @@ def _nodules(relief: Relief) -> None:
         relief.balls(at, z, radius, blend(colours, 0.2 + 12 * z + random.uniform(0, 0.25)), 0.25 + 0.75 * heart)
 
 
-def _sulphur(relief: Relief) -> None:
-    """Yellow beads and stubby needles, which crowd along a few seams and thin out to grains between them."""
-    random, colours = relief.random, ("#544424", "#847030", "#b0a054")
-    for turn in np.arange(7) * 51 + random.normal(0, 14, 7):
-        seam = relief.path((0, 0.5), turn, turn + random.normal(0, 50), random.uniform(0.25, 0.42), 25)
-        at = np.clip(seam + random.normal(0, 0.035, seam.shape), (-0.46, 0.04), (0.46, 0.96))
-        radii = np.linspace(0.03, 0.008, len(at)) * random.uniform(0.3, 1, len(at))
-        relief.balls(at, 0.5 * radii, radii, blend(colours, random.uniform(0.2, 0.6, len(at)) + 12 * radii))
-        for root, lean in zip(seam[:90:12], random.uniform(0, 360, 8), strict=True):
-            relief.stroke(relief.path(root, lean, lean, 0.06), 0.03, (0.009, 0.009, 0.003), blend(colours, [0.5, 1]))
-
-
 def _rusticles(relief: Relief) -> None:
     """They hang from a crust along the top, in knobbly drips that run together."""
     random = relief.random
@@ -255,5 +244,4 @@ SPRIGS: dict[str, Callable[[Relief], None]] = {
     "moss": _pile(("#303420", "#505828", "#888848")),
     "red_moss": _pile(("#302420", "#5c3830", "#986c58")),
     "rusticles": _rusticles,
-    "sulphur": _sulphur,
 }

@@ -77,39 +77,38 @@ def _limestone(square: Square) -> Swatch:
     return Swatch(height, _tinted(shade - 0.42 * pits - 0.4 * cracks, (iron, (1.03, 0.93, 0.82))), 0.06 * grit)
 
 
-def _knobs(side_px: int) -> tuple[Array, Array, Array]:
-    """Clusters of beads, with smaller ones budding from them: pixels inside them, their height and their shade."""
+def _knobs(side_px: int) -> Array:
+    """The height of a bed of lumps, on which beads have budded, and on those grains."""
     relief = Relief(20)
     random = relief.random
-    for heart in random.random((11, 2)):
-        at = heart + random.normal(0, 0.035, (26, 2))
-        radii = random.uniform(0.25, 1, 26) * np.maximum(0.027 - 0.16 * np.abs(at - heart).sum(axis=1), 0.008)
-        tones = random.uniform(0.45, 0.62, (26, 1))
-        relief.balls(at, 0.2 * radii, radii, tones, 0.7)
-        ways = unit(random.normal(0, 1, (26, 12, 3)) + np.array([0, 0, 0.6])) * radii[:, None, None]
-        buds, lift = (radii[:, None] * random.uniform(0.2, 0.45, (26, 12))).ravel(), 0.7 * np.abs(ways[..., 2]).ravel()
-        relief.balls(at[:, None] + 0.9 * ways[..., :2], lift, buds, 1.08 * tones.repeat(12, axis=0), 0.8)
-    inside, height, colour = relief.pixels(side_px, side_px, wraps=True)
-    return inside, 1000 * height / side_px, 2 * colour[..., 0]
+    radii = 0.011 + 0.03 * np.square(np.square(random.random(900)))
+    at = np.column_stack([random.random((len(radii), 2)), random.uniform(0, 0.012, len(radii))])
+    for buds, shrink in ((7, 0.42), (2, 0.45), (0, 0.0)):
+        relief.balls(at[:, :2], at[:, 2], radii, 0.5)
+        ways = unit(random.normal(0, 1, (len(at), buds, 3)))
+        ways[..., 2] = np.abs(ways[..., 2])
+        at = (at[:, None] + 0.85 * radii[:, None, None] * ways).reshape(-1, 3)
+        radii = radii.repeat(buds) * shrink * random.uniform(0.5, 1.2, len(at))
+    return np.asarray(1000 * relief.pixels(side_px, side_px, wraps=True)[1] / side_px, np.float32)
 
 
 def _basalt(square: Square) -> Swatch:
-    """Angular fractures and clinker under clusters of knobs, with frozen gas bubbles and pale crystals."""
-    rough, grains = square.warped(9, 0.008, 20, 4), square.cells(210, 23)
-    blocks, chips, bubbles = rough.cells(6, 21), rough.cells(23, 22), square.warped(50, 0.005, 24, 2).cells(70, 25)
-    crusted, clinker = 0.3 + 0.7 * _ramp(-0.3, 0.3, square.noise(4, 26, 4, 0.6)), _billows(rough, 29, 150, 3, 0.65)
-    holes = _ramp(0.0, 0.12, 0.5 * bubbles.value * crusted - bubbles.distance)
-    cracks = _ramp(0.025, 0.0, blocks.border) * _ramp(-0.2, 0.4, square.noise(7, 27))
-    height = 36 * blocks.facets * _ramp(0, 0.06, blocks.border) + 12 * chips.facets * _ramp(0, 0.1, chips.border)
-    height += 1.1 * clinker * crusted - 2.2 * holes - 4 * cracks
+    """Knobbly crust, which has broken away in places from stone full of gas bubbles and pale crystals."""
+    from scipy.ndimage import uniform_filter
+
+    rough, grains, side_px = square.warped(9, 0.008, 20, 4), square.cells(210, 23), len(square.u)
+    chips, bubbles = rough.cells(19, 22), square.warped(50, 0.005, 24, 2).cells(80, 25)
+    stone = 17 + 13 * square.noise(4, 26, 3) + 16 * chips.facets * _ramp(0, 0.1, chips.border)
+    knobs = _knobs(side_px)
+    is_stone, height = _ramp(-0.5, 0.5, stone - knobs), np.maximum(knobs, stone)
+    holes = _ramp(0.0, 0.12, (0.22 + 0.3 * is_stone) * bubbles.value - bubbles.distance)
+    cracks = is_stone * _ramp(0.06, 0.01, chips.border) * _ramp(-0.3, 0.3, square.noise(7, 27))
+    near, far = (height - uniform_filter(height, max(side_px // share, 3), mode="wrap") for share in (110, 28))
     crystals = _ramp(0.95, 0.97, grains.value) * _ramp(0.55, 0.35, grains.distance)
-    shade = 1 + 0.2 * (chips.value - 0.5) + 0.11 * clinker * crusted - 0.4 * np.maximum(holes, cracks)
-    inside, raised, lit = _knobs(len(square.u))
-    knobs = _ramp(-0.5, 0.5, inside)
-    shade = (1 - knobs) * shade * (1 - 0.25 * _ramp(-3.0, 0.0, inside)) + knobs * lit
-    stain = _ramp(0.25, 0.6, square.noise(8, 29, 5, 0.7))
-    colour = _tinted(shade + 0.14 * (grains.value - 0.5) + 0.35 * crystals, (stain, (1.1, 1.01, 0.9)))
-    return Swatch(height + knobs * (0.7 * raised - 0.6 * height), colour, 0.2 * (chips.value - 0.5) - 0.3 * crystals)
+    shade = np.clip(1 + 0.13 * near + 0.022 * far, 0.45, 1.2) * (1 - 0.4 * np.maximum(holes, cracks))
+    stain = _ramp(0.1, 0.6, square.noise(8, 29, 5, 0.7) - 0.04 * far)
+    colour = _tinted(shade + 0.12 * (grains.value - 0.5) + 0.3 * crystals, (stain, (1.08, 1.0, 0.9)))
+    return Swatch(0.42 * height - 1.5 * (holes + cracks), colour, 0.2 * (chips.value - 0.5) * is_stone - 0.3 * crystals)
 
 
 def _sand(square: Square) -> Swatch:
@@ -220,14 +219,13 @@ def _skin(square: Square) -> Swatch:
 
 
 def _frond(square: Square) -> Swatch:
-    """Puckers between a net of fine veins, cells, and freckles."""
-    rough, freckles = square.warped(7, 0.016, 70, 3), square.cells(40, 72)
-    net, fine = rough.cells(9, 71), rough.cells(31, 73)
-    veins, veinlets = _ramp(0.07, 0.01, net.border), _ramp(0.16, 0.03, fine.border)
-    puckers = 12 * np.sqrt(_ramp(0.0, 0.7, net.border)) + 2.4 * np.sqrt(_ramp(0.0, 0.6, fine.border))
-    specks = _ramp(0.24, 0.16, freckles.distance) * (freckles.value < 0.1)
-    shade = 1 + 0.13 * veins + 0.07 * veinlets + 0.05 * (net.value + fine.value - 1) - 0.2 * specks
-    return Swatch(puckers, shade, 0.06 * (veins + veinlets))
+    """Fine crinkles that come and go, pale along their crests, with cells and freckles."""
+    rough, freckles, cells = square.warped(7, 0.016, 70, 3), square.cells(70, 72), square.noise(130, 73)
+    crinkles = (_ramp(0.55, 0.0, np.abs(rough.noise(count, 71))) for count in (13, 31))
+    broad, fine = (each * _ramp(-0.9, 0.4, square.noise(5, seed)) for seed, each in enumerate(crinkles))
+    specks = _ramp(0.3, 0.2, freckles.distance) * (freckles.value < 0.12 + 0.2 * square.noise(4, 74))
+    shade = 1 + 0.08 * broad * broad + 0.09 * fine * fine + 0.035 * cells - 0.2 * specks
+    return Swatch(7 * broad + 3 * fine + 0.25 * cells, shade, 0.06 * (fine + cells))
 
 
 def _wet(square: Square) -> Swatch:

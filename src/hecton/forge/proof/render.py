@@ -144,7 +144,7 @@ class Subject:
         for number, material in enumerate(look.materials):
             own = np.flatnonzero(materials == number)[some]
             for row, layer in enumerate(material.layers):
-                layers[number, row] = (layer.span, layer.depth, layer.translucency, *layer.colour)
+                layers[number, row] = (layer.span, layer.depth, layer.translucency, layer.embers, *layer.colour)
             for role, one, span in _maps(material):
                 pixels, uv = look.pixels[one.image], vertices[faces[own], sf.V_UV + 2 * one.uv_set :][..., :2]
                 texels = np.abs(signed_areas(one.place(uv))).sum() * pixels[..., 0].size

@@ -33,7 +33,7 @@ REPEAT, CLAMP, MIRROR = range(3)
 # Rows of a material's maps, in the order of `ROLES`, and their columns. A map that is absent has no width.
 R_COLOUR, R_NORMAL, R_METAL, R_ROUGHNESS, R_OCCLUSION, R_EMISSION, R_LAYER, R_GRAINS = range(8)
 """Each layer's grain and relief follow."""
-L_SPAN, L_DEPTH, L_TRANSLUCENCY, L_COLOUR, LAYER_COLUMNS = 0, 1, 2, 3, 6
+L_SPAN, L_DEPTH, L_TRANSLUCENCY, L_EMBERS, L_COLOUR, LAYER_COLUMNS = 0, 1, 2, 3, 4, 7
 _COARSE = 3.7
 M_START, M_WIDTH, M_HEIGHT, M_CHANNELS, M_CHANNEL, M_INVERTED, M_SET, M_WRAP_U, M_WRAP_V, M_NEAREST, M_MATRIX = range(
     11
@@ -183,9 +183,10 @@ def _add_layer(s: Surfaces, face: int, u: float, v: float, step: float, seen: Ar
         span = figures[L_SPAN] * (_COARSE if size else 1.0)
         shade = times(shade, _tile(s, k, R_GRAINS + 2 * layer, x / span, y / span) * 2.0)
         relief += _tile(s, k, R_GRAINS + 2 * layer + 1, x / span, y / span) - grey(0.5)
-    shade = times(at(s.layers[k], layer, L_COLOUR), times(shade, shade))
-    put_at(seen, i, COLOUR, times(at(seen, i, COLOUR), shade))
-    put_at(seen, i, EMISSION, times(at(seen, i, EMISSION), shade))
+    shade, embers = times(shade, shade), float(figures[L_EMBERS])
+    crease = 0.2 / max(shade.y * shade.y * shade.y, 0.04)
+    put_at(seen, i, COLOUR, times(times(at(seen, i, COLOUR), at(s.layers[k], layer, L_COLOUR)), shade))
+    put_at(seen, i, EMISSION, times(at(seen, i, EMISSION), shade * (1.0 - embers) + grey(embers * crease)))
     seen[i, SMOOTHNESS], seen[i, THROUGH] = min(max(seen[i, SMOOTHNESS] - relief.z, 0.0), 1.0), figures[L_TRANSLUCENCY]
     tilt: Vec3 = (right * relief.x + up * relief.y) * (2.0 * float(figures[L_DEPTH]))
     return tilt

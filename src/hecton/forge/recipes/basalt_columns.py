@@ -14,7 +14,7 @@ from hecton.forge.levels import reduced
 from hecton.forge.recipes.stone.crusts import barnacled, grained, overgrown, spalled
 from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
 from hecton.forge.recipes.stone.shards import Shard, fused
-from hecton.forge.recipes.stone.thickets import LOW_WEEDS, crusts, mossy_edges, thickets
+from hecton.forge.recipes.stone.thickets import LOW_WEEDS, mossy_edges, thickets
 from hecton.forge.toolkit import Array
 
 _CARDS, _DWARFED = 300, 0.3
@@ -24,7 +24,7 @@ _PALETTES = {  # dark, middle, light, stain
     "rust": ("#38282a", "#64463c", "#977458", "#b8641e"),
     "ash": ("#4c4e50", "#7c7c78", "#aaa89c", "#7c7440"),
 }
-_PITCH, _WORN, _TRIANGLES = 0.108, 0.004, (14_000, 6_800, 1_190)
+_PITCH, _WORN, _TRIANGLES = 0.108, 0.005, (14_000, 6_800, 1_190)
 _DRUM, _SLIP = (0.08, 0.26), 0.003
 """The least and most length between cross joints, and how far a drum has slipped or weathered back."""
 
@@ -119,11 +119,12 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
     def drums(self, column: Column, random: np.random.Generator) -> list[Shard]:
         """A column's lengths between its cross joints, upright, each a little out of line and chipped at its rims."""
         parting, drums = tk.unit(column.fracture * (0.3, 1, 0.3)), []
+        lid = tk.unit(column.fracture * (0.55, 1, 0.55))
         chip, wear = 0.006 + 0.018 * self.parameters.damage, 0.002 + 0.005 * self.parameters.age
         heights = np.cumsum(random.uniform(*_DRUM, 24))
         for low, high in pairwise([-0.06, *heights[heights < column.top - 0.04], column.top]):
             centre, topmost = np.add(column.site, (0, (low + high) / 2, 0)), high == column.top
-            faces = np.concatenate([column.faces, [column.fracture if topmost else parting, -parting]])
+            faces = np.concatenate([column.faces, [lid if topmost else parting, -parting]])
             walls = column.reach + 0.004 + random.normal(0, _SLIP, 6)
             reach = np.concatenate([walls, np.full(2, (high - low) / 2 + 0.001)])
             drum = Shard(
@@ -135,9 +136,10 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
             if topmost and random.random() < 0.6 * self.parameters.damage:
                 drums += drum.shattered(centre + random.uniform(-0.03, 0.03, (8, 3)) * (1, 0.3, 1), 2, chip, random)
             else:
-                drums.append(drum.chipped(7, chip, random).chipped(8, wear, random))
+                drums.append(drum.chipped(7, chip * (1 + 0.6 * topmost), random).chipped(8, wear, random))
         return drums
 
+    @cached_property
     def stones(self) -> list[tk.Mesh]:
         """Every drum, standing or fallen."""
         random = self.random("chips")
@@ -150,7 +152,9 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         prisms = []
         for column in self.columns:
             corners = _PITCH * around(np.arange(6) * 60 + 30, 0.66)
-            tops = corners + np.outer(column.top - tk.dot(corners, column.fracture) / column.fracture[1], (0, 1, 0))
+            tops = corners + np.outer(
+                column.top - 0.55 * tk.dot(corners, column.fracture) / column.fracture[1], (0, 1, 0)
+            )
             points = column.site + np.vstack([corners - (0, 0.06, 0), tops])
             prisms.append(tk.convex(points + self.lean * points[:, 1:2]))
         return fused([*prisms, *(Shard.of(block).mesh() for block in self.rubble)], -0.015)[0]
@@ -181,11 +185,15 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         form = tk.isosurface(self.mass, (-0.8, -0.02, -0.7), high, 1 / 48, 0.002).scaled(size)
         return tk.Layout(anchors=[scan_anchor(form)], fitted=60)
 
+    def solid(self) -> tk.Mesh:
+        return fused(self.stones, -0.015)[0].scaled(self.parameters.size)
+
     def design(self, quality: float) -> tk.Design:
-        size, (rock, owners) = self.parameters.size, fused(self.stones(), -0.015, _WORN, least=0.3)
+        size, (rock, owners) = self.parameters.size, fused(self.stones, -0.015, _WORN, least=0.3)
         surface = tk.Surface(partial(self.paint, owners * 0.618 % 1), bend=spalled(0.06 * size, 0.2, self.key("spall")))
         rock = rock.scaled(size)
-        near, middle = (reduced(rock, count, 1.5 * size) for count in _TRIANGLES[:2])
+        near = reduced(rock, _TRIANGLES[0], 1.5 * size)
+        middle = reduced(near, _TRIANGLES[1], 1.5 * size)
         far = reduced(self.outline().scaled(size), _TRIANGLES[2], 1.5 * size)
         parts = [tk.Part(rock, (near, middle, far), split_deg=100)]
         return tk.Design(parts, {"rock": surface}, 0.005 * size, 0.15 * size, beams=self.weeds(near))
@@ -198,8 +206,7 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         scale, random = _DWARFED * np.sqrt(size), self.random("weeds")
         return [
             *thickets(rock, liking, LOW_WEEDS, cards, 0.8 * scale, random),
-            *mossy_edges(rock, liking + 0.05 * (up > 0.2), cards, 0.13 * scale, random),
-            *crusts(rock, np.abs(up) < 0.5, cards // 2, 1.2 * scale, random),
+            *mossy_edges(rock, liking + 0.05 * (up > 0.2), 2 * cards, 0.13 * scale, random),
         ]
 
     def paint(self, tones: Array, t: tk.Texels) -> tk.Paint:
@@ -212,7 +219,7 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         colour = tk.ramp(0.22 + 0.55 * drum + 0.12 * broad + 0.04 * striae, rock)
         paint = grained(tk.Paint(colour, 0.62, height=0.0005 * size * striae), t, 0.12 * size, self.key("grain"))
         # Gas left bubbles in the lava, in swarms.
-        bubbles = tk.smoothstep(0.0, 0.3, broad + drum - 0.7)
+        bubbles = tk.smoothstep(0.0, 0.3, broad + drum - 0.8 - 1.5 * p[:, 1])
         paint = paint.layer(bubbles, substance="basalt").tinted(1 - 0.15 * bubbles)
         runs = tk.noise(p - self.lean * p[:, 1:2], (0.02, 0.25, 0.02), self.key("runs"), 2)
         paint = paint.layer(
@@ -222,7 +229,7 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         paint = overgrown(
             paint,
             t,
-            (0.1 + 0.6 * age) * (1 - 0.6 * wall * tk.smoothstep(0.05, 0.4, p[:, 1])),
+            (0.05 + 0.45 * age) * (1 - 0.6 * wall * tk.smoothstep(0.05, 0.4, p[:, 1])),
             0.15,
             0.16 * size,
             self.key("crust"),

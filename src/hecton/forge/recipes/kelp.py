@@ -13,7 +13,7 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # stipe, a blade's base, its middle, its edge, floats
-    "golden": ("#5c4c1c", "#3c4c1c", "#74682c", "#b8903c", "#b89438"),
+    "golden": ("#5c4c1c", "#3c4c1c", "#74682c", "#b8903c", "#94782c"),
     "emerald": ("#44581c", "#17602a", "#3fa030", "#a6d648", "#f2c838"),
     "crimson": ("#54222a", "#6a1830", "#b8323c", "#f07a50", "#f5a65a"),
 }
@@ -92,7 +92,7 @@ class Kelp(Rooted[KelpParameters]):
                 steps = tk.unit(tk.mix(lift, trail, tk.smoothstep(0.08, 0.45, s)) + wave) * reach / 23
                 path = tk.spline(stipe, share) + np.cumsum(steps, axis=0) - steps[0]
                 twist = random.choice([-1, 1]) * np.array([random.uniform(0.2, 1.0), random.uniform(1.2, 2.8)])
-                blades.append(Blade(path, reach * random.uniform(0.056, 0.074), twist, float(path[0, 1]), len(blades)))
+                blades.append(Blade(path, reach * random.uniform(0.048, 0.07), twist, float(path[0, 1]), len(blades)))
         return blades
 
     def swaying(self, mesh: tk.Mesh, rise: float | Array, beyond: float | Array = 0.0) -> tk.Mesh:
@@ -102,12 +102,15 @@ class Kelp(Rooted[KelpParameters]):
 
     def stipe(self, path: Array, rows: int, sides: int) -> tk.Mesh:
         t = np.linspace(0, 1, rows)
-        mesh = tk.sweep(tk.spline(path, t), tk.spline([0.0075, 0.0052, 0.0045, 0.0038, 0.002], t), sides, up=(1, 0, 0))
+        line, girth = tk.spline(path, t), tk.spline([0.0075, 0.0048, 0.004, 0.0034, 0.002], t)
+        if rows > 20:  # from close by it winds a little, and swells and narrows
+            line, girth = line + around(4000 * t, 0.0022 * t.clip(0, 0.1) * 10), girth * (1 + 0.12 * tk.sin(83 * t))
+        mesh = tk.sweep(line, girth, sides, up=(1, 0, 0))
         return self.swaying(mesh, mesh.positions[:, 1]).painted("stipe")
 
     def bladder(self, blade: Blade, rows: int, sides: int) -> tk.Mesh:
         t = np.linspace(0, 1, rows)
-        girth = tk.spline([0.0015, 0.0028, 0.0062, 0.007, 0.0015], t)
+        girth = tk.spline([0.0024, 0.0026, 0.0052, 0.0058, 0.0022], t)
         reach = _FLOAT / tk.arc_lengths(blade.path)[-1]
         mesh = tk.sweep(tk.spline(blade.path, 1.15 * reach * t), girth, sides)
         return self.swaying(mesh, blade.rise, _FLOAT * mesh.attributes["along"]).painted("float")
@@ -183,10 +186,10 @@ class Kelp(Rooted[KelpParameters]):
         rows, holdfast = 26 + round(2 * quality), self.holdfast()
         parts = [
             part(*([self.blade(b, *grid) for b in self.blades] for grid in ((72, 7), (rows, 4), (11, 3), (7, 2)))),
-            part(*([self.bladder(b, *grid) for b in self.blades] for grid in ((14, 12), (7, 8), (3, 3))), last_lod=1),
-            part(*([self.stipe(p, *grid) for p in self.stipes] for grid in ((60, 12), (18, 5), (10, 3), (5, 3)))),
+            part(*([self.bladder(b, *grid) for b in self.blades] for grid in ((14, 12), (7, 7), (3, 3))), last_lod=1),
+            part(*([self.stipe(p, *grid) for p in self.stipes] for grid in ((140, 12), (48, 6), (10, 3), (5, 3)))),
             part(
-                [holdfast], *([tk.simplify(replace(holdfast, normals=None), n)[0]] for n in (1200, 200)), [self.stump()]
+                [holdfast], *([tk.simplify(replace(holdfast, normals=None), n)[0]] for n in (800, 200)), [self.stump()]
             ),
         ]
         painters = {
@@ -222,7 +225,7 @@ class Kelp(Rooted[KelpParameters]):
         scallops = tk.sin(2 * np.pi * _SCALLOPS * along * (0.6 + 0.8 * own) + 5 * broad) * (
             0.3 + 0.7 * np.abs(folds + broad)
         )
-        teeth = np.abs(t["across"]) - 1 + _SCALLOP * (1.2 + scallops + broad) / 2
+        teeth = np.abs(t["across"]) - 1 + _SCALLOP * np.maximum(1.6 + scallops + broad, 0.5) / 2
         bites = tk.cells(flat, (0.09, 0.75, 0.9), self.key("grazers"))
         gnawed = along * along * (0.2 + 0.7 * self.parameters.damage) * bites.value - bites.distance
         paint = paint.layer(0.7 * tk.smoothstep(-0.08, 0.0, gnawed), colour="#6a4a1c")
@@ -231,7 +234,7 @@ class Kelp(Rooted[KelpParameters]):
     def paint_float(self, t: tk.Texels) -> tk.Paint:
         stipe, base, _, _, bladder = _PALETTES[self.parameters.palette]
         return tk.Paint(
-            tk.ramp(t["along"], [stipe, bladder, bladder, base], (0.15, 0.5, 0.8, 1.0)), 0.3, substance="frond"
+            tk.ramp(t["along"], [stipe, bladder, bladder, base], (0.15, 0.5, 0.75, 0.95)), 0.42, substance="frond"
         )
 
     def paint_stipe(self, t: tk.Texels) -> tk.Paint:

@@ -19,6 +19,8 @@ from hecton.forge.recipes.workshop.windows import Window, pierced
 _NECK_M = 0.55
 """From a wall to the face of its socket."""
 _SILL_Y, _STRIPE_Y, _EAVES_Y = -1.32, 1.085, 1.45
+_STRAP_Y, _STRAP_M = 1.27, (0.115, 0.05)
+"""The height of the strap under the eaves, and its width and thickness."""
 _CROWN, _RISE_M = (0.42, 0.75), (0.25, 1.85)
 """The least and most of the flat top's width, as a share of the room's, and of its height over the eaves."""
 _FITTING_SCALE = 1.3
@@ -275,12 +277,16 @@ class Room(tk.Recipe[RoomParameters]):
         half = HALF_FLAT * self.radius - 0.2
         for degrees in range(0, 360, 45):
             at, out = partial(self.spot, degrees), tk.rotate(Z, tk.turn(Y, degrees))
-            works.trim("bolts", at(-half, _EAVES_Y - 0.17), at(half, _EAVES_Y - 0.17), out, 0.055)
-            works.trim("seam", at(-half, _EAVES_Y - 0.25), at(half, _EAVES_Y - 0.25), out, 0.04)
+            strap = tk.box((2 * half + 0.3, *_STRAP_M)).painted("frame")
+            works.add(self.on_wall(degrees, strap, y=_STRAP_Y), last_lod=0)
+            left, right = (at(x, _STRAP_Y, _STRAP_M[1] / 2) for x in (-half - 0.1, half + 0.1))
+            works.trim("channel", left, right, out, _STRAP_M[0], 0.004)
             if degrees not in self.doors.values():
                 works.trim(
                     "stripe", at(-half - 0.15, _STRIPE_Y, -0.07), at(half + 0.15, _STRIPE_Y, -0.07), out, 0.17, 0.09
                 )
+                for x in (-half + 0.1, half - 0.1):
+                    works.trim("rivets", at(x, -0.55), at(x, _STRIPE_Y - 0.13), out, 0.045)
                 works.emblem(("access", "caution")[degrees // 45 % 2], at(0.8, -0.92), out, 0.26)
                 works.emblem("nameplate", at(-0.8, -0.92), out, 0.32)
                 works.trim("hazard", at(-half, _SILL_Y + 0.2), at(half, _SILL_Y + 0.2), out, 0.16)

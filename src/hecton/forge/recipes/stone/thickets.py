@@ -1,6 +1,6 @@
 """Weeds and soft corals, on cards from the trim sheet. They cost four triangles each, so a rock can have hundreds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -68,17 +68,10 @@ def thickets(
     return made
 
 
-def crusts(
-    ground: tk.Mesh,
-    liking: Array,
-    count: int,
-    scale: float,
-    random: np.random.Generator,
-    kinds: Mapping[str, tuple[float, float]] = _CRUSTS,
-) -> list[tk.Beam]:
-    """Up to that many raised patches: unless told otherwise, of coralline, cup corals and barnacles."""
+def crusts(ground: tk.Mesh, liking: Array, count: int, scale: float, random: np.random.Generator) -> list[tk.Beam]:
+    """Up to that many raised patches of coralline, cup corals and barnacles."""
     made = []
-    for name, (share, wide_m) in kinds.items():
+    for name, (share, wide_m) in _CRUSTS.items():
         colonies = liking * _patches(ground, 1.3 * scale, random) + 1e-12
         seats, outward = tk.scatter(ground, int(share * count), random, 0.55 * wide_m * scale, colonies)
         made.append(tk.cushions(name, seats, outward, wide_m * scale * random.uniform(0.6, 1.2, len(seats)), ground))

@@ -30,7 +30,7 @@ class Window:
     """Takes it from z = 0, facing +Z, to the outside of its wall."""
 
     def outline(self, tool: Tooling) -> tk.Array:
-        return oblong(self.width_m, self.height_m, self.corner_m, (9 if self.height_m > 1 else 5, 2, 1)[tool.level])
+        return oblong(self.width_m, self.height_m, self.corner_m, (8 if self.height_m > 1 else 5, 2, 1)[tool.level])
 
     def cutter(self, tool: Tooling) -> tk.Mesh:
         return self.place(tk.extrude(self.outline(tool), 3 * self.wall_m).moved((0, 0, -2 * self.wall_m))).painted(

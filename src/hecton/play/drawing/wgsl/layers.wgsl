@@ -1,7 +1,7 @@
 // A material's tiling layers: the one with the largest share, along the axis that the surface most looks down.
 
 $$ if surface.layers
-struct Grain { shade: vec3f, tilt: vec3f, roughness: f32, translucency: f32 }
+struct Grain { shade: vec3f, tilt: vec3f, roughness: f32, translucency: f32, embers: f32 }
 
 fn layered(s: Surface) -> Grain {
     $$ if 'layer' in reads
@@ -31,11 +31,12 @@ fn layered(s: Surface) -> Grain {
         let dx = dpdx(place) * axes;
         let dy = dpdy(place) * axes;
     $$ endif
-    var grain = Grain(vec3f(1.0), vec3f(0.0), 0.0, 0.0);
+    var grain = Grain(vec3f(1.0), vec3f(0.0), 0.0, 0.0, 0.0);
     $$ for one in surface.layers
         if layer == {{ loop.index0 }} {
             grain.shade = vec3f({{ one.colour | join(', ') }});
             grain.translucency = {{ one.translucency }};
+            grain.embers = {{ one.embers }};
             $$ for span in ([one.span] if surface.projection == 'uv' else [one.span, 3.7 * one.span])
             {
                 let shade = 2.0 * textureSampleGrad({{ names[one.grain] }}, tiling, at / {{ span }}, dx / {{ span }}, dy / {{ span }}).rgb;

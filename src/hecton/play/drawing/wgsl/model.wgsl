@@ -89,7 +89,7 @@ fn sampled(map: texture_2d<f32>, uv: vec2f, wrap: vec2i, nearest: bool) -> vec4f
     $$ endif
     $$ if surface.layers and (near or 'layer' not in reads)
         let grain = layered(s);
-        glow *= grain.shade;
+        glow *= mix(grain.shade, vec3f(min(0.2 / pow(grain.shade.g, 3.0), 5.0)), grain.embers);
         let aslant = 1.0 - abs(dot(normalize(s.normal), normalize(frame.eye - s.point)));
         base *= vec4f(grain.shade * (1.0 + 2.0 * grain.translucency * aslant * aslant), 1.0);
         $$ if surface.coverage[0] == 'blend'

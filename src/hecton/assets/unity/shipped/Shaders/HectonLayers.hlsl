@@ -1,16 +1,17 @@
 // Tiling layers, which give a surface its grain. HectonSurface.hlsl includes this, after the material's properties.
 // A layer's figures are its span, its depth, how ragged it makes the colour's edges, and its translucency.
+// Its colour's alpha is the share of any glow that its grain shades. The rest comes from its dark creases.
 TEXTURE2D(_Grain0); TEXTURE2D(_Grain1); TEXTURE2D(_Grain2); TEXTURE2D(_Grain3);
 TEXTURE2D(_Relief0); TEXTURE2D(_Relief1); TEXTURE2D(_Relief2); TEXTURE2D(_Relief3);
 SAMPLER(sampler_Grain0);
 float4 _HectonCurrent; // the way, in x and z, across which ripples lie. HectonWater sets it.
 
-struct HectonGrain { float3 shade; float3 tilt; float2 shift; float roughness; float translucency; float open; float weight; };
+struct HectonGrain { float3 shade; float3 glow; float3 tilt; float2 shift; float roughness; float translucency; float open; float weight; };
 
 // Where a plane is read, how that changes from pixel to pixel, and its axes in the world.
 struct HectonPlane { float2 at; float2 dx; float2 dy; float3 right; float3 up; float share; };
 
-void HectonAddLayer(inout HectonGrain sum, Texture2D grains, Texture2D reliefs, float3 tint, float4 figures, HectonPlane plane, float share)
+void HectonAddLayer(inout HectonGrain sum, Texture2D grains, Texture2D reliefs, float4 tint, float4 figures, HectonPlane plane, float share)
 {
     [branch] if (plane.share > 0 && share > 0.15)
     {
@@ -29,7 +30,9 @@ void HectonAddLayer(inout HectonGrain sum, Texture2D grains, Texture2D reliefs, 
         relief = 0.7 * relief + SAMPLE_TEXTURE2D_GRAD(reliefs, sampler_Grain0, at, plane.dx * scale, plane.dy * scale).rgb - 0.5;
         float height = 0.5 * (fine.a + coarse.a);
         float weight = pow(abs(share * (0.1 + height)), 6) * plane.share;
-        sum.shade += weight * tint * pow(abs(2 * fine.rgb * (0.4 + 1.2 * coarse.rgb)), 2.2);
+        float3 shade = pow(abs(2 * fine.rgb * (0.4 + 1.2 * coarse.rgb)), 2.2);
+        sum.shade += weight * tint.rgb * shade;
+        sum.glow += weight * lerp(min(0.2 / (shade.g * shade.g * shade.g), 5), shade, tint.a);
         sum.tilt += weight * 2 * figures.y * (plane.right * relief.x + plane.up * relief.y);
         sum.shift += weight * figures.z * (float2(fine.a + coarse.a - 1, fine.a - coarse.a) + relief.xy);
         sum.roughness += weight * relief.z;
@@ -72,13 +75,13 @@ HectonGrain HectonLayered(float4 shares, float3 position, float3 normal, float2 
             plane.dy = mul(flat, dy);
             plane.share = sides[axis] * sides[axis];
         }
-        HectonAddLayer(sum, _Grain0, _Relief0, _LayerColour0.rgb, _LayerFigures0, plane, shares.x);
-        HectonAddLayer(sum, _Grain1, _Relief1, _LayerColour1.rgb, _LayerFigures1, plane, shares.y);
-        HectonAddLayer(sum, _Grain2, _Relief2, _LayerColour2.rgb, _LayerFigures2, plane, shares.z);
-        HectonAddLayer(sum, _Grain3, _Relief3, _LayerColour3.rgb, _LayerFigures3, plane, shares.w);
+        HectonAddLayer(sum, _Grain0, _Relief0, _LayerColour0, _LayerFigures0, plane, shares.x);
+        HectonAddLayer(sum, _Grain1, _Relief1, _LayerColour1, _LayerFigures1, plane, shares.y);
+        HectonAddLayer(sum, _Grain2, _Relief2, _LayerColour2, _LayerFigures2, plane, shares.z);
+        HectonAddLayer(sum, _Grain3, _Relief3, _LayerColour3, _LayerFigures3, plane, shares.w);
     }
     float k = 1 / max(sum.weight, 1e-20);
-    HectonGrain mean = { sum.shade * k, sum.tilt * k, sum.shift * k, sum.roughness * k, sum.translucency * k, sum.open * k, 1 };
+    HectonGrain mean = { sum.shade * k, sum.glow * k, sum.tilt * k, sum.shift * k, sum.roughness * k, sum.translucency * k, sum.open * k, 1 };
     return mean;
 }
 

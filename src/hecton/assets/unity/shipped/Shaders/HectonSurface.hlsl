@@ -163,7 +163,7 @@ SurfaceData HectonSurface(HectonPoint at, out float3 normal, out half translucen
         #endif
         HectonGrain grain = HectonLayered(shares, at.position, at.normal, at.uvs.xy, at.tangent.xyz, bitangent);
         surface.albedo = grain.shade * _BaseColor.rgb * HectonCrisp(_BaseMap, sampler_BaseMap, at.uvs.xy, grain.shift);
-        surface.emission *= grain.shade;
+        surface.emission *= grain.glow;
         surface.smoothness = clamp(surface.smoothness - grain.roughness, 0, 0.96);
         surface.occlusion = lerp(surface.occlusion * grain.open, 1, grain.translucency);
         // Seen aslant, full relief would turn away from the eye and from a diver's lamp, in black streaks.
