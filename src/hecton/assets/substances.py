@@ -31,7 +31,7 @@ SUBSTANCES = {
     "growth": Substance(1.0, 1024, (104, 112, 70), ragged=3.0),
     "coral": Substance(0.25, 512, depth=0.9),
     "skin": Substance(0.25, 512, depth=0.7),
-    "frond": Substance(0.25, 512, depth=0.45, ragged=1.5, translucency=0.6),
+    "frond": Substance(0.25, 512, depth=0.7, ragged=1.5, translucency=0.6),
     "wet": Substance(0.25, 128, depth=0.1, translucency=0.2),
     "paint": Substance(0.5, 512, depth=0.35),
     "flaking": Substance(0.5, 512, depth=0.8, ragged=3.0),

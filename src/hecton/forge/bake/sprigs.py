@@ -99,23 +99,27 @@ def _soft_coral(relief: Relief) -> None:
 
 
 def _worms(relief: Relief) -> None:
-    """Ringed tubes that wind out of one tangle. Some have spread their red plumes, and some have drawn them in."""
+    """Ringed tubes that wind out of one tangle. Most have spread a crown of red feathers."""
     random = relief.random
-    for x, z, long in random.uniform((-0.11, -0.05, 0.14), (0.11, 0.05, 0.74), (19, 3)):
-        lean = 190 * x + random.normal(0, 6)
-        tube = relief.path((x, 0.0), 2.2 * lean, 0.2 * lean, long, 20)
+    for x, z, long in random.uniform((-0.1, -0.05, 0.16), (0.1, 0.05, 0.72), (11, 3)):
+        lean = 210 * x + random.normal(0, 5)
+        tube = relief.path((x, 0.0), 2.4 * lean, 0.1 * lean, long, 22)
         t, tone = np.linspace(0, 1, len(tube)), random.uniform(-0.25, 0.05)
-        rings = np.square(20 * long * t % 1)
-        colours = blend(("#584c38", "#b8ac90", "#e8e0cc"), t - 0.25 * rings + tone)
-        relief.balls(tube, z, 0.012 + 0.007 * t + 0.003 * rings, colours)
-        quill = relief.path(tube[-1], 0.3 * lean, random.normal(lean, 25), random.uniform(0.05, 0.18))
-        for along in np.linspace(0, 0.95, 8):
-            root, wide = quill[int(along * len(quill))], 0.065 * np.sqrt(1.05 - along) * len(quill) / 90
-            for side in (-1, 0.1, 1):
-                barb = relief.path(root, lean + 60 * side, lean + 10 * side, wide + 0.01)
-                relief.stroke(
-                    barb, z + 0.012, (0.008, 0.004), blend(("#4c1014", "#981c1c", "#cc5840"), [0.3 + tone, 1 + tone])
-                )
+        rings = np.square(18 * long * t % 1)
+        colours = blend(("#4c4030", "#94886c", "#c4b89c"), t - 0.3 * rings + tone)
+        relief.balls(tube, z, 0.017 + 0.007 * t + 0.004 * rings, colours)
+        spread, reach = random.uniform(25, 75), random.uniform(0.13, 0.2)
+        for side in np.linspace(-1, 1, 13):
+            feather = relief.path(
+                tube[-1], 0.2 * lean + 0.4 * spread * side, lean + 1.3 * spread * side, reach * random.uniform(0.7, 1)
+            )
+            colours = blend(("#400c10", "#8c1c1c", "#c4644c"), np.array([0.1, 0.5, 1]) + tone)
+            relief.stroke(
+                feather.clip((-0.48, 0), (0.48, 0.98)),
+                z + random.uniform(0, 0.015),
+                (0.006, 0.008, 0.006, 0.002),
+                colours,
+            )
 
 
 def _whips(relief: Relief) -> None:

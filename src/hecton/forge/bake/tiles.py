@@ -105,7 +105,7 @@ def _basalt(square: Square) -> Swatch:
     cracks = is_stone * _ramp(0.06, 0.01, chips.border) * _ramp(-0.3, 0.3, square.noise(7, 27))
     near, far = (height - uniform_filter(height, max(side_px // share, 3), mode="wrap") for share in (110, 28))
     crystals = _ramp(0.95, 0.97, grains.value) * _ramp(0.55, 0.35, grains.distance)
-    shade = np.clip(1 + 0.13 * near + 0.022 * far, 0.45, 1.2) * (1 - 0.4 * np.maximum(holes, cracks))
+    shade = np.clip(1 + 0.13 * near + 0.022 * far, 0.45, 1.2) * (1 - np.maximum(0.2 * holes, 0.4 * cracks))
     stain = _ramp(0.1, 0.6, square.noise(8, 29, 5, 0.7) - 0.04 * far)
     colour = _tinted(shade + 0.12 * (grains.value - 0.5) + 0.3 * crystals, (stain, (1.08, 1.0, 0.9)))
     return Swatch(0.42 * height - 1.5 * (holes + cracks), colour, 0.2 * (chips.value - 0.5) * is_stone - 0.3 * crystals)
@@ -219,13 +219,12 @@ def _skin(square: Square) -> Swatch:
 
 
 def _frond(square: Square) -> Swatch:
-    """Fine crinkles that come and go, pale along their crests, with cells and freckles."""
-    rough, freckles, cells = square.warped(7, 0.016, 70, 3), square.cells(70, 72), square.noise(130, 73)
-    crinkles = (_ramp(0.55, 0.0, np.abs(rough.noise(count, 71))) for count in (13, 31))
-    broad, fine = (each * _ramp(-0.9, 0.4, square.noise(5, seed)) for seed, each in enumerate(crinkles))
+    """Corrugations that fork and wander, pale along their crests, with cells and freckles."""
+    rough, freckles, cells = square.warped(9, 0.012, 70, 2), square.cells(70, 72), square.noise(130, 73)
+    ripples = sin(2 * np.pi * (1.6 * rough.noise(8, 71) + 26 * rough.u + 13 * rough.v)).astype(np.float32)
+    crests = (0.6 - np.sqrt(0.52 - 0.5 * ripples)) * _ramp(-1.0, 0.3, square.noise((5, 9), 75))
     specks = _ramp(0.3, 0.2, freckles.distance) * (freckles.value < 0.12 + 0.2 * square.noise(4, 74))
-    shade = 1 + 0.08 * broad * broad + 0.09 * fine * fine + 0.035 * cells - 0.2 * specks
-    return Swatch(7 * broad + 3 * fine + 0.25 * cells, shade, 0.06 * (fine + cells))
+    return Swatch(6 * crests + 0.25 * cells, 1 + 0.2 * crests + 0.04 * cells - 0.14 * specks, 0.06 * (cells - crests))
 
 
 def _wet(square: Square) -> Swatch:

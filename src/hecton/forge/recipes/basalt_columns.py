@@ -20,7 +20,7 @@ from hecton.forge.toolkit import Array
 _CARDS, _DWARFED = 300, 0.3
 """How many sprigs grow on the oldest outcrop, and their scale on one of a metre."""
 _PALETTES = {  # dark, middle, light, stain
-    "slate": ("#383a40", "#5c5e60", "#8c8880", "#8c5c30"),
+    "slate": ("#484648", "#6c6860", "#948c7c", "#8c5c30"),
     "rust": ("#38282a", "#64463c", "#977458", "#b8641e"),
     "ash": ("#4c4e50", "#7c7c78", "#aaa89c", "#7c7440"),
 }
@@ -191,7 +191,7 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
     def design(self, quality: float) -> tk.Design:
         size, (rock, owners) = self.parameters.size, fused(self.stones, -0.015, _WORN, least=0.3)
         surface = tk.Surface(partial(self.paint, owners * 0.618 % 1), bend=spalled(0.06 * size, 0.2, self.key("spall")))
-        rock = rock.scaled(size)
+        rock = rock.warped(partial(tk.warp, size_m=0.025, amount_m=0.002, seed=self.key("gnarls"))).scaled(size)
         near = reduced(rock, _TRIANGLES[0], 1.5 * size)
         middle = reduced(near, _TRIANGLES[1], 1.5 * size)
         far = reduced(self.outline().scaled(size), _TRIANGLES[2], 1.5 * size)
@@ -206,7 +206,7 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         scale, random = _DWARFED * np.sqrt(size), self.random("weeds")
         return [
             *thickets(rock, liking, LOW_WEEDS, cards, 0.8 * scale, random),
-            *mossy_edges(rock, liking + 0.05 * (up > 0.2), 2 * cards, 0.13 * scale, random),
+            *mossy_edges(rock, liking + 0.05 * (up > 0.2), 2 * cards, 0.1 * scale, random),
         ]
 
     def paint(self, tones: Array, t: tk.Texels) -> tk.Paint:
@@ -219,7 +219,7 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         colour = tk.ramp(0.22 + 0.55 * drum + 0.12 * broad + 0.04 * striae, rock)
         paint = grained(tk.Paint(colour, 0.62, height=0.0005 * size * striae), t, 0.12 * size, self.key("grain"))
         # Gas left bubbles in the lava, in swarms.
-        bubbles = tk.smoothstep(0.0, 0.3, broad + drum - 0.8 - 1.5 * p[:, 1])
+        bubbles = tk.smoothstep(0.0, 0.3, 1.5 * broad + 0.4 * drum - 0.25 - 0.5 * p[:, 1])
         paint = paint.layer(bubbles, substance="basalt").tinted(1 - 0.15 * bubbles)
         runs = tk.noise(p - self.lean * p[:, 1:2], (0.02, 0.25, 0.02), self.key("runs"), 2)
         paint = paint.layer(
@@ -229,7 +229,7 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         paint = overgrown(
             paint,
             t,
-            (0.05 + 0.45 * age) * (1 - 0.6 * wall * tk.smoothstep(0.05, 0.4, p[:, 1])),
+            (0.1 + 0.6 * age) * (1 - 0.6 * wall * tk.smoothstep(0.05, 0.4, p[:, 1])),
             0.15,
             0.16 * size,
             self.key("crust"),

@@ -13,7 +13,7 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # stipe, a blade's base, its middle, its edge, floats
-    "golden": ("#5c4c1c", "#3c4c1c", "#74682c", "#b8903c", "#94782c"),
+    "golden": ("#5c4c1c", "#445020", "#70642c", "#b08838", "#94782c"),
     "emerald": ("#44581c", "#17602a", "#3fa030", "#a6d648", "#f2c838"),
     "crimson": ("#54222a", "#6a1830", "#b8323c", "#f07a50", "#f5a65a"),
 }
@@ -203,20 +203,14 @@ class Kelp(Rooted[KelpParameters]):
 
     def paint_blade(self, t: tk.Texels) -> tk.Paint:
         _, base, middle, edge, _ = _PALETTES[self.parameters.palette]
-        along, aside, size = t["along"], np.abs(t["aside"]), self.parameters.size
+        along, size = t["along"], self.parameters.size
         flat, own = np.column_stack([along, t["aside"], np.rint(t["blade"])]), np.rint(t["blade"]) * 0.618 % 1
         broad = tk.noise(flat, (0.25, 1.2, 0.7), self.key("blades"), 3)
-        # Corrugations branch from the midrib, and run on toward the tip.
-        folds = tk.noise(np.column_stack([along - 0.09 * aside, *flat[:, 1:].T]), (0.022, 0.55, 0.7), self.key("folds"))
-        wrinkles = (1 - 2.6 * np.abs(folds)) * tk.smoothstep(0.05, 0.3, aside)
-        rim, rib = np.square(t["across"]), tk.smoothstep(0.14, 0.03, aside) * (1 - 0.7 * along)
-        shade = (
-            0.22 * along + 0.3 * rim + 0.4 * own - 0.12 + 0.12 * t.position[:, 1] / size + 0.1 * broad + 0.08 * wrinkles
-        )
-        paint = tk.Paint(
-            tk.ramp(shade, [base, middle, edge]), 0.54 + 0.1 * broad, height=size * (0.0017 * wrinkles + 0.001 * rib)
-        )
-        paint = paint.layer(0.5 * rib, colour=edge).tinted(0.85 + 0.1 * along + 0.04 * wrinkles)
+        # Corrugations wander down its length. It is thinnest, and so palest, on their crests and at its margins.
+        folds = tk.noise(flat + (0.22 * broad)[:, None] * (0, 1, 0), (0.09, 0.3, 0.7), self.key("folds"))
+        wrinkles, rim = 1 - 2.6 * np.abs(folds), np.square(t["across"])
+        shade = 0.2 * along + 0.42 * rim + 0.35 * own + 0.08 * broad + 0.1 * wrinkles
+        paint = tk.Paint(tk.ramp(shade, [base, middle, edge]), 0.5 + 0.1 * broad, height=0.0016 * size * wrinkles)
         decay = tk.smoothstep(0.78, 1.05, along + 0.12 * broad) * (0.3 + 0.7 * t["torn"])
         colonies = tk.cells(flat, (0.07, 0.6, 0.9), self.key("bryozoa"))
         crust = tk.smoothstep(0.3, 0.2, colonies.distance) * (colonies.value < 0.5 * self.parameters.age * along)
@@ -228,7 +222,7 @@ class Kelp(Rooted[KelpParameters]):
         teeth = np.abs(t["across"]) - 1 + _SCALLOP * np.maximum(1.6 + scallops + broad, 0.5) / 2
         bites = tk.cells(flat, (0.09, 0.75, 0.9), self.key("grazers"))
         gnawed = along * along * (0.2 + 0.7 * self.parameters.damage) * bites.value - bites.distance
-        paint = paint.layer(0.7 * tk.smoothstep(-0.08, 0.0, gnawed), colour="#6a4a1c")
+        paint = paint.layer(0.8 * tk.smoothstep(-0.2, -0.05, gnawed), colour="#6a4a1c")
         return replace(paint, opacity=0.5 - 8 * np.maximum(teeth, gnawed), substance="frond")
 
     def paint_float(self, t: tk.Texels) -> tk.Paint:

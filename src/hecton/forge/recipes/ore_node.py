@@ -211,7 +211,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         leaves = np.clip(3 * leaves, -1, 1)
         colour = tk.ramp(0.25 + 0.35 * t.of_faces(tones) + 0.13 * broad + 0.1 * leaves + 0.1 * fine, [dark, light])
         paint = grained(
-            tk.Paint(colour, 0.72, height=size * (0.0008 * leaves + 0.0007 * fine), substance="basalt"),
+            tk.Paint(colour, 0.72, height=size * (0.0008 * leaves + 0.0007 * fine)),
             t,
             0.09 * size,
             self.key("grain"),

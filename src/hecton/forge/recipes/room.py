@@ -31,7 +31,7 @@ _WINDOW, _WINDOW_Y = (0.62, 1.35, 0.3), 0.2
 """Its share of a wall's width, its height, and its corners' radius."""
 _PLATE_M, _WAY_M = 1.15, 0.7
 """A deck plate's side, and half the width of the marked way between the sockets."""
-_FLOOR = "#a4805c"
+_FLOOR = "#8c6c50"
 _TABLE = ((0, 0), (0.3, 0), (0.12, 0.1), (0.12, 0.62), (0.55, 0.7), (0.55, 0.76), (0, 0.76))
 _CHART = ((0, 0.75), (0.44, 0.75), (0.42, 0.775), (0, 0.775))
 _TABLE_AT, _CHAIRS_DEG = (315, -1.4), (-110, -25, 60)

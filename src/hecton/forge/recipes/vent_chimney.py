@@ -15,7 +15,7 @@ from hecton.forge.recipes.stone.thickets import Kind, mossy_edges, thickets
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # fresh crust, old crust, oxide, bloom, mat
-    "sulphide": ("#302e32", "#58544e", "#805034", "#a4843c", "#a49c8c"),
+    "sulphide": ("#3c3a3e", "#5c5650", "#805034", "#a4843c", "#a49c8c"),
     "carbonate": ("#6c7074", "#a09c90", "#b08858", "#7cb0a4", "#ccc8bc"),
     "copper": ("#34383c", "#686460", "#8c4424", "#2c9884", "#a4bcb4"),
 }
@@ -28,11 +28,11 @@ _HEADS, _KNOBS = (0.042, 0.05, 0.042), (0.024, 0.03, 0.024)
 _COURSE = 0.005
 """The depth of the grooves between the courses in which the young top of a chimney has grown."""
 _TRIANGLES = (14_000, 16_000)
-_WORMS, _YOUNG = (Kind("worms", 0.48, 1.0, 3),), (Kind("worms", 0.24, 1.0, 3),)
-_WARMTH = ((0.02, 0.06, 0.16, 0.3), (0.1, 0.3, 0.58, 0.7))
+_WORMS, _YOUNG = (Kind("worms", 0.48, 1.0, 3),), (Kind("worms", 0.28, 1.0, 3),)
+_WARMTH = ((0.02, 0.06, 0.16, 0.3), (0.1, 0.26, 0.44, 0.55))
 """For grown worms and for young ones: the heights at which they begin, thrive, thin out and end."""
 _CARDS, _FLOCS = (50, 170), 120
-_FIRE, _THROATS = np.array([1.0, 0.3, 0.05]), ((5.0, 1.6), (3.0, 0.6))
+_FIRE, _THROATS = np.array([1.0, 0.3, 0.05]), ((5.0, 1.6), (1.6, 0.6))
 """The colour of its lights, and the strength and range of each."""
 _GROWN_M = 4.5
 """The height of the chimney on which worms have those sizes."""
@@ -156,7 +156,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         near = np.flatnonzero(rock < 0.025)
         heads = np.minimum(tk.cells(p[near], _HEADS, self.key("heads")).distance, 0.85)
         knobs, throat = tk.cells(p[near], _KNOBS, self.key("knobs")).distance, self.throats(p[near])
-        growth = 0.017 * (heads * heads - 0.4) * tk.smoothstep(0.0, 0.035, throat) + 0.003 * (knobs * knobs - 0.4)
+        growth = 0.02 * (heads * heads - 0.4) * tk.smoothstep(0.0, 0.035, throat) + 0.005 * (knobs * knobs - 0.4)
         growth += _COURSE * np.abs(2 * ((34 * y[near] + 1.2 * lumps[near]) % 1) - 1) * tk.smoothstep(0.2, 0.05, throat)
         growth *= 0.3 + 0.7 * tk.smoothstep(0.0, 0.1, y[near])  # fallout has buried the knobs at its foot
         rock[near] = tk.smooth_max(rock[near] + growth, -throat, 0.003)
@@ -176,7 +176,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         """Worms on the mound and the lower ledges, where it is warm but not hot, and rusty floc under the overhangs."""
         (size, age), up = (self.parameters.size, self.parameters.age), ground.vertex_normals()[ground.faces[:, 0], 1]
         p, scale, random = ground.centres / size, float(np.sqrt(size / _GROWN_M)), self.random("worms")
-        is_cool, cards = self.throats(p) > 0.1, round(float(tk.mix(*_CARDS, age)))
+        is_cool, cards = (self.throats(p) > 0.1) & (self.strain(p) < 0.1), round(float(tk.mix(*_CARDS, age)))
         low, high = (np.interp(p[:, 1], heights, (0, 1, 0.6, 0)) * is_cool for heights in _WARMTH)
         ledges = np.maximum(up - 0.3, 0)
         return [
@@ -190,7 +190,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         size, heat = self.parameters.size, self.parameters.heat
         return [
             tk.Light.glow(
-                f"Throat{n}", size * (self.spires[n].centres[-1] + (0, 0.07, 0)), heat * glow * _FIRE, size * reach
+                f"Throat{n}", size * (self.spires[n].centres[-1] + (0, 0.09, 0)), heat * glow * _FIRE, size * reach
             )
             for n, (glow, reach) in enumerate(_THROATS)
             if heat
@@ -219,8 +219,8 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         broad, runs = tk.noise(p, 0.12, self.key("tone"), 2), tk.noise(p, (0.03, 0.16, 0.03), self.key("runs"))
         strain, throat = self.strain(p), self.throats(p)
         # Fresh sulphide is black. Farther from a mouth it is older, and has weathered grey and then rusted.
-        aged = throat + 0.07 * broad + 0.04 * runs - 0.15 * strain
-        colour = tk.ramp(aged, [fresh, old, oxide, old], (0.02, 0.11, 0.2, 0.36))
+        aged = throat + 0.07 * broad + 0.04 * runs - 0.06 * strain
+        colour = tk.ramp(aged, [fresh, old, oxide, old], (0.04, 0.15, 0.25, 0.4))
         paint = tk.Paint(colour, 0.75 - 0.25 * strain, grime=tk.smoothstep(0.1, 0.3, aged), substance="basalt")
         salts = (
             0.55 * up - 0.5 * broad + 0.2 * runs + 0.3 * t.curvature - 0.24 - strain - tk.smoothstep(0.2, 0.1, p[:, 1])
@@ -237,6 +237,6 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         paint = paint.layer(0.9 * tk.smoothstep(0.0, 0.3, fallout), colour=silt, substance="sand")
 
         deep = tk.smoothstep(0.012, 0.002, throat) * tk.smoothstep(0.85, 0.15, t.occlusion)
-        hot = np.maximum(deep, 0.6 * strain * strain * np.clip(0.7 - t.curvature, 0, 1)) * self.parameters.heat
+        hot = np.maximum(deep, 0.7 * strain * strain * np.clip(0.45 - 1.6 * t.curvature, 0, 1)) * self.parameters.heat
         fire = tk.ramp(hot, ["#000000", "#380c00", "#7c2c00", "#d87818"], (0.02, 0.12, 0.36, 0.7))
-        return paint.layer(2 * hot, colour="#201814").layer(1.0, emission=fire)
+        return paint.layer(hot, colour="#201814").layer(1.0, emission=fire)
