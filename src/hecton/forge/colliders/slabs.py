@@ -22,6 +22,7 @@ NO_BALLS = (np.zeros((0, 3)), np.zeros(0))
 _TRIAL_CORNERS = 120
 _SPINS = np.array([turn(np.arange(5) * np.pi / 10) for turn in (cos, sin)])[..., None, None]
 _GRID = np.array([(u, v) for u in (-0.7, 0, 0.7) for v in (-0.7, 0, 0.7)])
+_CRUMB = 1.2
 _SKIN = np.array([np.insert(_GRID, axis, side, axis=1) for side in (-1, 1) for axis in range(3)])
 """Nine places on each face of a box from -1 to 1: the three low faces, and then the three high ones."""
 
@@ -90,6 +91,12 @@ class _Hugger:
     def enters(self, slab: _Slab) -> bool:
         return bool(enters(slab.box, *self.balls))
 
+    def grazes(self, slab: _Slab) -> bool:
+        """Whether it enters a ball by its least thickness alone, while the surface that it holds stays outside."""
+        centres, radii = self.balls
+        is_crumb = np.ptp(slab.ends, axis=0).max() < _CRUMB * self.least_m and self.enters(slab)
+        return bool(is_crumb and (length(slab.triangles.reshape(-1, 1, 3) - centres) > radii).all())
+
     def divided(self, faces: Array, fewest: int, most: int) -> list[_Slab]:
         """Past `fewest`, only those that enter a ball are cut."""
         fresh, heap, serial = [_fitted(self.mesh.positions[self.mesh.faces[faces]], np.eye(3), self.least_m)[1]], [], 0
@@ -97,7 +104,8 @@ class _Hugger:
             for serial, slab in enumerate(fresh, serial + 1):  # noqa: B020
                 x, y, z = np.ptp(slab.ends, axis=0)
                 waste = (np.square(self.overhang(slab)).mean(axis=1) * np.tile([y * z, x * z, x * y], 2)).sum()
-                heap.append((not self.enters(slab), -float(waste), serial, slab))
+                is_least = max(x, y, z) < _CRUMB * self.least_m  # so its halves would be no smaller
+                heap.append((is_least or not self.enters(slab), -float(waste) * (not is_least), serial, slab))
                 heapq.heapify(heap)
             if len(heap) >= (fewest if heap[0][0] else most) or serial > 4 * most:
                 return [slab for *_, slab in sorted(heap, key=lambda entry: entry[2])]
@@ -152,7 +160,7 @@ def hugging(
     size_m = float(np.ptp(mesh.positions, axis=0).max())
     hugger, bare = _Hugger(mesh, 0.006 * size_m, _balls_along(openings)), _bare(mesh, given, 0.01 * size_m)
     slabs = hugger.divided(bare, count, 3 * count) if bare.any() else []
-    boxes = np.array([slab.box for slab in slabs]).reshape(-1, 5, 3)
+    boxes = np.array([slab.box for slab in slabs if not hugger.grazes(slab)]).reshape(-1, 5, 3)
     boxes = tuned(boxes, mesh, given, hugger.balls, max(0.03 * size_m, min(0.4, 0.15 * size_m)))
     return [_collider(f"Slab{number}", box) for number, box in enumerate(boxes)] + hugger.cores(
         count // 15 * (not given)

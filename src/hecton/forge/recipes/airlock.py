@@ -133,10 +133,10 @@ class Airlock(tk.Recipe[AirlockParameters]):
             (0.3, -0.66, -60),
             (-0.3, -0.66, -120),
         ):
-            pieces.append(fittings.dog(tool, 0.19).turned(Z, degrees).moved((x, y, 0.07)))
+            pieces.append(fittings.dog(tool, 0.19, 18).turned(Z, degrees).moved((x, y, 0.07)))
             if abs(y) > 0.3:
                 pieces.append(tool.bent([hub, (0.8 * x, 0.85 * y, 0.15), (x, y, 0.09)], 0.014, 0.03, "steel", 1))
-        pieces += [fittings.dog(tool, 0.19).turned(Z, 90 - 100 * x).moved((x, 0.66, 0.07)) for x in (-0.3, 0.3)]
+        pieces += [fittings.dog(tool, 0.19, 18).turned(Z, 90 - 100 * x).moved((x, 0.66, 0.07)) for x in (-0.3, 0.3)]
         works.add_levels(
             lambda each: leaf(each) if each.level == 2 else tk.difference(leaf(each), port.cutter()), hinge="Door"
         )

@@ -194,7 +194,7 @@ class HullWreck(RustedHull):
             )
         works.add(tool.block((0, DECK_Y, ENGINE_Z - 0.5), (2.6, 0.1, 0.8), "deck"), last_lod=1)
         works.add(mirrored(cargo.engine(tool).moved((1.15, DECK_Y, ENGINE_Z))), last_lod=1)
-        cargo.fit_ladder(works, np.array([0.85, DECK_Y, SAIL_Z + 0.5]), 4.9)
+        cargo.fit_ladder(works, np.array([0.95, DECK_Y, SAIL_Z + 0.5]), 4.9)
         for z in (SAIL_Z - 1, 2.2):
             works.add(fittings.caged_lamp(tool, 0.1).placed(self.skin(0, z, -0.42), (0, -1, 0)))
         works.glow("Hold", self.skin(0, SAIL_Z - 1, -1.6), 6.5, _EMBERS)

@@ -185,7 +185,7 @@ class Kelp(Rooted[KelpParameters]):
 
         rows, holdfast = 26 + round(2 * quality), self.holdfast()
         parts = [
-            part(*([self.blade(b, *grid) for b in self.blades] for grid in ((72, 7), (rows, 4), (11, 3), (7, 2)))),
+            part(*([self.blade(b, *grid) for b in self.blades] for grid in ((72, 7), (rows, 4), (16, 3), (7, 2)))),
             part(*([self.bladder(b, *grid) for b in self.blades] for grid in ((14, 12), (7, 7), (3, 3))), last_lod=1),
             part(*([self.stipe(p, *grid) for p in self.stipes] for grid in ((140, 12), (48, 6), (10, 3), (5, 3)))),
             part(

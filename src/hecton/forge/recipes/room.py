@@ -19,8 +19,8 @@ from hecton.forge.recipes.workshop.windows import Window, pierced
 _NECK_M = 0.55
 """From a wall to the face of its socket."""
 _SILL_Y, _STRIPE_Y, _EAVES_Y = -1.32, 1.085, 1.45
-_STRAP_Y, _STRAP_M = 1.27, (0.115, 0.05)
-"""The height of the strap under the eaves, and its width and thickness."""
+_STRAP_Y, _STRAP_M = 1.27, (0.115, 0.115)
+"""The height of the strap under the eaves, and its section, most of which is in the wall."""
 _CROWN, _RISE_M = (0.42, 0.75), (0.25, 1.85)
 """The least and most of the flat top's width, as a share of the room's, and of its height over the eaves."""
 _FITTING_SCALE = 1.3
@@ -277,10 +277,7 @@ class Room(tk.Recipe[RoomParameters]):
         half = HALF_FLAT * self.radius - 0.2
         for degrees in range(0, 360, 45):
             at, out = partial(self.spot, degrees), tk.rotate(Z, tk.turn(Y, degrees))
-            strap = tk.box((2 * half + 0.3, *_STRAP_M)).painted("frame")
-            works.add(self.on_wall(degrees, strap, y=_STRAP_Y), last_lod=0)
-            left, right = (at(x, _STRAP_Y, _STRAP_M[1] / 2) for x in (-half - 0.1, half + 0.1))
-            works.trim("channel", left, right, out, _STRAP_M[0], 0.004)
+            works.beam([at(x, _STRAP_Y, -0.03) for x in (-half - 0.15, half + 0.15)], _STRAP_M, out, 0, strip="channel")
             if degrees not in self.doors.values():
                 works.trim(
                     "stripe", at(-half - 0.15, _STRIPE_Y, -0.07), at(half + 0.15, _STRIPE_Y, -0.07), out, 0.17, 0.09

@@ -97,12 +97,13 @@ class Assembly:
         up: ArrayLike = Z,
         last_lod: int = 1,
         is_torn: bool = False,
+        strip: str = "girder",
     ) -> None:
-        """A rusted girder. A bake would spend more texels on the gaps round so thin a thing than on the thing."""
+        """A girder that wears a strip. A bake would spend more texels on the gaps round so thin a thing than on the thing."""
         points = np.multiply(path, self.scale)
         girth = np.full((len(points), 4), self.scale)
         girth[-1] *= _TORN_END if is_torn else 1.0
-        self._beams.append(tk.Beam(tk.sweep(points, girth, profile=oblong(*section_m), up=up), last_lod=last_lod))
+        self._beams.append(tk.Beam(tk.sweep(points, girth, profile=oblong(*section_m), up=up), strip, last_lod))
 
     def ribbon(self, strip: str, band: tk.Mesh) -> None:
         """A strip of the trim sheet that follows a curve, just over a `band`."""

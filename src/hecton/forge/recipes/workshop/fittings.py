@@ -219,14 +219,14 @@ def flask(tool: Tooling, radius_m: float, length_m: float, surface: str = "accen
     return tk.join([bottle, *(band.moved((0, 0, z * length_m)) for z in (-0.24, 0.24))])
 
 
-def dog(tool: Tooling, length_m: float) -> tk.Mesh:
+def dog(tool: Tooling, length_m: float, sides: int = 0) -> tk.Mesh:
     """A forged catch that locks a door, reaching along +X from its pivot."""
     stations = ((0.1, 0.2, 0.25), (0.42, 0.12, 0.22), (0.74, 0.15, 0.15), (0.86, 0.09, 0.08))  # along, aside, up
     section = np.array([(0, -1, 0), (0, 1, 0), (0, 1, 0.7), (0, 0.6, 1), (0, -0.6, 1), (0, -1, 0.7)])
     rings = [length_m * (section * one + (one[0], 0, 0)) for one in stations]
     wedge = tk.loft(rings).painted("steel")
-    pivot = np.array([(0, 0), (0.27, 0), (0.27, 0.24), (0.22, 0.3), (0, 0.3)])
-    boss = tool.lathe(pivot * length_m, "steel", 16 * (length_m < 0.3))
+    pivot = np.array([(0, 0), (0.27, 0), (0.24, 0.3), (0, 0.3)])
+    boss = tool.lathe(pivot * length_m, "steel", sides)
     return wedge + boss + bolt(0.15 * length_m).moved((0, 0, 0.3 * length_m))
 
 
