@@ -131,7 +131,7 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
             [self.tentacle(n, np.array([0, 0.35, 0.68, 0.93, 1]), 4, 1.12) for n in numbers],
             [self.tentacle(n, np.array([0, 0.62, 1]), 3, 2.1) for n in numbers],
         ]
-        near_column = self.column(32 + round(3 * quality), 42)
+        near_column = self.column(32 + round(quality), 42)
         columns = [
             self.column(90, 120),
             near_column,

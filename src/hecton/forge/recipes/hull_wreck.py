@@ -31,7 +31,7 @@ _RAGS_M, _RUSTICLES_M = 0.15, 0.7
 """How far ragged rust reaches into a breach, and how far rusticles hang."""
 _STRAP_DEG, _STRAPPED_M = 15, 1.2
 """The length of one piece of strap round the hull, and how far from a breach the strakes have straps."""
-_CARDS, _COLONIES = (60, 160), 130
+_CARDS, _COLONIES = (60, 150), 110
 """How many sprigs grow on the newest wreck and on the oldest, and how many crusts on the oldest."""
 _PIPES = ((30, 0.09, "red"), (35, 0.06, "steel"), (122, 0.11, "plate"), (128, 0.06, "hazard"))
 """Each one's angle, radius and surface."""
@@ -284,7 +284,7 @@ class HullWreck(RustedHull):
         works.add(tower.warped(_raked).moved((0, 5.9, SAIL_Z)))
         plane = upright(tool.plate([(0.3, -0.3), (1.5, 0.1), (1.5, 0.6), (0.3, 0.8)], 0.12, "accent", 0.12))
         works.add((plane + plane.turned(Z, -38).scaled((-1, 1, 1))).moved((0, 6.5, SAIL_Z - 0.2)), last_lod=1)
-        for z, height in ((-2.2, 0.5), (-1.3, 0.35), (-0.5, 0.45)):
+        for z, height in ((-2.2, 0.5), (-1.3, 0.35)):
             bent = np.array([random.uniform(-0.7, 0.7), height, random.uniform(-0.5, 0.5)])
             mast = [(0, 7.4, z), (0, 7.85, z), bent + np.array([0, 7.6, z])]
             works.add(tool.bent(mast, 0.08, 0.15, "steel"), last_lod=1)
@@ -331,7 +331,10 @@ class HullWreck(RustedHull):
                 drop = np.array([0.2 * side, -random.uniform(1.6, 3.0), random.uniform(-0.5, 0.5)])
                 out = np.array([0.7 * side, 0, 0])
                 path = tk.spline([top, top + out + 0.25 * drop, top + 1.4 * out + drop], 7)
-                works.add(tk.sweep(path, 0.04, 12, run=tk.arc_lengths(path) / 0.08).painted("hose"), last_lod=0)
+                works.add(
+                    tk.sweep(path, 0.04, profile=tk.circle(7), run=tk.arc_lengths(path) / 0.08).painted("hose"),
+                    last_lod=0,
+                )
         for side in (-1, 1):
             for z in (-6.3, -4.2, -2.1, 0.0, 2.0, 4.2):
                 if self.from_wound(side * 75, z) > 1.2 and not self.stripped(side * 75, z):

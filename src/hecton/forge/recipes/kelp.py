@@ -187,9 +187,9 @@ class Kelp(Rooted[KelpParameters]):
         parts = [
             part(*([self.blade(b, *grid) for b in self.blades] for grid in ((72, 7), (rows, 4), (16, 3), (7, 2)))),
             part(*([self.bladder(b, *grid) for b in self.blades] for grid in ((14, 12), (7, 7), (3, 3))), last_lod=1),
-            part(*([self.stipe(p, *grid) for p in self.stipes] for grid in ((140, 12), (48, 6), (10, 3), (5, 3)))),
+            part(*([self.stipe(p, *grid) for p in self.stipes] for grid in ((140, 12), (44, 6), (10, 3), (5, 3)))),
             part(
-                [holdfast], *([tk.simplify(replace(holdfast, normals=None), n)[0]] for n in (800, 200)), [self.stump()]
+                [holdfast], *([tk.simplify(replace(holdfast, normals=None), n)[0]] for n in (760, 200)), [self.stump()]
             ),
         ]
         painters = {

@@ -15,7 +15,7 @@ from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z
 ACCENT = "#2c7f8c"
 _CARRIES = {"red": "FIRE", "hazard": "AIR", "accent": "SEA"}
 """What each colour of riser is for."""
-_NECK_M, _NECK_STEPS = 0.17, 11
+_NECK_M, _NECK_STEPS = 0.17, 10
 
 
 def _swan_neck(x: float, foot_y: float, entry: tk.Array, outward: tk.Array) -> tk.Array:
@@ -178,8 +178,8 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
             z = middle + place * (middle - 1.15)
             rise, surface = random.uniform(0.78, 1.05) - 0.1, str(random.choice(list(_CARRIES)))
             entry, outward = np.array([np.sqrt(2) * SKIN_M - rise, rise, z]), tk.unit((1, 1, 0))
-            works.add(tk.sweep(_swan_neck(x, y, entry, outward), 0.09, 18).painted(surface))
-            collar = tool.lathe([(0, 0), (0.125, 0), (0.11, 0.2), (0, 0.2)], "frame", 16)
+            works.add(tk.sweep(_swan_neck(x, y, entry, outward), 0.09, 16).painted(surface))
+            collar = tool.lathe([(0, 0), (0.125, 0), (0.11, 0.2), (0, 0.2)], "frame")
             works.add(collar.placed((x, y, z), Y), last_lod=0)
             seams.fit_entry(works, entry, outward, 0.09)
             works.stencil(_CARRIES[surface], (x + 0.09, 0.78, z), X, (0.2, 0.055), up=Z, depth_m=0.03)

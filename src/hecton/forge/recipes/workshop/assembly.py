@@ -99,7 +99,7 @@ class Assembly:
         is_torn: bool = False,
         strip: str = "girder",
     ) -> None:
-        """A girder that wears a strip. A bake would spend more texels on the gaps round so thin a thing than on the thing."""
+        """It wears a strip, since a bake would spend more texels on the gaps round so thin a thing than on it."""
         points = np.multiply(path, self.scale)
         girth = np.full((len(points), 4), self.scale)
         girth[-1] *= _TORN_END if is_torn else 1.0
