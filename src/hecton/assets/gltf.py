@@ -19,7 +19,9 @@ from hecton.models.material import Map
 COMPONENTS = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}
 WIDTHS = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 VERTICES, _INDICES = 34962, 34963
-_LIGHTS, _CANDELAS = "KHR_lights_punctual", 60.0
+_LIGHTS = "KHR_lights_punctual"
+_CANDELAS = 6.0
+"""For each metre of range, since its lights fall off with the square of distance."""
 
 
 class Glb:
@@ -58,7 +60,8 @@ class Glb:
 
     def light(self, light: Light) -> dict[str, Any]:
         """Returns the `extensions` of the node that shines."""
-        entry = {"color": light.tint.tolist(), "intensity": _CANDELAS * light.strength, "range": light.range_m}
+        candelas = _CANDELAS * light.range_m * light.strength
+        entry = {"color": light.tint.tolist(), "intensity": candelas, "range": light.range_m}
         cone = {"type": "spot", "spot": {"outerConeAngle": math.radians(light.cone_deg / 2)}}
         lights = self.tree.setdefault("extensions", {_LIGHTS: {"lights": []}})[_LIGHTS]["lights"]
         lights.append(entry | (cone if light.cone_deg else {"type": "point"}))

@@ -10,8 +10,8 @@ from hecton.models.images import to_srgb
 
 SPOT, SUN, POINT = 0, 1, 2
 EVERYTHING = {"serializedVersion": 2, "m_Bits": 2**32 - 1}
-_GAIN = 2.5
-"""URP's lights fall off faster than those that a `Light` describes."""
+_GAIN = 0.25
+"""For each metre of range, since URP's lights fall off with the square of distance, and Godot's with distance."""
 
 
 def srgb(linear: Sequence[float]) -> Fields:
@@ -65,9 +65,7 @@ def light(
 
 
 def component_of(lamp: Light) -> dict[str, Fields]:
-    colour = [_GAIN * part for part in lamp.colour]
-    return (
-        light(SPOT, colour, lamp.range_m, cone_deg=lamp.cone_deg)
-        if lamp.cone_deg
-        else light(POINT, colour, lamp.range_m)
-    )
+    colour = [_GAIN * lamp.range_m * part for part in lamp.colour]
+    if lamp.cone_deg:
+        return light(SPOT, colour, lamp.range_m, cone_deg=lamp.cone_deg)
+    return light(POINT, colour, lamp.range_m)

@@ -25,6 +25,8 @@ _PALETTES = {  # dark, middle, light, stain
     "ash": ("#4c4e50", "#7c7c78", "#aaa89c", "#7c7440"),
 }
 _PITCH, _WORN, _TRIANGLES = 0.108, 0.005, (14_000, 6_800, 1_190)
+_LID = 0.55
+"""How much of its fracture's slope a column's top has kept."""
 _DRUM, _SLIP = (0.08, 0.26), 0.003
 """The least and most length between cross joints, and how far a drum has slipped or weathered back."""
 
@@ -119,7 +121,7 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
     def drums(self, column: Column, random: np.random.Generator) -> list[Shard]:
         """A column's lengths between its cross joints, upright, each a little out of line and chipped at its rims."""
         parting, drums = tk.unit(column.fracture * (0.3, 1, 0.3)), []
-        lid = tk.unit(column.fracture * (0.55, 1, 0.55))
+        lid = tk.unit(column.fracture * (_LID, 1, _LID))
         chip, wear = 0.006 + 0.018 * self.parameters.damage, 0.002 + 0.005 * self.parameters.age
         heights = np.cumsum(random.uniform(*_DRUM, 24))
         for low, high in pairwise([-0.06, *heights[heights < column.top - 0.04], column.top]):
@@ -127,12 +129,8 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
             faces = np.concatenate([column.faces, [lid if topmost else parting, -parting]])
             walls = column.reach + 0.004 + random.normal(0, _SLIP, 6)
             reach = np.concatenate([walls, np.full(2, (high - low) / 2 + 0.001)])
-            drum = Shard(
-                centre,
-                tk.unit(faces + random.normal(0, 0.035, (8, 3)) * (np.arange(8) < 6)[:, None]),
-                reach,
-                np.array([0.2] * 6 + [1.0, 1.0]),
-            )
+            askew = random.normal(0, 0.035, (8, 3)) * (np.arange(8) < 6)[:, None]  # but for its two ends
+            drum = Shard(centre, tk.unit(faces + askew), reach, np.array([0.2] * 6 + [1.0, 1.0]))
             if topmost and random.random() < 0.6 * self.parameters.damage:
                 drums += drum.shattered(centre + random.uniform(-0.03, 0.03, (8, 3)) * (1, 0.3, 1), 2, chip, random)
             else:
@@ -153,7 +151,7 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         for column in self.columns:
             corners = _PITCH * around(np.arange(6) * 60 + 30, 0.66)
             tops = corners + np.outer(
-                column.top - 0.55 * tk.dot(corners, column.fracture) / column.fracture[1], (0, 1, 0)
+                column.top - _LID * tk.dot(corners, column.fracture) / column.fracture[1], (0, 1, 0)
             )
             points = column.site + np.vstack([corners - (0, 0.06, 0), tops])
             prisms.append(tk.convex(points + self.lean * points[:, 1:2]))

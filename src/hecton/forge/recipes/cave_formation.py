@@ -89,9 +89,8 @@ class CaveFormation(tk.Recipe[CaveFormationParameters]):
         """Water runs down in cascades, each of which ends in a fluted hem."""
         rows, sides = round(20 + 11 * spire.height / spire.tier), 24 + 8 * round(45 * spire.radius)
         along = np.linspace(0, 1, rows)[:, None]
-        along = (
-            along if spire.hangs else along + 0.27 * along * (1 - along * along * along * along) * along * along
-        )  # closer at the tip
+        if not spire.hangs:  # its rings crowd toward the tip, which is round
+            along = along + (tk.power(along, 3) - tk.power(along, 7)) / 4
         ring = around(np.arange(sides) * 360 / sides)
         skin, key = ring + along[..., None] * (0, spire.height / spire.tier, 0), self.key(f"spire {number}")
         flutes = 1 - 2.2 * np.abs(tk.noise(skin * (1, 0.12, 1), 0.028 / spire.radius, key + 1))

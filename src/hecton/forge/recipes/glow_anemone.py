@@ -163,9 +163,8 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
         veins = tk.noise(np.column_stack([t["around"], span]), (0.07, 0.07, 0.35), self.key("veins"), 2)
         paint = paint.tinted(1.1 + 0.12 * veins + 0.1 * broad + 0.12 * tk.sin(24 * bearing))
         grit = tk.smoothstep(0.05, 0.02, t.position[:, 1] / size + 0.02 * broad + 0.04 * (warts.value - 0.5))
-        paint = paint.layer(
-            0.85 * grit, colour=SAND[0], roughness=0.9, substance="limestone"
-        )  # it glues sand to its foot
+        # It glues sand to its foot.
+        paint = paint.layer(0.85 * grit, colour=SAND[0], roughness=0.9, substance="limestone")
         paint = paint.layer(0.4 * wart * wart, colour=disc, roughness=0.45).raised(
             size * (0.008 * wart + 0.0004 * wrinkles * tk.smoothstep(0.12, 0.25, span))
         )

@@ -13,6 +13,7 @@ from hecton.forge.toolkit import Array
 MIRROR = (-1.0, 1.0, 1.0)
 _FANG = ((-0.2, 1.1), (0.12, 0.92), (0.36, 0.78), (0.6, 0.58), (0.82, 0.32), (1.0, 0.0))
 _RAYS = 70
+"""Of a modelled iris."""
 _FOLDS = ((1.42, 0.06), (1.75, -0.55))
 """A fold round an eye, then the way down into the skin: radii from its middle, and above the skin."""
 
