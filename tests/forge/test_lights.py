@@ -8,6 +8,8 @@ import pytest
 import trimesh
 
 from hecton.assets.arrays import unit
+from hecton.assets.godot.material import shader_text
+from hecton.assets.materials import GLASS, PageMaterial
 from hecton.forge import build, load_kit
 from hecton.forge.registry import find_recipe
 from tests.assets.unity_reader import documents
@@ -41,3 +43,8 @@ def test_a_kit_can_turn_them_off(tmp_path):
 def test_a_cold_vent_has_none():
     vent = find_recipe("vent_chimney")
     assert [len(vent(vent.parameters_type(heat=heat), 1).lights()) for heat in (0.0, 0.1)] == [0, 2]
+
+
+def test_glass_skips_the_prepass_by_which_godot_would_give_it_a_solid_shadow():
+    glass, fin = GLASS.described(2048, False), PageMaterial.of("fauna", "Atlas00", "sheer", True).described(2048, False)
+    assert "depth_prepass_alpha" not in shader_text(glass) and "depth_prepass_alpha" in shader_text(fin)

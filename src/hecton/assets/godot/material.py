@@ -103,7 +103,9 @@ def shader_text(material: Material) -> str:
         if role in FINISHES:
             value[name] = _finish(name, FINISHES[role][1], role.startswith("specular."))
     modes = ["cull_disabled" if material.two_sided else "cull_back", *["unshaded"] * material.unlit]
-    modes += ["depth_prepass_alpha"] * (alpha == "blend")
+    # The prepass also casts a solid shadow, and plain glass has nothing solid for it to draw.
+    is_glass = material.coverage[1] < 1 and "colour" not in material.maps and not material.tinted
+    modes += ["depth_prepass_alpha"] * (alpha == "blend" and not is_glass)
     modes += ["diffuse_burley"]  # as Godot's own materials have
     return _template().render(
         reads=reads.values(),

@@ -164,11 +164,12 @@ def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array, broad: Arr
         return within + 3, emblems.bolted(paint, x % 256 - 128, y, 15, grain)
     if name == "stripe":
         bands = np.maximum(np.minimum(y + 16, within), 3 - np.abs(y + 25))
-        paint = Paint(_lit(_ORANGE, 0.76 + 0.025 * grain + 0.05 * broad), 0.55 + 0.1 * grain, height=0.15 * grain)
-        paint = paint.layer(0.1 * emblems.within(drips + 0.5 * grain - 0.3, 0.15), colour=_STAIN)
+        paint = Paint(_lit(_ORANGE, 0.74 + 0.04 * grain + 0.07 * broad), 0.55 + 0.1 * grain, height=0.15 * grain)
+        paint = paint.layer(0.2 * emblems.within(drips + 0.5 * grain - 0.3, 0.15), colour=_STAIN)
         paint = paint.layer(0.08 * emblems.within(broad + 0.4 * grain - 0.4, 0.1), colour="#d8b898")
+        paint = paint.layer(0.6 * Square.of(x.shape[1]).top(tall).scratches(14), colour="#d8ccb8")
         scrapes = np.tile(grain[:, ::4], (1, 4)).repeat(6, axis=1)[:, : x.shape[1]] + 0.5 * np.roll(grain, 99)
-        flaked = 0.88 + 0.03 * np.minimum(bands, 7) - 0.3 * broad - np.maximum(grain, 0.85 * scrapes)
+        flaked = 0.62 + 0.015 * np.minimum(bands, 7) - 0.15 * broad - np.maximum(grain, 0.85 * scrapes)
         return np.minimum(bands, 7 * flaked), paint
     # A leak is thin threads of rust, with paint between them, which give out one after another.
     run, threads = y / tall + 0.5, np.tile(grain[:1, ::4], 4) + 0.5 * drips

@@ -30,6 +30,7 @@ class CliffFace(Landform[CliffFaceParameters]):
     joint = 0.115
     dip = 0.34
     undercut = 0.2
+    strays = 0.004
 
     def declare(self) -> tk.Declaration:
         return tk.Declaration("rock_large", self.parameters.size)

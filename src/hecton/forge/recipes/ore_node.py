@@ -13,7 +13,7 @@ from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # host rock dark and light, the metal dark and bright, and what it weathers to
-    "copper": ("#44464e", "#8c8680", "#c8683c", "#ffbc94", "#488c7c"),
+    "copper": ("#44464e", "#8c8680", "#a44c24", "#ffc49c", "#488c7c"),
     "gold": ("#46484e", "#8c8884", "#dc9818", "#fff09c", "#8c4c20"),
     "silver": ("#3c2e2a", "#80604c", "#8c98b0", "#ffffff", "#3c4468"),
     "cobalt": ("#4a4238", "#9c9074", "#2858e0", "#a8dcff", "#985480"),
@@ -174,7 +174,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
     def metal(self, polish: Array) -> tk.Paint:
         _, _, dull, bright, _ = _PALETTES[self.parameters.palette]
         return tk.Paint(
-            tk.ramp(polish, [dull, bright]), 0.42 - 0.14 * np.clip(polish, 0, 1), 0.85, wear=1.0, substance="sand"
+            tk.ramp(polish, [dull, bright]), 0.34 - 0.14 * np.clip(polish, 0, 1), 0.97, wear=1.0, substance="sand"
         )
 
     def tarnished(self, paint: tk.Paint, t: tk.Texels) -> tk.Paint:
@@ -192,7 +192,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         # Each face tarnishes at its own rate, and carries the steps by which it grew.
         facet = tk.noise(t.normal + 9 * tone[:, None], 0.45, self.key("facets"))
         steps = tk.smoothstep(0.25, 0.5, np.abs(2 * (2.5 * swell % 1) - 1))
-        polish = 0.25 + 0.15 * tone + 0.7 * facet + 0.12 * steps + 0.2 * tk.smoothstep(0.3, 0.6, t.curvature)
+        polish = 0.22 + 0.15 * tone + 0.95 * facet + 0.12 * steps + 0.2 * tk.smoothstep(0.3, 0.6, t.curvature)
         paint = self.tarnished(self.metal(polish).raised(size * (0.003 * swell + 0.0004 * steps)), t)
         # The brightest faces gleam by themselves, so that a diver can find the ore in dim water.
         gleam = _GLEAM * tk.smoothstep(0.2, 0.9, polish) * t.occlusion

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings, hulls
-from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
+from hecton.forge.recipes.workshop.assembly import CABIN, Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import Finish, band, hazard
 from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, band_round, mirrored, oblong, upright
 
@@ -137,6 +137,7 @@ class Submarine(tk.Recipe[SubmarineParameters]):
             works.emblem("keys", keys * (side, 1, 1), (-0.5 * side, 0, 1), 0.14, depth_m=0.005)
             works.emblem("access", (0.755 * side, 0.05, 0.3), (-side, 0, 0), 0.2, depth_m=0.03)
             works.emblem("caution", (0.66 * side, 0.37, 0.3), (-0.87 * side, -0.5, 0), 0.14, depth_m=0.03)
+        works.glow("Cabin", (0, 0.3, 0.8), 1.1, np.multiply(CABIN, 0.25))
         works.add(tool.block((0, 0.69, 0.6), (0.5, 0.1, 0.3), "plate"), last_lod=0)
         works.add(tool.block((0, 0.67, 0.76), (0.36, 0.035, 0.04), "charge"), last_lod=0)
 

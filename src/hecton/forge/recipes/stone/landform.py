@@ -50,6 +50,8 @@ class Landform(tk.Recipe[P]):
     """The width of a typical block."""
     dip: ClassVar[float] = 0.46
     """The slope of its beds. Level ones would read as courses of masonry."""
+    strays: ClassVar[float] = 0.04
+    """How readily weeds take to bare stone, beside a patch of turf."""
     undercut: ClassVar[float] = 0.0
     """How far every thin bed has worn back, in blocks, so that none juts out alone."""
 
@@ -115,7 +117,7 @@ class Landform(tk.Recipe[P]):
         (size, age), random = (self.parameters.size, self.parameters.age), self.random("weeds")
         normals = ground.vertex_normals()[ground.faces]
         up, lip = normals[..., 1].mean(axis=1), 1.08 - tk.length(normals.mean(axis=1))
-        lush = tk.smoothstep(-0.12, 0.1, lushness(ground.centres, up, size, age, self.key("crust"))) + 0.004
+        lush = tk.smoothstep(-0.12, 0.1, lushness(ground.centres, up, size, age, self.key("crust"))) + self.strays
         lush, scale = lush * self.is_free(ground.centres / size), min(np.sqrt(size / _GROWN_M), 1.0)
         sunlit, shaded, moss, crusted = (round(self.cover * count) for count in _CARDS)
         return [

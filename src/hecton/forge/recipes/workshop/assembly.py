@@ -151,7 +151,8 @@ class Assembly:
         trims = list(self._trims)
         if self.tool.is_room_sized and "paint" in used:
             whole = tk.join(part.source for part in parts)
-            trims += marks.scuffs(whole, _painted(whole, "paint", "accent"), self.finish, self._trims)
+            is_outside = self.finish.indoors(whole.centres) == 0 if self.finish.indoors else True
+            trims += marks.scuffs(whole, _painted(whole, "paint", "accent") & is_outside, self.finish, self._trims)
         return tk.Design(parts, surfaces, edge_width_m, reach_m, trims, self._beams, self._lights)
 
 
