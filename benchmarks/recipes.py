@@ -43,7 +43,7 @@ def weigh_kit():
         unity = Path(folder, "unity")
         used = [png for png in unity.rglob("*.png") if not png.stem.endswith("_Data")]  # no material reads that
         print(f"{len(list(unity.rglob('*.mat')))} materials, against a target of under 20")
-        print(f"{sum(map(gpu_bytes, used)) / 1e6:.0f} MB of textures, against a target of under 256")
+        print(f"{sum(map(gpu_bytes, used)) / 1e6:.1f} MB of textures, against a target of under 256")
 
 
 if __name__ == "__main__" and sys.argv[1:] == ["--kit"]:

@@ -35,7 +35,7 @@ SUBSTANCES = {
     "wet": Substance(0.25, 128, depth=0.1, translucency=0.2),
     "paint": Substance(0.5, 512, depth=0.35),
     "flaking": Substance(0.5, 512, depth=0.8, ragged=3.0),
-    "metal": Substance(0.5, 512, (150, 152, 156), depth=0.25),
+    "metal": Substance(0.25, 256, (150, 152, 156), depth=0.25),
     "rust": Substance(0.5, 512, (128, 78, 46), depth=1.0, ragged=3.0),
     # The ground has no baked cell, so its own substances are wider, and carry shapes of up to a metre.
     "ripples": Substance(1.6, 1024, (203, 183, 138), depth=1.2),

@@ -266,10 +266,10 @@ def _flaking(square: Square) -> Swatch:
 
 def _metal(square: Square) -> Swatch:
     """Brushed, scratched and pitted."""
-    brushed, scratches, pits = square.noise((5, 190), 90, 2), square.scratches(91), square.cells(50, 92)
-    pitted, film = _ramp(0.0, 0.1, 2 * (pits.value - 0.87) - pits.distance), square.noise(6, 93, 5, 0.7)
+    brushed, scratches, pits = square.noise((3, 95), 90, 2), square.scratches(91), square.cells(25, 92)
+    pitted, film = _ramp(0.0, 0.1, 2 * (pits.value - 0.87) - pits.distance), square.noise(3, 93, 5, 0.7)
     shade = 1 + 0.035 * brushed + 0.03 * film + 0.14 * scratches - 0.25 * pitted
-    return Swatch(0.4 * brushed - 1.5 * scratches - 2 * pitted, shade, 0.06 * brushed + 0.09 * film + 0.2 * pitted)
+    return Swatch(0.8 * brushed - 2 * scratches - 4 * pitted, shade, 0.06 * brushed + 0.09 * film + 0.2 * pitted)
 
 
 def _rust(square: Square) -> Swatch:

@@ -13,7 +13,7 @@ from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # host rock dark and light, the metal dark and bright, and what it weathers to
-    "copper": ("#44464e", "#8c8680", "#a44c24", "#ffc49c", "#488c7c"),
+    "copper": ("#44464e", "#8c8680", "#c06034", "#ffc49c", "#488c7c"),
     "gold": ("#46484e", "#8c8884", "#dc9818", "#fff09c", "#8c4c20"),
     "silver": ("#3c2e2a", "#80604c", "#8c98b0", "#ffffff", "#3c4468"),
     "cobalt": ("#4a4238", "#9c9074", "#2858e0", "#a8dcff", "#985480"),
@@ -174,7 +174,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
     def metal(self, polish: Array) -> tk.Paint:
         _, _, dull, bright, _ = _PALETTES[self.parameters.palette]
         return tk.Paint(
-            tk.ramp(polish, [dull, bright]), 0.34 - 0.14 * np.clip(polish, 0, 1), 0.97, wear=1.0, substance="sand"
+            tk.ramp(polish, [dull, bright]), 0.38 - 0.14 * np.clip(polish, 0, 1), 0.88, wear=1.0, substance="sand"
         )
 
     def tarnished(self, paint: tk.Paint, t: tk.Texels) -> tk.Paint:
