@@ -22,7 +22,6 @@ NO_BALLS = (np.zeros((0, 3)), np.zeros(0))
 _TRIAL_CORNERS = 120
 _SPINS = np.array([turn(np.arange(5) * np.pi / 10) for turn in (cos, sin)])[..., None, None]
 _GRID = np.array([(u, v) for u in (-0.7, 0, 0.7) for v in (-0.7, 0, 0.7)])
-_CRUMB = 1.2
 _SKIN = np.array([np.insert(_GRID, axis, side, axis=1) for side in (-1, 1) for axis in range(3)])
 """Nine places on each face of a box from -1 to 1: the three low faces, and then the three high ones."""
 
@@ -91,11 +90,15 @@ class _Hugger:
     def enters(self, slab: _Slab) -> bool:
         return bool(enters(slab.box, *self.balls))
 
+    def is_crumb(self, slab: _Slab) -> bool:
+        """Whether it is so near the least size that its halves would be no smaller."""
+        return bool(np.ptp(slab.ends, axis=0).max() < 1.2 * self.least_m)
+
     def grazes(self, slab: _Slab) -> bool:
         """Whether it enters a ball by its least thickness alone, while the surface that it holds stays outside."""
         centres, radii = self.balls
-        is_crumb = np.ptp(slab.ends, axis=0).max() < _CRUMB * self.least_m and self.enters(slab)
-        return bool(is_crumb and (length(slab.triangles.reshape(-1, 1, 3) - centres) > radii).all())
+        corners = slab.triangles.reshape(-1, 1, 3)
+        return self.is_crumb(slab) and self.enters(slab) and bool((length(corners - centres) > radii).all())
 
     def divided(self, faces: Array, fewest: int, most: int) -> list[_Slab]:
         """Past `fewest`, only those that enter a ball are cut."""
@@ -104,8 +107,8 @@ class _Hugger:
             for serial, slab in enumerate(fresh, serial + 1):  # noqa: B020
                 x, y, z = np.ptp(slab.ends, axis=0)
                 waste = (np.square(self.overhang(slab)).mean(axis=1) * np.tile([y * z, x * z, x * y], 2)).sum()
-                is_least = max(x, y, z) < _CRUMB * self.least_m  # so its halves would be no smaller
-                heap.append((is_least or not self.enters(slab), -float(waste) * (not is_least), serial, slab))
+                rank = (True, 0.0) if self.is_crumb(slab) else (not self.enters(slab), -float(waste))
+                heap.append((*rank, serial, slab))
                 heapq.heapify(heap)
             if len(heap) >= (fewest if heap[0][0] else most) or serial > 4 * most:
                 return [slab for *_, slab in sorted(heap, key=lambda entry: entry[2])]

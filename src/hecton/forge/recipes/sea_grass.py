@@ -88,8 +88,8 @@ class SeaGrass(Rooted[SeaGrassParameters]):
             made.append(Shoot(foot + stalk - (0, 0.015, 0), parent.facing_deg, 0.3 * parent.twist_deg, 0.4))
         return made
 
-    def sheet(self, number: int, rows: int, columns: int) -> tk.Mesh:
-        shoot, t = [*self.shoots, *self.young][number], np.linspace(0, 1, rows)
+    def sheet(self, number: int, shoot: Shoot, rows: int, columns: int) -> tk.Mesh:
+        t = np.linspace(0, 1, rows)
         aside = tk.mix(*_SPREAD, t)[:, None] * np.linspace(-1, 1, columns)
         cup = _CUP * aside * np.linspace(-1, 1, columns)
         side, ahead = (around(shoot.facing_deg + turn + shoot.twist_deg * t)[:, None] for turn in (0, 90))
@@ -103,9 +103,9 @@ class SeaGrass(Rooted[SeaGrassParameters]):
         return tk.Layout([self.root(0.35)], [tk.Marker.at("Cut", (0, 0.08 * size, 0))], sway_m=0.12 * size)
 
     def design(self, quality: float) -> tk.Design:
-        size, numbers = self.parameters.size, range(len(self.shoots))
-        levels = (tk.join(self.sheet(n, *grid) for n in numbers).scaled(size) for grid in ((20, 3), (7, 3), (3, 2)))
-        young = tk.join(self.sheet(len(numbers) + n, 8, 3) for n in range(_YOUNG)).scaled(size)
+        size, grown = self.parameters.size, list(enumerate(self.shoots))
+        levels = (tk.join(self.sheet(*one, *grid) for one in grown).scaled(size) for grid in ((20, 3), (7, 3), (3, 2)))
+        young = tk.join(self.sheet(*one, 8, 3) for one in enumerate(self.young, len(grown))).scaled(size)
         parts = [tk.Part.clean(*levels), tk.Part.clean(young, last_lod=0)]
         return tk.Design(parts, {"leaf": tk.Surface(self.paint, "cutout")}, None, 0.03 * size)
 

@@ -38,7 +38,6 @@ class Bedrock:
     joint: float
     """The spacing of the cracks that cross the beds."""
     strike_deg: float
-    undercut: float = 0.0
 
     @classmethod
     def laid(cls, joint: float, dip: float, random: np.random.Generator) -> Self:
@@ -62,7 +61,9 @@ class Bedrock:
         flat = places[:, :1] * around(self.strike_deg) + places[:, 1:] * around(self.strike_deg + 90)
         return np.asarray(flat + self.up * (self.planes[bed : bed + 2].mean() - tk.dot(flat, self.up))[:, None])
 
-    def blocks(self, mass: Callable[[Array], Array], wear: float, random: np.random.Generator) -> list[Shard]:
+    def blocks(
+        self, mass: Callable[[Array], Array], wear: float, random: np.random.Generator, undercut: float = 0.0
+    ) -> list[Shard]:
         """The blocks that lie in a distance field, each cut back to a plane near its surface."""
         made, key = [], int(random.integers(1 << 30))
         for bed, hardness in enumerate(self.hardness):
@@ -73,7 +74,7 @@ class Bedrock:
             depths = mass(sites) + self.joint * (0.5 + wear) * (
                 _RECESS * exposure * (0.7 - hardness) + 2 * _RAGGED * scars
             )
-            depths += self.joint * self.undercut * (high - low < _THIN * self.joint)
+            depths += self.joint * undercut * (high - low < _THIN * self.joint)
             kept = np.flatnonzero((depths < 0.3 * self.joint) & (sites[:, 1] > -0.6 * self.joint))
             steps = 0.25 * self.joint * np.eye(3)
             slopes = np.column_stack([mass(sites[kept] + step) - mass(sites[kept] - step) for step in steps])

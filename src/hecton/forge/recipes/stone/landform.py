@@ -1,7 +1,6 @@
 """What large bedded rocks share: a mass is broken into blocks, and reef life settles on it."""
 
 from abc import abstractmethod
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import ClassVar, Literal, TypeVar
 
@@ -73,7 +72,7 @@ class Landform(tk.Recipe[P]):
 
     @cached_property
     def bedrock(self) -> Bedrock:
-        return replace(Bedrock.laid(self.joint, self.dip, self.random("beds")), undercut=self.undercut)
+        return Bedrock.laid(self.joint, self.dip, self.random("beds"))
 
     def hollows(self) -> list[tk.Mesh]:
         """Pockets that the sea has dissolved, in groups that run along the beds."""
@@ -92,7 +91,8 @@ class Landform(tk.Recipe[P]):
     def rock(self) -> tuple[tk.Mesh, Array]:
         """The stone, and a tone from 0 to 1 for each face, which is the same all over a block."""
         random = self.random("blocks")
-        blocks = list(filter(None, map(self.trimmed, self.bedrock.blocks(self.mass, self.parameters.damage, random))))
+        cracked = self.bedrock.blocks(self.mass, self.parameters.damage, random, self.undercut)
+        blocks = list(filter(None, map(self.trimmed, cracked)))
         for number, at in enumerate(self.talus()):
             radii = 0.6 * self.joint / (1 + 0.16 * number) * random.uniform((0.8, 0.5, 0.7), (1.2, 0.9, 1.1))
             blocks.append(
