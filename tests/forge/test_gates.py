@@ -59,6 +59,11 @@ def light_with_no_colour(c):
     c.asset.lights = (replace(c.asset.lights[0], colour=(0.0, 0.0, 0.0)),)
 
 
+@breaks("nodes", "hatch")
+def joint_named_as_a_lights_node(c):
+    c.asset.joints += (replace(c.asset.joints[0], name="LIGHT_Step"),)
+
+
 @breaks("nodes")
 def name_that_is_a_path(c):
     c.asset.colliders = (replace(c.asset.colliders[0], name="../x"),)

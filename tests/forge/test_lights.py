@@ -2,6 +2,7 @@
 
 import json
 import struct
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,9 +12,10 @@ from hecton.assets.arrays import unit
 from hecton.assets.godot.material import shader_text
 from hecton.assets.materials import GLASS, PageMaterial
 from hecton.forge import build, load_kit
+from hecton.forge.gates.gameplay import structure
 from hecton.forge.registry import find_recipe
 from tests.assets.unity_reader import documents
-from tests.forge.samples import RECIPES, sample_kit
+from tests.forge.samples import RECIPES, candidate, sample_kit
 
 
 @pytest.mark.parametrize("level", [0, 2])
@@ -48,3 +50,9 @@ def test_a_cold_vent_has_none():
 def test_glass_skips_the_prepass_by_which_godot_would_give_it_a_solid_shadow():
     glass, fin = GLASS.described(2048, False), PageMaterial.of("fauna", "Atlas00", "sheer", True).described(2048, False)
     assert "depth_prepass_alpha" not in shader_text(glass) and "depth_prepass_alpha" in shader_text(fin)
+
+
+def test_a_bone_may_begin_as_a_lights_node_does():
+    hatch = candidate("hatch")
+    joints = (*hatch.asset.joints, replace(hatch.asset.joints[0], name="LIGHT_Arm"))
+    assert all(finding.passed for finding in structure(replace(hatch, asset=replace(hatch.asset, joints=joints))))

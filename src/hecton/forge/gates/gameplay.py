@@ -51,12 +51,13 @@ def structure(candidate: Candidate) -> Iterator[Finding]:
     for joint in asset.joints:
         faults += [f"joint '{joint.name}' comes before its parent"] * (joint.parent not in known)
         faults += [f"joint '{joint.name}' has a reserved prefix"] * joint.name.startswith(
-            ("LOD_", "COL_", "ANCHOR_", "SOCKET_", "LIGHT_")
+            ("LOD_", "COL_", "ANCHOR_", "SOCKET_")
         )
         known.append(joint.name)
     carried: list[Collider | Marker] = [*asset.colliders, *asset.anchors, *asset.sockets, *asset.lights]
     faults += [f"'{node.name}' hangs on no joint" for node in carried if node.parent not in known]
     for light in asset.lights:
+        faults += [f"light '{light.name}' has the node name of a joint"] * (f"LIGHT_{light.name}" in known)
         is_sound = min(light.colour) >= 0 and min(light.strength, light.range_m) > 0 and 0 <= light.cone_deg < 180
         faults += [f"light '{light.name}' needs a colour, a range, and a cone under 180°"] * (not is_sound)
     for clip in asset.clips:
