@@ -1,7 +1,7 @@
 """The cost of a frame of `hecton play`, and its memory over a long dive, with the cautious bot at the controls.
 
 The peer for the frame rate is pygfx drawing and reading back an empty scene of the same size.
-Name `frame_rate`, `memory` or `python_share` to run only those.
+Name `frame_rate`, `full_size`, `memory` or `python_share` to run only those.
 """
 
 import resource
@@ -19,10 +19,12 @@ from hecton.dive.replays import hold
 from hecton.dive.session import Dive
 from hecton.dive.state import DIVER, OBJECTIVES
 from hecton.files import QUALITIES, silent
+from hecton.play.drawing import open_device
+from hecton.play.drawing.renderer import screen_on
 from hecton.play.game import Game, Keys
 from hecton.scenario.description import load_scenario
 
-SIZE = (960, 540)
+SIZE, FULL_SIZE = (960, 540), (1920, 1080)
 STOPS, STOP_TICKS = 12, 1500
 
 
@@ -96,6 +98,32 @@ def frame_rate():
     print(f"  pygfx with an empty scene: {1 / np.median(empties):.0f} frames a second")
 
 
+def full_size():
+    """At high, as a window draws it: nothing is read back. A software adapter would take many minutes."""
+    info = open_device().adapter.info
+    if info["adapter_type"] == "CPU":
+        print(f"high at {FULL_SIZE[0]}x{FULL_SIZE[1]} needs a real GPU, and this is {info['device']}")
+        return
+    presenter, game = new_game("high")
+    screen, plain = (gfx.Texture(dim=2, size=FULL_SIZE, format="rgba8unorm") for _ in range(2))
+    screen, plain = screen_on(screen), gfx.WgpuRenderer(plain, pixel_scale=1, ppaa="none")
+    wait = presenter.renderer.device.queue.on_submitted_work_done_sync
+
+    def draw():
+        plan, camera, seconds = game.frame(Keys(), 1 / 60, 16 / 9)
+        presenter.step_fish(camera, seconds)
+        presenter.renderer.draw(plan, screen)
+        wait()
+
+    costs = np.array([[timed(draw) for _ in range(70)][10:] for _ in along_the_route(game)]) * 1e3
+    empty = np.median([timed(lambda: (plain.render(gfx.Scene(), gfx.NDCCamera()), wait()))[0] for _ in range(60)])
+    wall, python = costs[..., 0], costs[..., 2]
+    print(f"high at {FULL_SIZE[0]}x{FULL_SIZE[1]} on {info['device']}, waiting for each frame to finish:")
+    print(f"  {np.median(wall):.1f} ms a frame, {np.median(wall, axis=1).max():.1f} at the slowest stop,", end=" ")
+    print(f"{np.percentile(wall, 99):.1f} at the 99th percentile; {np.median(python):.1f} in Python's thread")
+    print(f"  pygfx with an empty scene: {1e3 * empty:.1f} ms")
+
+
 def memory():
     presenter, game = new_game("compact")
     game.dive.arena.view(OBJECTIVES)["cut_s"] *= 10  # so that the dive lasts
@@ -108,6 +136,6 @@ def memory():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (frame_rate, memory, python_share)}
+    parts = {part.__name__: part for part in (frame_rate, full_size, memory, python_share)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -2,10 +2,12 @@
 
 The peer is built twice, with and without a branch round distant fish, and the faster build counts. One thread is
 timed in processor time, and two by the clock, so they need two idle cores.
+Name a part, such as `on_the_gpu`, to run only that.
 """
 
 import ctypes
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -15,6 +17,7 @@ import numpy as np
 import hecton
 from hecton.ai.swarm import fish, flocking
 from hecton.ai.swarm.fish import FISH, SHOALS, SWARM
+from hecton.ai.swarm.gpu import default_device
 from hecton.ai.swarm.stepping import prepare_fish
 from hecton.data import emit
 from hecton.kernel.allocations import allocation_count
@@ -122,23 +125,52 @@ def one_cell():
     print(f"100,000 fish in one cell: {worst:.1f} ms, against {usual:.1f} as usual, of which {serial:.2f} are serial")
 
 
+def gpu_stepper(count):
+    """A frame of a school like `school`'s on the GPU, which waits for nothing, and the swarm."""
+    source = hecton.Swarm(0)
+    source.set_school(0, (0, 0, 0), count, 0.4 * count ** (1 / 3))
+    source._arena.view(SWARM)["samples"] = EXACT
+    gpu = hecton.GpuSwarm(source, count)
+
+    def step():
+        source.step(FRAME_S)
+        gpu.step(FRAME_S)
+
+    return step, gpu
+
+
+def gpu_beside_cpu(count, frames):
+    step, gpu = gpu_stepper(count)
+    wait = gpu.device.queue.on_submitted_work_done_sync
+
+    def one_after_another():
+        for _ in range(frames):
+            step()
+        wait()
+
+    _, (alone, queued) = best_ms(lambda: (step(), wait()), one_after_another, rounds=4)
+    _, (submitting, _) = best_ms(step, wait, rounds=frames)
+    (cpu,), _ = best_ms(stepper(school(count, EXACT), 1), rounds=4)
+    print(f"  {count:>9,} fish, {neighbours(gpu):.1f} neighbours each: {queued / frames:.2f} ms a frame,", end=" ")
+    print(f"{alone:.2f} waiting for each, {submitting:.2f} to submit; one CPU thread {cpu:.1f}; {gpu.dropped} dropped")
+
+
 def on_the_gpu():
-    swarm = hecton.Swarm(0)
-    swarm.set_school(0, (0, 0, 0), 100_000, 18.6)
     try:
-        gpu = hecton.GpuSwarm(swarm, 100_000)
+        info = default_device().adapter.info
     except hecton.InputError as error:
         print(f"GPU: {error}")
         return
-    _, (whole,) = best_ms(lambda: (swarm.step(FRAME_S), gpu.step(FRAME_S), gpu.black_box()), rounds=4)
-    info = gpu.device.adapter.info
-    kind = "a SOFTWARE adapter, which says nothing of a real GPU" if info["adapter_type"] == "CPU" else "hardware"
-    print(f"GPU, 100,000 fish: {whole:.1f} ms a frame, waiting for it to finish, on {info['device']} ({kind})")
+    if info["adapter_type"] == "CPU":
+        print(f"{info['device']}, a SOFTWARE adapter, which says nothing of a real GPU:")
+        gpu_beside_cpu(100_000, frames=2)
+    else:
+        print(f"{info['device']}, through {info['backend_type']}:")
+        for count in (10_000, 100_000, 1_000_000):
+            gpu_beside_cpu(count, frames=100)
 
 
 if __name__ == "__main__":
-    against_c()
-    one_frame()
-    growth()
-    one_cell()
-    on_the_gpu()
+    parts = {part.__name__: part for part in (against_c, one_frame, growth, one_cell, on_the_gpu)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

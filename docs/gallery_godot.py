@@ -88,8 +88,8 @@ def views_of(package: Package, view: Sequence[float]) -> dict[str, Shot]:
     """The whole asset, and then from 1, 5 and 30 m off its surface, by day and by lamp."""
     mesh = join(Mesh(one.positions, one.faces) for one in package.meshes())
     (low, high), toward, assets = mesh.bounds, heading(*view[:2]), [placed(package)]
-    centre, swims = (low + high) / 2, package.family == "fauna"
-    rests = low[1] < -0.5 or package.family == "equipment"  # the rest are rooted at y = 0
+    centre, swims = (low + high) / 2, package.family == "fauna" and package.id != "scavenger"
+    rests = low[1] < -0.5 or package.family in ("equipment", "fauna")  # the rest are rooted at y = 0
     floor = float(low[1] - 0.05 * np.ptp(mesh.bounds) if swims else low[1] if rests else max(low[1], 0) - 0.01)
     floor += 0.35 * (package.family == "wreckage")  # it lies in the silt
     right = heading(view[0] + 90, 0)

@@ -42,7 +42,7 @@ SUBSTANCES = {
     "strata": Substance(2.6, 1024, (146, 132, 112), depth=1.1),
     "reef": Substance(1.7, 1024, (128, 114, 92), depth=1.2),
 }
-_MADE, _GROWN = ("paint", "metal", "rust"), ("coral", "frond", "limestone", "growth")
+_MADE, _GROWN = ("paint", "flaking", "metal", "rust"), ("coral", "frond", "limestone", "growth")
 MADE_OF: dict[str, tuple[Projection, tuple[str, ...]]] = {
     "geology": ("world", ("limestone", "growth", "sand", "basalt")),
     "flora": ("uv", _GROWN),

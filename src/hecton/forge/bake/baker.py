@@ -35,6 +35,8 @@ COLUMNS = {
     "Data": slice(13, 16),
 }
 OCCLUSION, THICKNESS, _SURFACE, WEAR, GRIME, _OPACITY, _WIDTH = 7, 14, 15, 16, 17, 18, 19
+_BOUNCED = 0.25
+"""The least light in a crevice. A surface that is buried in the source can show in a coarser level."""
 _THIN_M = (0.003, 0.02)
 """Tissue is wholly a frond, which light shines through, up to the first thickness, and not at all from the second."""
 
@@ -265,7 +267,8 @@ def _layer(source: Source, surface: int, texels: Texels, paint: Paint) -> Array:
 def _encode(source: Source, surface: int, texels: Texels, paint: Paint) -> tuple[Array, Array]:
     values = np.zeros((len(texels), _WIDTH + 1), np.float32, order="F")
     values[:, COLUMNS["BaseColor"]], values[:, COLUMNS["Emission"]] = rgb(paint.colour), rgb(paint.emission)
-    values[:, 6], values[:, OCCLUSION], values[:, 9] = paint.metal, texels.occlusion, 1.0 - np.asarray(paint.roughness)
+    lit = np.maximum(texels.occlusion, _BOUNCED)
+    values[:, 6], values[:, OCCLUSION], values[:, 9] = paint.metal, lit, 1.0 - np.asarray(paint.roughness)
     values[:, 13], values[:, THICKNESS] = texels.curvature / 2 + 0.5, texels.thickness / source.occlusion_reach_m
     values[:, 8], values[:, _OPACITY] = _layer(source, surface, texels, paint), paint.opacity
     values[:, _SURFACE] = surface / 255

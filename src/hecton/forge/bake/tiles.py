@@ -11,15 +11,15 @@ from hecton.assets.substances import SUBSTANCES
 from hecton.files import InputError
 from hecton.forge.bake.patterns import Square
 from hecton.forge.bake.sprigs import barnacle
-from hecton.forge.bake.stamps import Relief, blend
-from hecton.forge.geometry.portable import sin
+from hecton.forge.bake.stamps import Relief, blend, heading
+from hecton.forge.geometry.portable import atan2, sin
 from hecton.models.images import as_bytes, decode_image, normals_of_heights, resized
 
 OWN_MAPS = ("normal", "roughness", "height")
 """Beside the user's `limestone.png` there may be `limestone_normal.png`, and so on."""
 _BEDS = (0.0, 0.21, 0.26, 0.3, 0.47, 0.55, 0.83, 0.87, 1.0)
 """Where the strata part, down their tile."""
-_CORALLINE = ("#78686c", "#948484")
+_CORALLINE, _TURF = ("#786c70", "#94888c"), ("#60645c", "#7c8070", "#a0a080")
 
 
 class Swatch(NamedTuple):
@@ -48,33 +48,42 @@ def _billows(square: Square, count: int, seed: int, octaves: int, gain: float = 
     return np.asarray((knobs - np.mean(knobs, dtype=float)) / np.std(knobs, dtype=float), np.float32)
 
 
+def _prominence(height: Array, share: int) -> Array:
+    """How far each texel stands above those round it, within one part in `share` of the tile."""
+    from scipy.ndimage import uniform_filter
+
+    return np.asarray(height - uniform_filter(height, max(len(height) // share, 3), mode="wrap"))
+
+
+def _overhung(height: Array, slope: float) -> Array:
+    """How deep each texel lies in the shadow of what is above it on a wall, where light falls at this slope."""
+    top, step = height, 1
+    while step < len(height) / 16:
+        top, step = np.maximum(top, np.roll(top, step, axis=0) - slope * step * 1000 / len(height)), 2 * step
+    return np.asarray(top - height)
+
+
 def _limestone(square: Square) -> Swatch:
-    """Flakes that end in sharp steps, the borings of sponges, hairline cracks and shell grit."""
+    """Leaves of stone that break off in ledges, with dissolved pockets, the borings of sponges and shell grit."""
     rough = square.warped(7, 0.012, 1, 5)
-    slabs, flakes, chips = rough.cells((4, 7), 2), rough.cells((11, 19), 3), rough.cells((37, 47), 4)
-    leaves = 1.7 * square.noise((3, 6), 5, 6, 0.52)
-    steps = np.floor(leaves) + _ramp(0.82, 1.0, leaves % 1)
-    borings = square.warped(40, 0.003, 6, 2).cells(46, 7)
-    bore = 0.5 * borings.value * borings.value * _ramp(-0.1, 0.6, square.noise(5, 8, 2))
-    pits = _ramp(0.0, 0.12, bore - borings.distance)
-    cracks = _ramp(0.02, 0.0, slabs.border) * _ramp(-0.2, 0.5, square.noise(6, 9))
-    grit, etched = (
-        square.noise(170, 10, 2, 0.8),
-        _billows(rough, 31, 210, 3, 0.7) * _ramp(-0.7, 0.4, square.noise(6, 12, 3)),
+    slabs, flakes, chips = rough.cells((4, 5), 2), rough.cells((12, 15), 3), rough.cells((35, 41), 4)
+    leaves = 1.5 * square.noise((3, 5), 5, 6, 0.5) + 0.7 * slabs.value + 0.3 * flakes.value + 0.1 * chips.value
+    steps = np.floor(leaves) + _ramp(0.8, 1.0, leaves % 1)
+    soft = _ramp(-0.3, 0.5, square.noise((4, 5), 8, 3))
+    pockets, borings = square.warped(22, 0.009, 13, 3).cells((22, 25), 14), square.warped(60, 0.003, 6, 2).cells(64, 7)
+    hollows = np.sqrt(
+        _ramp(0.0, 0.5, np.minimum(soft * (0.2 + 0.7 * pockets.value) - pockets.distance, pockets.border))
     )
-    height = 34 * slabs.facets * _ramp(0, 0.07, slabs.border) + 15 * flakes.facets * _ramp(0, 0.1, flakes.border)
-    height += (
-        4 * chips.facets * _ramp(0, 0.2, chips.border)
-        + 2.4 * steps
-        + 0.35 * grit
-        + 0.75 * etched
-        - 3.5 * pits
-        - 3 * cracks
-    )
-    shade = 1 + 0.06 * (grit + etched) + 0.1 * (flakes.value - 0.5) + 0.08 * (chips.value - 0.5) + 0.05 * (steps % 2)
-    shade += 0.12 * _ramp(0.88, 1.0, leaves % 1) - 0.16 * _ramp(0.55, 0.85, leaves % 1) * (leaves % 1 < 0.88)
+    pits = _ramp(0.0, 0.2, 0.55 * borings.value * borings.value * (0.35 + 0.65 * soft) - borings.distance)
+    grit, etched = square.noise(170, 10, 2, 0.8), _billows(rough, 31, 210, 3, 0.7) * (0.35 + 0.65 * soft)
+    height = 40 * slabs.facets * _ramp(0, 0.1, slabs.border) + 19 * flakes.facets * _ramp(0, 0.14, flakes.border)
+    height += 6 * chips.facets * _ramp(0, 0.2, chips.border) + 6 * steps - 8 * hollows
+    height += 0.45 * grit + 0.9 * etched - 2.5 * pits
+    shade = 1 + 0.05 * (grit + etched) + 0.07 * (flakes.value + chips.value - 1) + 0.04 * (steps % 2)
+    shade *= np.clip(1 + 0.085 * _prominence(height, 90) + 0.022 * _prominence(height, 16), 0.55, 1.25)
+    shade *= 1 - 0.3 * _ramp(0.0, 4.0, _overhung(height, 0.55))
     iron = _ramp(0.1, 0.9, square.noise(9, 11, 5, 0.7))
-    return Swatch(height, _tinted(shade - 0.42 * pits - 0.4 * cracks, (iron, (1.03, 0.93, 0.82))), 0.06 * grit)
+    return Swatch(height, _tinted(shade, (iron, (1.03, 0.95, 0.86))), 0.06 * grit)
 
 
 def _knobs(side_px: int) -> Array:
@@ -94,8 +103,6 @@ def _knobs(side_px: int) -> Array:
 
 def _basalt(square: Square) -> Swatch:
     """Knobbly crust, which has broken away in places from stone full of gas bubbles and pale crystals."""
-    from scipy.ndimage import uniform_filter
-
     rough, grains, side_px = square.warped(9, 0.008, 20, 4), square.cells(210, 23), len(square.u)
     chips, bubbles = rough.cells(19, 22), square.warped(50, 0.005, 24, 2).cells(80, 25)
     stone = 17 + 13 * square.noise(4, 26, 3) + 16 * chips.facets * _ramp(0, 0.1, chips.border)
@@ -103,7 +110,7 @@ def _basalt(square: Square) -> Swatch:
     is_stone, height = _ramp(-0.5, 0.5, stone - knobs), np.maximum(knobs, stone)
     holes = _ramp(0.0, 0.12, (0.22 + 0.3 * is_stone) * bubbles.value - bubbles.distance)
     cracks = is_stone * _ramp(0.06, 0.01, chips.border) * _ramp(-0.3, 0.3, square.noise(7, 27))
-    near, far = (height - uniform_filter(height, max(side_px // share, 3), mode="wrap") for share in (110, 28))
+    near, far = _prominence(height, 110), _prominence(height, 28)
     crystals = _ramp(0.95, 0.97, grains.value) * _ramp(0.55, 0.35, grains.distance)
     shade = np.clip(1 + 0.13 * near + 0.022 * far, 0.45, 1.2) * (1 - np.maximum(0.2 * holes, 0.4 * cracks))
     stain = _ramp(0.1, 0.6, square.noise(8, 29, 5, 0.7) - 0.04 * far)
@@ -125,24 +132,35 @@ def _sand(square: Square) -> Swatch:
 
 
 def _growth(square: Square) -> Swatch:
-    """Tufts of turf, among nodules of pink crust, barnacles and the tubes of worms."""
-    relief, side_px, rough = Relief(40), len(square.u), square.warped(24, 0.007, 40)
-    random, tufts, fuzz = relief.random, _billows(rough, 22, 180, 3, 0.6), 0.5 - rough.cells(170, 42).distance
-    for lobes in random.random((16, 1, 2)) + random.normal(0, 0.02, (16, 130, 2)):
-        colours = blend(_CORALLINE, random.uniform(0, 0.5, 130) + random.uniform(0, 0.5))
-        relief.balls(lobes, random.uniform(0.0, 0.008, 130), random.uniform(0.002, 0.008, 130), colours)
+    """A mat of tiny fronds, among nodules of pink crust, barnacles and the tubes of worms."""
+    relief, side_px = Relief(40), len(square.u)
+    random = relief.random
+    hummocks, tufts, fronds, along = (420, 1, 1, 1), (420, 14, 1, 1), (420, 14, 6, 1), np.linspace(0, 1, 6)
+    wide, out, bearings = random.uniform(0.012, 0.04, hummocks), random.random(tufts), random.uniform(0, 360, tufts)
+    roots = random.random((*hummocks, 2)) + (wide * out)[..., None] * heading(bearings)
+    turns = bearings + random.normal(0, 70, fronds) + along * random.normal(0, 50, fronds)
+    at = roots + 0.0022 * np.cumsum(heading(turns), axis=3)
+    heights = 0.35 * wide * (1 - out * out) + along * random.uniform(0.001, 0.004, fronds)
+    shades = 0.4 * random.random(hummocks) + 0.2 * random.random(fronds) + 0.25 * along + 0.2 * (1 - out)
+    relief.balls(at, heights.ravel(), 0.0021, blend(_TURF, shades.ravel()))
+    for middle, spread in zip(random.random((20, 2)), random.uniform(0.008, 0.028, 20), strict=True):
+        lobes, colours = (
+            random.normal(0, spread, (150, 2)),
+            blend(_CORALLINE, 0.5 * (random.random(150) + random.random())),
+        )
+        rise = np.maximum(0.013 - 0.16 * np.sqrt(np.square(lobes).sum(axis=1)), 0) * random.uniform(0.7, 1, 150)
+        relief.balls(middle + lobes, rise, 0.002 + 0.6 * rise * random.random(150), colours, 0.6)
     for at in (random.random((7, 1, 2)) + random.normal(0, 0.02, (7, 9, 2))).reshape(-1, 2):
-        barnacle(relief, at, random.uniform(0.005, 0.011), 0.002, ("#505050", "#8c888c", "#b0acac"))
-    for at, turn in zip(random.random((22, 2)), random.uniform(0, 360, 22), strict=True):
-        relief.stroke(relief.path(at, turn, 2 * turn, 0.05, 50), 0.002, (0.0008, 0.002), blend(("#a8a0b0",), 0))
+        barnacle(relief, at, random.uniform(0.005, 0.011), 0.007, ("#505050", "#84808c", "#a09ca0"))
+    for at, turn in zip(random.random((14, 2)), random.uniform(0, 360, 14), strict=True):
+        relief.stroke(relief.path(at, turn, 2 * turn, 0.05, 50), 0.008, (0.0008, 0.002), blend(("#a8a0b0",), 0))
     inside, height, colour = relief.pixels(side_px, side_px, wraps=True)
-    shell, shadow = _ramp(-0.5, 0.5, inside), _ramp(-3.0, 0.0, inside)
-    turf = _tinted((1 + 0.15 * tufts + 0.4 * fuzz) * (1 - 0.3 * shadow), (_ramp(-1.0, 1.5, tufts), (1.07, 1.03, 0.9)))
-    shade = turf + shell[..., None] * (2 * colour * (1 + 0.15 * fuzz[..., None]) - turf)
-    pile = 2.2 * tufts + 2 * fuzz
-    return Swatch(
-        pile + shell * (1000 * height / side_px - 0.8 * pile) + 3 * square.noise(9, 45, 2), shade, -0.2 * shell
-    )
+    grown, fuzz = _ramp(-0.5, 0.5, inside), 0.5 - square.cells(170, 42).distance
+    crust = _billows(square, 45, 180, 3, 0.7)
+    height = 600 * grown * height / side_px + fuzz + 0.8 * crust
+    shade = (0.92 + grown[..., None] * (2 * colour - 0.92)) * (1 + 0.2 * fuzz + 0.07 * crust)[..., None]
+    shade *= np.clip(1 + 0.035 * _prominence(height, 40) - 0.035 * _overhung(height, 0.55), 0.6, 1.2)[..., None]
+    return Swatch(height, shade, -0.15 * grown)
 
 
 def _ripples(square: Square) -> Swatch:
@@ -203,28 +221,36 @@ def _reef(square: Square) -> Swatch:
 
 
 def _coral(square: Square) -> Swatch:
-    """Polyps' cups, each with a pale rim, in porous bone."""
-    cups, pores = square.warped(9, 0.008, 50, 2).cells(15, 51, 0.6), square.cells(70, 52).distance
-    reach = cups.distance / (0.33 + 0.12 * cups.value)
-    rim, mouth = _ramp(0.55, 0.0, np.abs(reach - 0.9)), _ramp(0.7, 0.25, reach)
-    return Swatch(7 * rim - 9 * mouth + 2 * pores, 1 + 0.18 * rim - 0.15 * mouth + 0.12 * (pores - 0.4), -0.1 * rim)
+    """Polyps' cups on low cones, each ribbed and pale at its rim, with grains of bone between them."""
+    cups, grains = square.warped(7, 0.012, 50, 2).cells(12, 51, 0.7), square.cells(56, 52).distance
+    reach = cups.distance / (0.36 + 0.2 * cups.value)
+    cone, mouth = _ramp(1.25, 0.45, reach) * _ramp(0.0, 0.15, cups.border), _ramp(0.42, 0.22, reach)
+    ribs = sin(12 * atan2(cups.x, cups.y)).astype(np.float32) * cone * (1 - cone)
+    height = 19 * cone - 11 * mouth + 2 * ribs - 5 * grains * (1 - cone)
+    shade = 0.86 + 0.36 * cone * cone - 0.5 * mouth + 0.12 * ribs - 0.2 * (grains - 0.4) * (1 - cone)
+    return Swatch(height, shade, -0.12 * cone)
 
 
 def _skin(square: Square) -> Swatch:
-    """Small pebbled scales, creases and freckles."""
-    scales = square.warped(6, 0.012, 60, 2).cells(30, 61, 0.7)
-    dome, crease = np.sqrt(_ramp(0.0, 0.5, scales.border)), _ramp(0.12, 0.0, np.abs(square.noise((3, 7), 62, 2)))
-    shade = 0.86 + 0.16 * dome + 0.1 * (scales.value - 0.5) - 0.1 * (scales.value < 0.04) - 0.04 * crease
-    return Swatch(2.6 * dome - 3 * crease, shade, 0.12 * (0.6 - dome) + 0.1 * (scales.other(1) - 0.5))
+    """Pebbled scales of two sizes with deep furrows between them, creases and freckles."""
+    rough = square.warped(6, 0.012, 60, 2)
+    scales, beads = rough.cells(21, 61, 0.75), rough.cells(48, 63, 0.7)
+    inside = np.minimum(scales.border, 1.2 * (0.3 + 0.45 * scales.value - scales.distance))
+    dome = np.maximum(np.sqrt(_ramp(0.0, 0.45, inside)), 0.55 * np.sqrt(_ramp(0.0, 0.4, beads.border)) * (inside < 0))
+    crease = _ramp(0.14, 0.0, np.abs(square.noise((3, 7), 62, 2)))
+    shade = 0.84 + 0.21 * dome + 0.06 * (scales.value - 0.5) * (inside > 0) - 0.08 * crease
+    return Swatch(6 * dome - 4 * crease, shade, 0.25 * (0.6 - dome) + 0.08 * (scales.other(1) - 0.5))
 
 
 def _frond(square: Square) -> Swatch:
-    """Corrugations that fork and wander, pale along their crests, with cells and freckles."""
-    rough, freckles, cells = square.warped(9, 0.012, 70, 2), square.cells(70, 72), square.noise(130, 73)
-    ripples = sin(2 * np.pi * (1.6 * rough.noise(8, 71) + 26 * rough.u + 13 * rough.v)).astype(np.float32)
-    crests = (0.6 - np.sqrt(0.52 - 0.5 * ripples)) * _ramp(-1.0, 0.3, square.noise((5, 9), 75))
-    specks = _ramp(0.3, 0.2, freckles.distance) * (freckles.value < 0.12 + 0.2 * square.noise(4, 74))
-    return Swatch(6 * crests + 0.25 * cells, 1 + 0.2 * crests + 0.04 * cells - 0.14 * specks, 0.06 * (cells - crests))
+    """Tissue that is quilted between a net of pale veins, with cells and freckles."""
+    rough, freckles, grain = square.warped(6, 0.02, 70, 3), square.cells(70, 72), square.noise(130, 73)
+    quilts, cells = _ramp(0.0, 0.55, np.abs(rough.noise((13, 5), 71))), rough.cells((46, 30), 75).border
+    veins = _ramp(0.2, 0.0, quilts) + 0.4 * _ramp(0.14, 0.0, cells)
+    specks = _ramp(0.3, 0.2, freckles.distance) * (freckles.value < 0.1 + 0.2 * square.noise(4, 74))
+    height = 8 * quilts * (2 - quilts) + 1.2 * _ramp(0.0, 0.4, cells) + 0.15 * grain
+    shade = 1 + 0.11 * veins - 0.07 * quilts + 0.025 * grain - 0.14 * specks
+    return Swatch(height, _tinted(shade, (veins, (1.03, 1.0, 0.95))), 0.05 * grain - 0.08 * quilts)
 
 
 def _wet(square: Square) -> Swatch:

@@ -123,7 +123,7 @@ def _strip(name: str, x: Array, y: Array, grain: Array, drips: Array, broad: Arr
         # No two have aged alike, and one has sheared off.
         own, dome = x // (2 * tall) * 0.618 % 1, np.sqrt(np.maximum(64 - radius * radius, 0))
         dome *= own < 0.93
-        head = Paint(_lit("#9c9c94", 0.3 + 0.2 * own + 0.13 * np.minimum(dome, 4)), 0.6, height=0.7 * dome)
+        head = Paint(_lit("#9c9c94", 0.55 + 0.2 * own + 0.03 * dome + 0.1 * grain), 0.5, 0.3, height=dome)
         stain = emblems.within(0.5 * grain + radius / 9 + 1.1 * own - 1.45, 0.5)
         return 9 + 3 * own * own * (1 + grain) - radius, head.layer(0.85 * stain, colour=_STAIN, roughness=0.9)
     if name == "seam":

@@ -27,7 +27,7 @@ _PALETTES = {  # dark, middle, light, stain
 _PITCH, _WORN, _TRIANGLES = 0.108, 0.005, (14_000, 6_800, 1_190)
 _LID = 0.55
 """How much of its fracture's slope a column's top has kept."""
-_DRUM, _SLIP = (0.08, 0.26), 0.003
+_DRUM, _SLIP = (0.14, 0.5), 0.002
 """The least and most length between cross joints, and how far a drum has slipped or weathered back."""
 
 
@@ -216,9 +216,6 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         striae = wall * np.clip(3 * tk.noise(p + drum[:, None], (0.25, 0.02, 0.25), self.key("striae")), -1, 1)
         colour = tk.ramp(0.22 + 0.55 * drum + 0.12 * broad + 0.04 * striae, rock)
         paint = grained(tk.Paint(colour, 0.62, height=0.0005 * size * striae), t, 0.12 * size, self.key("grain"))
-        # Gas left bubbles in the lava, in swarms.
-        bubbles = tk.smoothstep(0.0, 0.3, 1.5 * broad + 0.4 * drum - 0.25 - 0.5 * p[:, 1])
-        paint = paint.layer(bubbles, substance="basalt").tinted(1 - 0.15 * bubbles)
         runs = tk.noise(p - self.lean * p[:, 1:2], (0.02, 0.25, 0.02), self.key("runs"), 2)
         paint = paint.layer(
             0.55 * wall * tk.smoothstep(0.1, 0.9, 0.6 * runs - broad), colour=stain, roughness=0.85, grime=1.0

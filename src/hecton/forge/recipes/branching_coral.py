@@ -14,12 +14,14 @@ from hecton.forge.recipes.stone.forms import around, scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # old growth, branch, young growth, tip, polyp
-    "rose": ("#6a2448", "#d8386e", "#ff8a78", "#fff0dc", "#ffd0b0"),
+    "rose": ("#5c3044", "#b84468", "#e88478", "#f8e8d4", "#f4bca0"),
     "amber": ("#74381a", "#e0801e", "#ffbe46", "#fffbe0", "#fff0a8"),
     "violet": ("#38306e", "#6a48d0", "#58a6f5", "#e0fcff", "#9cf0e0"),
 }
 _STEP = 0.045
 _STEPS_PER_CAPSULE = 5
+_TWIGS, _TWIG, _TWIG_TIP, _BARE = 170, (0.008, 0.032), 0.0048, 0.14
+"""How many twigs it has, how far they stand out, their radius at the tip, and the length of trunk that has none."""
 
 
 def _spans(run: Array) -> list[Array]:
@@ -93,7 +95,21 @@ class BranchingCoral(Stony[BranchingCoralParameters]):
     def girth(self, behind: Array) -> Array:
         """A branch's radius, which grows with the length that it carries."""
         stoutness = 0.85 + 0.4 * self.parameters.stoutness
-        return np.asarray(stoutness * (0.008 + 0.022 * np.sqrt(behind + 0.004) + 0.014 * behind * behind))
+        return np.asarray(stoutness * (0.0052 + 0.024 * np.sqrt(behind + 0.002) + 0.014 * behind * behind))
+
+    def twigs(self) -> tuple[Array, Array, Array]:
+        """The roots, tips and girths of the short side shoots that bristle from every branch."""
+        random, points, behind = self.random("twigs"), self.skeleton.positions, self.youth[0]
+        nodes = np.flatnonzero((behind > 0) & (self.skeleton.distances > _BARE))
+        nodes = np.resize(random.permutation(nodes), _TWIGS)
+        ahead = tk.unit(points[nodes] - points[self.skeleton.parents[nodes]])
+        aside = tk.unit(np.cross(ahead, random.normal(0, 1, ahead.shape)) + np.array([0, 0.45, 0]))
+        roots, girths = (
+            points[nodes] + ahead * _STEP * random.uniform(-0.5, 0.5, (_TWIGS, 1)),
+            self.girth(behind[nodes]),
+        )
+        long = girths + random.uniform(*_TWIG, _TWIGS)
+        return roots, roots + long[:, None] * (aside + 0.7 * ahead), 0.004 + 0.3 * girths
 
     def colony(self, voxel: float) -> tk.Mesh:
         skeleton, (behind, snapped), runs = self.skeleton, self.youth, self.skeleton.branches()
@@ -103,14 +119,18 @@ class BranchingCoral(Stony[BranchingCoralParameters]):
         limbs = a, b, np.minimum(radii[starts], radii[ends] + 0.005), radii[ends], 0.014
         branches = np.repeat(np.arange(len(runs)), [len(run) - 1 for run in runs])
 
+        roots, tips, girths = self.twigs()
+        twigs = roots, tips, girths, np.full(_TWIGS, _TWIG_TIP)
+
         def past_break(p: Array, limb: Array) -> Array:
             return np.where(snapped[ends[limb]], tk.dot(p - b[limb], tk.unit(b - a)[limb]) + 0.004, -1.0)
 
         def field(p: Array) -> Array:
             distance, limb = tk.sd_limbs(p, *limbs, branches)
-            knuckles = 0.0022 * tk.noise(p, 0.035, self.key("knuckles"))
-            crust = tk.sd_ellipsoid(p, (0, 0.06, 0), (0.105, 0.06, 0.105)) + 5 * knuckles
-            return tk.smooth_min(np.maximum(distance, past_break(p, limb)) + knuckles, crust, 0.03)
+            knuckles = 0.0012 * tk.noise(p, 0.035, self.key("knuckles"))
+            crust = tk.sd_ellipsoid(p, (0, 0.06, 0), (0.09, 0.06, 0.09)) + 9 * knuckles
+            antlers = tk.smooth_min(np.maximum(distance, past_break(p, limb)), tk.sd_limbs(p, *twigs, 0.001)[0], 0.005)
+            return tk.smooth_min(antlers + knuckles, crust, 0.03)
 
         low, high = skeleton.positions.min(axis=0) - 0.13, skeleton.positions.max(axis=0) + 0.13
         mesh = tk.isosurface(field, low, high, voxel, 0.02)
@@ -118,8 +138,9 @@ class BranchingCoral(Stony[BranchingCoralParameters]):
         limb = tk.sd_limbs(p, *limbs, branches)[1]
         short = tk.dot(b[limb] - p, tk.unit(b - a)[limb])
         reach = skeleton.distances[ends[limb]] - short
+        proud = np.clip(tk.sd_limbs(p, *limbs, branches)[0] / _TWIG[1], 0, 1)  # a twig is younger than its branch
         return mesh.tagged(
-            behind=behind[ends[limb]] + short,
+            behind=tk.mix(behind[ends[limb]] + short, 0.01, np.sqrt(proud) * tk.smoothstep(_BARE - 0.04, _BARE, reach)),
             snapped=tk.smoothstep(-0.012, -0.002, past_break(p, limb)),
             sway=STONY * tk.sway(reach - 0.1, 0.6),
             phase=np.clip(reach / 0.7, 0, 1),
@@ -142,23 +163,15 @@ class BranchingCoral(Stony[BranchingCoralParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size = self.parameters.size
-        colony, footing = self.colony(0.0062 - 0.0014 * quality), self.footing(0.2, 0.11)
-        parts = [tk.Part(colony.scaled(size)), tk.Part(footing.scaled(size), split_deg=45)]
-        return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.12 * size)
+        colony, footing = self.colony(0.005 - 0.0006 * quality), self.footing(0.23, 0.13).scaled(size)
+        parts = [tk.Part(colony.scaled(size)), tk.Part(footing, split_deg=45)]
+        return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.12 * size, beams=self.weeds(footing))
 
     def paint(self, t: tk.Texels) -> tk.Paint:
         old, branch, young, tip, polyp = _PALETTES[self.parameters.palette]
         size = self.parameters.size
         p, behind = t.position / size, t["behind"]
-        broad, cups = tk.noise(p, 0.12, self.key("tone"), 3), tk.cells(p, 0.0125, self.key("cups"))
-        # Each cup is a low cone with a small mouth.
-        wall, pit = tk.smoothstep(0.8, 0.1, cups.distance), tk.smoothstep(0.28, 0.12, cups.distance)
-        ageing = behind * (1 + 0.25 * broad) - 0.012 * wall
-        colour = tk.ramp(ageing, [tip, young, branch, branch, old], (-0.012, 0.04, 0.15, 0.3, 0.6))
-        paint = tk.Paint(colour, 0.8 - 0.2 * wall + 0.06 * broad, height=size * 0.0042 * (wall - 0.5 * pit))
-        paint = (
-            paint.tinted(0.78 + 0.26 * wall)
-            .layer(wall * wall * (0.15 + 0.3 * cups.value), colour=polyp)
-            .layer(0.65 * pit, colour=old)
-        )
-        return paint.layer(t["snapped"], colour=tk.ramp(cups.distance, ["#8a8468", "#e9e3d0"]), roughness=0.95)
+        broad = tk.noise(p, 0.12, self.key("tone"), 3)
+        colour = tk.ramp(behind * (1 + 0.25 * broad), [tip, polyp, young, branch, old], (-0.01, 0.015, 0.05, 0.2, 0.65))
+        paint = tk.Paint(colour, 0.7 + 0.06 * broad, substance="coral")
+        return paint.layer(t["snapped"], colour="#c4bca4", roughness=0.95)

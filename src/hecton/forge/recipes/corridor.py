@@ -92,7 +92,12 @@ class Corridor(tk.Recipe[CorridorParameters]):
         given, length = self.parameters, self.parameters.size
         bay, random = length / self.bays, self.random("bays")
         finish = Finish(given.paint, ACCENT, given.age, 0.11, self.key("finish"), 0.45 * given.age)
-        finish.liveries = {"paint": seams.livery(bay), "hazard": hazard(0.3)}
+        finish.liveries = {
+            "paint": seams.livery(bay),
+            "accent": seams.faded,
+            "plate": seams.faded,
+            "hazard": hazard(0.3),
+        }
         finish.indoors = hulls.lit_bore(0, length)
         works, named = Assembly(hulls.tooling(quality), finish), int(random.integers(self.bays))
         hulls.fit_straight(works, length, self.windows(named))
@@ -104,7 +109,7 @@ class Corridor(tk.Recipe[CorridorParameters]):
         self.name_plates(works, (named + 0.5) * bay, bay)
         for number, kind in enumerate(self.roofs):
             middle = (number + 0.5) * bay
-            seams.fit_seams(works, middle - bay / 2, middle + bay / 2)
+            seams.fit_seams(works, middle - bay / 2, middle + bay / 2, is_clad=True)
             self.stains(works, middle, bay, random)
             if kind in TALL:
                 tall_fitting(works, kind, (0, SKIN_M, middle))

@@ -9,18 +9,17 @@ from pydantic import Field
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.garden.rooted import Rooted, RootedParameters
-from hecton.forge.recipes.stone.crusts import SAND
 from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # foot, column, disc, tentacle, light
-    "aurora": ("#4c3448", "#8c4460", "#f2a03c", "#7450b0", "#48f5e0"),
+    "aurora": ("#7c5060", "#b05c70", "#f2a03c", "#7450b0", "#48f5e0"),
     "ember": ("#4c1418", "#d8401c", "#ffd86a", "#f2703a", "#ffe05a"),
     "venom": ("#23245a", "#6a3cc0", "#e85aa8", "#1ea088", "#b4ff48"),
 }
 _WHORLS = ((32, 0.19, -14.0, 0.3), (27, 0.165, 22.0, 0.32), (21, 0.135, 55.0, 0.31), (14, 0.1, 72.0, 0.27))
 """Each whorl's count, radius, elevation in degrees and length."""
-_GIRTH = ((0, 0.25, 0.6, 0.82, 0.91, 0.975, 1), (19, 15, 11, 9, 8.5, 6, 0))
+_GIRTH = ((0, 0.25, 0.6, 0.82, 0.91, 0.975, 1), (18, 13, 9, 7.5, 11.5, 9, 0))
 """Places along a tentacle, and its radius at each in thousandths."""
 _PROFILE = (  # radius and height, from under the foot to the bottom of the mouth
     (0.0, -0.03), (0.2, -0.03), (0.18, -0.002), (0.155, 0.05), (0.14, 0.13), (0.128, 0.21), (0.155, 0.28), (0.2, 0.325),
@@ -162,9 +161,6 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
         )
         veins = tk.noise(np.column_stack([t["around"], span]), (0.07, 0.07, 0.35), self.key("veins"), 2)
         paint = paint.tinted(1.1 + 0.12 * veins + 0.1 * broad + 0.12 * tk.sin(24 * bearing))
-        grit = tk.smoothstep(0.05, 0.02, t.position[:, 1] / size + 0.02 * broad + 0.04 * (warts.value - 0.5))
-        # It glues sand to its foot.
-        paint = paint.layer(0.85 * grit, colour=SAND[0], roughness=0.9, substance="limestone")
         paint = paint.layer(0.4 * wart * wart, colour=disc, roughness=0.45).raised(
             size * (0.008 * wart + 0.0004 * wrinkles * tk.smoothstep(0.12, 0.25, span))
         )
@@ -183,11 +179,11 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
         span, specks = t["span"], tk.noise(t.position / self.parameters.size, 0.012, self.key("specks"))
         # Stinging cells lie in fine rows, and the light of each tip spreads back through the flesh.
         rows = tk.sin(4 * tk.atan2(*t["around"].T) + 3 * specks) * tk.smoothstep(0.9, 0.5, span)
-        shade = span + 0.2 * (t["phase"] - 0.5) + 0.04 * rows
-        colour = tk.ramp(shade, [column, tentacle, tentacle, light], (0.0, 0.3, 0.55, 1.25))
+        shade = span + 0.35 * (t["phase"] - 0.5) * (1 - span * span) + 0.04 * rows
+        colour = tk.ramp(shade, [column, tentacle, tentacle, light], (0.1, 0.45, 0.72, 1.0))
         colour = tk.mix(
             colour, tk.rgb(light), 0.3 * tk.smoothstep(0.5, 0.9, tk.sin(42 * span))[:, None] * span[:, None]
         )
         paint = tk.Paint(colour, 0.25, height=0.0004 * self.parameters.size * (rows + specks), substance="frond")
-        shine = self.parameters.glow * (0.16 * span + 0.42 * tk.smoothstep(0.65, 1.0, span))
+        shine = self.parameters.glow * (0.1 + 0.16 * span + 0.42 * tk.smoothstep(0.78, 0.92, span))
         return paint.tinted(0.85 + 0.1 * specks).layer(1.0, emission=colour * shine[:, None])

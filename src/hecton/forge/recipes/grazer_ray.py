@@ -22,8 +22,10 @@ _PALETTES = {  # belly, spine, wing, rim, spot
 _WING_JOINTS = np.array([0.2, 0.38, 0.56, 0.74])
 """As shares of half the span."""
 _HALF_SPAN, _SHOULDER, _SPOTS = 0.8, 0.42, 0.044
-_LOBE = ((0.15, 0.004, 0.1), (0.05, 0.002, 0.092), (-0.03, -0.008, 0.098), (-0.085, -0.03, 0.095))
+_LOBE = ((0.15, 0.004, 0.1), (0.05, 0.002, 0.092), (-0.03, -0.004, 0.104), (-0.095, -0.02, 0.075))
 """The line of a feeding lobe from inside the cheek: axial, height and distance aside."""
+_LOBE_FLAT = 24.0
+"""The square of how much wider a lobe is than thick."""
 _WHIP = np.array([1.0, 1.25, 1.5, 1.75])
 
 
@@ -85,7 +87,7 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         return Body(stations, 0.04, 55, shape=self.winged)
 
     def eye(self) -> Eye:
-        return Eye(0.1, 0.42, 0.024 * self.vary("eye", 0.05, -0.1), ("#88885c", "#302c1c"), (0.55, 0.3), hood=0.45)
+        return Eye(0.1, 0.42, 0.024 * self.vary("eye", 0.05, -0.1), ("#6c7458", "#1c2020"), (0.55, 0.3), hood=0.6)
 
     def fins(self) -> list[Fin]:
         back, hip = self.body.at(np.array([0.83, 0.88, 0.94]), 1.0, -0.004), place([0.8, 0.92], 0.0, [0.09, 0.02])
@@ -103,10 +105,10 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         t, curl = np.sqrt(np.linspace(0, 1, 18)), self.vary("lobes", 0.5)
         axial, y, x = np.array(_LOBE).T
         scroll = tk.spline(place(axial, y, x - 0.03 * curl * (axial < -0.08)), t)
-        girth = tk.spline([0.03, 0.04, 0.041, 0.038, 0.036, 0.032], t) * np.sqrt(
-            1 - np.square(np.maximum(5 * t - 4, 0))
+        girth = tk.spline([0.03, 0.04, 0.046, 0.043, 0.034, 0.02], t) * np.sqrt(1 - np.square(np.maximum(5 * t - 4, 0)))
+        flatten = tk.mix(
+            1.0, 1 / np.sqrt(1 + _LOBE_FLAT * np.square(tk.circle(16)[:, 0])), tk.smoothstep(0.15, 0.6, t)[:, None]
         )
-        flatten = tk.mix(1.0, 0.28 + 0.72 * np.abs(tk.circle(16)[:, 1]), tk.smoothstep(0.15, 0.6, t)[:, None])
         lobe = tk.sweep(scroll, girth[:, None] * flatten, 16, up=(-0.6, 1, 0), span=t).painted("lobe")
         barb = spike(place(0.99, 0.008), (0, 0.04, -0.11), 0.006)
         return [(whip, 2), (pair(lobe), 2), (barb, 1), (self.thorns(), 1)]

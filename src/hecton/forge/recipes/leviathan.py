@@ -171,5 +171,10 @@ class Leviathan(Swimmer[LeviathanParameters]):
 
     def surfaces(self) -> dict[str, tk.Surface]:
         _, flank, back, bone, _, _ = _PALETTES[self.parameters.palette]
-        shell = partial(bony, colours=(back, flank, bone), body_m=0.4 * self.scale, seed=self.key("plates"))
+        shell = partial(
+            bony,
+            colours=(tk.mix(tk.rgb(back), tk.rgb(flank), 0.75), flank, bone),
+            body_m=0.4 * self.scale,
+            seed=self.key("plates"),
+        )
         return super().surfaces() | {"plate": tk.Surface(shell)}

@@ -10,16 +10,17 @@ from hecton.forge import toolkit as tk
 from hecton.forge.recipes.stone.crusts import SAND, barnacled, grained, overgrown, spalled
 from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
 from hecton.forge.recipes.stone.shards import Shard, fused
+from hecton.forge.recipes.stone.thickets import FOOT_WEEDS, thickets
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # host rock dark and light, the metal dark and bright, and what it weathers to
-    "copper": ("#44464e", "#8c8680", "#c06034", "#ffc49c", "#488c7c"),
+    "copper": ("#44464e", "#8c8680", "#b85420", "#ffd0a0", "#387c6c"),
     "gold": ("#46484e", "#8c8884", "#dc9818", "#fff09c", "#8c4c20"),
     "silver": ("#3c2e2a", "#80604c", "#8c98b0", "#ffffff", "#3c4468"),
     "cobalt": ("#4a4238", "#9c9074", "#2858e0", "#a8dcff", "#985480"),
 }
 _HABITS = {  # a large crystal's length and thickness in widths, its sides, and how steep its point is
-    "copper": (2.0, 1.0, 4, 1.1),
+    "copper": (3.2, 0.9, 5, 1.25),
     "gold": (1.15, 1.0, 4, 0.05),
     "silver": (2.6, 0.4, 6, 0.5),
     "cobalt": (3.4, 0.9, 6, 1.3),
@@ -29,13 +30,17 @@ _HEART, _FLOOR = np.array([0.0, 0.22, 0.0]), -0.03
 _STONES = ((170, 0.19), (355, 0.14), (225, 0.12), (130, 0.075), (320, 0.07))
 """The bearing and size of each stone that leans on the host."""
 _POCKETS = (  # the least and most angle of each along the vein, and its crystals' sizes
-    ((55, 90), (1, 0.8, 0.7, 0.6, 0.5, 0.45, 0.4, 0.3, 0.3)),
-    ((0, 20), (0.6, 0.5, 0.4, 0.3, 0.25, 0.2)),
+    ((55, 90), (1.15, 0.8, 0.62, 0.5, 0.42, 0.35, 0.3, 0.22, 0.2, 0.15, 0.1, 0.1)),
+    ((0, 20), (0.62, 0.42, 0.3, 0.22, 0.15, 0.1, 0.1)),
     ((135, 170), (0.6, 0.5, 0.4, 0.3, 0.2)),
 )
 _LEAVES, _VEINLET = 24, 0.016
 """How many leaves each wall cleaves into, and the width of a veinlet where it leaves the vein, in cracks' spacings."""
-_GLEAM = 0.3
+_CHIPS, _CHIP, _SPILL_DEG = 26, 0.09, 80
+"""How many lie round it, the size of the largest, and the bearing at which most have spilled from the vein."""
+_CARDS, _WEEDY = 110, 0.04
+"""How many sprigs grow round the foot of an old one, and up to what height."""
+_GLEAM = 0.55
 
 
 def _prism(sides: int, steepness: float, long: float, random: np.random.Generator) -> tk.Mesh:
@@ -44,6 +49,12 @@ def _prism(sides: int, steepness: float, long: float, random: np.random.Generato
     point = tk.unit(steepness * walls + (0, 0, 1))
     reach = np.r_[random.uniform(0.8, 1.1, sides), point[:, 2] * long * random.uniform(0.93, 1.07, sides), long]
     return Shard(np.zeros(3), np.vstack([walls, point, (0, 0, -1)]), reach, np.ones(len(reach))).mesh()
+
+
+def _ends(crystal: tk.Mesh) -> tuple[Array, Array]:
+    """The middle of its root, and its point."""
+    outward = crystal.positions[np.argsort(tk.length(crystal.positions - _HEART), kind="stable")]
+    return outward[:5].mean(axis=0), outward[-1]
 
 
 class OreNodeParameters(tk.Parameters):
@@ -120,7 +131,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         """Intergrown crystals all along the vein, which swell into clusters where it had pockets."""
         random, (long, thick, sides, steepness) = self.random("crystals"), _HABITS[self.parameters.palette]
         ahead = tk.unit(np.cross(self.strike, (0, 1, 0)))
-        rise, count = np.cross(ahead, self.strike), 26 + round(14 * self.parameters.richness)
+        rise, count = np.cross(ahead, self.strike), 50 + round(24 * self.parameters.richness)
         pockets = np.concatenate([np.full(len(grown), random.uniform(*angles)) for angles, grown in _POCKETS])
         sizes = np.concatenate([grown for _, grown in _POCKETS])
         sizes *= 0.6 + 0.6 * self.parameters.richness
@@ -133,13 +144,24 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         headings = outward + 0.45 * aside[:, None] * self.strike + 0.6 * splay[:, None] * np.cross(self.strike, outward)
         made = list[tk.Mesh]()
         for seat, heading, grown in zip(seats, headings, np.pad(sizes, (count, 0)), strict=True):
-            half = (random.uniform(0.02, 0.036) + 0.045 * grown) / np.sqrt(long)
+            half = (random.uniform(0.013, 0.027) + 0.058 * grown) / np.sqrt(long)
             crystal = _prism(sides + 2 * (len(made) % 2), steepness, long * random.uniform(0.9, 1.7), random).moved(
                 (0, 0, 0.6 * long * (grown > 0))
             )
             crystal = crystal.scaled((half, half * thick, half))
             wander = random.normal(0, 0.16 if grown else 0.35, 3)
             made.append(crystal.placed(seat, heading + wander, random.normal(0, 1, 3)))
+        return made
+
+    def scree(self) -> list[Shard]:
+        """Chips that have fallen from it, and lie half sunk round its foot."""
+        random, made = self.random("scree"), []
+        for number in range(_CHIPS):
+            size = _CHIP * random.uniform(0.7, 1.1) / (1 + 0.09 * number)
+            bearing = _SPILL_DEG + (random.normal(0, 22) if number % 2 else random.uniform(0, 360))
+            at = around(bearing, random.uniform(0.33, 0.42) + 0.003 * number, -0.1 * size)
+            chip = Shard.of(Block.broken(at, size * random.uniform((0.8, 0.6, 0.7), (1.5, 0.9, 1.1)), random, 12))
+            made.append(chip.chipped(6, 0.12 * size, random))
         return made
 
     def layout(self) -> tk.Layout:
@@ -157,7 +179,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         return tk.Layout(hulls, anchors)
 
     def design(self, quality: float) -> tk.Design:
-        size, host = self.parameters.size, [shard.mesh() for shard in self.host()]
+        size, host = self.parameters.size, [shard.mesh() for shard in (*self.host(), *self.scree())]
         rock, owners = fused([*host, self.lode, *self.crystals], _FLOOR)
         rock = rock.painted("rock").painted("lode", owners == len(host)).painted("crystal", owners > len(host))
         rock = rock.tagged(glow=np.bincount(rock.faces[owners >= len(host)].ravel(), minlength=len(rock.positions)) > 0)
@@ -167,15 +189,17 @@ class OreNode(tk.Recipe[OreNodeParameters]):
                 partial(self.paint_rock, tones), bend=spalled(0.085 * size, 0.36, self.key("spall"), 1.2 * self.strike)
             ),
             "lode": tk.Surface(self.paint_lode, bend=spalled(0.022 * size, 0.45, self.key("druse"))),
-            "crystal": tk.Surface(partial(self.paint_crystal, tones)),
+            "crystal": tk.Surface(partial(self.paint_crystal, owners - len(host) - 1)),
         }
-        return tk.Design([tk.Part(rock.scaled(size), split_deg=32)], surfaces, 0.007 * size, 0.15 * size)
+        foot = (rock.centres[:, 1] < _WEEDY) * (self.vein(rock.centres) > 0.1)
+        cards = round(_CARDS * self.parameters.age)
+        weeds = thickets(rock.scaled(size), foot, FOOT_WEEDS, cards, np.sqrt(size), self.random("weeds"))
+        return tk.Design([tk.Part(rock.scaled(size), split_deg=32)], surfaces, 0.007 * size, 0.15 * size, beams=weeds)
 
     def metal(self, polish: Array) -> tk.Paint:
         _, _, dull, bright, _ = _PALETTES[self.parameters.palette]
-        return tk.Paint(
-            tk.ramp(polish, [dull, bright]), 0.38 - 0.14 * np.clip(polish, 0, 1), 0.88, wear=1.0, substance="sand"
-        )
+        colour = tk.ramp(polish, [0.35 * tk.rgb(dull), dull, bright], (-0.2, 0.3, 1.0))
+        return tk.Paint(colour, 0.42 - 0.1 * np.clip(polish, 0, 1), 0.72, wear=1.0, substance="sand")
 
     def tarnished(self, paint: tk.Paint, t: tk.Texels) -> tk.Paint:
         """Dark in the crevices, and crusted in the deepest, where nothing rubs it clean."""
@@ -185,22 +209,34 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         stain = _PALETTES[self.parameters.palette][4]
         return paint.layer(0.8 * tk.smoothstep(0.85, 0.95, shelter), colour=stain, metal=0.0, roughness=0.85)
 
-    def paint_crystal(self, tones: Array, t: tk.Texels) -> tk.Paint:
-        tone, size = t.of_faces(tones), self.parameters.size
-        # No face is quite flat, so highlights sweep across it.
-        swell = tk.noise(t.position / size + tone[:, None], 0.07, self.key("faces"))
-        # Each face tarnishes at its own rate, and carries the steps by which it grew.
-        facet = tk.noise(t.normal + 9 * tone[:, None], 0.45, self.key("facets"))
-        steps = tk.smoothstep(0.25, 0.5, np.abs(2 * (2.5 * swell % 1) - 1))
-        polish = 0.22 + 0.15 * tone + 0.95 * facet + 0.12 * steps + 0.2 * tk.smoothstep(0.3, 0.6, t.curvature)
-        paint = self.tarnished(self.metal(polish).raised(size * (0.003 * swell + 0.0004 * steps)), t)
+    def paint_crystal(self, owners: Array, t: tk.Texels) -> tk.Paint:
+        """Dark at the root and bright at the point, with the fine steps by which it grew."""
+        size, number = self.parameters.size, t.of_faces(owners)
+        p, tone = t.position / size, number * 0.618 % 1
+        roots, points = np.array([_ends(one) for one in self.crystals])[number].transpose(1, 0, 2)
+        axis = tk.unit(points - roots)
+        along, rise = tk.dot(p - roots, axis), tk.dot(p - roots, axis) / tk.length(points - roots)
+        steps = tk.noise(np.column_stack([along, tone, tone]), 0.006, self.key("steps"), 2) * (
+            tk.dot(t.normal, axis) < 0.3
+        )
+        # Each face mirrors its neighbours, in long shards of light and dark.
+        mirrored = tk.cells(
+            p - 0.75 * along[:, None] * axis + t.normal + tone[:, None], 0.022, self.key("mirror")
+        ).value
+        facet, edge = (
+            tk.noise(t.normal + 9 * tone[:, None], 0.45, self.key("facets")),
+            tk.smoothstep(0.25, 0.6, t.curvature),
+        )
+        polish = 0.8 * rise - 0.42 + 0.6 * facet + 0.5 * mirrored + 0.07 * steps + 0.3 * edge
+        paint = self.tarnished(self.metal(polish).raised(0.0004 * size * steps), t)
         # The brightest faces gleam by themselves, so that a diver can find the ore in dim water.
-        gleam = _GLEAM * tk.smoothstep(0.2, 0.9, polish) * t.occlusion
-        return paint.layer(1.0, emission=tk.rgb(_PALETTES[self.parameters.palette][2]) * gleam[:, None])
+        gleam = _GLEAM * tk.smoothstep(0.0, 0.9, polish) * t.occlusion
+        return paint.layer(1.0, emission=tk.rgb(self.metal(0.7 * polish - 0.3).colour) * gleam[:, None])
 
     def paint_lode(self, t: tk.Texels) -> tk.Paint:
         grains = tk.cells(t.position, 0.022 * self.parameters.size, self.key("druse"))
-        return self.tarnished(self.metal(0.4 * grains.value).tinted(0.35 + 0.5 * grains.value), t)
+        paint = self.metal(0.35 + 0.45 * grains.value).tinted(0.8).layer(1.0, metal=0.6, substance="basalt")
+        return self.tarnished(paint, t)
 
     def paint_rock(self, tones: Array, t: tk.Texels) -> tk.Paint:
         dark, light, _, _, stain = _PALETTES[self.parameters.palette]
@@ -225,16 +261,22 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         runs = tk.noise(p, (0.018, 0.25, 0.018), self.key("runs"), 2)
         source = np.minimum(vein, self.vein(p + np.array([0, 0.09, 0])) + 0.02)
         soak = 0.005 + 0.06 * age - source + 0.045 * runs + 0.035 * fine + 0.03 * broad - 0.05 * t.curvature
-        bloom = tk.ramp(6 * soak + 0.4 * fine, [dark, stain, "#c8e0d0"], (-0.5, 0.5, 1.8))
+        bloom = tk.ramp(6 * soak + 0.4 * fine, [dark, stain, "#a0d8c0"], (-0.5, 0.3, 1.6))
         paint = paint.layer(
-            0.75 * tk.smoothstep(-0.015, 0.03, soak + 0.03 * fine), colour=bloom, roughness=0.9, grime=1.0
+            0.9 * tk.smoothstep(-0.004, 0.012, soak + 0.02 * fine),
+            colour=bloom,
+            roughness=0.6,
+            grime=1.0,
+            substance="basalt",
         )
         paint = paint.raised(size * tk.smoothstep(0.0, 0.01, soak) * (0.001 + 0.0012 * fine))
 
         # Veinlets follow old cracks out into the walls, and thin as they go.
         cracks = tk.cells(p + 0.001 * fine[:, None] + self.strike * vein[:, None], 0.3, self.key("veinlets")).border
         gape = _VEINLET * (1 + self.parameters.richness) * (1 - 5.5 * vein + 0.4 * broad + 0.9 * fine) - cracks
-        drift = tk.smoothstep(0.0, 0.02, 0.03 + 0.03 * broad + 0.012 * fine + 0.04 * t.normal[:, 1] - p[:, 1])
+        drift = tk.smoothstep(
+            0.0, 0.02, 0.035 + 0.03 * broad + 0.012 * fine - 0.05 * t.curvature - 0.05 * t.occlusion - p[:, 1] + 0.02
+        )
         paint = paint.layer(0.9 * drift, colour=SAND[0], roughness=0.95, substance="sand")
         paint = paint.layer(0.8 * tk.smoothstep(-0.025, -0.01, gape), colour="#1c1a1c")
         return paint.under(self.metal(0.3 * fine).tinted(0.7).raised(-0.001 * size), tk.smoothstep(0.0, 0.012, gape))

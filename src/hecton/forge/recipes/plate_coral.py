@@ -19,7 +19,8 @@ _PALETTES = {  # heart, plate, young growth, rim, underside, polyp
     "indigo": ("#281e66", "#5a44c4", "#3cb4e8", "#e8fff0", "#70688c", "#a8ffe0"),
 }
 
-_THICK = 0.0055
+_RIBS = 21
+_THICK = 0.0036
 """Half a plate's thickness at its rolled rim."""
 
 
@@ -92,13 +93,14 @@ class PlateCoral(Stony[PlateCoralParameters]):
         # The rim outgrows the plate, so it parts into lobes and curls up between them.
         parting = np.square(tk.cos(2.5 * turn + random.uniform(0, 3) + 0.6 * tk.noise(ring, 1.0, key)))
         frill = tk.sin(8 * turn + 1.6 * tk.noise(ring, 0.9, key + 1))
+        ribs = tk.sin(_RIBS * turn + 2.2 * tk.noise(ring, 0.5, key + 4))
         bite = tk.smoothstep(0.4, 0.05, np.abs(turn - random.uniform(-1.5, 1.5)))
         bite = bite * (random.random() < 1.2 * self.parameters.damage)
         grown = reach * (1 - 0.08 * bite * reach)
-        lobes = 0.03 - 0.05 * parting + 0.07 * tk.noise(ring, 0.9, key + 3)
+        lobes = 0.03 - 0.08 * parting + 0.014 * ribs + 0.07 * tk.noise(ring, 0.9, key + 3)
         span = plate.radius * grown * (1 + lobes * grown * grown)
         flat = (ring * 1.06 + 0.7 * plate.out) * span[..., None]
-        folds = 0.7 * tk.noise(ring, 0.9, key + 2) + 0.7 * parting * grown + 0.22 * frill * grown * grown
+        folds = 0.7 * tk.noise(ring, 0.9, key + 2) + 0.7 * parting * grown + (0.3 * frill + 0.09 * ribs) * grown * grown
         y = plate.rise * tk.dot(flat, plate.out) + (0.1 + 0.5 * plate.rise) * plate.radius * grown * grown
         y += plate.radius * (0.05 + 0.2 * self.parameters.ruffle) * folds * grown * grown * (0.55 + 0.45 * tk.cos(turn))
         half = _THICK * (1 + 0.15 * frill * reach) + np.where(face < 0, 0.03, 0.004) * np.square(1 - reach) * (
@@ -138,29 +140,25 @@ class PlateCoral(Stony[PlateCoralParameters]):
         is_live = footing.centres[:, 1] / size > 0.06 + 0.03 * tk.noise(footing.centres, 0.1 * size, self.key("crust"))
         crusted = footing.tagged(reach=0.7, face=1).painted("coral", is_live)
         parts = [tk.Part(dense.scaled(size), (low.scaled(size),)), tk.Part(crusted, split_deg=45)]
-        return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.12 * size)
+        return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.12 * size, beams=self.weeds(footing))
 
     def paint(self, t: tk.Texels) -> tk.Paint:
         heart, plate, young, rim, underside, polyp = _PALETTES[self.parameters.palette]
         size = self.parameters.size
         p, reach, tier = t.position / size, t["reach"], np.rint(t["tier"])
         broad = tk.noise(p, 0.09, self.key("tone"), 3)
-        years = tk.noise(np.column_stack([reach + 0.012 * broad, tier, tier]), (0.075, 0.7, 0.7), self.key("rings"), 2)
-        rays = tk.noise(t["spoke"] + (0.22 * reach + tier)[:, None] * (0, 1, 0), 0.085, self.key("ribs"))
-        ribs, rings = (1 - 3 * np.abs(rays)) * tk.smoothstep(0.25, 0.6, reach), np.clip(2.5 * years, -1, 1)
-        # Ridges fork toward the rim. Polyps stand on mounds, which are few where it is young and crowd its heart.
-        knobs, grown = tk.cells(p, 0.03, self.key("knobs")), tk.smoothstep(0.95, 0.4, reach)
-        from_polyp = knobs.distance / (0.3 + 0.4 * grown) + 2 * (knobs.value > 0.25 + grown)
-        knob, mouth = tk.smoothstep(1.0, 0.25, from_polyp), tk.smoothstep(0.4, 0.2, from_polyp)
+        years = tk.noise(np.column_stack([reach + 0.02 * broad, tier, tier]), (0.09, 0.7, 0.7), self.key("rings"), 2)
+        rays = tk.noise(t["spoke"] + (0.22 * reach + tier)[:, None] * (0, 1, 0), 0.07, self.key("ribs"))
+        ribs, rings = (1 - 3 * np.abs(rays)) * tk.smoothstep(0.55, 0.85, reach), np.clip(2.5 * years, -1, 1)
         grit = tk.noise(t.position, 2.6 * t.size_m, self.key("polyps"))
-        shade = reach + 0.08 * rings + 0.14 * broad + 0.15 * knob + 0.06 * ribs + 0.45 * (tier * 0.618 % 1 - 0.6)
-        colour = tk.ramp(shade, [heart, plate, plate, young], (0.2, 0.55, 0.68, 1.1))
-        relief = size * (0.002 * rings + 0.0022 * ribs * (1 - knob) + 0.007 * knob - 0.003 * mouth)
-        top = tk.Paint(colour, 0.8 - 0.2 * knob, height=relief + 0.2 * t.size_m * grit, substance="coral")
-        top = top.tinted(0.7 + 0.09 * ribs * (1 - knob) + 0.2 * knob + 0.06 * grit).layer(0.6 * mouth, colour=polyp)
+        shade = reach + 0.12 * rings + 0.14 * broad + 0.08 * ribs + 0.3 * (tier * 0.618 % 1 - 0.6)
+        colour = tk.ramp(shade, [heart, plate, plate, young], (0.2, 0.55, 0.68, 1.05))
+        relief = size * (0.003 * rings + 0.003 * ribs)
+        top = tk.Paint(colour, 0.65, height=relief, substance="coral").tinted(0.88 + 0.1 * ribs + 0.06 * rings)
+        top = top.layer(0.5 * tk.smoothstep(0.5, 0.1, reach + 0.2 * broad), colour=polyp)
         colour = tk.ramp(reach + 0.12 * rings + 0.15 * broad, [heart, underside, plate], (0.0, 0.65, 1.3))
-        below = tk.Paint(colour, 0.85, height=0.7 * relief).tinted(0.9 + 0.25 * knob + 0.08 * grit)
+        below = tk.Paint(colour, 0.85, height=0.7 * relief).tinted(1 + 0.08 * grit)
         paint = below.under(top, tk.smoothstep(-0.5, 0.3, t["face"]))
         edge = tk.smoothstep(0.86, 1.03, reach + 0.035 * ribs + 0.09 * broad + 0.03 * grit) * t["free"]
-        paint = paint.layer(0.7 * edge * edge, colour=rim, roughness=0.55).layer(2 * edge - 0.2, substance="frond")
-        return paint.layer(t["bite"], colour=tk.ramp(knobs.distance, ["#8a8468", "#e9e3d0"]), roughness=0.95)
+        paint = paint.layer(0.7 * edge * edge, colour=rim, roughness=0.55)
+        return paint.layer(t["bite"], colour="#c4bca4", roughness=0.95)

@@ -42,6 +42,8 @@ class ReefArch(Landform[ReefArchParameters]):
 
     name = "reef_arch"
     joint = 0.12
+    undercut = 0.1
+    strays = 0.004
 
     def declare(self) -> tk.Declaration:
         return tk.Declaration("rock_large", self.parameters.size)

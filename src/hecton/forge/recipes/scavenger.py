@@ -37,7 +37,7 @@ _LEG = np.array([(0.1, -0.04, 0), (0.2, -0.075, 0.01), (0.3, -0.03, 0.03), (0.39
 _STANCE = (0.62, 0.85, 1.0, 1.05, 0.95, 0.8)
 """How far out each leg reaches, from the first to the last."""
 _LEG_GIRTH = (0.022, 0.02, 0.014, 0.009, 0.0)
-_LENGTH = ((0.0, 0.1, 0.3, 0.6, 0.85, 0.94), (0.7, 0.78, 0.95, 1.05, 1.1, 1.25))
+_LENGTH = ((0.0, 0.1, 0.3, 0.6, 0.85, 0.94), (0.55, 0.8, 1.2, 1.3, 1.05, 0.85))
 """Places along one length of a limb, and its girth at each."""
 
 
@@ -48,13 +48,15 @@ class ScavengerParameters(CreatureParameters):
     """Its colours."""
 
 
-def _jointed(knees: Array, girth: Array) -> tk.Mesh:
-    """A limb of flat, bowed lengths. Each flares into a cuff, from which the next one leaves."""
+def _jointed(knees: Array, girth: Array, muscle: float = 1.0) -> tk.Mesh:
+    """A limb of flat, bowed lengths. Each swells with muscle, and narrows to its joint."""
     t = np.append((np.arange(len(knees) - 1)[:, None] + _LENGTH[0]).ravel(), len(knees) - 1)
     straight = np.column_stack([np.interp(t, np.arange(len(knees)), axis) for axis in knees.T])
     path = tk.mix(straight, tk.spline(knees, t / t[-1]), 0.8)
-    radii = np.interp(t, np.arange(len(knees)), girth) * np.append(np.tile(_LENGTH[1], len(knees) - 1), 1)
-    section = tk.circle(10) * (1.2, 0.75)
+    radii = np.interp(t, np.arange(len(knees)), girth) * tk.mix(
+        1.0, np.append(np.tile(_LENGTH[1], len(knees) - 1), 1), muscle
+    )
+    section = tk.circle(10) * (1.3, 0.65)
     return tk.sweep(path, radii, profile=section, up=(0, 0, 1), span=t / t[-1], pinch=t % 1 == 0).painted("limb")
 
 
@@ -128,7 +130,9 @@ class Scavenger(Swimmer[ScavengerParameters]):
             [(0, 0, 0), (0.06, 0.02, 0.07), (0.15, 0.05, 0.12), (0.26, 0.06, 0.1), (0.35, 0.04, 0.02), (0.4, 0, -0.08)]
         )
         whip = tk.spline(self.body.at(0.02, 0.1) + sweep * self.vary("feelers", 0.3), np.sqrt(np.linspace(0, 1, 11)))
-        feeler = _jointed(whip, np.square(np.linspace(0.1, 0.036, len(whip))) * (np.arange(len(whip)) < len(whip) - 1))
+        feeler = _jointed(
+            whip, np.square(np.linspace(0.1, 0.036, len(whip))) * (np.arange(len(whip)) < len(whip) - 1), 0.15
+        )
         palp = _jointed(self.body.at(0.006, 0.4) + sweep[:4] * (0.25, 0.6, 1.0), np.linspace(0.008, 0, 4))
         claw = np.array([(0.0, 0.0, -0.02), (0.018, -0.02, 0.025), (0.0, -0.035, 0.06), (-0.03, -0.04, 0.075)])
         mandible = _jointed(self.body.at(0.03, -0.35) + claw, np.array([0.016, 0.016, 0.011, 0.0]))
@@ -175,7 +179,7 @@ class Scavenger(Swimmer[ScavengerParameters]):
         # It is marbled alike on both sides, with a dark saddle down its back and paler flanks.
         place = np.column_stack([mirrored, t.position[:, 1:]]) / self.scale
         marbling = tk.noise(place, (0.035, 0.035, 0.07), self.key("marbling"), 3) + 9 * place[:, 1] - 0.5
-        paint = tk.Paint(colour, 0.3 + 0.08 * blotch, height=0.0016 * self.scale * knob, substance="limestone")
+        paint = tk.Paint(colour, 0.3 + 0.08 * blotch, height=0.0016 * self.scale * knob)
         paint = paint.layer(0.5 * tk.smoothstep(-0.2, 0.7, marbling) * (outward < 0.85), colour=joint)
         paint = paint.layer(0.25 * tk.smoothstep(-0.3, -1.0, marbling) + 0.45 * knob * knob, colour=rim)
         return paint.tinted(1 + 0.12 * blotch)
@@ -190,10 +194,10 @@ class Scavenger(Swimmer[ScavengerParameters]):
 
     def paint_limb(self, t: tk.Texels) -> tk.Paint:
         joint, shell, _, underside, tip = _PALETTES[self.parameters.palette]
-        colour = tk.ramp(t["span"], [shell, underside, shell, tip], (0.1, 0.45, 0.75, 0.95))
-        paint = tk.mottled(
-            tk.Paint(colour, 0.36, substance="limestone"), t, 0.014 * self.scale, 0.25, self.key("limbs")
+        colour = tk.ramp(
+            t["span"], [shell, tk.mix(tk.rgb(shell), tk.rgb(underside), 0.4), shell, tip], (0.1, 0.45, 0.75, 0.95)
         )
+        paint = tk.mottled(tk.Paint(colour, 0.3, substance="skin"), t, 0.014 * self.scale, 0.15, self.key("limbs"))
         return paint.layer(0.8 * t["pinch"], colour=joint)
 
     def paint_eye(self, t: tk.Texels) -> tk.Paint:

@@ -11,11 +11,12 @@ from hecton.forge import toolkit as tk
 from hecton.forge.recipes.garden.rooted import RootedParameters
 from hecton.forge.recipes.garden.stony import STONY, Stony
 from hecton.forge.recipes.stone.forms import around
+from hecton.forge.recipes.stone.shards import without_bubbles
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # foot, wall, ridge, lip, throat
-    "gold": ("#5c3c14", "#c88c1c", "#ecc040", "#fff0a0", "#3c2008"),
-    "violet": ("#2c2050", "#6c4888", "#b084bc", "#c8d8dc", "#180c30"),
+    "gold": ("#5c3c14", "#ac7820", "#cca040", "#dcc884", "#3c2008"),
+    "violet": ("#38244c", "#7c4c88", "#b888b8", "#b4d4dc", "#30102c"),
     "rust": ("#48201c", "#a8442c", "#dc7c54", "#f8d0a8", "#2c0c0c"),
 }
 
@@ -30,10 +31,12 @@ class Habit:
 
 
 _HABITS = {
-    "tubes": Habit(7, (0.05, 0.062, 0.082, 0.09, 0.088, 0.075), 0.12, 0.42),
-    "vases": Habit(4, (0.05, 0.06, 0.11, 0.17, 0.21, 0.27), 0.13, 0.5),
+    "tubes": Habit(7, (0.085, 0.072, 0.082, 0.092, 0.098, 0.1), 0.2, 0.42),
+    "vases": Habit(4, (0.08, 0.07, 0.11, 0.17, 0.21, 0.27), 0.16, 0.5),
     "barrel": Habit(2, (0.18, 0.27, 0.36, 0.4, 0.39, 0.33), 0.15, 0.75),
 }
+_FOOTING, _BUDS = (0.27, 0.12), 5
+"""The radius and height of the stone, and how many young ones have budded round their foot."""
 _WALL, _DEPTH = 0.26, 0.55
 """The wall's thickness at the lip, in radii, and how far down the hollow goes."""
 
@@ -70,6 +73,15 @@ class Sponges(Stony[SpongesParameters]):
             path = 0.07 * out + np.outer(t, (0, height, 0)) + np.outer(t * (1.5 - 0.6 * t), lean) + (0, 0.02, 0)
             swelling = tk.spline(random.uniform(0.86, 1.14, 6), t)
             made.append((path, tk.spline(habit.girth, t) * swelling * (0.35 + 0.65 * height)))
+        for number in range(_BUDS):
+            height, out = random.uniform(0.13, 0.3), around(start + 60 + 360 * number / _BUDS + random.normal(0, 15))
+            path = (
+                habit.girth[0] * out
+                + np.outer(t, (0, height, 0))
+                + np.outer(t * (1.7 - 0.7 * t), 0.11 * out)
+                + (0, 0.05, 0)
+            )
+            made.append((path, tk.spline(_HABITS["tubes"].girth, t) * (0.25 + 0.8 * height)))
         return made
 
     def chimney(self, number: int) -> tk.Mesh:
@@ -79,7 +91,7 @@ class Sponges(Stony[SpongesParameters]):
             self.key(f"wall {number}"),
             _HABITS[self.parameters.kind].ridges,
         )
-        outside, turn, inside = np.linspace(0, 1, 70), np.linspace(0, np.pi, 9)[1:-1], np.linspace(0, 1, 14)
+        outside, turn, inside = np.linspace(0, 1, 120), np.linspace(0, np.pi, 9)[1:-1], np.linspace(0, 1, 14)
         along = np.concatenate([outside, np.ones(len(turn)), 1 - _DEPTH * inside])
         bore = np.concatenate(
             [0 * outside + 1, 1 - _WALL * (1 - tk.cos(turn)) / 2, (1 - _WALL) * np.sqrt(1 - inside * inside)]
@@ -87,12 +99,14 @@ class Sponges(Stony[SpongesParameters]):
         crown = np.concatenate([0 * outside, _WALL / 2 * tk.sin(turn), 0 * inside])
         span = np.concatenate([outside, 1 + 0.1 * turn / np.pi, 1.1 + 0.9 * inside])
         side, up, ahead = (tk.spline(axes, along)[:, None] for axes in tk.frames(path, (1, 0, 0)))
-        ring, radii = tk.circle(64), tk.spline(girth, along)[:, None, None]
+        ring, radii = tk.circle(96), tk.spline(girth, along)[:, None, None]
         spokes, centres = side * ring[:, :1] + up * ring[:, 1:], tk.spline(path, along)[:, None]
-        wall, pitch = centres + radii * spokes, 0.03 + 0.2 * girth.max()
-        ridge = 1 - 2.4 * np.abs(tk.noise(wall, (pitch, 2.2 * pitch, pitch), key))
-        swell = ridges * ridge * tk.smoothstep(1.06, 0.9, span)[:, None] + 0.1 * tk.noise(wall, 3 * pitch, key + 1)
-        hem = 0.3 * tk.noise(spokes, 0.9, key + 2) * tk.smoothstep(0.7, 1.0, along)[:, None] * bore[:, None]
+        wall, pitch = centres + radii * spokes, 0.027 + 0.12 * girth.max()
+        pockets = tk.cells(tk.warp(wall, 2 * pitch, 0.2 * pitch, key), (pitch, 1.5 * pitch, pitch), key)
+        ridge = np.square(tk.smoothstep(0.62, -0.05, pockets.border)) * tk.smoothstep(1.1, 0.98, span)[:, None]
+        ridge = tk.mix(ridge, 0.6, (tk.smoothstep(0.93, 0.99, span) * (span < 1.08))[:, None])  # the lip is smooth
+        swell = ridges * (ridge - 0.2 * (span < 1.05)[:, None]) + 0.1 * tk.noise(wall, 3 * pitch, key + 1)
+        hem = 0.3 * tk.noise(spokes, 0.9, key + 2, 2, 0.4) * tk.smoothstep(0.7, 1.0, along)[:, None] * bore[:, None]
         rings = centres + radii * (
             spokes * (bore[:, None] * (1 + swell))[..., None] + ahead * (crown[:, None] + hem)[..., None]
         )
@@ -109,26 +123,25 @@ class Sponges(Stony[SpongesParameters]):
                 colliders.append(
                     tk.Collider.capsule(f"Sponge{number}_{tier}", ends[0] * size, ends[1] * size, radius * size)
                 )
-        colliders.append(tk.hull("Footing", self.footing(0.19, 0.09).positions * size, 40))
+        colliders.append(tk.hull("Footing", self.footing(*_FOOTING).positions * size, 40))
         anchors = [tk.Marker.at(verb, size * self.chimneys[0][0][row]) for verb, row in (("Cut", 2), ("Scan", 8))]
         return tk.Layout(colliders, anchors, sway_m=0.03 * size)
 
     def design(self, quality: float) -> tk.Design:
-        size, body = self.parameters.size, tk.union(*map(self.chimney, range(len(self.chimneys))))
-        parts = [tk.Part(body.scaled(size)), tk.Part(self.footing(0.19, 0.09).scaled(size), split_deg=45)]
-        return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.15 * size)
+        size, body = self.parameters.size, without_bubbles(tk.union(*map(self.chimney, range(len(self.chimneys)))))
+        footing = self.footing(*_FOOTING).scaled(size)
+        parts = [tk.Part(body.scaled(size)), tk.Part(footing, split_deg=45)]
+        return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.15 * size, beams=self.weeds(footing))
 
     def paint(self, t: tk.Texels) -> tk.Paint:
         foot, wall, ridge, lip, throat = _PALETTES[self.parameters.palette]
         size, span = self.parameters.size, t["span"]
-        pores, broad = (
-            tk.cells(t.position, 0.022 * size, self.key("pores")),
-            tk.noise(t.position, 0.15 * size, self.seed, 3),
-        )
-        pit = tk.smoothstep(0.45, 0.15, pores.distance + 0.2 * t["ridge"])
-        colour = tk.ramp(
-            span + 0.1 * broad * (span < 0.9), [foot, wall, wall, lip, wall, throat], (0, 0.35, 0.88, 1.05, 1.16, 1.6)
-        )
-        paint = tk.Paint(colour, 0.92, height=-0.005 * size * pit, substance="coral")
-        paint = paint.layer(0.7 * tk.smoothstep(0.2, 1.0, t["ridge"]) * (span < 1) * span, colour=ridge)
-        return paint.layer(0.6 * pit, colour=throat)
+        pores = tk.cells(t.position, 0.011 * size, self.key("pores")).distance
+        broad, crest = tk.noise(t.position, 0.15 * size, self.seed, 3), t["ridge"]
+        stops = (0, 0.35, 0.9, 1.05, 1.2, 1.7)
+        colour = tk.ramp(span + 0.1 * broad * (span < 0.9), [foot, wall, wall, lip, ridge, throat], stops)
+        pit = tk.smoothstep(0.5, 0.2, pores + 0.3 * crest)
+        paint = tk.Paint(colour, 0.92, height=-0.002 * size * pit, substance="coral")
+        paint = paint.layer(0.75 * tk.smoothstep(0.3, 0.0, crest) * (span < 0.98), colour=foot)
+        crests = tk.ramp(span + 0.2 * broad, [wall, ridge, lip], (0.0, 0.55, 1.1))
+        return paint.layer(0.85 * tk.smoothstep(0.45, 0.95, crest), colour=crests).layer(0.5 * pit, colour=throat)

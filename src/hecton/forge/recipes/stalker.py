@@ -173,9 +173,9 @@ class Stalker(Swimmer[StalkerParameters]):
 
         pebbles = self.pebbles(skin)
         dome = np.sqrt(tk.smoothstep(0.0, 0.25, pebbles.border))
-        tone = 0.2 + dome * (0.3 + 0.1 * pebbles.value + 0.08 * broad) + 0.16 * (skin.rise < 0)
+        tone = 0.36 + 0.1 * dome + 0.04 * pebbles.value + 0.08 * broad + 0.16 * (skin.rise < 0)
         shell = tk.Paint(
-            tk.ramp(tone, [stripe, back, flank, plate]), 0.55 - 0.2 * dome, height=0.0011 * self.scale * dome
+            tk.ramp(tone, [stripe, back, flank, plate]), 0.42 - 0.1 * dome, height=0.0004 * self.scale * dome
         )
         # A dark streak through the eye, slanting like a frown.
         frown = ridge(skin.rise - 0.35 - 1.6 * (skin.axial - 0.158), 0.17) * ridge(skin.axial - 0.165, 0.06)

@@ -13,7 +13,7 @@ from hecton.forge.recipes.stone.strata import Strata
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # from the softest bed to the hardest
-    "sandstone": ("#4c3e36", "#6c4c38", "#8a6442", "#8e7454", "#a8906a", "#928876"),
+    "sandstone": ("#4c4238", "#64523e", "#7c664a", "#887458", "#9c8868", "#8c8474"),
     "limestone": ("#4b4a42", "#6c6755", "#8f8266", "#87877b", "#b0a98f", "#969a94"),
     "shale": ("#2f3338", "#544639", "#6e5b44", "#4f585e", "#747d7d", "#5f6a68"),
 }

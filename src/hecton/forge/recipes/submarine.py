@@ -21,7 +21,18 @@ _ARMREST = ((0.3, -0.56), (0.85, -0.56), (1.0, -0.34), (0.97, -0.26), (0.52, -0.
 _PANEL, _PANEL_AT = ((-0.1, -0.25), (0.09, -0.25), (0.12, 0.0), (0.08, 0.28), (-0.1, 0.28)), (0.65, -0.03, 0.54)
 _HARNESS = ((0.12, 0.34, 0.24), (0.115, 0.26, 0.325), (0.1, 0.0, 0.365), (0.03, -0.34, 0.43))
 _DESK = ((0.85, -0.68), (1.12, -0.55), (1.32, -0.24), (1.16, -0.2))
-_GRIP = ((0, 0), (0.05, 0), (0.012, 0.05), (0.012, 0.08), (0.028, 0.09), (0.024, 0.17), (0.034, 0.2), (0, 0.21))
+_GRIP = (
+    (0, 0),
+    (0.05, 0.01),
+    (0.03, 0.03),
+    (0.036, 0.04),
+    (0.009, 0.06),
+    (0.009, 0.09),
+    (0.022, 0.1),
+    (0.018, 0.17),
+    (0.026, 0.2),
+    (0, 0.21),
+)
 _LINING_M, _BULKHEAD_Z, _BUBBLE = 0.76, -0.3, 1.12
 """The cabin's radius, a plane behind its back wall, and the canopy's length as a share of its radius."""
 _SKID_Y, _SKID_X = -1.2, 0.68
@@ -33,7 +44,7 @@ class SubmarineParameters(tk.Parameters):
     """Length in metres."""
     paint: Colour = "#e8a81c"
     """The hull's colour."""
-    age: Share = 0.35
+    age: Share = 0.5
     """How chipped and rusty it is."""
     label: Text = "DART 2"
     """The stencil on each side."""
@@ -122,8 +133,11 @@ class Submarine(tk.Recipe[SubmarineParameters]):
         tool = works.tool
         works.add(tool.cheek(_DESK, 0.5, "frame", 0.03), self.seat(tool), last_lod=1)
         works.add(fittings.display(tool, 0.36, 0.2).placed((0, -0.12, 1.22), (0, 0.6, -0.8)), last_lod=0)
-        arm = tool.cheek(_ARMREST, 0.16, "plate", 0.03, 0.4)
+        arm = tool.cheek(_ARMREST, 0.16, "frame", 0.015, 0.4) + tool.block((0.4, -0.2, 0.44), (0.15, 0.07, 0.26), "red")
+        arm += fittings.bolts([(0.48, y, z) for y, z in ((-0.32, 0.56), (-0.32, 0.9), (-0.5, 0.8))], X, 0.014)
+        arm += tool.block((0.4, -0.26, 0.88), (0.13, 0.02, 0.14), "steel")
         stick = tool.lathe(_GRIP, "rubber").placed((0.4, -0.27, 0.88), (-0.05, 1, 0.25), Z)
+        stick += tool.block((0.39, -0.06, 0.93), (0.022, 0.022, 0.03), "signal")
         panel = tool.plate(_PANEL, 0.1, "accent", 0.04) + tk.join(
             fittings.gauge(tool, 0.07).moved((0, y, 0.072)) for y in (0.02, 0.17)
         )
@@ -204,7 +218,14 @@ class Submarine(tk.Recipe[SubmarineParameters]):
             shoulder = tk.unit((0.78 * side, 0.62, 0))
             works.emblem("access", 0.9 * shoulder + (0, 0, -0.15), shoulder, 0.34, depth_m=0.04)
             works.emblem("caution", 0.89 * shoulder + (0, 0, 0.4), shoulder, 0.16, depth_m=0.03)
-        for z, radius in ((-0.5, 0.89), (-1.3, 0.7)):
+            rail = fittings.grab_rail(works.tool, 0.6, 0.016).placed(
+                0.9 * tk.unit((side, 0.4, 0)) + (0, 0, 0.1), (side, 0.4, 0)
+            )
+            works.add(rail, last_lod=0)
+        strap = works.tool.lathe([(0.87, -0.05), (0.92, -0.04), (0.92, 0.04), (0.87, 0.05)], "frame", 36, ring=True)
+        works.add(strap.moved((0, 0, -0.45)), last_lod=0)
+        works.ribbon("channel", band_round(tk.circle(36, 0.92), (0.0, -0.41), (0.0, -0.49)))
+        for z, radius in ((-0.9, 0.82), (-1.3, 0.7)):
             ring = np.c_[tk.circle(12, radius), np.full(12, z)]
             for a, b in zip(ring, np.roll(ring, -1, axis=0), strict=True):
                 works.trim("seam", a, b, (a + b) * (1, 1, 0), 0.04, 0.07)

@@ -22,9 +22,9 @@ _TUBE, _PLUME = 0.02, 0.2
 """A tube's radius at its mouth, and the length of a plume."""
 _CORE = (0.9, 1.15, 0.75, 0.6, 0.4, 0.05)
 """The girth of a plume's flesh, in tube radii: from the collar that bulges over the tube's lip, to the tip."""
-_WHORLS = ((0.16, 2.7), (0.3, 2.9), (0.44, 2.6), (0.58, 2.0), (0.72, 1.2))
+_WHORLS = ((0.14, 4.4), (0.22, 3.9), (0.3, 3.1), (0.38, 2.2), (0.46, 1.2))
 """Where along it each whorl of gills is rooted, and how far it spreads in tube radii."""
-_GILL, _FEATHERS = 0.3, 22
+_GILL, _FEATHERS = 0.5, 26
 """How far up the plume a whorl reaches, and how many filaments it has."""
 _COLLARS = 34
 
@@ -87,7 +87,7 @@ class TubeWorms(Stony[TubeWormsParameters]):
 
     def core(self, number: int, rows: int, sides: int) -> tk.Mesh:
         t = np.linspace(0, 1, rows)
-        core = tk.sweep(self.spine(number, 0.85 * t), _TUBE * tk.spline(_CORE, t), sides, up=(1, 0, 0))
+        core = tk.sweep(self.spine(number, 0.6 * t), _TUBE * tk.spline(_CORE, t), sides, up=(1, 0, 0))
         return self.swaying(core, number).painted("core")
 
     def crown(self, number: int, rows: int, sides: int) -> tk.Mesh:
@@ -145,13 +145,17 @@ class TubeWorms(Stony[TubeWormsParameters]):
     def paint_crown(self, t: tk.Texels) -> tk.Paint:
         """Filaments that taper, curl aside, and are palest at their tips."""
         _, new, folds, filaments = _PALETTES[self.parameters.palette]
-        turn = tk.atan2(*t["around"].T) / (2 * np.pi) + 0.05 * t["along"] * t["along"] + 3.7 * t["tier"]
+        turn = (
+            tk.atan2(*t["around"].T) / (2 * np.pi)
+            + 0.07 * t["along"] * t["along"] * tk.sin(40 * t["tier"] + 9 * t["phase"])
+            + 3.7 * t["tier"]
+        )
         feather, aside = np.divmod(_FEATHERS * (turn % 1), 1)
         aside, own = np.abs(2 * aside - 1), (0.618 * feather + t["phase"]) % 1
         along = t["along"] / (0.99 - 0.3 * own)
         vane = np.interp(along, (0.15, 0.5, 0.9, 1.0), (1.3, 0.62, 0.28, -0.2))
         colour = tk.ramp(
-            along * along + 0.3 * t["phase"] + 0.2 * own - 0.25 * aside, [folds, filaments, new], (0, 0.6, 2.0)
+            along * along + 0.3 * t["phase"] + 0.2 * own - 0.25 * aside, [folds, filaments, new], (0, 0.55, 1.6)
         )
         opacity = np.where(along < 1.05, 0.56 + 1.2 * (vane - aside), 0.0)
         return tk.Paint(colour, 0.8, height=-0.001 * self.parameters.size * aside, opacity=opacity, substance="frond")

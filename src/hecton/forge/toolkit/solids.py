@@ -77,15 +77,29 @@ def intersection(*meshes: Mesh) -> Mesh:
     return _boolean(meshes, "Intersect")
 
 
+def _toward_neighbours(points: Array, faces: Array) -> Array:
+    corners, others = faces.ravel(), np.roll(faces, 1, axis=1).ravel()
+    sums = np.column_stack([np.bincount(corners, axis[others]) for axis in points.T])
+    return np.asarray(sums / np.bincount(corners)[:, None] - points)
+
+
+def infilled(solid: Mesh, rounds: int) -> Mesh:
+    """With its crevices filled, by about an edge's length for every four `rounds`. Its ridges stay where they are."""
+    for _ in range(rounds):
+        steps = _toward_neighbours(solid.positions, solid.faces)
+        is_hollow = dot(steps, solid.vertex_normals()) > 0.15 * length(steps)
+        solid = replace(solid, positions=solid.positions + 0.7 * steps * is_hollow[:, None])
+    return solid
+
+
 def eroded(solid: Mesh, edge_m: float, seed: int = 0, least: float = 0.04) -> Mesh:
     """Worn by water: its planes are bent, and its edges rounded by up to `edge_m`. Each gets the share `least`."""
     mesh = _boolean([solid], "Add", edge_m)
-    points, corners, others = mesh.positions, mesh.faces.ravel(), np.roll(mesh.faces, 1, axis=1).ravel()
+    points = mesh.positions
     nibbled = 0.6 * noise(points, 12 * edge_m, seed) + 1.1 * noise(points, 3 * edge_m, seed + 3)
     softness = np.clip(0.4 + nibbled, least, 0.9)[:, None]
     for _ in range(3):
-        sums = np.column_stack([np.bincount(corners, axis[others]) for axis in points.T])
-        points = points + softness * (sums / np.bincount(corners)[:, None] - points)
+        points = points + softness * _toward_neighbours(points, mesh.faces)
     points = warp(warp(points, 18 * edge_m, 1.2 * edge_m, seed + 1), 4 * edge_m, 0.5 * edge_m, seed + 2)
     return replace(mesh, positions=points)
 

@@ -9,13 +9,12 @@ from hecton.forge.recipes.garden.rooted import P, Rooted
 from hecton.forge.recipes.stone.crusts import barnacled, grained, overgrown, spalled
 from hecton.forge.recipes.stone.forms import Block, around
 from hecton.forge.recipes.stone.shards import Shard, fused
-from hecton.forge.recipes.stone.thickets import Kind, thickets
+from hecton.forge.recipes.stone.thickets import FOOT_WEEDS, thickets
 
 STONY = 0.1
 """The most that stony coral sways."""
-_WORN = 0.06
+_WORN = 0.045
 """How far the footing's edges are rounded, in its radii."""
-_WEEDS = (Kind("wrack", 0.1, 0.4, 2), Kind("dulse", 0.1, 0.35, 2), Kind("turf", 0.1, 0.25, 2))
 _CARDS, _WEEDY = 60, 0.035
 """How many sprigs grow on the footing, and up to what height."""
 
@@ -42,7 +41,7 @@ class Stony(Rooted[P]):
     def weeds(self, footing: tk.Mesh) -> list[tk.Beam]:
         """Round the foot, where they hide the line at which it enters the sand."""
         size, y = self.parameters.size, footing.centres[:, 1]
-        return thickets(footing, (y > 0) * (y < _WEEDY * size), _WEEDS, _CARDS, np.sqrt(size), self.random("weeds"))
+        return thickets(footing, (y > 0) * (y < _WEEDY * size), FOOT_WEEDS, _CARDS, np.sqrt(size), self.random("weeds"))
 
     def surfaces(self, coral: Callable[[tk.Texels], tk.Paint]) -> dict[str, tk.Surface]:
         """The coral's own painter, and the footing's."""
@@ -56,7 +55,7 @@ class Stony(Rooted[P]):
             tk.cells(t.position, 0.018 * size, self.key("cups")),
         )
         paint = grained(
-            tk.Paint(tk.ramp(0.5 + 0.3 * tone, ["#484034", "#847860"]), 0.85, substance="limestone"),
+            tk.Paint(tk.ramp(0.5 + 0.3 * tone, ["#5c5444", "#9c9078"]), 0.85, substance="limestone"),
             t,
             0.08 * size,
             self.key("grain"),
@@ -64,5 +63,5 @@ class Stony(Rooted[P]):
         # The cups of the coral that it once was still show in places.
         pits = tk.smoothstep(0.0, 0.2, np.minimum(0.25 + 0.5 * tone, 0.45) - cups.distance)
         paint = paint.tinted(1 - 0.4 * pits).raised(-0.003 * size * pits)
-        paint = overgrown(paint, t, 0.5 + 0.25 * (t.normal[:, 1] < 0.6), 0.1, 0.09 * size, self.key("crust"))
+        paint = overgrown(paint, t, 0.35 + 0.25 * (t.normal[:, 1] < 0.6), 0.1, 0.09 * size, self.key("crust"))
         return barnacled(paint, t, -tone - 0.45, max(0.012 * size, 6 * t.size_m), self.key("barnacles"))

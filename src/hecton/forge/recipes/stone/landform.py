@@ -12,6 +12,7 @@ from hecton.forge.levels import reduced
 from hecton.forge.recipes.stone.bedrock import Bedrock, fouled, lushness
 from hecton.forge.recipes.stone.crusts import spalled
 from hecton.forge.recipes.stone.forms import Block, globe
+from hecton.forge.recipes.stone.outlines import crumbled
 from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.recipes.stone.thickets import SHADED, SUNLIT, crusts, mossy_edges, thickets
 from hecton.forge.toolkit import Array
@@ -19,10 +20,12 @@ from hecton.forge.toolkit import Array
 _FLOOR, _WORN, _LEAST_WORN = -0.02, 0.013, 0.45
 _TRIANGLES = (17_000, 17_900)
 """At the lowest and highest quality. So large a thing needs nearly all of its ceiling, or its edges are straight."""
-_HOLLOWS = 14
-_CARDS, _CARD_TRIANGLES = (330, 480, 330, 380), (4, 4, 4, 6)
+_SHAPED = 0.5
+"""The share of those that give the stone its shape. The rest break its outline."""
+_HOLLOWS, _INFILL = 14, 8
+_CARDS, _CARD_TRIANGLES = (300, 400, 700, 100), (4, 4, 4, 6)
 """What a fully grown rock has: sprigs in the sun and in the shade, lengths of moss, and crusts."""
-_MOSS_M, _GROWN_M = 0.17, 12.0
+_MOSS_M, _GROWN_M = 0.12, 12.0
 """The height of the moss, and the size of rock below which all weeds are dwarfed."""
 
 
@@ -101,7 +104,9 @@ class Landform(tk.Recipe[P]):
         mesh, owners = fused([block.mesh() for block in blocks], _FLOOR, _WORN, self.hollows(), _LEAST_WORN)
         pieces = mesh.pieces()
         stands = np.isin(pieces, pieces[mesh.centres[:, 1] < 0])
-        return mesh.subset(stands), owners[stands] * 0.618 % 1
+        return self.bedrock.fretted(tk.infilled(mesh.subset(stands), _INFILL), self.key("frets")), owners[
+            stands
+        ] * 0.618 % 1
 
     @property
     def stone(self) -> tk.Mesh:
@@ -123,14 +128,14 @@ class Landform(tk.Recipe[P]):
         return [
             *thickets(ground, lip * lush * (up > 0.3), SUNLIT, sunlit, scale, random),
             *thickets(ground, lush * (np.abs(up) < 0.5), SHADED, shaded, scale, random),
-            *mossy_edges(ground, np.sqrt(lush) * (up > -0.8), moss, _MOSS_M * scale, random),
+            *mossy_edges(ground, (0.45 + lush) * self.is_free(ground.centres / size), moss, _MOSS_M * scale, random),
             *crusts(ground, lush * lush * (np.abs(up) < 0.75), crusted, scale, random),
         ]
 
     def design(self, quality: float) -> tk.Design:
         size, (least, most) = self.parameters.size, _TRIANGLES
         room = int(tk.mix(least, most, quality) - self.cover * np.multiply(_CARDS, _CARD_TRIANGLES).sum())
-        near = reduced(self.stone, room, 1.3 * size)
+        near = crumbled(reduced(self.stone, round(_SHAPED * room), 1.3 * size), room, self.random("crags"))
         flakes = spalled(0.45 * self.joint * size, 0.14, self.key("spall"), self.bedrock.up)
         parts, surfaces = [tk.Part(self.stone, (near,), split_deg=100)], {"rock": tk.Surface(self.paint, bend=flakes)}
         return tk.Design(parts, surfaces, 0.004 * size, 0.08 * size, beams=self.weeds(near))

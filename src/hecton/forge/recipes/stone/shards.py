@@ -91,6 +91,12 @@ class Shard:
         return shards
 
 
+def without_bubbles(whole: tk.Mesh) -> tk.Mesh:
+    """Where joined solids enclose some water, it is a piece with a negative volume."""
+    pieces, (a, b, c) = whole.pieces(), whole.positions[whole.faces.T]
+    return whole.subset((np.bincount(pieces, tk.dot(a, np.cross(b, c))) > 1e-5)[pieces])
+
+
 def fused(
     solids: Sequence[tk.Mesh], floor_y: float, worn: float = 0.0, hollows: Sequence[tk.Mesh] = (), least: float = 0.04
 ) -> tuple[tk.Mesh, Array]:
@@ -102,9 +108,7 @@ def fused(
     whole = tk.union(*(solid.painted(str(number)) for number, solid in enumerate(solids)))
     ground = tk.box((8, 2, 8)).moved((0, floor_y - 1, 0))
     whole = tk.difference(whole, *(cutter.painted("0") for cutter in (ground, *hollows)))
-    pieces, (a, b, c) = whole.pieces(), whole.positions[whole.faces.T]
-    # Where shards enclose a bubble, it is a piece with a negative volume.
-    whole = whole.subset((np.bincount(pieces, tk.dot(a, np.cross(b, c))) > 1e-5)[pieces])
+    whole = without_bubbles(whole)
     whole = tk.eroded(whole, worn, 0, least) if worn else whole.shaded(3)
     owners = np.array(whole.surface_names, int)[whole.surface]
     # Shards that only touch leave two vertices at one place, and shrinking parts them.

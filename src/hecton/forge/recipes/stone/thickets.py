@@ -31,6 +31,8 @@ LOW_WEEDS = (
     Kind("coins", 0.26, 0.12, 2),
     Kind("dulse", 0.34, 0.12, 2),
 )
+FOOT_WEEDS = (Kind("wrack", 0.1, 0.4, 2), Kind("dulse", 0.1, 0.35, 2), Kind("turf", 0.1, 0.25, 2))
+"""For hiding the line at which a small thing enters the sand."""
 SUNLIT = (*LOW_WEEDS, Kind("whips", 0.85, 0.07, 2), Kind("lace", 1.25, 0.05, 2), Kind("fan", 1.5, 0.05, 2))
 SHADED = (
     Kind("dulse", 0.28, 0.35, 2),
@@ -38,7 +40,7 @@ SHADED = (
     Kind("soft_coral", 0.32, 0.2, 2),
     Kind("plumes", 0.3, 0.2, 2),
 )
-_CRUSTS = {"nodules": (0.45, 0.32), "cups": (0.25, 0.26), "barnacles": (0.3, 0.26)}
+_CRUSTS = {"nodules": (0.6, 0.32), "barnacles": (0.4, 0.26)}
 """Each one's share, and its width in metres."""
 
 
@@ -69,7 +71,7 @@ def thickets(
 
 
 def crusts(ground: tk.Mesh, liking: Array, count: int, scale: float, random: np.random.Generator) -> list[tk.Beam]:
-    """Up to that many raised patches of coralline, cup corals and barnacles."""
+    """Up to that many raised patches of coralline and barnacles."""
     made = []
     for name, (share, wide_m) in _CRUSTS.items():
         colonies = liking * _patches(ground, 1.3 * scale, random) + 1e-12
@@ -90,7 +92,7 @@ def mossy_edges(
     )
     here, there = facing.repeat(3, axis=0), facing[twins // 3]
     worth = tk.dot(np.cross(here, there), span) * liking.repeat(3) * (twins > np.arange(len(twins)))
-    worth *= np.square(1 - np.abs(tk.unit(span)[:, 1]))
+    worth *= 1 - 0.8 * np.abs(tk.unit(span)[:, 1])
     picked = np.argsort(-worth * random.uniform(0.5, 1, len(worth)), kind="stable")[:cards]
     edges, outward = (
         ground.positions[ends[picked]],

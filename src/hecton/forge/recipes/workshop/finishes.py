@@ -10,6 +10,8 @@ from hecton.forge import toolkit as tk
 
 INK, CHALK, WARNING = "#16191c", "#e9e6da", "#e8b01c"
 _FINE_TEXEL_M = 0.004
+_FLAKES_AT = 0.6
+"""The age at which paint flakes on an open plate. It goes sooner on edges and in corners."""
 _FILM = np.array([0.62, 0.58, 0.8], np.float32)
 """How much red, green and blue a full film of algae takes."""
 _CABIN_LIGHT = "#9c7c50"
@@ -96,10 +98,16 @@ class Finish:
         pale = 0.16 * age * np.maximum(t.normal[:, 1] + 0.6 * broad, 0) + 0.14 * edge + 0.5 * scratches
         paint = replace(paint.layer(pale, colour="#cfd0c4"), wear=scratches)
         depth = self.chipping(t, marks, edge)
+        failing = age + 0.4 * broad + 0.5 * np.abs(t.curvature) + 0.4 * (1 - t.occlusion)
+        paint = paint.layer((failing > _FLAKES_AT) * (t.size_m > _FINE_TEXEL_M) * self.outdoors(t), substance="flaking")
         primer, bare = np.clip(40 * depth, 0, 1), np.clip(20 * (depth - 0.1), 0, 1) * (1 - 0.8 * self.fouling)
         paint = paint.layer(primer, colour="#4d3528", roughness=0.8, wear=1.0).raised(-0.005 * size * primer)
         paint = paint.layer(bare, colour="#7f8385", roughness=0.5, metal=0.8)
         return self.weathered(t, paint, marks, self.ledges)
+
+    def outdoors(self, t: tk.Texels) -> tk.Array:
+        """A mask of what the sea reaches."""
+        return np.asarray(self.indoors(t.position) == 0 if self.indoors else True)
 
     def chipping(self, t: tk.Texels, marks: Blemishes, edge: tk.Array) -> tk.Array:
         """Over 0 where paint is gone. It wears in runs along edges, and breaks away from there in angular flakes."""

@@ -1,6 +1,7 @@
 """What a hull's plating wears: seams, ribs, patches, pipe entries and its livery."""
 
 from dataclasses import replace
+from itertools import pairwise, product
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +11,7 @@ from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly
 from hecton.forge.recipes.workshop.finishes import Livery, band
 from hecton.forge.recipes.workshop.hulls import ACCENT, HALF_FLAT, SKIN_M, WALL_M, on_flat, section
-from hecton.forge.recipes.workshop.tooling import X, Y, Z, band_round
+from hecton.forge.recipes.workshop.tooling import X, Y, Z, band_round, oblong
 
 _HALF_PLATE_M = HALF_FLAT * SKIN_M - 0.1
 _ROWS = (
@@ -22,8 +23,12 @@ _ROWS = (
 _END_ROW_M = 0.17
 """From a bay's end to the rivets across it."""
 _SHOULDERS_DEG = (45, 135)
-_STRIPE_M = (0.2, 0.34)
-"""How far below the middle of the shoulder the stripe lies, and its width."""
+_STRIPE_Y = (0.58, 0.8)
+_PANELS = (("accent", -0.24, 0.33, (0, 0.5, 1)), ("plate", 0.165, 0.48, (0, 0.68, 1)))
+"""Each row's paint, its place up the shoulder, its height, and where its panels meet as shares of the bay."""
+_PRESSING = ((0.0, -0.004), (-0.01, 0.028), (-0.066, 0.028), (-0.08, 0.01))
+"""From a panel's edge, over its rim and into its sunken middle."""
+_GAP_M, _CORNER_M, _BOLT_M, _BOLT_IN_M = 0.016, 0.06, 0.042, 0.052
 CONDUIT_TRIANGLES = 340
 _CONDUIT_M = 0.16
 """How far above the middle of the shoulder it runs."""
@@ -45,25 +50,34 @@ def _axis(z: ArrayLike) -> tk.Array:
     return np.multiply(Z, z)
 
 
-def fit_seams(works: Assembly, start_z: float, end_z: float) -> None:
+def fit_seams(works: Assembly, start_z: float, end_z: float, is_clad: bool = False) -> None:
     """The joints between one bay's plates: a seam and rivets along each flat, and rivets across its ends."""
     for degrees in range(-45, 226, 45):
         out, across = tk.rotate([X, Y], tk.turn(Z, degrees))
+        if is_clad and degrees in _SHOULDERS_DEG:
+            _fit_cladding(works, degrees, start_z + _END_ROW_M, end_z - _END_ROW_M)
+            continue
         middle, reach = SKIN_M * out, (_HALF_PLATE_M - 0.05) * across
         for strip, aside_m, width_m in _ROWS:
             row = middle + aside_m * across
             works.trim(strip, row + _axis(start_z), row + _axis(end_z), out, width_m, 0.012)
         if degrees in _SHOULDERS_DEG:
-            _fit_stripe(works, out, across, *((end_z, start_z) if out[0] > 0 else (start_z, end_z)))
             _fit_strap(works, middle + _axis(tk.mix(start_z, end_z, _STRAP_AT)), out, across)
         for z in (start_z + _END_ROW_M, end_z - _END_ROW_M):
             works.trim("rivets", middle - reach + _axis(z), middle + reach + _axis(z), out, 0.04, 0.012)
 
 
-def _fit_stripe(works: Assembly, out: tk.Array, across: tk.Array, left_z: float, right_z: float) -> None:
-    below_m, width_m = _STRIPE_M
-    row = SKIN_M * out - below_m * np.sign(across[1]) * across
-    works.trim("stripe", row + _axis(left_z), row + _axis(right_z), out, width_m, 1.2 * _STRAP_M[1])
+def _fit_cladding(works: Assembly, degrees: float, start_z: float, end_z: float) -> None:
+    """Pressed panels, bolted on in two rows against whatever sinks onto the shoulder."""
+    (out, across), side = tk.rotate([X, Y], tk.turn(Z, degrees)), np.sign(90 - degrees)
+    for surface, row_m, tall_m, butts in _PANELS:
+        for low, high in pairwise(tk.mix(start_z, end_z, np.array(butts))):
+            size, middle = np.array([high - low, tall_m]) - _GAP_M, (low + high) / 2
+            panel = works.tool.pressing(oblong(size[0], size[1], _CORNER_M, 1), _PRESSING, surface)
+            works.add(on_flat(panel.moved((0, row_m, 0)), degrees, middle), last_lod=0)
+            for x, y in product(*np.outer(size / 2 - _BOLT_IN_M, (-1, 1))):
+                at = (SKIN_M + _PRESSING[1][1]) * out + side * (row_m + y) * across + _axis(middle + x)
+                works.trim("bolts", at - _axis(_BOLT_M), at + _axis(_BOLT_M), out, _BOLT_M, 0.003)
 
 
 def _fit_strap(works: Assembly, at: tk.Array, out: tk.Array, across: tk.Array) -> None:
@@ -96,16 +110,16 @@ def fit_conduit(works: Assembly, degrees: float, start_z: float, end_z: float, r
     cleats = (replace(tool, level=1).cheek(_CLEAT, 0.035, "steel", 0.0, x) for x in box_x + np.array([-0.4, 0.4]))
     pieces += [cleat.moved((0, row, 0)) for cleat in cleats]
     middle = (start_z + end_z) / 2
-    works.add(on_flat(tk.join(pieces), degrees, middle), last_lod=0)
+    works.add(on_flat(tk.join(pieces).moved((0, 0, 0.018)), degrees, middle), last_lod=0)
     out, across = tk.rotate([X, Y], tk.turn(Z, degrees))
-    lid = (SKIN_M + 0.1) * out + row * side * across + _axis(middle - side * box_x)
+    lid = (SKIN_M + 0.118) * out + row * side * across + _axis(middle - side * box_x)
     works.emblem("caution" if random.random() < 0.5 else "access", lid, out, 0.16, depth_m=0.005)
 
 
 def fit_patch(works: Assembly, random: np.random.Generator, degrees: float, z: float) -> None:
     """A plate welded on askew, over a leak in one flat."""
     patch = fittings.patch(works.tool, random.uniform(0.3, 0.45), random.uniform(0.24, 0.3))
-    works.add(on_flat(patch.turned(Z, random.uniform(-9, 9)).moved((0, -0.15, 0.014)), degrees, z), last_lod=0)
+    works.add(on_flat(patch.turned(Z, random.uniform(-9, 9)).moved((0, -0.15, 0.03)), degrees, z), last_lod=0)
 
 
 def fit_entry(works: Assembly, at: ArrayLike, outward: ArrayLike, pipe_m: float) -> None:
@@ -123,12 +137,17 @@ def dark_bellied(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
     return paint.layer(band(t.position[:, 1], -9, -0.64, t), colour="#4a5a62")
 
 
+def faded(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
+    """As dull as the plating that it is fixed to, with silt in its creases."""
+    return paint.tinted(0.84).layer(0.6 * tk.smoothstep(-0.05, -0.5, t.curvature), colour="#4c4030", roughness=0.9)
+
+
 def livery(bay_m: float) -> Livery:
     """Plates that differ a little, a stripe along the shoulder, and a dark belly."""
 
     def paint_hull(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         x, y, z = t.position.T
-        paint = paint.layer(band(y, 0.6, 0.74, t), colour=ACCENT)  # under the trim, for far LODs
+        paint = paint.layer(band(y, *_STRIPE_Y, t), colour=ACCENT)
         paint = dark_bellied(t, paint)
         plate = np.floor(z / bay_m) * 0.618 + np.floor((y + 0.47) / 0.94) * 0.37 + (x > 0) * 0.21
         return paint.tinted(0.8 + 0.12 * (plate % 1))
