@@ -8,8 +8,10 @@ from scipy.spatial import ConvexHull
 
 from hecton.files import InputError
 from hecton.forge import AssetSpec
+from hecton.forge import toolkit as tk
+from hecton.forge.recipes.stone.outlines import crumbled
 from hecton.forge.registry import find_recipe
-from tests.forge.samples import checked
+from tests.forge.samples import as_trimesh, checked
 
 
 def recipe(name, seed=1, **parameters):
@@ -110,3 +112,21 @@ def test_growth_leans_the_way_the_current_flows(name):
 def test_value_out_of_range_is_named(name, key, value):
     with pytest.raises(InputError, match=key):
         checked(AssetSpec("subject", name, 1, {key: value}))
+
+
+def test_crumbled_rock_spends_its_triangles_on_its_ridges_and_stays_one_solid():
+    block = tk.eroded(tk.box((2, 2, 2)).moved((0, 1.1, 0)), 0.05, least=0.0)
+    coarse = tk.simplify(block, 300)[0]
+    rock = crumbled(coarse, 700, np.random.default_rng(1))
+    before, after = as_trimesh(coarse), as_trimesh(rock)
+    assert 600 < len(rock) <= 700
+    assert after.is_volume and after.euler_number == 2 and after.volume == pytest.approx(before.volume, rel=0.05)
+    assert after.face_adjacency_angles.max() < before.face_adjacency_angles.max() + np.radians(64)
+
+    def straight_run(solid):
+        """The length of the edge under a random point of its ridges."""
+        ridges = solid.face_adjacency_edges[solid.face_adjacency_convex & (solid.face_adjacency_angles > 1)]
+        lengths = np.linalg.norm(np.diff(solid.vertices[ridges], axis=1), axis=2)
+        return np.average(lengths, weights=lengths)
+
+    assert straight_run(after) < 0.7 * straight_run(before)

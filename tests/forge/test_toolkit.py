@@ -123,3 +123,16 @@ def test_trim_strips_do_not_leak_into_each_other():
 def test_manual_covers_the_toolkit():
     words = set(re.findall(r"\w+", (ROOT / "docs" / "forge-recipes.md").read_text(encoding="utf-8")))
     assert set(tk.__all__) - words <= {"Array"}
+
+
+def test_infill_closes_a_crevice_and_leaves_the_outside_where_it_was():
+    balls = tk.isosurface(
+        lambda p: np.minimum(tk.length(p - (0.9, 0, 0)), tk.length(p + np.array([0.9, 0, 0]))) - 1,
+        (-2.1, -1.2, -1.2),
+        (2.1, 1.2, 1.2),
+        0.1,
+    )
+    filled = tk.infilled(balls, 30)
+    waist, wider = (tk.length(one.positions[np.abs(one.positions[:, 0]) < 0.1]).min() for one in (balls, filled))
+    assert wider > waist + 0.08 and as_trimesh(filled).is_volume
+    assert filled.bounds == pytest.approx(balls.bounds, abs=0.005)

@@ -38,6 +38,14 @@ def _worn(paint: Paint, edge: Array, grain: Array, broad: Array) -> Paint:
     return paint.layer(emblems.within(depth - 0.2, 0.04), colour="#70706c", metal=0.6, roughness=0.5)
 
 
+def _screwed(paint: Paint, x: Array, y: Array) -> Paint:
+    """With the two rows of slotted screws that hold a socket's seat down."""
+    within, across, down = emblems.within, x % 128 - 64, np.abs(y - 92) - 60
+    screw = emblems.disc(across, down, 11) - 99 * (np.abs(x - 512) > 384)
+    slot = within(screw - 2) * within(1.5 - np.abs(across + (x // 128 * 1.3 % 2 - 1) * down))
+    return paint.layer(0.85 * (within(1.2 - np.abs(screw)) + slot), colour=DARK).raised(-2 * (within(screw) + slot))
+
+
 def _mating(x: Array, y: Array, grain: Array, broad: Array) -> Picture:
     """One flat of a socket's face, outer edge up: a seal in a ground seat, two counterbored holes, and a warning."""
     within, aside, seat = emblems.within, np.abs(x - 512), np.minimum(y - 4, 176 - y)
@@ -54,9 +62,7 @@ def _mating(x: Array, y: Array, grain: Array, broad: Array) -> Picture:
     paint = paint.layer(
         within(seat) * (0.7 * within(stain, 0.05) + 0.8 * pitted), colour=_STAIN, metal=0.0, roughness=0.8
     )
-    screw = emblems.disc(x % 128 - 64, np.abs(y - 92) - 60, 11) - 99 * (aside > 384)
-    slot = within(screw - 2) * within(1.5 - np.abs(x % 128 - 64 + (x // 128 * 1.3 % 2 - 1) * (np.abs(y - 92) - 60)))
-    paint = paint.layer(0.85 * (within(1.2 - np.abs(screw)) + slot), colour=DARK).raised(-2 * (within(screw) + slot))
+    paint = _screwed(paint, x, y)
     bars = within(np.abs((aside + y) % 110 - 55) - 27.5)
     warning = Paint(YELLOW, 0.55).layer(bars, colour=DARK)
     paint = paint.under(_worn(warning, pocket, grain, broad), within(pocket - 3))

@@ -27,6 +27,12 @@ _SILT_M = 0.35
 _STERN_Z = 5.8
 """Nothing grows aft of this, where it might reach past the socket."""
 DECK_Y, SAIL_Z, ENGINE_Z, _HATCH_Z = 0.9, -1.2, 1.0, -5.9
+_SAIL_Y, _SAIL_PLAN = 5.9, ((0.0, -1.7), (0.4, -1.3), (0.55, -0.4), (0.52, 1.2), (0.33, 1.85), (0.0, 2.0))
+"""The height of the sail's foot, and half its outline from above."""
+_SAIL_SIDE = ((0.1, 0.0), (0.2, 0.1), (0.0, 0.5), (-0.02, 1.35), (-0.2, 1.65))
+"""How far it stands out from that outline, at heights from its foot."""
+_SAIL_PLANE, _MASTS = ((0.3, -0.3), (1.5, 0.1), (1.5, 0.6), (0.3, 0.8)), ((-2.2, 0.5), (-1.3, 0.35))
+"""A dive plane from above, and each mast's place and the height that is left of it."""
 _RAGS_M, _RUSTICLES_M = 0.15, 0.7
 """How far ragged rust reaches into a breach, and how far rusticles hang."""
 _STRAP_DEG, _STRAPPED_M = 15, 1.2
@@ -276,15 +282,12 @@ class HullWreck(RustedHull):
 
     def sail(self, works: Assembly) -> None:
         tool, random = works.tool, self.random("sail")
-        plan = [(0, -1.7), (0.4, -1.3), (0.55, -0.4), (0.52, 1.2), (0.33, 1.85), (0, 2.0)]
-        plan += [(-x, y) for x, y in plan[-2:0:-1]]
-
-        profile = [(0.1, 0), (0.2, 0.1), (0, 0.5), (-0.02, 1.35), (-0.2, 1.65)]
-        tower = upright(tool.pressing(tool.rounded(plan, 0.2, 2), profile, "accent", 0.06))
-        works.add(tower.warped(_raked).moved((0, 5.9, SAIL_Z)))
-        plane = upright(tool.plate([(0.3, -0.3), (1.5, 0.1), (1.5, 0.6), (0.3, 0.8)], 0.12, "accent", 0.12))
+        plan = [*_SAIL_PLAN, *((-x, y) for x, y in _SAIL_PLAN[-2:0:-1])]
+        tower = upright(tool.pressing(tool.rounded(plan, 0.2, 2), _SAIL_SIDE, "accent", 0.06))
+        works.add(tower.warped(_raked).moved((0, _SAIL_Y, SAIL_Z)))
+        plane = upright(tool.plate(_SAIL_PLANE, 0.12, "accent", 0.12))
         works.add((plane + plane.turned(Z, -38).scaled((-1, 1, 1))).moved((0, 6.5, SAIL_Z - 0.2)), last_lod=1)
-        for z, height in ((-2.2, 0.5), (-1.3, 0.35)):
+        for z, height in _MASTS:
             bent = np.array([random.uniform(-0.7, 0.7), height, random.uniform(-0.5, 0.5)])
             mast = [(0, 7.4, z), (0, 7.85, z), bent + np.array([0, 7.6, z])]
             works.add(tool.bent(mast, 0.08, 0.15, "steel"), last_lod=1)

@@ -20,6 +20,10 @@ _PALETTES = {  # stipe, a blade's base, its middle, its edge, floats
 _CROWN = 0.045
 """The height of the holdfast."""
 _FLOAT = 0.03
+_STIPE, _BLADDER = (0.0075, 0.0048, 0.004, 0.0034, 0.002), (0.0024, 0.0026, 0.0052, 0.0058, 0.0022)
+"""Radii from the foot of each to its end."""
+_TURNS, _COIL = 11, 0.0022
+"""How many times a stipe winds round its own line, and how far from it."""
 _SCALLOPS, _SCALLOP = 23, 0.16
 """How many line each margin of a blade, and how deep they are in half-widths."""
 
@@ -102,15 +106,18 @@ class Kelp(Rooted[KelpParameters]):
 
     def stipe(self, path: Array, rows: int, sides: int) -> tk.Mesh:
         t = np.linspace(0, 1, rows)
-        line, girth = tk.spline(path, t), tk.spline([0.0075, 0.0048, 0.004, 0.0034, 0.002], t)
+        line, girth = tk.spline(path, t), tk.spline(_STIPE, t)
         if rows > 20:  # from close by it winds a little, and swells and narrows
-            line, girth = line + around(4000 * t, 0.0022 * t.clip(0, 0.1) * 10), girth * (1 + 0.12 * tk.sin(83 * t))
+            line, girth = (
+                line + around(360 * _TURNS * t, _COIL * np.minimum(10 * t, 1)),
+                girth * (1 + 0.12 * tk.sin(83 * t)),
+            )
         mesh = tk.sweep(line, girth, sides, up=(1, 0, 0))
         return self.swaying(mesh, mesh.positions[:, 1]).painted("stipe")
 
     def bladder(self, blade: Blade, rows: int, sides: int) -> tk.Mesh:
         t = np.linspace(0, 1, rows)
-        girth = tk.spline([0.0024, 0.0026, 0.0052, 0.0058, 0.0022], t)
+        girth = tk.spline(_BLADDER, t)
         reach = _FLOAT / tk.arc_lengths(blade.path)[-1]
         mesh = tk.sweep(tk.spline(blade.path, 1.15 * reach * t), girth, sides)
         return self.swaying(mesh, blade.rise, _FLOAT * mesh.attributes["along"]).painted("float")

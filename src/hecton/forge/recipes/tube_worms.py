@@ -91,12 +91,12 @@ class TubeWorms(Stony[TubeWormsParameters]):
         return self.swaying(core, number).painted("core")
 
     def crown(self, number: int, rows: int, sides: int) -> tk.Mesh:
-        """Funnels one inside another, out of which the gills are cut. From afar, one stands for all."""
+        """Funnels one inside another, out of which the gills are cut. From afar, fewer stand for all."""
         t, made, is_near = np.linspace(0, 1, rows), [], rows > 2
-        for root, spread in _WHORLS if is_near else ((0.1, 2.6),):
+        for root, spread in _WHORLS[:: 1 if is_near else 2 if sides > 4 else len(_WHORLS)]:
             opened = spread * (0.7 + 0.4 * (number * 0.618 % 1))
             girth = _TUBE * tk.mix(0.45, opened, t * (0.6 + 0.4 * t))
-            path = self.spine(number, root + (_GILL if is_near else 0.75) * t * (1.3 - 0.3 * t))
+            path = self.spine(number, root + (_GILL if sides > 4 else 0.75) * t * (1.3 - 0.3 * t))
             funnel = tk.sweep(path, girth, sides, up=(1, 0, 0), caps=False, tier=root)
             made.append(replace(funnel, uv=None))
         return self.swaying(tk.join(made), number).painted("crown")

@@ -34,6 +34,12 @@ _WARMTH = ((0.02, 0.06, 0.16, 0.3), (0.1, 0.26, 0.44, 0.55))
 _CARDS, _FLOCS = (50, 170), 120
 _FIRE, _THROATS = np.array([1.0, 0.3, 0.05]), ((5.0, 1.6), (1.6, 0.6))
 """The colour of its lights, and the strength and range of each."""
+_WEATHERED, _SALTED = (0.04, 0.15, 0.25, 0.4), (0.1, 0.24)
+"""Distances from a throat: at which the crust is fresh, grey, rusted and grey again, and at which bloom becomes mat."""
+_SOOTY = (0.2, 0.05)
+"""The heights between which fallout blackens its foot."""
+_EMBERS = (("#000000", "#380c00", "#7c2c00", "#d87818"), (0.02, 0.12, 0.36, 0.7))
+"""The glow of the crust, and the heat that gives each colour."""
 _GROWN_M = 4.5
 """The height of the chimney on which worms have those sizes."""
 
@@ -220,15 +226,15 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         strain, throat = self.strain(p), self.throats(p)
         # Fresh sulphide is black. Farther from a mouth it is older, and has weathered grey and then rusted.
         aged = throat + 0.07 * broad + 0.04 * runs - 0.06 * strain
-        colour = tk.ramp(aged, [fresh, old, oxide, old], (0.04, 0.15, 0.25, 0.4))
+        colour = tk.ramp(aged, [fresh, old, oxide, old], _WEATHERED)
         paint = tk.Paint(colour, 0.75 - 0.25 * strain, grime=tk.smoothstep(0.1, 0.3, aged), substance="basalt")
         salts = (
             0.55 * up - 0.5 * broad + 0.2 * runs + 0.3 * t.curvature - 0.24 - strain - tk.smoothstep(0.2, 0.1, p[:, 1])
         )
-        salt = tk.ramp(aged, [bloom, mat], (0.1, 0.24))
+        salt = tk.ramp(aged, [bloom, mat], _SALTED)
         paint = paint.layer(0.7 * tk.smoothstep(0.0, 0.2, salts), colour=salt, wear=1.0)
         paint = paint.layer(
-            0.8 * tk.smoothstep(0.2, 0.05, p[:, 1] + 0.05 * broad), colour=tk.ramp(0.6 + 0.4 * broad, [fresh, old])
+            0.8 * tk.smoothstep(*_SOOTY, p[:, 1] + 0.05 * broad), colour=tk.ramp(0.6 + 0.4 * broad, [fresh, old])
         )
         paint = paint.tinted((0.5 + 0.6 * t.occlusion) * (1 + 0.25 * t.curvature))
         # Soot has fallen on the sand that drifts over its foot.
@@ -238,5 +244,5 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
 
         deep = tk.smoothstep(0.012, 0.002, throat) * tk.smoothstep(0.85, 0.15, t.occlusion)
         hot = np.maximum(deep, 0.7 * strain * strain * np.clip(0.45 - 1.6 * t.curvature, 0, 1)) * self.parameters.heat
-        fire = tk.ramp(hot, ["#000000", "#380c00", "#7c2c00", "#d87818"], (0.02, 0.12, 0.36, 0.7))
+        fire = tk.ramp(hot, *_EMBERS)
         return paint.layer(hot, colour="#201814").layer(1.0, emission=fire)

@@ -84,7 +84,7 @@ def _toward_neighbours(points: Array, faces: Array) -> Array:
 
 
 def infilled(solid: Mesh, rounds: int) -> Mesh:
-    """With its crevices filled, by about an edge's length for every four `rounds`. Its ridges stay where they are."""
+    """With its crevices filled, the more for more `rounds`. Its ridges stay where they are."""
     for _ in range(rounds):
         steps = _toward_neighbours(solid.positions, solid.faces)
         is_hollow = dot(steps, solid.vertex_normals()) > 0.15 * length(steps)
