@@ -20,8 +20,9 @@ STRIPS = {
     "mating": (1184, 352),
     "rusticles": (3328, 256),
     "girder": (3584, 192),
-    "moss": (3776, 160),
-    "red_moss": (3936, 160),
+    "moss": (3776, 128),
+    "red_moss": (3904, 128),
+    "crags": (4032, 64),
 }
 """Each strip's first row and its height, in pixels. It repeats along its length."""
 LETTERS = "".join(map(chr, range(32, 96)))

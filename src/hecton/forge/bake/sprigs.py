@@ -10,6 +10,11 @@ from hecton.forge.bake.surfaces import rgb
 
 _ROOT = np.array([0.0, 0.03])
 _SHELL = ("#605840", "#80785c", "#a0947c")
+_STONE, _WEED, _MAUVE = (
+    ("#443c30", "#706450", "#988a70"),
+    ("#303020", "#646038", "#989060"),
+    ("#382c28", "#6c5050", "#947470"),
+)
 _SPONGE = ("#443018", "#946028", "#c8a060")
 _RUST = ("#241a16", "#442a1c", "#643820", "#885428")
 
@@ -154,11 +159,13 @@ def barnacle(relief: Relief, at: Array, radius: float, z: float = 0.0, colours: 
 
 
 def _barnacles(relief: Relief) -> None:
-    """A colony, whose youngest have settled round its edge."""
+    """A straggling colony, whose youngest have settled round its edges."""
     random, settled = relief.random, np.array([[9.0, 9.0, 0.0]])
-    for radius in np.square(np.linspace(0.26, 0.1, 500)):
-        at = (0, 0.5) + heading(random.uniform(0, 360)) * min(abs(random.normal(0, 0.26 - radius)), 0.47 - radius)
-        if (np.sqrt(np.square(settled[:, :2] - at).sum(axis=1)) > 0.75 * (settled[:, 2] + radius)).all():
+    seats = np.array([(-0.26, 0.36), (-0.08, 0.5), (0.12, 0.52), (0.2, 0.76), (0.1, 0.2)])
+    for radius in np.square(np.linspace(0.23, 0.09, 170)):
+        at = seats[random.integers(len(seats))] + random.normal(0, 0.085 - radius, 2)
+        is_clear = (np.sqrt(np.square(settled[:, :2] - at).sum(axis=1)) > 0.75 * (settled[:, 2] + radius)).all()
+        if is_clear and np.square(at - (0, 0.5)).sum() < np.square(0.44 - radius):
             settled = np.vstack([settled, [*at, radius]])
             barnacle(relief, at, radius)
 
@@ -188,11 +195,12 @@ def _cups(relief: Relief) -> None:
 
 def _nodules(relief: Relief) -> None:
     """Coralline crust, in knobs that are palest where they grow."""
-    random, colours = relief.random, ("#584440", "#745854", "#988078")
-    for at in _mat(relief, 900, 0.03):
-        heart = max(1 - 2.6 * np.sqrt(np.square(at - (0, 0.5)).sum()), 0.0)  # it thins to a film at its edge
-        radius, z = random.uniform(0.018, 0.035 + 0.04 * heart), random.uniform(0, 0.06 * heart)
-        relief.balls(at, z, radius, blend(colours, 0.2 + 12 * z + random.uniform(0, 0.25)), 0.25 + 0.75 * heart)
+    random, at = relief.random, np.array([0, 0.5])
+    for _ in range(420):  # it creeps, and doubles back toward its heart
+        at = at + random.normal(0, 0.035, 2) - 0.25 * np.square(at - (0, 0.5)).sum() * np.sign(at - (0, 0.5))
+        knobs = at + random.normal(0, 0.014, (4, 2))
+        knobs, z = knobs[np.square(knobs - (0, 0.5)).sum(axis=1) < 0.17], random.uniform(0, 0.025)
+        relief.balls(knobs, z, random.uniform(0.008, 0.024), blend(_MAUVE, 0.1 + 14 * z + random.uniform(0, 0.25)), 0.6)
 
 
 def _rusticles(relief: Relief) -> None:
@@ -218,7 +226,7 @@ def _pile(colours: Sequence[str]) -> Callable[[Relief], None]:
         for x, z, tone, tall in random.uniform((-0.5, -0.004, 0, 0.25), (0.5, 0.004, 0.4, 1), (36, 4)):
             for lean, long in random.uniform((-45, 0.3), (45, 1), (14, 2)):
                 blade = relief.path(
-                    (x - lean / 5000, 0.155), 180 + 0.4 * lean, 180 + lean, 0.13 * tall * tall * long + 0.02, 14
+                    (x - lean / 5000, 0.124), 180 + 0.4 * lean, 180 + lean, 0.1 * tall * tall * long + 0.016, 14
                 )
                 tints = blend(colours, tone + np.array([0, 0.6 * long]))
                 relief.stroke(blade, z, (0.002, 0.002, 0.001), tints)
@@ -229,6 +237,21 @@ def _pile(colours: Sequence[str]) -> Callable[[Relief], None]:
                     relief.stroke(twig, z, (0.0015, 0.001), tints[1])
 
     return draw
+
+
+def _crags(relief: Relief) -> None:
+    """Crumbs of stone and knots of turf, with gaps between them."""
+    random, top = relief.random, 0.0625
+    for x, bulk, kind in zip(np.arange(46) / 46 + random.normal(0, 0.007, 46), *random.random((2, 46)), strict=True):
+        is_stone, wide = kind < 0.45, 0.008 + 0.022 * bulk * bulk
+        count, radii = (14, (0.003, 0.004 + 0.25 * wide)) if is_stone else (150, (0.001, 0.0026))
+        out, bearings = np.sqrt(random.random(count)), random.uniform(80, 280, count)
+        at = (x - 0.5, top - 0.012) + wide * out[:, None] * heading(bearings) * (1, 1.3)
+        colours = _STONE if is_stone else _WEED if kind < 0.85 else _MAUVE
+        tones = 0.15 + 0.3 * out + 0.55 * random.random(count)
+        relief.balls(
+            at, 0.5 * wide * (1 - out * out), random.uniform(radii[0], radii[1], count), blend(colours, tones), 0.7
+        )
 
 
 SPRIGS: dict[str, Callable[[Relief], None]] = {
@@ -248,4 +271,5 @@ SPRIGS: dict[str, Callable[[Relief], None]] = {
     "moss": _pile(("#303420", "#505828", "#888848")),
     "red_moss": _pile(("#302420", "#5c3830", "#986c58")),
     "rusticles": _rusticles,
+    "crags": _crags,
 }

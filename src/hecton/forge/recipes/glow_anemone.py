@@ -8,7 +8,9 @@ import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.garden.rooted import Rooted, RootedParameters
+from hecton.forge.levels import reduced
+from hecton.forge.recipes.garden.rooted import RootedParameters
+from hecton.forge.recipes.garden.stony import Stony
 from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
@@ -19,8 +21,10 @@ _PALETTES = {  # foot, column, disc, tentacle, light
 }
 _WHORLS = ((32, 0.19, -14.0, 0.3), (27, 0.165, 22.0, 0.32), (21, 0.135, 55.0, 0.31), (14, 0.1, 72.0, 0.27))
 """Each whorl's count, radius, elevation in degrees and length."""
-_GIRTH = ((0, 0.25, 0.6, 0.82, 0.91, 0.975, 1), (18, 13, 9, 7.5, 11.5, 9, 0))
+_GIRTH = ((0, 0.25, 0.6, 0.82, 0.91, 0.975, 1), (17, 12.5, 8.5, 6, 4.8, 3, 0))
 """Places along a tentacle, and its radius at each in thousandths."""
+_FOOTING, _FOOTING_TRIANGLES = (0.3, 0.075), 1400
+"""The radius and height of the stone that it clings to."""
 _PROFILE = (  # radius and height, from under the foot to the bottom of the mouth
     (0.0, -0.03), (0.2, -0.03), (0.18, -0.002), (0.155, 0.05), (0.14, 0.13), (0.128, 0.21), (0.155, 0.28), (0.2, 0.325),
     (0.195, 0.355), (0.14, 0.362), (0.08, 0.352), (0.045, 0.375), (0.022, 0.372), (0.0, 0.33),
@@ -36,7 +40,7 @@ class GlowAnemoneParameters(RootedParameters):
     """How brightly its tips shine."""
 
 
-class GlowAnemone(Rooted[GlowAnemoneParameters]):
+class GlowAnemone(Stony[GlowAnemoneParameters]):
     """A warty column, a striped oral disc and four whorls of tapering tentacles."""
 
     name = "glow_anemone"
@@ -73,7 +77,7 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
         rolls = np.abs(tk.sin(26 * t[:, None] + 1.3 * tk.noise(ring, 0.9, self.key("rolls"))))
         rolls *= 0.045 * (t < 0.56)[:, None]
         rings = around(bearings, radius.round(9) * (1 + foot + pleats + slit + slump + rolls), y)
-        return tk.loft(self.posture(rings), span=t, sway=0.2 * tk.sway(y[:, 0] - 0.03, 0.32), phase=0).painted("column")
+        return tk.loft(self.posture(rings), span=t, sway=0.2 * tk.sway(y[:, 0] - 0.03, 0.32), phase=0).painted("coral")
 
     @cached_property
     def tentacles(self) -> list[Array]:
@@ -123,10 +127,10 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size, numbers = self.parameters.size, range(len(self.tentacles))
-        near = np.array([0, 0.15, 0.28, 0.39, 0.5, 0.61, 0.72, 0.82, 0.91, 0.975, 1])
+        near = np.array([0, 0.15, 0.28, 0.39, 0.5, 0.61, 0.72, 0.82, 0.92, 1])
         crowns = [
             [self.tentacle(n, np.sqrt(np.linspace(0, 1, 28)), 14) for n in numbers],
-            [self.tentacle(n, near, 6) for n in numbers],
+            [self.tentacle(n, near, 5) for n in numbers],
             [self.tentacle(n, np.array([0, 0.35, 0.68, 0.93, 1]), 4, 1.12) for n in numbers],
             [self.tentacle(n, np.array([0, 0.62, 1]), 3, 2.1) for n in numbers],
         ]
@@ -138,9 +142,10 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
         ]
         levels = ([tk.join(crown).scaled(size) for crown in crowns], [column.scaled(size) for column in columns])
         parts = [tk.Part(source, tuple(lods)) for source, *lods in levels]
-        return tk.Design(
-            parts, {"column": self.paint_column, "tentacle": self.paint_tentacle}, occlusion_reach_m=0.1 * size
-        )
+        footing, surfaces = self.footing(*_FOOTING).scaled(size), self.surfaces(self.paint_column)
+        parts.append(tk.Part(footing, (reduced(footing, _FOOTING_TRIANGLES, size),), last_lod=1, split_deg=45))
+        surfaces["tentacle"] = tk.Surface(self.paint_tentacle)
+        return tk.Design(parts, surfaces, occlusion_reach_m=0.1 * size, beams=self.weeds(footing))
 
     def paint_column(self, t: tk.Texels) -> tk.Paint:
         foot, column, disc, tentacle, light = _PALETTES[self.parameters.palette]
@@ -180,10 +185,10 @@ class GlowAnemone(Rooted[GlowAnemoneParameters]):
         # Stinging cells lie in fine rows, and the light of each tip spreads back through the flesh.
         rows = tk.sin(4 * tk.atan2(*t["around"].T) + 3 * specks) * tk.smoothstep(0.9, 0.5, span)
         shade = span + 0.35 * (t["phase"] - 0.5) * (1 - span * span) + 0.04 * rows
-        colour = tk.ramp(shade, [column, tentacle, tentacle, light], (0.1, 0.45, 0.72, 1.0))
+        colour = tk.ramp(shade, [column, tentacle, tentacle, light], (0.1, 0.4, 0.6, 1.15))
         colour = tk.mix(
             colour, tk.rgb(light), 0.3 * tk.smoothstep(0.5, 0.9, tk.sin(42 * span))[:, None] * span[:, None]
         )
         paint = tk.Paint(colour, 0.25, height=0.0004 * self.parameters.size * (rows + specks), substance="frond")
-        shine = self.parameters.glow * (0.1 + 0.16 * span + 0.42 * tk.smoothstep(0.78, 0.92, span))
+        shine = self.parameters.glow * (0.1 + 0.16 * span + 0.42 * tk.smoothstep(0.65, 1.0, span))
         return paint.tinted(0.85 + 0.1 * specks).layer(1.0, emission=colour * shine[:, None])

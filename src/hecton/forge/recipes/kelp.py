@@ -216,10 +216,8 @@ class Kelp(Rooted[KelpParameters]):
         # Corrugations wander down its length. It is thinnest, and so palest, on their crests and at its margins.
         folds = tk.noise(flat + (0.22 * broad)[:, None] * (0, 1, 0), (0.09, 0.3, 0.7), self.key("folds"))
         wrinkles, rim = 1 - 2.6 * np.abs(folds), np.square(t["across"])
-        shade = 0.2 * along + 0.42 * rim + 0.35 * own + 0.08 * broad + 0.04 * wrinkles
-        paint = tk.Paint(tk.ramp(shade, [base, middle, edge]), 0.38 + 0.06 * broad, height=0.0007 * size * wrinkles)
-        rib = tk.smoothstep(0.14, 0.03, np.abs(t["aside"])) * (1 - along)
-        paint = paint.layer(0.8 * rib, colour=edge).raised(0.001 * size * rib)
+        shade = 0.2 * along + 0.42 * rim + 0.35 * own + 0.08 * broad + 0.08 * wrinkles
+        paint = tk.Paint(tk.ramp(shade, [base, middle, edge]), 0.54 + 0.06 * broad, height=0.0012 * size * wrinkles)
         decay = tk.smoothstep(0.78, 1.05, along + 0.12 * broad) * (0.3 + 0.7 * t["torn"])
         colonies = tk.cells(flat, (0.07, 0.6, 0.9), self.key("bryozoa"))
         crust = tk.smoothstep(0.3, 0.2, colonies.distance) * (colonies.value < 0.5 * self.parameters.age * along)

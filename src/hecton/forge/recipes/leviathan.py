@@ -37,7 +37,7 @@ _MOUTH, _SKULL_END, _GILLS = 0.105, 0.135, 0.158
 _PLATE, _LAMP_GAP = 0.028, 0.022
 """The length of each plate down its back, and the distance between its lights."""
 _HELM = (  # down the snout and over the crown, then along the jaw
-    *(Scute(axial, 1.0, 0.036, 0.36, 0.002) for axial in (0.012, 0.038, 0.064, 0.09)),
+    *(Scute(axial, 1.0, 0.036, 0.38 - 1.6 * axial, 0.002) for axial in (0.012, 0.038, 0.064, 0.09)),
     *(Scute(axial, -0.26, 0.03, 0.16, 0.0014) for axial in np.arange(0.016, 0.1, 0.02)),
 )
 _FRILL = ((0.098, 0.62, 0.06), (0.118, 0.3, 0.048), (0.128, -0.05, 0.036), (0.05, 0.62, 0.018))

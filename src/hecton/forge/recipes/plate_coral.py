@@ -19,8 +19,7 @@ _PALETTES = {  # heart, plate, young growth, rim, underside, polyp
     "indigo": ("#281e66", "#5a44c4", "#3cb4e8", "#e8fff0", "#70688c", "#a8ffe0"),
 }
 
-_RIBS = 21
-_THICK = 0.0036
+_THICK = 0.006
 """Half a plate's thickness at its rolled rim."""
 
 
@@ -93,14 +92,13 @@ class PlateCoral(Stony[PlateCoralParameters]):
         # The rim outgrows the plate, so it parts into lobes and curls up between them.
         parting = np.square(tk.cos(2.5 * turn + random.uniform(0, 3) + 0.6 * tk.noise(ring, 1.0, key)))
         frill = tk.sin(8 * turn + 1.6 * tk.noise(ring, 0.9, key + 1))
-        ribs = tk.sin(_RIBS * turn + 2.2 * tk.noise(ring, 0.5, key + 4))
         bite = tk.smoothstep(0.4, 0.05, np.abs(turn - random.uniform(-1.5, 1.5)))
         bite = bite * (random.random() < 1.2 * self.parameters.damage)
         grown = reach * (1 - 0.08 * bite * reach)
-        lobes = 0.03 - 0.08 * parting + 0.014 * ribs + 0.07 * tk.noise(ring, 0.9, key + 3)
+        lobes = 0.03 - 0.08 * parting + 0.07 * tk.noise(ring, 0.9, key + 3)
         span = plate.radius * grown * (1 + lobes * grown * grown)
         flat = (ring * 1.06 + 0.7 * plate.out) * span[..., None]
-        folds = 0.7 * tk.noise(ring, 0.9, key + 2) + 0.7 * parting * grown + (0.3 * frill + 0.09 * ribs) * grown * grown
+        folds = 0.7 * tk.noise(ring, 0.9, key + 2) + 0.7 * parting * grown + 0.3 * frill * grown * grown
         y = plate.rise * tk.dot(flat, plate.out) + (0.1 + 0.5 * plate.rise) * plate.radius * grown * grown
         y += plate.radius * (0.05 + 0.2 * self.parameters.ruffle) * folds * grown * grown * (0.55 + 0.45 * tk.cos(turn))
         half = _THICK * (1 + 0.15 * frill * reach) + np.where(face < 0, 0.03, 0.004) * np.square(1 - reach) * (
@@ -140,7 +138,7 @@ class PlateCoral(Stony[PlateCoralParameters]):
         is_live = footing.centres[:, 1] / size > 0.06 + 0.03 * tk.noise(footing.centres, 0.1 * size, self.key("crust"))
         crusted = footing.tagged(reach=0.7, face=1).painted("coral", is_live)
         parts = [tk.Part(dense.scaled(size), (low.scaled(size),)), tk.Part(crusted, split_deg=45)]
-        return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.12 * size, beams=self.weeds(footing))
+        return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.12 * size)
 
     def paint(self, t: tk.Texels) -> tk.Paint:
         heart, plate, young, rim, underside, polyp = _PALETTES[self.parameters.palette]

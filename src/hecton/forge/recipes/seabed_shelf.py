@@ -9,7 +9,8 @@ import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.stone.crusts import grained, overgrown, spalled
+from hecton.forge.recipes.stone.bedrock import along_beds, fouled, fretted
+from hecton.forge.recipes.stone.crusts import grained, spalled
 from hecton.forge.recipes.stone.forms import Block, around, cobbles, scan_anchor
 from hecton.forge.recipes.stone.settlers import SETTLERS, barrel, sea_star, sponges
 from hecton.forge.recipes.stone.shards import Shard, fused
@@ -22,7 +23,7 @@ _PALETTES = {  # trough, sand, crest, soft rock, hard rock
     "black_sand": ("#2c2c30", "#4c4c50", "#747270", "#44464c", "#70747a"),
 }
 _EDGE_SEGMENTS, _CELLS_PER_SEGMENT = 16, 10
-_RIPPLE_M, _WORN = 0.27, 0.005
+_RIPPLE_M, _WORN, _JOINT = 0.27, 0.006, 0.12
 _LEVEL = 0.008
 """The sand's mean height at the border, which keeps all of it above the origin."""
 _FLAGS, _FLAG, _LAP = 2, (0.012, 0.02), 0.001
@@ -217,7 +218,8 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
             hard += slab.shattered(slab.centre + offsets, round(1 + 75 * girth), 0.006 + 0.065 * girth, random)
             soft += _flagged(under, offsets, girth, random)
         hard += [Shard.of(block).chipped(8, 0.15 * block.reach.mean(), random) for block in self.fallen]
-        rock, owners = fused([shard.mesh() for shard in hard + soft], -0.012, _WORN)
+        rock, owners = fused([shard.mesh() for shard in hard + soft], -0.012, _WORN, least=0.3)
+        rock = fretted(rock, self.slabs[0][0].faces[9], _JOINT, self.key("frets"))
         bare = (rock.positions[:, 1] > self.ground(rock.positions) - 0.008)[rock.faces].any(axis=1)
         bare &= (rock.positions[rock.faces, 1] > -0.004).any(axis=1)
         tones = np.where(owners < len(hard), 0.6, 0.0) + 0.3 * (owners * 0.618 % 1)
@@ -327,10 +329,10 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
         _, sand, _, soft, hard = _PALETTES[self.parameters.palette]
         size, up = self.parameters.size, self.slabs[0][0].faces[9]
         p, wall = t.position / size, tk.smoothstep(0.9, 0.5, np.abs(t.normal[:, 1]))
-        laminae = wall * np.clip(3 * tk.noise(p + 25 * up * tk.dot(p, up)[:, None], 0.2, self.key("laminae")), -1, 1)
+        laminae = wall * np.clip(3 * tk.noise(along_beds(p, up, 26), 0.2, self.key("laminae")), -1, 1)
         colour = tk.ramp(t.of_faces(tones) + 0.12 * laminae, [soft, hard])
         paint = grained(tk.Paint(colour, 0.8, height=0.0006 * size * laminae), t, 0.07 * size, self.key("grain"))
-        paint = overgrown(paint, t, 0.1 + 0.45 * self.parameters.age, 0.0, 0.1 * size, self.key("crust"))
+        paint = fouled(paint, t, size, 0.7 * self.parameters.age, 0.0, self.key("crust"))
         return paint.layer(
             tk.settled(t, 0.4, 0.08 * size, self.key("silt")), colour=sand, roughness=0.92, height=0.0, substance="sand"
         )

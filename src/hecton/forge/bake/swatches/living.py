@@ -68,11 +68,19 @@ def skin(square: Square) -> Swatch:
 def frond(square: Square) -> Swatch:
     """Tissue that is quilted between a net of pale veins, with cells and freckles."""
     rough, freckles, grain = square.warped(6, 0.02, 70, 3), square.cells(70, 72), square.noise(130, 73)
-    quilts, cells = rise(0.0, 0.55, np.abs(rough.noise((13, 5), 71))), rough.cells((46, 30), 75).border
+    quilts, cells = rise(0.0, 0.55, np.abs(rough.noise((19, 11), 71))), rough.cells((46, 30), 75).border
     veins = rise(0.2, 0.0, quilts) + 0.4 * rise(0.14, 0.0, cells)
     specks = rise(0.3, 0.2, freckles.distance) * (freckles.value < 0.1 + 0.2 * square.noise(4, 74))
     height = 8 * quilts * (2 - quilts) + 1.2 * rise(0.0, 0.4, cells) + 0.15 * grain
-    shade = 1 + 0.11 * veins - 0.07 * quilts + 0.025 * grain - 0.14 * specks
+    shade = (
+        1
+        + 0.08 * veins
+        - 0.1 * quilts
+        + 0.05 * grain
+        - 0.16 * specks
+        + 0.06 * prominence(height, 60)
+        - 0.035 * overhung(height, 0.3)
+    )
     return Swatch(height, stained(shade, (veins, (1.03, 1.0, 0.95))), 0.05 * grain - 0.08 * quilts)
 
 

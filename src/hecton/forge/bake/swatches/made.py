@@ -3,7 +3,7 @@
 import numpy as np
 
 from hecton.forge.bake.patterns import Square
-from hecton.forge.bake.swatches.shaping import Swatch, billows, rise, stained
+from hecton.forge.bake.swatches.shaping import Swatch, billows, prominence, rise, stained
 
 
 def paint(square: Square) -> Swatch:
@@ -53,4 +53,6 @@ def rust(square: Square) -> Swatch:
     scale, lip = rise(0.0, 1.0, steps), rise(0.62, 0.85, layers % 1) * (layers % 1 < 0.9)
     shade = 1 + 0.04 * grit + 0.07 * lumps + 0.1 * (steps % 2) - 0.26 * lip + 0.04 * nodules * (1 - scale)
     colour = stained(shade, (scale, (0.78, 0.82, 0.9)), (lumps, (1.07, 1.02, 0.9)))
-    return Swatch(6 * steps + 3 * lumps + 0.4 * grit + nodules * (1.2 - scale), colour, 0.05 * grit - 0.2 * scale)
+    height = 6 * steps + 4 * lumps + 0.5 * grit + nodules * (1.7 - scale)
+    colour *= np.clip(1 + 0.09 * prominence(height, 50), 0.6, 1.25)[..., None]
+    return Swatch(height, colour, 0.05 * grit - 0.2 * scale)

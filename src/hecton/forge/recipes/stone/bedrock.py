@@ -22,11 +22,23 @@ _SOFT, _HARD, _MASSIVE = (0.14, 0.26), (0.2, 0.5), (0.9, 1.6)
 _LAP = 0.09
 """How far a block reaches into its neighbours, so that no gap outlines it. In joint spacings, as are the next."""
 _RECESS, _RAGGED, _CHIP = 0.18, 0.1, 0.11
-_NEIGHBOURS, _THIN = 8, 0.35
+_NEIGHBOURS, _THIN, _INFILL = 8, 0.35, 8
 _FRETS, _LEDGES = (0.62, 0.06), 0.2
 """A scallop's width and depth, and the spacing of the small ledges. In joint spacings too."""
 _GROWTH = ("#74505c", "#745850", "#645840", "#646840")
 """From the shade to the light."""
+
+
+def along_beds(p: Array, up: Array, stretch: float) -> Array:
+    """Places for a noise whose shapes are to be this much longer along the beds than across them."""
+    return np.asarray(p + (stretch - 1) * up * tk.dot(p, up)[:, None])
+
+
+def fretted(stone: tk.Mesh, up: Array, joint: float, seed: int) -> tk.Mesh:
+    """With its crevices filled, and dissolved into scallops with sharp crests, so that no face is flat."""
+    stone, (wide, deep) = tk.infilled(stone, _INFILL), joint * np.array(_FRETS)
+    crests = tk.noise(along_beds(stone.positions, up, 1.5), wide, seed, 2, 0.75, ridged=True)
+    return stone.displaced(deep * (np.clip(crests, -1, 1) - 0.5))
 
 
 @dataclass(frozen=True)
@@ -99,20 +111,10 @@ class Bedrock:
         depth = _CHIP * self.joint * (0.6 + wear)
         return block.chipped(7, depth, random).chipped(8, 0.3 * depth, random) if is_bare else block
 
-    def along_beds(self, p: Array, stretch: float) -> Array:
-        """Places for a noise whose shapes are to be this much longer along the beds than across them."""
-        return np.asarray(p + (stretch - 1) * self.up * tk.dot(p, self.up)[:, None])
-
-    def fretted(self, stone: tk.Mesh, seed: int) -> tk.Mesh:
-        """Dissolved into scallops with sharp crests between them, so that no face is flat and no edge straight."""
-        (wide, deep), p = self.joint * np.array(_FRETS), self.along_beds(stone.positions, 1.5)
-        crests = tk.noise(p, wide, seed, 2, 0.75, ridged=True)
-        return stone.displaced(deep * (np.clip(crests, -1, 1) - 0.5))
-
     def ledged(self, paint: tk.Paint, t: tk.Texels, size_m: float, seed: int) -> tk.Paint:
         """With laminae that stand out as small, broken ledges."""
         block_m, wall = self.joint * size_m, tk.smoothstep(0.9, 0.6, np.abs(tk.dot(t.normal, self.up)))
-        p = self.along_beds(t.position, 3.0)
+        p = along_beds(t.position, self.up, 3.0)
         level = tk.dot(t.position, self.up) / (_LEDGES * block_m) + 0.55 * tk.noise(p, 0.7 * block_m, seed, 4, 0.42)
         rise = level % 1
         proud = wall * tk.smoothstep(
@@ -124,7 +126,7 @@ class Bedrock:
     def paint(self, t: tk.Texels, size_m: float, rock: str, tone: Array, seed: int) -> tk.Paint:
         """Bare stone: each bed its own colour, with laminae, damp cavities, and stains below the ledges."""
         p, wall = t.position / size_m, tk.smoothstep(0.9, 0.5, np.abs(t.normal[:, 1]))
-        laminae = wall * np.clip(4 * tk.noise(self.along_beds(p, 21), 0.2, seed), -1, 1)
+        laminae = wall * np.clip(4 * tk.noise(along_beds(p, self.up, 21), 0.2, seed), -1, 1)
         hardness = self.hardness_at(p - 0.04 * self.joint * t.normal)
         colour = tk.ramp(0.7 * hardness + 0.08 * laminae + 0.36 * tone - 0.1, ROCKS[rock])
         paint = grained(tk.Paint(colour, 0.82, height=0.0005 * size_m * laminae), t, 0.06 * size_m, seed + 1)

@@ -9,10 +9,10 @@ from pydantic import Field
 
 from hecton.forge import toolkit as tk
 from hecton.forge.levels import reduced
-from hecton.forge.recipes.stone.bedrock import Bedrock, fouled, lushness
+from hecton.forge.recipes.stone.bedrock import Bedrock, fouled, fretted, lushness
 from hecton.forge.recipes.stone.crusts import spalled
 from hecton.forge.recipes.stone.forms import Block, globe
-from hecton.forge.recipes.stone.outlines import crumbled
+from hecton.forge.recipes.stone.outlines import craggy_edges, crumbled
 from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.recipes.stone.thickets import SHADED, SUNLIT, crusts, mossy_edges, thickets
 from hecton.forge.toolkit import Array
@@ -20,11 +20,11 @@ from hecton.forge.toolkit import Array
 _FLOOR, _WORN, _LEAST_WORN = -0.02, 0.013, 0.45
 _TRIANGLES = (17_000, 17_900)
 """At the lowest and highest quality. So large a thing needs nearly all of its ceiling, or its edges are straight."""
-_SHAPED = 0.5
+_SHAPED, _CRAGS_M = 0.9, 0.075
 """The share of those that give the stone its shape. The rest break its outline."""
-_HOLLOWS, _INFILL = 14, 8
-_CARDS, _CARD_TRIANGLES = (300, 400, 700, 100), (4, 4, 4, 6)
-"""What a fully grown rock has: sprigs in the sun and in the shade, lengths of moss, and crusts."""
+_HOLLOWS = 14
+_CARDS, _CARD_TRIANGLES = (260, 300, 200, 60, 1700), (4, 4, 4, 6, 4)
+"""What a fully grown rock has: sprigs in the sun and in the shade, lengths of moss, crusts, and crags."""
 _MOSS_M, _GROWN_M = 0.12, 12.0
 """The height of the moss, and the size of rock below which all weeds are dwarfed."""
 
@@ -104,9 +104,7 @@ class Landform(tk.Recipe[P]):
         mesh, owners = fused([block.mesh() for block in blocks], _FLOOR, _WORN, self.hollows(), _LEAST_WORN)
         pieces = mesh.pieces()
         stands = np.isin(pieces, pieces[mesh.centres[:, 1] < 0])
-        return self.bedrock.fretted(tk.infilled(mesh.subset(stands), _INFILL), self.key("frets")), owners[
-            stands
-        ] * 0.618 % 1
+        return fretted(mesh.subset(stands), self.bedrock.up, self.joint, self.key("frets")), owners[stands] * 0.618 % 1
 
     @property
     def stone(self) -> tk.Mesh:
@@ -124,11 +122,12 @@ class Landform(tk.Recipe[P]):
         up, lip = normals[..., 1].mean(axis=1), 1.08 - tk.length(normals.mean(axis=1))
         lush = tk.smoothstep(-0.12, 0.1, lushness(ground.centres, up, size, age, self.key("crust"))) + self.strays
         lush, scale = lush * self.is_free(ground.centres / size), min(np.sqrt(size / _GROWN_M), 1.0)
-        sunlit, shaded, moss, crusted = (round(self.cover * count) for count in _CARDS)
+        sunlit, shaded, moss, crusted, crags = (round(self.cover * count) for count in _CARDS)
         return [
             *thickets(ground, lip * lush * (up > 0.3), SUNLIT, sunlit, scale, random),
             *thickets(ground, lush * (np.abs(up) < 0.5), SHADED, shaded, scale, random),
-            *mossy_edges(ground, (0.45 + lush) * self.is_free(ground.centres / size), moss, _MOSS_M * scale, random),
+            *mossy_edges(ground, lush * (up > 0), moss, _MOSS_M * scale, random),
+            craggy_edges(ground, ground.centres[:, 1] > 0, crags, _CRAGS_M * scale, random),
             *crusts(ground, lush * lush * (np.abs(up) < 0.75), crusted, scale, random),
         ]
 

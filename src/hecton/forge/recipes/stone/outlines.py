@@ -12,6 +12,8 @@ _KINK = (0.06, 0.18)
 """The least and most that a split edge is bent, as a share of its length."""
 _BREADTH = 2.5
 """Beside a narrow face, it is bent as an edge would be that is only this many times as long as the face is wide."""
+_SUNK = 0.24
+"""How much of a card is inside the rock."""
 _UNTURNED = 0.85
 """The cosine of the most that any piece of a face may turn from it. More would make blades and folds."""
 
@@ -49,3 +51,15 @@ def crumbled(rock: tk.Mesh, triangles: int, random: np.random.Generator) -> tk.M
         faces = np.vstack([np.delete(faces, gone, axis=0), halves[:, :, kept].reshape(-1, 3)])
         facing = np.vstack([np.delete(facing, gone, axis=0), facing[gone], facing[gone]])
     return tk.Mesh(points, faces).subset(np.arange(len(faces)))
+
+
+def craggy_edges(rock: tk.Mesh, liking: Array, cards: int, tall_m: float, random: np.random.Generator) -> tk.Beam:
+    """Cut-out crags along its sharpest ridges. Each is edge-on until its ridge is the outline, which it then breaks."""
+    ends = np.stack([rock.faces, np.roll(rock.faces, -1, axis=1)], axis=-1).reshape(-1, 2)
+    twins, here = edge_twins(rock.faces), tk.unit(area_vectors(rock.positions, rock.faces)).repeat(3, axis=0)
+    worth = tk.dot(np.cross(here, here[twins]), rock.positions[ends[:, 1]] - rock.positions[ends[:, 0]])
+    worth *= liking.repeat(3) * (twins > np.arange(len(twins)))
+    picked = np.argsort(-worth, kind="stable")[: min(cards, int((worth > 0).sum()))]
+    outward = tk.unit(rock.vertex_normals()[ends[picked]] + 0.5 * tk.unit(here + here[twins])[picked, None])
+    reach = outward * tall_m * random.uniform(0.7, 1.2, (len(rock.positions), 1))[ends[picked]]
+    return tk.fringe("crags", rock.positions[ends[picked]] - _SUNK * reach, reach, outward)

@@ -93,13 +93,14 @@ class Finish:
         (broad, fine), edge = marks, np.clip(1.4 * t.curvature, 0, 0.85) * t.occlusion
         dents = size * (0.02 * age * broad + 0.0012 * fine)
         paint = tk.Paint(colour, 0.42 + 0.2 * age + 0.1 * broad + 0.05 * fine, height=dents)
+        if t.size_m > _FINE_TEXEL_M:  # its own chips would be blots, so a substance draws them
+            failing = age + 0.4 * broad + 0.5 * np.abs(t.curvature) + 0.4 * (1 - t.occlusion)
+            paint = paint.layer((failing > _FLAKES_AT) * self.outdoors(t), substance="flaking")
         paint = self.marked(t, name, paint, fine).tinted(1 + (0.04 + 0.1 * age) * (broad + 0.35 * fine))
         scratches = self.scratches(t, broad) * t.occlusion
         pale = 0.16 * age * np.maximum(t.normal[:, 1] + 0.6 * broad, 0) + 0.14 * edge + 0.5 * scratches
         paint = replace(paint.layer(pale, colour="#cfd0c4"), wear=scratches)
         depth = self.chipping(t, marks, edge)
-        failing = age + 0.4 * broad + 0.5 * np.abs(t.curvature) + 0.4 * (1 - t.occlusion)
-        paint = paint.layer((failing > _FLAKES_AT) * (t.size_m > _FINE_TEXEL_M) * self.outdoors(t), substance="flaking")
         primer, bare = np.clip(40 * depth, 0, 1), np.clip(20 * (depth - 0.1), 0, 1) * (1 - 0.8 * self.fouling)
         paint = paint.layer(primer, colour="#4d3528", roughness=0.8, wear=1.0).raised(-0.005 * size * primer)
         paint = paint.layer(bare, colour="#7f8385", roughness=0.5, metal=0.8)

@@ -94,8 +94,6 @@ def fit_rib(works: Assembly, z: float) -> None:
     works.add(fittings.rib(works.tool, section(), 0.14, 0.22).moved((0, 0, z)), last_lod=1)
     works.add(fittings.rib(works.tool, section(SKIN_M - WALL_M), -0.07, 0.16).moved((0, 0, z)), last_lod=0)
     works.ribbon("channel", band_round(section(), (0.14, z + 0.063), (0.14, z - 0.063)))
-    feet = [(x, y, 0.042) for x in (-0.089, 0.089) for y in np.linspace(-0.36, 0.36, 3)]
-    works.add(*(on_flat(fittings.bolts(feet, Z, 0.021), degrees, z) for degrees in (45, 135)))
 
 
 def fit_conduit(works: Assembly, degrees: float, start_z: float, end_z: float, random: np.random.Generator) -> None:
