@@ -21,9 +21,9 @@ _PALETTES = {  # foot, column, disc, tentacle, light
 }
 _WHORLS = ((32, 0.19, -14.0, 0.3), (27, 0.165, 22.0, 0.32), (21, 0.135, 55.0, 0.31), (14, 0.1, 72.0, 0.27))
 """Each whorl's count, radius, elevation in degrees and length."""
-_GIRTH = ((0, 0.25, 0.6, 0.82, 0.91, 0.975, 1), (17, 12.5, 8.5, 6, 4.8, 3, 0))
+_GIRTH = ((0, 0.25, 0.6, 0.82, 0.91, 0.975, 1), (17, 13.5, 10, 8, 7.4, 5.5, 0))
 """Places along a tentacle, and its radius at each in thousandths."""
-_FOOTING, _FOOTING_TRIANGLES = (0.3, 0.075), 1400
+_FOOTING, _FOOTING_TRIANGLES = (0.34, 0.12), 1300
 """The radius and height of the stone that it clings to."""
 _PROFILE = (  # radius and height, from under the foot to the bottom of the mouth
     (0.0, -0.03), (0.2, -0.03), (0.18, -0.002), (0.155, 0.05), (0.14, 0.13), (0.128, 0.21), (0.155, 0.28), (0.2, 0.325),
@@ -90,7 +90,7 @@ class GlowAnemone(Stony[GlowAnemoneParameters]):
                 # They bend all one way, as soft things do in moving water, and each strays from that a little.
                 eddy = tk.warp(start, 0.3, 1.0, self.key("eddies")) - start
                 curl = 0.9 * eddy + random.normal(0, 0.2, 3) + np.array([0, -0.5, 0])
-                curl = curl + tk.sin(5 * s + 9 * tk.dot(start, (1, 0, 1))) * np.array([0.25, 0.6, 0.2])
+                curl = curl + tk.sin(5 * s + 9 * tk.dot(start, (1, 0, 1))) * np.array([0.2, 0.4, 0.15])
                 nipped = 0.55 if random.random() < 0.2 * self.parameters.damage else 1.0
                 steps = (
                     tk.unit(heading + s * (1.3 * curl + 1.5 * self.flow))
@@ -127,7 +127,7 @@ class GlowAnemone(Stony[GlowAnemoneParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size, numbers = self.parameters.size, range(len(self.tentacles))
-        near = np.array([0, 0.15, 0.28, 0.39, 0.5, 0.61, 0.72, 0.82, 0.92, 1])
+        near = np.array([0, 0.15, 0.28, 0.39, 0.5, 0.61, 0.72, 0.82, 0.91, 0.975, 1])
         crowns = [
             [self.tentacle(n, np.sqrt(np.linspace(0, 1, 28)), 14) for n in numbers],
             [self.tentacle(n, near, 5) for n in numbers],

@@ -137,8 +137,8 @@ class Leviathan(Swimmer[LeviathanParameters]):
         dome = tk.mix(
             0.75, np.sqrt(tk.smoothstep(0.0, 0.14, pebbles.border)), tk.smoothstep(1.3, 2.6, self.to_eye(skin))
         )
-        shell = tk.ramp(dome * (0.62 + 0.16 * pebbles.value + 0.15 * broad), [back, flank, bone], (-0.3, 0.7, 1.1))
-        paint = paint.under(tk.Paint(shell, 0.55 - 0.2 * dome, height=0.0005 * self.scale * dome), self.armour(skin))
+        shell = tk.ramp(0.42 + 0.2 * dome + 0.06 * pebbles.value + 0.15 * broad, [back, flank, bone], (-0.3, 0.7, 1.1))
+        paint = paint.under(tk.Paint(shell, 0.55 - 0.2 * dome, height=0.0003 * self.scale * dome), self.armour(skin))
         slit, flap = self.gills(skin)
         paint = (
             paint.layer(0.7 * self.lips(skin), colour=back)

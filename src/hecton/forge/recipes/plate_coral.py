@@ -19,7 +19,10 @@ _PALETTES = {  # heart, plate, young growth, rim, underside, polyp
     "indigo": ("#281e66", "#5a44c4", "#3cb4e8", "#e8fff0", "#70688c", "#a8ffe0"),
 }
 
-_THICK = 0.006
+_KNOBS, _KNOB, _WARTY = 190, 0.017, (0.15, 0.3, 0.7, 0.86)
+"""How many warts it has, the radius of one, and how far out on a plate they begin, thrive, thin out and end."""
+_WART = ((0.0, -0.5), (1.25, -0.3), (0.52, 0.72), (0.0, 1.0))
+_THICK = 0.005
 """Half a plate's thickness at its rolled rim."""
 
 
@@ -120,6 +123,20 @@ class PlateCoral(Stony[PlateCoralParameters]):
             phase=np.minimum(grown, 1),
         )
 
+    def knobs(self, plates: tk.Mesh) -> tk.Mesh:
+        """Warts of polyps, which stand on the older part of each plate and lean toward its rim."""
+        random, tags = self.random("knobs"), plates.attributes
+        liking = (tags["face"] == 1) * tags["free"] * np.interp(tags["reach"], _WARTY, (0, 1, 1, 0))
+        seats, outward = tk.scatter(plates, _KNOBS, random, 1.7 * _KNOB, liking[plates.faces].min(axis=1))
+        wart, made = tk.revolve(_WART, 5), []
+        for seat, up in zip(seats, outward, strict=True):
+            own = {name: values[tk.length(plates.positions - seat).argmin()] for name, values in tags.items()}
+            radius = _KNOB * random.uniform(0.6, 1.1) * (1.25 - 0.6 * own["reach"])
+            knob = wart.scaled(radius).placed(seat, up + 0.3 * own["spoke"], random.normal(0, 1, 3))
+            copied = {name: np.repeat(value[None], len(wart.positions), axis=0) for name, value in own.items()}
+            made.append(knob.tagged(copied, knob=wart.positions[:, 2]))
+        return tk.join(made).painted("coral")
+
     def layout(self) -> tk.Layout:
         size = self.parameters.size
         plates = [self.plate(plate, 4, 24).scaled(size) for plate in self.plates]
@@ -129,7 +146,7 @@ class PlateCoral(Stony[PlateCoralParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size = self.parameters.size
-        sides = round((10_400 + 1400 * quality) / self.parameters.tiers / 16)
+        sides = round((8_600 + 600 * quality) / self.parameters.tiers / 16)
         dense, low = (
             tk.join(self.plate(plate, *grid) for plate in self.plates) for grid in ((20, 200), (4, min(sides, 140)))
         )
@@ -138,6 +155,7 @@ class PlateCoral(Stony[PlateCoralParameters]):
         is_live = footing.centres[:, 1] / size > 0.06 + 0.03 * tk.noise(footing.centres, 0.1 * size, self.key("crust"))
         crusted = footing.tagged(reach=0.7, face=1).painted("coral", is_live)
         parts = [tk.Part(dense.scaled(size), (low.scaled(size),)), tk.Part(crusted, split_deg=45)]
+        parts.append(tk.Part.clean(self.knobs(dense).scaled(size), last_lod=0))
         return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.12 * size)
 
     def paint(self, t: tk.Texels) -> tk.Paint:
@@ -153,6 +171,7 @@ class PlateCoral(Stony[PlateCoralParameters]):
         colour = tk.ramp(shade, [heart, plate, plate, young], (0.2, 0.55, 0.68, 1.05))
         relief = size * (0.003 * rings + 0.003 * ribs)
         top = tk.Paint(colour, 0.65, height=relief, substance="coral").tinted(0.88 + 0.1 * ribs + 0.06 * rings)
+        top = top.layer(0.8 * tk.smoothstep(0.3, 0.9, t["knob"]), colour=young).layer(t["knob"] > 0.92, colour=polyp)
         top = top.layer(0.5 * tk.smoothstep(0.5, 0.1, reach + 0.2 * broad), colour=polyp)
         colour = tk.ramp(reach + 0.12 * rings + 0.15 * broad, [heart, underside, plate], (0.0, 0.65, 1.3))
         below = tk.Paint(colour, 0.85, height=0.7 * relief).tinted(1 + 0.08 * grit)

@@ -48,7 +48,7 @@ class ScavengerParameters(CreatureParameters):
     """Its colours."""
 
 
-def _jointed(knees: Array, girth: Array, muscle: float = 1.0) -> tk.Mesh:
+def _jointed(knees: Array, girth: Array, muscle: float = 0.3) -> tk.Mesh:
     """A limb of flat, bowed lengths. Each swells with muscle, and narrows to its joint."""
     t = np.append((np.arange(len(knees) - 1)[:, None] + _LENGTH[0]).ravel(), len(knees) - 1)
     straight = np.column_stack([np.interp(t, np.arange(len(knees)), axis) for axis in knees.T])
@@ -124,7 +124,7 @@ class Scavenger(Swimmer[ScavengerParameters]):
         long, legs = self.vary("legs", 0.2, 0.08), []
         for leg in range(_LEGS):
             knees = _LEG[0] + (_LEG - _LEG[0]) * (long * _STANCE[leg], long, 2.6 - 1.1 * leg)
-            limb = _jointed(self.hip(leg) + knees, np.array(_LEG_GIRTH)) + _bristles(self.hip(leg) + knees)
+            limb = _jointed(self.hip(leg) + knees, np.array(_LEG_GIRTH), 0.55) + _bristles(self.hip(leg) + knees)
             legs += [tk.weighted(limb, f"leg{leg}_L"), tk.weighted(limb.scaled(MIRROR), f"leg{leg}_R")]
         sweep = np.array(
             [(0, 0, 0), (0.06, 0.02, 0.07), (0.15, 0.05, 0.12), (0.26, 0.06, 0.1), (0.35, 0.04, 0.02), (0.4, 0, -0.08)]

@@ -15,9 +15,9 @@ _SHIELD = ((0.0, 0.0), (0.0, 0.7), (0.25, 0.95), (0.52, 1.0), (0.68, 0.8), (0.8,
 """Half a plate's outline, as shares of its length and its width, from its root to its point."""
 _BOSS = 0.72
 """Along a plate, where it began to grow, and stands highest."""
-_TIERS = ((1.08, -1.8), (1.0, 0.5), (0.9, 0.95), (0.5, 1.3), (0.0, 1.75))
+_TIERS = ((1.2, -1.8), (1.0, 0.3), (0.9, 0.95), (0.5, 1.3), (0.0, 1.75))
 """Its rings' sizes and heights: a wall from under the skin, a bevel, and the slope up to the boss."""
-_HORN = ((-0.3, 1.0), (-0.13, 1.65), (0.02, 1.25), (0.17, 1.0), (0.38, 0.8), (0.6, 0.56), (0.82, 0.3), (1.0, 0.0))
+_HORN = ((-0.3, 0.3), (-0.13, 1.65), (0.02, 1.25), (0.17, 1.0), (0.38, 0.8), (0.6, 0.56), (0.82, 0.3), (1.0, 0.0))
 """A horn's girth along it. Skin is drawn up round its root."""
 
 
@@ -42,7 +42,8 @@ class Scute:
         size, high = np.array(_TIERS).T[..., None]
         along, across = _BOSS + size * chips * outline[:, 0], size * chips * outline[:, 1]
         lift = self.proud * np.where(high > 0, high * (1.5 * along - 0.1), high)  # its root dips under the skin
-        rings = hide(self.axial + self.long * along, self.rise + self.slant * along + self.wide * across, lift)
+        axial = np.maximum(self.axial + self.long * along, 0.3 * self.axial)  # none reaches past the snout
+        rings = hide(axial, self.rise + self.slant * along + self.wide * across, lift)
         mesh = tk.loft(rings, inward=np.maximum(1 - size[:, 0], 0), span=along, across=across, own=key * 0.618 % 1)
         return replace(mesh, uv=None).painted("plate")
 
@@ -50,7 +51,7 @@ class Scute:
 def horn(base: Array, reach: Array, radius: float, hook: Array, flat: float = 1.0) -> tk.Mesh:
     """As a `spike`, with a root that the skin runs out over."""
     t, girth = np.array(_HORN).T
-    path = base + np.outer(t, reach) + np.outer(t * np.abs(t), hook)
+    path = base + np.outer(t, reach) + np.outer(t * t, hook)
     return tk.sweep(path, radius * girth, profile=tk.circle(8) * (1.0, flat), up=(0, 0.01, 1), span=t).painted("horn")
 
 

@@ -134,7 +134,7 @@ class Eye:
     def lens(self, body: Body) -> tk.Mesh:
         """The pupil, which has too few texels to be painted sharp."""
         x, y = np.moveaxis(np.multiply.outer([0.0, 0.6, 1.0, 1.02, 0.0], tk.circle(20) * self.pupil), -1, 0)
-        z = 0.7 * np.sqrt(1 - x * x - y * y) + np.array([0.02, 0.02, 0.012, -0.08, -0.3])[:, None]
+        z = 0.7 * np.sqrt(1 - x * x - y * y) + np.array([0.045, 0.045, 0.028, -0.08, -0.3])[:, None]
         lens = replace(tk.loft(np.dstack([x, y, z])), uv=None)
         return self._seated(lens.tagged(gaze=0 * lens.positions[:, :2]).painted("eye"), body)
 
