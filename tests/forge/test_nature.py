@@ -130,3 +130,17 @@ def test_crumbled_rock_spends_its_triangles_on_its_ridges_and_stays_one_solid():
         return np.average(lengths, weights=lengths)
 
     assert straight_run(after) < 0.7 * straight_run(before)
+
+
+@pytest.mark.parametrize(
+    ("name", "seed", "marker", "released", "within_m"),
+    [
+        ("glow_anemone", 1, "Light", (0.023, 0.527, -0.01), 0.001),
+        ("ore_node", 1, "Loot", (-0.06, 0.62, 0.176), 0.2),
+        ("reef_arch", 2, "Scan", (4.62, 0.28, 3.563), 2.0),
+    ],
+)
+def test_marker_is_near_where_the_first_release_had_it(name, seed, marker, released, within_m):
+    layout = recipe(name, seed).layout()
+    places = {one.name: one.position for one in (*layout.anchors, *layout.sockets)}
+    assert np.linalg.norm(np.subtract(places[marker], released)) < within_m

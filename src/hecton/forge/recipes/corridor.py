@@ -118,6 +118,9 @@ class Corridor(tk.Recipe[CorridorParameters]):
         self.plumbing(works)
         self.fouling(works)
         # A long one has no triangles to spare for all of these.
+        is_pressed = works.triangles + self.bays * seams.CLADDING_TRIANGLES < _FULL
+        for degrees, start in product((45, 135), bay * np.arange(self.bays)):
+            seams.fit_cladding(works, degrees, start, start + bay, is_pressed)
         for place in random.permutation(2 * self.bays)[: round(4 * given.damage)]:
             if works.triangles < _FULL:
                 seams.fit_patch(works, random, 45 + 90 * (place % 2), (place // 2 + random.uniform(0.3, 0.45)) * bay)

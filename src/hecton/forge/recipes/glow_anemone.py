@@ -54,7 +54,7 @@ class GlowAnemone(Stony[GlowAnemoneParameters]):
         """Stretches the column, and bows it downstream."""
         random = self.random("posture")
         tall, lean = (
-            random.uniform(0.42, 0.85) + 0.25 * self.parameters.age,
+            random.uniform(0.75, 1.2) + 0.3 * self.parameters.age,
             self.flow + random.normal(0, 0.22, 3) * (1, 0, 1),
         )
         up = np.clip(p[..., 1] / 0.34, 0, 1)

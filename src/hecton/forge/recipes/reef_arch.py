@@ -51,7 +51,7 @@ class ReefArch(Landform[ReefArchParameters]):
     @cached_property
     def side(self) -> int:
         """Toward the buttress, along X."""
-        return int(self.random("side").choice([-1, 1]))
+        return int(self.random("blocks").choice([-1, 1]))
 
     @cached_property
     def limbs(self) -> tuple[Array, Array, Array, Array]:

@@ -29,7 +29,8 @@ _PANELS = (("accent", -0.24, 0.33, (0, 0.5, 1)), ("plate", 0.165, 0.48, (0, 0.68
 _PRESSING = ((0.0, -0.004), (-0.01, 0.028), (-0.066, 0.028), (-0.08, 0.01))
 """From a panel's edge, over its rim and into its sunken middle."""
 _GAP_M, _CORNER_M, _BOLT_M, _BOLT_IN_M = 0.016, 0.06, 0.042, 0.052
-CONDUIT_TRIANGLES = 340
+CONDUIT_TRIANGLES, CLADDING_TRIANGLES = 340, 640
+"""For one shoulder of a bay, and for both."""
 _CONDUIT_M = 0.16
 """How far above the middle of the shoulder it runs."""
 _CLEAT = (
@@ -51,12 +52,12 @@ def _axis(z: ArrayLike) -> tk.Array:
 
 
 def fit_seams(works: Assembly, start_z: float, end_z: float, is_clad: bool = False) -> None:
-    """The joints between one bay's plates: a seam and rivets along each flat, and rivets across its ends."""
-    for degrees in range(-45, 226, 45):
+    """The joints between one bay's plates: a seam and rivets along each flat, and rivets across its ends.
+
+    Shoulders that are clad get none.
+    """
+    for degrees in (flat for flat in range(-45, 226, 45) if not (is_clad and flat in _SHOULDERS_DEG)):
         out, across = tk.rotate([X, Y], tk.turn(Z, degrees))
-        if is_clad and degrees in _SHOULDERS_DEG:
-            _fit_cladding(works, degrees, start_z + _END_ROW_M, end_z - _END_ROW_M)
-            continue
         middle, reach = SKIN_M * out, (_HALF_PLATE_M - 0.05) * across
         for strip, aside_m, width_m in _ROWS:
             row = middle + aside_m * across
@@ -67,13 +68,14 @@ def fit_seams(works: Assembly, start_z: float, end_z: float, is_clad: bool = Fal
             works.trim("rivets", middle - reach + _axis(z), middle + reach + _axis(z), out, 0.04, 0.012)
 
 
-def _fit_cladding(works: Assembly, degrees: float, start_z: float, end_z: float) -> None:
-    """Pressed panels, bolted on in two rows against whatever sinks onto the shoulder."""
+def fit_cladding(works: Assembly, degrees: float, start_z: float, end_z: float, is_pressed: bool) -> None:
+    """Two rows of panels, bolted to one bay's shoulder. Flat ones take a fifth of the triangles of pressed ones."""
     (out, across), side = tk.rotate([X, Y], tk.turn(Z, degrees)), np.sign(90 - degrees)
     for surface, row_m, tall_m, butts in _PANELS:
-        for low, high in pairwise(tk.mix(start_z, end_z, np.array(butts))):
+        for low, high in pairwise(tk.mix(start_z + _END_ROW_M, end_z - _END_ROW_M, np.array(butts))):
             size, middle = np.array([high - low, tall_m]) - _GAP_M, (low + high) / 2
-            panel = works.tool.pressing(oblong(size[0], size[1], _CORNER_M, 1), _PRESSING, surface)
+            outline = oblong(size[0], size[1], _CORNER_M * is_pressed, 1)
+            panel = works.tool.pressing(outline, _PRESSING if is_pressed else _PRESSING[:2], surface)
             works.add(on_flat(panel.moved((0, row_m, 0)), degrees, middle), last_lod=0)
             for x, y in product(*np.outer(size / 2 - _BOLT_IN_M, (-1, 1))):
                 at = (SKIN_M + _PRESSING[1][1]) * out + side * (row_m + y) * across + _axis(middle + x)
