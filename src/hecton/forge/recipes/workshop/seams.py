@@ -6,12 +6,13 @@ from itertools import pairwise, product
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hecton.assets.trims import SHEET_PX, STRIPS, on_strip
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly
 from hecton.forge.recipes.workshop.finishes import Livery, band
 from hecton.forge.recipes.workshop.hulls import ACCENT, HALF_FLAT, SKIN_M, WALL_M, on_flat, section
-from hecton.forge.recipes.workshop.tooling import X, Y, Z, band_round, oblong
+from hecton.forge.recipes.workshop.tooling import X, Y, Z, band_round, flat, oblong
 
 _HALF_PLATE_M = HALF_FLAT * SKIN_M - 0.1
 _ROWS = (
@@ -29,7 +30,7 @@ _PANELS = (("accent", -0.24, 0.33, (0, 0.5, 1)), ("plate", 0.165, 0.48, (0, 0.68
 _PRESSING = ((0.0, -0.004), (-0.01, 0.028), (-0.066, 0.028), (-0.08, 0.01))
 """From a panel's edge, over its rim and into its sunken middle."""
 _GAP_M, _CORNER_M, _BOLT_M, _BOLT_IN_M = 0.016, 0.06, 0.042, 0.052
-CONDUIT_TRIANGLES, CLADDING_TRIANGLES = 340, 640
+CONDUIT_TRIANGLES, CLADDING_TRIANGLES = 340, 550
 """For one shoulder of a bay, and for both."""
 _CONDUIT_M = 0.16
 """How far above the middle of the shoulder it runs."""
@@ -56,7 +57,7 @@ def fit_seams(works: Assembly, start_z: float, end_z: float, is_clad: bool = Fal
 
     Shoulders that are clad get none.
     """
-    for degrees in (flat for flat in range(-45, 226, 45) if not (is_clad and flat in _SHOULDERS_DEG)):
+    for degrees in (one for one in range(-45, 226, 45) if not (is_clad and one in _SHOULDERS_DEG)):
         out, across = tk.rotate([X, Y], tk.turn(Z, degrees))
         middle, reach = SKIN_M * out, (_HALF_PLATE_M - 0.05) * across
         for strip, aside_m, width_m in _ROWS:
@@ -68,18 +69,25 @@ def fit_seams(works: Assembly, start_z: float, end_z: float, is_clad: bool = Fal
             works.trim("rivets", middle - reach + _axis(z), middle + reach + _axis(z), out, 0.04, 0.012)
 
 
+def _bolt_head() -> tk.Mesh:
+    """One from the trim sheet, on a square. Projected onto a panel's corner, it would be cut into a dozen pieces."""
+    square = oblong(1.0, 1.0)
+    mesh = tk.Mesh(flat(_BOLT_M * square, 0.002), np.array([(0, 1, 2), (0, 2, 3)]))
+    uv = (square * (1, -1) + (1, 0.5)) * (STRIPS["bolts"][1] / SHEET_PX[0], 1)
+    return replace(mesh, uv=on_strip("bolts", uv)[mesh.faces])
+
+
 def fit_cladding(works: Assembly, degrees: float, start_z: float, end_z: float, is_pressed: bool) -> None:
     """Two rows of panels, bolted to one bay's shoulder. Flat ones take a fifth of the triangles of pressed ones."""
-    (out, across), side = tk.rotate([X, Y], tk.turn(Z, degrees)), np.sign(90 - degrees)
     for surface, row_m, tall_m, butts in _PANELS:
         for low, high in pairwise(tk.mix(start_z + _END_ROW_M, end_z - _END_ROW_M, np.array(butts))):
             size, middle = np.array([high - low, tall_m]) - _GAP_M, (low + high) / 2
             outline = oblong(size[0], size[1], _CORNER_M * is_pressed, 1)
             panel = works.tool.pressing(outline, _PRESSING if is_pressed else _PRESSING[:2], surface)
             works.add(on_flat(panel.moved((0, row_m, 0)), degrees, middle), last_lod=0)
-            for x, y in product(*np.outer(size / 2 - _BOLT_IN_M, (-1, 1))):
-                at = (SKIN_M + _PRESSING[1][1]) * out + side * (row_m + y) * across + _axis(middle + x)
-                works.trim("bolts", at - _axis(_BOLT_M), at + _axis(_BOLT_M), out, _BOLT_M, 0.003)
+            corners = product(*np.outer(size / 2 - _BOLT_IN_M, (-1, 1)))
+            heads = tk.join(_bolt_head().moved((x, row_m + y, _PRESSING[1][1])) for x, y in corners)
+            works.skin(tk.Beam(on_flat(heads, degrees, middle), None, 0))
 
 
 def _fit_strap(works: Assembly, at: tk.Array, out: tk.Array, across: tk.Array) -> None:
