@@ -104,10 +104,8 @@ class BranchingCoral(Stony[BranchingCoralParameters]):
         nodes = np.resize(random.permutation(nodes), _TWIGS)
         ahead = tk.unit(points[nodes] - points[self.skeleton.parents[nodes]])
         aside = tk.unit(np.cross(ahead, random.normal(0, 1, ahead.shape)) + np.array([0, 0.45, 0]))
-        roots, girths = (
-            points[nodes] + ahead * _STEP * random.uniform(-0.5, 0.5, (_TWIGS, 1)),
-            self.girth(behind[nodes]),
-        )
+        roots = points[nodes] + ahead * _STEP * random.uniform(-0.5, 0.5, (_TWIGS, 1))
+        girths = self.girth(behind[nodes])
         long = girths + random.uniform(*_TWIG, _TWIGS)
         return roots, roots + long[:, None] * (aside + 0.7 * ahead), 0.004 + 0.3 * girths
 

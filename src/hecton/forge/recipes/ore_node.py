@@ -40,7 +40,8 @@ _CHIPS, _CHIP, _SPILL_DEG = 26, 0.09, 80
 """How many lie round it, the size of the largest, and the bearing at which most have spilled from the vein."""
 _CARDS, _WEEDY = 110, 0.04
 """How many sprigs grow round the foot of an old one, and up to what height."""
-_GLEAM = 0.55
+_GLEAM, _STEP, _SHARD = 0.55, 0.006, 0.022
+"""A crystal's glow, the spacing of its growth steps, and the width of its reflections."""
 
 
 def _prism(sides: int, steepness: float, long: float, random: np.random.Generator) -> tk.Mesh:
@@ -215,18 +216,13 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         p, tone = t.position / size, number * 0.618 % 1
         roots, points = np.array([_ends(one) for one in self.crystals])[number].transpose(1, 0, 2)
         axis = tk.unit(points - roots)
-        along, rise = tk.dot(p - roots, axis), tk.dot(p - roots, axis) / tk.length(points - roots)
-        steps = tk.noise(np.column_stack([along, tone, tone]), 0.006, self.key("steps"), 2) * (
-            tk.dot(t.normal, axis) < 0.3
-        )
+        along, is_wall = tk.dot(p - roots, axis), tk.dot(t.normal, axis) < 0.3
+        rise, edge = along / tk.length(points - roots), tk.smoothstep(0.25, 0.6, t.curvature)
+        steps = is_wall * tk.noise(np.column_stack([along, tone, tone]), _STEP, self.key("steps"), 2)
         # Each face mirrors its neighbours, in long shards of light and dark.
-        mirrored = tk.cells(
-            p - 0.75 * along[:, None] * axis + t.normal + tone[:, None], 0.022, self.key("mirror")
-        ).value
-        facet, edge = (
-            tk.noise(t.normal + 9 * tone[:, None], 0.45, self.key("facets")),
-            tk.smoothstep(0.25, 0.6, t.curvature),
-        )
+        stretched = p - 0.75 * along[:, None] * axis + t.normal + tone[:, None]
+        mirrored = tk.cells(stretched, _SHARD, self.key("mirror")).value
+        facet = tk.noise(t.normal + 9 * tone[:, None], 0.45, self.key("facets"))
         polish = 0.8 * rise - 0.42 + 0.6 * facet + 0.5 * mirrored + 0.07 * steps + 0.3 * edge
         paint = self.tarnished(self.metal(polish).raised(0.0004 * size * steps), t)
         # The brightest faces gleam by themselves, so that a diver can find the ore in dim water.
@@ -274,9 +270,8 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         # Veinlets follow old cracks out into the walls, and thin as they go.
         cracks = tk.cells(p + 0.001 * fine[:, None] + self.strike * vein[:, None], 0.3, self.key("veinlets")).border
         gape = _VEINLET * (1 + self.parameters.richness) * (1 - 5.5 * vein + 0.4 * broad + 0.9 * fine) - cracks
-        drift = tk.smoothstep(
-            0.0, 0.02, 0.035 + 0.03 * broad + 0.012 * fine - 0.05 * t.curvature - 0.05 * t.occlusion - p[:, 1] + 0.02
-        )
+        banked = 0.055 + 0.03 * broad + 0.012 * fine - 0.05 * (t.curvature + t.occlusion)
+        drift = tk.smoothstep(0.0, 0.02, banked - p[:, 1])
         paint = paint.layer(0.9 * drift, colour=SAND[0], roughness=0.95, substance="sand")
         paint = paint.layer(0.8 * tk.smoothstep(-0.025, -0.01, gape), colour="#1c1a1c")
         return paint.under(self.metal(0.3 * fine).tinted(0.7).raised(-0.001 * size), tk.smoothstep(0.0, 0.012, gape))

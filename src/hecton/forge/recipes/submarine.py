@@ -21,18 +21,12 @@ _ARMREST = ((0.3, -0.56), (0.85, -0.56), (1.0, -0.34), (0.97, -0.26), (0.52, -0.
 _PANEL, _PANEL_AT = ((-0.1, -0.25), (0.09, -0.25), (0.12, 0.0), (0.08, 0.28), (-0.1, 0.28)), (0.65, -0.03, 0.54)
 _HARNESS = ((0.12, 0.34, 0.24), (0.115, 0.26, 0.325), (0.1, 0.0, 0.365), (0.03, -0.34, 0.43))
 _DESK = ((0.85, -0.68), (1.12, -0.55), (1.32, -0.24), (1.16, -0.2))
-_GRIP = (
-    (0, 0),
-    (0.05, 0.01),
-    (0.03, 0.03),
-    (0.036, 0.04),
-    (0.009, 0.06),
-    (0.009, 0.09),
-    (0.022, 0.1),
-    (0.018, 0.17),
-    (0.026, 0.2),
-    (0, 0.21),
-)
+_GRIP = (  # a gaiter, a shaft and a handle
+    (0, 0), (0.05, 0.01), (0.03, 0.03), (0.036, 0.04), (0.009, 0.06),
+    (0.009, 0.09), (0.022, 0.1), (0.018, 0.17), (0.026, 0.2), (0, 0.21),
+)  # fmt: skip
+_STRAP, _STRAP_Z = ((0.87, -0.05), (0.92, -0.04), (0.92, 0.04), (0.87, 0.05)), -0.45
+"""The section of the band round the hull, behind the cabin."""
 _LINING_M, _BULKHEAD_Z, _BUBBLE = 0.76, -0.3, 1.12
 """The cabin's radius, a plane behind its back wall, and the canopy's length as a share of its radius."""
 _SKID_Y, _SKID_X = -1.2, 0.68
@@ -218,13 +212,10 @@ class Submarine(tk.Recipe[SubmarineParameters]):
             shoulder = tk.unit((0.78 * side, 0.62, 0))
             works.emblem("access", 0.9 * shoulder + (0, 0, -0.15), shoulder, 0.34, depth_m=0.04)
             works.emblem("caution", 0.89 * shoulder + (0, 0, 0.4), shoulder, 0.16, depth_m=0.03)
-            rail = fittings.grab_rail(works.tool, 0.6, 0.016).placed(
-                0.9 * tk.unit((side, 0.4, 0)) + (0, 0, 0.1), (side, 0.4, 0)
-            )
-            works.add(rail, last_lod=0)
-        strap = works.tool.lathe([(0.87, -0.05), (0.92, -0.04), (0.92, 0.04), (0.87, 0.05)], "frame", 36, ring=True)
-        works.add(strap.moved((0, 0, -0.45)), last_lod=0)
-        works.ribbon("channel", band_round(tk.circle(36, 0.92), (0.0, -0.41), (0.0, -0.49)))
+            seat = 0.9 * tk.unit((side, 0.4, 0))
+            works.add(fittings.grab_rail(works.tool, 0.6, 0.016).placed(np.add(seat, (0, 0, 0.1)), seat), last_lod=0)
+        works.add(works.tool.lathe(_STRAP, "frame", 36, ring=True).moved((0, 0, _STRAP_Z)), last_lod=0)
+        works.ribbon("channel", band_round(tk.circle(36, 0.92), (0.0, _STRAP_Z + 0.04), (0.0, _STRAP_Z - 0.04)))
         for z, radius in ((-0.9, 0.82), (-1.3, 0.7)):
             ring = np.c_[tk.circle(12, radius), np.full(12, z)]
             for a, b in zip(ring, np.roll(ring, -1, axis=0), strict=True):

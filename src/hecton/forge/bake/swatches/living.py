@@ -24,10 +24,8 @@ def growth(square: Square) -> Swatch:
     shades = 0.4 * random.random(hummocks) + 0.2 * random.random(fronds) + 0.25 * along + 0.2 * (1 - out)
     relief.balls(at, heights.ravel(), 0.0021, blend(_TURF, shades.ravel()))
     for middle, spread in zip(random.random((20, 2)), random.uniform(0.008, 0.028, 20), strict=True):
-        lobes, colours = (
-            random.normal(0, spread, (150, 2)),
-            blend(_CORALLINE, 0.5 * (random.random(150) + random.random())),
-        )
+        lobes = random.normal(0, spread, (150, 2))
+        colours = blend(_CORALLINE, 0.5 * (random.random(150) + random.random()))
         high = np.maximum(0.013 - 0.16 * np.sqrt(np.square(lobes).sum(axis=1)), 0) * random.uniform(0.7, 1, 150)
         relief.balls(middle + lobes, high, 0.002 + 0.6 * high * random.random(150), colours, 0.6)
     for at in (random.random((7, 1, 2)) + random.normal(0, 0.02, (7, 9, 2))).reshape(-1, 2):

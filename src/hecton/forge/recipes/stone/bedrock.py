@@ -116,10 +116,8 @@ class Bedrock:
         block_m, wall = self.joint * size_m, tk.smoothstep(0.9, 0.6, np.abs(tk.dot(t.normal, self.up)))
         p = along_beds(t.position, self.up, 3.0)
         level = tk.dot(t.position, self.up) / (_LEDGES * block_m) + 0.55 * tk.noise(p, 0.7 * block_m, seed, 4, 0.42)
-        rise = level % 1
-        proud = wall * tk.smoothstep(
-            -0.35, 0.45, tk.noise(p + 7 * np.floor(level)[:, None], 0.6 * block_m, seed + 1, 2)
-        )
+        rise, breaks = level % 1, tk.noise(p + 7 * np.floor(level)[:, None], 0.6 * block_m, seed + 1, 2)
+        proud = wall * tk.smoothstep(-0.35, 0.45, breaks)
         ledge = np.interp(rise, (0.0, 0.2, 0.35, 1.0), (0.0, 1.0, 1.0, 0.0)) - 0.5
         return paint.raised(0.16 * _LEDGES * block_m * proud * ledge).tinted(1 + 0.2 * proud * ledge)
 

@@ -20,13 +20,13 @@ from hecton.forge.toolkit import Array
 _FLOOR, _WORN, _LEAST_WORN = -0.02, 0.013, 0.45
 _TRIANGLES = (17_000, 17_900)
 """At the lowest and highest quality. So large a thing needs nearly all of its ceiling, or its edges are straight."""
-_SHAPED, _CRAGS_M = 0.9, 0.075
+_SHAPED = 0.9
 """The share of those that give the stone its shape. The rest break its outline."""
 _HOLLOWS = 14
 _CARDS, _CARD_TRIANGLES = (260, 300, 200, 60, 1700), (4, 4, 4, 6, 4)
 """What a fully grown rock has: sprigs in the sun and in the shade, lengths of moss, crusts, and crags."""
-_MOSS_M, _GROWN_M = 0.12, 12.0
-"""The height of the moss, and the size of rock below which all weeds are dwarfed."""
+_MOSS_M, _CRAGS_M, _GROWN_M = 0.12, 0.075, 12.0
+"""The heights of the moss and the crags, and the size of rock below which all weeds are dwarfed."""
 
 
 class LandformParameters(tk.Parameters):
