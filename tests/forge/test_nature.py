@@ -144,3 +144,17 @@ def test_marker_is_near_where_the_first_release_had_it(name, seed, marker, relea
     layout = recipe(name, seed).layout()
     places = {one.name: one.position for one in (*layout.anchors, *layout.sockets)}
     assert np.linalg.norm(np.subtract(places[marker], released)) < within_m
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "given"),
+    [
+        ("sponges", {"kind": "barrel"}),
+        ("sponges", {"kind": "vases", "size": 2.5}),
+        ("cliff_face", {"size": 18, "age": 1}),
+    ],
+)
+def test_wide_mouths_and_the_largest_cliff_pass_their_gates(name, given):
+    findings = checked(AssetSpec("subject", name, 2, given), 0.45)[1]
+    assert not [str(finding) for finding in findings if not finding.passed]

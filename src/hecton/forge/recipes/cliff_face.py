@@ -19,7 +19,7 @@ _FALLEN = 12
 
 
 class CliffFaceParameters(LandformParameters):
-    size: float = Field(8.0, ge=4.0, le=20.0)
+    size: float = Field(8.0, ge=4.0, le=18.0)
     """Width in metres. It faces +Z."""
 
 
@@ -56,4 +56,4 @@ class CliffFace(Landform[CliffFaceParameters]):
         return self.random("talus").uniform((-0.42, 0, 0.15), (0.42, 0, 0.34), (_FALLEN, 3))
 
     def layout(self) -> tk.Layout:
-        return tk.Layout(anchors=[scan_anchor(self.stone, heading=(0, 0.3, 1))], fitted=130)
+        return tk.Layout(anchors=[scan_anchor(self.stone, heading=(0, 0.3, 1))], fitted=220)

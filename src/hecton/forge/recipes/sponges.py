@@ -116,7 +116,8 @@ class Sponges(Stony[SpongesParameters]):
 
     def layout(self) -> tk.Layout:
         size, colliders = self.parameters.size, [self.root(0.2)]
-        for number, (path, girth) in enumerate(self.chimneys):
+        # A capsule would stop the mouth of a vase or a barrel, so theirs are fitted.
+        for number, (path, girth) in enumerate(self.chimneys if self.parameters.kind == "tubes" else ()):
             for tier, rows in enumerate((np.s_[:7], np.s_[6:])):
                 radius, ends = girth[rows].mean(), path[rows][[0, -1]]
                 ends[1] -= 0.6 * tier * radius * tk.unit(ends[1] - ends[0])
@@ -125,7 +126,7 @@ class Sponges(Stony[SpongesParameters]):
                 )
         colliders.append(tk.hull("Footing", self.footing(*_FOOTING).positions * size, 40))
         anchors = [tk.Marker.at(verb, size * self.chimneys[0][0][row]) for verb, row in (("Cut", 2), ("Scan", 8))]
-        return tk.Layout(colliders, anchors, sway_m=0.03 * size)
+        return tk.Layout(colliders, anchors, sway_m=0.03 * size, fitted=0 if self.parameters.kind == "tubes" else 60)
 
     def design(self, quality: float) -> tk.Design:
         size, body = self.parameters.size, without_bubbles(tk.union(*map(self.chimney, range(len(self.chimneys)))))
