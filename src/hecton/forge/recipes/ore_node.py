@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
+from hecton.forge.recipes.stone.bedrock import along_beds
 from hecton.forge.recipes.stone.crusts import SAND, barnacled, grained, overgrown, spalled
 from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
 from hecton.forge.recipes.stone.shards import Shard, fused
@@ -239,7 +240,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         size, age = self.parameters.size, self.parameters.age
         p = t.position / size
         vein, broad, fine = self.vein(p), tk.noise(p, 0.2, self.key("tone"), 2), tk.noise(p, 0.016, self.key("fine"), 2)
-        leaves = tk.noise(p + 14 * self.strike * tk.dot(p, self.strike)[:, None], 0.3, self.key("foliation"), 2)
+        leaves = tk.noise(along_beds(p, self.strike, 15), 0.3, self.key("foliation"), 2)
         leaves = np.clip(3 * leaves, -1, 1)
         colour = tk.ramp(0.25 + 0.35 * t.of_faces(tones) + 0.13 * broad + 0.1 * leaves + 0.1 * fine, [dark, light])
         paint = grained(

@@ -1,5 +1,7 @@
 """A rock's nearest level has too few triangles for every crag, so its last ones are spent where its outline is."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from hecton.assets.arrays import area_vectors
@@ -18,18 +20,47 @@ _UNTURNED = 0.85
 """The cosine of the most that any piece of a face may turn from it. More would make blades and folds."""
 
 
+class Edges(NamedTuple):
+    """Three for each face."""
+
+    ends: Array
+    twins: Array
+    span: Array
+    here: Array
+    """The area vector of its own face. `there` is its twin's."""
+    there: Array
+
+    @classmethod
+    def of(cls, points: Array, faces: Array) -> "Edges":
+        ends, twins = np.stack([faces, np.roll(faces, -1, axis=1)], axis=-1).reshape(-1, 2), edge_twins(faces)
+        areas = area_vectors(points, faces).repeat(3, axis=0)
+        return cls(ends, twins, points[ends[:, 1]] - points[ends[:, 0]], areas, areas[twins])
+
+    @property
+    def keenness(self) -> Array:
+        """Its length times the sine of the angle that the surface turns through, which is under 0 in a crease."""
+        return tk.dot(np.cross(tk.unit(self.here), tk.unit(self.there)), self.span)
+
+    @property
+    def outward(self) -> Array:
+        return tk.unit(tk.unit(self.here) + tk.unit(self.there))
+
+    @property
+    def is_first(self) -> Array:
+        """True for one of each pair of twins."""
+        return np.asarray(self.twins > np.arange(len(self.twins)))
+
+
 def _ridges(points: Array, faces: Array) -> tuple[Array, Array, Array]:
     """The edges most worth splitting, best first and no two on one face; their twins; and the way to bend each."""
-    starts, ends = faces.ravel(), np.roll(faces, -1, axis=1).ravel()
-    twins, span, areas = edge_twins(faces), points[ends] - points[starts], area_vectors(points, faces).repeat(3, 0)
-    here, there, long = tk.unit(areas), tk.unit(areas[twins]), tk.length(span)
-    reach = np.minimum(long, _BREADTH * np.minimum(tk.length(areas), tk.length(areas[twins])) / long)
-    worth = np.sign(tk.dot(np.cross(here, there), span)) * np.sqrt(tk.length(here - there)) * long * reach
-    worth *= (twins >= 0) * (points[starts, 1] + points[ends, 1] > 0)
+    ends, twins, span, here, there = edges = Edges.of(points, faces)
+    long, turn = tk.length(span), tk.length(tk.unit(here) - tk.unit(there))
+    reach = np.minimum(long, _BREADTH * np.minimum(tk.length(here), tk.length(there)) / long)
+    worth = np.sign(edges.keenness) * np.sqrt(turn) * long * reach * (twins >= 0) * (points[ends, 1].sum(axis=1) > 0)
     is_best = np.arange(len(worth)) % 3 == worth.reshape(-1, 3).argmax(axis=1).repeat(3)
-    picked = np.flatnonzero(is_best & is_best[twins] & (twins > np.arange(len(twins))) & (worth > 0))
+    picked = np.flatnonzero(is_best & is_best[twins] & edges.is_first & (worth > 0))
     picked = picked[np.argsort(-worth[picked], kind="stable")]
-    return picked, twins[picked], reach[picked, None] * tk.unit(here + there)[picked]
+    return picked, twins[picked], reach[picked, None] * edges.outward[picked]
 
 
 def crumbled(rock: tk.Mesh, triangles: int, random: np.random.Generator) -> tk.Mesh:
@@ -55,11 +86,9 @@ def crumbled(rock: tk.Mesh, triangles: int, random: np.random.Generator) -> tk.M
 
 def craggy_edges(rock: tk.Mesh, liking: Array, cards: int, tall_m: float, random: np.random.Generator) -> tk.Beam:
     """Cut-out crags along its sharpest ridges. Each is edge-on until its ridge is the outline, which it then breaks."""
-    ends = np.stack([rock.faces, np.roll(rock.faces, -1, axis=1)], axis=-1).reshape(-1, 2)
-    twins, here = edge_twins(rock.faces), tk.unit(area_vectors(rock.positions, rock.faces)).repeat(3, axis=0)
-    worth = tk.dot(np.cross(here, here[twins]), rock.positions[ends[:, 1]] - rock.positions[ends[:, 0]])
-    worth *= liking.repeat(3) * (twins > np.arange(len(twins)))
+    edges = Edges.of(rock.positions, rock.faces)
+    ends, worth = edges.ends, edges.keenness * liking.repeat(3) * edges.is_first
     picked = np.argsort(-worth, kind="stable")[: min(cards, int((worth > 0).sum()))]
-    outward = tk.unit(rock.vertex_normals()[ends[picked]] + 0.5 * tk.unit(here + here[twins])[picked, None])
+    outward = tk.unit(rock.vertex_normals()[ends[picked]] + 0.5 * edges.outward[picked, None])
     reach = outward * tall_m * random.uniform(0.7, 1.2, (len(rock.positions), 1))[ends[picked]]
     return tk.fringe("crags", rock.positions[ends[picked]] - _SUNK * reach, reach, outward)

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hecton.assets.arrays import area_vectors
 from hecton.forge import toolkit as tk
-from hecton.forge.geometry.topology import edge_twins
+from hecton.forge.recipes.stone.outlines import Edges
 from hecton.forge.toolkit import Array
 
 _UP = np.array([0.0, 1.0, 0.0])
@@ -84,20 +83,11 @@ def mossy_edges(
     ground: tk.Mesh, liking: Array, cards: int, tall_m: float, random: np.random.Generator
 ) -> list[tk.Beam]:
     """Moss that hides how straight the ledges' lips are. It stands on the upper ones, and hangs red from the lower."""
-    twins, normals = edge_twins(ground.faces), ground.vertex_normals()
-    ends = np.stack([ground.faces, np.roll(ground.faces, -1, axis=1)], axis=-1).reshape(-1, 2)
-    span, facing = (
-        ground.positions[ends[:, 1]] - ground.positions[ends[:, 0]],
-        tk.unit(area_vectors(ground.positions, ground.faces)),
-    )
-    here, there = facing.repeat(3, axis=0), facing[twins // 3]
-    worth = tk.dot(np.cross(here, there), span) * liking.repeat(3) * (twins > np.arange(len(twins)))
-    worth *= 1 - 0.8 * np.abs(tk.unit(span)[:, 1])
+    every = Edges.of(ground.positions, ground.faces)
+    worth = every.keenness * liking.repeat(3) * every.is_first * (1 - 0.8 * np.abs(tk.unit(every.span)[:, 1]))
     picked = np.argsort(-worth * random.uniform(0.5, 1, len(worth)), kind="stable")[:cards]
-    edges, outward = (
-        ground.positions[ends[picked]],
-        tk.unit(tk.unit(here + there)[picked, None] + normals[ends[picked]]),
-    )
+    edges = ground.positions[every.ends[picked]]
+    outward = tk.unit(every.outward[picked, None] + ground.vertex_normals()[every.ends[picked]])
     is_lit = outward[:, :, 1].mean(axis=1) > -0.1
     reach = tk.unit(0.6 * outward + np.where(is_lit, 1, -1)[:, None, None] * _UP)
     reach *= tall_m * random.uniform(0.5, 1.4, (len(picked), 2, 1))

@@ -32,8 +32,8 @@ _PRESSING = ((0.0, -0.004), (-0.01, 0.028), (-0.066, 0.028), (-0.08, 0.01))
 _GAP_M, _CORNER_M, _BOLT_M, _BOLT_IN_M = 0.016, 0.06, 0.042, 0.052
 CONDUIT_TRIANGLES, CLADDING_TRIANGLES = 340, 550
 """For one shoulder of a bay, and for both."""
-_CONDUIT_M = 0.16
-"""How far above the middle of the shoulder it runs."""
+_CONDUIT_M, _CONDUIT_LIFT_M = 0.16, 0.018
+"""How far above the middle of the shoulder it runs, and how far the cladding lifts it."""
 _CLEAT = (
     (-0.01, -0.085),
     (0.01, -0.085),
@@ -118,9 +118,9 @@ def fit_conduit(works: Assembly, degrees: float, start_z: float, end_z: float, r
     cleats = (replace(tool, level=1).cheek(_CLEAT, 0.035, "steel", 0.0, x) for x in box_x + np.array([-0.4, 0.4]))
     pieces += [cleat.moved((0, row, 0)) for cleat in cleats]
     middle = (start_z + end_z) / 2
-    works.add(on_flat(tk.join(pieces).moved((0, 0, 0.018)), degrees, middle), last_lod=0)
+    works.add(on_flat(tk.join(pieces).moved((0, 0, _CONDUIT_LIFT_M)), degrees, middle), last_lod=0)
     out, across = tk.rotate([X, Y], tk.turn(Z, degrees))
-    lid = (SKIN_M + 0.118) * out + row * side * across + _axis(middle - side * box_x)
+    lid = (SKIN_M + _CONDUIT_LIFT_M + 0.1) * out + row * side * across + _axis(middle - side * box_x)
     works.emblem("caution" if random.random() < 0.5 else "access", lid, out, 0.16, depth_m=0.005)
 
 
