@@ -1,6 +1,9 @@
 """What this machine offers: a place for what Hecton can rebuild, cores, and libraries."""
 
+import contextlib
 import os
+import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 BYTE_MAKERS = ("numba", "deflate", "manifold3d", "uvunwrap", "pillow", "scikit-image", "scipy", "numpy")
@@ -14,6 +17,17 @@ def cache_dir() -> Path:
     from platformdirs import user_cache_path
 
     return user_cache_path("hecton", appauthor=False)
+
+
+def keep_newest(cached: Iterable[Path], count: int) -> None:
+    """Removes the rest of these files or folders, which another run may be removing too."""
+    changed = {}
+    for path in cached:
+        with contextlib.suppress(OSError):
+            changed[path] = path.stat().st_mtime
+    for old in sorted(changed, key=changed.__getitem__)[:-count]:
+        with contextlib.suppress(OSError):
+            shutil.rmtree(old) if old.is_dir() else old.unlink()
 
 
 def core_count() -> int:

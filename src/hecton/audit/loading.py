@@ -20,7 +20,7 @@ from hecton.audit.sources import File
 from hecton.audit.syntax import SourceFile
 from hecton.files import InputError
 from hecton.files.workers import Lost, run_jobs
-from hecton.machine import cache_dir
+from hecton.machine import cache_dir, keep_newest
 
 T = TypeVar("T")
 _BYTES_PER_JOB = 200_000
@@ -114,8 +114,7 @@ class Loader:
         body = msgspec.json.encode(self._used)
         with contextlib.suppress(OSError, InputError):
             write_atomic(self._path, _header(body) + b"\n" + body)
-            for old in sorted(self._path.parent.glob("*.json"), key=os.path.getmtime)[:-_CACHES_KEPT]:
-                old.unlink()
+            keep_newest(self._path.parent.glob("*.json"), _CACHES_KEPT)
 
 
 def _request(reader: Reader[Any], file: File) -> _Request:

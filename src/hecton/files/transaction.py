@@ -25,6 +25,7 @@ Content = bytes | str | Path | None
 
 _STAGES = ".hecton-*.partial"  # neither engine imports a folder whose name starts with a dot
 _JOURNAL = "journal.json"
+_TRIES = 50
 
 
 class _Step(NamedTuple):
@@ -124,17 +125,29 @@ def recover(root: Path) -> None:
 
 @contextlib.contextmanager
 def _holding(stage: Path, timeout_s: float) -> Iterator[None]:
-    """The lock tells a stage in use from one that a kill left. A stage with no journal is of no further use."""
-    in_use = False
+    """The lock tells a stage in use from one that a kill left. A stage with no journal is of no further use.
+
+    Only the lock's holder removes a file, since a stage that looks abandoned may be one that its run is about to lock.
+    """
     try:
-        with filelock.FileLock(stage / "lock", timeout=timeout_s):
-            yield
-    except filelock.Timeout:
-        in_use = True
-        raise
+        with _locked(stage, timeout_s):
+            try:
+                yield
+            finally:
+                if not (stage / _JOURNAL).exists():
+                    shutil.rmtree(stage, ignore_errors=True)
     finally:
-        if not in_use and not (stage / _JOURNAL).exists():
-            shutil.rmtree(stage, ignore_errors=True)
+        with contextlib.suppress(OSError):  # Windows removes the lock only on its release
+            stage.rmdir()
+
+
+def _locked(stage: Path, timeout_s: float) -> contextlib.AbstractContextManager[object]:
+    """Makes the stage and locks it. Between those two, another run may remove it."""
+    lock = filelock.FileLock(stage / "lock", timeout=timeout_s)
+    for _ in range(_TRIES - 1):
+        with contextlib.suppress(FileNotFoundError, FileExistsError):
+            return lock.acquire()
+    return lock.acquire()
 
 
 def _write(path: Path, data: bytes, durable: bool) -> None:

@@ -14,7 +14,7 @@ from hecton.assets.materials import GROUND
 from hecton.assets.scenery import CARD_PIXELS, CARD_VIEWS, CHUNK, Scenery
 from hecton.files import Progress, silent
 from hecton.forge.bake.common import common_pixels
-from hecton.machine import cache_dir
+from hecton.machine import cache_dir, keep_newest
 from hecton.scenario.description import ScenarioFile
 from hecton.scenario.stage import Stage
 from hecton.scenery import tiles
@@ -88,6 +88,5 @@ def cached_scenery(stage: Stage, packages: Mapping[str, Package], progress: Prog
     progress("dressing the level")
     scenery = make_scenery(stage, packages)
     scenery.write(path)
-    for old in sorted(path.parent.glob("*.npz"), key=lambda file: file.stat().st_mtime)[:-KEPT]:
-        old.unlink(missing_ok=True)
+    keep_newest(path.parent.glob("*.npz"), KEPT)
     return scenery

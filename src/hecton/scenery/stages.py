@@ -18,7 +18,7 @@ from hecton.assets.arrays import Array
 from hecton.files import InputError, Progress, nearest, silent
 from hecton.files.ledger import exclusively
 from hecton.kernel.sources import source_hash
-from hecton.machine import cache_dir
+from hecton.machine import cache_dir, keep_newest
 from hecton.scenario.description import LARGEST_DENSE_M, Scenario
 from hecton.scenario.mistakes import scenario_mistakes
 from hecton.scenario.stage import Hulls, Layout, Stage, bake_layout, stage_in_own_level, stage_on_terrain
@@ -104,9 +104,7 @@ def _baked_once(layout: Layout, hulls: Hulls, progress: Progress) -> Level:
                 return level
         shutil.rmtree(file.parent, ignore_errors=True)
         bake_layout(layout, hulls, progress).save(file)
-    kept = sorted((path for path in file.parents[1].iterdir() if path.is_dir()), key=lambda path: path.stat().st_mtime)
-    for old in kept[:-KEPT_LEVELS]:
-        shutil.rmtree(old, ignore_errors=True)
+    keep_newest(filter(Path.is_dir, file.parents[1].glob("[!.]*")), KEPT_LEVELS)
     return Level.load(file)
 
 
