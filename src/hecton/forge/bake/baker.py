@@ -176,27 +176,27 @@ def _paint(
     count = len(samples.x)
     texels, heights = np.empty((count, _WIDTH), np.uint8), np.empty(count, np.float32)
 
-    def paint_batches(lo: int, hi: int) -> None:
-        for start in range(lo * _BATCH, min(hi * _BATCH, count), _BATCH):
-            faces = source.tree.faces[samples.slots[start : start + _BATCH]]
-            surfaces = source.mesh.surface[faces]
-            for surface in np.unique(surfaces):
-                picked = np.flatnonzero(surfaces == surface)
-                at = picked + start
-                position, normal, lit, weights = (
-                    np.asfortranarray(rows.take(at, axis=0))
-                    for rows in (samples.positions, samples.normals, light, samples.weights)
-                )
-                baked = position, normal, lit[:, 0], curvature[at], lit[:, 1]
-                batch = Texels(*baked, detail_m, source.mesh, faces[picked], weights)
-                with np.errstate(all="ignore"):
-                    texels[at], heights[at] = _encode(
-                        source, int(surface), batch, source.surfaces[surface].paint(batch)
-                    )
-                    if bend := source.surfaces[surface].bend:
-                        samples.normals[at] = bend(batch)
+    faces = source.tree.faces[samples.slots]
+    surfaces = source.mesh.surface[faces]
+    # A painter has a cost for each call, during which no other can run, so a batch is all of one surface.
+    owned = (np.flatnonzero(surfaces == surface) for surface in np.flatnonzero(np.bincount(surfaces)))
+    batches = [batch for own in owned for batch in np.array_split(own, -(-len(own) // _BATCH))]
 
-    on_cores(paint_batches, -(-count // _BATCH))
+    def paint_batches(lo: int, hi: int) -> None:
+        for at in batches[lo:hi]:
+            surface = int(surfaces[at[0]])
+            position, normal, lit, weights = (
+                np.asfortranarray(rows.take(at, axis=0))
+                for rows in (samples.positions, samples.normals, light, samples.weights)
+            )
+            baked = position, normal, lit[:, 0], curvature[at], lit[:, 1]
+            batch = Texels(*baked, detail_m, source.mesh, faces[at], weights)
+            with np.errstate(all="ignore"):
+                texels[at], heights[at] = _encode(source, surface, batch, source.surfaces[surface].paint(batch))
+                if bend := source.surfaces[surface].bend:
+                    samples.normals[at] = bend(batch)
+
+    on_cores(paint_batches, len(batches))
     encoded = np.empty((count, 3), np.uint8)
     on_cores(probes.encode_normals, count, samples, target, heights, texel_m, encoded)
     texels[:, COLUMNS["Normal"]] = encoded
