@@ -58,7 +58,7 @@ class PageMaterial:
             layers = tuple(substances.layer(name, in_own_colour=True) for name in substances.GROUND_IS)
             return Material(self.name, roughness=0.88, layers=layers, projection="world")
         if self == GLASS:
-            return Material(self.name, (0.3, 0.55, 0.6), 0.17, "blend", metal=0.9, roughness=0.1)
+            return Material(self.name, (0.3, 0.55, 0.6), 0.11, "blend", metal=0.9, roughness=0.1)
         if self.slot == "impostor":
             maps = {role: one for role, one in self._maps(Sampler()).items() if role in ("colour", "emission")}
             glows_by, motion = (rules.EMISSION_STRENGTH,) * 3, Motion(by_mesh=True)

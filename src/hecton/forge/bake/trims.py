@@ -38,12 +38,9 @@ def _worn(paint: Paint, edge: Array, grain: Array, broad: Array) -> Paint:
     return paint.layer(emblems.within(depth - 0.2, 0.04), colour="#70706c", metal=0.6, roughness=0.5)
 
 
-def _screwed(paint: Paint, x: Array, y: Array) -> Paint:
-    """With the two rows of slotted screws that hold a socket's seat down."""
-    within, across, down = emblems.within, x % 128 - 64, np.abs(y - 92) - 60
-    screw = emblems.disc(across, down, 11) - 99 * (np.abs(x - 512) > 384)
-    slot = within(screw - 2) * within(1.5 - np.abs(across + (x // 128 * 1.3 % 2 - 1) * down))
-    return paint.layer(0.85 * (within(1.2 - np.abs(screw)) + slot), colour=DARK).raised(-2 * (within(screw) + slot))
+def _bolted_down(paint: Paint, x: Array, y: Array, grain: Array) -> Paint:
+    """With the two rows of bolts that hold a socket's seat."""
+    return emblems.bolted(paint, x % 128 - 64 + 99 * (np.abs(x - 512) > 384), np.abs(y - 92) - 60, 17, grain)
 
 
 def _mating(x: Array, y: Array, grain: Array, broad: Array) -> Picture:
@@ -54,15 +51,15 @@ def _mating(x: Array, y: Array, grain: Array, broad: Array) -> Picture:
     paint = _worn(Paint(FRAME, 0.55), np.minimum(y + 174, np.minimum(np.abs(pocket), np.abs(bore)) + 2), grain, broad)
     square = Square.of(x.shape[1]).top(len(y))
     lay, scratches, pits = square.noise((7, 330), 11, 2), square.scratches(12), square.cells(70, 13)
-    ground = _lit(STEEL, 0.7 + 0.07 * lay + 0.05 * broad + 0.3 * scratches)
-    paint = paint.layer(0.5 * scratches, colour=STEEL).raised(0.15 * lay - scratches)
-    paint = paint.layer(within(seat) + within(bore), colour=ground, metal=0.65, roughness=0.36 + 0.08 * lay)
+    ground = _lit(STEEL, 0.62 + 0.02 * lay + 0.08 * broad + 0.04 * grain + 0.15 * scratches)
+    paint = paint.layer(0.25 * scratches, colour=STEEL).raised(0.25 * grain - 0.5 * scratches)
+    paint = paint.layer(within(seat) + within(bore), colour=ground, metal=0.65, roughness=0.42 + 0.1 * broad)
     stain = 0.5 * (grain + broad) + 0.9 / (1 + 0.25 * np.abs(np.minimum(seat, -groove))) - 0.55
     pitted = within(2 * (pits.value - 0.88) + 0.4 * stain - pits.distance + 0.15, 0.06)
     paint = paint.layer(
         within(seat) * (0.7 * within(stain, 0.05) + 0.8 * pitted), colour=_STAIN, metal=0.0, roughness=0.8
     )
-    paint = _screwed(paint, x, y)
+    paint = _bolted_down(paint, x, y, grain)
     bars = within(np.abs((aside + y) % 110 - 55) - 27.5)
     warning = Paint(YELLOW, 0.55).layer(bars, colour=DARK)
     paint = paint.under(_worn(warning, pocket, grain, broad), within(pocket - 3))

@@ -121,7 +121,7 @@ class Airlock(tk.Recipe[AirlockParameters]):
             return each.pressing(outline, profile, "accent", 0.018).moved((0, 0, z))
 
         port = Porthole(0.115, 0.13, (0, 0.43, z + 0.13), Z, 0.025)
-        pieces = [fittings.handwheel(tool, 0.2, 5).moved((0, -0.14, 0.15))]
+        pieces = [fittings.handwheel(tool, 0.2, 5, sides=36).moved((0, -0.14, 0.15))]
         pieces += [fittings.handwheel(tool, 0.2, 5).placed((0, -0.14, 0), (0, 0, -1))]
         pieces += [tool.block((-0.53, y, 0.12), (0.4, 0.1, 0.08), "frame") for y in (-0.3, 0.3)]
         pieces += [tool.block((x, 0, -0.01), (0.06, 1.0, 0.07), "frame") for x in (-0.33, 0.33)]

@@ -13,18 +13,23 @@ from hecton.forge import toolkit as tk
 from hecton.forge.levels import reduced
 from hecton.forge.recipes.stone.crusts import barnacled, grained, overgrown, spalled
 from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
+from hecton.forge.recipes.stone.outlines import craggy_edges, crumbled
 from hecton.forge.recipes.stone.shards import Shard, fused
-from hecton.forge.recipes.stone.thickets import LOW_WEEDS, mossy_edges, thickets
+from hecton.forge.recipes.stone.thickets import SHADED, crusts, mossy_edges, thickets
 from hecton.forge.toolkit import Array
 
 _CARDS, _DWARFED = 300, 0.3
 """How many sprigs grow on the oldest outcrop, and their scale on one of a metre."""
+_CRAGS, _CRAG = 250, 0.009
+"""How many cut-out crags break its edges, and their height as a share of its width."""
 _PALETTES = {  # dark, middle, light, stain
     "slate": ("#484648", "#6c6860", "#948c7c", "#8c5c30"),
     "rust": ("#38282a", "#64463c", "#977458", "#b8641e"),
     "ash": ("#4c4e50", "#7c7c78", "#aaa89c", "#7c7440"),
 }
-_PITCH, _WORN, _TRIANGLES = 0.108, 0.005, (14_000, 6_800, 1_190)
+_PITCH, _WORN, _TRIANGLES = 0.108, 0.005, (11_600, 6_800, 1_190)
+_NOTCHES = 1_200
+"""Triangles that are spent on breaking its straightest edges."""
 _LID = 0.55
 """How much of its fracture's slope a column's top has kept."""
 _DRUM, _SLIP = (0.14, 0.5), 0.002
@@ -192,6 +197,7 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         rock = rock.warped(partial(tk.warp, size_m=0.025, amount_m=0.002, seed=self.key("gnarls"))).scaled(size)
         near = reduced(rock, _TRIANGLES[0], 1.5 * size)
         middle = reduced(near, _TRIANGLES[1], 1.5 * size)
+        near = crumbled(near, _TRIANGLES[0] + _NOTCHES, self.random("notches"))
         far = reduced(self.outline().scaled(size), _TRIANGLES[2], 1.5 * size)
         parts = [tk.Part(rock, (near, middle, far), split_deg=100)]
         return tk.Design(parts, {"rock": surface}, 0.005 * size, 0.15 * size, beams=self.weeds(near))
@@ -199,11 +205,14 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
     def weeds(self, rock: tk.Mesh) -> list[tk.Beam]:
         """On the steps and the rubble, and thinning out toward the top."""
         size, up = self.parameters.size, tk.unit(area_vectors(rock.positions, rock.faces))[:, 1]
-        liking = (up > 0.6) * (1.1 - rock.centres[:, 1] / rock.bounds[1, 1])
+        low = 1.1 - rock.centres[:, 1] / rock.bounds[1, 1]
+        liking = (up > 0.6) * low
         cards = round(_CARDS * self.parameters.age)
         scale, random = _DWARFED * np.sqrt(size), self.random("weeds")
         return [
-            *thickets(rock, liking, LOW_WEEDS, cards, 0.8 * scale, random),
+            *thickets(rock, liking, SHADED, cards, 0.8 * scale, random),
+            *crusts(rock, (np.abs(up) < 0.75) * low * low, cards // 8, 0.8 * scale, random),
+            craggy_edges(rock, (up > 0.3) * (rock.centres[:, 1] > 0), _CRAGS, _CRAG * size, random),
             *mossy_edges(rock, liking + 0.05 * (up > 0.2), 2 * cards, 0.1 * scale, random),
         ]
 

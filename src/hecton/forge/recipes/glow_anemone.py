@@ -19,15 +19,15 @@ _PALETTES = {  # foot, column, disc, tentacle, light
     "ember": ("#4c1418", "#d8401c", "#ffd86a", "#f2703a", "#ffe05a"),
     "venom": ("#23245a", "#6a3cc0", "#e85aa8", "#1ea088", "#b4ff48"),
 }
-_WHORLS = ((32, 0.19, -14.0, 0.3), (27, 0.165, 22.0, 0.32), (21, 0.135, 55.0, 0.31), (14, 0.1, 72.0, 0.27))
+_WHORLS = ((28, 0.19, -22.0, 0.31), (24, 0.165, 14.0, 0.31), (19, 0.135, 46.0, 0.29), (13, 0.1, 70.0, 0.25))
 """Each whorl's count, radius, elevation in degrees and length."""
-_GIRTH = ((0, 0.25, 0.6, 0.82, 0.91, 0.975, 1), (17, 13.5, 10, 8, 7.4, 5.5, 0))
-"""Places along a tentacle, and its radius at each in thousandths."""
+_GIRTH = ((0, 0.3, 0.6, 0.74, 0.84, 0.92, 0.975, 1), (18, 15, 12, 12.5, 18, 18.5, 10, 0))
+"""Places along a tentacle, and its radius at each in thousandths. It swells into a bulb at the tip."""
 _FOOTING, _FOOTING_TRIANGLES = (0.34, 0.12), 1300
 """The radius and height of the stone that it clings to."""
 _PROFILE = (  # radius and height, from under the foot to the bottom of the mouth
-    (0.0, -0.03), (0.2, -0.03), (0.18, -0.002), (0.155, 0.05), (0.14, 0.13), (0.128, 0.21), (0.155, 0.28), (0.2, 0.325),
-    (0.195, 0.355), (0.14, 0.362), (0.08, 0.352), (0.045, 0.375), (0.022, 0.372), (0.0, 0.33),
+    (0.0, -0.03), (0.17, -0.03), (0.2, 0.075), (0.18, 0.115), (0.135, 0.155), (0.128, 0.21), (0.155, 0.28),
+    (0.2, 0.325), (0.195, 0.355), (0.14, 0.362), (0.08, 0.352), (0.045, 0.375), (0.022, 0.372), (0.0, 0.33),
 )  # fmt: skip
 
 
@@ -41,7 +41,7 @@ class GlowAnemoneParameters(RootedParameters):
 
 
 class GlowAnemone(Stony[GlowAnemoneParameters]):
-    """A warty column, a striped oral disc and four whorls of tapering tentacles."""
+    """A warty column, a striped oral disc and four whorls of bulb-tipped tentacles."""
 
     name = "glow_anemone"
     family = "flora"
@@ -90,7 +90,7 @@ class GlowAnemone(Stony[GlowAnemoneParameters]):
                 # They bend all one way, as soft things do in moving water, and each strays from that a little.
                 eddy = tk.warp(start, 0.3, 1.0, self.key("eddies")) - start
                 curl = 0.9 * eddy + random.normal(0, 0.2, 3) + np.array([0, -0.5, 0])
-                curl = curl + tk.sin(5 * s + 9 * tk.dot(start, (1, 0, 1))) * np.array([0.2, 0.4, 0.15])
+                curl = curl + tk.sin(5 * s + 9 * tk.dot(start, (1, 0, 1))) * np.array([0.35, 0.7, 0.3])
                 nipped = 0.55 if random.random() < 0.2 * self.parameters.damage else 1.0
                 steps = (
                     tk.unit(heading + s * (1.3 * curl + 1.5 * self.flow))
@@ -127,14 +127,14 @@ class GlowAnemone(Stony[GlowAnemoneParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size, numbers = self.parameters.size, range(len(self.tentacles))
-        near = np.array([0, 0.15, 0.28, 0.39, 0.5, 0.61, 0.72, 0.82, 0.91, 0.975, 1])
+        near = np.array([0, 0.16, 0.31, 0.46, 0.6, 0.74, 0.84, 0.92, 0.975, 1])
         crowns = [
             [self.tentacle(n, np.sqrt(np.linspace(0, 1, 28)), 14) for n in numbers],
-            [self.tentacle(n, near, 5) for n in numbers],
-            [self.tentacle(n, np.array([0, 0.35, 0.68, 0.93, 1]), 4, 1.12) for n in numbers],
+            [self.tentacle(n, near, 7) for n in numbers],
+            [self.tentacle(n, np.array([0, 0.35, 0.68, 0.92, 1]), 4, 1.12) for n in numbers],
             [self.tentacle(n, np.array([0, 0.62, 1]), 3, 2.1) for n in numbers],
         ]
-        near_column = self.column(32 + round(quality), 42)
+        near_column = self.column(24 + round(quality), 36)
         columns = [
             self.column(90, 120),
             near_column,
@@ -185,10 +185,8 @@ class GlowAnemone(Stony[GlowAnemoneParameters]):
         # Stinging cells lie in fine rows, and the light of each tip spreads back through the flesh.
         rows = tk.sin(4 * tk.atan2(*t["around"].T) + 3 * specks) * tk.smoothstep(0.9, 0.5, span)
         shade = span + 0.35 * (t["phase"] - 0.5) * (1 - span * span) + 0.04 * rows
-        colour = tk.ramp(shade, [column, tentacle, tentacle, light], (0.1, 0.4, 0.6, 1.15))
-        colour = tk.mix(
-            colour, tk.rgb(light), 0.3 * tk.smoothstep(0.5, 0.9, tk.sin(42 * span))[:, None] * span[:, None]
-        )
+        colour = tk.ramp(shade, [column, tentacle, tentacle, 0.7 * tk.rgb(light)], (0.1, 0.4, 0.55, 1.0))
+        colour = tk.mix(colour, tk.rgb(column), tk.smoothstep(0.965, 0.99, span)[:, None])
         paint = tk.Paint(colour, 0.25, height=0.0004 * self.parameters.size * (rows + specks), substance="frond")
-        shine = self.parameters.glow * (0.1 + 0.16 * span + 0.42 * tk.smoothstep(0.65, 1.0, span))
+        shine = self.parameters.glow * (0.1 + 0.16 * span + 0.3 * tk.smoothstep(0.65, 1.0, span))
         return paint.tinted(0.85 + 0.1 * specks).layer(1.0, emission=colour * shine[:, None])

@@ -20,6 +20,8 @@ _PALETTES = {  # belly, flank, back, fin, light
     "ghost": ("#ecdcd6", "#b09cab", "#5c6482", "#d97d8c", "#6ab4ff"),
 }
 _ROD_JOINTS = (0.0, 0.35, 0.7)
+_ROD_GIRTH = ((0.0, 0.05, 0.11, 0.22, 0.8, 1.0), (0.07, 0.034, 0.018, 0.011, 0.006, 0.009))
+"""Places along the rod, and its radius at each. The skin is drawn up round its root."""
 _GILL, _SPILL = 0.5, 0.7
 _THORNS = ((0.2, 0.62, 0.06), (0.29, 0.58, 0.05), (0.4, 0.25, 0.05), (0.43, 0.0, 0.06), (0.38, 0.62, 0.04))
 """Each one's axial, rise and length."""
@@ -44,11 +46,12 @@ class LureAngler(Swimmer[LureAnglerParameters]):
     vertebrae = (0.52, 0.68, 0.82, 0.95)
     gait = motion.Gait(1.4, (3, 17), 0.6, bite_deg=20)
     ragged_fins = True
+    rooted = ("horn", "web", "rod")
     loops = (96, 80)
     fillet = 0.02
     lip_width = 0.022
     scar_width = 0.004
-    mouth_colours = ("#705860", "#382030", "#1c0c18", "#08040a")
+    mouth_colours = ("#a07880", "#683044", "#280c1c", "#08040a")
 
     def declare(self) -> tk.Declaration:
         return tk.Declaration("fauna", self.parameters.size, cells_across=1 if self.parameters.size > 2 else 2)
@@ -69,7 +72,7 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         return Body(stations, 0.25, 40 * self.vary("gape", 0.2), keel=(0.22, -0.05), underbite=0.035)
 
     def eye(self) -> Eye:
-        return Eye(0.17, 0.4, 0.036 * self.vary("eye", 0.12, -0.1), ("#7fd6c8", "#16303c"), (0.5, 0.55), 0.3, 0.36)
+        return Eye(0.17, 0.4, 0.044 * self.vary("eye", 0.12, -0.1), ("#c8c080", "#3c4834"), (0.42, 0.46), 0.2, 0.5)
 
     def fins(self) -> list[Fin]:
         at, grown = self.body.at, self.vary("fins", 0.3, 0.15)
@@ -94,12 +97,12 @@ class LureAngler(Swimmer[LureAnglerParameters]):
     def organs(self, quality: float) -> list[tuple[tk.Mesh, int]]:
         body, random, t = self.body, self.random("teeth"), np.linspace(0, 1, 30)
         lengths = (
-            tk.spline([0.12, 0.15, 0.12, 0.085, 0.04], 12)
+            tk.spline([0.095, 0.115, 0.095, 0.07, 0.035], 12)
             * np.tile([1.0, 0.45, 0.7], 4)
             * self.vary("fangs", 0.25, 0.2)
         )
         lengths = lengths * random.uniform(0.75, 1.15, (2, 2, 12)) * np.array([0.8, 1.15])[:, None]
-        girth = tk.spline([0.034, 0.011, 0.009, 0.007, 0.006, 0.009], t) * (1 + 0.15 * tk.cos(38 * t))
+        girth = np.interp(t, *_ROD_GIRTH) * (1 + 0.15 * tk.cos(38 * t))
         rod = tk.sweep(self.rod(t), girth, 10, up=(1, 0, 0), span=t, flutter=3 * t).painted("rod")
         stations = {f"lure{i}": at + 0.17 for i, at in enumerate(_ROD_JOINTS)}
         rod = tk.skin_along(rod, rod.attributes["span"], stations, tk.smoothstep(0.03, 0.15, rod.attributes["span"]))
@@ -126,7 +129,7 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         thorns = tk.join(self.horn(axial, rise, long, 0.2, 1.0) for axial, rise, long in _THORNS)
         crest = tk.join(self.horn(axial, 1.0, long * self.vary("crest", 0.6), 0.1, 1.0) for axial, long in _CREST)
         crest += pair(tk.join(self.horn(axial, rise, long, 0.1, 1.0) for axial, rise, long in _TASSELS))
-        return [*Jaws(body, lengths, 0.018, 0.26, 0.006).organs(2), (rod, 2), (light, 2), (pair(thorns) + crest, 2)]
+        return [*Jaws(body, lengths, 0.027, 0.1, 0.013).organs(2), (rod, 2), (light, 2), (pair(thorns) + crest, 2)]
 
     def limb_joints(self) -> list[tuple[str, Array, str]]:
         rod = enumerate(self.rod(np.array(_ROD_JOINTS)))
@@ -209,12 +212,10 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         belly, flank, back, fin, _ = _PALETTES[self.parameters.palette]
         return rayed(t, tk.ramp(t["span"], [back, flank, fin], (0, 0.35, 0.9)), belly, 0.003 * self.scale)
 
-    def paint_rod(self, t: tk.Texels) -> tk.Paint:
+    def paint_horn(self, t: tk.Texels) -> tk.Paint:
+        """The thorns and the rod."""
         belly, flank, back, fin, _ = _PALETTES[self.parameters.palette]
         return tk.Paint(tk.ramp(t["span"] + 0.1 * tk.cos(38 * t["span"]), [back, flank, fin, belly]), 0.4)
-
-    def paint_horn(self, t: tk.Texels) -> tk.Paint:
-        return self.paint_rod(t)
 
     def paint_lure(self, t: tk.Texels) -> tk.Paint:
         _, _, _, fin, light = _PALETTES[self.parameters.palette]
@@ -228,4 +229,4 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         )
 
     def surfaces(self) -> dict[str, tk.Surface]:
-        return super().surfaces() | {"rod": tk.Surface(self.paint_rod), "lure": tk.Surface(self.paint_lure)}
+        return super().surfaces() | {"rod": tk.Surface(self._horn), "lure": tk.Surface(self.paint_lure)}

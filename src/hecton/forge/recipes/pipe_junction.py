@@ -10,12 +10,13 @@ from hecton.forge.recipes.workshop import fittings, hulls, seams
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import Finish
 from hecton.forge.recipes.workshop.hulls import COLLAR_M, SKIN_M, WALL_M
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z
+from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, band_round
 
 ACCENT = "#2c7f8c"
 _CARRIES = {"red": "FIRE", "hazard": "AIR", "accent": "SEA"}
 """What each colour of riser is for."""
 _NECK_M, _NECK_STEPS = 0.17, 10
+_CLAMP = ((0, -0.04), (0.108, -0.04), (0.108, 0.04), (0, 0.04))
 
 
 def _swan_neck(x: float, foot_y: float, entry: tk.Array, outward: tk.Array) -> tk.Array:
@@ -91,7 +92,7 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
     def design(self, quality: float) -> tk.Design:
         given, length = self.parameters, self.parameters.size
         finish = Finish(given.paint, ACCENT, given.age, 0.1, self.key("finish"), 0.5 * given.age, hulls.LEDGES)
-        finish.liveries = {"paint": seams.livery(length)}
+        finish.liveries = {"paint": seams.livery(length)} | dict.fromkeys([*_CARRIES, "plate"], seams.faded)
         finish.indoors = hulls.lit_bore(0, length)
         works = Assembly(hulls.tooling(quality), finish)
         works.add_levels(self.tee)
@@ -134,6 +135,7 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
         boss = tool.lathe([(0, -0.18), (0.44, -0.18), (0.44, 0.18), (0, 0.2)], "frame", 16, 0.03)
         works.add(hulls.on_flat(boss + fittings.bolt_ring(8, 0.33, 0.04, 0.185), 90, self.middle), last_lod=1)
         works.add(hulls.on_flat(boss, 270, self.middle), last_lod=0)
+        works.ribbon("channel", hulls.on_flat(band_round(tk.circle(16, 0.44), (0, 0.15), (0, 0.02)), 90, self.middle))
 
     def branch_plant(self, works: Assembly) -> None:
         """A spur off the main, an accumulator that steadies its pressure, or a pair of vents."""
@@ -166,6 +168,12 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
         saddle = tool.plate([(-0.36, 1.15), (0.36, 1.15), (0.15, y), (-0.15, y)], 0.08, "frame", 0.04)
         works.add(*(saddle.moved((0, 0, middle + dz - 0.04)) for dz in (-0.66, 0.66)), last_lod=1)
 
+    def coupling(self, works: Assembly, at: tk.Array, along: tk.Array) -> None:
+        """A bolted clamp, which joins a riser to its bend."""
+        works.add(works.tool.lathe(_CLAMP, "frame", 16).placed(at, along), last_lod=0)
+        (radius_m, back_m), (_, front_m) = _CLAMP[1:3]
+        works.ribbon("channel", band_round(tk.circle(16, radius_m), (0, front_m), (0, back_m)).placed(at, along))
+
     def manifold(self, works: Assembly) -> None:
         """A header on brackets, with a valved, gauged riser for each line."""
         tool, length, middle, random = works.tool, self.parameters.size, self.middle, self.random("manifold")
@@ -178,10 +186,12 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
             z = middle + place * (middle - 1.15)
             rise, surface = random.uniform(0.78, 1.05) - 0.1, str(random.choice(list(_CARRIES)))
             entry, outward = np.array([np.sqrt(2) * SKIN_M - rise, rise, z]), tk.unit((1, 1, 0))
-            works.add(tk.sweep(_swan_neck(x, y, entry, outward), 0.09, 16).painted(surface))
+            path = _swan_neck(x, y, entry, outward)
+            works.add(tk.sweep(path, 0.09, 16).painted(surface))
             collar = tool.lathe([(0, 0), (0.125, 0), (0.11, 0.2), (0, 0.2)], "frame")
             works.add(collar.placed((x, y, z), Y), last_lod=0)
             seams.fit_entry(works, entry, outward, 0.09)
+            self.coupling(works, path[2], path[3] - path[1])
             works.stencil(_CARRIES[surface], (x + 0.09, 0.78, z), X, (0.2, 0.055), up=Z, depth_m=0.03)
             if place:  # one in the middle is the bypass, which is never shut
                 works.add(fittings.valve(tool, 0.09).placed((x, 0.08, z), X), last_lod=1)
@@ -198,5 +208,7 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
             works.add(fittings.flask(tool, 0.5, length - 1.3).moved((1.42, -1.15, middle)))
         at = (0.33, 1.55, middle)
         works.add(fittings.label_plate(tool, 1.56, 0.3).placed(np.add(at, (-0.04, 0, 0)), (1, 0.25, 0)), last_lod=1)
+        hood = tool.block(np.add(at, (-0.03, 0.215, 0)), (0.2, 0.06, 1.0), "frame")
+        works.add(hood, last_lod=0)
         works.add(tk.box((0.05, 0.04, 0.9)).moved(np.add(at, (-0.06, 0.17, 0))).painted("charge"))
         works.stencil(self.parameters.label, at, (1, 0.25, 0), (1.2, 0.18), depth_m=0.05)

@@ -14,14 +14,17 @@ from hecton.forge.recipes.stone.forms import around, scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # heart, plate, young growth, rim, underside, polyp
-    "flame": ("#743c40", "#b0543c", "#d8905c", "#c8b48c", "#8c6468", "#68a878"),
+    "flame": ("#5c3444", "#a85430", "#cc8840", "#a890b8", "#80606c", "#68a878"),
     "jade": ("#14484a", "#1c8468", "#7cb440", "#dcb0dc", "#6c7c6c", "#e8ffb0"),
     "indigo": ("#281e66", "#5a44c4", "#3cb4e8", "#e8fff0", "#70688c", "#a8ffe0"),
 }
 
-_KNOBS, _KNOB, _WARTY = 190, 0.017, (0.15, 0.3, 0.7, 0.86)
-"""How many warts it has, the radius of one, and how far out on a plate they begin, thrive, thin out and end."""
-_WART = ((0.0, -0.5), (1.25, -0.3), (0.52, 0.72), (0.0, 1.0))
+_BUDS, _BUD_SCALE, _BUD_SIDES = 13, (0.22, 0.5), 34
+"""How many young plates grow on the old ones, how large they are beside those, and the sides of one."""
+_BUDDING = (0.25, 0.4, 0.6, 0.75)
+"""How far out on a plate they begin, thrive, thin out and end."""
+_RIBS = 20
+"""To each half turn of a plate's rim. Every second one starts halfway out."""
 _THICK = 0.005
 """Half a plate's thickness at its rolled rim."""
 
@@ -83,7 +86,7 @@ class PlateCoral(Stony[PlateCoralParameters]):
         """From the lowest plate's root to the highest's."""
         return self.random("height").uniform(0.024, 0.036) * (self.parameters.tiers + 0.5)
 
-    def plate(self, plate: Plate, rows: int, sides: int) -> tk.Mesh:
+    def plate(self, plate: Plate, rows: int, sides: int, is_frilled: bool = True) -> tk.Mesh:
         """Rings that climb the underside from the stem, roll over the rim and run back across the top."""
         random, turn = self.random(f"plate {plate.number}"), (np.arange(sides) / sides - 0.5) * 2 * np.pi
         turn = turn - 0.5 * tk.sin(turn)  # most of the rim lies on the outer side
@@ -94,14 +97,14 @@ class PlateCoral(Stony[PlateCoralParameters]):
         face = np.concatenate([-np.ones(len(under)), [-0.5, 0.5], np.ones(rows)])[:, None]
         # The rim outgrows the plate, so it parts into lobes and curls up between them.
         parting = np.square(tk.cos(2.5 * turn + random.uniform(0, 3) + 0.6 * tk.noise(ring, 1.0, key)))
-        frill = tk.sin(8 * turn + 1.6 * tk.noise(ring, 0.9, key + 1))
+        frill = is_frilled * tk.sin(8 * turn + 1.6 * tk.noise(ring, 0.9, key + 1))
         bite = tk.smoothstep(0.4, 0.05, np.abs(turn - random.uniform(-1.5, 1.5)))
         bite = bite * (random.random() < 1.2 * self.parameters.damage)
         grown = reach * (1 - 0.08 * bite * reach)
         lobes = 0.03 - 0.08 * parting + 0.07 * tk.noise(ring, 0.9, key + 3)
         span = plate.radius * grown * (1 + lobes * grown * grown)
         flat = (ring * 1.06 + 0.7 * plate.out) * span[..., None]
-        folds = 0.7 * tk.noise(ring, 0.9, key + 2) + 0.7 * parting * grown + 0.3 * frill * grown * grown
+        folds = 0.7 * tk.noise(ring, 0.9, key + 2) + 0.7 * parting * grown + 0.17 * frill * grown * grown
         y = plate.rise * tk.dot(flat, plate.out) + (0.1 + 0.5 * plate.rise) * plate.radius * grown * grown
         y += plate.radius * (0.05 + 0.2 * self.parameters.ruffle) * folds * grown * grown * (0.55 + 0.45 * tk.cos(turn))
         half = _THICK * (1 + 0.15 * frill * reach) + np.where(face < 0, 0.03, 0.004) * np.square(1 - reach) * (
@@ -123,19 +126,18 @@ class PlateCoral(Stony[PlateCoralParameters]):
             phase=np.minimum(grown, 1),
         )
 
-    def knobs(self, plates: tk.Mesh) -> tk.Mesh:
-        """Warts of polyps, which stand on the older part of each plate and lean toward its rim."""
-        random, tags = self.random("knobs"), plates.attributes
-        liking = (tags["face"] == 1) * tags["free"] * np.interp(tags["reach"], _WARTY, (0, 1, 1, 0))
-        seats, outward = tk.scatter(plates, _KNOBS, random, 1.7 * _KNOB, liking[plates.faces].min(axis=1))
-        wart, made = tk.revolve(_WART, 5), []
-        for seat, up in zip(seats, outward, strict=True):
-            own = {name: values[tk.length(plates.positions - seat).argmin()] for name, values in tags.items()}
-            radius = _KNOB * random.uniform(0.6, 1.1) * (1.25 - 0.6 * own["reach"])
-            knob = wart.scaled(radius).placed(seat, up + 0.3 * own["spoke"], random.normal(0, 1, 3))
-            copied = {name: np.repeat(value[None], len(wart.positions), axis=0) for name, value in own.items()}
-            made.append(knob.tagged(copied, knob=wart.positions[:, 2]))
-        return tk.join(made).painted("coral")
+    def buds(self, plates: tk.Mesh, rows: int, sides: int) -> tk.Mesh:
+        """Young plates, which rise from the older part of each tier and open toward its rim."""
+        random, tags, made = self.random("buds"), plates.attributes, []
+        liking = (tags["face"] == 1) * tags["free"] * np.interp(tags["reach"], _BUDDING, (0, 1, 1, 0))
+        seats, _ = tk.scatter(plates, _BUDS, random, 0.12, liking[plates.faces].min(axis=1))
+        for number, seat in enumerate(seats, len(self.plates)):
+            out = tk.unit(
+                tags["spoke"][tk.length(plates.positions - seat).argmin()] + around(random.uniform(0, 360), 0.5)
+            )
+            bud = self.plate(Plate(np.array([0, 0.04, 0]), out, 0.17, 0.5, number), rows, sides, is_frilled=False)
+            made.append(bud.scaled(random.uniform(*_BUD_SCALE)).moved(seat).tagged(bud=1))
+        return tk.join(made)
 
     def layout(self) -> tk.Layout:
         size = self.parameters.size
@@ -155,8 +157,9 @@ class PlateCoral(Stony[PlateCoralParameters]):
         is_live = footing.centres[:, 1] / size > 0.06 + 0.03 * tk.noise(footing.centres, 0.1 * size, self.key("crust"))
         crusted = footing.tagged(reach=0.7, face=1).painted("coral", is_live)
         parts = [tk.Part(dense.scaled(size), (low.scaled(size),)), tk.Part(crusted, split_deg=45)]
-        parts.append(tk.Part.clean(self.knobs(dense).scaled(size), last_lod=0))
-        return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.12 * size)
+        buds = (self.buds(dense, *grid).scaled(size) for grid in ((8, 3 * _BUD_SIDES), (2, _BUD_SIDES)))
+        parts.append(tk.Part(next(buds), tuple(buds), last_lod=0))
+        return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.12 * size, beams=self.weeds(footing))
 
     def paint(self, t: tk.Texels) -> tk.Paint:
         heart, plate, young, rim, underside, polyp = _PALETTES[self.parameters.palette]
@@ -164,18 +167,19 @@ class PlateCoral(Stony[PlateCoralParameters]):
         p, reach, tier = t.position / size, t["reach"], np.rint(t["tier"])
         broad = tk.noise(p, 0.09, self.key("tone"), 3)
         years = tk.noise(np.column_stack([reach + 0.02 * broad, tier, tier]), (0.09, 0.7, 0.7), self.key("rings"), 2)
-        rays = tk.noise(t["spoke"] + (0.22 * reach + tier)[:, None] * (0, 1, 0), 0.07, self.key("ribs"))
-        ribs, rings = (1 - 3 * np.abs(rays)) * tk.smoothstep(0.55, 0.85, reach), np.clip(2.5 * years, -1, 1)
+        bearing = tk.atan2(t["spoke"][:, 0], t["spoke"][:, 2]) + 0.14 * tk.noise(p, 0.06, self.key("ribs"))
+        turns = bearing * _RIBS / 2 / (1 + 1.3 * t["bud"])
+        ribs = tk.mix(np.abs(tk.sin(turns)), np.abs(tk.sin(2 * turns)), tk.smoothstep(0.4, 0.65, reach + 0.2 * broad))
+        ribs, rings = (2 * ribs - 1.2) * tk.smoothstep(0.1, 0.4, reach), np.clip(2.5 * years, -1, 1)
         grit = tk.noise(t.position, 2.6 * t.size_m, self.key("polyps"))
-        shade = reach + 0.12 * rings + 0.14 * broad + 0.08 * ribs + 0.3 * (tier * 0.618 % 1 - 0.6)
+        shade = reach + 0.12 * rings + 0.14 * broad + 0.1 * ribs + 0.3 * (tier * 0.618 % 1 - 0.6) + 0.2 * t["bud"]
         colour = tk.ramp(shade, [heart, plate, plate, young], (0.2, 0.55, 0.68, 1.05))
-        relief = size * (0.003 * rings + 0.003 * ribs)
-        top = tk.Paint(colour, 0.65, height=relief, substance="coral").tinted(0.88 + 0.1 * ribs + 0.06 * rings)
-        top = top.layer(0.8 * tk.smoothstep(0.3, 0.9, t["knob"]), colour=young).layer(t["knob"] > 0.92, colour=polyp)
-        top = top.layer(0.5 * tk.smoothstep(0.5, 0.1, reach + 0.2 * broad), colour=polyp)
+        relief = size * (0.003 * rings + 0.0035 * ribs)
+        top = tk.Paint(colour, 0.65, height=relief, substance="coral").tinted(0.88 + 0.14 * ribs + 0.08 * rings)
+        top = top.layer(0.5 * tk.smoothstep(0.4, 0.1, reach + 0.2 * broad), colour=polyp)
         colour = tk.ramp(reach + 0.12 * rings + 0.15 * broad, [heart, underside, plate], (0.0, 0.65, 1.3))
         below = tk.Paint(colour, 0.85, height=0.7 * relief).tinted(1 + 0.08 * grit)
         paint = below.under(top, tk.smoothstep(-0.5, 0.3, t["face"]))
-        edge = tk.smoothstep(0.86, 1.03, reach + 0.035 * ribs + 0.09 * broad + 0.03 * grit) * t["free"]
-        paint = paint.layer(0.7 * edge * edge, colour=rim, roughness=0.55)
+        edge = tk.smoothstep(0.93, 0.975, reach + 0.012 * ribs + 0.04 * broad) * np.maximum(t["free"], t["bud"])
+        paint = paint.layer(0.85 * edge, colour=rim, roughness=0.55)
         return paint.layer(t["bite"], colour="#c4bca4", roughness=0.95)

@@ -15,7 +15,7 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # trunk, branch, net, young edge
-    "crimson": ("#3c2018", "#682428", "#843830", "#c09070"),
+    "crimson": ("#482820", "#68242c", "#702c30", "#b88070"),
     "violet": ("#2c1848", "#6430a0", "#a868dc", "#ecc8f8"),
     "gold": ("#542c0c", "#c06c14", "#f4ac28", "#fff0a8"),
 }
@@ -23,6 +23,8 @@ _STALK, _STEP, _SPACING = 0.11, 0.018, 0.024
 """The bare stalk's height, a twig's growth in one step, and the room between twigs."""
 _TWIG, _MESH, _THREAD = 0.0019, 0.015, 0.0008
 """A twig's radius, the width of the net's holes, and half that of its threads."""
+_HOLES = 170
+"""Across the widest net."""
 _FRONDS = (((28, 52), (128, 150), 0.92, 0), ((12, 30), (70, 88), 0.72, 30), ((92, 110), (150, 168), 0.66, 36))
 """Each one's ranges of first and last bearing, its reach, and how far it is turned out of the main one's plane."""
 _RIB_LOADS = (8, 26, 90)
@@ -151,9 +153,23 @@ class SeaFan(Stony[SeaFanParameters]):
         return tk.Design([net, ribs, stone], surfaces, occlusion_reach_m=0.05 * size, beams=self.weeds(footing))
 
     def paint_rib(self, t: tk.Texels) -> tk.Paint:
-        colour = tk.ramp(tk.length(t["flat"]), _PALETTES[self.parameters.palette], (0.02, 0.15, 0.45, 1.3))
+        colour = tk.ramp(tk.length(t["flat"]), _PALETTES[self.parameters.palette], (0.02, 0.14, 0.3, 1.1))
         knobs = tk.noise(t.position, 3 * t.size_m, self.key("knobs"))
         return tk.Paint(colour, 0.75, height=0.5 * t.size_m * knobs, substance="coral").tinted(1 + 0.16 * knobs)
+
+    @cached_property
+    def holes(self) -> Array:
+        """The middles of the net's holes: a honeycomb, shaken."""
+        column, row = np.indices((_HOLES, _HOLES // 2)).reshape(2, -1)
+        even = np.column_stack([column + row % 2 / 2 - 0.4 * _HOLES, 1.25 * row, 0 * row])
+        return np.asarray(_MESH * (even + self.random("net").uniform(-0.33, 0.33, even.shape) * np.array([1, 1, 0])))
+
+    def to_thread(self, p: Array) -> Array:
+        """Cells in space, cut by a plane, would leave a blot wherever one of their walls lay in it."""
+        from scipy.spatial import KDTree
+
+        near, next_ = self.holes[KDTree(self.holes).query(p, 2)[1].T]
+        return tk.dot((near + next_) / 2 - p, tk.unit(next_ - near))
 
     def paint_net(self, t: tk.Texels) -> tk.Paint:
         _, branch, net, edge = _PALETTES[self.parameters.palette]
@@ -162,14 +178,14 @@ class SeaFan(Stony[SeaFanParameters]):
             to_twig[own] = frond.to_twig(p[own]) if own.any() else 0.0
         # Threads join neighbouring twigs, except at the growing edge and where it has torn.
         tears = tk.noise(p, 0.12, self.key("tears"), 2) - 1.0 + 0.7 * self.parameters.damage
-        is_woven = (tears < 0) & (to_twig < 0.45 * _SPACING) & (t["along"] < 0.9 + 0.05 * tears)
-        threads = _THREAD - 0.5 * _MESH * tk.cells(p * (1, 0.8, 0), _MESH, self.key("net")).border
+        is_woven = (tears < 0) & (to_twig < 0.75 * _SPACING) & (t["along"] < 0.95 + 0.05 * tears)
+        threads = _THREAD - self.to_thread(p + np.outer(number, (0.3, 0, 0)))
         polyps = tk.noise(p, 0.005, self.key("polyps"))
         inside = np.maximum(0.0007 * polyps - to_twig, np.where(is_woven, threads, -_MESH))
         out = t["along"] + 0.14 * tk.noise(p, 0.15, self.key("tone"), 2) + 0.12 * number + 0.1 * polyps
-        colour = tk.ramp(out + 0.22 * tk.smoothstep(-0.002, 0.002, to_twig), [branch, net, edge], (0.2, 0.8, 1.35))
+        colour = tk.ramp(out + 0.22 * tk.smoothstep(-0.002, 0.002, to_twig), [branch, net, edge], (0.2, 0.9, 1.6))
         # Open polyps fur the twigs, in drifts.
         is_open = tk.smoothstep(0.35, 0.6, polyps + 0.45 * tk.noise(p, 0.1, self.key("feeding"))) * (inside > -0.0016)
-        colour, inside = tk.mix(colour, tk.rgb(edge), 0.8 * is_open[:, None]), inside + 0.0012 * is_open
+        colour, inside = tk.mix(colour, tk.rgb(edge), 0.6 * is_open[:, None]), inside + 0.0004 * is_open
         opacity = 0.56 + inside * size / (2.5 * t.size_m)
         return tk.Paint(colour, 0.9, height=size * np.clip(inside, 0, 0.003), opacity=opacity, substance="frond")

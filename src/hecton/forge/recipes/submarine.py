@@ -1,6 +1,6 @@
 """A one-seat submersible."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -30,7 +30,7 @@ _STRAP, _STRAP_Z = ((0.87, -0.05), (0.92, -0.04), (0.92, 0.04), (0.87, 0.05)), -
 _LINING_M, _BULKHEAD_Z, _BUBBLE = 0.76, -0.3, 1.12
 """The cabin's radius, a plane behind its back wall, and the canopy's length as a share of its radius."""
 _SKID_Y, _SKID_X = -1.2, 0.68
-_ACCENT = "#26343c"
+_ACCENT, _PLEAT_M = "#26343c", 0.07
 
 
 class SubmarineParameters(tk.Parameters):
@@ -86,7 +86,7 @@ class Submarine(tk.Recipe[SubmarineParameters]):
         works.add_levels(self.canopy)
         for fit in (self.cabin, self.controls, self.sail, self.drive, self.undercarriage, self.markings):
             fit(works)
-        return works.design(0.015, 0.5)
+        return works.design(0.015, 0.5, cushion=tk.Surface(partial(self.upholstery, finish)))
 
     def hull(self, tool: Tooling) -> tk.Mesh:
         """A teardrop, open at the bow to the cabin's back wall."""
@@ -127,7 +127,9 @@ class Submarine(tk.Recipe[SubmarineParameters]):
         tool = works.tool
         works.add(tool.cheek(_DESK, 0.5, "frame", 0.03), self.seat(tool), last_lod=1)
         works.add(fittings.display(tool, 0.36, 0.2).placed((0, -0.12, 1.22), (0, 0.6, -0.8)), last_lod=0)
-        arm = tool.cheek(_ARMREST, 0.16, "frame", 0.015, 0.4) + tool.block((0.4, -0.2, 0.44), (0.15, 0.07, 0.26), "red")
+        arm = tool.cheek(_ARMREST, 0.16, "frame", 0.015, 0.4) + tool.block(
+            (0.4, -0.2, 0.44), (0.15, 0.07, 0.26), "cushion"
+        )
         arm += fittings.bolts([(0.48, y, z) for y, z in ((-0.32, 0.56), (-0.32, 0.9), (-0.5, 0.8))], X, 0.014)
         arm += tool.block((0.4, -0.26, 0.88), (0.13, 0.02, 0.14), "steel")
         stick = tool.lathe(_GRIP, "rubber").placed((0.4, -0.27, 0.88), (-0.05, 1, 0.25), Z)
@@ -151,8 +153,8 @@ class Submarine(tk.Recipe[SubmarineParameters]):
 
     def seat(self, tool: Tooling) -> tk.Mesh:
         """Ribbed cushions between bolsters, with a headrest and a harness."""
-        back = [tool.block((0, y, 0.27 - 0.17 * y), (0.4, 0.18, 0.16), "red") for y in (-0.28, -0.11, 0.06, 0.23)]
-        squab = [tool.block((0, -0.49 + 0.06 * z, z), (0.42, 0.16, 0.18), "red") for z in (0.44, 0.61, 0.78)]
+        back = [tool.block((0, y, 0.27 - 0.17 * y), (0.4, 0.18, 0.16), "cushion") for y in (-0.28, -0.11, 0.06, 0.23)]
+        squab = [tool.block((0, -0.49 + 0.06 * z, z), (0.42, 0.16, 0.18), "cushion") for z in (0.44, 0.61, 0.78)]
         bolster = tool.cheek([(0.15, -0.55), (0.48, -0.5), (0.44, -0.1), (0.3, 0.3), (0.12, 0.3)], 0.09, "rubber", 0.04)
         strap = tk.sweep(tk.spline(_HARNESS, 7), 1.0, profile=oblong(0.055, 0.008), up=Z).painted("strap")
         strap += tk.box((0.07, 0.04, 0.02)).moved((0.1, 0.1, 0.355)).painted("steel")
@@ -227,3 +229,11 @@ class Submarine(tk.Recipe[SubmarineParameters]):
             band(y, -0.36, -0.3, t), colour=_ACCENT
         )
         return paint.layer((x * x + y * y < 0.6) & (z > _BULKHEAD_Z), colour="#8a9498")
+
+    def upholstery(self, finish: Finish, t: tk.Texels) -> tk.Paint:
+        """Stitched into pleats, dark in its creases and rubbed pale where the pilot sits."""
+        marks, pleats = finish.blemishes(t), np.sqrt(np.abs(tk.sin(np.pi * t.position[:, 0] / (_PLEAT_M * self.scale))))
+        paint = tk.Paint("#8c3c24", 0.55, height=0.012 * pleats + 0.002 * marks.broad, substance="metal")
+        paint = paint.tinted((0.5 + 0.5 * pleats) * (1 + 0.1 * marks.broad + 0.05 * marks.fine))
+        paint = paint.layer(0.5 * tk.smoothstep(0.1, 0.9, t.curvature + 0.3 * marks.fine) * pleats, colour="#b8845c")
+        return finish.lit_indoors(t, paint, marks)

@@ -22,10 +22,11 @@ PANE = tk.Surface(lambda t: tk.Paint("#17414a", 0.1), "glass")
 
 
 class Blemishes(NamedTuple):
-    """Noise that every layer of one surface shares."""
+    """What every layer of one surface shares: its noise, and how much of the cabin's light it gets."""
 
     broad: tk.Array
     fine: tk.Array
+    indoors: tk.Array
 
 
 @dataclass
@@ -66,6 +67,7 @@ class Finish:
         return Blemishes(
             tk.noise(t.position, 5 * self.scale_m, self.seed, 2, 0.6),
             tk.noise(t.position, speck, self.seed + 1, 2 + (speck > 9 * t.size_m), 0.85),
+            self.indoors(t.position).astype(np.float32) if self.indoors else np.zeros(len(t), np.float32),
         )
 
     def coarseness(self, t: tk.Texels) -> float:
@@ -90,12 +92,12 @@ class Finish:
     def coat(self, t: tk.Texels, name: str, colour: str) -> tk.Paint:
         """Paint over primer over steel: bleached from above, rubbed on edges, and flaking where things knock it."""
         age, marks, size = self.age, self.blemishes(t), self.scale_m
-        (broad, fine), edge = marks, np.clip(1.4 * t.curvature, 0, 0.85) * t.occlusion
+        (broad, fine, _), edge = marks, np.clip(1.4 * t.curvature, 0, 0.85) * t.occlusion
         dents = size * (0.02 * age * broad + 0.0012 * fine)
         paint = tk.Paint(colour, 0.42 + 0.2 * age + 0.1 * broad + 0.05 * fine, height=dents)
         if t.size_m > _FINE_TEXEL_M:  # its own chips would be blots, so a substance draws them
             failing = age + 0.4 * broad + 0.5 * np.abs(t.curvature) + 0.4 * (1 - t.occlusion)
-            paint = paint.layer((failing > _FLAKES_AT) * self.outdoors(t), substance="flaking")
+            paint = paint.layer((failing > _FLAKES_AT) * (marks.indoors == 0), substance="flaking")
         paint = self.marked(t, name, paint, fine).tinted(1 + (0.04 + 0.1 * age) * (broad + 0.35 * fine))
         scratches = self.scratches(t, broad) * t.occlusion
         pale = 0.16 * age * np.maximum(t.normal[:, 1] + 0.6 * broad, 0) + 0.14 * edge + 0.5 * scratches
@@ -105,10 +107,6 @@ class Finish:
         paint = paint.layer(primer, colour="#4d3528", roughness=0.8, wear=1.0).raised(-0.005 * size * primer)
         paint = paint.layer(bare, colour="#7f8385", roughness=0.5, metal=0.8)
         return self.weathered(t, paint, marks, self.ledges)
-
-    def outdoors(self, t: tk.Texels) -> tk.Array:
-        """A mask of what the sea reaches."""
-        return np.asarray(self.indoors(t.position) == 0 if self.indoors else True)
 
     def chipping(self, t: tk.Texels, marks: Blemishes, edge: tk.Array) -> tk.Array:
         """Over 0 where paint is gone. It wears in runs along edges, and breaks away from there in angular flakes."""
@@ -166,7 +164,7 @@ class Finish:
 
     def weathered(self, t: tk.Texels, paint: tk.Paint, marks: Blemishes, ledges: Sequence[float] = ()) -> tk.Paint:
         """Dirt in corners, rust that starts there and at fasteners and runs down, and growth on what faces up."""
-        (broad, fine), age, shelter = marks, self.age, 1 - t.occlusion
+        (broad, fine, indoors), age, shelter = marks, self.age, 1 - t.occlusion
         dirt = tk.smoothstep(0.1, 0.9, shelter + 0.1 * fine + 0.16 * broad)
         paint = paint.layer(dirt * (0.2 + 0.5 * age), colour="#353026", roughness=0.8, grime=1.0)
         runs = self.runs(t, broad, ledges) / (1 + 9 * self.coarseness(t))
@@ -174,10 +172,7 @@ class Finish:
         damp = 0.7 * np.minimum(shelter, 0.5) - 0.5 * np.minimum(t.curvature, 0) + 0.26 * fine + 0.36 * broad
         rust = np.clip(8 * (damp - (1.05 - 0.85 * age) - self.coarseness(t)), 0, 1)
         paint = grown(paint, rust, ("#3d2114", "#9b5526"), 0.45 + 0.5 * fine, 0.015 * self.scale_m * fine, "rust")
-        indoors = self.indoors(t.position).astype(np.float32) if self.indoors else np.zeros(len(t), np.float32)
-        if indoors.any():
-            falling = indoors * (0.35 + 0.65 * t.occlusion) * (0.85 + 0.15 * t.normal[:, 1])
-            paint = replace(paint, emission=tk.rgb(paint.colour) * np.outer(tk.rgb(_CABIN_LIGHT), falling).T)
+        paint = self.lit_indoors(t, paint, marks)
         if not self.fouling:
             return paint
         film = self.fouling * tk.smoothstep(-0.2, 1.2, 1.6 * shelter + 0.3 * t.normal[:, 1] - 0.7 * broad + 0.2 * fine)
@@ -188,6 +183,13 @@ class Finish:
         return grown(
             paint, turf, ("#434a34", "#938e66"), 0.65 + 0.45 * fine - growth, 0.04 * self.scale_m * fine, "growth"
         )
+
+    def lit_indoors(self, t: tk.Texels, paint: tk.Paint, marks: Blemishes) -> tk.Paint:
+        """Glowing with the light of the cabin's own lamps, wherever that falls."""
+        if not marks.indoors.any():
+            return paint
+        falling = marks.indoors * (0.35 + 0.65 * t.occlusion) * (0.85 + 0.15 * t.normal[:, 1])
+        return replace(paint, emission=tk.rgb(paint.colour) * np.outer(tk.rgb(_CABIN_LIGHT), falling).T)
 
     def glass(self, t: tk.Texels) -> tk.Paint:
         """Thick glass with a light somewhere behind it, and a film round its rim."""

@@ -76,9 +76,9 @@ def latch(tool: Tooling, length_m: float) -> tk.Mesh:
     return base + tool.cheek(lever, 0.4 * length_m, "steel", 0.04 * length_m)
 
 
-def handwheel(tool: Tooling, radius_m: float, spokes: int = 4, surface: str = "red") -> tk.Mesh:
+def handwheel(tool: Tooling, radius_m: float, spokes: int = 4, surface: str = "red", sides: int = 20) -> tk.Mesh:
     """A dished wheel on its spindle."""
-    rim = tool.lathe((tk.circle(6, 0.12) + np.array([1.0, 0.6])) * radius_m, surface, 20, ring=True)
+    rim = tool.lathe((tk.circle(6, 0.12) + np.array([1.0, 0.6])) * radius_m, surface, sides, ring=True)
     hub = tool.lathe(np.array([(0, -0.1), (0.2, -0.1), (0.2, 0.55), (0.1, 0.66), (0, 0.66)]) * radius_m, "brass")
     ends = [(x, y, z + 0.17 * x) for x in (0.1, 1.0) for y in (-0.07, 0.07) for z in (0.38, 0.48)]
     return rim + hub + tk.ring_of(tk.convex(np.array(ends) * radius_m).painted(surface), spokes, 0.0, 45)
@@ -219,12 +219,15 @@ def flask(tool: Tooling, radius_m: float, length_m: float, surface: str = "accen
     return tk.join([bottle, *(band.moved((0, 0, z * length_m)) for z in (-0.24, 0.24))])
 
 
+_DOG = ((0.1, 0.15), (0.42, 0.095), (0.74, 0.115), (0.88, 0.135), (0.97, 0.09), (1.0, 0.0))
+"""The radius of a dog's handle at places along it."""
+
+
 def dog(tool: Tooling, length_m: float, sides: int = 0) -> tk.Mesh:
     """A forged catch that locks a door, reaching along +X from its pivot."""
-    stations = ((0.1, 0.2, 0.25), (0.42, 0.12, 0.22), (0.74, 0.15, 0.15), (0.86, 0.09, 0.08))  # along, aside, up
-    section = np.array([(0, -1, 0), (0, 1, 0), (0, 1, 0.7), (0, 0.6, 1), (0, -0.6, 1), (0, -1, 0.7)])
-    rings = [length_m * (section * one + (one[0], 0, 0)) for one in stations]
-    wedge = tk.loft(rings).painted("steel")
+    along, girth = np.array(_DOG).T
+    path = length_m * np.column_stack([along, 0 * along, 0.14 + 0.16 * along * along])
+    wedge = tk.sweep(path, length_m * girth, profile=tk.circle(8), up=Z).painted("steel")
     pivot = np.array([(0, 0), (0.27, 0), (0.24, 0.3), (0, 0.3)])
     boss = tool.lathe(pivot * length_m, "steel", sides)
     return wedge + boss + bolt(0.15 * length_m).moved((0, 0, 0.3 * length_m))
