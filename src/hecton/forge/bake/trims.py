@@ -40,7 +40,7 @@ def _worn(paint: Paint, edge: Array, grain: Array, broad: Array) -> Paint:
 
 def _bolted_down(paint: Paint, x: Array, y: Array, grain: Array) -> Paint:
     """With the two rows of bolts that hold a socket's seat."""
-    return emblems.bolted(paint, x % 128 - 64 + 99 * (np.abs(x - 512) > 384), np.abs(y - 92) - 60, 17, grain)
+    return emblems.bolted(paint, x % 128 - 64 + 99 * (np.abs(x - 512) > 256), np.abs(y - 92) - 60, 17, grain)
 
 
 def _mating(x: Array, y: Array, grain: Array, broad: Array) -> Picture:

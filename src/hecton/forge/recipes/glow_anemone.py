@@ -15,7 +15,7 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # foot, column, disc, tentacle, light
-    "aurora": ("#7c5060", "#b05c70", "#f2a03c", "#7450b0", "#48f5e0"),
+    "aurora": ("#7c5060", "#b05c70", "#f2a03c", "#68508c", "#48f5e0"),
     "ember": ("#4c1418", "#d8401c", "#ffd86a", "#f2703a", "#ffe05a"),
     "venom": ("#23245a", "#6a3cc0", "#e85aa8", "#1ea088", "#b4ff48"),
 }
@@ -23,6 +23,8 @@ _WHORLS = ((28, 0.19, -22.0, 0.31), (24, 0.165, 14.0, 0.31), (19, 0.135, 46.0, 0
 """Each whorl's count, radius, elevation in degrees and length."""
 _GIRTH = ((0, 0.3, 0.6, 0.74, 0.84, 0.92, 0.975, 1), (18, 15, 12, 12.5, 18, 18.5, 10, 0))
 """Places along a tentacle, and its radius at each in thousandths. It swells into a bulb at the tip."""
+_SLACK = (18, 14, 10, 8.5, 7.5, 6.5, 4.5, 0)
+"""The same for one that has let its water out."""
 _FOOTING, _FOOTING_TRIANGLES = (0.34, 0.12), 1300
 """The radius and height of the stone that it clings to."""
 _PROFILE = (  # radius and height, from under the foot to the bottom of the mouth
@@ -103,7 +105,9 @@ class GlowAnemone(Stony[GlowAnemoneParameters]):
         return paths
 
     def tentacle(self, number: int, t: Array, sides: int, swell: float = 1.0) -> tk.Mesh:
-        girth = np.interp(t, *_GIRTH) / 1000 * (0.8 + 0.3 * (number * 0.377 % 1))
+        swollen = tk.smoothstep(0.15, 0.8, number * 0.755 % 1)
+        girth = tk.mix(np.interp(t, _GIRTH[0], _SLACK), np.interp(t, *_GIRTH), swollen)
+        girth = girth / 1000 * (0.8 + 0.3 * (number * 0.377 % 1))
         if sides == 3:
             girth[0] = 0
         path = tk.spline(self.tentacles[number], t)
@@ -180,13 +184,17 @@ class GlowAnemone(Stony[GlowAnemoneParameters]):
         return paint.layer(lit, colour=light, emission=0.4 * self.parameters.glow * tk.rgb(light))
 
     def paint_tentacle(self, t: tk.Texels) -> tk.Paint:
-        _, column, _, tentacle, light = _PALETTES[self.parameters.palette]
+        _, column, disc, tentacle, light = _PALETTES[self.parameters.palette]
         span, specks = t["span"], tk.noise(t.position / self.parameters.size, 0.012, self.key("specks"))
         # Stinging cells lie in fine rows, and the light of each tip spreads back through the flesh.
         rows = tk.sin(4 * tk.atan2(*t["around"].T) + 3 * specks) * tk.smoothstep(0.9, 0.5, span)
         shade = span + 0.35 * (t["phase"] - 0.5) * (1 - span * span) + 0.04 * rows
-        colour = tk.ramp(shade, [column, tentacle, tentacle, 0.7 * tk.rgb(light)], (0.1, 0.4, 0.55, 1.0))
-        colour = tk.mix(colour, tk.rgb(column), tk.smoothstep(0.965, 0.99, span)[:, None])
+        colour = tk.ramp(shade, [column, tentacle, tentacle, 0.45 * tk.rgb(light)], (0.1, 0.45, 0.65, 1.05))
+        colour = tk.mix(colour, tk.rgb(disc), 0.4 * tk.smoothstep(0.1, 0.7, rows * (1 - span))[:, None])
         paint = tk.Paint(colour, 0.25, height=0.0004 * self.parameters.size * (rows + specks), substance="frond")
-        shine = self.parameters.glow * (0.1 + 0.16 * span + 0.3 * tk.smoothstep(0.65, 1.0, span))
-        return paint.tinted(0.85 + 0.1 * specks).layer(1.0, emission=colour * shine[:, None])
+        # A ring of light lies behind each tip, and a few sparks run down from it.
+        ring = tk.smoothstep(0.09, 0.0, np.abs(span - 0.9))
+        sparks = tk.smoothstep(0.45, 0.7, specks) * tk.smoothstep(0.3, 0.8, span)
+        lit = np.minimum(ring * (0.35 + 0.65 * t["phase"]) + 0.5 * sparks, 1)
+        emission = self.parameters.glow * (0.12 * colour * span[:, None] + np.outer(0.7 * lit, tk.rgb(light)))
+        return paint.tinted(0.85 + 0.15 * specks).layer(1.0, emission=emission)

@@ -23,10 +23,11 @@ _ROD_JOINTS = (0.0, 0.35, 0.7)
 _ROD_GIRTH = ((0.0, 0.05, 0.11, 0.22, 0.8, 1.0), (0.07, 0.034, 0.018, 0.011, 0.006, 0.009))
 """Places along the rod, and its radius at each. The skin is drawn up round its root."""
 _GILL, _SPILL = 0.5, 0.7
-_THORNS = ((0.2, 0.62, 0.06), (0.29, 0.58, 0.05), (0.4, 0.25, 0.05), (0.43, 0.0, 0.06), (0.38, 0.62, 0.04))
+_THORNS = ((0.2, 0.62, 0.05), (0.29, 0.58, 0.04), (0.4, 0.25, 0.04), (0.43, 0.0, 0.05), (0.38, 0.62, 0.03))
 """Each one's axial, rise and length."""
 _TASSELS = ((0.03, 0.5, 0.04), (0.08, 0.3, 0.035), (0.5, -0.3, 0.07), (0.56, -0.45, 0.06))
-_CREST = ((0.33, 0.14), (0.42, 0.12), (0.51, 0.09))
+_CREST = ((0, 0.13, -0.04), (0, 0.14, -0.08), (0, 0.1, -0.09), (0, 0.02, -0.06))
+"""The spines of its first dorsal fin, from their roots."""
 
 
 class LureAnglerParameters(CreatureParameters):
@@ -51,7 +52,7 @@ class LureAngler(Swimmer[LureAnglerParameters]):
     fillet = 0.02
     lip_width = 0.022
     scar_width = 0.004
-    mouth_colours = ("#a07880", "#683044", "#280c1c", "#08040a")
+    mouth_colours = ("#a07880", "#58343c", "#200c14", "#08040a")
 
     def declare(self) -> tk.Declaration:
         return tk.Declaration("fauna", self.parameters.size, cells_across=1 if self.parameters.size > 2 else 2)
@@ -81,11 +82,13 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         tail = place([1.17, 1.27, 1.3, 1.27, 1.17], grown * np.array([0.17, 0.11, 0, -0.11, -0.17]))
         wrist = at(np.array([0.54, 0.55]), np.array([-0.02, -0.24]), -0.008)
         oar = grown * np.array([(0.1, 0.12, -0.13), (0.17, 0.04, -0.19), (0.17, -0.07, -0.17), (0.08, -0.14, -0.08)])
+        nape = at(np.linspace(0.32, 0.52, 4), 1.0, -0.012)
         return [
-            Fin(back, back + fan, 7, 0.014, 0.24),
+            Fin(nape, nape + self.vary("crest", 0.4) * np.array(_CREST), 4, 0.012, 0.45, bow=(0, 0.01, 0.02)),
+            Fin(back, back + 1.2 * fan, 6, 0.009, 0.34, bow=(0, 0.02, 0.02), ripples=(1.5, 0.02)),
             Fin(belly, belly + fan * (1, -0.8, 1), 5, 0.014, 0.22),
-            Fin(place(0.96, [0.045, 0, -0.045]), tail, 9, 0.016, 0.17, ripples=(1.5, 0.016)),
-            Fin(wrist, wrist.mean(axis=0) + oar, 8, 0.012, 0.18, joint="pectoral"),
+            Fin(place(0.96, [0.045, 0, -0.045]), tail, 9, 0.01, 0.17, ripples=(2.0, 0.035)),
+            Fin(wrist, wrist.mean(axis=0) + 1.15 * oar, 11, 0.008, 0.12, (0.03, 0, 0.03), (1.5, 0.025), "pectoral"),
         ]
 
     def rod(self, share: Array) -> Array:
@@ -126,10 +129,9 @@ class LureAngler(Swimmer[LureAnglerParameters]):
                 )
             )
         light = tk.weighted(tk.join(lure), "lure2").tagged(flutter=3).painted("lure")
-        thorns = tk.join(self.horn(axial, rise, long, 0.2, 1.0) for axial, rise, long in _THORNS)
-        crest = tk.join(self.horn(axial, 1.0, long * self.vary("crest", 0.6), 0.1, 1.0) for axial, long in _CREST)
-        crest += pair(tk.join(self.horn(axial, rise, long, 0.1, 1.0) for axial, rise, long in _TASSELS))
-        return [*Jaws(body, lengths, 0.027, 0.1, 0.013).organs(2), (rod, 2), (light, 2), (pair(thorns) + crest, 2)]
+        thorns = tk.join(self.horn(axial, rise, long, 0.3, 1.5) for axial, rise, long in _THORNS)
+        tassels = pair(tk.join(self.horn(axial, rise, long, 0.1, 1.0) for axial, rise, long in _TASSELS))
+        return [*Jaws(body, lengths, 0.027, 0.1, 0.013).organs(2), (rod, 2), (light, 2), (pair(thorns) + tassels, 2)]
 
     def limb_joints(self) -> list[tuple[str, Array, str]]:
         rod = enumerate(self.rod(np.array(_ROD_JOINTS)))

@@ -14,7 +14,7 @@ from hecton.forge.recipes.stone.forms import around, scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # heart, plate, young growth, rim, underside, polyp
-    "flame": ("#5c3444", "#a85430", "#cc8840", "#a890b8", "#80606c", "#68a878"),
+    "flame": ("#5c3444", "#9c5838", "#c08c54", "#c0a8b8", "#80606c", "#68a878"),
     "jade": ("#14484a", "#1c8468", "#7cb440", "#dcb0dc", "#6c7c6c", "#e8ffb0"),
     "indigo": ("#281e66", "#5a44c4", "#3cb4e8", "#e8fff0", "#70688c", "#a8ffe0"),
 }
@@ -135,7 +135,7 @@ class PlateCoral(Stony[PlateCoralParameters]):
             out = tk.unit(
                 tags["spoke"][tk.length(plates.positions - seat).argmin()] + around(random.uniform(0, 360), 0.5)
             )
-            bud = self.plate(Plate(np.array([0, 0.04, 0]), out, 0.17, 0.5, number), rows, sides, is_frilled=False)
+            bud = self.plate(Plate(np.array([0, 0.005, 0]), out, 0.17, 0.62, number), rows, sides, is_frilled=False)
             made.append(bud.scaled(random.uniform(*_BUD_SCALE)).moved(seat).tagged(bud=1))
         return tk.join(made)
 
@@ -159,7 +159,7 @@ class PlateCoral(Stony[PlateCoralParameters]):
         parts = [tk.Part(dense.scaled(size), (low.scaled(size),)), tk.Part(crusted, split_deg=45)]
         buds = (self.buds(dense, *grid).scaled(size) for grid in ((8, 3 * _BUD_SIDES), (2, _BUD_SIDES)))
         parts.append(tk.Part(next(buds), tuple(buds), last_lod=0))
-        return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.12 * size, beams=self.weeds(footing))
+        return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.12 * size)
 
     def paint(self, t: tk.Texels) -> tk.Paint:
         heart, plate, young, rim, underside, polyp = _PALETTES[self.parameters.palette]
@@ -172,14 +172,14 @@ class PlateCoral(Stony[PlateCoralParameters]):
         ribs = tk.mix(np.abs(tk.sin(turns)), np.abs(tk.sin(2 * turns)), tk.smoothstep(0.4, 0.65, reach + 0.2 * broad))
         ribs, rings = (2 * ribs - 1.2) * tk.smoothstep(0.1, 0.4, reach), np.clip(2.5 * years, -1, 1)
         grit = tk.noise(t.position, 2.6 * t.size_m, self.key("polyps"))
-        shade = reach + 0.12 * rings + 0.14 * broad + 0.1 * ribs + 0.3 * (tier * 0.618 % 1 - 0.6) + 0.2 * t["bud"]
+        shade = reach + 0.12 * rings + 0.14 * broad + 0.1 * ribs + 0.3 * (tier * 0.618 % 1 - 0.6) + 0.1 * t["bud"]
         colour = tk.ramp(shade, [heart, plate, plate, young], (0.2, 0.55, 0.68, 1.05))
-        relief = size * (0.003 * rings + 0.0035 * ribs)
-        top = tk.Paint(colour, 0.65, height=relief, substance="coral").tinted(0.88 + 0.14 * ribs + 0.08 * rings)
-        top = top.layer(0.5 * tk.smoothstep(0.4, 0.1, reach + 0.2 * broad), colour=polyp)
+        relief = size * (0.0022 * rings + 0.0018 * ribs)
+        top = tk.Paint(colour, 0.85, height=relief, substance="coral").tinted(0.92 + 0.08 * ribs + 0.08 * rings)
+        top = top.layer(0.5 * tk.smoothstep(0.5, 0.1, reach + 0.3 * broad + t["bud"]), colour=polyp)
         colour = tk.ramp(reach + 0.12 * rings + 0.15 * broad, [heart, underside, plate], (0.0, 0.65, 1.3))
         below = tk.Paint(colour, 0.85, height=0.7 * relief).tinted(1 + 0.08 * grit)
         paint = below.under(top, tk.smoothstep(-0.5, 0.3, t["face"]))
-        edge = tk.smoothstep(0.93, 0.975, reach + 0.012 * ribs + 0.04 * broad) * np.maximum(t["free"], t["bud"])
+        edge = tk.smoothstep(0.93, 0.975, reach + 0.012 * ribs + 0.04 * broad) * t["free"] * (0.75 + 0.5 * broad)
         paint = paint.layer(0.85 * edge, colour=rim, roughness=0.55)
         return paint.layer(t["bite"], colour="#c4bca4", roughness=0.95)

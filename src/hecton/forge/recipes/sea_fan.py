@@ -23,6 +23,8 @@ _STALK, _STEP, _SPACING = 0.11, 0.018, 0.024
 """The bare stalk's height, a twig's growth in one step, and the room between twigs."""
 _TWIG, _MESH, _THREAD = 0.0019, 0.015, 0.0008
 """A twig's radius, the width of the net's holes, and half that of its threads."""
+_TAPER = ((0, 5), (0.45, 1.0))
+"""Steps from a tip, and the share of its radius that a twig has there."""
 _HOLES = 170
 """Across the widest net."""
 _FRONDS = (((28, 52), (128, 150), 0.92, 0), ((12, 30), (70, 88), 0.72, 30), ((92, 110), (150, 168), 0.66, 36))
@@ -55,7 +57,11 @@ class Frond:
 
     @cached_property
     def radii(self) -> Array:
-        return self.skeleton.radii(_TWIG, 3.6)
+        """The last few steps of a twig taper to its bud."""
+        steps_left = np.zeros(len(self.skeleton.parents))
+        for node, parent in reversed(list(enumerate(self.skeleton.parents))[1:]):
+            steps_left[parent] = max(steps_left[parent], steps_left[node] + 1)
+        return np.asarray(self.skeleton.radii(_TWIG, 3.6) * np.interp(steps_left, *_TAPER))
 
     def to_twig(self, p: Array) -> Array:
         ends = self.skeleton.positions[self.skeleton.parents[1:]], self.skeleton.positions[1:]

@@ -19,6 +19,7 @@ _BODY = ((0.86, 0.75), (0.9, 0.3), (0.9, -0.4), (0.8, -1.0), (0.58, -1.6), (0.34
 _ARMREST = ((0.3, -0.56), (0.85, -0.56), (1.0, -0.34), (0.97, -0.26), (0.52, -0.26), (0.3, -0.16))
 """From the side, as (z, y)."""
 _PANEL, _PANEL_AT = ((-0.1, -0.25), (0.09, -0.25), (0.12, 0.0), (0.08, 0.28), (-0.1, 0.28)), (0.65, -0.03, 0.54)
+_TOGGLES = ((-0.15, 0.68), (-0.05, 0.68), (0.05, 0.68), (0.15, 0.68))
 _HARNESS = ((0.12, 0.34, 0.24), (0.115, 0.26, 0.325), (0.1, 0.0, 0.365), (0.03, -0.34, 0.43))
 _DESK = ((0.85, -0.68), (1.12, -0.55), (1.32, -0.24), (1.16, -0.2))
 _GRIP = (  # a gaiter, a shaft and a handle
@@ -29,6 +30,8 @@ _STRAP, _STRAP_Z = ((0.87, -0.05), (0.92, -0.04), (0.92, 0.04), (0.87, 0.05)), -
 """The section of the band round the hull, behind the cabin."""
 _LINING_M, _BULKHEAD_Z, _BUBBLE = 0.76, -0.3, 1.12
 """The cabin's radius, a plane behind its back wall, and the canopy's length as a share of its radius."""
+_FOOT = ((0, -0.06), (0.085, -0.06), (0.08, 0.045), (0.045, 0.06), (0.042, 0.12), (0, 0.12))
+"""The socket that each end of the lamps' bar stands in."""
 _SKID_Y, _SKID_X = -1.2, 0.68
 _ACCENT, _PLEAT_M = "#26343c", 0.07
 
@@ -132,6 +135,7 @@ class Submarine(tk.Recipe[SubmarineParameters]):
         )
         arm += fittings.bolts([(0.48, y, z) for y, z in ((-0.32, 0.56), (-0.32, 0.9), (-0.5, 0.8))], X, 0.014)
         arm += tool.block((0.4, -0.26, 0.88), (0.13, 0.02, 0.14), "steel")
+        arm += tk.join(tool.rod((x, -0.27, 0.74), (x, -0.235, 0.74), 0.016, "red") for x in (0.37, 0.43))
         stick = tool.lathe(_GRIP, "rubber").placed((0.4, -0.27, 0.88), (-0.05, 1, 0.25), Z)
         stick += tool.block((0.39, -0.06, 0.93), (0.022, 0.022, 0.03), "signal")
         panel = tool.plate(_PANEL, 0.1, "accent", 0.04) + tk.join(
@@ -142,13 +146,23 @@ class Submarine(tk.Recipe[SubmarineParameters]):
         lead = fittings.cable(tool, [(0.63, 0.24, 0.55), (0.56, 0.42, 0.55), (0.24, 0.67, 0.58)], 0.014, 6)
         works.add(mirrored(tk.join([arm, stick, panel, lead])), last_lod=0)
         for side in (-1, 1):
-            works.emblem("keys", (0.4 * side, -0.26, 0.68), Y, 0.115, Z, 0.005)
+            works.emblem("dial", (0.4 * side, -0.26, 0.62), Y, 0.09, Z, 0.005)
+            works.trim("rivets", (0.48 * side, -0.42, 0.34), (0.48 * side, -0.42, 0.9), (side, 0, 0), 0.035, 0.004)
             keys = np.add(_PANEL_AT, tk.rotate((0, -0.14, 0.1), turn))
             works.emblem("keys", keys * (side, 1, 1), (-0.5 * side, 0, 1), 0.14, depth_m=0.005)
-            works.emblem("access", (0.755 * side, 0.05, 0.3), (-side, 0, 0), 0.2, depth_m=0.03)
+            works.emblem("nameplate", (0.755 * side, 0.05, 0.3), (-side, 0, 0), 0.2, depth_m=0.03)
             works.emblem("caution", (0.66 * side, 0.37, 0.3), (-0.87 * side, -0.5, 0), 0.14, depth_m=0.03)
         works.glow("Cabin", (0, 0.3, 0.8), 1.1, np.multiply(CABIN, 0.25))
-        works.add(tool.block((0, 0.69, 0.6), (0.5, 0.1, 0.3), "plate"), last_lod=0)
+        self.overhead(works)
+
+    def overhead(self, works: Assembly) -> None:
+        """A console of switches, and a caged light."""
+        tool = works.tool
+        toggles = (tool.rod((x, 0.65, z), (x, 0.6, z + 0.015), 0.008, "bolt") for x, z in _TOGGLES)
+        bars = (
+            tk.box((0.014, 0.06, 0.06)).moved((x, 0.67, 0.76)).painted("frame") for x in np.linspace(-0.18, 0.18, 6)
+        )
+        works.add(tool.block((0, 0.69, 0.6), (0.5, 0.1, 0.3), "frame"), *toggles, *bars, last_lod=0)
         works.add(tool.block((0, 0.67, 0.76), (0.36, 0.035, 0.04), "charge"), last_lod=0)
 
     def seat(self, tool: Tooling) -> tk.Mesh:
@@ -174,6 +188,8 @@ class Submarine(tk.Recipe[SubmarineParameters]):
             )
         )
         bar = tool.bent([(-0.6, 0.6, 0.6), (-0.5, 1.02, 0.68), (0.5, 1.02, 0.68), (0.6, 0.6, 0.6)], 0.03, 0.1, "steel")
+        foot = tool.lathe(_FOOT, "frame").placed((0.585, 0.66, 0.61), (-0.2, 1, 0.2))
+        works.add(mirrored(foot), last_lod=0)
         works.add(bar, mirrored(fittings.lamp(tool, 0.11).placed((0.3, 1.1, 0.76), (0.1, -0.1, 1))), last_lod=1)
 
     def drive(self, works: Assembly) -> None:
@@ -215,6 +231,8 @@ class Submarine(tk.Recipe[SubmarineParameters]):
             works.emblem("access", 0.9 * shoulder + (0, 0, -0.15), shoulder, 0.34, depth_m=0.04)
             works.emblem("caution", 0.89 * shoulder + (0, 0, 0.4), shoulder, 0.16, depth_m=0.03)
             seat = 0.9 * tk.unit((side, 0.4, 0))
+            pads = (works.tool.block((x, 0, 0), (0.09, 0.08, 0.04), "frame") for x in (-0.3, 0.3))
+            works.add(tk.join(pads).placed(np.add(seat, (0, 0, 0.1)), seat), last_lod=0)
             works.add(fittings.grab_rail(works.tool, 0.6, 0.016).placed(np.add(seat, (0, 0, 0.1)), seat), last_lod=0)
         works.add(works.tool.lathe(_STRAP, "frame", 36, ring=True).moved((0, 0, _STRAP_Z)), last_lod=0)
         works.ribbon("channel", band_round(tk.circle(36, 0.92), (0.0, _STRAP_Z + 0.04), (0.0, _STRAP_Z - 0.04)))
