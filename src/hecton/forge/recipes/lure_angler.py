@@ -9,7 +9,7 @@ from hecton.forge import toolkit as tk
 from hecton.forge.recipes.anatomy import motion
 from hecton.forge.recipes.anatomy.body import Body, Skin, place
 from hecton.forge.recipes.anatomy.jaws import Jaws
-from hecton.forge.recipes.anatomy.organs import Eye, Fin, pair, spike
+from hecton.forge.recipes.anatomy.organs import Eye, Fin, pair
 from hecton.forge.recipes.anatomy.skin import gill_cover, rayed, ridge
 from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
@@ -22,8 +22,13 @@ _PALETTES = {  # belly, flank, back, fin, light
 _ROD_JOINTS = (0.0, 0.35, 0.7)
 _ROD_GIRTH = ((0.0, 0.05, 0.11, 0.22, 0.8, 1.0), (0.07, 0.034, 0.018, 0.011, 0.006, 0.009))
 """Places along the rod, and its radius at each. The skin is drawn up round its root."""
+_BULB = ((-0.012, 0.008), (0.018, 0.014), (0.045, 0.03), (0.068, 0.033), (0.087, 0.023), (0.096, 0.0))
+"""Depths below the rod's tip, and the lure's radius at each."""
+_THREADS, _THREAD = 6, (0.06, 0.13)
+_THREAD_GIRTH = ((0.0, 0.2, 0.84, 0.92, 1.0), (0.005, 0.0022, 0.0014, 0.0042, 0.0))
+"""How many threads trail from it, how long they are, and their radius at places along them."""
 _GILL, _SPILL = 0.5, 0.7
-_THORNS = ((0.2, 0.62, 0.05), (0.29, 0.58, 0.04), (0.4, 0.25, 0.04), (0.43, 0.0, 0.05), (0.38, 0.62, 0.03))
+_THORNS = ((0.4, 0.25, 0.04), (0.43, 0.0, 0.05))
 """Each one's axial, rise and length."""
 _TASSELS = ((0.03, 0.5, 0.04), (0.08, 0.3, 0.035), (0.5, -0.3, 0.07), (0.56, -0.45, 0.06))
 _CREST = ((0, 0.13, -0.04), (0, 0.14, -0.08), (0, 0.1, -0.09), (0, 0.02, -0.06))
@@ -52,7 +57,7 @@ class LureAngler(Swimmer[LureAnglerParameters]):
     fillet = 0.02
     lip_width = 0.022
     scar_width = 0.004
-    mouth_colours = ("#a07880", "#58343c", "#200c14", "#08040a")
+    mouth_colours = ("#846870", "#38242c", "#160a10", "#060408")
 
     def declare(self) -> tk.Declaration:
         return tk.Declaration("fauna", self.parameters.size, cells_across=1 if self.parameters.size > 2 else 2)
@@ -97,6 +102,18 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         arc = np.array([(0, -0.02, 0), (0, 0.17, 0.03), (0, 0.27, 0.17), (0, 0.23, 0.32), (0, 0.13, 0.37)])
         return np.asarray(self.body.at(0.15, 1.0) + tk.spline(arc * (1, high, far), share))
 
+    def bait(self) -> tk.Mesh:
+        """The bulb at the rod's tip, and the beaded threads that trail from it."""
+        random, t, tip = self.random("threads"), np.linspace(0, 1, 14), self.rod(np.array(1.0))
+        drop, girth = tk.spline(_BULB, t).T
+        made = [tk.sweep(tip - np.outer(drop, (0, 1, 0)), girth.round(9), 16, span=t)]
+        for x, z in tk.circle(_THREADS):
+            aside, long = np.array([x, 0, z]), random.uniform(*_THREAD)
+            wave = np.outer(0.012 * t * tk.sin(7 * t + random.uniform(0, 6)), (z, 0, -x))
+            path = tip + np.outer(0.008 + 0.03 * np.sqrt(t), aside) - np.outer(0.08 + long * t, (0, 1, 0)) + wave
+            made.append(tk.sweep(path, np.interp(t, *_THREAD_GIRTH), 4, span=0.1 + 0.5 * t * t * t))
+        return tk.weighted(tk.join(made), "lure2").tagged(flutter=3).painted("lure")
+
     def organs(self, quality: float) -> list[tuple[tk.Mesh, int]]:
         body, random, t = self.body, self.random("teeth"), np.linspace(0, 1, 30)
         lengths = (
@@ -109,29 +126,14 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         rod = tk.sweep(self.rod(t), girth, 10, up=(1, 0, 0), span=t, flutter=3 * t).painted("rod")
         stations = {f"lure{i}": at + 0.17 for i, at in enumerate(_ROD_JOINTS)}
         rod = tk.skin_along(rod, rod.attributes["span"], stations, tk.smoothstep(0.03, 0.15, rod.attributes["span"]))
-        t, tip = np.linspace(0, 1, 12), self.rod(np.array(1.0))
-        drop = tk.spline([0.008, 0.022, 0.04, 0.044, 0.032, 0.0], t)
-        lure = [
-            tk.sweep(
-                tip + tk.spline([0.012, -0.018, -0.045, -0.07, -0.093, -0.106], t)[:, None] * (0, 1, 0),
-                drop,
-                16,
-                span=t,
-            )
-        ]
-        for x, z in tk.circle(4):
-            lure.append(
-                spike(
-                    tip + np.array([0.018 * x, -0.09, 0.018 * z]),
-                    (0.035 * x, -0.07, 0.035 * z),
-                    0.005,
-                    (-0.02 * x, -0.02, -0.03),
-                )
-            )
-        light = tk.weighted(tk.join(lure), "lure2").tagged(flutter=3).painted("lure")
         thorns = tk.join(self.horn(axial, rise, long, 0.3, 1.5) for axial, rise, long in _THORNS)
         tassels = pair(tk.join(self.horn(axial, rise, long, 0.1, 1.0) for axial, rise, long in _TASSELS))
-        return [*Jaws(body, lengths, 0.027, 0.1, 0.013).organs(2), (rod, 2), (light, 2), (pair(thorns) + tassels, 2)]
+        return [
+            *Jaws(body, lengths, 0.027, 0.1, 0.013).organs(2),
+            (rod, 2),
+            (self.bait(), 2),
+            (pair(thorns) + tassels, 2),
+        ]
 
     def limb_joints(self) -> list[tuple[str, Array, str]]:
         rod = enumerate(self.rod(np.array(_ROD_JOINTS)))
@@ -159,8 +161,12 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         ribs = 0.003 * tk.sin(95 * (skin.axial + 0.12 * np.abs(rise))) * ridge(skin.axial - 0.72, 0.2)
         maxilla = 0.012 * ridge(np.abs(rise) - 0.17, 0.1) * ridge(skin.axial - 0.14, 0.22)
         maxilla *= 1 + 0.4 * tk.sin(110 * skin.axial)
+        lips = self.lips(skin)
+        rim = np.square(np.square(lips))
+        rolled = lips * (0.012 + 0.012 * tk.noise(skin.point, 0.04, self.key("lips"))) - 0.02 * rim * rim
         return np.asarray(
             maxilla
+            + rolled
             + gill
             + brow
             + cheek

@@ -14,15 +14,15 @@ from hecton.forge.recipes.stone.forms import around, scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # heart, plate, young growth, rim, underside, polyp
-    "flame": ("#5c3444", "#9c5838", "#c08c54", "#c0a8b8", "#80606c", "#68a878"),
+    "flame": ("#5c3444", "#9c5838", "#c08c54", "#e0d0b8", "#80606c", "#68a878"),
     "jade": ("#14484a", "#1c8468", "#7cb440", "#dcb0dc", "#6c7c6c", "#e8ffb0"),
     "indigo": ("#281e66", "#5a44c4", "#3cb4e8", "#e8fff0", "#70688c", "#a8ffe0"),
 }
 
-_BUDS, _BUD_SCALE, _BUD_SIDES = 13, (0.22, 0.5), 34
-"""How many young plates grow on the old ones, how large they are beside those, and the sides of one."""
-_BUDDING = (0.25, 0.4, 0.6, 0.75)
-"""How far out on a plate they begin, thrive, thin out and end."""
+_LEAF, _LEAF_RISE, _LEAF_TURN_DEG = (0.55, 0.72), 0.13, (20, 42)
+"""A younger leaf shares each tier's stem: its size beside that tier, how much steeper it is, and how far aside."""
+_NIBBLED = 0.035
+"""How uneven a rim is, as a share of its plate's radius."""
 _RIBS = 20
 """To each half turn of a plate's rim. Every second one starts halfway out."""
 _THICK = 0.005
@@ -86,7 +86,7 @@ class PlateCoral(Stony[PlateCoralParameters]):
         """From the lowest plate's root to the highest's."""
         return self.random("height").uniform(0.024, 0.036) * (self.parameters.tiers + 0.5)
 
-    def plate(self, plate: Plate, rows: int, sides: int, is_frilled: bool = True) -> tk.Mesh:
+    def plate(self, plate: Plate, rows: int, sides: int) -> tk.Mesh:
         """Rings that climb the underside from the stem, roll over the rim and run back across the top."""
         random, turn = self.random(f"plate {plate.number}"), (np.arange(sides) / sides - 0.5) * 2 * np.pi
         turn = turn - 0.5 * tk.sin(turn)  # most of the rim lies on the outer side
@@ -97,12 +97,13 @@ class PlateCoral(Stony[PlateCoralParameters]):
         face = np.concatenate([-np.ones(len(under)), [-0.5, 0.5], np.ones(rows)])[:, None]
         # The rim outgrows the plate, so it parts into lobes and curls up between them.
         parting = np.square(tk.cos(2.5 * turn + random.uniform(0, 3) + 0.6 * tk.noise(ring, 1.0, key)))
-        frill = is_frilled * tk.sin(8 * turn + 1.6 * tk.noise(ring, 0.9, key + 1))
+        frill = tk.sin(8 * turn + 1.6 * tk.noise(ring, 0.9, key + 1))
         bite = tk.smoothstep(0.4, 0.05, np.abs(turn - random.uniform(-1.5, 1.5)))
         bite = bite * (random.random() < 1.2 * self.parameters.damage)
         grown = reach * (1 - 0.08 * bite * reach)
         lobes = 0.03 - 0.08 * parting + 0.07 * tk.noise(ring, 0.9, key + 3)
-        span = plate.radius * grown * (1 + lobes * grown * grown)
+        nibbled = _NIBBLED * (sides > 40) * tk.noise(ring, 0.16, key + 4) * tk.smoothstep(0.7, 1.0, reach)
+        span = plate.radius * grown * (1 + lobes * grown * grown + nibbled)
         flat = (ring * 1.06 + 0.7 * plate.out) * span[..., None]
         folds = 0.7 * tk.noise(ring, 0.9, key + 2) + 0.7 * parting * grown + 0.17 * frill * grown * grown
         y = plate.rise * tk.dot(flat, plate.out) + (0.1 + 0.5 * plate.rise) * plate.radius * grown * grown
@@ -126,18 +127,14 @@ class PlateCoral(Stony[PlateCoralParameters]):
             phase=np.minimum(grown, 1),
         )
 
-    def buds(self, plates: tk.Mesh, rows: int, sides: int) -> tk.Mesh:
-        """Young plates, which rise from the older part of each tier and open toward its rim."""
-        random, tags, made = self.random("buds"), plates.attributes, []
-        liking = (tags["face"] == 1) * tags["free"] * np.interp(tags["reach"], _BUDDING, (0, 1, 1, 0))
-        seats, _ = tk.scatter(plates, _BUDS, random, 0.12, liking[plates.faces].min(axis=1))
-        for number, seat in enumerate(seats, len(self.plates)):
-            out = tk.unit(
-                tags["spoke"][tk.length(plates.positions - seat).argmin()] + around(random.uniform(0, 360), 0.5)
-            )
-            bud = self.plate(Plate(np.array([0, 0.005, 0]), out, 0.17, 0.62, number), rows, sides, is_frilled=False)
-            made.append(bud.scaled(random.uniform(*_BUD_SCALE)).moved(seat).tagged(bud=1))
-        return tk.join(made)
+    @cached_property
+    def leaves(self) -> list[Plate]:
+        random, made = self.random("leaves"), []
+        for plate in self.plates:
+            aside = tk.turn((0, 1, 0), random.choice((-1, 1)) * random.uniform(*_LEAF_TURN_DEG))
+            radius, number = plate.radius * random.uniform(*_LEAF), plate.number + len(self.plates)
+            made.append(Plate(plate.stem, tk.rotate(plate.out, aside), radius, plate.rise + _LEAF_RISE, number))
+        return made
 
     def layout(self) -> tk.Layout:
         size = self.parameters.size
@@ -148,7 +145,7 @@ class PlateCoral(Stony[PlateCoralParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size = self.parameters.size
-        sides = round((8_600 + 600 * quality) / self.parameters.tiers / 16)
+        sides = round((7_600 + 400 * quality) / self.parameters.tiers / 16)
         dense, low = (
             tk.join(self.plate(plate, *grid) for plate in self.plates) for grid in ((20, 200), (4, min(sides, 140)))
         )
@@ -157,8 +154,11 @@ class PlateCoral(Stony[PlateCoralParameters]):
         is_live = footing.centres[:, 1] / size > 0.06 + 0.03 * tk.noise(footing.centres, 0.1 * size, self.key("crust"))
         crusted = footing.tagged(reach=0.7, face=1).painted("coral", is_live)
         parts = [tk.Part(dense.scaled(size), (low.scaled(size),)), tk.Part(crusted, split_deg=45)]
-        buds = (self.buds(dense, *grid).scaled(size) for grid in ((8, 3 * _BUD_SIDES), (2, _BUD_SIDES)))
-        parts.append(tk.Part(next(buds), tuple(buds), last_lod=0))
+        leaves = (
+            tk.join(self.plate(leaf, *grid) for leaf in self.leaves).scaled(size)
+            for grid in ((12, 140), (3, min(sides * 4 // 5, 100)))
+        )
+        parts.append(tk.Part(next(leaves), tuple(leaves), last_lod=1))
         return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.12 * size)
 
     def paint(self, t: tk.Texels) -> tk.Paint:
@@ -168,18 +168,20 @@ class PlateCoral(Stony[PlateCoralParameters]):
         broad = tk.noise(p, 0.09, self.key("tone"), 3)
         years = tk.noise(np.column_stack([reach + 0.02 * broad, tier, tier]), (0.09, 0.7, 0.7), self.key("rings"), 2)
         bearing = tk.atan2(t["spoke"][:, 0], t["spoke"][:, 2]) + 0.14 * tk.noise(p, 0.06, self.key("ribs"))
-        turns = bearing * _RIBS / 2 / (1 + 1.3 * t["bud"])
+        turns = bearing * _RIBS / 2
         ribs = tk.mix(np.abs(tk.sin(turns)), np.abs(tk.sin(2 * turns)), tk.smoothstep(0.4, 0.65, reach + 0.2 * broad))
         ribs, rings = (2 * ribs - 1.2) * tk.smoothstep(0.1, 0.4, reach), np.clip(2.5 * years, -1, 1)
         grit = tk.noise(t.position, 2.6 * t.size_m, self.key("polyps"))
-        shade = reach + 0.12 * rings + 0.14 * broad + 0.1 * ribs + 0.3 * (tier * 0.618 % 1 - 0.6) + 0.1 * t["bud"]
+        shade = reach + 0.12 * rings + 0.14 * broad + 0.1 * ribs + 0.3 * (tier * 0.618 % 1 - 0.6)
         colour = tk.ramp(shade, [heart, plate, plate, young], (0.2, 0.55, 0.68, 1.05))
         relief = size * (0.0022 * rings + 0.0018 * ribs)
         top = tk.Paint(colour, 0.85, height=relief, substance="coral").tinted(0.92 + 0.08 * ribs + 0.08 * rings)
-        top = top.layer(0.5 * tk.smoothstep(0.5, 0.1, reach + 0.3 * broad + t["bud"]), colour=polyp)
+        top = top.layer(0.5 * tk.smoothstep(0.5, 0.1, reach + 0.3 * broad), colour=polyp)
+        # Polyps crowd some patches, and between those the skeleton's grain shows.
+        top = top.layer(tk.smoothstep(-0.15, 0.25, 1.2 * broad + 0.9 * (reach - 0.6)), substance="limestone")
         colour = tk.ramp(reach + 0.12 * rings + 0.15 * broad, [heart, underside, plate], (0.0, 0.65, 1.3))
-        below = tk.Paint(colour, 0.85, height=0.7 * relief).tinted(1 + 0.08 * grit)
+        below = tk.Paint(colour, 0.85, height=0.7 * relief, substance="limestone").tinted(1 + 0.08 * grit)
         paint = below.under(top, tk.smoothstep(-0.5, 0.3, t["face"]))
         edge = tk.smoothstep(0.93, 0.975, reach + 0.012 * ribs + 0.04 * broad) * t["free"] * (0.75 + 0.5 * broad)
-        paint = paint.layer(0.85 * edge, colour=rim, roughness=0.55)
+        paint = paint.layer(0.85 * edge, colour=rim, roughness=0.8)
         return paint.layer(t["bite"], colour="#c4bca4", roughness=0.95)

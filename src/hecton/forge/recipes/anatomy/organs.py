@@ -172,7 +172,7 @@ def spike(base: ArrayLike, reach: ArrayLike, radius: float, hook: ArrayLike = (0
 def fang(base: Array, reach: Array, radius: float, hook: Array, worn: float) -> tk.Mesh:
     """A keeled tooth that curves back. One that is `worn` down to under 1 has snapped there."""
     stations, girths = np.array(_FANG).T
-    t = np.minimum(stations, worn + 0.06 * stations)
+    t = np.minimum(stations, worn + 0.2 * stations * stations)
     path = base + np.outer(t, reach) + np.outer(t * t * np.abs(t), hook)
     girth = np.append(np.interp(t[:-1], stations, girths), 0.0)
     keeled = tk.circle(6)[:, ::-1] * (0.9, 1.3)
