@@ -33,6 +33,11 @@ def test_recipe_passes_every_gate(name):
     assert not failures(name, zlib.crc32(name.encode()), 0.0)
 
 
+@pytest.mark.parametrize(("name", "seed"), [("drop_pod", 62), ("pipe_junction", 89), ("salvage_crate", 13)])
+def test_seed_with_the_most_fittings_stays_under_its_ceiling(name, seed):
+    assert not failures(name, seed, 0.0)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(25))
 @pytest.mark.parametrize("name", NAMES)

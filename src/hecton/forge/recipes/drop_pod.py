@@ -162,7 +162,7 @@ class DropPod(tk.Recipe[DropPodParameters]):
             angles = np.radians(19 + arc * number + (arc - 2) * along)
             path = np.column_stack([tk.sin(angles), 0 * angles, tk.cos(angles)]) * reach
             girth = FLOAT_M * random.uniform(0.92, 1.05) * tk.spline(girths, len(along))
-            bag = tk.sweep(path, girth, 16).painted("fabric")
+            bag = tk.sweep(path, girth, 14).painted("fabric")
             works.add(bag.scaled((1, 0.62, 1)).moved((0, -0.04, 0)) if number == soft else bag)
             middle = tk.rotate((0, 0.13, reach + 0.38), tk.turn(Y, 19 + arc * (number + 0.5)))
             outward = tk.unit(middle * (1, 0, 1)) + np.multiply(Y, 0.3)

@@ -187,7 +187,7 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
             rise, surface = random.uniform(0.78, 1.05) - 0.1, str(random.choice(list(_CARRIES)))
             entry, outward = np.array([np.sqrt(2) * SKIN_M - rise, rise, z]), tk.unit((1, 1, 0))
             path = _swan_neck(x, y, entry, outward)
-            works.add(tk.sweep(path, 0.09, 16).painted(surface))
+            works.add(tk.sweep(path, 0.09, 12).painted(surface))
             collar = tool.lathe([(0, 0), (0.125, 0), (0.11, 0.2), (0, 0.2)], "frame")
             works.add(collar.placed((x, y, z), Y), last_lod=0)
             seams.fit_entry(works, entry, outward, 0.09)

@@ -182,7 +182,7 @@ class SalvageCrate(tk.Recipe[SalvageCrateParameters]):
         else:
             span = min(0.95 * depth, 0.42)
             saddles = (tool.block((0, -0.055, z * span), (0.15, 0.05, 0.045), "frame") for z in (-0.24, 0.24))
-            neck = [(0, -0.01), (0.02, -0.01), (0.02, 0.02), (0.03, 0.024), (0.03, 0.04), (0, 0.044)]
+            neck = [(0, -0.01), (0.02, -0.01), (0.028, 0.04), (0, 0.044)]
             gear = tk.join([fittings.flask(tool, 0.06, span, "red"), *saddles])
             gear = (gear + tool.lathe(neck, "steel").moved((0, 0, span / 2))).moved(np.add(seat, (0, 0.068, 0)))
         works.add(gear, hinge="Lid")
