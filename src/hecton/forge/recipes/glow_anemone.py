@@ -15,15 +15,15 @@ from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # foot, column, disc, tentacle, light
-    "aurora": ("#7c5060", "#b05c70", "#f2a03c", "#9080b0", "#48f5e0"),
+    "aurora": ("#7c5060", "#b05c70", "#f2a03c", "#8868a8", "#48f5e0"),
     "ember": ("#4c1418", "#d8401c", "#ffd86a", "#f2703a", "#ffe05a"),
     "venom": ("#23245a", "#6a3cc0", "#e85aa8", "#1ea088", "#b4ff48"),
 }
-_WHORLS = ((23, 0.19, -14.0, 0.3), (20, 0.165, 18.0, 0.3), (16, 0.135, 46.0, 0.28), (11, 0.1, 70.0, 0.25))
+_WHORLS = ((30, 0.19, -16.0, 0.31), (27, 0.168, 10.0, 0.32), (23, 0.14, 34.0, 0.31), (16, 0.105, 58.0, 0.28))
 """Each whorl's count, radius, elevation in degrees and length."""
-_GIRTH = ((0, 0.3, 0.6, 0.74, 0.84, 0.91, 0.96, 0.988, 1), (19, 15.5, 12.5, 12.5, 15.5, 17, 13.5, 7.5, 0))
-"""Places along a tentacle, and its radius at each in thousandths. It swells into a bulb at the tip."""
-_SLACK = (19, 15, 11, 9.5, 8.5, 7.5, 6.5, 4.5, 0)
+_GIRTH = ((0, 0.3, 0.6, 0.8, 0.9, 0.965, 1), (17, 14.5, 10, 6.5, 5.5, 6.5, 0))
+"""Places along a tentacle, and its radius at each in thousandths. It tapers to a bead."""
+_SLACK = (16, 12, 8, 5.5, 4.2, 3.2, 0)
 """The same for one that has let its water out."""
 _FOOTING, _FOOTING_TRIANGLES = (0.34, 0.12), 1300
 """The radius and height of the stone that it clings to."""
@@ -43,7 +43,7 @@ class GlowAnemoneParameters(RootedParameters):
 
 
 class GlowAnemone(Stony[GlowAnemoneParameters]):
-    """A warty column, a striped oral disc and four whorls of bulb-tipped tentacles."""
+    """A warty column, a striped oral disc and four whorls of tapering tentacles."""
 
     name = "glow_anemone"
     family = "flora"
@@ -91,7 +91,7 @@ class GlowAnemone(Stony[GlowAnemoneParameters]):
                 heading = tk.unit(aim - start) * tk.cos(rise) + np.array([0, 1, 0]) * tk.sin(rise)
                 # They bend all one way, as soft things do in moving water, and each strays from that a little.
                 eddy = tk.warp(start, 0.3, 1.0, self.key("eddies")) - start
-                curl = 0.9 * eddy + random.normal(0, 0.2, 3) + np.array([0, -0.5, 0])
+                curl = 0.6 * eddy + random.normal(0, 0.14, 3) + np.array([0, 0.25 - 0.45 * rise, 0])
                 curl = curl + tk.sin(5 * s + 9 * tk.dot(start, (1, 0, 1))) * np.array([0.25, 0.45, 0.2])
                 nipped = 0.55 if random.random() < 0.2 * self.parameters.damage else 1.0
                 steps = (
@@ -131,10 +131,10 @@ class GlowAnemone(Stony[GlowAnemoneParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size, numbers = self.parameters.size, range(len(self.tentacles))
-        near = np.array([0, 0.15, 0.28, 0.4, 0.52, 0.63, 0.74, 0.84, 0.91, 0.96, 0.988, 1])
+        near = np.array([0, 0.17, 0.32, 0.45, 0.57, 0.69, 0.8, 0.9, 0.965, 1])
         crowns = [
             [self.tentacle(n, np.sqrt(np.linspace(0, 1, 28)), 14) for n in numbers],
-            [self.tentacle(n, near, 7) for n in numbers],
+            [self.tentacle(n, near, 6) for n in numbers],
             [self.tentacle(n, np.array([0, 0.35, 0.68, 0.92, 1]), 4, 1.12) for n in numbers],
             [self.tentacle(n, np.array([0, 0.62, 1]), 3, 2.1) for n in numbers],
         ]
@@ -192,12 +192,12 @@ class GlowAnemone(Stony[GlowAnemoneParameters]):
         colour = tk.ramp(shade, [column, tentacle, tentacle, 0.45 * tk.rgb(light)], (0.1, 0.45, 0.65, 1.05))
         colour = tk.mix(colour, tk.rgb(disc), 0.4 * tk.smoothstep(0.1, 0.7, rows * (1 - span))[:, None])
         bands = tk.smoothstep(0.5, 0.95, tk.sin(26 * span + 40 * t["phase"] + 1.5 * specks)) * (1 - span)
-        colour = tk.mix(colour, tk.rgb("#e8dcd8"), 0.5 * bands[:, None])
+        colour = tk.mix(colour, tk.rgb("#e8dcd8"), 0.25 * bands[:, None])
         colour = tk.mix(colour, tk.rgb(column), tk.smoothstep(0.55, 1.0, t["phase"] * 7 % 1)[:, None] * 0.6)
         paint = tk.Paint(colour, 0.25, height=0.0004 * self.parameters.size * (rows + specks), substance="frond")
-        # A ring of light lies behind each tip, and a few sparks run down from it.
-        ring = tk.smoothstep(0.09, 0.0, np.abs(span - 0.9))
+        # Light gathers toward each tip, and a few sparks run down from it.
+        tip = np.square(tk.smoothstep(0.6, 1.0, span))
         sparks = tk.smoothstep(0.45, 0.7, specks) * tk.smoothstep(0.3, 0.8, span)
-        lit = np.minimum(ring * (0.35 + 0.65 * t["phase"]) + 0.5 * sparks, 1)
+        lit = np.minimum(tip * (0.35 + 0.65 * t["phase"]) + 0.5 * sparks, 1)
         emission = self.parameters.glow * (0.2 * colour * (0.4 + span[:, None]) + np.outer(0.7 * lit, tk.rgb(light)))
         return paint.tinted(0.85 + 0.15 * specks).layer(1.0, emission=emission)

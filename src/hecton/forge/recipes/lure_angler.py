@@ -15,7 +15,7 @@ from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # belly, flank, back, fin, light
-    "ink": ("#94888c", "#50485c", "#242434", "#745060", "#52f5e4"),
+    "ink": ("#94888c", "#50485c", "#242434", "#58485c", "#52f5e4"),
     "rust": ("#d0a67c", "#93432a", "#3a1a18", "#e0762c", "#c4ff5c"),
     "ghost": ("#ecdcd6", "#b09cab", "#5c6482", "#d97d8c", "#6ab4ff"),
 }
@@ -86,14 +86,14 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         fan = grown * np.array([(0, 0.12, -0.05), (0, 0.17, -0.11), (0, 0.14, -0.14), (0, 0.04, -0.1)])
         tail = place([1.17, 1.27, 1.3, 1.27, 1.17], grown * np.array([0.17, 0.11, 0, -0.11, -0.17]))
         wrist = at(np.array([0.54, 0.55]), np.array([-0.02, -0.24]), -0.008)
-        oar = grown * np.array([(0.1, 0.12, -0.13), (0.17, 0.04, -0.19), (0.17, -0.07, -0.17), (0.08, -0.14, -0.08)])
+        oar = grown * np.array([(0.14, 0.05, -0.24), (0.2, -0.04, -0.24), (0.17, -0.11, -0.15), (0.07, -0.12, -0.05)])
         nape = at(np.linspace(0.32, 0.52, 4), 1.0, -0.012)
         return [
             Fin(nape, nape + self.vary("crest", 0.4) * np.array(_CREST), 4, 0.012, 0.45, bow=(0, 0.01, 0.02)),
             Fin(back, back + 1.2 * fan, 6, 0.009, 0.34, bow=(0, 0.02, 0.02), ripples=(1.5, 0.02)),
             Fin(belly, belly + fan * (1, -0.8, 1), 5, 0.014, 0.22),
             Fin(place(0.96, [0.045, 0, -0.045]), tail, 9, 0.01, 0.17, ripples=(2.0, 0.035)),
-            Fin(wrist, wrist.mean(axis=0) + 1.15 * oar, 11, 0.008, 0.12, (0.03, 0, 0.03), (1.5, 0.025), "pectoral"),
+            Fin(wrist, wrist.mean(axis=0) + 1.15 * oar, 8, 0.008, 0.2, (0.05, 0.02, 0.05), (1.5, 0.04), "pectoral"),
         ]
 
     def rod(self, share: Array) -> Array:
@@ -129,7 +129,7 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         thorns = tk.join(self.horn(axial, rise, long, 0.3, 1.5) for axial, rise, long in _THORNS)
         tassels = pair(tk.join(self.horn(axial, rise, long, 0.1, 1.0) for axial, rise, long in _TASSELS))
         return [
-            *Jaws(body, lengths, 0.027, 0.1, 0.013).organs(2),
+            *Jaws(body, lengths, 0.024, 0.02, 0.016).organs(2),
             (rod, 2),
             (self.bait(), 2),
             (pair(thorns) + tassels, 2),

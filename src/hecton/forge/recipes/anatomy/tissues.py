@@ -21,8 +21,8 @@ def flesh(t: tk.Texels, mouth_m: float, colours: Sequence[str], seed: int) -> tk
     lumps = tk.noise(t.position, 0.07 * mouth_m, seed, 2)
     buds = tk.smoothstep(0.55, 0.1, tk.cells(t.position, max(0.035 * mouth_m, 5 * t.size_m), seed + 1).distance)
     veins = tk.smoothstep(0.1, 0.0, np.abs(tk.noise(t.position, 0.2 * mouth_m, seed + 2, 2)))
-    paint = tk.Paint(colour, 0.32, height=0.004 * mouth_m * (folds + lumps + 1.2 * buds), substance="wet")
-    return paint.tinted(0.92 + 0.12 * lumps + 0.22 * buds - 0.25 * veins)
+    paint = tk.Paint(colour, 0.46, height=0.007 * mouth_m * (folds + lumps + 1.2 * buds), substance="wet")
+    return paint.tinted(0.88 + 0.14 * folds + 0.12 * lumps + 0.22 * buds - 0.25 * veins)
 
 
 def bone(t: tk.Texels, seed: int) -> tk.Paint:
