@@ -9,7 +9,7 @@ from hecton.forge.geometry import charts, topology
 from hecton.forge.geometry.cores import using_cores
 from hecton.forge.geometry.measure import deviation
 from hecton.forge.geometry.mesh import Mesh
-from hecton.forge.geometry.repair import handle_count, right_side_out, with_fewer_handles
+from hecton.forge.geometry.repair import handle_count, right_side_out, with_fewer_handles, without_needles
 from hecton.forge.geometry.simplify import simplify
 from hecton.forge.levels import without_dear_pieces
 from tests.forge.samples import as_trimesh, lump
@@ -123,3 +123,14 @@ def test_huge_mesh_is_simplified_in_slabs_alike_on_any_number_of_cores(monkeypat
     assert np.array_equal(*(one.positions[one.faces] for one in results)) and len(results[0]) == 400
     assert trimesh.Trimesh(results[0].positions, results[0].faces).is_volume
     assert whole != deviation(results[0], mesh) < 1.3 * whole
+
+
+def test_triangle_shrunk_to_a_speck_is_closed_and_the_solid_stays_whole():
+    ball = trimesh.creation.icosphere(2)
+    positions, speck = np.array(ball.vertices), ball.faces[7]
+    positions[speck] = tk.mix(positions[speck].mean(axis=0), positions[speck], 1e-9)
+    pinched = Mesh(positions, np.array(ball.faces))
+    mended = without_needles(pinched, 1e-9)
+    assert (pinched.areas < 1e-9).sum() == 4 and len(mended) == len(pinched) - 4 and mended.areas.min() > 1e-3
+    solid = trimesh.Trimesh(mended.positions, mended.faces, process=False)
+    assert solid.is_volume and solid.euler_number == 2 and solid.volume == pytest.approx(as_trimesh(pinched).volume)

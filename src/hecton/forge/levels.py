@@ -16,7 +16,13 @@ from hecton.forge.geometry.charts import stretches
 from hecton.forge.geometry.measure import Outline
 from hecton.forge.geometry.mesh import BONE, Mesh, join
 from hecton.forge.geometry.rays import BODY_SHIFT, nearest_points
-from hecton.forge.geometry.repair import handle_count, right_side_out, with_fewer_handles, without_slivers
+from hecton.forge.geometry.repair import (
+    handle_count,
+    right_side_out,
+    with_fewer_handles,
+    without_needles,
+    without_slivers,
+)
 from hecton.forge.geometry.simplify import PINNED, simplify
 from hecton.forge.recipe import Declaration, Design
 
@@ -203,7 +209,8 @@ def reduced(mesh: Mesh, triangles: int, diagonal_m: float) -> Mesh:
     mesh = simplify(mesh, triangles)[0]
     if len(mesh) > triangles:
         mesh = simplify(with_fewer_handles(mesh, len(mesh)), triangles)[0]
-    return without_slivers(mesh, 4 * rules.LEAST_AREA * diagonal_m**2)
+    least_area = 4 * rules.LEAST_AREA * diagonal_m**2
+    return without_needles(without_slivers(mesh, least_area), least_area)
 
 
 def _pinned_faces(mesh: Mesh) -> Array:

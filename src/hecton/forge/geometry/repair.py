@@ -31,6 +31,23 @@ def without_slivers(mesh: Mesh, least_area: float) -> Mesh:
     return replace(mesh, faces=faces)
 
 
+def without_needles(mesh: Mesh, least_area: float) -> Mesh:
+    """Closes the short edge of each triangle that is too small for a flip to mend."""
+    pinned, faces = mesh.attributes.get(PINNED, np.zeros(len(mesh.positions))) > 0.5, mesh.faces.copy()
+    alive = np.ones(len(faces), bool)
+    for face in np.flatnonzero(mesh.areas < least_area):
+        sides = length(mesh.positions[np.roll(faces[face], -1)] - mesh.positions[faces[face]])
+        gone, kept = sorted(np.roll(faces[face], -sides.argmin())[:2], key=lambda vertex: bool(pinned[vertex]))
+        if not alive[face] or pinned[gone] or sides.min() ** 2 > 4 * least_area:
+            continue
+        has_gone, has_kept = (alive & (faces == end).any(axis=1) for end in (gone, kept))
+        # It stays manifold if the ends share no neighbours but the tips of the edge's own triangles.
+        closed, shared = has_gone & has_kept, np.intersect1d(faces[has_gone], faces[has_kept])
+        if len(shared) == 2 + closed.sum() and (has_gone ^ has_kept).sum() > 2:
+            faces[faces == gone], alive[closed] = kept, False
+    return mesh if alive.all() else replace(mesh, faces=faces).subset(alive)
+
+
 def right_side_out(mesh: Mesh) -> Mesh:
     """Turns each closed piece right side out. A thin blade's sides cross as it simplifies."""
     twins = topology.edge_twins(mesh.faces)
