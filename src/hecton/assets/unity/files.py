@@ -3,7 +3,6 @@
 import gzip
 import io
 import tarfile
-import zlib
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
@@ -66,12 +65,6 @@ def with_metas(
     return {f"{UNITY_FOLDER}/{path}": data for path, data in {**files, **metas}.items()}
 
 
-def _compress_at(packed: gzip.GzipFile, level: int) -> None:
-    """From here on. PNGs are most of a package, and compressing them again takes long and saves nothing."""
-    packed.flush(zlib.Z_FULL_FLUSH)
-    packed.compress = zlib.compressobj(level, wbits=-zlib.MAX_WBITS)
-
-
 def write_unitypackage(stream: BinaryIO, locate: Callable[[str], Path], paths: Iterable[str]) -> None:
     """Packs the Unity files among `paths`, which are relative to the output folder."""
     metas = sorted(path for path in paths if path.startswith(f"{UNITY_FOLDER}/") and path.endswith(".meta"))
@@ -91,5 +84,4 @@ def write_unitypackage(stream: BinaryIO, locate: Callable[[str], Path], paths: I
             for name, data in members.items():
                 entry = tarfile.TarInfo(f"{identity}/{name}")
                 entry.size = len(data)
-                _compress_at(packed, 0 if data.startswith(b"\x89PNG") else 1)
                 archive.addfile(entry, io.BytesIO(data))
