@@ -23,7 +23,7 @@ from hecton.forge.geometry.repair import (
     without_needles,
     without_slivers,
 )
-from hecton.forge.geometry.simplify import PINNED, simplify
+from hecton.forge.geometry.simplify import PINNED, pinned_vertices, simplify
 from hecton.forge.recipe import Declaration, Design
 
 SIDES = "sides"
@@ -214,8 +214,7 @@ def reduced(mesh: Mesh, triangles: int, diagonal_m: float) -> Mesh:
 
 
 def _pinned_faces(mesh: Mesh) -> Array:
-    pinned = mesh.attributes.get(PINNED, np.zeros(len(mesh.positions))) > 0.5
-    return np.asarray(pinned[mesh.faces].any(axis=1))
+    return np.asarray(pinned_vertices(mesh)[mesh.faces].any(axis=1))
 
 
 def without_dear_pieces(mesh: Mesh, triangles: int) -> Mesh:

@@ -15,7 +15,7 @@ from hecton.forge.gates.candidate import Finding, at_most
 from hecton.forge.gates.ground import ground_gates, rim
 from hecton.forge.geometry import topology
 from hecton.forge.geometry.mesh import Mesh
-from hecton.forge.geometry.simplify import PINNED, simplify
+from hecton.forge.geometry.simplify import PINNED, pinned_vertices, simplify
 from hecton.scenery.ground import Ground
 
 _MOST_STRAYING = 0.01
@@ -106,6 +106,6 @@ def merged(surfaces: Sequence[Surface]) -> Mesh:
 
 def as_carried(mesh: Mesh) -> Surface:
     """The surface of a mesh that was simplified from a `merged` one."""
-    normals = np.where(mesh.attributes[PINNED][:, None] > 0.5, unit(mesh.attributes["way"]), mesh.vertex_normals())
+    normals = np.where(pinned_vertices(mesh)[:, None], unit(mesh.attributes["way"]), mesh.vertex_normals())
     paint = np.clip(mesh.attributes["paint"] * 255 + 1e-3, 0, 255).astype(np.uint8)
     return Surface(np.hstack([mesh.positions, normals]).astype(np.float32), paint, mesh.faces.astype(np.uint32))

@@ -7,7 +7,7 @@ import numpy as np
 from hecton.assets.arrays import Array, area_vectors, dot, length
 from hecton.forge.geometry import topology
 from hecton.forge.geometry.mesh import Mesh
-from hecton.forge.geometry.simplify import PINNED
+from hecton.forge.geometry.simplify import pinned_vertices
 
 _MOST_LOOPS = 2000
 
@@ -33,7 +33,7 @@ def without_slivers(mesh: Mesh, least_area: float) -> Mesh:
 
 def without_needles(mesh: Mesh, least_area: float) -> Mesh:
     """Closes the short edge of each triangle that is too small for a flip to mend."""
-    pinned, faces = mesh.attributes.get(PINNED, np.zeros(len(mesh.positions))) > 0.5, mesh.faces.copy()
+    pinned, faces = pinned_vertices(mesh), mesh.faces.copy()
     alive = np.ones(len(faces), bool)
     for face in np.flatnonzero(mesh.areas < least_area):
         sides = length(mesh.positions[np.roll(faces[face], -1)] - mesh.positions[faces[face]])
@@ -110,7 +110,7 @@ def with_fewer_handles(mesh: Mesh, most: int) -> Mesh:
     loops = np.array(sorted(triples - faces), int).reshape(-1, 3)
     girths = length(mesh.positions[loops] - mesh.positions[np.roll(loops, 1, axis=1)]).sum(axis=1)
     pieces, twins = mesh.pieces().max(), topology.edge_twins(mesh.faces)
-    used = set(np.flatnonzero(mesh.attributes.get(PINNED, np.zeros(0)) > 0.5).tolist())
+    used = set(np.flatnonzero(pinned_vertices(mesh)).tolist())
     for a, b, c in loops[np.argsort(girths, kind="stable")][:_MOST_LOOPS].tolist():
         cut = _cut_loop(mesh, twins, (a, b, c)) if most > 0 and used.isdisjoint((a, b, c)) else None
         if cut is not None and cut.pieces().max() == pieces:

@@ -20,6 +20,10 @@ _SLAB_TRIANGLES, _SLAB_HEADROOM = 200_000, 8
 _BONE_WEIGHT, _ATTRIBUTE_WEIGHT, _NO_WEIGHT = 2.0**-3, 2.0**-6, 2.0**-40
 
 
+def pinned_vertices(mesh: Mesh) -> Array:
+    return np.asarray(mesh.attributes.get(PINNED, np.zeros(len(mesh.positions))) > 0.5)
+
+
 def simplify(mesh: Mesh, triangles: int, stretch_limit: float = 0.25) -> tuple[Mesh, float]:
     """The mesh with at most `triangles` faces, if its seams and topology allow, and its deviation in metres.
 
@@ -171,8 +175,7 @@ def _prepare(
     for kind, marked in ((collapse.ON_SEAM, ~joined), (collapse.ON_BORDER, twins < 0), (collapse.LOCKED, twins < -1)):
         edges = np.flatnonzero(marked)
         kinds[corners[edges]] = kinds[corners[topology.after(edges)]] = kind
-    if PINNED in mesh.attributes:
-        kinds[mesh.attributes[PINNED] > 0.5] = collapse.LOCKED
+    kinds[pinned_vertices(mesh)] = collapse.LOCKED
 
     wedge_uv = np.zeros((0, 2))
     if uv is not None:
