@@ -28,4 +28,5 @@ func _initialize() -> void:
 		root.disable_3d = false
 		await RenderingServer.frame_post_draw
 		root.get_texture().get_image().save_png(shot.file)
+		print("%s: %d draw calls" % [shot.file.get_file(), Performance.get_monitor(Performance.RENDER_TOTAL_DRAW_CALLS_IN_FRAME)])
 	quit()
