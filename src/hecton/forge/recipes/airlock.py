@@ -9,8 +9,9 @@ from hecton.forge.recipes.workshop import fittings, hulls, seams
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import Finish, hazard
 from hecton.forge.recipes.workshop.hulls import SKIN_M, on_flat
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, band_round, mirrored, oblong
+from hecton.forge.recipes.workshop.tooling import Tooling, band_round
 from hecton.forge.recipes.workshop.windows import Porthole
+from hecton.forge.toolkit import X, Y, Z
 
 ACCENT, WIDE_M, HIGH_M, SET_BACK_M, PIN_X = "#e0a21c", 1.06, 1.5, 0.4, -0.7
 
@@ -88,10 +89,10 @@ class Airlock(tk.Recipe[AirlockParameters]):
         return works.design(0.018, 0.5)
 
     def bulkhead(self, works: Assembly) -> None:
-        tool, z, way = works.tool, self.face_z, oblong(WIDE_M, HIGH_M, 0.4, 12)
+        tool, z, way = works.tool, self.face_z, tk.oblong(WIDE_M, HIGH_M, 0.4, 12)
 
         def wall(each: Tooling) -> tk.Mesh:
-            hole = oblong(WIDE_M + 0.1, HIGH_M + 0.1, 0.42, (4, 2, 1)[each.level])
+            hole = tk.oblong(WIDE_M + 0.1, HIGH_M + 0.1, 0.42, (4, 2, 1)[each.level])
             return tk.extrude(hulls.section(SKIN_M - 0.05), 0.12, holes=[hole]).moved((0, 0, z - 0.12)).painted("plate")
 
         works.add_levels(wall)
@@ -100,7 +101,7 @@ class Airlock(tk.Recipe[AirlockParameters]):
         works.add(
             (
                 coaming
-                + fittings.gasket_lip(tool, oblong(WIDE_M + 0.06, HIGH_M + 0.06, 0.43, 4), 0.04).moved((0, 0, 0.04))
+                + fittings.gasket_lip(tool, tk.oblong(WIDE_M + 0.06, HIGH_M + 0.06, 0.43, 4), 0.04).moved((0, 0, 0.04))
             ).moved((0, 0, z)),
             last_lod=1,
         )
@@ -117,7 +118,7 @@ class Airlock(tk.Recipe[AirlockParameters]):
         profile = [(0.06, 0), (0.06, 0.07), (-0.06, 0.07), (-0.12, 0.13)]
 
         def leaf(each: Tooling) -> tk.Mesh:
-            outline = oblong(WIDE_M, HIGH_M, 0.4, (11, 3, 1)[each.level])
+            outline = tk.oblong(WIDE_M, HIGH_M, 0.4, (11, 3, 1)[each.level])
             return each.pressing(outline, profile, "accent", 0.018).moved((0, 0, z))
 
         port = Porthole(0.115, 0.13, (0, 0.43, z + 0.13), Z, 0.025)
@@ -158,7 +159,9 @@ class Airlock(tk.Recipe[AirlockParameters]):
         for z in (middle,) if random.uniform() < 0.5 else (0.56, length - 0.56):
             hulls.fit_legs(works, z, spread)
         if random.uniform() < 0.5:
-            works.add(mirrored(fittings.lamp(tool, 0.13).placed((1.09, 1.09, length - 0.2), (0, -0.3, 1))), last_lod=1)
+            works.add(
+                tk.mirrored(fittings.lamp(tool, 0.13).placed((1.09, 1.09, length - 0.2), (0, -0.3, 1))), last_lod=1
+            )
         else:
             top = random.uniform(1.75, 2.0)
             hoop = [(x, y, length - 0.27) for x, y in ((-0.88, 0.86), (-0.7, top), (0.7, top), (0.88, 0.86))]
@@ -182,10 +185,12 @@ class Airlock(tk.Recipe[AirlockParameters]):
         elif kind == "receiver":
             radius = 0.42 * height
             fit_flask(works, fittings.flask(tool, radius, 2.1).placed((0, SKIN_M + 0.14 + radius, middle), X))
-            works.add(mirrored(tool.block((0.42, SKIN_M + 0.1, middle), (0.2, 0.36, 0.6), "frame")))
+            works.add(tk.mirrored(tool.block((0.42, SKIN_M + 0.1, middle), (0.2, 0.36, 0.6), "frame")))
         else:
             works.add(tool.block((0, SKIN_M + 0.22, middle), (0.8, 0.55, 0.9), "accent", 0.07, True))
-            works.add(mirrored(fittings.vent(tool, 0.6, 0.26, 3).placed((0.4, SKIN_M + 0.27, middle), X)), last_lod=0)
+            works.add(
+                tk.mirrored(fittings.vent(tool, 0.6, 0.26, 3).placed((0.4, SKIN_M + 0.27, middle), X)), last_lod=0
+            )
             works.add(fittings.stack(tool, 0.13, height, "frame").placed((-0.12, SKIN_M + 0.48, middle - 0.15), Y))
         works.add(on_flat(fittings.beacon(tool, 0.08), 90, self.parameters.size - 0.12, hulls.RIM_M), last_lod=1)
 
@@ -201,4 +206,4 @@ class Airlock(tk.Recipe[AirlockParameters]):
         radius, offsets = (0.18, (-0.2, 0.2)) if kind == "pairs" else (0.28, (0.0,))
         for offset in offsets:
             bottle = fittings.flask(tool, radius, length - 1.4, "red").moved((SKIN_M + radius, offset, length / 2))
-            fit_flask(works, mirrored(bottle.turned(Z, 42)))
+            fit_flask(works, tk.mirrored(bottle.turned(Z, 42)))

@@ -12,7 +12,7 @@ from hecton.assets.arrays import area_vectors
 from hecton.forge import toolkit as tk
 from hecton.forge.levels import reduced
 from hecton.forge.recipes.stone.crusts import barnacled, grained, overgrown, spalled
-from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
+from hecton.forge.recipes.stone.forms import Block, scan_anchor
 from hecton.forge.recipes.stone.outlines import craggy_edges, crumbled
 from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.recipes.stone.thickets import SHADED, crusts, mossy_edges, thickets
@@ -80,7 +80,7 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         sites = _PITCH * (
             np.column_stack([i + j / 2, 0 * i, 0.866 * j]) + random.normal(0, 0.085, (len(i), 3)) * (1, 0, 1)
         )
-        peak, second = np.array([random.uniform(-0.17, 0.17), 0, -0.1]), around(random.choice([10, 170]), 0.27)
+        peak, second = np.array([random.uniform(-0.17, 0.17), 0, -0.1]), tk.around(random.choice([10, 170]), 0.27)
         for site in sites:
             if tk.length(site / (0.42, 1, 0.33)) > 1 + 0.2 * tk.noise(site, 0.3, self.key("outline")):
                 continue
@@ -103,10 +103,10 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         """Drums that have toppled, and their splinters."""
         random, blocks = self.random("rubble"), []
         for number in range(7 + round(8 * self.parameters.damage)):
-            at = around(random.uniform(-10, 10) + 137.5 * number + 60) * (0.49, 0, 0.41) + (0, 0.025, 0)
+            at = tk.around(random.uniform(-10, 10) + tk.GOLDEN_DEG * number + 60) * (0.49, 0, 0.41) + (0, 0.025, 0)
             if number < 5:
                 faces = np.concatenate(
-                    [around(np.arange(6) * 60 + random.normal(0, 5, 6)), [(0.1, 1, 0), (0, -1, 0.15)]]
+                    [tk.around(np.arange(6) * 60 + random.normal(0, 5, 6)), [(0.1, 1, 0), (0, -1, 0.15)]]
                 )
                 lying = tk.compose(
                     tk.turn((0, 1, 0), random.uniform(0, 360)), tk.turn((1, 0, 0), random.uniform(65, 95))
@@ -121,7 +121,7 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
     @cached_property
     def lean(self) -> Array:
         """How far the columns move aside for each unit that they rise."""
-        return around(self.random("lean").uniform(0, 360), np.radians(self.parameters.tilt_deg))
+        return tk.around(self.random("lean").uniform(0, 360), np.radians(self.parameters.tilt_deg))
 
     def drums(self, column: Column, random: np.random.Generator) -> list[Shard]:
         """A column's lengths between its cross joints, upright, each a little out of line and chipped at its rims."""
@@ -154,7 +154,7 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         """From afar each column is one prism, and the joints between them have closed."""
         prisms = []
         for column in self.columns:
-            corners = _PITCH * around(np.arange(6) * 60 + 30, 0.66)
+            corners = _PITCH * tk.around(np.arange(6) * 60 + 30, 0.66)
             tops = corners + np.outer(
                 column.top - _LID * tk.dot(corners, column.fracture) / column.fracture[1], (0, 1, 0)
             )
@@ -193,7 +193,7 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
 
     def design(self, quality: float) -> tk.Design:
         size, (rock, owners) = self.parameters.size, fused(self.stones, -0.015, _WORN, least=0.3)
-        surface = tk.Surface(partial(self.paint, owners * 0.618 % 1), bend=spalled(0.06 * size, 0.2, self.key("spall")))
+        surface = tk.Surface(partial(self.paint, tk.lot(owners)), bend=spalled(0.06 * size, 0.2, self.key("spall")))
         rock = rock.warped(partial(tk.warp, size_m=0.025, amount_m=0.002, seed=self.key("gnarls"))).scaled(size)
         near = reduced(rock, _TRIANGLES[0], 1.5 * size)
         middle = reduced(near, _TRIANGLES[1], 1.5 * size)

@@ -9,7 +9,7 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.garden.rooted import RootedParameters
 from hecton.forge.recipes.garden.stony import STONY, Stony
-from hecton.forge.recipes.stone.forms import around, globe, scan_anchor
+from hecton.forge.recipes.stone.forms import scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # the valley's floor, its side, the ridge, its crest
@@ -43,8 +43,10 @@ class BrainCoral(Stony[BrainCoralParameters]):
     def lobes(self) -> tuple[Array, Array]:
         """The centres and radii of the mounds that have grown together."""
         random = self.random("lobes")
-        bearings = random.uniform(0, 360) + 137.5 * np.arange(5)
-        centres = around(bearings, np.array([0.08, 0.2, 0.22, 0.21, 0.22]), np.array([0.19, 0.07, -0.02, 0.0, -0.03]))
+        bearings = random.uniform(0, 360) + tk.GOLDEN_DEG * np.arange(5)
+        centres = tk.around(
+            bearings, np.array([0.08, 0.2, 0.22, 0.21, 0.22]), np.array([0.19, 0.07, -0.02, 0.0, -0.03])
+        )
         centres *= random.uniform(0.7, 1.15, (5, 1)) * (0.9 + 0.2 * self.parameters.age)
         return centres, tk.length(centres) + random.uniform(0.012, 0.05, 5)
 
@@ -65,7 +67,7 @@ class BrainCoral(Stony[BrainCoralParameters]):
 
     def even_dome(self) -> tk.Mesh:
         """The dome with triangles of one size, as the ridges' width is counted in edges."""
-        mesh = globe(3).warped(self.dome)
+        mesh = tk.globe(3).warped(self.dome)
         for rounds in (80, 12, 0):
             for _ in range(rounds):
                 pull = np.zeros_like(mesh.positions)
@@ -102,8 +104,8 @@ class BrainCoral(Stony[BrainCoralParameters]):
 
     def layout(self) -> tk.Layout:
         size = self.parameters.size
-        form = globe(2).warped(self.dome).warped(self.seated).scaled(size)
-        body = tk.hull("Colony", np.concatenate([form.positions, around(np.arange(6) * 60, 0.36 * size)]), 80)
+        form = tk.globe(2).warped(self.dome).warped(self.seated).scaled(size)
+        body = tk.hull("Colony", np.concatenate([form.positions, tk.around(np.arange(6) * 60, 0.36 * size)]), 80)
         return tk.Layout([self.root(0.45), body], [scan_anchor(form), scan_anchor(form, "Cut", (1, 0, 0.3))])
 
     def design(self, quality: float) -> tk.Design:

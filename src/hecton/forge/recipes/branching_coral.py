@@ -10,7 +10,7 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.garden.rooted import RootedParameters
 from hecton.forge.recipes.garden.stony import STONY, Stony
-from hecton.forge.recipes.stone.forms import around, scan_anchor
+from hecton.forge.recipes.stone.forms import scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # old growth, branch, young growth, tip, polyp
@@ -53,9 +53,9 @@ class BranchingCoral(Stony[BranchingCoralParameters]):
         """Shoots that fork sideways as they rise, and stop where they would touch another."""
         random, height = self.random("branches"), self.random("habit").uniform(0.0, 1.0)
         points, parents = [np.array([0.0, 0.07, 0.0])], [-1]
-        bearings = random.uniform(0, 360) + 137.5 * np.arange(9)
+        bearings = random.uniform(0, 360) + tk.GOLDEN_DEG * np.arange(9)
         rises = np.array([3.5, 1.7, 1.2, 0.85, 0.6, 0.42, 0.3, 0.2, 0.12]) + 0.2 * height
-        shoots = [(0, tk.unit(out), int(random.integers(11, 15)), 0) for out in around(bearings, 1.0, rises)]
+        shoots = [(0, tk.unit(out), int(random.integers(11, 15)), 0) for out in tk.around(bearings, 1.0, rises)]
         forks, lean = 66 + round(24 * self.parameters.age), 0.08 * self.flow + (0, 0.03 + 0.06 * height, 0)
         while shoots:
             node, heading, steps, order = shoots.pop(0)
@@ -75,7 +75,7 @@ class BranchingCoral(Stony[BranchingCoralParameters]):
                     and forks > 0
                     and random.random() < 0.62 - 0.1 * order
                 ):
-                    spin, forks = spin + 137.5, forks - 1
+                    spin, forks = spin + tk.GOLDEN_DEG, forks - 1
                     aside = tk.rotate(tk.unit(np.cross(heading, (1, 0.1, 0))), tk.turn(heading, spin))
                     left = int(np.clip((steps - step) * random.uniform(0.45, 0.8), 2, 7))
                     shoots.append((node, tk.unit(0.75 * heading + aside), left, order + 1))

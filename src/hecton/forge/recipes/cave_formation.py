@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.stone.forms import around, scan_anchor
+from hecton.forge.recipes.stone.forms import scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # stain, old calcite, fresh calcite, tip
@@ -17,7 +17,6 @@ _PALETTES = {  # stain, old calcite, fresh calcite, tip
     "iron": ("#3a1c12", "#8c4424", "#c8844c", "#ecd0a0"),
     "pearl": ("#343c44", "#76848c", "#b4c0c0", "#eef4f0"),
 }
-_GOLDEN_DEG = 137.5
 _SKIRT, _FLUTE = 0.17, 0.15
 """How far each cascade flares, and how deeply its hem is folded, in radii."""
 _TAPERS = (0.5, 0.2, 0.58)
@@ -68,7 +67,7 @@ class CaveFormation(tk.Recipe[CaveFormationParameters]):
         for number in range(self.parameters.spires):
             height = tallest * random.uniform(0.4, 0.9) / (1 + 0.11 * number) if number else tallest
             out = (0.1 + 0.14 * np.sqrt(number / self.parameters.spires) * random.uniform(0.8, 1.25)) * (number > 0)
-            foot = around(start + _GOLDEN_DEG * number + random.normal(0, 20), out)
+            foot = tk.around(start + tk.GOLDEN_DEG * number + random.normal(0, 20), out)
             # A fast drip builds a stout spire of deep cascades, and a slow one a candle of thin plates.
             drip = (1.0, 0.62, 1.3, 0.8)[number % 4] * random.uniform(0.9, 1.1)
             made.append(Spire(foot, height, drip * (0.022 + 0.1 * height), hangs, 0.14 * drip * np.sqrt(drip * height)))
@@ -91,7 +90,7 @@ class CaveFormation(tk.Recipe[CaveFormationParameters]):
         along = np.linspace(0, 1, rows)[:, None]
         if not spire.hangs:  # its rings crowd toward the tip, which is round
             along = along + (tk.power(along, 3) - tk.power(along, 7)) / 4
-        ring = around(np.arange(sides) * 360 / sides)
+        ring = tk.around(np.arange(sides) * 360 / sides)
         skin, key = ring + along[..., None] * (0, spire.height / spire.tier, 0), self.key(f"spire {number}")
         flutes = 1 - 2.2 * np.abs(tk.noise(skin * (1, 0.12, 1), 0.028 / spire.radius, key + 1))
         tiers = skin[..., 1] + 0.8 * tk.noise(skin, (0.9, 1.6, 0.9), key) + 0.16 * flutes * (-1 if spire.hangs else 1)
@@ -116,7 +115,7 @@ class CaveFormation(tk.Recipe[CaveFormationParameters]):
         """Mounds, which are spires too broad and low to be called so."""
         start, made = self.random(f"mounds {hangs}").uniform(0, 360), []
         for number, (out, height, radius) in enumerate(_MOUNDS):
-            mound = Spire(around(start + _GOLDEN_DEG * number, out, -0.04), height + 0.04, radius, False, 0.07)
+            mound = Spire(tk.around(start + tk.GOLDEN_DEG * number, out, -0.04), height + 0.04, radius, False, 0.07)
             mesh = self.spire(mound, 101 + 3 * (number + 4 * hangs))
             made.append(mesh.scaled((1, -1, 1)).moved(self._in_place(np.zeros(3), True)) if hangs else mesh)
         return made

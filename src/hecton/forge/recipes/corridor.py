@@ -12,8 +12,8 @@ from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import Finish, hazard
 from hecton.forge.recipes.workshop.hulls import ACCENT, SKIN_M, WALL_M, on_flat
 from hecton.forge.recipes.workshop.roofs import TALL, tall_fitting
-from hecton.forge.recipes.workshop.tooling import X, Y, Z
 from hecton.forge.recipes.workshop.windows import Window
+from hecton.forge.toolkit import X, Y, Z
 
 _BAY_M, _DRIP_Y = 1.9, 0.3
 _WINDOWS = ((0.6, 0.6, 0.29), (1.05, 0.56, 0.16), (1.05, 0.5, 0.24))

@@ -9,8 +9,9 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
-from hecton.forge.recipes.workshop.finishes import CHALK, INK, Finish, band, hazard
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Z, mirrored, upright
+from hecton.forge.recipes.workshop.finishes import CHALK, INK, Finish, hazard
+from hecton.forge.recipes.workshop.tooling import Tooling
+from hecton.forge.toolkit import X, Z
 
 AXIS_Y, RAKE_DEG = 0.098, 14
 _SCREWS = ((-0.053, 0.08), (0.054, 0.08), (0.054, 0.122), (0.0, 0.133))
@@ -94,8 +95,8 @@ class Cutter(tk.Recipe[CutterParameters]):
         screws = [(0.0335, y, z) for y, z in ((0.087, -0.039), (0.115, -0.039), (0.115, 0.039))]
         works.add(tool.cheek(shell, 0.058, "paint", 0.011, main=True))
         works.add(tool.cheek(cover, 0.067, "frame", 0.004), last_lod=1)
-        works.add(mirrored(fittings.bolts(screws, X, 0.0036)))
-        works.add(mirrored(fittings.vent(tool, 0.04, 0.032, 3).placed((0.028, 0.101, 0.082), X)), last_lod=1)
+        works.add(tk.mirrored(fittings.bolts(screws, X, 0.0036)))
+        works.add(tk.mirrored(fittings.vent(tool, 0.04, 0.032, 3).placed((0.028, 0.101, 0.082), X)), last_lod=1)
         seat = (
             ((0, 0.1, -0.058), (0, 0.1, -1)) if self.model.cell_on_top else ((0, hump - 0.003, -0.016), (0, 1, -0.25))
         )
@@ -114,7 +115,7 @@ class Cutter(tk.Recipe[CutterParameters]):
             guard += [(0.064, 0.011), (0.076, 0.025)]
         if random.uniform() < self.parameters.age:
             tape = fittings.binding(tool, tk.circle(16) * (0.018, 0.0235), 0.034, 0.002)
-            works.add(upright(tape).moved((0, -0.027, -0.001)).turned(X, RAKE_DEG), last_lod=0)
+            works.add(tk.upright(tape).moved((0, -0.027, -0.001)).turned(X, RAKE_DEG), last_lod=0)
         trigger = [(0.034, 0.062), (0.052, 0.062), (0.048, 0.042), (0.057, 0.022), (0.049, 0.02), (0.034, 0.038)]
         works.add(fittings.grip(tool, 0.124).turned(X, RAKE_DEG), tool.cheek(guard, 0.02, "frame", 0.004))
         works.add(tool.cheek(trigger, 0.012, "red", 0.003), hinge="Trigger", last_lod=1)
@@ -187,27 +188,27 @@ class Cutter(tk.Recipe[CutterParameters]):
 
     def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         x, y, z = t.position.T
-        joint = band(x, -0.0005, 0.0005, t) + band(z - 0.4 * y, 0.0135, 0.0147, t)
-        joint += band(y - 0.12 * z, 0.1275, 0.1285, t) + band(z, 0.1085, 0.1095, t)
+        joint = tk.band(x, -0.0005, 0.0005, t) + tk.band(z - 0.4 * y, 0.0135, 0.0147, t)
+        joint += tk.band(y - 0.12 * z, 0.1275, 0.1285, t) + tk.band(z, 0.1085, 0.1095, t)
         # Moulded ribs along the heel, and the screws that hold the two halves together.
-        ribs = tk.stripes(z + 0.5 * y, 0.007, 0.0015) * band(y, 0.06, 0.07, t) * band(z, -0.03, 0.085, t)
+        ribs = tk.stripes(z + 0.5 * y, 0.007, 0.0015) * tk.band(y, 0.06, 0.07, t) * tk.band(z, -0.03, 0.085, t)
         screws = np.min([np.sqrt(np.square(y - at_y) + np.square(z - at_z)) for at_z, at_y in _SCREWS], axis=0)
-        paint = paint.raised(0.001 * ribs - 0.001 * band(screws, -1, 0.004, t)).tinted(0.88)
-        paint = paint.layer(band(screws, -1, 0.0036, t), colour=INK).layer(
-            band(screws, 0.001, 0.0026, t), colour="#8b8d8c"
+        paint = paint.raised(0.001 * ribs - 0.001 * tk.band(screws, -1, 0.004, t)).tinted(0.88)
+        paint = paint.layer(tk.band(screws, -1, 0.0036, t), colour=INK).layer(
+            tk.band(screws, 0.001, 0.0026, t), colour="#8b8d8c"
         )
-        paint = paint.layer(band(y, 0, 0.071, t), colour="#39434a").layer(0.8 * joint, colour=INK, height=-0.0005)
+        paint = paint.layer(tk.band(y, 0, 0.071, t), colour="#39434a").layer(0.8 * joint, colour=INK, height=-0.0005)
         return paint.layer(self.parameters.age * tk.smoothstep(0.07, 0.15, z), colour="#3a2c1c")
 
     def labelled(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         """The gas bottle has a paper label, with lines of small print, and a steel shoulder."""
         _, y, z = t.position.T
-        label = band(z, 0.158, 0.192, t)
+        label = tk.band(z, 0.158, 0.192, t)
         small_print = (
-            band(z, 0.162, 0.188, t) * tk.stripes(y, 0.004, 0.001, 0.35) * tk.stripes(z + 3 * y, 0.007, 0.001, 0.8)
+            tk.band(z, 0.162, 0.188, t) * tk.stripes(y, 0.004, 0.001, 0.35) * tk.stripes(z + 3 * y, 0.007, 0.001, 0.8)
         )
         paint = paint.tinted(0.8).layer(label, colour="#b8b4a4", roughness=0.7).layer(0.7 * small_print, colour=INK)
-        return paint.layer(band(z, 0.2, 1, t), colour="#8b8d8c", metal=0.8)
+        return paint.layer(tk.band(z, 0.2, 1, t), colour="#8b8d8c", metal=0.8)
 
     def paint_nozzle(self, t: tk.Texels) -> tk.Paint:
         """Temper colours run from straw through purple to blue toward the arc, and soot gathers at the tip."""

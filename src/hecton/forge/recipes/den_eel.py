@@ -9,8 +9,8 @@ from hecton.forge import toolkit as tk
 from hecton.forge.recipes.anatomy.body import Body, Skin
 from hecton.forge.recipes.anatomy.jaws import Jaws
 from hecton.forge.recipes.anatomy.motion import Gait
-from hecton.forge.recipes.anatomy.organs import Eye, Fin, pair
-from hecton.forge.recipes.anatomy.skin import gill_slits, rayed, ridge
+from hecton.forge.recipes.anatomy.organs import Eye, Fin
+from hecton.forge.recipes.anatomy.skin import gill_slits, rayed
 from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
 
@@ -109,7 +109,7 @@ class DenEel(Swimmer[DenEelParameters]):
         long, lengths = self.vary("horns", 0.35, 0.15), tk.spline(_FANGS, _TEETH) * self.vary("fangs", 0.1, 0.2)
         lengths = lengths * self.random("teeth").uniform(0.7, 1.15, (2, 2, _TEETH))
         horns = tk.join(self.horn(axial, rise, size * long, 0.15, 1.2) for axial, rise, size in _HORNS)
-        return [*Jaws(self.body, lengths, 0.015, 0.23, 0.002).organs(1), (pair(horns), 1)]
+        return [*Jaws(self.body, lengths, 0.015, 0.23, 0.002).organs(1), (tk.mirrored(horns), 1)]
 
     def gills(self, skin: Skin) -> tuple[Array, Array]:
         return gill_slits(skin, _GILL - 0.012, 0.012, 3, (-0.42, 0.36))
@@ -117,12 +117,12 @@ class DenEel(Swimmer[DenEelParameters]):
     def pleats(self, skin: Skin) -> Array:
         """The folds of the throat, which let it swell."""
         pleats = 2 * np.abs(tk.sin(15 * skin.rise + 0.5 * tk.noise(skin.point, 0.04, self.key("folds")))) - 1
-        return np.asarray(pleats * ridge(skin.axial - 0.135, 0.085) * tk.smoothstep(-0.2, -0.4, skin.rise))
+        return np.asarray(pleats * tk.ridge(skin.axial - 0.135, 0.085) * tk.smoothstep(-0.2, -0.4, skin.rise))
 
     def muscles(self, skin: Skin) -> Array:
         """The chevrons of muscle down the flanks, with a groove between the upper and the lower."""
         chevrons = np.abs(tk.sin(105 * (skin.axial + 0.03 * np.abs(np.abs(skin.rise) - 0.35)))) - 0.6
-        return np.asarray((chevrons - 1.6 * ridge(skin.rise, 0.12)) * tk.smoothstep(0.2, 0.27, skin.axial))
+        return np.asarray((chevrons - 1.6 * tk.ridge(skin.rise, 0.12)) * tk.smoothstep(0.2, 0.27, skin.axial))
 
     def folds(self, skin: Skin) -> Array:
         """Creases that ring the body, in bunches where it bends."""
@@ -135,7 +135,9 @@ class DenEel(Swimmer[DenEelParameters]):
         wander, made = 0.0016 * tk.noise(skin.mirrored, 0.014, self.key("wrinkles")), np.zeros(len(skin.axial))
         for (axial, rise), reach in (((0.9 * self.body.mouth, 0.0), 0.05), (_EYE, 0.028)):
             away = tk.length(skin.mirrored - self.body.at(axial, rise)) + wander
-            made += (np.sqrt(np.abs(tk.sin(np.pi * away / _WRINKLE))) - 0.75) * ridge(away - 0.55 * reach, 0.5 * reach)
+            made += (np.sqrt(np.abs(tk.sin(np.pi * away / _WRINKLE))) - 0.75) * tk.ridge(
+                away - 0.55 * reach, 0.5 * reach
+            )
         return made
 
     def pores(self, skin: Skin) -> Array:
@@ -143,14 +145,16 @@ class DenEel(Swimmer[DenEelParameters]):
         along = (skin.axial / 0.013 % 1 - 0.5) * 0.013
         above = np.abs(skin.point[:, 1] - self.body.at(skin.axial, 0.0)[:, 1]) - 0.008
         within = (skin.axial > 0.013) & (skin.axial < 0.091)
-        return np.asarray(ridge(np.sqrt(along * along + above * above), 0.0022) * within)
+        return np.asarray(tk.ridge(np.sqrt(along * along + above * above), 0.0022) * within)
 
     def sculpt(self, skin: Skin) -> Array:
         slit, flap = self.gills(skin)
-        temple = 0.007 * ridge(skin.axial - 0.11, 0.05) * ridge(skin.rise - 0.58, 0.36)
-        cheek = 0.005 * ridge(skin.axial - 0.118, 0.03) * ridge(skin.rise + 0.02, 0.3)
-        brow = 0.005 * ridge(skin.axial - 0.054, 0.028) * ridge(skin.rise - 0.66, 0.2)
-        snarl = 0.0007 * tk.sin(700 * skin.axial - 4 * skin.rise) * ridge(skin.axial - 0.026, 0.02) * (skin.rise > 0.3)
+        temple = 0.007 * tk.ridge(skin.axial - 0.11, 0.05) * tk.ridge(skin.rise - 0.58, 0.36)
+        cheek = 0.005 * tk.ridge(skin.axial - 0.118, 0.03) * tk.ridge(skin.rise + 0.02, 0.3)
+        brow = 0.005 * tk.ridge(skin.axial - 0.054, 0.028) * tk.ridge(skin.rise - 0.66, 0.2)
+        snarl = (
+            0.0007 * tk.sin(700 * skin.axial - 4 * skin.rise) * tk.ridge(skin.axial - 0.026, 0.02) * (skin.rise > 0.3)
+        )
         flanks = (0.001 * self.muscles(skin) + 2 * _FOLD_DEPTH * self.folds(skin)) * (1.1 - skin.axial)
         return np.asarray(temple + cheek + brow + snarl + flanks + 0.0016 * self.pleats(skin) + 0.0026 * (flap - slit))
 

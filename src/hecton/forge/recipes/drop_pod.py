@@ -11,9 +11,10 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings, hulls
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
-from hecton.forge.recipes.workshop.finishes import CHALK, Finish, band, from_nearest
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, band_round, mirrored, upright
+from hecton.forge.recipes.workshop.finishes import CHALK, Finish
+from hecton.forge.recipes.workshop.tooling import Tooling, band_round
 from hecton.forge.recipes.workshop.windows import Porthole
+from hecton.forge.toolkit import X, Y, Z
 
 WELL_Y, HATCH_Y, HATCH_M, FLOAT_M = -1.05, 1.12, 0.58, 0.4
 _RIBS_DEG = (34, 116, 154, 206, 244, 326)
@@ -112,9 +113,9 @@ class DropPod(tk.Recipe[DropPodParameters]):
         inner = [(shoulder - 0.12, top - 0.05), (0.93 * radius - 0.14, 1.3), (radius - 0.14, -0.1), (1.14, -0.3)]
         profile = [(0, top + 0.3), *outer[::-1], (1.14, WELL_Y + 0.1), *inner[::-1], (0, top + 0.1)]
         if tool.level == 2:
-            return upright(tool.lathe([profile[n] for n in (0, 1, 3, 4, 5, 6, 8, 11)], "paint", 32))
+            return tk.upright(tool.lathe([profile[n] for n in (0, 1, 3, 4, 5, 6, 8, 11)], "paint", 32))
         eased = np.array([0, 0.2, 0, 0, 0.1, 0, 0.05, 0.05, 0, 0, 0, 0]) * (tool.level == 0)
-        shell = upright(tool.lathe(tk.fillet(profile, eased, 3, False), "paint", (48, 32)[tool.level]))
+        shell = tk.upright(tool.lathe(tk.fillet(profile, eased, 3, False), "paint", (48, 32)[tool.level]))
         doorway = tool.lathe([(0, -1), (0.62, -1), (0.62, 1), (0, 1)], "paint", 24).moved(self.sill)
         return tk.difference(shell, doorway, *(port.cutter() for port in self.ports))
 
@@ -149,7 +150,7 @@ class DropPod(tk.Recipe[DropPodParameters]):
         works.add(tool.block((0, 0.22, step - 0.05), (1.2, 0.09, 0.62), "deck"))
         rail = [(0.3, 0.2, step + 0.1), (0.3, 0.42, step + 0.16), (0.3, 0.3, step + 0.36), (0.3, -0.95, step + 0.3)]
         rungs = [tool.rod((-0.3, y, step + 0.33), (0.3, y, step + 0.33), 0.025, "steel") for y in (-0.1, -0.42, -0.74)]
-        works.add(mirrored(tool.bent(rail, 0.032, 0.1, "accent", 2)), *rungs, last_lod=1)
+        works.add(tk.mirrored(tool.bent(rail, 0.032, 0.1, "accent", 2)), *rungs, last_lod=1)
 
     def floats(self, works: Assembly) -> None:
         reach, random = self.shape[0] + 0.28, self.random("floats")
@@ -186,7 +187,7 @@ class DropPod(tk.Recipe[DropPodParameters]):
         for port in self.ports:
             port.fit(works)
         strake = tool.frame(tk.circle(48, radius), [(-0.02, -0.1), (0.07, -0.05), (0.07, 0.05), (-0.02, 0.1)], "frame")
-        works.add(upright(strake).moved((0, 0.36, 0)), last_lod=0)
+        works.add(tk.upright(strake).moved((0, 0.36, 0)), last_lod=0)
         for side in (-1, 1):
             works.add(fittings.vent(tool, 0.5, 0.36).placed(*self.spot(side * 94, 0.9)), last_lod=0)
             at, outward = self.spot(side * 22, top - 0.2)
@@ -225,10 +226,10 @@ class DropPod(tk.Recipe[DropPodParameters]):
         lid += fittings.bolt_ring(8, wide - 0.04, 0.04, tall + 0.14) + fittings.beacon(tool, 0.11).moved(
             (0, 0, tall + 0.24)
         )
-        works.add(upright(lid).moved((0, top + 0.08, 0)))
+        works.add(tk.upright(lid).moved((0, top + 0.08, 0)))
         turn, height = tk.turn(Y, random.uniform(110, 250)), random.uniform(1.0, 1.5)
         whip = [(0, 0), (0.07, 0), (0.06, 0.3), (0.022, 0.36), (0.014, height), (0, height)]
-        works.add(upright(tool.lathe(whip, "steel")).moved(tk.rotate((0, top, 0.75 * shoulder), turn)), last_lod=1)
+        works.add(tk.upright(tool.lathe(whip, "steel")).moved(tk.rotate((0, top, 0.75 * shoulder), turn)), last_lod=1)
 
     def rigging(self, works: Assembly) -> None:
         """What it put out after it landed: solar wings, a dish, or the air brakes that slowed it."""
@@ -253,19 +254,21 @@ class DropPod(tk.Recipe[DropPodParameters]):
     def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         (x, y, z), top = t.position.T, self.shape[2]
         around = tk.atan2(x, z) * (6 / np.pi)
-        paint = paint.layer(band(y, top - 0.42, top - 0.1, t) + band(y, 0.5, 0.58, t), colour="#e8641a")
+        paint = paint.layer(tk.band(y, top - 0.42, top - 0.1, t) + tk.band(y, 0.5, 0.58, t), colour="#e8641a")
         paint = paint.tinted(0.8 + 0.1 * ((np.floor(around + 0.5) * 0.618 + (y > 1.3) * 0.4) % 1))
         courses = np.floor(y / 0.16)
-        grout = band(from_nearest(y, 0.16), -0.008, 0.008, t) + band(
-            from_nearest(around + courses / 6, 1 / 3), -0.01, 0.01, t
+        grout = tk.band(tk.from_nearest(y, 0.16), -0.008, 0.008, t) + tk.band(
+            tk.from_nearest(around + courses / 6, 1 / 3), -0.01, 0.01, t
         )
         shield = tk.Paint("#4a423c", 0.85).layer(grout, colour="#151312", height=-0.008)
-        return self.lined(t, self.scorched(t, paint.under(shield, band(y, -9, 0.3, t))), around)
+        return self.lined(t, self.scorched(t, paint.under(shield, tk.band(y, -9, 0.3, t))), around)
 
     def lined(self, t: tk.Texels, paint: tk.Paint, around: tk.Array) -> tk.Paint:
         """The cabin's wall is padded in panels."""
         y = t.position[:, 1]
-        gaps = band(from_nearest(y, 0.45), -0.025, 0.025, t) + band(from_nearest(around, 0.5), -0.035, 0.035, t)
+        gaps = tk.band(tk.from_nearest(y, 0.45), -0.025, 0.025, t) + tk.band(
+            tk.from_nearest(around, 0.5), -0.035, 0.035, t
+        )
         padding = tk.Paint("#c8783c", 0.8).layer(gaps, colour="#2a2420", height=-0.02)
         return paint.under(padding, self.cabin_light(t.position))
 
@@ -280,7 +283,9 @@ class DropPod(tk.Recipe[DropPodParameters]):
     def paint_cells(self, t: tk.Texels) -> tk.Paint:
         """Solar cells between bus bars, dulled by dried spray."""
         x, z = t["face"].T
-        bars = band(from_nearest(x - 0.25, 0.2), -0.008, 0.008, t) + band(from_nearest(z, 0.21), -0.008, 0.008, t)
+        bars = tk.band(tk.from_nearest(x - 0.25, 0.2), -0.008, 0.008, t) + tk.band(
+            tk.from_nearest(z, 0.21), -0.008, 0.008, t
+        )
         paint = tk.mottled(tk.Paint("#1b3566", 0.25, 0.4), t, 0.2, 0.12, self.seed)
         return paint.layer(bars + 2 * t.curvature, colour="#a3a9ad", roughness=0.45, height=0.003)
 
@@ -293,7 +298,7 @@ class DropPod(tk.Recipe[DropPodParameters]):
         )
         folds = tk.noise(np.column_stack([t["around"], along + t.position[:, 0] / 9]), (0.3, 0.3, 0.25), self.seed, 2)
         paint = paint.raised(0.014 * folds * pinched)
-        paint = paint.layer(band(np.abs(y - 0.26), 0, 0.014, t), colour="#a8420e", height=0.004)
+        paint = paint.layer(tk.band(np.abs(y - 0.26), 0, 0.014, t), colour="#a8420e", height=0.004)
         strap = tk.smoothstep(0.03, 0.024, np.abs(np.abs(along - 0.5) - 0.215))
         slime = tk.smoothstep(0.1, -0.08, y + 0.04 * folds) * (0.5 + 0.5 * age)
         scuffs = tk.smoothstep(0.9 - age, 1.5 - age, tk.noise(t.position, (0.3, 0.12, 0.3), self.seed + 1, 3, 0.8))

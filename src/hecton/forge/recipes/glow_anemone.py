@@ -11,7 +11,6 @@ from hecton.forge import toolkit as tk
 from hecton.forge.levels import reduced
 from hecton.forge.recipes.garden.rooted import RootedParameters
 from hecton.forge.recipes.garden.stony import Stony
-from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # foot, column, disc, tentacle, light
@@ -68,7 +67,7 @@ class GlowAnemone(Stony[GlowAnemoneParameters]):
     def column(self, rows: int, sides: int) -> tk.Mesh:
         t, bearings = np.linspace(0, 1, rows), np.arange(sides) * 360 / sides
         radius, y = np.maximum(tk.spline(_PROFILE, t), (0, -0.03)).T[..., None]
-        ring = around(bearings)
+        ring = tk.around(bearings)
         foot = tk.smoothstep(0.06, -0.02, y) * (0.1 + 0.14 * tk.noise(ring, 0.9, self.key("foot")))
         pleats = 0.035 * tk.cos(np.radians(12 * bearings)) * tk.smoothstep(0.62, 0.5, t)[:, None]
         slit = 0.3 * tk.smoothstep(0.78, 0.9, t)[:, None] * tk.cos(np.radians(2 * bearings))
@@ -78,7 +77,7 @@ class GlowAnemone(Stony[GlowAnemoneParameters]):
         )
         rolls = np.abs(tk.sin(26 * t[:, None] + 1.3 * tk.noise(ring, 0.9, self.key("rolls"))))
         rolls *= 0.045 * (t < 0.56)[:, None]
-        rings = around(bearings, radius.round(9) * (1 + foot + pleats + slit + slump + rolls), y)
+        rings = tk.around(bearings, radius.round(9) * (1 + foot + pleats + slit + slump + rolls), y)
         return tk.loft(self.posture(rings), span=t, sway=0.2 * tk.sway(y[:, 0] - 0.03, 0.32), phase=0).painted("coral")
 
     @cached_property
@@ -87,7 +86,7 @@ class GlowAnemone(Stony[GlowAnemoneParameters]):
         for count, radius, elevation, reach in _WHORLS:
             for bearing in (np.arange(count) + random.uniform(-0.25, 0.25, count) + random.random()) * 360 / count:
                 rise = np.radians(elevation + random.normal(0, 7))
-                start, aim = self.posture(around(bearing, radius + np.array([0, 0.05]), 0.34))
+                start, aim = self.posture(tk.around(bearing, radius + np.array([0, 0.05]), 0.34))
                 heading = tk.unit(aim - start) * tk.cos(rise) + np.array([0, 1, 0]) * tk.sin(rise)
                 # They bend all one way, as soft things do in moving water, and each strays from that a little.
                 eddy = tk.warp(start, 0.3, 1.0, self.key("eddies")) - start
@@ -111,7 +110,7 @@ class GlowAnemone(Stony[GlowAnemoneParameters]):
         if sides == 3:
             girth[0] = 0
         path = tk.spline(self.tentacles[number], t)
-        mesh = tk.sweep(path, swell * girth, sides, span=t, sway=0.2 + 0.8 * tk.sway(t, 1.0), phase=number * 0.618 % 1)
+        mesh = tk.sweep(path, swell * girth, sides, span=t, sway=0.2 + 0.8 * tk.sway(t, 1.0), phase=tk.lot(number))
         return mesh.painted("tentacle")
 
     def layout(self) -> tk.Layout:

@@ -9,8 +9,8 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.anatomy import motion
 from hecton.forge.recipes.anatomy.body import Body, Skin, place
-from hecton.forge.recipes.anatomy.organs import Eye, Fin, pair, spike
-from hecton.forge.recipes.anatomy.skin import dots, rayed, ridge
+from hecton.forge.recipes.anatomy.organs import Eye, Fin, spike
+from hecton.forge.recipes.anatomy.skin import dots, rayed
 from hecton.forge.recipes.anatomy.swimmer import SIDES, CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
 
@@ -111,7 +111,7 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         )
         lobe = tk.sweep(scroll, girth[:, None] * flatten, 16, up=(-0.6, 1, 0), span=t).painted("lobe")
         barb = spike(place(0.99, 0.008), (0, 0.04, -0.11), 0.006)
-        return [(whip, 2), (pair(lobe), 2), (barb, 1), (self.thorns(), 1)]
+        return [(whip, 2), (tk.mirrored(lobe), 2), (barb, 1), (self.thorns(), 1)]
 
     def thorns(self) -> tk.Mesh:
         """A row down the spine, and a few on each shoulder."""
@@ -120,7 +120,7 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         sizes = tk.spline([0.016, 0.03, 0.03, 0.02], 11) * self.vary("thorns", 0.25, 0.2)
         spine = [thorn(axial, 1.0, size) for axial, size in zip(np.linspace(0.24, 0.78, 11), sizes, strict=True)]
         shoulder = [thorn(*at, 0.75 * sizes[2]) for at in ((0.19, 0.74), (0.235, 0.82), (0.28, 0.87))]
-        return tk.join(spine) + pair(tk.join(shoulder))
+        return tk.join(spine) + tk.mirrored(tk.join(shoulder))
 
     def limb_joints(self) -> list[tuple[str, Array, str]]:
         joints = super().limb_joints()
@@ -170,17 +170,17 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         """Five slits on each side of the chest."""
         aside = (np.abs(skin.point[:, 0]) - 0.125 + 0.16 * (skin.axial - 0.2)) / 0.045
         number = (skin.axial - 0.2 + 0.008 * aside * aside) / 0.042
-        slits = ridge(number - np.clip(np.rint(number), 0, 4), 0.2)
+        slits = tk.ridge(number - np.clip(np.rint(number), 0, 4), 0.2)
         return np.asarray(slits * tk.smoothstep(1.0, 0.7, np.abs(aside)) * (skin.rise < 0))
 
     def spiracles(self, skin: Skin, width: float = 0.02) -> Array:
-        return ridge(tk.length((skin.mirrored - self.body.at(0.165, 0.52)) * (1.6, 1.6, 0.5)), width)
+        return tk.ridge(tk.length((skin.mirrored - self.body.at(0.165, 0.52)) * (1.6, 1.6, 0.5)), width)
 
     def sculpt(self, skin: Skin) -> Array:
         x, top = np.abs(skin.point[:, 0]), skin.rise > 0
-        spine = 0.008 * ridge(x, 0.03) * ridge(skin.axial - 0.6, 0.45) * (1 + 0.35 * tk.sin(150 * skin.axial))
-        girdle = 0.012 * ridge(x - 0.085, 0.07) * ridge(skin.axial - 0.36, 0.25)
-        brow = 0.012 * ridge(tk.length(skin.mirrored - self.body.at(0.105, 0.5)), 0.05)
+        spine = 0.008 * tk.ridge(x, 0.03) * tk.ridge(skin.axial - 0.6, 0.45) * (1 + 0.35 * tk.sin(150 * skin.axial))
+        girdle = 0.012 * tk.ridge(x - 0.085, 0.07) * tk.ridge(skin.axial - 0.36, 0.25)
+        brow = 0.012 * tk.ridge(tk.length(skin.mirrored - self.body.at(0.105, 0.5)), 0.05)
         spiracle = 0.022 * self.spiracles(skin, 0.042) - 0.04 * self.spiracles(skin)
         ribs = 0.005 * self.ribs(skin) * tk.smoothstep(0.05, 0.3, skin.rise)
         return np.asarray(top * (spine + girdle) + brow + spiracle + ribs - 0.006 * self.gills(skin))

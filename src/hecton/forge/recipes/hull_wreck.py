@@ -20,7 +20,8 @@ from hecton.forge.recipes.stone.thickets import SHADED, SUNLIT, crusts, thickets
 from hecton.forge.recipes.workshop import cargo, fittings, hulls
 from hecton.forge.recipes.workshop.assembly import Assembly
 from hecton.forge.recipes.workshop.finishes import CHALK, Finish, hazard
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, mirrored, slab, upright
+from hecton.forge.recipes.workshop.tooling import Tooling, slab
+from hecton.forge.toolkit import X, Y, Z
 
 _SILT_M = 0.35
 """How deep it is meant to lie."""
@@ -199,7 +200,7 @@ class HullWreck(RustedHull):
                 load.turned((0.2 * side, 1, 0.1), random.uniform(-25, 25)).moved((1.15 * side, 0.45, z)), last_lod=1
             )
         works.add(tool.block((0, DECK_Y, ENGINE_Z - 0.5), (2.6, 0.1, 0.8), "deck"), last_lod=1)
-        works.add(mirrored(cargo.engine(tool).moved((1.15, DECK_Y, ENGINE_Z))), last_lod=1)
+        works.add(tk.mirrored(cargo.engine(tool).moved((1.15, DECK_Y, ENGINE_Z))), last_lod=1)
         cargo.fit_ladder(works, np.array([0.95, DECK_Y, SAIL_Z + 0.5]), 4.9)
         for z in (SAIL_Z - 1, 2.2):
             works.add(fittings.caged_lamp(tool, 0.1).placed(self.skin(0, z, -0.42), (0, -1, 0)))
@@ -283,9 +284,9 @@ class HullWreck(RustedHull):
     def sail(self, works: Assembly) -> None:
         tool, random = works.tool, self.random("sail")
         plan = [*_SAIL_PLAN, *((-x, y) for x, y in _SAIL_PLAN[-2:0:-1])]
-        tower = upright(tool.pressing(tool.rounded(plan, 0.2, 2), _SAIL_SIDE, "accent", 0.06))
+        tower = tk.upright(tool.pressing(tool.rounded(plan, 0.2, 2), _SAIL_SIDE, "accent", 0.06))
         works.add(tower.warped(_raked).moved((0, _SAIL_Y, SAIL_Z)))
-        plane = upright(tool.plate(_SAIL_PLANE, 0.12, "accent", 0.12))
+        plane = tk.upright(tool.plate(_SAIL_PLANE, 0.12, "accent", 0.12))
         works.add((plane + plane.turned(Z, -38).scaled((-1, 1, 1))).moved((0, 6.5, SAIL_Z - 0.2)), last_lod=1)
         for z, height in _MASTS:
             bent = np.array([random.uniform(-0.7, 0.7), height, random.uniform(-0.5, 0.5)])

@@ -8,7 +8,6 @@ import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # bell, stripes, arms, glow
@@ -57,10 +56,10 @@ class Jellyfish(tk.Recipe[JellyfishParameters]):
         (radius, height), t = self.bell, np.linspace(0, 1, rows)[:, None]
         bearings, (out, y) = np.arange(sides) * 360 / sides, tk.spline(_BELL, rows).T[..., None]
         lappets = np.abs(tk.sin(np.radians(bearings) * _LAPPETS / 2)) * tk.smoothstep(0.35, 1.0, t)
-        wave = tk.noise(around(bearings), 0.9, self.key("margin")) * t * t * t
+        wave = tk.noise(tk.around(bearings), 0.9, self.key("margin")) * t * t * t
         out = out * (1 + 0.06 * lappets + 0.13 * wave) * (1 - 0.14 * inset)
         y = y * (1 - 0.3 * inset) - 0.16 * lappets * t * t * t * (1 - inset) + 0.22 * wave
-        mesh = replace(tk.loft(around(bearings, radius * out, height * y), caps=False), uv=None)
+        mesh = replace(tk.loft(tk.around(bearings, radius * out, height * y), caps=False), uv=None)
         mesh = mesh.tagged(sway=0.15 * mesh.attributes["along"])
         mesh = tk.weighted(tk.weighted(mesh, "bell"), "margin", tk.smoothstep(0.2, 1.0, mesh.attributes["along"]))
         return mesh.painted("lining" if inset else "bell")
@@ -83,9 +82,9 @@ class Jellyfish(tk.Recipe[JellyfishParameters]):
         """A curtain that spirals down. Its hems are far longer than its middle, so they fall in deep ruffles."""
         t, across = np.linspace(0, 1, rows)[:, None], np.linspace(-1, 1, columns)
         long = self.random(f"arm {number}").uniform(0.6, 0.85)
-        path = self.strand(f"arm path {number}", around(360 * number / _ARMS, 0.04, 0.6 * self.bell[1]), long, rows)
-        path += around(360 * number / _ARMS, 0.07) * np.sqrt(t)
-        side, ahead = (around(90 * number + 480 * t[:, 0] + turn)[:, None] for turn in (0, 90))
+        path = self.strand(f"arm path {number}", tk.around(360 * number / _ARMS, 0.04, 0.6 * self.bell[1]), long, rows)
+        path += tk.around(360 * number / _ARMS, 0.07) * np.sqrt(t)
+        side, ahead = (tk.around(90 * number + 480 * t[:, 0] + turn)[:, None] for turn in (0, 90))
         width = 0.045 * tk.spline([0.35, 1.0, 1.0, 0.75, 0.45, 0.08], t) * across
         folds = (95 * t + 5 * tk.sin(17 * t + number) + 1.5 * np.sign(across)) * (rows > 60)
         ruffle = np.abs(width * across) * (0.3 + 0.5 * tk.sin(folds))
@@ -94,7 +93,7 @@ class Jellyfish(tk.Recipe[JellyfishParameters]):
         return self.trailing(tk.sheet(grid), "bell").painted("arm")
 
     def tentacle(self, number: int, rows: int) -> tk.Mesh:
-        start = around(360 * number / _TENTACLES, 0.88 * self.bell[0], 0.15 * self.bell[1])
+        start = tk.around(360 * number / _TENTACLES, 0.88 * self.bell[0], 0.15 * self.bell[1])
         path = self.strand(f"tentacle {number}", start, self.random(f"long {number}").uniform(0.45, 0.86), rows)
         girth = np.linspace(0.0026, 0.0011, rows) * (1 if rows > 10 else 1.4)
         return self.trailing(tk.sweep(path, girth, 3, up=(1, 0, 0)), "margin").painted("tentacle")
@@ -102,7 +101,7 @@ class Jellyfish(tk.Recipe[JellyfishParameters]):
     def gonads(self, sides: int) -> tk.Mesh:
         """Four horseshoes, which show through the bell."""
         radius, height = self.bell
-        curl = around(np.linspace(-140, 140, sides), 0.17 * radius, 0.62 * height) + np.array([0.36 * radius, 0, 0])
+        curl = tk.around(np.linspace(-140, 140, sides), 0.17 * radius, 0.62 * height) + np.array([0.36 * radius, 0, 0])
         girth = 0.055 * np.sqrt(tk.sin(np.linspace(0.1, 3.04, sides))) * (1 + 0.3 * tk.sin(2.1 * np.arange(sides)))
         one = tk.sweep(curl, radius * girth, min(sides // 2 + 1, 6))
         return (

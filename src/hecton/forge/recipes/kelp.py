@@ -9,7 +9,6 @@ from pydantic import Field
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.garden.rooted import Rooted, RootedParameters
-from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # stipe, a blade's base, its middle, its edge, floats
@@ -67,7 +66,7 @@ class Kelp(Rooted[KelpParameters]):
         start = random.uniform(0, 360)
         for index in range(self.parameters.fronds):
             height = 0.88 * (1 - 0.2 * index * random.uniform(0.7, 1.15))
-            out = around(start + 137.5 * index)
+            out = tk.around(start + tk.GOLDEN_DEG * index)
             meander = tk.spline(random.normal(0, 0.022, (6, 3)) * (1, 0, 1), t[:, 0]) * np.minimum(3 * t, 1)
             splay = out * (0.006 + (0.03 + 0.06 * min(index, 1)) * t * (2 - t))
             paths.append(
@@ -84,8 +83,8 @@ class Kelp(Rooted[KelpParameters]):
             bearing = random.uniform(0, 360)
             for node in np.linspace(0, 1, count):
                 share = 0.13 + 0.87 * node * (1.25 - 0.25 * node)
-                bearing += 137.5 + random.normal(0, 20)
-                out, top = around(bearing), tk.smoothstep(0.85, 1.0, node)
+                bearing += tk.GOLDEN_DEG + random.normal(0, 20)
+                out, top = tk.around(bearing), tk.smoothstep(0.85, 1.0, node)
                 reach = random.uniform(0.85, 1.15) * float(tk.spline([0.2, 0.29, 0.32, 0.29], node))
                 # The float lifts the blade's base, and the rest streams off downstream in slow waves.
                 lift = tk.unit(out * (1 - 0.6 * top) + (0, 0.75, 0))
@@ -109,7 +108,7 @@ class Kelp(Rooted[KelpParameters]):
         line, girth = tk.spline(path, t), tk.spline(_STIPE, t)
         if rows > 20:  # from close by it winds a little, and swells and narrows
             line, girth = (
-                line + around(360 * _TURNS * t, _COIL * np.minimum(10 * t, 1)),
+                line + tk.around(360 * _TURNS * t, _COIL * np.minimum(10 * t, 1)),
                 girth * (1 + 0.12 * tk.sin(83 * t)),
             )
         mesh = tk.sweep(line, girth, sides, up=(1, 0, 0))
@@ -156,7 +155,7 @@ class Kelp(Rooted[KelpParameters]):
                 bearings = bearing + np.array([0, 0, 0.3, 1, 1.2]) * fork + random.normal(0, 3, 5)
                 spreads = np.array([0.002, 0.015, 0.032, 0.046, 0.054]) * random.uniform(0.92, 1.2)
                 roots.append(
-                    tk.spline(around(bearings, spreads, _CROWN * np.array([1.25, 0.92, 0.66, 0.28, -0.05])), 8)
+                    tk.spline(tk.around(bearings, spreads, _CROWN * np.array([1.25, 0.92, 0.66, 0.28, -0.05])), 8)
                 )
         points, girth = np.array(roots), np.tile(np.linspace(0.0052, 0.0026, 8), (len(roots), 1))
         limbs = points[:, :-1].reshape(-1, 3), points[:, 1:].reshape(-1, 3), girth[:, :-1].ravel(), girth[:, 1:].ravel()
@@ -175,7 +174,7 @@ class Kelp(Rooted[KelpParameters]):
 
     def stump(self) -> tk.Mesh:
         """The holdfast, from far away."""
-        return tk.convex([*around(np.arange(6) * 60, 0.056, -0.005), *around(np.arange(3) * 120, 0.015, _CROWN)])
+        return tk.convex([*tk.around(np.arange(6) * 60, 0.056, -0.005), *tk.around(np.arange(3) * 120, 0.015, _CROWN)])
 
     def layout(self) -> tk.Layout:
         size = self.parameters.size

@@ -11,8 +11,8 @@ from hecton.forge.recipes.anatomy.armour import Scute, bony
 from hecton.forge.recipes.anatomy.body import Body, Skin, place
 from hecton.forge.recipes.anatomy.jaws import Jaws
 from hecton.forge.recipes.anatomy.motion import Gait
-from hecton.forge.recipes.anatomy.organs import Eye, Fin, pair
-from hecton.forge.recipes.anatomy.skin import gill_slits, rayed, ridge, shingles
+from hecton.forge.recipes.anatomy.organs import Eye, Fin
+from hecton.forge.recipes.anatomy.skin import gill_slits, rayed, shingles
 from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
 
@@ -105,8 +105,8 @@ class Leviathan(Swimmer[LeviathanParameters]):
             Scute(axial, 0.56 + 0.12 * axial, 1.6 * _PLATE, 0.27, 0.003) for axial in np.arange(0.12, 0.56, _PLATE)
         ]
         jaws = Jaws(self.body, lengths, 0.016, 0.3, 0.002)
-        iris = pair(self.eye().fibres(self.body, self.random("iris")))
-        return [*jaws.organs(1), (iris, 0), (pair(frill) + spines, 2), (self.plated([*_HELM, *sides]), 1)]
+        iris = tk.mirrored(self.eye().fibres(self.body, self.random("iris")))
+        return [*jaws.organs(1), (iris, 0), (tk.mirrored(frill) + spines, 2), (self.plated([*_HELM, *sides]), 1)]
 
     def armour(self, skin: Skin) -> Array:
         lowest = np.interp(skin.axial, (0.0, _SKULL_END, _GILLS, 0.5, 0.9), (0.1, 0.05, 0.42, 0.45, 0.8))
@@ -117,13 +117,13 @@ class Leviathan(Swimmer[LeviathanParameters]):
 
     def pleats(self, skin: Skin) -> Array:
         return np.asarray(
-            tk.sin(55 * skin.rise) * tk.smoothstep(-0.35, -0.5, skin.rise) * ridge(skin.axial - 0.2, 0.25)
+            tk.sin(55 * skin.rise) * tk.smoothstep(-0.35, -0.5, skin.rise) * tk.ridge(skin.axial - 0.2, 0.25)
         )
 
     def sculpt(self, skin: Skin) -> Array:
         slit, flap = self.gills(skin)
-        brow = 0.008 * ridge(skin.rise - 0.51 - 2.4 * (skin.axial - 0.07), 0.18) * ridge(skin.axial - 0.085, 0.05)
-        cheek = 0.009 * ridge(skin.axial - 0.12, 0.03) * ridge(skin.rise + 0.1, 0.5)
+        brow = 0.008 * tk.ridge(skin.rise - 0.51 - 2.4 * (skin.axial - 0.07), 0.18) * tk.ridge(skin.axial - 0.085, 0.05)
+        cheek = 0.009 * tk.ridge(skin.axial - 0.12, 0.03) * tk.ridge(skin.rise + 0.1, 0.5)
         return np.asarray(brow + cheek + 0.0022 * (flap - slit) + 0.0007 * self.pleats(skin))
 
     def paint_skin(self, t: tk.Texels, skin: Skin) -> tk.Paint:
@@ -159,7 +159,7 @@ class Leviathan(Swimmer[LeviathanParameters]):
         _, flank, back, _, fin, light = _PALETTES[self.parameters.palette]
         span = t["span"] + 0.07 * tk.noise(t.position, 0.012 * self.scale, self.key("fins"), 2)
         paint = rayed(t, tk.ramp(span, [back, flank, fin], (0.05, 0.35, 0.8)), back, 0.0009 * self.scale)
-        tips = tk.smoothstep(0.8, 1.0, span) * ridge(t["ray"] - np.rint(t["ray"]), 0.16)
+        tips = tk.smoothstep(0.8, 1.0, span) * tk.ridge(t["ray"] - np.rint(t["ray"]), 0.16)
         return paint.layer(tips, colour=light, emission=self.parameters.glow * tk.rgb(light))
 
     def paint_horn(self, t: tk.Texels) -> tk.Paint:

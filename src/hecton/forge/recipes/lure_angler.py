@@ -9,8 +9,8 @@ from hecton.forge import toolkit as tk
 from hecton.forge.recipes.anatomy import motion
 from hecton.forge.recipes.anatomy.body import Body, Skin, place
 from hecton.forge.recipes.anatomy.jaws import Jaws
-from hecton.forge.recipes.anatomy.organs import Eye, Fin, pair
-from hecton.forge.recipes.anatomy.skin import gill_cover, rayed, ridge
+from hecton.forge.recipes.anatomy.organs import Eye, Fin
+from hecton.forge.recipes.anatomy.skin import gill_cover, rayed
 from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
 
@@ -127,12 +127,12 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         stations = {f"lure{i}": at + 0.17 for i, at in enumerate(_ROD_JOINTS)}
         rod = tk.skin_along(rod, rod.attributes["span"], stations, tk.smoothstep(0.03, 0.15, rod.attributes["span"]))
         thorns = tk.join(self.horn(axial, rise, long, 0.3, 1.5) for axial, rise, long in _THORNS)
-        tassels = pair(tk.join(self.horn(axial, rise, long, 0.1, 1.0) for axial, rise, long in _TASSELS))
+        tassels = tk.mirrored(tk.join(self.horn(axial, rise, long, 0.1, 1.0) for axial, rise, long in _TASSELS))
         return [
             *Jaws(body, lengths, 0.024, 0.02, 0.016).organs(2),
             (rod, 2),
             (self.bait(), 2),
-            (pair(thorns) + tassels, 2),
+            (tk.mirrored(thorns) + tassels, 2),
         ]
 
     def limb_joints(self) -> list[tuple[str, Array, str]]:
@@ -153,13 +153,13 @@ class LureAngler(Swimmer[LureAnglerParameters]):
 
     def sculpt(self, skin: Skin) -> Array:
         cover, rise = gill_cover(skin, _GILL, 0.25), skin.rise
-        gill = 0.018 * tk.smoothstep(-0.12, 0, cover) * tk.smoothstep(0.02, -0.004, cover) * ridge(rise + 0.1, 0.8)
-        brow = 0.04 * ridge(rise - 0.6, 0.13) * ridge(skin.axial - 0.22, 0.2)
-        cheek = 0.028 * ridge(rise - 0.2 + 0.9 * (skin.axial - 0.25), 0.13) * ridge(skin.axial - 0.3, 0.16)
-        hollow = 0.026 * ridge(tk.length(skin.mirrored - self.body.at(0.29, 0.38)), 0.09)
-        throat = 0.005 * tk.sin(48 * rise) * tk.smoothstep(-0.25, -0.45, rise) * ridge(skin.axial - 0.3, 0.28)
-        ribs = 0.003 * tk.sin(95 * (skin.axial + 0.12 * np.abs(rise))) * ridge(skin.axial - 0.72, 0.2)
-        maxilla = 0.012 * ridge(np.abs(rise) - 0.17, 0.1) * ridge(skin.axial - 0.14, 0.22)
+        gill = 0.018 * tk.smoothstep(-0.12, 0, cover) * tk.smoothstep(0.02, -0.004, cover) * tk.ridge(rise + 0.1, 0.8)
+        brow = 0.04 * tk.ridge(rise - 0.6, 0.13) * tk.ridge(skin.axial - 0.22, 0.2)
+        cheek = 0.028 * tk.ridge(rise - 0.2 + 0.9 * (skin.axial - 0.25), 0.13) * tk.ridge(skin.axial - 0.3, 0.16)
+        hollow = 0.026 * tk.ridge(tk.length(skin.mirrored - self.body.at(0.29, 0.38)), 0.09)
+        throat = 0.005 * tk.sin(48 * rise) * tk.smoothstep(-0.25, -0.45, rise) * tk.ridge(skin.axial - 0.3, 0.28)
+        ribs = 0.003 * tk.sin(95 * (skin.axial + 0.12 * np.abs(rise))) * tk.ridge(skin.axial - 0.72, 0.2)
+        maxilla = 0.012 * tk.ridge(np.abs(rise) - 0.17, 0.1) * tk.ridge(skin.axial - 0.14, 0.22)
         maxilla *= 1 + 0.4 * tk.sin(110 * skin.axial)
         lips = self.lips(skin)
         rim = np.square(np.square(lips))
@@ -204,14 +204,14 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         )
         paint = paint.layer(0.25 * wart + 0.4 * t.curvature, colour=belly).tinted(1 - 0.25 * creases)
         paint = paint.layer(0.5 * self.lips(skin) * (1 + 0.9 * fine), colour=belly, roughness=0.3)
-        slit = ridge(gill_cover(skin, _GILL, 0.25) - 0.016, 0.016) * ridge(skin.rise + 0.1, 0.7)
+        slit = tk.ridge(gill_cover(skin, _GILL, 0.25) - 0.016, 0.016) * tk.ridge(skin.rise + 0.1, 0.7)
         paint = self.lit(t, paint.layer(1.4 * slit, colour="#2a0812"))
         for rise, first, last in ((0.22, 0.52, 0.92), (-0.42, 0.06, 0.8)):
             beads = self.body.at(np.clip(np.rint(skin.axial / 0.045) * 0.045, first, last), rise)
             away = tk.length(skin.mirrored - beads)
             organ, shine = tk.smoothstep(0.009, 0.005, away), tk.rgb(light) * 0.7 * self.parameters.glow
             paint = paint.layer(tk.smoothstep(0.017, 0.011, away), colour=back).raised(
-                0.003 * self.scale * ridge(away, 0.016)
+                0.003 * self.scale * tk.ridge(away, 0.016)
             )
             paint = paint.layer(organ, colour=light, emission=shine, roughness=0.2)
         return paint
@@ -231,7 +231,7 @@ class LureAngler(Swimmer[LureAnglerParameters]):
             0.14, 0.0, tk.cells(t.position / self.scale, (0.025, 0.06, 0.025), self.key("veins")).border
         )
         lit = tk.smoothstep(0.12, 0.45, t["span"]) * (1 - 0.85 * veins)
-        heart = tk.mix(0.4, 0.85, ridge(t["span"] - 0.6, 0.3))[:, None]
+        heart = tk.mix(0.4, 0.85, tk.ridge(t["span"] - 0.6, 0.3))[:, None]
         return tk.Paint(fin, 0.2, substance="wet").layer(
             lit, colour=0.5 * tk.rgb(light), emission=tk.rgb(light) * self.parameters.glow * heart
         )

@@ -9,7 +9,7 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.stone.bedrock import along_beds
 from hecton.forge.recipes.stone.crusts import SAND, barnacled, grained, overgrown, spalled
-from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
+from hecton.forge.recipes.stone.forms import Block, scan_anchor
 from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.recipes.stone.thickets import FOOT_WEEDS, thickets
 from hecton.forge.toolkit import Array
@@ -89,7 +89,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         blocks = [Block.broken((0, 0.06, 0), random.uniform((0.42, 0.48, 0.36), (0.52, 0.64, 0.45)), random, 15)]
         for (bearing, size), slip in zip(_STONES, random.normal(0, 14, len(_STONES)), strict=True):
             radii = size * random.uniform(0.8, 1.25, 3)
-            blocks.append(Block.broken(around(bearing + slip, 0.47 - 0.5 * size, 0.3 * size), radii, random, 11))
+            blocks.append(Block.broken(tk.around(bearing + slip, 0.47 - 0.5 * size, 0.3 * size), radii, random, 11))
         return [Shard.of(block) for block in blocks]
 
     @cached_property
@@ -161,7 +161,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         for number in range(_CHIPS):
             size = _CHIP * random.uniform(0.7, 1.1) / (1 + 0.09 * number)
             bearing = _SPILL_DEG + (random.normal(0, 22) if number % 2 else random.uniform(0, 360))
-            at = around(bearing, random.uniform(0.33, 0.42) + 0.003 * number, -0.1 * size)
+            at = tk.around(bearing, random.uniform(0.33, 0.42) + 0.003 * number, -0.1 * size)
             chip = Shard.of(Block.broken(at, size * random.uniform((0.8, 0.6, 0.7), (1.5, 0.9, 1.1)), random, 12))
             made.append(chip.chipped(6, 0.12 * size, random))
         return made
@@ -185,7 +185,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
         rock, owners = fused([*host, self.lode, *self.crystals], _FLOOR)
         rock = rock.painted("rock").painted("lode", owners == len(host)).painted("crystal", owners > len(host))
         rock = rock.tagged(glow=np.bincount(rock.faces[owners >= len(host)].ravel(), minlength=len(rock.positions)) > 0)
-        tones = owners * 0.618 % 1
+        tones = tk.lot(owners)
         surfaces = {
             "rock": tk.Surface(
                 partial(self.paint_rock, tones), bend=spalled(0.085 * size, 0.36, self.key("spall"), 1.2 * self.strike)
@@ -214,7 +214,7 @@ class OreNode(tk.Recipe[OreNodeParameters]):
     def paint_crystal(self, owners: Array, t: tk.Texels) -> tk.Paint:
         """Dark at the root and bright at the point, with the fine steps by which it grew."""
         size, number = self.parameters.size, t.of_faces(owners)
-        p, tone = t.position / size, number * 0.618 % 1
+        p, tone = t.position / size, tk.lot(number)
         roots, points = np.array([_ends(one) for one in self.crystals])[number].transpose(1, 0, 2)
         axis = tk.unit(points - roots)
         along, is_wall = tk.dot(p - roots, axis), tk.dot(t.normal, axis) < 0.3

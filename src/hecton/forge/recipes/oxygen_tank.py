@@ -8,8 +8,9 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
-from hecton.forge.recipes.workshop.finishes import CHALK, INK, Finish, band
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, mirrored, oblong, upright
+from hecton.forge.recipes.workshop.finishes import CHALK, INK, Finish
+from hecton.forge.recipes.workshop.tooling import Tooling
+from hecton.forge.toolkit import X, Y, Z
 
 _VALVE = ((0, -0.036), (0.016, -0.036), (0.016, -0.02), (0.023, -0.014), (0.023, 0.024), (0.015, 0.036), (0, 0.036))
 _BITE = ((0, 0), (0.012, 0), (0.01, 0.022), (0.02, 0.03), (0.017, 0.036), (0, 0.032))
@@ -98,11 +99,11 @@ class OxygenTank(tk.Recipe[OxygenTankParameters]):
             [(0, 0.03), (radius, 0.03), *dome, (0.02, neck - 0.012), (0.02, neck), (0, neck)], "paint", 32
         )
         boot = [(-radius, 0), (-0.004, 0), (0.008, 0.012), (0.008, 0.06), (-0.002, 0.068), (-radius, 0.068)]
-        whole = upright(shell + tool.lathe(np.add(boot, (radius, 0)), "rubber", 32))
+        whole = tk.upright(shell + tool.lathe(np.add(boot, (radius, 0)), "rubber", 32))
         works.add(*(whole.moved((x, 0, 0)) for x in self.axes))
         if self.rig != "twin":
             lugs = tk.ring_of(tool.block((0, 0, 0.03), (0.02, 0.03, 0.058), "rubber"), 6, radius + 0.005)
-            works.add(upright(lugs), last_lod=0)
+            works.add(tk.upright(lugs), last_lod=0)
         y, room = sum(self.straps) / 2, self.straps[1] - self.straps[0] - 0.07
         for x in self.axes:
             works.stencil(self.parameters.label, (x, y, radius), Z, (room, 0.54 * radius), up=(-1, 0, 0))
@@ -114,10 +115,10 @@ class OxygenTank(tk.Recipe[OxygenTankParameters]):
         tool, radius, (low, high) = works.tool, self.shape[0], self.straps
         back, girth = -radius - 0.016, tk.circle(32, radius)
         if self.apart:
-            girth = oblong(2 * (radius + self.apart), 2 * radius, radius, 7) * (1, 1.005)
+            girth = tk.oblong(2 * (radius + self.apart), 2 * radius, radius, 7) * (1, 1.005)
         for y in (low, high):
-            works.add(upright(fittings.rib(tool, girth, 0.003, 0.042, "strap")).moved((0, y, 0)), last_lod=1)
-            ring = tool.frame(oblong(0.034, 0.05, 0.006, 2), 0.0028 * tk.circle(4), "steel").moved((0, 0, 0.005))
+            works.add(tk.upright(fittings.rib(tool, girth, 0.003, 0.042, "strap")).moved((0, y, 0)), last_lod=1)
+            ring = tool.frame(tk.oblong(0.034, 0.05, 0.006, 2), 0.0028 * tk.circle(4), "steel").moved((0, 0, 0.005))
             tail = tk.box((0.07, 0.04, 0.003)).turned(Y, -12).moved((0.028, 0, 0.009)).painted("strap")
             pin = tk.box((0.004, 0.05, 0.004)).moved((-0.003, 0, 0.007)).painted("steel")
             buckle = tk.join([ring, tail, pin]).moved((0, y, radius))
@@ -128,12 +129,12 @@ class OxygenTank(tk.Recipe[OxygenTankParameters]):
         loop = [(0.04, high + 0.06, back + 0.01), (0.055, high + 0.07, back - 0.06), (0.08, high - 0.06, back - 0.11)]
         loop += [(0.085, low + 0.05, back - 0.07), (0.06, low - 0.02, back + 0.01)]
         webbing = np.array([(0.004, -0.02), (0.004, 0.02), (-0.004, 0.02), (-0.004, -0.02)])
-        works.add(mirrored(tk.sweep(tk.spline(loop, 13), 1.0, profile=webbing, up=X).painted("strap")))
+        works.add(tk.mirrored(tk.sweep(tk.spline(loop, 13), 1.0, profile=webbing, up=X).painted("strap")))
 
     def regulator(self, works: Assembly) -> None:
         tool, (radius, neck), random = works.tool, self.shape, self.random("hose")
         y = neck + 0.038
-        works.add(upright(tool.lathe(_VALVE, "steel")).moved((0, y, 0)))
+        works.add(tk.upright(tool.lathe(_VALVE, "steel")).moved((0, y, 0)))
         works.add(*(fittings.gland(0.013).placed((x, neck - 0.004, 0), Y) for x in self.axes))
         if x := self.apart:
             works.add(tool.bent([(-x, neck, 0), (-x, y, 0), (x, y, 0), (x, neck, 0)], 0.011, 0.016, "steel", 2))
@@ -177,11 +178,11 @@ class OxygenTank(tk.Recipe[OxygenTankParameters]):
         """The gas's colours on the shoulder, a test sticker, and scrapes where the bottle meets rock and rack."""
         (x, y, z), (radius, neck) = t.position.T, self.shape
         shoulder, x = neck - radius - 0.01, np.abs(x) - self.apart
-        paint = paint.layer(band(y, shoulder, 9, t), colour=CHALK)
-        paint = paint.layer(band(y, shoulder - 0.012, shoulder + 0.012, t), colour="#1f7a48")
+        paint = paint.layer(tk.band(y, shoulder, 9, t), colour=CHALK)
+        paint = paint.layer(tk.band(y, shoulder - 0.012, shoulder + 0.012, t), colour="#1f7a48")
         diamond = (np.abs(x) + np.abs(y - shoulder - 0.42 * radius)) / radius + (z < 0)
-        paint = paint.layer(band(diamond * radius, -1, 0.26 * radius, t), colour="#e0b020")
-        paint = paint.layer(band(diamond, 0.2, 0.225, t) + band(diamond, -1, 0.08, t), colour=INK)
+        paint = paint.layer(tk.band(diamond * radius, -1, 0.26 * radius, t), colour="#e0b020")
+        paint = paint.layer(tk.band(diamond, 0.2, 0.225, t) + tk.band(diamond, -1, 0.08, t), colour=INK)
         exposed = np.maximum(1 - np.abs(y - shoulder - 0.015) / 0.07, 1 - np.abs(y - 0.09) / 0.16)
         scrapes = tk.noise(t.position + y[:, None] * np.float32(0.5), (0.05, 0.014, 0.05), self.key("scrapes"), 4, 0.7)
         depth = scrapes + 0.55 * np.maximum(exposed, 0) * t.occlusion - (1.42 - 0.85 * self.parameters.age)

@@ -10,7 +10,8 @@ from hecton.forge.recipes.workshop import fittings, hulls, seams
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import Finish
 from hecton.forge.recipes.workshop.hulls import COLLAR_M, SKIN_M, WALL_M
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, band_round
+from hecton.forge.recipes.workshop.tooling import Tooling, band_round
+from hecton.forge.toolkit import X, Y, Z
 
 ACCENT = "#2c7f8c"
 _CARRIES = {"red": "FIRE", "hazard": "AIR", "accent": "SEA"}

@@ -10,7 +10,7 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.garden.rooted import RootedParameters
 from hecton.forge.recipes.garden.stony import STONY, Stony
-from hecton.forge.recipes.stone.forms import around, scan_anchor
+from hecton.forge.recipes.stone.forms import scan_anchor
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # heart, plate, young growth, rim, underside, polyp
@@ -72,8 +72,8 @@ class PlateCoral(Stony[PlateCoralParameters]):
         random, count, plates = self.random("tiers"), self.parameters.tiers, []
         bearing = random.uniform(0, 360)
         for number, share in enumerate(np.linspace(0, 1, count)):
-            bearing += 137.5 + random.normal(0, 12)
-            out = tk.unit(around(bearing) + 0.35 * self.flow)
+            bearing += tk.GOLDEN_DEG + random.normal(0, 12)
+            out = tk.unit(tk.around(bearing) + 0.35 * self.flow)
             radius = tk.mix(0.235, 0.15, share) * random.uniform(0.88, 1.12) * (0.9 + 0.2 * self.parameters.age)
             stem = (
                 np.array([0, 0.05 + self.height * share, 0]) + (0.085 - 0.085 * share) * out + 0.04 * self.flow * share
@@ -172,7 +172,7 @@ class PlateCoral(Stony[PlateCoralParameters]):
         ribs = tk.mix(np.abs(tk.sin(turns)), np.abs(tk.sin(2 * turns)), tk.smoothstep(0.4, 0.65, reach + 0.2 * broad))
         ribs, rings = (2 * ribs - 1.2) * tk.smoothstep(0.1, 0.4, reach), np.clip(2.5 * years, -1, 1)
         grit = tk.noise(t.position, 2.6 * t.size_m, self.key("polyps"))
-        shade = reach + 0.12 * rings + 0.14 * broad + 0.1 * ribs + 0.3 * (tier * 0.618 % 1 - 0.6)
+        shade = reach + 0.12 * rings + 0.14 * broad + 0.1 * ribs + 0.3 * (tk.lot(tier) - 0.6)
         colour = tk.ramp(shade, [heart, plate, plate, young], (0.2, 0.55, 0.68, 1.05))
         relief = size * (0.0022 * rings + 0.0018 * ribs)
         top = tk.Paint(colour, 0.85, height=relief, substance="coral").tinted(0.92 + 0.08 * ribs + 0.08 * rings)

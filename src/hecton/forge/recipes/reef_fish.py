@@ -10,7 +10,7 @@ from hecton.forge import toolkit as tk
 from hecton.forge.recipes.anatomy.body import Body, Skin, place
 from hecton.forge.recipes.anatomy.motion import Gait
 from hecton.forge.recipes.anatomy.organs import Eye, Fin
-from hecton.forge.recipes.anatomy.skin import dots, gill_cover, rayed, ridge, shingles
+from hecton.forge.recipes.anatomy.skin import dots, gill_cover, rayed, shingles
 from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
 
@@ -100,8 +100,8 @@ class ReefFish(Swimmer[ReefFishParameters]):
         cover, cheek = gill_cover(skin, _GILL, 0.22), gill_cover(skin, _GILL - 0.07, 0.4)
         plates = 0.014 * tk.smoothstep(-0.08, 0, cover) * tk.smoothstep(0.01, -0.002, cover)
         plates += 0.003 * tk.smoothstep(-0.05, 0, cheek) * tk.smoothstep(0.008, 0, cheek) * (skin.rise < 0.15)
-        muscle = 0.022 * ridge(skin.axial - 0.45, 0.42) * ridge(skin.rise - 0.1, 0.6)
-        jowl = 0.012 * ridge(skin.axial - 0.2, 0.13) * ridge(skin.rise + 0.15, 0.45)
+        muscle = 0.022 * tk.ridge(skin.axial - 0.45, 0.42) * tk.ridge(skin.rise - 0.1, 0.6)
+        jowl = 0.012 * tk.ridge(skin.axial - 0.2, 0.13) * tk.ridge(skin.rise + 0.15, 0.45)
         return np.asarray(plates * tk.smoothstep(0.62, 0.35, skin.rise) + muscle + jowl)
 
     def marks(self, point: Array) -> Array:
@@ -141,8 +141,8 @@ class ReefFish(Swimmer[ReefFishParameters]):
         paint = paint.layer(tk.smoothstep(-0.012, -0.007, mask) * tk.smoothstep(-0.5, -0.3, skin.rise), colour=mark)
         paint = paint.layer(tk.smoothstep(0.0, 0.005, mask), colour=border)
         paint = paint.layer(0.7 * self.lips(skin), colour=belly)
-        lateral = ridge(skin.rise - 0.5 * tk.smoothstep(0.95, 0.5, skin.axial), 0.025) * scaled
-        slit = ridge(cover - 0.008, 0.008) * tk.smoothstep(0.55, 0.35, skin.rise)
+        lateral = tk.ridge(skin.rise - 0.5 * tk.smoothstep(0.95, 0.5, skin.axial), 0.025) * scaled
+        slit = tk.ridge(cover - 0.008, 0.008) * tk.smoothstep(0.55, 0.35, skin.rise)
         shadow = 0.3 * tk.smoothstep(0.3, 1.0, skin.rise)
         return paint.tinted(
             1.04
@@ -162,4 +162,4 @@ class ReefFish(Swimmer[ReefFishParameters]):
         hem = t["fin"] < 2.5
         paint = paint.layer(hem * tk.smoothstep(0.7, 0.77, span), colour=border)
         paint = paint.layer(tk.smoothstep(0.86, 0.92, span) * (0.5 + 0.5 * hem), colour=mark, substance="frond")
-        return paint.tinted(0.78 + 0.26 * ridge(t["ray"] - np.rint(t["ray"]), 0.3))
+        return paint.tinted(0.78 + 0.26 * tk.ridge(t["ray"] - np.rint(t["ray"]), 0.3))

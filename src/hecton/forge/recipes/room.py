@@ -9,12 +9,13 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings, furniture, hulls
 from hecton.forge.recipes.workshop.assembly import CABIN, Assembly, Colour, Share, Text
-from hecton.forge.recipes.workshop.finishes import Finish, band, hazard
+from hecton.forge.recipes.workshop.finishes import Finish, hazard
 from hecton.forge.recipes.workshop.hulls import ACCENT, COLLAR_M, DECK_Y, GROUND_Y, HALF_FLAT, SKIN_M, WALL_M
 from hecton.forge.recipes.workshop.roofs import TALL, tall_fitting
 from hecton.forge.recipes.workshop.seams import dark_bellied
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, upright
+from hecton.forge.recipes.workshop.tooling import Tooling
 from hecton.forge.recipes.workshop.windows import Window, pierced
+from hecton.forge.toolkit import X, Y, Z
 
 _NECK_M = 0.55
 """From a wall to the face of its socket."""
@@ -147,7 +148,7 @@ class Room(tk.Recipe[RoomParameters]):
             plan, wide = plan / np.abs(plan).max(), self.radius - inset_m
             steps = [(wide, floor_y), (wide, _EAVES_Y - inset_m / 2), (self.crown * wide, self.top_y - inset_m)]
             steps = tool.rounded([(0, floor_y), *steps, (0, steps[-1][1])], 0.08, 1, closed=False)[1:-1].tolist()
-            body = upright(tk.convex(np.concatenate([np.c_[plan * out, 0 * plan[:, 0] + y] for out, y in steps])))
+            body = tk.upright(tk.convex(np.concatenate([np.c_[plan * out, 0 * plan[:, 0] + y] for out, y in steps])))
             bore = hulls.section(SKIN_M - inset_m)
             bore = bore if tool.level == 0 else bore.reshape(8, 2, 2).mean(axis=1)
             neck = tk.extrude(bore, 1.5 * WALL_M + reach_m).moved((0, 0, -1.5 * WALL_M))
@@ -193,7 +194,7 @@ class Room(tk.Recipe[RoomParameters]):
             ring = tool.frame(
                 tk.circle(8, share * corner), [(-0.05, -0.06), (0.05, -0.06), (0.05, 0.02), (-0.05, 0.02)], "frame"
             )
-            works.add(upright(ring.turned(Z, 22.5)).moved(self.centre(y)), last_lod=0)
+            works.add(tk.upright(ring.turned(Z, 22.5)).moved(self.centre(y)), last_lod=0)
         for degrees in range(0, 360, 45):
             works.add(
                 tool.rod(
@@ -216,7 +217,7 @@ class Room(tk.Recipe[RoomParameters]):
             tall_fitting(works, str(kind), crown + aside, 1, _FITTING_SCALE)
         works.add(fittings.beacon(tool, 0.13).placed(crown, Y))
         rail = tool.frame(tk.circle(8, 1.075 * self.crown * self.radius), 0.07 * tk.circle(4), "accent")
-        works.add(upright(rail.turned(Z, 22.5)).moved(self.centre(self.top_y + 0.05)), last_lod=1)
+        works.add(tk.upright(rail.turned(Z, 22.5)).moved(self.centre(self.top_y + 0.05)), last_lod=1)
 
     def deck(self, works: Assembly) -> None:
         """Plates and their hatches, a jamb and a sill at each socket, and the marked way between them."""
@@ -249,16 +250,16 @@ class Room(tk.Recipe[RoomParameters]):
             left, right = (self.spot(degrees, x, DECK_Y + y, -WALL_M - from_wall_m) for x in (half_m, -half_m))
             works.trim(strip, left, right, self.middle - self.spot(degrees, 0, 0), width_m, 0.01)
 
-        stand(table_wall, upright(tool.lathe(_TABLE, "plate", 20) + tool.lathe(_CHART, "charge", 20)), table_out_m)
+        stand(table_wall, tk.upright(tool.lathe(_TABLE, "plate", 20) + tool.lathe(_CHART, "charge", 20)), table_out_m)
         light = tool.frame(tk.circle(12, 0.6), [(-0.06, -0.05), (0.06, -0.05), (0.06, 0.03), (-0.06, 0.03)], "lamp")
-        light = upright(light.tagged(face=0.5 * light.positions[:, :2]))
+        light = tk.upright(light.tagged(face=0.5 * light.positions[:, :2]))
         works.add(light.moved(self.centre(self.top_y - WALL_M)), last_lod=0)
         works.glow("Cabin", self.centre(1.0), 1.4 * self.radius, np.multiply(CABIN, 1.5))
         for degrees in _BENCH_WALLS:
             stand(degrees, furniture.bench(tool))
             fascia(degrees, "grille", 0.66, 0.14, 0.51, 0.12)
         for corner, plant in _PLANTS.items():
-            stand(corner, upright(tool.lathe(_TUB, "plate")), _TUB_OUT_M)
+            stand(corner, tk.upright(tool.lathe(_TUB, "plate")), _TUB_OUT_M)
             roots, ups = np.tile(self.spot(corner, 0, DECK_Y + 0.36, _TUB_OUT_M), (3, 1)), np.tile(Y, (3, 1))
             works.skin(tk.sprigs(plant, roots, 0.8 * ups, tk.rotate(Z, tk.turn(Y, np.arange(3) * 60)), ups))
         stand(_CONSOLE_WALL, furniture.console(tool))
@@ -312,5 +313,5 @@ class Room(tk.Recipe[RoomParameters]):
     def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         """A dark belly, and the stripe, which far LODs show where the trim is gone."""
         y = t.position[:, 1]
-        paint = paint.layer(band(y, _STRIPE_Y - 0.055, _STRIPE_Y + 0.025, t), colour=ACCENT)
+        paint = paint.layer(tk.band(y, _STRIPE_Y - 0.055, _STRIPE_Y + 0.025, t), colour=ACCENT)
         return dark_bellied(t, paint.tinted(0.88))

@@ -8,8 +8,9 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
-from hecton.forge.recipes.workshop.finishes import CHALK, Finish, band, hazard
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, mirrored, oblong, upright
+from hecton.forge.recipes.workshop.finishes import CHALK, Finish, hazard
+from hecton.forge.recipes.workshop.tooling import Tooling
+from hecton.forge.toolkit import X, Y, Z
 
 
 class SalvageCrateParameters(tk.Parameters):
@@ -84,7 +85,7 @@ class SalvageCrate(tk.Recipe[SalvageCrateParameters]):
         return works.design(0.008, 0.15)
 
     def outline(self, tool: Tooling) -> tk.Array:
-        return oblong(self.shape[0], self.shape[2], 0.07, (4, 2, 1)[tool.level])
+        return tk.oblong(self.shape[0], self.shape[2], 0.07, (4, 2, 1)[tool.level])
 
     def shell(self, tool: Tooling, height: float) -> tk.Mesh:
         """A drafted half shell that hangs from a heavy rim at z = 0."""
@@ -100,22 +101,22 @@ class SalvageCrate(tk.Recipe[SalvageCrateParameters]):
         outer = [(0.014, -0.105), (0.014, -0.045), (-0.004, -0.004), (-0.045, 0.014), (-0.105, 0.014)]
         inner = [(-0.115, -0.028), (-0.06, -0.028), (-0.038, -0.038), (-0.028, -0.06), (-0.028, -0.115)]
         corner = np.add(outer + inner, (self.shape[0] / 2, self.shape[2] / 2))
-        return upright(tk.extrude(corner, height, 0.007).painted("accent")).moved((0, y, 0))
+        return tk.upright(tk.extrude(corner, height, 0.007).painted("accent")).moved((0, y, 0))
 
     def tub(self, works: Assembly) -> None:
         tool, (length, seal, depth) = works.tool, self.shape
-        works.add_levels(lambda each: upright(self.shell(each, seal - 0.025)).moved((0, seal, 0)))
-        lip = fittings.gasket_lip(tool, oblong(length, depth, 0.07, 4), 0.022)
-        works.add(upright(lip).moved((0, seal - 0.004, 0)), last_lod=0)
+        works.add_levels(lambda each: tk.upright(self.shell(each, seal - 0.025)).moved((0, seal, 0)))
+        lip = fittings.gasket_lip(tool, tk.oblong(length, depth, 0.07, 4), 0.022)
+        works.add(tk.upright(lip).moved((0, seal - 0.004, 0)), last_lod=0)
         front, top = depth / 2, seal - 0.04
         strap = [(-front - 0.02, top), (-front - 0.016, 0.04), (0.03 - front, 0), (front - 0.03, 0)]
         strap += [(front + 0.016, 0.04), (front + 0.02, top), (front - 0.01, top), (front - 0.025, 0.045)]
         strap += [(0.025 - front, 0.045), (0.01 - front, top)]
-        works.add(mirrored(tool.cheek(strap, 0.075, "frame", 0.012, 0.29 * length)))
+        works.add(tk.mirrored(tool.cheek(strap, 0.075, "frame", 0.012, 0.29 * length)))
         stiffener = tool.block((0, 0.075, front - 0.008), (0.5 * length, 0.03, 0.04), "paint")
         bumper = self.corner_guard(tool, 0.0, 0.13)
         works.add(stiffener, stiffener.scaled((1, 1, -1)), last_lod=1)
-        works.add(mirrored(bumper + bumper.scaled((1, 1, -1))))
+        works.add(tk.mirrored(bumper + bumper.scaled((1, 1, -1))))
         if seal > 0.42:
             x = self.random("patch").uniform(-0.12, 0.12) * length
             patch = fittings.patch(tool, 0.16, 0.07).turned(Z, 40 * x)
@@ -138,7 +139,7 @@ class SalvageCrate(tk.Recipe[SalvageCrateParameters]):
         random = self.random("knocked off")
         if random.uniform() < 0.7 * self.parameters.age:
             del corners[random.integers(4)]
-        works.add(mirrored(fitted), *corners, hinge="Lid")
+        works.add(tk.mirrored(fitted), *corners, hinge="Lid")
         inner = [tool.block((x * length, top - 0.036, 0), (0.03, 0.02, depth - 0.1), "frame") for x in (-0.14, 0.14)]
         works.add(*bars, *inner, hinge="Lid", last_lod=0)
         works.stencil(self.parameters.label, (0, top, -0.025), Y, (0.58 * length - 0.17, 0.07), CHALK, (0, 0, -1), 0.01)
@@ -147,12 +148,14 @@ class SalvageCrate(tk.Recipe[SalvageCrateParameters]):
     def hardware(self, works: Assembly) -> None:
         tool, (length, seal, depth) = works.tool, self.shape
         front, end = depth / 2, length / 2 - 0.005
-        works.add(mirrored(fittings.latch(tool, 0.13).moved((0.29 * length, seal - 0.035, front + 0.02))), last_lod=1)
+        works.add(
+            tk.mirrored(fittings.latch(tool, 0.13).moved((0.29 * length, seal - 0.035, front + 0.02))), last_lod=1
+        )
         works.add(fittings.hinge(tool, 0.66 * length, 0.017).turned(Z, 90).moved(self.pin), last_lod=1)
         handle = fittings.grab_rail(tool, 0.2, 0.011).turned(X, 35).placed((end + 0.012, 0.66 * seal, 0), X)
         mount = tool.block((end, 0.66 * seal, 0), (0.03, 0.07, 0.27), "frame")
         skid = tool.block((end - 0.004, 0.3 * seal, 0), (0.03, 0.035, depth - 0.22), "hazard")
-        works.add(mirrored(handle + mount + skid), last_lod=1)
+        works.add(tk.mirrored(handle + mount + skid), last_lod=1)
         plate = fittings.label_plate(tool, 0.42 * length, 0.11)
         works.add(plate.moved((0, 0.58 * seal, front - 0.002)), last_lod=1)
         works.add(tool.block((0, 0.58 * seal, 0.004 - front), (0.42 * length, 0.1, 0.02), "hazard"), last_lod=0)
@@ -160,7 +163,9 @@ class SalvageCrate(tk.Recipe[SalvageCrateParameters]):
             (0, 0, 0.014), (0.06, 0.012, 0.008), "charge"
         )
         works.add(lock.moved((0, seal - 0.032, front + 0.016)), last_lod=0)
-        works.add(mirrored(fittings.bolts([(0.29 * length, y * seal, front + 0.017) for y in (0.22, 0.45)], Z, 0.012)))
+        works.add(
+            tk.mirrored(fittings.bolts([(0.29 * length, y * seal, front + 0.017) for y in (0.22, 0.45)], Z, 0.012))
+        )
         serial = f"LOT {self.random('serial').integers(100, 999)}  600 M"
         works.stencil(self.parameters.label, (0, 0.58 * seal + 0.016, front), Z, (0.32 * length, 0.044))
         works.stencil(serial, (0, 0.58 * seal - 0.03, front), Z, (0.3 * length, 0.02))
@@ -172,12 +177,12 @@ class SalvageCrate(tk.Recipe[SalvageCrateParameters]):
         if self.gear == "bail":
             rise = random.uniform(0.16, 0.24)
             bail = tool.bent([(-x, 0, 0), (-0.7 * x, rise, 0), (0.7 * x, rise, 0), (x, 0, 0)], 0.012, 0.06, "steel")
-            lugs = mirrored(tool.block((x, 0.012, 0), (0.05, 0.05, 0.05), "accent"))
+            lugs = tk.mirrored(tool.block((x, 0.012, 0), (0.05, 0.05, 0.05), "accent"))
             gear = (bail.turned(X, -random.uniform(10, 40)) + lugs).moved((0, top, 0))
         elif self.gear == "pinger":
             whip = [(0, 0), (0.011, 0), (0.009, 0.06), (0.004, 0.07), (0.004, 0.27), (0, 0.275)]
             gear = tool.block((0, 0.035, 0), (0.1, 0.08, 0.17), "hazard")
-            gear += upright(fittings.beacon(tool, 0.024)).moved((0, 0.085, 0.04))
+            gear += tk.upright(fittings.beacon(tool, 0.024)).moved((0, 0.085, 0.04))
             gear = (gear + tool.lathe(whip, "rubber").placed((0, 0.07, -0.05), (0, 1, -0.15))).moved(seat)
         else:
             span = min(0.95 * depth, 0.42)
@@ -190,4 +195,4 @@ class SalvageCrate(tk.Recipe[SalvageCrateParameters]):
     def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         x = np.abs(t.position[:, 0]) - 0.29 * self.shape[0]
         outside = tk.dot(t.normal, t.position - np.array([0, self.shape[1], 0])) > 0
-        return paint.layer(band(x, 0.05, 0.068, t), colour=CHALK).layer(~outside, colour="#6d7470")
+        return paint.layer(tk.band(x, 0.05, 0.068, t), colour=CHALK).layer(~outside, colour="#6d7470")

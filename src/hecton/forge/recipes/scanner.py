@@ -8,8 +8,9 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
-from hecton.forge.recipes.workshop.finishes import CHALK, INK, Finish, band
-from hecton.forge.recipes.workshop.tooling import Tooling, X, mirrored, oblong
+from hecton.forge.recipes.workshop.finishes import CHALK, INK, Finish
+from hecton.forge.recipes.workshop.tooling import Tooling
+from hecton.forge.toolkit import X
 
 AXIS_Y, PANEL, TILT = 0.092, np.array([0.0, 0.125, -0.034]), tk.unit((0.0, 0.5, -1.0))
 """The sensor's height; the middle of the display's case, and the way it faces."""
@@ -93,9 +94,9 @@ class Scanner(tk.Recipe[ScannerParameters]):
         works.add(tool.cheek(shell, 0.062, "paint", 0.011, main=True), fittings.grip(tool, 0.12).turned(X, 12))
         works.add(tool.cheek(trigger, 0.012, "accent", 0.003), last_lod=1)
         works.add(
-            mirrored(fittings.label_plate(tool, 0.078, 0.022, "frame").placed((0.031, 0.101, 0.04), X)), last_lod=0
+            tk.mirrored(fittings.label_plate(tool, 0.078, 0.022, "frame").placed((0.031, 0.101, 0.04), X)), last_lod=0
         )
-        works.add(mirrored(fittings.vent(tool, 0.04, 0.018, 3).placed((0.031, 0.075, 0.04), X)), last_lod=0)
+        works.add(tk.mirrored(fittings.vent(tool, 0.04, 0.018, 3).placed((0.031, 0.075, 0.04), X)), last_lod=0)
         for side in (-1, 1):
             works.stencil(self.parameters.label, (0.032 * side, 0.101, 0.04), (side, 0, 0), (0.058, 0.012), CHALK)
         bow = [(0.01, -0.06), (0.01, -0.073), (0.05, -0.07), (0.078, -0.02), (0.083, 0.064)]
@@ -103,7 +104,7 @@ class Scanner(tk.Recipe[ScannerParameters]):
         works.add(tool.cheek(bow, 0.02, "accent", 0.003), last_lod=1)
         scale = tool.cheek([(-0.011, -0.044), (0.007, -0.044), (0.007, 0.036), (-0.009, 0.04)], 0.038, "frame", 0.003)
         screws = fittings.bolts([(0.019, y, -0.002) for y in (-0.032, 0.026)], X, 0.003)
-        works.add((scale + mirrored(screws)).turned(X, 12), last_lod=0)
+        works.add((scale + tk.mirrored(screws)).turned(X, 12), last_lod=0)
 
     def aerial(self, works: Assembly) -> None:
         """One whip, two in a V, or a direction-finding loop."""
@@ -118,15 +119,15 @@ class Scanner(tk.Recipe[ScannerParameters]):
             return
         whip = tool.lathe([*stem, (0.0025, height), (0.0048, height + 0.004), (0, height + 0.009)], "rubber")
         whip = whip.placed((-0.018, 0.125, 0.03), (-0.45 * kind, 1, 0.2))
-        works.add(mirrored(whip) if kind else whip, last_lod=1)
+        works.add(tk.mirrored(whip) if kind else whip, last_lod=1)
 
     def console(self, works: Assembly) -> None:
         tool, (x, y) = works.tool, self.case
         profile = [(-0.012, -0.02), (0, -0.008), (0, 0.008), (-0.005, 0.013)]
-        case = tool.pressing(oblong(2 * x, 2 * y, 0.016, 4), profile, "paint", 0.003)
+        case = tool.pressing(tk.oblong(2 * x, 2 * y, 0.016, 4), profile, "paint", 0.003)
         corner = [(-28, -11), (-11, -11), (-11, -28), (3, -25), (3, -6), (-6, 3), (-25, 3)]
         guard = tk.extrude(np.divide(corner, 1000), 0.029, 0.0025).moved((x, y, -0.012)).painted("accent")
-        works.add((case + mirrored(guard + guard.scaled((1, -1, 1)))).placed(PANEL, TILT))
+        works.add((case + tk.mirrored(guard + guard.scaled((1, -1, 1)))).placed(PANEL, TILT))
         screen = fittings.display(tool, 2 * x - 0.044, 2 * y - 0.056).moved((0, 0.013, 0.013))
         works.add(screen.placed(PANEL, TILT), last_lod=1)
         caps = {-1.5: "rubber", -0.5: "rubber", 0.5: "charge", 1.5: "red"}
@@ -138,7 +139,7 @@ class Scanner(tk.Recipe[ScannerParameters]):
                 [(0.01, -0.012), (0.04, y - 0.022), (0.04, y - 0.004), (0.01, y - 0.004)], 0.004, "rubber", 0.004
             )
             peak = tool.block((0, y - 0.005, 0.025), (2 * x - 0.02, 0.004, 0.032), "rubber")
-            works.add((peak + mirrored(wing.moved((x - 0.0125, 0, 0)))).placed(PANEL, TILT))
+            works.add((peak + tk.mirrored(wing.moved((x - 0.0125, 0, 0)))).placed(PANEL, TILT))
         top = PANEL + tk.rotate((0, y - 0.022, 0.014), tk.facing(TILT))
         works.stencil("SCAN  READY", top, TILT, (2 * x - 0.06, 0.007), "#7ff5ea")
 
@@ -148,7 +149,7 @@ class Scanner(tk.Recipe[ScannerParameters]):
         screws = fittings.bolts([(x, y, -0.02), (x, -y, -0.02)], (0, 0, -1), 0.0035)
         pack = tool.block((x, 0, -0.022), (0.018, 1.5 * y, 0.016), "frame")
         ring = tool.lathe(tk.circle(5, 0.0018) + np.array([0.011, 0]), "steel", ring=True)
-        works.add(mirrored(screws + pack).placed(PANEL, TILT), ring.placed((0, -0.076, -0.036), X), last_lod=0)
+        works.add(tk.mirrored(screws + pack).placed(PANEL, TILT), ring.placed((0, -0.076, -0.036), X), last_lod=0)
 
     def horn(self, works: Assembly) -> None:
         tool, (radius, front) = works.tool, self.head
@@ -172,7 +173,7 @@ class Scanner(tk.Recipe[ScannerParameters]):
         barrel = tool.lathe([*tube, (0.85 * radius, front), (0.8 * radius, front - 0.008), (0, front - 0.008)], "frame")
         barrel = barrel.painted("accent", barrel.centres[:, 2] > front - 0.02)
         eye = fittings.viewport(tool, 0.64 * radius, 0).moved((0, 0, front - 0.007))
-        works.add(mirrored((barrel + eye).moved((1.12 * radius, AXIS_Y, 0))))
+        works.add(tk.mirrored((barrel + eye).moved((1.12 * radius, AXIS_Y, 0))))
         works.add(tool.block((0, AXIS_Y, 0.101), (4.2 * radius, 2.1 * radius, 0.026), "paint", main=True))
         works.add(tool.block((0, AXIS_Y + 0.75 * radius, 0.114), (0.012, 0.007, 0.006), "charge"), last_lod=0)
 
@@ -182,7 +183,7 @@ class Scanner(tk.Recipe[ScannerParameters]):
         half = [(0.026, 0.088), (0.03, front - 0.046), (wide, front - 0.036), (wide, front - 0.004)]
         wing = tool.plate(half + [(-x, z) for x, z in half[::-1]], high, "paint", 0.008, main=True)
         works.add(wing.turned(X, 90).moved((0, AXIS_Y + high / 2, 0)))
-        works.add(mirrored(tool.block((wide, AXIS_Y, front - 0.018), (0.014, high + 0.008, 0.046), "accent")))
+        works.add(tk.mirrored(tool.block((wide, AXIS_Y, front - 0.018), (0.014, high + 0.008, 0.046), "accent")))
         works.add(tool.block((0, AXIS_Y, front - 0.005), (1.75 * wide, 0.72 * high, 0.008), "rubber"), last_lod=1)
         cell = tool.block((0, AXIS_Y, front - 0.002), (0.17 * wide, 0.5 * high, 0.006), "charge")
         works.add(*(cell.moved((x * wide, 0, 0)) for x in np.linspace(-0.7, 0.7, 6)), last_lod=1)
@@ -196,16 +197,18 @@ class Scanner(tk.Recipe[ScannerParameters]):
 
     def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         _, y, z = t.position.T
-        joint = band(tk.dot(t.position - PANEL, TILT), -0.001, 0.0, t)
-        paint = paint.layer(band(y, 0, 0.064, t), colour="#39434a").layer(band(z, 0.079, 0.086, t), colour="#e2651c")
+        joint = tk.band(tk.dot(t.position - PANEL, TILT), -0.001, 0.0, t)
+        paint = paint.layer(tk.band(y, 0, 0.064, t), colour="#39434a").layer(
+            tk.band(z, 0.079, 0.086, t), colour="#e2651c"
+        )
         return paint.tinted(0.85).layer(0.8 * joint, colour=INK, height=-0.0005)
 
     def fluted(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         """The sensor has a knurled focusing ring, and a scale behind that."""
         x, y, z = (t.position - (0, AXIS_Y, self.head[1])).T
         round_it, is_sensor = tk.atan2(x, y), np.abs(y) < self.head[0]
-        knurl = band(z, -0.04, -0.027, t) * tk.stripes(round_it, np.pi / 18, 0.05) * is_sensor
-        ticks = band(z, -0.05, -0.044, t) * tk.stripes(round_it, np.pi / 12, 0.03, 0.2) * is_sensor
-        grooves = (band(z, -0.0425, -0.0412, t) + band(z, -0.058, -0.0565, t)) * is_sensor
+        knurl = tk.band(z, -0.04, -0.027, t) * tk.stripes(round_it, np.pi / 18, 0.05) * is_sensor
+        ticks = tk.band(z, -0.05, -0.044, t) * tk.stripes(round_it, np.pi / 12, 0.03, 0.2) * is_sensor
+        grooves = (tk.band(z, -0.0425, -0.0412, t) + tk.band(z, -0.058, -0.0565, t)) * is_sensor
         paint = paint.raised(0.0012 * knurl - 0.001 * grooves).tinted(1 - 0.35 * knurl - 0.6 * grooves)
         return paint.layer(ticks, colour=CHALK)

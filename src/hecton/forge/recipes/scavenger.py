@@ -9,8 +9,8 @@ from hecton.forge import toolkit as tk
 from hecton.forge.recipes.anatomy import motion
 from hecton.forge.recipes.anatomy.armour import Scute
 from hecton.forge.recipes.anatomy.body import Body, Skin, place
-from hecton.forge.recipes.anatomy.organs import MIRROR, Eye, Fin, pair, spike
-from hecton.forge.recipes.anatomy.skin import dots, rayed, ridge
+from hecton.forge.recipes.anatomy.organs import MIRROR, Eye, Fin, spike
+from hecton.forge.recipes.anatomy.skin import dots, rayed
 from hecton.forge.recipes.anatomy.swimmer import SIDES, CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
 
@@ -140,8 +140,8 @@ class Scavenger(Swimmer[ScavengerParameters]):
         return [
             (tk.join(legs), 2),
             (brow, 1),
-            (pair(feeler + palp + mandible), 2),
-            (pair(tk.join(map(self.skirt, range(_SEGMENTS - 1)))), 2),
+            (tk.mirrored(feeler + palp + mandible), 2),
+            (tk.mirrored(tk.join(map(self.skirt, range(_SEGMENTS - 1)))), 2),
         ]
 
     def skirt(self, segment: int) -> tk.Mesh:
@@ -164,7 +164,10 @@ class Scavenger(Swimmer[ScavengerParameters]):
 
     def sculpt(self, skin: Skin) -> Array:
         plate = self.plates(skin)
-        lap, keels = plate * tk.smoothstep(1.0, 0.9, plate), ridge(skin.rise - 1, 0.1) + ridge(skin.rise - 0.55, 0.08)
+        lap, keels = (
+            plate * tk.smoothstep(1.0, 0.9, plate),
+            tk.ridge(skin.rise - 1, 0.1) + tk.ridge(skin.rise - 0.55, 0.08),
+        )
         return np.asarray(
             lap * (0.004 + self.armour(skin) * (0.02 + 0.011 * keels * lap)) * tk.smoothstep(0.0, 0.12, skin.axial)
         )

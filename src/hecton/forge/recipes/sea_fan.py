@@ -11,7 +11,6 @@ from hecton.forge import toolkit as tk
 from hecton.forge.levels import reduced
 from hecton.forge.recipes.garden.rooted import RootedParameters
 from hecton.forge.recipes.garden.stony import Stony
-from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # trunk, branch, net, young edge
@@ -48,7 +47,7 @@ class Frond:
     def flat(self, across: Array, out: Array) -> Array:
         """Places in its plane, by shares of its spread and of its reach."""
         bearings, reach = tk.spline(self.bearings, across), tk.spline(self.reach, across)
-        return np.asarray(around(bearings, reach * out)[..., [0, 2, 1]] + (0, _STALK, 0))
+        return np.asarray(tk.around(bearings, reach * out)[..., [0, 2, 1]] + (0, _STALK, 0))
 
     @cached_property
     def skeleton(self) -> tk.Growth:

@@ -9,7 +9,6 @@ from pydantic import Field
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.garden.rooted import Rooted, RootedParameters
-from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # sheath, leaf, sunlit leaf, dying tip
@@ -61,7 +60,9 @@ class SeaGrass(Rooted[SeaGrassParameters]):
         count, stretch, tall = round(64 + 8 * self.parameters.age), random.uniform(0.6, 1.0), random.uniform(0.6, 0.85)
         for number in range(count):
             out = np.sqrt((number + 0.5) / count)
-            foot = around(137.5 * number + random.normal(0, 25), 0.42 * out * random.uniform(0.85, 1.15), -0.04)
+            foot = tk.around(
+                tk.GOLDEN_DEG * number + random.normal(0, 25), 0.42 * out * random.uniform(0.85, 1.15), -0.04
+            )
             long = tall * (1 - 0.55 * out * out) * random.uniform(0.5, 1.1)
             lean = 1.5 * self.flow + 0.8 * foot * (1, 0, 1) + random.normal(0, 0.2, 3) * (1, 0, 1)
             lean *= 2.2 if number % _DYING == _DYING - 1 else 1.0
@@ -92,11 +93,11 @@ class SeaGrass(Rooted[SeaGrassParameters]):
         t = np.linspace(0, 1, rows)
         aside = tk.mix(*_SPREAD, t)[:, None] * np.linspace(-1, 1, columns)
         cup = _CUP * aside * np.linspace(-1, 1, columns)
-        side, ahead = (around(shoot.facing_deg + turn + shoot.twist_deg * t)[:, None] for turn in (0, 90))
+        side, ahead = (tk.around(shoot.facing_deg + turn + shoot.twist_deg * t)[:, None] for turn in (0, 90))
         grid = tk.spline(shoot.path, t)[:, None] + np.sqrt(shoot.grown) * (
             side * aside[..., None] + ahead * cup[..., None]
         )
-        return tk.sheet(grid, aside=aside, shoot=number, sway=shoot.grown * tk.sway(t, 1.0), phase=number * 0.618 % 1)
+        return tk.sheet(grid, aside=aside, shoot=number, sway=shoot.grown * tk.sway(t, 1.0), phase=tk.lot(number))
 
     def layout(self) -> tk.Layout:
         size = self.parameters.size

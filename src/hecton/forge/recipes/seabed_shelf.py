@@ -11,7 +11,7 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.stone.bedrock import along_beds, fouled, fretted
 from hecton.forge.recipes.stone.crusts import grained, spalled
-from hecton.forge.recipes.stone.forms import Block, around, cobbles, scan_anchor
+from hecton.forge.recipes.stone.forms import Block, cobbles, scan_anchor
 from hecton.forge.recipes.stone.settlers import SETTLERS, barrel, sea_star, sponges
 from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.recipes.stone.thickets import SUNLIT, thickets
@@ -107,14 +107,16 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
         """A main one, and up to three outliers of the same beds."""
         random, beds = self.random("outcrops"), self.parameters.ledges
         bearing, long, bulk = random.uniform(0, 360), random.random(), random.uniform(0.55, 1.05)
-        scarp = around(bearing + 180 + random.uniform(-50, 50))
+        scarp = tk.around(bearing + 180 + random.uniform(-50, 50))
         radii = tk.mix(np.array([0.22, 0.21]), np.array([0.14, 0.37]), long) * bulk
         # A smaller one lies further off the middle, so that laid tiles show no grid.
-        found = [Outcrop(around(bearing, 0.19 - 0.13 * long + 0.2 * (1 - bulk)), scarp, radii, beds)]
+        found = [Outcrop(tk.around(bearing, 0.19 - 0.13 * long + 0.2 * (1 - bulk)), scarp, radii, beds)]
         for number, turn in enumerate(random.permutation([115, 180, 245])[: random.integers(1, 4)]):
             radii = random.uniform((0.06, 0.08), (0.09, 0.125)) * (1 - 0.15 * number)
             found.append(
-                Outcrop(around(bearing + turn, random.uniform(0.24, 0.31)), scarp, radii, min(beds, 1 if number else 2))
+                Outcrop(
+                    tk.around(bearing + turn, random.uniform(0.24, 0.31)), scarp, radii, min(beds, 1 if number else 2)
+                )
             )
         return found
 
@@ -131,7 +133,7 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
                 radii = outcrop.radii * (1 - bed * np.array([0.17, 0.2]))
                 soft, hard = random.uniform((0.015, 0.018), (0.026, 0.036)) * (0.6 + 3.5 * outcrop.radii.mean())
                 hard *= thick * (1.5, 0.7, 1.2, 0.8)[bed]
-                ring = around((np.arange(9) + random.uniform(-0.3, 0.3, 9)) * 40)
+                ring = tk.around((np.arange(9) + random.uniform(-0.3, 0.3, 9)) * 40)
                 faces = tk.unit(ring[:, :1] * scarp + ring[:, 2:] * along + random.uniform(-0.1, 0.4, (9, 1)) * up)
                 reach = tk.length(ring * (radii[0], 0, radii[1])) * random.uniform(0.72, 0.98, 9)
                 middle = centre + up * (top + soft + hard / 2)
@@ -222,7 +224,7 @@ class SeabedShelf(tk.Recipe[SeabedShelfParameters]):
         rock = fretted(rock, self.slabs[0][0].faces[9], _JOINT, self.key("frets"))
         bare = (rock.positions[:, 1] > self.ground(rock.positions) - 0.008)[rock.faces].any(axis=1)
         bare &= (rock.positions[rock.faces, 1] > -0.004).any(axis=1)
-        tones = np.where(owners < len(hard), 0.6, 0.0) + 0.3 * (owners * 0.618 % 1)
+        tones = np.where(owners < len(hard), 0.6, 0.0) + 0.3 * tk.lot(owners)
         return rock.subset(bare).painted("rock"), tones[bare]
 
     def pebbles(self) -> tk.Mesh:

@@ -11,8 +11,8 @@ from hecton.forge.recipes.anatomy.armour import Scute, bony
 from hecton.forge.recipes.anatomy.body import Body, Skin, place
 from hecton.forge.recipes.anatomy.jaws import Jaws
 from hecton.forge.recipes.anatomy.motion import Gait
-from hecton.forge.recipes.anatomy.organs import Eye, Fin, pair
-from hecton.forge.recipes.anatomy.skin import gill_slits, rayed, ridge, shingles
+from hecton.forge.recipes.anatomy.organs import Eye, Fin
+from hecton.forge.recipes.anatomy.skin import gill_slits, rayed, shingles
 from hecton.forge.recipes.anatomy.swimmer import CreatureParameters, Swimmer
 from hecton.forge.toolkit import Array
 
@@ -123,7 +123,7 @@ class Stalker(Swimmer[StalkerParameters]):
         ]
         sides = [Scute(axial + 0.4 * _PLATE, 0.5 + 0.3 * axial, 1.7 * _PLATE, 0.17, 0.0045) for axial in rows[:-1]]
         plates = self.plated([*_HELM, *back, *sides])
-        return [*Jaws(body, lengths, 0.021, 0.4, 0.002).organs(2), (spines + pair(horns), 2), (plates, 1)]
+        return [*Jaws(body, lengths, 0.021, 0.4, 0.002).organs(2), (spines + tk.mirrored(horns), 2), (plates, 1)]
 
     @property
     def armour_end(self) -> float:
@@ -144,12 +144,16 @@ class Stalker(Swimmer[StalkerParameters]):
         return gill_slits(skin, 0.258, 0.016, 4, (-0.42, 0.4))
 
     def sculpt(self, skin: Skin) -> Array:
-        brow = 0.009 * ridge(skin.rise - 0.43 - 1.9 * (skin.axial - 0.125), 0.14) * ridge(skin.axial - 0.16, 0.075)
-        nostril = ridge(tk.length(skin.mirrored - self.body.at(0.022, 0.5)), 0.006)
-        muscle = 0.012 * ridge(skin.axial - 0.205 - 0.03 * skin.rise, 0.05) * ridge(skin.rise + 0.1, 0.55)
-        muscle += 0.005 * ridge(skin.rise + 0.3, 0.2) * ridge(skin.axial - 0.13, 0.13)  # the jawbone
-        muscle -= 0.005 * ridge(skin.axial - 0.125, 0.03) * ridge(skin.rise - 0.25, 0.16)  # the hollow before the eye
-        keel = 0.005 * ridge(skin.rise, 0.25) * ridge(skin.axial - 0.88, 0.12)
+        brow = (
+            0.009 * tk.ridge(skin.rise - 0.43 - 1.9 * (skin.axial - 0.125), 0.14) * tk.ridge(skin.axial - 0.16, 0.075)
+        )
+        nostril = tk.ridge(tk.length(skin.mirrored - self.body.at(0.022, 0.5)), 0.006)
+        muscle = 0.012 * tk.ridge(skin.axial - 0.205 - 0.03 * skin.rise, 0.05) * tk.ridge(skin.rise + 0.1, 0.55)
+        muscle += 0.005 * tk.ridge(skin.rise + 0.3, 0.2) * tk.ridge(skin.axial - 0.13, 0.13)  # the jawbone
+        muscle -= (
+            0.005 * tk.ridge(skin.axial - 0.125, 0.03) * tk.ridge(skin.rise - 0.25, 0.16)
+        )  # the hollow before the eye
+        keel = 0.005 * tk.ridge(skin.rise, 0.25) * tk.ridge(skin.axial - 0.88, 0.12)
         slit, flap = self.gills(skin)
         return np.asarray(brow + muscle + keel + 0.003 * (flap - slit - nostril))
 
@@ -163,7 +167,7 @@ class Stalker(Swimmer[StalkerParameters]):
         bars = tk.cos(105 * self.vary("bars", 0.2) * (skin.axial + 0.035 * skin.rise + 0.011 * broad)) + 1.5 * skin.rise
         bars += 0.5 * (value - 0.5) + 0.5 * tk.noise(skin.point, 0.03, self.key("breaks"))  # they fray scale by scale
         paint = paint.layer(0.8 * tk.smoothstep(0.4, 0.95, bars + 0.15 * fine) * (skin.axial > 0.32), colour=stripe)
-        throat = ridge(skin.axial - 0.22, 0.2) * tk.smoothstep(-0.45, -0.6, skin.rise) * tk.sin(75 * skin.rise)
+        throat = tk.ridge(skin.axial - 0.22, 0.2) * tk.smoothstep(-0.45, -0.6, skin.rise) * tk.sin(75 * skin.rise)
         paint = paint.tinted(1 + 0.1 * throat).raised(0.0006 * self.scale * throat)
         paint = paint.layer(0.85 * self.lips(skin), colour=stripe, roughness=0.3)
         slit, flap = self.gills(skin)
@@ -178,7 +182,7 @@ class Stalker(Swimmer[StalkerParameters]):
             tk.ramp(tone, [stripe, back, flank, plate]), 0.42 - 0.1 * dome, height=0.0004 * self.scale * dome
         )
         # A dark streak through the eye, slanting like a frown.
-        frown = ridge(skin.rise - 0.35 - 1.6 * (skin.axial - 0.158), 0.17) * ridge(skin.axial - 0.165, 0.06)
+        frown = tk.ridge(skin.rise - 0.35 - 1.6 * (skin.axial - 0.158), 0.17) * tk.ridge(skin.axial - 0.165, 0.06)
         shell = shell.layer(0.8 * frown, colour=stripe)
         return paint.under(shell, self.armour(skin))
 

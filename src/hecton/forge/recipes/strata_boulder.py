@@ -90,7 +90,7 @@ class StrataBoulder(tk.Recipe[BoulderParameters]):
         rock, owners = fused([shard.mesh() for bed in beds for shard in bed], -0.03)
         bed = np.repeat(np.arange(len(beds)), [len(shards) for shards in beds])[owners]
         surface = tk.Surface(
-            partial(self.paint, bed, owners * 0.618 % 1),
+            partial(self.paint, bed, tk.lot(owners)),
             bend=spalled(0.1 * size, 0.3, self.key("spall"), 1.3 * self.strata.up),
         )
         return tk.Design([tk.Part(rock.scaled(size))], {"rock": surface}, 0.009 * size, 0.2 * size)

@@ -9,8 +9,9 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings, hulls
 from hecton.forge.recipes.workshop.assembly import CABIN, Assembly, Colour, Share, Text
-from hecton.forge.recipes.workshop.finishes import Finish, band, hazard
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, Z, band_round, mirrored, oblong, upright
+from hecton.forge.recipes.workshop.finishes import Finish, hazard
+from hecton.forge.recipes.workshop.tooling import Tooling, band_round
+from hecton.forge.toolkit import X, Y, Z
 
 # It is modelled 4.4 m long about the middle of its cabin, and scaled.
 _FULL_M, _CABIN_M, _COLLAR_Z, _STERN_Z = 4.4, 0.8, 0.75, -2.35
@@ -144,7 +145,7 @@ class Submarine(tk.Recipe[SubmarineParameters]):
         turn = tk.facing((-0.5, 0, 1))
         panel = panel.rotated(turn).moved(_PANEL_AT)
         lead = fittings.cable(tool, [(0.63, 0.24, 0.55), (0.56, 0.42, 0.55), (0.24, 0.67, 0.58)], 0.014, 6)
-        works.add(mirrored(tk.join([arm, stick, panel, lead])), last_lod=0)
+        works.add(tk.mirrored(tk.join([arm, stick, panel, lead])), last_lod=0)
         for side in (-1, 1):
             works.emblem("dial", (0.4 * side, -0.26, 0.62), Y, 0.09, Z, 0.005)
             works.trim("rivets", (0.48 * side, -0.42, 0.34), (0.48 * side, -0.42, 0.9), (side, 0, 0), 0.035, 0.004)
@@ -170,14 +171,14 @@ class Submarine(tk.Recipe[SubmarineParameters]):
         back = [tool.block((0, y, 0.27 - 0.17 * y), (0.4, 0.18, 0.16), "cushion") for y in (-0.28, -0.11, 0.06, 0.23)]
         squab = [tool.block((0, -0.49 + 0.06 * z, z), (0.42, 0.16, 0.18), "cushion") for z in (0.44, 0.61, 0.78)]
         bolster = tool.cheek([(0.15, -0.55), (0.48, -0.5), (0.44, -0.1), (0.3, 0.3), (0.12, 0.3)], 0.09, "rubber", 0.04)
-        strap = tk.sweep(tk.spline(_HARNESS, 7), 1.0, profile=oblong(0.055, 0.008), up=Z).painted("strap")
+        strap = tk.sweep(tk.spline(_HARNESS, 7), 1.0, profile=tk.oblong(0.055, 0.008), up=Z).painted("strap")
         strap += tk.box((0.07, 0.04, 0.02)).moved((0.1, 0.1, 0.355)).painted("steel")
         headrest = tool.block((0, 0.45, 0.22), (0.26, 0.19, 0.14), "rubber")
-        return tk.join([*back, *squab, headrest, mirrored(bolster.moved((0.24, 0, 0)) + strap)])
+        return tk.join([*back, *squab, headrest, tk.mirrored(bolster.moved((0.24, 0, 0)) + strap)])
 
     def sail(self, works: Assembly) -> None:
         tool, random = works.tool, self.random("sail")
-        works.add(upright(fittings.manway(tool, 0.33, 0.22)).moved((0, 0.86, 0.05)))
+        works.add(tk.upright(fittings.manway(tool, 0.33, 0.22)).moved((0, 0.86, 0.05)))
         tall, rake = random.uniform(1.1, 1.7), random.uniform(0.0, 0.45)
         fin = tool.cheek([(-0.6, 0.75), (-1.45 - rake, tall), (-1.85 - rake, tall), (-1.95, 0.3)], 0.09, "accent", 0.08)
         works.add(
@@ -189,15 +190,15 @@ class Submarine(tk.Recipe[SubmarineParameters]):
         )
         bar = tool.bent([(-0.6, 0.6, 0.6), (-0.5, 1.02, 0.68), (0.5, 1.02, 0.68), (0.6, 0.6, 0.6)], 0.03, 0.1, "steel")
         foot = tool.lathe(_FOOT, "frame").placed((0.585, 0.66, 0.61), (-0.2, 1, 0.2))
-        works.add(mirrored(foot), last_lod=0)
-        works.add(bar, mirrored(fittings.lamp(tool, 0.11).placed((0.3, 1.1, 0.76), (0.1, -0.1, 1))), last_lod=1)
+        works.add(tk.mirrored(foot), last_lod=0)
+        works.add(bar, tk.mirrored(fittings.lamp(tool, 0.11).placed((0.3, 1.1, 0.76), (0.1, -0.1, 1))), last_lod=1)
 
     def drive(self, works: Assembly) -> None:
         tool, (at, radius) = works.tool, self.pod
         works.add(fittings.thruster(tool, 0.46, "accent", 5).placed((0, 0, _STERN_Z - 0.05), (0, 0, -1)))
         wing = tool.plate([(0.55, -0.35), (0.55, 0.45), (at[0], 0.16), (at[0], -0.06)], 0.07, "accent", 0.04)
-        pylon = upright(wing).scaled((1, 1, -1)).moved((0, at[1] - 0.035, at[2]))
-        works.add(mirrored(pylon + fittings.thruster(tool, radius, "paint", 4).placed(at, (0, 0, -1))))
+        pylon = tk.upright(wing).scaled((1, 1, -1)).moved((0, at[1] - 0.035, at[2]))
+        works.add(tk.mirrored(pylon + fittings.thruster(tool, radius, "paint", 4).placed(at, (0, 0, -1))))
 
     def undercarriage(self, works: Assembly) -> None:
         """Skids, ballast bottles, floodlights, and an arm folded under the bow."""
@@ -207,8 +208,8 @@ class Submarine(tk.Recipe[SubmarineParameters]):
         )
         struts = [tool.rod((_SKID_X, _SKID_Y, z), (0.45, -0.6, z - 0.1), 0.045, "frame") for z in (-0.8, 0.55)]
         bottle = fittings.flask(tool, 0.17, 1.3, "plate").moved((_SKID_X + 0.04, -0.8, -0.15))
-        works.add(mirrored(tk.join([skid, *struts, bottle])))
-        works.add(mirrored(fittings.lamp(tool, 0.15).placed((0.72, -0.66, 0.84), (0.1, -0.1, 1))))
+        works.add(tk.mirrored(tk.join([skid, *struts, bottle])))
+        works.add(tk.mirrored(fittings.lamp(tool, 0.15).placed((0.72, -0.66, 0.84), (0.1, -0.1, 1))))
         works.flood((0, -0.5, 1.9), (0, -0.2, 1))
         joints = np.array(
             [(0.1, -0.88, 0.5), (0.2, -1.05, 1.15), (random.uniform(-0.2, 0.2), random.uniform(-0.95, -0.7), 1.75)]
@@ -243,8 +244,8 @@ class Submarine(tk.Recipe[SubmarineParameters]):
 
     def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         x, y, z = t.position.T / self.scale
-        paint = paint.layer(band(y, -9, -0.32, t) * (np.abs(x) < 0.92), colour="#d8d8cc").layer(
-            band(y, -0.36, -0.3, t), colour=_ACCENT
+        paint = paint.layer(tk.band(y, -9, -0.32, t) * (np.abs(x) < 0.92), colour="#d8d8cc").layer(
+            tk.band(y, -0.36, -0.3, t), colour=_ACCENT
         )
         return paint.layer((x * x + y * y < 0.6) & (z > _BULKHEAD_Z), colour="#8a9498")
 

@@ -10,7 +10,6 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.garden.rooted import RootedParameters
 from hecton.forge.recipes.garden.stony import Stony
-from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _PALETTES = {  # old tube, new tube, a plume's folds, its filaments
@@ -52,7 +51,7 @@ class TubeWorms(Stony[TubeWormsParameters]):
         random, made, t = self.random("tubes"), [], np.linspace(0, 1, 24)[:, None]
         count, splay = round(14 + 5 * self.parameters.age), random.uniform(0.3, 1.1)
         for number in range(count):
-            out = around(137.5 * number + random.normal(0, 12), 0.22 * np.sqrt((number + 0.3) / count))
+            out = tk.around(tk.GOLDEN_DEG * number + random.normal(0, 12), 0.22 * np.sqrt((number + 0.3) / count))
             height = (1 - _PLUME) * (1 - 0.75 * number / count) * (random.uniform(0.75, 1.05) if number else 1)
             wander = tk.spline(random.normal(0, 0.026, (4, 3)) * (1, 0, 1), 24) * t
             made.append(
@@ -61,7 +60,7 @@ class TubeWorms(Stony[TubeWormsParameters]):
         return made
 
     def swaying(self, mesh: tk.Mesh, number: int) -> tk.Mesh:
-        return mesh.tagged(sway=tk.sway(mesh.positions[:, 1] - 0.1, 0.85, 2.0), phase=number * 0.618 % 1)
+        return mesh.tagged(sway=tk.sway(mesh.positions[:, 1] - 0.1, 0.85, 2.0), phase=tk.lot(number))
 
     def tube(self, number: int, rows: int, sides: int) -> tk.Mesh:
         """Each spurt of growth has left a flared collar."""
@@ -70,7 +69,7 @@ class TubeWorms(Stony[TubeWormsParameters]):
         girth = 0.68 + 0.32 * t + 0.12 * tk.sin(9 * t + 2 * number) * (1 - t) + 0.12 * spurts * spurts * (rows > 30)
         girth = _TUBE * (girth * (0.8 + 0.4 * (number * 0.377 % 1)) + 0.4 * tk.smoothstep(0.9, 1.0, t))
         girth = girth[:, None] * (
-            1 + 0.25 * np.outer(t == 1, tk.noise(around(np.arange(sides) * 360 / sides), 0.4, number))
+            1 + 0.25 * np.outer(t == 1, tk.noise(tk.around(np.arange(sides) * 360 / sides), 0.4, number))
         )
         return self.swaying(tk.sweep(tk.spline(path, t), girth, sides, up=(1, 0, 0), spurt=spurts), number).painted(
             "tube"
@@ -94,7 +93,7 @@ class TubeWorms(Stony[TubeWormsParameters]):
         """Funnels one inside another, out of which the gills are cut. From afar, fewer stand for all."""
         t, made, is_near = np.linspace(0, 1, rows), [], rows > 2
         for root, spread in _WHORLS[:: 1 if is_near else 2 if sides > 4 else len(_WHORLS)]:
-            opened = spread * (0.7 + 0.4 * (number * 0.618 % 1))
+            opened = spread * (0.7 + 0.4 * tk.lot(number))
             girth = _TUBE * tk.mix(0.45, opened, t * (0.6 + 0.4 * t))
             path = self.spine(number, root + (_GILL if sides > 4 else 0.75) * t * (1.3 - 0.3 * t))
             funnel = tk.sweep(path, girth, sides, up=(1, 0, 0), caps=False, tier=root)

@@ -10,7 +10,7 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.levels import reduced
 from hecton.forge.recipes.stone.crusts import SAND
-from hecton.forge.recipes.stone.forms import Block, around, scan_anchor
+from hecton.forge.recipes.stone.forms import Block, scan_anchor
 from hecton.forge.recipes.stone.thickets import Kind, mossy_edges, thickets
 from hecton.forge.toolkit import Array
 
@@ -85,12 +85,12 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
         bearing = random.uniform(0, 360)
         for number in range(self.parameters.spires):
             top = _TOPS[number] * (random.uniform(0.88, 1.12) if number else 1.0)
-            out = around(bearing + 137.5 * number, (0.12 + 0.016 * number) * (number > 0))
+            out = tk.around(bearing + tk.GOLDEN_DEG * number, (0.12 + 0.016 * number) * (number > 0))
             centres = out * (0.6 + 0.55 * t * (2 - t))[:, None] + tk.spline(random.normal(0, 0.016, (5, 3)), t) * top
             centres[:, 1] = top * t
             radii = (0.5 + 0.5 * top) * (0.072 - 0.075 * t + 0.028 * t * t) + 0.006
             rows = (120 * random.uniform((0.35, 0.62), (0.5, 0.72))[: round(2.2 * top)]).astype(int)
-            sides = tk.unit(around(random.uniform(0, 360) + 137.5 * np.arange(len(rows))) + 9 * out)
+            sides = tk.unit(tk.around(random.uniform(0, 360) + tk.GOLDEN_DEG * np.arange(len(rows))) + 9 * out)
             reach = random.uniform(0.048, 0.062, len(rows)) * (0.75 + 0.5 * self.parameters.age) * (0.6 + 0.4 * top)
             spires.append(
                 Spire(centres, radii, np.column_stack([centres[rows] + sides * radii[rows, None], 0.6 * reach]))
@@ -111,8 +111,8 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
                 girth = (0.55 + 0.45 * top) * (0.03 - 0.012 * t - 0.011 * t * t * t) * random.uniform(0.85, 1.2, 6)
                 # Each spreads into the mound like a root, and its tip parts from the wall.
                 away = 0.85 * spire.radii[rows] + 0.07 * np.square(np.square(1 - t)) + 0.024 * t * t * t * t
-                bearings = 137.5 * number + 360 * top + random.normal(0, 25) * t
-                paths.append((spire.centres[rows] + around(bearings, away), girth + 0.001))
+                bearings = tk.GOLDEN_DEG * number + 360 * top + random.normal(0, 25) * t
+                paths.append((spire.centres[rows] + tk.around(bearings, away), girth + 0.001))
         starts, ends = (np.concatenate([path[part] for path, _ in paths]) for part in (np.s_[:-1], np.s_[1:]))
         first, last = (np.concatenate([radii[part] for _, radii in paths]) for part in (np.s_[:-1], np.s_[1:]))
         return starts, ends, first, last, np.repeat(np.arange(len(paths)), [len(path) - 1 for path, _ in paths])
@@ -120,7 +120,7 @@ class VentChimney(tk.Recipe[VentChimneyParameters]):
     @cached_property
     def rubble(self) -> list[Block]:
         random = self.random("rubble")
-        places = around(np.arange(7) * 51 + random.normal(0, 14, 7), random.uniform(0.26, 0.31, 7), 0.008)
+        places = tk.around(np.arange(7) * 51 + random.normal(0, 14, 7), random.uniform(0.26, 0.31, 7), 0.008)
         return [Block.broken(at, random.uniform(0.018, 0.04) * random.uniform(0.8, 1.3, 3), random, 9) for at in places]
 
     def strain(self, p: Array) -> Array:

@@ -23,8 +23,21 @@ from hecton.forge.toolkit.fields import (
     smooth_min,
 )
 from hecton.forge.toolkit.growth import Growth, grow, reaction_diffusion, sway
-from hecton.forge.toolkit.layers import edge_wear, mix, mottled, painted_metal, ramp, settled, smoothstep, streaks
+from hecton.forge.toolkit.layers import (
+    band,
+    edge_wear,
+    from_nearest,
+    mix,
+    mottled,
+    painted_metal,
+    ramp,
+    ridge,
+    settled,
+    smoothstep,
+    streaks,
+)
 from hecton.forge.toolkit.noises import Cells, cells, noise, warp
+from hecton.forge.toolkit.placing import GOLDEN_DEG, X, Y, Z, around, flat, lot, mirrored, spread, upright
 from hecton.forge.toolkit.proxies import hull, scatter, surface_points
 from hecton.forge.toolkit.rigs import chain, clip, hinge, skin_along, undulation, weighted
 from hecton.forge.toolkit.solids import (
@@ -37,8 +50,10 @@ from hecton.forge.toolkit.solids import (
     eroded,
     extrude,
     fillet,
+    globe,
     infilled,
     intersection,
+    oblong,
     ring_of,
     subdivided,
     union,
@@ -47,6 +62,7 @@ from hecton.forge.toolkit.sweeps import arc_lengths, circle, frames, loft, resam
 from hecton.forge.toolkit.trims import Beam, Trim, emblem, lettering, trim
 
 __all__ = [
+    "GOLDEN_DEG",
     "Array",
     "Beam",
     "Cells",
@@ -71,8 +87,13 @@ __all__ = [
     "Texture",
     "Trim",
     "TrimSheet",
+    "X",
+    "Y",
+    "Z",
     "arc_lengths",
+    "around",
     "atan2",
+    "band",
     "bevel_segments",
     "bevelled",
     "box",
@@ -94,8 +115,11 @@ __all__ = [
     "extrude",
     "facing",
     "fillet",
+    "flat",
     "frames",
     "fringe",
+    "from_nearest",
+    "globe",
     "grow",
     "hinge",
     "hull",
@@ -108,9 +132,12 @@ __all__ = [
     "lettering",
     "loft",
     "log",
+    "lot",
+    "mirrored",
     "mix",
     "mottled",
     "noise",
+    "oblong",
     "painted_metal",
     "power",
     "ramp",
@@ -118,6 +145,7 @@ __all__ = [
     "resample",
     "revolve",
     "rgb",
+    "ridge",
     "ring_of",
     "rotate",
     "scatter",
@@ -136,6 +164,7 @@ __all__ = [
     "smooth_min",
     "smoothstep",
     "spline",
+    "spread",
     "sprigs",
     "streaks",
     "stripes",
@@ -148,6 +177,7 @@ __all__ = [
     "undulation",
     "union",
     "unit",
+    "upright",
     "warp",
     "weighted",
 ]  # fmt: skip

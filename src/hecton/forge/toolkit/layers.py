@@ -11,6 +11,8 @@ from hecton.forge.bake.surfaces import Paint, Texels, rgb
 from hecton.forge.toolkit.noises import noise
 from hecton.kernel import inline_kernel, kernel
 
+_EDGE_TEXELS = 1.8
+
 
 def smoothstep(low: ArrayLike, high: ArrayLike, value: ArrayLike) -> Array:
     """0 at `low`, easing to 1 at `high`, which may be the smaller."""
@@ -24,6 +26,23 @@ def mix(a: ArrayLike, b: ArrayLike, share: ArrayLike) -> Array:
     """From `a` at 0 to `b` at 1."""
     span = np.subtract(b, a)
     return np.asarray(np.add(a, np.multiply(span if np.ndim(span) else float(span), share)))
+
+
+def ridge(offset: ArrayLike, width: ArrayLike) -> Array:
+    """1 where `offset` is 0, falling to nothing at `width` either side."""
+    return smoothstep(width, 0.0, np.abs(offset))
+
+
+def band(coordinate: Array, low: float, high: float, texels: Texels) -> Array:
+    """A mask between two values of a coordinate in metres, with edges soft enough to be straight when magnified."""
+    return np.asarray(
+        np.clip(np.minimum(coordinate - low, high - coordinate) / (_EDGE_TEXELS * texels.size_m) + 0.5, 0, 1)
+    )
+
+
+def from_nearest(coordinate: Array, period: float) -> Array:
+    """How far a coordinate is from a multiple of `period`."""
+    return np.asarray((coordinate + period / 2) % period - period / 2)
 
 
 def ramp(value: ArrayLike, colours: Sequence[str | ArrayLike], stops: ArrayLike | None = None) -> Array:

@@ -126,6 +126,11 @@ def fillet(outline: ArrayLike, width_m: ArrayLike, segments: int = 2, closed: bo
     return np.concatenate(rounded)
 
 
+def oblong(width_m: float, height_m: float, corner_m: float = 0.0, segments: int = 3) -> Array:
+    """An anticlockwise rectangle with round corners."""
+    return fillet(np.array([(1, -1), (1, 1), (-1, 1), (-1, -1)]) * (width_m / 2, height_m / 2), corner_m, segments)
+
+
 def _area(loop: Array) -> float:
     return float((loop[:, 0] * np.roll(loop[:, 1], -1) - loop[:, 1] * np.roll(loop[:, 0], -1)).sum() / 2)
 
@@ -233,4 +238,15 @@ def subdivided(mesh: Mesh, times: int = 1, smooth: bool = True) -> Mesh:
             normals=None,
             surface=np.repeat(mesh.surface, 4),
         )
+    return mesh
+
+
+def globe(times: int) -> Mesh:
+    """An evenly meshed unit sphere of 20 * 4^times triangles."""
+    golden = (1 + np.sqrt(5)) / 2
+    corners = [np.roll((0, a, b), k) for a in (-1, 1) for b in (-golden, golden) for k in range(3)]
+    solid = convex(corners)
+    mesh = Mesh(unit(solid.positions), solid.faces)
+    for _ in range(times):
+        mesh = subdivided(mesh, 1, smooth=False).warped(unit)
     return mesh

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.anatomy.skin import ridge
 from hecton.forge.toolkit import Array
 
 Hide = Callable[[Array, Array, Array], Array]
@@ -44,7 +43,7 @@ class Scute:
         lift = self.proud * np.where(high > 0, high * (1.5 * along - 0.1), high)  # its root dips under the skin
         axial = np.maximum(self.axial + self.long * along, 0.3 * self.axial)  # none reaches past the snout
         rings = hide(axial, self.rise + self.slant * along + self.wide * across, lift)
-        mesh = tk.loft(rings, inward=np.maximum(1 - size[:, 0], 0), span=along, across=across, own=key * 0.618 % 1)
+        mesh = tk.loft(rings, inward=np.maximum(1 - size[:, 0], 0), span=along, across=across, own=tk.lot(key))
         return replace(mesh, uv=None).painted("plate")
 
 
@@ -60,7 +59,7 @@ def bony(t: tk.Texels, colours: Sequence[str | Array], body_m: float, seed: int)
     inward, fine = t["inward"], tk.noise(t.position, max(0.004 * body_m, 3 * t.size_m), seed, 2)
     broad = tk.noise(t.position, 0.025 * body_m, seed + 1, 2)
     years = np.abs(tk.sin(13 * (inward + 0.03 * broad)))
-    worn = np.maximum(0.75 * ridge(inward - 0.08 + 0.04 * fine, 0.14), ridge(inward - 1, 0.45)) * t["span"]
+    worn = np.maximum(0.75 * tk.ridge(inward - 0.08 + 0.04 * fine, 0.14), tk.ridge(inward - 1, 0.45)) * t["span"]
     shade = (
         0.5 * tk.smoothstep(0.0, 0.6, t["span"])
         + 0.6 * worn

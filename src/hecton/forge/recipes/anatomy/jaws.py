@@ -6,7 +6,7 @@ import numpy as np
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.anatomy.body import Body
-from hecton.forge.recipes.anatomy.organs import MIRROR, fang, pair
+from hecton.forge.recipes.anatomy.organs import MIRROR, fang
 from hecton.forge.toolkit import Array
 
 _ROW = 1.15
@@ -101,4 +101,4 @@ class Jaws:
     def organs(self, last_lod: int) -> list[tuple[tk.Mesh, int]]:
         """The teeth reach `last_lod`, and the flesh is only seen from near."""
         flesh = tk.join([self.gum(0), self.gum(1), self.tongue(), self.arches()])
-        return [(self.teeth(), last_lod), (flesh.painted("flesh"), 0), (pair(self.web()).painted("web"), 0)]
+        return [(self.teeth(), last_lod), (flesh.painted("flesh"), 0), (tk.mirrored(self.web()).painted("web"), 0)]

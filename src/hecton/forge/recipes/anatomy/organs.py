@@ -177,8 +177,3 @@ def fang(base: Array, reach: Array, radius: float, hook: Array, worn: float) -> 
     girth = np.append(np.interp(t[:-1], stations, girths), 0.0)
     keeled = tk.circle(6)[:, ::-1] * (0.9, 1.3)
     return tk.sweep(path, radius * girth, profile=keeled, up=(0, 0.01, 1), span=t).painted("bone")
-
-
-def pair(mesh: tk.Mesh) -> tk.Mesh:
-    """A left organ and its mirror image."""
-    return mesh + mesh.scaled(MIRROR)

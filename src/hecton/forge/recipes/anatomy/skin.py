@@ -8,11 +8,6 @@ from hecton.forge.recipes.anatomy.body import Skin
 from hecton.forge.toolkit import Array
 
 
-def ridge(offset: ArrayLike, width: ArrayLike) -> Array:
-    """1 where `offset` is 0, falling to nothing at `width` either side."""
-    return tk.smoothstep(width, 0.0, np.abs(offset))
-
-
 def shingles(along: Array, around: Array) -> tuple[Array, Array]:
     """Overlapping scales, one to each unit: how near each place is to its scale's free edge, and a number for it."""
     edge, value = np.zeros_like(along), np.zeros_like(along)
@@ -46,7 +41,9 @@ def gill_slits(skin: Skin, first: float, gap: float, count: int, rise: tuple[flo
     number = (skin.axial - first) / gap + 0.55 * height * height
     within = tk.smoothstep(1.0, 0.7, np.abs(height) + 0.05 * number) * (number > -0.75) * (number < count - 0.75)
     phase = (number + 0.75) % 1
-    return within * ridge(phase - 0.8, 0.2), within * tk.smoothstep(0, 0.65, phase) * tk.smoothstep(0.85, 0.65, phase)
+    return within * tk.ridge(phase - 0.8, 0.2), within * tk.smoothstep(0, 0.65, phase) * tk.smoothstep(
+        0.85, 0.65, phase
+    )
 
 
 def scars(skin: Skin, damage: float, random: np.random.Generator, width: float) -> Array:
@@ -57,14 +54,16 @@ def scars(skin: Skin, damage: float, random: np.random.Generator, width: float) 
         run = (skin.rise - rise) / random.uniform(0.14, 0.26)
         aside = (skin.axial - axial + fray + (slant + 0.02 * run) * run * 0.4) / (5 * width)
         taper = np.maximum(1 - run * run - 0.3 * np.abs(np.rint(aside)), 1e-6) * (np.abs(aside) < 1.5) + 1e-6
-        mask = np.maximum(mask, ridge(aside - np.rint(aside), 0.3 * taper) * (skin.point[:, 0] * side > 0))
+        mask = np.maximum(mask, tk.ridge(aside - np.rint(aside), 0.3 * taper) * (skin.point[:, 0] * side > 0))
     return mask
 
 
 def rayed(t: tk.Texels, colour: Array, ray_colour: str | ArrayLike, relief_m: float) -> tk.Paint:
     """A fin's membrane, with rays that fork toward the edge."""
     phase, span = t["ray"] - np.rint(t["ray"]), t["span"]
-    ray = ridge(np.abs(phase) - 0.16 * tk.smoothstep(0.45, 1.0, span), 0.24 - 0.1 * span) * tk.smoothstep(0, 0.15, span)
+    ray = tk.ridge(np.abs(phase) - 0.16 * tk.smoothstep(0.45, 1.0, span), 0.24 - 0.1 * span) * tk.smoothstep(
+        0, 0.15, span
+    )
     streaks = tk.noise(np.column_stack([t["ray"], span, 0 * span]), (0.3, 0.8, 1.0))
     paint = tk.Paint(colour, 0.42 + 0.05 * streaks, height=relief_m * ray).tinted(0.94 + 0.06 * streaks)
     return paint.layer(0.45 * ray, colour=ray_colour, roughness=0.3)

@@ -15,8 +15,8 @@ from hecton.forge.geometry.mesh import BONE
 from hecton.forge.recipes.anatomy import motion, tissues
 from hecton.forge.recipes.anatomy.armour import Scute, horn
 from hecton.forge.recipes.anatomy.body import SNOUT_Z, Body, Skin
-from hecton.forge.recipes.anatomy.organs import MIRROR, Eye, Fin, grafted, pair
-from hecton.forge.recipes.anatomy.skin import ridge, scars
+from hecton.forge.recipes.anatomy.organs import MIRROR, Eye, Fin, grafted
+from hecton.forge.recipes.anatomy.skin import scars
 from hecton.forge.toolkit import Array
 
 SIDES = {"L": 1.0, "R": -1.0}
@@ -197,11 +197,11 @@ class Swimmer(tk.Recipe[P]):
         """1 along the edge of the mouth."""
         behind = np.maximum(skin.axial - self.body.mouth, 0)
         above = skin.point[:, 1] - self.body.at(skin.axial, 0.0)[:, 1]
-        return ridge(np.sqrt(above * above + behind * behind), 2 * self.lip_width)
+        return tk.ridge(np.sqrt(above * above + behind * behind), 2 * self.lip_width)
 
     def _relief(self, skin: Skin) -> Array:
         to_eye = self.to_eye(skin)
-        orbit = self.eye().radius * (0.16 * ridge(to_eye - 1.5, 0.7) - 0.35 * tk.smoothstep(1.3, 0.8, to_eye))
+        orbit = self.eye().radius * (0.16 * tk.ridge(to_eye - 1.5, 0.7) - 0.35 * tk.smoothstep(1.3, 0.8, to_eye))
         return np.asarray(self.sculpt(skin) + orbit + self._shoulders(skin) + 0.4 * self.lip_width * self.lips(skin))
 
     def _shoulders(self, skin: Skin) -> Array:
@@ -209,7 +209,7 @@ class Swimmer(tk.Recipe[P]):
         height = np.zeros(len(skin.axial))
         for first, last in (np.asarray(fin.root)[[0, -1]] for fin in self.fins() if fin.joint):
             long = float(tk.length(last - first))
-            height += _SHOULDER * long * ridge(tk.sd_capsule(skin.mirrored, first, last, 0.0), 0.45 * long)
+            height += _SHOULDER * long * tk.ridge(tk.sd_capsule(skin.mirrored, first, last, 0.0), 0.45 * long)
         return height
 
     def hide(self, axial: ArrayLike, rise: ArrayLike, lift: ArrayLike = 0.0) -> Array:
@@ -230,7 +230,7 @@ class Swimmer(tk.Recipe[P]):
             mesh = scute.mesh(self.hide)
             jaw = self.body.on_jaw(SNOUT_Z - mesh.positions[:, 2]) * (scute.rise < 0)
             mesh = tk.weighted(mesh.warped(partial(self.body.opened, jaw=jaw)), "jaw", jaw)
-            made.append(mesh if scute.rise == 1 else pair(mesh))
+            made.append(mesh if scute.rise == 1 else tk.mirrored(mesh))
         return tk.join(made)
 
     def trunk(self, rows: int, sides: int) -> tk.Mesh:
@@ -271,7 +271,10 @@ class Swimmer(tk.Recipe[P]):
         dense, eye = self.trunk(220, 160), self.eye()
         parts = [tk.Part(self.rigged(dense), (trunk,))]
         parts += [tk.Part.clean(self.rigged(mesh)) for mesh in self._fin_meshes(quality, dense)]
-        organs = [(pair(eye.mesh(self.body, 20)), 1), (pair(eye.lids(self.body, dense) + eye.lens(self.body)), 0)]
+        organs = [
+            (tk.mirrored(eye.mesh(self.body, 20)), 1),
+            (tk.mirrored(eye.lids(self.body, dense) + eye.lens(self.body)), 0),
+        ]
         organs += [(self._rooted(mesh, dense), last) for mesh, last in self.organs(quality)]
         for mesh, last in organs:
             parts.append(

@@ -4,7 +4,7 @@ import numpy as np
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.derelict.hull import AXIS_Y, BAY_M, BULKHEAD_Z, STRAKE_DEG, BreachedHull, beam_at
-from hecton.forge.recipes.workshop.finishes import CHALK, band, from_nearest, grown, seamed
+from hecton.forge.recipes.workshop.finishes import CHALK, grown, seamed
 
 
 class RustedHull(BreachedHull):
@@ -12,13 +12,13 @@ class RustedHull(BreachedHull):
         x, y, z = t.position.T / self.scale
         degrees, inner = np.degrees(tk.atan2(x / beam_at(z), y - AXIS_Y)), t["inner"] > 0.5
         plate = np.floor(degrees / STRAKE_DEG) * 0.618 + np.floor((z - BULKHEAD_Z) / BAY_M) * 0.27
-        paint = paint.layer(band(y, -9, 2.2, t), colour="#39505c").layer(band(y, 2.2, 2.45, t), colour=CHALK)
+        paint = paint.layer(tk.band(y, -9, 2.2, t), colour="#39505c").layer(tk.band(y, 2.2, 2.45, t), colour=CHALK)
         paint = paint.layer(inner, colour="#8a9488").tinted(0.7 + 0.25 * (plate % 1))
-        paint = seamed(t, paint, from_nearest(degrees, STRAKE_DEG) * 0.056, z, 0.26)
-        paint = seamed(t, paint, from_nearest(z - BULKHEAD_Z, BAY_M), degrees * 0.056, 0.26)
+        paint = seamed(t, paint, tk.from_nearest(degrees, STRAKE_DEG) * 0.056, z, 0.26)
+        paint = seamed(t, paint, tk.from_nearest(z - BULKHEAD_Z, BAY_M), degrees * 0.056, 0.26)
         from_strake, from_frame = (
-            np.abs(from_nearest(degrees, STRAKE_DEG)) * 0.056,
-            np.abs(from_nearest(z - BULKHEAD_Z, BAY_M)),
+            np.abs(tk.from_nearest(degrees, STRAKE_DEG)) * 0.056,
+            np.abs(tk.from_nearest(z - BULKHEAD_Z, BAY_M)),
         )
         # The sea has pressed each plate in between its frames.
         paint = paint.raised(-0.09 * from_strake * (1.68 - from_strake) * from_frame * (BAY_M - from_frame))
@@ -38,7 +38,7 @@ class RustedHull(BreachedHull):
     def flaking(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         """The sail and the fins are thin plate, and lose their paint first, in sheets."""
         _, y, z = t.position.T / self.scale
-        paint = seamed(t, seamed(t, paint, from_nearest(z - 0.3, 1.5), y, 0.2), y - 6.45, z, 0.2)
+        paint = seamed(t, seamed(t, paint, tk.from_nearest(z - 0.3, 1.5), y, 0.2), y - 6.45, z, 0.2)
         sheets = tk.noise(t.position, (0.6, 1.1, 0.6), self.key("flakes"), 4, 0.65) + self.parameters.age - 0.75
         rust = tk.ramp(sheets, ["#7a4422", "#33211a"])
         return paint.layer(
@@ -47,5 +47,5 @@ class RustedHull(BreachedHull):
 
     def cutting_line(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         x, y, z = t.position.T / self.scale - np.array([[0], [AXIS_Y], [0]])
-        dashes = band(np.sqrt(x * x + y * y), 1.32, 1.42, t) * tk.stripes(tk.atan2(x, y), np.pi / 12, 0.02, 0.6)
+        dashes = tk.band(np.sqrt(x * x + y * y), 1.32, 1.42, t) * tk.stripes(tk.atan2(x, y), np.pi / 12, 0.02, 0.6)
         return paint.layer(dashes * (z < BULKHEAD_Z), colour="#f0c020")

@@ -5,7 +5,6 @@ from typing import TypeVar
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 
@@ -30,7 +29,7 @@ class Rooted(tk.Recipe[P]):
     @property
     def flow(self) -> Array:
         """The current's direction times its strength."""
-        return around(self.parameters.current_deg, self.parameters.current)
+        return tk.around(self.parameters.current_deg, self.parameters.current)
 
     def root(self, radius: float) -> tk.Collider:
         """The trigger at the root."""

@@ -7,7 +7,7 @@ import numpy as np
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.garden.rooted import P, Rooted
 from hecton.forge.recipes.stone.crusts import barnacled, grained, overgrown, spalled
-from hecton.forge.recipes.stone.forms import Block, around
+from hecton.forge.recipes.stone.forms import Block
 from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.recipes.stone.thickets import FOOT_WEEDS, thickets
 
@@ -28,9 +28,9 @@ class Stony(Rooted[P]):
         lump = Shard.of(Block.broken((0, 0.15 * height, 0), (radius, height, 0.9 * radius), random, 18))
         sites = random.uniform((-radius, 0, -radius), (radius, height, radius), (120, 3))
         shards = lump.shattered(sites, 12, 0.12 * min(radius, 1.5 * height), random)
-        for number, bearing in enumerate(random.uniform(0, 360) + 137.5 * np.arange(8)):
+        for number, bearing in enumerate(random.uniform(0, 360) + tk.GOLDEN_DEG * np.arange(8)):
             size = min(radius, 2 * height) * random.uniform(0.35, 0.5) / (1 + 0.3 * number)
-            at = around(bearing, radius * (0.74 + 0.025 * number), -0.15 * size)
+            at = tk.around(bearing, radius * (0.74 + 0.025 * number), -0.15 * size)
             shards.append(Shard.of(Block.broken(at, (size, 0.7 * size, size), random)).chipped(8, 0.12 * size, random))
         return (
             fused([shard.mesh() for shard in shards], -0.015, _WORN * radius)[0]

@@ -8,7 +8,6 @@ import numpy as np
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.stone.crusts import grained, silted
-from hecton.forge.recipes.stone.forms import around
 from hecton.forge.recipes.stone.shards import Shard
 from hecton.forge.toolkit import Array
 
@@ -72,7 +71,7 @@ class Bedrock:
         steps = np.arange(-reach, reach, self.joint)
         places = np.stack(np.meshgrid(steps, steps * 1.25), axis=-1).reshape(-1, 2)
         places = places + self.joint * (random.uniform(-0.42, 0.42, places.shape) + random.random(2))
-        flat = places[:, :1] * around(self.strike_deg) + places[:, 1:] * around(self.strike_deg + 90)
+        flat = places[:, :1] * tk.around(self.strike_deg) + places[:, 1:] * tk.around(self.strike_deg + 90)
         return np.asarray(flat + self.up * (self.planes[bed : bed + 2].mean() - tk.dot(flat, self.up))[:, None])
 
     def blocks(

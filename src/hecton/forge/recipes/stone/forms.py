@@ -10,21 +10,6 @@ from hecton.forge import toolkit as tk
 from hecton.forge.toolkit import Array
 
 
-def spread(count: int, random: np.random.Generator, jitter: float = 0.25) -> Array:
-    """Directions (count, 3) all round a sphere, none of them close to another."""
-    y = 1 - (2 * np.arange(count) + 1) / count
-    angle, radius = np.arange(count) * 2.399963 + random.uniform(0, 6.3), np.sqrt(1 - y * y)
-    return tk.unit(
-        np.column_stack([radius * tk.cos(angle), y, radius * tk.sin(angle)]) + random.normal(0, jitter, (count, 3))
-    )
-
-
-def around(degrees: ArrayLike, radius: ArrayLike = 1.0, y: ArrayLike = 0.0) -> Array:
-    """Points at bearings from +X toward +Z."""
-    angle = np.radians(degrees)
-    return np.stack(np.broadcast_arrays(radius * tk.cos(angle), y, radius * tk.sin(angle)), axis=-1)
-
-
 @dataclass(frozen=True)
 class Block:
     """A stone bounded by fracture planes."""
@@ -36,7 +21,7 @@ class Block:
     @classmethod
     def broken(cls, centre: ArrayLike, radii: ArrayLike, random: np.random.Generator, faces: int = 14) -> Self:
         """An angular stone that roughly fills an ellipsoid."""
-        normals = tk.unit(spread(faces, random, 0.2) / np.sqrt(radii))
+        normals = tk.unit(tk.spread(faces, random, 0.2) / np.sqrt(radii))
         return cls(np.asarray(centre), normals, tk.length(normals * radii) * random.uniform(0.72, 0.95, faces))
 
     def distance(self, p: Array, rounding: float) -> Array:
@@ -51,20 +36,9 @@ class Block:
         return np.asarray(distance)
 
 
-def globe(times: int) -> tk.Mesh:
-    """An evenly meshed unit sphere of 20 * 4^times triangles."""
-    golden = (1 + np.sqrt(5)) / 2
-    corners = [np.roll((0, a, b), k) for a in (-1, 1) for b in (-golden, golden) for k in range(3)]
-    solid = tk.convex(corners)
-    mesh = tk.Mesh(tk.unit(solid.positions), solid.faces)
-    for _ in range(times):
-        mesh = tk.subdivided(mesh, 1, smooth=False).warped(tk.unit)
-    return mesh
-
-
 def cobbles(places: Array, radii: Array, random: np.random.Generator) -> tk.Mesh:
     """Waterworn stones, lying flat and half sunk. The attribute `stone` is a number for each."""
-    ball, stones = globe(2), []
+    ball, stones = tk.globe(2), []
     for at, radius in zip(places, radii, strict=True):
         lumps = 1 + 0.2 * tk.noise(ball.positions, 1.3, int(random.integers(1 << 30)))
         stone = ball.moved(ball.positions * (lumps[:, None] - 1)).scaled(

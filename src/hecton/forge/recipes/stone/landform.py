@@ -11,7 +11,7 @@ from hecton.forge import toolkit as tk
 from hecton.forge.levels import reduced
 from hecton.forge.recipes.stone.bedrock import Bedrock, fouled, fretted, lushness
 from hecton.forge.recipes.stone.crusts import spalled
-from hecton.forge.recipes.stone.forms import Block, globe
+from hecton.forge.recipes.stone.forms import Block
 from hecton.forge.recipes.stone.outlines import craggy_edges, crumbled
 from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.recipes.stone.thickets import SHADED, SUNLIT, crusts, mossy_edges, thickets
@@ -85,7 +85,7 @@ class Landform(tk.Recipe[P]):
         order = np.argsort(tk.noise(places, (0.3, 0.1, 0.3), self.key("hollows")) + 0.8 * random.random(len(places)))
         made = []
         for number, at in enumerate(places[order[: round(_HOLLOWS * (0.5 + self.parameters.damage))]]):
-            ball = globe(2).warped(partial(tk.warp, size_m=1.2, amount_m=0.2, seed=number))
+            ball = tk.globe(2).warped(partial(tk.warp, size_m=1.2, amount_m=0.2, seed=number))
             radius = self.joint * (0.2 + 0.2 / (1 + 0.25 * number))
             made.append(ball.scaled(radius * np.array([1.2, 1, 0.7])).placed(at, self.bedrock.up))
         return made

@@ -3,7 +3,6 @@
 import numpy as np
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.stone.forms import around
 from hecton.forge.toolkit import Array
 
 _Hues = tuple[tuple[str, str, str], ...]  # base, body, rim
@@ -27,7 +26,7 @@ def sponges(at: Array, out: Array, height: float, random: np.random.Generator) -
     """Trumpets that spread from one foot, and lean out over the edge."""
     t, tubes, start = np.linspace(0, 1, 5)[:, None], [], random.uniform(0, 360)
     for number, share in enumerate((1.0, 0.8, 0.62, 0.44)):
-        aside = around(start + 137.5 * number, 0.28 + 0.13 * number) + 0.3 * out
+        aside = tk.around(start + tk.GOLDEN_DEG * number, 0.28 + 0.13 * number) + 0.3 * out
         path = at + height * share * (aside * (0.1 + t * (1.5 - 0.5 * t)) + (1.15 * t - 0.15) * _UP)
         girth = (
             height * (0.5 + 0.5 * share) * np.array([0.17, 0.085, 0.115, 0.125, 0.13]) * random.uniform(0.85, 1.15, 5)
@@ -48,7 +47,7 @@ def sea_star(at: Array, radius: float, random: np.random.Generator) -> tk.Mesh:
     arm = np.tile([1.0, 0.6, 0.3, 0.6], 5)
     bearings = np.arange(20) * 18.0 + np.tile([0, -3, 0, 3], 5) + arm * arm * random.normal(0, 6, 20)
     reach, y = np.array([[0.0, 1.0, 0.7, 0.0], [-0.1, 0.0, 0.14, 0.26]])[..., None]
-    rings = around(bearings + random.uniform(0, 72), reach * arm, y)
+    rings = tk.around(bearings + random.uniform(0, 72), reach * arm, y)
     return tk.loft(at + radius * rings, span=reach * arm).painted("star")
 
 

@@ -13,7 +13,8 @@ from hecton.files.models import matching
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import marks
 from hecton.forge.recipes.workshop.finishes import CHALK, INK, Finish
-from hecton.forge.recipes.workshop.tooling import Tooling, Y, Z, oblong
+from hecton.forge.recipes.workshop.tooling import Tooling
+from hecton.forge.toolkit import Y, Z
 from hecton.forge.toolkit.trims import has_letters
 
 Colour = Annotated[str, matching(r"#[0-9a-fA-F]{6}", "a colour such as #d9822b")]
@@ -103,7 +104,7 @@ class Assembly:
         points = np.multiply(path, self.scale)
         girth = np.full((len(points), 4), self.scale)
         girth[-1] *= _TORN_END if is_torn else 1.0
-        self._beams.append(tk.Beam(tk.sweep(points, girth, profile=oblong(*section_m), up=up), strip, last_lod))
+        self._beams.append(tk.Beam(tk.sweep(points, girth, profile=tk.oblong(*section_m), up=up), strip, last_lod))
 
     def ribbon(self, strip: str, band: tk.Mesh) -> None:
         """A strip of the trim sheet that follows a curve, just over a `band`."""

@@ -5,7 +5,8 @@ import numpy as np
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, upright
+from hecton.forge.recipes.workshop.tooling import Tooling
+from hecton.forge.toolkit import X, Y
 
 _HOOPS = [(0.3 + out, y + up) for y in (0.3, 0.62) for out, up in ((0, -0.02), (0.025, 0), (0, 0.02))]
 _DRUM = [(0, 0), (0.3, 0), *_HOOPS, (0.3, 0.9), (0.27, 0.9), (0.27, 0.87), (0, 0.87)]
@@ -15,7 +16,7 @@ _RUNG_M = 0.38
 
 def drum(tool: Tooling, surface: str) -> tk.Mesh:
     """An oil drum with two rolling hoops."""
-    return upright(tool.lathe(_DRUM, surface))
+    return tk.upright(tool.lathe(_DRUM, surface))
 
 
 def case(tool: Tooling, size_m: tuple[float, float, float], surface: str) -> tk.Mesh:

@@ -340,11 +340,6 @@ def hazard(period_m: float) -> Livery:
     return lambda t, paint: paint.layer(tk.stripes(t.position.sum(axis=1), period_m, 1.5 * t.size_m), colour=INK)
 
 
-def band(coordinate: tk.Array, low: float, high: float, t: tk.Texels) -> tk.Array:
-    """A mask between two values of a coordinate in metres, with edges soft enough to be straight when magnified."""
-    return np.asarray(np.clip(np.minimum(coordinate - low, high - coordinate) / (1.8 * t.size_m) + 0.5, 0, 1))
-
-
 def seamed(t: tk.Texels, paint: tk.Paint, from_seam: tk.Array, along: tk.Array, pitch_m: float) -> tk.Paint:
     """With a plate joint where `from_seam` is 0, and a row of rivets on each side of it."""
     at, (relief, shade) = np.flatnonzero(np.abs(from_seam) < 0.7 * pitch_m), np.zeros((2, len(t)), np.float32)
@@ -354,11 +349,6 @@ def seamed(t: tk.Texels, paint: tk.Paint, from_seam: tk.Array, along: tk.Array, 
     heads = tk.smoothstep(0.04, 0.005, a * a + b * b)
     relief[at], shade[at] = pitch_m * (0.07 * heads - 0.05 * gap), 0.6 * gap + 0.25 * heads
     return paint.raised(relief).tinted(1 - shade)
-
-
-def from_nearest(coordinate: tk.Array, period: float) -> tk.Array:
-    """How far a coordinate is from a multiple of `period`."""
-    return np.asarray((coordinate + period / 2) % period - period / 2)
 
 
 _PATTERNS: dict[str, Livery] = {

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.workshop.tooling import Tooling, Y, Z, flat, oblong
+from hecton.forge.recipes.workshop.tooling import Tooling
+from hecton.forge.toolkit import Y, Z
 
 
 def _faced(mesh: tk.Mesh, half_size: ArrayLike) -> tk.Mesh:
@@ -15,7 +16,7 @@ def _faced(mesh: tk.Mesh, half_size: ArrayLike) -> tk.Mesh:
 def bolt(radius_m: float) -> tk.Mesh:
     """A hexagon head. One small enough for a hand tool is seen closely, and has a chamfered crown."""
     steps = ((1, -0.15), (1, 0.6), (0.78, 0.82)) if radius_m < 0.02 else ((1.05, -0.15), (0.9, 0.75))
-    rings = [flat(tk.circle(6, r * radius_m), z * radius_m) for r, z in steps]
+    rings = [tk.flat(tk.circle(6, r * radius_m), z * radius_m) for r, z in steps]
     return tk.convex(np.concatenate(rings)).painted("bolt")
 
 
@@ -27,7 +28,7 @@ def bolts(points: ArrayLike, outward: ArrayLike, radius_m: float) -> tk.Mesh:
 
 def bolt_ring(count: int, circle_m: float, radius_m: float, z: float = 0.0) -> tk.Mesh:
     """Heads on a pitch circle."""
-    return bolts(flat(tk.circle(count, circle_m), z), Z, radius_m).turned(Z, 180 / count)
+    return bolts(tk.flat(tk.circle(count, circle_m), z), Z, radius_m).turned(Z, 180 / count)
 
 
 def flange(tool: Tooling, pipe_m: float, count: int = 6) -> tk.Mesh:
@@ -143,7 +144,7 @@ def caged_lamp(tool: Tooling, radius_m: float) -> tk.Mesh:
 
 def gland(radius_m: float) -> tk.Mesh:
     """The nut that seals a cable of this radius into a wall."""
-    rings = [flat(tk.circle(6, r * radius_m), z * radius_m) for r, z in ((1.9, -0.6), (1.9, 1.4), (1.3, 2.4))]
+    rings = [tk.flat(tk.circle(6, r * radius_m), z * radius_m) for r, z in ((1.9, -0.6), (1.9, 1.4), (1.3, 2.4))]
     return tk.convex(np.concatenate(rings)).painted("brass")
 
 
@@ -196,12 +197,12 @@ def patch(tool: Tooling, width_m: float, height_m: float) -> tk.Mesh:
     """A repair: primed plate, welded on all round."""
     depth = 0.04 * height_m
     plate = tool.block((0, 0, -depth), (width_m, height_m, 4 * depth), "primer")
-    return plate + weld_bead(oblong(width_m, height_m, depth, 1), 2 * depth)
+    return plate + weld_bead(tk.oblong(width_m, height_m, depth, 1), 2 * depth)
 
 
 def display(tool: Tooling, width_m: float, height_m: float) -> tk.Mesh:
     """A screen sunk behind a rubber bezel."""
-    rim, outline = 0.11 * height_m, oblong(width_m, height_m, 0.1 * height_m)
+    rim, outline = 0.11 * height_m, tk.oblong(width_m, height_m, 0.1 * height_m)
     bezel = tool.frame(outline, np.array([(0, 0), (1.3, -0.2), (1.1, 0.8), (0.4, 0.9)]) * rim, "rubber")
     screen = tool.pressing(outline, [(0.3 * rim, -0.1 * rim), (0.3 * rim, 0.2 * rim)], "screen")
     return bezel + _faced(screen, (width_m / 2, height_m / 2))

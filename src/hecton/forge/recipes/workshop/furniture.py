@@ -2,7 +2,7 @@
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings
-from hecton.forge.recipes.workshop.tooling import Tooling, upright
+from hecton.forge.recipes.workshop.tooling import Tooling
 
 _SEAT_Y, _CUSHION_M = 0.4, 0.46
 _DESK = ((-0.02, 0.0), (-0.4, 0.0), (-0.4, 0.5), (-0.62, 0.62), (-0.62, 0.7), (-0.02, 0.8))
@@ -37,12 +37,12 @@ def console(tool: Tooling) -> tk.Mesh:
 
 def chair(tool: Tooling) -> tk.Mesh:
     """A padded shell on a pedestal."""
-    return upright(tool.lathe(_PEDESTAL, "frame")) + tool.cheek(_SHELL, 0.42, "accent", 0.0)
+    return tk.upright(tool.lathe(_PEDESTAL, "frame")) + tool.cheek(_SHELL, 0.42, "accent", 0.0)
 
 
 def stores(tool: Tooling) -> tk.Mesh:
     """A gas bottle, lashed in a corner beside a case."""
-    bottle = upright(tool.lathe(_BOTTLE, "hazard")).moved((0.22, 0, -0.2))
+    bottle = tk.upright(tool.lathe(_BOTTLE, "hazard")).moved((0.22, 0, -0.2))
     return (
         bottle
         + tool.block((-0.16, 0.22, -0.26), (0.42, 0.44, 0.36), "red")

@@ -10,8 +10,9 @@ from hecton.assets.trims import on_strip
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Z, band_round, flat, mirrored, upright
+from hecton.forge.recipes.workshop.tooling import Tooling, band_round
 from hecton.forge.recipes.workshop.windows import Window, pierced
+from hecton.forge.toolkit import X, Z
 
 SKIN_M, WALL_M = 1.2, 0.1
 """From the axis to the outside of a flat, and the plating's thickness."""
@@ -59,7 +60,7 @@ def collar(tool: Tooling) -> tk.Mesh:
 def mating_face() -> tk.Mesh:
     """The same ring that a far collar has in z = 0. Each flat shows the whole strip, and each corner its plain ends."""
     ring = band_round(section(), (BORE_M - SKIN_M, 0), (RIM_M - SKIN_M, 0))
-    outward = tk.unit(flat(section() + np.roll(section(), -1, axis=0))).repeat(2, axis=0)
+    outward = tk.unit(tk.flat(section() + np.roll(section(), -1, axis=0))).repeat(2, axis=0)
     along = tk.dot(ring.positions[ring.faces], np.cross(outward, Z)[:, None]) / (2 * HALF_FLAT * RIM_M)
     is_flat = np.ptp(along, axis=1, keepdims=True) > 0.4
     uv = np.dstack([along + 0.5 * is_flat, ring.attributes["across"][ring.faces] < 0])
@@ -123,8 +124,8 @@ def fit_legs(works: Assembly, z: float, spread_m: float = 1.15) -> None:
     saddle = tk.extrude(_SADDLE, 0.14).moved((0, 0, z - 0.07)).painted("frame")
     ram, rod = tool.rod(hip, tk.mix(hip, ankle, 0.55), 0.11, "accent"), tool.rod(hip, ankle, 0.065, "steel")
     brace = tk.sweep(np.array([(0.5, -1.24, z), ankle]), 0.045, profile=tk.circle(4)).painted("frame")
-    pad = upright(tool.lathe(_PAD, "frame")).moved((spread_m, GROUND_Y, z))
-    works.add(mirrored(tk.join([saddle, ram, rod, brace, pad])))
+    pad = tk.upright(tool.lathe(_PAD, "frame")).moved((spread_m, GROUND_Y, z))
+    works.add(tk.mirrored(tk.join([saddle, ram, rod, brace, pad])))
 
 
 def fit_interior(works: Assembly, start_z: float, end_z: float, bulkhead_z: float = np.inf) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop.finishes import Finish
-from hecton.forge.recipes.workshop.tooling import Y
+from hecton.forge.toolkit import Y
 
 _LEAST_SCUFFED_M2 = 0.01
 _SCUFFS, _SCUFF_M = 70, (0.1, 0.26)

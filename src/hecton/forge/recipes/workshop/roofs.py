@@ -6,7 +6,8 @@ from numpy.typing import ArrayLike
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly
-from hecton.forge.recipes.workshop.tooling import Tooling, X, Y, mirrored, upright
+from hecton.forge.recipes.workshop.tooling import Tooling
+from hecton.forge.toolkit import X, Y
 
 _TANK_M, _TURBINE_M, _DISH_M = 1.7, 0.5, 0.62
 """A tank's length, and the radii of a turbine's duct and of a sonar dish."""
@@ -17,11 +18,11 @@ _MAST_LAMP = np.array([(0.17, 1.36, 0), (1, -0.45, 0)])
 def _pole(tool: Tooling, height_m: float, radius_m: float) -> tk.Mesh:
     """On a flanged foot."""
     foot = np.array([(0, -0.6), (2.6, -0.6), (2.6, 1.4), (1.2, 4)]) * radius_m
-    return upright(tool.lathe([*foot, (0.8 * radius_m, height_m), (0, height_m)], "accent"))
+    return tk.upright(tool.lathe([*foot, (0.8 * radius_m, height_m), (0, height_m)], "accent"))
 
 
 def _dome(tool: Tooling) -> list[tk.Mesh]:
-    return [upright(fittings.viewport(tool, 0.52, 8, 0.7, True)).moved((0, 0.26, 0))]
+    return [tk.upright(fittings.viewport(tool, 0.52, 8, 0.7, True)).moved((0, 0.26, 0))]
 
 
 def _tank(tool: Tooling) -> list[tk.Mesh]:
@@ -30,11 +31,11 @@ def _tank(tool: Tooling) -> list[tk.Mesh]:
 
 
 def _manway(tool: Tooling) -> list[tk.Mesh]:
-    return [upright(fittings.manway(tool, 0.46, 0.95))]
+    return [tk.upright(fittings.manway(tool, 0.46, 0.95))]
 
 
 def _mast(tool: Tooling) -> list[tk.Mesh]:
-    return [_pole(tool, 1.4, 0.065), mirrored(fittings.lamp(tool, 0.17).placed(_MAST_LAMP[0], _MAST_LAMP[1], Y))]
+    return [_pole(tool, 1.4, 0.065), tk.mirrored(fittings.lamp(tool, 0.17).placed(_MAST_LAMP[0], _MAST_LAMP[1], Y))]
 
 
 def _turbine(tool: Tooling) -> list[tk.Mesh]:

@@ -10,9 +10,10 @@ from hecton.assets.trims import SHEET_PX, STRIPS, on_strip
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly
-from hecton.forge.recipes.workshop.finishes import Livery, band
+from hecton.forge.recipes.workshop.finishes import Livery
 from hecton.forge.recipes.workshop.hulls import ACCENT, HALF_FLAT, SKIN_M, WALL_M, on_flat, section
-from hecton.forge.recipes.workshop.tooling import X, Y, Z, band_round, flat, oblong
+from hecton.forge.recipes.workshop.tooling import band_round
+from hecton.forge.toolkit import X, Y, Z
 
 _HALF_PLATE_M = HALF_FLAT * SKIN_M - 0.1
 _ROWS = (
@@ -71,8 +72,8 @@ def fit_seams(works: Assembly, start_z: float, end_z: float, is_clad: bool = Fal
 
 def _bolt_head() -> tk.Mesh:
     """One from the trim sheet, on a square. Projected onto a panel's corner, it would be cut into a dozen pieces."""
-    square = oblong(1.0, 1.0)
-    mesh = tk.Mesh(flat(_BOLT_M * square, 0.002), np.array([(0, 1, 2), (0, 2, 3)]))
+    square = tk.oblong(1.0, 1.0)
+    mesh = tk.Mesh(tk.flat(_BOLT_M * square, 0.002), np.array([(0, 1, 2), (0, 2, 3)]))
     uv = (square * (1, -1) + (1, 0.5)) * (STRIPS["bolts"][1] / SHEET_PX[0], 1)
     return replace(mesh, uv=on_strip("bolts", uv)[mesh.faces])
 
@@ -82,7 +83,7 @@ def fit_cladding(works: Assembly, degrees: float, start_z: float, end_z: float, 
     for surface, row_m, tall_m, butts in _PANELS:
         for low, high in pairwise(tk.mix(start_z + _END_ROW_M, end_z - _END_ROW_M, np.array(butts))):
             size, middle = np.array([high - low, tall_m]) - _GAP_M, (low + high) / 2
-            outline = oblong(size[0], size[1], _CORNER_M * is_pressed, 1)
+            outline = tk.oblong(size[0], size[1], _CORNER_M * is_pressed, 1)
             panel = works.tool.pressing(outline, _PRESSING if is_pressed else _PRESSING[:2], surface)
             works.add(on_flat(panel.moved((0, row_m, 0)), degrees, middle), last_lod=0)
             corners = product(*np.outer(size / 2 - _BOLT_IN_M, (-1, 1)))
@@ -142,7 +143,7 @@ def fit_entry(works: Assembly, at: ArrayLike, outward: ArrayLike, pipe_m: float)
 
 def dark_bellied(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
     """With antifouling paint below the windows."""
-    return paint.layer(band(t.position[:, 1], -9, -0.64, t), colour="#4a5a62")
+    return paint.layer(tk.band(t.position[:, 1], -9, -0.64, t), colour="#4a5a62")
 
 
 def faded(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
@@ -155,7 +156,7 @@ def livery(bay_m: float) -> Livery:
 
     def paint_hull(t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         x, y, z = t.position.T
-        paint = paint.layer(band(y, *_STRIPE_Y, t), colour=ACCENT)
+        paint = paint.layer(tk.band(y, *_STRIPE_Y, t), colour=ACCENT)
         paint = dark_bellied(t, paint)
         plate = np.floor(z / bay_m) * 0.618 + np.floor((y + 0.47) / 0.94) * 0.37 + (x > 0) * 0.21
         return paint.tinted(0.8 + 0.12 * (plate % 1))

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hecton.forge import toolkit as tk
-
-X, Y, Z = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
+from hecton.forge.toolkit import Z
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,7 @@ class Tooling:
 
 
 def _rings(outline: ArrayLike, profile: tk.Array) -> tk.Array:
-    loop = flat(outline)
+    loop = tk.flat(outline)
     outward = np.cross(tk.unit(np.roll(loop, -1, axis=0) - loop), Z)
     before = np.roll(outward, 1, axis=0)
     mitres = (outward + before) / (1 + tk.dot(outward, before))[:, None]
@@ -88,26 +87,6 @@ def band_round(outline: ArrayLike, first: tuple[float, float], second: tuple[flo
     """An open band round an outline, between two points of a `frame`'s profile. Running outward, it faces +Z."""
     edges = _rings(outline, np.array([first, second])).transpose(1, 0, 2)
     return tk.sheet(np.concatenate([edges, edges[:1]]))
-
-
-def flat(points: ArrayLike, z: float = 0.0) -> tk.Array:
-    """Points (n, 2) at a depth."""
-    return np.column_stack([np.asarray(points, np.float64), np.full(len(np.asarray(points)), z)])
-
-
-def oblong(width_m: float, height_m: float, corner_m: float = 0.0, segments: int = 3) -> tk.Array:
-    """An anticlockwise rectangle with round corners."""
-    return tk.fillet(np.array([(1, -1), (1, 1), (-1, 1), (-1, -1)]) * (width_m / 2, height_m / 2), corner_m, segments)
-
-
-def mirrored(mesh: tk.Mesh) -> tk.Mesh:
-    """The mesh and its twin on the other side of x = 0."""
-    return mesh + mesh.scaled((-1, 1, 1))
-
-
-def upright(mesh: tk.Mesh) -> tk.Mesh:
-    """Stood on end, so that its +Z points up and its -Y forward."""
-    return mesh.turned(X, -90)
 
 
 def slab(grid: tk.Array, keep: tk.Array, thickness_m: float) -> tk.Mesh:

@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop.assembly import Assembly
-from hecton.forge.recipes.workshop.tooling import Tooling, Y, band_round, flat, oblong
+from hecton.forge.recipes.workshop.tooling import Tooling, band_round
+from hecton.forge.toolkit import Y
 
 _FRAME, _PROUD, _LIP = 0.1, 0.06, 0.025
 """The frame's width, how far it stands off each side of the wall, and how far it laps over the hole."""
@@ -30,7 +31,7 @@ class Window:
     """Takes it from z = 0, facing +Z, to the outside of its wall."""
 
     def outline(self, tool: Tooling) -> tk.Array:
-        return oblong(self.width_m, self.height_m, self.corner_m, (8 if self.height_m > 1 else 5, 2, 1)[tool.level])
+        return tk.oblong(self.width_m, self.height_m, self.corner_m, (8 if self.height_m > 1 else 5, 2, 1)[tool.level])
 
     def cutter(self, tool: Tooling) -> tk.Mesh:
         return self.place(tk.extrude(self.outline(tool), 3 * self.wall_m).moved((0, 0, -2 * self.wall_m))).painted(
@@ -55,8 +56,8 @@ class Window:
 
     def pane(self, tool: Tooling) -> tk.Mesh:
         """It bulges to take the pressure, and so catches a light from any side. The frame hides its rim."""
-        outline = oblong(self.width_m + _LIP, self.height_m + _LIP, self.corner_m, (3, 2)[tool.level])
-        rings = [flat(share * outline, _PANE * z) for share, z in _BULGE]
+        outline = tk.oblong(self.width_m + _LIP, self.height_m + _LIP, self.corner_m, (3, 2)[tool.level])
+        rings = [tk.flat(share * outline, _PANE * z) for share, z in _BULGE]
         return self.place(replace(tk.loft(rings), uv=None)).painted("pane")
 
     def fit(self, works: Assembly) -> None:
