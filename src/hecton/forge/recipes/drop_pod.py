@@ -5,24 +5,53 @@ from functools import cached_property
 from itertools import pairwise, product
 
 import numpy as np
-from numpy.typing import ArrayLike
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
+from hecton.forge.recipes.gear.capsule import FLOOR_Y, KNUCKLE_Y, WELL_Y, Capsule
+from hecton.forge.recipes.gear.capsule_paint import RESCUE_ORANGE, Paintwork
+from hecton.forge.recipes.gear.capsule_roof import fit_crown, fit_rigging
+from hecton.forge.recipes.gear.shapes import billet
 from hecton.forge.recipes.workshop import fittings, hulls
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import CHALK, Finish
 from hecton.forge.recipes.workshop.tooling import Tooling, band_round
 from hecton.forge.recipes.workshop.windows import Porthole
-from hecton.forge.toolkit import X, Y, Z
+from hecton.forge.toolkit import Y, Z
 
-WELL_Y, HATCH_Y, HATCH_M, FLOAT_M = -1.05, 1.12, 0.58, 0.4
-_RIBS_DEG = (34, 116, 154, 206, 244, 326)
+# The hull: the least and most of its shoulder's radius, as a share of the widest, and of its height.
+_SHOULDER, _TOP_Y = (0.58, 0.76), (2.4, 2.9)
+
+# The hatch. Places are from its middle, and profiles are (radius, z).
+_HATCH_Y, _HATCH_M, _DOORWAY_M = 1.12, 0.58, 0.62  # its height, its clear radius, and that of the hole in the hull
+_HINGE = (-0.76, 0, 0.07)
+_TRUNK = ((_HATCH_M, 0), (0.8, 0), (0.8, -0.12), (0.72, -0.16), (0.72, -0.72), (_HATCH_M, -0.72))  # flange, then tube
+_TRUNK_EASED_M = (0, 0.025, 0, 0, 0, 0)
+_LEAF = ((0, 0.01), (0.65, 0.01), (0.65, 0.09), (0.55, 0.1), (0.48, 0.16), (0, 0.21))  # back, rim, then dome
+_LEAF_FACE_Z = 0.18
+
+# The ladder. A rail's corners are (y, z out from the ring of floats), from the step down into the water.
+_RAIL_X, _RAIL = 0.3, ((0.2, 0.1), (0.42, 0.16), (0.3, 0.36), (-0.95, 0.3))
+_RUNGS_Y, _RUNG_OUT_M = (-0.1, -0.42, -0.74), 0.33
+
+# The floats, which ring the hull but for a gap at the hatch.
+_FLOAT_M, _FLOAT_OUT_M = 0.4, 0.28  # a bag's radius, and from the hull to its axis
+_RING_FROM_DEG, _RING_DEG, _FLOAT_GAP_DEG = 19, 324, 2
+_BAG_ALONG = (0, 0.02, 0.08, 0.17, 0.25, 0.33, 0.5, 0.67, 0.75, 0.83, 0.92, 0.98, 1)  # shares of its length
+_BAG_GIRTH = (0, 0.45, 0.82, 1.0, 0.93, 1.01, 1.04, 1.01, 0.93, 1.0, 0.82, 0.45, 0)  # and of its radius there
+_LUGS_ALONG = (0.25, 0.75)  # where it is pinched
+
+# The ribs. Their outer edge stands this far (out, up) from the foot, the knuckle, the shoulder and the roof.
+_RIBS_DEG, _RIB_PROUD_M = (34, 116, 154, 206, 244, 326), ((0.1, 0), (0.1, 0.02), (0.09, 0.09), (0, 0.1))
+_RIB_FOOT_Y, _RIB_SUNK_M = 0.3, 0.04
+_CHANNEL_ENDS = np.array([[0.04], [0.96]])  # of the strip on each straight length of rib, as shares of it
+
+# The sides.
+_STRAKE = ((-0.02, -0.1), (0.07, -0.05), (0.07, 0.05), (-0.02, 0.1))  # the rubbing strake's section, as (out, up)
+_WINDOW_Y, _PATCH_DEG, _PATCH_Y, _FLASKS_DEG = 1.72, 135, 0.9, (171, 189)
 _KNUCKLE_ROWS_DEG = (np.linspace(37, 113, 5), np.linspace(119, 151, 3))
 """The rivets between one rib and the next, in lengths short enough to lie on the curve."""
 _JOINTS_DEG = (("seam", 74), ("rivets", 72), ("rivets", 39))
-_LINING_M = 0.09
-"""From the skin to where the cabin's light begins."""
 
 
 class DropPodParameters(tk.Parameters):
@@ -45,264 +74,205 @@ class DropPod(tk.Recipe[DropPodParameters]):
     family = "module"
 
     @cached_property
-    def shape(self) -> tuple[float, float, float]:
-        """The widest radius, and the shoulder's radius and height."""
-        random, radius = self.random("shape"), self.parameters.size / 2 - 0.68
-        return radius, radius * float(random.uniform(0.58, 0.76)), float(random.uniform(2.4, 2.9))
+    def hull(self) -> Capsule:
+        random, radius = self.random("shape"), self.parameters.size / 2 - (_FLOAT_OUT_M + _FLOAT_M)
+        return Capsule(radius, radius * float(random.uniform(*_SHOULDER)), float(random.uniform(*_TOP_Y)))
 
-    def radius_at(self, y: ArrayLike) -> tk.Array:
-        radius, shoulder, top = self.shape
-        return np.asarray(np.interp(np.asarray(y), (0.35, 1.3, top), (radius, 0.93 * radius, shoulder)))
-
-    def spot(self, degrees: float, y: float) -> tuple[tk.Array, tk.Array]:
-        """A point on the hull, round from +Z toward +X, and the way out there."""
-        turn, lean = tk.turn(Y, degrees), (self.radius_at(y - 0.1) - self.radius_at(y + 0.1)) / 0.2
-        return tk.rotate((0, y, float(self.radius_at(y))), turn), tk.rotate(tk.unit((0, float(lean), 1)), turn)
+    @property
+    def ring_m(self) -> float:
+        """The radius of the ring of floats."""
+        return self.hull.radius_m + _FLOAT_OUT_M
 
     @property
     def sill(self) -> tk.Array:
-        return np.array([0, HATCH_Y, self.shape[0] + 0.06])
+        """The middle of the hatch's flange."""
+        proud_m = 0.06
+        return np.array([0, _HATCH_Y, self.hull.radius_m + proud_m])
 
     @property
     def well(self) -> tk.Marker:
         return tk.Marker.at("Well", (0, WELL_Y, 0), (0, -1, 0), Z)
 
+    @property
+    def ports(self) -> list[Porthole]:
+        spots = (self.hull.spot(degrees=side * 56, y=_WINDOW_Y) for side in (-1, 1))
+        return [Porthole(radius_m=0.2, wall_m=0.16, at=at, outward=outward, proud_m=0.05) for at, outward in spots]
+
     def declare(self) -> tk.Declaration:
         return tk.Declaration("module", self.parameters.size, bevel="structure")
 
+    def colliders(self) -> list[tk.Collider]:
+        """The well, a capsule on each side of an octagon of floats but the hatch's, and the door."""
+        made = hulls.walls("Well", (0, WELL_Y, 0), (0, FLOOR_Y, 0)) + hulls.collar_colliders(self.well)
+        sides, half_m, out_m = 8, 0.5, self.hull.radius_m + 0.2
+        for side in range(1, sides):
+            start, end = (tk.rotate((x, 0, out_m), tk.turn(Y, 360 / sides * side)) for x in (-half_m, half_m))
+            made.append(tk.Collider.capsule(f"Float{side}", start, end, _FLOAT_M))
+        leaf = (0, 0, 0.06)
+        return [*made, tk.Collider.box("Door", self.sill + leaf, size=(1.25, 1.25, 0.14), parent="Door")]
+
     def layout(self) -> tk.Layout:
-        radius, box, sill = self.shape[0], tk.Collider.box, self.sill
-        colliders = hulls.walls("Well", (0, WELL_Y, 0), (0, -0.3, 0)) + hulls.collar_colliders(self.well)
-        for side in range(1, 8):
-            ends = [tk.rotate((x, 0, radius + 0.2), tk.turn(Y, 45 * side)) for x in (-0.5, 0.5)]
-            colliders.append(tk.Collider.capsule(f"Float{side}", ends[0], ends[1], FLOAT_M))
-        colliders.append(box("Door", sill + np.array([0, 0, 0.06]), (1.25, 1.25, 0.14), parent="Door"))
+        spot, sill, handle = self.hull.spot, self.sill, (0, 0, 0.25)
         return tk.Layout(
-            colliders,
+            self.colliders(),
             anchors=[
-                tk.Marker.at("Open", sill + np.array([0, 0, 0.25]), parent="Door"),
-                tk.Marker.at("Repair", *self.spot(180, 1.0)),
-                tk.Marker.at("Weld", *self.spot(135, 0.9)),
-                tk.Marker.at("Scan", *self.spot(90, 1.0)),
-                tk.Marker.at("Loot", (0, 0.9, 0.55 - radius)),
+                tk.Marker.at("Open", sill + handle, parent="Door"),
+                tk.Marker.at("Repair", *spot(degrees=180, y=1.0)),
+                tk.Marker.at("Weld", *spot(_PATCH_DEG, _PATCH_Y)),
+                tk.Marker.at("Scan", *spot(degrees=90, y=1.0)),
+                tk.Marker.at("Loot", position=(0, 0.9, 0.55 - self.hull.radius_m)),  # on the locker
             ],
             sockets=[self.well],
-            joints=[tk.hinge("Door", sill + np.array([-0.76, 0, 0.07]), (0, -1, 0), (0, 110))],
+            joints=[tk.hinge("Door", sill + _HINGE, axis=(0, -1, 0), range_deg=(0, 110))],
             openings=[
-                tk.Collider.capsule("Well", (0, WELL_Y - 0.5, 0), (0, HATCH_Y, 0), hulls.DIVER_M),
-                tk.Collider.capsule("Hatch", (0, HATCH_Y, 0), sill + Z, hulls.DIVER_M),
+                tk.Collider.capsule("Well", start=(0, WELL_Y - 0.5, 0), end=(0, _HATCH_Y, 0), radius=hulls.DIVER_M),
+                tk.Collider.capsule("Hatch", (0, _HATCH_Y, 0), sill + Z, hulls.DIVER_M),
             ],
             fitted=180,
         )
 
     def design(self, quality: float) -> tk.Design:
-        given = self.parameters
-        finish = Finish(given.paint, "#dd6016", given.age, 0.11, self.key("finish"), ledges=(1.3, self.shape[2]))
-        finish.liveries = {"paint": self.livery, "frame": self.scorched}
-        finish.indoors = self.cabin_light
+        given, hull = self.parameters, self.hull
+        paintwork = Paintwork(hull, given.age, given.damage, self.seed, self.key)
+        finish = Finish(given.paint, RESCUE_ORANGE, given.age, scale_m=0.11, seed=self.key("finish"))
+        finish.ledges, finish.indoors = (KNUCKLE_Y, hull.top_y), hull.cabin_light
+        finish.liveries = {"paint": paintwork.livery, "frame": paintwork.scorched}
         works = Assembly(hulls.tooling(quality), finish)
-        works.add_levels(self.capsule)
+        works.add_levels(self.pierced_hull)
         hulls.fit_socket(works, self.well, bolted=False)
-        for fit in (self.hatch, self.floats, self.sides, self.markings, self.crown, self.rigging):
+        for fit in (self.trunk, self.door, self.ladder, self.floats, self.ribs, self.sides, self.stores, self.markings):
             fit(works)
-        return works.design(0.025, 0.6, fabric=tk.Surface(self.paint_float), solar=tk.Surface(self.paint_cells))
+        fit_crown(works, hull, self.random("crown"))
+        fit_rigging(works, hull, self.random("rigging"))
+        fabric, solar = tk.Surface(paintwork.fabric), tk.Surface(paintwork.cells)
+        return works.design(edge_width_m=0.025, reach_m=0.6, fabric=fabric, solar=solar)
 
-    def capsule(self, tool: Tooling) -> tk.Mesh:
-        radius, shoulder, top = self.shape
-        outer = [(1.3, WELL_Y + 0.1), (radius, -0.35), (radius, 0.35), (0.93 * radius, 1.3), (shoulder, top)]
-        inner = [(shoulder - 0.12, top - 0.05), (0.93 * radius - 0.14, 1.3), (radius - 0.14, -0.1), (1.14, -0.3)]
-        profile = [(0, top + 0.3), *outer[::-1], (1.14, WELL_Y + 0.1), *inner[::-1], (0, top + 0.1)]
+    def pierced_hull(self, tool: Tooling) -> tk.Mesh:
+        """With holes for the hatch and the ports, except from afar."""
         if tool.level == 2:
-            return tk.upright(tool.lathe([profile[n] for n in (0, 1, 3, 4, 5, 6, 8, 11)], "paint", 32))
-        eased = np.array([0, 0.2, 0, 0, 0.1, 0, 0.05, 0.05, 0, 0, 0, 0]) * (tool.level == 0)
-        shell = tk.upright(tool.lathe(tk.fillet(profile, eased, 3, False), "paint", (48, 32)[tool.level]))
-        doorway = tool.lathe([(0, -1), (0.62, -1), (0.62, 1), (0, 1)], "paint", 24).moved(self.sill)
-        return tk.difference(shell, doorway, *(port.cutter() for port in self.ports))
+            return self.hull.shell(tool)
+        doorway = tool.lathe(billet(_DOORWAY_M, -1, 1), "paint", sides=24).moved(self.sill)
+        return tk.difference(self.hull.shell(tool), doorway, *(port.cutter() for port in self.ports))
 
-    @property
-    def ports(self) -> list[Porthole]:
-        return [Porthole(0.2, 0.16, *self.spot(side * 56, 1.72), 0.05) for side in (-1, 1)]
+    def trunk(self, works: Assembly) -> None:
+        """The short tube that the door shuts on, with stripes on its flange and a seal."""
+        tool, sill, sides = works.tool, self.sill, 36
+        tube = tool.lathe(tk.fillet(_TRUNK, _TRUNK_EASED_M, segments=1), "frame", sides, ring=True)
+        unit = tk.circle(sides)  # so a band's radius is 1 m plus the first of each pair
+        works.ribbon("hazard", band_round(unit, first=(-0.34, 0), second=(-0.225, 0)).moved(sill))
+        works.ribbon("channel", band_round(unit, first=(-0.2, -0.025), second=(-0.2, -0.115)).moved(sill))
+        seal = fittings.gasket_lip(tool, tk.circle(sides=28, radius=_DOORWAY_M), width_m=0.04)
+        works.add(tube.moved(sill), seal.moved(sill))
 
-    def cabin_light(self, p: tk.Array) -> tk.Array:
-        """It fades down the well."""
-        x, y, z = p.T
-        is_in = (x * x + z * z < np.square(self.radius_at(y) - _LINING_M)) * (y < self.shape[2] - 0.1)
-        return np.asarray(is_in * tk.smoothstep(-0.2, 0.6, y))
-
-    def hatch(self, works: Assembly) -> None:
+    def door(self, works: Assembly) -> None:
+        """A domed leaf with a peephole, a wheel and four dogs, hung on two arms."""
         tool, sill = works.tool, self.sill
-        trunk = [(HATCH_M, 0), (0.8, 0), (0.8, -0.12), (0.72, -0.16), (0.72, -0.72), (HATCH_M, -0.72)]
-        ring = tool.lathe(tk.fillet(trunk, (0, 0.025, 0, 0, 0, 0), 1), "frame", 36, ring=True)
-        works.ribbon("hazard", band_round(tk.circle(36), (-0.34, 0), (-0.225, 0)).moved(sill))
-        works.ribbon("channel", band_round(tk.circle(36), (-0.2, -0.025), (-0.2, -0.115)).moved(sill))
-        works.add(ring.moved(sill), fittings.gasket_lip(tool, tk.circle(28, 0.62), 0.04).moved(sill))
-        leaf = [(0, 0.01), (0.65, 0.01), (0.65, 0.09), (0.55, 0.1), (0.48, 0.16), (0, 0.21)]
-        port = Porthole(0.115, 0.17, np.add(sill, (0, 0.24, 0.18)), Z, 0.035)
-        works.add(tk.difference(tool.lathe(leaf, "accent", 28, 0.02).moved(sill), port.cutter()), hinge="Door")
-        port.fit(works, "Door")
-        works.emblem("caution", np.add(sill, (0.32, 0.02, 0.18)), Z, 0.15, depth_m=0.03)
-        pieces = [fittings.handwheel(tool, 0.19, 4, "steel").moved((0, -0.2, 0.18))]
-        pieces += [tk.ring_of(fittings.dog(tool, 0.2).moved((0, 0, 0.08)), 4, 0.58, 45)]
-        pieces += [tool.block((-0.55, y, 0.12), (0.46, 0.09, 0.09), "frame") for y in (-0.14, 0.14)]
-        works.add(tk.join(pieces).moved(sill), hinge="Door")
-        works.add(fittings.hinge(tool, 0.5, 0.07).moved(sill + np.array([-0.76, 0, 0.07])), last_lod=1)
-        step = self.shape[0] + 0.28
-        works.add(tool.block((0, 0.22, step - 0.05), (1.2, 0.09, 0.62), "deck"))
-        rail = [(0.3, 0.2, step + 0.1), (0.3, 0.42, step + 0.16), (0.3, 0.3, step + 0.36), (0.3, -0.95, step + 0.3)]
-        rungs = [tool.rod((-0.3, y, step + 0.33), (0.3, y, step + 0.33), 0.025, "steel") for y in (-0.1, -0.42, -0.74)]
-        works.add(tk.mirrored(tool.bent(rail, 0.032, 0.1, "accent", 2)), *rungs, last_lod=1)
+        peep_at, caution_at, arms_y = (0, 0.24, _LEAF_FACE_Z), (0.32, 0.02, _LEAF_FACE_Z), (-0.14, 0.14)
+        peephole = Porthole(radius_m=0.115, wall_m=0.17, at=sill + peep_at, outward=Z, proud_m=0.035)
+        leaf = tool.lathe(_LEAF, "accent", sides=28, bevel_m=0.02).moved(sill)
+        works.add(tk.difference(leaf, peephole.cutter()), hinge="Door")
+        peephole.fit(works, "Door")
+        works.emblem("caution", sill + caution_at, Z, size_m=0.15, depth_m=0.03)
+        wheel = fittings.handwheel(tool, radius_m=0.19, spokes=4, surface="steel").moved(offset=(0, -0.2, _LEAF_FACE_Z))
+        dog = fittings.dog(tool, length_m=0.2).moved(offset=(0, 0, 0.08))
+        dogs = tk.ring_of(dog, count=4, radius_m=_HATCH_M, start_deg=45)
+        arms = (tool.block(at=(-0.55, y, 0.12), size=(0.46, 0.09, 0.09), surface="frame") for y in arms_y)
+        works.add(tk.join([wheel, dogs, *arms]).moved(sill), hinge="Door")
+        works.add(fittings.hinge(tool, length_m=0.5, radius_m=0.07).moved(sill + _HINGE), last_lod=1)
+
+    def ladder(self, works: Assembly) -> None:
+        """It hangs from a step in the gap between the floats."""
+        tool, ring_z = works.tool, self.ring_m
+        works.add(tool.block(at=(0, 0.22, ring_z - 0.05), size=(1.2, 0.09, 0.62), surface="deck"))
+        corners, rung_z = [(_RAIL_X, y, ring_z + out) for y, out in _RAIL], ring_z + _RUNG_OUT_M
+        rail = tool.bent(corners, radius_m=0.032, bend_m=0.1, surface="accent", steps=2)
+        rungs = (
+            tool.rod((-_RAIL_X, y, rung_z), (_RAIL_X, y, rung_z), radius_m=0.025, surface="steel") for y in _RUNGS_Y
+        )
+        works.add(tk.mirrored(rail), *rungs, last_lod=1)
 
     def floats(self, works: Assembly) -> None:
-        reach, random = self.shape[0] + 0.28, self.random("floats")
-        shares = np.array([0, 0.02, 0.08, 0.17, 0.25, 0.33, 0.5, 0.67, 0.75, 0.83, 0.92, 0.98, 1])
-        girths = np.array([0, 0.45, 0.82, 1.0, 0.93, 1.01, 1.04, 1.01, 0.93, 1.0, 0.82, 0.45, 0])
-        count = int(random.integers(3, 7))
-        arc, soft = 324 / count, random.integers(2 * count)
-        along = np.interp(np.linspace(0, 12, 25 if count == 3 else 13), np.arange(13), shares)
+        """Three to six numbered bags, each held by two lugs. On half of all pods, one has gone soft."""
+        random = self.random("floats")
+        count = int(random.integers(low=3, high=7))
+        arc, soft = _RING_DEG / count, random.integers(2 * count)
+        lug = tk.box(size=(0.14, 0.22, 0.34)).moved(offset=(0, 0.27, self.ring_m - 0.22)).painted("frame")
         for number in range(count):
-            angles = np.radians(19 + arc * number + (arc - 2) * along)
-            path = np.column_stack([tk.sin(angles), 0 * angles, tk.cos(angles)]) * reach
-            girth = FLOAT_M * random.uniform(0.92, 1.05) * tk.spline(girths, len(along))
-            bag = tk.sweep(path, girth, 14).painted("fabric")
-            works.add(bag.scaled((1, 0.62, 1)).moved((0, -0.04, 0)) if number == soft else bag)
-            middle = tk.rotate((0, 0.13, reach + 0.38), tk.turn(Y, 19 + arc * (number + 0.5)))
-            outward = tk.unit(middle * (1, 0, 1)) + np.multiply(Y, 0.3)
-            works.stencil(f"FLOAT {number + 1}", middle, outward, (0.42, 0.08), depth_m=0.1)
-            for share in shares[[4, 8]]:
-                turn = tk.turn(Y, 19 + arc * number + (arc - 2) * share)
-                lug = tk.box((0.14, 0.22, 0.34)).moved((0, 0.27, reach - 0.22)).painted("frame")
-                works.add(lug.rotated(turn), last_lod=0)
+            start, span = _RING_FROM_DEG + arc * number, arc - _FLOAT_GAP_DEG
+            bag = self.bag(start, span, radius_m=_FLOAT_M * random.uniform(low=0.92, high=1.05))
+            works.add(bag.scaled(factor=(1, 0.62, 1)).moved(offset=(0, -0.04, 0)) if number == soft else bag)
+            self.float_number(works, number + 1, degrees=_RING_FROM_DEG + arc * (number + 0.5))
+            works.add(*(lug.rotated(tk.turn(Y, start + span * share)) for share in _LUGS_ALONG), last_lod=0)
+
+    def bag(self, start_deg: float, span_deg: float, radius_m: float) -> tk.Mesh:
+        """One that bends through more than a right angle has twice the rings."""
+        last, is_long = len(_BAG_ALONG) - 1, span_deg > 90
+        along = np.interp(np.linspace(0, last, last * (1 + is_long) + 1), np.arange(last + 1), _BAG_ALONG)
+        angles = np.radians(start_deg + span_deg * along)
+        path = np.column_stack([tk.sin(angles), 0 * angles, tk.cos(angles)]) * self.ring_m
+        return tk.sweep(path, radius_m * tk.spline(_BAG_GIRTH, len(along)), sides=14).painted("fabric")
+
+    def float_number(self, works: Assembly, number: int, degrees: float) -> None:
+        on_bag, upward = (0, 0.13, self.ring_m + 0.38), (0, 0.3, 0)
+        at = tk.rotate(on_bag, tk.turn(Y, degrees))
+        works.stencil(f"FLOAT {number}", at, tk.unit(at * (1, 0, 1)) + upward, size_m=(0.42, 0.08), depth_m=0.1)
+
+    def ribs(self, works: Assembly) -> None:
+        """They run up the side and over the shoulder, with a channel on each straight length of the side."""
+        hull = self.hull
+        on_roof = (0.55 * hull.shoulder_m, hull.top_y + 0.14)
+        spine = [(hull.radius_m, _RIB_FOOT_Y), (hull.knuckle_m, KNUCKLE_Y), (hull.shoulder_m, hull.top_y), on_roof]
+        edge, root = np.add(spine, _RIB_PROUD_M), np.subtract(spine, _RIB_SUNK_M)
+        tool = replace(works.tool, bevel_m=0.018)
+        rib = tool.cheek(np.concatenate([edge, root[::-1]]), width_m=0.13, surface="frame", corner_m=0.05)
+        works.add(*(rib.turned(Y, degrees) for degrees in _RIBS_DEG), last_lod=1)
+        for degrees, (low, high) in product(_RIBS_DEG, pairwise(edge[:-1])):
+            a, b = tk.rotate([(0, y, z) for z, y in tk.mix(low, high, _CHANNEL_ENDS)], tk.turn(Y, degrees))
+            _, outward = hull.spot(degrees, (a + b)[1] / 2)
+            works.trim("channel", a, b, outward, width_m=0.1, depth_m=0.03)
 
     def sides(self, works: Assembly) -> None:
-        tool, (radius, shoulder, top) = works.tool, self.shape
-        spine = [(radius, 0.3), (0.93 * radius, 1.3), (shoulder, top), (0.55 * shoulder, top + 0.14)]
-        outline = np.concatenate(
-            [np.add(spine, [(0.1, 0), (0.1, 0.02), (0.09, 0.09), (0, 0.1)]), np.add(spine, -0.04)[::-1]]
-        )
-        rib = replace(tool, bevel_m=0.018).cheek(outline, 0.13, "frame", 0.05)
-        works.add(*(rib.turned(Y, degrees) for degrees in _RIBS_DEG), last_lod=1)
-        for degrees, (low, high) in product(_RIBS_DEG, pairwise(outline[:3])):
-            a, b = tk.rotate([(0, y, z) for z, y in tk.mix(low, high, np.array([[0.04], [0.96]]))], tk.turn(Y, degrees))
-            works.trim("channel", a, b, self.spot(degrees, (a + b)[1] / 2)[1], 0.1, 0.03)
+        """The ports, the rubbing strake and each flank's fittings. Over the hatch, a sign and both lamps' beam."""
         for port in self.ports:
             port.fit(works)
-        strake = tool.frame(tk.circle(48, radius), [(-0.02, -0.1), (0.07, -0.05), (0.07, 0.05), (-0.02, 0.1)], "frame")
-        works.add(tk.upright(strake).moved((0, 0.36, 0)), last_lod=0)
+        strake = works.tool.frame(tk.circle(sides=48, radius=self.hull.radius_m), _STRAKE, "frame")
+        works.add(tk.upright(strake).moved(offset=(0, 0.36, 0)), last_lod=0)
         for side in (-1, 1):
-            works.add(fittings.vent(tool, 0.5, 0.36).placed(*self.spot(side * 94, 0.9)), last_lod=0)
-            at, outward = self.spot(side * 22, top - 0.2)
-            works.add(fittings.lamp(tool, 0.16).placed(at + 0.12 * outward, (0.3 * side, -0.15, 1)))
-            at, outward = self.spot(side * 92, 1.72)
-            works.stencil(self.parameters.label, at, outward, (0.95, 0.3), depth_m=0.25)
-            at, outward = self.spot(side * 135, 1.8)
-            works.add(fittings.grab_rail(tool, 0.4, 0.022, "accent").placed(at, outward), last_lod=0)
-        at, outward = self.spot(0, top - 0.28)
-        works.flood(at + 0.4 * outward, (0, -0.5, 1))
-        works.stencil("RESCUE", at, outward, (0.55, 0.12), CHALK, depth_m=0.15)
-        works.add(fittings.patch(tool, 0.42, 0.5).turned(Z, 6).placed(*self.spot(135, 0.9)), last_lod=0)
-        for degrees in (171, 189):
-            at, outward = self.spot(degrees, 0.98)
-            works.add(fittings.flask(tool, 0.2, 1.15).placed(at + 0.16 * outward, Y))
-        works.add(tool.block((0, 0.4, 0.42 - radius), (1.0, 1.0, 0.4), "accent"), last_lod=0)
+            self.flank(works, side)
+        at, outward = self.hull.spot(degrees=0, y=self.hull.top_y - 0.28)
+        works.flood(at=at + 0.4 * outward, toward=(0, -0.5, 1))
+        works.stencil("RESCUE", at, outward, size_m=(0.55, 0.12), ink=CHALK, depth_m=0.15)
+
+    def flank(self, works: Assembly, side: int) -> None:
+        """A vent, a floodlight, the pod's name and a grab rail."""
+        tool, spot = works.tool, self.hull.spot
+        works.add(fittings.vent(tool, width_m=0.5, height_m=0.36).placed(*spot(degrees=side * 94, y=0.9)), last_lod=0)
+        at, outward = spot(degrees=side * 22, y=self.hull.top_y - 0.2)
+        works.add(fittings.lamp(tool, radius_m=0.16).placed(at=at + 0.12 * outward, outward=(0.3 * side, -0.15, 1)))
+        works.stencil(self.parameters.label, *spot(degrees=side * 92, y=_WINDOW_Y), size_m=(0.95, 0.3), depth_m=0.25)
+        rail = fittings.grab_rail(tool, length_m=0.4, radius_m=0.022, surface="accent")
+        works.add(rail.placed(*spot(degrees=side * 135, y=1.8)), last_lod=0)
+
+    def stores(self, works: Assembly) -> None:
+        """At the back: a welded patch and two gas flasks outside, and a locker within."""
+        tool, hull = works.tool, self.hull
+        patch = fittings.patch(tool, width_m=0.42, height_m=0.5).turned(Z, degrees=6)
+        works.add(patch.placed(*hull.spot(_PATCH_DEG, _PATCH_Y)), last_lod=0)
+        for degrees in _FLASKS_DEG:
+            at, outward = hull.spot(degrees, y=0.98)
+            works.add(fittings.flask(tool, radius_m=0.2, length_m=1.15).placed(at=at + 0.16 * outward, outward=Y))
+        works.add(tool.block(at=(0, 0.4, 0.42 - hull.radius_m), size=(1.0, 1.0, 0.4), surface="accent"), last_lod=0)
 
     def markings(self, works: Assembly) -> None:
         """Rivets round the knuckle and up the joints between plates, and what a rescuer is to read."""
+        spot, row_y, joint_ends_y = self.hull.spot, 1.36, (1.42, self.hull.top_y - 0.2)
         for side in (-1, 1):
             for first, last in (pair for row in _KNUCKLE_ROWS_DEG for pair in pairwise(row)):
-                (a, _), (b, _) = self.spot(side * first, 1.36), self.spot(side * last, 1.36)
-                works.trim("rivets", a, b, self.spot(side * (first + last) / 2, 1.4)[1], 0.04, 0.04)
+                (a, _), (b, _) = spot(side * first, row_y), spot(side * last, row_y)
+                _, outward = spot(side * (first + last) / 2, y=1.4)
+                works.trim("rivets", a, b, outward, width_m=0.04, depth_m=0.04)
             for strip, degrees in _JOINTS_DEG:
-                (a, _), (b, outward) = (self.spot(side * degrees, y) for y in (1.42, self.shape[2] - 0.2))
-                works.trim(strip, a, b, outward, 0.036, 0.03)
-            works.emblem("access", *self.spot(side * 62, 0.98), 0.42, depth_m=0.04)
-            works.emblem("nameplate", *self.spot(side * 44, 1.08), 0.26, depth_m=0.03)
-
-    def crown(self, works: Assembly) -> None:
-        tool, (_, shoulder, top), random = works.tool, self.shape, self.random("crown")
-        wide, tall = random.uniform(0.5, 0.72), random.uniform(0.2, 0.75)
-        can = [(0, 0), (wide, 0), (wide, tall), (wide + 0.06, tall + 0.02), (wide + 0.06, tall + 0.12)]
-        lid = tool.lathe([*can, (0.6 * wide, tall + 0.2), (0, tall + 0.22)], "frame", 28, 0.025)
-        lid = lid.painted("accent", lid.centres[:, 2] > tall + 0.01)
-        lid += fittings.bolt_ring(8, wide - 0.04, 0.04, tall + 0.14) + fittings.beacon(tool, 0.11).moved(
-            (0, 0, tall + 0.24)
-        )
-        works.add(tk.upright(lid).moved((0, top + 0.08, 0)))
-        turn, height = tk.turn(Y, random.uniform(110, 250)), random.uniform(1.0, 1.5)
-        whip = [(0, 0), (0.07, 0), (0.06, 0.3), (0.022, 0.36), (0.014, height), (0, height)]
-        works.add(tk.upright(tool.lathe(whip, "steel")).moved(tk.rotate((0, top, 0.75 * shoulder), turn)), last_lod=1)
-
-    def rigging(self, works: Assembly) -> None:
-        """What it put out after it landed: solar wings, a dish, or the air brakes that slowed it."""
-        tool, (_, shoulder, top), random = works.tool, self.shape, self.random("rigging")
-        kind, root = random.choice(["wings", "dish", "brakes"]), np.array([0.85 * shoulder, top + 0.04, 0])
-        if kind == "wings":
-            cells = tool.block((0.85, 0.03, 0), (1.2, 0.05, 0.85), "solar")
-            wing = cells.tagged(face=cells.positions[:, ::2]) + tool.block((0.6, -0.03, 0), (1.4, 0.09, 0.12), "frame")
-            works.add(*(wing.turned(Z, random.uniform(12, 42)).moved(root).scaled((x, 1, 1)) for x in (-1, 1)))
-        elif kind == "dish":
-            bowl = [(0, -0.06), (0.3, -0.01), (0.56, 0.15), (0.55, 0.19), (0.3, 0.05), (0.04, 0), (0.02, 0.4)]
-            head, side = root + np.array([0.45, 0.75, 0]), random.choice([-1, 1])
-            dish = tool.lathe([*bowl, (0.06, 0.42), (0, 0.5)], "plate", 24).placed(head, (0.6, 0.6, 0.6))
-            arm = tool.bent([root - Y * np.array(0.1), head - Y * np.array(0.45), head], 0.05, 0.15, "frame")
-            works.add((dish + arm).scaled((side, 1, 1)))
-        else:
-            outline = [(-0.2, -0.1), (0.2, -0.1), (0.4, 0.7), (0.26, 0.95), (-0.26, 0.95), (-0.4, 0.7)]
-            petal = tool.plate(outline, 0.06, "accent", 0.06) + tool.block((0, 0.32, 0), (0.1, 0.9, 0.16), "frame")
-            for degrees in (70, 180, 290):
-                works.add(petal.turned(X, random.uniform(35, 65)).moved(root[::-1]).turned(Y, degrees))
-
-    def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
-        (x, y, z), top = t.position.T, self.shape[2]
-        around = tk.atan2(x, z) * (6 / np.pi)
-        paint = paint.layer(tk.band(y, top - 0.42, top - 0.1, t) + tk.band(y, 0.5, 0.58, t), colour="#e8641a")
-        paint = paint.tinted(0.8 + 0.1 * ((np.floor(around + 0.5) * 0.618 + (y > 1.3) * 0.4) % 1))
-        courses = np.floor(y / 0.16)
-        grout = tk.band(tk.from_nearest(y, 0.16), -0.008, 0.008, t) + tk.band(
-            tk.from_nearest(around + courses / 6, 1 / 3), -0.01, 0.01, t
-        )
-        shield = tk.Paint("#4a423c", 0.85).layer(grout, colour="#151312", height=-0.008)
-        return self.lined(t, self.scorched(t, paint.under(shield, tk.band(y, -9, 0.3, t))), around)
-
-    def lined(self, t: tk.Texels, paint: tk.Paint, around: tk.Array) -> tk.Paint:
-        """The cabin's wall is padded in panels."""
-        y = t.position[:, 1]
-        gaps = tk.band(tk.from_nearest(y, 0.45), -0.025, 0.025, t) + tk.band(
-            tk.from_nearest(around, 0.5), -0.035, 0.035, t
-        )
-        padding = tk.Paint("#c8783c", 0.8).layer(gaps, colour="#2a2420", height=-0.02)
-        return paint.under(padding, self.cabin_light(t.position))
-
-    def scorched(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
-        """Flames licked up from the shield, furthest on the side that led."""
-        seed, windward = self.key("scorch"), 1.0 if self.key("lead") % 2 else -1.0
-        tongues = tk.noise(t.position, (0.3, 2.2, 0.3), seed, 4, 0.62) + 0.6 * windward * t.normal[:, 0]
-        heat = self.parameters.damage * (1.5 + 1.2 * tongues) - t.position[:, 1] + 0.2
-        paint = paint.layer(0.6 * tk.smoothstep(-0.5, 0.4, heat), colour="#7a5a38")
-        return paint.layer(0.9 * tk.smoothstep(0.1, 1.0, heat), colour="#191614", roughness=0.9)
-
-    def paint_cells(self, t: tk.Texels) -> tk.Paint:
-        """Solar cells between bus bars, dulled by dried spray."""
-        x, z = t["face"].T
-        bars = tk.band(tk.from_nearest(x - 0.25, 0.2), -0.008, 0.008, t) + tk.band(
-            tk.from_nearest(z, 0.21), -0.008, 0.008, t
-        )
-        paint = tk.mottled(tk.Paint("#1b3566", 0.25, 0.4), t, 0.2, 0.12, self.seed)
-        return paint.layer(bars + 2 * t.curvature, colour="#a3a9ad", roughness=0.45, height=0.003)
-
-    def paint_float(self, t: tk.Texels) -> tk.Paint:
-        """Coated fabric: taped seams, straps with puckers beside them, and slime up to the waterline."""
-        along, y, age = t["along"], t.position[:, 1], self.parameters.age
-        paint = tk.mottled(tk.Paint("#dd6016", 0.5), t, 0.35, 0.09, self.key("floats"))
-        pinched = tk.smoothstep(0.12, 0, np.abs(np.abs(along - 0.5) - 0.2)) + tk.smoothstep(
-            0.33, 0.5, np.abs(along - 0.5)
-        )
-        folds = tk.noise(np.column_stack([t["around"], along + t.position[:, 0] / 9]), (0.3, 0.3, 0.25), self.seed, 2)
-        paint = paint.raised(0.014 * folds * pinched)
-        paint = paint.layer(tk.band(np.abs(y - 0.26), 0, 0.014, t), colour="#a8420e", height=0.004)
-        strap = tk.smoothstep(0.03, 0.024, np.abs(np.abs(along - 0.5) - 0.215))
-        slime = tk.smoothstep(0.1, -0.08, y + 0.04 * folds) * (0.5 + 0.5 * age)
-        scuffs = tk.smoothstep(0.9 - age, 1.5 - age, tk.noise(t.position, (0.3, 0.12, 0.3), self.seed + 1, 3, 0.8))
-        paint = paint.layer(0.5 * scuffs + 0.25 * age * np.maximum(t.normal[:, 1], 0), colour="#d9b58c", roughness=0.8)
-        paint = paint.layer(strap, colour="#2c3438", roughness=0.8, height=0.02)
-        paint = paint.layer(slime, colour="#4a4d24", roughness=0.8, grime=1.0)
-        return paint.layer(0.6 * tk.smoothstep(0.8, 0.3, t.occlusion), colour="#4a2a14")
+                (a, _), (b, outward) = (spot(side * degrees, y) for y in joint_ends_y)
+                works.trim(strip, a, b, outward, width_m=0.036, depth_m=0.03)
+            works.emblem("access", *spot(degrees=side * 62, y=0.98), size_m=0.42, depth_m=0.04)
+            works.emblem("nameplate", *spot(degrees=side * 44, y=1.08), size_m=0.26, depth_m=0.03)
