@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -10,26 +10,78 @@ from pydantic import Field
 from hecton.forge import toolkit as tk
 from hecton.forge.levels import reduced
 from hecton.forge.recipes.garden.rooted import RootedParameters
-from hecton.forge.recipes.garden.stony import Stony
-from hecton.forge.toolkit import Array
+from hecton.forge.recipes.garden.stony import Stony, stone_part
+from hecton.forge.toolkit import LEVEL, Array, Y, Z
 
 _PALETTES = {  # foot, column, disc, tentacle, light
     "aurora": ("#7c5060", "#b05c70", "#f2a03c", "#8868a8", "#48f5e0"),
     "ember": ("#4c1418", "#d8401c", "#ffd86a", "#f2703a", "#ffe05a"),
     "venom": ("#23245a", "#6a3cc0", "#e85aa8", "#1ea088", "#b4ff48"),
 }
-_WHORLS = ((30, 0.19, -16.0, 0.31), (27, 0.168, 10.0, 0.32), (23, 0.14, 34.0, 0.31), (16, 0.105, 58.0, 0.28))
-"""Each whorl's count, radius, elevation in degrees and length."""
-_GIRTH = ((0, 0.3, 0.6, 0.8, 0.9, 0.965, 1), (17, 14.5, 10, 6.5, 5.5, 6.5, 0))
-"""Places along a tentacle, and its radius at each in thousandths. It tapers to a bead."""
-_SLACK = (16, 12, 8, 5.5, 4.2, 3.2, 0)
-"""The same for one that has let its water out."""
-_FOOTING, _FOOTING_TRIANGLES = (0.34, 0.12), 1300
-"""The radius and height of the stone that it clings to."""
-_PROFILE = (  # radius and height, from under the foot to the bottom of the mouth
-    (0.0, -0.03), (0.17, -0.03), (0.2, 0.075), (0.18, 0.115), (0.135, 0.155), (0.128, 0.21), (0.155, 0.28),
-    (0.2, 0.325), (0.195, 0.355), (0.14, 0.362), (0.08, 0.352), (0.045, 0.375), (0.022, 0.372), (0.0, 0.33),
-)  # fmt: skip
+_LIP, _GULLET, _BANDS = "#ffe8dc", "#30081c", "#e8dcd8"
+_FOOTING, _FOOTING_TRIANGLES = (0.34, 0.12), 1300  # the radius and height of the stone that it clings to
+
+# The column. `span` runs along its profile, and is about 0.6 at the rim.
+_BURIED, _DISC_Y, _MOUTH_Y = -0.03, 0.34, 0.37
+_PROFILE = (  # radius and height
+    (0.0, _BURIED),
+    (0.17, _BURIED),
+    (0.2, 0.075),  # the foot
+    (0.18, 0.115),
+    (0.135, 0.155),
+    (0.128, 0.21),  # the waist
+    (0.155, 0.28),
+    (0.2, 0.325),  # the rim
+    (0.195, 0.355),
+    (0.14, 0.362),  # the disc
+    (0.08, 0.352),
+    (0.045, 0.375),  # the lips
+    (0.022, 0.372),
+    (0.0, 0.33),  # the bottom of the mouth
+)
+_PLEATS, _RAYS = 12, 24  # round the column, and across the disc
+_BOW_DEG = 26  # in the strongest current
+_SKIN_STOPS, _FACE_STOPS = (0.14, 0.4, 0.62), (0.64, 0.7, 0.76, 0.84, 0.9, 0.96)
+
+
+class Whorl(NamedTuple):
+    tentacles: int
+    radius: float
+    rise_deg: float
+    reach: float
+
+
+_WHORLS = (
+    Whorl(30, radius=0.19, rise_deg=-16.0, reach=0.31),
+    Whorl(27, radius=0.168, rise_deg=10.0, reach=0.32),
+    Whorl(23, radius=0.14, rise_deg=34.0, reach=0.31),
+    Whorl(16, radius=0.105, rise_deg=58.0, reach=0.28),
+)
+_TENTACLE = (  # the place along it, and its radius in thousandths: when slack, and when full of water
+    (0.0, 16, 17),
+    (0.3, 12, 14.5),
+    (0.6, 8, 10),
+    (0.8, 5.5, 6.5),
+    (0.9, 4.2, 5.5),
+    (0.965, 3.2, 6.5),  # the bead at its tip
+    (1.0, 0, 0),
+)
+_STEPS, _NIPPED = 15, 0.55  # a nipped tentacle keeps this share of its length
+
+
+class Detail(NamedTuple):
+    rows: tuple[float, ...]
+    sides: int
+    swell: float = 1.0  # a coarse tube is made stouter, to cover as much
+
+
+_DETAILS = (  # from the source to the farthest LOD
+    Detail(tuple(np.sqrt(np.linspace(0, 1, 28))), sides=14),
+    Detail((0, 0.17, 0.32, 0.45, 0.57, 0.69, 0.8, 0.9, 0.965, 1), sides=6),
+    Detail((0, 0.35, 0.68, 0.92, 1), sides=4, swell=1.12),
+    Detail((0, 0.62, 1), sides=3, swell=2.1),
+)
+_COLUMN_TRIANGLES = (500, 72)
 
 
 class GlowAnemoneParameters(RootedParameters):
@@ -54,149 +106,132 @@ class GlowAnemone(Stony[GlowAnemoneParameters]):
     def posture(self, p: Array) -> Array:
         """Stretches the column, and bows it downstream."""
         random = self.random("posture")
-        tall, lean = (
-            random.uniform(0.75, 1.2) + 0.3 * self.parameters.age,
-            self.flow + random.normal(0, 0.22, 3) * (1, 0, 1),
-        )
-        up = np.clip(p[..., 1] / 0.34, 0, 1)
-        bowed = tk.rotate(
-            p - up[..., None] * (0, 0.34, 0), tk.turn(np.cross((0, 1, 0), lean) + 1e-9, 26 * tk.length(lean) * up)
-        )
-        return np.asarray(bowed + up[..., None] * ((0, 0.34 * tall, 0) + 0.1 * lean * up[..., None]))
+        tall = random.uniform(0.75, 1.2) + 0.3 * self.parameters.age
+        lean = self.flow + random.normal(0, scale=0.22, size=3) * LEVEL
+        up, axis = np.clip(p[..., 1] / _DISC_Y, 0, 1), np.cross(Y, lean) + 1e-9
+        bowed = tk.rotate(p - up[..., None] * (0, _DISC_Y, 0), tk.turn(axis, _BOW_DEG * tk.length(lean) * up))
+        return np.asarray(bowed + up[..., None] * ((0, _DISC_Y * tall, 0) + 0.1 * lean * up[..., None]))
 
     def column(self, rows: int, sides: int) -> tk.Mesh:
-        t, bearings = np.linspace(0, 1, rows), np.arange(sides) * 360 / sides
-        radius, y = np.maximum(tk.spline(_PROFILE, t), (0, -0.03)).T[..., None]
-        ring = tk.around(bearings)
-        foot = tk.smoothstep(0.06, -0.02, y) * (0.1 + 0.14 * tk.noise(ring, 0.9, self.key("foot")))
-        pleats = 0.035 * tk.cos(np.radians(12 * bearings)) * tk.smoothstep(0.62, 0.5, t)[:, None]
-        slit = 0.3 * tk.smoothstep(0.78, 0.9, t)[:, None] * tk.cos(np.radians(2 * bearings))
-        skin = ring + t[:, None, None] * (0, 5, 0)
-        slump = tk.smoothstep(0.55, 0.4, t)[:, None] * (
-            0.1 + 0.07 * tk.noise(skin, (1.1, 0.55, 1.1), self.key("slump"))
-        )
-        rolls = np.abs(tk.sin(26 * t[:, None] + 1.3 * tk.noise(ring, 0.9, self.key("rolls"))))
-        rolls *= 0.045 * (t < 0.56)[:, None]
+        """Its foot spreads in lobes, its wall is pleated and slumps in rolls, and its mouth is a slit."""
+        t, bearings = np.linspace(0, 1, rows), tk.bearings(sides)
+        radius, y = np.maximum(tk.spline(_PROFILE, t), (0, _BURIED)).T[..., None]
+        ring, span = tk.around(bearings), t[:, None]
+        lobes = 0.1 + 0.14 * tk.noise(ring, size_m=0.9, seed=self.key("foot"))
+        foot = tk.smoothstep(0.06, -0.02, y) * lobes
+        pleats = 0.035 * tk.cos(np.radians(_PLEATS * bearings)) * tk.smoothstep(0.62, 0.5, span)
+        slit = 0.3 * tk.smoothstep(0.78, 0.9, span) * tk.cos(np.radians(2 * bearings))
+        bulges = tk.noise(ring + span[..., None] * (0, 5, 0), size_m=(1.1, 0.55, 1.1), seed=self.key("slump"))
+        slump = tk.smoothstep(0.55, 0.4, span) * (0.1 + 0.07 * bulges)
+        sag = 1.3 * tk.noise(ring, size_m=0.9, seed=self.key("rolls"))
+        rolls = np.abs(tk.sin(26 * span + sag)) * (0.045 * (span < 0.56))
         rings = tk.around(bearings, radius.round(9) * (1 + foot + pleats + slit + slump + rolls), y)
-        return tk.loft(self.posture(rings), span=t, sway=0.2 * tk.sway(y[:, 0] - 0.03, 0.32), phase=0).painted("coral")
+        sway = 0.2 * tk.sway(y[:, 0] + _BURIED, flexible_m=0.32)
+        return tk.loft(self.posture(rings), span=t, sway=sway, phase=0).painted("coral")
 
     @cached_property
     def tentacles(self) -> list[Array]:
-        random, paths, s = self.random("tentacles"), [], np.linspace(0, 1, 16)[:, None]
-        for count, radius, elevation, reach in _WHORLS:
-            for bearing in (np.arange(count) + random.uniform(-0.25, 0.25, count) + random.random()) * 360 / count:
-                rise = np.radians(elevation + random.normal(0, 7))
-                start, aim = self.posture(tk.around(bearing, radius + np.array([0, 0.05]), 0.34))
-                heading = tk.unit(aim - start) * tk.cos(rise) + np.array([0, 1, 0]) * tk.sin(rise)
-                # They bend all one way, as soft things do in moving water, and each strays from that a little.
-                eddy = tk.warp(start, 0.3, 1.0, self.key("eddies")) - start
-                curl = 0.6 * eddy + random.normal(0, 0.14, 3) + np.array([0, 0.25 - 0.45 * rise, 0])
-                curl = curl + tk.sin(5 * s + 9 * tk.dot(start, (1, 0, 1))) * np.array([0.25, 0.45, 0.2])
-                nipped = 0.55 if random.random() < 0.2 * self.parameters.damage else 1.0
-                steps = (
-                    tk.unit(heading + s * (1.3 * curl + 1.5 * self.flow))
-                    * nipped
-                    * reach
-                    * random.uniform(0.8, 1.3)
-                    / 15
-                )
-                paths.append(start + np.cumsum(steps, axis=0) - steps[0])
+        random, paths = self.random("tentacles"), []
+        for whorl in _WHORLS:
+            count = whorl.tentacles
+            places = np.arange(count) + random.uniform(-0.25, 0.25, count) + random.random()
+            paths += [self.curled(whorl, bearing, random) for bearing in places * 360 / count]
         return paths
 
-    def tentacle(self, number: int, t: Array, sides: int, swell: float = 1.0) -> tk.Mesh:
-        swollen = tk.smoothstep(0.15, 0.8, number * 0.755 % 1)
-        girth = tk.mix(np.interp(t, _GIRTH[0], _SLACK), np.interp(t, *_GIRTH), swollen)
-        girth = girth / 1000 * (0.8 + 0.3 * (number * 0.377 % 1))
-        if sides == 3:
-            girth[0] = 0
-        path = tk.spline(self.tentacles[number], t)
-        mesh = tk.sweep(path, swell * girth, sides, span=t, sway=0.2 + 0.8 * tk.sway(t, 1.0), phase=tk.lot(number))
+    def curled(self, whorl: Whorl, bearing: float, random: np.random.Generator) -> Array:
+        """One tentacle's path. All bend one way, as soft things do in moving water, and each strays a little."""
+        s, rise = np.linspace(0, 1, _STEPS + 1)[:, None], np.radians(whorl.rise_deg + random.normal(0, scale=7))
+        start, aim = self.posture(tk.around(bearing, whorl.radius + np.array([0, 0.05]), _DISC_Y))
+        heading = tk.unit(aim - start) * tk.cos(rise) + np.multiply(Y, tk.sin(rise))
+        eddy = tk.warp(start, size_m=0.3, amount_m=1.0, seed=self.key("eddies")) - start
+        stray, levelling = random.normal(0, scale=0.14, size=3), np.multiply(Y, 0.25 - 0.45 * rise)
+        wave, wave_reach = tk.sin(5 * s + 9 * tk.dot(start, LEVEL)), (0.25, 0.45, 0.2)
+        curl = 0.6 * eddy + stray + levelling + wave * wave_reach
+        kept = _NIPPED if random.random() < 0.2 * self.parameters.damage else 1.0
+        headings = tk.unit(heading + s * (1.3 * curl + 1.5 * self.flow))
+        return tk.walked(start, headings * kept * whorl.reach * random.uniform(0.8, 1.3) / _STEPS)
+
+    def tentacle(self, number: int, detail: Detail) -> tk.Mesh:
+        t, (places, slack, full) = np.array(detail.rows), np.transpose(_TENTACLE)
+        swollen, stoutness = (
+            tk.smoothstep(0.15, 0.8, tk.lot(number, step=0.755)),
+            0.8 + 0.3 * tk.lot(number, step=0.377),
+        )
+        girth = tk.mix(np.interp(t, places, slack), np.interp(t, places, full), swollen) / 1000 * stoutness
+        if detail == _DETAILS[-1]:
+            girth[0] = 0  # a point needs no cap
+        path, sway = tk.spline(self.tentacles[number], t), 0.2 + 0.8 * tk.sway(t, 1.0)
+        mesh = tk.sweep(path, detail.swell * girth, detail.sides, span=t, sway=sway, phase=tk.lot(number))
         return mesh.painted("tentacle")
 
     def layout(self) -> tk.Layout:
         size = self.parameters.size
-        mouth = self.posture(np.array([0, 0.37, 0])) * size
-        sting = tk.Collider.sphere("Sting", mouth, 0.42 * size, trigger=True)
-        anchors = [
-            tk.Marker.at("Scan", mouth, (0, 1, 0), (0, 0, 1)),
-            tk.Marker.at("Cut", self.posture(np.array([0, 0.1, 0.12])) * size),
-        ]
-        return tk.Layout(
-            [self.root(0.22), sting],
-            anchors,
-            [tk.Marker.at("Light", mouth + np.array([0, 0.2 * size, 0]))],
-            sway_m=0.08 * size,
-        )
+        mouth, foot = (self.posture(np.array(place)) * size for place in ((0, _MOUTH_Y, 0), (0, 0.1, 0.12)))
+        sting = tk.Collider.sphere("Sting", mouth, radius=0.42 * size, trigger=True)
+        anchors = [tk.Marker.at("Scan", mouth, Y, Z), tk.Marker.at("Cut", foot)]
+        light = tk.Marker.at("Light", mouth + np.multiply(Y, 0.2 * size))
+        return tk.Layout([self.root(radius=0.22), sting], anchors, [light], sway_m=0.08 * size)
 
     def design(self, quality: float) -> tk.Design:
         size, numbers = self.parameters.size, range(len(self.tentacles))
-        near = np.array([0, 0.17, 0.32, 0.45, 0.57, 0.69, 0.8, 0.9, 0.965, 1])
-        crowns = [
-            [self.tentacle(n, np.sqrt(np.linspace(0, 1, 28)), 14) for n in numbers],
-            [self.tentacle(n, near, 6) for n in numbers],
-            [self.tentacle(n, np.array([0, 0.35, 0.68, 0.92, 1]), 4, 1.12) for n in numbers],
-            [self.tentacle(n, np.array([0, 0.62, 1]), 3, 2.1) for n in numbers],
-        ]
-        near_column = self.column(24 + round(quality), 36)
-        columns = [
-            self.column(90, 120),
-            near_column,
-            *(tk.simplify(replace(near_column, uv=None), count)[0] for count in (500, 72)),
-        ]
-        levels = ([tk.join(crown).scaled(size) for crown in crowns], [column.scaled(size) for column in columns])
+        crowns = [tk.join(self.tentacle(number, detail) for number in numbers) for detail in _DETAILS]
+        columns = [self.column(rows=90, sides=120), self.column(rows=24 + round(quality), sides=36)]
+        columns += [tk.simplify(replace(columns[1], uv=None), count)[0] for count in _COLUMN_TRIANGLES]
+        levels = ([mesh.scaled(size) for mesh in meshes] for meshes in (crowns, columns))
         parts = [tk.Part(source, tuple(lods)) for source, *lods in levels]
-        footing, surfaces = self.footing(*_FOOTING).scaled(size), self.surfaces(self.paint_column)
-        parts.append(tk.Part(footing, (reduced(footing, _FOOTING_TRIANGLES, size),), last_lod=1, split_deg=45))
-        surfaces["tentacle"] = tk.Surface(self.paint_tentacle)
+        footing = self.footing(*_FOOTING).scaled(size)
+        parts.append(stone_part(footing, reduced(footing, _FOOTING_TRIANGLES, size), last_lod=1))
+        surfaces = self.surfaces(self.paint_column) | {"tentacle": tk.Surface(self.paint_tentacle)}
         return tk.Design(parts, surfaces, occlusion_reach_m=0.1 * size)
 
     def paint_column(self, t: tk.Texels) -> tk.Paint:
-        foot, column, disc, tentacle, light = _PALETTES[self.parameters.palette]
+        """Above its wall lies the rayed disc, with a ring of lit dots."""
+        _, column, disc, tentacle, light = _PALETTES[self.parameters.palette]
+        span, rays = t["span"], tk.sin(_RAYS * tk.atan2(t["around"][:, 1], t["around"][:, 0]))
+        colour = tk.ramp(span + 0.025 * rays, [tentacle, column, disc, disc, _LIP, _GULLET], _FACE_STOPS)
+        face = tk.Paint(colour, roughness=0.3, height=0.0012 * self.parameters.size * rays)
+        past_rim, dots = tk.smoothstep(0.6, 0.66, span), tk.smoothstep(0.7, 1, rays) * tk.ridge(span - 0.78, width=0.05)
+        paint = self.paint_wall(t, rays).under(face, past_rim)
+        return paint.layer(dots, colour=light, emission=0.4 * self.parameters.glow * tk.rgb(light))
+
+    def paint_wall(self, t: tk.Texels, rays: Array) -> tk.Paint:
+        """Veined and finely wrinkled, with warts that grow larger toward the rim."""
+        foot, column, disc, tentacle, _ = _PALETTES[self.parameters.palette]
         size, span = self.parameters.size, t["span"]
-        bearing, broad = (
-            tk.atan2(t["around"][:, 1], t["around"][:, 0]),
-            tk.noise(t.position / size, 0.06, self.key("tone"), 3),
-        )
-        warts = tk.cells(t.position / size, (0.028, 0.032, 0.028), self.key("warts"))
-        wart = tk.smoothstep(0.35 + (0.2 + 0.4 * span) * warts.value, 0.1, warts.distance) * tk.smoothstep(
-            0.05, 0.2, span
-        )
-        wrinkles = tk.sin(190 * span + 4 * broad) * (span < 0.55)
-        paint = tk.Paint(
-            tk.ramp(span + 0.04 * broad, [foot, column, tentacle], (0.14, 0.4, 0.62)),
-            0.45 + 0.08 * broad,
-            substance="coral",
-        )
-        veins = tk.noise(np.column_stack([t["around"], span]), (0.07, 0.07, 0.35), self.key("veins"), 2)
-        paint = paint.tinted(1.1 + 0.12 * veins + 0.1 * broad + 0.12 * tk.sin(24 * bearing))
-        paint = paint.layer(0.4 * wart * wart, colour=disc, roughness=0.45).raised(
-            size * (0.008 * wart + 0.0004 * wrinkles * tk.smoothstep(0.12, 0.25, span))
-        )
-        rays = tk.sin(24 * bearing)
-        face = tk.ramp(
-            span + 0.025 * rays,
-            [tentacle, column, disc, disc, "#ffe8dc", "#30081c"],
-            (0.64, 0.7, 0.76, 0.84, 0.9, 0.96),
-        )
-        paint = paint.under(tk.Paint(face, 0.3, height=0.0012 * size * rays), tk.smoothstep(0.6, 0.66, span))
-        lit = tk.smoothstep(0.7, 1, rays) * tk.smoothstep(0.05, 0.0, np.abs(span - 0.78))
-        return paint.layer(lit, colour=light, emission=0.4 * self.parameters.glow * tk.rgb(light))
+        broad = tk.noise(t.position / size, size_m=0.06, seed=self.key("tone"), octaves=3)
+        unrolled = np.column_stack([t["around"], span])
+        veins = tk.noise(unrolled, size_m=(0.07, 0.07, 0.35), seed=self.key("veins"), octaves=2)
+        warts = tk.cells(t.position / size, size_m=(0.028, 0.032, 0.028), seed=self.key("warts"))
+        wart_width = 0.35 + (0.2 + 0.4 * span) * warts.value
+        wart = tk.smoothstep(wart_width, 0.1, warts.distance) * tk.smoothstep(0.05, 0.2, span)
+        wrinkles, off_foot = tk.sin(190 * span + 4 * broad) * (span < 0.55), tk.smoothstep(0.12, 0.25, span)
+        colour = tk.ramp(span + 0.04 * broad, [foot, column, tentacle], _SKIN_STOPS)
+        paint = tk.Paint(colour, roughness=0.45 + 0.08 * broad, substance="coral")
+        paint = paint.tinted(1.1 + 0.12 * veins + 0.1 * broad + 0.12 * rays)
+        relief = 0.008 * wart + 0.0004 * wrinkles * off_foot
+        return paint.layer(0.4 * wart * wart, colour=disc, roughness=0.45).raised(size * relief)
 
     def paint_tentacle(self, t: tk.Texels) -> tk.Paint:
+        """Stinging cells lie in fine rows, pale bands cross them, and some tentacles keep the column's colour."""
         _, column, disc, tentacle, light = _PALETTES[self.parameters.palette]
-        span, specks = t["span"], tk.noise(t.position / self.parameters.size, 0.012, self.key("specks"))
-        # Stinging cells lie in fine rows, and the light of each tip spreads back through the flesh.
+        size, span, own = self.parameters.size, t["span"], t["phase"]
+        specks = tk.noise(t.position / size, size_m=0.012, seed=self.key("specks"))
         rows = tk.sin(4 * tk.atan2(*t["around"].T) + 3 * specks) * tk.smoothstep(0.9, 0.5, span)
-        shade = span + 0.35 * (t["phase"] - 0.5) * (1 - span * span) + 0.04 * rows
-        colour = tk.ramp(shade, [column, tentacle, tentacle, 0.45 * tk.rgb(light)], (0.1, 0.45, 0.65, 1.05))
-        colour = tk.mix(colour, tk.rgb(disc), 0.4 * tk.smoothstep(0.1, 0.7, rows * (1 - span))[:, None])
-        bands = tk.smoothstep(0.5, 0.95, tk.sin(26 * span + 40 * t["phase"] + 1.5 * specks)) * (1 - span)
-        colour = tk.mix(colour, tk.rgb("#e8dcd8"), 0.25 * bands[:, None])
-        colour = tk.mix(colour, tk.rgb(column), tk.smoothstep(0.55, 1.0, t["phase"] * 7 % 1)[:, None] * 0.6)
-        paint = tk.Paint(colour, 0.25, height=0.0004 * self.parameters.size * (rows + specks), substance="frond")
-        # Light gathers toward each tip, and a few sparks run down from it.
-        tip = np.square(tk.smoothstep(0.6, 1.0, span))
+        shade, unlit_tip = span + 0.35 * (own - 0.5) * (1 - span * span) + 0.04 * rows, 0.45 * tk.rgb(light)
+        colour = tk.ramp(shade, [column, tentacle, tentacle, unlit_tip], stops=(0.1, 0.45, 0.65, 1.05))
+        stings = 0.4 * tk.smoothstep(0.1, 0.7, rows * (1 - span))
+        wave = tk.sin(26 * span + 40 * own + 1.5 * specks)
+        bands = 0.25 * (tk.smoothstep(0.5, 0.95, wave) * (1 - span))
+        odd_one = tk.smoothstep(0.55, 1.0, tk.lot(own, step=7)) * 0.6
+        for mask, mark in ((stings, disc), (bands, _BANDS), (odd_one, column)):
+            colour = tk.mix(colour, tk.rgb(mark), mask[:, None])
+        paint = tk.Paint(colour, roughness=0.25, height=0.0004 * size * (rows + specks), substance="frond")
+        return paint.tinted(0.85 + 0.15 * specks).layer(1.0, emission=self.glow(t, colour, specks))
+
+    def glow(self, t: tk.Texels, colour: Array, specks: Array) -> Array:
+        """Light gathers toward each tip and spreads back through the flesh, and a few sparks run down from it."""
+        span, light = t["span"], tk.rgb(_PALETTES[self.parameters.palette][-1])
+        tip = np.square(tk.smoothstep(0.6, 1.0, span)) * (0.35 + 0.65 * t["phase"])
         sparks = tk.smoothstep(0.45, 0.7, specks) * tk.smoothstep(0.3, 0.8, span)
-        lit = np.minimum(tip * (0.35 + 0.65 * t["phase"]) + 0.5 * sparks, 1)
-        emission = self.parameters.glow * (0.2 * colour * (0.4 + span[:, None]) + np.outer(0.7 * lit, tk.rgb(light)))
-        return paint.tinted(0.85 + 0.15 * specks).layer(1.0, emission=emission)
+        flesh, lit = 0.2 * colour * (0.4 + span[:, None]), 0.7 * np.minimum(tip + 0.5 * sparks, 1)
+        return np.asarray(self.parameters.glow * (flesh + np.outer(lit, light)))

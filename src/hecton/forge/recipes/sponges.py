@@ -8,7 +8,7 @@ from pydantic import Field
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.garden.rooted import RootedParameters
-from hecton.forge.recipes.garden.stony import STONY, Stony
+from hecton.forge.recipes.garden.stony import STONY, Stony, stone_part
 from hecton.forge.recipes.stone.shards import without_bubbles
 from hecton.forge.toolkit import Array, X
 
@@ -176,7 +176,7 @@ class Sponges(Stony[SpongesParameters]):
     def design(self, quality: float) -> tk.Design:
         size, body = self.parameters.size, without_bubbles(tk.union(*map(self.wall, range(len(self.chimneys)))))
         footing = self.footing(*_FOOTING).scaled(size)
-        parts = [tk.Part(body.scaled(size)), tk.Part(footing, split_deg=45)]
+        parts = [tk.Part(body.scaled(size)), stone_part(footing)]
         return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.15 * size, beams=self.weeds(footing))
 
     def paint(self, t: tk.Texels) -> tk.Paint:

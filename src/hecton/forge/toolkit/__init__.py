@@ -37,7 +37,21 @@ from hecton.forge.toolkit.layers import (
     streaks,
 )
 from hecton.forge.toolkit.noises import Cells, cells, noise, warp
-from hecton.forge.toolkit.placing import GOLDEN_DEG, X, Y, Z, around, flat, lot, mirrored, spread, upright
+from hecton.forge.toolkit.placing import (
+    GOLDEN_DEG,
+    LEVEL,
+    X,
+    Y,
+    Z,
+    around,
+    bearings,
+    flat,
+    lot,
+    mirrored,
+    spread,
+    upright,
+    walked,
+)
 from hecton.forge.toolkit.proxies import hull, scatter, surface_points
 from hecton.forge.toolkit.rigs import chain, clip, hinge, skin_along, undulation, weighted
 from hecton.forge.toolkit.solids import (
@@ -63,6 +77,7 @@ from hecton.forge.toolkit.trims import Beam, Trim, emblem, lettering, trim
 
 __all__ = [
     "GOLDEN_DEG",
+    "LEVEL",
     "Array",
     "Beam",
     "Cells",
@@ -94,6 +109,7 @@ __all__ = [
     "around",
     "atan2",
     "band",
+    "bearings",
     "bevel_segments",
     "bevelled",
     "box",
@@ -178,6 +194,7 @@ __all__ = [
     "union",
     "unit",
     "upright",
+    "walked",
     "warp",
     "weighted",
 ]  # fmt: skip

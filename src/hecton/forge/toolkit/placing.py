@@ -10,6 +10,8 @@ from hecton.forge.geometry.mesh import Mesh
 from hecton.forge.geometry.portable import cos, sin
 
 X, Y, Z = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
+LEVEL = (1.0, 0.0, 1.0)
+"""Multiplying a vector by this takes its height away."""
 GOLDEN_DEG = 137.5
 """Shoots that each turn this far from the last never line up."""
 _GOLDEN_RADIANS, _GOLDEN_SHARE = 2.399963, 0.618
@@ -19,6 +21,11 @@ Number = TypeVar("Number", float, Array)
 def lot(number: Number, step: float = _GOLDEN_SHARE) -> Number:
     """A share from 0 to 1 for each of a row of things, far from its neighbours'. Another `step` deals them afresh."""
     return number * step % 1
+
+
+def bearings(count: int) -> Array:
+    """That many, in degrees, evenly round a circle from 0."""
+    return np.arange(count) * 360 / count
 
 
 def around(degrees: ArrayLike, radius: ArrayLike = 1.0, y: ArrayLike = 0.0) -> Array:
@@ -32,6 +39,11 @@ def spread(count: int, random: np.random.Generator, jitter: float = 0.25) -> Arr
     y = 1 - (2 * np.arange(count) + 1) / count
     angle, radius = np.arange(count) * _GOLDEN_RADIANS + random.uniform(0, 6.3), np.sqrt(1 - y * y)
     return unit(np.column_stack([radius * cos(angle), y, radius * sin(angle)]) + random.normal(0, jitter, (count, 3)))
+
+
+def walked(start: ArrayLike, steps: Array) -> Array:
+    """The path (n, 3) that begins at `start` and takes each of the steps after the first."""
+    return np.asarray(start + np.cumsum(steps, axis=0) - steps[0])
 
 
 def flat(points: ArrayLike, z: float = 0.0) -> Array:

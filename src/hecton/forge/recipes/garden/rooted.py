@@ -1,11 +1,21 @@
 """A thing that grows from one spot, in a current."""
 
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
 from hecton.forge.toolkit import Array
+
+ANY_PHASE = (0, 6.3)
+"""The range to draw a wave's start from, in radians."""
+
+
+class Grid(NamedTuple):
+    """How finely a stem or a sheet is meshed."""
+
+    rows: int
+    sides: int
 
 
 class RootedParameters(tk.Parameters):
