@@ -2,14 +2,14 @@
 
 from functools import cached_property
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.garden.rooted import RootedParameters
-from hecton.forge.recipes.garden.stony import STONY, Stony
+from hecton.forge.recipes.garden.stony import SKELETON, STONY, Stony, stone_part
 from hecton.forge.recipes.stone.forms import scan_anchor
 from hecton.forge.toolkit import Array
 
@@ -18,10 +18,44 @@ _PALETTES = {  # old growth, branch, young growth, tip, polyp
     "amber": ("#74381a", "#e0801e", "#ffbe46", "#fffbe0", "#fff0a8"),
     "violet": ("#38306e", "#6a48d0", "#58a6f5", "#e0fcff", "#9cf0e0"),
 }
-_STEP = 0.045
+_YOUTH_STOPS = (-0.01, 0.015, 0.05, 0.2, 0.65)  # how far behind a tip each colour lies, youngest first
+_FOOTING = (0.23, 0.13)  # the stone's radius and height
+_CRUST_Y, _CRUST = 0.06, (0.09, 0.06, 0.09)  # the mound that the branches rise from
+
+# The branches, which grow a step at a time.
+_HEART = (0.0, 0.07, 0.0)
+_RISES = (3.5, 1.7, 1.2, 0.85, 0.6, 0.42, 0.3, 0.2, 0.12)  # each main branch's first slope
+_STEP, _MAIN_STEPS, _SIDE_STEPS = 0.045, (11, 15), (2, 7)
+_ELBOW_ROOM, _HUDDLE = 0.043, 0.2  # a shoot stops this near another, except within this of the heart
+_FORKS, _MORE_WHEN_OLD = 66, 24
+_SNAPPED_OFF = 0.13  # the length that a storm takes
+_KNUCKLE, _KNUCKLE_GAP = 0.0012, 0.035
 _STEPS_PER_CAPSULE = 5
-_TWIGS, _TWIG, _TWIG_TIP, _BARE = 170, (0.008, 0.032), 0.0048, 0.14
-"""How many twigs it has, how far they stand out, their radius at the tip, and the length of trunk that has none."""
+
+# The twigs.
+_TWIGS, _TWIG, _TWIG_TIP = 170, (0.008, 0.032), 0.0048  # how far they stand out, and their radius at the tip
+_BARE = 0.14  # the length of trunk that has none
+
+
+class Shoot(NamedTuple):
+    node: int
+    heading: Array
+    steps: int
+    order: int  # 0 for a main branch, and one more at each fork
+
+    def may_fork(self, step: int) -> bool:
+        """Not at either end, and twice at most."""
+        return 3 - 2 * self.order <= step < self.steps - 2 and self.order < 2
+
+    def fork(self, node: int, heading: Array, step: int, spin_deg: float, random: np.random.Generator) -> "Shoot":
+        aside = tk.rotate(tk.unit(np.cross(heading, (1, 0.1, 0))), tk.turn(heading, spin_deg))
+        steps = int(np.clip((self.steps - step) * random.uniform(0.45, 0.8), *_SIDE_STEPS))
+        return Shoot(node, tk.unit(0.75 * heading + aside), steps, self.order + 1)
+
+
+def _is_crowded(points: list[Array], ahead: Array, heading: Array) -> bool:
+    nearest = tk.length(np.array(points) - (ahead + 0.4 * _STEP * heading)).min()
+    return bool(nearest < _ELBOW_ROOM and tk.length(ahead - points[0]) > _HUDDLE)
 
 
 def _spans(run: Array) -> list[Array]:
@@ -51,34 +85,34 @@ class BranchingCoral(Stony[BranchingCoralParameters]):
     @cached_property
     def skeleton(self) -> tk.Growth:
         """Shoots that fork sideways as they rise, and stop where they would touch another."""
-        random, height = self.random("branches"), self.random("habit").uniform(0.0, 1.0)
-        points, parents = [np.array([0.0, 0.07, 0.0])], [-1]
-        bearings = random.uniform(0, 360) + tk.GOLDEN_DEG * np.arange(9)
-        rises = np.array([3.5, 1.7, 1.2, 0.85, 0.6, 0.42, 0.3, 0.2, 0.12]) + 0.2 * height
-        shoots = [(0, tk.unit(out), int(random.integers(11, 15)), 0) for out in tk.around(bearings, 1.0, rises)]
-        forks, lean = 66 + round(24 * self.parameters.age), 0.08 * self.flow + (0, 0.03 + 0.06 * height, 0)
+        random, upright = self.random("branches"), self.random("habit").uniform(0.0, 1.0)
+        points, parents = [np.array(_HEART)], [-1]
+        bearings = random.uniform(0, 360) + tk.GOLDEN_DEG * np.arange(len(_RISES))
+        outs = tk.around(bearings, y=np.add(_RISES, 0.2 * upright))
+        shoots = [Shoot(0, tk.unit(out), int(random.integers(*_MAIN_STEPS)), order=0) for out in outs]
+        forks, lean = (
+            _FORKS + round(_MORE_WHEN_OLD * self.parameters.age),
+            0.08 * self.flow + (0, 0.03 + 0.06 * upright, 0),
+        )
         while shoots:
-            node, heading, steps, order = shoots.pop(0)
-            spin = random.uniform(0, 360)
-            for step in range(steps):
-                heading = tk.unit(heading + lean * (1 + 2.2 * order) + random.normal(0, 0.09, 3))
+            shoot, spin = shoots.pop(0), random.uniform(0, 360)
+            node, heading, pliancy, fork_chance = (
+                shoot.node,
+                shoot.heading,
+                1 + 2.2 * shoot.order,
+                0.62 - 0.1 * shoot.order,
+            )
+            for step in range(shoot.steps):
+                heading = tk.unit(heading + lean * pliancy + random.normal(0, scale=0.09, size=3))
                 ahead = points[node] + _STEP * heading
-                crowded = tk.length(np.array(points) - (ahead + 0.4 * _STEP * heading)).min() < 0.043
-                if crowded and step and tk.length(ahead - points[0]) > 0.2:
+                if step and _is_crowded(points, ahead, heading):
                     break
                 points.append(ahead)
                 parents.append(node)
                 node = len(points) - 1
-                if (
-                    3 - 2 * order <= step < steps - 2
-                    and order < 2
-                    and forks > 0
-                    and random.random() < 0.62 - 0.1 * order
-                ):
+                if shoot.may_fork(step) and forks > 0 and random.random() < fork_chance:
                     spin, forks = spin + tk.GOLDEN_DEG, forks - 1
-                    aside = tk.rotate(tk.unit(np.cross(heading, (1, 0.1, 0))), tk.turn(heading, spin))
-                    left = int(np.clip((steps - step) * random.uniform(0.45, 0.8), 2, 7))
-                    shoots.append((node, tk.unit(0.75 * heading + aside), left, order + 1))
+                    shoots.append(shoot.fork(node, heading, step, spin, random))
         return tk.Growth(np.array(points), np.array(parents))
 
     @cached_property
@@ -87,60 +121,67 @@ class BranchingCoral(Stony[BranchingCoralParameters]):
         skeleton, behind = self.skeleton, np.zeros(len(self.skeleton.parents))
         snapped = np.zeros(len(behind), bool)
         snapped[skeleton.tips] = self.random("storm").random(len(skeleton.tips)) < 0.35 * self.parameters.damage
-        behind[snapped] = 0.13
+        behind[snapped] = _SNAPPED_OFF
         for node in range(len(behind) - 1, 0, -1):
             behind[skeleton.parents[node]] = max(behind[skeleton.parents[node]], behind[node] + _STEP)
         return behind, snapped
 
     def girth(self, behind: Array) -> Array:
         """A branch's radius, which grows with the length that it carries."""
-        stoutness = 0.85 + 0.4 * self.parameters.stoutness
-        return np.asarray(stoutness * (0.0052 + 0.024 * np.sqrt(behind + 0.002) + 0.014 * behind * behind))
+        stoutness, tip = 0.85 + 0.4 * self.parameters.stoutness, 0.0052
+        rounded, buttress = 0.024 * np.sqrt(behind + 0.002), 0.014 * behind * behind
+        return np.asarray(stoutness * (tip + rounded + buttress))
 
-    def twigs(self) -> tuple[Array, Array, Array]:
-        """The roots, tips and girths of the short side shoots that bristle from every branch."""
+    def twigs(self) -> tuple[Array, Array, Array, Array]:
+        """The ends and radii of the short side shoots that bristle from every branch."""
         random, points, behind = self.random("twigs"), self.skeleton.positions, self.youth[0]
         nodes = np.flatnonzero((behind > 0) & (self.skeleton.distances > _BARE))
         nodes = np.resize(random.permutation(nodes), _TWIGS)
-        ahead = tk.unit(points[nodes] - points[self.skeleton.parents[nodes]])
-        aside = tk.unit(np.cross(ahead, random.normal(0, 1, ahead.shape)) + np.array([0, 0.45, 0]))
+        ahead, to_light = tk.unit(points[nodes] - points[self.skeleton.parents[nodes]]), (0, 0.45, 0)
+        aside = tk.unit(np.cross(ahead, random.normal(0, 1, ahead.shape)) + np.array(to_light))
         roots = points[nodes] + ahead * _STEP * random.uniform(-0.5, 0.5, (_TWIGS, 1))
-        girths = self.girth(behind[nodes])
-        long = girths + random.uniform(*_TWIG, _TWIGS)
-        return roots, roots + long[:, None] * (aside + 0.7 * ahead), 0.004 + 0.3 * girths
+        branch = self.girth(behind[nodes])
+        tips = roots + (branch + random.uniform(*_TWIG, _TWIGS))[:, None] * (aside + 0.7 * ahead)
+        return roots, tips, 0.004 + 0.3 * branch, np.full(_TWIGS, _TWIG_TIP)
+
+    @cached_property
+    def limbs(self) -> tuple[Array, Array, Array]:
+        """The nodes at the ends of each step, and the branch that it is on."""
+        runs = self.skeleton.branches()
+        starts, ends = np.concatenate([run[:-1] for run in runs]), np.concatenate([run[1:] for run in runs])
+        return starts, ends, np.repeat(np.arange(len(runs)), [len(run) - 1 for run in runs])
+
+    def to_branch(self, p: Array) -> tuple[Array, Array, Array]:
+        """The distance to the branches, the node that the nearest step ends at, and how far short of it `p` is."""
+        (starts, ends, branches), radii = self.limbs, self.girth(self.youth[0])
+        a, b, shoulder, weld = self.skeleton.positions[starts], self.skeleton.positions[ends], 0.005, 0.014
+        distance, limb = tk.sd_limbs(
+            p, a, b, np.minimum(radii[starts], radii[ends] + shoulder), radii[ends], weld, branches
+        )
+        return distance, ends[limb], tk.dot(b[limb] - p, tk.unit(b - a)[limb])
+
+    def past_break(self, node: Array, short: Array) -> Array:
+        return np.where(self.youth[1][node], 0.004 - short, -1.0)
 
     def colony(self, voxel: float) -> tk.Mesh:
-        skeleton, (behind, snapped), runs = self.skeleton, self.youth, self.skeleton.branches()
-        starts, ends = np.concatenate([run[:-1] for run in runs]), np.concatenate([run[1:] for run in runs])
-        radii = self.girth(behind)
-        a, b = skeleton.positions[starts], skeleton.positions[ends]
-        limbs = a, b, np.minimum(radii[starts], radii[ends] + 0.005), radii[ends], 0.014
-        branches = np.repeat(np.arange(len(runs)), [len(run) - 1 for run in runs])
-
-        roots, tips, girths = self.twigs()
-        twigs = roots, tips, girths, np.full(_TWIGS, _TWIG_TIP)
-
-        def past_break(p: Array, limb: Array) -> Array:
-            return np.where(snapped[ends[limb]], tk.dot(p - b[limb], tk.unit(b - a)[limb]) + 0.004, -1.0)
+        twigs, points, margin = self.twigs(), self.skeleton.positions, 0.13
 
         def field(p: Array) -> Array:
-            distance, limb = tk.sd_limbs(p, *limbs, branches)
-            knuckles = 0.0012 * tk.noise(p, 0.035, self.key("knuckles"))
-            crust = tk.sd_ellipsoid(p, (0, 0.06, 0), (0.09, 0.06, 0.09)) + 9 * knuckles
-            antlers = tk.smooth_min(np.maximum(distance, past_break(p, limb)), tk.sd_limbs(p, *twigs, 0.001)[0], 0.005)
-            return tk.smooth_min(antlers + knuckles, crust, 0.03)
+            distance, node, short = self.to_branch(p)
+            branches, bristles = np.maximum(distance, self.past_break(node, short)), tk.sd_limbs(p, *twigs, 0.001)[0]
+            knuckles = _KNUCKLE * tk.noise(p, _KNUCKLE_GAP, self.key("knuckles"))
+            crust = tk.sd_ellipsoid(p, (0, _CRUST_Y, 0), _CRUST) + 9 * knuckles
+            return tk.smooth_min(tk.smooth_min(branches, bristles, blend_m=0.005) + knuckles, crust, blend_m=0.03)
 
-        low, high = skeleton.positions.min(axis=0) - 0.13, skeleton.positions.max(axis=0) + 0.13
-        mesh = tk.isosurface(field, low, high, voxel, 0.02)
-        p = mesh.positions
-        limb = tk.sd_limbs(p, *limbs, branches)[1]
-        short = tk.dot(b[limb] - p, tk.unit(b - a)[limb])
-        reach = skeleton.distances[ends[limb]] - short
-        proud = np.clip(tk.sd_limbs(p, *limbs, branches)[0] / _TWIG[1], 0, 1)  # a twig is younger than its branch
+        mesh = tk.isosurface(field, points.min(axis=0) - margin, points.max(axis=0) + margin, voxel, least_piece=0.02)
+        distance, node, short = self.to_branch(mesh.positions)
+        reach = self.skeleton.distances[node] - short
+        # A twig is younger than its branch.
+        is_twig = np.sqrt(np.clip(distance / _TWIG[1], 0, 1)) * tk.smoothstep(_BARE - 0.04, _BARE, reach)
         return mesh.tagged(
-            behind=tk.mix(behind[ends[limb]] + short, 0.01, np.sqrt(proud) * tk.smoothstep(_BARE - 0.04, _BARE, reach)),
-            snapped=tk.smoothstep(-0.012, -0.002, past_break(p, limb)),
-            sway=STONY * tk.sway(reach - 0.1, 0.6),
+            behind=tk.mix(self.youth[0][node] + short, 0.01, is_twig),
+            snapped=tk.smoothstep(-0.012, -0.002, self.past_break(node, short)),
+            sway=STONY * tk.sway(reach - 0.1, flexible_m=0.6),
             phase=np.clip(reach / 0.7, 0, 1),
         )
 
@@ -149,7 +190,7 @@ class BranchingCoral(Stony[BranchingCoralParameters]):
         size, points, behind = self.parameters.size, self.skeleton.positions * self.parameters.size, self.youth[0]
         runs = (run for whole in self.skeleton.branches() for run in _spans(whole))
         girths = 1.1 * size * self.girth(behind)
-        made = [tk.Collider.sphere("Colony", (0, 0.02 * size, 0), 0.16 * size)]
+        made = [tk.Collider.sphere("Colony", centre=(0, 0.02 * size, 0), radius=0.16 * size)]
         for number, run in enumerate(runs):
             made.append(tk.Collider.capsule(f"Antler{number}", points[run[0]], points[run[-1]], girths[run].mean()))
         return made
@@ -157,19 +198,17 @@ class BranchingCoral(Stony[BranchingCoralParameters]):
     def layout(self) -> tk.Layout:
         size, points = self.parameters.size, self.skeleton.positions * self.parameters.size
         anchors = [scan_anchor(tk.convex(points)), tk.Marker.at("Cut", points[3])]
-        return tk.Layout([self.root(0.22), *self.antlers()], anchors, sway_m=0.02 * size)
+        return tk.Layout([self.root(radius=0.22), *self.antlers()], anchors, sway_m=0.02 * size)
 
     def design(self, quality: float) -> tk.Design:
         size = self.parameters.size
-        colony, footing = self.colony(0.005 - 0.0006 * quality), self.footing(0.23, 0.13).scaled(size)
-        parts = [tk.Part(colony.scaled(size)), tk.Part(footing, split_deg=45)]
+        colony, footing = self.colony(voxel=0.005 - 0.0006 * quality), self.footing(*_FOOTING).scaled(size)
+        parts = [tk.Part(colony.scaled(size)), stone_part(footing)]
         return tk.Design(parts, self.surfaces(self.paint), occlusion_reach_m=0.12 * size, beams=self.weeds(footing))
 
     def paint(self, t: tk.Texels) -> tk.Paint:
         old, branch, young, tip, polyp = _PALETTES[self.parameters.palette]
-        size = self.parameters.size
-        p, behind = t.position / size, t["behind"]
-        broad = tk.noise(p, 0.12, self.key("tone"), 3)
-        colour = tk.ramp(behind * (1 + 0.25 * broad), [tip, polyp, young, branch, old], (-0.01, 0.015, 0.05, 0.2, 0.65))
-        paint = tk.Paint(colour, 0.7 + 0.06 * broad, substance="coral")
-        return paint.layer(t["snapped"], colour="#c4bca4", roughness=0.95)
+        broad = tk.noise(t.position / self.parameters.size, size_m=0.12, seed=self.key("tone"), octaves=3)
+        colour = tk.ramp(t["behind"] * (1 + 0.25 * broad), [tip, polyp, young, branch, old], _YOUTH_STOPS)
+        paint = tk.Paint(colour, roughness=0.7 + 0.06 * broad, substance="coral")
+        return paint.layer(t["snapped"], colour=SKELETON, roughness=0.95)

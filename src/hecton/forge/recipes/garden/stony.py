@@ -13,6 +13,8 @@ from hecton.forge.recipes.stone.thickets import FOOT_WEEDS, thickets
 
 STONY = 0.1
 """The most that stony coral sways."""
+SKELETON = "#c4bca4"
+"""What shows where a coral has been bitten or snapped."""
 _WORN = 0.045
 """How far the footing's edges are rounded, in its radii."""
 _CARDS, _WEEDY = 60, 0.035
