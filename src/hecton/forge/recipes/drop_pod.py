@@ -24,7 +24,7 @@ _SHOULDER, _TOP_Y = (0.58, 0.76), (2.4, 2.9)
 
 # The hatch. Places are from its middle, and profiles are (radius, z).
 _HATCH_Y, _HATCH_M, _DOORWAY_M = 1.12, 0.58, 0.62  # its height, its clear radius, and that of the hole in the hull
-_HINGE = (-0.76, 0, 0.07)
+_HINGE, _ARMS_Y = (-0.76, 0, 0.07), (-0.14, 0.14)
 _TRUNK = ((_HATCH_M, 0), (0.8, 0), (0.8, -0.12), (0.72, -0.16), (0.72, -0.72), (_HATCH_M, -0.72))  # flange, then tube
 _TRUNK_EASED_M = (0, 0.025, 0, 0, 0, 0)
 _LEAF = ((0, 0.01), (0.65, 0.01), (0.65, 0.09), (0.55, 0.1), (0.48, 0.16), (0, 0.21))  # back, rim, then dome
@@ -167,7 +167,7 @@ class DropPod(tk.Recipe[DropPodParameters]):
     def door(self, works: Assembly) -> None:
         """A domed leaf with a peephole, a wheel and four dogs, hung on two arms."""
         tool, sill = works.tool, self.sill
-        peep_at, caution_at, arms_y = (0, 0.24, _LEAF_FACE_Z), (0.32, 0.02, _LEAF_FACE_Z), (-0.14, 0.14)
+        peep_at, caution_at = (0, 0.24, _LEAF_FACE_Z), (0.32, 0.02, _LEAF_FACE_Z)
         peephole = Porthole(radius_m=0.115, wall_m=0.17, at=sill + peep_at, outward=Z, proud_m=0.035)
         leaf = tool.lathe(_LEAF, "accent", sides=28, bevel_m=0.02).moved(sill)
         works.add(tk.difference(leaf, peephole.cutter()), hinge="Door")
@@ -176,7 +176,7 @@ class DropPod(tk.Recipe[DropPodParameters]):
         wheel = fittings.handwheel(tool, radius_m=0.19, spokes=4, surface="steel").moved(offset=(0, -0.2, _LEAF_FACE_Z))
         dog = fittings.dog(tool, length_m=0.2).moved(offset=(0, 0, 0.08))
         dogs = tk.ring_of(dog, count=4, radius_m=_HATCH_M, start_deg=45)
-        arms = (tool.block(at=(-0.55, y, 0.12), size=(0.46, 0.09, 0.09), surface="frame") for y in arms_y)
+        arms = (tool.block(at=(-0.55, y, 0.12), size=(0.46, 0.09, 0.09), surface="frame") for y in _ARMS_Y)
         works.add(tk.join([wheel, dogs, *arms]).moved(sill), hinge="Door")
         works.add(fittings.hinge(tool, length_m=0.5, radius_m=0.07).moved(sill + _HINGE), last_lod=1)
 
