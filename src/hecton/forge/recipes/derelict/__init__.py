@@ -1,1 +1,1 @@
-"""The hull of the wreck, and its paint."""
+"""The wreck's hull and its paint, what its breaches lay bare, and what is in its hold."""

@@ -14,18 +14,35 @@ from hecton.forge.recipes.workshop.assembly import Colour, Share, Text
 from hecton.forge.recipes.workshop.tooling import Tooling, slab
 
 # It is modelled 16 m long, and scaled. Angles run from the top of the hull toward +X.
-FULL_M, AXIS_Y, WAY_M, BULKHEAD_Z = 16.0, 3.0, 2.0, -7.4
-BAY_M, STRAKE_DEG = 2.1, 30.0
-BEAM = 0.8
-"""The hull's width as a share of its height."""
+FULL_M, AXIS_Y, BULKHEAD_Z, _NECK_Z, _END_Z = 16.0, 3.0, -7.4, 7.7, 7.85
+WAY_M = 2.0  # the radius of the way in, through the bulkhead
+BEAM = 0.8  # the hull's width as a share of its height, until it rounds out toward the neck
+_NECK_M = 1.3  # the radius that meets the socket, at any scale
+_TAPER = (  # (z, radius, and how much of the neck's radius is added to that)
+    (-1.1, 3.2, 0.0),  # it is parallel up to here
+    (1.0, 3.0, 0.0),
+    (3.1, 2.0, 0.4),
+    (5.4, 0.85, 0.8),
+    (_NECK_Z, 0.0, 1.0),
+)
+
+# The plating. Strakes run along the hull and are counted from the top; bays are counted from the bulkhead.
+PLATE_M, BAY_M, STRAKE_DEG = 0.13, 2.1, 30.0
+_BAYS, _STRAKES_A_SIDE, _SEAM_DEG = 7, 5, 179.9
+OPEN_DEG, _OPEN_TO_Z = 150, 1  # there is no bottom beyond this angle, forward of this z
+_GRIDS, _TEAR_STEPS = ((28, 41), (22, 33), (9, 13)), (8, 4)  # at each level: rows and columns, and points to a tongue
+
+# The breaches: a large one on either side, and a lesser one opposite. A seed draws between the ends of a range.
+_LARGE_DEG, _LARGE_Z = (64, 76), (-3.4, -2.2)
+_LESSER_DEG, _LESSER_Z, _LESSER = (66, 82), (-2.2, -0.8), 0.66  # the last is a share of the large one's radius
 _DEGREE_M, _RAKE, _OVAL = 0.07, 0.3, (1.07, 0.78)
 """For a breach: metres to a degree, its slant, and how much it is squeezed round the hull and along it."""
-PLATE_M, _TONGUES, _TONGUE_M = 0.13, 9, (0.5, 1.25)
-"""The plating's thickness, how many tongues of it jut into each breach, and their least and most length."""
+_TONGUES, _TONGUE_M, _TONGUE_WIDTH = 9, (0.5, 1.25), (0.5, 1.5)
+"""How many tongues of plate jut into a breach, their length in one 3 m in radius, and their relative width."""
 
 
 def beam_at(z: ArrayLike) -> tk.Array:
-    return np.asarray(np.interp(np.asarray(z, float), (0.0, 7.7), (BEAM, 1.0)))
+    return np.asarray(np.interp(np.asarray(z, float), (0.0, _NECK_Z), (BEAM, 1.0)))
 
 
 class HullWreckParameters(tk.Parameters):
@@ -53,84 +70,91 @@ class BreachedHull(tk.Recipe[HullWreckParameters]):
         """Each breach's angle, z and radius."""
         random, radius = self.random("wounds"), 2.72 + 0.4 * self.parameters.damage
         side = random.choice([-1, 1])
-        first = (side * random.uniform(64, 76), random.uniform(-3.4, -2.2), radius)
-        return np.array([first, (-side * random.uniform(66, 82), random.uniform(-2.2, -0.8), 0.66 * radius)])
+        large = (side * random.uniform(*_LARGE_DEG), random.uniform(*_LARGE_Z), radius)
+        return np.array([large, (-side * random.uniform(*_LESSER_DEG), random.uniform(*_LESSER_Z), _LESSER * radius)])
 
     def radius_at(self, z: ArrayLike) -> tk.Array:
-        neck = 1.3 / self.scale
-        return np.asarray(
-            np.interp(
-                np.asarray(z, float), (-1.1, 1.0, 3.1, 5.4, 7.7), (3.2, 3.0, 2.0 + 0.4 * neck, 0.85 + 0.8 * neck, neck)
-            )
-        )
+        stations, radii, of_neck = np.transpose(_TAPER)
+        return np.asarray(np.interp(np.asarray(z, float), stations, radii + of_neck * (_NECK_M / self.scale)))
 
     def skin(self, degrees: ArrayLike, z: ArrayLike, lift_m: ArrayLike = 0.0) -> tk.Array:
+        """Points on the hull as it was built, or this far outside it."""
         angle, radius = np.radians(degrees), self.radius_at(z) + np.asarray(lift_m)
-        return np.stack(
-            np.broadcast_arrays(beam_at(z) * radius * tk.sin(angle), AXIS_Y + radius * tk.cos(angle), z), axis=-1
-        )
+        x, y = beam_at(z) * radius * tk.sin(angle), AXIS_Y + radius * tk.cos(angle)
+        return np.stack(np.broadcast_arrays(x, y, z), axis=-1)
+
+    def outward(self, degrees: ArrayLike, z: ArrayLike) -> tk.Array:
+        """Away from the axis, and about a metre long."""
+        return np.asarray(self.skin(degrees, z, lift_m=1) - self.skin(degrees, z))
 
     def from_wound(self, degrees: ArrayLike, z: ArrayLike) -> tk.Array:
         """Metres outside the nearest breach."""
-        a, b = np.asarray(degrees)[..., None] - self.wounds[:, 0], np.asarray(z)[..., None] - self.wounds[:, 1]
-        a, b = _OVAL[0] * (a * _DEGREE_M + _RAKE * b * np.sign(self.wounds[:, 0])), _OVAL[1] * b
-        return np.asarray((np.sqrt(a * a + b * b) - self.wounds[:, 2]).min(axis=-1))
+        wound_deg, wound_z, radius = self.wounds.T
+        round_deg, along = np.asarray(degrees)[..., None] - wound_deg, np.asarray(z)[..., None] - wound_z
+        across, ahead = _OVAL[0] * (round_deg * _DEGREE_M + _RAKE * along * np.sign(wound_deg)), _OVAL[1] * along
+        return np.asarray((np.sqrt(across * across + ahead * ahead) - radius).min(axis=-1))
 
     def stripped(self, degrees: ArrayLike, z: ArrayLike) -> tk.Array:
         """Whether a whole plate has come away there, along its rivets."""
         strake, bay = np.floor(np.divide(degrees, STRAKE_DEG)), np.floor(np.subtract(z, BULKHEAD_Z) / BAY_M)
         random = self.random("stripped")
-        lost = [(random.choice([1, 2, 3]), 5), (random.choice([-2, -3, -4]), 5), (-5, 4), (4, 4)]
-        return np.asarray(np.any([(strake == a) & (bay == b) for a, b in lost], axis=0))
+        flank_strakes, flank_bay = ([1, 2, 3], [-2, -3, -4]), 5
+        bilge_strakes, bilge_bay = (-_STRAKES_A_SIDE, _STRAKES_A_SIDE - 1), 4
+        is_flank = np.isin(strake, [random.choice(each) for each in flank_strakes]) & (bay == flank_bay)
+        return np.asarray(is_flank | (np.isin(strake, bilge_strakes) & (bay == bilge_bay)))
 
     def dented(self, degrees: tk.Array, z: tk.Array) -> tk.Array:
         """The skin as it is now: dented all over, and in folds that curl outward round each breach."""
         plain, apart = self.skin(degrees, z), self.from_wound(degrees, z)
-        depth, folds = np.clip(0.4 - apart, 0, 1.4), 0.9 - 2 * np.abs(tk.noise(plain, 1.7, self.key("folds")))
-        lift = depth * depth * (0.28 + 0.22 * tk.noise(plain, 1.4, self.key("curl")))
-        lift += 0.075 * tk.noise(plain, 1.5, self.key("dents"), 2) * tk.smoothstep(7.7, 6, z)
-        return self.skin(degrees, z, lift + 0.16 * folds * tk.smoothstep(1.5, 0.2, apart))
+        depth = np.clip(0.4 - apart, 0, 1.4)
+        curl = depth * depth * (0.28 + 0.22 * tk.noise(plain, size_m=1.4, seed=self.key("curl")))
+        dents = 0.075 * tk.noise(plain, size_m=1.5, seed=self.key("dents"), octaves=2)
+        folds = 0.9 - 2 * np.abs(tk.noise(plain, size_m=1.7, seed=self.key("folds")))
+        off_neck, near_breach = tk.smoothstep(_NECK_Z, 6, z), tk.smoothstep(1.5, 0.2, apart)
+        return self.skin(degrees, z, lift_m=curl + dents * off_neck + 0.16 * folds * near_breach)
 
     def tear(self, number: int, steps: int) -> tuple[tk.Array, tk.Array]:
         """The angle and z of points round a breach. Splits run out into the plating, with ragged tongues between."""
         (degrees, z, radius), random = self.wounds[number], self.random(f"tear {number}")
-        splits = np.append(0, np.cumsum(random.uniform(0.5, 1.5, _TONGUES)))
+        splits = np.append(0, np.cumsum(random.uniform(*_TONGUE_WIDTH, _TONGUES)))
         along = np.arange(_TONGUES * steps) / steps
         turn, tongue = np.interp(along, np.arange(_TONGUES + 1), splits * 2 * np.pi / splits[-1]), along.astype(int)
         ring = np.column_stack([tk.cos(turn), tk.sin(turn), 0 * turn])
         jut = random.uniform(*_TONGUE_M, _TONGUES)[tongue] * np.sqrt(1 - np.abs(2 * (along % 1) - 1)) * radius / 3
-        reach = radius + 0.25 - jut + 0.08 * tk.noise(ring, 0.14, self.key(f"rags {number}"))
+        rags = 0.08 * tk.noise(ring, size_m=0.14, seed=self.key(f"rags {number}"))
+        reach, foremost_z = radius + 0.25 - jut + rags, BULKHEAD_Z + 0.3
         across, ahead = (reach[:, None] * ring[:, :2] / _OVAL).T
-        return degrees + (across - _RAKE * ahead * np.sign(degrees)) / _DEGREE_M, np.maximum(
-            z + ahead, BULKHEAD_Z + 0.3
-        )
+        return degrees + (across - _RAKE * ahead * np.sign(degrees)) / _DEGREE_M, np.maximum(z + ahead, foremost_z)
 
     @cached_property
     def _lips(self) -> Any:
         from scipy.spatial import KDTree
 
-        return KDTree(np.concatenate([self.dented(*self.tear(number, 24)) for number in range(len(self.wounds))]))
+        return KDTree(np.concatenate([self.dented(*self.tear(number, steps=24)) for number in range(len(self.wounds))]))
 
     def from_lip(self, points: tk.Array) -> tk.Array:
         """Metres to the nearest torn edge, up to one."""
         return np.asarray(np.minimum(self._lips.query(points, distance_upper_bound=1.0)[0], 1.0))
 
     def plating(self, tool: Tooling) -> tk.Mesh:
-        """One shell, open where it lies in the silt, with the breaches torn out of it."""
-        rows, columns = ((28, 41), (22, 33), (9, 13))[tool.level]
-        z, degrees = np.meshgrid(
-            np.linspace(BULKHEAD_Z - 0.1, 7.85, rows), np.linspace(179.9, -179.9, columns), indexing="ij"
-        )
+        """One shell, open where it lies in the silt, with a jagged broken end. From afar, a breach is whole quads."""
+        (rows, columns), break_z, tooth_m = _GRIDS[tool.level], BULKHEAD_Z - 0.1, 0.7
+        stations, angles = np.linspace(break_z, _END_Z, rows), np.linspace(_SEAM_DEG, -_SEAM_DEG, columns)
+        z, degrees = np.meshgrid(stations, angles, indexing="ij")
         middle_z, middle_deg = (z[1:, 1:] + z[:-1, :-1]) / 2, (degrees[1:, 1:] + degrees[:-1, :-1]) / 2
-        keep = ((np.abs(middle_deg) < 150) | (middle_z > 1)) & ~self.stripped(middle_deg, middle_z)
-        teeth = np.abs(tk.noise(self.skin(degrees[0], z[0]), 0.5, self.key("break"), 2))
-        z[0] -= 0.7 * np.minimum(teeth, 0.7)
+        keep = ((np.abs(middle_deg) < OPEN_DEG) | (middle_z > _OPEN_TO_Z)) & ~self.stripped(middle_deg, middle_z)
+        teeth = np.abs(tk.noise(self.skin(degrees[0], z[0]), size_m=0.5, seed=self.key("break"), octaves=2))
+        z[0] -= tooth_m * np.minimum(teeth, 0.7)
         if tool.level == 2:
             keep &= self.from_wound(middle_deg, middle_z) > -0.45
             return slab(self.dented(degrees, z), keep, PLATE_M).painted("paint")
-        tears = (self.tear(number, (8, 4)[tool.level]) for number in range(len(self.wounds)))
-        blasts = (tk.loft([self.skin(*tear, -0.8), self.skin(*tear, 6.0)]).tagged(inner=0) for tear in tears)
-        shell = tk.difference(slab(self.dented(degrees, z), keep, PLATE_M), *blasts)
+        return self.blasted(slab(self.dented(degrees, z), keep, PLATE_M), _TEAR_STEPS[tool.level])
+
+    def blasted(self, whole: tk.Mesh, steps: int) -> tk.Mesh:
+        """With the breaches torn out of it, and without the pieces that they cut loose."""
+        tears = (self.tear(number, steps) for number in range(len(self.wounds)))
+        blasts = (tk.loft([self.skin(*tear, lift_m=-0.8), self.skin(*tear, lift_m=6.0)]) for tear in tears)
+        shell = tk.difference(whole, *(blast.tagged(inner=0) for blast in blasts))
         shell = shell.subset(shell.pieces() == np.bincount(shell.pieces()).argmax())
         shell = replace(shell, attributes={"inner": shell.attributes["inner"]}).painted("paint")
         return tk.simplify(shell, int(0.8 * len(shell)))[0]  # which takes the slivers that the tears left
@@ -138,15 +162,15 @@ class BreachedHull(tk.Recipe[HullWreckParameters]):
     def plates(self) -> list[tk.Collider]:
         """A box on each length of strake that is still whole, so that the breaches are as open as they look."""
         made, k = list[tk.Collider](), self.scale
-        for strake, bay in product(range(-5, 5), range(7)):
-            degrees = STRAKE_DEG * (strake + np.array([0.0, 0.5, 1.0]))
-            ends = np.minimum(BULKHEAD_Z + BAY_M * np.array([[bay], [bay + 1 + 0.2 * (bay == 6)]]), 7.7)
+        edge_middle_edge = np.array([0.0, 1 / 2, 1.0])
+        overlap, thickness_m = 1.04, 0.18
+        for strake, bay in product(range(-_STRAKES_A_SIDE, _STRAKES_A_SIDE), range(_BAYS)):
+            degrees, run_on = STRAKE_DEG * (strake + edge_middle_edge), 0.2 * (bay == _BAYS - 1)
+            ends = np.minimum(BULKHEAD_Z + BAY_M * np.array([[bay], [bay + 1 + run_on]]), _NECK_Z)
             if self.from_wound(degrees, ends).min() > -0.2 and not self.stripped(degrees[1], ends.mean()):
-                corners = self.skin(degrees, ends, -0.04)
+                corners = self.skin(degrees, ends, lift_m=-0.04)
                 along, across = corners[1, 1] - corners[0, 1], (corners[:, 2] - corners[:, 0]).mean(axis=0)
-                size, turn = (
-                    np.array([1.04 * tk.length(across), 0.18, tk.length(along)]),
-                    tk.facing(along, np.cross(along, across)),
-                )
+                size = np.array([overlap * tk.length(across), thickness_m, tk.length(along)])
+                turn = tk.facing(along, np.cross(along, across))
                 made.append(tk.Collider.box(f"Plate{len(made)}", corners.mean(axis=(0, 1)) * k, size * k, turn))
         return made
