@@ -4,43 +4,44 @@ from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.workshop import fittings, furniture, hulls
-from hecton.forge.recipes.workshop.assembly import CABIN, Assembly, Colour, Share, Text
+from hecton.forge.recipes.workshop import fittings, hulls
+from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import Finish, hazard
 from hecton.forge.recipes.workshop.hulls import ACCENT, COLLAR_M, DECK_Y, GROUND_Y, HALF_FLAT, SKIN_M, WALL_M
+from hecton.forge.recipes.workshop.quarters import LOCKER_WALL, Plan, Quarters, flooring
 from hecton.forge.recipes.workshop.roofs import TALL, tall_fitting
 from hecton.forge.recipes.workshop.seams import dark_bellied
-from hecton.forge.recipes.workshop.tooling import Tooling
+from hecton.forge.recipes.workshop.tooling import Tooling, bar
 from hecton.forge.recipes.workshop.windows import Window, pierced
 from hecton.forge.toolkit import X, Y, Z
 
-_NECK_M = 0.55
-"""From a wall to the face of its socket."""
-_SILL_Y, _STRIPE_Y, _EAVES_Y = -1.32, 1.085, 1.45
-_STRAP_Y, _STRAP_M = 1.27, (0.115, 0.115)
-"""The height of the strap under the eaves, and its section, most of which is in the wall."""
-_CROWN, _RISE_M = (0.42, 0.75), (0.25, 1.85)
-"""The least and most of the flat top's width, as a share of the room's, and of its height over the eaves."""
-_FITTING_SCALE = 1.3
-"""Beside those on a corridor."""
+# The walls and sockets, by their bearings from +Z toward +X.
+_WALLS_DEG = range(0, 360, hulls.FLAT_DEG)
 _DOORS = {"A": 180, "B": 0, "C": 90}
-"""Each socket's bearing from +Z toward +X."""
-_WINDOW, _WINDOW_Y = (0.62, 1.35, 0.3), 0.2
-"""Its share of a wall's width, its height, and its corners' radius."""
-_PLATE_M, _WAY_M = 1.15, 0.7
-"""A deck plate's side, and half the width of the marked way between the sockets."""
-_FLOOR = "#8c6c50"
-_TABLE = ((0, 0), (0.3, 0), (0.12, 0.1), (0.12, 0.62), (0.55, 0.7), (0.55, 0.76), (0, 0.76))
-_CHART = ((0, 0.75), (0.44, 0.75), (0.42, 0.775), (0, 0.775))
-_TABLE_AT, _CHAIRS_DEG = (315, -1.4), (-110, -25, 60)
-"""The table's wall and how far out from it, and the chairs' bearings round the table."""
-_TUB, _TUB_OUT_M = ((0, 0), (0.2, 0), (0.27, 0.42), (0.23, 0.42), (0, 0.36)), -0.45
-_PLANTS = {67.5: "plumes", 247.5: "turf"}
-"""By the bearing of their corners."""
-_BENCH_WALLS, _CONSOLE_WALL, _STORES_CORNER, _LOCKER_WALL = (45, 225), 270, 292.5, 135
+_NECK_M = 0.55  # from a wall to the face of its socket
+_TO_CORNER = 1.075  # from the middle, as a share of the way to a wall
+
+# Heights on a wall, from the bottom up.
+_SILL_Y, _GRILLE_Y, _EMBLEMS_Y, _RIVETS_Y, _LEDGE_Y = -1.32, -0.9, -0.92, -0.72, -0.55
+_WINDOW_Y, _STRIPE_Y, _STRAP_Y, _EAVES_Y = 0.2, 1.085, 1.27, 1.45
+_WINDOW_SHARE = 0.62  # of a wall's width
+_RIVETS_M = 0.045
+
+# The roof, whose slopes rise to a flat crown. The seed picks from each range.
+_CROWN = (0.42, 0.75)  # its width, as a share of the room's
+_RISE_M = (0.25, 1.85)  # its height over the eaves
+_RIVET_ROWS = (0.07, 0.42, 0.6, 0.9)  # as shares of the way up a slope
+_FITTING_SCALE = 1.3  # beside those on a corridor
+
+# The frames.
+_RIB_OUT_M, _RIB_IN_M = 0.16, 0.22  # how far a rib stands out from its corner, and in from it
+_KNEE_Y, _ANKLE_Y, _ANKLE_M = -0.7, GROUND_Y + 0.1, 0.3  # where its leg splays, where that ends, and its width there
+_STANCE_M = (0.05, 0.3)  # how far outside the corner a leg ends
+_FLOOR_RINGS, _CEILING_RING = (0.66, 0.33), 0.25  # as shares of the way to a corner
 
 
 class RoomParameters(tk.Parameters):
@@ -70,12 +71,9 @@ class Room(tk.Recipe[RoomParameters]):
         """From its middle to the outside of a wall."""
         return self.parameters.size / 2 - _NECK_M
 
-    @property
-    def middle(self) -> tk.Array:
-        return np.array([0, 0, self.parameters.size / 2])
-
-    def centre(self, y: float) -> tk.Array:
-        return np.array([0, y, self.parameters.size / 2])
+    @cached_property
+    def plan(self) -> Plan:
+        return Plan(np.array([0, 0, self.parameters.size / 2]), self.radius)
 
     @cached_property
     def top_y(self) -> float:
@@ -89,229 +87,205 @@ class Room(tk.Recipe[RoomParameters]):
     def doors(self) -> dict[str, int]:
         return dict(list(_DOORS.items())[: self.parameters.doors])
 
-    def on_wall(self, degrees: float, mesh: tk.Mesh, out_m: float = 0.0, y: float = 0.0) -> tk.Mesh:
-        return mesh.moved((0, y, self.radius + out_m)).turned(Y, degrees).moved(self.middle)
-
-    def spot(self, degrees: float, x: float, y: float, out_m: float = 0.0) -> tk.Array:
-        return np.asarray(self.middle + tk.rotate((x, y, self.radius + out_m), tk.turn(Y, degrees)).round(9))
-
     @property
     def sockets(self) -> list[tk.Marker]:
-        places = {name: self.spot(degrees, 0, 0, _NECK_M) for name, degrees in self.doors.items()}
-        return [tk.Marker.at(name, at, at - self.middle) for name, at in places.items()]
+        places = {name: self.plan.spot(degrees, out_m=_NECK_M) for name, degrees in self.doors.items()}
+        return [tk.Marker.at(name, at, at - self.plan.middle) for name, at in places.items()]
 
     @cached_property
     def windows(self) -> list[Window]:
-        share, height_m, corner_m = _WINDOW
-        bare = (degrees for degrees in range(0, 360, 45) if degrees not in self.doors.values())
-        width_m = 2 * share * HALF_FLAT * self.radius
-        return [Window(width_m, height_m, corner_m, WALL_M, partial(self.on_wall, d, y=_WINDOW_Y)) for d in bare]
+        width_m = 2 * _WINDOW_SHARE * HALF_FLAT * self.radius
+        bare = (degrees for degrees in _WALLS_DEG if degrees not in self.doors.values())
+        places = (partial(self.plan.on_wall, degrees, y=_WINDOW_Y) for degrees in bare)
+        return [Window(width_m, height_m=1.35, corner_m=0.3, wall_m=WALL_M, place=place) for place in places]
+
+    def colliders(self) -> list[tk.Collider]:
+        """The collars, a box for each whole wall, a slab of deck between each opposite pair, and the necks."""
+        box, plan, made = tk.Collider.box, self.plan, hulls.collar_colliders(*self.sockets)
+        wide, deck_m = 2 * HALF_FLAT * self.radius, 0.4
+        for degrees in _WALLS_DEG:
+            turn, at = tk.turn(Y, degrees), plan.spot(degrees, y=0.06, out_m=-WALL_M / 2)
+            if degrees not in self.doors.values():
+                made.append(box(f"Wall{degrees}", at, (wide, _EAVES_Y - _SILL_Y, WALL_M), turn))
+            if degrees < 180:
+                under = plan.centre(DECK_Y - deck_m / 2)
+                made.append(box(f"Deck{degrees}", under, (wide, deck_m, 2 * self.radius), turn))
+        for name, degrees in self.doors.items():
+            made += hulls.walls(f"Neck{name}", plan.spot(degrees, out_m=-WALL_M), plan.spot(degrees, out_m=_NECK_M))
+        return made
 
     def layout(self) -> tk.Layout:
-        box, wide, colliders = tk.Collider.box, 2 * HALF_FLAT * self.radius, hulls.collar_colliders(*self.sockets)
-        for degrees in range(0, 360, 45):
-            turn, at = tk.turn(Y, degrees), partial(self.spot, degrees, out_m=-WALL_M / 2)
-            if degrees not in self.doors.values():
-                colliders.append(box(f"Wall{degrees}", at(0, 0.06), (wide, _EAVES_Y - _SILL_Y, WALL_M), turn))
-            if degrees < 180:
-                colliders.append(box(f"Deck{degrees}", self.centre(DECK_Y - 0.2), (wide, 0.4, 2 * self.radius), turn))
-        for name, degrees in self.doors.items():
-            colliders += hulls.walls(
-                f"Neck{name}", self.spot(degrees, 0, 0, -WALL_M), self.spot(degrees, 0, 0, _NECK_M)
-            )
-        ways = [tk.Collider.capsule(f"Way{one.name}", one.position, self.middle, hulls.DIVER_M) for one in self.sockets]
+        plan = self.plan
+        ways = [tk.Collider.capsule(f"Way{one.name}", one.position, plan.middle, hulls.DIVER_M) for one in self.sockets]
         anchors = [
-            tk.Marker.at("Loot", self.spot(135, 0, -0.3, -0.65), self.middle - self.spot(135, 0, 0)),
-            tk.Marker.at("Repair", self.spot(45, 0, -0.9), (1, 0, 1)),
-            tk.Marker.at("Scan", self.spot(225, 0, 1.2), (-1, 0, -1)),
+            tk.Marker.at("Loot", plan.spot(LOCKER_WALL, y=-0.3, out_m=-0.65), plan.inward(LOCKER_WALL)),
+            tk.Marker.at("Repair", plan.spot(degrees=45, y=_GRILLE_Y), (1, 0, 1)),
+            tk.Marker.at("Scan", plan.spot(degrees=225, y=1.2), (-1, 0, -1)),
         ]
-        return tk.Layout(colliders, anchors, self.sockets, openings=ways, fitted=70)
+        return tk.Layout(self.colliders(), anchors, self.sockets, openings=ways, fitted=70)
+
+    def finish(self) -> Finish:
+        given = self.parameters
+        finish = Finish(given.paint, ACCENT, given.age, scale_m=0.12, seed=self.key("finish"), fouling=0.35 * given.age)
+        finish.ledges, finish.indoors = (_EAVES_Y, _LEDGE_Y), self.cabin_light
+        finish.liveries = {
+            "paint": self.livery,
+            "hazard": hazard(period_m=0.3),
+            "deck": partial(flooring, plan=self.plan),
+        }
+        return finish
 
     def design(self, quality: float) -> tk.Design:
-        given = self.parameters
-        finish = Finish(given.paint, ACCENT, given.age, 0.12, self.key("finish"), 0.35 * given.age, (_EAVES_Y, -0.55))
-        finish.liveries = {"paint": self.livery, "hazard": hazard(0.3), "deck": self.flooring}
-        finish.indoors = self.cabin_light
-        works = Assembly(hulls.tooling(quality), finish)
+        works = Assembly(hulls.tooling(quality), self.finish())
         works.add_levels(self.shell)
         for socket in self.sockets:
             hulls.fit_socket(works, socket)
         for window in self.windows:
             window.fit(works)
-        for fit in (self.frames, self.roof, self.deck, self.furnish, self.markings):
+        for fit in (self.ribs, self.beams, self.battens, self.roof_fittings):
             fit(works)
-        return works.design(0.03, 0.9)
+        Quarters(works, self.plan).fit(self.doors.values(), ceiling_y=self.top_y - WALL_M)
+        for degrees in _WALLS_DEG:
+            self.mark_wall(works, degrees)
+            self.mark_slope(works, degrees)
+        return works.design(edge_width_m=0.03, reach_m=0.9)
+
+    def volume(self, tool: Tooling, inset_m: float, floor_y: float, neck_m: float) -> tk.Mesh:
+        """The room and its necks as one solid, this far inside the plating's outside."""
+        section = hulls.plain_section if tool.level else hulls.section
+        octagon, wide, top_y = section(1.0), self.radius - inset_m, self.top_y - inset_m
+        octagon = octagon / np.abs(octagon).max()
+        side = [(0, floor_y), (wide, floor_y), (wide, _EAVES_Y - inset_m / 2), (self.crown * wide, top_y), (0, top_y)]
+        steps = tool.rounded(side, width_m=0.08, closed=False)[1:-1].tolist()
+        body = tk.upright(tk.convex(np.concatenate([tk.flat(octagon * out, y) for out, y in steps])))
+        buried_m = 1.5 * WALL_M
+        neck = tk.extrude(section(SKIN_M - inset_m), buried_m + neck_m).moved((0, 0, -buried_m))
+        necks = (self.plan.on_wall(degrees, neck) for degrees in self.doors.values())
+        return tk.union(body.moved(self.plan.middle), *necks)
 
     def shell(self, tool: Tooling) -> tk.Mesh:
-        def solid(inset_m: float, floor_y: float, reach_m: float) -> tk.Mesh:
-            plan = hulls.section(1.0) if tool.level == 0 else hulls.section(1.0).reshape(8, 2, 2).mean(axis=1)
-            plan, wide = plan / np.abs(plan).max(), self.radius - inset_m
-            steps = [(wide, floor_y), (wide, _EAVES_Y - inset_m / 2), (self.crown * wide, self.top_y - inset_m)]
-            steps = tool.rounded([(0, floor_y), *steps, (0, steps[-1][1])], 0.08, 1, closed=False)[1:-1].tolist()
-            body = tk.upright(tk.convex(np.concatenate([np.c_[plan * out, 0 * plan[:, 0] + y] for out, y in steps])))
-            bore = hulls.section(SKIN_M - inset_m)
-            bore = bore if tool.level == 0 else bore.reshape(8, 2, 2).mean(axis=1)
-            neck = tk.extrude(bore, 1.5 * WALL_M + reach_m).moved((0, 0, -1.5 * WALL_M))
-            return tk.union(body.moved(self.middle), *(self.on_wall(degrees, neck) for degrees in self.doors.values()))
-
-        outside = solid(0, _SILL_Y, _NECK_M - COLLAR_M / 2).painted("paint")
+        """It is solid at the farthest level."""
+        outside = self.volume(tool, inset_m=0, floor_y=_SILL_Y, neck_m=_NECK_M - COLLAR_M / 2).painted("paint")
         if tool.level == 2:
             return outside
-        hollow = solid(WALL_M, DECK_Y, _NECK_M).painted("paint")
-        hollow = hollow.painted("deck", hollow.centres[:, 1] < DECK_Y + 1e-3)
-        return pierced(tk.difference(outside, hollow), self.windows, tool)
+        hollow = self.volume(tool, inset_m=WALL_M, floor_y=DECK_Y, neck_m=_NECK_M).painted("paint")
+        is_floor = hollow.centres[:, 1] < DECK_Y + 1e-3
+        return pierced(tk.difference(outside, hollow.painted("deck", is_floor)), self.windows, tool)
 
-    def cabin_light(self, p: tk.Array) -> tk.Array:
-        x, y, z = (p - self.middle).T
-        wall = np.interp(y, (_EAVES_Y, self.top_y), (self.radius, self.crown * self.radius)) - 0.06
-        is_in = (hulls.octagon_m(x, z) < wall) * (y > DECK_Y - 0.05) * (y < self.top_y - WALL_M / 2)
-        return np.asarray(is_in * (0.6 + 0.9 * tk.smoothstep(0.8 * self.radius, 0.0, np.sqrt(x * x + z * z))))
-
-    def frames(self, works: Assembly) -> None:
-        """A rib up each corner, from a foot on the seabed to the crown, and beams under the floor."""
-        tool, corner, stance = works.tool, self.radius * 1.075, self.random("stance").uniform(0.05, 0.3)
-        outer = [
-            (corner + stance, GROUND_Y + 0.1),
-            (corner + 0.16, -0.7),
-            (corner + 0.16, _EAVES_Y + 0.08),
-            (self.crown * corner, self.top_y + 0.14),
-        ]
+    def ribs(self, works: Assembly) -> None:
+        """One up each corner, from a foot on the seabed to the crown. Its edges are (out from the middle, y)."""
+        corner, middle = self.radius * _TO_CORNER, self.plan.middle
+        toe, head = corner + self.random("stance").uniform(*_STANCE_M), self.crown * corner
+        out, inside = corner + _RIB_OUT_M, corner - _RIB_IN_M
+        outer = [(toe, _ANKLE_Y), (out, _KNEE_Y), (out, _EAVES_Y + 0.08), (head, self.top_y + 0.14)]
         inner = [
-            (self.crown * corner, self.top_y - 0.22),
-            (corner - 0.22, _EAVES_Y - 0.14),
-            (corner - 0.22, _SILL_Y),
-            (corner + stance - 0.3, GROUND_Y + 0.1),
+            (head, self.top_y - _RIB_IN_M),
+            (inside, _EAVES_Y - 0.14),
+            (inside, _SILL_Y),
+            (toe - _ANKLE_M, _ANKLE_Y),
         ]
-        rib = tool.cheek(outer + inner, 0.17, "frame", 0.05)
-        foot = tool.block((0, GROUND_Y + 0.06, corner + stance - 0.15), (0.5, 0.12, 0.62), "frame")
-        for degrees in np.arange(8) * 45 + 22.5:
-            works.add((rib + foot).turned(Y, degrees).moved(self.middle), last_lod=1)
-            for low, high in pairwise(tk.rotate([(0, y, z) for z, y in outer], tk.turn(Y, degrees))):
-                along, aside = tk.unit(high - low), tk.rotate(X, tk.turn(Y, degrees))
-                a, b = self.middle + low + 0.06 * along, self.middle + high - 0.06 * along
-                works.trim("channel", a, b, np.cross(aside, along), 0.115, 0.005)
-        for y, share in ((_SILL_Y, 0.66), (_SILL_Y, 0.33), (self.top_y - WALL_M, 0.25)):
-            ring = tool.frame(
-                tk.circle(8, share * corner), [(-0.05, -0.06), (0.05, -0.06), (0.05, 0.02), (-0.05, 0.02)], "frame"
-            )
-            works.add(tk.upright(ring.turned(Z, 22.5)).moved(self.centre(y)), last_lod=0)
-        for degrees in range(0, 360, 45):
-            works.add(
-                tool.rod(
-                    self.spot(degrees, 0, _SILL_Y, -0.1),
-                    self.middle + (0, _SILL_Y, 0) + 0.02 * (self.spot(degrees, 0, 0) - self.middle),
-                    0.04,
-                    "frame",
-                ),
-                last_lod=0,
-            )
+        rib = works.tool.cheek(outer + inner, width_m=0.17, surface="frame", corner_m=0.05)
+        foot = works.tool.block(at=(0, GROUND_Y + 0.06, toe - _ANKLE_M / 2), size=(0.5, 0.12, 0.62), surface="frame")
+        for degrees in np.add(_WALLS_DEG, hulls.CORNER_DEG):
+            works.add((rib + foot).turned(Y, degrees).moved(middle), last_lod=1)
+            self.mark_rib(works, degrees, outer)
 
-    def roof(self, works: Assembly) -> None:
-        tool, random, crown = works.tool, self.random("fittings"), self.centre(self.top_y)
+    def mark_rib(self, works: Assembly, degrees: float, edge: list[tuple[float, float]]) -> None:
+        """A channel along each straight of its outer edge, which stops short of the bends."""
+        turn, middle, short_m = tk.turn(Y, degrees), self.plan.middle, 0.06
+        for low, high in pairwise(tk.rotate([(0, y, z) for z, y in edge], turn)):
+            along = tk.unit(high - low)
+            start, end = middle + low + short_m * along, middle + high - short_m * along
+            works.trim("channel", start, end, np.cross(tk.rotate(X, turn), along), width_m=0.115, depth_m=0.005)
+
+    def ring(self, tool: Tooling, corner_m: float, y: float, profile: ArrayLike, surface: str) -> tk.Mesh:
+        """A level octagon, square to the walls."""
+        ring = tool.frame(tk.circle(hulls.FLATS, corner_m), profile, surface)
+        return tk.upright(ring.turned(Z, hulls.CORNER_DEG)).moved(self.plan.centre(y))
+
+    def beams(self, works: Assembly) -> None:
+        """Rings under the floor and the ceiling, and a tie under the floor from each wall to near the middle."""
+        tool, plan, corner = works.tool, self.plan, self.radius * _TO_CORNER
+        section = bar(half_width_m=0.05, back_z=-0.06, front_z=0.02)
+        for share in _FLOOR_RINGS:
+            works.add(self.ring(tool, share * corner, _SILL_Y, section, "frame"), last_lod=0)
+        works.add(self.ring(tool, _CEILING_RING * corner, self.top_y - WALL_M, section, "frame"), last_lod=0)
+        for degrees in _WALLS_DEG:
+            wall = plan.spot(degrees, y=_SILL_Y, out_m=-0.1)
+            hub = plan.centre(_SILL_Y) - 0.02 * plan.inward(degrees)
+            works.add(tool.rod(wall, hub, radius_m=0.04, surface="frame"), last_lod=0)
+
+    def battens(self, works: Assembly) -> None:
+        """One across each slope, half way up."""
         slope = np.array([0, self.top_y - _EAVES_Y, (self.crown - 1) * self.radius])
-        for degrees in range(0, 360, 45):  # a batten across each slope, and a pipe along it
-            at, wide = 0.5 * slope + (0, _EAVES_Y, -0.03), (1 + self.crown) * HALF_FLAT * self.radius
-            works.add(self.on_wall(degrees, tool.block(at, (0.97 * wide, 0.2, 0.12), "frame")), last_lod=0)
+        at, wide = slope / 2 + (0, _EAVES_Y, -0.03), (1 + self.crown) * HALF_FLAT * self.radius
+        batten = works.tool.block(at, size=(0.97 * wide, 0.2, 0.12), surface="frame")
+        works.add(*(self.plan.on_wall(degrees, batten) for degrees in _WALLS_DEG), last_lod=0)
+
+    def roof_fittings(self, works: Assembly) -> None:
+        """Two tall ones and a beacon, inside a rail round the crown."""
+        tool, random, top = works.tool, self.random("fittings"), self.plan.centre(self.top_y)
+        out_m, apart_deg, stray_deg = 1.0, 120, 30
         for number, kind in enumerate(random.permutation(list(TALL))[:2]):
-            aside = tk.rotate((0, 0, 1.0), tk.turn(Y, 120 * number + random.uniform(0, 30)))
-            tall_fitting(works, str(kind), crown + aside, 1, _FITTING_SCALE)
-        works.add(fittings.beacon(tool, 0.13).placed(crown, Y))
-        rail = tool.frame(tk.circle(8, 1.075 * self.crown * self.radius), 0.07 * tk.circle(4), "accent")
-        works.add(tk.upright(rail.turned(Z, 22.5)).moved(self.centre(self.top_y + 0.05)), last_lod=1)
+            aside = tk.rotate((0, 0, out_m), tk.turn(Y, apart_deg * number + random.uniform(0, stray_deg)))
+            tall_fitting(works, str(kind), top + aside, last_lod=1, scale=_FITTING_SCALE)
+        works.add(fittings.beacon(tool, radius_m=0.13).placed(top, Y))
+        corner, y = _TO_CORNER * self.crown * self.radius, self.top_y + 0.05
+        works.add(self.ring(tool, corner, y, tk.circle(sides=4, radius=0.07), "accent"), last_lod=1)
 
-    def deck(self, works: Assembly) -> None:
-        """Plates and their hatches, a jamb and a sill at each socket, and the marked way between them."""
-        tool, floor = works.tool, self.centre(DECK_Y)
-        for step in np.arange(-2, 3) * _PLATE_M:
-            long_m = 2 * min(self.radius, 1.41 * self.radius - abs(step)) - 0.3
-            strip = tk.box((0.05, 0.02, long_m)).moved((step, 0, 0)).painted("frame")
-            works.add(tk.join([strip, strip.turned(Y, 90).moved((0, 0.002, 0))]).moved(floor), last_lod=0)
-        jamb = fittings.rib(tool, hulls.section(SKIN_M - WALL_M + 0.1), -0.16, 0.18)
-        sill = tool.block((0, DECK_Y - 0.036, 0.17), (1.3, 0.08, 0.75), "deck")
-        for degrees in self.doors.values():
-            works.add(self.on_wall(degrees, jamb, -WALL_M), last_lod=0)
-            works.add(self.on_wall(degrees, sill), last_lod=1)
-        for x in (-_WAY_M, _WAY_M):
-            a, b = (np.add(floor, (x, 0, side * (self.radius - 0.4))) for side in (-1, 1))
-            works.trim("hazard", a, b, Y, 0.09, 0.004)
-            aside = np.array([-0.2 * x, 0, 0])
-            works.trim("grille", a + aside, b + aside, Y, 0.16, 0.004)
-        for x, z in ((1.7, 0.58), (-1.7, -0.58)):
-            works.emblem("flange", np.add(floor, (x, 0, z)), Y, 0.7, Z, 0.004)
+    def mark_wall(self, works: Assembly, degrees: int) -> None:
+        """A strap under the eaves, most of which is in the wall, and the trims round a window."""
+        at, out = partial(self.plan.spot, degrees), tk.rotate(Z, tk.turn(Y, degrees))
+        half = HALF_FLAT * self.radius - 0.2  # clear of the ribs
+        to_ribs, beside_window = half + 0.15, half - 0.1
 
-    def furnish(self, works: Assembly) -> None:
-        """A chart table and its chairs, a ring of light, benches, plants, a console, stores and lockers."""
-        tool, (table_wall, table_out_m) = works.tool, _TABLE_AT
+        def across(half_m: float, y: float, out_m: float = 0.0) -> tuple[tk.Array, tk.Array]:
+            return at(-half_m, y, out_m), at(half_m, y, out_m)
 
-        def stand(degrees: float, mesh: tk.Mesh, out_m: float = -WALL_M) -> None:
-            works.add(self.on_wall(degrees, mesh, out_m, DECK_Y), last_lod=0)
-
-        def fascia(degrees: float, strip: str, half_m: float, y: float, from_wall_m: float, width_m: float) -> None:
-            left, right = (self.spot(degrees, x, DECK_Y + y, -WALL_M - from_wall_m) for x in (half_m, -half_m))
-            works.trim(strip, left, right, self.middle - self.spot(degrees, 0, 0), width_m, 0.01)
-
-        stand(table_wall, tk.upright(tool.lathe(_TABLE, "plate", 20) + tool.lathe(_CHART, "charge", 20)), table_out_m)
-        light = tool.frame(tk.circle(12, 0.6), [(-0.06, -0.05), (0.06, -0.05), (0.06, 0.03), (-0.06, 0.03)], "lamp")
-        light = tk.upright(light.tagged(face=0.5 * light.positions[:, :2]))
-        works.add(light.moved(self.centre(self.top_y - WALL_M)), last_lod=0)
-        works.glow("Cabin", self.centre(1.0), 1.4 * self.radius, np.multiply(CABIN, 1.5))
-        for degrees in _BENCH_WALLS:
-            stand(degrees, furniture.bench(tool))
-            fascia(degrees, "grille", 0.66, 0.14, 0.51, 0.12)
-        for corner, plant in _PLANTS.items():
-            stand(corner, tk.upright(tool.lathe(_TUB, "plate")), _TUB_OUT_M)
-            roots, ups = np.tile(self.spot(corner, 0, DECK_Y + 0.36, _TUB_OUT_M), (3, 1)), np.tile(Y, (3, 1))
-            works.skin(tk.sprigs(plant, roots, 0.8 * ups, tk.rotate(Z, tk.turn(Y, np.arange(3) * 60)), ups))
-        stand(_CONSOLE_WALL, furniture.console(tool))
-        fascia(_CONSOLE_WALL, "grille", 0.58, 0.12, 0.4, 0.14)
-        fascia(_CONSOLE_WALL, "rail", 0.58, 0.36, 0.4, 0.16)
-        for degrees in _CHAIRS_DEG:
-            stand(table_wall, furniture.chair(tool).moved((0, 0, 0.8)).turned(Y, degrees), table_out_m)
-        stand(_STORES_CORNER, furniture.stores(tool))
-        inward = self.middle - self.spot(_LOCKER_WALL, 0, 0)
-        for x in (-0.55, 0, 0.55):
-            locker = tool.block((x, DECK_Y + 0.3, -0.42), (0.52, 0.6, 0.45), "plate")
-            works.add(self.on_wall(_LOCKER_WALL, locker), last_lod=0)
-            works.emblem("locker", self.spot(_LOCKER_WALL, x, DECK_Y + 0.32, -0.645), inward, 0.44)
-
-    def markings(self, works: Assembly) -> None:
-        half = HALF_FLAT * self.radius - 0.2
-        for degrees in range(0, 360, 45):
-            at, out = partial(self.spot, degrees), tk.rotate(Z, tk.turn(Y, degrees))
-            works.beam([at(x, _STRAP_Y, -0.03) for x in (-half - 0.15, half + 0.15)], _STRAP_M, out, 0, strip="channel")
-            if degrees not in self.doors.values():
-                works.trim(
-                    "stripe", at(-half - 0.15, _STRIPE_Y, -0.07), at(half + 0.15, _STRIPE_Y, -0.07), out, 0.17, 0.09
-                )
-                for x in (-half + 0.1, half - 0.1):
-                    works.trim("rivets", at(x, -0.55), at(x, _STRIPE_Y - 0.13), out, 0.045)
-                works.emblem(("access", "caution")[degrees // 45 % 2], at(0.8, -0.92), out, 0.26)
-                works.emblem("nameplate", at(-0.8, -0.92), out, 0.32)
-                works.trim("hazard", at(-half, _SILL_Y + 0.2), at(half, _SILL_Y + 0.2), out, 0.16)
-                works.trim("rivets", at(-half, -0.72), at(half, -0.72), out, 0.045)
-                works.trim("grille", at(-0.5, -0.9), at(0.5, -0.9), out, 0.16)
-            self.mark_slope(works, degrees)
+        strap = across(to_ribs, _STRAP_Y, out_m=-0.03)
+        works.beam(strap, section_m=(0.115, 0.115), up=out, last_lod=0, strip="channel")
+        if degrees in self.doors.values():
+            return
+        works.trim("stripe", *across(to_ribs, _STRIPE_Y, out_m=-0.07), out, width_m=0.17, depth_m=0.09)
+        for x in (-beside_window, beside_window):
+            works.trim("rivets", at(x, _LEDGE_Y), at(x, y=_STRIPE_Y - 0.13), out, _RIVETS_M)
+        notice, aside = ("access", "caution")[_WALLS_DEG.index(degrees) % 2], 0.8
+        works.emblem(notice, at(aside, _EMBLEMS_Y), out, size_m=0.26)
+        works.emblem("nameplate", at(-aside, _EMBLEMS_Y), out, size_m=0.32)
+        works.trim("hazard", *across(half, y=_SILL_Y + 0.2), out, width_m=0.16)
+        works.trim("rivets", *across(half, _RIVETS_Y), out, _RIVETS_M)
+        works.trim("grille", *across(half_m=0.5, y=_GRILLE_Y), out, width_m=0.16)
 
     def mark_slope(self, works: Assembly, degrees: int) -> None:
         """Rivets along one slope of the roof, and its name or a service hatch."""
-        (across, _, out), low = tk.rotate(np.eye(3), tk.turn(Y, degrees)), self.spot(degrees, 0, _EAVES_Y)
-        up = self.centre(self.top_y) + self.crown * self.radius * out - low
-        normal = tk.unit(np.cross(across, up))
-        for share in (0.07, 0.42, 0.6, 0.9):
-            reach = (HALF_FLAT * self.radius * tk.mix(1, self.crown, share) - 0.16) * across
-            works.trim("rivets", low + share * up - reach, low + share * up + reach, normal, 0.04, 0.01)
-        if degrees % 90:
-            works.stencil(self.parameters.label, low + 0.24 * up, normal, (1.6, 0.3), up=tk.unit(up), depth_m=0.05)
+        (across, out), eaves = tk.rotate([X, Z], tk.turn(Y, degrees)), self.plan.spot(degrees, y=_EAVES_Y)
+        up = self.plan.centre(self.top_y) + self.crown * self.radius * out - eaves
+        normal, margin_m = tk.unit(np.cross(across, up)), 0.16
+        for share in _RIVET_ROWS:
+            row, reach = (
+                eaves + share * up,
+                (HALF_FLAT * self.radius * tk.mix(1, self.crown, share) - margin_m) * across,
+            )
+            works.trim("rivets", row - reach, row + reach, normal, width_m=0.04, depth_m=0.01)
+        is_diagonal = degrees % 90 > 0
+        if is_diagonal:
+            label = self.parameters.label
+            works.stencil(
+                label, centre=eaves + 0.24 * up, outward=normal, size_m=(1.6, 0.3), up=tk.unit(up), depth_m=0.05
+            )
         else:
-            works.emblem("access", low + 0.245 * up, normal, 0.28 * float(tk.length(up)), up)
+            slope_m = float(tk.length(up))
+            works.emblem("access", centre=eaves + 0.245 * up, outward=normal, size_m=0.28 * slope_m, up=up)
 
-    def flooring(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
-        """Warm tiles, each a little unlike the next. Grey ones would look flooded through the water's blue."""
-        x, _, z = np.floor((t.position - self.middle) / _PLATE_M).T
-        return paint.layer(1.0, colour=_FLOOR).tinted(0.9 + 0.15 * ((0.618 * x + 0.37 * z) % 1))
+    def cabin_light(self, p: tk.Array) -> tk.Array:
+        """Brightest under the ring of light. It reaches part way into the plating."""
+        (x, y, z), within_m = (p - self.plan.middle).T, 0.06
+        wall = np.interp(y, (_EAVES_Y, self.top_y), (self.radius, self.crown * self.radius)) - within_m
+        is_in = (hulls.octagon_m(x, z) < wall) * (y > DECK_Y - WALL_M / 2) * (y < self.top_y - WALL_M / 2)
+        brightness = 0.6 + 0.9 * tk.smoothstep(0.8 * self.radius, 0.0, np.sqrt(x * x + z * z))
+        return np.asarray(is_in * brightness)
 
     def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         """A dark belly, and the stripe, which far LODs show where the trim is gone."""
-        y = t.position[:, 1]
-        paint = paint.layer(tk.band(y, _STRIPE_Y - 0.055, _STRIPE_Y + 0.025, t), colour=ACCENT)
-        return dark_bellied(t, paint.tinted(0.88))
+        stripe = tk.band(t.position[:, 1], low=_STRIPE_Y - 0.055, high=_STRIPE_Y + 0.025, texels=t)
+        return dark_bellied(t, paint.layer(stripe, colour=ACCENT).tinted(0.88))

@@ -22,15 +22,18 @@ Text = Annotated[str, Field(max_length=14), matching(r"[ -~]*", "plain ASCII")]
 """The stencil's font has plain ASCII only."""
 Share = Annotated[float, Field(ge=0.0, le=1.0)]
 
-_MOST_STREAKS = 48
-_LIT = ("lamp", "signal", "charge", "glass")
-_LIGHT_TRIANGLES, _TRIM_TRIANGLES, _RIBBON_LIFT_M = 12, 5, 0.003
-_TORN_END = (0.9, 0.15, 0.3, 0.12)
-"""What is left of each corner of a girder where it tore."""
+_MOST_STREAKS = 48  # of rust, from bolts
+_TRIM_TRIANGLES = 5  # about, for each trim
+_RIBBON_LIFT_M = 0.003
+_TORN_END = (0.9, 0.15, 0.3, 0.12)  # the share that is left of each corner of a girder where it tore
+_STENCIL_DEPTH = 0.6  # as a share of its height, unless it is given
 _INKS: dict[str, Literal["dark", "light"]] = {INK: "dark", CHALK: "light"}
-_FLOOD, _FLOOD_M, _FLOOD_DEG = (14.0, 12.0, 8.5), 14.0, 90.0
-CABIN = (2.6, 1.9, 1.1)
-"""The colour of the light indoors."""
+
+# Lights. Their colours are linear.
+_LIT = ("lamp", "signal", "charge", "glass")
+_LIGHT_TRIANGLES = 12  # at the farthest level
+_FLOOD, _FLOOD_M, _FLOOD_DEG = (14.0, 12.0, 8.5), 14.0, 90.0  # a floodlight's colour, range and cone
+CABIN = (2.6, 1.9, 1.1)  # the colour of the light indoors
 
 
 class Assembly:
@@ -84,7 +87,7 @@ class Assembly:
         depth_m: float = 0.0,
     ) -> None:
         """Lettering no wider or taller than `size_m`."""
-        width, height, depth = (self.scale * side for side in (*size_m, depth_m or 0.6 * size_m[1]))
+        width, height, depth = (self.scale * side for side in (*size_m, depth_m or _STENCIL_DEPTH * size_m[1]))
         at = np.multiply(centre, self.scale)
         if self.tool.is_room_sized and has_letters(text) and ink in _INKS:  # a bake of that size would blur it
             self._trims += tk.lettering(text, at, outward, height, up, width, _INKS[ink], depth)
@@ -102,7 +105,7 @@ class Assembly:
     ) -> None:
         """It wears a strip, since a bake would spend more texels on the gaps round so thin a thing than on it."""
         points = np.multiply(path, self.scale)
-        girth = np.full((len(points), 4), self.scale)
+        girth = np.full((len(points), len(_TORN_END)), self.scale)
         girth[-1] *= _TORN_END if is_torn else 1.0
         self._beams.append(tk.Beam(tk.sweep(points, girth, profile=tk.oblong(*section_m), up=up), strip, last_lod))
 
@@ -136,9 +139,8 @@ class Assembly:
     def flood(self, at: ArrayLike, toward: ArrayLike) -> None:
         """A floodlight's real beam. One serves for a pair that point the same way."""
         name = f"Flood{sum(light.cone_deg > 0 for light in self._lights)}"
-        self._lights.append(
-            tk.Light.glow(name, np.multiply(at, self.scale), _FLOOD, _FLOOD_M).aimed(toward, _FLOOD_DEG)
-        )
+        lamp = tk.Light.glow(name, np.multiply(at, self.scale), _FLOOD, _FLOOD_M)
+        self._lights.append(lamp.aimed(toward, _FLOOD_DEG))
 
     def design(self, edge_width_m: float, reach_m: float, **more: tk.Surface) -> tk.Design:
         """The parts, and only the surfaces that they use."""
@@ -164,10 +166,12 @@ def _painted(mesh: tk.Mesh, *surfaces: str) -> tk.Array:
 def _far_light(light: tk.Mesh) -> tk.Mesh:
     """Its lens, and one point at the back of its case."""
     lens = light.subset(_painted(light, *_LIT))
-    back = light.positions[tk.length(light.positions - lens.positions.mean(axis=0)).argmax()]
-    outward = (lens.vertex_normals().mean(axis=0)) * float(np.ptp(lens.positions, axis=0).max())
-    depth = min(float(tk.dot(back - lens.positions.mean(axis=0), tk.unit(outward + 1e-9))), 0.0)
-    points = [*(lens.positions + 0.08 * outward), lens.positions.mean(axis=0) + depth * tk.unit(outward + 1e-9)]
+    middle = lens.positions.mean(axis=0)
+    back = light.positions[tk.length(light.positions - middle).argmax()]
+    outward = lens.vertex_normals().mean(axis=0) * float(np.ptp(lens.positions, axis=0).max())
+    axis = tk.unit(outward + 1e-9)  # a closed lens's normals may cancel
+    proud, depth = 0.08 * outward, min(float(tk.dot(back - middle, axis)), 0.0)
+    points = [*(lens.positions + proud), middle + depth * axis]
     return tk.Mesh(*tk.hull("Lens", points, _LIGHT_TRIANGLES).mesh()).painted(lens.surface_names[lens.surface[0]])
 
 

@@ -21,7 +21,7 @@ def dials(faces: tk.Mesh) -> list[tk.Trim]:
     for dial in (faces.subset(pieces == number) for number in np.unique(pieces)):
         middle, up = dial.bounds.mean(axis=0), (dial.positions * dial.attributes["face"][:, 1:]).sum(axis=0)
         width_m = 2 * float(tk.length(dial.positions - middle).max())
-        made.append(tk.emblem("dial", middle, dial.vertex_normals()[0], width_m, up, 0.02 * width_m))
+        made.append(tk.emblem("dial", middle, dial.vertex_normals()[0], width_m, up, depth_m=0.02 * width_m))
     return made
 
 
@@ -31,7 +31,7 @@ def scuffs(mesh: tk.Mesh, is_paint: tk.Array, finish: Finish, others: Sequence[t
     is_open, count = is_paint & (areas > _LEAST_SCUFFED_M2), round(_SCUFFS * finish.age)
     faces = np.searchsorted(np.cumsum(areas * is_open), random.uniform(0, areas[is_open].sum(), count))
     corners, widths = mesh.positions[mesh.faces[faces]], random.uniform(*_SCUFF_M, count)
-    weights = 0.3 + random.random((count, 3, 1))
+    weights = 0.3 + random.random((count, 3, 1))  # of each face's corners; the floor keeps a scuff off its edges
     places = (corners * weights).sum(axis=1) / weights.sum(axis=1)
     gaps, is_earlier = tk.length(places[:, None] - places) - _CLEAR * widths, np.tri(count, k=-1, dtype=bool)
     room = np.where(is_earlier, gaps, np.inf).min(axis=1, initial=np.inf)
@@ -40,6 +40,6 @@ def scuffs(mesh: tk.Mesh, is_paint: tk.Array, finish: Finish, others: Sequence[t
         room = np.minimum(room, tk.sd_box(local, (0, 0, 0), (*other.size_m, 0.0)))
     outward = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     return [
-        tk.emblem("scuff", places[n], outward[n], widths[n], random.normal(Y, 0.5), 0.02)
+        tk.emblem("scuff", places[n], outward[n], widths[n], up=random.normal(Y, scale=0.5), depth_m=0.02)
         for n in np.flatnonzero(room > _CLEAR * widths)
     ]

@@ -8,6 +8,9 @@ from numpy.typing import ArrayLike
 from hecton.forge import toolkit as tk
 from hecton.forge.toolkit import Z
 
+_ROOM_SIZED_SIDES = 24  # a set-up with fewer is for something seen from farther off
+_THINNING, _FEWEST_SIDES = (1, 2, 3), 4  # what each level divides a round part's sides by, and where that stops
+
 
 @dataclass(frozen=True)
 class Tooling:
@@ -21,11 +24,11 @@ class Tooling:
 
     @property
     def is_room_sized(self) -> bool:
-        return self.least_sides < 24
+        return self.least_sides < _ROOM_SIZED_SIDES
 
     def sides(self, wanted: int = 0) -> int:
         """The sides of a round part at this level."""
-        return max(max(wanted, self.least_sides) // (1, 2, 3)[self.level], 4)
+        return max(max(wanted, self.least_sides) // _THINNING[self.level], _FEWEST_SIDES)
 
     def rounded(self, outline: ArrayLike, width_m: float, segments: int = 1, closed: bool = True) -> tk.Array:
         """The outline with its corners eased, at the nearest level only."""
@@ -42,22 +45,25 @@ class Tooling:
         span = np.subtract(end, start)
         reach = float(tk.length(span))
         profile = [(0, 0), (radius_m, 0), (radius_m, reach), (0, reach)]
-        return self.lathe(profile, surface, 0, chamfer * min(self.bevel_m, 0.25 * radius_m)).placed(start, span)
+        widest_m = 0.25 * radius_m
+        return self.lathe(profile, surface, bevel_m=chamfer * min(self.bevel_m, widest_m)).placed(start, span)
 
     def bent(self, corners: ArrayLike, radius_m: float, bend_m: float, surface: str, steps: int = 3) -> tk.Mesh:
         """Tube bent through these corners."""
         path = tk.fillet(corners, bend_m, max(steps - self.level, 1), closed=False)
-        return tk.sweep(path, radius_m, self.sides(16 * (radius_m > 0.08))).painted(surface)
+        return tk.sweep(path, radius_m, self.sides(wanted=16 if radius_m > 0.08 else 0)).painted(surface)
 
     def block(self, at: ArrayLike, size: ArrayLike, surface: str, bevel_m: float = 0.0, main: bool = False) -> tk.Mesh:
         """A bevelled block."""
-        bevel = 0.0 if self.level else bevel_m or min(self.bevel_m, 0.25 * float(np.min(size)))
+        widest_m = 0.25 * float(np.min(size))
+        bevel = 0.0 if self.level else bevel_m or min(self.bevel_m, widest_m)
         return tk.box(size, bevel, self.segments if main else 1).moved(at).painted(surface)
 
     def plate(self, outline: ArrayLike, depth_m: float, surface: str, corner_m: float, main: bool = False) -> tk.Mesh:
         """Plate cut to an outline, from z = 0 to `depth_m`."""
         segments = self.segments if main else 1
-        bevel = 0.0 if self.level else min(self.bevel_m, 0.3 * depth_m, 0.6 * corner_m)
+        widest_m = min(0.3 * depth_m, 0.6 * corner_m)
+        bevel = 0.0 if self.level else min(self.bevel_m, widest_m)
         return tk.extrude(self.rounded(outline, corner_m, segments + main), depth_m, bevel, segments).painted(surface)
 
     def cheek(
@@ -75,6 +81,18 @@ class Tooling:
         return tk.loft(_rings(outline, self.rounded(profile, bevel_m, closed=False))).painted(surface)
 
 
+def symmetric(half: ArrayLike) -> tk.Array:
+    """A profile that is alike on both sides of z = 0, from its +Z half. A last point on z = 0 is not repeated."""
+    points = np.asarray(half, np.float64)
+    back = points[::-1] if points[-1, 1] else points[-2::-1]
+    return np.vstack([points * (1, -1), back])
+
+
+def bar(half_width_m: float, back_z: float, front_z: float) -> list[tuple[float, float]]:
+    """A rectangular profile for a `frame`, centred on its outline."""
+    return [(-half_width_m, back_z), (half_width_m, back_z), (half_width_m, front_z), (-half_width_m, front_z)]
+
+
 def _rings(outline: ArrayLike, profile: tk.Array) -> tk.Array:
     loop = tk.flat(outline)
     outward = np.cross(tk.unit(np.roll(loop, -1, axis=0) - loop), Z)
@@ -89,21 +107,22 @@ def band_round(outline: ArrayLike, first: tuple[float, float], second: tuple[flo
     return tk.sheet(np.concatenate([edges, edges[:1]]))
 
 
+def _unpinched(keep: tk.Array) -> tk.Array:
+    """With more quads wherever two touch only at a corner, since those would share one edge of the rim."""
+    keep = keep.copy()
+    top_left, top_right, low_left, low_right = keep[:-1, :-1], keep[:-1, 1:], keep[1:, :-1], keep[1:, 1:]
+    while (pinched := (top_left == low_right) & (low_left == top_right) & (top_left != low_left)).any():
+        top_left |= pinched
+        low_left |= pinched
+    return keep
+
+
 def slab(grid: tk.Array, keep: tk.Array, thickness_m: float) -> tk.Mesh:
     """Plating with square edges behind a grid (rows, columns, 3): the largest piece that the quads in `keep` make.
 
     It is tagged `inner`, which is 0 on the front, where `tk.sheet` has it, and 1 on the back.
     """
-    keep = keep.copy()
-    # Quads that touch only at a corner would share one edge of the rim.
-    while (
-        pinched := (keep[:-1, :-1] == keep[1:, 1:])
-        & (keep[1:, :-1] == keep[:-1, 1:])
-        & (keep[:-1, :-1] != keep[1:, :-1])
-    ).any():
-        keep[:-1, :-1] |= pinched
-        keep[1:, :-1] |= pinched
-    front = tk.sheet(grid).subset(np.repeat(keep.ravel(), 2))
+    front = tk.sheet(grid).subset(np.repeat(_unpinched(keep).ravel(), 2))
     front = front.subset(front.pieces() == np.bincount(front.pieces()).argmax())
     back = len(front.positions)
     both = front + front.displaced(np.full(back, -thickness_m)).flipped()
