@@ -1,42 +1,65 @@
-"""The paint of what is not skin: the inside of a mouth, bone, and a fin's worn membrane."""
+"""The paint of what is not skin: the inside of a mouth, teeth, horns and plates."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from hecton.forge import toolkit as tk
+from hecton.forge.toolkit import Array
 
-FIN_ROOT = 0.26
-"""How much of a fin the skin runs out over."""
-_MEMBRANE = 0.3
-"""The opacity of each side of a fin, between its rays."""
+_STAIN, _DENTINE, _ENAMEL = "#543c2c", "#a89878", "#d0ccb8"
 
 
-def flesh(t: tk.Texels, mouth_m: float, colours: Sequence[str], seed: int) -> tk.Paint:
-    """Wet folds, in four `colours` from the lips to the throat."""
-    gullet = t["gullet"]
+class MouthColours(NamedTuple):
+    lips: str
+    gums: str
+    palate: str
+    throat: str
+
+
+def flesh(t: tk.Texels, mouth_m: float, colours: MouthColours, seed: int) -> tk.Paint:
+    """Wet folds that darken toward the throat."""
+    gullet, stops = t["gullet"], (0.03, 0.16, 0.5, 0.85)
     folds = tk.sin(70 * gullet) * tk.smoothstep(0.1, 0.25, gullet)
-    colour = tk.ramp(gullet + 0.03 * folds, colours, (0.03, 0.16, 0.5, 0.85))
-    lumps = tk.noise(t.position, 0.07 * mouth_m, seed, 2)
-    buds = tk.smoothstep(0.55, 0.1, tk.cells(t.position, max(0.035 * mouth_m, 5 * t.size_m), seed + 1).distance)
-    veins = tk.smoothstep(0.1, 0.0, np.abs(tk.noise(t.position, 0.2 * mouth_m, seed + 2, 2)))
-    paint = tk.Paint(colour, 0.46, height=0.007 * mouth_m * (folds + lumps + 1.2 * buds), substance="wet")
-    return paint.tinted(0.88 + 0.14 * folds + 0.12 * lumps + 0.22 * buds - 0.25 * veins)
+    lumps = tk.noise(t.position, size_m=0.07 * mouth_m, seed=seed, octaves=2)
+    bud_m = max(0.035 * mouth_m, 5 * t.size_m)
+    buds = tk.smoothstep(0.55, 0.1, tk.cells(t.position, bud_m, seed + 1).distance)
+    veins = tk.ridge(tk.noise(t.position, size_m=0.2 * mouth_m, seed=seed + 2, octaves=2), width=0.1)
+
+    colour = tk.ramp(gullet + 0.03 * folds, colours, stops)
+    relief_m = 0.007 * mouth_m * (folds + lumps + 1.2 * buds)
+    lightness = 0.88 + 0.14 * folds + 0.12 * lumps + 0.22 * buds
+    return tk.Paint(colour, roughness=0.46, height=relief_m, substance="wet").tinted(lightness - 0.25 * veins)
 
 
 def bone(t: tk.Texels, seed: int) -> tk.Paint:
     """Stained at the root, and polished at the tip."""
-    flutes = tk.noise(np.column_stack([t["around"], t["span"] + t.position[:, 2]]), (0.3, 0.3, 1.2), seed)
-    colour = tk.ramp(t["span"] + 0.12 * flutes, ["#543c2c", "#a89878", "#d0ccb8"], (0.05, 0.35, 0.9))
-    return tk.Paint(colour, 0.34 - 0.18 * t["span"], height=0.3 * t.size_m * flutes, substance="wet")
+    flutes = tk.noise(np.column_stack([t["around"], t["span"] + t.position[:, 2]]), size_m=(0.3, 0.3, 1.2), seed=seed)
+    colour = tk.ramp(t["span"] + 0.12 * flutes, [_STAIN, _DENTINE, _ENAMEL], stops=(0.05, 0.35, 0.9))
+    return tk.Paint(colour, roughness=0.34 - 0.18 * t["span"], height=0.3 * t.size_m * flutes, substance="wet")
 
 
-def frayed(t: tk.Texels, fin: tk.Paint, body_m: float, damage: float, seed: int) -> tk.Paint:
-    """The membrane has split between the rays, and frayed along its edge."""
-    between, fray = np.abs(t["ray"] % 1 - 0.5), tk.noise(t.position, 0.012 * body_m, seed, 2)
-    split = np.square(np.floor(t["ray"]) * 0.618 % 1) * (0.15 + 0.6 * damage)
-    reach = 1.04 - tk.smoothstep(0.34, 0.0, between) * (0.16 + split + 0.06 * fray)
-    thinned = tk.smoothstep(0.4, 0.25, between) * tk.smoothstep(FIN_ROOT, 0.6, t["span"])
-    opacity = np.clip(0.5 + 12 * (reach - t["span"]), 0, 1) * tk.mix(1.0, _MEMBRANE, thinned)
-    return replace(fin, opacity=opacity, substance="frond")
+def ringed(
+    t: tk.Texels, colours: Sequence[str], *, stops: Sequence[float], frequency: float, banding: float, relief_m: float
+) -> tk.Paint:
+    """A horn with growth rings. `frequency` is in radians to its length, and each ring shifts the ramp by `banding`."""
+    rings = tk.sin(frequency * t["span"])
+    return tk.Paint(tk.ramp(t["span"] + banding * rings, colours, stops), roughness=0.4, height=relief_m * rings)
+
+
+def bony(t: tk.Texels, colours: Sequence[str | Array], body_m: float, seed: int) -> tk.Paint:
+    """A plate, from its dark root through its body to its worn rim, with a line for each year's growth."""
+    inward, span = t["inward"], t["span"]
+    fine = tk.noise(t.position, max(0.004 * body_m, 3 * t.size_m), seed, octaves=2)
+    broad = tk.noise(t.position, size_m=0.025 * body_m, seed=seed + 1, octaves=2)
+    years = np.abs(tk.sin(13 * (inward + 0.03 * broad)))
+    rim, boss = tk.ridge(inward - 0.08 + 0.04 * fine, width=0.14), tk.ridge(inward - 1, width=0.45)
+    worn = np.maximum(0.75 * rim, boss) * span
+    pits = tk.smoothstep(0.45, 0.8, fine + 0.3 * broad)
+
+    bleached = 0.5 * tk.smoothstep(0.0, 0.6, span) + 0.6 * worn + 0.12 * years
+    shade = bleached + 0.05 * (broad + fine) + 0.2 * t["own"] - 0.22
+    relief_m = t.size_m * (0.5 * years - 0.6 * pits)
+    paint = tk.Paint(tk.ramp(shade, colours), roughness=0.42 + 0.12 * fine, height=relief_m)
+    return paint.tinted(1 - 0.3 * pits).layer(1.0, substance="limestone")
