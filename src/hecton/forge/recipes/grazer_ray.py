@@ -315,9 +315,8 @@ class GrazerRay(Swimmer[GrazerRayParameters]):
         lining = 0.7 * tk.smoothstep(0.3, 1.2, inward)
         grooves = tk.sin(9 * tk.atan2(t["around"][:, 1], t["around"][:, 0])) * tk.smoothstep(0.2, 0.5, span)
         paint = tk.Paint(self.fading(span, stops=(0.4, 0.85, 1.1)), roughness=0.42)
-        paint = paint.layer(cheek, colour=self.paint_skin(t, Skin.of(t)).colour).layer(
-            lining, colour=self.palette.belly
-        )
+        paint = paint.layer(cheek, colour=self.paint_skin(t, Skin.of(t)).colour)
+        paint = paint.layer(lining, colour=self.palette.belly)
         return paint.tinted(1 + 0.1 * grooves).raised(height_m=0.0012 * self.scale * grooves)
 
     def surfaces(self) -> dict[str, tk.Surface]:

@@ -233,10 +233,8 @@ class Jellyfish(tk.Recipe[JellyfishParameters]):
     def paint_arm(self, t: tk.Texels) -> tk.Paint:
         lace = 0.08 * tk.noise(t.position, size_m=0.008 * self.parameters.size, seed=self.key("lace"))
         edge = np.abs(t["across"]) + lace
-        colour, hem = (
-            tk.ramp(edge, [self.palette.stripes, self.palette.arms, _ARM_HEM]),
-            tk.smoothstep(0.72, 0.95, edge),
-        )
+        colour = tk.ramp(edge, [self.palette.stripes, self.palette.arms, _ARM_HEM])
+        hem = tk.smoothstep(0.72, 0.95, edge)
         return self.tissue(colour, glow=0.3 + 0.3 * hem, opacity=0.3 + 0.1 * edge + 0.4 * hem)
 
     def paint_tentacle(self, t: tk.Texels) -> tk.Paint:

@@ -251,11 +251,9 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         underside = tk.smoothstep(-0.25, -0.45, skin.rise)
         pleats = 0.005 * tk.sin(48 * skin.rise) * underside * skin.belt(axial=0.3, long=0.28)
         ribs = 0.003 * tk.sin(95 * (skin.axial + 0.12 * np.abs(skin.rise))) * skin.belt(axial=0.72, long=0.2)
-        folds = 0.007 * tk.noise(
-            skin.mirrored, size_m=(0.14, 0.06, 0.2), seed=self.key("folds"), octaves=2, ridged=True
-        )
+        folds = tk.noise(skin.mirrored, size_m=(0.14, 0.06, 0.2), seed=self.key("folds"), octaves=2, ridged=True)
         head = self.mouth_relief(skin) + self.gill_relief(skin) + brow + cheek - hollow
-        return np.asarray(head + pleats + ribs + folds)
+        return np.asarray(head + pleats + ribs + 0.007 * folds)
 
     def lit(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         """By its own lure, so that its face looms out of the dark in any engine."""
@@ -267,10 +265,8 @@ class LureAngler(Swimmer[LureAnglerParameters]):
     def warty(self, t: tk.Texels, skin: Skin, broad: Array, fine: Array) -> tk.Paint:
         """A blotched hide, creased round each wart, and pale where it stands out."""
         belly, flank, back = self.palette.belly, self.palette.flank, self.palette.back
-        cells, off_belly = (
-            tk.cells(skin.point, size_m=0.028, seed=self.key("warts")),
-            tk.smoothstep(-0.6, 0.0, skin.rise),
-        )
+        cells = tk.cells(skin.point, size_m=0.028, seed=self.key("warts"))
+        off_belly = tk.smoothstep(-0.6, 0.0, skin.rise)
         warts = tk.smoothstep(0.2 + 0.3 * cells.value, 0.05, cells.distance) * off_belly
         creases = tk.smoothstep(0.12, 0.0, cells.border)
         blotches = tk.smoothstep(0.1, 0.3, broad + 0.4 * fine)
