@@ -90,9 +90,12 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
         return self.parameters.size / 2
 
     @property
+    def branch(self) -> tk.Marker:
+        return tk.Marker.at("C", (-self.middle, 0, self.middle), _BRANCH_WAY)
+
+    @property
     def sockets(self) -> list[tk.Marker]:
-        branch = tk.Marker.at("C", (-self.middle, 0, self.middle), _BRANCH_WAY)
-        return [*hulls.end_sockets(self.parameters.size), branch]
+        return [*hulls.end_sockets(self.parameters.size), self.branch]
 
     @cached_property
     def plant(self) -> Plant:
@@ -110,7 +113,7 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
         return [
             *hulls.walls("A", (0, 0, 0), (0, 0, middle - short_m)),
             *hulls.walls("B", (0, 0, middle + short_m), (0, 0, length)),
-            *hulls.walls("C", (-short_m, 0, middle), (-middle, 0, middle)),
+            *hulls.walls("C", (-short_m, 0, middle), self.branch.position),
             tk.Collider.box("Floor", floor_at, (middle, DECK_THICK_M, DECK_WIDE_M)),
             *hulls.collar_colliders(*self.sockets),
             hulls.deck_collider(length),

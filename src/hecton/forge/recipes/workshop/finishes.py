@@ -290,7 +290,7 @@ def _under(t: tk.Texels, decal: tk.Decal) -> tk.Array:
     reach, (x, y, z), axes = max(*decal.size_m) / 2 + decal.depth_m, np.asarray(decal.centre).tolist(), t.position.T
     near = np.flatnonzero(np.abs(axes[1] - y) < reach)
     near = near[(np.abs(axes[0][near] - x) < reach) & (np.abs(axes[2][near] - z) < reach)]
-    return near[tk.dot(t.normal[near], decal.outward) > 0] if len(near) else near
+    return np.asarray(near[tk.dot(t.normal[near], decal.outward) > 0]) if len(near) else near
 
 
 def _some(t: tk.Texels, at: tk.Array) -> tk.Texels:
