@@ -9,7 +9,6 @@ from hecton.forge import toolkit as tk
 from hecton.forge.bake.decals import back_to_back
 from hecton.forge.bake.trims import trim_pixels
 from hecton.forge.geometry.tangents import corner_tangents
-from hecton.forge.recipes.stone.forms import globe
 from hecton.forge.recipes.stone.thickets import SUNLIT, mossy_edges, thickets
 from hecton.forge.registry import find_recipe
 
@@ -41,7 +40,7 @@ def test_fringe_hangs_from_its_edge_with_square_texels():
 
 
 def test_cushion_is_a_mound_whose_rim_lies_on_a_curved_surface():
-    ball = globe(4)
+    ball = tk.globe(4)
     seats = tk.unit(np.random.default_rng(1).normal(size=(9, 3)))
     mesh = tk.cushions("cups", seats, seats, np.full(9, 0.8), ball).mesh
     radii = np.sort(tk.length(mesh.positions[mesh.faces]), axis=1)
@@ -59,7 +58,7 @@ def test_no_sprig_is_cut_off_by_the_top_or_the_sides_of_its_card(name):
 def test_nothing_to_grow_on_gives_no_triangles():
     none = np.zeros((0, 3))
     beams = [tk.sprigs("turf", none, none, none, none), tk.fringe("moss", np.zeros((0, 2, 3)), UP, UP)]
-    beams.append(tk.cushions("cups", none, none, np.zeros(0), globe(1)))
+    beams.append(tk.cushions("cups", none, none, np.zeros(0), tk.globe(1)))
     assert [len(beam.mesh) for beam in beams] == [0, 0, 0]
 
 

@@ -16,24 +16,38 @@ from hecton.forge.recipes.stone.forms import Block, scan_anchor
 from hecton.forge.recipes.stone.outlines import craggy_edges, crumbled
 from hecton.forge.recipes.stone.shards import Shard, fused
 from hecton.forge.recipes.stone.thickets import SHADED, crusts, mossy_edges, thickets
-from hecton.forge.toolkit import Array
+from hecton.forge.toolkit import LEVEL, Array, X, Y
 
-_CARDS, _DWARFED = 300, 0.3
-"""How many sprigs grow on the oldest outcrop, and their scale on one of a metre."""
-_CRAGS, _CRAG = 250, 0.009
-"""How many cut-out crags break its edges, and their height as a share of its width."""
 _PALETTES = {  # dark, middle, light, stain
     "slate": ("#484648", "#6c6860", "#948c7c", "#8c5c30"),
     "rust": ("#38282a", "#64463c", "#977458", "#b8641e"),
     "ash": ("#4c4e50", "#7c7c78", "#aaa89c", "#7c7440"),
 }
-_PITCH, _WORN, _TRIANGLES = 0.108, 0.005, (11_600, 6_800, 1_190)
-_NOTCHES = 1_200
-"""Triangles that are spent on breaking its straightest edges."""
-_LID = 0.55
-"""How much of its fracture's slope a column's top has kept."""
-_DRUM, _SLIP = (0.14, 0.5), 0.002
-"""The least and most length between cross joints, and how far a drum has slipped or weathered back."""
+_CREASE = "#14161a"
+_FLOOR, _BURIED = -0.015, 0.06  # it is modelled one unit wide: where it is cut off, and how deep its columns start
+
+# The stand, which has a peak and a lower shoulder.
+_PITCH, _STRAY = 0.108, 0.085  # the spacing of the columns, and how far each strays, in pitches
+_STAND = (0.42, 1, 0.33)  # its radii, seen from above
+_PEAK_SPREAD, _SHOULDER_SPREAD = 0.47, 0.4
+_SHOULDER, _SHOULDER_OUT = 0.55, 0.27  # its height beside the peak's, and its distance from the middle
+_STUMP = 0.06  # the least height of a column
+
+# One column.
+_WALLS = 6
+_OVERLAP = 0.004  # into its neighbours
+_LID, _PARTING = 0.55, 0.3  # how much of its fracture's slope its top has, and its cross joints
+_DRUM, _LEAST_TOP_DRUM = (0.14, 0.5), 0.04  # the length between cross joints
+_SLIP, _WORN = 0.002, 0.005  # how far a drum has slipped or weathered back, and how far its edges are rounded
+
+# The rubble: a few toppled drums, and their splinters.
+_TOPPLED, _TOPPLED_RADIUS, _TOPPLED_HALF_LENGTH = 5, 0.042, (0.06, 0.1)
+_TOPPLED_ENDS = ((0.1, 1, 0), (0, -1, 0.15))
+_SPLINTER, _RUBBLE_RING = (0.025, 0.055), (0.49, 0, 0.41)
+
+_TRIANGLES, _NOTCHES = (11_600, 6_800, 1_190), 1_200  # at each LOD, and those spent on breaking its straightest edges
+_CARDS, _DWARFED = 300, 0.3  # how many sprigs grow on the oldest outcrop, and their scale on one of a metre
+_CRAGS, _CRAG = 250, 0.009  # how many cut-out crags break its edges, and their height
 
 
 class BasaltColumnsParameters(tk.Parameters):
@@ -63,6 +77,28 @@ class Column:
     joints: Array  # the heights of its cross joints
     shifts: Array  # (joints + 1, 3) how far each drum has slipped
 
+    def sloped(self, share: float) -> Array:
+        """The normal of a plane with this share of the fracture's slope."""
+        return tk.unit(self.fracture * (share, 1, share))
+
+    def distance(self, local: Array, rounding: float) -> Array:
+        """Its field about its own foot: grooved at each joint, and dished on top."""
+        level = local[:, 1] + _PARTING * tk.dot(local, self.fracture * LEVEL)
+        slipped = local + self.shifts[np.searchsorted(self.joints, level)]
+        walls = np.sort(tk.dot(slipped[:, None], self.faces) - self.reach, axis=1)
+        wall = tk.smooth_max(walls[:, -1], walls[:, -2], rounding) - _OVERLAP
+        wall += 0.005 * tk.smoothstep(0.008, 0.0, np.abs(level[:, None] - self.joints).min(axis=1))
+        dish = 0.012 * tk.smoothstep(0.0, -0.06, wall)
+        return tk.smooth_max(wall, tk.dot(local - (0, self.top, 0), self.fracture) + dish, rounding)
+
+
+def _toppled(at: Array, random: np.random.Generator) -> Block:
+    """A drum on its side."""
+    faces = np.concatenate([tk.around(tk.bearings(_WALLS) + random.normal(0, scale=5, size=_WALLS)), _TOPPLED_ENDS])
+    lying = tk.compose(tk.turn(Y, random.uniform(0, 360)), tk.turn(X, random.uniform(65, 95)))
+    reach = np.array([_TOPPLED_RADIUS] * _WALLS + [random.uniform(*_TOPPLED_HALF_LENGTH)] * 2)
+    return Block(at, tk.rotate(tk.unit(faces), lying), reach)
+
 
 class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
     """A stepped stand of jointed prisms, with fallen drums at its foot."""
@@ -75,47 +111,43 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
 
     @cached_property
     def columns(self) -> list[Column]:
+        """A shaken honeycomb, within a ragged oval."""
         random, columns = self.random("columns"), []
         i, j = np.indices((15, 15)).reshape(2, -1) - 7
-        sites = _PITCH * (
-            np.column_stack([i + j / 2, 0 * i, 0.866 * j]) + random.normal(0, 0.085, (len(i), 3)) * (1, 0, 1)
-        )
-        peak, second = np.array([random.uniform(-0.17, 0.17), 0, -0.1]), tk.around(random.choice([10, 170]), 0.27)
+        honeycomb = np.column_stack([i + j / 2, 0 * i, 0.866 * j])
+        sites = _PITCH * (honeycomb + random.normal(0, _STRAY, honeycomb.shape) * LEVEL)
+        peak = np.array([random.uniform(-0.17, 0.17), 0, -0.1])
+        shoulder = tk.around(random.choice([10, 170]), _SHOULDER_OUT)
         for site in sites:
-            if tk.length(site / (0.42, 1, 0.33)) > 1 + 0.2 * tk.noise(site, 0.3, self.key("outline")):
-                continue
-            neighbours = sites[np.argsort(tk.length(sites - site), kind="stable")[1:7]] - site
-            rise = np.maximum(1 - tk.length(site - peak) / 0.47, 0.55 - tk.length(site - second) / 0.4)
-            top = (
-                0.06
-                + self.parameters.height * float(tk.smoothstep(0, 0.95, rise)) * random.uniform(0.72, 1.0)
-                + random.uniform(0, 0.06)
-            )
-            joints = np.cumsum(random.uniform(0.07, 0.3, 16)) - 0.05
-            joints = np.concatenate([[-1.0], joints[joints < top - 0.04]])
-            fracture = tk.unit(random.normal(0, 0.3 if random.random() < 0.35 else 0.08, 3) * (1, 0, 1) + (0, 1, 0))
-            shifts = random.normal(0, 0.002, (len(joints) + 1, 3))
-            columns.append(Column(site, tk.unit(neighbours), tk.length(neighbours) / 2, top, fracture, joints, shifts))
+            if tk.length(site / _STAND) <= 1 + 0.2 * tk.noise(site, size_m=0.3, seed=self.key("outline")):
+                neighbours = sites[np.argsort(tk.length(sites - site), kind="stable")[1 : _WALLS + 1]] - site
+                rises = (
+                    1 - tk.length(site - peak) / _PEAK_SPREAD,
+                    _SHOULDER - tk.length(site - shoulder) / _SHOULDER_SPREAD,
+                )
+                columns.append(self.column(site, neighbours, float(tk.smoothstep(0, 0.95, max(rises))), random))
         return columns
+
+    def column(self, site: Array, neighbours: Array, rise: float, random: np.random.Generator) -> Column:
+        """Most have broken off level, and a third of them aslant."""
+        top = _STUMP + self.parameters.height * rise * random.uniform(0.72, 1.0) + random.uniform(0, _STUMP)
+        joints = np.cumsum(random.uniform(0.07, 0.3, size=16)) - 0.05
+        joints = np.concatenate([[-1.0], joints[joints < top - _LEAST_TOP_DRUM]])
+        slant = 0.3 if random.random() < 0.35 else 0.08
+        fracture = tk.unit(np.multiply(random.normal(0, slant, size=3), LEVEL) + Y)
+        shifts = random.normal(0, _SLIP, size=(len(joints) + 1, 3))
+        return Column(site, tk.unit(neighbours), tk.length(neighbours) / 2, top, fracture, joints, shifts)
 
     @cached_property
     def rubble(self) -> list[Block]:
-        """Drums that have toppled, and their splinters."""
         random, blocks = self.random("rubble"), []
         for number in range(7 + round(8 * self.parameters.damage)):
-            at = tk.around(random.uniform(-10, 10) + tk.GOLDEN_DEG * number + 60) * (0.49, 0, 0.41) + (0, 0.025, 0)
-            if number < 5:
-                faces = np.concatenate(
-                    [tk.around(np.arange(6) * 60 + random.normal(0, 5, 6)), [(0.1, 1, 0), (0, -1, 0.15)]]
-                )
-                lying = tk.compose(
-                    tk.turn((0, 1, 0), random.uniform(0, 360)), tk.turn((1, 0, 0), random.uniform(65, 95))
-                )
-                blocks.append(
-                    Block(at, tk.rotate(tk.unit(faces), lying), np.array([0.042] * 6 + [random.uniform(0.06, 0.1)] * 2))
-                )
+            bearing = random.uniform(-10, 10) + tk.GOLDEN_DEG * number + 60
+            at = tk.around(bearing) * _RUBBLE_RING + (0, 0.025, 0)
+            if number < _TOPPLED:
+                blocks.append(_toppled(at, random))
             else:
-                blocks.append(Block.broken(at - (0, 0.015, 0), random.uniform(0.025, 0.055, 3), random, 9))
+                blocks.append(Block.broken(at - (0, 0.015, 0), random.uniform(*_SPLINTER, size=3), random, faces=9))
         return blocks
 
     @cached_property
@@ -125,21 +157,24 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
 
     def drums(self, column: Column, random: np.random.Generator) -> list[Shard]:
         """A column's lengths between its cross joints, upright, each a little out of line and chipped at its rims."""
-        parting, drums = tk.unit(column.fracture * (0.3, 1, 0.3)), []
-        lid = tk.unit(column.fracture * (_LID, 1, _LID))
+        lid, parting, drums = column.sloped(_LID), column.sloped(_PARTING), []
         chip, wear = 0.006 + 0.018 * self.parameters.damage, 0.002 + 0.005 * self.parameters.age
-        heights = np.cumsum(random.uniform(*_DRUM, 24))
-        for low, high in pairwise([-0.06, *heights[heights < column.top - 0.04], column.top]):
+        heights, is_wall = np.cumsum(random.uniform(*_DRUM, size=24)), np.arange(_WALLS + 2) < _WALLS
+        for low, high in pairwise([-_BURIED, *heights[heights < column.top - _LEAST_TOP_DRUM], column.top]):
             centre, topmost = np.add(column.site, (0, (low + high) / 2, 0)), high == column.top
             faces = np.concatenate([column.faces, [lid if topmost else parting, -parting]])
-            walls = column.reach + 0.004 + random.normal(0, _SLIP, 6)
-            reach = np.concatenate([walls, np.full(2, (high - low) / 2 + 0.001)])
-            askew = random.normal(0, 0.035, (8, 3)) * (np.arange(8) < 6)[:, None]  # but for its two ends
-            drum = Shard(centre, tk.unit(faces + askew), reach, np.array([0.2] * 6 + [1.0, 1.0]))
-            if topmost and random.random() < 0.6 * self.parameters.damage:
-                drums += drum.shattered(centre + random.uniform(-0.03, 0.03, (8, 3)) * (1, 0.3, 1), 2, chip, random)
+            walls, ends = (
+                column.reach + _OVERLAP + random.normal(0, _SLIP, _WALLS),
+                np.full(2, (high - low) / 2 + 0.001),
+            )
+            askew = random.normal(0, scale=0.035, size=faces.shape) * is_wall[:, None]
+            drum = Shard(centre, tk.unit(faces + askew), np.concatenate([walls, ends]), np.where(is_wall, 0.2, 1.0))
+            if topmost and random.random() < 0.6 * self.parameters.damage:  # split down its middle
+                sites = centre + random.uniform(-0.03, 0.03, size=(8, 3)) * (1, 0.3, 1)
+                drums += drum.shattered(sites, count=2, relief=chip, random=random)
             else:
-                drums.append(drum.chipped(7, chip * (1 + 0.6 * topmost), random).chipped(8, wear, random))
+                drum = drum.chipped(count=7, depth=chip * (1 + 0.6 * topmost), random=random)
+                drums.append(drum.chipped(count=8, depth=wear, random=random))
         return drums
 
     @cached_property
@@ -147,101 +182,91 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         """Every drum, standing or fallen."""
         random = self.random("chips")
         standing = [drum.mesh() for column in self.columns for drum in self.drums(column, random)]
-        fallen = [Shard.of(block).chipped(8, 0.007, random).mesh() for block in self.rubble]
+        fallen = [Shard.of(block).chipped(count=8, depth=0.007, random=random).mesh() for block in self.rubble]
         return [drum.moved(self.lean * drum.positions[:, 1:2]) for drum in standing] + fallen
 
     def outline(self) -> tk.Mesh:
         """From afar each column is one prism, and the joints between them have closed."""
-        prisms = []
+        prisms, corners = [], _PITCH * tk.around(tk.bearings(_WALLS) + 30, radius=0.66)
         for column in self.columns:
-            corners = _PITCH * tk.around(np.arange(6) * 60 + 30, 0.66)
-            tops = corners + np.outer(
-                column.top - _LID * tk.dot(corners, column.fracture) / column.fracture[1], (0, 1, 0)
-            )
-            points = column.site + np.vstack([corners - (0, 0.06, 0), tops])
+            tops = corners + np.outer(column.top - _LID * tk.dot(corners, column.fracture) / column.fracture[1], Y)
+            points = column.site + np.vstack([corners - (0, _BURIED, 0), tops])
             prisms.append(tk.convex(points + self.lean * points[:, 1:2]))
-        return fused([*prisms, *(Shard.of(block).mesh() for block in self.rubble)], -0.015)[0]
+        return fused([*prisms, *(Shard.of(block).mesh() for block in self.rubble)], _FLOOR)[0]
 
     def mass(self, p: Array) -> Array:
-        """The field of the weathered mass, which colliders are fitted to."""
-        q, rounding = p - self.lean * p[:, 1:2], 0.003 + 0.006 * self.parameters.age
-        rock, x, z = np.full(len(p), 0.05), q[:, 0].copy(), q[:, 2].copy()
+        """The field of the weathered mass, on which the anchor is seated."""
+        upright, rounding = p - self.lean * p[:, 1:2], 0.003 + 0.006 * self.parameters.age
+        rock, x, z = np.full(len(p), 0.05), upright[:, 0].copy(), upright[:, 2].copy()
         for column in self.columns:
             beside = np.square(x - column.site[0]) + np.square(z - column.site[2]) < 0.011
-            near = np.flatnonzero(beside & (q[:, 1] < column.top + 0.07))
-            local = q[near] - column.site
-            level = local[:, 1] + 0.3 * tk.dot(local, column.fracture * (1, 0, 1))
-            slipped = local + column.shifts[np.searchsorted(column.joints, level)]
-            walls = np.sort(tk.dot(slipped[:, None], column.faces) - column.reach, axis=1)
-            wall = tk.smooth_max(walls[:, -1], walls[:, -2], rounding) - 0.004
-            wall += 0.005 * tk.smoothstep(0.008, 0.0, np.abs(level[:, None] - column.joints).min(axis=1))
-            top = tk.dot(local - (0, column.top, 0), column.fracture) + 0.012 * tk.smoothstep(0.0, -0.06, wall)
-            rock[near] = np.minimum(rock[near], tk.smooth_max(wall, top, rounding))
+            near = np.flatnonzero(beside & (upright[:, 1] < column.top + 0.07))
+            rock[near] = np.minimum(rock[near], column.distance(upright[near] - column.site, rounding))
         for block in self.rubble:
-            rock = np.minimum(rock, block.distance(p, 0.008))
-        chips = tk.cells(p, 0.06, self.key("chips"))
-        rock += 0.03 * self.parameters.damage * np.minimum(chips.border, 0.35) * np.maximum(chips.value - 0.45, 0) * 2
-        return tk.smooth_max(rock + 0.0012 * tk.noise(p, 0.04, self.key("rough"), 2), -0.015 - p[:, 1], 0.01)
+            rock = np.minimum(rock, block.distance(p, rounding=0.008))
+        chips = tk.cells(p, size_m=0.06, seed=self.key("chips"))
+        rock += 0.06 * self.parameters.damage * np.minimum(chips.border, 0.35) * np.maximum(chips.value - 0.45, 0)
+        rough = 0.0012 * tk.noise(p, size_m=0.04, seed=self.key("rough"), octaves=2)
+        return tk.smooth_max(rock + rough, _FLOOR - p[:, 1], blend_m=0.01)
 
     def layout(self) -> tk.Layout:
-        size, high = self.parameters.size, (0.8, self.parameters.height + 0.2, 0.7)
-        form = tk.isosurface(self.mass, (-0.8, -0.02, -0.7), high, 1 / 48, 0.002).scaled(size)
+        low, high = (-0.8, -0.02, -0.7), (0.8, self.parameters.height + 0.2, 0.7)
+        form = tk.isosurface(self.mass, low, high, voxel_m=1 / 48).scaled(self.parameters.size)
         return tk.Layout(anchors=[scan_anchor(form)], fitted=60)
 
     def solid(self) -> tk.Mesh:
-        return fused(self.stones, -0.015)[0].scaled(self.parameters.size)
+        return fused(self.stones, _FLOOR)[0].scaled(self.parameters.size)
 
     def design(self, quality: float) -> tk.Design:
-        size, (rock, owners) = self.parameters.size, fused(self.stones, -0.015, _WORN, least=0.3)
-        surface = tk.Surface(partial(self.paint, tk.lot(owners)), bend=spalled(0.06 * size, 0.2, self.key("spall")))
+        size, (rock, owners) = self.parameters.size, fused(self.stones, _FLOOR, _WORN, least=0.3)
+        flakes = spalled(flake_m=0.06 * size, amount=0.2, seed=self.key("spall"))
+        surfaces = {"rock": tk.Surface(partial(self.paint, tk.lot(owners)), bend=flakes)}
         rock = rock.warped(partial(tk.warp, size_m=0.025, amount_m=0.002, seed=self.key("gnarls"))).scaled(size)
-        near = reduced(rock, _TRIANGLES[0], 1.5 * size)
-        middle = reduced(near, _TRIANGLES[1], 1.5 * size)
+        diagonal_m = 1.5 * size
+        near = reduced(rock, _TRIANGLES[0], diagonal_m)
+        middle = reduced(near, _TRIANGLES[1], diagonal_m)
         near = crumbled(near, _TRIANGLES[0] + _NOTCHES, self.random("notches"))
-        far = reduced(self.outline().scaled(size), _TRIANGLES[2], 1.5 * size)
+        far = reduced(self.outline().scaled(size), _TRIANGLES[2], diagonal_m)
         parts = [tk.Part(rock, (near, middle, far), split_deg=100)]
-        return tk.Design(parts, {"rock": surface}, 0.005 * size, 0.15 * size, beams=self.weeds(near))
+        return tk.Design(
+            parts, surfaces, edge_width_m=0.005 * size, occlusion_reach_m=0.15 * size, beams=self.weeds(near)
+        )
 
     def weeds(self, rock: tk.Mesh) -> list[tk.Beam]:
         """On the steps and the rubble, and thinning out toward the top."""
         size, up = self.parameters.size, tk.unit(area_vectors(rock.positions, rock.faces))[:, 1]
         low = 1.1 - rock.centres[:, 1] / rock.bounds[1, 1]
-        liking = (up > 0.6) * low
-        cards = round(_CARDS * self.parameters.age)
-        scale, random = _DWARFED * np.sqrt(size), self.random("weeds")
+        steps, walls, lips = (up > 0.6) * low, (np.abs(up) < 0.75) * low * low, (up > 0.3) * (rock.centres[:, 1] > 0)
+        cards, scale, random = round(_CARDS * self.parameters.age), _DWARFED * np.sqrt(size), self.random("weeds")
         return [
-            *thickets(rock, liking, SHADED, cards, 0.8 * scale, random),
-            *crusts(rock, (np.abs(up) < 0.75) * low * low, cards // 8, 0.8 * scale, random),
-            craggy_edges(rock, (up > 0.3) * (rock.centres[:, 1] > 0), _CRAGS, _CRAG * size, random),
-            *mossy_edges(rock, liking + 0.05 * (up > 0.2), 2 * cards, 0.1 * scale, random),
+            *thickets(rock, steps, SHADED, cards, scale=0.8 * scale, random=random),
+            *crusts(rock, walls, count=cards // 8, scale=0.8 * scale, random=random),
+            craggy_edges(rock, lips, _CRAGS, _CRAG * size, random),
+            *mossy_edges(rock, steps + 0.05 * (up > 0.2), 2 * cards, tall_m=0.1 * scale, random=random),
         ]
 
+    def stone(self, t: tk.Texels, drum: Array, wall: Array, broad: Array) -> tk.Paint:
+        """A cooling crack advances in steps, and each leaves a band across the face. Rust runs down the walls."""
+        (*rock, stain), size = _PALETTES[self.parameters.palette], self.parameters.size
+        p = t.position / size
+        striae = wall * np.clip(
+            3 * tk.noise(p + drum[:, None], size_m=(0.25, 0.02, 0.25), seed=self.key("striae")), -1, 1
+        )
+        colour = tk.ramp(0.22 + 0.55 * drum + 0.12 * broad + 0.04 * striae, rock)
+        paint = tk.Paint(colour, roughness=0.62, height=0.0005 * size * striae)
+        paint = grained(paint, t, flake_m=0.12 * size, seed=self.key("grain"))
+        runs = tk.noise(p - self.lean * p[:, 1:2], size_m=(0.02, 0.25, 0.02), seed=self.key("runs"), octaves=2)
+        rust = 0.55 * wall * tk.smoothstep(0.1, 0.9, 0.6 * runs - broad)
+        crease = 0.75 * tk.smoothstep(-0.2, -0.7, t.curvature)
+        return paint.layer(rust, colour=stain, roughness=0.85, grime=1.0).layer(crease, colour=_CREASE, grime=1.0)
+
     def paint(self, tones: Array, t: tk.Texels) -> tk.Paint:
-        *rock, stain = _PALETTES[self.parameters.palette]
+        """Little grows high on the walls, and barnacles only at the foot."""
         size, age = self.parameters.size, self.parameters.age
         p, wall = t.position / size, tk.smoothstep(0.7, 0.4, np.abs(t.normal[:, 1]))
-        drum, broad = t.of_faces(tones), tk.noise(p, 0.15, self.key("tone"), 3)
-        # A cooling crack advances in steps, and each leaves a band across the face.
-        striae = wall * np.clip(3 * tk.noise(p + drum[:, None], (0.25, 0.02, 0.25), self.key("striae")), -1, 1)
-        colour = tk.ramp(0.22 + 0.55 * drum + 0.12 * broad + 0.04 * striae, rock)
-        paint = grained(tk.Paint(colour, 0.62, height=0.0005 * size * striae), t, 0.12 * size, self.key("grain"))
-        runs = tk.noise(p - self.lean * p[:, 1:2], (0.02, 0.25, 0.02), self.key("runs"), 2)
-        paint = paint.layer(
-            0.55 * wall * tk.smoothstep(0.1, 0.9, 0.6 * runs - broad), colour=stain, roughness=0.85, grime=1.0
-        )
-        paint = paint.layer(0.75 * tk.smoothstep(-0.2, -0.7, t.curvature), colour="#14161a", grime=1.0)
-        paint = overgrown(
-            paint,
-            t,
-            (0.1 + 0.6 * age) * (1 - 0.6 * wall * tk.smoothstep(0.05, 0.4, p[:, 1])),
-            0.15,
-            0.16 * size,
-            self.key("crust"),
-        )
-        return barnacled(
-            paint,
-            t,
-            0.5 * broad + 0.6 * age - 3 * p[:, 1] - 0.35,
-            max(0.008 * size, 5 * t.size_m),
-            self.key("barnacles"),
-        )
+        broad = tk.noise(p, size_m=0.15, seed=self.key("tone"), octaves=3)
+        scoured = 0.6 * wall * tk.smoothstep(0.05, 0.4, p[:, 1])
+        paint, grown = self.stone(t, t.of_faces(tones), wall, broad), (0.1 + 0.6 * age) * (1 - scoured)
+        paint = overgrown(paint, t, grown, silt=0.15, patch_m=0.16 * size, seed=self.key("crust"))
+        colony = 0.5 * broad + 0.6 * age - 3 * p[:, 1] - 0.35
+        return barnacled(paint, t, colony, shell_m=max(0.008 * size, 5 * t.size_m), seed=self.key("barnacles"))

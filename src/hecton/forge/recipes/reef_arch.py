@@ -29,7 +29,11 @@ _SPINE = np.array(
 )
 _TOWER, _TOWER_RADII = (0.58, 0.84), (0.13, 0.07)
 """The least and most height of the stack that stands on one shoulder, and its radius at each end."""
+_SPUR_RADII = (0.07, 0.09)
+_SKEW, _BOW = 0.2, 0.06
+"""The most that it is turned out of its plane, and that its span bows."""
 _FALLEN = ((0.36, 0.24), (0.46, -0.2), (-0.33, 0.2), (-0.5, 0.09), (-0.36, -0.19), (0.55, 0.14), (0.27, 0.25))
+"""Where blocks lie, along X toward the buttress and along Z."""
 
 
 class ReefArchParameters(LandformParameters):
@@ -58,17 +62,18 @@ class ReefArch(Landform[ReefArchParameters]):
         """The ends and radii of each length of the arch, of its tower, and of the spur that props its buttress."""
         random = self.random("limbs")
         x, y, radii = _SPINE.T
-        skew, bow = random.uniform(-0.2, 0.2), random.uniform(-0.06, 0.06)
+        skew, bow = random.uniform(-_SKEW, _SKEW), random.uniform(-_BOW, _BOW)
         points = np.column_stack([self.side * x, y, skew * x + bow * (1 - 9 * x * x)])
         radii = radii * random.uniform(0.88, 1.18, len(radii))
         shoulder, top = points[random.choice([2, 2, 3, 5])], random.uniform(*_TOWER)
         summit = np.array([shoulder[0] * random.uniform(0.9, 1.25), top, shoulder[2]])
         toe = points[0] + (self.side * random.uniform(0.0, 0.1), 0, random.uniform(-0.2, 0.2))
         starts, ends = np.vstack([points[:-1], shoulder, points[1]]), np.vstack([points[1:], summit, toe])
-        return starts, ends, np.r_[radii[:-1], _TOWER_RADII[0], 0.07], np.r_[radii[1:], _TOWER_RADII[1], 0.09]
+        first, last = np.transpose([_TOWER_RADII, _SPUR_RADII])
+        return starts, ends, np.r_[radii[:-1], first], np.r_[radii[1:], last]
 
     def mass(self, p: Array) -> Array:
-        body = tk.sd_limbs(p, *self.limbs, 0.02)[0] + 0.02 * tk.noise(p, 0.2, self.key("lumps"))
+        body = tk.sd_limbs(p, *self.limbs, 0.02)[0] + 0.02 * tk.noise(p, size_m=0.2, seed=self.key("lumps"))
         return np.maximum(body, _BORE - tk.length((p - _EYE) * (1, 1, 0)))
 
     def trimmed(self, block: Shard) -> Shard | None:

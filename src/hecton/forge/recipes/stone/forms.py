@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 from hecton.forge import toolkit as tk
 from hecton.forge.toolkit import Array
 
+_COBBLE = ((0.9, 0.45, 0.65), (1.3, 0.7, 1.0))  # its least and most radii
+
 
 @dataclass(frozen=True)
 class Block:
@@ -21,7 +23,7 @@ class Block:
     @classmethod
     def broken(cls, centre: ArrayLike, radii: ArrayLike, random: np.random.Generator, faces: int = 14) -> Self:
         """An angular stone that roughly fills an ellipsoid."""
-        normals = tk.unit(tk.spread(faces, random, 0.2) / np.sqrt(radii))
+        normals = tk.unit(tk.spread(faces, random, jitter=0.2) / np.sqrt(radii))
         return cls(np.asarray(centre), normals, tk.length(normals * radii) * random.uniform(0.72, 0.95, faces))
 
     def distance(self, p: Array, rounding: float) -> Array:
@@ -38,13 +40,11 @@ class Block:
 
 def cobbles(places: Array, radii: Array, random: np.random.Generator) -> tk.Mesh:
     """Waterworn stones, lying flat and half sunk. The attribute `stone` is a number for each."""
-    ball, stones = tk.globe(2), []
+    ball, stones, nearly_up = tk.globe(2), [], (0.15, 1, 0)
     for at, radius in zip(places, radii, strict=True):
-        lumps = 1 + 0.2 * tk.noise(ball.positions, 1.3, int(random.integers(1 << 30)))
-        stone = ball.moved(ball.positions * (lumps[:, None] - 1)).scaled(
-            radius * random.uniform((0.9, 0.45, 0.65), (1.3, 0.7, 1.0))
-        )
-        stones.append(stone.turned((0.15, 1, 0), random.uniform(0, 360)).moved(at).tagged(stone=random.random()))
+        lumps = 1 + 0.2 * tk.noise(ball.positions, size_m=1.3, seed=int(random.integers(1 << 30)))
+        stone = ball.moved(ball.positions * (lumps[:, None] - 1)).scaled(radius * random.uniform(*_COBBLE))
+        stones.append(stone.turned(nearly_up, random.uniform(0, 360)).moved(at).tagged(stone=random.random()))
     return tk.join(stones)
 
 

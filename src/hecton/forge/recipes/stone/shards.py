@@ -11,6 +11,10 @@ from hecton.forge import toolkit as tk
 from hecton.forge.recipes.stone.forms import Block
 from hecton.forge.toolkit import Array
 
+_OPEN = 0.5  # a face with more exposure gets chipped
+_MOST_CHIPPED = 0.6  # a corner keeps this share of its reach
+_OVERLAP, _ASKEW = 0.12, 0.07  # of neighbouring shards, in reliefs, and how far an open face tilts
+
 
 @dataclass(frozen=True)
 class Shard:
@@ -60,15 +64,16 @@ class Shard:
     def chipped(self, count: int, depth: float, random: np.random.Generator) -> Self:
         """With flakes struck off open corners. Most run out along an edge."""
         corners, meeting = self.corners()
-        open_faces = self.exposure[meeting] > 0.5
+        open_faces = self.exposure[meeting] > _OPEN
         picked = random.permutation(np.flatnonzero(open_faces.any(axis=1)))[:count]
         weights = random.uniform(0.35, 1.0, (len(picked), 3)) + 0.2 * open_faces[picked]
+        # A flake that barely leans toward one of its three faces runs along the edge of the other two.
         slight = np.argmin(random.random(weights.shape) + open_faces[picked] * 0.3, axis=1)
         slight = np.where(open_faces[picked].sum(axis=1) > open_faces[picked, slight], slight, (slight + 1) % 3)
         weights[np.arange(len(picked)), slight] *= random.uniform(0.08, 0.5, len(picked))
         faces = tk.unit((self.faces[meeting[picked]] * weights[..., None]).sum(axis=1))
         reach = tk.dot(corners[picked] - self.centre, faces)
-        reach = np.maximum(reach - depth * random.uniform(0.3, 1.0, len(picked)), 0.6 * reach)
+        reach = np.maximum(reach - depth * random.uniform(0.3, 1.0, len(picked)), _MOST_CHIPPED * reach)
         return self.cut(faces, reach + tk.dot(faces, self.centre))
 
     def shattered(
@@ -82,19 +87,25 @@ class Shard:
         for number, site in enumerate(sites):
             others = np.delete(sites, number, axis=0)
             walls = tk.unit(others - site + across * tk.dot(others - site, across)[:, None])
-            cell = self.about(site).cut(walls, tk.dot(walls, (others + site) / 2) + 0.12 * relief, 0.0)
+            cell = self.about(site).cut(walls, tk.dot(walls, (others + site) / 2) + _OVERLAP * relief, exposure=0.0)
             cell = cell.about(cell.corners()[0].mean(axis=0))
             worn = relief * cell.exposure * (0.6 * random.random() + 0.4 * random.random(len(cell.reach)))
-            askew = random.normal(0, 0.07, cell.faces.shape) * np.square(cell.exposure)[:, None]
+            askew = random.normal(0, _ASKEW, cell.faces.shape) * np.square(cell.exposure)[:, None]
             cell = replace(cell, faces=tk.unit(cell.faces + askew), reach=np.maximum(cell.reach - worn, cell.reach / 2))
-            shards.append(cell.chipped(6, 1.2 * relief, random).chipped(8, 0.35 * relief, random))
+            cell = cell.chipped(count=6, depth=1.2 * relief, random=random)
+            shards.append(cell.chipped(count=8, depth=0.35 * relief, random=random))
         return shards
 
 
-def without_bubbles(whole: tk.Mesh) -> tk.Mesh:
-    """Where joined solids enclose some water, it is a piece with a negative volume."""
+def without_bubbles(whole: tk.Mesh, least: float = 1e-5) -> tk.Mesh:
+    """Where joined solids enclose some water, it is a piece with a negative volume. Crumbs under `least` go too."""
     pieces, (a, b, c) = whole.pieces(), whole.positions[whole.faces.T]
-    return whole.subset((np.bincount(pieces, tk.dot(a, np.cross(b, c))) > 1e-5)[pieces])
+    return whole.subset((np.bincount(pieces, tk.dot(a, np.cross(b, c))) > least)[pieces])
+
+
+def parted(whole: tk.Mesh) -> tk.Mesh:
+    """Solids that only touch leave two vertices at one place, and shrinking parts them."""
+    return whole.moved(-3e-5 * whole.vertex_normals())
 
 
 def fused(
@@ -109,7 +120,6 @@ def fused(
     ground = tk.box((8, 2, 8)).moved((0, floor_y - 1, 0))
     whole = tk.difference(whole, *(cutter.painted("0") for cutter in (ground, *hollows)))
     whole = without_bubbles(whole)
-    whole = tk.eroded(whole, worn, 0, least) if worn else whole.shaded(3)
+    whole = tk.eroded(whole, worn, 0, least) if worn else whole.shaded(split_deg=3)
     owners = np.array(whole.surface_names, int)[whole.surface]
-    # Shards that only touch leave two vertices at one place, and shrinking parts them.
-    return whole.moved(-3e-5 * whole.vertex_normals()).painted(""), owners
+    return parted(whole).painted(""), owners

@@ -13,6 +13,7 @@ _UP = np.array([0.0, 1.0, 0.0])
 _LARGE_M = 0.6
 """A taller kind is still drawn at LOD1."""
 _SUNK = 0.1
+"""How much of a card is inside the rock."""
 
 
 class Kind(NamedTuple):
@@ -20,24 +21,33 @@ class Kind(NamedTuple):
     height_m: float
     share: float
     """Of all the clumps."""
-    clump: int
+    clump: int = 2
     """How many cards grow together."""
 
 
 LOW_WEEDS = (
-    Kind("turf", 0.3, 0.4, 2),
-    Kind("wrack", 0.42, 0.2, 2),
-    Kind("coins", 0.26, 0.12, 2),
-    Kind("dulse", 0.34, 0.12, 2),
+    Kind("turf", height_m=0.3, share=0.4),
+    Kind("wrack", height_m=0.42, share=0.2),
+    Kind("coins", height_m=0.26, share=0.12),
+    Kind("dulse", height_m=0.34, share=0.12),
 )
-FOOT_WEEDS = (Kind("wrack", 0.1, 0.4, 2), Kind("dulse", 0.1, 0.35, 2), Kind("turf", 0.1, 0.25, 2))
+FOOT_WEEDS = (
+    Kind("wrack", height_m=0.1, share=0.4),
+    Kind("dulse", height_m=0.1, share=0.35),
+    Kind("turf", height_m=0.1, share=0.25),
+)
 """For hiding the line at which a small thing enters the sand."""
-SUNLIT = (*LOW_WEEDS, Kind("whips", 0.85, 0.07, 2), Kind("lace", 1.25, 0.05, 2), Kind("fan", 1.5, 0.05, 2))
+SUNLIT = (
+    *LOW_WEEDS,
+    Kind("whips", height_m=0.85, share=0.07),
+    Kind("lace", height_m=1.25, share=0.05),
+    Kind("fan", height_m=1.5, share=0.05),
+)
 SHADED = (
-    Kind("dulse", 0.28, 0.35, 2),
-    Kind("wrack", 0.3, 0.25, 2),
-    Kind("soft_coral", 0.32, 0.2, 2),
-    Kind("plumes", 0.3, 0.2, 2),
+    Kind("dulse", height_m=0.28, share=0.35),
+    Kind("wrack", height_m=0.3, share=0.25),
+    Kind("soft_coral", height_m=0.32, share=0.2),
+    Kind("plumes", height_m=0.3, share=0.2),
 )
 _CRUSTS = {"nodules": (0.6, 0.32), "barnacles": (0.4, 0.26)}
 """Each one's share, and its width in metres."""
@@ -54,15 +64,15 @@ def thickets(
     made, reach = [], cards / sum(kind.share * kind.clump for kind in kinds)
     for kind in kinds:
         height_m = kind.height_m * scale
-        patches = _patches(ground, 2.2 * scale, random)
+        patches = _patches(ground, size_m=2.2 * scale, random=random)
         count, density = int(reach * kind.share), liking * (0.1 + patches) * (ground.centres[:, 1] > 0) + 1e-12
-        roots, normals = (
-            each.repeat(kind.clump, 0) for each in tk.scatter(ground, count, random, 0.4 * height_m, density)
-        )
+        clumps = tk.scatter(ground, count, random, spacing_m=0.4 * height_m, density=density)
+        roots, normals = (each.repeat(kind.clump, 0) for each in clumps)
         # The cards of a clump cross at its root, so that it is never seen edge-on.
-        turns = (np.arange(len(roots)) + 0.5) * 180 / kind.clump + random.normal(0, 12, len(roots))
-        faces = tk.rotate((normals + 1e-3) * (1, 0, 1), tk.turn(_UP, turns))
-        ups = tk.unit(0.7 * normals + (0.8 + kind.height_m) * _UP + random.normal(0, 0.15, roots.shape))
+        turns = (np.arange(len(roots)) + 0.5) * 180 / kind.clump + random.normal(0, scale=12, size=len(roots))
+        faces = tk.rotate((normals + 1e-3) * tk.LEVEL, tk.turn(_UP, turns))
+        to_light = (0.8 + kind.height_m) * _UP  # the taller, the more upright
+        ups = tk.unit(0.7 * normals + to_light + random.normal(0, scale=0.15, size=roots.shape))
         ups *= height_m * random.uniform(0.55, 1.1, (len(roots), 1))
         lit_as, last_lod = normals + 0.8 * _UP, int(kind.height_m > _LARGE_M)
         made.append(tk.sprigs(kind.sprig, roots - _SUNK * ups, ups, faces, lit_as, last_lod))
@@ -73,8 +83,10 @@ def crusts(ground: tk.Mesh, liking: Array, count: int, scale: float, random: np.
     """Up to that many raised patches of coralline and barnacles."""
     made = []
     for name, (share, wide_m) in _CRUSTS.items():
-        colonies = liking * _patches(ground, 1.3 * scale, random) + 1e-12
-        seats, outward = tk.scatter(ground, int(share * count), random, 0.55 * wide_m * scale, colonies)
+        colonies = liking * _patches(ground, size_m=1.3 * scale, random=random) + 1e-12
+        seats, outward = tk.scatter(
+            ground, int(share * count), random, spacing_m=0.55 * wide_m * scale, density=colonies
+        )
         made.append(tk.cushions(name, seats, outward, wide_m * scale * random.uniform(0.6, 1.2, len(seats)), ground))
     return made
 
@@ -84,7 +96,8 @@ def mossy_edges(
 ) -> list[tk.Beam]:
     """Moss that hides how straight the ledges' lips are. It stands on the upper ones, and hangs red from the lower."""
     every = Edges.of(ground.positions, ground.faces)
-    worth = every.keenness * liking.repeat(3) * every.is_first * (1 - 0.8 * np.abs(tk.unit(every.span)[:, 1]))
+    levelness = 1 - 0.8 * np.abs(tk.unit(every.span)[:, 1])
+    worth = every.keenness * liking.repeat(3) * every.is_first * levelness
     picked = np.argsort(-worth * random.uniform(0.5, 1, len(worth)), kind="stable")[:cards]
     edges = ground.positions[every.ends[picked]]
     outward = tk.unit(every.outward[picked, None] + ground.vertex_normals()[every.ends[picked]])
