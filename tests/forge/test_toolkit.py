@@ -2,6 +2,7 @@ import re
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 
 from hecton.forge import toolkit as tk
 from tests.forge.samples import ROOT, as_trimesh, lump
@@ -23,6 +24,8 @@ SOLIDS = {
     "union": (lambda: tk.union(tk.box((1, 1, 1)), tk.box((1, 1, 1)).moved((0.5, 0.5, 0.5))), 1.875),
     "drilled": (lambda: tk.difference(tk.box((2, 2, 1)), tk.cylinder(0.5, 2, 64).moved((0, 0, -1))), 4 - np.pi / 4),
     "common": (lambda: tk.intersection(tk.box((1, 1, 1)), tk.box((1, 1, 1)).moved((0.5, 0.5, 0.5))), 0.125),
+    "twins": (lambda: tk.mirrored(tk.box((1, 2, 3)).moved((2, 0, 0))), 12),
+    "globe": (lambda: tk.globe(4), 4 / 3 * np.pi),
     "subdivided": (lambda: tk.subdivided(tk.box((1, 1, 1)), 2, smooth=False), 1),
 }
 FIELDS = {
@@ -118,6 +121,32 @@ def test_trim_strips_do_not_leak_into_each_other():
     trim, along = tk.TrimSheet.standard(), np.linspace(0, 3, 50)
     assert trim.sample("rivets", along, np.full(50, 0.999)).max() == 0
     assert trim.sample("rivets", [0.5, 1.5], [0.5, 0.5]).min() > 0.95 and trim.sample("seam", [0.5], [1.2]) == 0
+
+
+def test_half_an_outline_is_completed_without_repeating_its_tip():
+    assert tk.symmetric([(2, 0), (1, 3)]).tolist() == [[2, 0], [1, 3], [-1, 3], [-2, 0]]
+    assert tk.symmetric([(2, 0), (0, 3)]).tolist() == [[2, 0], [0, 3], [-2, 0]]
+    assert tk.symmetric([(0, 2), (1, 2)], column=1).tolist() == [[0, 2], [1, 2], [1, -2], [0, -2]]
+
+
+def test_bearings_run_from_x_toward_z_and_golden_ones_never_line_up():
+    expected = [(2, 5, 0), (0, 5, 2), (-2, 5, 0), (0, 5, -2)]
+    assert np.allclose(tk.around(tk.bearings(4), radius=2, y=5), expected)
+    assert pdist(tk.around(tk.GOLDEN_DEG * np.arange(12))).min() > 0.3
+
+
+def test_lots_fill_their_range_and_neighbours_differ():
+    lots = tk.lot(np.arange(100))
+    assert np.abs(np.diff(lots)).min() > 0.35 and np.histogram(lots, 10, (0, 1))[0].min() >= 8
+
+
+def test_directions_are_spread_all_round():
+    ways = tk.spread(40, np.random.default_rng(0), jitter=0)
+    assert np.allclose(tk.length(ways), 1) and pdist(ways).min() > 0.4 and tk.length(ways.mean(axis=0)) < 0.02
+
+
+def test_walk_begins_at_its_start():
+    assert tk.walked((1, 1, 1), np.eye(3)).tolist() == [[1, 1, 1], [1, 2, 1], [1, 2, 2]]
 
 
 def test_manual_covers_the_toolkit():

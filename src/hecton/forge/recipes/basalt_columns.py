@@ -115,7 +115,7 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         random, columns = self.random("columns"), []
         i, j = np.indices((15, 15)).reshape(2, -1) - 7
         honeycomb = np.column_stack([i + j / 2, 0 * i, 0.866 * j])
-        sites = _PITCH * (honeycomb + random.normal(0, _STRAY, honeycomb.shape) * LEVEL)
+        sites = _PITCH * (honeycomb + random.normal(0, _STRAY, size=(len(i), 3)) * LEVEL)
         peak = np.array([random.uniform(-0.17, 0.17), 0, -0.1])
         shoulder = tk.around(random.choice([10, 170]), _SHOULDER_OUT)
         for site in sites:
@@ -134,7 +134,7 @@ class BasaltColumns(tk.Recipe[BasaltColumnsParameters]):
         joints = np.cumsum(random.uniform(0.07, 0.3, size=16)) - 0.05
         joints = np.concatenate([[-1.0], joints[joints < top - _LEAST_TOP_DRUM]])
         slant = 0.3 if random.random() < 0.35 else 0.08
-        fracture = tk.unit(np.multiply(random.normal(0, slant, size=3), LEVEL) + Y)
+        fracture = tk.unit(random.normal(0, slant, size=3) * LEVEL + Y)
         shifts = random.normal(0, _SLIP, size=(len(joints) + 1, 3))
         return Column(site, tk.unit(neighbours), tk.length(neighbours) / 2, top, fracture, joints, shifts)
 

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.gear import handheld
-from hecton.forge.recipes.gear.shapes import billet, corner_radii, symmetric
+from hecton.forge.recipes.gear.shapes import billet, corner_radii
 from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import CHALK, INK, Finish, hazard
@@ -224,7 +224,7 @@ class Cutter(tk.Recipe[CutterParameters]):
         if kind != "none":
             works.add(tool.block(at=(0, 0.062, 0.132), size=(0.022, 0.022, 0.05), surface="frame"))
         if kind == "bottle":
-            works.add(tool.lathe(symmetric(_BOTTLE_END, column=1), "red").moved((0, _BOTTLE_Y, _BOTTLE_Z)))
+            works.add(tool.lathe(tk.symmetric(_BOTTLE_END, column=1), "red").moved((0, _BOTTLE_Y, _BOTTLE_Z)))
             clamp = fittings.rib(tool, tk.circle(sides=24, radius=_BOTTLE_M), height_m=0.002, width_m=0.02)
             works.add(clamp.moved(offset=(0, _BOTTLE_Y, 0.142)), last_lod=0)
         elif kind == "foregrip":
@@ -238,7 +238,7 @@ class Cutter(tk.Recipe[CutterParameters]):
             works.add(tool.block(at=(0, 0.133, 0.09), size=(0.016, 0.016, 0.026), surface="frame"))
             works.add(fittings.lamp(tool, radius_m=0.018).scaled(factor=(1, 1, 1.7)).moved(offset=(0, 0.152, 0.098)))
         elif kind == "shield":
-            shield = tool.plate(symmetric(_SHIELD_SIDE), depth_m=0.005, surface="hazard", corner_m=0.008)
+            shield = tool.plate(tk.symmetric(_SHIELD_SIDE), depth_m=0.005, surface="hazard", corner_m=0.008)
             works.add(shield.placed(at=(0, 0.122, 0.113), outward=(0, 0.3, 1)))
         else:
             works.add(tool.block(at=(0, 0.13, 0.088), size=(0.022, 0.01, 0.036), surface="frame"), last_lod=0)

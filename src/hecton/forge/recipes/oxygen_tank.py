@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.gear.shapes import symmetric, tipped
+from hecton.forge.recipes.gear.shapes import tipped
 from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import CHALK, INK, Finish
@@ -177,7 +177,9 @@ class OxygenTank(tk.Recipe[OxygenTankParameters]):
         hip, waist = (0.085, low - 0.05), (0.06, (low + high) / 2)
         shoulder = (0.08, high + 0.05)
         top = (0.04, high + 0.1)
-        plate = works.tool.plate(symmetric([hip, waist, shoulder, top]), depth_m=0.02, surface="frame", corner_m=0.02)
+        plate = works.tool.plate(
+            tk.symmetric([hip, waist, shoulder, top]), depth_m=0.02, surface="frame", corner_m=0.02
+        )
         works.add(plate.moved((0, 0, back)))
         loop = [*np.add(_SHOULDER_STRAP_UPPER, (0, high, back)), *np.add(_SHOULDER_STRAP_LOWER, (0, low, back))]
         works.add(tk.mirrored(tk.sweep(tk.spline(loop, count=13), 1.0, profile=_WEBBING, up=X).painted("strap")))
@@ -188,7 +190,7 @@ class OxygenTank(tk.Recipe[OxygenTankParameters]):
         works.add(tk.upright(tool.lathe(_VALVE, "steel")).moved((0, y, 0)))
         works.add(*(fittings.gland(radius_m=0.013).placed(at=(axis, neck - 0.004, 0), outward=Y) for axis in self.axes))
         if x:
-            manifold = symmetric([(-x, neck, 0), (-x, y, 0)])
+            manifold = tk.symmetric([(-x, neck, 0), (-x, y, 0)])
             works.add(tool.bent(manifold, radius_m=0.011, bend_m=0.016, surface="steel", steps=2))
         wheel, wheel_y = fittings.handwheel(tool, radius_m=0.03, spokes=4), y + 0.02 if x else y
         works.add(wheel.placed(at=(-0.024, wheel_y, 0), outward=(-1, 0, 0)), last_lod=1)
@@ -222,7 +224,7 @@ class OxygenTank(tk.Recipe[OxygenTankParameters]):
             foot_y, top_y = neck - 0.025 - 0.5 * radius, neck + self.random("hoop").uniform(*_HOOP_RISE_M)
             foot = (0.75 * radius, foot_y, -0.3 * radius)
             corner = (0.065, top_y, -0.045)
-            works.add(tool.bent(symmetric([foot, corner]), radius_m=0.008, bend_m=0.04, surface="steel"))
+            works.add(tool.bent(tk.symmetric([foot, corner]), radius_m=0.008, bend_m=0.04, surface="steel"))
 
     def livery(self, t: tk.Texels, paint: tk.Paint) -> tk.Paint:
         """The gas's colours on the shoulder, and a diamond test sticker on the front of that."""

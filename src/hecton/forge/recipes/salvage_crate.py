@@ -7,7 +7,6 @@ import numpy as np
 from pydantic import Field
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.gear.shapes import symmetric
 from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import CHALK, Finish, hazard
@@ -142,7 +141,7 @@ class SalvageCrate(tk.Recipe[SalvageCrateParameters]):
 
     def strap(self, tool: Tooling, outside: list[tuple[float, float]], inside: list[tuple[float, float]]) -> tk.Mesh:
         """A band across one shell. Half of each edge is given from the side, as (z, y), starting at the rim."""
-        outline = np.vstack([symmetric(outside), symmetric(inside)[::-1]])
+        outline = np.vstack([tk.symmetric(outside), tk.symmetric(inside)[::-1]])
         return tool.cheek(outline, width_m=0.075, surface="frame", corner_m=0.012, x=self.strap_x)
 
     def joists(self, tool: Tooling, y: float, height_m: float) -> list[tk.Mesh]:
@@ -250,7 +249,7 @@ class SalvageCrate(tk.Recipe[SalvageCrateParameters]):
     def bail(self, tool: Tooling, random: np.random.Generator) -> tk.Mesh:
         x, rise = self.strap_x, random.uniform(*_BAIL_RISE_M)
         half = [(-x, 0, 0), (-0.7 * x, rise, 0)]
-        bail = tool.bent(symmetric(half), radius_m=0.012, bend_m=0.06, surface="steel")
+        bail = tool.bent(tk.symmetric(half), radius_m=0.012, bend_m=0.06, surface="steel")
         lug = tool.block(at=(x, 0.012, 0), size=(0.05, 0.05, 0.05), surface="accent")
         return bail.turned(X, -random.uniform(*_BAIL_LEAN_DEG)) + tk.mirrored(lug)
 

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.gear import handheld
-from hecton.forge.recipes.gear.shapes import corner_radii, symmetric, tipped
+from hecton.forge.recipes.gear.shapes import corner_radii, tipped
 from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import CHALK, Finish
@@ -258,7 +258,7 @@ class Scanner(tk.Recipe[ScannerParameters]):
         wide, high = 1.8 * radius, 1.15 * radius
         neck = [(0.026, 0.088), (0.03, front - 0.046)]  # from above, as (x, z)
         end = [(wide, front - 0.036), (wide, front - 0.004)]
-        head = tool.plate(symmetric(neck + end), high, "paint", corner_m=0.008, main=True)
+        head = tool.plate(tk.symmetric(neck + end), high, "paint", corner_m=0.008, main=True)
         cap = tool.block(at=(wide, _AXIS_Y, front - 0.018), size=(0.014, high + 0.008, 0.046), surface="accent")
         works.add(head.turned(X, degrees=90).moved((0, _AXIS_Y + high / 2, 0)), tk.mirrored(cap))
         face = tool.block(at=(0, _AXIS_Y, front - 0.005), size=(1.75 * wide, 0.72 * high, 0.008), surface="rubber")

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.gear.cockpit import LINING_M, fit_cockpit, upholstery
-from hecton.forge.recipes.gear.shapes import billet, symmetric
+from hecton.forge.recipes.gear.shapes import billet
 from hecton.forge.recipes.workshop import fittings, hulls
 from hecton.forge.recipes.workshop.assembly import Assembly, Colour, Share, Text
 from hecton.forge.recipes.workshop.finishes import Finish, hazard
@@ -162,7 +162,7 @@ class Submarine(tk.Recipe[SubmarineParameters]):
     def lamp_bar(self, works: Assembly) -> None:
         """A hoop over the collar, which carries two lamps."""
         tool = works.tool
-        bar = tool.bent(symmetric(_LAMP_BAR), radius_m=0.03, bend_m=0.1, surface="steel")
+        bar = tool.bent(tk.symmetric(_LAMP_BAR), radius_m=0.03, bend_m=0.1, surface="steel")
         foot = tool.lathe(_FOOT, "frame").placed(at=(0.585, 0.66, 0.61), outward=(-0.2, 1, 0.2))
         lamp = fittings.lamp(tool, radius_m=0.11).placed(at=(0.3, 1.1, 0.76), outward=_LAMP_AIM)
         works.add(tk.mirrored(foot), last_lod=0)

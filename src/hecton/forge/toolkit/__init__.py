@@ -49,6 +49,7 @@ from hecton.forge.toolkit.placing import (
     lot,
     mirrored,
     spread,
+    symmetric,
     upright,
     walked,
 )
@@ -188,6 +189,7 @@ __all__ = [
     "surface_points",
     "sway",
     "sweep",
+    "symmetric",
     "trim",
     "turn",
     "undulation",

@@ -51,6 +51,14 @@ def flat(points: ArrayLike, z: float = 0.0) -> Array:
     return np.column_stack([np.asarray(points, np.float64), np.full(len(np.asarray(points)), z)])
 
 
+def symmetric(half: ArrayLike, column: int = 0) -> Array:
+    """These points, and the way back along their mirror image. A last point on the mirror is not repeated."""
+    points = np.asarray(half, np.float64)
+    twins = points[::-1].copy()
+    twins[:, column] *= -1
+    return np.vstack([points, twins if points[-1, column] else twins[1:]])
+
+
 def mirrored(mesh: Mesh) -> Mesh:
     """The mesh and its twin on the other side of x = 0."""
     return mesh + mesh.scaled((-1, 1, 1))

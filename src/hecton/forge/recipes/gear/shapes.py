@@ -1,17 +1,6 @@
-"""Outlines that are drawn by halves, and ways to pick out the faces of a turned part."""
-
-import numpy as np
-from numpy.typing import ArrayLike
+"""A plain billet, and ways to pick out the faces of a turned part."""
 
 from hecton.forge import toolkit as tk
-
-
-def symmetric(half: ArrayLike, column: int = 0) -> tk.Array:
-    """These points, and then the way back along their mirror image, in which one column changes sign."""
-    points = np.asarray(half, np.float64)
-    twins = points[::-1].copy()
-    twins[:, column] *= -1
-    return np.vstack([points, twins])
 
 
 def billet(radius_m: float, start_z: float, end_z: float) -> list[tuple[float, float]]:

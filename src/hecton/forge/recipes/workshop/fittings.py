@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hecton.forge import toolkit as tk
-from hecton.forge.recipes.workshop.tooling import Tooling, symmetric
+from hecton.forge.recipes.workshop.tooling import Tooling, two_ended
 from hecton.forge.toolkit import X, Y, Z
 
 LARGE_PIPE_M = 0.15  # a wider pipe's fittings are bevelled, and have more sides
@@ -62,7 +62,7 @@ def flange(tool: Tooling, pipe_m: float, count: int = 6) -> tk.Mesh:
     """A bolted pair of flanges about z = 0, with the gasket showing between them."""
     is_large = pipe_m > LARGE_PIPE_M
     bevels_m = np.multiply((0, 0.1, 0, 0, 0, 0.1, 0), pipe_m * is_large)  # on the two outer rims
-    profile = tk.fillet(symmetric(_HALF_FLANGE) * pipe_m, bevels_m, segments=1, closed=False)
+    profile = tk.fillet(two_ended(_HALF_FLANGE) * pipe_m, bevels_m, segments=1, closed=False)
     discs = tool.lathe(profile, "frame", sides=16 * is_large)
     stud_m = 1.1 * pipe_m
     stud = tk.extrude(tk.circle(sides=6, radius=0.17 * pipe_m), stud_m).moved((0, 0, -stud_m / 2))
@@ -78,10 +78,10 @@ def rib(tool: Tooling, outline: ArrayLike, height_m: float, width_m: float, surf
     """A tapered stiffener round an outline. A negative height stands it inside."""
     size_m = (height_m, width_m / 2)
     if tool.is_room_sized and not tool.level and height_m > 0:  # rolled steel, too narrow to need a bevel
-        return tool.frame(outline, symmetric(_ROLLED_RIB) * size_m, surface)
+        return tool.frame(outline, two_ended(_ROLLED_RIB) * size_m, surface)
     widest_m = 0.3 * abs(height_m)
     bevels_m = np.array([0, 1, 1, 0]) * (0 if tool.level else min(tool.bevel_m, widest_m))
-    return tool.frame(outline, tk.fillet(symmetric(_TAPERED_RIB) * size_m, bevels_m, segments=1), surface)
+    return tool.frame(outline, tk.fillet(two_ended(_TAPERED_RIB) * size_m, bevels_m, segments=1), surface)
 
 
 # Sections, as (outward, z) in widths: the two buried corners, and then the top.
@@ -111,7 +111,7 @@ _HALF_HINGE = (  # in (radii, lengths)
 
 def hinge(tool: Tooling, length_m: float, radius_m: float) -> tk.Mesh:
     """Three knuckles on a pin along Y."""
-    return tool.lathe(symmetric(_HALF_HINGE) * (radius_m, length_m), "steel").placed((0, 0, 0), Y)
+    return tool.lathe(two_ended(_HALF_HINGE) * (radius_m, length_m), "steel").placed((0, 0, 0), Y)
 
 
 _LEVER = (  # from the side, as (z, y) in lengths
@@ -295,7 +295,7 @@ def flask(tool: Tooling, radius_m: float, length_m: float, surface: str = "accen
     quarter = len(arc) // 4 + 1
     end = [(out, half - dome_height + dome_height * up) for up, out in arc[:quarter]]
     sides = 24 if radius_m > 0.3 else 16
-    bottle = tool.lathe(symmetric(end) * radius_m, surface, sides)
+    bottle = tool.lathe(two_ended(end) * radius_m, surface, sides)
     strap = tool.frame(tk.circle(tool.sides(sides), radius_m), np.multiply(_STRAP, radius_m), "frame")
     return tk.join([bottle, *(strap.moved((0, 0, z * length_m)) for z in FLASK_STRAPS)])
 

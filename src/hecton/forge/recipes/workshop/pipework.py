@@ -10,7 +10,7 @@ from hecton.forge import toolkit as tk
 from hecton.forge.recipes.workshop import fittings
 from hecton.forge.recipes.workshop.assembly import Assembly
 from hecton.forge.recipes.workshop.hulls import TRIM_DEPTH_M
-from hecton.forge.recipes.workshop.tooling import Tooling, band_round, symmetric
+from hecton.forge.recipes.workshop.tooling import Tooling, band_round, two_ended
 from hecton.forge.toolkit import X, Y
 
 # A gate valve.
@@ -46,7 +46,7 @@ _SLEEVE = (
 def valve(tool: Tooling, pipe_m: float) -> tk.Mesh:
     """A gate valve in a pipe along Y, with its bonnet, yoke and wheel toward +Z."""
     is_large = pipe_m > fittings.LARGE_PIPE_M
-    body = tool.lathe(symmetric(_HALF_BODY) * pipe_m, "accent", sides=16).placed((0, 0, 0), Y)
+    body = tool.lathe(two_ended(_HALF_BODY) * pipe_m, "accent", sides=16).placed((0, 0, 0), Y)
     bonnet = tool.lathe(np.multiply(_BONNET, pipe_m), "accent", bevel_m=0.08 * pipe_m * is_large)
     wheel = fittings.handwheel(tool, radius_m=1.75 * pipe_m, spokes=5).moved((0, 0, _WHEEL_Z * pipe_m))
     flange = fittings.flange(tool, pipe_m, count=6 if is_large else 4)
@@ -62,7 +62,7 @@ def stack(tool: Tooling, radius_m: float, height_m: float, surface: str = "accen
 def fit_coupling(works: Assembly, at: ArrayLike, along: ArrayLike, radius_m: float, length_m: float) -> None:
     """A bolted clamp round a pipe."""
     half, sides = length_m / 2, 16
-    works.add(works.tool.lathe(symmetric([(0, half), (radius_m, half)]), "frame", sides).placed(at, along), last_lod=0)
+    works.add(works.tool.lathe(two_ended([(0, half), (radius_m, half)]), "frame", sides).placed(at, along), last_lod=0)
     works.ribbon("channel", band_round(tk.circle(sides, radius_m), (0, half), (0, -half)).placed(at, along))
 
 

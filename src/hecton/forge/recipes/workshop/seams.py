@@ -13,7 +13,7 @@ from hecton.forge.recipes.workshop import fittings, hulls
 from hecton.forge.recipes.workshop.assembly import Assembly
 from hecton.forge.recipes.workshop.finishes import Livery
 from hecton.forge.recipes.workshop.hulls import SHOULDERS_DEG, SKIN_M, TRIM_DEPTH_M, WALL_M, on_flat, section
-from hecton.forge.recipes.workshop.tooling import Tooling, band_round, symmetric
+from hecton.forge.recipes.workshop.tooling import Tooling, band_round, two_ended
 from hecton.forge.toolkit import Z
 
 
@@ -140,7 +140,7 @@ def _conduit(tool: Tooling, length_m: float, box_x: float, random: np.random.Gen
         cable = tk.sweep(path, radius=0.018, profile=tk.circle(sides=8), run=tk.arc_lengths(path) / 0.03)
         pieces.append(cable.painted(surface))
     for x in box_x + _CLEATS_X:
-        cleat = replace(tool, level=1).cheek(symmetric(_HALF_CLEAT), width_m=0.035, surface="steel", corner_m=0.0, x=x)
+        cleat = replace(tool, level=1).cheek(two_ended(_HALF_CLEAT), width_m=0.035, surface="steel", corner_m=0.0, x=x)
         pieces.append(cleat.moved((0, _CONDUIT_UP_M, 0)))
     return tk.join(pieces)
 

@@ -81,11 +81,9 @@ class Tooling:
         return tk.loft(_rings(outline, self.rounded(profile, bevel_m, closed=False))).painted(surface)
 
 
-def symmetric(half: ArrayLike) -> tk.Array:
-    """A profile that is alike on both sides of z = 0, from its +Z half. A last point on z = 0 is not repeated."""
-    points = np.asarray(half, np.float64)
-    back = points[::-1] if points[-1, 1] else points[-2::-1]
-    return np.vstack([points * (1, -1), back])
+def two_ended(half: ArrayLike) -> tk.Array:
+    """A profile that is alike on both sides of z = 0, from its +Z half. It starts at the -Z end."""
+    return tk.symmetric(half, column=1)[::-1]
 
 
 def bar(half_width_m: float, back_z: float, front_z: float) -> list[tuple[float, float]]:
