@@ -119,6 +119,14 @@ def test_fitted_colliders_leave_the_way_open_too(name):
     assert min(clearance(c, routes(name, asset)) for c in asset.colliders if c.parent is None) > DIVER_RADIUS_M
 
 
+@pytest.mark.parametrize("name", ["airlock", "drop_pod", "salvage_crate"])
+def test_door_swings_about_the_pin_that_is_drawn(name):
+    recipe = made(name)
+    joint = recipe.layout().joints[0]
+    fixed = np.vstack([part.source.positions for part in recipe.design(0.0).parts if not part.hinge])
+    assert np.linalg.norm(np.cross(fixed - joint.position, joint.axis), axis=1).min() < 1e-5
+
+
 def test_wreck_fits_the_room_that_a_dive_gives_it():
     low, high = smallest("hull_wreck")[0].levels[0].bounds
     assert low == pytest.approx((-4, 0, -8), abs=0.4) and high == pytest.approx((4, 8, 8), abs=0.4)

@@ -36,7 +36,7 @@ _SET_BACK_M, _BULKHEAD_M = 0.4, 0.12  # from socket B to that face, and the bulk
 _WIDE_M, _HIGH_M, _CORNER_M = 1.06, 1.5, 0.4
 _COAMING_Z = 0.04
 _COAMING = ((0, -0.18), (0.2, -0.18), (0.2, 0.025), (0.185, _COAMING_Z), (0, _COAMING_Z))  # (outward, z): back, front
-_PIN_X, _HINGES_Y, _SWING_DEG = -0.7, (-0.3, 0.3), 88
+_PIN_X, _PIN_Z, _HINGES_Y, _SWING_DEG = -0.7, 0.12, (-0.3, 0.3), 88
 _PANEL_X = 0.87
 _INDICATORS_X = {"charge": -0.04, "signal": 0.04}  # on the panel, by their surfaces
 
@@ -148,7 +148,7 @@ class Airlock(tk.Recipe[AirlockParameters]):
                 tk.Marker.at("Repair", position=(_PANEL_X, 0, z + 0.12)),
             ],
             sockets=sockets,
-            joints=[tk.hinge("Door", at=(_PIN_X, 0, z + 0.12), axis=(0, -1, 0), range_deg=(0, _SWING_DEG))],
+            joints=[tk.hinge("Door", at=(_PIN_X, 0, z + _PIN_Z), axis=(0, -1, 0), range_deg=(0, _SWING_DEG))],
             openings=[hulls.passage(length)],
             fitted=40,
         )
@@ -188,7 +188,7 @@ class Airlock(tk.Recipe[AirlockParameters]):
 
     def hinges(self, works: Assembly) -> None:
         hinge = fittings.hinge(works.tool, length_m=0.26, radius_m=0.06)
-        works.add(*(hinge.moved((_PIN_X, y, self.face_z + 0.1)) for y in _HINGES_Y), last_lod=1)
+        works.add(*(hinge.moved((_PIN_X, y, self.face_z + _PIN_Z)) for y in _HINGES_Y), last_lod=1)
 
     def control_panel(self, works: Assembly) -> None:
         """A gauge, two indicators and a keypad, beside the door."""
@@ -221,7 +221,7 @@ class Airlock(tk.Recipe[AirlockParameters]):
 
     def door_bars(self, tool: Tooling) -> list[tk.Mesh]:
         """An arm to each hinge, and stiffeners up its back."""
-        arms = [tool.block(at=(-_WIDE_M / 2, y, 0.12), size=(0.4, 0.1, 0.08), surface="frame") for y in _HINGES_Y]
+        arms = [tool.block(at=(-_WIDE_M / 2, y, _PIN_Z), size=(0.4, 0.1, 0.08), surface="frame") for y in _HINGES_Y]
         return arms + [tool.block(at=(x, 0, -0.01), size=(0.06, 1.0, 0.07), surface="frame") for x in _STIFFENERS_X]
 
     def dogs(self, tool: Tooling) -> list[tk.Mesh]:

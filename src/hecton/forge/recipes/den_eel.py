@@ -7,7 +7,7 @@ from pydantic import Field
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.anatomy.armour import Horn
-from hecton.forge.recipes.anatomy.body import BACK, BELLY, FLANK, Body, Skin, Spot
+from hecton.forge.recipes.anatomy.body import BACK, BELLY, FLANK, SNOUT_Z, Body, Skin, Spot
 from hecton.forge.recipes.anatomy.eyes import Eye
 from hecton.forge.recipes.anatomy.fins import Fin, rayed
 from hecton.forge.recipes.anatomy.jaws import Jaws
@@ -204,9 +204,9 @@ class DenEel(Swimmer[DenEelParameters]):
         throat, gills = 0.0016 * self.pleats(skin), 0.0026 * (flap - slit)
         return np.asarray(temple + cheek + brow + snarl + flanks + throat + gills)
 
-    def marbled(self, paint: tk.Paint, point: Array, axial: Array, share: Array) -> tk.Paint:
+    def marbled(self, paint: tk.Paint, point: Array, share: Array) -> tk.Paint:
         """Rounded blotches in a pale net, which crowd into saddles. Each has a fleck at its heart."""
-        saddles = tk.cos(_SADDLES * self.vary("saddles", spread=0.2) * axial)
+        saddles = tk.cos(_SADDLES * self.vary("saddles", spread=0.2) * (SNOUT_Z - point[:, 2]))
         size = _BLOTCH * self.vary("blotches", spread=0.25)
         wandering = tk.warp(point, size_m=0.6 * size, amount_m=0.14 * size, seed=self.key("wander"))
         net, specks = tk.cells(wandering, size, self.key("blotches")), tk.cells(point, _SPECK, self.key("specks"))
@@ -223,7 +223,7 @@ class DenEel(Swimmer[DenEelParameters]):
         colour = tk.ramp(shade, belly_to_back, stops=(-0.55, -0.05, 0.65, 1.35))
         paint = tk.Paint(colour, roughness=0.33 + 0.06 * fine + 0.05 * broad, height=0.00012 * self.scale * fine)
         blotched = tk.smoothstep(-0.95, -0.3, skin.rise) * (1 - 0.8 * face)
-        return self.marbled(paint, skin.point, skin.axial, blotched).tinted(1 + 0.4 * self.folds(skin))
+        return self.marbled(paint, skin.point, blotched).tinted(1 + 0.4 * self.folds(skin))
 
     def hooded(self, paint: tk.Paint, skin: Skin, face: Array, broad: Array, fine: Array) -> tk.Paint:
         """The face is in plain blocks: a dark, netted hood through the eye, over a pale, freckled jaw."""
@@ -263,7 +263,7 @@ class DenEel(Swimmer[DenEelParameters]):
         root_to_edge = [colours.back, colours.back, colours.fin, colours.hem]
         membrane = tk.ramp(t["span"], root_to_edge, stops=(0.05, 0.5, 0.95, 1.2))
         paint = rayed(t, membrane, ray_colour=colours.blotch, relief_m=0.0008 * self.scale)
-        return self.marbled(paint, point, -point[:, 2], fleshy)
+        return self.marbled(paint, point, fleshy)
 
     def paint_horn(self, t: tk.Texels) -> tk.Paint:
         colours = [self.palette.blotch, self.palette.fin, self.palette.hem]

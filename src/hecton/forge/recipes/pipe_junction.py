@@ -260,11 +260,12 @@ class PipeJunction(tk.Recipe[PipeJunctionParameters]):
 
     def header_mounts(self, works: Assembly) -> None:
         """The entries at its ends, and the brackets under it."""
-        middle, bracket = self.middle, works.tool.plate(_BRACKET, depth_m=0.08, surface="frame", corner_m=0.04)
+        middle, thick_m = self.middle, 0.08
+        bracket = works.tool.plate(_BRACKET, thick_m, surface="frame", corner_m=0.04)
         for side in (-1, 1):
             at = (SKIN_M, _HEADER_Y + 0.02, middle + side * (middle - _HEADER_IN_M))
             pipework.fit_entry(works, at, X, pipe_m=0.8 * _HEADER_M)
-            works.add(bracket.moved((0, 0, middle + side * 0.4)), last_lod=0)
+            works.add(bracket.moved((0, 0, middle + side * 0.4 - thick_m / 2)), last_lod=0)
 
     def filter_drum(self, works: Assembly) -> None:
         if self.plant.has_filter:
