@@ -19,17 +19,18 @@ _PALETTES = {  # foot, column, disc, tentacle, light
     "venom": ("#23245a", "#6a3cc0", "#e85aa8", "#1ea088", "#b4ff48"),
 }
 _LIP, _GULLET, _BANDS = "#ffe8dc", "#30081c", "#e8dcd8"
-_FOOTING, _FOOTING_TRIANGLES = (0.34, 0.12), 1300  # the radius and height of the stone that it clings to
+_FOOTING, _FOOTING_TRIANGLES = (0.33, 0.2), (1300, 300, 36)  # the radius and height of the stone that it clings to
+_FOOTING_ASIDE = 0.13  # it has settled on the side of that, out of the current
 
 # The column. `span` runs along its profile, and is about 0.6 at the rim.
 _BURIED, _DISC_Y, _MOUTH_Y = -0.03, 0.34, 0.37
 _PROFILE = (  # radius and height
     (0.0, _BURIED),
-    (0.17, _BURIED),
-    (0.2, 0.075),  # the foot
-    (0.18, 0.115),
-    (0.135, 0.155),
-    (0.128, 0.21),  # the waist
+    (0.15, _BURIED),
+    (0.18, 0.06),  # the foot
+    (0.155, 0.105),
+    (0.132, 0.155),
+    (0.134, 0.21),  # the waist
     (0.155, 0.28),
     (0.2, 0.325),  # the rim
     (0.195, 0.355),
@@ -49,24 +50,26 @@ class Whorl(NamedTuple):
     radius: float
     rise_deg: float
     reach: float
+    droop: float  # how far its own weight bends it over
 
 
 _WHORLS = (
-    Whorl(30, radius=0.19, rise_deg=-16.0, reach=0.31),
-    Whorl(27, radius=0.168, rise_deg=10.0, reach=0.32),
-    Whorl(23, radius=0.14, rise_deg=34.0, reach=0.31),
-    Whorl(16, radius=0.105, rise_deg=58.0, reach=0.28),
+    Whorl(30, radius=0.19, rise_deg=-4.0, reach=0.36, droop=1.7),
+    Whorl(27, radius=0.168, rise_deg=20.0, reach=0.39, droop=1.2),
+    Whorl(23, radius=0.14, rise_deg=42.0, reach=0.38, droop=0.7),
+    Whorl(16, radius=0.105, rise_deg=62.0, reach=0.33, droop=0.3),
 )
 _TENTACLE = (  # the place along it, and its radius in thousandths: when slack, and when full of water
     (0.0, 16, 17),
     (0.3, 12, 14.5),
     (0.6, 8, 10),
     (0.8, 5.5, 6.5),
-    (0.9, 4.2, 5.5),
-    (0.965, 3.2, 6.5),  # the bead at its tip
+    (0.9, 4.4, 6),
+    (0.985, 3.4, 5.5),  # its tip is blunt
     (1.0, 0, 0),
 )
-_STEPS, _NIPPED = 15, 0.55  # a nipped tentacle keeps this share of its length
+_WAVE, _WAVE_RADIANS = 0.75, (7.0, 10.5)  # how far one snakes from its heading, and how much of a wave it holds
+_STEPS, _NIPPED = 23, 0.55  # a nipped tentacle keeps this share of its length
 
 
 class Detail(NamedTuple):
@@ -77,7 +80,7 @@ class Detail(NamedTuple):
 
 _DETAILS = (  # from the source to the farthest LOD
     Detail(tuple(np.sqrt(np.linspace(0, 1, 28))), sides=14),
-    Detail((0, 0.17, 0.32, 0.45, 0.57, 0.69, 0.8, 0.9, 0.965, 1), sides=6),
+    Detail((0, 0.14, 0.26, 0.37, 0.47, 0.57, 0.66, 0.75, 0.83, 0.91, 0.985, 1), sides=5),
     Detail((0, 0.35, 0.68, 0.92, 1), sides=4, swell=1.12),
     Detail((0, 0.62, 1), sides=3, swell=2.1),
 )
@@ -117,12 +120,12 @@ class GlowAnemone(Stony[GlowAnemoneParameters]):
         t, bearings = np.linspace(0, 1, rows), tk.bearings(sides)
         radius, y = np.maximum(tk.spline(_PROFILE, t), (0, _BURIED)).T[..., None]
         ring, span = tk.around(bearings), t[:, None]
-        lobes = 0.1 + 0.14 * tk.noise(ring, size_m=0.9, seed=self.key("foot"))
-        foot = tk.smoothstep(0.06, -0.02, y) * lobes
+        lobes = 0.12 + 0.3 * tk.noise(ring, size_m=0.55, seed=self.key("foot"))
+        foot = tk.smoothstep(0.14, 0.03, y) * lobes
         pleats = 0.035 * tk.cos(np.radians(_PLEATS * bearings)) * tk.smoothstep(0.62, 0.5, span)
         slit = 0.3 * tk.smoothstep(0.78, 0.9, span) * tk.cos(np.radians(2 * bearings))
         bulges = tk.noise(ring + span[..., None] * (0, 5, 0), size_m=(1.1, 0.55, 1.1), seed=self.key("slump"))
-        slump = tk.smoothstep(0.55, 0.4, span) * (0.1 + 0.07 * bulges)
+        slump = tk.smoothstep(0.55, 0.4, span) * (0.08 + 0.17 * bulges)
         sag = 1.3 * tk.noise(ring, size_m=0.9, seed=self.key("rolls"))
         rolls = np.abs(tk.sin(26 * span + sag)) * (0.045 * (span < 0.56))
         rings = tk.around(bearings, radius.round(9) * (1 + foot + pleats + slit + slump + rolls), y)
@@ -144,11 +147,14 @@ class GlowAnemone(Stony[GlowAnemoneParameters]):
         start, aim = self.posture(tk.around(bearing, whorl.radius + np.array([0, 0.05]), _DISC_Y))
         heading = tk.unit(aim - start) * tk.cos(rise) + np.multiply(Y, tk.sin(rise))
         eddy = tk.warp(start, size_m=0.3, amount_m=1.0, seed=self.key("eddies")) - start
-        stray, levelling = random.normal(0, scale=0.14, size=3), np.multiply(Y, 0.25 - 0.45 * rise)
-        wave, wave_reach = tk.sin(5 * s + 9 * tk.dot(start, LEVEL)), (0.25, 0.45, 0.2)
-        curl = 0.6 * eddy + stray + levelling + wave * wave_reach
+        curl = 0.6 * eddy + random.normal(0, scale=0.2, size=3)
+        sag = whorl.droop * random.uniform(0.4, 1.3) * s * s * np.array(Y)
+        # A wave runs out along it, in step with its neighbours', and coils a little as it goes.
+        phase = random.uniform(*_WAVE_RADIANS) * s + 9 * tk.dot(start, LEVEL) + random.normal(0, scale=0.6)
+        aside = tk.unit(np.cross(heading, Y))
+        wave = _WAVE * np.sqrt(s) * (tk.sin(phase) * np.cross(aside, heading) + 0.7 * tk.cos(phase) * aside)
         kept = _NIPPED if random.random() < 0.2 * self.parameters.damage else 1.0
-        headings = tk.unit(heading + s * (1.3 * curl + 1.5 * self.flow))
+        headings = tk.unit(heading + s * (1.3 * curl + 1.5 * self.flow) - sag + wave)
         return tk.walked(start, headings * kept * whorl.reach * random.uniform(0.8, 1.3) / _STEPS)
 
     def tentacle(self, number: int, detail: Detail) -> tk.Mesh:
@@ -179,8 +185,8 @@ class GlowAnemone(Stony[GlowAnemoneParameters]):
         columns += [tk.simplify(replace(columns[1], uv=None), count)[0] for count in _COLUMN_TRIANGLES]
         levels = ([mesh.scaled(size) for mesh in meshes] for meshes in (crowns, columns))
         parts = [tk.Part(source, tuple(lods)) for source, *lods in levels]
-        footing = self.footing(*_FOOTING).scaled(size)
-        parts.append(stone_part(footing, reduced(footing, _FOOTING_TRIANGLES, size), last_lod=1))
+        footing = self.footing(*_FOOTING).moved(tk.around(self.parameters.current_deg, -_FOOTING_ASIDE)).scaled(size)
+        parts.append(stone_part(footing, *(reduced(footing, count, size) for count in _FOOTING_TRIANGLES)))
         surfaces = self.surfaces(self.paint_column) | {"tentacle": tk.Surface(self.paint_tentacle)}
         return tk.Design(parts, surfaces, occlusion_reach_m=0.1 * size)
 
@@ -231,7 +237,7 @@ class GlowAnemone(Stony[GlowAnemoneParameters]):
     def glow(self, t: tk.Texels, colour: Array, specks: Array) -> Array:
         """Light gathers toward each tip and spreads back through the flesh, and a few sparks run down from it."""
         span, light = t["span"], tk.rgb(_PALETTES[self.parameters.palette][-1])
-        tip = np.square(tk.smoothstep(0.6, 1.0, span)) * (0.35 + 0.65 * t["phase"])
+        tip = np.square(tk.smoothstep(0.45, 1.0, span)) * (0.5 + 0.5 * t["phase"])
         sparks = tk.smoothstep(0.45, 0.7, specks) * tk.smoothstep(0.3, 0.8, span)
         flesh, lit = 0.2 * colour * (0.4 + span[:, None]), 0.7 * np.minimum(tip + 0.5 * sparks, 1)
         return np.asarray(self.parameters.glow * (flesh + np.outer(lit, light)))

@@ -1,5 +1,6 @@
 """An ambusher of the deep, mostly mouth, that fishes with a light."""
 
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ from pydantic import Field
 
 from hecton.forge import toolkit as tk
 from hecton.forge.recipes.anatomy.armour import Horn
-from hecton.forge.recipes.anatomy.body import BACK, BELLY, Body, Skin, Spot, place
+from hecton.forge.recipes.anatomy.body import BACK, BELLY, FLANK, Body, Skin, Spot, place
 from hecton.forge.recipes.anatomy.eyes import Eye
 from hecton.forge.recipes.anatomy.fins import Fin, rayed
 from hecton.forge.recipes.anatomy.jaws import Jaws
@@ -28,7 +29,7 @@ class Palette(NamedTuple):
 
 
 _PALETTES = {
-    "ink": Palette("#94888c", "#50485c", "#242434", "#58485c", "#52f5e4"),
+    "ink": Palette("#94888c", "#50485c", "#242434", "#403c54", "#52f5e4"),
     "rust": Palette("#d0a67c", "#93432a", "#3a1a18", "#e0762c", "#c4ff5c"),
     "ghost": Palette("#ecdcd6", "#b09cab", "#5c6482", "#d97d8c", "#6ab4ff"),
 }
@@ -57,6 +58,10 @@ _TASSELS = (
     Horn(axial=0.5, rise=-0.3, long=0.07),  # under the gill
     Horn(axial=0.56, rise=-0.45, long=0.06),
 )
+
+# Feelers sense the water all over it, and a beard of them hangs from its jaw. Their lengths and radii.
+_FEELERS, _FEELER, _FEELER_GIRTH = 20, (0.07, 0.2), (0.0075, 0.0036, 0.0024, 0.0017, 0.0)
+_BARBELS, _BARBEL = 9, (0.08, 0.24)
 
 # The fins' edges, as offsets (out, up, forward) from their roots.
 _CREST = np.array([(0, 0.13, -0.04), (0, 0.14, -0.08), (0, 0.1, -0.09), (0, 0.02, -0.06)])
@@ -125,7 +130,7 @@ class LureAngler(Swimmer[LureAnglerParameters]):
     fillet = 0.02
     lip_width = 0.022
     scar_width = 0.004
-    mouth_colours = MouthColours(lips="#846870", gums="#38242c", palate="#160a10", throat="#060408")
+    mouth_colours = MouthColours(lips="#483c48", gums="#2c1c24", palate="#160a10", throat="#060408")
 
     @property
     def palette(self) -> Palette:
@@ -147,9 +152,9 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         return [self.crest(), self.dorsal(grown), self.anal(grown), self.tail(grown), self.pectoral(grown)]
 
     def crest(self) -> Fin:
-        nape = self.body.line(axial=(0.32, 0.52), rise=BACK, points=len(_CREST), sunk=0.012)
+        nape = self.body.line(axial=(0.3, 0.64), rise=BACK, points=len(_CREST), sunk=0.012)
         edge = nape + self.vary("crest", spread=0.4) * _CREST
-        return Fin(root=nape, edge=edge, rays=4, thickness=0.012, scallop=0.45, bow=(0, 0.01, 0.02))
+        return Fin(root=nape, edge=edge, rays=7, thickness=0.01, scallop=0.5, bow=(0, 0.01, 0.02))
 
     def dorsal(self, grown: float) -> Fin:
         root = self.body.line(axial=(0.62, 0.85), rise=BACK, points=len(_FAN), sunk=0.012)
@@ -204,10 +209,35 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         threads = [self.thread(x, z, random) for x, z in tk.circle(_THREADS)]
         return tk.weighted(tk.join([bulb, *threads]), "lure2").tagged(flutter=_TIP_FLUTTER).painted("lure")
 
+    def feeler(self, axial: float, rise: float, long: float, droop: float, random: np.random.Generator) -> tk.Mesh:
+        """It leaves the skin squarely, and then trails back in a wave."""
+        t, out = np.linspace(0, 1, num=7), self.body.normal(axial, rise)
+        trailing = np.array([0, -droop, -0.55]) + random.normal(0, scale=0.2, size=3)
+        wave = np.outer(0.1 * t * tk.sin(7 * t + random.uniform(0, high=6)), np.cross(out, trailing))
+        path = self.hide(axial, rise, -0.004) + long * (
+            np.outer(t * (1 - 0.35 * t), out) + np.outer(t * t, trailing) + wave
+        )
+        mesh = tk.sweep(path, tk.spline(_FEELER_GIRTH, t), sides=4, span=t, flutter=t * t).painted("feeler")
+        jaw = np.full(len(mesh.positions), float(self.body.on_jaw(np.array(axial))) * (rise < FLANK))
+        return tk.weighted(mesh.warped(partial(self.body.opened, jaw=jaw)), "jaw", jaw)
+
+    def feelers(self) -> tk.Mesh:
+        """Each side has its own."""
+        random, sides = self.random("feelers"), []
+        for side in (1, -1):
+            spots = random.uniform(low=(0.26, -0.7), high=(0.8, 0.9), size=(_FEELERS, 2))
+            made = [self.feeler(*spot, random.uniform(*_FEELER), droop=0.1, random=random) for spot in spots]
+            for axial in np.linspace(0.03, 0.3, _BARBELS):
+                long = tk.mix(*_BARBEL, random.random() * (1 - 2 * axial))
+                made.append(self.feeler(axial, random.uniform(-0.75, -0.35), float(long), droop=0.8, random=random))
+            sides.append(tk.join(made).scaled((side, 1, 1)))
+        return tk.join(sides)
+
     def organs(self, quality: float) -> list[Organ]:
         thorns, tassels = self.horns(_THORNS, stout=0.3, flat=1.5), self.horns(_TASSELS, stout=0.1, flat=1.0)
         others = self.rod(), self.bait(), tk.mirrored(thorns) + tk.mirrored(tassels)
-        return self.jaws().organs(last_lod=2) + [Organ(mesh, last_lod=2) for mesh in others]
+        kept = self.jaws().organs(last_lod=2) + [Organ(mesh, last_lod=2) for mesh in others]
+        return [*kept, Organ(self.feelers(), last_lod=0)]
 
     def limb_joints(self) -> list[Pivot]:
         return super().limb_joints() + chained("lure", self.on_rod(np.array(_ROD_JOINTS)), "head")
@@ -287,7 +317,7 @@ class LureAngler(Swimmer[LureAnglerParameters]):
 
     def paint_skin(self, t: tk.Texels, skin: Skin) -> tk.Paint:
         broad, fine = (tk.noise(skin.point, size, self.key("hide"), octaves=3, gain=0.6) for size in (0.11, 0.02))
-        lips, half_slit = 0.5 * self.lips(skin) * (1 + 0.9 * fine), 0.016
+        lips, half_slit = 0.25 * self.lips(skin) * (1 + 0.9 * fine), 0.016
         cover = gill_cover(skin, _GILL.axial, _GILL_CURVE)
         slit = tk.ridge(cover - half_slit, half_slit) * skin.stripe(rise=_GILL.rise, wide=0.7)
         paint = self.warty(t, skin, broad, fine).layer(lips, colour=self.palette.belly, roughness=0.3)
@@ -301,12 +331,17 @@ class LureAngler(Swimmer[LureAnglerParameters]):
     def paint_fin(self, t: tk.Texels) -> tk.Paint:
         colours = self.palette
         membrane = tk.ramp(t["span"], [colours.back, colours.flank, colours.fin], stops=(0, 0.35, 0.9))
-        return rayed(t, membrane, ray_colour=colours.belly, relief_m=0.003 * self.scale)
+        return rayed(t, membrane, ray_colour=colours.flank, relief_m=0.003 * self.scale)
 
     def paint_horn(self, t: tk.Texels) -> tk.Paint:
         """The thorns and the rod."""
         colours, banded = self.palette, t["span"] + 0.1 * tk.cos(_KNUCKLES * t["span"])
         return tk.Paint(tk.ramp(banded, [colours.back, colours.flank, colours.fin, colours.belly]), roughness=0.4)
+
+    def paint_feeler(self, t: tk.Texels) -> tk.Paint:
+        colours, tip = self.palette, tk.smoothstep(0.7, 0.95, t["span"])
+        paint = tk.Paint(tk.ramp(t["span"], [colours.back, colours.flank, colours.belly]), roughness=0.4)
+        return paint.layer(tip, colour=colours.light, emission=0.45 * self.parameters.glow * tk.rgb(colours.light))
 
     def paint_lure(self, t: tk.Texels) -> tk.Paint:
         """It glows between its veins, most of all at its heart."""
@@ -319,4 +354,5 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         return stalk.layer(lit, colour=0.5 * light, emission=light * self.parameters.glow * heart)
 
     def surfaces(self) -> dict[str, tk.Surface]:
-        return super().surfaces() | {"rod": tk.Surface(self._horn), "lure": tk.Surface(self.paint_lure)}
+        own = {"rod": self._horn, "lure": self.paint_lure, "feeler": self.paint_feeler}
+        return super().surfaces() | {name: tk.Surface(painter) for name, painter in own.items()}

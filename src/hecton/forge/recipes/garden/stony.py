@@ -34,9 +34,9 @@ def _rubble(number: int, bearing: float, radius: float, height: float, random: n
     return stone.chipped(8, 0.12 * size, random)
 
 
-def stone_part(footing: tk.Mesh, *lods: tk.Mesh, last_lod: int = 2) -> tk.Part:
+def stone_part(footing: tk.Mesh, *lods: tk.Mesh) -> tk.Part:
     """A footing, whose edges stay sharper than a plant's."""
-    return tk.Part(footing, lods, last_lod, split_deg=45)
+    return tk.Part(footing, lods, split_deg=45)
 
 
 class Stony(Rooted[P]):
