@@ -18,7 +18,7 @@ _PALETTES = {  # foot, column, disc, tentacle, light
     "ember": ("#4c1418", "#d8401c", "#ffd86a", "#f2703a", "#ffe05a"),
     "venom": ("#23245a", "#6a3cc0", "#e85aa8", "#1ea088", "#b4ff48"),
 }
-_LIP, _GULLET, _BANDS = "#ffe8dc", "#30081c", "#e8dcd8"
+_LIP, _GULLET = "#ffe8dc", "#30081c"
 _FOOTING, _FOOTING_TRIANGLES = (0.33, 0.2), (1300, 300, 36)  # the radius and height of the stone that it clings to
 _FOOTING_ASIDE = 0.13  # it has settled on the side of that, out of the current
 
@@ -68,7 +68,7 @@ _TENTACLE = (  # the place along it, and its radius in thousandths: when slack, 
     (0.985, 3.4, 5.5),  # its tip is blunt
     (1.0, 0, 0),
 )
-_WAVE, _WAVE_RADIANS = 0.75, (7.0, 10.5)  # how far one snakes from its heading, and how much of a wave it holds
+_WAVE, _WAVE_RADIANS = 0.6, (5.0, 7.5)  # how far one snakes from its heading, and how much of a wave it holds
 _STEPS, _NIPPED = 23, 0.55  # a nipped tentacle keeps this share of its length
 
 
@@ -218,26 +218,22 @@ class GlowAnemone(Stony[GlowAnemoneParameters]):
         return paint.layer(0.4 * wart * wart, colour=disc, roughness=0.45).raised(size * relief)
 
     def paint_tentacle(self, t: tk.Texels) -> tk.Paint:
-        """Stinging cells lie in fine rows, pale bands cross them, and some tentacles keep the column's colour."""
+        """Stinging cells lie in fine rows. A tip is dark but for its own light, so that a lamp does not bleach it."""
         _, column, disc, tentacle, light = _PALETTES[self.parameters.palette]
         size, span, own = self.parameters.size, t["span"], t["phase"]
         specks = tk.noise(t.position / size, size_m=0.012, seed=self.key("specks"))
-        rows = tk.sin(4 * tk.atan2(*t["around"].T) + 3 * specks) * tk.smoothstep(0.9, 0.5, span)
-        shade, unlit_tip = span + 0.35 * (own - 0.5) * (1 - span * span) + 0.04 * rows, 0.45 * tk.rgb(light)
-        colour = tk.ramp(shade, [column, tentacle, tentacle, unlit_tip], stops=(0.1, 0.45, 0.65, 1.05))
-        stings = 0.4 * tk.smoothstep(0.1, 0.7, rows * (1 - span))
-        wave = tk.sin(26 * span + 40 * own + 1.5 * specks)
-        bands = 0.25 * (tk.smoothstep(0.5, 0.95, wave) * (1 - span))
-        odd_one = tk.smoothstep(0.55, 1.0, tk.lot(own, step=7)) * 0.6
-        for mask, mark in ((stings, disc), (bands, _BANDS), (odd_one, column)):
-            colour = tk.mix(colour, tk.rgb(mark), mask[:, None])
-        paint = tk.Paint(colour, roughness=0.25, height=0.0004 * size * (rows + specks), substance="frond")
-        return paint.tinted(0.85 + 0.15 * specks).layer(1.0, emission=self.glow(t, colour, specks))
+        rows = tk.sin(4 * tk.atan2(*t["around"].T) + specks) * tk.smoothstep(0.9, 0.5, span)
+        shade, unlit_tip = span + 0.35 * (own - 0.5) * (1 - span * span) + 0.04 * rows, 0.12 * tk.rgb(light)
+        colour = tk.ramp(shade, [column, tentacle, tentacle, unlit_tip], stops=(0.0, 0.3, 0.5, 0.92))
+        stings = 0.2 * tk.smoothstep(0.1, 0.7, rows * (1 - span))
+        colour = tk.mix(colour, tk.rgb(disc), stings[:, None])
+        paint = tk.Paint(colour, roughness=0.25, height=0.0002 * size * rows, substance="frond")
+        return paint.tinted(0.75 + 0.04 * specks).layer(1.0, emission=self.glow(t, colour, specks))
 
     def glow(self, t: tk.Texels, colour: Array, specks: Array) -> Array:
         """Light gathers toward each tip and spreads back through the flesh, and a few sparks run down from it."""
         span, light = t["span"], tk.rgb(_PALETTES[self.parameters.palette][-1])
-        tip = np.square(tk.smoothstep(0.45, 1.0, span)) * (0.5 + 0.5 * t["phase"])
+        tip = np.square(tk.smoothstep(0.25, 1.0, span)) * (0.5 + 0.5 * t["phase"])
         sparks = tk.smoothstep(0.45, 0.7, specks) * tk.smoothstep(0.3, 0.8, span)
-        flesh, lit = 0.2 * colour * (0.4 + span[:, None]), 0.7 * np.minimum(tip + 0.5 * sparks, 1)
+        flesh, lit = 0.2 * colour * (0.4 + span[:, None]), 0.7 * np.minimum(tip + 0.25 * sparks, 1)
         return np.asarray(self.parameters.glow * (flesh + np.outer(lit, light)))

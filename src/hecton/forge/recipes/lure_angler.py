@@ -145,7 +145,7 @@ class LureAngler(Swimmer[LureAnglerParameters]):
 
     def eye(self) -> Eye:
         at, radius = Spot(axial=0.17, rise=0.4), 0.044 * self.vary("eye", spread=0.12, with_age=-0.1)
-        return Eye(at=at, radius=radius, iris=("#c8c080", "#3c4834"), pupil=(0.42, 0.46), glow=0.2, hood=0.5)
+        return Eye(at=at, radius=radius, iris=("#8ca8a4", "#202c34"), pupil=(0.52, 0.54), glow=0.2, hood=0.5)
 
     def fins(self) -> list[Fin]:
         grown = self.vary("fins", spread=0.3, with_age=0.15)
@@ -331,12 +331,12 @@ class LureAngler(Swimmer[LureAnglerParameters]):
     def paint_fin(self, t: tk.Texels) -> tk.Paint:
         colours = self.palette
         membrane = tk.ramp(t["span"], [colours.back, colours.flank, colours.fin], stops=(0, 0.35, 0.9))
-        return rayed(t, membrane, ray_colour=colours.flank, relief_m=0.003 * self.scale)
+        return rayed(t, membrane, ray_colour=colours.belly, relief_m=0.003 * self.scale)
 
     def paint_horn(self, t: tk.Texels) -> tk.Paint:
         """The thorns and the rod."""
         colours, banded = self.palette, t["span"] + 0.1 * tk.cos(_KNUCKLES * t["span"])
-        return tk.Paint(tk.ramp(banded, [colours.back, colours.flank, colours.fin, colours.belly]), roughness=0.4)
+        return tk.Paint(tk.ramp(banded, [colours.back, colours.flank, colours.flank, colours.fin]), roughness=0.4)
 
     def paint_feeler(self, t: tk.Texels) -> tk.Paint:
         colours, tip = self.palette, tk.smoothstep(0.7, 0.95, t["span"])
