@@ -226,7 +226,9 @@ class LureAngler(Swimmer[LureAnglerParameters]):
         random, sides = self.random("feelers"), []
         for side in (1, -1):
             spots = random.uniform(low=(0.26, -0.7), high=(0.8, 0.9), size=(_FEELERS, 2))
-            made = [self.feeler(*spot, random.uniform(*_FEELER), droop=0.1, random=random) for spot in spots]
+            made = [
+                self.feeler(axial, rise, random.uniform(*_FEELER), droop=0.1, random=random) for axial, rise in spots
+            ]
             for axial in np.linspace(0.03, 0.3, _BARBELS):
                 long = tk.mix(*_BARBEL, random.random() * (1 - 2 * axial))
                 made.append(self.feeler(axial, random.uniform(-0.75, -0.35), float(long), droop=0.8, random=random))
