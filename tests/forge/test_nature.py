@@ -9,6 +9,7 @@ from scipy.spatial import ConvexHull
 from hecton.files import InputError
 from hecton.forge import AssetSpec
 from hecton.forge import toolkit as tk
+from hecton.forge.recipes.plate_coral import Grid
 from hecton.forge.recipes.stone.outlines import crumbled
 from hecton.forge.registry import find_recipe
 from tests.forge.samples import as_trimesh, checked
@@ -93,7 +94,7 @@ def test_ore_node_is_cut_and_looted_at_its_vein():
 CROWNS = {
     "kelp": lambda plant: np.concatenate([blade.path for blade in plant.blades]),
     "branching_coral": lambda plant: plant.skeleton.positions[plant.skeleton.tips],
-    "plate_coral": lambda plant: np.concatenate([plant.plate(plate, 4, 12).positions for plate in plant.plates]),
+    "plate_coral": lambda plant: np.concatenate([plant.plate(plate, Grid(4, 12)).positions for plate in plant.plates]),
     "brain_coral": lambda plant: plant.seated(plant.dome(np.concatenate([np.eye(3), -np.eye(3)]))),
     "glow_anemone": lambda plant: np.concatenate(plant.tentacles),
 }
