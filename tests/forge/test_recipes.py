@@ -38,6 +38,10 @@ def test_seed_with_the_most_fittings_stays_under_its_ceiling(name, seed):
     assert not failures(name, seed, 0.0)
 
 
+def test_colliders_follow_an_airlock_that_is_hard_to_fit():
+    assert not failures("airlock", 10, 10 / 24)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(25))
 @pytest.mark.parametrize("name", NAMES)

@@ -90,13 +90,6 @@ class AirlockParameters(tk.Parameters):
     """The stencil on the door and on each side."""
 
 
-def fit_flask(works: Assembly, flask: tk.Mesh) -> None:
-    """Its bands stop at LOD1: beyond, they would take the triangles that the bottle needs."""
-    bands = flask.surface == flask.surface_names.index("frame")
-    works.add(flask.subset(~bands))
-    works.add(flask.subset(bands), last_lod=1)
-
-
 class Airlock(tk.Recipe[AirlockParameters]):
     """A chamber with a dogged door just inside its second socket. It runs along +Z from its first."""
 
@@ -150,7 +143,7 @@ class Airlock(tk.Recipe[AirlockParameters]):
             sockets=sockets,
             joints=[tk.hinge("Door", at=(_PIN_X, 0, z + _PIN_Z), axis=(0, -1, 0), range_deg=(0, _SWING_DEG))],
             openings=[hulls.passage(length)],
-            fitted=40,
+            fitted=70,
         )
 
     def finish(self) -> Finish:
