@@ -134,3 +134,16 @@ def test_triangle_shrunk_to_a_speck_is_closed_and_the_solid_stays_whole():
     assert (pinched.areas < 1e-9).sum() == 4 and len(mended) == len(pinched) - 4 and mended.areas.min() > 1e-3
     solid = trimesh.Trimesh(mended.positions, mended.faces, process=False)
     assert solid.is_volume and solid.euler_number == 2 and solid.volume == pytest.approx(as_trimesh(pinched).volume)
+
+
+def test_speck_whose_shortest_edge_cannot_close_is_closed_by_another():
+    ball = trimesh.creation.icosphere(2)
+    positions, (a, b, c), tip = np.array(ball.vertices), ball.faces[7], len(ball.vertices)
+    positions[b] = tk.mix(positions[a], positions[b], 1e-5)
+    positions = np.vstack([positions, positions[a] + 1e-4 * (positions[c] - positions[a]) + 1e-5 * positions[a]])
+    # Three triangles meet at the tip, so closing the edge from a to b would fold two of them together.
+    tented = Mesh(positions, np.vstack([np.delete(ball.faces, 7, axis=0), [(a, b, tip), (b, c, tip), (c, a, tip)]]))
+    mended = without_needles(tented, 1e-9)
+    assert tented.areas.min() < 1e-9 < mended.areas.min()
+    solid = trimesh.Trimesh(mended.positions, mended.faces, process=False)
+    assert solid.is_volume and solid.euler_number == 2

@@ -32,20 +32,22 @@ def without_slivers(mesh: Mesh, least_area: float) -> Mesh:
 
 
 def without_needles(mesh: Mesh, least_area: float) -> Mesh:
-    """Closes the short edge of each triangle that is too small for a flip to mend."""
+    """Closes the shortest edge that can close, of each triangle that is too small for a flip to mend."""
     pinned, faces = pinned_vertices(mesh), mesh.faces.copy()
     alive = np.ones(len(faces), bool)
     for face in np.flatnonzero(mesh.areas < least_area):
         sides = length(mesh.positions[np.roll(faces[face], -1)] - mesh.positions[faces[face]])
-        gone, kept = sorted(np.roll(faces[face], -sides.argmin())[:2], key=lambda vertex: bool(pinned[vertex]))
-        if not alive[face] or pinned[gone] or sides.min() ** 2 > 4 * least_area:
-            continue
-        has_gone, has_kept = (alive & (faces == end).any(axis=1) for end in (gone, kept))
-        # It stays manifold if the ends share no neighbours but the tips of the edge's own triangles.
-        closed, shared = has_gone & has_kept, np.intersect1d(faces[has_gone], faces[has_kept])
-        if len(shared) == 2 + closed.sum() and (has_gone ^ has_kept).sum() > 2:
-            faces[faces == gone], alive[closed] = kept, False
-    return mesh if alive.all() else replace(mesh, faces=faces).subset(alive)
+        for side in np.argsort(sides, kind="stable"):
+            gone, kept = sorted(np.roll(faces[face], -side)[:2], key=lambda vertex: bool(pinned[vertex]))
+            if not alive[face] or pinned[gone] or sides[side] ** 2 > 4 * least_area:
+                continue
+            has_gone, has_kept = (alive & (faces == end).any(axis=1) for end in (gone, kept))
+            # It stays manifold if the ends share no neighbours but the tips of the edge's own triangles.
+            closed, shared = has_gone & has_kept, np.intersect1d(faces[has_gone], faces[has_kept])
+            if len(shared) == 2 + closed.sum() and (has_gone ^ has_kept).sum() > 2:
+                faces[faces == gone], alive[closed] = kept, False
+    # Closing an edge can shrink the triangles beside it.
+    return mesh if alive.all() else without_needles(replace(mesh, faces=faces).subset(alive), least_area)
 
 
 def right_side_out(mesh: Mesh) -> Mesh:
